@@ -1,0 +1,27 @@
+"""Errors that a user can cause. Each message is one line and names the cause."""
+
+
+class LifeError(Exception):
+    """The base of every error that bad input or a full machine can cause."""
+
+
+class RuleError(LifeError):
+    """A rule or world string that cannot be read or played."""
+
+
+class FormatError(LifeError):
+    """Text that is not a pattern, or a pattern that a format cannot hold."""
+
+
+class MemoryLimitError(LifeError, MemoryError):
+    """The work needs more memory than the limit allows. Nothing was changed."""
+
+
+class DiskFullError(LifeError):
+    """A file could not be written for lack of space. Any earlier file of that name is untouched."""
+
+
+def quoted(text: object, most: int = 60) -> str:
+    """A user's text, fit for a one-line message: shortened, with control characters escaped."""
+    whole = str(text)
+    return repr(whole if len(whole) <= most else whole[: most - 3] + "...")

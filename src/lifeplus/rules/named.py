@@ -1,0 +1,52 @@
+"""Rules that have names."""
+
+import re
+from typing import NamedTuple
+
+from lifeplus.rules.neighbourhood import ALL_ORDERS, FACES, MOORE, Neighbourhood
+from lifeplus.rules.rule import Rule
+
+
+class NamedRule(NamedTuple):
+    name: str
+    rule: Rule
+    about: str
+    aliases: tuple[str, ...] = ()
+
+
+def _rule(birth: str, survival: str, neighbourhood: Neighbourhood = MOORE, colours: int = 1) -> Rule:
+    return Rule(frozenset(map(int, birth)), frozenset(map(int, survival)), neighbourhood, colours=colours)
+
+
+LIFE = _rule("3", "23")
+ORTHOGONAL = _rule("1", "", FACES)
+
+NAMED_RULES = (
+    NamedRule("Life", LIFE, "Conway's own: gliders, guns and long surprises", ("Conway", "Conway's Life")),
+    NamedRule("Day & Night", _rule("3678", "34678"), "Live and dead cells obey the same law", ("DayNight",)),
+    NamedRule("Life without Death", _rule("3", "012345678"), "No cell ever dies; blots send out ladders", ("LwoD",)),
+    NamedRule("HighLife", _rule("36", "23"), "Like Life, with a small pattern that copies itself"),
+    NamedRule("Seeds", _rule("2", ""), "Every cell dies at once, yet nearly everything explodes"),
+    NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", ("Move",)),
+    NamedRule("Immigration", _rule("3", "23", colours=2), "Life in two colours: a newborn takes after most parents"),
+    NamedRule("QuadLife", _rule("3", "23", colours=4), "Life in four colours: three unlike parents bear the fourth"),
+    NamedRule("Orthogonal", ORTHOGONAL, "The rule of Life+: one face neighbour gives birth, and nothing survives"),
+    NamedRule("Bays 4555", _rule("5", "45", ALL_ORDERS), "Carter Bays's Life in a volume, with a ten-cell glider"),
+    NamedRule("Bays 5766", _rule("6", "567", ALL_ORDERS), "A volume in which doubled sheets mimic flat Life"),
+)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold().replace("&", "and"))
+
+
+_BY_NAME = {_key(name): named.rule for named in NAMED_RULES for name in (named.name, *named.aliases)}
+
+
+def named_rule(name: str) -> Rule | None:
+    """The rule of that name, whatever its case, blanks and punctuation."""
+    return _BY_NAME.get(_key(name))
+
+
+def name_of(rule: Rule) -> str | None:
+    return next((named.name for named in NAMED_RULES if named.rule == rule), None)

@@ -1,0 +1,8 @@
+"""Ways to hold cells, shared by patterns, formats and engines."""
+
+from lifeplus.storage.bit_planes import BitPlanes
+from lifeplus.storage.cell_list import CellList
+from lifeplus.storage.cells import Cells, Listing
+from lifeplus.storage.tile_set import TileSet
+
+__all__ = ["BitPlanes", "CellList", "Cells", "Listing", "TileSet"]

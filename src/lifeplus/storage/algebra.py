@@ -1,0 +1,91 @@
+"""Comparing, combining and transforming cells, whatever holds them. Compact cells are handled as bits."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from lifeplus.box import Box, hull
+from lifeplus.storage import bits
+from lifeplus.storage.bit_planes import BitPlanes
+from lifeplus.storage.cell_list import CellList
+from lifeplus.storage.cells import Cells
+from lifeplus.storage.points import among, inside
+
+
+def equal(a: Cells, b: Cells) -> bool:
+    if isinstance(a, BitPlanes) and isinstance(b, BitPlanes) and (a.box, a.planes) == (b.box, b.planes):
+        return all(np.array_equal(p, q) for (_, p), (_, q) in zip(a.slabs(), b.slabs(), strict=True))
+    if (a.dimensions, a.population) != (b.dimensions, b.population) or a.bounds != b.bounds:
+        return False
+    if windows := _common_windows(a, b):
+        return equal(*windows)
+    return all(map(np.array_equal, a.listed(), b.listed()))
+
+
+def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
+    box = hull(a.bounds, b.bounds)
+    if box is None or not bits.is_compact(box, a.population + b.population):
+        return None
+    planes = max(a.planes, b.planes)
+    return BitPlanes.window(a, box, planes), BitPlanes.window(b, box, planes)
+
+
+def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> Cells:
+    """The chosen parts of the Venn diagram of `a` and `b`. Where they overlap, the states are those of `a`."""
+    if windows := _common_windows(a, b):
+        left, right = (window.words for window in windows)
+        in_left, in_right = bits.occupied(left), bits.occupied(right)
+        words = np.zeros_like(left)
+        for wanted, cells, mask in (only_a, left, ~in_right), (both, left, in_right), (only_b, right, ~in_left):
+            if wanted:
+                words |= cells & mask
+        return BitPlanes(words, windows[0].box)
+    first, second = a.listed(), b.listed()
+    from_a = np.where(among(first.points, second.points), both, only_a)
+    from_b = ~among(second.points, first.points) & only_b
+    return CellList.from_unsorted(
+        np.concatenate([first.points[from_a], second.points[from_b]]),
+        np.concatenate([first.states[from_a], second.states[from_b]]),
+    )
+
+
+def cropped(cells: Cells, box: Box) -> Cells:
+    common = cells.bounds and cells.bounds.overlap(box)
+    if common is None:
+        return CellList.empty(cells.dimensions)
+    if bits.is_compact(common, cells.population):
+        return BitPlanes.window(cells, common)
+    points, states = cells.listed()
+    keep = inside(points, common)
+    return CellList(points[keep], states[keep])
+
+
+def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[int]) -> Cells:
+    """Mirror `box` along some axes, then make each new axis i of the old axis `axes[i]`. The corner stays put."""
+    points, states = cells.listed()
+    local = points - box.min
+    for axis in mirrored:
+        local[:, axis] = box.size[axis] - 1 - local[:, axis]
+    return CellList.from_unsorted(local[:, axes] + box.min, states)
+
+
+def one_state(cells: Cells) -> Cells:
+    """Every non-empty cell in state 1."""
+    return _remade(
+        cells,
+        lambda planes: BitPlanes(np.asarray(bits.occupied(planes.words)[np.newaxis], np.uint64), planes.box),
+        lambda listed: CellList(listed.points, np.ones_like(listed.states)),
+    )
+
+
+def as_sheet(cells: Cells) -> Cells:
+    """Flat cells as the sheet z = 0 of a volume."""
+    return _remade(
+        cells,
+        lambda planes: BitPlanes(planes.words[:, np.newaxis], Box((*planes.box.min, 0), (*planes.box.max, 0))),
+        lambda listed: CellList(np.pad(listed.points, ((0, 0), (0, 1))), listed.states),
+    )
+
+
+def _remade(cells: Cells, as_bits: Callable[[BitPlanes], Cells], as_list: Callable[[CellList], Cells]) -> Cells:
+    return as_bits(cells) if isinstance(cells, BitPlanes) else as_list(CellList(*cells.listed()))

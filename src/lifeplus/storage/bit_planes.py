@@ -1,0 +1,112 @@
+"""Cells as bits over a box: the cost follows the box, at one bit a cell for each plane."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from lifeplus import memory
+from lifeplus.box import Box, Point, added, hull, subtracted
+from lifeplus.storage import bits, fingerprint
+from lifeplus.storage.cells import Cells, Listing, States, Words
+
+_SLAB_WORDS = 1 << 15
+
+
+class BitPlanes(Cells):
+    """`words` covers `box`. Bits past the box's width mean nothing: the dense engine keeps a ghost cell there."""
+
+    def __init__(self, words: Words, box: Box) -> None:
+        self.words, self.box = words, box
+        self.dimensions, self.planes = len(box.min), len(words)
+
+    @classmethod
+    def window(cls, cells: Cells, box: Box, planes: int | None = None) -> "BitPlanes":
+        """The part of `cells` within `box`."""
+        words = bits.blank(box, planes or cells.planes)
+        cells.paint(words, box)
+        return cls(words, box)
+
+    @classmethod
+    def from_array(cls, states: States, corner: Point) -> "BitPlanes":
+        planes = int(states.max(initial=1)).bit_length()
+        words = np.stack([bits.packed(states >> plane & 1) for plane in range(planes)])
+        return cls(words, Box.at(corner, states.shape[::-1]))
+
+    def to_array(self) -> States:
+        return bits.unpacked(self.words, self.box.size[0])
+
+    def slabs(self) -> Iterator[tuple[Point, Words]]:
+        """The corner and a clean copy of the words of a few layers at a time, so that work on them stays in cache."""
+        layers = self.words.shape[1]
+        depth = max(1, _SLAB_WORDS * layers // self.words.size)
+        *across, start = self.box.min
+        width = self.box.max[0] - self.box.min[0] + 1
+        for layer in range(0, layers, depth):
+            yield (*across, start + layer), bits.bit_range(self.words[:, layer : layer + depth], 0, width)
+
+    @cached_property
+    def population(self) -> int:
+        return sum(bits.count(bits.occupied(slab)) for _, slab in self.slabs())
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        return hull(*(_bounds(bits.occupied(slab), corner) for corner, slab in self.slabs()))
+
+    def state_counts(self) -> dict[int, int]:
+        counts: Counter[int] = Counter()
+        for _, slab in self.slabs():
+            counts.update(bits.count_states(slab))
+        return dict(sorted(counts.items()))
+
+    def fingerprint(self) -> int:
+        total = 0
+        for corner, slab in self.slabs():
+            sums = fingerprint.of_rows(slab)
+            for axis in range(1, self.dimensions):
+                sums = sums @ fingerprint.spaced_weights(axis, sums.shape[-1])
+            total += fingerprint.moved(sum(value << plane for plane, value in enumerate(sums.tolist())), corner)
+        return total % fingerprint.MODULUS
+
+    def batches(self) -> Iterator[Listing]:
+        for corner, slab in self.slabs():
+            *layers, word = where = np.nonzero(bits.occupied(slab))
+            if len(word):
+                states = bits.unpacked(slab[:, *where, np.newaxis], 64).ravel()
+                live = np.flatnonzero(states)
+                entry = live >> 6
+                columns = [word[entry] * 64 + (live & 63), *(layer[entry] for layer in layers[::-1])]
+                yield Listing(np.stack(columns, axis=1) + corner, states[live])
+
+    def paint(self, words: Words, box: Box) -> None:
+        for corner, slab in self.slabs():
+            source = Box.at(corner, (*self.box.size[:-1], slab.shape[1]))
+            if common := source.overlap(box):
+                first_word = (common.min[0] - box.min[0]) // 64
+                left = box.min[0] + 64 * first_word
+                rows = bits.bit_range(slab[:, *_layers(common, source)], left - corner[0], common.max[0] - left + 1)
+                words[: self.planes, *_layers(common, box), first_word : first_word + rows.shape[-1]] |= rows
+
+    def shifted(self, offset: Point) -> "BitPlanes":
+        return BitPlanes(self.words, self.box.shifted(offset))
+
+    def detached(self) -> "BitPlanes":
+        memory.require(self.words.nbytes, "a copy of the board")
+        return BitPlanes(self.words.copy(), self.box)
+
+
+def _layers(part: Box, whole: Box) -> list[slice]:
+    """The slices along z and y that pick `part` from an array covering `whole`."""
+    starts = subtracted(part.min, whole.min)
+    return [slice(start, start + side) for start, side in zip(starts[:0:-1], part.size[:0:-1], strict=True)]
+
+
+def _bounds(plane: bits.Packed, corner: Point) -> Box | None:
+    rows = np.nonzero(plane.any(axis=-1))
+    if not len(rows[0]):
+        return None
+    first, last = bits.span(np.bitwise_or.reduce(plane.reshape(-1, plane.shape[-1])))
+    low = (first, *(int(axis.min()) for axis in rows[::-1]))
+    high = (last, *(int(axis.max()) for axis in rows[::-1]))
+    return Box(added(corner, low), added(corner, high))

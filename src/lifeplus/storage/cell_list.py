@@ -1,0 +1,69 @@
+"""Cells as a list: its cost follows the population, however far apart they lie."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from lifeplus.box import Box, Point
+from lifeplus.storage import fingerprint
+from lifeplus.storage.cells import Cells, Listing, Points, States, Words
+from lifeplus.storage.points import box_around, distinct, inside
+
+
+class CellList(Cells):
+    """`points` are distinct and in reading order, and `states` holds a non-zero state for each."""
+
+    def __init__(self, points: Points, states: States) -> None:
+        self.points, self.states = points, states
+        self.dimensions = points.shape[1]
+        self.planes = int(states.max(initial=1)).bit_length()
+
+    @classmethod
+    def empty(cls, dimensions: int) -> "CellList":
+        return cls(np.empty((0, dimensions), np.int64), np.empty(0, np.uint8))
+
+    @classmethod
+    def from_unsorted(cls, points: Points, states: States) -> "CellList":
+        """Where a point repeats, its first state wins."""
+        first, _ = distinct(points)
+        return cls(points[first], states[first])
+
+    @property
+    def population(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        return box_around(self.points)
+
+    def state_counts(self) -> dict[int, int]:
+        return {state: int(count) for state, count in enumerate(np.bincount(self.states)) if count}
+
+    def fingerprint(self) -> int:
+        if self.bounds is None:
+            return 0
+        terms = self.states.astype(np.uint64)
+        for axis, start in enumerate(self.bounds.min):
+            terms *= fingerprint.weights(axis, self.points[:, axis] - start)
+        return fingerprint.moved(int(terms.sum()), self.bounds.min)
+
+    def batches(self) -> Iterator[Listing]:
+        if self.population:
+            yield self.listed()
+
+    def listed(self) -> Listing:
+        return Listing(self.points, self.states)
+
+    def paint(self, words: Words, box: Box) -> None:
+        visible = inside(self.points, box)
+        points, states = self.points[visible] - box.min, self.states[visible]
+        for plane in range(self.planes):
+            x, *rest = points[states >> plane & 1 == 1].T
+            np.bitwise_or.at(words[plane], (*rest[::-1], x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
+
+    def shifted(self, offset: Point) -> "CellList":
+        return CellList(self.points + offset, self.states)
+
+    def detached(self) -> "CellList":
+        return self

@@ -1,0 +1,75 @@
+"""What every way of holding cells can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus import memory
+from lifeplus.box import Box, Point
+
+Points = NDArray[np.int64]
+"""One row (x, y) or (x, y, z) for each point."""
+States = NDArray[np.uint8]
+Words = NDArray[np.uint64]
+"""Bit planes, indexed [plane, y, word] or [plane, z, y, word]. Plane p holds binary digit p of each cell's state.
+Cell x of a row is bit x % 64 of word x // 64."""
+
+_BYTES_PER_LISTED_CELL = 64  # the list, and a copy while it is joined or sorted
+
+
+class Listing(NamedTuple):
+    points: Points
+    states: States
+
+
+class Cells(ABC):
+    """A finite set of non-empty cells and their states.
+
+    Only `batches` and `listed` cost by population in every storage, so all else works on more cells than memory could
+    list. Cells never change, except an engine's view of its own memory, which lasts until its next step.
+    """
+
+    dimensions: int
+    planes: int
+    """No state has more bits than this."""
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Box | None:
+        """The least box around the cells, or None if there are none."""
+
+    @abstractmethod
+    def state_counts(self) -> dict[int, int]:
+        """The population of each non-zero state that occurs."""
+
+    @abstractmethod
+    def fingerprint(self) -> int:
+        """The sum that `storage.fingerprint` defines. It does not depend on the storage."""
+
+    @abstractmethod
+    def batches(self) -> Iterator[Listing]:
+        """The cells in reading order (least z, then y, then x). No batch is empty, and none splits a row."""
+
+    @abstractmethod
+    def paint(self, words: Words, box: Box) -> None:
+        """Set the bits of the cells within `box` in `words`, which covers that box and has enough planes."""
+
+    @abstractmethod
+    def shifted(self, offset: Point) -> "Cells": ...
+
+    @abstractmethod
+    def detached(self) -> "Cells":
+        """The same cells in memory that no engine will write to."""
+
+    def listed(self) -> Listing:
+        memory.require(self.population * _BYTES_PER_LISTED_CELL, f"a list of {self.population:,} cells")
+        empty = Listing(np.empty((0, self.dimensions), np.int64), np.empty(0, np.uint8))
+        points, states = zip(empty, *self.batches(), strict=True)
+        return Listing(np.concatenate(points), np.concatenate(states))

@@ -1,0 +1,55 @@
+"""A hash of cells that every storage can work out in its own layout.
+
+The fingerprint is the sum, over all cells, of state * a^x * b^y * c^z modulo 2^64, for fixed odd a, b and c. Being a
+sum, it can be taken in any order and piece by piece; and a shift only multiplies it by a known factor.
+"""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Point
+
+MODULUS = 1 << 64
+_BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93)  # 3 or 5 modulo 8, for the greatest order
+
+
+def moved(fingerprint: int, offset: Point) -> int:
+    """The fingerprint of the same cells shifted by `offset`."""
+    return fingerprint * _factor(offset) % MODULUS
+
+
+@lru_cache(maxsize=64)
+def _factor(offset: Point) -> int:
+    factor = 1
+    for base, distance in zip(_BASES, offset, strict=False):
+        factor *= pow(base, distance, MODULUS)
+    return factor % MODULUS
+
+
+def weights(axis: int, distances: NDArray[np.integer]) -> NDArray[np.uint64]:
+    """The factor for each of some non-negative distances along an axis."""
+    return np.power(np.uint64(_BASES[axis]), distances.astype(np.uint64))
+
+
+@lru_cache(maxsize=16)
+def spaced_weights(axis: int, count: int, spacing: int = 1) -> NDArray[np.uint64]:
+    """The factors for the distances 0, spacing, 2 * spacing and so on."""
+    factors = np.full(count, pow(_BASES[axis], spacing, MODULUS), np.uint64)
+    factors[0] = 1
+    return np.cumprod(factors)
+
+
+@cache
+def _piece_table() -> NDArray[np.uint64]:
+    table = np.zeros(1, np.uint64)
+    for weight in spaced_weights(0, 16):
+        table = np.concatenate([table, table + weight])
+    return table
+
+
+def of_rows(rows: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
+    """The fingerprint of each row of packed bits, taken to start at the origin. The last axis runs along the row."""
+    pieces = rows.view(np.uint16)
+    return _piece_table().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)

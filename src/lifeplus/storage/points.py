@@ -1,0 +1,49 @@
+"""Sorting and matching arrays of points."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Box
+from lifeplus.storage.cells import Points
+
+_MAX_KEY = 1 << 62
+
+
+def reading_keys(points: Points) -> NDArray[np.int64]:
+    """An integer for each point, equal for equal points and ordered as they are read. Keys of two calls are unrelated."""
+    keys, key_range = np.zeros(len(points), np.int64), 1
+    if not len(points):
+        return keys
+    for column in points.T[::-1]:
+        digits = column - column.min()
+        digit_range = int(digits.max()) + 1
+        if key_range * digit_range > _MAX_KEY:  # too far apart to number outright, so number by rank
+            (keys, key_range), (digits, digit_range) = _ranked(keys), _ranked(digits)
+        keys, key_range = keys * digit_range + digits, key_range * digit_range
+    return keys
+
+
+def _ranked(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], int]:
+    distinct, ranks = np.unique(values, return_inverse=True)
+    return ranks.astype(np.int64), len(distinct)
+
+
+def distinct(points: Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each distinct point first occurs, in reading order; and for each point, its place in that order."""
+    _, first, place = np.unique(reading_keys(points), return_index=True, return_inverse=True)
+    return first, place
+
+
+def among(points: Points, others: Points) -> NDArray[np.bool_]:
+    keys = reading_keys(np.concatenate([points, others]))
+    return np.isin(keys[: len(points)], keys[len(points) :])
+
+
+def inside(points: Points, box: Box) -> NDArray[np.bool_]:
+    return np.asarray(((points >= box.min) & (points <= box.max)).all(axis=1))
+
+
+def box_around(points: Points) -> Box | None:
+    if not len(points):
+        return None
+    return Box(tuple(int(column.min()) for column in points.T), tuple(int(column.max()) for column in points.T))

@@ -1,0 +1,127 @@
+"""Flat cells as square tiles of bits: the cost follows the occupied area."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Box, Point
+from lifeplus.storage import bits, fingerprint
+from lifeplus.storage.bit_planes import BitPlanes
+from lifeplus.storage.cell_list import CellList
+from lifeplus.storage.cells import Cells, Listing, Points, Words
+from lifeplus.storage.points import box_around, distinct
+
+SIDE = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
+_OCTETS = SIDE // 8
+
+
+class TileSet(Cells):
+    """`rows[tile, plane, y]` holds cell x in bit x. A tile's top left cell is at `origin + SIDE * places[tile]`.
+
+    Tiles are in no order and may be empty. The places of those that are not empty are distinct.
+    """
+
+    dimensions = 2
+
+    def __init__(self, places: Points, rows: NDArray[np.uint32], origin: Point = (0, 0)) -> None:
+        self.places, self.rows, self.origin = places, rows, origin
+        self.planes = rows.shape[1]
+
+    @classmethod
+    def of(cls, cells: Cells, planes: int) -> "TileSet":
+        """The same cells in non-empty tiles."""
+        if isinstance(cells, TileSet) and cells.planes == planes:
+            return cells._occupied
+        if cells.bounds and bits.is_compact(cells.bounds, cells.population):
+            return cls._from_bits(cells, planes, _places_covering(cells.bounds))
+        points, states = cells.listed()
+        places, (x, y) = points // SIDE, (points % SIDE).T
+        first, tile = distinct(places)
+        rows = np.zeros((len(first), planes, SIDE), np.uint32)
+        for plane in range(planes):
+            np.bitwise_or.at(rows, (tile, plane, y), (states >> plane & 1).astype(np.uint32) << x.astype(np.uint32))
+        return cls(places[first], rows)
+
+    @classmethod
+    def _from_bits(cls, cells: Cells, planes: int, grid: Box) -> "TileSet":
+        octets = _as_grid(BitPlanes.window(cells, _cells_of(grid), planes).words, grid)
+        rows = np.zeros((*octets.shape[:-1], 4), np.uint8)
+        for octet in range(_OCTETS):
+            rows[..., octet] = octets[..., octet]
+        tiles = rows.view(np.uint32)[..., 0]
+        down, across = np.nonzero(tiles.any(axis=(2, 3)))
+        return cls(np.stack([across, down], axis=1) + grid.min, tiles[down, across])
+
+    @cached_property
+    def _occupied(self) -> "TileSet":
+        keep = np.flatnonzero(self.rows.reshape(len(self.rows), self.planes * SIDE).view(np.uint64).any(axis=1))
+        return TileSet(self.places[keep], self.rows[keep], self.origin)
+
+    @cached_property
+    def population(self) -> int:
+        return bits.count(bits.occupied(self.rows.view(np.uint64).swapaxes(0, 1)))
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        tiles = self._occupied
+        grid = box_around(tiles.places)
+        if grid is None:
+            return None
+        outermost = ((tiles.places == grid.min) | (tiles.places == grid.max)).any(axis=1)
+        return box_around(TileSet(tiles.places[outermost], tiles.rows[outermost], self.origin)._unsorted().points)
+
+    def state_counts(self) -> dict[int, int]:
+        return bits.count_states(self.rows.swapaxes(0, 1))
+
+    def fingerprint(self) -> int:
+        tiles = self._occupied
+        grid = box_around(tiles.places)
+        if grid is None:
+            return 0
+        sums = fingerprint.of_rows(tiles.rows[..., np.newaxis]) @ fingerprint.spaced_weights(1, SIDE)
+        terms = sums @ (np.uint64(1) << np.arange(self.planes, dtype=np.uint64))
+        for axis, start in enumerate(grid.min):
+            terms *= fingerprint.weights(axis, SIDE * (tiles.places[:, axis] - start))
+        return fingerprint.moved(int(terms.sum()), _cells_of(grid).shifted(self.origin).min)
+
+    def _unsorted(self) -> Listing:
+        tile, y = np.nonzero(bits.occupied(self.rows.swapaxes(0, 1)))
+        states = bits.unpacked(self.rows[tile, :, y].T[..., np.newaxis], SIDE)
+        row, x = np.nonzero(states)
+        return Listing(SIDE * self.places[tile[row]] + np.stack([x, y[row]], axis=1) + self.origin, states[row, x])
+
+    def batches(self) -> Iterator[Listing]:
+        return CellList.from_unsorted(*self._unsorted()).batches()
+
+    def paint(self, words: Words, box: Box) -> None:
+        wanted = _places_covering(box.shifted([-start for start in self.origin]))
+        keep = ((self.places >= wanted.min) & (self.places <= wanted.max)).all(axis=1)
+        if grid := box_around(self.places[keep]):
+            area = _cells_of(grid).shifted(self.origin)
+            sheet = bits.blank(area, self.planes)
+            across, down = (self.places[keep] - grid.min).T
+            _as_grid(sheet, grid)[down, across] = self.rows[keep][..., np.newaxis].view(np.uint8)[..., :_OCTETS]
+            BitPlanes(sheet, area).paint(words, box)
+
+    def shifted(self, offset: Point) -> "TileSet":
+        return TileSet(self.places, self.rows, (self.origin[0] + offset[0], self.origin[1] + offset[1]))
+
+    def detached(self) -> "TileSet":
+        return self._occupied
+
+
+def _places_covering(box: Box) -> Box:
+    return Box(tuple(value // SIDE for value in box.min), tuple(value // SIDE for value in box.max))
+
+
+def _cells_of(grid: Box) -> Box:
+    return Box.at([SIDE * place for place in grid.min], [SIDE * side for side in grid.size])
+
+
+def _as_grid(words: Words, grid: Box) -> NDArray[np.uint8]:
+    """A view of bit planes that cover a grid of tiles, indexed [tile down, tile across, plane, y, octet]."""
+    across, down = grid.size
+    octets = words.view(np.uint8)[..., : across * _OCTETS]
+    return octets.reshape(len(words), down, SIDE, across, _OCTETS).transpose(1, 3, 0, 2, 4)
