@@ -1,0 +1,148 @@
+"""Boolean circuits over bit planes. A node stands for one bit at every cell.
+
+Nodes are interned, so equal expressions are the same object and shared work is done once.
+
+Shifts nest as y(z(x(node))), and a gate on two equal y or z shifts becomes a shift of the gate. So a sum written out
+over a neighbourhood turns into sums of rows, each used by the cells above and below it, with no rule asking for that.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from itertools import count
+from operator import and_, or_
+
+from lifeplus.box import Point
+
+X, Y, Z = range(3)
+
+
+class Op(Enum):
+    FALSE = auto()
+    STATE = auto()
+    """Binary digit `index` of the cell's state."""
+    WALL = auto()
+    """Whether a birth beyond the wall on side `sign` of axis `index` bounces to this cell. Never shifted."""
+    SHIFT = auto()
+    """The operand at the next cell in direction `sign` along axis `index`."""
+    NOT = auto()
+    AND = auto()
+    OR = auto()
+    XOR = auto()
+
+
+GATES = (Op.AND, Op.OR, Op.XOR)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    op: Op
+    operands: tuple["Node", ...]
+    index: int
+    sign: int
+    serial: int
+    """Greater than that of any operand."""
+
+    def at(self, offset: Point) -> "Node":
+        """This node, which must hold no shift or wall, as seen at the cell `offset` away."""
+        node = self
+        for axis in X, Z, Y:
+            if axis < len(offset) and offset[axis]:
+                node = _shifted(node, axis, offset[axis])
+        return node
+
+    def __invert__(self) -> "Node":
+        if self.op is Op.NOT:
+            return self.operands[0]
+        if self.op is Op.SHIFT and self.index != X:
+            return _shifted(~self.operands[0], self.index, self.sign)
+        return _node(Op.NOT, self)
+
+    def __and__(self, other: "Node") -> "Node":
+        if self is FALSE or other is TRUE or self is other:
+            return self
+        return other if other is FALSE or self is TRUE else _gate(Op.AND, self, other)
+
+    def __or__(self, other: "Node") -> "Node":
+        if self is TRUE or other is FALSE or self is other:
+            return self
+        return other if other is TRUE or self is FALSE else _gate(Op.OR, self, other)
+
+    def __xor__(self, other: "Node") -> "Node":
+        for constant, rest in (self, other), (other, self):
+            if constant in (FALSE, TRUE):
+                return rest if constant is FALSE else ~rest
+        return FALSE if self is other else _gate(Op.XOR, self, other)
+
+
+_interned: dict[tuple[Op, tuple[Node, ...], int, int], Node] = {}
+_serials = count()
+
+
+def _node(op: Op, *operands: Node, index: int = 0, sign: int = 0) -> Node:
+    key = op, operands, index, sign
+    return _interned.get(key) or _interned.setdefault(key, Node(*key, next(_serials)))
+
+
+def _shifted(node: Node, axis: int, sign: int) -> Node:
+    return node if node in (FALSE, TRUE) else _node(Op.SHIFT, node, index=axis, sign=sign)
+
+
+def _gate(op: Op, a: Node, b: Node) -> Node:
+    if a.op is b.op is Op.SHIFT and (a.index, a.sign) == (b.index, b.sign) and a.index != X:
+        return _shifted(_gate(op, a.operands[0], b.operands[0]), a.index, a.sign)
+    return _node(op, a, b) if a.serial < b.serial else _node(op, b, a)
+
+
+FALSE = _node(Op.FALSE)
+TRUE = _node(Op.NOT, FALSE)
+
+
+def state(plane: int) -> Node:
+    return _node(Op.STATE, index=plane)
+
+
+def wall(axis: int, sign: int) -> Node:
+    return _node(Op.WALL, index=axis, sign=sign)
+
+
+def any_of(nodes: Iterable[Node]) -> Node:
+    return reduce(or_, nodes, FALSE)
+
+
+def all_of(nodes: Iterable[Node]) -> Node:
+    return reduce(and_, nodes, TRUE)
+
+
+def choose(condition: Node, if_true: Node, if_false: Node) -> Node:
+    return if_true if if_true is if_false else condition & if_true | ~condition & if_false
+
+
+def reachable(roots: Iterable[Node], stop_at: Collection[Node] = ()) -> list[Node]:
+    """The roots and all that they depend on, operands first."""
+    seen: set[Node] = set()
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        if node not in seen and node not in stop_at:
+            seen.add(node)
+            pending += node.operands
+    return sorted(seen, key=lambda node: node.serial)
+
+
+def gate_count(roots: Iterable[Node], stop_at: Collection[Node] = ()) -> int:
+    """Negations are not counted: processors have and-not."""
+    return sum(node.op in GATES for node in reachable(roots, stop_at))
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """One generation: `outputs[p]` is digit p of a cell's next state. It looks one cell far, and keeps a void empty."""
+
+    outputs: tuple[Node, ...]
+    dimensions: int
+
+    @property
+    def planes(self) -> int:
+        return len(self.outputs)

@@ -1,0 +1,76 @@
+"""What the printers share: loops, memory access and gates."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from llvmlite import ir
+
+from lifeplus.compiler.circuit import Op
+
+I32, I64, POINTER = ir.IntType(32), ir.IntType(64), ir.PointerType()
+
+
+class Turn(NamedTuple):
+    """One turn of a loop. What the body leaves in `carried` is what the next turn finds there."""
+
+    counter: ir.Value
+    carried: list[ir.Value]
+
+
+class Builder(ir.IRBuilder):  # type: ignore[misc]
+    """Builds one function that returns nothing."""
+
+    def __init__(self, module: ir.Module, name: str, parameters: Sequence[ir.Type]) -> None:
+        function = ir.Function(module, ir.FunctionType(ir.VoidType(), parameters), name)
+        function.attributes.add("nounwind")
+        super().__init__(function.append_basic_block())
+
+    def finished(self) -> ir.Function:
+        self.ret_void()
+        return self.function
+
+    @contextmanager
+    def loop(
+        self, start: ir.Value, stop: ir.Value, step: int = 1, carried: Sequence[ir.Value] = ()
+    ) -> Iterator[Turn]:
+        """The body runs at least once. Afterwards `carried` holds the last turn's values."""
+        before, body, after = self.block, self.append_basic_block(), self.append_basic_block()
+        self.branch(body)
+        self.position_at_end(body)
+        phis = [self.phi(value.type) for value in (start, *carried)]
+        turn = Turn(phis[0], phis[1:])
+        yield turn
+        following = self.add(turn.counter, I64(step))
+        for phi, first, later in zip(phis, (start, *carried), (following, *turn.carried), strict=True):
+            phi.add_incoming(first, before)
+            phi.add_incoming(later, self.block)
+        self.cbranch(self.icmp_signed("<", following, stop), body, after)
+        self.position_at_end(after)
+
+    def element(self, array: ir.Value, index: ir.Value | int, kind: ir.Type = I64) -> ir.Value:
+        return self.gep(array, [I64(index) if isinstance(index, int) else index], source_etype=kind)
+
+    def read(self, array: ir.Value, index: ir.Value | int, kind: ir.Type = I64, lanes: int = 0) -> ir.Value:
+        """An element, or a vector of `lanes` elements from there on."""
+        whole = ir.VectorType(kind, lanes) if lanes else kind
+        return self.load(self.element(array, index, kind), typ=whole, align=4)
+
+    def write(self, array: ir.Value, index: ir.Value | int, value: ir.Value, kind: ir.Type = I64) -> None:
+        self.store(value, self.element(array, index, kind), align=4)
+
+    def lanes(self, order: Sequence[int], first: ir.Value, second: ir.Value | None = None) -> ir.Value:
+        """A vector of chosen lanes from one vector, or from two laid end to end."""
+        mask = ir.Constant(ir.VectorType(I32, len(order)), [I32(lane) for lane in order])
+        return self.shuffle_vector(first, first if second is None else second, mask)
+
+    def spread(self, value: ir.Value, lanes: int) -> ir.Value:
+        single = self.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, I32(0))
+        return self.lanes([0] * lanes, single)
+
+    def gate(self, op: Op, operands: Sequence[ir.Value]) -> ir.Value:
+        return {Op.AND: self.and_, Op.OR: self.or_, Op.XOR: self.xor, Op.NOT: self.not_}[op](*operands)
+
+
+def filled(vector: ir.VectorType, value: int) -> ir.Constant:
+    return ir.Constant(vector, [vector.element(value)] * vector.count)

@@ -1,0 +1,201 @@
+"""The kernel for a whole board or volume, held as rows of bits.
+
+    sweep(layout, buffer_0, buffer_1, tasks, count, repeats)
+
+runs `count` tasks in order, `repeats` times over. A task is three words (source, first, stop): it writes the layers
+from `first` up to `stop` of one buffer as the successors of those in buffer `source`. A layer is a row of a flat
+board, or a sheet of a volume.
+
+Each row has a ghost cell at either end, at bits -1 and `width`, which the kernel keeps up to date. Rows and sheets
+find their neighbours through tables, so the same code wraps and absorbs.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from llvmlite import ir
+
+from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, reachable
+from lifeplus.compiler.llvm.builder import I64, POINTER, Builder, filled
+from lifeplus.compiler.llvm.machine import Kernel
+
+
+class RowLayout(NamedTuple):
+    """The kernel's first argument, as 64-bit words. Offsets and strides are in words."""
+
+    width: int
+    height: int
+    depth: int
+    plane_stride: int
+    row_stride: int
+    wraps_in_x: int
+    row_offsets: int
+    """The address of entry 0 of a table that runs from y = -1 to y = height."""
+    sheet_offsets: int
+    """Likewise for z."""
+    west_mask: int
+    """The address of a row in which only cell 1 is set."""
+    east_mask: int
+    """Likewise for cell width - 2."""
+
+
+@lru_cache(maxsize=64)
+def row_kernel(inner: Circuit, rim: Circuit, lanes: int) -> Kernel:
+    """`rim` is for the rows and sheets that births bounce to from the walls of y and z, and `inner` for all others."""
+    module = ir.Module()
+    walks = {circuit: _Walk(module, f"walk{n}", circuit, lanes).function for n, circuit in enumerate({inner, rim})}
+    b = Builder(module, "sweep", [POINTER, POINTER, POINTER, POINTER, I64, I64])
+    address, buffer_0, buffer_1, tasks, count, repeats = b.function.args
+    layout = _read_layout(b, address)
+    with b.loop(I64(0), repeats), b.loop(I64(0), b.mul(count, I64(3)), step=3) as task:
+        which, first, stop = (b.read(b.element(tasks, task.counter), field) for field in range(3))
+        from_1 = b.icmp_signed("!=", which, I64(0))
+        source, target = b.select(from_1, buffer_1, buffer_0), b.select(from_1, buffer_0, buffer_1)
+        sheets, rows = ((I64(0), I64(1)), (first, stop))[:: 1 if inner.dimensions == 2 else -1]
+        rows = rows if inner.dimensions == 2 else (I64(0), layout["height"])
+        with b.loop(*sheets) as sheet:
+            place = [address, source, target, sheet.counter]
+            b.call(walks[inner], [*place, *rows])
+            if rim != inner:
+                _redo_rim(b, layout, walks[rim], place, rows, rim)
+            _mend_ghosts(b, layout, target, sheet.counter, rows, inner.planes)
+    return Kernel(b.finished())
+
+
+def _read_layout(b: Builder, address: ir.Value) -> dict[str, ir.Value]:
+    fields = {name: b.read(address, k) for k, name in enumerate(RowLayout._fields)}
+    return {name: b.inttoptr(v, POINTER) if name.endswith(("offsets", "mask")) else v for name, v in fields.items()}
+
+
+def _bounce_target(b: Builder, layout: dict[str, ir.Value], axis: int, sign: int) -> ir.Value:
+    return I64(1) if sign < 0 else b.sub(layout["height" if axis == Y else "depth"], I64(2))
+
+
+def _redo_rim(
+    b: Builder,
+    layout: dict[str, ir.Value],
+    walk: ir.Function,
+    place: list[ir.Value],
+    rows: tuple[ir.Value, ir.Value],
+    rim: Circuit,
+) -> None:
+    for node in reachable(rim.outputs):
+        if node.op is Op.WALL and node.index != X:
+            target = _bounce_target(b, layout, node.index, node.sign)
+            if node.index == Z:
+                wanted, part = b.icmp_signed("==", place[-1], target), rows
+            else:
+                wanted = b.and_(b.icmp_signed("<=", rows[0], target), b.icmp_signed("<", target, rows[1]))
+                part = target, b.add(target, I64(1))
+            with b.if_then(wanted):
+                b.call(walk, [*place, *part])
+
+
+def _mend_ghosts(
+    b: Builder, layout: dict[str, ir.Value], buffer: ir.Value, z: ir.Value, rows: tuple[ir.Value, ir.Value], planes: int
+) -> None:
+    width, wraps, stride = layout["width"], layout["wraps_in_x"], layout["row_stride"]
+    last = b.sub(width, I64(1))
+    last_word, last_to_top = b.lshr(last, I64(6)), b.and_(b.not_(last), I64(63))
+    ghost_word, ghost_bit = b.lshr(width, I64(6)), b.shl(I64(1), b.and_(width, I64(63)))
+    real_bits, wrapped_ghost, wrapped = b.sub(ghost_bit, I64(1)), b.mul(ghost_bit, wraps), b.neg(wraps)
+    sheet = b.element(buffer, b.read(layout["sheet_offsets"], z))
+    with b.loop(*rows) as turn:
+        for plane in range(planes):
+            row = b.element(sheet, b.add(b.mul(turn.counter, stride), b.mul(layout["plane_stride"], I64(plane))))
+            east = b.mul(b.and_(b.read(row, 0), I64(1)), wrapped_ghost)
+            b.write(row, -1, b.and_(b.shl(b.read(row, last_word), last_to_top), wrapped))
+            b.write(row, ghost_word, b.or_(b.and_(b.read(row, ghost_word), real_bits), east))
+
+
+class _Spot(NamedTuple):
+    """Where a node is wanted: words along the row, rows and sheets away from the vector being written."""
+
+    words: int = 0
+    rows: int = 0
+    sheets: int = 0
+
+
+class _Walk:
+    """walk(layout, source, target, z, first, stop) steps some rows of one sheet.
+
+    It goes down one column of vectors at a time. What it works out for the row below stays in registers, to serve as
+    the middle row and then as the row above.
+    """
+
+    def __init__(self, module: ir.Module, name: str, circuit: Circuit, lanes: int) -> None:
+        b = self.b = Builder(module, name, [POINTER, POINTER, POINTER, I64, I64, I64])
+        address, source, target, self.z, first, stop = b.function.args
+        self.vector, self.layout = ir.VectorType(I64, lanes), _read_layout(b, address)
+        self.known: dict[tuple[Node, _Spot], ir.Value] = {}
+        sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
+        planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
+        carried = _worth_carrying(circuit)
+
+        with b.loop(I64(0), b.lshr(b.add(self.layout["width"], I64(63)), I64(6)), step=lanes) as column:
+            self.word, self.y = column.counter, first
+            self.tops = {
+                (plane, dz): b.element(source, b.add(b.add(sheet, offset), self.word))
+                for plane, offset in enumerate(planes)
+                for dz, sheet in sheets.items()
+            }
+            targets = [b.element(target, b.add(b.add(sheets[0], offset), self.word)) for offset in planes]
+            primed = [self.value(node, spot) for node, spot in carried]
+            with b.loop(first, stop, carried=primed) as row:
+                self.y, self.known = row.counter, dict(zip(carried, row.carried, strict=True))
+                results = [self.value(node, _Spot()) for node in circuit.outputs]
+                row.carried[:] = [self.value(node, _Spot(rows=spot.rows + 1)) for node, spot in carried]
+                offset = b.mul(self.y, self.layout["row_stride"])
+                for top, result in zip(targets, results, strict=True):
+                    b.write(top, offset, result)
+        self.function = b.finished()
+
+    def value(self, node: Node, spot: _Spot) -> ir.Value:
+        if (node, spot) not in self.known:
+            self.known[node, spot] = self._worked_out(node, spot)
+        return self.known[node, spot]
+
+    def _worked_out(self, node: Node, spot: _Spot) -> ir.Value:
+        b, lanes = self.b, self.vector.count
+        match node.op:
+            case Op.FALSE:
+                return filled(self.vector, 0)
+            case Op.STATE:
+                row = b.read(b.element(self.layout["row_offsets"], self.y), spot.rows)
+                return b.read(b.element(self.tops[node.index, spot.sheets], row), spot.words, lanes=lanes)
+            case Op.WALL if node.index == X:
+                return b.read(self.layout["west_mask" if node.sign < 0 else "east_mask"], self.word, lanes=lanes)
+            case Op.WALL:
+                here = self.y if node.index == Y else self.z
+                hit = b.icmp_signed("==", here, _bounce_target(b, self.layout, node.index, node.sign))
+                return b.spread(b.sext(hit, I64), lanes)
+            case Op.SHIFT if node.index == X:
+                own = self.value(node.operands[0], spot)
+                beside = self.value(node.operands[0], spot._replace(words=spot.words + node.sign))
+                near, far = (b.shl, b.lshr) if node.sign < 0 else (b.lshr, b.shl)
+                return b.or_(near(own, filled(self.vector, 1)), far(beside, filled(self.vector, 63)))
+            case Op.SHIFT:
+                moved = spot._replace(rows=node.sign) if node.index == Y else spot._replace(sheets=node.sign)
+                return self.value(node.operands[0], moved)
+        return b.gate(node.op, [self.value(operand, spot) for operand in node.operands])
+
+
+def _worth_carrying(circuit: Circuit) -> list[tuple[Node, _Spot]]:
+    """The values, wanted for the middle row or the one above, that were worked out a turn earlier for the row below."""
+    shifts = [node for node in reachable(circuit.outputs) if node.op is Op.SHIFT and node.index == Y]
+    above = {node.operands[0] for node in shifts if node.sign < 0}
+    at_hand = set(_in_same_row(above | {node.operands[0] for node in shifts}, set()))
+    middle = {node for node in _in_same_row({*circuit.outputs, *above}, at_hand) if node in at_hand}
+    # Reading a word again is cheaper than keeping a register for it.
+    wanted = [(node, _Spot(rows=rows)) for rows, nodes in ((-1, above), (0, middle)) for node in nodes if node.operands]
+    return sorted(wanted, key=lambda pair: (pair[0].serial, pair[1]))
+
+
+def _in_same_row(roots: set[Node], stop_at: set[Node]) -> set[Node]:
+    """The nodes that the roots need at the very same spot, as far down as those in `stop_at`."""
+    seen, pending = set(), list(roots)
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            pending += () if node.op is Op.SHIFT or node in stop_at else node.operands
+    return seen

@@ -1,0 +1,117 @@
+"""The kernel for square tiles, which takes each through several generations in registers.
+
+    visit(source, target, neighbours, tiles, count, generations, reports)
+
+For each of `count` tile numbers it gathers a 32x32 window, the tile and a margin from its neighbours; steps that; and
+writes the tile to `target`, and what it saw to `reports`. The margin spoils by a cell a generation.
+
+A tile is SIDE 32-bit rows for each plane. `neighbours` has a row of NEIGHBOURS_STRIDE tile numbers for each tile: the
+3x3 block around it in reading order, itself included.
+"""
+
+from functools import lru_cache, reduce
+
+from llvmlite import ir
+
+from lifeplus.compiler.circuit import Circuit, Node, Op, X, reachable
+from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
+from lifeplus.compiler.llvm.machine import Kernel, host
+from lifeplus.storage.tile_set import SIDE
+
+WINDOW = 32
+MARGIN = (WINDOW - SIDE) // 2
+"""The most generations that one visit can take."""
+NEIGHBOURS_STRIDE = 9
+SAW_NOTHING = 1 << 9
+"""In a report: the window was empty. Bit k below it says that the window of neighbour k has changed."""
+
+_WINDOW_ROWS = ir.VectorType(I32, WINDOW)
+_TILE_ROWS = ir.VectorType(I32, SIDE)
+_WHOLE_ROW = (1 << SIDE) - 1
+_ROW_PARTS = ((1 << MARGIN) - 1, _WHOLE_ROW, _WHOLE_ROW - (_WHOLE_ROW >> MARGIN))  # west, all, east
+
+
+@lru_cache(maxsize=64)
+def window_kernel(circuit: Circuit) -> Kernel:
+    b = Builder(ir.Module(), "visit", [POINTER, POINTER, POINTER, POINTER, I64, I64, POINTER])
+    source, target, neighbours, tiles, count, generations, reports = b.function.args
+    # Rows are dealt out in turn to the processor's vectors, so that most shifts along y only rename a register.
+    vectors = WINDOW // (2 * host().vector_words)
+    order = [row for first in range(vectors) for row in range(first, WINDOW, vectors)]
+
+    with b.loop(I64(0), count) as turn:
+        tile = b.zext(b.read(tiles, turn.counter, I32), I64)
+        around = b.element(neighbours, b.mul(tile, I64(NEIGHBOURS_STRIDE)), I32)
+        starts = [b.mul(b.zext(b.read(around, k, I32), I64), I64(circuit.planes * SIDE)) for k in range(9)]
+        blocks = [
+            [b.element(b.element(source, plane * SIDE, I32), start, I32) for start in starts]
+            for plane in range(circuit.planes)
+        ]
+        windows = [_gathered(b, block) for block in blocks]
+        seen = _any_bits(b, reduce(b.or_, windows))
+        with b.loop(I64(0), generations, carried=[b.lanes(order, window) for window in windows]) as generation:
+            generation.carried[:] = _stepped(b, circuit, generation.carried, order)
+        changes = []
+        for plane, window in enumerate(generation.carried):
+            core = b.lanes([order.index(MARGIN + row) for row in range(SIDE)], window)
+            core = b.and_(b.lshr(core, filled(_TILE_ROWS, MARGIN)), filled(_TILE_ROWS, _WHOLE_ROW))
+            changes.append(b.xor(core, b.read(blocks[plane][4], 0, I32, SIDE)))
+            b.write(b.element(target, plane * SIDE, I32), starts[4], core, I32)
+        report = b.or_(_changed_windows(b, reduce(b.or_, changes)), b.select(seen, I32(0), I32(SAW_NOTHING)))
+        b.write(reports, turn.counter, report, I32)
+    return Kernel(b.finished())
+
+
+def _gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
+    """One plane of a window, from the addresses of its nine tiles."""
+
+    def strip(north: ir.Value, middle: ir.Value, south: ir.Value) -> ir.Value:
+        runs = [(north, SIDE - MARGIN), *((middle, row) for row in range(0, SIDE, MARGIN)), (south, 0)]
+        parts = [b.read(tile, row, I32, MARGIN) for tile, row in runs]
+        while len(parts) > 1:
+            parts = [b.lanes(range(2 * p.type.count), p, q) for p, q in zip(parts[::2], parts[1::2], strict=True)]
+        return parts[0]
+
+    west, centre, east = (strip(*block[column::3]) for column in range(3))
+    sides = b.or_(b.lshr(west, filled(_WINDOW_ROWS, SIDE - MARGIN)), b.shl(east, filled(_WINDOW_ROWS, SIDE + MARGIN)))
+    return b.or_(sides, b.shl(centre, filled(_WINDOW_ROWS, MARGIN)))
+
+
+def _stepped(b: Builder, circuit: Circuit, planes: list[ir.Value], order: list[int]) -> list[ir.Value]:
+    values: dict[Node, ir.Value] = {}
+    for node in reachable(circuit.outputs):
+        operands = [values[operand] for operand in node.operands]
+        match node.op:
+            case Op.FALSE:
+                values[node] = filled(_WINDOW_ROWS, 0)
+            case Op.STATE:
+                values[node] = planes[node.index]
+            case Op.SHIFT if node.index == X:
+                values[node] = (b.shl if node.sign < 0 else b.lshr)(operands[0], filled(_WINDOW_ROWS, 1))
+            case Op.SHIFT:
+                values[node] = b.lanes([order.index((row + node.sign) % WINDOW) for row in order], operands[0])
+            case _:
+                values[node] = b.gate(node.op, operands)
+    return [values[node] for node in circuit.outputs]
+
+
+def _folded(b: Builder, rows: ir.Value, first: int, stop: int) -> ir.Value:
+    """The union of some rows, as MARGIN lanes."""
+    return reduce(b.or_, (b.lanes(range(row, row + MARGIN), rows) for row in range(first, stop, MARGIN)))
+
+
+def _any_bits(b: Builder, rows: ir.Value) -> ir.Value:
+    wide = ir.IntType(32 * MARGIN)
+    return b.icmp_unsigned("!=", b.bitcast(_folded(b, rows, 0, rows.type.count), wide), wide(0))
+
+
+def _changed_windows(b: Builder, change: ir.Value) -> ir.Value:
+    report = I32(0)
+    parts = ir.Constant(ir.VectorType(I32, 4), [I32(mask) for mask in (*_ROW_PARTS, 0)])
+    for band, (first, stop) in enumerate([(0, MARGIN), (0, SIDE), (SIDE - MARGIN, SIDE)]):
+        columns = _folded(b, change, first, stop)
+        for swap in (2, 3, 0, 1), (1, 0, 3, 2):
+            columns = b.or_(columns, b.lanes(swap, columns))
+        hits = b.icmp_unsigned("!=", b.and_(columns, parts), filled(parts.type, 0))
+        report = b.or_(report, b.shl(b.zext(b.bitcast(hits, ir.IntType(4)), I32), I32(3 * band)))
+    return report

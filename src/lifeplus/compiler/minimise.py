@@ -1,0 +1,99 @@
+"""A small circuit for a function of a few inputs, some of whose combinations cannot occur.
+
+A set of input combinations is an int: bit i stands for the combination in which input k is digit k of i.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+
+from lifeplus.compiler.circuit import FALSE, TRUE, Node, choose, gate_count
+
+_MOST_INPUTS_TO_SEARCH = 5  # with more, only the most promising way to split is followed
+
+
+def minimised(inputs: Sequence[Node], wanted: Callable[[Sequence[int]], bool | None]) -> Node:
+    """`wanted` gives the result for the inputs' values, or None where any result will do."""
+    results = [wanted(values[::-1]) for values in product((0, 1), repeat=len(inputs))]
+    on, off = (sum(1 << i for i, result in enumerate(results) if result is value) for value in (True, False))
+    return _Search(inputs).best(on, off)
+
+
+class _Term(NamedTuple):
+    """An input, or one gate on two inputs, and the combinations for which it is true."""
+
+    node: Node
+    true_for: int
+    gates: int
+
+
+class _Search:
+    """Each method takes the combinations that must give true (`on`) and those that must give false (`off`)."""
+
+    def __init__(self, inputs: Sequence[Node]) -> None:
+        self.inputs = inputs
+        size = 1 << len(inputs)
+        self.columns = [sum(1 << i for i in range(size) if i >> k & 1) for k in range(len(inputs))]
+        self.found: dict[tuple[int, int], Node] = {}
+        self.terms: dict[tuple[int, ...], list[_Term]] = {}
+        for k, (node, column) in enumerate(zip(inputs, self.columns, strict=True)):
+            self.terms[k,] = [_Term(node, column, 0), _Term(~node, ~column, 0)]
+        for j, k in combinations(range(len(inputs)), 2):
+            pairs = list(product(self.terms[j,], self.terms[k,]))
+            self.terms[j, k] = [
+                *(_Term(a.node ^ b.node, a.true_for ^ b.true_for, 1) for a, b in pairs[:2]),
+                *(_Term(a.node & b.node, a.true_for & b.true_for, 1) for a, b in pairs),
+                *(_Term(a.node | b.node, a.true_for | b.true_for, 1) for a, b in pairs),
+            ]
+
+    def best(self, on: int, off: int) -> Node:
+        if not on or not off:
+            return TRUE if on else FALSE
+        on, off, needed = self._without_needless_inputs(on, off)
+        if (on, off) not in self.found:
+            candidates = list(self._peeled(on, off, needed))
+            if not candidates or len(needed) <= _MOST_INPUTS_TO_SEARCH - 1:
+                candidates += self._split(on, off, needed)
+            self.found[on, off] = min(candidates, key=lambda node: gate_count([node], self.inputs))
+        return self.found[on, off]
+
+    def _given(self, cases: int, k: int, value: int) -> int:
+        """The cases that have that value at input k, with that input then left free."""
+        low = (cases >> (value << k)) & ~self.columns[k]
+        return low | low << (1 << k)
+
+    def _without_needless_inputs(self, on: int, off: int) -> tuple[int, int, list[int]]:
+        needed = []
+        for k in reversed(range(len(self.inputs))):
+            wider_on, wider_off = (self._given(cases, k, 0) | self._given(cases, k, 1) for cases in (on, off))
+            if wider_on & wider_off:
+                needed.append(k)
+            else:
+                on, off = wider_on, wider_off
+        return on, off, needed[::-1]
+
+    def _peeled(self, on: int, off: int, needed: list[int]) -> Iterator[Node]:
+        """`term & rest` or `term | rest`, for the terms that settle the most cases."""
+        terms = [term for key in (*zip(needed), *combinations(needed, 2)) for term in self.terms[key]]
+        for gates in 0, 1:
+            sized = [term for term in terms if term.gates == gates]
+            if factors := [term for term in sized if not on & ~term.true_for and off & ~term.true_for]:
+                factor = min(factors, key=lambda term: (off & term.true_for).bit_count())
+                yield factor.node & self.best(on, off & factor.true_for)
+            if parts := [term for term in sized if not off & term.true_for and on & term.true_for]:
+                part = max(parts, key=lambda term: (on & term.true_for).bit_count())
+                yield part.node | self.best(on & ~part.true_for, off)
+            if factors or parts:
+                return
+
+    def _split(self, on: int, off: int, needed: list[int]) -> Iterator[Node]:
+        """Shannon's and Davio's expansions."""
+        halves = {k: [(self._given(on, k, value), self._given(off, k, value)) for value in (0, 1)] for k in needed}
+        if len(needed) > _MOST_INPUTS_TO_SEARCH:
+            needed = [min(needed, key=lambda k: sum(len(self._without_needless_inputs(*h)[2]) for h in halves[k]))]
+        for k in needed:
+            (on_0, off_0), (on_1, off_1) = halves[k]
+            if_0, if_1 = self.best(on_0, off_0), self.best(on_1, off_1)
+            yield choose(self.inputs[k], if_1, if_0)
+            if not (on_0 | off_1) & (off_0 | on_1):
+                yield self.inputs[k] ^ self.best(on_0 | off_1, off_0 | on_1)

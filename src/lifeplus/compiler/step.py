@@ -1,0 +1,106 @@
+"""The circuit for one generation of a rule: births, survival, bounces off walls, colours and ageing."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifeplus.box import Point
+from lifeplus.compiler import colours
+from lifeplus.compiler.circuit import FALSE, Circuit, Node, all_of, any_of, choose, gate_count, state, wall
+from lifeplus.compiler.tally import Tally, constant, equal
+from lifeplus.rules import Rule
+from lifeplus.rules.neighbourhood import block
+
+_MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves
+
+
+@lru_cache(maxsize=256)
+def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = ()) -> Circuit:
+    """The smallest of a few ways to count."""
+    if rule.dimensions == 2:
+        ways = [_Counting(centre, loose) for centre in (False, True) for loose in (True, False)]
+    else:  # a block with its centre is three equal sheets, whose sums are shared
+        ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
+    outputs = min((_Step(rule, way).outputs(reflecting_axes) for way in ways), key=gate_count)
+    return Circuit(tuple(outputs), rule.dimensions)
+
+
+class _Counting(NamedTuple):
+    centre: bool
+    """Whether a cell is counted along with its neighbours."""
+    loose: bool
+    """Whether the last carries are left to the minimiser."""
+
+
+class _Step:
+    def __init__(self, rule: Rule, counting: _Counting) -> None:
+        self.rule, self.counting = rule, counting
+        self.digits = [state(plane) for plane in range(rule.planes)]
+        self.occupied = any_of(self.digits)
+        self.alive = equal(self.digits, constant(1)) if rule.states > 2 else self.occupied
+
+    def outputs(self, reflecting_axes: Sequence[int]) -> list[Node]:
+        total = self._total()
+        lives = total.satisfies(self._lives, self.alive)
+        bounces = list(self._bounces(reflecting_axes))
+        lives_at_last = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
+        if self.rule.states > 2:
+            return self._aged(lives_at_last & (self.alive | ~self.occupied))
+        if self.rule.colours == 1:
+            return [lives_at_last]
+        newborn = self._inherited(self.rule.neighbourhood.offsets, total)
+        if bounces:
+            newborn = [choose(lives, *pair) for pair in zip(newborn, colours.commonest(bounces), strict=True)]
+        new_digits = colours.state_digits(newborn)
+        return [lives_at_last & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
+
+    def _total(self) -> Tally:
+        rule, centre = self.rule, self.counting.centre
+        offsets = [*rule.neighbourhood.offsets, *[(0,) * rule.dimensions] * centre]
+        # Counts need telling apart only as far as the last one that the rule treats differently from the next.
+        changes = [
+            count + centre * alive
+            for alive, counts in enumerate([rule.birth, rule.survival])
+            for count in range(len(rule.neighbourhood))
+            if (count in counts) != (count + 1 in counts)
+        ]
+        exact_up_to = max([1, *changes, *(rule.birth if rule.colours > 1 else ())])
+        total = Tally.around(self.alive, offsets, exact_up_to.bit_length())
+        return total if self.counting.loose and sum(map(len, total.columns)) < _MOST_LOOSE_NODES else total.tight()
+
+    def _lives(self, total: int, values: Sequence[int]) -> bool | None:
+        (alive,) = values
+        count = total - alive * self.counting.centre
+        if count < 0:
+            return None
+        return min(count, len(self.rule.neighbourhood)) in (self.rule.survival if alive else self.rule.birth)
+
+    def _bounces(self, axes: Sequence[int]) -> Iterator[colours.Vote]:
+        """The birth, if any, that bounces to a cell from each direction, in reading order.
+
+        It takes place two cells away, beyond the wall, so all its parents are among this cell's own neighbours.
+        """
+        for direction in block(self.rule.dimensions):
+            walls = [(axis, sign) for axis, sign in enumerate(direction) if sign]
+            parents = [
+                tuple(sign or along for sign, along in zip(direction, offset, strict=True))
+                for offset in self.rule.neighbourhood.offsets
+                if all(offset[axis] == -sign for axis, sign in walls)
+            ]
+            births = [count for count in self.rule.birth if count <= len(parents)]
+            if births and walls and all(axis in axes for axis, _ in walls):
+                total = Tally.around(self.alive, parents, max(births).bit_length()).tight()
+                born = all_of(wall(*side) for side in walls) & total.satisfies(lambda n, _: n in self.rule.birth)
+                yield colours.Vote(born, [born & node for node in self._inherited(parents, total)])
+
+    def _inherited(self, parents: Sequence[Point], total: Tally) -> colours.Colour:
+        births = [count for count in self.rule.birth if count <= len(parents)]
+        if self.rule.colours == 1 or not births:
+            return [FALSE] * self.rule.colours
+        return colours.inherited(self.rule.colours, self.alive, parents, total, births)
+
+    def _aged(self, lives: Node) -> list[Node]:
+        """State 1 where the cell lives; elsewhere an occupied cell's state goes up by one, or from the last to 0."""
+        ages = self.occupied & ~lives & ~equal(self.digits, constant(self.rule.top_state))
+        older = [ages & (digit ^ all_of(self.digits[:k])) for k, digit in enumerate(self.digits)]
+        return [older[0] | lives, *older[1:]]

@@ -1,0 +1,99 @@
+"""Counting with gates."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import groupby, zip_longest
+from typing import NamedTuple, TypeVar
+
+from lifeplus.box import Point
+from lifeplus.compiler.circuit import FALSE, TRUE, Node, all_of, any_of
+from lifeplus.compiler.minimise import minimised
+
+T = TypeVar("T")
+
+
+class Tally(NamedTuple):
+    """A count at every cell: each node of `columns[k]` adds 2^k. If `overflow` is set it is too large for them."""
+
+    columns: tuple[tuple[Node, ...], ...]
+    overflow: Node
+    most: int
+    """The count is never more than this."""
+
+    @classmethod
+    def of(cls, nodes: Iterable[Node], digits: int) -> "Tally":
+        """How many of the nodes are set."""
+        return _merged([cls(((node,), *[()] * (digits - 1)), FALSE, 1) for node in nodes])
+
+    @classmethod
+    def around(cls, node: Node, offsets: Iterable[Point], digits: int) -> "Tally":
+        """At how many of the offsets the node is set: summed along x, then z, then y, so that rows are shared."""
+        ones = {offset: cls.of([node.at(offset)], digits) for offset in offsets}
+        return _by_rows(ones, lambda parts: _merged([part.tight() for part in parts]))
+
+    def tight(self) -> "Tally":
+        """The same count as a binary number, with at most one node a column."""
+        return _carried(self, most_left=1)
+
+    @property
+    def digits(self) -> list[Node]:
+        """The count in binary, least digit first, provided that it does not overflow."""
+        return [column[0] if column else FALSE for column in self.tight().columns]
+
+    def satisfies(self, test: Callable[[int, Sequence[int]], bool | None], *others: Node) -> Node:
+        """`test(count, values of others)`. It must treat alike all counts that overflow; None means "cannot occur"."""
+        terms = [(node, 1 << k) for k, column in enumerate(self.columns) for node in column]
+        terms += [] if self.overflow is FALSE else [(self.overflow, 1 << len(self.columns))]
+
+        def wanted(values: Sequence[int]) -> bool | None:
+            count = sum(weight for (_, weight), value in zip(terms, values, strict=False) if value)
+            return test(count, values[len(terms) :]) if count <= self.most else None
+
+        return minimised([*(node for node, _ in terms), *others], wanted)
+
+
+def _by_rows(parts: Mapping[Point, T], merge: Callable[[list[T]], T]) -> T:
+    """The middle part comes last at each level, so that a row without its centre is a step towards the whole row."""
+    level = {(offset[1], *offset[2:], offset[0]): part for offset, part in parts.items()}
+    while () not in level:
+        keys = sorted(level, key=lambda key: (key[:-1], key[-1] == 0, key[-1]))
+        level = {rest: merge([level[key] for key in group]) for rest, group in groupby(keys, lambda key: key[:-1])}
+    return level[()]
+
+
+def _merged(parts: Sequence[Tally]) -> Tally:
+    columns = tuple(sum(stack, ()) for stack in zip(*(part.columns for part in parts), strict=True))
+    whole = Tally(columns, any_of(part.overflow for part in parts), sum(part.most for part in parts))
+    return _carried(whole, most_left=2)
+
+
+def _carried(tally: Tally, most_left: int) -> Tally:
+    columns: list[tuple[Node, ...]] = []
+    carries: list[Node] = []
+    for k, column in enumerate(tally.columns):
+        pending, carries = [*column, *carries], []
+        while len(pending) > most_left:
+            a, b, c, *rest = *pending, FALSE
+            pending = [a ^ b ^ c, *rest[:-1]]
+            if 2 << k <= tally.most:
+                carries.append(a & b | (a ^ b) & c)
+        columns.append(tuple(pending))
+    return Tally(tuple(columns), any_of([tally.overflow, *carries]), tally.most)
+
+
+def greater(a: Sequence[Node], b: Sequence[Node]) -> Node:
+    """Compare two binary numbers, least digit first."""
+    digits = zip_longest(a, b, fillvalue=FALSE)
+    return reduce(lambda lower, pair: _majority(pair[0], ~pair[1], lower), digits, FALSE)
+
+
+def equal(a: Sequence[Node], b: Sequence[Node]) -> Node:
+    return all_of(~(p ^ q) for p, q in zip_longest(a, b, fillvalue=FALSE))
+
+
+def constant(value: int) -> list[Node]:
+    return [TRUE if value >> k & 1 else FALSE for k in range(value.bit_length())]
+
+
+def _majority(a: Node, b: Node, c: Node) -> Node:
+    return a & b | (a | b) & c

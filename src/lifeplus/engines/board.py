@@ -1,0 +1,130 @@
+"""How the dense engine lays a box of cells out in memory, and steps it."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from lifeplus.box import Point
+from lifeplus.compiler import circuit_for
+from lifeplus.compiler.circuit import X, gate_count
+from lifeplus.compiler.llvm.machine import host
+from lifeplus.compiler.llvm.rows import RowLayout, row_kernel
+from lifeplus.engines.engine import circuit_of
+from lifeplus.engines.sweeps import sweep
+from lifeplus.engines.threads import call_together
+from lifeplus.space import Edge
+from lifeplus.storage.bits import words_for
+from lifeplus.storage.cells import Words
+from lifeplus.world import World
+
+_LINE_WORDS = 8  # a cache line, and the widest vector
+_BAND_BYTES = 12 << 10
+_MIN_BAND_ROWS = 16
+_SWEEP_GENERATIONS = 32
+_WORK_PER_CALL = 2e9  # gates times words: about a tenth of a second
+_WORK_PER_THREAD = 5e6  # less does not pay for waking one
+
+
+class Board:
+    """A buffer is indexed [plane, z, y, word].
+
+    A row is whole vectors of cells and then one spare vector, which holds its east ghost and the next row's west
+    ghost. Each sheet has one more row, and a volume one more sheet, that stay empty: they are what lies beyond a wall.
+    """
+
+    def __init__(self, world: World, size: Point) -> None:
+        self.world, self.size = world, size
+        self.width, self.height, self.depth = (*size, 1)[:3]
+        words = words_for(self.width)
+        self.lanes = min(host().vector_words, max(2, 1 << (words - 1).bit_length()))
+        row_stride = -(-words // self.lanes) * self.lanes + self.lanes
+        self.shape = (world.rule.planes, self.depth + (len(size) == 3), self.height + 1, row_stride)
+        self._circuit = circuit_of(world)
+        self._inner = circuit_for(world.rule, (X,) if self._ends_in(Edge.REFLECT, X) else ())
+        self._work = math.prod(self.shape[1:]) * (gate_count(self._inner.outputs) + 6)
+
+    def _ends_in(self, edge: Edge, axis: int) -> bool:
+        return self.world.space.edge is edge and axis in self.world.space.limits
+
+    def new_buffer(self) -> Words:
+        """Aligned to a cache line, with room before it for the first ghost."""
+        size = math.prod(self.shape)
+        memory = np.zeros(size + 2 * _LINE_WORDS, np.uint64)
+        start = _LINE_WORDS + -_address(memory) // 8 % _LINE_WORDS
+        return memory[start : start + size].reshape(self.shape)
+
+    def cells_of(self, buffer: Words) -> Words:
+        words = buffer[:, : self.depth, : self.height, : words_for(self.width)]
+        return words if len(self.size) == 3 else words[:, 0]
+
+    def add_ghosts(self, buffer: Words) -> None:
+        """Finish a buffer that has just been painted."""
+        if self._ends_in(Edge.WRAP, X):
+            rows = buffer.reshape(-1, buffer.shape[-1])
+            last_word, last_bit = divmod(self.width - 1, 64)
+            west = rows[:, last_word] << np.uint64(63 - last_bit)
+            rows[:, self.width // 64] |= (rows[:, 0] & np.uint64(1)) << np.uint64(self.width % 64)
+            rows[:-1, -1] = west[1:]
+            memory = np.asarray(buffer.base)
+            memory[(_address(buffer) - _address(memory)) // 8 - 1] = west[0]
+
+    @cached_property
+    def _layout(self) -> tuple[int, list[Words]]:
+        """The address of the kernel's RowLayout, and the arrays that must outlive it."""
+        _, sheets, rows, row_stride = self.shape
+        tables = []
+        for axis, side, stride in (1, self.height, row_stride), (2, self.depth, rows * row_stride):
+            before, after = (side - 1, 0) if self._ends_in(Edge.WRAP, axis) else (side, side)
+            tables.append(np.r_[before, :side, after].astype(np.uint64) * np.uint64(stride))
+        masks = np.zeros((2, row_stride), np.uint64)
+        for mask, x in zip(masks, (1, max(self.width - 2, 0)), strict=True):
+            mask[x // 64] = 1 << x % 64
+        layout = RowLayout(
+            *(self.width, self.height, self.depth, sheets * rows * row_stride, row_stride, self._ends_in(Edge.WRAP, X)),
+            *(_address(table[1:]) for table in tables),
+            *map(_address, masks),
+        )
+        words = np.array(layout, np.uint64)
+        return _address(words), [words, masks, *tables]
+
+    def prepare(self) -> None:
+        """Compile now, where an interrupt can still stop it."""
+        row_kernel(self._inner, self._circuit, self.lanes)
+
+    def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
+        """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""
+        kernel = row_kernel(self._inner, self._circuit, self.lanes)
+        layers = self.size[-1]
+        most = min(most, max(1, int(_WORK_PER_CALL * threads / self._work)))
+        together = min(most, _SWEEP_GENERATIONS)
+        threads = max(1, min(threads, int(self._work * together / _WORK_PER_THREAD), layers // 2))
+        if self._band < layers or threads > 1:
+            together = max(1, min(together, layers // threads // 2))
+        # Only an even number of generations ends in the buffer that it starts from, and so can be repeated.
+        repeats = 1 if together % 2 else most // together
+        phases = sweep(layers, together, self._band, threads)
+        layout = self._layout[0]
+        if len(phases) == threads == 1:
+            kernel.call(layout, *buffers, _address(phases[0][0]), len(phases[0][0]), repeats)
+        else:
+            calls = [[(layout, *buffers, _address(tasks), len(tasks), 1) for tasks in phase] for phase in phases]
+            for phase_calls in calls * repeats:
+                call_together(kernel.call, phase_calls)
+        return together * repeats
+
+    @cached_property
+    def _band(self) -> int:
+        """How many layers are stepped at a time."""
+        layers = self.size[-1]
+        layer_bytes = 8 * math.prod(self.shape) // layers
+        if layer_bytes * layers <= 8 * _BAND_BYTES:
+            return layers
+        return max(_BAND_BYTES // layer_bytes, _MIN_BAND_ROWS if len(self.size) == 2 else 1)
+
+
+board_for = lru_cache(maxsize=8)(Board)
+
+
+def _address(array: np.ndarray) -> int:
+    return int(array.__array_interface__["data"][0])

@@ -1,0 +1,94 @@
+"""The dense engine: every cell of a box as a bit. Along unbounded axes the box follows the pattern."""
+
+import math
+import sys
+
+from lifeplus import memory
+from lifeplus.box import Box, format_size
+from lifeplus.engines.engine import Engine, Forecast
+from lifeplus.engines.threads import uninterrupted
+from lifeplus.storage import BitPlanes, Cells
+from lifeplus.storage.bits import word_shape
+from lifeplus.world import World
+
+_SECONDS_PER_WORD = {2: 0.8e-9, 3: 2.5e-9}
+_SECONDS_PER_WORD_LOADED = 8e-9
+_SECONDS_TO_LOAD_LLVM = 0.12
+
+
+class Dense(Engine):
+    """Two buffers take turns to hold the cells. No cell can reach an open side of the box before `_safe_until`."""
+
+    name = "dense"
+
+    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
+        super().__init__(world, cells, generation, threads)
+        self._load(cells)
+
+    @classmethod
+    def forecast(cls, world: World, cells: Cells, threads: int) -> Forecast | None:
+        words = _words(world, _box_for(world, cells))
+        if not memory.fits(16 * words):
+            return None
+        start = _SECONDS_TO_LOAD_LLVM * ("lifeplus.engines.board" not in sys.modules)
+        return Forecast(start + words * _SECONDS_PER_WORD_LOADED, words * _SECONDS_PER_WORD[cells.dimensions])
+
+    def _load(self, cells: Cells) -> None:
+        box = _box_for(self.world, cells)
+        memory.require(16 * _words(self.world, box), f"stepping all of a {format_size(box.size)} board")
+        from lifeplus.engines.board import board_for  # brings in LLVM, which small jobs never wait for
+
+        board = board_for(self.world, box.size)
+        buffers = [board.new_buffer(), board.new_buffer()]
+        cells.paint(board.cells_of(buffers[0]), box)
+        board.add_ghosts(buffers[0])
+        with uninterrupted():
+            self._board, self._box, self._buffers = board, box, buffers
+            self._safe_until = self.generation + _room(self.world, box, cells)
+
+    def advance(self, most: int) -> None:
+        if self.generation >= self._safe_until:
+            self._make_room()
+        most = int(min(most, self._safe_until - self.generation))
+        self._board.prepare()
+        with uninterrupted():
+            now, spare = self._buffers
+            taken = self._board.step((now.ctypes.data, spare.ctypes.data), most, self.threads)
+            self._buffers = [spare, now] if taken % 2 else [now, spare]
+            self.generation += taken
+
+    def _make_room(self) -> None:
+        cells = self.view()
+        room, fitting = _room(self.world, self._box, cells), _box_for(self.world, cells)
+        if 2 * room < _room(self.world, fitting, cells) or self._box.volume > 2 * fitting.volume:
+            self._load(cells)
+        else:
+            self._safe_until = self.generation + room
+
+    def view(self) -> Cells:
+        return BitPlanes(self._board.cells_of(self._buffers[0]), self._box)
+
+
+def _box_for(world: World, cells: Cells) -> Box:
+    if world.space.board:
+        return world.space.board
+    bounds = cells.bounds or Box.centred([1] * cells.dimensions)
+    sides = [bounds.size[axis] for axis in world.space.open_axes]
+    margin = (32 if cells.dimensions == 2 else 6) + min(sides) // 32
+    return world.space.spanned(Box(tuple(at - margin for at in bounds.min), tuple(at + margin for at in bounds.max)))
+
+
+def _room(world: World, box: Box, cells: Cells) -> int:
+    """How many generations the cells need, at the speed of light, to reach an open side of the box."""
+    if world.space.board or not (bounds := cells.bounds):
+        return _FOREVER
+    return min(min(bounds.min[axis] - box.min[axis], box.max[axis] - bounds.max[axis]) for axis in world.space.open_axes)
+
+
+def _words(world: World, box: Box) -> int:
+    """About how many words a buffer takes."""
+    *layers, row = word_shape(box)
+    return world.rule.planes * math.prod(side + 1 for side in layers) * (row + min(row + 2, 6))
+
+
+_FOREVER = 1 << 62

@@ -1,0 +1,51 @@
+"""The process's worker threads, and keeping Ctrl-C out of work that must not be left half done."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+MAX_THREADS = 256
+
+
+def available_threads() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool(process: int) -> "ThreadPoolExecutor":
+    """One for each process, since a fork inherits the pool but not its threads."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(MAX_THREADS, "lifeplus")
+
+
+def call_together(function: Callable[..., None], calls: Sequence[Sequence[int]]) -> None:
+    """Make each call on a thread of its own, and wait for all."""
+    others = [_pool(os.getpid()).submit(function, *arguments) for arguments in calls[1:]]
+    function(*calls[0])
+    for other in others:
+        other.result()
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C until the block ends."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    held = []
+    signal.signal(signal.SIGINT, lambda *interrupt: held.append(interrupt))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            handler(*held[0])

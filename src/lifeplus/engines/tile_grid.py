@@ -1,0 +1,100 @@
+"""The tiles engine's memory: its size, its views, and sharing visits among threads."""
+
+import numpy as np
+
+from lifeplus import memory
+from lifeplus.compiler import Circuit
+from lifeplus.compiler.circuit import gate_count
+from lifeplus.compiler.llvm.windows import MARGIN, NEIGHBOURS_STRIDE, window_kernel
+from lifeplus.engines import tile_links
+from lifeplus.engines.native import compiling_announced
+from lifeplus.engines.threads import call_together
+from lifeplus.engines.tile_links import COUNTERS, Links
+from lifeplus.storage import TileSet
+from lifeplus.storage.tile_set import SIDE
+
+_GATES_PER_CALL = 20_000_000  # gates times tiles visited: about a twentieth of a second
+_TILES_PER_THREAD = 4000  # fewer do not pay for waking one
+_LINK_BYTES = 80
+
+
+class TileGrid:
+    """`_rows[buffer, tile, plane, y]` has two buffers that take turns. A sleeping tile is the same in both."""
+
+    GENERATIONS_PER_VISIT = MARGIN
+
+    def __init__(self, circuit: Circuit, start: TileSet) -> None:
+        self._kernel = window_kernel(circuit)
+        self._tiles_per_call = _GATES_PER_CALL // (gate_count(circuit.outputs) + 10)
+        count = len(start.places)
+        self._planes, self._origin = circuit.planes, start.origin
+        self._rows, self._links = self._allocated(2 * count + 64)
+        self._rows[0, 1 : count + 1] = start.rows
+        with compiling_announced():
+            tile_links.start(self._links, np.ascontiguousarray(start.places))
+            tile_links.run(self._links, self._rows, self._kernel.address, 0, 0, 0)  # compiled where Ctrl-C can stop it
+        self.make_room()
+
+    def _allocated(self, capacity: int) -> tuple[np.ndarray, Links]:
+        memory.require(capacity * (8 * SIDE * self._planes + _LINK_BYTES), f"a plane of {capacity:,} tiles")
+        links = Links(
+            counters=np.zeros(1, COUNTERS),
+            places=np.zeros((capacity, 2), np.int64),
+            neighbours=np.zeros((capacity, NEIGHBOURS_STRIDE), np.uint32),
+            buckets=np.zeros(1 << capacity.bit_length(), np.uint32),
+            chained=np.zeros(capacity, np.uint32),
+            queues=np.zeros((2, capacity + 1), np.uint32),
+            queued=np.zeros(capacity, np.uint8),
+            reports=np.zeros(capacity, np.uint32),
+        )
+        return np.zeros((2, capacity, self._planes, SIDE), np.uint32), links
+
+    def _counter(self, name: str) -> int:
+        return int(self._links.counters[name][0])
+
+    def make_room(self) -> None:
+        """Finish the last visit's bookkeeping, if it ran out of tiles."""
+        while not tile_links.settle(self._links):
+            old = self._links
+            rows, links = self._allocated(2 * len(old.places))
+            rows[:, : len(old.places)] = self._rows
+            for name in set(Links._fields) - {"buckets"}:
+                part = getattr(old, name)
+                getattr(links, name)[tuple(map(slice, part.shape))] = part
+            tile_links.rehash(links)
+            self._rows, self._links = rows, links
+
+    def visit(self, most: int, threads: int) -> int:
+        """Visit the waking tiles at least once and at most `most` times. Returns how many times."""
+        awake = self._counter("awake")
+        if not awake:
+            return most
+        if threads == 1 or awake < 2 * _TILES_PER_THREAD:
+            crowd = 2 * _TILES_PER_THREAD if threads > 1 else len(self._links.places)
+            most = min(most, self._tiles_per_call)
+            return int(tile_links.run(self._links, self._rows, self._kernel.address, most, self._tiles_per_call, crowd))
+        now = self._counter("visits") % 2
+        self._step(self._links.queues[now, :awake], self._rows[1 - now], MARGIN, self._links.reports, threads)
+        tile_links.count_visit(self._links)
+        return 1
+
+    def _step(self, tiles: np.ndarray, target: np.ndarray, generations: int, reports: np.ndarray, threads: int) -> None:
+        source = self._rows[self._counter("visits") % 2]
+        shared = source.ctypes.data, target.ctypes.data, self._links.neighbours.ctypes.data
+        share = -(-len(tiles) // max(1, min(threads, len(tiles) // _TILES_PER_THREAD)))
+        calls = [
+            (*shared, tiles[at:].ctypes.data, min(share, len(tiles) - at), generations, reports[at:].ctypes.data)
+            for at in range(0, len(tiles), share)
+        ]
+        call_together(self._kernel.call, calls)
+
+    def tiles(self, later: int) -> TileSet:
+        """The cells as they will be in `later` generations, less than a visit. That needs the last visit settled."""
+        used = self._counter("used")
+        rows = self._rows[self._counter("visits") % 2, :used]
+        if later:
+            self.make_room()
+            used = self._counter("used")
+            rows = np.zeros((used, self._planes, SIDE), np.uint32)
+            self._step(np.arange(used, dtype=np.uint32), rows, later, np.empty(used, np.uint32), threads=1)
+        return TileSet(self._links.places[:used], rows, self._origin)

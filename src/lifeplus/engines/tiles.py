@@ -1,0 +1,56 @@
+"""The tiles engine: the unbounded plane as square tiles of bits, which sleep while nothing around them changes."""
+
+import sys
+
+from lifeplus import memory
+from lifeplus.engines.engine import Engine, Forecast, circuit_of
+from lifeplus.engines.threads import uninterrupted
+from lifeplus.storage import Cells, TileSet
+from lifeplus.storage.tile_set import SIDE
+from lifeplus.world import World
+
+_SECONDS_PER_TILE = 15e-9
+_SECONDS_PER_TILE_LOADED = 0.6e-6
+_SECONDS_TO_LOAD_NUMBA = 0.7
+_LIKELY_AWAKE = 0.5
+_BYTES_PER_TILE = 1000  # with room to grow
+
+
+class Tiles(Engine):
+    """The grid moves a whole visit at a time, and so is up to three generations behind. A view makes those up."""
+
+    name = "tiles"
+
+    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
+        super().__init__(world, cells, generation, threads)
+        from lifeplus.engines.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
+
+        self._grid = TileGrid(circuit_of(world), TileSet.of(cells, world.rule.planes))
+        self._behind = 0
+
+    @classmethod
+    def refusal(cls, world: World) -> str | None:
+        return "it plays on the unbounded plane only" if world.space.sizes != (None, None) else None
+
+    @classmethod
+    def forecast(cls, world: World, cells: Cells, threads: int) -> Forecast | None:
+        area = cells.bounds.volume if cells.bounds else 0
+        tiles = world.rule.planes * (4 + min(area // SIDE**2, cells.population // 8))
+        if not memory.fits(tiles * _BYTES_PER_TILE):
+            return None
+        start = _SECONDS_TO_LOAD_NUMBA * ("lifeplus.engines.tile_grid" not in sys.modules)
+        return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, tiles * _SECONDS_PER_TILE * _LIKELY_AWAKE)
+
+    def advance(self, most: int) -> None:
+        grid = self._grid
+        visits = (self._behind + most) // grid.GENERATIONS_PER_VISIT
+        if visits:
+            grid.make_room()
+        with uninterrupted():
+            made = grid.visit(visits, self.threads) if visits else 0
+            covered = made * grid.GENERATIONS_PER_VISIT - self._behind
+            taken = most if made == visits else covered
+            self.generation, self._behind = self.generation + taken, taken - covered
+
+    def view(self) -> Cells:
+        return self._grid.tiles(later=self._behind)
