@@ -1,1 +1,52 @@
+"""A laboratory for Conway's Game of Life and its relatives. The names here are the whole public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifeplus.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
+    from lifeplus.formats import parse
+    from lifeplus.game import Game
+    from lifeplus.memory import set_memory_limit
+    from lifeplus.pattern import Pattern
+    from lifeplus.sources import load
+    from lifeplus.universe import Outcome, Universe
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "DiskFullError",
+    "FormatError",
+    "Game",
+    "LifeError",
+    "MemoryLimitError",
+    "Outcome",
+    "Pattern",
+    "RuleError",
+    "Universe",
+    "load",
+    "parse",
+    "set_memory_limit",
+]
+
+# Each name is imported on first use, so that `lifeplus --help` does not wait for NumPy.
+_HOMES = {
+    "errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
+    "formats": ("parse",),
+    "game": ("Game",),
+    "memory": ("set_memory_limit",),
+    "pattern": ("Pattern",),
+    "sources": ("load",),
+    "universe": ("Outcome", "Universe"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"lifeplus.{module}"), name)
+    raise AttributeError(f"module 'lifeplus' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

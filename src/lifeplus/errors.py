@@ -1,4 +1,4 @@
-"""Errors that a user can cause. Each message is one line and names the cause."""
+"""Errors that a user can cause, and notes for the user. Each message is one line and names the cause."""
 
 
 class LifeError(Exception):
@@ -19,6 +19,13 @@ class MemoryLimitError(LifeError, MemoryError):
 
 class DiskFullError(LifeError):
     """A file could not be written for lack of space. Any earlier file of that name is untouched."""
+
+
+def note(message: str) -> None:
+    """Tell the user something that is no error. It reaches stderr, unless the `lifeplus` logger is sent elsewhere."""
+    import logging
+
+    logging.getLogger("lifeplus").warning(message)
 
 
 def quoted(text: object, most: int = 60) -> str:

@@ -14,7 +14,7 @@ _chosen_limit: int | None = None
 
 
 def set_memory_limit(limit: int | str | None) -> None:
-    """Limit the memory for cells, in bytes or as text such as "4GB". None restores the default: half of what is free."""
+    """Limit the memory for cells, in bytes or as text such as "4GB". None means half of what is free."""
     global _chosen_limit
     if isinstance(limit, str):
         limit = parse_bytes(limit)

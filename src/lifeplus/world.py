@@ -11,7 +11,12 @@ from lifeplus.rules import LIFE, Rule, parse_rule
 from lifeplus.space import Edge, Sizes, Space, parse_edge, parse_size
 
 _EDGE_LETTERS = {Edge.WRAP: "T", Edge.ABSORB: "P", Edge.REFLECT: "R"}
-_UNSUPPORTED_GRIDS = {r"K.*": "Klein bottles", r"C[\d,]+": "cross-surfaces", r"S\d+": "spheres", r"T.*[-+].*": "shifted tori"}
+_UNSUPPORTED_GRIDS = {
+    r"K.*": "Klein bottles",
+    r"C[\d,]+": "cross-surfaces",
+    r"S\d+": "spheres",
+    r"T.*[-+].*": "shifted tori",
+}
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,9 @@ class WorldChoice:
         rule = replace(self.rule or LIFE, colours=self.colours or 1)
         if self.sizes and any(self.sizes):
             if len(self.sizes) == 3 and self.rule is None:
-                raise LifeError(f"a {format_size(self.sizes)} volume needs a rule for volumes, such as D3:B1/S- or 4555")
+                raise LifeError(
+                    f"a {format_size(self.sizes)} volume needs a rule for volumes, such as D3:B1/S- or 4555"
+                )
             return World(rule, Space(self.sizes, self.edge or Edge.WRAP))
         if self.edge:
             raise LifeError(f"the edge '{self.edge}' needs a size, such as 64x64")

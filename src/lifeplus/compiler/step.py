@@ -18,7 +18,7 @@ _MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves
 def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = ()) -> Circuit:
     """The smallest of a few ways to count."""
     if rule.dimensions == 2:
-        ways = [_Counting(centre, loose) for centre in (False, True) for loose in (True, False)]
+        ways = [_Counting(False, loose=True), _Counting(False, loose=False), _Counting(True, loose=False)]
     else:  # a block with its centre is three equal sheets, whose sums are shared
         ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
     outputs = min((_Step(rule, way).outputs(reflecting_axes) for way in ways), key=gate_count)

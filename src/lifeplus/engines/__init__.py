@@ -1,10 +1,10 @@
 """Engines store cells and step them. They know nothing of files or drawing, and nothing of any one rule."""
 
 from lifeplus.engines.dense import Dense
-from lifeplus.engines.engine import Engine, Forecast
+from lifeplus.engines.engine import Engine, Forecast, Survey
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles import Tiles
 
 ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles)}
 
-__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "Sparse", "Tiles"]
+__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "Sparse", "Survey", "Tiles"]

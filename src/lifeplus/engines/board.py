@@ -18,11 +18,11 @@ from lifeplus.storage.bits import words_for
 from lifeplus.storage.cells import Words
 from lifeplus.world import World
 
-_LINE_WORDS = 8  # a cache line, and the widest vector
+_PAGE_WORDS = 512
 _BAND_BYTES = 12 << 10
 _MIN_BAND_ROWS = 16
-_SWEEP_GENERATIONS = 32
-_WORK_PER_CALL = 2e9  # gates times words: about a tenth of a second
+_SWEEP_GENERATIONS = 64
+_WORK_PER_CALL = 8e9  # gates times words: about a quarter of a second
 _WORK_PER_THREAD = 5e6  # less does not pay for waking one
 
 
@@ -47,12 +47,17 @@ class Board:
     def _ends_in(self, edge: Edge, axis: int) -> bool:
         return self.world.space.edge is edge and axis in self.world.space.limits
 
-    def new_buffer(self) -> Words:
-        """Aligned to a cache line, with room before it for the first ghost."""
-        size = math.prod(self.shape)
-        memory = np.zeros(size + 2 * _LINE_WORDS, np.uint64)
-        start = _LINE_WORDS + -_address(memory) // 8 % _LINE_WORDS
-        return memory[start : start + size].reshape(self.shape)
+    def new_buffers(self) -> list[Words]:
+        """Two buffers, each with room before it for its first ghost.
+
+        They start half a page apart: a processor may hold back a read from the same place in a page as a write.
+        """
+        size, buffers = math.prod(self.shape), []
+        for place in 0, _PAGE_WORDS // 2:
+            block = np.zeros(size + _PAGE_WORDS + 1, np.uint64)
+            start = 1 + (place - _address(block) // 8 - 1) % _PAGE_WORDS
+            buffers.append(block[start : start + size].reshape(self.shape))
+        return buffers
 
     def cells_of(self, buffer: Words) -> Words:
         words = buffer[:, : self.depth, : self.height, : words_for(self.width)]
@@ -66,8 +71,8 @@ class Board:
             west = rows[:, last_word] << np.uint64(63 - last_bit)
             rows[:, self.width // 64] |= (rows[:, 0] & np.uint64(1)) << np.uint64(self.width % 64)
             rows[:-1, -1] = west[1:]
-            memory = np.asarray(buffer.base)
-            memory[(_address(buffer) - _address(memory)) // 8 - 1] = west[0]
+            block = np.asarray(buffer.base)
+            block[(_address(buffer) - _address(block)) // 8 - 1] = west[0]
 
     @cached_property
     def _layout(self) -> tuple[int, list[Words]]:

@@ -5,15 +5,17 @@ import sys
 
 from lifeplus import memory
 from lifeplus.box import Box, format_size
-from lifeplus.engines.engine import Engine, Forecast
+from lifeplus.engines.engine import Engine, Forecast, Survey
 from lifeplus.engines.threads import uninterrupted
+from lifeplus.quantities import MAX_COUNT
 from lifeplus.storage import BitPlanes, Cells
 from lifeplus.storage.bits import word_shape
 from lifeplus.world import World
 
-_SECONDS_PER_WORD = {2: 0.8e-9, 3: 2.5e-9}
-_SECONDS_PER_WORD_LOADED = 8e-9
+_SECONDS_PER_WORD = 0.8e-9
+_SECONDS_PER_WORD_LOADED = 15e-9
 _SECONDS_TO_LOAD_LLVM = 0.12
+_FOREVER: int = 10 * MAX_COUNT
 
 
 class Dense(Engine):
@@ -26,12 +28,13 @@ class Dense(Engine):
         self._load(cells)
 
     @classmethod
-    def forecast(cls, world: World, cells: Cells, threads: int) -> Forecast | None:
-        words = _words(world, _box_for(world, cells))
+    def forecast(cls, survey: Survey) -> Forecast | None:
+        words = _words(survey.world, _box_for(survey.world, survey.cells))
         if not memory.fits(16 * words):
             return None
+        plane_words = words // survey.world.rule.planes
         start = _SECONDS_TO_LOAD_LLVM * ("lifeplus.engines.board" not in sys.modules)
-        return Forecast(start + words * _SECONDS_PER_WORD_LOADED, words * _SECONDS_PER_WORD[cells.dimensions])
+        return Forecast(start + words * _SECONDS_PER_WORD_LOADED, plane_words * survey.weight * _SECONDS_PER_WORD)
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
@@ -39,7 +42,7 @@ class Dense(Engine):
         from lifeplus.engines.board import board_for  # brings in LLVM, which small jobs never wait for
 
         board = board_for(self.world, box.size)
-        buffers = [board.new_buffer(), board.new_buffer()]
+        buffers = board.new_buffers()
         cells.paint(board.cells_of(buffers[0]), box)
         board.add_ghosts(buffers[0])
         with uninterrupted():
@@ -49,7 +52,7 @@ class Dense(Engine):
     def advance(self, most: int) -> None:
         if self.generation >= self._safe_until:
             self._make_room()
-        most = int(min(most, self._safe_until - self.generation))
+        most = min(most, self._safe_until - self.generation)
         self._board.prepare()
         with uninterrupted():
             now, spare = self._buffers
@@ -82,13 +85,12 @@ def _room(world: World, box: Box, cells: Cells) -> int:
     """How many generations the cells need, at the speed of light, to reach an open side of the box."""
     if world.space.board or not (bounds := cells.bounds):
         return _FOREVER
-    return min(min(bounds.min[axis] - box.min[axis], box.max[axis] - bounds.max[axis]) for axis in world.space.open_axes)
+    return min(
+        min(bounds.min[axis] - box.min[axis], box.max[axis] - bounds.max[axis]) for axis in world.space.open_axes
+    )
 
 
 def _words(world: World, box: Box) -> int:
     """About how many words a buffer takes."""
     *layers, row = word_shape(box)
     return world.rule.planes * math.prod(side + 1 for side in layers) * (row + min(row + 2, 6))
-
-
-_FOREVER = 1 << 62

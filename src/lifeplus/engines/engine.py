@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from lifeplus.compiler import Circuit, circuit_for
+from lifeplus.compiler.circuit import gate_count
 from lifeplus.space import Edge
 from lifeplus.storage import Cells
 from lifeplus.world import World
@@ -16,10 +17,26 @@ class Forecast(NamedTuple):
     generation: float
 
 
+class Survey(NamedTuple):
+    """What is known of a game when an engine is chosen for it."""
+
+    world: World
+    cells: Cells
+    """Not empty."""
+    restless_area: int | None = None
+    """About how many cells lie near one that differs from four generations before, if that was measured."""
+
+    @property
+    def weight(self) -> float:
+        """What the rule costs as vector code, beside Life."""
+        return (gate_count(circuit_for(self.world.rule).outputs) + 10) / 29
+
+
 class Engine(ABC):
     """An engine is always at a whole generation, even after an error or an interrupt."""
 
     name: ClassVar[str]
+    generation: int
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         """`cells` must fit the world. They are read, never written to."""
@@ -32,8 +49,8 @@ class Engine(ABC):
 
     @classmethod
     @abstractmethod
-    def forecast(cls, world: World, cells: Cells, threads: int) -> Forecast | None:
-        """What these cells, of which there are some, would cost here. None if they would not fit in memory."""
+    def forecast(cls, survey: Survey) -> Forecast | None:
+        """What the game would cost here, on one thread. None if it would not fit in memory."""
 
     @abstractmethod
     def advance(self, most: int) -> None:

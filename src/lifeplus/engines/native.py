@@ -1,12 +1,13 @@
 """What engines written with Numba share."""
 
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from lifeplus.errors import note
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,7 +31,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: event.Event) -> None:
         if not _Announcer.announced:
             _Announcer.announced = True
-            logging.getLogger("lifeplus").warning("Compiling an engine for this machine. This happens only once.")
+            note("Compiling an engine for this machine. This happens only once.")
 
     def on_end(self, _: event.Event) -> None:
         pass

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifeplus import memory
 from lifeplus.compiler.circuit import Op
 from lifeplus.compiler.interpreter import program_for
-from lifeplus.engines.engine import Engine, Forecast, circuit_of
+from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of
 from lifeplus.space import Edge
 from lifeplus.storage import CellList, Cells
 from lifeplus.storage.cells import Points, States
@@ -32,8 +32,8 @@ class Sparse(Engine):
         return self._now[0]
 
     @classmethod
-    def forecast(cls, world: World, cells: Cells, threads: int) -> Forecast | None:
-        readings = cells.population * (len(world.rule.neighbourhood) + 1)
+    def forecast(cls, survey: Survey) -> Forecast | None:
+        readings = survey.cells.population * (len(survey.world.rule.neighbourhood) + 1)
         if not memory.fits(readings * _BYTES_PER_READING):
             return None
         return Forecast(0, _SECONDS_PER_STEP + readings * _SECONDS_PER_READING)

@@ -52,9 +52,13 @@ class TileGrid:
     def _counter(self, name: str) -> int:
         return int(self._links.counters[name][0])
 
+    @property
+    def settled(self) -> bool:
+        return not self._counter("reported")
+
     def make_room(self) -> None:
         """Finish the last visit's bookkeeping, if it ran out of tiles."""
-        while not tile_links.settle(self._links):
+        while not (self.settled or tile_links.settle(self._links)):
             old = self._links
             rows, links = self._allocated(2 * len(old.places))
             rows[:, : len(old.places)] = self._rows
@@ -76,6 +80,7 @@ class TileGrid:
         now = self._counter("visits") % 2
         self._step(self._links.queues[now, :awake], self._rows[1 - now], MARGIN, self._links.reports, threads)
         tile_links.count_visit(self._links)
+        tile_links.settle(self._links)
         return 1
 
     def _step(self, tiles: np.ndarray, target: np.ndarray, generations: int, reports: np.ndarray, threads: int) -> None:
@@ -93,8 +98,6 @@ class TileGrid:
         used = self._counter("used")
         rows = self._rows[self._counter("visits") % 2, :used]
         if later:
-            self.make_room()
-            used = self._counter("used")
             rows = np.zeros((used, self._planes, SIDE), np.uint32)
             self._step(np.arange(used, dtype=np.uint32), rows, later, np.empty(used, np.uint32), threads=1)
         return TileSet(self._links.places[:used], rows, self._origin)

@@ -95,7 +95,7 @@ def _create(links: Links, x: int, y: int) -> int:
 
 
 @compiled
-def _discard(links: Links, tile: int) -> None:
+def _discard(links: Links, tile: np.uint32) -> None:
     counters, places, neighbours, buckets, chained = links.counters[0], *links[1:5]
     for k in range(9):
         neighbours[neighbours[tile, k], 8 - k] = 0
@@ -161,7 +161,7 @@ def settle(links: Links) -> bool:
             queued[other] = 1
     for turn in range(len(visited)):
         if reports[turn] & SAW_NOTHING and not queued[visited[turn]]:
-            _discard(links, np.int64(visited[turn]))
+            _discard(links, visited[turn])
     for turn in range(awake):
         queued[queue[turn]] = 0
     counters["awake"], counters["reported"] = awake, 0

@@ -3,7 +3,7 @@
 import sys
 
 from lifeplus import memory
-from lifeplus.engines.engine import Engine, Forecast, circuit_of
+from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of
 from lifeplus.engines.threads import uninterrupted
 from lifeplus.storage import Cells, TileSet
 from lifeplus.storage.tile_set import SIDE
@@ -12,7 +12,6 @@ from lifeplus.world import World
 _SECONDS_PER_TILE = 15e-9
 _SECONDS_PER_TILE_LOADED = 0.6e-6
 _SECONDS_TO_LOAD_NUMBA = 0.7
-_LIKELY_AWAKE = 0.5
 _BYTES_PER_TILE = 1000  # with room to grow
 
 
@@ -33,23 +32,23 @@ class Tiles(Engine):
         return "it plays on the unbounded plane only" if world.space.sizes != (None, None) else None
 
     @classmethod
-    def forecast(cls, world: World, cells: Cells, threads: int) -> Forecast | None:
-        area = cells.bounds.volume if cells.bounds else 0
-        tiles = world.rule.planes * (4 + min(area // SIDE**2, cells.population // 8))
-        if not memory.fits(tiles * _BYTES_PER_TILE):
+    def forecast(cls, survey: Survey) -> Forecast | None:
+        cells = survey.cells
+        tiles = 4 + min((cells.bounds.volume if cells.bounds else 0) // SIDE**2, cells.population // 4)
+        awake = tiles if survey.restless_area is None else survey.restless_area / SIDE**2
+        if not memory.fits(tiles * survey.world.rule.planes * _BYTES_PER_TILE):
             return None
         start = _SECONDS_TO_LOAD_NUMBA * ("lifeplus.engines.tile_grid" not in sys.modules)
-        return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, tiles * _SECONDS_PER_TILE * _LIKELY_AWAKE)
+        return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, awake * survey.weight * _SECONDS_PER_TILE)
 
     def advance(self, most: int) -> None:
         grid = self._grid
         visits = (self._behind + most) // grid.GENERATIONS_PER_VISIT
-        if visits:
-            grid.make_room()
+        grid.make_room()
         with uninterrupted():
             made = grid.visit(visits, self.threads) if visits else 0
             covered = made * grid.GENERATIONS_PER_VISIT - self._behind
-            taken = most if made == visits else covered
+            taken = most if made == visits and grid.settled else covered
             self.generation, self._behind = self.generation + taken, taken - covered
 
     def view(self) -> Cells:

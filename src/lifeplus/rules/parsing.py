@@ -6,7 +6,15 @@ from collections.abc import Callable
 
 from lifeplus.errors import RuleError, quoted
 from lifeplus.rules.named import NAMED_RULES, named_rule
-from lifeplus.rules.neighbourhood import ALL_ORDERS, FACES, GOLLY_LETTERS, MOORE, PACKED_SPHERES, Neighbourhood, of_orders
+from lifeplus.rules.neighbourhood import (
+    ALL_ORDERS,
+    FACES,
+    GOLLY_LETTERS,
+    MOORE,
+    PACKED_SPHERES,
+    Neighbourhood,
+    of_orders,
+)
 from lifeplus.rules.rule import Rule
 
 _MAX_LENGTH = 500

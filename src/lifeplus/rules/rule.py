@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from lifeplus.errors import RuleError, quoted
+from lifeplus.errors import RuleError
 from lifeplus.rules.neighbourhood import FACES, GOLLY_LETTERS, MOORE, Neighbourhood
 
 MAX_STATES = 256
@@ -34,8 +34,7 @@ class Rule:
             raise RuleError("birth on 0 neighbours (B0) is not supported")
         if not 2 <= self.states <= MAX_STATES:
             raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {self.states}")
-        if self.colours not in (1, 2, 4):
-            raise RuleError(f"a game has 1, 2 or 4 colours, not {quoted(self.colours)}")
+        check_colours(self.colours)
         if self.colours > 1 and self.states > 2:
             raise RuleError("a rule can have colours or ageing states, not both")
 
@@ -78,6 +77,16 @@ class Rule:
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
+
+
+def check_colours(colours: int) -> None:
+    if colours not in (1, 2, 4):
+        raise RuleError(f"a game has 1, 2 or 4 colours, not {colours!r}")
+
+
+def colours_for(top_state: int) -> int:
+    """The fewest colours that include that one."""
+    return top_state if top_state <= 2 else 4
 
 
 def _digits(counts: Iterable[int]) -> str:

@@ -19,7 +19,7 @@ def equal(a: Cells, b: Cells) -> bool:
         return False
     if windows := _common_windows(a, b):
         return equal(*windows)
-    return all(map(np.array_equal, a.listed(), b.listed()))
+    return all(np.array_equal(np.asarray(p), np.asarray(q)) for p, q in zip(a.listed(), b.listed(), strict=True))
 
 
 def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
@@ -89,3 +89,17 @@ def as_sheet(cells: Cells) -> Cells:
 
 def _remade(cells: Cells, as_bits: Callable[[BitPlanes], Cells], as_list: Callable[[CellList], Cells]) -> Cells:
     return as_bits(cells) if isinstance(cells, BitPlanes) else as_list(CellList(*cells.listed()))
+
+
+def joined(pieces: Sequence[Cells], dimensions: int) -> Cells:
+    """The union of cells that follow one another in reading order."""
+    box = hull(*(piece.bounds for piece in pieces))
+    if box is None or len(pieces) == 1:
+        return pieces[0] if box else CellList.empty(dimensions)
+    if not bits.is_compact(box, sum(piece.population for piece in pieces)):
+        points, states = zip(*(piece.listed() for piece in pieces), strict=True)
+        return CellList(np.concatenate(points), np.concatenate(states))
+    words = bits.blank(box, max(piece.planes for piece in pieces))
+    for piece in pieces:
+        piece.paint(words, box)
+    return BitPlanes(words, box)

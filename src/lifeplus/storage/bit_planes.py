@@ -54,6 +54,10 @@ class BitPlanes(Cells):
     def bounds(self) -> Box | None:
         return hull(*(_bounds(bits.occupied(slab), corner) for corner, slab in self.slabs()))
 
+    @property
+    def nbytes(self) -> int:
+        return self.words.nbytes
+
     def state_counts(self) -> dict[int, int]:
         counts: Counter[int] = Counter()
         for _, slab in self.slabs():

@@ -9,7 +9,6 @@ from lifeplus import memory
 from lifeplus.box import Box, format_size
 from lifeplus.storage.cells import States, Words
 
-
 Packed = NDArray[np.unsignedinteger]
 """Like Words, in words of any length."""
 
@@ -51,7 +50,7 @@ def bit_range(words: Words, start: int, width: int) -> Words:
     return rows
 
 
-def packed(cells: States) -> Words:
+def packed(cells: NDArray[np.integer]) -> Words:
     """The words of an array of 0s and 1s. Its last axis is x."""
     octets = np.zeros((*cells.shape[:-1], 8 * words_for(cells.shape[-1])), np.uint8)
     octets[..., : -(-cells.shape[-1] // 8)] = np.packbits(cells, axis=-1, bitorder="little")
@@ -80,7 +79,9 @@ def count_states(planes: Packed) -> dict[int, int]:
     groups = {0: occupied(planes)}
     for digit, plane in enumerate(planes):
         halves = [
-            (state | bit << digit, cells & (plane if bit else ~plane)) for state, cells in groups.items() for bit in (0, 1)
+            (state | bit << digit, cells & (plane if bit else ~plane))
+            for state, cells in groups.items()
+            for bit in (0, 1)
         ]
         groups = {state: cells for state, cells in halves if cells.any()}
     return {state: count(cells) for state, cells in sorted(groups.items())}

@@ -37,6 +37,10 @@ class CellList(Cells):
     def bounds(self) -> Box | None:
         return box_around(self.points)
 
+    @property
+    def nbytes(self) -> int:
+        return self.points.nbytes + self.states.nbytes
+
     def state_counts(self) -> dict[int, int]:
         return {state: int(count) for state, count in enumerate(np.bincount(self.states)) if count}
 

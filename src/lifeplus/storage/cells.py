@@ -45,6 +45,11 @@ class Cells(ABC):
     def bounds(self) -> Box | None:
         """The least box around the cells, or None if there are none."""
 
+    @property
+    @abstractmethod
+    def nbytes(self) -> int:
+        """The memory that a detached copy takes."""
+
     @abstractmethod
     def state_counts(self) -> dict[int, int]:
         """The population of each non-zero state that occurs."""

@@ -10,7 +10,7 @@ _MAX_KEY = 1 << 62
 
 
 def reading_keys(points: Points) -> NDArray[np.int64]:
-    """An integer for each point, equal for equal points and ordered as they are read. Keys of two calls are unrelated."""
+    """An integer for each point, in reading order and equal for equal points. Keys of two calls are unrelated."""
     keys, key_range = np.zeros(len(points), np.int64), 1
     if not len(points):
         return keys

@@ -24,7 +24,7 @@ def soup(box: Box, density: float, colours: int, seed: int) -> BitPlanes:
         count = chunk.shape[1]
         carry = alive = _biased(life, count, density)
         for plane in chunk[:-1]:  # add 1 to a random colour index, digit by digit
-            digit = paint.random_raw(count) & alive
+            digit: Words = np.bitwise_and(paint.random_raw(count), alive)
             plane[:], carry = digit ^ carry, digit & carry
         chunk[-1] = carry
     return BitPlanes(words, box)

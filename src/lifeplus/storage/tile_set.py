@@ -15,6 +15,7 @@ from lifeplus.storage.points import box_around, distinct
 
 SIDE = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
 _OCTETS = SIDE // 8
+_BATCH_TILES = 1024
 
 
 class TileSet(Cells):
@@ -41,7 +42,7 @@ class TileSet(Cells):
         first, tile = distinct(places)
         rows = np.zeros((len(first), planes, SIDE), np.uint32)
         for plane in range(planes):
-            np.bitwise_or.at(rows, (tile, plane, y), (states >> plane & 1).astype(np.uint32) << x.astype(np.uint32))
+            np.bitwise_or.at(rows[:, plane], (tile, y), (states >> plane & 1).astype(np.uint32) << x.astype(np.uint32))
         return cls(places[first], rows)
 
     @classmethod
@@ -72,6 +73,10 @@ class TileSet(Cells):
         outermost = ((tiles.places == grid.min) | (tiles.places == grid.max)).any(axis=1)
         return box_around(TileSet(tiles.places[outermost], tiles.rows[outermost], self.origin)._unsorted().points)
 
+    @property
+    def nbytes(self) -> int:
+        return self.places.nbytes + self.rows.nbytes
+
     def state_counts(self) -> dict[int, int]:
         return bits.count_states(self.rows.swapaxes(0, 1))
 
@@ -93,7 +98,12 @@ class TileSet(Cells):
         return Listing(SIDE * self.places[tile[row]] + np.stack([x, y[row]], axis=1) + self.origin, states[row, x])
 
     def batches(self) -> Iterator[Listing]:
-        return CellList.from_unsorted(*self._unsorted()).batches()
+        tiles = self._occupied
+        order = np.argsort(tiles.places[:, 1], kind="stable")
+        downs = tiles.places[order, 1]
+        for group in np.split(order, np.unique(np.searchsorted(downs, downs[_BATCH_TILES::_BATCH_TILES]))):
+            part = TileSet(tiles.places[group], tiles.rows[group], self.origin)
+            yield from CellList.from_unsorted(*part._unsorted()).batches()
 
     def paint(self, words: Words, box: Box) -> None:
         wanted = _places_covering(box.shifted([-start for start in self.origin]))

@@ -31,9 +31,7 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         return self.function
 
     @contextmanager
-    def loop(
-        self, start: ir.Value, stop: ir.Value, step: int = 1, carried: Sequence[ir.Value] = ()
-    ) -> Iterator[Turn]:
+    def loop(self, start: ir.Value, stop: ir.Value, step: int = 1, carried: Sequence[ir.Value] = ()) -> Iterator[Turn]:
         """The body runs at least once. Afterwards `carried` holds the last turn's values."""
         before, body, after = self.block, self.append_basic_block(), self.append_basic_block()
         self.branch(body)

@@ -15,9 +15,12 @@ from typing import NamedTuple
 
 from llvmlite import ir
 
-from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, reachable
+from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, gate_count, reachable
 from lifeplus.compiler.llvm.builder import I64, POINTER, Builder, filled
 from lifeplus.compiler.llvm.machine import Kernel
+
+_ROWS_PER_TURN = 4
+_MOST_GATES_TO_GROUP = 40
 
 
 class RowLayout(NamedTuple):
@@ -51,8 +54,10 @@ def row_kernel(inner: Circuit, rim: Circuit, lanes: int) -> Kernel:
         which, first, stop = (b.read(b.element(tasks, task.counter), field) for field in range(3))
         from_1 = b.icmp_signed("!=", which, I64(0))
         source, target = b.select(from_1, buffer_1, buffer_0), b.select(from_1, buffer_0, buffer_1)
-        sheets, rows = ((I64(0), I64(1)), (first, stop))[:: 1 if inner.dimensions == 2 else -1]
-        rows = rows if inner.dimensions == 2 else (I64(0), layout["height"])
+        if inner.dimensions == 2:
+            sheets, rows = (I64(0), I64(1)), (first, stop)
+        else:
+            sheets, rows = (first, stop), (I64(0), layout["height"])
         with b.loop(*sheets) as sheet:
             place = [address, source, target, sheet.counter]
             b.call(walks[inner], [*place, *rows])
@@ -128,27 +133,45 @@ class _Walk:
         address, source, target, self.z, first, stop = b.function.args
         self.vector, self.layout = ir.VectorType(I64, lanes), _read_layout(b, address)
         self.known: dict[tuple[Node, _Spot], ir.Value] = {}
+        self.row_offsets: dict[int, ir.Value] = {}
         sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
-        carried = _worth_carrying(circuit)
+        self.outputs, self.carried = circuit.outputs, _worth_carrying(circuit)
+        # Several rows a turn save moving the carried values between registers, which counts in a short loop.
+        group = _ROWS_PER_TURN if gate_count(circuit.outputs) <= _MOST_GATES_TO_GROUP else 1
 
         with b.loop(I64(0), b.lshr(b.add(self.layout["width"], I64(63)), I64(6)), step=lanes) as column:
-            self.word, self.y = column.counter, first
+            self.word = column.counter
             self.tops = {
                 (plane, dz): b.element(source, b.add(b.add(sheet, offset), self.word))
                 for plane, offset in enumerate(planes)
                 for dz, sheet in sheets.items()
             }
-            targets = [b.element(target, b.add(b.add(sheets[0], offset), self.word)) for offset in planes]
-            primed = [self.value(node, spot) for node, spot in carried]
-            with b.loop(first, stop, carried=primed) as row:
-                self.y, self.known = row.counter, dict(zip(carried, row.carried, strict=True))
-                results = [self.value(node, _Spot()) for node in circuit.outputs]
-                row.carried[:] = [self.value(node, _Spot(rows=spot.rows + 1)) for node, spot in carried]
-                offset = b.mul(self.y, self.layout["row_stride"])
-                for top, result in zip(targets, results, strict=True):
-                    b.write(top, offset, result)
+            self.targets = [b.element(target, b.add(b.add(sheets[0], offset), self.word)) for offset in planes]
+            rest = b.sub(stop, b.urem(b.sub(stop, first), I64(group)))
+            self._descend(first, rest, group)
+            if group > 1:
+                self._descend(rest, stop, 1)
         self.function = b.finished()
+
+    def _descend(self, first: ir.Value, stop: ir.Value, group: int) -> None:
+        b = self.b
+        with b.if_then(b.icmp_signed("<", first, stop)):
+            self.y, self.known = first, {}
+            with b.loop(first, stop, group, carried=[self.value(node, spot) for node, spot in self.carried]) as turn:
+                self.y, self.known = turn.counter, dict(zip(self.carried, turn.carried, strict=True))
+                self.row_offsets = {}
+                for row in range(group):
+                    results = [self.value(node, _Spot(rows=row)) for node in self.outputs]
+                    for top, result in zip(self.targets, results, strict=True):
+                        b.write(top, self._row_offset(row), result)
+                turn.carried[:] = [self.value(node, _Spot(rows=spot.rows + group)) for node, spot in self.carried]
+        self.row_offsets = {}
+
+    def _row_offset(self, rows: int) -> ir.Value:
+        if rows not in self.row_offsets:
+            self.row_offsets[rows] = self.b.read(self.b.element(self.layout["row_offsets"], self.y), rows)
+        return self.row_offsets[rows]
 
     def value(self, node: Node, spot: _Spot) -> ir.Value:
         if (node, spot) not in self.known:
@@ -161,12 +184,12 @@ class _Walk:
             case Op.FALSE:
                 return filled(self.vector, 0)
             case Op.STATE:
-                row = b.read(b.element(self.layout["row_offsets"], self.y), spot.rows)
-                return b.read(b.element(self.tops[node.index, spot.sheets], row), spot.words, lanes=lanes)
+                row = b.element(self.tops[node.index, spot.sheets], self._row_offset(spot.rows))
+                return b.read(row, spot.words, lanes=lanes)
             case Op.WALL if node.index == X:
                 return b.read(self.layout["west_mask" if node.sign < 0 else "east_mask"], self.word, lanes=lanes)
             case Op.WALL:
-                here = self.y if node.index == Y else self.z
+                here = b.add(self.y, I64(spot.rows)) if node.index == Y else self.z
                 hit = b.icmp_signed("==", here, _bounce_target(b, self.layout, node.index, node.sign))
                 return b.spread(b.sext(hit, I64), lanes)
             case Op.SHIFT if node.index == X:
@@ -175,8 +198,8 @@ class _Walk:
                 near, far = (b.shl, b.lshr) if node.sign < 0 else (b.lshr, b.shl)
                 return b.or_(near(own, filled(self.vector, 1)), far(beside, filled(self.vector, 63)))
             case Op.SHIFT:
-                moved = spot._replace(rows=node.sign) if node.index == Y else spot._replace(sheets=node.sign)
-                return self.value(node.operands[0], moved)
+                rows, sheets = (node.sign * (node.index == axis) for axis in (Y, Z))
+                return self.value(node.operands[0], _Spot(spot.words, spot.rows + rows, spot.sheets + sheets))
         return b.gate(node.op, [self.value(operand, spot) for operand in node.operands])
 
 

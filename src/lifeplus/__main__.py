@@ -1,0 +1,3 @@
+from lifeplus.cli import main
+
+main()

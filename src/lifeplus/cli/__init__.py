@@ -1,0 +1,54 @@
+"""The `lifeplus` command. It holds no Life logic."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from lifeplus.errors import DiskFullError, LifeError
+
+MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
+
+
+def main() -> NoReturn:
+    sys.exit(invoke(sys.argv[1:]))
+
+
+def invoke(arguments: Sequence[str]) -> int:
+    """Run the command and return its exit status. Whatever a user can cause ends in one line on stderr."""
+    try:
+        return _dispatched(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except DiskFullError as error:
+        return _failed(str(error), EXHAUSTED)
+    except LifeError as error:
+        return _failed(str(error), MISTAKE)
+    except MemoryError:
+        return _failed("the machine ran out of memory", EXHAUSTED)
+    except OSError as error:  # files report their own errors, so this is standard output
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries to flush it again at exit
+        return PIPE_CLOSED if isinstance(error, BrokenPipeError) else _failed(str(error.strerror).lower(), EXHAUSTED)
+
+
+def _dispatched(arguments: Sequence[str]) -> int:
+    import typer
+
+    from lifeplus.cli.commands import app
+
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        status = app(list(arguments), prog_name="lifeplus", standalone_mode=False)
+    except typer.TyperException as error:
+        return _failed(" ".join(error.format_message().split()), MISTAKE)
+    except typer.Abort:
+        return INTERRUPTED
+    sys.stdout.flush()
+    return int(status or 0)
+
+
+def _failed(message: str, status: int) -> int:
+    print(f"lifeplus: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,87 @@
+"""The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
+
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+from lifeplus import __version__
+from lifeplus.cli import options
+
+app = Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _lifeplus(
+    context: Context, version: Annotated[bool, Option("--version", help="Show the version.")] = False
+) -> None:
+    """A laboratory for Conway's Game of Life and its relatives, flat and solid.
+
+    \b
+    lifeplus run diehard                      play a pattern to its end
+    lifeplus run gun.rle -g 10000 -o out.rle  step a file and save the result
+    lifeplus run "Bb2 Bc2" --watch            watch a game of Life+
+    """
+    if version:
+        print(f"lifeplus {__version__}")
+    elif context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+@app.command()
+def run(
+    source: options.Source,
+    generations: Annotated[
+        str | None, Option("--generations", "-g", metavar="N", help="Step exactly N more: 1000, 10^6 or 1e6.")
+    ] = None,
+    limit: Annotated[
+        str | None, Option("--limit", metavar="N", help="Give up looking for the end after N generations.")
+    ] = None,
+    seconds: Annotated[
+        float | None, Option("--seconds", metavar="S", help="Give up after S seconds. With neither: 100,000 and 10.")
+    ] = None,
+    max_population: Annotated[
+        str | None, Option("--max-population", metavar="N", help="Give up above N cells. Default: 10^7.")
+    ] = None,
+    rule: options.Rule = None,
+    size: options.Size = None,
+    edge: options.Edge = None,
+    colours: options.Colours = None,
+    clip: options.Clip = False,
+    seed: options.Seed = None,
+    density: options.Density = None,
+    soup_size: options.SoupSize = None,
+    engine: Annotated[str, Option("--engine", metavar="NAME", help="auto, sparse, dense or tiles.")] = "auto",
+    threads: Annotated[int | None, Option("--threads", metavar="N", help="Default: one for each core.")] = None,
+    memory: options.Memory = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="Save the last generation: .rle, .rle3 or .cells.")
+    ] = None,
+    trace: Annotated[bool, Option("--trace", help="Print a line for each generation.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Animate the game in the terminal.")] = False,
+    fps: Annotated[float | None, Option("--fps", metavar="N", help="Generations a second for --watch.")] = None,
+    json: options.Json = False,
+) -> int:
+    """Play a pattern until its game ends, or for -g generations."""
+    from lifeplus.cli.opening import opened
+    from lifeplus.cli.playing import Budget, Showing, play
+    from lifeplus.universe import Universe
+
+    budget = Budget.of(generations, limit, seconds, max_population)
+    showing = Showing(trace, watch, fps, json)
+    found = opened(source, rule, size, edge, colours, clip, seed, density, soup_size, memory)
+    return play(Universe(found.pattern, engine=engine, threads=threads), found, budget, showing, output)
+
+
+@app.command("list")
+def list_names(
+    what: Annotated[str | None, Argument(metavar="[patterns|scenarios|rules]", show_default=False)] = None,
+) -> None:
+    """List the patterns, scenarios and rules that have names."""
+    from lifeplus.cli.listing import print_lists
+
+    print_lists(what)

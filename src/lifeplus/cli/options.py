@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Source = Annotated[
+    str,
+    Argument(
+        metavar="SOURCE",
+        help="A file, - for standard input, a name from 'lifeplus list', soup, chess notation or RLE.",
+        show_default=False,
+    ),
+]
+Rule = Annotated[
+    str | None, Option("--rule", "-r", metavar="RULE", help="A name, B36/S23, D3:B1/S-, 4555, or B3/S23:T64,64.")
+]
+Size = Annotated[str | None, Option("--size", metavar="SIZE", help="64x64, 4x4x4 or unbounded.")]
+Edge = Annotated[str | None, Option("--edge", metavar="EDGE", help="wrap, absorb or reflect. A size alone wraps.")]
+Colours = Annotated[int | None, Option("--colours", "--colors", metavar="N", help="1, 2 or 4.")]
+Clip = Annotated[bool, Option("--clip", help="Drop cells that do not fit the board.")]
+Seed = Annotated[str | None, Option("--seed", metavar="N", help="Repeat a soup or a random scenario.")]
+Density = Annotated[float | None, Option("--density", metavar="P", help="The share of live cells in a soup, 0 to 1.")]
+SoupSize = Annotated[
+    str | None, Option("--soup-size", metavar="SIZE", help="A soup's size. Default: the board, or 64x64, or 16x16x16.")
+]
+Memory = Annotated[
+    str | None, Option("--memory", metavar="AMOUNT", help="The memory for cells, such as 4GB. Default: half of free.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]

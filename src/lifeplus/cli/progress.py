@@ -1,0 +1,41 @@
+"""A progress bar on the terminal, for work that turns out to be long."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_DELAY = 0.5
+_REFRESH = 0.1
+
+
+@contextmanager
+def progress_shown(generation: Callable[[], int], total: int | None) -> Iterator[None]:
+    """A thread of its own polls `generation`, so the work needs no callbacks, and short work never imports Rich."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    done = threading.Event()
+    painter = threading.Thread(target=_paint, args=(generation, generation(), total, done), daemon=True)
+    painter.start()
+    try:
+        yield
+    finally:
+        done.set()
+        painter.join()
+
+
+def _paint(generation: Callable[[], int], first: int, total: int | None, done: threading.Event) -> None:
+    if done.wait(_DELAY):
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=1 if total else None)
+        while True:
+            now = generation()
+            bar.update(task, description=f"Generation {now:,}", completed=(now - first) / total if total else 0)
+            if done.wait(_REFRESH):
+                return

@@ -1,0 +1,84 @@
+"""Chess notation: `Bb2 Bc2`, or `white: b2 c2 black: c3`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from lifeplus import squares
+from lifeplus.box import Box, Point
+from lifeplus.errors import FormatError, quoted
+from lifeplus.pattern import Pattern, Placement
+from lifeplus.rules import LIFE, ORTHOGONAL
+from lifeplus.rules.rule import COLOUR_NAMES, colours_for
+from lifeplus.space import Edge, Space
+from lifeplus.storage import CellList
+from lifeplus.world import World
+
+IMPLIED_WORLDS = {2: World(LIFE, Space((8, 8), Edge.REFLECT)), 3: World(ORTHOGONAL, Space((4, 4, 4), Edge.REFLECT))}
+_MAX_LENGTH = 1 << 20
+
+
+def recognises(text: str) -> bool:
+    start = squares.latin(text[:200])
+    return bool(re.match(r"[\s,;]*([a-z]+ *:|[a-z]{1,2}\d+([\s,;]|\Z))", start, re.IGNORECASE)) and not (
+        "$" in text or "!" in text or len(text) > _MAX_LENGTH
+    )
+
+
+def read(text: str) -> Pattern:
+    chips, top_colour = _chips(text)
+    dimensions = {len(index) for index in chips}
+    if len(dimensions) != 1:
+        raise FormatError("some squares have a sheet letter and some have none" if chips else "no square is named")
+    world = IMPLIED_WORLDS[dimensions.pop()]
+    if top_colour:
+        world = replace(world, rule=replace(world.rule, colours=colours_for(max(top_colour, 2))))
+    board = world.space.board
+    assert board
+    points = np.array([squares.point_at(index, board) for index in chips])
+    cells = CellList.from_unsorted(points, np.array(list(chips.values()), np.uint8))
+    return Pattern(cells, board, Placement.CHESS, world)
+
+
+def _chips(text: str) -> tuple[dict[Point, int], int]:
+    """The colour on each square, and the highest colour that was named, or 0."""
+    chips: dict[Point, int] = {}
+    colour, top_colour = 1, 0
+    for word, colon in re.findall(r"([^\s,;:]+) *(:?)", text):
+        if colon:
+            if (name := squares.latin(word).lower()) not in COLOUR_NAMES:
+                raise FormatError(f"{quoted(word)} is not a colour; the colours are {', '.join(COLOUR_NAMES)}")
+            colour = COLOUR_NAMES.index(name) + 1
+            top_colour = max(top_colour, colour)
+        elif (other := chips.setdefault(index := squares.square_index(word), colour)) != colour:
+            both = f"{COLOUR_NAMES[other - 1]} and {COLOUR_NAMES[colour - 1]}"
+            raise FormatError(f"the square {squares.square_name(index)} has two colours, {both}")
+    return chips, top_colour
+
+
+def board_of(pattern: Pattern) -> Box | None:
+    """The board on which the notation can name all the pattern's cells, if there is one."""
+    world = pattern.world
+    board = world.space.board if world and world.rule.states == 2 else None
+    return board if board and squares.covers(board) and board.holds(pattern.bounds or board) else None
+
+
+def position(pattern: Pattern) -> str:
+    board = board_of(pattern)
+    if board is None or pattern.rule is None:
+        raise FormatError(
+            f"chess notation needs a board of at most {squares.MAX_SIDE} cells a side, and no ageing states"
+        )
+    points, states = pattern.storage.listed()
+    groups = []
+    for state in sorted(set(states.tolist())):
+        indices = [squares.index_of(point, board) for point in points[states == state].tolist()]
+        label = [f"{COLOUR_NAMES[state - 1]}:"] if pattern.rule.colours > 1 else []
+        groups += [*label, *map(squares.square_name, sorted(indices, key=lambda index: (index[2:], index[:2])))]
+    return " ".join(groups)
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    yield position(pattern)

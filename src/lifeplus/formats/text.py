@@ -1,0 +1,53 @@
+"""Turning what people saved or pasted into plain text, with every line keeping its number."""
+
+import codecs
+import re
+
+from lifeplus.errors import FormatError
+
+_BYTE_ORDER_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_ODD_BLANKS = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad]")
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~)[\w-]*[ \t]*$|\[code\]", re.MULTILINE | re.IGNORECASE)
+_FENCE_END = re.compile(r"```|~~~|\[/code\]", re.IGNORECASE)
+_PREAMBLE_LIMIT = 1 << 16
+
+
+def decoded(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    for encoding, high_bytes in ("utf-16-le", data[1:64:2]), ("utf-16-be", data[:64:2]):
+        if 2 * high_bytes.count(0) > len(high_bytes) > 1:
+            return data.decode(encoding, "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # Western words have an accent here and there, while Russian ones are all high bytes.
+        return data.decode("cp1251" if re.search(rb"[\xc0-\xff]{3}", data) else "cp1252", "replace")
+
+
+def tidied(text: str) -> str:
+    """Lines end in a line feed, blanks are plain, and only the inside of a code fence is left."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = _INVISIBLE.sub("", _ODD_BLANKS.sub(" ", text))
+    text = text.rstrip("\x1a")  # the end-of-file mark of DOS
+    if "\0" in text:
+        raise FormatError("this is binary data, not a pattern")
+    fence = _FENCE.search(text, 0, _PREAMBLE_LIMIT)
+    if fence and not text[text.rfind("\n", 0, fence.start()) + 1 :].lstrip().startswith(("#", "!")):
+        end = _FENCE_END.search(text, fence.end())
+        return "\n" * text.count("\n", 0, fence.end()) + text[fence.end() : end.start() if end else None]
+    return text
+
+
+def mistake(text: str, position: int, cause: str) -> FormatError:
+    line = text.count("\n", 0, position) + 1
+    return FormatError(f"line {line}: {cause}")
+
+
+def single_lines(text: str) -> list[str]:
+    """A name or comment as lines that cannot break out of their place in a file."""
+    return text.replace("\0", "").splitlines() or [""]

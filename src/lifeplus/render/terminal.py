@@ -1,0 +1,114 @@
+"""A pattern as coloured text: a flat board, or a small volume's sheets side by side."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase, ascii_uppercase
+
+import numpy as np
+from rich.text import Text
+
+from lifeplus import squares
+from lifeplus.box import Box, format_size
+from lifeplus.errors import LifeError
+from lifeplus.pattern import Pattern
+from lifeplus.storage.cells import States
+
+# Shapes differ as well as colours, so that the picture reads without colour. Black would not show on a dark screen.
+_CHIPS = {1: ("●", "bright_white"), 2: ("○", "bright_yellow"), 3: ("▲", "bright_red"), 4: ("■", "bright_blue")}
+_ONLY_CHIP = ("●", "bright_green")
+_AGEING_CHIP = ("∘", "green")
+_GAP = 3
+_MOST_OF_OPEN_SPACE = 9  # cells a side
+
+
+class Screen:
+    """A window of so many characters. It holds still while the pattern stays in it, and otherwise centres it again."""
+
+    def __init__(self, columns: int, lines: int) -> None:
+        self.columns, self.lines = max(columns, 8), max(lines, 4)
+        self._window: Box | None = None
+
+    def check(self, pattern: Pattern) -> None:
+        board = pattern.space.board if pattern.space else None
+        if pattern.dimensions == 3 and board and not squares.covers(board):
+            raise LifeError(f"a {format_size(board.size)} volume is too large to watch: the limit is 26 cells a side")
+
+    def picture(self, pattern: Pattern) -> Text:
+        board = pattern.space.board if pattern.space else None
+        chips = _chips_for(pattern)
+        if pattern.dimensions == 3:
+            return self._sheets(pattern.to_array(board or _middle_of(pattern)), chips, lettered=True)
+        if board and squares.covers(board) and board.size[1] < self.lines and 2 * board.size[0] + 3 <= self.columns:
+            return self._sheets(pattern.to_array(board)[np.newaxis], chips, lettered=False)
+        return _half_blocks(pattern.to_array(self._window_on(pattern, board)), chips)
+
+    def _window_on(self, pattern: Pattern, board: Box | None) -> Box:
+        size = self.columns, 2 * self.lines
+        if board:
+            size = min(size[0], board.size[0]), min(size[1], board.size[1])
+        bounds = pattern.bounds or self._window or Box.centred(size)
+        could_fit = all(side <= room for side, room in zip(bounds.size, size, strict=True))
+        if self._window is None or (could_fit and not self._window.holds(bounds)):
+            corner = _centred_corner(bounds, size)
+            if board:
+                corner = [
+                    max(low, min(at, high + 1 - side)) for at, low, high, side in zip(corner, *board, size, strict=True)
+                ]
+            self._window = Box.at(corner, size)
+        return self._window
+
+    def _sheets(self, states: States, chips: dict[int, tuple[str, str]], lettered: bool) -> Text:
+        depth, height, width = states.shape
+        margin = len(str(height))
+        across = max(1, (self.columns + _GAP) // (margin + 2 * width + _GAP))
+        lines: list[Text] = []
+        for first in range(0, depth, across):
+            blocks = [
+                _sheet(states[z], chips, ascii_uppercase[z] if lettered else None)
+                for z in range(first, min(first + across, depth))
+            ]
+            lines += [Text()] * bool(first) + [Text(" " * _GAP).join(parts) for parts in zip(*blocks, strict=True)]
+        return Text("\n").join(lines)
+
+
+def _middle_of(pattern: Pattern) -> Box:
+    """In unbounded space: the pattern, or the middle of one that has grown too large to show."""
+    bounds = pattern.bounds or Box.centred((1, 1, 1))
+    size = [min(side, _MOST_OF_OPEN_SPACE) for side in bounds.size]
+    return Box.at(_centred_corner(bounds, size), size)
+
+
+def _centred_corner(box: Box, size: Sequence[int]) -> list[int]:
+    return [(low + high + 1 - side) // 2 for low, high, side in zip(*box, size, strict=True)]
+
+
+def _chips_for(pattern: Pattern) -> dict[int, tuple[str, str]]:
+    if pattern.rule and pattern.rule.colours > 1:
+        return _CHIPS
+    return dict.fromkeys(range(2, 256), _AGEING_CHIP) | {1: _ONLY_CHIP}
+
+
+def _sheet(states: States, chips: dict[int, tuple[str, str]], letter: str | None) -> list[Text]:
+    height, width = states.shape
+    margin = len(str(height))
+    lines = [Text(f"{'':{margin}} {letter:^{2 * width - 1}}", "bold")] if letter else []
+    for y, row in enumerate(states.tolist()):
+        line = Text().append(f"{height - y:{margin}}", "dim")
+        for state in row:
+            line.append(" ").append(*chips.get(state, ("·", "dim")))
+        lines.append(line)
+    return [*lines, Text(f"{'':{margin}} {' '.join(ascii_lowercase[:width])}", "dim")]
+
+
+def _half_blocks(states: States, chips: dict[int, tuple[str, str]]) -> Text:
+    """Two rows to a line, so that cells come out square."""
+    rows = np.pad(states, ((0, len(states) % 2), (0, 0))).tolist()
+    lines = []
+    for upper, lower in zip(rows[::2], rows[1::2], strict=True):
+        line = Text()
+        for top, bottom in zip(upper, lower, strict=True):
+            if top and bottom and chips[top] != chips[bottom]:
+                line.append("▀", f"{chips[top][1]} on {chips[bottom][1]}")
+            else:
+                line.append(" ▀▄█"[bool(top) + 2 * bool(bottom)], chips[top or bottom][1] if top or bottom else None)
+        lines.append(line)
+    return Text("\n").join(lines)

@@ -1,0 +1,6 @@
+"""A pattern evolving: stepping, choosing an engine, and telling how the game ended."""
+
+from lifeplus.universe.outcome import Outcome
+from lifeplus.universe.universe import DEFAULT_LIMIT, Step, Universe
+
+__all__ = ["DEFAULT_LIMIT", "Outcome", "Step", "Universe"]

@@ -1,0 +1,144 @@
+"""The `auto` engine: choosing an engine, and changing to another when that pays."""
+
+from collections.abc import Iterator
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeplus.engines import ENGINES, Dense, Engine, Forecast, Sparse, Survey
+from lifeplus.storage import BitPlanes, bits
+from lifeplus.universe.pilot import Pilot, Snapshot
+from lifeplus.world import World
+
+_WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
+_STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
+_LEAST_SECONDS_PER_REVIEW = 0.01
+_FIRST_STRETCH = 64  # generations, before an engine's pace is known
+_FARTHEST_HORIZON = 10**15
+_LEAST_CLEARANCE = 32
+_BLOCK = 32
+
+
+class Plan(NamedTuple):
+    engine: type[Engine]
+    world: World
+    """The game's own, or the same without edges while the pattern is far from them."""
+
+
+class Autopilot(Pilot):
+    """Now and then compares the measured pace with what each engine forecasts.
+
+    A change must pay within the generations still wanted, or within as many again as have been played. So a short job
+    never waits for a compiler, and a long one loses about what the change costs, at most.
+    """
+
+    def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine] | None = None) -> None:
+        super().__init__(world, start, threads, engine or Sparse)
+        self._first_generation = start.generation
+        self._review_after = _LEAST_SECONDS_PER_REVIEW if engine else 0.0
+        self._seconds, self._generations = 0.0, 0  # since the last review
+        self._pace = 0.0  # seconds a generation; 0 until measured
+        self._warm = False  # an engine's first call may compile, and is not timed
+        self._edges_matter_at: int | None = None
+        self._slowness: dict[type[Engine], float] = {}  # measured time over forecast time, when last in use
+
+    def restarted(self, start: Snapshot) -> Pilot:
+        # A whole board costs the same at any generation, so there is nothing to weigh.
+        settled = isinstance(self.engine, Dense) and self.engine.world.space.board
+        other = Autopilot(self.world, start, self.threads, Dense if settled else None)
+        other.engine_name = self.engine_name
+        return other
+
+    def advance(self, most: int) -> None:
+        goal = self.generation + most
+        try:
+            if self._seconds >= self._review_after or self.generation == self._edges_matter_at:
+                self._review(most)
+            self._stretch(goal - self.generation)
+        except MemoryError:
+            others = {plan: cost for plan, cost in self._forecasts(None) if plan.engine is not type(self.engine)}
+            if not others:
+                raise
+            self._adopt(min(others, key=lambda plan: others[plan].generation))
+            self._stretch(goal - self.generation)
+
+    def _stretch(self, most: int) -> None:
+        """Step until about the next review."""
+        if not isinstance(self.engine, Sparse):  # which takes one generation at a time, or all if no cell is left
+            due = int(self._review_after / self._pace) if self._pace else 0
+            most = min(most, due - due % _FIRST_STRETCH + _FIRST_STRETCH)
+        if self._edges_matter_at is not None:
+            most = min(most, self._edges_matter_at - self.generation)
+        if most:
+            started, before = perf_counter(), self.generation
+            super().advance(most)
+            if self._warm:
+                self._seconds += perf_counter() - started
+                self._generations += min(self.generation - before, _FARTHEST_HORIZON)
+                self._pace = self._seconds / self._generations
+            self._warm = True
+
+    def _review(self, most: int) -> None:
+        started = perf_counter()
+        forecasts = dict(self._forecasts(self._restless_area() if most >= 4 else None))
+        if self._warm:
+            self._review_after = _STEPPING_PER_REVIEW * (perf_counter() - started)
+        self._review_after = max(self._review_after, _LEAST_SECONDS_PER_REVIEW)
+        self._seconds, self._generations = 0.0, 0
+        horizon = min(max(most, self.generation - self._first_generation), _FARTHEST_HORIZON)
+        costs = {
+            plan: forecast.start + horizon * forecast.generation * self._slowness.get(plan.engine, 1)
+            for plan, forecast in forecasts.items()
+        }
+        current = Plan(type(self.engine), self.engine.world)
+        if current in forecasts and self._pace:
+            self._slowness[current.engine] = max(1, self._pace / forecasts[current].generation)
+            costs[current] = horizon * self._pace * _WORTH_CHANGING
+        last_resort = current if current.world == self.world else Plan(Sparse, self.world)
+        self._adopt(min(costs, key=costs.__getitem__, default=last_resort))
+
+    def _forecasts(self, restless_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
+        cells = self.now().cells
+        if not cells.population:
+            yield Plan(Sparse, self.world), Forecast(0, 1e-9)
+            return
+        worlds = [self.world]
+        crowded = (board := self.world.space.board) and cells.population > board.volume // 256
+        if not crowded and self._clearance() >= _LEAST_CLEARANCE:
+            worlds.append(self.world.without_edges)
+        for world in worlds:
+            for engine in ENGINES.values():
+                if engine.refusal(world) or (engine is Sparse and world != self.world):
+                    continue
+                if forecast := engine.forecast(Survey(world, cells, restless_area)):
+                    yield Plan(engine, world), forecast
+
+    def _clearance(self) -> int:
+        """For how many generations no edge can matter."""
+        bounds = self.world.space.edge and self.now().cells.bounds
+        return self.world.space.clearance(bounds) or 0 if bounds else 0
+
+    def _adopt(self, plan: Plan) -> None:
+        edges_matter_at = None if plan.world == self.world else self.generation + self._clearance()
+        if plan != (type(self.engine), self.engine.world):
+            self.engine = plan.engine(plan.world, self.now().cells, self.generation, self.threads)
+            self._seconds, self._generations, self._pace, self._warm = 0.0, 0, 0.0, False
+        self._edges_matter_at = edges_matter_at
+        if self.now().cells.population:
+            self.engine_name = plan.engine.name
+
+    def _restless_area(self) -> int | None:
+        """On a plane held as bits, step four generations and measure the blocks in which something differs."""
+        before = self.now().cells
+        if self.world.space.sizes != (None, None) or not isinstance(before, BitPlanes) or not self._warm:
+            return None
+        before, goal = before.detached(), self.generation + 4
+        while self.generation < goal:
+            super().advance(goal - self.generation)
+        after = self.now().cells
+        if not isinstance(after, BitPlanes) or after.box != before.box:
+            after = BitPlanes.window(after, before.box, before.planes)
+        changed = bits.occupied(before.words ^ after.words)
+        bands = np.bitwise_or.reduceat(changed, np.arange(0, len(changed), _BLOCK))
+        return int(np.count_nonzero(bands.view(np.uint32))) * _BLOCK**2

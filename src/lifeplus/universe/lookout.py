@@ -1,0 +1,187 @@
+"""Noticing that a game has ended, without looking at every generation.
+
+The lookout keeps fingerprints of generations a stride apart; the stride grows as the square root of the game's length.
+A period that divides a gap between samples shows as a repeated sample. Any other shows when a copy of the game is
+stepped singly for one stride, as in the baby-step giant-step method. A match is only a hint: the period and its first
+generation are then found by comparing cells, replaying from a few kept checkpoints.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from math import isqrt
+from time import perf_counter
+from typing import NamedTuple
+
+from lifeplus import memory
+from lifeplus.box import Point, subtracted
+from lifeplus.storage import Cells, algebra, fingerprint
+from lifeplus.universe.outcome import Outcome
+from lifeplus.universe.pilot import Pilot, Snapshot
+
+_MAX_SAMPLES = 1 << 16
+_MAX_CHECKPOINTS = 24
+_CHECKPOINT_BYTES = 256 << 20
+_STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
+_FIRST_LEAP = 1024
+
+
+class Ending(NamedTuple):
+    outcome: Outcome
+    stop: Snapshot
+    """Generation since + period, or since if extinct."""
+
+    def at(self, generation: int, pilot: Pilot) -> Snapshot:
+        """Any generation from the stop on, in less than a period's work."""
+        periods, rest = divmod(generation - self.stop.generation, self.outcome.period or 1)
+        cells = pilot.later(self.stop, rest).cells
+        if self.outcome.shift and cells.bounds:
+            offset = tuple(periods * distance for distance in self.outcome.shift)
+            cells.bounds.shifted(offset).within_limits()
+            cells = cells.shifted(offset)
+        return Snapshot(generation, cells)
+
+
+class Lookout:
+    def __init__(self, start: Snapshot) -> None:
+        self._checkpoints = [start]
+        self._restart(start.generation)
+
+    def _restart(self, generation: int) -> None:
+        self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
+        self._first = self._latest = generation
+        self._widest_gap = 1
+        self._scanned_at, self._seconds_per_look = perf_counter(), 0.0
+
+    def next_stop(self, generation: int) -> int:
+        """Strides are multiples of 12 and soon of 60, since most periods divide those."""
+        age = generation - self._first
+        stride = 12 if age < 60 else 60 << (isqrt(age // 180).bit_length())
+        return generation + stride - age % stride
+
+    def look(self, pilot: Pilot) -> Ending | None:
+        """Sample the present generation."""
+        now = pilot.now()
+        if now.generation > self.next_stop(self._latest):  # the game was stepped unwatched
+            self._restart(now.generation)
+        if not now.cells.population:
+            (stop,) = self._earliest(pilot, lambda cells: not cells.population, now.generation)
+            return Ending(Outcome("extinct", stop.generation), stop)
+        started = perf_counter()
+        key = self._key(pilot, now.cells)
+        self._seconds_per_look = perf_counter() - started
+        if ending := self._confirmed(pilot, now, self._samples.get(key)):
+            return ending
+        self._record(key, now)
+        scan_cost = self._widest_gap * (self._seconds_per_look + 50e-6)
+        return self.scan(pilot) if perf_counter() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
+
+    def scan(self, pilot: Pilot) -> Ending | None:
+        """Straight after a look: find the ending for certain, if a whole period has passed since the first look."""
+        populations = {population for population, _ in self._samples} if self._widest_gap > 1 else set()
+        scout = pilot.restarted(pilot.now()) if populations else pilot
+        for _ in range(self._widest_gap - 1):
+            scout.advance(1)
+            seen = scout.now()
+            if seen.cells.population in populations and (
+                ending := self._confirmed(pilot, seen, self._samples.get(self._key(pilot, seen.cells)))
+            ):
+                return ending
+        self._scanned_at = perf_counter()
+        return None
+
+    def first_above(self, pilot: Pilot, population: int, after: int) -> Snapshot:
+        """A generation since `after` at which the population passed the given one, as it now has."""
+        start = next(kept for kept in reversed(self._checkpoints) if kept.generation <= after)
+        low = (pilot.later(start, after - start.generation),)
+        return _bisected(pilot, lambda cells: cells.population > population, low, pilot.generation)[0]
+
+    def _key(self, pilot: Pilot, cells: Cells) -> tuple[int, int]:
+        return cells.population, fingerprint.moved(cells.fingerprint(), tuple(-at for at in _anchor(pilot, cells)))
+
+    def _record(self, key: tuple[int, int], now: Snapshot) -> None:
+        self._widest_gap = max(self._widest_gap, now.generation - self._latest)
+        self._samples[key] = self._latest = now.generation
+        if len(self._samples) > _MAX_SAMPLES:
+            self._thin_samples()
+        if now.generation - self._checkpoints[-1].generation >= 12:
+            self._keep(now)
+
+    def _thin_samples(self) -> None:
+        """Keep the first sample in each of a number of equal spans."""
+        span = 2 * (self._latest - self._first) // _MAX_SAMPLES + 1
+        firsts = {generation // span: (key, generation) for key, generation in reversed(self._samples.items())}
+        self._samples = dict(reversed(firsts.values()))
+        kept = [*sorted(self._samples.values()), self._latest + 1]
+        self._widest_gap = max(later - earlier for earlier, later in pairwise(kept))
+        self._latest = kept[-2]
+
+    def _keep(self, now: Snapshot) -> None:
+        """Checkpoints thin out with age, so that replaying to a generation costs about as much as it is old."""
+        size = now.cells.nbytes + 1
+        room = min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // size)
+        while room and not memory.fits(4 * room * size):
+            room //= 2
+        kept = [*self._checkpoints, Snapshot(now.generation, now.cells.detached())] if room else self._checkpoints[:1]
+        while len(kept) > max(room + 1, 2):
+            at = [checkpoint.generation for checkpoint in kept]
+            del kept[min(range(1, len(at) - 1), key=lambda k: (at[k + 1] - at[k - 1]) / (at[-1] - at[k]))]
+        self._checkpoints = kept
+
+    def _confirmed(self, pilot: Pilot, now: Snapshot, sampled: int | None) -> Ending | None:
+        """The ending, if `now` truly repeats the generation `sampled`."""
+        if sampled is None or sampled >= now.generation:
+            return None
+        if not (found := _least_period(pilot, now, now.generation - sampled)):
+            return None
+        period, shift = found
+
+        def repeats(cells: Cells, later: Cells) -> bool:
+            return algebra.equal(cells.shifted(shift) if any(shift) else cells, later)
+
+        first, stop = self._earliest(pilot, repeats, sampled, period)
+        if not repeats(first.cells, stop.cells):
+            return None
+        kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
+        return Ending(Outcome(kind, first.generation, period, shift if any(shift) else None), stop)
+
+    def _earliest(self, pilot: Pilot, test: Callable[..., bool], by: int, *lags: int) -> tuple[Snapshot, ...]:
+        """The first generation to pass a test that stays passed, as generation `by` has; and those `lags` later."""
+        for checkpoint in [kept for kept in self._checkpoints[:0:-1] if kept.generation < by] + self._checkpoints[:1]:
+            probe = (checkpoint, *(pilot.later(checkpoint, lag) for lag in lags))
+            if not test(*(snapshot.cells for snapshot in probe)):
+                return _bisected(pilot, test, probe, by)
+            by = checkpoint.generation
+        return probe
+
+
+def _bisected(pilot: Pilot, test: Callable[..., bool], low: tuple[Snapshot, ...], high: int) -> tuple[Snapshot, ...]:
+    """Step snapshots that fail the test, in lockstep, to where they first pass. They do when the first is at `high`."""
+    start, passing = low[0].generation, None
+    while (gap := high - low[0].generation) > 1:
+        leap = min(gap // 2, _FIRST_LEAP + low[0].generation - start)  # an early answer is found early
+        probe = tuple(pilot.later(snapshot, leap) for snapshot in low)
+        if test(*(snapshot.cells for snapshot in probe)):
+            high, passing = probe[0].generation, probe
+        else:
+            low = probe
+    return passing or tuple(pilot.later(snapshot, 1) for snapshot in low)
+
+
+def _least_period(pilot: Pilot, now: Snapshot, multiple: int) -> tuple[int, Point] | None:
+    small = [divisor for divisor in range(1, isqrt(multiple) + 1) if multiple % divisor == 0]
+    scout = pilot.restarted(now)
+    for period in sorted({*small, *(multiple // divisor for divisor in small)}):
+        scout.step_to(now.generation + period)
+        later = scout.now().cells
+        if later.population == now.cells.population:
+            shift = subtracted(_anchor(pilot, later), _anchor(pilot, now.cells))
+            if algebra.equal(now.cells.shifted(shift), later):
+                return period, shift
+    return None
+
+
+def _anchor(pilot: Pilot, cells: Cells) -> Point:
+    """Where the cells start along unbounded axes, and 0 along the others."""
+    sizes = pilot.world.space.sizes
+    bounds = cells.bounds if None in sizes else None
+    return tuple(bounds.min[axis] if bounds and not size else 0 for axis, size in enumerate(sizes))

@@ -1,0 +1,53 @@
+"""Driving an engine."""
+
+from typing import NamedTuple
+
+from lifeplus.engines import Engine
+from lifeplus.storage import Cells
+from lifeplus.world import World
+
+
+class Snapshot(NamedTuple):
+    generation: int
+    cells: Cells
+
+
+class Pilot:
+    """Steps one game with one engine."""
+
+    def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine]) -> None:
+        self.world, self.threads = world, threads
+        self.engine = engine(world, start.cells, start.generation, threads)
+        self.engine_name = engine.name
+        """Of the engine that last did any work."""
+        self._view: Snapshot | None = start
+
+    @property
+    def generation(self) -> int:
+        return self.engine.generation
+
+    def now(self) -> Snapshot:
+        """It lasts until the next step."""
+        if self._view is None:
+            self._view = Snapshot(self.generation, self.engine.view())
+        return self._view
+
+    def advance(self, most: int) -> None:
+        """Step for a fraction of a second: at least one generation, and at most `most`."""
+        self._view = None
+        self.engine.advance(most)
+
+    def step_to(self, generation: int) -> None:
+        while self.generation < generation:
+            self.advance(generation - self.generation)
+
+    def restarted(self, start: Snapshot) -> "Pilot":
+        """Another pilot for the same game, from another of its generations."""
+        return Pilot(self.world, start, self.threads, type(self.engine))
+
+    def later(self, start: Snapshot, generations: int) -> Snapshot:
+        if not generations:
+            return start
+        other = self.restarted(start)
+        other.step_to(start.generation + generations)
+        return other.now()

@@ -1,0 +1,217 @@
+"""Universe: a pattern evolving under a rule in a space."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from time import perf_counter
+
+from lifeplus.box import Box
+from lifeplus.engines import ENGINES
+from lifeplus.engines.threads import MAX_THREADS, available_threads
+from lifeplus.errors import LifeError, quoted
+from lifeplus.pattern import Pattern
+from lifeplus.placing import settled_in
+from lifeplus.quantities import counted, whole_number
+from lifeplus.rules import Rule
+from lifeplus.space import Space
+from lifeplus.universe.autopilot import Autopilot
+from lifeplus.universe.lookout import Ending, Lookout
+from lifeplus.universe.outcome import Outcome
+from lifeplus.universe.pilot import Pilot, Snapshot
+from lifeplus.universe.walls import WallBirths, wall_births
+from lifeplus.world import World, WorldChoice
+
+DEFAULT_LIMIT = 100_000
+_WORTH_JUMPING = 1000  # generations, once the ending is known
+
+
+@dataclass(frozen=True)
+class Step:
+    """One generation of a game record. The counts are of the step that led to it, and are None without walls."""
+
+    pattern: Pattern
+    imaginary: int | None = None
+    reflected: int | None = None
+
+    @property
+    def generation(self) -> int:
+        return self.pattern.generation
+
+    @property
+    def population(self) -> int:
+        return self.pattern.population
+
+    def __str__(self) -> str:
+        counts = "" if self.imaginary is None else f" ({self.imaginary}/{self.reflected})"
+        return f"{self.population}{counts}"
+
+
+class Universe:
+    """For the rule, size, edge and colours alike, a keyword beats the rule's suffix, which beats the pattern's own.
+
+    After an error or Ctrl-C it stands at the last whole generation, and can go on. One thread may use it at a time.
+    """
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        rule: str | Rule | World | None = None,
+        size: str | Sequence[int | None] | None = None,
+        edge: str | None = None,
+        colours: int | None = None,
+        engine: str = "auto",
+        threads: int | None = None,
+        *,
+        clip: bool = False,
+    ) -> None:
+        if not isinstance(pattern, Pattern):
+            raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
+        self._start = settled_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
+        start = Snapshot(self._start.generation, self._start.storage)
+        self._pilot = _pilot_for(self.world, start, engine, threads)
+        self._lookout = Lookout(start)
+        self._ending: Ending | None = None
+        self._pattern = self._start
+
+    @property
+    def world(self) -> World:
+        assert self._start.world
+        return self._start.world
+
+    @property
+    def rule(self) -> Rule:
+        return self.world.rule
+
+    @property
+    def space(self) -> Space:
+        return self.world.space
+
+    @property
+    def engine(self) -> str:
+        """The name of the engine that last did any work."""
+        return self._pilot.engine_name
+
+    @property
+    def generation(self) -> int:
+        return self._pilot.generation
+
+    @property
+    def population(self) -> int:
+        return self._pilot.now().cells.population
+
+    @property
+    def populations(self) -> dict[int, int]:
+        """The number of cells in each of the rule's colours or states."""
+        return dict.fromkeys(range(1, self.rule.top_state + 1), 0) | self._pilot.now().cells.state_counts()
+
+    @property
+    def bounds(self) -> Box | None:
+        return self._pilot.now().cells.bounds
+
+    @property
+    def pattern(self) -> Pattern:
+        if self._pattern.generation != self.generation:
+            cells = self._pilot.now().cells.detached()
+            self._pattern = replace(self._start, storage=cells, generation=self.generation)
+        return self._pattern
+
+    def step(self, generations: int = 1) -> None:
+        self._go_to(self.generation + whole_number(generations, "the number of generations"))
+
+    def _go_to(self, generation: int) -> None:
+        if self._ending and generation > max(self._ending.stop.generation, self.generation + _WORTH_JUMPING):
+            self._restart_at(self._ending.at(generation, self._pilot))
+        self._pilot.step_to(generation)
+
+    def _restart_at(self, snapshot: Snapshot) -> None:
+        if snapshot.generation != self.generation:
+            self._pilot = self._pilot.restarted(snapshot)
+
+    def run(
+        self, limit: int | None = DEFAULT_LIMIT, seconds: float | None = None, max_population: int | None = None
+    ) -> Outcome:
+        """Play until the game ends, for at most `limit` more generations.
+
+        It stops at generation `since + period`, or `since` if extinct, unless it was already past that.
+        """
+        start = self.generation
+        last = None if limit is None else start + whole_number(limit, "the limit")
+        deadline = perf_counter() + _as_seconds(seconds)
+        if max_population is not None:
+            max_population = whole_number(max_population, "the population limit")
+        try:
+            if not self._ending and (reason := self._search(last, deadline, max_population)):
+                return Outcome("limit", reason=reason)
+            assert self._ending
+            stop = self._ending.stop.generation
+            if last is not None and stop > last:
+                self._pilot.step_to(last)
+                return Outcome("limit", reason="generations")
+            if self.generation != max(start, stop):
+                self._restart_at(self._ending.at(max(start, stop), self._pilot))
+        except MemoryError:
+            return Outcome("limit", reason="memory")
+        return self._ending.outcome
+
+    def _search(self, last: int | None, deadline: float, max_population: int | None) -> str | None:
+        """Step until the ending is known, or else return which budget ran out."""
+        looked_at = None
+        while True:
+            self._ending = self._lookout.look(self._pilot)
+            if self._ending:
+                return None
+            if max_population is not None and self.population > max_population:
+                if looked_at is not None:
+                    self._restart_at(self._lookout.first_above(self._pilot, max_population, looked_at))
+                return "population"
+            if self.generation == last:
+                self._ending = self._lookout.scan(self._pilot)
+                return None if self._ending else "generations"
+            looked_at = self.generation
+            goal = self._lookout.next_stop(looked_at)
+            goal = goal if last is None else min(goal, last)
+            while self.generation < goal:
+                if perf_counter() >= deadline:
+                    return "seconds"
+                self._pilot.advance(goal - self.generation)
+
+    def wall_births(self) -> WallBirths:
+        """Where the next step's imaginary births will be, and the cells that they will be reflected to."""
+        if not self.space.has_walls:
+            raise LifeError("imaginary births need walls that absorb or reflect")
+        return wall_births(self.world, self._pilot.now().cells)
+
+    def trace(self, generations: int | None = None) -> Iterator[Step]:
+        """Yield the present generation, then step: that many times, or else until the game ends, if it ever does."""
+        if generations is not None:
+            generations = whole_number(generations, "the number of generations")
+        last = None if generations is None else self.generation + generations
+        counts = [0, 0] if self.space.has_walls else []
+        while True:
+            yield Step(self.pattern, *counts)
+            if self.generation == last or (last is None and self.run(limit=0).kind != "limit"):
+                return
+            counts = [len(births) for births in self.wall_births()] if counts else []
+            self.step()
+
+    def __repr__(self) -> str:
+        return f"<Universe {self.world}: generation {self.generation:,}, {counted(self.population, 'cell')}>"
+
+
+def _pilot_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Pilot:
+    threads = available_threads() if threads is None else whole_number(threads, "the number of threads", least=1)
+    threads = min(threads, MAX_THREADS)
+    if engine == "auto":
+        return Autopilot(world, start, threads)
+    if not isinstance(engine, str) or engine not in ENGINES:
+        raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
+    if refusal := ENGINES[engine].refusal(world):
+        raise LifeError(f"the {engine} engine cannot play {world}: {refusal}")
+    return Pilot(world, start, threads, ENGINES[engine])
+
+
+def _as_seconds(seconds: float | None) -> float:
+    if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
+        raise LifeError(f"the time limit must be a number of seconds, 0 or more, not {quoted(seconds)}")
+    return math.inf if seconds is None else seconds

@@ -1,0 +1,33 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import lifeplus as lp
+from lifeplus.cli import invoke
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _default_memory_limit():
+    yield
+    lp.set_memory_limit(None)
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Run the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = invoke([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        lines = [json.loads(line) for line in out.splitlines()] if "--json" in arguments else []
+        return SimpleNamespace(status=status, out=out, err=err, lines=lines, json=lines[-1] if lines else None)
+
+    return run
