@@ -45,7 +45,7 @@ def test_diehard_dies_at_130_whatever_the_step(engine, step):
         (DIEHARD, None, lp.Outcome("extinct", 130), 0),
         ("3o$bo!", None, lp.Outcome("periodic", 9, 2), 12),
         ("2o$2o!", None, lp.Outcome("still", 0, 1), 4),
-        ("10o!", None, lp.Outcome("periodic", 2, 15), 22),
+        ("10o!", None, lp.Outcome("periodic", 2, 15), 18),
         (GLIDER, None, lp.Outcome("moving", 0, 4, (1, 1)), 5),
         ("b2o$o2bo!", "Seeds", lp.Outcome("moving", 0, 1, (0, -1)), 4),
         ("b!", None, lp.Outcome("extinct", 0), 0),

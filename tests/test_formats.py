@@ -27,6 +27,7 @@ CLEAN = "#N Glider\n#O Richard Guy\n#C Très petit\nx = 3, y = 3, rule = B36/S23
         CLEAN.replace("x = 3, y = 3, rule", "X=3,Y=3,RULE"),
         CLEAN.replace("B36/S23", "B36 / S23"),
         CLEAN.replace("S23\n", "S23 "),
+        CLEAN.replace("S23\n", "S23 ").replace("$\n", "$ "),
         CLEAN.replace("2bo", "2\nb o"),
         CLEAN.replace("!", "4!"),
         CLEAN.replace("!", ""),

@@ -48,7 +48,7 @@ def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
         return Source(formats.read_stream(sys.stdin.buffer, "standard input"), "standard input")
     if found := _file(text) or named(text, choice, chance):
         return found
-    if not _PATH_LIKE.fullmatch(text) and (format := formats.recognised(text)):
+    if not (_PATH_LIKE.fullmatch(text) or os.path.isdir(text)) and (format := formats.recognised(text)):
         return Source(formats.parse(text), format)
     raise _not_found(text)
 

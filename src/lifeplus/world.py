@@ -27,7 +27,7 @@ class World:
     def __post_init__(self) -> None:
         if self.rule.dimensions != self.space.dimensions:
             kind = "flat" if self.rule.dimensions == 2 else "for volumes"
-            raise LifeError(
+            raise RuleError(
                 f"the rule {self.rule.uncoloured} is {kind}, but the size {self.space.size_text} "
                 f"has {self.space.dimensions} sides"
             )

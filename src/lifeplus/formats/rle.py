@@ -29,7 +29,9 @@ _HEADER = re.compile(
 )
 _BODY_START = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _BARE_BODY = re.compile(r"[\s\dbo.A-Xp-y]*[$!]", re.ASCII)
-_INLINE_BODY = re.compile(r"(?<=\s)(?:\d*[bo.A-X$])*!")
+_WORD_START = re.compile(r"(?<=[^=/\s])[ \t]+")
+_INLINE_BODY = re.compile(r"(?=\d*[bo.A-X$!])(?=[^$!]*[$!])[\dbo.A-X$ ]*(?:!|$)")
+_LONGEST_HEADER = 700
 
 
 def recognises(text: str) -> bool:
@@ -72,6 +74,7 @@ def _read_preamble(preamble: str) -> tuple[Remarks, dict[str, str], World | None
         try:
             if line.upper().startswith("#CXRLE"):
                 extended |= settings(line)
+                integers(extended, "pos", "0,0"), generation_in(extended)  # checked here, where the line is known
             elif re.fullmatch(r"#r\s+\S*/\S*", line):
                 world = parse_world(line[2:])
             elif line.startswith("#"):
@@ -86,8 +89,8 @@ def _read_preamble(preamble: str) -> tuple[Remarks, dict[str, str], World | None
 def _read_header(text: str, start: int) -> tuple[tuple[int, int], World | None, int]:
     """The size, the world, and where the body starts. That is on the same line if line breaks were lost in pasting."""
     end = text.find("\n", start) % (len(text) + 1)
-    if inline := _INLINE_BODY.search(text, start, end):
-        end = inline.start()
+    words = (blank.end() for blank in _WORD_START.finditer(text, start, min(end, start + _LONGEST_HEADER)))
+    end = next((word for word in words if _INLINE_BODY.match(text, word, end)), end)
     header = _HEADER.match(text[start:end].replace("\t", " "))
     if not header:
         raise mistake(text, start, "the header should look like 'x = 3, y = 3, rule = B3/S23'")

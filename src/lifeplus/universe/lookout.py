@@ -48,7 +48,7 @@ class Lookout:
 
     def _restart(self, generation: int) -> None:
         self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
-        self._first = self._latest = generation
+        self._first = self._latest = self._looked_at = generation
         self._widest_gap = 1
         self._scanned_at, self._seconds_per_look = perf_counter(), 0.0
 
@@ -61,8 +61,9 @@ class Lookout:
     def look(self, pilot: Pilot) -> Ending | None:
         """Sample the present generation."""
         now = pilot.now()
-        if now.generation > self.next_stop(self._latest):  # the game was stepped unwatched
+        if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
             self._restart(now.generation)
+        self._looked_at = now.generation
         if not now.cells.population:
             (stop,) = self._earliest(pilot, lambda cells: not cells.population, now.generation)
             return Ending(Outcome("extinct", stop.generation), stop)

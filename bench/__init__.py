@@ -1,0 +1,1 @@
+"""Measurements beside the peers. Run `make bench`, or `make bench ONLY="core lab"`."""

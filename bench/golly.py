@@ -1,0 +1,30 @@
+"""Golly's command, `bgolly`, as a peer."""
+
+import re
+import shutil
+from pathlib import Path
+
+from bench.measuring import Process, process
+
+PATTERNS = Path("/usr/share/golly/Patterns")
+INSTALLED = shutil.which("bgolly") is not None
+MISSING = "bgolly is not installed"
+
+
+def bgolly(file: Path, generation: int, algorithm: str = "QuickLife", *options: object) -> Process:
+    return process(["bgolly", "-a", algorithm, "-m", generation, *options, file])
+
+
+class GollyStepping:
+    """A trial that steps a file in one jump. The time of a run that only loads the file is taken off."""
+
+    def __init__(self, file: Path, generations: int, algorithm: str = "QuickLife", *options: object) -> None:
+        self.arguments = file, generations, algorithm, "-i", generations, *options
+        self.loading = min(bgolly(file, 0, algorithm, *options).seconds for _ in range(3))
+        self.population = self.peak_bytes = 0
+
+    def __call__(self) -> float:
+        run = bgolly(*self.arguments)
+        self.population = int(re.findall(r"^[\d,]+: ([\d,]+)$", run.output, re.MULTILINE)[-1].replace(",", ""))
+        self.peak_bytes = run.peak_bytes
+        return run.seconds - self.loading

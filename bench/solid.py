@@ -1,0 +1,35 @@
+"""Life+: volumes, walls and colours."""
+
+from collections.abc import Iterator
+
+import lifeplus as lp
+from bench.measuring import LIFEPLUS, Row, Stepping, agree, best_of, process
+from bench.yardstick import check_population, per_cell, rate, seconds_per_cell
+
+SIZE = (256, 256, 256)
+GENERATIONS = 64
+
+
+def rows() -> Iterator[Row]:
+    plain, coloured = (lp.Pattern.random(SIZE, seed=1, colours=colours) for colours in (1, 2))
+    worlds = {"4555": "wrap", "Orthogonal": "reflect"}
+    # Named outright: most of a 4555 soup soon dies, and `auto` would then have less to do than the baseline.
+    steppings = [
+        Stepping(soup, GENERATIONS, rule=rule, size=SIZE, edge=edge, colours=colours, engine="dense")
+        for colours, soup in ((1, plain), (2, coloured))
+        for rule, edge in worlds.items()
+    ]
+    numpy, *times = best_of(7, seconds_per_cell(SIZE, 5), *(per_cell(stepping, SIZE) for stepping in steppings))
+    check_population(plain, 5, steppings[0])
+    bays, orthogonal = times[:2]
+    measured = f"{rate(bays)} cells a second; baseline {rate(numpy)}"
+    yield Row("256x256x256 torus, 4555, 64 generations", measured, numpy / bays, "times the baseline", at_least=25)
+    measured = f"{rate(orthogonal)} cells a second"
+    yield Row("The orthogonal algorithm, reflecting", measured, bays / orthogonal, "times 4555", at_least=1)
+    for k, rule in enumerate(worlds):
+        agree(rule, steppings[k].population, steppings[k + 2].population)
+        measured = f"{rate(times[k + 2])} cells a second"
+        yield Row(f"{rule} in two colours", measured, times[k + 2] / times[k], "times the cost of one", at_most=3)
+    run = process([*LIFEPLUS, "run", "soup", "-r", "4555", "--size", "1024x1024x1024", "-g", 8, "--threads", 1])
+    measured = f"{run.seconds:.1f} s"
+    yield Row("1024x1024x1024, 8 generations, whole process", measured, run.peak_bytes / 1e9, "GB", at_most=1)
