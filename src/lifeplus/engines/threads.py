@@ -1,7 +1,7 @@
 """The process's worker threads, and keeping Ctrl-C out of work that must not be left half done."""
 
+import _signal as signal  # type: ignore[import-not-found]  # `signal` wraps each call in slow conversions to enums
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

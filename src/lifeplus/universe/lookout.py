@@ -23,6 +23,7 @@ _MAX_CHECKPOINTS = 24
 _CHECKPOINT_BYTES = 256 << 20
 _STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
 _FIRST_LEAP = 1024
+_SHORT_LAG = 16
 
 
 class Ending(NamedTuple):
@@ -160,12 +161,23 @@ def _bisected(pilot: Pilot, test: Callable[..., bool], low: tuple[Snapshot, ...]
     start, passing = low[0].generation, None
     while (gap := high - low[0].generation) > 1:
         leap = min(gap // 2, _FIRST_LEAP + low[0].generation - start)  # an early answer is found early
-        probe = tuple(pilot.later(snapshot, leap) for snapshot in low)
+        probe = _leapt(pilot, low, leap)
         if test(*(snapshot.cells for snapshot in probe)):
             high, passing = probe[0].generation, probe
         else:
             low = probe
-    return passing or tuple(pilot.later(snapshot, 1) for snapshot in low)
+    return passing or _leapt(pilot, low, 1)
+
+
+def _leapt(pilot: Pilot, snapshots: tuple[Snapshot, ...], leap: int) -> tuple[Snapshot, ...]:
+    """Each so many generations later. Where they are close, one copy of the game passes through them all."""
+    if snapshots[-1].generation - snapshots[0].generation > max(leap, _SHORT_LAG):
+        return tuple(pilot.later(snapshot, leap) for snapshot in snapshots)
+    scout, later = pilot.restarted(snapshots[0]), []
+    for snapshot in snapshots:
+        scout.step_to(snapshot.generation + leap)
+        later.append(scout.now() if snapshot is snapshots[-1] else scout.kept())
+    return tuple(later)
 
 
 def _least_period(pilot: Pilot, now: Snapshot, multiple: int) -> tuple[int, Point] | None:

@@ -32,6 +32,10 @@ class Pilot:
             self._view = Snapshot(self.generation, self.engine.view())
         return self._view
 
+    def kept(self) -> Snapshot:
+        """It outlasts later steps."""
+        return Snapshot(self.generation, self.now().cells.detached())
+
     def advance(self, most: int) -> None:
         """Step for a fraction of a second: at least one generation, and at most `most`."""
         self._view = None
