@@ -5,16 +5,18 @@ INSTALLED := .venv/installed
 .PHONY: run test lint bench
 
 run: $(INSTALLED)
-	$(BIN)/lifeplus run duo-chains --watch
+	$(BIN)/lifeplus
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -rs
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
+	node_modules/.bin/biome ci --error-on-warnings .
+	node_modules/.bin/tsc
 
 bench: $(INSTALLED)
 	$(BIN)/python -m bench $(ONLY)
@@ -23,4 +25,8 @@ $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lifeplus needs Python 3.11 or later; try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+node_modules/installed: package.json
+	npm install --silent --no-audit --no-fund
 	@touch $@

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import lifeplus as lp
+from bench.labs import Lab
 from lifeplus.cli import invoke
 
 settings.register_profile(
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 def _default_memory_limit():
     yield
     lp.set_memory_limit(None)
+
+
+@pytest.fixture(scope="session")
+def lab():
+    with Lab() as running:
+        yield running
 
 
 @pytest.fixture

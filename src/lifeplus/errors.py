@@ -1,5 +1,11 @@
 """Errors that a user can cause, and notes for the user. Each message is one line and names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
 
 class LifeError(Exception):
     """The base of every error that bad input or a full machine can cause."""
@@ -23,9 +29,23 @@ class DiskFullError(LifeError):
 
 def note(message: str) -> None:
     """Tell the user something that is no error. It reaches stderr, unless the `lifeplus` logger is sent elsewhere."""
-    import logging
+    if (notes := _collected.get()) is not None:
+        notes.append(message)
+    else:
+        import logging
 
-    logging.getLogger("lifeplus").warning(message)
+        logging.getLogger("lifeplus").warning(message)
+
+
+@contextmanager
+def notes_collected() -> Iterator[list[str]]:
+    """Within the block, this thread's notes go to the list instead."""
+    notes: list[str] = []
+    token = _collected.set(notes)
+    try:
+        yield notes
+    finally:
+        _collected.reset(token)
 
 
 def quoted(text: object, most: int = 60) -> str:

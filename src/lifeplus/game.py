@@ -50,7 +50,11 @@ class Game:
         if len(self._start.populations) < len(PLAYERS):
             raise LifeError("the active game starts with at least one chip of each colour")
         self._board: Box = board
-        self._moves: list[Move] = []
+        self._moves: tuple[Move, ...] = ()
+
+    @property
+    def start(self) -> Pattern:
+        return self._start
 
     @property
     def pattern(self) -> Pattern:
@@ -58,7 +62,7 @@ class Game:
 
     @property
     def record(self) -> tuple[Move, ...]:
-        return tuple(self._moves)
+        return self._moves
 
     @property
     def winner(self) -> str | None:
@@ -83,7 +87,8 @@ class Game:
         """Take back the last move."""
         if not self._moves:
             raise LifeError("there is no move to take back")
-        return self._moves.pop()
+        last, self._moves = self._moves[-1], self._moves[:-1]
+        return last
 
     def _move(self, action: str, square: str) -> Move:
         player = self.turn
@@ -94,7 +99,7 @@ class Game:
         if (taken := (self.pattern & chip).population > 0) == (action == "place"):
             raise LifeError(f"the square {name} is {'taken' if taken else 'empty'}")
         _, step = Universe(self.pattern ^ chip).trace(1)
-        self._moves.append(Move(player, action, name, step))
+        self._moves += (Move(player, action, name, step),)
         return self._moves[-1]
 
     def _locate(self, square: str) -> tuple[Point, str]:

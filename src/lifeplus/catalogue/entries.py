@@ -14,11 +14,19 @@ from lifeplus.world import parse_world
 @dataclass(frozen=True)
 class Entry:
     name: str
+    title: str
+    kind: str
+    """Its class: `still-life`, `oscillator`, `spaceship`, `methuselah`, `gun`, `puffer` and so on."""
     about: str
     cells: str
     rule: str = "Life"
     discoverer: str | None = None
     year: int | None = None
+
+    @property
+    def group(self) -> str:
+        """Where the lab lists it."""
+        return self.kind if self.rule == "Life" else "solid" if parse_world(self.rule).rule.dimensions == 3 else "other"
 
     def pattern(self) -> Pattern:
         world = parse_world(self.rule)
@@ -31,4 +39,6 @@ class Entry:
 @cache
 def entries() -> tuple[Entry, ...]:
     tables = tomllib.loads(Path(__file__).with_name("patterns.toml").read_text("utf-8"))
-    return tuple(Entry(name, **fields) for name, fields in tables.items())
+    return tuple(
+        Entry(name, **{"title": name.replace("-", " ").capitalize(), **fields}) for name, fields in tables.items()
+    )

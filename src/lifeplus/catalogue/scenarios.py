@@ -26,6 +26,17 @@ class Scenario:
     squares: str = ""
     chips: tuple[tuple[Point, int], ...] = ()
     side: int = 4
+    best_generation: int = 0
+    """At which to picture it."""
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("-", " ").capitalize()
+
+    @property
+    def group(self) -> str:
+        """Where the lab lists it."""
+        return "fractal" if self.number is None else "one-colour" if self.colours == 1 else "two-colours"
 
     @property
     def is_random(self) -> bool:
@@ -74,6 +85,7 @@ SCENARIOS = (
         colours=2,
         chips=(((-1, 0, 0), 1), ((1, 0, 0), 2)),
         side=129,
+        best_generation=31,
     ),
     Scenario(
         "fractal-tetrahedron",
@@ -81,12 +93,14 @@ SCENARIOS = (
         colours=4,
         chips=(((-8, -8, -8), 1), ((8, 8, -8), 2), ((8, -8, 8), 3), ((-8, 8, 8), 4)),
         side=129,
+        best_generation=47,
     ),
     Scenario(
         "fractal-pinwheel",
-        "Four colours set off-centre around an axis grow twisted blades; see generation 55",
+        "Four colours set off-centre around an axis wind round one another; see generation 55",
         colours=4,
         chips=(((2, 1, 0), 1), ((-1, 2, 0), 2), ((-2, -1, 0), 3), ((1, -2, 0), 4)),
         side=129,
+        best_generation=55,
     ),
 )

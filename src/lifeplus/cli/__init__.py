@@ -40,13 +40,27 @@ def _dispatched(arguments: Sequence[str]) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        status = app(list(arguments), prog_name="lifeplus", standalone_mode=False)
+        status = app(_with_command(arguments), prog_name="lifeplus", standalone_mode=False)
     except typer.TyperException as error:
         return _failed(" ".join(error.format_message().split()), MISTAKE)
     except typer.Abort:
         return INTERRUPTED
     sys.stdout.flush()
     return int(status or 0)
+
+
+def _with_command(arguments: Sequence[str]) -> list[str]:
+    """`lifeplus` and `lifeplus FILE` open the lab. A near miss of a command's name is left to be reported as one."""
+    from difflib import get_close_matches
+
+    from lifeplus.cli.commands import app
+
+    names = [command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands]
+    first = arguments[0] if arguments else ""
+    if first in (*names, "-h", "--help", "--version"):
+        return list(arguments)
+    mistyped = get_close_matches(first, names, cutoff=0.66) and not os.path.exists(first)  # noqa: PTH110
+    return list(arguments) if mistyped else ["lab", *arguments]
 
 
 def _failed(message: str, status: int) -> int:

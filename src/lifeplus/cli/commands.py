@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from lifeplus import __version__
 from lifeplus.cli import options
@@ -16,20 +16,45 @@ app = Typer(
 
 
 @app.callback(invoke_without_command=True)
-def _lifeplus(
-    context: Context, version: Annotated[bool, Option("--version", help="Show the version.")] = False
-) -> None:
+def _lifeplus(version: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
     """A laboratory for Conway's Game of Life and its relatives, flat and solid.
 
     \b
+    lifeplus [FILE]                           open the lab in your browser
     lifeplus run diehard                      play a pattern to its end
     lifeplus run gun.rle -g 10000 -o out.rle  step a file and save the result
     lifeplus run "Bb2 Bc2" --watch            watch a game of Life+
     """
     if version:
         print(f"lifeplus {__version__}")
-    elif context.invoked_subcommand is None:
-        print(context.get_help())
+        raise Exit
+
+
+@app.command()
+def lab(
+    source: Annotated[str | None, Argument(metavar="[SOURCE]", help=options.SOURCE_HELP, show_default=False)] = None,
+    port: Annotated[int | None, Option("--port", metavar="N", help="Default: 8642, or the next free one.")] = None,
+    host: Annotated[
+        str, Option("--host", metavar="ADDRESS", help="Any address but loopback gets a token.")
+    ] = "127.0.0.1",
+    token: Annotated[str | None, Option("--token", metavar="TEXT", help="Use this token, not a random one.")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    rule: options.Rule = None,
+    size: options.Size = None,
+    edge: options.Edge = None,
+    colours: options.Colours = None,
+    clip: options.Clip = False,
+    seed: options.Seed = None,
+    density: options.Density = None,
+    soup_size: options.SoupSize = None,
+    memory: options.Memory = None,
+) -> None:
+    """Open the lab: draw, play and explore in your browser."""
+    from lifeplus.cli.opening import Opening
+    from lifeplus.web.server import serve
+
+    start = Opening(rule, size, edge, colours, clip, seed, density, soup_size, memory).for_lab(source)
+    serve(start, host, port, token, browser=not no_browser)
 
 
 @app.command()
@@ -67,13 +92,13 @@ def run(
     json: options.Json = False,
 ) -> int:
     """Play a pattern until its game ends, or for -g generations."""
-    from lifeplus.cli.opening import opened
+    from lifeplus.cli.opening import Opening
     from lifeplus.cli.playing import Budget, Showing, play
     from lifeplus.universe import Universe
 
     budget = Budget.of(generations, limit, seconds, max_population)
     showing = Showing(trace, watch, fps, json)
-    found = opened(source, rule, size, edge, colours, clip, seed, density, soup_size, memory)
+    found = Opening(rule, size, edge, colours, clip, seed, density, soup_size, memory).source(source)
     return play(Universe(found.pattern, engine=engine, threads=threads), found, budget, showing, output)
 
 

@@ -4,14 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Source = Annotated[
-    str,
-    Argument(
-        metavar="SOURCE",
-        help="A file, - for standard input, a name from 'lifeplus list', soup, chess notation or RLE.",
-        show_default=False,
-    ),
-]
+SOURCE_HELP = "A file, - for standard input, a name from 'lifeplus list', soup, chess notation or RLE."
+Source = Annotated[str, Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
 Rule = Annotated[
     str | None, Option("--rule", "-r", metavar="RULE", help="A name, B36/S23, D3:B1/S-, 4555, or B3/S23:T64,64.")
 ]

@@ -36,6 +36,8 @@ class Engine(ABC):
     """An engine is always at a whole generation, even after an error or an interrupt."""
 
     name: ClassVar[str]
+    compiles_once: ClassVar[bool] = False
+    """Whether its first use on a machine takes seconds, to fill a cache."""
     generation: int
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:

@@ -19,6 +19,7 @@ class Tiles(Engine):
     """The grid moves a whole visit at a time, and so is up to three generations behind. A view makes those up."""
 
     name = "tiles"
+    compiles_once = True
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)

@@ -11,6 +11,8 @@ class NamedRule(NamedTuple):
     name: str
     rule: Rule
     about: str
+    demonstration: str
+    """The name of a pattern or scenario that shows it off."""
     aliases: tuple[str, ...] = ()
 
 
@@ -22,17 +24,55 @@ LIFE = _rule("3", "23")
 ORTHOGONAL = _rule("1", "", FACES)
 
 NAMED_RULES = (
-    NamedRule("Life", LIFE, "Conway's own: gliders, guns and long surprises", ("Conway", "Conway's Life")),
-    NamedRule("Day & Night", _rule("3678", "34678"), "Live and dead cells obey the same law", ("DayNight",)),
-    NamedRule("Life without Death", _rule("3", "012345678"), "No cell ever dies; blots send out ladders", ("LwoD",)),
-    NamedRule("HighLife", _rule("36", "23"), "Like Life, with a small pattern that copies itself"),
-    NamedRule("Seeds", _rule("2", ""), "Every cell dies at once, yet nearly everything explodes"),
-    NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", ("Move",)),
-    NamedRule("Immigration", _rule("3", "23", colours=2), "Life in two colours: a newborn takes after most parents"),
-    NamedRule("QuadLife", _rule("3", "23", colours=4), "Life in four colours: three unlike parents bear the fourth"),
-    NamedRule("Orthogonal", ORTHOGONAL, "The rule of Life+: one face neighbour gives birth, and nothing survives"),
-    NamedRule("Bays 4555", _rule("5", "45", ALL_ORDERS), "Carter Bays's Life in a volume, with a ten-cell glider"),
-    NamedRule("Bays 5766", _rule("6", "567", ALL_ORDERS), "A volume in which doubled sheets mimic flat Life"),
+    NamedRule(
+        "Life", LIFE, "Conway's own: gliders, guns and long surprises", "gosper-glider-gun", ("Conway", "Conway's Life")
+    ),
+    NamedRule(
+        "Day & Night",
+        _rule("3678", "34678"),
+        "Live and dead cells obey the same law",
+        "day-and-night-rocket",
+        ("DayNight",),
+    ),
+    NamedRule(
+        "Life without Death",
+        _rule("3", "012345678"),
+        "No cell ever dies; blots send out ladders",
+        "life-without-death-blot",
+        ("LwoD",),
+    ),
+    NamedRule(
+        "HighLife", _rule("36", "23"), "Like Life, with a small pattern that copies itself", "highlife-replicator"
+    ),
+    NamedRule("Seeds", _rule("2", ""), "Every cell dies at once, yet nearly everything explodes", "seeds-photon"),
+    NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", "morley-puffer", ("Move",)),
+    NamedRule(
+        "Immigration",
+        _rule("3", "23", colours=2),
+        "Life in two colours: a newborn takes after most parents",
+        "immigration-duel",
+    ),
+    NamedRule(
+        "QuadLife",
+        _rule("3", "23", colours=4),
+        "Life in four colours: three unlike parents bear the fourth",
+        "quadlife-crossroads",
+    ),
+    NamedRule(
+        "Orthogonal", ORTHOGONAL, "The rule of Life+: one face neighbour gives birth, and nothing survives", "single"
+    ),
+    NamedRule(
+        "Bays 4555",
+        _rule("5", "45", ALL_ORDERS),
+        "Carter Bays's Life in a volume, with a ten-cell glider",
+        "bays-4555-glider",
+    ),
+    NamedRule(
+        "Bays 5766",
+        _rule("6", "567", ALL_ORDERS),
+        "A volume in which doubled sheets mimic flat Life",
+        "bays-5766-glider",
+    ),
 )
 
 

@@ -69,13 +69,14 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
     return CellList.from_unsorted(local[:, axes] + box.min, states)
 
 
-def one_state(cells: Cells) -> Cells:
-    """Every non-empty cell in state 1."""
-    return _remade(
-        cells,
-        lambda planes: BitPlanes(np.asarray(bits.occupied(planes.words)[np.newaxis], np.uint64), planes.box),
-        lambda listed: CellList(listed.points, np.ones_like(listed.states)),
-    )
+def one_state(cells: Cells, state: int = 1) -> Cells:
+    """Every non-empty cell in that state."""
+
+    def as_bits(planes: BitPlanes) -> Cells:
+        occupied = bits.occupied(planes.words)
+        return BitPlanes(np.stack([occupied * (state >> k & 1) for k in range(state.bit_length())]), planes.box)
+
+    return _remade(cells, as_bits, lambda listed: CellList(listed.points, np.full_like(listed.states, state)))
 
 
 def as_sheet(cells: Cells) -> Cells:

@@ -8,8 +8,8 @@ import numpy as np
 
 from lifeplus import memory
 from lifeplus.box import Box, Point, added, hull, subtracted
-from lifeplus.storage import bits, fingerprint
-from lifeplus.storage.cells import Cells, Listing, States, Words
+from lifeplus.storage import bits, density, fingerprint
+from lifeplus.storage.cells import Cells, Counts, Listing, States, Words
 
 _SLAB_WORDS = 1 << 15
 
@@ -92,12 +92,27 @@ class BitPlanes(Cells):
                 rows = bits.bit_range(slab[:, *_layers(common, source)], left - corner[0], common.max[0] - left + 1)
                 words[: self.planes, *_layers(common, box), first_word : first_word + rows.shape[-1]] |= rows
 
+    def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
+        if level <= density.WORD_LEVEL:
+            return counts_by_window(self, grid, level, state)
+        words = density.grid_over(self.box, density.WORD_LEVEL)
+        counts = counts_by_window(self, words, density.WORD_LEVEL, state)
+        down, across = np.nonzero(counts)
+        places = np.stack([across, down], axis=1) + words.min
+        return density.gathered(places, counts[down, across], grid, level - density.WORD_LEVEL)
+
     def shifted(self, offset: Point) -> "BitPlanes":
         return BitPlanes(self.words, self.box.shifted(offset))
 
     def detached(self) -> "BitPlanes":
         memory.require(self.words.nbytes, "a copy of the board")
         return BitPlanes(self.words.copy(), self.box)
+
+
+def counts_by_window(cells: Cells, grid: Box, level: int, state: int | None) -> Counts:
+    """`block_counts` for blocks no wider than a word. It costs by the area of the grid."""
+    planes = BitPlanes.window(cells, density.cells_of(grid, level)).words
+    return density.of_plane(bits.in_state(planes, state), level)[:, : grid.size[0]]
 
 
 def _layers(part: Box, whole: Box) -> list[slice]:

@@ -71,6 +71,15 @@ def occupied(planes: Packed) -> Packed:
     return np.asarray(planes[0] if len(planes) == 1 else np.bitwise_or.reduce(planes))
 
 
+def in_state(planes: Packed, state: int | None) -> Packed:
+    """One plane with a bit for each cell in that state, or in any if it is None."""
+    cells = occupied(planes)
+    for digit in range(0 if state is None else max(len(planes), state.bit_length())):
+        plane = planes[digit] if digit < len(planes) else np.zeros_like(cells)
+        cells = cells & (plane if state and state >> digit & 1 else ~plane)
+    return cells
+
+
 def count(words: Packed) -> int:
     return int(np.bitwise_count(words).sum())
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from lifeplus.box import Box, Point
-from lifeplus.storage import fingerprint
-from lifeplus.storage.cells import Cells, Listing, Points, States, Words
+from lifeplus.storage import density, fingerprint
+from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
 from lifeplus.storage.points import box_around, distinct, inside
 
 
@@ -65,6 +65,9 @@ class CellList(Cells):
         for plane in range(self.planes):
             x, *rest = points[states >> plane & 1 == 1].T
             np.bitwise_or.at(words[plane], (*rest[::-1], x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
+
+    def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
+        return density.gathered(self.points if state is None else self.points[self.states == state], None, grid, level)
 
     def shifted(self, offset: Point) -> "CellList":
         return CellList(self.points + offset, self.states)

@@ -16,6 +16,7 @@ States = NDArray[np.uint8]
 Words = NDArray[np.uint64]
 """Bit planes, indexed [plane, y, word] or [plane, z, y, word]. Plane p holds binary digit p of each cell's state.
 Cell x of a row is bit x % 64 of word x // 64."""
+Counts = NDArray[np.number]
 
 _BYTES_PER_LISTED_CELL = 64  # the list, and a copy while it is joined or sorted
 
@@ -65,6 +66,10 @@ class Cells(ABC):
     @abstractmethod
     def paint(self, words: Words, box: Box) -> None:
         """Set the bits of the cells within `box` in `words`, which covers that box and has enough planes."""
+
+    @abstractmethod
+    def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
+        """Flat cells, or those in one state, as `storage.density` counts them. The grid is within that of `bounds`."""
 
     @abstractmethod
     def shifted(self, offset: Point) -> "Cells": ...

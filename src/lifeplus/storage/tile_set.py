@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.box import Box, Point
-from lifeplus.storage import bits, fingerprint
-from lifeplus.storage.bit_planes import BitPlanes
+from lifeplus.storage import bits, density, fingerprint
+from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cell_list import CellList
-from lifeplus.storage.cells import Cells, Listing, Points, Words
+from lifeplus.storage.cells import Cells, Counts, Listing, Points, Words
 from lifeplus.storage.points import box_around, distinct
 
 SIDE = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
@@ -114,6 +114,18 @@ class TileSet(Cells):
             across, down = (self.places[keep] - grid.min).T
             _as_grid(sheet, grid)[down, across] = self.rows[keep][..., np.newaxis].view(np.uint8)[..., :_OCTETS]
             BitPlanes(sheet, area).paint(words, box)
+
+    def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
+        if level < 3:
+            return counts_by_window(self, grid, level, state)
+        if self.origin[0] % 8 or self.origin[1] % 8:
+            return CellList(*self._unsorted()).block_counts(grid, level, state)
+        tiles = self._occupied
+        squares = density.of_plane(bits.in_state(tiles.rows.swapaxes(0, 1), state).reshape(-1, 1), 3)
+        row, across = np.nonzero(squares)
+        tile, down = np.divmod(row, _OCTETS)
+        places = _OCTETS * tiles.places[tile] + np.stack([across, down], axis=1) + np.floor_divide(self.origin, 8)
+        return density.gathered(places, squares[row, across], grid, level - 3)
 
     def shifted(self, offset: Point) -> "TileSet":
         return TileSet(self.places, self.rows, (self.origin[0] + offset[0], self.origin[1] + offset[1]))

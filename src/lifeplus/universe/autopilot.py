@@ -43,6 +43,10 @@ class Autopilot(Pilot):
         self._edges_matter_at: int | None = None
         self._slowness: dict[type[Engine], float] = {}  # measured time over forecast time, when last in use
 
+    @property
+    def gains_from_repeats(self) -> bool:
+        return self.world.space.sizes != (None, None)
+
     def restarted(self, start: Snapshot) -> Pilot:
         # A whole board costs the same at any generation, so there is nothing to weigh.
         settled = isinstance(self.engine, Dense) and self.engine.world.space.board

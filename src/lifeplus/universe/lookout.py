@@ -6,9 +6,9 @@ stepped singly for one stride, as in the baby-step giant-step method. A match is
 generation are then found by comparing cells, replaying from a few kept checkpoints.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from math import isqrt
+from math import isqrt, log
 from time import perf_counter
 from typing import NamedTuple
 
@@ -43,8 +43,9 @@ class Ending(NamedTuple):
 
 
 class Lookout:
-    def __init__(self, start: Snapshot) -> None:
-        self._checkpoints = [start]
+    def __init__(self, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
+        """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
+        self._checkpoints = [*earlier, start]
         self._restart(start.generation)
 
     def _restart(self, generation: int) -> None:
@@ -62,6 +63,8 @@ class Lookout:
     def look(self, pilot: Pilot) -> Ending | None:
         """Sample the present generation."""
         now = pilot.now()
+        if now.generation == self._looked_at and self._samples:
+            return None
         if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
             self._restart(now.generation)
         self._looked_at = now.generation
@@ -118,15 +121,13 @@ class Lookout:
         self._latest = kept[-2]
 
     def _keep(self, now: Snapshot) -> None:
-        """Checkpoints thin out with age, so that replaying to a generation costs about as much as it is old."""
         size = now.cells.nbytes + 1
         room = min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // size)
         while room and not memory.fits(4 * room * size):
             room //= 2
         kept = [*self._checkpoints, Snapshot(now.generation, now.cells.detached())] if room else self._checkpoints[:1]
         while len(kept) > max(room + 1, 2):
-            at = [checkpoint.generation for checkpoint in kept]
-            del kept[min(range(1, len(at) - 1), key=lambda k: (at[k + 1] - at[k - 1]) / (at[-1] - at[k]))]
+            del kept[least_needed([checkpoint.generation for checkpoint in kept])]
         self._checkpoints = kept
 
     def _confirmed(self, pilot: Pilot, now: Snapshot, sampled: int | None) -> Ending | None:
@@ -154,6 +155,12 @@ class Lookout:
                 return _bisected(pilot, test, probe, by)
             by = checkpoint.generation
         return probe
+
+
+def least_needed(checkpoints: Sequence[int]) -> int:
+    """Which of three or more generations to drop, so that replaying to any costs about as much as it is old."""
+    at = checkpoints
+    return min(range(1, len(at) - 1), key=lambda k: log(at[k + 1] - at[k - 1]) - log(at[-1] - at[k]))
 
 
 def _bisected(pilot: Pilot, test: Callable[..., bool], low: tuple[Snapshot, ...], high: int) -> tuple[Snapshot, ...]:

@@ -23,6 +23,11 @@ class Pilot:
         self._view: Snapshot | None = start
 
     @property
+    def gains_from_repeats(self) -> bool:
+        """Whether a far generation is best reached by watching for a repeat. An engine chosen by name just steps."""
+        return False
+
+    @property
     def generation(self) -> int:
         return self.engine.generation
 

@@ -24,6 +24,8 @@ from lifeplus.world import World, WorldChoice
 
 DEFAULT_LIMIT = 100_000
 _WORTH_JUMPING = 1000  # generations, once the ending is known
+_WORTH_WATCHING = 100_000  # generations, in the hope of an ending
+_SECONDS_PER_WATCH = 0.1
 
 
 @dataclass(frozen=True)
@@ -117,12 +119,19 @@ class Universe:
         return self._pattern
 
     def step(self, generations: int = 1) -> None:
-        self._go_to(self.generation + whole_number(generations, "the number of generations"))
+        goal = self.generation + whole_number(generations, "the number of generations")
+        while self.generation < goal:
+            self._approach(goal)
 
-    def _go_to(self, generation: int) -> None:
-        if self._ending and generation > max(self._ending.stop.generation, self.generation + _WORTH_JUMPING):
-            self._restart_at(self._ending.at(generation, self._pilot))
-        self._pilot.step_to(generation)
+    def _approach(self, goal: int) -> None:
+        """Step for a fraction of a second. A repeat, once found, takes it to any far generation at once."""
+        distance = goal - self.generation
+        if self._ending and goal > self._ending.stop.generation and distance > _WORTH_JUMPING:
+            self._restart_at(self._ending.at(goal, self._pilot))
+        elif not self._ending and distance > _WORTH_WATCHING and self._pilot.gains_from_repeats:
+            self._search(goal, perf_counter() + _SECONDS_PER_WATCH, None)
+        else:
+            self._pilot.advance(distance)
 
     def _restart_at(self, snapshot: Snapshot) -> None:
         if snapshot.generation != self.generation:
@@ -141,9 +150,11 @@ class Universe:
         if max_population is not None:
             max_population = whole_number(max_population, "the population limit")
         try:
-            if not self._ending and (reason := self._search(last, deadline, max_population)):
+            reason = None if self._ending else self._search(last, deadline, max_population)
+            if reason == "generations":
+                self._ending = self._lookout.scan(self._pilot)
+            if not self._ending:
                 return Outcome("limit", reason=reason)
-            assert self._ending
             stop = self._ending.stop.generation
             if last is not None and stop > last:
                 self._pilot.step_to(last)
@@ -166,8 +177,7 @@ class Universe:
                     self._restart_at(self._lookout.first_above(self._pilot, max_population, looked_at))
                 return "population"
             if self.generation == last:
-                self._ending = self._lookout.scan(self._pilot)
-                return None if self._ending else "generations"
+                return "generations"
             looked_at = self.generation
             goal = self._lookout.next_stop(looked_at)
             goal = goal if last is None else min(goal, last)

@@ -1,0 +1,15 @@
+"""The Russian titles and descriptions of patterns, scenarios and rules."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def _table() -> dict[str, list[str]]:
+    return tomllib.loads(Path(__file__).with_name("russian.toml").read_text("utf-8"))
+
+
+def in_russian(name: str) -> tuple[str, str]:
+    title, about = _table()[name]
+    return title, about

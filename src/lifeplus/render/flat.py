@@ -1,0 +1,42 @@
+"""A picture of a flat pattern."""
+
+import numpy as np
+from PIL import Image
+
+from lifeplus.box import Box
+from lifeplus.pattern import Pattern
+from lifeplus.render import views
+from lifeplus.render.palette import Palette
+from lifeplus.storage import BitPlanes, density
+from lifeplus.storage.cells import States
+
+LARGEST_CELL = 40
+_LEAST_CELL_WITH_LINES = 6
+
+
+def flat_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
+    """The box, at most `side` pixels each way."""
+    palette = Palette.of(pattern)
+    if level := views.level_to_fit(box, side):
+        return _shaded(pattern, density.grid_over(box, level), level, palette)
+    states = BitPlanes.window(pattern.storage, box).to_array()
+    return squares_picture(states, min(side // max(box.size), LARGEST_CELL), palette)
+
+
+def squares_picture(states: States, cell: int, palette: Palette) -> Image.Image:
+    pixels = palette.states[states].repeat(cell, axis=0).repeat(cell, axis=1)
+    if cell >= _LEAST_CELL_WITH_LINES:
+        pixels = np.pad(pixels, ((0, 1), (0, 1), (0, 0)))
+        pixels[::cell] = pixels[:, ::cell] = palette.lightened(0.1)
+    return Image.fromarray(pixels)
+
+
+def _shaded(pattern: Pattern, grid: Box, level: int, palette: Palette) -> Image.Image:
+    colour, shade = np.divmod(np.arange(256), views.SHADES)
+    background = palette.states[0].astype(float)
+    table = background + (palette.states[colour + 1] - background) * (shade / (views.SHADES - 1))[:, np.newaxis]
+    picture = Image.new("RGB", (grid.size[0], grid.size[1]), palette.background)
+    if part := views.visible_grid(pattern, grid, level):
+        pixels = table.astype(np.uint8)[views.shades(pattern, part, level)]
+        picture.paste(Image.fromarray(pixels), (part.min[0] - grid.min[0], part.min[1] - grid.min[1]))
+    return picture

@@ -1,0 +1,55 @@
+"""Still pictures of any pattern."""
+
+import io
+from collections.abc import Callable, Sequence
+
+from PIL import Image
+
+from lifeplus.box import Box, hull
+from lifeplus.errors import LifeError, quoted
+from lifeplus.pattern import Pattern
+from lifeplus.quantities import whole_number
+from lifeplus.render.flat import flat_picture
+from lifeplus.render.solid import cubes_picture, projections_picture, sheets_picture
+
+DEFAULT_SIDE = 640
+MAX_SIDE = 8192
+_LEAST_SIDE = 64
+_SOLID_VIEWS = {"cubes": cubes_picture, "sheets": sheets_picture, "projections": projections_picture}
+_SMALL_BOARD = 64  # cells a side
+
+Painter = Callable[[Pattern, Box], Image.Image]
+
+
+def painter(dimensions: int, view: str | None = None, side: int = DEFAULT_SIDE) -> Painter:
+    """`side` is about the most pixels each way."""
+    if not _LEAST_SIDE <= whole_number(side, "a picture's side") <= MAX_SIDE:
+        raise LifeError(f"a picture's side must be from {_LEAST_SIDE} to {MAX_SIDE} pixels, not {side}")
+    if view is not None and view not in _SOLID_VIEWS:
+        raise LifeError(f"the view must be one of {', '.join(_SOLID_VIEWS)}, not {quoted(view)}")
+    if view is not None and dimensions == 2:
+        raise LifeError(f"the view '{view}' is for volumes, and the pattern is flat")
+    paint = flat_picture if dimensions == 2 else _SOLID_VIEWS[view or "cubes"]
+    return lambda pattern, box: paint(pattern, box, side)
+
+
+def framing(patterns: Sequence[Pattern]) -> Box:
+    """A box that shows some generations of one game: the board, unless they would be lost on it."""
+    bounds, space = hull(*(pattern.bounds for pattern in patterns)), patterns[0].space
+    board = space.board if space else None
+    if board and (not bounds or max(board.size) <= max(_SMALL_BOARD, 1.25 * max(bounds.size))):
+        return board
+    bounds = bounds or Box.centred([6] * patterns[0].dimensions)
+    margin = 1 + max(bounds.size) // 24
+    around = Box(tuple(at - margin for at in bounds.min), tuple(at + margin for at in bounds.max))
+    return (space.spanned(around).overlap(around) if space else None) or around
+
+
+def png(pattern: Pattern, view: str | None = None, side: int = DEFAULT_SIDE) -> bytes:
+    return encoded(painter(pattern.dimensions, view, side)(pattern, framing([pattern])))
+
+
+def encoded(picture: Image.Image) -> bytes:
+    stream = io.BytesIO()
+    picture.save(stream, "PNG")
+    return stream.getvalue()

@@ -1,0 +1,83 @@
+"""What a window shows of a pattern: its cells, or shades where a pixel covers many, or a volume's cubes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Box
+from lifeplus.pattern import Pattern
+from lifeplus.storage import BitPlanes, bits, density
+from lifeplus.storage.cells import Counts, States
+
+SHADES = 64
+_FAINTEST = 0.4  # so that a lone cell shows at any distance
+_OPEN_SPACE_STEP = 4
+
+
+def colours_of(pattern: Pattern) -> int:
+    return pattern.rule.colours if pattern.rule else min(1 << pattern.storage.planes - 1, 4)
+
+
+def visible_grid(pattern: Pattern, grid: Box, level: int) -> Box | None:
+    """The part of a grid of blocks in which there may be cells."""
+    return pattern.bounds and density.grid_over(pattern.bounds, level).overlap(grid)
+
+
+def shades(pattern: Pattern, grid: Box, level: int) -> States:
+    """For each block: SHADES times its commonest colour, counted from 0, plus its shade, which is 0 only if empty."""
+    counts = pattern.storage.block_counts(grid, level)
+    shade = _shaded(counts, max(float(counts.max()), min(4 ** min(level, 3) / 2, 24)))
+    if (colours := colours_of(pattern)) > 1:
+        most = pattern.storage.block_counts(grid, level, 1)
+        winner = np.zeros_like(shade)
+        for colour in range(1, colours):
+            counts = pattern.storage.block_counts(grid, level, colour + 1)
+            winner[counts > most], most = SHADES * colour, np.maximum(most, counts)
+        shade |= winner
+    return shade
+
+
+def _shaded(counts: Counts, fullest: float) -> States:
+    if counts.dtype == np.uint8:
+        table = _shaded(np.arange(256), fullest).tobytes()
+        return np.frombuffer(bytearray(counts.tobytes().translate(table)), np.uint8).reshape(counts.shape)
+    shade, occupied = np.zeros(counts.shape, np.uint8), counts > 0
+    strength = np.sqrt(np.minimum(counts[occupied] / fullest, 1))
+    shade[occupied] = (SHADES - 1) * (_FAINTEST + (1 - _FAINTEST) * strength)
+    return shade
+
+
+def stage(pattern: Pattern, least_side: int) -> Box:
+    """The box in which to show a volume: its board, or room around the cells that seldom changes as they move."""
+    bounds = pattern.bounds or Box.centred((1, 1, 1))
+    step = max(_OPEN_SPACE_STEP, 1 << max(max(bounds.size).bit_length() - 3, 0))
+    margins = [max(1, (least_side - side) // 2) for side in bounds.size]
+    low = tuple((at - margin) // step * step for at, margin in zip(bounds.min, margins, strict=True))
+    high = tuple((at + margin) // step * step + step - 1 for at, margin in zip(bounds.max, margins, strict=True))
+    return pattern.space.spanned(Box(low, high)) if pattern.space else Box(low, high)
+
+
+def level_to_fit(box: Box, most: int) -> int:
+    """The least level at which the box spans about that many blocks a side, at most."""
+    return ((max(box.size) - 1) // most).bit_length()
+
+
+def cubes(pattern: Pattern, box: Box, level: int) -> BitPlanes:
+    """A volume with one cell for each block, counted from the box's corner. A block takes its highest colour."""
+    if not level:
+        return BitPlanes.window(pattern.storage, box)
+    states = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+    if isinstance(pattern.storage, BitPlanes) and bits.is_compact(box, 64 * pattern.population):
+        planes, colours = BitPlanes.window(pattern.storage, box).words, colours_of(pattern)
+        for colour in range(1, colours + 1):
+            states[_any_in_block(bits.in_state(planes, colour if colours > 1 else None), box, level)] = colour
+    else:
+        for points, values in pattern.storage.batches():
+            np.maximum.at(states, tuple((points - box.min >> level).T[::-1]), values)
+    return BitPlanes.from_array(states, box.min)
+
+
+def _any_in_block(plane: bits.Packed, box: Box, level: int) -> NDArray[np.bool_]:
+    for axis in range(3):
+        plane = plane if axis < 2 else bits.unpacked(plane[np.newaxis], box.size[0])
+        plane = np.bitwise_or.reduceat(plane, np.arange(0, plane.shape[axis], 1 << level), axis=axis)
+    return plane > 0

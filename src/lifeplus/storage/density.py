@@ -1,0 +1,51 @@
+"""Counting flat cells by blocks, for views in which a pixel covers many.
+
+Block (i, j) of a level covers the cells whose coordinates, shifted right by that level, are i and j. A grid is a box
+of blocks, and its counts are indexed [j, i].
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Box
+from lifeplus.storage.cells import Counts, Points
+from lifeplus.storage.points import inside
+
+WORD_LEVEL = 6
+
+
+def cells_of(grid: Box, level: int) -> Box:
+    return Box(tuple(at << level for at in grid.min), tuple((at + 1 << level) - 1 for at in grid.max))
+
+
+def grid_over(box: Box, level: int) -> Box:
+    return Box(tuple(at >> level for at in box.min), tuple(at >> level for at in box.max))
+
+
+def gathered(points: Points, weights: NDArray[np.number] | None, grid: Box, level: int) -> Counts:
+    """The weight of the points in each block."""
+    blocks = points >> min(level, 63)
+    keep = inside(blocks, grid)
+    width, height = grid.size
+    across, down = (blocks[keep] - grid.min).T
+    totals = np.bincount(down * width + across, None if weights is None else weights[keep], width * height)
+    return totals.reshape(height, width)
+
+
+def of_plane(plane: NDArray[np.unsignedinteger], level: int) -> Counts:
+    """The counts of packed rows that start at a block's corner and are a whole number of blocks high."""
+    side, plane = 1 << level, np.ascontiguousarray(plane)
+    if level < 3:
+        across = _parts_of_octets(level).take(plane.view(np.uint8)).view(np.uint8)
+    else:
+        across = np.bitwise_count(plane.view(f"u{side // 8}"))
+    return np.asarray(across.reshape(-1, side, across.shape[-1]).sum(1, np.uint8 if level < 4 else np.uint16))
+
+
+@cache
+def _parts_of_octets(level: int) -> NDArray[np.unsignedinteger]:
+    """For each octet, an integer whose bytes are the counts of its blocks."""
+    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, np.newaxis], axis=1, bitorder="little")
+    return np.asarray(bits.reshape(256, -1, 1 << level).sum(axis=2, dtype=np.uint8).view(f"u{8 >> level}")[:, 0])

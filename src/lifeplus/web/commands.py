@@ -1,0 +1,237 @@
+"""What the page can ask for. A message `{"type": NAME, ...}` calls the command of that name with its other fields.
+
+No command takes a path, and text from the page is only ever parsed.
+"""
+
+import base64
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Base64Bytes, Field, ValidationError, validate_call
+
+from lifeplus import formats, sources
+from lifeplus.box import Box
+from lifeplus.errors import LifeError, quoted
+from lifeplus.pattern import Pattern
+from lifeplus.quantities import MAX_COUNT, parse_count
+from lifeplus.rules.neighbourhood import of_orders
+from lifeplus.web.frames import MAX_BLOCKS, Window
+from lifeplus.web.status import Json
+from lifeplus.workbench import Scene, Workbench, contest, documents, editing
+from lifeplus.world import WorldChoice
+
+WELCOME = "gosper-glider-gun"
+MAX_STROKE = 100_000
+
+Cell = Annotated[list[int], Field(min_length=2, max_length=3)]
+Pair = tuple[int, int]
+Line = Annotated[str, Field(max_length=2000)]
+Counts = Annotated[frozenset[Annotated[int, Field(ge=0, le=26)]], Field(max_length=27)]
+Speed = Annotated[float, Field(ge=0.1, le=1e9)] | Literal["max", "doubling"]
+F = TypeVar("F", bound=Callable[..., Any])
+
+_COMMANDS: dict[str, Callable[..., Json | None]] = {}
+
+
+def command(method: F) -> F:
+    _COMMANDS[method.__name__] = validate_call(method)
+    return method
+
+
+class Commands:
+    def __init__(self, bench: Workbench, start: Pattern | None) -> None:
+        self.bench, self.start = bench, start
+        self.window: Window | None = None
+
+    def obey(self, name: object, arguments: Json) -> Json | None:
+        """The answer, for commands that have one."""
+        if not isinstance(name, str) or name not in _COMMANDS:
+            raise LifeError(f"there is no command {quoted(name)}")
+        try:
+            return _COMMANDS[name](self, **arguments)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
+
+    @command
+    def view(self, corner: Pair, size: Pair, level: Annotated[int, Field(ge=0, le=4000)]) -> None:
+        if min(size) < 1 or size[0] * size[1] > MAX_BLOCKS:
+            raise LifeError(f"a view has from 1 to {MAX_BLOCKS:,} blocks")
+        self.window = Window(Box.at(corner, size), level)
+
+    @command
+    def welcome(self, play: bool) -> None:
+        self.bench.open(Scene.of(self.start)) if self.start else self.library(WELCOME, play)
+        self.bench.history.past.clear()
+
+    @command
+    def restore(self, document: str) -> None:
+        self.bench.open(documents.from_document(document))
+        self.bench.history.past.clear()
+
+    @command
+    def open_link(self, document: str) -> None:
+        self.bench.open(documents.from_document(document))
+
+    @command
+    def library(self, name: Line, play: bool, seed: Annotated[int, Field(ge=0, lt=2**64)] | None = None) -> None:
+        source = _named(name, seed)
+        pattern = source.pattern
+        if source.seed is not None:
+            pattern = replace(pattern, comments=(*pattern.comments, f"seed {source.seed}"))
+        self.bench.open(Scene.of(pattern, pattern.name), play)
+
+    @command
+    def open_file(self, data: Base64Bytes, name: Line) -> None:
+        pattern = formats.parse(data)
+        self.bench.open(Scene.of(replace(pattern, name=pattern.name or name)))
+
+    @command
+    def open_text(self, text: str) -> None:
+        self.bench.open(Scene.of(formats.parse(text)))
+
+    @command
+    def paste(self, centre: Cell, text: str | None = None, name: Line | None = None) -> Json:
+        """Text, or a pattern of the library. One that belongs to another rule is opened instead."""
+        pattern = _named(name, None).pattern if name else formats.parse(text or "")
+        if editing.can_take(self.bench.scene, pattern):
+            self.bench.pause()
+            self.bench.edit(lambda scene: editing.pasted(scene, pattern, centre))
+            return {"opened": False}
+        self.bench.open(Scene.of(pattern, name))
+        return {"opened": True}
+
+    @command
+    def play(self) -> None:
+        self.bench.play()
+
+    @command
+    def pause(self) -> None:
+        self.bench.pause()
+
+    @command
+    def settings(self, speed: Speed, pause_at_end: bool) -> None:
+        self.bench.pauses_at_end = pause_at_end
+        self.bench.set_speed(speed)
+
+    @command
+    def step(self, by: Annotated[int, Field(ge=-MAX_COUNT, le=MAX_COUNT)]) -> None:
+        self.bench.step(by)
+
+    @command
+    def go_to(self, generation: Line) -> None:
+        self.bench.go_to(parse_count(generation, "the generation"))
+
+    @command
+    def reset(self) -> None:
+        self.bench.reset()
+
+    @command
+    def undo(self) -> None:
+        self.bench.undo()
+
+    @command
+    def redo(self) -> None:
+        self.bench.redo()
+
+    @command
+    def draw(
+        self,
+        cells: Annotated[list[Cell], Field(min_length=1, max_length=MAX_STROKE)],
+        state: int,
+        gesture: int | None = None,
+    ) -> None:
+        self.bench.edit(lambda scene: editing.drawn(scene, cells, state), gesture)
+
+    @command
+    def select(self, corners: tuple[Pair, Pair] | None) -> None:
+        box = corners and Box(corners[0], corners[0]).hull(Box(corners[1], corners[1]))
+        self.bench.adjust(lambda scene: editing.selected(scene, box))
+
+    @command
+    def select_all(self) -> None:
+        self.bench.adjust(editing.selected_whole)
+
+    @command
+    def copy(self) -> Json:
+        return {"text": editing.copied(self.bench.scene).to_text()}
+
+    @command
+    def erase(self) -> None:
+        if not self.bench.scene.selection:
+            self.bench.pause()
+        self.bench.edit(editing.erased)
+
+    @command
+    def fill(self, density: float, seed: int | None = None) -> None:
+        chosen = int.from_bytes(os.urandom(8)) if seed is None else seed
+        self.bench.edit(lambda scene: editing.filled(scene, density, chosen))
+
+    @command
+    def invert(self, state: int) -> None:
+        self.bench.edit(lambda scene: editing.inverted(scene, state))
+
+    @command
+    def move(self, by: Cell, gesture: int | None = None) -> None:
+        self.bench.pause()
+        self.bench.edit(lambda scene: editing.moved(scene, by), gesture)
+
+    @command
+    def rotate(self, turns: int) -> None:
+        self.bench.edit(lambda scene: editing.rotated(scene, turns))
+
+    @command
+    def flip(self, axis: Line) -> None:
+        self.bench.edit(lambda scene: editing.flipped(scene, axis))
+
+    @command
+    def world(
+        self,
+        rule: Line | None = None,
+        size: Line | None = None,
+        edge: Line | None = None,
+        colours: int | None = None,
+        clip: bool = False,
+    ) -> None:
+        choice = WorldChoice.from_keywords(rule, size, edge, colours)
+        self.bench.edit(lambda scene: editing.in_world(scene, choice, clip))
+
+    @command
+    def counts(
+        self, birth: Counts, survival: Counts, orders: Annotated[set[Literal[1, 2, 3]], Field(min_length=1)] | None
+    ) -> None:
+        """The present rule with other counts, and in a volume other orders of neighbours."""
+        rule = self.bench.scene.world.rule
+        neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
+        possible = frozenset(range(len(neighbourhood) + 1))
+        rule = replace(rule, birth=birth & possible, survival=survival & possible, neighbourhood=neighbourhood)
+        self.bench.edit(lambda scene: editing.in_world(scene, WorldChoice(rule), clip=False))
+
+    @command
+    def begin_game(self, where: Literal["here", "volume", "chessboard"]) -> None:
+        self.bench.open(contest.begun(self.bench.scene, where))
+
+    @command
+    def game_move(self, cell: Cell) -> None:
+        self.bench.edit(lambda scene: contest.after_move(scene, cell))
+
+    @command
+    def leave_game(self) -> None:
+        self.bench.edit(lambda scene: replace(scene, game=None))
+
+    @command
+    def document(self) -> Json:
+        return {"text": documents.to_document(self.bench.scene)}
+
+    @command
+    def export(self, format: Line) -> Json:
+        return {"data": base64.b64encode(self.bench.scene.now.to_text(format).encode(errors="replace")).decode()}
+
+
+def _named(name: str, seed: int | None) -> sources.Source:
+    source = sources.named(name, WorldChoice(), sources.Chance(seed))
+    if source is None:
+        raise LifeError(f"the library has no {quoted(name)}")
+    return source

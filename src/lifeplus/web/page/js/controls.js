@@ -1,0 +1,115 @@
+/** Wiring actions to buttons and keys, and showing only the controls that apply. */
+import { actions, view } from "./actions.js";
+import { chip, find, findAll, icon, make } from "./dom.js";
+import { say } from "./look.js";
+import { showReading } from "./messages.js";
+import { announce, isSolid, lab, on, watch } from "./state.js";
+import { CHIPS } from "./views/palette.js";
+
+/** @import {Status} from "./types.js" */
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** For keyboards whose letters are not Latin. @type {Record<string, string>} */
+const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: "." };
+
+actions.keys = { run: showKeys, keys: ["?"], icon: "keys" };
+
+function showKeys() {
+  const keyed = Object.entries(actions).flatMap(([name, { keys }]) => (keys ? [[keys[0], name]] : []));
+  const rows = [...keyed, ["← ↑ → ↓", "arrows"], ["Shift + ← ↑ → ↓", "moveCursor"], ["1 – 4", "chooseInk"]];
+  const list = rows.flatMap(([key, phrase]) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, say(phrase))]);
+  showReading(make("h2", {}, say("keys")), make("p", {}, say("pointerHelp")), make("dl", {}, ...list));
+}
+
+/** @param {number} ink */
+function chooseInk(ink) {
+  if (ink > (lab.status?.world.colours ?? 1)) return;
+  Object.assign(lab, { ink, tool: "draw" });
+  announce("status");
+}
+
+/** As `Action.keys` spells it. @param {KeyboardEvent} event */
+function spelling({ key, code, ctrlKey, metaKey, shiftKey }) {
+  const foreign = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key);
+  const own = foreign ? (KEYS_BY_PLACE[code] ?? code.replace("Key", "")) : key;
+  const name = own === " " ? "Space" : own.length === 1 ? own.toUpperCase() : own;
+  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${name}` : name;
+}
+
+/** Whether the key is for the control that has the focus, or for the browser. @param {KeyboardEvent} event @param {string} key */
+function isSpokenFor({ target, altKey }, key) {
+  if (altKey || key === "Ctrl+V" || document.querySelector("dialog[open]")) return true;
+  if (key === "Ctrl+C" && getSelection()?.toString()) return true;
+  if (!(target instanceof Element)) return false;
+  if (target.matches("textarea, select, input:not([type=range], [type=checkbox])")) return true;
+  if (key in ARROWS) return target.matches("input, [role=tab]");
+  return (key === "Enter" || key === "Space") && target.matches("button, [type=checkbox]");
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = spelling(event);
+  const action = Object.values(actions).find(({ keys }) => keys?.includes(key));
+  if (!lab.status || isSpokenFor(event, key)) return;
+  if (key in ARROWS) view()[event.shiftKey ? "moveCursor" : "arrow"](ARROWS[key]);
+  else if (/^[1-4]$/.test(key)) chooseInk(Number(key));
+  else if (!action) return;
+  else if (action.enabled ? action.enabled(lab.status) : true) action.run();
+  event.preventDefault();
+});
+
+// After a click, Enter and Space go on playing and stepping, and do not press the same control again.
+document.addEventListener(
+  "click",
+  ({ target, detail }) => {
+    const control = target instanceof Element && target.closest("button, [type=checkbox], .switch");
+    if (detail && control && !control.closest("dialog")) find("#stage").focus();
+  },
+  true,
+);
+
+for (const button of /** @type {HTMLButtonElement[]} */ (findAll("[data-action]"))) {
+  const name = button.dataset.action ?? "";
+  const action = actions[name];
+  const appearance = (/** @type {Status} */ status) => ({
+    picture: typeof action.icon === "function" ? action.icon(status) : action.icon,
+    label: say(action.label?.(status) ?? name),
+  });
+  button.addEventListener("click", action.run);
+  watch(appearance, (status) => {
+    const { picture, label } = appearance(status);
+    const words = !picture || button.matches(".worded") ? [make("span", {}, label)] : [];
+    button.replaceChildren(...(picture ? [icon(picture)] : []), ...words);
+    Object.assign(button, { ariaLabel: label, title: action.keys ? `${label} (${action.keys[0]})` : label });
+  });
+  on(["status"], () => {
+    if (lab.status && action.enabled) button.disabled = !action.enabled(lab.status);
+    if (lab.status && action.pressed) button.ariaPressed = String(action.pressed(lab.status));
+  });
+}
+
+watch(
+  ({ world }) => [world.colours, lab.ink],
+  ({ world }) => {
+    if (lab.ink > world.colours) lab.ink = 1;
+    const inks = CHIPS.slice(0, world.colours > 1 ? world.colours : 0).map((name, k) => {
+      const [ariaLabel, ariaPressed] = [say(name), String(lab.ink === k + 1)];
+      const properties = { title: `${ariaLabel} (${k + 1})`, ariaLabel, ariaPressed, onclick: () => chooseInk(k + 1) };
+      return make("button", { type: "button", ...properties }, chip(name));
+    });
+    find("#inks").replaceChildren(...inks);
+  },
+);
+
+on(["status"], () => {
+  if (isSolid() && (lab.tool === "select" || lab.tool === "pan")) lab.tool = "draw";
+  /** @type {Record<string, unknown>} */
+  const states = {
+    flat: !isSolid(),
+    solid: isSolid(),
+    game: lab.status?.game,
+    offline: !lab.online,
+    selecting: !isSolid() && !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
+  };
+  for (const element of findAll("[data-when]")) element.hidden = !states[element.dataset.when ?? ""];
+});

@@ -1,0 +1,86 @@
+/** Finding and making elements. Text is only ever set as text. */
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {new () => T} [kind]
+ * @returns {T}
+ */
+export function find(selector, kind) {
+  const found = document.querySelector(selector);
+  if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`the page lacks ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/** @param {string} selector @returns {HTMLElement[]} */
+export function findAll(selector) {
+  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} [properties]
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} name */
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  use.setAttribute("href", `icons.svg#${name}`);
+  svg.setAttribute("aria-hidden", "true");
+  svg.append(use);
+  return svg;
+}
+
+/** @param {string} name @param {string} label @param {() => void} onclick */
+export function iconButton(name, label, onclick) {
+  return make("button", { type: "button", title: label, ariaLabel: label, onclick }, icon(name));
+}
+
+/** @param {string} colour One of the colours of the style sheet. */
+export function chip(colour) {
+  const element = make("i", { className: "chip" });
+  element.style.background = `var(--${colour})`;
+  return element;
+}
+
+/** Rows of a definition list. @param {[string, string | null | undefined][]} facts */
+export function definitions(facts) {
+  return facts.flatMap(([term, value]) => (value ? [make("dt", {}, term), make("dd", {}, value)] : []));
+}
+
+/** Gives a function that has `work` done once before the next paint. @param {(now: number) => void} work */
+export function beforePaint(work) {
+  let due = false;
+  return () => {
+    if (due) return;
+    due = true;
+    requestAnimationFrame((now) => {
+      due = false;
+      work(now);
+    });
+  };
+}
+
+/** A canvas's context, cleared, with one of its pixels for each of the screen's. @param {HTMLCanvasElement} canvas */
+export function freshContext(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+  pen.imageSmoothingEnabled = false;
+  return pen;
+}
+
+/** Where a pointer is within an element. @param {MouseEvent} event @param {Element} element */
+export function pointerIn(event, element) {
+  const { left, top } = element.getBoundingClientRect();
+  return [event.clientX - left, event.clientY - top];
+}

@@ -1,0 +1,148 @@
+/** Patterns coming and going: files, the clipboard and links. */
+import { find } from "./dom.js";
+import { say } from "./look.js";
+import { ask, toast } from "./messages.js";
+import { send } from "./net/connection.js";
+import { isLink, linkTo, readLink } from "./net/links.js";
+import { card, insert } from "./panels/library.js";
+import { isSolid, lab } from "./state.js";
+import { takeViewpoint, viewpoint } from "./viewpoint.js";
+
+const MOST_FILE_MEGABYTES = 45;
+const FORMATS = { flat: ["rle", "cells"], solid: ["rle3"] };
+
+const openDialog = find("#open-dialog", HTMLDialogElement);
+const saveDialog = find("#save-dialog", HTMLDialogElement);
+const fileInput = find("#file", HTMLInputElement);
+const textInput = find("#text", HTMLTextAreaElement);
+let lastCopied = "";
+
+/** @param {number} bytes */
+function refusedAsTooLarge(bytes) {
+  const tooLarge = bytes > MOST_FILE_MEGABYTES << 20;
+  if (tooLarge) toast(say("fileTooLarge", { n: MOST_FILE_MEGABYTES }), { error: true });
+  return tooLarge;
+}
+
+/** @param {File} file */
+function openFile(file) {
+  if (refusedAsTooLarge(file.size)) return;
+  const reader = new FileReader();
+  reader.onload = () => send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
+  reader.onerror = () => toast(say("unreadable"), { error: true });
+  reader.readAsDataURL(file.slice(0, file.size, "application/octet-stream"));
+}
+
+/** @param {string} text */
+function openText(text) {
+  if (isLink(text)) return openLink(text);
+  return refusedAsTooLarge(text.length) || send("open_text", { text });
+}
+
+/** @param {string} link */
+export async function openLink(link) {
+  try {
+    const { document, view } = await readLink(link);
+    if (!(await send("open_link", { document })).error) takeViewpoint(view);
+  } catch {
+    toast(say("badLink"), { error: true });
+  }
+}
+
+/** A pattern from elsewhere replaces a board that holds nothing of the user's. @param {string} text */
+async function pasteText(text) {
+  const ours = text.replaceAll("\r", "").trim() === lastCopied.trim();
+  const vacant = lab.untouched || lab.status?.population === "0";
+  if (isLink(text) || isSolid() || (vacant && !ours)) return openText(text);
+  if (refusedAsTooLarge(text.length)) return;
+  const answer = await insert({ text });
+  if (answer && !answer.opened && !ours)
+    toast(say("pasted"), { offer: { label: say("openAlone"), accept: () => openText(text) } });
+}
+
+/** Where the browser will not read the clipboard, the user pastes into the dialog. */
+export async function paste() {
+  const text = await navigator.clipboard?.readText().catch(() => "");
+  if (text) pasteText(text);
+  else showOpenDialog();
+}
+
+/** @param {string} text @param {string} confirmation */
+async function toClipboard(text, confirmation) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(confirmation);
+  } catch {
+    await ask(say("copyByHand"), text.replace(/^#.*\n/gm, "").replaceAll("\n", " "));
+  }
+}
+
+/** Returns whether there was anything to copy. */
+export async function copy() {
+  const { answer } = await send("copy");
+  if (!answer) return false;
+  lastCopied = answer.text;
+  await toClipboard(answer.text, say("copied"));
+  return true;
+}
+
+export async function shareLink() {
+  const { answer } = await send("document");
+  const link = answer && (await linkTo({ document: answer.text, view: viewpoint() }));
+  if (link) await toClipboard(link, say("linkCopied"));
+  else if (answer)
+    toast(say("linkTooLong"), { offer: { label: say("saveFile"), accept: () => download(formats()[0]) } });
+}
+
+function formats() {
+  return FORMATS[isSolid() ? "solid" : "flat"];
+}
+
+/** @param {string} format */
+async function download(format) {
+  saveDialog.close();
+  const name = (lab.status?.name ?? "pattern").replace(/\.\w{1,5}$/, "").slice(0, 80);
+  const { answer } = await send("export", { format });
+  if (!answer) return;
+  const bytes = Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: `${name}.${answer.extension ?? format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function showOpenDialog() {
+  openDialog.showModal();
+}
+
+export function showSaveDialog() {
+  const cards = formats().map((format) =>
+    card("", say(`${format}Title`), [say(`${format}About`)], () => download(format)),
+  );
+  find("#formats").replaceChildren(...cards);
+  saveDialog.showModal();
+}
+
+fileInput.addEventListener("change", () => {
+  if (fileInput.files?.length) openFile(fileInput.files[0]);
+  fileInput.value = "";
+  openDialog.close();
+});
+find("#open-text").addEventListener("click", () => {
+  openDialog.close();
+  openText(textInput.value);
+});
+document.addEventListener("paste", (event) => {
+  if (event.target instanceof Element && event.target.matches("textarea, input:not([type=range], [type=checkbox])"))
+    return;
+  const [file, text] = [event.clipboardData?.files[0], event.clipboardData?.getData("text")];
+  if (text) pasteText(text);
+  else if (file) openFile(file);
+});
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  const [file, text] = [event.dataTransfer?.files[0], event.dataTransfer?.getData("text")];
+  openDialog.close();
+  if (file) openFile(file);
+  else if (text) openText(text);
+});

@@ -1,0 +1,70 @@
+/** The language and the theme: the browser's, until the user chooses. */
+import { findAll } from "./dom.js";
+import { announce } from "./state.js";
+import { en } from "./words/en.js";
+import { ru } from "./words/ru.js";
+
+/** @typedef {keyof typeof en} Phrase */
+
+const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+/** @type {Record<string, string>} */
+const chosen = {};
+
+/** @param {string} name @param {string} [value] */
+function preference(name, value) {
+  if (value) chosen[name] = value;
+  try {
+    if (value) localStorage.setItem(`lifeplus.${name}`, value);
+    chosen[name] ??= localStorage.getItem(`lifeplus.${name}`) ?? "";
+  } catch {
+    // Storage is switched off, so the choice lasts as long as the page.
+  }
+  return chosen[name];
+}
+
+/** @returns {"en" | "ru"} */
+export function language() {
+  const wanted = preference("language") || navigator.languages.find((tag) => /^(en|ru)\b/.test(tag));
+  return wanted?.startsWith("ru") ? "ru" : "en";
+}
+
+/** A phrase, with each `{name}` filled in. @param {Phrase | string} phrase @param {Record<string, unknown>} values */
+export function say(phrase, values = {}) {
+  const words = (language() === "ru" ? ru : en)[/** @type {Phrase} */ (phrase)] ?? phrase;
+  return words.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** A whole number of any size. @param {string | bigint | number} number */
+export function figure(number, mostDigits = 15) {
+  const value = BigInt(number);
+  const digits = String(value < 0n ? -value : value);
+  if (digits.length <= mostDigits) return value.toLocaleString(language());
+  const power = [...String(digits.length - 1)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("");
+  const lead = (Number(digits.slice(0, 4)) / (value < 0n ? -1000 : 1000)).toLocaleString(language());
+  return `${lead}×10${power}`;
+}
+
+export function applyLook() {
+  const root = document.documentElement;
+  root.lang = language();
+  root.dataset.theme = preference("theme") || (darkSystem.matches ? "dark" : "light");
+  for (const element of findAll("[data-text]")) element.textContent = say(element.dataset.text ?? "");
+  for (const element of findAll("[data-label]")) {
+    element.ariaLabel = say(element.dataset.label ?? "");
+    if (element instanceof HTMLInputElement) element.placeholder = element.ariaLabel;
+    if (element instanceof HTMLButtonElement) element.title = element.ariaLabel;
+  }
+  announce("look");
+}
+
+export function switchLanguage() {
+  preference("language", language() === "ru" ? "en" : "ru");
+  applyLook();
+}
+
+export function switchTheme() {
+  preference("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+  applyLook();
+}
+
+darkSystem.addEventListener("change", applyLook);

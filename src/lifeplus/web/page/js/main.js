@@ -1,0 +1,58 @@
+/** Starting the page: from this tab's autosave, a link, or the server's first pattern. */
+import "./controls.js";
+import "./panels/pattern.js";
+import "./panels/plot.js";
+import "./panels/record.js";
+import "./panels/rules.js";
+import { openLink } from "./exchange.js";
+import { applyLook, say } from "./look.js";
+import { toast } from "./messages.js";
+import { latestSave, ownSave, save } from "./net/autosave.js";
+import { connect, keep, send } from "./net/connection.js";
+import { isLink } from "./net/links.js";
+import { announce, lab } from "./state.js";
+import { takeViewpoint, viewpoint } from "./viewpoint.js";
+
+/** @import {Save} from "./net/autosave.js" */
+
+/** The link leaves the address bar, so that a reload keeps what was done since. */
+async function followLink() {
+  const link = location.href;
+  if (!isLink(link)) return false;
+  history.replaceState(null, "", "/");
+  await openLink(link);
+  return true;
+}
+
+/** @param {Save} earlier */
+async function takeUp({ document, journal, view }) {
+  if (document) await send("open_link", { document });
+  for (const { type, id: _, ...fields } of journal) await send(type, fields);
+  lab.untouched = false;
+  takeViewpoint(view);
+}
+
+function keepViewpoint() {
+  save.view = viewpoint();
+  keep();
+}
+
+applyLook();
+announce("status");
+const [library, saved] = await Promise.all([fetch("library.json").then((response) => response.json()), ownSave()]);
+lab.library = library;
+announce("look");
+if (saved) {
+  Object.assign(save, { document: saved.document, journal: saved.journal, view: saved.view });
+  lab.untouched = saved.untouched;
+}
+await connect();
+if (!takeViewpoint(saved?.view)) announce("opened");
+addEventListener("hashchange", followLink);
+addEventListener("pagehide", keepViewpoint);
+document.addEventListener("visibilitychange", keepViewpoint);
+const earlier = await latestSave();
+if (!(await followLink()) && !saved && earlier) {
+  toast(say("earlierDrawing"), { offer: { label: say("takeUp"), accept: () => takeUp(earlier) } });
+}
+document.body.dataset.ready = "";

@@ -1,0 +1,45 @@
+/** Telling and asking the user things. */
+import { find, make } from "./dom.js";
+
+const MOST_TOASTS = 3;
+
+/**
+ * @param {string} text
+ * @param {{error?: boolean, offer?: {label: string, accept: () => void}}} [options]
+ */
+export function toast(text, { error = false, offer } = {}) {
+  const message = make("p", { className: error ? "message error" : "message" }, make("span", {}, text));
+  if (offer) {
+    const onclick = () => {
+      message.remove();
+      offer.accept();
+    };
+    message.append(make("button", { type: "button", onclick }, offer.label));
+  }
+  const toasts = find("#toasts");
+  const others = [...toasts.children].filter((other) => other.textContent !== message.textContent);
+  toasts.replaceChildren(...others.slice(1 - MOST_TOASTS), message);
+  setTimeout(() => message.remove(), error || offer ? 10_000 : 4000);
+}
+
+/** The answer, or null if the user backs out. @param {string} question @returns {Promise<string | null>} */
+export function ask(question, suggestion = "") {
+  const dialog = find("#ask-dialog", HTMLDialogElement);
+  const answer = find("#answer", HTMLInputElement);
+  find("#question").textContent = question;
+  answer.value = suggestion;
+  dialog.returnValue = "";
+  dialog.showModal();
+  answer.select();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue ? answer.value : null), { once: true });
+  });
+}
+
+/** @param {(Node | string)[]} content */
+export function showReading(...content) {
+  find("#reading").replaceChildren(...content);
+  const dialog = find("#reading-dialog", HTMLDialogElement);
+  dialog.showModal();
+  dialog.scrollTop = 0;
+}

@@ -1,0 +1,147 @@
+/** The connection to the server. It comes back by itself, and brings the server up to date from the autosave. */
+import { say } from "../look.js";
+import { toast } from "../messages.js";
+import { announce, lab, on, reducedMotion, settings } from "../state.js";
+import { save, store } from "./autosave.js";
+import { decodeFrame } from "./frames.js";
+
+/** @import {Command, Reply} from "../types.js" */
+
+const RETRY_MILLISECONDS = 400;
+const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game"]);
+const EDITS = new Set("draw erase fill invert move rotate flip paste world counts game_move".split(" "));
+const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo", "redo", "leave_game"]);
+
+/** @type {WebSocket | undefined} */
+let socket;
+/** @type {Map<number, (reply: Reply) => void>} */
+const awaited = new Map();
+/** Commands that only set how the server treats this page; a new connection needs them again. @type {Map<string, Command>} */
+const standing = new Map();
+let lastId = 0;
+let statusAsOf = 0;
+let warnedOfSaving = false;
+
+/** Strokes that no frame has shown yet. @type {Command[]} */
+export let unshown = [];
+
+/**
+ * Errors are shown to the user, unless `quiet`. An edit made while there is no connection is sent once there is.
+ * @param {string} type
+ * @param {Record<string, unknown>} [fields]
+ * @returns {Promise<Reply>}
+ */
+export async function send(type, fields = {}, quiet = false) {
+  const command = { type, ...fields };
+  if (OPENINGS.has(type) || EDITS.has(type)) lab.untouched = OPENINGS.has(type);
+  if (type === "draw") unshown.push(command);
+  if (JOURNALLED.has(type)) {
+    save.journal.push(command);
+    keep();
+  }
+  const reply = await transmit(command);
+  if (reply.error) {
+    save.journal = save.journal.filter((other) => other !== command);
+    if (!quiet) showError(reply.error);
+  } else if (reply.status && (OPENINGS.has(type) || reply.answer?.opened)) {
+    lab.frame = null;
+    announce("opened");
+  }
+  return reply;
+}
+
+/** @param {string} type @param {Record<string, unknown>} fields */
+export function keepTold(type, fields) {
+  const { id: _, ...told } = standing.get(type) ?? {};
+  if (JSON.stringify(told) === JSON.stringify({ type, ...fields })) return;
+  standing.set(type, { type, ...fields });
+  send(type, fields);
+}
+
+/** @param {string} cause @param {{label: string, accept: () => void}} [offer] */
+export function showError(cause, offer) {
+  toast(say("failed", { cause, Cause: cause[0].toUpperCase() + cause.slice(1) }), { error: true, offer });
+}
+
+/** @param {Command} command @returns {Promise<Reply>} */
+function transmit(command) {
+  if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve({});
+  command.id = ++lastId;
+  socket.send(JSON.stringify(command));
+  return new Promise((resolve) => awaited.set(lastId, resolve));
+}
+
+export async function keep() {
+  save.untouched = lab.untouched;
+  if (!(await store())) warnOfSaving();
+}
+
+function warnOfSaving() {
+  if (!warnedOfSaving) toast(say("notAutosaved"), { error: true });
+  warnedOfSaving = true;
+}
+
+/** Resolves once the server holds the saved state, or else a first pattern. @returns {Promise<void>} */
+export function connect() {
+  return new Promise((ready) => {
+    socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/socket`);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => resume().then(ready);
+    socket.onmessage = ({ data }) => (typeof data === "string" ? hear(JSON.parse(data)) : show(data));
+    socket.onclose = () => {
+      for (const resolve of awaited.values()) resolve({});
+      awaited.clear();
+      lab.online = false;
+      announce("status");
+      setTimeout(() => connect().then(ready), RETRY_MILLISECONDS);
+    };
+  });
+}
+
+async function resume() {
+  const wasPlaying = lab.status?.playing;
+  const welcome = { type: "welcome", play: !reducedMotion && !save.journal.length };
+  lab.online = true;
+  statusAsOf = lastId + 1; // until then the server's board is empty
+  const restored = transmit(save.document ? { type: "restore", document: save.document } : welcome);
+  const replies = [...standing.values(), ...save.journal, ...(wasPlaying ? [{ type: "play" }] : [])].map(transmit);
+  const { error } = await restored;
+  if (error) showError(error);
+  await Promise.all(replies);
+}
+
+/** @param {any} message */
+function hear(message) {
+  if (message.type === "reply") {
+    statusAsOf = Math.max(statusAsOf, message.id);
+    lab.status = message.status;
+    announce("status");
+    for (const note of message.notes) toast(note);
+    awaited.get(message.id)?.(message);
+    awaited.delete(message.id);
+  } else if (message.type === "autosave") {
+    if (message.tooLarge) return warnOfSaving();
+    const journal = save.journal.filter(({ id }) => id === undefined || id > message.done);
+    if (!message.document && journal.length === save.journal.length) return;
+    Object.assign(save, { journal, document: message.document ?? save.document });
+    keep();
+  } else if (message.type === "failure") {
+    showError(message.error);
+  }
+}
+
+/** The server hears that a frame was seen only when the page can paint, so a hidden or slow page gets few. @param {ArrayBuffer} data */
+function show(data) {
+  const [frame, from] = [decodeFrame(data), socket];
+  requestAnimationFrame(() => from?.readyState === WebSocket.OPEN && from.send('{"type":"seen"}'));
+  if (frame.done < statusAsOf && (!lab.frame || frame.status.world.text !== lab.status?.world.text)) return;
+  lab.frame = frame;
+  unshown = unshown.filter(({ id }) => id === undefined || id > frame.done);
+  if (frame.done >= statusAsOf) {
+    lab.status = frame.status;
+    announce("status");
+  }
+  announce("frame");
+}
+
+on(["status"], () => keepTold("settings", { speed: settings.speed, pause_at_end: settings.pauseAtEnd }));

@@ -1,0 +1,104 @@
+/** The library of patterns and scenarios. A search looks through both languages, and through the rules too. */
+import { find, iconButton, make } from "../dom.js";
+import { language, say } from "../look.js";
+import { send } from "../net/connection.js";
+import { adjust, announce, lab, on, reducedMotion, settings } from "../state.js";
+import { spot } from "../views/flat-input.js";
+import { makeRoom } from "./tabs.js";
+
+/** @import {Exhibit, NamedRule} from "../types.js" */
+
+const SHELVES = [
+  ...["gun", "spaceship", "oscillator", "methuselah", "puffer", "breeder", "still-life", "eater", "reflector", "logic"],
+  ...["other", "one-colour", "two-colours", "fractal", "solid"],
+];
+/** The speed at which a shelf's patterns are best watched. @type {Record<string, number>} */
+const SPEEDS = {
+  "one-colour": 2,
+  "two-colours": 2,
+  fractal: 5,
+  solid: 5,
+  oscillator: 5,
+  spaceship: 10,
+  breeder: 120,
+  logic: 120,
+};
+const NOT_FLAT = new Set(SHELVES.slice(-4));
+
+const search = find("#search", HTMLInputElement);
+
+/** @param {string} name */
+export async function openExhibit(name) {
+  const group = lab.library.patterns.find((exhibit) => exhibit.name === name)?.group ?? "";
+  adjust({ speed: SPEEDS[group] ?? 30, follow: group === "spaceship" });
+  makeRoom();
+  await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
+}
+
+/** @param {Record<string, unknown>} what Text, or the name of a pattern. */
+export async function insert(what) {
+  const { answer } = await send("paste", { ...what, centre: spot() });
+  if (answer && !answer.opened) lab.tool = "select";
+  if (settings.follow) adjust({ follow: false });
+  announce("status");
+  return answer;
+}
+
+/** @param {string} text */
+function folded(text) {
+  return text.toLowerCase().replaceAll("ё", "е").replace(/[-_]/g, " ");
+}
+
+/** @param {Exhibit | NamedRule} item @param {string} more */
+function matches(item, more) {
+  const text = folded(
+    [item.name, item.rule, more, ...Object.values(item.title), ...Object.values(item.about)].join(" "),
+  );
+  return folded(search.value)
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+/** @param {string} preview @param {string} title @param {string[]} lines @param {() => void} onclick */
+export function card(preview, title, lines, onclick) {
+  const picture = preview ? [make("img", { loading: "lazy", alt: "", src: `previews/${preview}.png` })] : [];
+  const words = make(
+    "span",
+    {},
+    make("strong", {}, title),
+    ...lines.filter(Boolean).map((line) => make("small", {}, line)),
+  );
+  return make("li", { className: "card" }, make("button", { type: "button", onclick }, ...picture, words));
+}
+
+/** @param {Exhibit} exhibit */
+function exhibitCard({ name, title, about, group, number, discoverer, year }) {
+  const heading = `${typeof number === "number" ? `${number}. ` : ""}${title[language()]}`;
+  const credit = [discoverer, year].filter(Boolean).join(", ");
+  const item = card(name, heading, [about[language()], credit], () => openExhibit(name));
+  item.dataset.name = name;
+  if (!NOT_FLAT.has(group)) item.append(iconButton("plus", say("addToBoard"), () => insert({ name })));
+  return item;
+}
+
+function render() {
+  const { patterns, rules } = lab.library;
+  /** @type {[string, HTMLElement[]][]} */
+  const shelves = SHELVES.map((group) => [
+    say(`shelf-${group}`),
+    patterns
+      .filter((one) => one.group === group && matches(one, `${say(`shelf-${group}`)} ${one.discoverer}`))
+      .map(exhibitCard),
+  ]);
+  const found = search.value.trim() ? rules.filter((rule) => matches(rule, "")) : [];
+  const ruleCard = (/** @type {NamedRule} */ { title, about, demonstration }) =>
+    card(demonstration, title[language()], [about[language()]], () => openExhibit(demonstration));
+  shelves.push([say("namedRules"), found.map(ruleCard)]);
+  const content = shelves.flatMap(([title, cards]) =>
+    cards.length ? [make("h2", {}, title), make("ul", {}, ...cards)] : [],
+  );
+  find("#shelves").replaceChildren(...(content.length ? content : [make("p", {}, say("nothingFound"))]));
+}
+
+search.addEventListener("input", render);
+on(["look"], render);

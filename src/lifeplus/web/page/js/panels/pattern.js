@@ -1,0 +1,30 @@
+/** What is on the board: the heading, and what its file says of it. All of that is shown as text. */
+import { definitions, find } from "../dom.js";
+import { figure, language, say } from "../look.js";
+import { watch } from "../state.js";
+import { exhibitOf, titleOf, worldText } from "./phrases.js";
+
+watch(
+  ({ name, author, comments, world, game }) => [name, author, comments, world.text, Boolean(game)],
+  (status) => {
+    const about = exhibitOf(status)?.about;
+    const seed = status.comments.match(/^seed (\d+)$/m);
+    find("#title").textContent = find("#pattern-name").textContent = titleOf(status);
+    find("#world").textContent = `${worldText(status.world)}${seed ? ` · ${say("seed", { n: seed[1] })}` : ""}`;
+    find("#pattern-author").textContent = status.author;
+    find("#pattern-comments").textContent = about ? about[language()] : status.comments;
+    document.title = `${titleOf(status)} – lifeplus`;
+  },
+);
+watch(
+  ({ bounds, world, engine }) => find("#pattern").hidden || [bounds, world.text, engine],
+  ({ bounds, world, engine }) => {
+    const sides = bounds?.min.map((low, axis) => figure(BigInt(bounds.max[axis]) - BigInt(low) + 1n));
+    const facts = definitions([
+      [say("rule"), world.text],
+      [say("size"), sides?.join(" × ")],
+      [say("engine"), engine],
+    ]);
+    find("#pattern-facts").replaceChildren(...facts);
+  },
+);

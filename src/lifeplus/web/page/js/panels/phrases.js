@@ -1,0 +1,30 @@
+/** Worlds, endings and titles in the user's language. */
+import { figure, language, say } from "../look.js";
+import { lab } from "../state.js";
+
+/** @import {Outcome, Status, World} from "../types.js" */
+
+/** @param {Outcome} outcome */
+export function outcomeText({ kind, since, period, shift }) {
+  return say(kind, { since: figure(since), period: period && figure(period), shift: shift?.join(", ") });
+}
+
+/** @param {World} world */
+export function worldText({ name, rule, size, edge, colours }) {
+  const title = lab.library.rules.find((named) => named.name === name)?.title[language()];
+  const board = size.map((side) => side ?? "∞").join("×");
+  const place = edge ? `${board}, ${say(edge).toLowerCase()}` : say(size.length === 2 ? "plane" : "space");
+  return [title ? `${title} ${rule}` : rule, place, ...(colours > 1 ? [say("inColours", { n: colours })] : [])].join(
+    " · ",
+  );
+}
+
+/** @param {Status} status */
+export function exhibitOf({ name }) {
+  return lab.library.patterns.find((exhibit) => exhibit.name === name);
+}
+
+/** @param {Status} status */
+export function titleOf(status) {
+  return status.game ? say("activeGame") : (exhibitOf(status)?.title[language()] ?? status.name ?? say("untitled"));
+}

@@ -1,0 +1,114 @@
+/** Choosing the rule, the size, the walls and the colours. */
+import { find, findAll, iconButton, make } from "../dom.js";
+import { language, say } from "../look.js";
+import { send, showError } from "../net/connection.js";
+import { announce, lab, watch } from "../state.js";
+import { card, openExhibit } from "./library.js";
+
+/** @import {NamedRule, World} from "../types.js" */
+
+const SIZES = [
+  ["8x8", "16x16", "64x64", "256x256", "1024x1024"],
+  ["4x4x4", "8x8x8", "32x32x32", "129x129x129"],
+];
+
+const rule = find("#rule", HTMLInputElement);
+const size = find("#size", HTMLInputElement);
+const edge = find("#edge", HTMLSelectElement);
+const colours = find("#colours", HTMLSelectElement);
+const orders = /** @type {HTMLInputElement[]} */ (findAll("#orders input"));
+
+/** Cells are dropped only if the user agrees. @param {Record<string, unknown>} changes */
+async function changeWorld(changes) {
+  const before = lab.status?.world;
+  const { error, status } = await send("world", changes, true);
+  if (error) {
+    const offer = { label: say("clip"), accept: () => changeWorld({ ...changes, clip: true }) };
+    showError(error, error.includes("clip") ? offer : undefined);
+    if (before) showChoices(before);
+  } else if (status && String(status.world.size) !== String(before?.size)) {
+    announce("opened");
+  }
+}
+
+/** A rule of other dimensions cannot take over the cells, so it brings its own. @param {NamedRule} named */
+function chooseRule(named) {
+  const world = lab.status?.world;
+  if (named.dimensions !== world?.size.length) return openExhibit(named.demonstration);
+  const hadOwnColours = lab.library.rules.some((other) => other.name === world.name && other.rule.includes("colours"));
+  return changeWorld({ rule: named.rule, colours: hadOwnColours && !named.rule.includes("colours") ? 1 : undefined });
+}
+
+/** @param {World} world @param {object} changes */
+function changeCounts({ birth, survival }, changes) {
+  return send("counts", { birth, survival, orders: null, ...changes });
+}
+
+/** The buttons stay while their number does, and so does the keyboard's focus. @param {World} world @param {"birth" | "survival"} part */
+function showCounts(world, part) {
+  const [row, chosen] = [find(`#${part} div`), world[part] ?? []];
+  find(`#${part}`).hidden = !world[part];
+  if (row.children.length !== world.neighbours + 1) {
+    row.replaceChildren(
+      ...Array.from({ length: world.neighbours + 1 }, (_, n) => make("button", { type: "button" }, String(n))),
+    );
+  }
+  findAll(`#${part} button`).forEach((button, n) => {
+    const others = chosen.includes(n) ? chosen.filter((count) => count !== n) : [...chosen, n];
+    Object.assign(button, {
+      ariaPressed: String(chosen.includes(n)),
+      onclick: () => changeCounts(world, { [part]: others }),
+    });
+  });
+}
+
+/** @param {World} world */
+function showChoices(world) {
+  edge.value = world.edge ?? "";
+  edge.disabled = !world.edge;
+  colours.value = String(world.colours);
+  for (const box of orders) box.checked = world.neighbourhood.includes(box.value);
+}
+
+watch(
+  ({ world }) => world.text,
+  ({ world }) => {
+    rule.value = world.rule;
+    size.value = world.edge ? world.size.map((side) => side ?? 0).join("x") : "";
+    size.placeholder = say("unbounded");
+    const sizes = [say("unbounded"), ...SIZES[world.size.length - 2]];
+    find("#sizes").replaceChildren(...sizes.map((value) => make("option", { value })));
+    showChoices(world);
+    showCounts(world, "birth");
+    showCounts(world, "survival");
+    const cards = lab.library.rules.map((named) => {
+      const item = card("", named.title[language()], [named.rule, named.about[language()]], () => chooseRule(named));
+      item.children[0].ariaPressed = String(named.name === world.name);
+      item.append(iconButton("play", say("demonstrate"), () => openExhibit(named.demonstration)));
+      item.dataset.name = named.name;
+      return item;
+    });
+    find("#named-rules").replaceChildren(...cards);
+  },
+);
+
+find("#rule-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const typed = rule.value.trim().toLowerCase();
+  const named = lab.library.rules.find(
+    ({ title }) => title.ru.toLowerCase() === typed || title.en.toLowerCase() === typed,
+  );
+  if (named) chooseRule(named);
+  else changeWorld({ rule: rule.value });
+});
+find("#size-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  changeWorld({ size: ["", say("unbounded")].includes(size.value.trim()) ? "unbounded" : size.value });
+});
+edge.addEventListener("change", () => changeWorld({ edge: edge.value }));
+colours.addEventListener("change", () => changeWorld({ colours: Number(colours.value) }));
+find("#orders").addEventListener("change", () => {
+  const chosen = orders.filter((box) => box.checked).map((box) => Number(box.value));
+  if (lab.status && chosen.length) changeCounts(lab.status.world, { orders: chosen });
+  else if (lab.status) showChoices(lab.status.world);
+});

@@ -1,0 +1,67 @@
+/** The strip below the board: speed, counts, and how the game ended. */
+import { chip, find, make } from "../dom.js";
+import { figure, say } from "../look.js";
+import { ask } from "../messages.js";
+import { send } from "../net/connection.js";
+import { adjust, lab, settings, watch } from "../state.js";
+import { CHIPS } from "../views/palette.js";
+import { outcomeText } from "./phrases.js";
+
+/** Generations a second. */
+export const SPEEDS = [1, 2, 3, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 4000, 16000, "max", "doubling"];
+
+const speed = find("#speed", HTMLInputElement);
+const pauseAtEnd = find("#pause-at-end", HTMLInputElement);
+
+/** @param {number} notches */
+export function changeSpeed(notches) {
+  adjust({ speed: SPEEDS[SPEEDS.indexOf(settings.speed) + notches] ?? settings.speed });
+}
+
+export async function askForGeneration() {
+  const generation = await ask(say("whichGeneration"), lab.status?.generation);
+  if (generation !== null) send("go_to", { generation });
+}
+
+speed.max = String(SPEEDS.length - 1);
+speed.addEventListener("input", () => adjust({ speed: SPEEDS[speed.valueAsNumber] }));
+pauseAtEnd.addEventListener("input", () => adjust({ pauseAtEnd: pauseAtEnd.checked }));
+find("#go-to").addEventListener("click", askForGeneration);
+
+watch(
+  () => [settings.speed, settings.pauseAtEnd],
+  () => {
+    const text =
+      typeof settings.speed === "string" ? say(settings.speed) : say("aSecond", { n: figure(settings.speed) });
+    speed.valueAsNumber = SPEEDS.indexOf(settings.speed);
+    speed.ariaValueText = find("#speed-text").textContent = text;
+    pauseAtEnd.checked = settings.pauseAtEnd;
+  },
+);
+watch(
+  ({ generation, population, colours, world }) => [generation, population, colours, world.colours],
+  ({ generation, population, colours, world }) => {
+    Object.assign(find("#generation"), { textContent: figure(generation), title: generation });
+    Object.assign(find("#population"), { textContent: figure(population), title: population });
+    const counts = CHIPS.slice(0, colours ? world.colours : 0).map((name, k) =>
+      make("span", { title: say(name) }, chip(name), ` ${figure(colours?.[k + 1] ?? 0)}`),
+    );
+    find("#by-colour").replaceChildren(...counts);
+  },
+);
+watch(
+  ({ outcome, playing, game, goal, generation }) => [outcome, playing, game, isFar(goal, generation) && goal],
+  ({ outcome, playing, game, goal, generation }) => {
+    let text = outcome && outcomeText(outcome);
+    if (game) text = say(game.winner ? `${game.winner}Wins` : `${game.turn}ToMove`);
+    if (goal && isFar(goal, generation)) text = say("goingTo", { goal: figure(goal) });
+    find("#ending").hidden = !text;
+    find("#ending span").replaceChildren(...(game?.turn ? [chip(game.turn), " "] : []), text ?? "");
+    find("#ending button").hidden = playing || Boolean(game || goal) || outcome?.kind === "extinct";
+  },
+);
+
+/** @param {string | null} goal @param {string} generation */
+function isFar(goal, generation) {
+  return goal !== null && (BigInt(goal) - BigInt(generation)) ** 2n > 10_000n;
+}

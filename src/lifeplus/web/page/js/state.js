@@ -1,0 +1,81 @@
+/** What all parts of the page share, and how they hear of changes to it. */
+
+/** @import {Exhibit, Frame, NamedRule, Status} from "./types.js" */
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export const lab = {
+  /** @type {Status | null} */
+  status: null,
+  /** @type {Frame | null} */
+  frame: null,
+  /** @type {{patterns: Exhibit[], rules: NamedRule[]}} */
+  library: { patterns: [], rules: [] },
+  online: true,
+  /** @type {"draw" | "rub" | "select" | "pan"} */
+  tool: "draw",
+  /** The state that drawing gives to cells. */
+  ink: 1,
+  /** Whether the board is still the pattern that was opened. */
+  untouched: true,
+};
+
+/** Choices that a reload and a link keep. */
+export const settings = {
+  /** @type {number | string} */
+  speed: 30,
+  pauseAtEnd: true,
+  follow: false,
+  volumeView: "cubes",
+  marks: false,
+};
+
+/**
+ * - `status`: the status or the settings changed
+ * - `frame`: a picture came
+ * - `opened`: another pattern is on the board
+ * - `sketch`: something that is drawn over the cells changed
+ * - `look`: the theme or the language changed
+ * @typedef {"status" | "frame" | "opened" | "sketch" | "look"} Topic
+ */
+const news = new EventTarget();
+
+/** @param {Topic[]} topics @param {() => void} listener */
+export function on(topics, listener) {
+  for (const topic of topics) news.addEventListener(topic, listener);
+}
+
+/** @param {Topic} topic */
+export function announce(topic) {
+  news.dispatchEvent(new Event(topic));
+}
+
+/** @param {Partial<typeof settings>} changes */
+export function adjust(changes) {
+  Object.assign(settings, changes);
+  announce("status");
+  announce("sketch");
+}
+
+export function isSolid() {
+  return lab.status?.world.size.length === 3;
+}
+
+/**
+ * Calls `render` when what `key` gives has changed, and when the language or theme has.
+ * @param {(status: Status) => unknown} key
+ * @param {(status: Status) => void} render
+ */
+export function watch(key, render) {
+  let shown = "";
+  on(["look"], () => {
+    shown = "";
+  });
+  on(["status", "look"], () => {
+    if (!lab.status) return;
+    const wanted = JSON.stringify([key(lab.status)]);
+    if (wanted === shown) return;
+    shown = wanted;
+    render(lab.status);
+  });
+}

@@ -1,0 +1,27 @@
+/** How the board is being looked at, as autosaves and links hold it. A link's may hold anything, so each part is checked. */
+import { SPEEDS } from "./panels/transport.js";
+import { adjust, settings } from "./state.js";
+import { camera } from "./views/camera.js";
+import { VOLUME_VIEWS } from "./views/volume.js";
+
+export function viewpoint() {
+  return { ...settings, camera: camera.toJSON() };
+}
+
+/** Returns whether it placed the camera. @param {any} saved */
+export function takeViewpoint(saved) {
+  if (!saved) return false;
+  adjust({
+    speed: SPEEDS.includes(saved.speed) ? saved.speed : settings.speed,
+    volumeView: VOLUME_VIEWS.includes(saved.volumeView) ? saved.volumeView : settings.volumeView,
+    pauseAtEnd: saved.pauseAtEnd !== false,
+    follow: saved.follow === true,
+    marks: saved.marks === true,
+  });
+  try {
+    camera.restore(saved.camera);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,146 @@
+/** The pointer and the keyboard on the flat view. */
+import { find } from "../dom.js";
+import { figure } from "../look.js";
+import { send } from "../net/connection.js";
+import { adjust, lab, on, settings } from "../state.js";
+import { camera } from "./camera.js";
+import { canvas, fit, overlay, repaint } from "./flat.js";
+import { listenForGestures, sliding } from "./gestures.js";
+import { squareName } from "./painting.js";
+import { newGesture, stateAt, touch } from "./stroke.js";
+
+/** @import {Drag} from "./gestures.js" */
+
+const PIXELS_PER_ARROW = 60;
+
+/** @type {number[] | null} */
+let hovered = null;
+
+/** Where a paste goes: under the pointer, or else in the middle of the screen. */
+export function spot() {
+  return (overlay.cursor ?? camera.cellAt(hovered ?? [camera.width / 2, camera.height / 2])).map(String);
+}
+
+/** @param {number} right @param {number} down */
+function pan(right, down) {
+  if (settings.follow && (right || down)) adjust({ follow: false });
+  camera.pan(right, down);
+  repaint();
+}
+
+/** @param {number} doublings @param {number[]} [pixel] */
+function zoom(doublings, pixel) {
+  camera.zoomBy(doublings * Math.max(1, -camera.zoom / 24), pixel); // astronomical distances go faster
+  repaint();
+}
+
+/** @param {bigint[]} cell */
+function isSelected(cell) {
+  const box = lab.status?.selection;
+  return box && cell.every((at, axis) => BigInt(box.min[axis]) <= at && at <= BigInt(box.max[axis]));
+}
+
+/** @param {bigint[]} start @returns {Drag} */
+function selecting(start) {
+  return {
+    move(pixel) {
+      overlay.corners = [start, camera.cellAt(pixel)];
+      repaint();
+    },
+    async end() {
+      await send("select", { corners: overlay.corners?.map((corner) => corner.map(String)) ?? null });
+      overlay.corners = null;
+      repaint();
+    },
+  };
+}
+
+/** One move is under way at a time, so a large selection lags but never falls behind. @param {bigint[]} start @returns {Drag} */
+function moving(start) {
+  const gesture = newGesture();
+  let [sent, wanted, busy] = [start, start, false];
+  return {
+    async move(pixel) {
+      wanted = camera.cellAt(pixel);
+      while (!busy && String(wanted) !== String(sent)) {
+        const by = wanted.map((at, axis) => String(at - sent[axis]));
+        [sent, busy] = [wanted, true];
+        await send("move", { by, gesture });
+        busy = false;
+      }
+    },
+  };
+}
+
+/** @param {number[]} pixel @param {PointerEvent} event @returns {Drag | null} */
+function begin(pixel, event) {
+  const cell = camera.cellAt(pixel);
+  overlay.cursor = null;
+  if (event.button === 0 && (lab.tool === "select" || event.shiftKey) && !lab.status?.game) {
+    return isSelected(cell) ? moving(cell) : selecting(cell);
+  }
+  if (event.button !== 0 || lab.tool === "pan" || camera.zoom < 0) return sliding(pixel, pan);
+  const stroke = touch(cell, stateAt(cell));
+  return stroke && { move: (to) => stroke.lineTo(camera.cellAt(to)), end: () => stroke.flush() };
+}
+
+/** @param {bigint[] | null} cell */
+function showPlace(cell) {
+  const world = lab.status?.world;
+  const sides = world?.size.map(Number) ?? [];
+  const place = cell?.map((at, axis) => Number(at) + Math.floor(sides[axis] / 2));
+  const named = world?.named && place?.every((at, axis) => at >= 0 && at < sides[axis]);
+  const numbers = cell ? `x ${figure(cell[0], 19)}  y ${figure(cell[1], 19)}` : "";
+  find("#pointer").textContent = named && place ? `${squareName(place, sides[1])}  ${numbers}` : numbers;
+}
+
+function showCursor() {
+  const movable = lab.tool === "select" && hovered && isSelected(camera.cellAt(hovered));
+  const pans = lab.tool === "pan" || (lab.tool !== "select" && camera.zoom < 0);
+  canvas.style.cursor = movable ? "move" : pans ? "grab" : "crosshair";
+}
+
+/** What the keys that both views share do in this one. */
+export const flatControls = {
+  zoom,
+  fit,
+  /** @param {number[]} direction */
+  arrow([right, down]) {
+    if (lab.tool === "select" && lab.status?.selection) send("move", { by: [right, down] });
+    else pan(-right * PIXELS_PER_ARROW, -down * PIXELS_PER_ARROW);
+  },
+  /** @param {number[]} direction */
+  moveCursor(direction) {
+    const from = overlay.cursor ?? camera.cellAt([camera.width / 2, camera.height / 2]);
+    overlay.cursor = from.map((at, axis) => at + BigInt(overlay.cursor ? direction[axis] : 0));
+    if (overlay.corners) overlay.corners[1] = overlay.cursor;
+    const [x, y] = camera.pixelOf(overlay.cursor);
+    const outside = x < 0 || y < 0 || x + camera.cellPixels > camera.width || y + camera.cellPixels > camera.height;
+    if (outside) pan(camera.width / 2 - x, camera.height / 2 - y);
+    showPlace(overlay.cursor);
+    repaint();
+  },
+  /** With the selecting tool, it marks one corner and then the other. */
+  pressCursor() {
+    const cell = overlay.cursor;
+    if (!cell) return flatControls.moveCursor([0, 0]);
+    if (lab.tool !== "select") touch(cell, stateAt(cell));
+    else if (overlay.corners) selecting(cell).end?.();
+    else overlay.corners = [cell, cell];
+    repaint();
+  },
+};
+
+listenForGestures(canvas, {
+  begin,
+  zoom(doublings, pixel, [right, down]) {
+    pan(right, down);
+    zoom(doublings, pixel);
+  },
+  hover(pixel) {
+    hovered = pixel;
+    showPlace(pixel && camera.cellAt(pixel));
+    showCursor();
+  },
+});
+on(["status"], showCursor);

@@ -1,0 +1,59 @@
+/** The colours of cells, from the style sheet and the rule. */
+import { lab, on } from "../state.js";
+
+export const CHIPS = ["white", "black", "red", "blue"];
+const SHADES = 64;
+
+/** @type {Map<string, any>} */
+const known = new Map();
+on(["look"], () => known.clear());
+
+/** @template T @param {string} key @param {() => T} work @returns {T} */
+function remembered(key, work) {
+  if (!known.has(key)) known.set(key, work());
+  return known.get(key);
+}
+
+/** As `#rrggbb`. @param {string} name */
+export function colour(name) {
+  return remembered(name, () => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim());
+}
+
+/** @param {string} name */
+export function channels(name) {
+  return [1, 3, 5].map((at) => Number.parseInt(colour(name).slice(at, at + 2), 16));
+}
+
+/** White and black chips both need a board in between. */
+export function fieldColour() {
+  return colour(hasColours() ? "board" : "field");
+}
+
+export function hasColours() {
+  return (lab.status?.world.colours ?? 1) > 1;
+}
+
+/** @param {number} state */
+function channelsOf(state) {
+  if (hasColours()) return channels(CHIPS[(state - 1) % CHIPS.length]);
+  const age = (state - 2) / Math.max(1, (lab.status?.world.states ?? 2) - 3);
+  const old = channels("old");
+  return state === 1 ? channels("alive") : channels("young").map((young, k) => young + (old[k] - young) * age);
+}
+
+/** @param {number} state */
+export function stateColour(state) {
+  return state ? `rgb(${channelsOf(state).join(" ")})` : fieldColour();
+}
+
+/** Red, green, blue and opacity for each value of a picture. @param {boolean} shaded */
+export function pixelTable(shaded) {
+  return remembered(`${shaded} ${hasColours()} ${lab.status?.world.states}`, () => {
+    const table = new Uint8ClampedArray(4 * 256);
+    for (let value = 1; value < 256; value++) {
+      const state = shaded ? 1 + Math.floor(value / SHADES) : value;
+      table.set([...channelsOf(state), shaded ? (255 * (value % SHADES)) / (SHADES - 1) : 255], 4 * value);
+    }
+    return table;
+  });
+}

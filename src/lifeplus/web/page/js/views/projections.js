@@ -1,0 +1,72 @@
+/** A volume seen straight from the front, the side and the top. Nearer cells are brighter. */
+import { beforePaint, find, freshContext } from "../dom.js";
+import { lab, on } from "../state.js";
+import { imageOf, paintGrid } from "./painting.js";
+import { colour, fieldColour, hasColours } from "./palette.js";
+
+/** @import {Picture} from "../types.js" */
+
+/** For right, down and ahead: the axis, and whether it runs backwards. @type {Record<string, [number, boolean][]>} */
+const LOOKS = {
+  front: [
+    [0, false],
+    [1, false],
+    [2, false],
+  ],
+  side: [
+    [2, false],
+    [1, false],
+    [0, true],
+  ],
+  top: [
+    [0, false],
+    [2, true],
+    [1, false],
+  ],
+};
+const MARGIN = 26;
+
+/** The first state met along each line of sight, and how deep it lies, from 0 to 1. @param {Picture} picture @param {[number, boolean][]} look */
+function projected({ size, values }, look) {
+  const strides = [1, size[0], size[0] * size[1]];
+  const [width, height, depth] = look.map(([axis]) => size[axis]);
+  const [right, down, ahead] = look.map(([axis, backwards]) => strides[axis] * (backwards ? -1 : 1));
+  const start = look.reduce((at, [axis, backwards]) => at + (backwards ? (size[axis] - 1) * strides[axis] : 0), 0);
+  const [states, depths] = [new Uint8Array(width * height), new Float32Array(width * height)];
+  for (let pixel = 0; pixel < states.length; pixel++) {
+    const first = start + (pixel % width) * right + Math.floor(pixel / width) * down;
+    for (let step = 0; step < depth && !states[pixel]; step++) {
+      states[pixel] = values[first + step * ahead];
+      depths[pixel] = step / depth;
+    }
+  }
+  return { width, height, states, depths };
+}
+
+/** @param {HTMLCanvasElement} canvas @param {[number, boolean][]} look @param {Picture} picture */
+function paintLook(canvas, look, picture) {
+  const { width, height, states, depths } = projected(picture, look);
+  const size = (Math.min(canvas.clientWidth, canvas.clientHeight) - 1.5 * MARGIN) / Math.max(...picture.size);
+  const [left, top] = [(canvas.clientWidth - width * size) / 2, MARGIN];
+  const image = imageOf(
+    states,
+    width,
+    false,
+    depths.map((depth) => 1 - 0.6 * depth),
+  );
+  const pen = freshContext(canvas);
+  pen.fillStyle = hasColours() ? fieldColour() : `${colour("faint")}22`;
+  pen.fillRect(left, top, width * size, height * size);
+  pen.drawImage(image, left, top, width * size, height * size);
+  if (size >= 6) paintGrid(pen, [left, top], [width, height], size, 0.3);
+}
+
+for (const [name, look] of Object.entries(LOOKS)) {
+  const canvas = find(`[data-look=${name}] canvas`, HTMLCanvasElement);
+  const repaint = beforePaint(() => {
+    const picture = lab.frame?.picture;
+    if (canvas.clientWidth && picture?.size.length === 3) paintLook(canvas, look, picture);
+  });
+  on(["frame", "look"], repaint);
+  new ResizeObserver(repaint).observe(canvas);
+}

@@ -1,0 +1,51 @@
+/** Where a volume's sheets go on a canvas. */
+
+/** @typedef {{size: number, corners: number[][]}} Layout The pixels to a square, and each sheet's top left corner. */
+
+const LARGEST_SQUARE = 72;
+const TITLE = 26;
+const COORDINATES = 26;
+const BOTTOM = 44; // room for messages
+
+/**
+ * In rows, as many across as makes the squares largest.
+ * @param {number} count @param {number[]} squares Of a sheet, with any margin. @param {number[]} room @returns {Layout}
+ */
+export function sideBySide(count, [width, height], [roomAcross, roomDown]) {
+  const padding = [COORDINATES + 10, TITLE + COORDINATES - 4];
+  const sizeFor = (/** @type {number} */ across) =>
+    Math.min(
+      ((roomAcross - COORDINATES) / across - padding[0]) / width,
+      ((roomDown - BOTTOM) / Math.ceil(count / across) - padding[1]) / height,
+      LARGEST_SQUARE,
+    );
+  let across = count;
+  for (let other = count - 1; other > 0; other--)
+    if (sizeFor(other) > sizeFor(across) * (count <= 4 ? 1.3 : 1)) across = other;
+  const size = whole(sizeFor(across));
+  const pitch = [width * size + padding[0], height * size + padding[1]];
+  const left = (roomAcross - across * pitch[0] + padding[0]) / 2;
+  const top = (roomDown - BOTTOM - Math.ceil(count / across) * pitch[1]) / 2 + TITLE;
+  const place = (/** @type {number} */ k) => [left + (k % across) * pitch[0], top + Math.floor(k / across) * pitch[1]];
+  return { size, corners: Array.from({ length: count }, (_, k) => place(k).map(Math.round)) };
+}
+
+/**
+ * Corner to corner, rising to the right, as the pieces of a cut chessboard lie.
+ * @param {number} count @param {number[]} squares @param {number[]} room @returns {Layout}
+ */
+export function alongDiagonal(count, [width, height], [roomAcross, roomDown]) {
+  const sizes = [(roomAcross - 2 * COORDINATES) / width, (roomDown - TITLE - BOTTOM) / height].map(
+    (all) => all / count,
+  );
+  const size = whole(Math.min(...sizes, LARGEST_SQUARE));
+  const left = (roomAcross - count * width * size) / 2;
+  const top = (roomDown + TITLE - BOTTOM - count * height * size) / 2;
+  const place = (/** @type {number} */ k) => [left + k * width * size, top + (count - 1 - k) * height * size];
+  return { size, corners: Array.from({ length: count }, (_, k) => place(k).map(Math.round)) };
+}
+
+/** @param {number} size */
+function whole(size) {
+  return size >= 4 ? Math.floor(size) : Math.max(size, 0.1);
+}

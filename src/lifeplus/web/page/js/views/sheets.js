@@ -1,0 +1,198 @@
+/** A volume's sheets, side by side or along the diagonal. Chips are placed and removed here. */
+import { beforePaint, find, freshContext } from "../dom.js";
+import { figure, say } from "../look.js";
+import { lab, on, settings } from "../state.js";
+import { listenForGestures } from "./gestures.js";
+import * as painting from "./painting.js";
+import { colour, fieldColour, hasColours } from "./palette.js";
+import { alongDiagonal, sideBySide } from "./sheet-layout.js";
+import { sketched, stateAt, touch } from "./stroke.js";
+
+/** @import {Picture} from "../types.js" */
+/** @import {Pen} from "./painting.js" */
+
+const USUAL_SQUARE = 9;
+
+const canvas = find("#sheets canvas", HTMLCanvasElement);
+const firstSheet = find("#first-sheet", HTMLInputElement);
+const repaint = beforePaint(paint);
+
+/** Fewer sheets are shown if their squares would be smaller than this. */
+let leastSquare = USUAL_SQUARE;
+/** The corner of each sheet on the canvas, by its number. With marks, -1 and the depth are those beyond the walls. */
+let shown = { size: 1, corners: /** @type {Map<number, number[]>} */ (new Map()) };
+/** Where the keyboard draws, counted from the volume's corner. @type {number[] | null} */
+let cursor = null;
+let centring = true;
+
+function volume() {
+  const picture = lab.frame?.picture;
+  return picture?.size.length === 3 ? picture : null;
+}
+
+/** @param {Picture} picture */
+function arrange({ size: [width, height, depth] }) {
+  const margin = settings.marks && lab.status?.world.named && lab.status.world.edge !== "wrap" ? 1 : 0;
+  const layoutOf = (/** @type {number} */ count) =>
+    (settings.volumeView === "diagonal" ? alongDiagonal : sideBySide)(
+      count,
+      [width + 2 * margin, height + 2 * margin],
+      [canvas.clientWidth, canvas.clientHeight],
+    );
+  const all = depth + 2 * margin;
+  let count = Math.min(all, 64);
+  while (count > 1 && layoutOf(count).size < leastSquare) count--;
+  firstSheet.max = String(all - count);
+  if (centring) firstSheet.value = String(Math.ceil((all - count) / 2));
+  find("#first-sheet-control").hidden = count === all;
+  const { size, corners } = layoutOf(count);
+  const numbered = corners.map((corner, k) => [
+    firstSheet.valueAsNumber + k - margin,
+    corner.map((at) => at + margin * size),
+  ]);
+  shown = { size, corners: new Map(/** @type {[number, number[]][]} */ (numbered)) };
+  return margin * size;
+}
+
+function paint() {
+  const picture = volume();
+  if (!picture || !canvas.clientWidth) {
+    find("#first-sheet-control").hidden = true;
+    return;
+  }
+  const [gap, pen] = [arrange(picture), freshContext(canvas)];
+  const values = picture.values.slice();
+  for (const { cell, state } of picture.level ? [] : sketched()) {
+    const [x, y, z] = placeOf(cell, picture);
+    values[(z * picture.size[1] + y) * picture.size[0] + x] = state;
+  }
+  for (const [z, corner] of shown.corners) paintSheet(pen, { ...picture, values }, z, corner, gap);
+  for (const [kind, cells] of Object.entries((gap && lab.frame?.births) || {})) {
+    for (const pixel of cells.map((cell) => pixelOf(placeOf(cell.map(BigInt), picture)))) {
+      if (pixel) painting.paintBirth(pen, pixel, shown.size, kind === "imaginary");
+    }
+  }
+  const pixel = cursor && pixelOf(cursor);
+  if (pixel) painting.paintCursor(pen, pixel, shown.size);
+}
+
+/** @param {Pen} pen @param {Picture} picture @param {number} z @param {number[]} corner @param {number} gap */
+function paintSheet(pen, { size: [width, height, depth], corner: origin, level, values }, z, [left, top], gap) {
+  const { size } = shown;
+  if (z < 0 || z >= depth) {
+    painting.setType(pen, 13);
+    const sheet = painting.fileName(Math.max(z - 1, 0)).toUpperCase();
+    pen.fillText(say("beyond", { sheet }), left + (width * size) / 2, top - 0.8 * gap - 11);
+    return painting.paintGrid(pen, [left, top], [width, height], size, hasColours() ? 0.4 : 0.15);
+  }
+  const named = Boolean(lab.status?.world.named);
+  const states = values.subarray(z * width * height, (z + 1) * width * height);
+  pen.fillStyle = hasColours() ? fieldColour() : `${colour("faint")}22`;
+  pen.fillRect(left, top, width * size, height * size);
+  if (named) painting.paintChequers(pen, [left, top], [width, height], size);
+  if (painting.asChips(size, named)) {
+    states.forEach((state, at) => {
+      if (state) painting.paintChip(pen, left + (at % width) * size, top + Math.floor(at / width) * size, size, state);
+    });
+  } else {
+    pen.drawImage(painting.imageOf(states, width), left, top, width * size, height * size);
+  }
+  if (size >= 6) painting.paintGrid(pen, [left, top], [width, height], size, 0.2);
+  if (named && size >= USUAL_SQUARE) painting.paintCoordinates(pen, [left, top], [width, height], size, 0.8 * gap);
+  painting.setType(pen, 14, 600);
+  const title = named ? painting.fileName(z).toUpperCase() : `z = ${figure(origin[2] + (BigInt(z) << BigInt(level)))}`;
+  pen.fillText(title, left + (width * size) / 2, top - 0.8 * gap - 11);
+}
+
+/** @param {bigint[]} cell @param {Picture} picture */
+function placeOf(cell, picture) {
+  return cell.map((at, axis) => Number(at - picture.corner[axis]));
+}
+
+/** @param {number[]} place */
+function pixelOf([x, y, z]) {
+  const corner = shown.corners.get(z);
+  return corner && [corner[0] + x * shown.size, corner[1] + y * shown.size];
+}
+
+/** @param {number[] | null} pixel */
+function placeAt(pixel) {
+  const size = volume()?.size ?? [];
+  const places = [...shown.corners].map(([z, corner]) => [
+    ...corner.map((at, axis) => Math.floor(((pixel?.[axis] ?? Number.NaN) - at) / shown.size)),
+    z,
+  ]);
+  return places.find((place) => place.every((at, axis) => at >= 0 && at < size[axis])) ?? null;
+}
+
+/** Null where a square stands for a block of cells. @param {number[] | null} place */
+function cellOf(place) {
+  const picture = volume();
+  return place && picture && !picture.level ? place.map((at, axis) => picture.corner[axis] + BigInt(at)) : null;
+}
+
+/** @param {number[] | null} place */
+function showPlace(place) {
+  const [cell, height] = [cellOf(place), volume()?.size[1] ?? 0];
+  const numbers = cell?.map((at, axis) => `${"xyz"[axis]} ${figure(at)}`).join("  ") ?? "";
+  find("#pointer").textContent = place && lab.status?.world.named ? painting.squareName(place, height) : numbers;
+}
+
+export const sheetControls = {
+  /** @param {number} doublings */
+  zoom(doublings) {
+    leastSquare = Math.max(
+      0.5,
+      Math.min((doublings > 0 ? Math.max(leastSquare, shown.size) : leastSquare) * 2 ** doublings, 64),
+    );
+    repaint();
+  },
+  fit() {
+    [leastSquare, centring] = [USUAL_SQUARE, true];
+    repaint();
+  },
+  /** @param {number[]} direction */
+  arrow([right, down]) {
+    centring = false;
+    firstSheet.valueAsNumber += right + down;
+    repaint();
+  },
+  /** Past a sheet's side it goes on to the next sheet. @param {number[]} direction */
+  moveCursor([right, down]) {
+    const [width, height, depth] = volume()?.size ?? [1, 1, 1];
+    const [x, y, z] = cursor ?? [-right, height - 1 - down, Math.max(0, Math.min(...shown.corners.keys()))];
+    const along = (z * width + x + right + width * depth) % (width * depth);
+    cursor = [along % width, (y + down + height) % height, Math.floor(along / width)];
+    if (!shown.corners.has(cursor[2])) sheetControls.arrow([cursor[2] - z, 0]);
+    showPlace(cursor);
+    repaint();
+  },
+  pressCursor() {
+    const cell = cellOf(cursor);
+    if (cell) touch(cell, stateAt(cell));
+    else sheetControls.moveCursor([0, 0]);
+  },
+};
+
+listenForGestures(canvas, {
+  begin(pixel) {
+    const cell = cellOf(placeAt(pixel));
+    const stroke = cell && touch(cell, stateAt(cell));
+    cursor = null;
+    if (!stroke) return null;
+    const move = (/** @type {number[]} */ to) => {
+      const next = cellOf(placeAt(to));
+      if (next?.[2] === cell[2]) stroke.lineTo(next);
+    };
+    return { move, end: () => stroke.flush() };
+  },
+  zoom: sheetControls.zoom,
+  hover: (pixel) => showPlace(placeAt(pixel)),
+});
+firstSheet.addEventListener("input", () => sheetControls.arrow([0, 0]));
+on(["frame", "sketch", "look"], repaint);
+on(["opened"], () => {
+  cursor = null;
+  sheetControls.fit();
+});
+new ResizeObserver(repaint).observe(canvas);

@@ -1,0 +1,77 @@
+/** Drawing: cells go to the server in batches, and are shown meanwhile. */
+import { send, unshown } from "../net/connection.js";
+import { announce, lab } from "../state.js";
+
+const LONGEST_BATCH = 50_000;
+
+/** @type {Stroke | null} */
+let current = null;
+let gestures = Date.now();
+
+/** Edits that share a gesture are one step of undo. */
+export function newGesture() {
+  return ++gestures;
+}
+
+export class Stroke {
+  #gesture = newGesture();
+  #passed = new Set();
+  #busy = false;
+  /** @type {string[][]} */
+  unsent = [];
+
+  /** A stroke that starts on its own colour erases. @param {bigint[]} cell @param {number} stateThere */
+  constructor(cell, stateThere) {
+    this.state = lab.tool === "rub" || stateThere === lab.ink ? 0 : lab.ink;
+    this.last = cell;
+    current = this;
+    this.lineTo(cell);
+  }
+
+  /** Every cell on the way is drawn, however far the pointer leapt. @param {bigint[]} cell */
+  lineTo(cell) {
+    const way = cell.map((at, axis) => Number(at - this.last[axis]));
+    const length = Math.min(Math.max(...way.map(Math.abs)), LONGEST_BATCH / 2);
+    for (let step = 0; step <= length; step++) {
+      const next = this.last.map((at, axis) => String(at + BigInt(Math.round((way[axis] * step) / (length || 1)))));
+      if (!this.#passed.has(String(next))) this.unsent.push(next);
+      this.#passed.add(String(next));
+    }
+    this.last = cell;
+    if (!this.#busy) this.flush();
+    announce("sketch");
+  }
+
+  async flush() {
+    this.#busy = true;
+    while (this.unsent.length) {
+      await send("draw", { cells: this.unsent.splice(0, LONGEST_BATCH), state: this.state, gesture: this.#gesture });
+    }
+    this.#busy = false;
+  }
+}
+
+/** A click on a cell: a move in the active game, and otherwise the start of a stroke. @param {bigint[]} cell @param {number} stateThere */
+export function touch(cell, stateThere) {
+  if (!lab.status?.game) return new Stroke(cell, stateThere);
+  send("game_move", { cell: cell.map(String) });
+  return null;
+}
+
+/** The cells that were drawn and are not in the picture yet, oldest first. @returns {{cell: bigint[], state: number}[]} */
+export function sketched() {
+  const batches = [...unshown, { cells: current?.unsent ?? [], state: current?.state }];
+  return batches.flatMap(({ cells, state }) =>
+    /** @type {string[][]} */ (cells).map((cell) => ({ cell: cell.map(BigInt), state: Number(state) })),
+  );
+}
+
+/** The state that the user sees in a cell. @param {bigint[]} cell */
+export function stateAt(cell) {
+  const drawn = sketched().findLast((other) => String(other.cell) === String(cell));
+  const picture = lab.frame?.picture;
+  if (drawn || !picture || picture.level) return drawn?.state ?? 0;
+  const place = cell.map((at, axis) => Number(at - picture.corner[axis]));
+  if (place.some((at, axis) => at < 0 || at >= picture.size[axis])) return 0;
+  return picture.values[place.reduceRight((index, at, axis) => index * picture.size[axis] + at, 0)];
+}

@@ -1,0 +1,47 @@
+/** Which pictures of a volume are shown. */
+import { find, findAll } from "../dom.js";
+import { say } from "../look.js";
+import { adjust, isSolid, lab, on, settings, watch } from "../state.js";
+import { hasWebGL, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
+import "./projections.js";
+import { sheetControls } from "./sheets.js";
+
+export const VOLUME_VIEWS = ["cubes", "projections", "sheets", "diagonal"];
+
+const showsCubes = () => settings.volumeView === "cubes" || settings.volumeView === "projections";
+
+/** What the keys that both views share do in a volume. */
+export const volumeControls = {
+  /** @param {number} doublings */
+  zoom: (doublings) => (showsCubes() ? zoomCubes(doublings / 2) : sheetControls.zoom(doublings / 2)),
+  fit() {
+    homeCubes();
+    sheetControls.fit();
+  },
+  /** @param {number[]} direction */
+  arrow: ([right, down]) => (showsCubes() ? turnCubes(20 * right, 20 * down) : sheetControls.arrow([right, down])),
+  /** @param {number[]} direction */
+  moveCursor(direction) {
+    if (find("#sheets").hidden) adjust({ volumeView: "sheets" });
+    sheetControls.moveCursor(direction);
+  },
+  pressCursor: sheetControls.pressCursor,
+};
+
+watch(
+  ({ world }) => [settings.volumeView, world.named, world.size],
+  ({ world }) => {
+    const view = settings.volumeView;
+    const small = world.named && Math.max(...world.size.map(Number)) <= 8;
+    find("#volume").dataset.view = view;
+    for (const figure of findAll("[data-look]")) figure.hidden = view !== "projections";
+    find("#cubes").hidden = !showsCubes();
+    find("#sheets").hidden = view === "projections" || (view === "cubes" && !small);
+    find("#cut-control").hidden = find("#turning-control").hidden = !(showsCubes() && hasWebGL);
+  },
+);
+on(["frame", "look"], () => {
+  const level = isSolid() && lab.frame?.picture?.level;
+  find("#reduced").textContent = level ? say("reduced", { n: 2 ** level }) : "";
+});
+if (!hasWebGL) settings.volumeView = "sheets";

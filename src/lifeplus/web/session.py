@@ -1,0 +1,166 @@
+"""One tab's connection.
+
+The page sends commands, each with a rising `id`, and gets a reply to each: `answer` or `error`, any `notes`, and the
+status. It also sends `seen` for each frame. Besides replies and frames, the server sends `autosave`, which holds the
+effect of all commands up to `done`, and `failure`, when stepping had to stop.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from time import perf_counter
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from lifeplus.errors import LifeError, notes_collected
+from lifeplus.pattern import Pattern
+from lifeplus.quantities import format_bytes
+from lifeplus.web.commands import Commands
+from lifeplus.web.frames import frame
+from lifeplus.web.status import Json, Record, status
+from lifeplus.workbench import Scene, Workbench, documents
+
+MAX_MESSAGE_BYTES = 64 << 20
+_FRAMES_IN_FLIGHT = 2
+_SEEN = '{"type":"seen"}'
+_SECONDS_BETWEEN_SAVES_IN_PLAY = 5
+_REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
+_MOST_CELLS_SAVED_IN_PLAY = 200_000
+
+
+class Session:
+    def __init__(self, socket: WebSocket, start: Pattern | None) -> None:
+        self._socket, self._loop = socket, asyncio.get_running_loop()
+        self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._from_thread(self._touch), self._fail)
+        self._commands, self._record = Commands(self._bench, start), Record()
+        self._unshown, self._unsaved = asyncio.Event(), asyncio.Event()
+        self._room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
+        self._unseen = 0
+        self._failures: list[str] = []
+        self._done: tuple[int, Scene] = 0, self._bench.scene
+        """The last command's id, and the scene that it left."""
+        self._obeying = False
+
+    def _from_thread(self, callback: Callable[[], None]) -> Callable[[], None]:
+        def call() -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(callback)
+
+        return call
+
+    def _touch(self) -> None:
+        self._unshown.set()
+        self._unsaved.set()
+
+    def _fail(self, message: str) -> None:
+        self._failures.append(message)
+        self._from_thread(self._touch)()
+
+    async def serve(self) -> None:
+        tasks = [asyncio.create_task(work()) for work in (self._listen, self._show, self._save)]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with suppress(WebSocketDisconnect):
+                done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await asyncio.to_thread(self._bench.close)
+
+    async def _listen(self) -> None:
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            if message.get("text") != _SEEN:
+                self._obeying = True
+                reply = await asyncio.to_thread(self._reply_to, message.get("text"))
+                self._obeying = False
+                await self._socket.send_json(reply)
+                self._touch()
+            elif self._unseen:
+                self._unseen -= 1
+                self._room.release()
+
+    def _reply_to(self, text: str | None) -> Json:
+        number, reply = self._done[0], dict[str, object](type="reply", id=None)
+        with notes_collected() as notes:
+            try:
+                fields = _fields(text)
+                if isinstance(given := fields.pop("id", None), int):
+                    reply["id"] = number = given
+                reply["answer"] = self._commands.obey(fields.pop("type", None), fields)
+            except (LifeError, MemoryError) as error:
+                reply["error"] = str(error) or "the machine ran out of memory"
+        scene, state = status(self._bench)
+        self._done = number, scene
+        return reply | {"notes": notes, "status": state}
+
+    async def _show(self) -> None:
+        """A frame is made only once there is room for it, so a slow page gets fewer, and never an old one."""
+        while True:
+            await self._room.acquire()
+            await self._unshown.wait()
+            self._unshown.clear()
+            data = await asyncio.to_thread(self._frame)
+            while self._failures:
+                await self._socket.send_json({"type": "failure", "error": self._failures.pop()})
+            self._unseen += 1
+            await self._socket.send_bytes(data)
+
+    def _frame(self) -> bytes:
+        done = self._done[0]
+        scene, state = status(self._bench)
+        header = {"status": state, "done": done} | self._record.of(scene)
+        try:
+            return frame(scene.now, self._commands.window, header)
+        except (LifeError, MemoryError) as error:
+            self._failures.append(str(error))
+            return frame(Pattern.from_cells([]), None, header)
+
+    async def _save(self) -> None:
+        """Edits are saved at once. Generations that merely follow from them are saved now and then."""
+        saved, saved_id, play_due = self._bench.scene, 0, 0.0
+        while True:
+            await self._unsaved.wait()
+            self._unsaved.clear()
+            done, scene = self._done
+            scene = scene if self._obeying else self._bench.scene
+            if scene.chapter is saved.chapter and scene.game is saved.game and scene.selection == saved.selection:
+                moving = self._bench.playing or self._bench.goal is not None
+                costly = perf_counter() < play_due or scene.now.population > _MOST_CELLS_SAVED_IN_PLAY
+                if scene.now is saved.now or (moving and costly):
+                    if done != saved_id:
+                        await self._socket.send_json({"type": "autosave", "done": (saved_id := done)})
+                    continue
+            started = perf_counter()
+            message = await asyncio.to_thread(_autosave, scene, done)
+            took = perf_counter() - started
+            await self._socket.send_text(message)
+            saved, saved_id = scene, done
+            play_due = perf_counter() + max(_SECONDS_BETWEEN_SAVES_IN_PLAY, _REST_PER_SAVE * took)
+            await asyncio.sleep(3 * took)
+
+
+def _autosave(scene: Scene, done: int) -> str:
+    try:
+        if scene.now.storage.nbytes <= MAX_MESSAGE_BYTES:
+            document = documents.to_document(scene)
+            if len(document) <= 0.9 * MAX_MESSAGE_BYTES:
+                return json.dumps({"type": "autosave", "done": done, "document": document})
+    except (LifeError, MemoryError):
+        pass
+    return json.dumps({"type": "autosave", "done": 0, "tooLarge": True})
+
+
+def _fields(text: str | None) -> Json:
+    if text is None:
+        raise LifeError("a message is JSON text, not binary")
+    if len(text) > MAX_MESSAGE_BYTES:
+        raise LifeError(f"a message can be at most {format_bytes(MAX_MESSAGE_BYTES)}")
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        raise LifeError("the message is not JSON") from None
+    if not isinstance(fields, dict) or "self" in fields:
+        raise LifeError("a message is an object with a type and that command's fields")
+    return fields

@@ -1,0 +1,73 @@
+"""A scene as text, for autosaves and links. Patterns in it are in their own file formats, which hold their worlds."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from lifeplus import formats
+from lifeplus.box import Box, Point
+from lifeplus.errors import FormatError
+from lifeplus.game import Game
+from lifeplus.workbench import contest, editing
+from lifeplus.workbench.chapter import Chapter
+from lifeplus.workbench.scene import Scene
+
+VERSION = 1
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+class _Document(_Versioned):
+    start: str
+    """What Reset goes back to."""
+    edited: str | None = None
+    """The generation that was last edited, if that is a later one."""
+    now: str | None = None
+    """The present generation, if that is later still."""
+    moves: list[tuple[Literal["place", "remove"], str]] | None = None
+    """Of the active game, from `start`."""
+    library_name: str | None = None
+    selection: tuple[Point, Point] | None = None
+
+
+def to_document(scene: Scene) -> str:
+    if scene.game:
+        moves = [(move.action, move.square) for move in scene.game.record]
+        document = _Document.model_validate({"version": VERSION, "start": scene.game.start.to_text(), "moves": moves})
+    else:
+        first, last = scene.chapters[0].start, scene.chapter.start
+        document = _Document(
+            version=VERSION,
+            start=first.to_text(),
+            edited=None if last is first else last.to_text(),
+            now=None if scene.now.generation == last.generation else scene.now.to_text(),
+            library_name=scene.library_name,
+            selection=scene.selection,
+        )
+    return document.model_dump_json(exclude_none=True)
+
+
+def from_document(text: str) -> Scene:
+    try:
+        if _Versioned.model_validate_json(text).version > VERSION:
+            raise FormatError("this was saved by a newer lifeplus; upgrade to open it")
+        document = _Document.model_validate_json(text)
+    except ValidationError:
+        raise FormatError("the saved state is damaged") from None
+    if document.moves is not None:
+        game = Game(formats.parse(document.start))
+        for action, square in document.moves:
+            game.place(square) if action == "place" else game.remove(square)
+        return contest.showing(game)
+    scene = Scene.of(formats.parse(document.start), document.library_name)
+    for later in document.edited, document.now:
+        if later is not None:
+            pattern = Scene.of(formats.parse(later)).now
+            if pattern.world != scene.world or pattern.generation <= scene.now.generation:
+                raise FormatError("the saved state is damaged: its generations do not belong together")
+            chapters = (*scene.chapters, Chapter(pattern)) if later is document.edited else scene.chapters
+            scene = replace(scene, chapters=chapters, now=pattern)
+    return editing.selected(scene, Box(*document.selection)) if document.selection else scene

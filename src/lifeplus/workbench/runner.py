@@ -1,0 +1,101 @@
+"""Stepping for the lab, a frame's worth at a time."""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+from typing import Literal, NamedTuple
+
+from lifeplus import squares
+from lifeplus.pattern import Pattern
+from lifeplus.quantities import MAX_COUNT
+from lifeplus.universe import Outcome, Step
+from lifeplus.universe.live import LiveUniverse
+from lifeplus.universe.walls import WallBirths, wall_births
+from lifeplus.workbench.chapter import Chapter
+
+Speed = float | Literal["max", "doubling"]
+"""Generations a second; or as many as can be; or twice as many with each frame."""
+
+_FRAME_SECONDS = 1 / 62  # a little quicker than the screen, which must never find that nothing is new
+_DOUBLING_SECONDS = 0.25
+_LONGEST_STRIDE = 1 << 20
+_WATCHED_SEEK = 1000  # generations; the ending is looked for on the way to a goal no farther than this
+
+
+class Frame(NamedTuple):
+    pattern: Pattern
+    outcome: Outcome | None
+    engine: str
+    step: Step | None
+    """For the game record, which is kept on boards that chess notation covers."""
+    births: WallBirths | None
+
+
+def interval(speed: Speed) -> float:
+    """The seconds from one frame to the next."""
+    if isinstance(speed, str):
+        return _DOUBLING_SECONDS if speed == "doubling" else _FRAME_SECONDS
+    return max(1, round(speed * _FRAME_SECONDS)) / speed if speed != 60 else _FRAME_SECONDS
+
+
+class Runner:
+    """It has a universe of its own, so the lab can drop it at any moment without waiting for it."""
+
+    def __init__(self, chapter: Chapter, generation: int, wanted: Callable[[], bool]) -> None:
+        """It starts from the last checkpoint at or before `generation`."""
+        self._chapter, self._wanted = chapter, wanted
+        self._universe = LiveUniverse(chapter.history(generation))
+        self._stride = self._leap = 1
+        self._seconds_to_hand_over = 0.0
+
+    def played(self, speed: Speed) -> Frame:
+        now, started = self._universe.generation, perf_counter()
+        if speed == "doubling":
+            return self._frame(min(now + max(1, now), MAX_COUNT), watched=False)
+        stride = self._stride if speed == "max" else max(1, round(speed * _FRAME_SECONDS))
+        seconds = max(0.8 * _FRAME_SECONDS, 4 * self._seconds_to_hand_over)
+        frame = self._frame(now + stride, watched=True, seconds=seconds if speed == "max" else 6 * seconds)
+        took = perf_counter() - started
+        self._stride = min(2 * stride, _LONGEST_STRIDE) if took < seconds / 2 else stride
+        self._stride = max(1, stride // 2) if took > 1.2 * seconds else self._stride
+        return frame
+
+    def sought(self, goal: int, replaying: bool) -> Frame:
+        """A frame on the way to `goal`. Replaying halves the way each time, which leaves checkpoints for more."""
+        now = self._universe.generation
+        if replaying:
+            return self._frame(now + (goal - now + 1) // 2, watched=False)
+        if goal - now <= _WATCHED_SEEK:
+            return self._frame(goal, watched=True, seconds=6 * _FRAME_SECONDS)
+        started = perf_counter()
+        frame = self._frame(min(goal, now + self._leap), watched=False)
+        quick = perf_counter() - started < max(6 * _FRAME_SECONDS, 4 * self._seconds_to_hand_over)
+        self._leap *= max(2, math.isqrt(self._leap)) if quick else 1
+        return frame
+
+    def _frame(self, goal: int, watched: bool, seconds: float = 0) -> Frame:
+        universe = self._universe
+        stop = self._chapter.stop
+        if watched and stop is not None and universe.generation < stop:
+            goal = min(goal, stop)
+        before = universe.pattern if squares.covers(universe.space.board) else None
+        if watched and stop is None:
+            universe.play(goal, seconds)
+        else:
+            universe.go_to(goal, self._wanted)
+        started = perf_counter()
+        pattern = universe.pattern
+        _ = pattern.population, pattern.bounds  # cached here, so that no answer to the page waits for them
+        self._seconds_to_hand_over = perf_counter() - started
+        step, births = _last_step(before, pattern) if before else (None, None)
+        return Frame(pattern, universe.outcome, universe.engine, step, births)
+
+
+def _last_step(before: Pattern, after: Pattern) -> tuple[Step | None, WallBirths | None]:
+    """The counts of births at the walls are known only where the frame was a single step."""
+    if after.generation == before.generation:
+        return None, None
+    if after.generation > before.generation + 1 or not (after.world and after.world.space.has_walls):
+        return Step(after), None
+    births = wall_births(after.world, before.storage)
+    return Step(after, *map(len, births)), births

@@ -1,0 +1,104 @@
+"""Volumes, and the active game."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import lifeplus as lp
+
+NO_WEBGL = """
+const original = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+  return kind === "webgl2" ? null : original.call(this, kind, ...rest);
+};"""
+
+
+def dark_pixels(tab, selector):
+    return int((np.array(tab.picture(selector)).max(axis=2) < 70).sum())
+
+
+def test_cubes_are_drawn_and_cut_away(tab):
+    tab.open_text("black: Ab2 Ac2")
+    assert dark_pixels(tab, "#cubes") > 300
+    tab.page.locator("#cut").fill("0.5")
+    assert dark_pixels(tab, "#cubes") < 30
+
+
+def test_projections_show_the_nearest_chip(tab):
+    tab.open_text("white: Ad4 black: Dd4")
+    tab.click("showProjections")
+    front, side, top = (dark_pixels(tab, f"[data-look={look}]") for look in ("front", "side", "top"))
+    assert front < 100 < min(side, top)
+
+
+@pytest.mark.parametrize("view", ["showCubes", "showSheets", "showDiagonal"])
+def test_chips_are_placed_and_removed_between_steps(tab, view):
+    tab.from_library("duo-singles")
+    tab.click(view, "step")
+    tab.expect(generation=1)
+    tab.click_square("Aa2")
+    tab.press("2")
+    tab.click_square("Ca4")
+    universe = lp.Universe(lp.load("duo-singles"))
+    universe.step()
+    assert tab.pattern() == universe.pattern ^ lp.parse("white: Aa2 black: Ca4")
+
+
+def test_the_record_counts_and_marks_births(tab):
+    tab.from_library("chain-4")
+    tab.show("game")
+    tab.click("showSheets", "step")
+    tab.expect(generation=1)
+    tab.click("step")
+    tab.expect_text("#record li:first-child", "12 (16/8)")
+
+    def marked():
+        return (np.array(tab.picture("#sheets")) == (163, 21, 127)).all(axis=2).any()
+
+    assert not marked()
+    tab.page.check("#marks")
+    assert marked()
+
+
+def test_the_menus_carry_their_numbers(tab):
+    expect(tab.page.locator("[data-name=single] strong")).to_have_text("2. Single")
+    tab.from_library("duo-random")
+    tab.expect_text("#world", "seed")
+
+
+def test_the_active_game_in_a_volume_survives_a_reload(tab):
+    game = lp.Game()
+    tab.show("game")
+    tab.click("gameInVolume")
+    tab.expect(ending="White to move")
+    tab.click_square("Aa1")
+    game.place("Aa1")
+    tab.expect(ending="Black to move")
+    tab.settle()
+    tab.reload()
+    square = game.pattern.to_text("chess").split()[1]
+    tab.click_square(square)
+    game.remove(square)
+    tab.expect(ending="White to move")
+    assert tab.pattern() == game.pattern
+    tab.click("back")
+    tab.expect(ending="Black to move", generation=1)
+
+
+def test_the_active_game_on_the_chessboard_is_won(tab):
+    tab.open_text("white: b2 c2 b3 c3 black: f6 f7 f5")
+    tab.show("game")
+    tab.click("gameHere")
+    tab.settle()
+    tab.drag((1, -2))
+    tab.expect(ending="White wins")
+    tab.expect_text("#record", "−f6")
+
+
+def test_without_webgl_the_sheets_still_work(open_tab):
+    tab = open_tab(script=NO_WEBGL)
+    tab.from_library("single")
+    tab.click_square("Dd4")
+    tab.expect(population=2)
+    tab.click("showCubes")
+    expect(tab.page.locator("#cubes p")).to_be_visible()
