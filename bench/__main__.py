@@ -7,7 +7,7 @@ from importlib import import_module
 
 from lifeplus.compiler.llvm.machine import host
 
-SECTIONS = ("core", "solid", "startup", "lab")
+SECTIONS = ("core", "solid", "startup", "lab", "hashlife")
 
 
 def main(names: list[str]) -> None:

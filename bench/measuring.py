@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from time import perf_counter
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Row(NamedTuple):
             target = met = ""
         else:
             target = f"at least {self.at_least:g}" if self.at_most is None else f"at most {self.at_most:g}"
-            within = self.result is not None and (self.at_least or 0) <= self.result <= (self.at_most or self.result)
+            within = self.result is not None and (self.at_least or -inf) <= self.result <= (self.at_most or inf)
             met = "" if self.result is None else "yes" if within else "**no**"
         result = "not measured" if self.result is None else f"{float(f'{self.result:.3g}'):,g} {self.unit}"
         return f"| {self.work} | {self.measured} | {result} | {target} | {met} |"

@@ -72,4 +72,10 @@ def points_of(pattern):
 
 
 def engines_for(game):
-    return ["sparse", "dense", "auto", *(["tiles"] if game.size == (None, None) else [])]
+    plane = game.size == (None, None)
+    return [
+        "sparse",
+        "dense",
+        "auto",
+        *(["tiles", "hashlife"][: 1 + (game.colours == game.states - 1)] if plane else []),
+    ]

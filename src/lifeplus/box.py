@@ -62,8 +62,13 @@ class Box(NamedTuple):
     def holds(self, other: "Box") -> bool:
         return self.hull(other) == self
 
+    @property
+    def is_near(self) -> bool:
+        """Whether it is within the reach of lists and of every engine. Only trees reach farther."""
+        return max(map(abs, self.min + self.max)) <= MAX_COORDINATE
+
     def within_limits(self) -> "Box":
-        if max(map(abs, self.min + self.max)) > MAX_COORDINATE:
+        if not self.is_near:
             raise LifeError("cells must lie within 10^18 of the origin")
         return self
 

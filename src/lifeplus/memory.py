@@ -27,9 +27,11 @@ def fits(amount: int) -> bool:
 
 def require(amount: int, purpose: str) -> None:
     if not fits(amount):
-        raise MemoryLimitError(
-            f"{purpose} needs {format_bytes(amount)} of memory, and the limit is {format_bytes(_limit())}"
-        )
+        raise MemoryLimitError(f"{purpose} needs {format_bytes(amount)} of memory, and {limit_text()}")
+
+
+def limit_text() -> str:
+    return f"the limit is {format_bytes(_limit())}"
 
 
 def _limit() -> int:

@@ -134,9 +134,7 @@ class Pattern:
     def shifted(self, *offset: int | Sequence[int]) -> "Pattern":
         """`shifted(dx, dy)`, `shifted(dx, dy, dz)` or `shifted(offset)`. The result is placed."""
         by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, "a shift")
-        if whole := hull(self.frame, self.bounds):
-            whole.shifted(by).within_limits()
-        cells = self.storage.shifted(by) if self.bounds else self.storage
+        cells = algebra.shifted(self.storage, by)
         return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
 
     def normalized(self) -> "Pattern":
@@ -164,7 +162,7 @@ class Pattern:
         box = hull(self.frame, self.bounds)
         if box is None:
             return self
-        frame = Box.at(box.min, [box.size[axis] for axis in axes]).within_limits()
+        frame = Box.at(box.min, [box.size[axis] for axis in axes])
         return replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
 
     def cropped(self, box: Sequence[Sequence[int]]) -> "Pattern":
@@ -179,7 +177,7 @@ class Pattern:
         area = Box(*(_as_point(corner, self.dimensions, "a box's corner") for corner in box))
         if min(area.size) < 1:
             raise LifeError(f"the box's last cell {area.max} comes before its first, {area.min}")
-        return area.within_limits()
+        return area
 
     def _combined(self, other: "Pattern", *, only_a: bool, both: bool, only_b: bool) -> "Pattern":
         if not isinstance(other, Pattern):
@@ -203,7 +201,7 @@ class Pattern:
         return self._combined(other, only_a=True, both=False, only_b=True)
 
     def to_text(self, format: str | None = None) -> str:
-        """As `rle`, `rle3`, `plaintext` or `chess`. The default is RLE for a flat pattern and RLE3 for a solid one."""
+        """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a solid pattern."""
         from lifeplus.formats import to_text
 
         return to_text(self, format)

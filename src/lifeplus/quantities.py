@@ -1,5 +1,6 @@
 """Numbers as people type them, read exactly."""
 
+import math
 import operator
 import re
 from fractions import Fraction
@@ -54,7 +55,15 @@ def parse_bytes(text: str) -> int:
 
 def format_bytes(amount: int) -> str:
     power = min(max((amount.bit_length() - 1) // 10, 1), len(_BYTE_UNITS))
+    if amount >> 70:
+        return f"10^{int(amount.bit_length() * math.log10(2))} bytes"
     return f"{amount / 1024**power:.4g} {_BYTE_UNITS[power - 1].upper()}B"
+
+
+def abridged(number: int) -> str:
+    """In full while that is short."""
+    digits = str(number)
+    return f"{number:,}" if len(digits) <= 18 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 
 
 def counted(number: int, noun: str) -> str:

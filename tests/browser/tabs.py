@@ -31,7 +31,7 @@ class Tab:
 
     def expect(self, **texts):
         for name, text in texts.items():
-            expect(self.page.locator(f"#{name}" + " span" * (name == "ending"))).to_have_text(str(text))
+            expect(self.page.locator(f"#{name}" + " > span" * (name == "ending"))).to_have_text(str(text))
 
     def expect_text(self, selector, text):
         expect(self.page.locator(selector)).to_contain_text(text)

@@ -25,11 +25,11 @@ def test_nothing_plays_unasked_under_reduced_motion(tab):
 @pytest.mark.parametrize("ratio", [1, 1.5, 3])
 def test_a_click_just_up_and_left_of_the_origin(open_tab, ratio):
     tab = open_tab(device_scale_factor=ratio)
-    for zoom in "", "]]", "[[[[", "[[":
+    for zoom in "", "]]", "[", "[[[":
         tab.open_text("b!")
         tab.page.keyboard.type(zoom)
         x, y = tab.corner_of(0, 0)
-        tab.mouse.click(x - min(1, tab.middle_of(0, 0)[0] - x), y - min(1, tab.middle_of(0, 0)[1] - y))
+        tab.mouse.click(x - 1, y - 1)
         assert points_of(tab.pattern()) == {(-1, -1)}
     tab.open_text("b!")
     x, y = tab.corner_of(0, 0)

@@ -19,9 +19,9 @@ def dark_pixels(tab, selector):
 
 def test_cubes_are_drawn_and_cut_away(tab):
     tab.open_text("black: Ab2 Ac2")
-    assert dark_pixels(tab, "#cubes") > 300
+    assert dark_pixels(tab, "#cubes") > 500
     tab.page.locator("#cut").fill("0.5")
-    assert dark_pixels(tab, "#cubes") < 30
+    assert dark_pixels(tab, "#cubes") < 100
 
 
 def test_projections_show_the_nearest_chip(tab):

@@ -80,7 +80,7 @@ def run(
     seed: options.Seed = None,
     density: options.Density = None,
     soup_size: options.SoupSize = None,
-    engine: Annotated[str, Option("--engine", metavar="NAME", help="auto, sparse, dense or tiles.")] = "auto",
+    engine: Annotated[str, Option("--engine", metavar="NAME", help="auto, sparse, dense, tiles or hashlife.")] = "auto",
     threads: Annotated[int | None, Option("--threads", metavar="N", help="Default: one for each core.")] = None,
     memory: options.Memory = None,
     output: Annotated[

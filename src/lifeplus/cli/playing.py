@@ -116,9 +116,7 @@ def _viewer(universe: Universe, showing: Showing) -> AbstractContextManager[Call
 
 
 def _play_at_once(universe: Universe, budget: Budget) -> Outcome | None:
-    with progress_shown(
-        lambda: universe.generation, budget.limit if budget.generations is None else budget.generations
-    ):
+    with progress_shown(lambda: universe.progress, budget.limit if budget.generations is None else budget.generations):
         if budget.generations is None:
             return universe.run(budget.limit, budget.seconds, budget.max_population)
         universe.step(budget.generations)

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from lifeplus.quantities import abridged
+
 _DELAY = 0.5
 _REFRESH = 0.1
 
@@ -36,6 +38,6 @@ def _paint(generation: Callable[[], int], first: int, total: int | None, done: t
         task = bar.add_task("", total=1 if total else None)
         while True:
             now = generation()
-            bar.update(task, description=f"Generation {now:,}", completed=(now - first) / total if total else 0)
+            bar.update(task, description=f"Generation {abridged(now)}", completed=(now - first) / total if total else 0)
             if done.wait(_REFRESH):
                 return

@@ -2,9 +2,10 @@
 
 from lifeplus.engines.dense import Dense
 from lifeplus.engines.engine import Engine, Forecast, Survey
+from lifeplus.engines.hashlife import HashLife
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles import Tiles
 
-ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles)}
+ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, HashLife)}
 
-__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "Sparse", "Survey", "Tiles"]
+__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Survey", "Tiles"]

@@ -1,5 +1,6 @@
 """What every engine can do."""
 
+import sys
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
@@ -14,7 +15,8 @@ class Forecast(NamedTuple):
     """Rough costs in seconds, for choosing between engines."""
 
     start: float
-    generation: float
+    generation: float | None
+    """None if only trying can tell."""
 
 
 class Survey(NamedTuple):
@@ -56,11 +58,21 @@ class Engine(ABC):
 
     @abstractmethod
     def advance(self, most: int) -> None:
-        """Step at least one generation and at most `most`: as many as take a small fraction of a second."""
+        """Work for a small fraction of a second on stepping at most `most` generations."""
+
+    @property
+    def progress(self) -> int:
+        """About which generation the work has reached. Within a long jump that is ahead of `generation`."""
+        return self.generation
 
     @abstractmethod
     def view(self) -> Cells:
         """The cells now. They may change at the next step, unless detached."""
+
+
+def seconds_to_load(module: str) -> float:
+    """What a module of cached Numba code still costs to import."""
+    return 0 if module in sys.modules else 0.05 if "numba" in sys.modules else 0.5
 
 
 def circuit_of(world: World) -> Circuit:

@@ -5,24 +5,75 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 from lifeplus.errors import note
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def compiled_as(*signature: object) -> Callable[[F], F]:
+    """Compile at once, as a recursive function must be, and keep the result on disk if there is somewhere to."""
+
+    def decorate(function: F) -> F:
+        try:
+            return cast(F, numba.njit(*signature, nogil=True, cache=True, error_model="numpy")(function))
+        except RuntimeError:
+            return cast(F, numba.njit(*signature, nogil=True, error_model="numpy")(function))
+
+    return decorate
+
+
 def compiled(function: F) -> F:
-    """Compile on first use, and keep the result on disk where there is somewhere to keep it."""
-    try:
-        return cast(F, numba.njit(nogil=True, cache=True)(function))
-    except RuntimeError:
-        return cast(F, numba.njit(nogil=True)(function))
+    """Likewise, but on first use."""
+    return compiled_as()(function)
 
 
 def inlined(function: F) -> F:
     """For helpers of compiled functions: a call would count references to every array that it passes."""
     return cast(F, numba.njit(inline="always")(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call(_: Any, address: Any, arguments: Any) -> Any:
+    """Call the machine code at an address with a tuple of integers."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        words = [builder.extract_value(values[1], k) for k in range(len(arguments))]
+        kind = ir.FunctionType(ir.VoidType(), [word.type for word in words])
+        builder.call(builder.inttoptr(values[0], kind.as_pointer()), words)
+
+    return types.void(address, arguments), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, address: Any) -> Any:
+    """Start bringing an address into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.inttoptr(values[0], cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))])
+
+    return types.void(address), generate
+
+
+def _pointing_to(element: Any) -> Any:
+    """An intrinsic that makes an address indexable, with none of an array's checks or reference counts."""
+
+    def pointer_at(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+
+        return types.CPointer(element)(address), generate
+
+    return intrinsic(pointer_at)
+
+
+words_at, longs_at = _pointing_to(types.uint32), _pointing_to(types.int64)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

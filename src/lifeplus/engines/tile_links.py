@@ -6,16 +6,13 @@ holds a cell exists, and every tile whose window has changed is queued for the n
 Numba's cache notices changes to this file only, so it repeats the three numbers that it takes from the kernel.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from lifeplus.engines.native import compiled, inlined
+from lifeplus.engines.native import call, compiled, inlined
 
 GENERATIONS_PER_VISIT = 4
 SAW_NOTHING = 1 << 9
@@ -49,18 +46,6 @@ class Links(NamedTuple):
     """Whether a tile is in the queue being built."""
     reports: NDArray[np.uint32]
     """[turn]: what the kernel saw of each tile in the last visit."""
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _call(_: Any, address: Any, arguments: Any) -> Any:
-    """Call the machine code at an address with a tuple of integers."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        words = [builder.extract_value(values[1], k) for k in range(len(arguments))]
-        kind = ir.FunctionType(ir.VoidType(), [word.type for word in words])
-        builder.call(builder.inttoptr(values[0], kind.as_pointer()), words)
-
-    return types.void(address, arguments), generate
 
 
 @inlined
@@ -177,7 +162,7 @@ def run(links: Links, rows: NDArray[np.uint32], kernel: int, most: int, work: in
         source, target = np.int64(rows[now].ctypes.data), np.int64(rows[1 - now].ctypes.data)
         neighbours, queue = np.int64(links.neighbours.ctypes.data), np.int64(links.queues[now].ctypes.data)
         reports = np.int64(links.reports.ctypes.data)
-        _call(kernel, (source, target, neighbours, queue, awake, np.int64(GENERATIONS_PER_VISIT), reports))
+        call(kernel, (source, target, neighbours, queue, awake, np.int64(GENERATIONS_PER_VISIT), reports))
         count_visit(links)
         work -= awake
         if not settle(links) or work <= 0 or not 0 < counters["awake"] < crowd:

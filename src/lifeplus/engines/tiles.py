@@ -1,9 +1,7 @@
 """The tiles engine: the unbounded plane as square tiles of bits, which sleep while nothing around them changes."""
 
-import sys
-
 from lifeplus import memory
-from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of
+from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of, seconds_to_load
 from lifeplus.engines.threads import uninterrupted
 from lifeplus.storage import Cells, TileSet
 from lifeplus.storage.tile_set import SIDE
@@ -11,7 +9,6 @@ from lifeplus.world import World
 
 _SECONDS_PER_TILE = 15e-9
 _SECONDS_PER_TILE_LOADED = 0.6e-6
-_SECONDS_TO_LOAD_NUMBA = 0.7
 _BYTES_PER_TILE = 1000  # with room to grow
 
 
@@ -36,10 +33,10 @@ class Tiles(Engine):
     def forecast(cls, survey: Survey) -> Forecast | None:
         cells = survey.cells
         tiles = 4 + min((cells.bounds.volume if cells.bounds else 0) // SIDE**2, cells.population // 4)
-        awake = tiles if survey.restless_area is None else survey.restless_area / SIDE**2
         if not memory.fits(tiles * survey.world.rule.planes * _BYTES_PER_TILE):
             return None
-        start = _SECONDS_TO_LOAD_NUMBA * ("lifeplus.engines.tile_grid" not in sys.modules)
+        awake = tiles if survey.restless_area is None else survey.restless_area / SIDE**2
+        start = seconds_to_load("lifeplus.engines.tile_grid")
         return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, awake * survey.weight * _SECONDS_PER_TILE)
 
     def advance(self, most: int) -> None:

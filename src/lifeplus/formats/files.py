@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lifeplus.errors import DiskFullError, FormatError, LifeError, quoted
+from lifeplus.formats.packing import MAX_FILE_BYTES, is_packed, packed
 from lifeplus.formats.registry import FORMATS, Format, check_holds, parse, written
 from lifeplus.pattern import Pattern
 
-MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
 _SHOWN = 200  # characters of a path
 
@@ -40,7 +40,7 @@ def _contents(stream: BinaryIO) -> bytes:
     blocks, size = [], 0
     while block := stream.read(_BLOCK):
         blocks.append(block)
-        if b"\0" * 8 in block:  # no text has so many, in any encoding
+        if b"\0" * 8 in block and not is_packed(blocks[0]):  # no text has so many, in any encoding
             break
         if (size := size + len(block)) > MAX_FILE_BYTES:
             raise FormatError("it is over the limit of 1 GB for a file")
@@ -50,7 +50,8 @@ def _contents(stream: BinaryIO) -> bytes:
 def check_destination(path: PathLike, dimensions: int) -> Format:
     """The format that `path` names. Refuses what is sure to fail, so that a long run is not wasted."""
     target, shown = Path(path), quoted(path, _SHOWN)
-    format = next((format for format in FORMATS if target.suffix.lower() in format.extensions), None)
+    name = target.name.lower().removesuffix(".gz")
+    format = next((format for format in FORMATS if name.endswith(format.extensions)), None)
     if format is None:
         known = ", ".join(sorted(extension for format in FORMATS for extension in format.extensions))
         raise FormatError(f"cannot tell the format of {shown}: its name should end in one of {known}")
@@ -68,7 +69,8 @@ def check_destination(path: PathLike, dimensions: int) -> Format:
 def save(pattern: Pattern, path: PathLike) -> None:
     format = check_destination(path, pattern.dimensions)
     with replacing(path) as stream:
-        stream.writelines(part.encode(errors="replace") for part in written(pattern, format))
+        parts = (part.encode(errors="replace") for part in written(pattern, format))
+        stream.writelines(packed(parts) if Path(path).suffix.lower() == ".gz" else parts)
 
 
 @contextmanager

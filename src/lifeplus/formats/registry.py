@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lifeplus.errors import FormatError, LifeError, note, quoted
-from lifeplus.formats import chess, plaintext, rle, rle3
+from lifeplus.formats import chess, macrocell, plaintext, rle, rle3
+from lifeplus.formats.packing import unpacked
 from lifeplus.formats.text import decoded, mistake, tidied
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.rules import LIFE
@@ -32,6 +33,7 @@ _FEATURES: dict[str, Callable[[Pattern], object]] = {
 }
 
 FORMATS = (  # in the order in which they are tried
+    Format("macrocell", "macrocell", (".mc",), macrocell.recognises, macrocell.read, macrocell.write),
     Format("rle3", "RLE3", (".rle3",), rle3.recognises, rle3.read, rle3.write, solid=True),
     Format(
         "plaintext",
@@ -46,14 +48,14 @@ FORMATS = (  # in the order in which they are tried
     Format("chess", "chess notation", (), chess.recognises, chess.read, chess.write, solid=True),
 )
 
-_UNSUPPORTED = {r"#Life 1\.0[56]|#P ": "Life 1.05 and 1.06", r"\[M2\]": "macrocell", "#MCell": "MCell"}
+_UNSUPPORTED = {r"#Life 1\.0[56]|#P ": "Life 1.05 and 1.06", "#MCell": "MCell"}
 
 
 def parse(text: str | bytes) -> Pattern:
     """Read a pattern in any format. The text is never taken for a path."""
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
-    text = tidied(decoded(text) if isinstance(text, bytes) else text)
+    text = tidied(decoded(unpacked(text)) if isinstance(text, bytes) else text)
     content = text.lstrip()
     for start, name in _UNSUPPORTED.items():
         if re.match(start, content) and not re.search(r"^x ?=", text, re.MULTILINE):

@@ -11,7 +11,7 @@ from lifeplus.pattern import Pattern
 from lifeplus.quantities import MAX_COUNT_DIGITS
 from lifeplus.rules import LIFE, parse_rule
 from lifeplus.rules.rule import colours_for
-from lifeplus.space import Space
+from lifeplus.space import Edge, Space
 from lifeplus.world import World
 
 EXTENSION_VERSION = 1
@@ -58,6 +58,11 @@ def stated_world(pattern: Pattern) -> World:
     rule = LIFE if pattern.dimensions == 2 else parse_rule("3D5..7/6")
     colours = colours_for(max(pattern.populations, default=1)) if pattern.storage.planes > 1 else 1
     return World(replace(rule, colours=colours), Space.unbounded(pattern.dimensions))
+
+
+def extension_keys(world: World) -> list[str]:
+    """What marks a flat file whose world Golly cannot spell."""
+    return [f"Lifeplus={EXTENSION_VERSION}"] if world.rule.colours > 1 or world.space.edge is Edge.REFLECT else []
 
 
 def settings(line: str) -> dict[str, str]:

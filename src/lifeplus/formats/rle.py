@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lifeplus.box import Box, Point, hull
 from lifeplus.errors import FormatError, LifeError
 from lifeplus.formats.remarks import (
-    EXTENSION_VERSION,
     Remarks,
+    extension_keys,
     generation_in,
     integers,
     remark_lines,
@@ -19,7 +19,6 @@ from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import mistake
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.placing import moved_into
-from lifeplus.space import Edge
 from lifeplus.world import World, parse_world
 
 _HEADER_START = re.compile(r"^[ \t]*x[ \t]*=", re.MULTILINE | re.IGNORECASE)
@@ -130,8 +129,7 @@ def write(pattern: Pattern) -> Iterator[str]:
         extended.append(f"Pos={box.min[0]},{box.min[1]}")
     if pattern.generation:
         extended.append(f"Gen={pattern.generation}")
-    if world.rule.colours > 1 or world.space.edge is Edge.REFLECT:
-        extended.append(f"Lifeplus={EXTENSION_VERSION}")
+    extended += extension_keys(world)
     lines = [" ".join(["#CXRLE", *extended])] if extended else []
     lines += [*remark_lines(pattern), f"x = {box.size[0]}, y = {box.size[1]}, rule = {world}"]
     yield "\n".join(lines) + "\n"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.box import Point
-from lifeplus.storage import Cells
+from lifeplus.storage import Cells, Quadtree
 from lifeplus.storage.runs import Integers, Runs
 
 _LINE = re.compile(rb".{0,69}[^0-9p-y]")  # at most 70 characters, ending with a whole run
@@ -15,6 +15,8 @@ _POWERS_OF_TEN = 10 ** np.arange(19)
 
 def write_body(cells: Cells, corner: Point, lettered: bool) -> Iterator[str]:
     """The cells as seen from `corner`. States are `.`, `A`, `B`... if lettered, and otherwise `b` and `o`."""
+    if isinstance(cells, Quadtree):  # which may lie too far out to be listed where it is
+        cells, corner = cells.shifted(tuple(-at for at in corner)), (0, 0)
     cursor, unfinished = list(corner), b""
     for batch in cells.batches():
         runs = Runs.of(batch)

@@ -1,15 +1,20 @@
-"""Comparing, combining and transforming cells, whatever holds them. Compact cells are handled as bits."""
+"""Comparing, combining and transforming cells, whatever holds them.
+
+Trees stay trees, since they may hold more cells than could be listed. Other cells are handled as bits if they are
+compact, and otherwise as lists.
+"""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lifeplus.box import Box, hull
-from lifeplus.storage import bits
+from lifeplus.box import Box, Point, hull
+from lifeplus.storage import bits, trees
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells
 from lifeplus.storage.points import among, inside
+from lifeplus.storage.quadtree import Quadtree
 
 
 def equal(a: Cells, b: Cells) -> bool:
@@ -17,9 +22,15 @@ def equal(a: Cells, b: Cells) -> bool:
         return all(np.array_equal(p, q) for (_, p), (_, q) in zip(a.slabs(), b.slabs(), strict=True))
     if (a.dimensions, a.population) != (b.dimensions, b.population) or a.bounds != b.bounds:
         return False
+    if _any_tree(a, b):
+        return not trees.combined(trees.tree_of(a), trees.tree_of(b), np.bitwise_xor).population
     if windows := _common_windows(a, b):
         return equal(*windows)
     return all(np.array_equal(np.asarray(p), np.asarray(q)) for p, q in zip(a.listed(), b.listed(), strict=True))
+
+
+def _any_tree(*cells: Cells) -> bool:
+    return any(isinstance(one, Quadtree) for one in cells)
 
 
 def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
@@ -32,14 +43,19 @@ def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
 
 def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> Cells:
     """The chosen parts of the Venn diagram of `a` and `b`. Where they overlap, the states are those of `a`."""
-    if windows := _common_windows(a, b):
-        left, right = (window.words for window in windows)
+
+    def merged(left: bits.Packed, right: bits.Packed) -> bits.Packed:
         in_left, in_right = bits.occupied(left), bits.occupied(right)
         words = np.zeros_like(left)
         for wanted, cells, mask in (only_a, left, ~in_right), (both, left, in_right), (only_b, right, ~in_left):
             if wanted:
                 words |= cells & mask
-        return BitPlanes(words, windows[0].box)
+        return words
+
+    if _any_tree(a, b):
+        return trees.combined(trees.tree_of(a), trees.tree_of(b), merged)
+    if windows := _common_windows(a, b):
+        return BitPlanes(np.asarray(merged(*(window.words for window in windows)), np.uint64), windows[0].box)
     first, second = a.listed(), b.listed()
     from_a = np.where(among(first.points, second.points), both, only_a)
     from_b = ~among(second.points, first.points) & only_b
@@ -49,10 +65,22 @@ def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> C
     )
 
 
+def shifted(cells: Cells, offset: Point) -> Cells:
+    """Flat cells that go beyond the reach of 64-bit coordinates become a tree."""
+    if not cells.bounds:
+        return cells
+    if cells.dimensions == 2 and not cells.bounds.shifted(offset).is_near:
+        return trees.tree_of(cells).shifted(offset)
+    cells.bounds.shifted(offset).within_limits()
+    return cells.shifted(offset)
+
+
 def cropped(cells: Cells, box: Box) -> Cells:
     common = cells.bounds and cells.bounds.overlap(box)
     if common is None:
         return CellList.empty(cells.dimensions)
+    if isinstance(cells, Quadtree):
+        return trees.cropped(cells, common)
     if bits.is_compact(common, cells.population):
         return BitPlanes.window(cells, common)
     points, states = cells.listed()
@@ -62,6 +90,9 @@ def cropped(cells: Cells, box: Box) -> Cells:
 
 def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[int]) -> Cells:
     """Mirror `box` along some axes, then make each new axis i of the old axis `axes[i]`. The corner stays put."""
+    if _any_tree(cells) or not (cells.dimensions == 3 or (box.is_near and Box.at(box.min, box.size[::-1]).is_near)):
+        return trees.rearranged(trees.tree_of(cells), box, axes, mirrored)
+    Box.at(box.min, [box.size[axis] for axis in axes]).within_limits()
     points, states = cells.listed()
     local = points - box.min
     for axis in mirrored:
@@ -69,27 +100,31 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
     return CellList.from_unsorted(local[:, axes] + box.min, states)
 
 
-def one_state(cells: Cells, state: int = 1) -> Cells:
-    """Every non-empty cell in that state."""
+def one_state(
+    cells: Cells, state: int = 1, among_states: Callable[[bits.Packed], bits.Packed] = bits.occupied
+) -> Cells:
+    """The cells that `among_states` picks from bit planes, by default all, in that state."""
 
-    def as_bits(planes: BitPlanes) -> Cells:
-        occupied = bits.occupied(planes.words)
-        return BitPlanes(np.stack([occupied * (state >> k & 1) for k in range(state.bit_length())]), planes.box)
+    def planes_of(planes: bits.Packed) -> bits.Packed:
+        chosen = among_states(planes)
+        return np.stack([chosen * (state >> k & 1) for k in range(state.bit_length())])
 
-    return _remade(cells, as_bits, lambda listed: CellList(listed.points, np.full_like(listed.states, state)))
+    if isinstance(cells, Quadtree):
+        return trees.remapped(cells, planes_of)
+    if isinstance(cells, BitPlanes):
+        return BitPlanes(np.asarray(planes_of(cells.words), np.uint64), cells.box)
+    points, states = cells.listed()
+    digits = np.unpackbits(states[np.newaxis], axis=0, count=cells.planes, bitorder="little")
+    points = points[among_states(digits) & 1 > 0]
+    return CellList(points, np.full(len(points), state, np.uint8))
 
 
 def as_sheet(cells: Cells) -> Cells:
     """Flat cells as the sheet z = 0 of a volume."""
-    return _remade(
-        cells,
-        lambda planes: BitPlanes(planes.words[:, np.newaxis], Box((*planes.box.min, 0), (*planes.box.max, 0))),
-        lambda listed: CellList(np.pad(listed.points, ((0, 0), (0, 1))), listed.states),
-    )
-
-
-def _remade(cells: Cells, as_bits: Callable[[BitPlanes], Cells], as_list: Callable[[CellList], Cells]) -> Cells:
-    return as_bits(cells) if isinstance(cells, BitPlanes) else as_list(CellList(*cells.listed()))
+    if isinstance(cells, BitPlanes):
+        return BitPlanes(cells.words[:, np.newaxis], Box((*cells.box.min, 0), (*cells.box.max, 0)))
+    points, states = cells.listed()
+    return CellList(np.pad(points, ((0, 0), (0, 1))), states)
 
 
 def joined(pieces: Sequence[Cells], dimensions: int) -> Cells:

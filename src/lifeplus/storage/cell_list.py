@@ -60,7 +60,9 @@ class CellList(Cells):
         return Listing(self.points, self.states)
 
     def paint(self, words: Words, box: Box) -> None:
-        visible = inside(self.points, box)
+        if not (common := self.bounds and self.bounds.overlap(box)):
+            return
+        visible = inside(self.points, common)
         points, states = self.points[visible] - box.min, self.states[visible]
         for plane in range(self.planes):
             x, *rest = points[states >> plane & 1 == 1].T

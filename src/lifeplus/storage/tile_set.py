@@ -35,7 +35,7 @@ class TileSet(Cells):
         """The same cells in non-empty tiles."""
         if isinstance(cells, TileSet) and cells.planes == planes:
             return cells._occupied
-        if cells.bounds and bits.is_compact(cells.bounds, cells.population):
+        if cells.bounds and bits.is_compact(cells.bounds.within_limits(), 4 * cells.population):
             return cls._from_bits(cells, planes, _places_covering(cells.bounds))
         points, states = cells.listed()
         places, (x, y) = points // SIDE, (points % SIDE).T

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.engines import ENGINES, Dense, Engine, Forecast, Sparse, Survey
+from lifeplus.engines import ENGINES, Dense, Engine, Forecast, HashLife, Sparse, Survey
 from lifeplus.storage import BitPlanes, bits
 from lifeplus.universe.pilot import Pilot, Snapshot
+from lifeplus.universe.wager import Wager
 from lifeplus.world import World
 
 _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
@@ -41,11 +42,12 @@ class Autopilot(Pilot):
         self._pace = 0.0  # seconds a generation; 0 until measured
         self._warm = False  # an engine's first call may compile, and is not timed
         self._edges_matter_at: int | None = None
+        self._wager = Wager()
         self._slowness: dict[type[Engine], float] = {}  # measured time over forecast time, when last in use
 
     @property
     def gains_from_repeats(self) -> bool:
-        return self.world.space.sizes != (None, None)
+        return bool(HashLife.refusal(self.world))
 
     def restarted(self, start: Snapshot) -> Pilot:
         # A whole board costs the same at any generation, so there is nothing to weigh.
@@ -64,12 +66,12 @@ class Autopilot(Pilot):
             others = {plan: cost for plan, cost in self._forecasts(None) if plan.engine is not type(self.engine)}
             if not others:
                 raise
-            self._adopt(min(others, key=lambda plan: others[plan].generation))
+            self._adopt(min(others, key=lambda plan: others[plan].generation or 0))
             self._stretch(goal - self.generation)
 
     def _stretch(self, most: int) -> None:
         """Step until about the next review."""
-        if not isinstance(self.engine, Sparse):  # which takes one generation at a time, or all if no cell is left
+        if not isinstance(self.engine, Sparse | HashLife):  # which take short turns, however far the goal
             due = int(self._review_after / self._pace) if self._pace else 0
             most = min(most, due - due % _FIRST_STRETCH + _FIRST_STRETCH)
         if self._edges_matter_at is not None:
@@ -77,10 +79,10 @@ class Autopilot(Pilot):
         if most:
             started, before = perf_counter(), self.generation
             super().advance(most)
-            if self._warm:
+            if self._warm or isinstance(self.engine, HashLife):
                 self._seconds += perf_counter() - started
                 self._generations += min(self.generation - before, _FARTHEST_HORIZON)
-                self._pace = self._seconds / self._generations
+                self._pace = self._seconds / max(self._generations, 1)
             self._warm = True
 
     def _review(self, most: int) -> None:
@@ -89,18 +91,32 @@ class Autopilot(Pilot):
         if self._warm:
             self._review_after = _STEPPING_PER_REVIEW * (perf_counter() - started)
         self._review_after = max(self._review_after, _LEAST_SECONDS_PER_REVIEW)
-        self._seconds, self._generations = 0.0, 0
         horizon = min(max(most, self.generation - self._first_generation), _FARTHEST_HORIZON)
+        paces = {plan: forecast.generation for plan, forecast in forecasts.items() if forecast.generation}
         costs = {
-            plan: forecast.start + horizon * forecast.generation * self._slowness.get(plan.engine, 1)
-            for plan, forecast in forecasts.items()
+            plan: forecasts[plan].start + horizon * pace * self._slowness.get(plan.engine, 1)
+            for plan, pace in paces.items()
         }
         current = Plan(type(self.engine), self.engine.world)
-        if current in forecasts and self._pace:
-            self._slowness[current.engine] = max(1, self._pace / forecasts[current].generation)
+        if current in paces and self._pace:
+            self._slowness[current.engine] = max(1, self._pace / paces[current])
             costs[current] = horizon * self._pace * _WORTH_CHANGING
-        last_resort = current if current.world == self.world else Plan(Sparse, self.world)
-        self._adopt(min(costs, key=costs.__getitem__, default=last_resort))
+        best = min(
+            costs, key=costs.__getitem__, default=current if current.world == self.world else Plan(Sparse, self.world)
+        )
+        for plan in forecasts.keys() - paces.keys():
+            if not costs or self._is_worth_trying(plan == current, forecasts[plan], costs[best], horizon):
+                best = plan
+                break
+        self._seconds, self._generations = 0.0, 0
+        self._adopt(best)
+
+    def _is_worth_trying(self, in_use: bool, forecast: Forecast, rival_seconds: float, horizon: int) -> bool:
+        if in_use:
+            return self._wager.is_worth_keeping(
+                self._seconds, rival_seconds * self._generations / horizon, rival_seconds
+            )
+        return self._wager.is_worth_making(self._seconds, rival_seconds, forecast.start)
 
     def _forecasts(self, restless_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
         cells = self.now().cells
@@ -113,7 +129,8 @@ class Autopilot(Pilot):
             worlds.append(self.world.without_edges)
         for world in worlds:
             for engine in ENGINES.values():
-                if engine.refusal(world) or (engine is Sparse and world != self.world):
+                too_far = engine is not HashLife and cells.bounds and not cells.bounds.is_near
+                if too_far or engine.refusal(world) or (engine is Sparse and world != self.world):
                     continue
                 if forecast := engine.forecast(Survey(world, cells, restless_area)):
                     yield Plan(engine, world), forecast

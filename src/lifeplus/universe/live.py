@@ -29,7 +29,7 @@ class LiveUniverse(Universe):
         while not self._ending and self._search(goal, perf_counter() + seconds, None) == "seconds":
             if self.generation > start:
                 return
-            self._pilot.advance(1)  # looking took all the time
+            self._pilot.step_to(start + 1)  # looking took all the time
         if self._ending:
             stop = min(goal, max(start + 1, self._ending.stop.generation))
             if self.generation > stop:

@@ -36,9 +36,7 @@ class Ending(NamedTuple):
         periods, rest = divmod(generation - self.stop.generation, self.outcome.period or 1)
         cells = pilot.later(self.stop, rest).cells
         if self.outcome.shift and cells.bounds:
-            offset = tuple(periods * distance for distance in self.outcome.shift)
-            cells.bounds.shifted(offset).within_limits()
-            cells = cells.shifted(offset)
+            cells = algebra.shifted(cells, tuple(periods * distance for distance in self.outcome.shift))
         return Snapshot(generation, cells)
 
 
@@ -62,7 +60,7 @@ class Lookout:
 
     def look(self, pilot: Pilot) -> Ending | None:
         """Sample the present generation."""
-        now = pilot.now()
+        started, now = perf_counter(), pilot.now()
         if now.generation == self._looked_at and self._samples:
             return None
         if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
@@ -71,7 +69,6 @@ class Lookout:
         if not now.cells.population:
             (stop,) = self._earliest(pilot, lambda cells: not cells.population, now.generation)
             return Ending(Outcome("extinct", stop.generation), stop)
-        started = perf_counter()
         key = self._key(pilot, now.cells)
         self._seconds_per_look = perf_counter() - started
         if ending := self._confirmed(pilot, now, self._samples.get(key)):
@@ -85,7 +82,7 @@ class Lookout:
         populations = {population for population, _ in self._samples} if self._widest_gap > 1 else set()
         scout = pilot.restarted(pilot.now()) if populations else pilot
         for _ in range(self._widest_gap - 1):
-            scout.advance(1)
+            scout.step_to(scout.generation + 1)
             seen = scout.now()
             if seen.cells.population in populations and (
                 ending := self._confirmed(pilot, seen, self._samples.get(self._key(pilot, seen.cells)))

@@ -42,9 +42,10 @@ class Pilot:
         return Snapshot(self.generation, self.now().cells.detached())
 
     def advance(self, most: int) -> None:
-        """Step for a fraction of a second: at least one generation, and at most `most`."""
-        self._view = None
+        """Work for a fraction of a second on stepping at most `most` generations."""
+        view, self._view = self._view, None
         self.engine.advance(most)
+        self._view = view if view and view.generation == self.generation else None
 
     def step_to(self, generation: int) -> None:
         while self.generation < generation:

@@ -99,6 +99,11 @@ class Universe:
         return self._pilot.generation
 
     @property
+    def progress(self) -> int:
+        """About which generation the work has reached, also within one long jump. Any thread may ask."""
+        return self._pilot.engine.progress
+
+    @property
     def population(self) -> int:
         return self._pilot.now().cells.population
 

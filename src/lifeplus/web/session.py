@@ -26,7 +26,7 @@ _FRAMES_IN_FLIGHT = 2
 _SEEN = '{"type":"seen"}'
 _SECONDS_BETWEEN_SAVES_IN_PLAY = 5
 _REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
-_MOST_CELLS_SAVED_IN_PLAY = 200_000
+_MOST_BYTES_SAVED_IN_PLAY = 200_000
 
 
 class Session:
@@ -127,7 +127,7 @@ class Session:
             scene = scene if self._obeying else self._bench.scene
             if scene.chapter is saved.chapter and scene.game is saved.game and scene.selection == saved.selection:
                 moving = self._bench.playing or self._bench.goal is not None
-                costly = perf_counter() < play_due or scene.now.population > _MOST_CELLS_SAVED_IN_PLAY
+                costly = perf_counter() < play_due or scene.now.storage.nbytes > _MOST_BYTES_SAVED_IN_PLAY
                 if scene.now is saved.now or (moving and costly):
                     if done != saved_id:
                         await self._socket.send_json({"type": "autosave", "done": (saved_id := done)})

@@ -9,6 +9,8 @@ from lifeplus import formats
 from lifeplus.box import Box, Point
 from lifeplus.errors import FormatError
 from lifeplus.game import Game
+from lifeplus.pattern import Pattern
+from lifeplus.storage import Quadtree
 from lifeplus.workbench import contest, editing
 from lifeplus.workbench.chapter import Chapter
 from lifeplus.workbench.scene import Scene
@@ -41,13 +43,18 @@ def to_document(scene: Scene) -> str:
         first, last = scene.chapters[0].start, scene.chapter.start
         document = _Document(
             version=VERSION,
-            start=first.to_text(),
-            edited=None if last is first else last.to_text(),
-            now=None if scene.now.generation == last.generation else scene.now.to_text(),
+            start=_text(first),
+            edited=None if last is first else _text(last),
+            now=None if scene.now.generation == last.generation else _text(scene.now),
             library_name=scene.library_name,
             selection=scene.selection,
         )
     return document.model_dump_json(exclude_none=True)
+
+
+def _text(pattern: Pattern) -> str:
+    """A tree's cells may be too many to list, or too far out."""
+    return pattern.to_text("macrocell" if isinstance(pattern.storage, Quadtree) else None)
 
 
 def from_document(text: str) -> Scene:

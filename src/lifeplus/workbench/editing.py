@@ -7,7 +7,7 @@ from lifeplus.box import Box, format_size, subtracted
 from lifeplus.errors import LifeError
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.placing import settled_in
-from lifeplus.storage import CellList, Cells, algebra
+from lifeplus.storage import CellList, Cells, algebra, bits
 from lifeplus.workbench.scene import Floating, Scene
 from lifeplus.world import WorldChoice
 
@@ -20,8 +20,13 @@ def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
     _check_state(scene, state)
     if any(len(cell) != scene.now.dimensions for cell in cells):
         raise LifeError(f"each cell needs {scene.now.dimensions} coordinates")
-    stroke = _on_board(scene, Pattern.from_cells(cells, max(state, 1)))
+    stroke = _on_board(scene, _stroke(cells, max(state, 1)))
     return scene.edited(_laid_over(stroke, scene.now) if state else scene.now - stroke)
+
+
+def _stroke(cells: Sequence[Sequence[int]], state: int) -> Pattern:
+    """By way of the first cell, since the stroke may lie farther out than a list can."""
+    return Pattern.from_cells([subtracted(cell, cells[0]) for cell in cells], state).shifted(cells[0])
 
 
 def selected(scene: Scene, box: Box | None) -> Scene:
@@ -110,8 +115,7 @@ def _live_cells(scene: Scene, pattern: Pattern) -> Cells:
     """Colours are dropped, and so are ageing cells."""
     if scene.world.rule.colours > 1:
         return algebra.one_state(pattern.storage)
-    points, states = pattern.storage.listed()
-    return CellList(points[states == 1], states[states == 1])
+    return algebra.one_state(pattern.storage, 1, lambda planes: bits.in_state(planes, 1))
 
 
 def _check_state(scene: Scene, state: int) -> None:

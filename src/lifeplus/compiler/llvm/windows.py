@@ -35,10 +35,6 @@ _ROW_PARTS = ((1 << MARGIN) - 1, _WHOLE_ROW, _WHOLE_ROW - (_WHOLE_ROW >> MARGIN)
 def window_kernel(circuit: Circuit) -> Kernel:
     b = Builder(ir.Module(), "visit", [POINTER, POINTER, POINTER, POINTER, I64, I64, POINTER])
     source, target, neighbours, tiles, count, generations, reports = b.function.args
-    # Rows are dealt out in turn to the processor's vectors, so that most shifts along y only rename a register.
-    vectors = WINDOW // (2 * host().vector_words)
-    order = [row for first in range(vectors) for row in range(first, WINDOW, vectors)]
-
     with b.loop(I64(0), count) as turn:
         tile = b.zext(b.read(tiles, turn.counter, I32), I64)
         around = b.element(neighbours, b.mul(tile, I64(NEIGHBOURS_STRIDE)), I32)
@@ -49,12 +45,9 @@ def window_kernel(circuit: Circuit) -> Kernel:
         ]
         windows = [_gathered(b, block) for block in blocks]
         seen = _any_bits(b, reduce(b.or_, windows))
-        with b.loop(I64(0), generations, carried=[b.lanes(order, window) for window in windows]) as generation:
-            generation.carried[:] = _stepped(b, circuit, generation.carried, order)
         changes = []
-        for plane, window in enumerate(generation.carried):
-            core = b.lanes([order.index(MARGIN + row) for row in range(SIDE)], window)
-            core = b.and_(b.lshr(core, filled(_TILE_ROWS, MARGIN)), filled(_TILE_ROWS, _WHOLE_ROW))
+        for plane, rows in enumerate(evolved(b, circuit, windows, generations, MARGIN)):
+            core = b.and_(rows, filled(_TILE_ROWS, _WHOLE_ROW))
             changes.append(b.xor(core, b.read(blocks[plane][4], 0, I32, SIDE)))
             b.write(b.element(target, plane * SIDE, I32), starts[4], core, I32)
         report = b.or_(_changed_windows(b, reduce(b.or_, changes)), b.select(seen, I32(0), I32(SAW_NOTHING)))
@@ -75,6 +68,19 @@ def _gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
     west, centre, east = (strip(*block[column::3]) for column in range(3))
     sides = b.or_(b.lshr(west, filled(_WINDOW_ROWS, SIDE - MARGIN)), b.shl(east, filled(_WINDOW_ROWS, SIDE + MARGIN)))
     return b.or_(sides, b.shl(centre, filled(_WINDOW_ROWS, MARGIN)))
+
+
+def evolved(
+    b: Builder, circuit: Circuit, windows: list[ir.Value], generations: ir.Value, margin: int
+) -> list[ir.Value]:
+    """The planes of a window some generations later, without the margin above, below and to the left."""
+    # Rows are dealt out in turn to the processor's vectors, so that most shifts along y only rename a register.
+    vectors = WINDOW // (2 * host().vector_words)
+    order = [row for first in range(vectors) for row in range(first, WINDOW, vectors)]
+    with b.loop(I64(0), generations, carried=[b.lanes(order, window) for window in windows]) as generation:
+        generation.carried[:] = _stepped(b, circuit, generation.carried, order)
+    cores = [b.lanes([order.index(row) for row in range(margin, WINDOW - margin)], rows) for rows in generation.carried]
+    return [b.lshr(core, filled(core.type, margin)) for core in cores]
 
 
 def _stepped(b: Builder, circuit: Circuit, planes: list[ir.Value], order: list[int]) -> list[ir.Value]:

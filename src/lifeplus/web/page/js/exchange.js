@@ -9,7 +9,7 @@ import { isSolid, lab } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
 const MOST_FILE_MEGABYTES = 45;
-const FORMATS = { flat: ["rle", "cells"], solid: ["rle3"] };
+const FORMATS = { flat: ["rle", "mc", "cells"], solid: ["rle3"] };
 
 const openDialog = find("#open-dialog", HTMLDialogElement);
 const saveDialog = find("#save-dialog", HTMLDialogElement);

@@ -56,7 +56,7 @@ watch(
     if (game) text = say(game.winner ? `${game.winner}Wins` : `${game.turn}ToMove`);
     if (goal && isFar(goal, generation)) text = say("goingTo", { goal: figure(goal) });
     find("#ending").hidden = !text;
-    find("#ending span").replaceChildren(...(game?.turn ? [chip(game.turn), " "] : []), text ?? "");
+    find("#ending > span").replaceChildren(...(game?.turn ? [chip(game.turn), " "] : []), text ?? "");
     find("#ending button").hidden = playing || Boolean(game || goal) || outcome?.kind === "extinct";
   },
 );

@@ -110,6 +110,8 @@ export const en = {
   pointerHelp: "The wheel or a pinch zooms. The right button or two fingers pan. Shift and a drag selects.",
 
   // Files
+  "mcTitle": "Macrocell (.mc)",
+  "mcAbout": "For huge, regular patterns. Golly reads it.",
   chooseFile: "Choose a file, or drop one on the page",
   orPaste: "Or paste a pattern, a link, or squares such as Bb2 Bc2",
   fileTooLarge: "The lab opens up to {n} MB. For more, start it with: lifeplus FILE",

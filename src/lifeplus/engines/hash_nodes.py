@@ -1,0 +1,269 @@
+"""HashLife's compiled core: interned squares, and what each becomes. Nothing here depends on the rule.
+
+A square's number is 0 if it is empty, whatever its size; LEAF plus its index if it is a leaf of 16x16 cells; and
+otherwise its index among the nodes. So leaves and nodes cannot be confused, and a node's quarters imply its level.
+
+A node is NODE_WORDS 32-bit words: its quarters in reading order, its result, and its result's span. The result of a
+node of level k is its central half after 2^e generations, where e is the store's exponent or k - 2, whichever is less;
+the span is e + 1, or 0 before there is any result.
+
+Each kind has an open-addressed table whose slots hold the top half of a hash above an index, or 0.
+
+Nothing is freed or moved during a call. When the room or the turn's work runs out the recursion unwinds, and the next
+call finds its way back through the results that are already known. `frames` has a row for each level, in which the
+square being worked on keeps its parts, so that a collection in between can keep them.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import from_dtype, int64, types
+from numpy.typing import NDArray
+
+from lifeplus.engines.native import call, compiled, compiled_as, inlined, longs_at, prefetch, words_at
+
+LEAF = 1 << 31
+LEAF_LEVEL = 4
+NODE_WORDS = 6
+RESULT, SPAN = 4, 5
+UNFINISHED = -1
+ROOM_PER_LEVEL = 16
+"""No frame makes more nodes, or more leaves, than this."""
+
+# A frame's row: the 4x4 sixteenths, the 3x3 overlapping parts, what those become, and the same again for 2x2.
+_SIXTEENTHS, _NINE, _NINE_LATER, _FOUR, _FOUR_LATER, DONE = 0, 16, 25, 34, 38, 42
+FRAME_WORDS = 43
+STAGES = 13
+
+TABLE = np.dtype(
+    [
+        ("items", np.int64),  # the address of the nodes or the leaves
+        ("count", np.int64),
+        ("room", np.int64),
+        ("slots", np.int64),  # an address
+        ("shift", np.int64),  # a hash's top half, shifted right by this, is its first slot
+    ]
+)
+STORE = np.dtype(
+    [
+        ("nodes", TABLE),
+        ("leaves", TABLE),
+        ("frames", np.int64),  # an address
+        ("kernel", np.int64),  # an address
+        ("root", np.int64),
+        ("level", np.int64),  # of the root
+        ("exponent", np.int64),
+        ("work", np.int64),  # how many more results this turn may work out
+    ]
+)
+Record = Any
+_LOW_HALF = 0xFFFFFFFF
+_LEFT_HALVES = 0x00FF00FF00FF00FF
+
+
+@inlined
+def _hashed(first: int, second: int) -> int:
+    mixed = first * 0x2545F4914F6CDD1D
+    mixed = (mixed ^ (mixed >> 29) ^ second) * 0x5851F42D4C957F2D
+    return (mixed ^ (mixed >> 32)) * 0x369DEA0F31A53F85 >> 32 & _LOW_HALF
+
+
+@inlined
+def _leaf_hash(rows: Any) -> int:
+    return _hashed(rows[0] + rows[1] * 0x1D8E4E27C47D124F + (rows[1] >> 31), rows[2] + _hashed(rows[3], 0) * 0x1B873593)
+
+
+@compiled
+def _node(table: Record, north: int, south: int) -> int:
+    """The square whose quarters are the halves of two words, western halves low."""
+    if not north | south:
+        return 0
+    nodes, slots, tag = longs_at(table["items"]), longs_at(table["slots"]), _hashed(north, south)
+    at = tag >> table["shift"]
+    while slots[at]:
+        node = slots[at] & _LOW_HALF
+        if slots[at] >> 32 & _LOW_HALF == tag and nodes[3 * node] == north and nodes[3 * node + 1] == south:
+            return int(node)
+        at = at + 1 & _LOW_HALF >> table["shift"]
+    node = table["count"]
+    nodes[3 * node], nodes[3 * node + 1], nodes[3 * node + 2] = north, south, 0
+    slots[at], table["count"] = tag << 32 | node, node + 1
+    return int(node)
+
+
+@compiled
+def _leaf(table: Record) -> int:
+    """The leaf whose rows have been written just past the last one."""
+    leaves, slots = longs_at(table["items"]), longs_at(table["slots"])
+    rows = longs_at(table["items"] + 32 * table["count"])
+    if not rows[0] | rows[1] | rows[2] | rows[3]:
+        return 0
+    tag = _leaf_hash(rows)
+    at = tag >> table["shift"]
+    while slots[at]:
+        leaf = slots[at] & _LOW_HALF
+        if slots[at] >> 32 & _LOW_HALF == tag:
+            differing = 0
+            for k in range(4):
+                differing |= leaves[4 * leaf + k] ^ rows[k]
+            if not differing:
+                return int(LEAF | leaf)
+        at = at + 1 & _LOW_HALF >> table["shift"]
+    slots[at] = tag << 32 | table["count"]
+    table["count"] += 1
+    return int(LEAF | table["count"] - 1)
+
+
+@inlined
+def _halves(west: int, east: int) -> int:
+    return int(np.int64(west) | np.int64(east) << 32)
+
+
+@inlined
+def _pair(words: Any, at: int) -> int:
+    return _halves(words[at], words[at + 1])
+
+
+@inlined
+def _leaf_address(store: Record, leaf: int) -> int:
+    return int(store["leaves"]["items"] + 32 * (np.int64(leaf) & ~LEAF))
+
+
+@compiled
+def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool) -> int:
+    """The central half of the square whose quarters are the pairs at `north` and `south` in `words`."""
+    if not are_leaves:
+        nodes = words_at(store["nodes"]["items"])
+        nw, ne = nodes[NODE_WORDS * words[north] + 3], nodes[NODE_WORDS * words[north + 1] + 2]
+        sw, se = nodes[NODE_WORDS * words[south] + 1], nodes[NODE_WORDS * words[south + 1]]
+        return _node(store["nodes"], _halves(nw, ne), _halves(sw, se))
+    rows = longs_at(_leaf_address(store, store["leaves"]["count"]))
+    for k in range(4):  # a word is four rows
+        pair = north if k < 2 else south
+        west, east = longs_at(_leaf_address(store, words[pair])), longs_at(_leaf_address(store, words[pair + 1]))
+        rows[k] = west[k ^ 2] >> 8 & _LEFT_HALVES | (east[k ^ 2] & _LEFT_HALVES) << 8
+    return _leaf(store["leaves"])
+
+
+@inlined
+def _expect(table: Record, north: int, south: int) -> None:
+    """Asking for several slots before reading any lets their cache misses overlap."""
+    prefetch(table["slots"] + 8 * (_hashed(north, south) >> table["shift"]))
+
+
+@inlined
+def _has_room(store: Record) -> bool:
+    spare = ROOM_PER_LEVEL * store["level"]
+    nodes, leaves = store["nodes"], store["leaves"]
+    return bool(nodes["count"] + spare < nodes["room"] and leaves["count"] + 2 * ROOM_PER_LEVEL < leaves["room"])
+
+
+@compiled_as(int64(from_dtype(STORE), int64, int64))
+def _worked_out(store: Record, node: int, level: int) -> int:
+    """The result of a non-empty node that has none for this span yet, or UNFINISHED."""
+    store["work"] -= 1
+    if store["work"] < 0 or not _has_room(store):
+        return UNFINISHED
+    table, exponent = store["nodes"], store["exponent"]
+    nodes, own = words_at(table["items"]), words_at(table["items"] + 4 * NODE_WORDS * node)
+    if level == LEAF_LEVEL + 1:
+        north = _leaf_address(store, own[0]), _leaf_address(store, own[1])
+        south = _leaf_address(store, own[2]), _leaf_address(store, own[3])
+        call(store["kernel"], (*north, *south, 1 << min(exponent, 3), _leaf_address(store, store["leaves"]["count"])))
+        result = _leaf(store["leaves"])
+    else:
+        frame = words_at(store["frames"] + 4 * FRAME_WORDS * level)
+        for k in range(16):
+            frame[_SIXTEENTHS + k] = nodes[NODE_WORDS * own[k // 8 * 2 + k % 4 // 2] + k // 4 % 2 * 2 + k % 2]
+        if exponent >= level - 2:
+            for at in 1, 4, 5, 6, 9:
+                _expect(table, _pair(frame, at), _pair(frame, at + 4))
+            frame[_NINE], frame[_NINE + 2], frame[_NINE + 6], frame[_NINE + 8] = own[0], own[1], own[2], own[3]
+            for at in 1, 4, 5, 6, 9:
+                frame[_NINE + at - at // 4] = _node(table, _pair(frame, at), _pair(frame, at + 4))
+        else:  # a short step spends all its time in the second stage
+            for k in range(9):
+                frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, level == LEAF_LEVEL + 2)
+        span = min(exponent, level - 3) + 1
+        for stage in range(0 if exponent >= level - 2 else 9, STAGES):
+            if stage == 9:
+                for at in _NINE_LATER, _NINE_LATER + 1, _NINE_LATER + 3, _NINE_LATER + 4:
+                    _expect(table, _pair(frame, at), _pair(frame, at + 3))
+                for k in range(4):
+                    at = _NINE_LATER + k + k // 2
+                    frame[_FOUR + k] = _node(table, _pair(frame, at), _pair(frame, at + 3))
+            source, target = (
+                (_NINE + stage, _NINE_LATER + stage) if stage < 9 else (_FOUR + stage - 9, _FOUR_LATER + stage - 9)
+            )
+            part = _halves(frame[source], 0)
+            later = _halves(nodes[NODE_WORDS * part + RESULT], 0)
+            if part and nodes[NODE_WORDS * part + SPAN] != span:
+                later = _worked_out(store, part, level - 1)
+                if later == UNFINISHED:
+                    frame[DONE] = stage
+                    return UNFINISHED
+            frame[target] = later
+        result = _node(table, _pair(frame, _FOUR_LATER), _pair(frame, _FOUR_LATER + 2))
+    own[RESULT], own[SPAN] = result, min(exponent, level - 2) + 1
+    return result
+
+
+@compiled
+def _is_central(store: Record) -> bool:
+    """Whether all cells lie in the middle quarter of the root's side, and so cannot leave its central half."""
+    nodes = words_at(store["nodes"]["items"])
+    for quarter in range(4):
+        square = nodes[NODE_WORDS * store["root"] + quarter]
+        for _ in range(2):
+            for part in range(4):
+                if part != 3 - quarter and nodes[NODE_WORDS * square + part]:
+                    return False
+            square = nodes[NODE_WORDS * square + 3 - quarter]
+    return True
+
+
+@compiled_as(types.boolean(from_dtype(STORE)))
+def jump(store: Record) -> bool:
+    """Work on taking the root through 2^exponent generations, and say whether that is done. Its centre stays put."""
+    table = store["nodes"]
+    while store["level"] < max(store["exponent"] + 3, LEAF_LEVEL + 3) or not _is_central(store):
+        if not _has_room(store):
+            return False
+        own = words_at(table["items"] + 4 * NODE_WORDS * store["root"])
+        nw, ne = _node(table, 0, _halves(0, own[0])), _node(table, 0, _halves(own[1], 0))
+        sw, se = _node(table, _halves(0, own[2]), 0), _node(table, _halves(own[3], 0), 0)
+        store["root"] = _node(table, _halves(nw, ne), _halves(sw, se))
+        store["level"] += 1
+    result = _worked_out(store, store["root"], store["level"]) if store["root"] else 0
+    if result != UNFINISHED:
+        store["root"], store["level"] = result, store["level"] - 1
+    return bool(result != UNFINISHED)
+
+
+@compiled_as(types.void(from_dtype(TABLE), int64[:, ::1], int64[::1]))
+def intern(table: Record, squares: NDArray[np.int64], numbers: NDArray[np.int64]) -> None:
+    """Number some leaves, given as four words each, or nodes, given as two."""
+    for k in range(len(squares)):
+        if squares.shape[1] == 2:
+            numbers[k] = _node(table, squares[k, 0], squares[k, 1])
+        else:
+            for word in range(4):
+                longs_at(table["items"])[4 * table["count"] + word] = squares[k, word]
+            numbers[k] = _leaf(table)
+
+
+@compiled_as(types.void(from_dtype(TABLE), types.boolean))
+def rehash(table: Record, are_leaves: bool) -> None:
+    """Fill empty slots. Each is asked for some turns before it is written."""
+    slots, mask, ahead = longs_at(table["slots"]), _LOW_HALF >> table["shift"], 16
+    tags = np.zeros(ahead, np.int64)
+    for index in range(1, table["count"] + ahead):
+        if index > ahead:
+            at = tags[index % ahead] >> table["shift"]
+            while slots[at]:
+                at = at + 1 & mask
+            slots[at] = tags[index % ahead] << 32 | index - ahead
+        if index < table["count"]:
+            words = longs_at(table["items"] + (32 if are_leaves else 4 * NODE_WORDS) * index)
+            tags[index % ahead] = _leaf_hash(words) if are_leaves else _hashed(words[0], words[1])
+            prefetch(table["slots"] + 8 * (tags[index % ahead] >> table["shift"]))

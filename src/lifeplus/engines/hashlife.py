@@ -1,0 +1,69 @@
+"""The hashlife engine: the plane as a tree of shared squares, each of which remembers what it becomes."""
+
+from lifeplus import memory
+from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of, seconds_to_load
+from lifeplus.engines.threads import uninterrupted
+from lifeplus.errors import MemoryLimitError
+from lifeplus.storage import Cells, Quadtree, trees
+from lifeplus.storage.quadtree import LEAF_SIDE, MAX_LEVEL
+from lifeplus.world import World
+
+_FIRST_EXPONENT = 3  # a leaf's kernel takes that many doublings at once
+_SECONDS_PER_LEAF_LOADED = 1.5e-6
+_BYTES_PER_LEAF = 200
+
+
+class HashLife(Engine):
+    """It jumps by powers of two, the least first, each at most twice the last. So progress shows from the start."""
+
+    name = "hashlife"
+    compiles_once = True
+
+    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
+        super().__init__(world, cells, generation, threads)
+        from lifeplus.engines.hash_store import HashStore  # brings in Numba, which small jobs never wait for
+
+        self._store = HashStore(circuit_of(world), trees.tree_of(cells))
+        self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
+        self._unfinished: int | None = None
+
+    @classmethod
+    def refusal(cls, world: World) -> str | None:
+        if world.space.sizes != (None, None):
+            return "it plays on the unbounded plane only"
+        return "it plays rules with two states and one colour only" if world.rule.planes > 1 else None
+
+    @classmethod
+    def forecast(cls, survey: Survey) -> Forecast | None:
+        """Only the start can be foreseen. The pace depends on how much the game repeats itself."""
+        cells = survey.cells
+        area = cells.bounds.volume if cells.bounds else 0
+        leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
+        if not memory.fits(leaves * _BYTES_PER_LEAF):
+            return None
+        loading = seconds_to_load("lifeplus.engines.hash_store")
+        return Forecast(loading + 1e-3 + leaves * _SECONDS_PER_LEAF_LOADED, None)
+
+    def advance(self, most: int) -> None:
+        if self._store.is_empty:
+            self.generation += most
+            return
+        exponent = min((most & -most).bit_length() - 1, self._next_exponent, self._most_exponent)
+        if not self._store.make_room():
+            if not exponent:
+                raise MemoryLimitError(f"one more generation does not fit in memory, and {memory.limit_text()}")
+            self._most_exponent = exponent - 1
+            return
+        with uninterrupted():
+            done = self._store.work_on_jump(exponent)
+            self.generation += done << exponent
+            self._unfinished = None if done else exponent
+            self._next_exponent = max(self._next_exponent, exponent + done)
+
+    @property
+    def progress(self) -> int:
+        exponent = self._unfinished
+        return self.generation + (0 if exponent is None else int(self._store.share_of_jump * 1024) << exponent >> 10)
+
+    def view(self) -> Cells:
+        return self._store.tree()

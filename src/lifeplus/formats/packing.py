@@ -1,0 +1,41 @@
+"""gzip, which is known by its content when read and by `.gz` when written."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+
+from lifeplus.errors import FormatError
+
+MAX_FILE_BYTES = 1 << 30
+MAX_UNPACKED_BYTES = 1 << 28
+_BLOCK = 1 << 22
+_WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
+
+
+def is_packed(data: bytes) -> bool:
+    return data.startswith(b"\x1f\x8b")
+
+
+def unpacked(data: bytes) -> bytes:
+    """Anything but gzip comes back as it is."""
+    if not is_packed(data):
+        return data
+    blocks: list[bytes] = []
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            while block := stream.read(_BLOCK):
+                blocks.append(block)
+                if _BLOCK * len(blocks) > MAX_UNPACKED_BYTES:
+                    raise FormatError("it unpacks to more than the limit of 256 MB")
+    except EOFError:
+        raise FormatError("the gzip file is cut off") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise FormatError("the gzip file is damaged") from None
+    return b"".join(blocks)
+
+
+def packed(parts: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=_WITH_GZIP_HEADER)
+    yield from map(packer.compress, parts)
+    yield packer.flush()
