@@ -7,7 +7,7 @@ from importlib import import_module
 
 from lifeplus.compiler.llvm.machine import host
 
-SECTIONS = ("core", "solid", "startup", "lab", "hashlife")
+SECTIONS = ("core", "solid", "startup", "lab", "hashlife", "formats")
 
 
 def main(names: list[str]) -> None:

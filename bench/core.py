@@ -38,7 +38,9 @@ def _tori() -> Iterator[Row]:
     yield Row("The same, whole process", f"{peak / 2**20:.0f} MB", 8 * peak / 32768**2, "bits a cell", at_most=4)
 
 
-def beside_golly(size: tuple[int, int], rule: str, generations: int, algorithm: str, at_least: float) -> Row:
+def beside_golly(
+    size: tuple[int, int], rule: str, generations: int, algorithm: str, at_least: float, rounds: int = 5
+) -> Row:
     work = f"{size[0]}x{size[1]} soup on the plane, {rule}, {generations:,} generations"
     if not golly.INSTALLED:
         return Row(work, golly.MISSING, None, "", at_least)
@@ -46,7 +48,7 @@ def beside_golly(size: tuple[int, int], rule: str, generations: int, algorithm: 
     with tempfile.TemporaryDirectory() as folder:
         soup.save(file := Path(folder, "soup.rle"))
         ours, theirs = Stepping(soup, generations), golly.GollyStepping(file, generations, algorithm)
-        our_time, their_time = best_of(5, ours, theirs)
+        our_time, their_time = best_of(rounds, ours, theirs)
     agree(work, ours.population, theirs.population)
     measured = f"{our_time:.3f} s; {algorithm} {their_time:.3f} s"
     return Row(work, measured, their_time / our_time, "times bgolly", at_least)

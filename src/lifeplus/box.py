@@ -50,6 +50,9 @@ class Box(NamedTuple):
     def shifted(self, offset: Sequence[int]) -> "Box":
         return Box(added(self.min, offset), added(self.max, offset))
 
+    def grown(self, margin: int) -> "Box":
+        return Box(tuple(at - margin for at in self.min), tuple(at + margin for at in self.max))
+
     def hull(self, other: "Box | None") -> "Box":
         if other is None:
             return self

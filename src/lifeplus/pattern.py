@@ -212,6 +212,12 @@ class Pattern:
 
         save(self, path)
 
+    def _repr_png_(self) -> bytes:
+        """How notebooks show it."""
+        from lifeplus.render.pictures import png
+
+        return png(self, side=400)
+
     def __eq__(self, other: object) -> bool:
         return algebra.equal(self.storage, other.storage) if isinstance(other, Pattern) else NotImplemented
 

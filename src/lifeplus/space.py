@@ -9,6 +9,7 @@ from functools import cached_property
 from lifeplus.box import MAX_COORDINATE, Box, format_size
 from lifeplus.errors import LifeError, quoted
 from lifeplus.quantities import whole_number
+from lifeplus.seams import Seam
 
 Sizes = tuple[int | None, ...]
 """Width, height and depth. None is an unbounded axis."""
@@ -26,8 +27,12 @@ class Space:
 
     sizes: Sizes
     edge: Edge | None = None
+    seam: Seam | None = None
+    """How the edges wrap, if not as on a plain torus."""
 
     def __post_init__(self) -> None:
+        if self.seam:
+            self.seam.check(self.sizes)
         if self.edge is Edge.REFLECT and 1 in self.sizes:
             raise LifeError(f"reflection needs at least 2 cells on each axis, and the board is {self.size_text}")
 
@@ -76,7 +81,7 @@ class Space:
         if self.edge is None:
             return "the unbounded plane" if flat else "unbounded space"
         if self.edge is Edge.WRAP:
-            return f"{self.size_text} {'tube' if self.open_axes else 'torus'}"
+            return f"{self.size_text} {self.seam.name if self.seam else 'tube' if self.open_axes else 'torus'}"
         return f"{self.size_text} {'board' if flat else 'volume'} with {self.edge}ing walls"
 
 

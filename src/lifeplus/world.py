@@ -8,15 +8,10 @@ from lifeplus.box import format_size
 from lifeplus.errors import LifeError, RuleError, quoted
 from lifeplus.quantities import whole_number
 from lifeplus.rules import LIFE, Rule, parse_rule
+from lifeplus.seams import Seam, parse_seam
 from lifeplus.space import Edge, Sizes, Space, parse_edge, parse_size
 
 _EDGE_LETTERS = {Edge.WRAP: "T", Edge.ABSORB: "P", Edge.REFLECT: "R"}
-_UNSUPPORTED_GRIDS = {
-    r"K.*": "Klein bottles",
-    r"C[\d,]+": "cross-surfaces",
-    r"S\d+": "spheres",
-    r"T.*[-+].*": "shifted tori",
-}
 
 
 @dataclass(frozen=True)
@@ -31,6 +26,12 @@ class World:
                 f"the rule {self.rule.uncoloured} is {kind}, but the size {self.space.size_text} "
                 f"has {self.space.dimensions} sides"
             )
+        if 0 in self.rule.birth and self.space.edge is Edge.REFLECT:
+            raise RuleError("reflection needs a rule without birth on 0 neighbours (B0)")
+
+    @property
+    def in_one_colour(self) -> "World":
+        return World(self.rule.uncoloured, self.space)
 
     @property
     def without_edges(self) -> "World":
@@ -39,6 +40,8 @@ class World:
     def __str__(self) -> str:
         if self.space.edge is None:
             return str(self.rule)
+        if self.space.seam:
+            return f"{self.rule}:{self.space.seam.suffix(self.space.sizes)}"
         return f"{self.rule}:{_EDGE_LETTERS[self.space.edge]}{self.space.size_text.replace('x', ',')}"
 
     def __repr__(self) -> str:
@@ -53,12 +56,15 @@ class WorldChoice:
     sizes: Sizes | None = None
     edge: Edge | None = None
     colours: int | None = None
+    seam: Seam | None = None
+    """It goes with the edge."""
 
     @classmethod
     def of(cls, world: World | None) -> "WorldChoice":
         if world is None:
             return cls()
-        return cls(world.rule, world.space.sizes if world.space.edge else (), world.space.edge, world.rule.colours)
+        space = world.space
+        return cls(world.rule, space.sizes if space.edge else (), space.edge, world.rule.colours, space.seam)
 
     @classmethod
     def from_keywords(
@@ -80,12 +86,9 @@ class WorldChoice:
 
     def over(self, weaker: "WorldChoice") -> "WorldChoice":
         """Each part from here if it is said, else from `weaker`. Saying "unbounded" also drops the weaker edge."""
-        return WorldChoice(
-            self.rule or weaker.rule,
-            weaker.sizes if self.sizes is None else self.sizes,
-            self.edge or (weaker.edge if self.sizes is None or any(self.sizes) else None),
-            self.colours or weaker.colours,
-        )
+        sizes = weaker.sizes if self.sizes is None else self.sizes
+        walls = weaker if not self.edge and (self.sizes is None or any(self.sizes)) else self
+        return WorldChoice(self.rule or weaker.rule, sizes, walls.edge, self.colours or weaker.colours, walls.seam)
 
     def settled(self) -> World:
         """With nothing said it is Life, unbounded. A size alone wraps."""
@@ -95,7 +98,7 @@ class WorldChoice:
                 raise LifeError(
                     f"a {format_size(self.sizes)} volume needs a rule for volumes, such as D3:B1/S- or 4555"
                 )
-            return World(rule, Space(self.sizes, self.edge or Edge.WRAP))
+            return World(rule, Space(self.sizes, self.edge or Edge.WRAP, self.seam))
         if self.edge:
             raise LifeError(f"the edge '{self.edge}' needs a size, such as 64x64")
         return World(rule, Space.unbounded(rule.dimensions))
@@ -130,7 +133,8 @@ def _parse_suffix(suffix: str, dimensions: int) -> WorldChoice:
             sides = [int(side) or None for side in re.split("[,X]", suffix[1:])]
             sizes = parse_size(sides * dimensions if len(sides) == 1 else sides)
             return WorldChoice(sizes=sizes, edge=edge) if any(sizes) else WorldChoice(sizes=())
-    for spelling, grids in _UNSUPPORTED_GRIDS.items():
-        if re.fullmatch(spelling, suffix):
-            raise RuleError(f"{grids} are not supported")
+    if found := parse_seam(suffix):
+        sizes, seam = parse_size([side or None for side in found[0]]), found[1]
+        seam.check(sizes)
+        return WorldChoice(sizes=sizes, edge=Edge.WRAP, seam=seam if seam != Seam("T", seam.axis) else None)
     raise RuleError(f"the suffix {quoted(suffix)} is not like :T64,64 (wrap), :P8,8 (absorb), :R8,8 or :colours=2")

@@ -6,6 +6,7 @@ from typer import Argument, Exit, Option, Typer
 
 from lifeplus import __version__
 from lifeplus.cli import options
+from lifeplus.cli.opening import Opening, with_opening
 
 app = Typer(
     add_completion=False,
@@ -31,6 +32,7 @@ def _lifeplus(version: Annotated[bool, Option("--version", help="Show the versio
 
 
 @app.command()
+@with_opening
 def lab(
     source: Annotated[str | None, Argument(metavar="[SOURCE]", help=options.SOURCE_HELP, show_default=False)] = None,
     port: Annotated[int | None, Option("--port", metavar="N", help="Default: 8642, or the next free one.")] = None,
@@ -39,25 +41,18 @@ def lab(
     ] = "127.0.0.1",
     token: Annotated[str | None, Option("--token", metavar="TEXT", help="Use this token, not a random one.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
-    rule: options.Rule = None,
-    size: options.Size = None,
-    edge: options.Edge = None,
-    colours: options.Colours = None,
-    clip: options.Clip = False,
-    seed: options.Seed = None,
-    density: options.Density = None,
-    soup_size: options.SoupSize = None,
-    memory: options.Memory = None,
+    *,
+    opening: Opening,
 ) -> None:
     """Open the lab: draw, play and explore in your browser."""
-    from lifeplus.cli.opening import Opening
     from lifeplus.web.server import serve
 
-    start = Opening(rule, size, edge, colours, clip, seed, density, soup_size, memory).for_lab(source)
+    start = opening.for_lab(source)
     serve(start, host, port, token, browser=not no_browser)
 
 
 @app.command()
+@with_opening
 def run(
     source: options.Source,
     generations: Annotated[
@@ -72,34 +67,66 @@ def run(
     max_population: Annotated[
         str | None, Option("--max-population", metavar="N", help="Give up above N cells. Default: 10^7.")
     ] = None,
-    rule: options.Rule = None,
-    size: options.Size = None,
-    edge: options.Edge = None,
-    colours: options.Colours = None,
-    clip: options.Clip = False,
-    seed: options.Seed = None,
-    density: options.Density = None,
-    soup_size: options.SoupSize = None,
     engine: Annotated[str, Option("--engine", metavar="NAME", help="auto, sparse, dense, tiles or hashlife.")] = "auto",
     threads: Annotated[int | None, Option("--threads", metavar="N", help="Default: one for each core.")] = None,
-    memory: options.Memory = None,
     output: Annotated[
-        str | None, Option("--output", "-o", metavar="FILE", help="Save the last generation: .rle, .rle3 or .cells.")
+        str | None, Option("--output", "-o", metavar="FILE", help="Save the last generation: .rle, .rle3, .mc, ...")
     ] = None,
     trace: Annotated[bool, Option("--trace", help="Print a line for each generation.")] = False,
     watch: Annotated[bool, Option("--watch", help="Animate the game in the terminal.")] = False,
     fps: Annotated[float | None, Option("--fps", metavar="N", help="Generations a second for --watch.")] = None,
     json: options.Json = False,
+    *,
+    opening: Opening,
 ) -> int:
     """Play a pattern until its game ends, or for -g generations."""
-    from lifeplus.cli.opening import Opening
     from lifeplus.cli.playing import Budget, Showing, play
     from lifeplus.universe import Universe
 
     budget = Budget.of(generations, limit, seconds, max_population)
     showing = Showing(trace, watch, fps, json)
-    found = Opening(rule, size, edge, colours, clip, seed, density, soup_size, memory).source(source)
+    found = opening.source(source)
     return play(Universe(found.pattern, engine=engine, threads=threads), found, budget, showing, output)
+
+
+@app.command()
+@with_opening
+def convert(
+    source: options.Source,
+    file: Annotated[
+        str, Argument(metavar="FILE", help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, and perhaps .gz.")
+    ],
+    *,
+    opening: Opening,
+) -> None:
+    """Save a pattern in another format."""
+    opening.source(source).pattern.save(file)
+
+
+@app.command()
+@with_opening
+def render(
+    source: options.Source,
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="A .png, or an animated .gif.")],
+    generations: Annotated[str, Option("--generations", "-g", metavar="N", help="Step N generations first.")] = "0",
+    frames: Annotated[
+        int | None, Option("--frames", metavar="N", help="Of a GIF or a plot. Default: one period, if it repeats.")
+    ] = None,
+    step: Annotated[str, Option("--step", metavar="N", help="Generations from one frame to the next.")] = "1",
+    fps: Annotated[float | None, Option("--fps", metavar="N", help="Frames a second.")] = None,
+    view: Annotated[
+        str | None, Option("--view", metavar="VIEW", help="plot; or for a volume cubes, sheets or projections.")
+    ] = None,
+    pixels: Annotated[int, Option("--pixels", metavar="N", help="The picture's longer side, at most.")] = 640,
+    *,
+    opening: Opening,
+) -> None:
+    """Make a picture, an animation or a population plot."""
+    from lifeplus.cli import rendering
+    from lifeplus.quantities import parse_count
+
+    first, stride = parse_count(generations, "-g"), parse_count(step, "--step")
+    rendering.render(opening.source(source).pattern, output, first, frames, stride, fps, view, pixels)
 
 
 @app.command("list")

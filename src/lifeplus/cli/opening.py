@@ -1,47 +1,73 @@
-"""From a command's source and world options to the pattern that it starts from."""
+"""The options that every command with a source takes, and the pattern that they lead to."""
 
-from dataclasses import dataclass, replace
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from lifeplus.memory import set_memory_limit
-from lifeplus.pattern import Pattern
-from lifeplus.placing import settled_in
-from lifeplus.quantities import parse_count
-from lifeplus.sources import Chance, Source, resolve
-from lifeplus.storage import CellList
-from lifeplus.world import WorldChoice
+from lifeplus.cli import options
+
+if TYPE_CHECKING:
+    from lifeplus.pattern import Pattern
+    from lifeplus.sources import Source
+    from lifeplus.world import WorldChoice
 
 
 @dataclass(frozen=True)
 class Opening:
-    """The options that every command with a source takes."""
+    rule: options.Rule = None
+    size: options.Size = None
+    edge: options.Edge = None
+    colours: options.Colours = None
+    clip: options.Clip = False
+    seed: options.Seed = None
+    density: options.Density = None
+    soup_size: options.SoupSize = None
+    memory: options.Memory = None
 
-    rule: str | None
-    size: str | None
-    edge: str | None
-    colours: int | None
-    clip: bool
-    seed: str | None
-    density: float | None
-    soup_size: str | None
-    memory: str | None
+    def choice(self) -> "WorldChoice":
+        from lifeplus.memory import set_memory_limit
+        from lifeplus.world import WorldChoice
 
-    def _choice(self) -> WorldChoice:
         set_memory_limit(self.memory)
         return WorldChoice.from_keywords(self.rule, self.size, self.edge, self.colours)
 
-    def source(self, text: str) -> Source:
-        choice, seed = self._choice(), None if self.seed is None else parse_count(self.seed, "--seed")
+    def source(self, text: str) -> "Source":
+        from lifeplus.placing import settled_in
+        from lifeplus.quantities import parse_count
+        from lifeplus.sources import Chance, resolve
+
+        choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
         found = resolve(text, choice, Chance(seed, self.density, self.soup_size))
         return found._replace(pattern=settled_in(found.pattern, choice, self.clip))
 
-    def for_lab(self, text: str | None) -> Pattern | None:
+    def for_lab(self, text: str | None) -> "Pattern | None":
         """With a world but no source, an empty board."""
+        from lifeplus.pattern import Pattern
+        from lifeplus.storage import CellList
+
         if text is not None:
             found = self.source(text)
             is_file = found.description == text
             return replace(found.pattern, name=found.pattern.name or (Path(text).name if is_file else None))
-        if (choice := self._choice()) == WorldChoice():
+        choice = self.choice()
+        if not any(vars(choice).values()):
             return None
-        world = choice.settled()
-        return Pattern(CellList.empty(world.rule.dimensions), world=world)
+        return Pattern(CellList.empty(choice.settled().rule.dimensions), world=choice.settled())
+
+
+def with_opening(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Shows Typer the fields of Opening in place of the command's parameter `opening`."""
+
+    @wraps(command)
+    def spread(**arguments: Any) -> Any:
+        opening = Opening(**{field.name: arguments.pop(field.name) for field in fields(Opening)})
+        return command(**arguments, opening=opening)
+
+    own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "opening"]
+    parameters = [*own, *inspect.signature(Opening).parameters.values()]
+    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return spread

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lifeplus.box import Point
 from lifeplus.compiler import colours
 from lifeplus.compiler.circuit import FALSE, Circuit, Node, all_of, any_of, choose, gate_count, state, wall
+from lifeplus.compiler.shapes import among_shapes, lives_by_shape
 from lifeplus.compiler.tally import Tally, constant, equal
 from lifeplus.rules import Rule
 from lifeplus.rules.neighbourhood import block
@@ -21,8 +22,18 @@ def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = ()) -> Circuit:
         ways = [_Counting(False, loose=True), _Counting(False, loose=False), _Counting(True, loose=False)]
     else:  # a block with its centre is three equal sheets, whose sums are shared
         ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
-    outputs = min((_Step(rule, way).outputs(reflecting_axes) for way in ways), key=gate_count)
-    return Circuit(tuple(outputs), rule.dimensions)
+    ways = ways[1:2] if rule.by_shape else ways
+    steps = [
+        min((_Step(phase, rule.planes, way).outputs(reflecting_axes) for way in ways), key=gate_count)
+        for phase in rule.phases
+    ]
+    return Circuit(tuple(_in_turn(*steps) if rule.strobes else steps[0]), rule.dimensions)
+
+
+def _in_turn(even: list[Node], odd: list[Node]) -> list[Node]:
+    """Cells are in state 1 at even generations and 2 at odd ones, so any cell that can change sees which it is."""
+    is_odd = any_of(any_of(state(1).at((x, y)) for x in (-1, 0, 1)) for y in (-1, 0, 1))
+    return [is_odd & odd[0], ~is_odd & even[0]]
 
 
 class _Counting(NamedTuple):
@@ -33,15 +44,17 @@ class _Counting(NamedTuple):
 
 
 class _Step:
-    def __init__(self, rule: Rule, counting: _Counting) -> None:
+    def __init__(self, rule: Rule, planes: int, counting: _Counting) -> None:
         self.rule, self.counting = rule, counting
-        self.digits = [state(plane) for plane in range(rule.planes)]
+        self.digits = [state(plane) for plane in range(planes)]
         self.occupied = any_of(self.digits)
         self.alive = equal(self.digits, constant(1)) if rule.states > 2 else self.occupied
 
     def outputs(self, reflecting_axes: Sequence[int]) -> list[Node]:
         total = self._total()
-        lives = total.satisfies(self._lives, self.alive)
+        lives = (
+            lives_by_shape(self.rule, self.alive) if self.rule.by_shape else total.satisfies(self._lives, self.alive)
+        )
         bounces = list(self._bounces(reflecting_axes))
         lives_at_last = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
         if self.rule.states > 2:
@@ -64,7 +77,7 @@ class _Step:
             for count in range(len(rule.neighbourhood))
             if (count in counts) != (count + 1 in counts)
         ]
-        exact_up_to = max([1, *changes, *(rule.birth if rule.colours > 1 else ())])
+        exact_up_to = max([1, *changes, *(rule.birth_counts if rule.colours > 1 else ())])
         total = Tally.around(self.alive, offsets, exact_up_to.bit_length())
         return total if self.counting.loose and sum(map(len, total.columns)) < _MOST_LOOSE_NODES else total.tight()
 
@@ -82,19 +95,24 @@ class _Step:
         """
         for direction in block(self.rule.dimensions):
             walls = [(axis, sign) for axis, sign in enumerate(direction) if sign]
-            parents = [
-                tuple(sign or along for sign, along in zip(direction, offset, strict=True))
-                for offset in self.rule.neighbourhood.offsets
+            seen = {
+                k: tuple(sign or along for sign, along in zip(direction, offset, strict=True))
+                for k, offset in enumerate(self.rule.neighbourhood.offsets)
                 if all(offset[axis] == -sign for axis, sign in walls)
-            ]
-            births = [count for count in self.rule.birth if count <= len(parents)]
+            }
+            parents = list(seen.values())
+            births = [count for count in self.rule.birth_counts if count <= len(parents)]
             if births and walls and all(axis in axes for axis, _ in walls):
                 total = Tally.around(self.alive, parents, max(births).bit_length()).tight()
-                born = all_of(wall(*side) for side in walls) & total.satisfies(lambda n, _: n in self.rule.birth)
+                if self.rule.by_shape:
+                    born = among_shapes(self.alive, parents, self.rule.birth, list(seen))
+                else:
+                    born = total.satisfies(lambda n, _: n in self.rule.birth)
+                born &= all_of(wall(*side) for side in walls)
                 yield colours.Vote(born, [born & node for node in self._inherited(parents, total)])
 
     def _inherited(self, parents: Sequence[Point], total: Tally) -> colours.Colour:
-        births = [count for count in self.rule.birth if count <= len(parents)]
+        births = [count for count in self.rule.birth_counts if count <= len(parents)]
         if self.rule.colours == 1 or not births:
             return [FALSE] * self.rule.colours
         return colours.inherited(self.rule.colours, self.alive, parents, total, births)

@@ -6,6 +6,7 @@ import sys
 from lifeplus import memory
 from lifeplus.box import Box, format_size
 from lifeplus.engines.engine import Engine, Forecast, Survey
+from lifeplus.engines.stitched import Hem
 from lifeplus.engines.threads import uninterrupted
 from lifeplus.quantities import MAX_COUNT
 from lifeplus.storage import BitPlanes, Cells
@@ -15,6 +16,7 @@ from lifeplus.world import World
 _SECONDS_PER_WORD = 0.8e-9
 _SECONDS_PER_WORD_LOADED = 15e-9
 _SECONDS_TO_LOAD_LLVM = 0.12
+_SEAMED_CELLS_PER_CALL = 10**9
 _FOREVER: int = 10 * MAX_COUNT
 
 
@@ -41,7 +43,9 @@ class Dense(Engine):
         memory.require(16 * _words(self.world, box), f"stepping all of a {format_size(box.size)} board")
         from lifeplus.engines.board import board_for  # brings in LLVM, which small jobs never wait for
 
-        board = board_for(self.world, box.size)
+        seamed = self.world.space.seam
+        board = board_for(self.world.without_edges if seamed else self.world, box.size)
+        self._hem = Hem(self.world.space, box.size) if seamed else None
         buffers = board.new_buffers()
         cells.paint(board.cells_of(buffers[0]), box)
         board.add_ghosts(buffers[0])
@@ -55,10 +59,19 @@ class Dense(Engine):
         most = min(most, self._safe_until - self.generation)
         self._board.prepare()
         with uninterrupted():
-            now, spare = self._buffers
-            taken = self._board.step((now.ctypes.data, spare.ctypes.data), most, self.threads)
-            self._buffers = [spare, now] if taken % 2 else [now, spare]
-            self.generation += taken
+            if self._hem is None:
+                return self._step(most)
+            for _ in range(min(most, 1 + _SEAMED_CELLS_PER_CALL // (self._box.volume + 10**6))):
+                self._hem.fill(self._board.cells_of(self._buffers[0]))
+                self._step(1)
+                self._hem.clear(self._board.cells_of(self._buffers[0]))
+            return None
+
+    def _step(self, most: int) -> None:
+        now, spare = self._buffers
+        taken = self._board.step((now.ctypes.data, spare.ctypes.data), most, self.threads)
+        self._buffers = [spare, now] if taken % 2 else [now, spare]
+        self.generation += taken
 
     def _make_room(self) -> None:
         cells = self.view()
@@ -73,12 +86,12 @@ class Dense(Engine):
 
 
 def _box_for(world: World, cells: Cells) -> Box:
-    if world.space.board:
-        return world.space.board
+    if board := world.space.board:
+        return board.grown(1) if world.space.seam else board
     bounds = cells.bounds or Box.centred([1] * cells.dimensions)
     sides = [bounds.size[axis] for axis in world.space.open_axes]
     margin = (32 if cells.dimensions == 2 else 6) + min(sides) // 32
-    return world.space.spanned(Box(tuple(at - margin for at in bounds.min), tuple(at + margin for at in bounds.max)))
+    return world.space.spanned(bounds.grown(margin))
 
 
 def _room(world: World, box: Box, cells: Cells) -> int:

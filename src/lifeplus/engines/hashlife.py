@@ -31,7 +31,7 @@ class HashLife(Engine):
     def refusal(cls, world: World) -> str | None:
         if world.space.sizes != (None, None):
             return "it plays on the unbounded plane only"
-        return "it plays rules with two states and one colour only" if world.rule.planes > 1 else None
+        return "it takes no colours, no ageing states and no flashing background" if world.rule.planes > 1 else None
 
     @classmethod
     def forecast(cls, survey: Survey) -> Forecast | None:

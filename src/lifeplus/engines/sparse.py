@@ -9,6 +9,7 @@ from lifeplus import memory
 from lifeplus.compiler.circuit import Op
 from lifeplus.compiler.interpreter import program_for
 from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of
+from lifeplus.engines.stitched import with_ghosts
 from lifeplus.space import Edge
 from lifeplus.storage import CellList, Cells
 from lifeplus.storage.cells import Points, States
@@ -66,7 +67,8 @@ class _Stepper:
         memory.require(
             cells.population * len(self.offsets) * _BYTES_PER_READING, f"stepping a list of {cells.population:,} cells"
         )
-        candidates, seen = self._surroundings(*cells.listed())
+        listing = with_ghosts(self.space, cells.listed()) if self.space.seam else cells.listed()
+        candidates, seen = self._surroundings(*listing)
         packed = np.packbits(seen & self.plane_bits, axis=-1, bitorder="little")
         inputs = [
             _as_int(packed[node.index, row] if node.op is Op.STATE else self._wall(candidates, node.index, node.sign))
@@ -76,7 +78,7 @@ class _Stepper:
         for plane, value in enumerate(self.program.run(inputs)):
             octets = np.frombuffer(value.to_bytes(packed.shape[-1] + 1, "little", signed=True), np.uint8)
             states |= np.unpackbits(octets, count=len(states), bitorder="little") << plane
-        if self.space.has_walls:
+        if self.space.has_walls or self.space.seam:
             for axis, (first, last) in self.space.limits.items():
                 states[(candidates[:, axis] < first) | (candidates[:, axis] > last)] = 0
         live = states.nonzero()[0]
@@ -85,7 +87,7 @@ class _Stepper:
     def _surroundings(self, points: Points, states: States) -> tuple[Points, States]:
         """The cells to work out, in reading order, and the state that each sees, indexed [offset, cell]."""
         watchers = (points - self.offsets).reshape(-1, points.shape[1])
-        if self.space.edge is Edge.WRAP:
+        if self.space.edge is Edge.WRAP and not self.space.seam:
             for axis, (first, last) in self.space.limits.items():
                 watchers[:, axis] = (watchers[:, axis] - first) % (last - first + 1) + first
         firsts, places = distinct(watchers)

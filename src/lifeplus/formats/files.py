@@ -56,6 +56,12 @@ def check_destination(path: PathLike, dimensions: int) -> Format:
         known = ", ".join(sorted(extension for format in FORMATS for extension in format.extensions))
         raise FormatError(f"cannot tell the format of {shown}: its name should end in one of {known}")
     check_holds(format, dimensions)
+    check_writable(path)
+    return format
+
+
+def check_writable(path: PathLike) -> None:
+    target, shown = Path(path), quoted(path, _SHOWN)
     with _write_errors(path):
         if target.is_dir():
             raise LifeError(f"cannot write {shown}: it is a folder")
@@ -63,7 +69,6 @@ def check_destination(path: PathLike, dimensions: int) -> Format:
             raise LifeError(f"cannot write {shown}: there is no folder {quoted(target.parent, _SHOWN)}")
         if not os.access(target if target.exists() else target.parent, os.W_OK):
             raise LifeError(f"cannot write {shown}: permission denied")
-    return format
 
 
 def save(pattern: Pattern, path: PathLike) -> None:

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.errors import FormatError, LifeError, quoted
+from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.remarks import Remarks, extension_keys, generation_in, remark_lines, settings, stated_world
+from lifeplus.formats.text import START_LIMIT
 from lifeplus.pattern import Pattern
 from lifeplus.storage import bits, trees
 from lifeplus.storage.cells import States
 from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, MAX_LEVEL, Numbers, Quadtree
 from lifeplus.world import World, parse_world
 
+_MARK = re.compile(r"^[ \t]*\[M2\].*", re.MULTILINE)
 _PICTURE_LEVEL = 3  # of a two-state leaf
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"(\d{1,18})" + r"[ \t]+(\d{1,18})" * 4, re.ASCII)
@@ -20,7 +23,7 @@ _PICTURE_DIGITS = str.maketrans(".*", "\0\1")
 
 
 def recognises(text: str) -> bool:
-    return bool(re.match(r"\s*\[M2\]", text))
+    return bool(_MARK.search(text, 0, START_LIMIT))
 
 
 def _corner(level: int) -> tuple[int, int]:
@@ -33,7 +36,7 @@ class _Reader:
     def __init__(self) -> None:
         self.squares: dict[int, list[list[int] | bytes]] = {}
         self.places = [(0, 0)]
-        self.remarks, self.generation = Remarks(), 0
+        self.remarks, self.generation, self.rule_text = Remarks(), 0, ""
         self.world: World | None = None
 
     def take(self, line: str) -> None:
@@ -50,7 +53,7 @@ class _Reader:
     def _take_remark(self, line: str) -> None:
         tag, _, value = line.partition(" ")
         if tag == "#R":
-            self.world = parse_world(value)
+            self.rule_text, self.world = value, parse_world(plain_rule(value))
         elif tag == "#G":
             self.generation = generation_in({"gen": value.strip()})
         elif tag == "#CXRLE":
@@ -106,14 +109,15 @@ def _joined(quarters: States, tier: object) -> States:
 
 
 def read(text: str) -> Pattern:
-    reader = _Reader()
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    reader, (before, lines) = _Reader(), _MARK.split(text, 1)
+    for number, line in enumerate(map(str.strip, lines.split("\n")), before.count("\n") + 1):
         try:
-            if line and not line.startswith("[M2]"):
+            if line:
                 reader.take(line)
         except LifeError as error:
             raise FormatError(f"line {number}: {error}") from None
-    return Pattern(reader.tree(), world=reader.world, generation=reader.generation, **reader.remarks.fields())
+    pattern = Pattern(reader.tree(), world=reader.world, generation=reader.generation, **reader.remarks.fields())
+    return unmarked(pattern, reader.rule_text)
 
 
 def write(pattern: Pattern) -> Iterator[str]:
@@ -128,7 +132,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     level = max(LEAF_LEVEL + 1, (reach - 1).bit_length() + 1)
     tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level), level)
     states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE), list(tree.tiers)
-    lowest = _PICTURE_LEVEL if max(world.rule.planes, tree.planes) == 1 else 1
+    lowest = _PICTURE_LEVEL if max(world.rule.top_state, tree.planes) == 1 else 1
     while (half := states.shape[-1] // 2) >= 1 << lowest:
         states, numbers = trees.shared(states.reshape(-1, 2, half, 2, half).swapaxes(2, 3).reshape(-1, half, half))
         tiers.insert(0, numbers.reshape(-1, 4))

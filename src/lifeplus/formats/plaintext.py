@@ -9,6 +9,7 @@ from lifeplus.box import Box, format_size
 from lifeplus.errors import FormatError, quoted
 from lifeplus.formats.remarks import Remarks, remark_lines
 from lifeplus.formats.rle import written_box
+from lifeplus.formats.text import START_LIMIT
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.storage import BitPlanes, algebra
 from lifeplus.storage.runs import Runs
@@ -16,22 +17,28 @@ from lifeplus.storage.runs import Runs
 MAX_AREA = 10**8
 _LIVE = "Oo*"
 _STRAY = re.compile(rf"[^.{_LIVE}]")
-_TAGS = {"name": "N", "author": "O"}
+_ROW = rf"[ \t]*[.{_LIVE}]+[ \t]*"
+_TITLE = re.compile(rf"\s*(?:(?!{_ROW}$)[^!\s#][^$\n]*\n\s*){{1,3}}(?=!.*\s*\S|{_ROW}\n{_ROW}$)", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:
+    text = _untitled(text)
     return bool(re.match(rf"\s*(!.*\s*\S|[.{_LIVE}]+[ \t]*(\n[^$]*)?\Z)", text))
 
 
+def _untitled(text: str) -> str:
+    """Without the few lines of a post that may come first. The header of RLE is no such line."""
+    title = _TITLE.match(text, 0, START_LIMIT)
+    return "\n" * title[0].count("\n") + text[title.end() :] if title and "=" not in title[0] else text
+
+
 def read(text: str) -> Pattern:
-    remarks = Remarks()
+    remarks, text = Remarks(), _untitled(text)
     rows: list[str] = []
     skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
     for number, line in enumerate(map(str.strip, text.strip().split("\n")), skipped + 1):
         if line.startswith("!"):
-            key, colon, value = line[1:].partition(":")
-            tag = colon and _TAGS.get(key.strip().lower())
-            remarks.add(tag or "C", value if tag else line[1:])
+            remarks.add_labelled(line[1:])
         elif stray := _STRAY.search(line):
             raise FormatError(f"line {number}: {quoted(stray[0])} cannot stand in a plaintext picture of '.' and 'O'")
         else:

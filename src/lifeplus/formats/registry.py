@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import NamedTuple
 
 from lifeplus.errors import FormatError, LifeError, note, quoted
-from lifeplus.formats import chess, macrocell, plaintext, rle, rle3
+from lifeplus.formats import apgcode, chess, life1, macrocell, mcell, plaintext, rle, rle3
 from lifeplus.formats.packing import unpacked
 from lifeplus.formats.text import decoded, mistake, tidied
 from lifeplus.pattern import Pattern, Placement
@@ -16,9 +17,8 @@ class Format(NamedTuple):
     name: str
     title: str
     extensions: tuple[str, ...]
-    recognises: Callable[[str], bool]
-    read: Callable[[str], Pattern]
-    write: Callable[[Pattern], Iterator[str]]
+    module: ModuleType
+    """It has `recognises(text)` and `read(text)`, and may have `write(pattern)`."""
     solid: bool = False
     """Whether it holds volumes as well as flat patterns."""
     lacks: tuple[str, ...] = ()
@@ -27,28 +27,23 @@ class Format(NamedTuple):
 _FEATURES: dict[str, Callable[[Pattern], object]] = {
     "rule": lambda pattern: pattern.rule and pattern.rule.uncoloured != LIFE,
     "board": lambda pattern: pattern.space and pattern.space.edge,
-    "colours": lambda pattern: pattern.storage.planes > 1,
+    "colours or states": lambda pattern: pattern.storage.planes > 1,
     "position": lambda pattern: pattern.placement is not Placement.CENTRED and any(rle.written_box(pattern).min),
     "generation": lambda pattern: pattern.generation,
+    "name and comments": lambda pattern: pattern.name or pattern.author or pattern.comments,
 }
 
 FORMATS = (  # in the order in which they are tried
-    Format("macrocell", "macrocell", (".mc",), macrocell.recognises, macrocell.read, macrocell.write),
-    Format("rle3", "RLE3", (".rle3",), rle3.recognises, rle3.read, rle3.write, solid=True),
-    Format(
-        "plaintext",
-        "plaintext",
-        (".cells", ".txt"),
-        plaintext.recognises,
-        plaintext.read,
-        plaintext.write,
-        lacks=(*_FEATURES,),
-    ),
-    Format("rle", "RLE", (".rle",), rle.recognises, rle.read, rle.write),
-    Format("chess", "chess notation", (), chess.recognises, chess.read, chess.write, solid=True),
+    Format("apgcode", "apgcode", (".apg",), apgcode, solid=True, lacks=(*_FEATURES,)),
+    Format("macrocell", "macrocell", (".mc",), macrocell),
+    Format("mcell", "MCell", (), mcell),
+    Format("life106", "Life 1.06", (".lif", ".life"), life1, lacks=("colours or states", "generation")),
+    Format("rle3", "RLE3", (".rle3",), rle3, solid=True),
+    Format("plaintext", "plaintext", (".cells", ".txt"), plaintext, lacks=(*_FEATURES,)[:-1]),
+    Format("rle", "RLE", (".rle",), rle),
+    Format("chess", "chess notation", (), chess, solid=True),
 )
-
-_UNSUPPORTED = {r"#Life 1\.0[56]|#P ": "Life 1.05 and 1.06", "#MCell": "MCell"}
+_WRITTEN = [format for format in FORMATS if hasattr(format.module, "write")]
 
 
 def parse(text: str | bytes) -> Pattern:
@@ -57,22 +52,20 @@ def parse(text: str | bytes) -> Pattern:
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
     text = tidied(decoded(unpacked(text)) if isinstance(text, bytes) else text)
     content = text.lstrip()
-    for start, name in _UNSUPPORTED.items():
-        if re.match(start, content) and not re.search(r"^x ?=", text, re.MULTILINE):
-            raise FormatError(f"{name} files are not supported")
     for format in FORMATS:
-        if format.recognises(text):
-            return format.read(text)
+        if format.module.recognises(text):
+            pattern: Pattern = format.module.read(text)
+            return pattern
     first = re.search(r"^[ \t]*([^#\s].*)", text, re.MULTILINE)
     if not first:
         raise FormatError("there are only comments: the pattern is missing or cut off" if content else "it is empty")
-    raise mistake(text, first.start(), f"{quoted(first[1], 40)} is not RLE, plaintext, RLE3 or chess notation")
+    raise mistake(text, first.start(), f"{quoted(first[1], 40)} is not RLE, plaintext or any other pattern format")
 
 
 def recognised(text: str) -> str | None:
     """What to call the format that the text is in, if any."""
     text = tidied(text)
-    return next((format.title for format in FORMATS if format.recognises(text)), None)
+    return next((format.title for format in FORMATS if format.module.recognises(text)), None)
 
 
 def check_holds(format: Format, dimensions: int) -> None:
@@ -82,14 +75,15 @@ def check_holds(format: Format, dimensions: int) -> None:
 
 def written(pattern: Pattern, format: Format) -> Iterator[str]:
     check_holds(format, pattern.dimensions)
-    yield from format.write(pattern)
+    yield from format.module.write(pattern)
     if lost := [feature for feature in format.lacks if _FEATURES[feature](pattern)]:
-        note(f"The {format.title} format cannot hold the pattern's {', '.join(lost)}. RLE can.")
+        better = "RLE" if pattern.dimensions == 2 else "RLE3"
+        note(f"The {format.title} format cannot hold the pattern's {', '.join(lost)}. {better} can.")
 
 
 def to_text(pattern: Pattern, name: str | None = None) -> str:
     wanted = ("rle" if pattern.dimensions == 2 else "rle3") if name is None else str(name).lower()
-    for format in FORMATS:
+    for format in _WRITTEN:
         if wanted == format.name or f".{wanted}" in format.extensions:
             return "".join(written(pattern, format))
-    raise FormatError(f"the format must be one of {', '.join(format.name for format in FORMATS)}, not {quoted(name)}")
+    raise FormatError(f"the format must be one of {', '.join(format.name for format in _WRITTEN)}, not {quoted(name)}")

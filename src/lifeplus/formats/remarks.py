@@ -34,6 +34,12 @@ class Remarks:
         else:
             self.comments.append(text)
 
+    def add_labelled(self, line: str) -> None:
+        """A comment, unless it starts with `Name:` or `Author:`."""
+        key, colon, value = line.partition(":")
+        tag = colon and {"name": "N", "author": "O"}.get(key.strip().lower())
+        self.add(tag or "C", value if tag else line)
+
     def add_hash_line(self, line: str) -> None:
         tagged = re.match(r"#([NO](?=\s)|[CcD](?![a-z]+\b))?", line)
         assert tagged

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lifeplus.box import Box, Point, hull
 from lifeplus.errors import FormatError, LifeError
+from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.remarks import (
     Remarks,
     extension_keys,
@@ -50,9 +51,10 @@ def read(text: str) -> Pattern:
     start = found.start() if found else len(text)
     remarks, extended, world = _read_preamble(text[:start])
     size: Point | None = None
+    rule_text = ""
     if found and found.re is _HEADER_START:
-        size, stated, start = _read_header(text, start)
-        world = stated or world
+        size, rule_text, start = _read_header(text, start)
+        world = parse_world(plain_rule(rule_text)) if rule_text else world
     body = read_body(text, start, 2, size)
     for line in body.comments:
         remarks.add_hash_line(line)
@@ -63,7 +65,7 @@ def read(text: str) -> Pattern:
         pattern = pattern.shifted(integers(extended, "pos", "0,0"))
     elif whole := hull(frame, pattern.bounds):
         whole.within_limits()
-    return moved_into(pattern, world) if world else pattern
+    return unmarked(moved_into(pattern, world), rule_text) if world else pattern
 
 
 def _read_preamble(preamble: str) -> tuple[Remarks, dict[str, str], World | None]:
@@ -85,8 +87,8 @@ def _read_preamble(preamble: str) -> tuple[Remarks, dict[str, str], World | None
     return remarks, extended, world
 
 
-def _read_header(text: str, start: int) -> tuple[tuple[int, int], World | None, int]:
-    """The size, the world, and where the body starts. That is on the same line if line breaks were lost in pasting."""
+def _read_header(text: str, start: int) -> tuple[tuple[int, int], str, int]:
+    """The size, the rule, and where the body starts. That is on the same line if line breaks were lost in pasting."""
     end = text.find("\n", start) % (len(text) + 1)
     words = (blank.end() for blank in _WORD_START.finditer(text, start, min(end, start + _LONGEST_HEADER)))
     end = next((word for word in words if _INLINE_BODY.match(text, word, end)), end)
@@ -94,24 +96,23 @@ def _read_header(text: str, start: int) -> tuple[tuple[int, int], World | None, 
     if not header:
         raise mistake(text, start, "the header should look like 'x = 3, y = 3, rule = B3/S23'")
     try:
-        world = _world_in(header[3] or "")
+        rule = _rule_in(header[3] or "")
     except LifeError as error:
         raise mistake(text, start, str(error)) from None
-    return (int(header[1]), int(header[2])), world, end
+    return (int(header[1]), int(header[2])), rule, end
 
 
-def _world_in(rest: str) -> World | None:
+def _rule_in(rest: str) -> str:
     """Golly reads up to the first blank, but people write blanks in rules too."""
     whole = re.split(r",\s*\w+\s*=|#", rest)[0].strip(" ,")
-    if not whole:
-        return None
     try:
-        return parse_world(whole)
+        parse_world(plain_rule(whole or "Life"))
     except LifeError:
         first, *others = whole.split()
         if not others or not others[0][0].isalpha() or first.endswith(("/", ":")):
             raise
-        return parse_world(first.rstrip(","))
+        return _rule_in(first)
+    return whole
 
 
 def written_box(pattern: Pattern) -> Box:
@@ -133,4 +134,4 @@ def write(pattern: Pattern) -> Iterator[str]:
     lines = [" ".join(["#CXRLE", *extended])] if extended else []
     lines += [*remark_lines(pattern), f"x = {box.size[0]}, y = {box.size[1]}, rule = {world}"]
     yield "\n".join(lines) + "\n"
-    yield from write_body(pattern.storage, box.min, lettered=max(world.rule.planes, pattern.storage.planes) > 1)
+    yield from write_body(pattern.storage, box.min, lettered=max(world.rule.top_state, pattern.storage.planes) > 1)

@@ -21,7 +21,7 @@ from lifeplus.formats.remarks import (
 from lifeplus.formats.rle import written_box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
-from lifeplus.formats.text import mistake
+from lifeplus.formats.text import START_LIMIT, mistake
 from lifeplus.pattern import Pattern
 from lifeplus.space import Edge, Space
 from lifeplus.storage import CellList
@@ -33,7 +33,7 @@ _DEFAULT_SIDE = 30
 
 
 def recognises(text: str) -> bool:
-    return bool(_FIRST_LINE.search(text, 0, 1 << 16))
+    return bool(_FIRST_LINE.search(text, 0, START_LIMIT))
 
 
 def read(text: str) -> Pattern:
@@ -88,4 +88,4 @@ def write(pattern: Pattern) -> Iterator[str]:
         keys += [f"lifeplus={EXTENSION_VERSION}", f"world={world}"]
     header = "x={} y={} z={} rule={}".format(*size, rule or world.rule)
     yield "\n".join([" ".join(keys), *remark_lines(pattern), header, ""])
-    yield from write_body(pattern.storage, box.min, lettered=max(world.rule.planes, pattern.storage.planes) > 1)
+    yield from write_body(pattern.storage, box.min, lettered=max(world.rule.top_state, pattern.storage.planes) > 1)

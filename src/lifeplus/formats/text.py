@@ -10,7 +10,8 @@ _ODD_BLANKS = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad]")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)[\w-]*[ \t]*$|\[code\]", re.MULTILINE | re.IGNORECASE)
 _FENCE_END = re.compile(r"```|~~~|\[/code\]", re.IGNORECASE)
-_PREAMBLE_LIMIT = 1 << 16
+START_LIMIT = 1 << 16
+"""A format's mark must come within so many characters."""
 
 
 def decoded(data: bytes) -> str:
@@ -36,7 +37,7 @@ def tidied(text: str) -> str:
     text = text.rstrip("\x1a")  # the end-of-file mark of DOS
     if "\0" in text:
         raise FormatError("this is binary data, not a pattern")
-    fence = _FENCE.search(text, 0, _PREAMBLE_LIMIT)
+    fence = _FENCE.search(text, 0, START_LIMIT)
     if fence and not text[text.rfind("\n", 0, fence.start()) + 1 :].lstrip().startswith(("#", "!")):
         end = _FENCE_END.search(text, fence.end())
         return "\n" * text.count("\n", 0, fence.end()) + text[fence.end() : end.start() if end else None]

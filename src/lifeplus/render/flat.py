@@ -7,6 +7,7 @@ from lifeplus.box import Box
 from lifeplus.pattern import Pattern
 from lifeplus.render import views
 from lifeplus.render.palette import Palette
+from lifeplus.rules.neighbourhood import HEXAGONAL
 from lifeplus.storage import BitPlanes, density
 from lifeplus.storage.cells import States
 
@@ -20,6 +21,8 @@ def flat_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
     if level := views.level_to_fit(box, side):
         return _shaded(pattern, density.grid_over(box, level), level, palette)
     states = BitPlanes.window(pattern.storage, box).to_array()
+    if pattern.rule and pattern.rule.neighbourhood == HEXAGONAL:
+        return _hexagons(states, min(side / max(box.size[0] + box.size[1] / 2, box.size[1]), LARGEST_CELL), palette)
     return squares_picture(states, min(side // max(box.size), LARGEST_CELL), palette)
 
 
@@ -28,6 +31,27 @@ def squares_picture(states: States, cell: int, palette: Palette) -> Image.Image:
     if cell >= _LEAST_CELL_WITH_LINES:
         pixels = np.pad(pixels, ((0, 1), (0, 1), (0, 0)))
         pixels[::cell] = pixels[:, ::cell] = palette.lightened(0.1)
+    return Image.fromarray(pixels)
+
+
+def _hexagons(states: States, cell: float, palette: Palette) -> Image.Image:
+    """Each row lies half a cell to the left of the one above. A pixel takes the colour of the nearest centre."""
+    height, width = states.shape
+    pitch = np.sqrt(3) / 2
+    down, across = np.ogrid[
+        : max(1, int(cell * pitch * (height + 0.4))), : max(1, int(cell * (width + height / 2 - 0.5)))
+    ]
+    y = (down / cell / pitch - 0.7) + np.zeros_like(across)
+    rows = np.floor(y).astype(int) + np.arange(2).reshape(2, 1, 1)
+    x = across / cell - height / 2 + rows / 2
+    columns = np.rint(x).astype(int)
+    distances = (x - columns) ** 2 + (pitch * (y - rows)) ** 2
+    row, column = (np.where(distances[0] < distances[1], *pair) for pair in (rows, columns))
+    nearest = np.pad(states, 1)[np.clip(row + 1, 0, height + 1), np.clip(column + 1, 0, width + 1)]
+    pixels = palette.states[nearest]
+    if cell >= _LEAST_CELL_WITH_LINES:
+        cells = row * (width + height + 4) + column
+        pixels[(cells != np.roll(cells, 1, 0)) | (cells != np.roll(cells, 1, 1))] = palette.lightened(0.1)
     return Image.fromarray(pixels)
 
 

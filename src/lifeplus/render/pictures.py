@@ -40,8 +40,7 @@ def framing(patterns: Sequence[Pattern]) -> Box:
     if board and (not bounds or max(board.size) <= max(_SMALL_BOARD, 1.25 * max(bounds.size))):
         return board
     bounds = bounds or Box.centred([6] * patterns[0].dimensions)
-    margin = 1 + max(bounds.size) // 24
-    around = Box(tuple(at - margin for at in bounds.min), tuple(at + margin for at in bounds.max))
+    around = bounds.grown(1 + max(bounds.size) // 24)
     return (space.spanned(around).overlap(around) if space else None) or around
 
 

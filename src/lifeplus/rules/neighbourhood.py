@@ -38,6 +38,10 @@ def of_orders(orders: Iterable[int]) -> Neighbourhood:
 
 
 MOORE = Neighbourhood(tuple(o for o in block(2) if any(o)), "")
+VON_NEUMANN = Neighbourhood(tuple(o for o in block(2) if _order(o) == 1), "V")
+HEXAGONAL = Neighbourhood(tuple(o for o in block(2) if sum(o)), "H")  # all but north-east and south-west
+FLAT_LETTERS = {known.mark: known for known in (MOORE, VON_NEUMANN, HEXAGONAL)}
+
 FACES, EDGES, CORNERS, ALL_ORDERS = of_orders([1]), of_orders([2]), of_orders([3]), of_orders([1, 2, 3])
 PACKED_SPHERES = Neighbourhood(tuple(o for o in block(3) if _order(o) == 1 or (_order(o) == 2 and not sum(o))), "H")
 

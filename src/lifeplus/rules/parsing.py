@@ -1,14 +1,16 @@
-"""Reading rule strings: flat B/S, the `D3:` family, and Golly's, Bays's and Softology's spellings for volumes."""
+"""Reading rule strings: the flat families, `D3:`, and Golly's, Bays's and Softology's spellings for volumes."""
 
 import difflib
 import re
 from collections.abc import Callable
 
 from lifeplus.errors import RuleError, quoted
+from lifeplus.rules import shapes
 from lifeplus.rules.named import NAMED_RULES, named_rule
 from lifeplus.rules.neighbourhood import (
     ALL_ORDERS,
     FACES,
+    FLAT_LETTERS,
     GOLLY_LETTERS,
     MOORE,
     PACKED_SPHERES,
@@ -21,14 +23,13 @@ _MAX_LENGTH = 500
 _KEYBOARD_TWINS = str.maketrans("ВС–—−", "BC---")
 
 _UNSUPPORTED = {
-    r"MAP[A-Z0-9+/=]{6,}": "MAP rules",
     r"W\d+": "Wolfram's one-dimensional rules",
     r"R\d+,.*": "Larger than Life rules",
-    r".*(HISTORY|SUPER|INVESTIGATOR)": "History, Super and Investigator rules",
-    r"B?\d*/S?\d*/[CG]?\d+[VH]?|G\d+B\d*S\d*": "flat Generations rules",
-    r"[BS]?\d*/?[BS]?\d+/?S?[VH]": "von Neumann and hexagonal rules",
-    r"[BS\d/_]*\d-?[ACEIJKNQRTWYZ][-BS\d/_ACEIJKNQRTWYZ]*": "isotropic non-totalistic rules",
+    r".*INVESTIGATOR": "Investigator rules",
+    r".*(HISTORY|SUPER)": "the marks of History and Super rules",
+    r"[BS\d/-]*\d-?[OMP][-BS\d/OMP]*H": "hexagonal rules with letters",
 }
+_MAP = re.compile(r"MAP([\w+/]{86}|[\w+/]{22}|[\w+/]{6})(?:==)?(?:/(\d{1,3}))?", re.ASCII | re.IGNORECASE)
 
 
 def parse_rule(text: str) -> Rule:
@@ -39,6 +40,8 @@ def parse_rule(text: str) -> Rule:
     try:
         if len(compact) > _MAX_LENGTH:
             raise RuleError(f"longer than {_MAX_LENGTH} characters")
+        if "_" not in text and (table := _MAP.fullmatch("".join(text.split()))):
+            return Rule.of_shapes(*shapes.from_map(table[1], int(table[2] or 2)), int(table[2] or 2))
         for spelling, read in _SPELLINGS.items():
             if match := re.fullmatch(spelling, compact, re.ASCII):
                 return read(*match.groups(""))
@@ -51,6 +54,8 @@ def _why_unknown(text: str, compact: str) -> str:
     for spelling, family in _UNSUPPORTED.items():
         if re.fullmatch(spelling, compact):
             return f"{family} are not supported"
+    if compact.startswith("MAP"):
+        return "MAP takes 86, 22 or 6 characters of base 64"
     names = {named.name.upper(): named.name for named in NAMED_RULES}
     if near := difflib.get_close_matches(text.upper(), names, n=1):
         return f"no rule has that name; did you mean {names[near[0]]}?"
@@ -85,8 +90,17 @@ def _counts(text: str, neighbourhood: Neighbourhood) -> frozenset[int]:
     return counts
 
 
-def _flat(birth: str, survival: str) -> Rule:
-    return Rule(_digits(birth), _digits(survival))
+def _flat(birth: str, survival: str, mark: str, states: str = "", mark_after_states: str = "") -> Rule:
+    neighbourhood = FLAT_LETTERS[mark or mark_after_states]
+    if not re.search("[A-Z]", birth + survival):
+        return Rule(_digits(birth), _digits(survival), neighbourhood, int(states or 2))
+    if neighbourhood != MOORE:
+        raise RuleError("letters after a count need all eight neighbours, so they cannot go with V or H")
+    return Rule.of_shapes(shapes.from_letters(birth), shapes.from_letters(survival), MOORE, int(states or 2))
+
+
+def _survival_first(survival: str, birth: str, *ending: str) -> Rule:
+    return _flat(birth, survival, *ending)
 
 
 def _lifeplus(dimensions: str, body: str) -> Rule:
@@ -140,13 +154,14 @@ def _softology(survival: str, birth: str, states: str, letter: str) -> Rule:
     return Rule(_numbers(birth), _numbers(survival), ALL_ORDERS if letter == "M" else FACES, int(states))
 
 
-_LIST = r"(-|[\d,]*)"
+_PART = r"(-|(?:\d(?:-?[ACEIJKNQRTWYZ]+)?,?)*)"
+_ENDING = r"([VH]?)(?:/[CG]?(\d{1,9})([VH]?))?"
 _SPELLINGS: dict[str, Callable[..., Rule]] = {
-    rf"B{_LIST}/?S{_LIST}": _flat,
-    rf"B{_LIST}/{_LIST}": _flat,
-    r"B(\d+)()": _flat,
-    rf"S{_LIST}/?B{_LIST}": lambda survival, birth: _flat(birth, survival),
-    r"S?(\d*)/B?(\d*)": lambda survival, birth: _flat(birth, survival),
+    rf"B{_PART}(?:[/_]?S|/){_PART}{_ENDING}": _flat,
+    rf"B(?=\d){_PART}()([VH]?)": _flat,
+    rf"S{_PART}[/_]?B{_PART}{_ENDING}": _survival_first,
+    rf"S?{_PART}/B?{_PART}{_ENDING}": _survival_first,
+    rf"G(\d{{1,9}})B{_PART}S{_PART}([VH]?)": lambda states, birth, survival, mark: _flat(birth, survival, mark, states),
     r"D(\d+):(.*)": _lifeplus,
     r"3D([-\d,.]*)/([-\d,.]*)([FVECH]?)": _golly,
     r"(\d)(\d)(\d)(\d)": _bays,

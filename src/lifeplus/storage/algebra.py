@@ -15,6 +15,7 @@ from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells
 from lifeplus.storage.points import among, inside
 from lifeplus.storage.quadtree import Quadtree
+from lifeplus.storage.tile_set import TileSet
 
 
 def equal(a: Cells, b: Cells) -> bool:
@@ -113,6 +114,12 @@ def one_state(
         return trees.remapped(cells, planes_of)
     if isinstance(cells, BitPlanes):
         return BitPlanes(np.asarray(planes_of(cells.words), np.uint64), cells.box)
+    if isinstance(cells, TileSet):
+        return TileSet(
+            cells.places,
+            np.ascontiguousarray(planes_of(cells.rows.swapaxes(0, 1)).swapaxes(0, 1), np.uint32),
+            cells.origin,
+        )
     points, states = cells.listed()
     digits = np.unpackbits(states[np.newaxis], axis=0, count=cells.planes, bitorder="little")
     points = points[among_states(digits) & 1 > 0]

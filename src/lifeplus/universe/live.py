@@ -6,7 +6,6 @@ from time import perf_counter
 from lifeplus.pattern import Pattern
 from lifeplus.universe.lookout import Lookout
 from lifeplus.universe.outcome import Outcome
-from lifeplus.universe.pilot import Snapshot
 from lifeplus.universe.universe import Universe
 
 
@@ -15,7 +14,7 @@ class LiveUniverse(Universe):
 
     def __init__(self, history: Sequence[Pattern]) -> None:
         super().__init__(history[-1])
-        *earlier, start = (Snapshot(pattern.generation, pattern.storage) for pattern in history)
+        *earlier, start = map(self._snapshot_of, history)
         self._lookout = Lookout(start, earlier)
 
     @property

@@ -15,6 +15,7 @@ from lifeplus.placing import settled_in
 from lifeplus.quantities import counted, whole_number
 from lifeplus.rules import Rule
 from lifeplus.space import Space
+from lifeplus.storage import algebra
 from lifeplus.universe.autopilot import Autopilot
 from lifeplus.universe.lookout import Ending, Lookout
 from lifeplus.universe.outcome import Outcome
@@ -70,11 +71,16 @@ class Universe:
         if not isinstance(pattern, Pattern):
             raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
         self._start = settled_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
-        start = Snapshot(self._start.generation, self._start.storage)
+        start = self._snapshot_of(self._start)
         self._pilot = _pilot_for(self.world, start, engine, threads)
         self._lookout = Lookout(start)
         self._ending: Ending | None = None
         self._pattern = self._start
+
+    def _snapshot_of(self, pattern: Pattern) -> Snapshot:
+        """See `Rule.planes`."""
+        odd = self.rule.strobes and pattern.generation % 2
+        return Snapshot(pattern.generation, algebra.one_state(pattern.storage, 2) if odd else pattern.storage)
 
     @property
     def world(self) -> World:
@@ -110,6 +116,8 @@ class Universe:
     @property
     def populations(self) -> dict[int, int]:
         """The number of cells in each of the rule's colours or states."""
+        if self.rule.top_state == 1:
+            return {1: self.population}
         return dict.fromkeys(range(1, self.rule.top_state + 1), 0) | self._pilot.now().cells.state_counts()
 
     @property
@@ -120,6 +128,7 @@ class Universe:
     def pattern(self) -> Pattern:
         if self._pattern.generation != self.generation:
             cells = self._pilot.now().cells.detached()
+            cells = algebra.one_state(cells) if self.rule.strobes else cells
             self._pattern = replace(self._start, storage=cells, generation=self.generation)
         return self._pattern
 
@@ -209,6 +218,9 @@ class Universe:
                 return
             counts = [len(births) for births in self.wall_births()] if counts else []
             self.step()
+
+    def _repr_png_(self) -> bytes:
+        return self.pattern._repr_png_()
 
     def __repr__(self) -> str:
         return f"<Universe {self.world}: generation {self.generation:,}, {counted(self.population, 'cell')}>"

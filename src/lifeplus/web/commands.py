@@ -16,6 +16,7 @@ from lifeplus.box import Box
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
 from lifeplus.quantities import MAX_COUNT, parse_count
+from lifeplus.render import films, pictures
 from lifeplus.rules.neighbourhood import of_orders
 from lifeplus.web.frames import MAX_BLOCKS, Window
 from lifeplus.web.status import Json
@@ -24,6 +25,7 @@ from lifeplus.world import WorldChoice
 
 WELCOME = "gosper-glider-gun"
 MAX_STROKE = 100_000
+_PICTURE_SIDE = 1200
 
 Cell = Annotated[list[int], Field(min_length=2, max_length=3)]
 Pair = tuple[int, int]
@@ -32,7 +34,10 @@ Counts = Annotated[frozenset[Annotated[int, Field(ge=0, le=26)]], Field(max_leng
 Speed = Annotated[float, Field(ge=0.1, le=1e9)] | Literal["max", "doubling"]
 F = TypeVar("F", bound=Callable[..., Any])
 
-_COMMANDS: dict[str, Callable[..., Json | None]] = {}
+Errand = Callable[[], Json]
+"""Slow work on a scene that was taken beforehand. It runs beside later commands, and its answer comes when it ends."""
+
+_COMMANDS: dict[str, Callable[..., Json | Errand | None]] = {}
 
 
 def command(method: F) -> F:
@@ -45,7 +50,7 @@ class Commands:
         self.bench, self.start = bench, start
         self.window: Window | None = None
 
-    def obey(self, name: object, arguments: Json) -> Json | None:
+    def obey(self, name: object, arguments: Json) -> Json | Errand | None:
         """The answer, for commands that have one."""
         if not isinstance(name, str) or name not in _COMMANDS:
             raise LifeError(f"there is no command {quoted(name)}")
@@ -204,6 +209,8 @@ class Commands:
     ) -> None:
         """The present rule with other counts, and in a volume other orders of neighbours."""
         rule = self.bench.scene.world.rule
+        if rule.by_shape:
+            raise LifeError(f"the rule {rule} is no list of counts")
         neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
         possible = frozenset(range(len(neighbourhood) + 1))
         rule = replace(rule, birth=birth & possible, survival=survival & possible, neighbourhood=neighbourhood)
@@ -226,8 +233,25 @@ class Commands:
         return {"text": documents.to_document(self.bench.scene)}
 
     @command
-    def export(self, format: Line) -> Json:
-        return {"data": base64.b64encode(self.bench.scene.now.to_text(format).encode(errors="replace")).decode()}
+    def export(self, format: Line) -> Errand:
+        pattern = self.bench.scene.now
+        return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
+
+    @command
+    def picture(self, format: Literal["png", "gif", "plot"], view: Line | None = None) -> Errand:
+        now, start = self.bench.scene.now, self.bench.scene.chapter.start
+        paint = pictures.painter(now.dimensions, view)
+        played = now.generation - start.generation or films.USUAL_PLOTTED
+        stride = -(-played // films.USUAL_PLOTTED)
+        return {
+            "png": lambda: _file(pictures.png(now, view, _PICTURE_SIDE), "png"),
+            "gif": lambda: _file(films.gif(now, paint), "gif"),
+            "plot": lambda: _file(films.plot(start, played // stride + 1, stride, _PICTURE_SIDE), "png"),
+        }[format]
+
+
+def _file(data: bytes, extension: str) -> Json:
+    return {"data": base64.b64encode(data).decode(), "extension": extension}
 
 
 def _named(name: str, seed: int | None) -> sources.Source:

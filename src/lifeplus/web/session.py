@@ -7,7 +7,9 @@ effect of all commands up to `done`, and `failure`, when stepping had to stop.
 
 import asyncio
 import json
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from time import perf_counter
 
@@ -23,6 +25,7 @@ from lifeplus.workbench import Scene, Workbench, documents
 
 MAX_MESSAGE_BYTES = 64 << 20
 _FRAMES_IN_FLIGHT = 2
+_MOST_ERRANDS = 3
 _SEEN = '{"type":"seen"}'
 _SECONDS_BETWEEN_SAVES_IN_PLAY = 5
 _REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
@@ -41,6 +44,7 @@ class Session:
         self._done: tuple[int, Scene] = 0, self._bench.scene
         """The last command's id, and the scene that it left."""
         self._obeying = False
+        self._errands: set[asyncio.Task[None]] = set()
 
     def _from_thread(self, callback: Callable[[], None]) -> Callable[[], None]:
         def call() -> None:
@@ -64,7 +68,7 @@ class Session:
             with suppress(WebSocketDisconnect):
                 done.pop().result()
         finally:
-            for task in tasks:
+            for task in [*tasks, *self._errands]:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             await asyncio.to_thread(self._bench.close)
@@ -75,25 +79,45 @@ class Session:
                 self._obeying = True
                 reply = await asyncio.to_thread(self._reply_to, message.get("text"))
                 self._obeying = False
-                await self._socket.send_json(reply)
+                await self._answer(reply)
                 self._touch()
             elif self._unseen:
                 self._unseen -= 1
                 self._room.release()
 
     def _reply_to(self, text: str | None) -> Json:
-        number, reply = self._done[0], dict[str, object](type="reply", id=None)
-        with notes_collected() as notes:
-            try:
-                fields = _fields(text)
-                if isinstance(given := fields.pop("id", None), int):
-                    reply["id"] = number = given
-                reply["answer"] = self._commands.obey(fields.pop("type", None), fields)
-            except (LifeError, MemoryError) as error:
-                reply["error"] = str(error) or "the machine ran out of memory"
+        reply: Json = {"type": "reply", "id": None}
+
+        def obey() -> object:
+            fields = _fields(text)
+            if isinstance(number := fields.pop("id", None), int):
+                reply["id"] = number
+            return self._commands.obey(fields.pop("type", None), fields)
+
+        reply |= _attempted(obey)
         scene, state = status(self._bench)
-        self._done = number, scene
-        return reply | {"notes": notes, "status": state}
+        self._done = reply["id"] if isinstance(reply["id"], int) else self._done[0], scene
+        return reply | {"status": state}
+
+    async def _answer(self, reply: Json) -> None:
+        """The reply to an errand has no status, which would be out of date."""
+        errand = reply.get("answer")
+        if not callable(errand):
+            return await self._socket.send_json(reply)
+        late: Json = {"type": "reply", "id": reply["id"]}
+        if len(self._errands) >= _MOST_ERRANDS:
+            return await self._socket.send_json(late | {"error": "too much is being worked on already", "notes": []})
+
+        async def run() -> None:
+            done: Future[Json] = Future()  # a daemon thread, so that no errand holds up the server's exit
+            done.set_running_or_notify_cancel()
+            threading.Thread(target=lambda: done.set_result(_attempted(errand)), daemon=True).start()
+            result = await asyncio.wrap_future(done)
+            with suppress(WebSocketDisconnect, RuntimeError):
+                await self._socket.send_json(late | result)
+
+        self._errands.add(task := asyncio.create_task(run()))
+        return task.add_done_callback(self._errands.discard)
 
     async def _show(self) -> None:
         """A frame is made only once there is room for it, so a slow page gets fewer, and never an old one."""
@@ -139,6 +163,14 @@ class Session:
             saved, saved_id = scene, done
             play_due = perf_counter() + max(_SECONDS_BETWEEN_SAVES_IN_PLAY, _REST_PER_SAVE * took)
             await asyncio.sleep(3 * took)
+
+
+def _attempted(work: Callable[[], object]) -> Json:
+    with notes_collected() as notes:
+        try:
+            return {"answer": work(), "notes": notes}
+        except (LifeError, MemoryError) as error:
+            return {"error": str(error) or "the machine ran out of memory", "notes": notes}
 
 
 def _autosave(scene: Scene, done: int) -> str:

@@ -69,14 +69,15 @@ def _world(world: World) -> Json:
         "text": str(world),
         "rule": str(rule.uncoloured),
         "name": name_of(rule) or name_of(rule.uncoloured),
-        "birth": sorted(rule.birth),
-        "survival": sorted(rule.survival),
+        "birth": None if rule.by_shape else sorted(rule.birth),
+        "survival": None if rule.by_shape else sorted(rule.survival),
         "neighbours": len(rule.neighbourhood),
         "neighbourhood": rule.neighbourhood.mark,
         "states": rule.states,
         "colours": rule.colours,
         "size": [side and str(side) for side in space.sizes],
         "edge": space.edge,
+        "seam": space.seam and space.seam.letter,
         "named": squares.covers(space.board),
     }
 

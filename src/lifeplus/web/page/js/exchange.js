@@ -5,11 +5,12 @@ import { ask, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { isLink, linkTo, readLink } from "./net/links.js";
 import { card, insert } from "./panels/library.js";
-import { isSolid, lab } from "./state.js";
+import { isSolid, lab, settings } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
 const MOST_FILE_MEGABYTES = 45;
-const FORMATS = { flat: ["rle", "mc", "cells"], solid: ["rle3"] };
+const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3"] };
+const PICTURES = ["png", "gif", "plot"];
 
 const openDialog = find("#open-dialog", HTMLDialogElement);
 const saveDialog = find("#save-dialog", HTMLDialogElement);
@@ -95,18 +96,20 @@ export async function shareLink() {
 }
 
 function formats() {
-  return FORMATS[isSolid() ? "solid" : "flat"];
+  return [...FORMATS[isSolid() ? "solid" : "flat"], ...PICTURES];
 }
 
 /** @param {string} format */
 async function download(format) {
   saveDialog.close();
   const name = (lab.status?.name ?? "pattern").replace(/\.\w{1,5}$/, "").slice(0, 80);
-  const { answer } = await send("export", { format });
+  const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
+  if (PICTURES.includes(format)) toast(say("working"));
+  const { answer } = await (PICTURES.includes(format) ? send("picture", { format, view }) : send("export", { format }));
   if (!answer) return;
   const bytes = Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: `${name}.${answer.extension ?? format}` }).click();
+  Object.assign(document.createElement("a"), { href, download: `${name}.${answer.extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

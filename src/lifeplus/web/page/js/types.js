@@ -16,6 +16,7 @@
  * @property {number} colours
  * @property {(string | null)[]} size Null along an unbounded axis.
  * @property {string | null} edge
+ * @property {string | null} seam Golly's letter, if the edges are not joined as on a plain torus.
  * @property {boolean} named Whether its squares have chess names.
  *
  * @typedef {object} Status

@@ -114,7 +114,7 @@ async function resume() {
 function hear(message) {
   if (message.type === "reply") {
     statusAsOf = Math.max(statusAsOf, message.id);
-    lab.status = message.status;
+    lab.status = message.status ?? lab.status;
     announce("status");
     for (const note of message.notes) toast(note);
     awaited.get(message.id)?.(message);

@@ -10,10 +10,12 @@ export function outcomeText({ kind, since, period, shift }) {
 }
 
 /** @param {World} world */
-export function worldText({ name, rule, size, edge, colours }) {
+export function worldText({ name, rule, size, edge, seam, colours }) {
   const title = lab.library.rules.find((named) => named.name === name)?.title[language()];
   const board = size.map((side) => side ?? "∞").join("×");
-  const place = edge ? `${board}, ${say(edge).toLowerCase()}` : say(size.length === 2 ? "plane" : "space");
+  const place = edge
+    ? `${board}, ${seam ? say(`seam${seam}`) : say(edge).toLowerCase()}`
+    : say(size.length === 2 ? "plane" : "space");
   return [title ? `${title} ${rule}` : rule, place, ...(colours > 1 ? [say("inColours", { n: colours })] : [])].join(
     " · ",
   );

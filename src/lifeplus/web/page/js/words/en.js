@@ -110,8 +110,17 @@ export const en = {
   pointerHelp: "The wheel or a pinch zooms. The right button or two fingers pan. Shift and a drag selects.",
 
   // Files
-  "mcTitle": "Macrocell (.mc)",
-  "mcAbout": "For huge, regular patterns. Golly reads it.",
+  lifTitle: "Life 1.06 (.lif)",
+  lifAbout: "A list of coordinates.",
+  pngTitle: "Picture (.png)",
+  pngAbout: "This generation.",
+  gifTitle: "Animation (.gif)",
+  gifAbout: "One period if it repeats, and otherwise the next 120 generations.",
+  plotTitle: "Population plot (.png)",
+  plotAbout: "From the start to this generation, or over the first 1,000.",
+  working: "Working…",
+  mcTitle: "Macrocell (.mc)",
+  mcAbout: "For huge, regular patterns. Golly reads it.",
   chooseFile: "Choose a file, or drop one on the page",
   orPaste: "Or paste a pattern, a link, or squares such as Bb2 Bc2",
   fileTooLarge: "The lab opens up to {n} MB. For more, start it with: lifeplus FILE",
@@ -153,6 +162,10 @@ export const en = {
   "shelf-solid": "Gliders in a volume",
 
   // The world
+  seamT: "shifted torus",
+  seamK: "Klein bottle",
+  seamC: "cross-surface",
+  seamS: "sphere",
   rule: "Rule",
   birth: "A cell is born with this many neighbours",
   survival: "A cell survives with this many",

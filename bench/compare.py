@@ -1,0 +1,104 @@
+"""Compares lifeplus with Golly cell for cell, positions included, on every pattern file under some folders.
+
+    python -m bench.compare FOLDER...
+
+Each file is compared as read, and 100 generations later. The exit status is 1 if any differs without explanation.
+"""
+
+import logging
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import replace
+from multiprocessing import Pool
+from pathlib import Path
+
+import lifeplus as lp
+from bench import golly
+from lifeplus.formats.packing import unpacked
+from lifeplus.storage import algebra
+
+GENERATIONS = 0, 100
+SUFFIXES = {".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".gz"}
+DIFFERS = "DIFFERS"
+MISREADINGS = {  # how a file starts or what it holds, by which Golly 3.3 takes it for something else
+    "an indented or upper-case header": rb"\A(\s*#.*\n)*?([ \t]+[#x]|X ?=)",
+    "a first line of #P, taken for Life 1.05": rb"\A#P ",
+    "live cells that it drops after a '!' line": rb"(?ms)\A!.*^[.O]*[*o][.O*o]*\r?$",
+}
+
+
+def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Pattern:
+    """Macrocell keeps the position. Only QuickLife plays rules that strobe, and it saves none."""
+    marked = re.search(rb"(rule *=|#R) *LifeHistory", unpacked(file.read_bytes())[:200_000])
+    algorithm = "RuleLoader" if marked else "Generations" if universe.rule.states > 2 else "HashLife"
+    algorithm, name = ("QuickLife", "out.rle") if universe.rule.strobes else (algorithm, "out.mc")
+    with tempfile.TemporaryDirectory() as folder:
+        options = "-q", "-q", "-s", f"{golly.PATTERNS.parent}/Rules/", "-o", Path(folder, name)
+        command = ["bgolly", "-a", algorithm, "-m", generation, *options, file]
+        subprocess.run(list(map(str, command)), capture_output=True, check=True)
+        text = Path(folder, name).read_text("latin-1")
+    if name == "out.mc" and not re.search(r"^[\d.*$]", text, re.MULTILINE):
+        return lp.Pattern.from_cells([])
+    return lp.parse(text)
+
+
+def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> bool:
+    start = universe.generation
+    for later in generations:
+        universe.step(start + later - universe.generation)
+        ours, theirs = universe.pattern, golly_cells(file, universe, start + later)
+        if board := universe.space.board:  # Golly keeps cells that are off the board until the first step
+            theirs = (
+                theirs if universe.rule.strobes else replace(theirs, storage=algebra.cropped(theirs.storage, board))
+            )
+        if (ours.normalized() != theirs.normalized()) if universe.rule.strobes else (ours != theirs):
+            return False
+    return True
+
+
+def verdict(file: Path) -> str:
+    logging.getLogger("lifeplus").setLevel(logging.ERROR)
+    try:
+        pattern = lp.load(file)
+    except lp.LifeError as error:
+        family = re.search(r"([^:;(]*) are not supported", str(error))
+        return f"refused: {family[1].strip()}" if family else f"{DIFFERS}: {error}"
+    try:
+        try:
+            universe, outcome = lp.Universe(pattern, threads=1), "agrees"
+        except lp.LifeError as error:
+            if "does not fit" not in str(error):
+                raise
+            universe, outcome = (
+                lp.Universe(pattern, threads=1, clip=True),
+                "does not fit its board; agrees when clipped",
+            )
+        if agrees(file, universe, GENERATIONS):
+            return outcome
+        cause = "the cells differ"
+    except (lp.LifeError, subprocess.CalledProcessError) as error:
+        cause = str(getattr(error, "stdout", error))[-150:]
+    data = unpacked(file.read_bytes())
+    misread = (f"bgolly misreads {what}" for what, sign in MISREADINGS.items() if re.search(sign, data))
+    return next(misread, f"{DIFFERS}: {cause}")
+
+
+def main(folders: list[str]) -> None:
+    files = sorted(file for folder in folders for file in Path(folder).rglob("*") if file.suffix.lower() in SUFFIXES)
+    if not files or not golly.INSTALLED:
+        sys.exit(__doc__ if golly.INSTALLED else golly.MISSING)
+    counts: Counter[str] = Counter()
+    with Pool() as pool:
+        for file, outcome in zip(files, pool.imap(verdict, files, 4), strict=True):
+            counts[outcome.partition(":")[0] if outcome.startswith(DIFFERS) else outcome] += 1
+            if not outcome.startswith(("agrees", "refused")):
+                print(f"{file}: {outcome}", flush=True)
+    print(f"\n{len(files):,} files", *(f"{count:>7,}  {outcome}" for outcome, count in counts.most_common()), sep="\n")
+    sys.exit(DIFFERS in counts)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

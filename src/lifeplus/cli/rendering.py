@@ -1,0 +1,43 @@
+"""`lifeplus render`."""
+
+from pathlib import Path
+
+from lifeplus.cli.progress import progress_shown
+from lifeplus.errors import LifeError, quoted
+from lifeplus.formats.files import check_writable, replacing
+from lifeplus.pattern import Pattern
+from lifeplus.render import films, pictures
+from lifeplus.universe import Universe
+
+
+def render(
+    start: Pattern,
+    output: str,
+    generations: int,
+    frames: int | None,
+    stride: int,
+    fps: float | None,
+    view: str | None,
+    pixels: int,
+) -> None:
+    kind = Path(output).suffix.lower()
+    if kind not in (".png", ".gif"):
+        raise LifeError(f"cannot tell the format of {quoted(output, 200)}: its name should end in .png or .gif")
+    if view == "plot" and kind != ".png":
+        raise LifeError("a plot is saved as .png")
+    if view != "plot" and kind == ".png" and frames not in (None, 1):
+        raise LifeError("--frames needs a .gif, or --view plot")
+    paint = pictures.painter(start.dimensions, None if view == "plot" else view, pixels)
+    check_writable(output)
+    universe = Universe(start)
+    with progress_shown(lambda: universe.progress, generations):
+        universe.step(generations)
+    pattern = universe.pattern
+    if view == "plot":
+        data = films.plot(pattern, frames, stride, pixels)
+    elif kind == ".gif":
+        data = films.gif(pattern, paint, frames, stride, fps)
+    else:
+        data = pictures.png(pattern, view, pixels)
+    with replacing(output) as stream:
+        stream.write(data)

@@ -1,0 +1,79 @@
+"""Whether a cell lives, under a rule that goes by the shape of its neighbourhood."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+
+from lifeplus.box import Point
+from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, choose, gate_count
+from lifeplus.compiler.minimise import minimised
+from lifeplus.compiler.tally import Tally
+from lifeplus.rules import Rule
+from lifeplus.rules.shapes import with_count
+
+_MOST_PARTIAL_COUNTS = 6  # with more, telling each count's shapes apart is slow to work out, and no smaller
+
+
+def lives_by_shape(rule: Rule, alive: Node) -> Node:
+    inputs = [*(alive.at(offset) for offset in rule.neighbourhood.offsets), alive]
+    size = len(inputs) - 1
+    lives = {*rule.birth, *(1 << size | shape for shape in rule.survival)}
+    rows = sorted(range(size + 1), key=lambda k: (*rule.neighbourhood.offsets, (0, 0))[k][::-1])
+    ways = [_decision_diagram(inputs, lives, order) for order in (rows, range(size + 1), [size, *range(size)])]
+    return min([*ways, *_by_counts(rule, inputs)], key=lambda node: gate_count([node]))
+
+
+def among_shapes(alive: Node, offsets: Sequence[Point], shapes: Collection[int], bits: Sequence[int]) -> Node:
+    """Whether the cells at a few offsets, which stand for those bits of a shape, make one of the shapes alone."""
+    return minimised(
+        [alive.at(offset) for offset in offsets],
+        lambda values: sum(value << bit for value, bit in zip(values, bits, strict=True)) in shapes,
+    )
+
+
+def _by_counts(rule: Rule, inputs: Sequence[Node]) -> list[Node]:
+    """Count first. Shapes then need telling apart only from others of the same count."""
+    *neighbours, alive = inputs
+    parts = {
+        (count, own): (shapes & with_count(count, rule.neighbourhood))
+        for own, shapes in enumerate((rule.birth, rule.survival))
+        for count in range(len(neighbours) + 1)
+    }
+    whole = {case for case, shapes in parts.items() if shapes == with_count(case[0], rule.neighbourhood)}
+    partial = {case: shapes for case, shapes in parts.items() if shapes and case not in whole}
+    if len(partial) > _MOST_PARTIAL_COUNTS:
+        return []
+    total = Tally.around(alive, rule.neighbourhood.offsets, len(neighbours).bit_length()).tight()
+
+    def in_case(cases: Collection[tuple[int, int]]) -> Node:
+        return total.satisfies(lambda count, values: (count, values[0]) in cases, alive)
+
+    def of_shape(count: int, shapes: Collection[int]) -> Node:
+        return minimised(neighbours, lambda values: _shape(values) in shapes if sum(values) == count else None)
+
+    return [in_case(whole) | any_of(in_case({case}) & of_shape(case[0], shapes) for case, shapes in partial.items())]
+
+
+def _shape(values: Sequence[int]) -> int:
+    return sum(value << k for k, value in enumerate(values))
+
+
+def _decision_diagram(inputs: Sequence[Node], true_for: Collection[int], order: Sequence[int]) -> Node:
+    """Decide on one input at a time, the last of `order` first. Equal and opposite remainders are shared."""
+
+    @cache
+    def decided(table: int, undecided: int) -> Node:
+        everything, half = (1 << (1 << undecided)) - 1, 1 << undecided >> 1
+        if table in (0, everything):
+            return TRUE if table else FALSE
+        if table & 1:
+            return ~decided(table ^ everything, undecided)
+        node, low, high = inputs[order[undecided - 1]], table & (1 << half) - 1, table >> half
+        if_clear, if_set = decided(low, undecided - 1), decided(high, undecided - 1)
+        if low ^ high == (1 << half) - 1:
+            return node ^ if_clear
+        if not low & ~high:
+            return if_clear if low == high else if_clear | node & if_set
+        return choose(node, if_set, if_clear) if high & ~low else if_set | ~node & if_clear
+
+    reordered = (_shape([case >> k & 1 for k in order]) for case in true_for)
+    return decided(sum(1 << case for case in reordered), len(inputs))

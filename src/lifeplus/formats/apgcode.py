@@ -1,0 +1,73 @@
+"""apgcodes, such as `xq4_153`: a prefix that says what an object does, and its cells in the extended Wechsler format.
+
+A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`.
+"""
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase, digits
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.errors import FormatError, quoted
+from lifeplus.pattern import Pattern
+
+_SYMBOLS = digits + ascii_lowercase
+_STRIP = 5
+_LONGEST = 1 << 20
+_CODE = re.compile(
+    r"\s*(?:(3?)x([spq])(\d{1,9})_([-0-9a-z]*)|(yl|ov_|zz_|PATHOLOGICAL|methuselah|messless|megasized)\w*)\s*"
+)
+_BLANKS = re.compile(r"y(.?)|w|x")
+
+
+def recognises(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(_CODE.fullmatch(text))
+
+
+def read(text: str) -> Pattern:
+    code = _CODE.fullmatch(text)
+    assert code
+    solid, kind, number, body, cellless = code.groups()
+    if cellless:
+        raise FormatError(f"the apgcode {quoted(text.strip())} names a kind of growth or of soup, and holds no cells")
+    if "-" in body and not solid:
+        raise FormatError("'-' cannot stand in a flat apgcode")
+    cells = [
+        (x, _STRIP * strip + bit, z)[: 2 + bool(solid)]
+        for z, sheet in enumerate(body.split("-"))
+        for strip, columns in enumerate(_BLANKS.sub(_zeros, sheet).split("z"))
+        for x, symbol in enumerate(columns)
+        if symbol != "0"
+        for bit in range(_STRIP)
+        if _SYMBOLS.index(symbol) >> bit & 1
+    ]
+    if kind == "s" and len(cells) != int(number):
+        raise FormatError(f"the apgcode is cut off or mistyped: it promises {int(number)} cells and holds {len(cells)}")
+    return Pattern.from_cells(cells).normalized()
+
+
+def _zeros(blank: re.Match[str]) -> str:
+    if blank[1] == "":
+        raise FormatError("the apgcode is cut off: it ends in the middle of a gap")
+    return "0" * {"w": 2, "x": 3}.get(blank[0], 4 + _SYMBOLS.index(blank[1] or "0"))
+
+
+def wechsler(cells: NDArray[np.uint8]) -> str:
+    """Of an array of 0s and 1s, indexed [y, x] or [z, y, x], as it stands."""
+    if cells.ndim == 3:
+        return "-".join(wechsler(sheet).rstrip("z") for sheet in cells)  # no strip ends in a gap, so none in `yz`
+    strips = np.pad(cells, ((0, -len(cells) % _STRIP), (0, 0))).reshape(-1, _STRIP, cells.shape[1])
+    symbols = np.frombuffer(_SYMBOLS.encode(), np.uint8)[(1 << np.arange(_STRIP)) @ strips]
+    return "z".join(re.sub("0{2,39}", _gap, strip.tobytes().decode().rstrip("0")) for strip in symbols)
+
+
+def _gap(zeros: re.Match[str]) -> str:
+    return {2: "w", 3: "x"}.get(len(zeros[0])) or "y" + _SYMBOLS[len(zeros[0]) - 4]
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    from lifeplus.identify import apgcode_of  # the code says what the pattern does, so it has to be played
+
+    yield apgcode_of(pattern) + "\n"
