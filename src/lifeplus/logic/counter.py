@@ -1,0 +1,99 @@
+"""A ripple counter: a gun, and a zigzag of semi-Snarks with the lowest bit on the right.
+
+A semi-Snark's middle block has two places, 0 and 1. A glider turns 0 into 1 and is lost, or turns 1 into 0 and is
+reflected to the next semi-Snark as the carry.
+
+A long carry outlasts several pulses, so the blocks alone would never show 8. The reading is the sum of what each stage
+holds and of the gliders flying towards it, times the stage's weight. No step of a carry changes that sum.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import product
+
+from lifeplus.logic.lanes import HERE, Lane
+from lifeplus.logic.machinery import Machine, assembled
+from lifeplus.logic.parts import EATER, SEMI_SNARK, SEMI_SNARK_EXIT, SIMKIN_GUN
+from lifeplus.logic.shapes import Shape, box_of, film, joined
+from lifeplus.logic.switch import REACH, Switch
+
+BITS = tuple(f"bit{place}" for place in range(4))
+PERIOD = SIMKIN_GUN.period
+"""Generations per count."""
+
+# Distances along a lane, in cells.
+_TO_SWITCH = 4  # from the gun
+_TO_COUNTING = 7  # from the switch, and out of its reach
+_TO_FIRST_STAGE = 10  # from there
+_TO_NEXT_STAGE = 20  # from an exit, as is the next
+_TO_EATER = 10
+
+# Times at a semi-Snark: a glider is still outside its box, is wholly inside, and has left it at rest.
+_OUTSIDE, _TAKEN_IN, _AT_REST = -32, -16, 56
+
+
+def number(reading: Mapping[str, bool]) -> int:
+    return sum(reading[bit] << place for place, bit in enumerate(BITS))
+
+
+@cache
+def binary_counter() -> Machine:
+    # Timed so that pulse k is counted at generation k * PERIOD.
+    counting = Lane((0, 0), (-1, 1), PERIOD)
+    switch = counting.ahead(-_TO_COUNTING)
+    stages = [_Stage(counting, _TO_FIRST_STAGE)]
+    while len(stages) < len(BITS):
+        stages.append(_Stage(stages[-1].exit, _TO_NEXT_STAGE))
+    ends = [SIMKIN_GUN.on(switch.ahead(-_TO_SWITCH)), EATER.on(stages[-1].exit.ahead(_TO_EATER))]
+
+    def bits_in(live: Shape) -> dict[str, bool]:
+        total = sum(stage.pulses(live) << place for place, stage in enumerate(stages))
+        return {bit: bool(total >> place & 1) for place, bit in enumerate(BITS)}
+
+    return assembled(
+        "binary-counter",
+        f"Counts a gun's gliders in {len(BITS)} bits: each reflector holds one, and passes every second glider on.",
+        joined([*ends, *(stage.reflector for stage in stages)]),
+        {"count": Switch(switch, default=True)},
+        outputs={bit: stage.label for bit, stage in zip(BITS, stages, strict=True)},
+        outputs_in=bits_in,
+        delay=PERIOD + counting.arrival - (switch.arrival + REACH[0]),  # a pulse may be lost as the switch opens
+    )
+
+
+class _Stage:
+    """A semi-Snark, and the lane that leads to it from `entry`."""
+
+    def __init__(self, entry: Lane, distance: int) -> None:
+        lane = entry.ahead(distance)
+        self.reflector = SEMI_SNARK.on(lane)
+        self.exit = lane.then(SEMI_SNARK_EXIT)
+        self.label = lane.at(-1, 20)
+        self._approach = lane.stretch(entry.arrival - lane.arrival, _TAKEN_IN)
+        self._window = lane.placed(_window())
+        self._held = {lane.placed(view): held for view, held in _held_by_view().items()}
+
+    def pulses(self, live: Shape) -> int:
+        """A wrecked semi-Snark holds none."""
+        return len(self._approach.gliders(live)) + self._held.get(live & self._window, 0)
+
+
+@cache
+def _window() -> Shape:
+    (left, top), (right, bottom) = box_of(SEMI_SNARK.on(HERE))
+    return frozenset(product(range(left, right + 1), range(top, bottom + 1)))
+
+
+@cache
+def _held_by_view() -> dict[Shape, int]:
+    """Each way that a working semi-Snark can look, found by playing two gliders into one, and the pulses it then holds.
+
+    It holds 2 from taking in the second glider until the carry is at the exit, where the next stage's approach begins.
+    """
+    views, reflector = {}, SEMI_SNARK.on(HERE)
+    for bit in 0, 1:
+        for time, shape in enumerate(film(reflector | HERE.glider(_OUTSIDE), _AT_REST - _OUTSIDE), _OUTSIDE):
+            held = bit + (time >= _TAKEN_IN)
+            reflector = shape & _window()
+            views[reflector] = held % 2 if time >= SEMI_SNARK_EXIT.arrival else held
+    return views

@@ -1,0 +1,66 @@
+"""Lanes: where and when gliders travel. Every part is placed by naming a point on one."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from lifeplus.box import Point
+from lifeplus.logic.shapes import Shape, drawn, film
+
+GENERATIONS_PER_CELL = 4
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A point on a glider's path, with coordinates of its own.
+
+    In those the glider heads right and down, and at time 0 it is `bo$2bo$3o!` with its corner at (0, 0). Parts are
+    drawn once, in these coordinates, and the lane mirrors and moves them into place.
+    """
+
+    origin: Point
+    heading: Point
+    """(±1, ±1): which way the lane's own x and y run on the board."""
+    arrival: int
+    """The generation at which the first glider can be here."""
+
+    def at(self, x: int, y: int) -> Point:
+        return self.origin[0] + self.heading[0] * x, self.origin[1] + self.heading[1] * y
+
+    def placed(self, shape: Shape) -> Shape:
+        return frozenset(self.at(*cell) for cell in shape)
+
+    def then(self, other: "Lane") -> "Lane":
+        """The lane that `other` describes in this one's coordinates and time."""
+        heading = self.heading[0] * other.heading[0], self.heading[1] * other.heading[1]
+        return Lane(self.at(*other.origin), heading, self.arrival + other.arrival)
+
+    def ahead(self, cells: int) -> "Lane":
+        """Farther along the same path, or back if negative."""
+        return self.then(Lane((cells, cells), (1, 1), cells * GENERATIONS_PER_CELL))
+
+    def glider(self, time: int) -> Shape:
+        """The glider that passed this point `time` generations ago."""
+        cells, phase = divmod(time, GENERATIONS_PER_CELL)
+        return self.ahead(cells).placed(_glider_phases()[phase])
+
+    def stretch(self, start: int, stop: int) -> "Stretch":
+        return Stretch(tuple(self.glider(time) for time in range(start, stop)))
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A glider at each of some consecutive times. In a stream of period p, p of them always hold exactly one."""
+
+    places: tuple[Shape, ...]
+
+    def gliders(self, live: Shape) -> list[Shape]:
+        return [place for place in self.places if place <= live]
+
+
+HERE = Lane((0, 0), (1, 1), 0)
+"""Any lane, as it sees itself."""
+
+
+@cache
+def _glider_phases() -> list[Shape]:
+    return film(drawn("bo$2bo$3o!"), GENERATIONS_PER_CELL - 1)

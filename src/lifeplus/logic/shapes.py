@@ -1,0 +1,33 @@
+"""Shapes: the few live cells of a part or a machine, as sets."""
+
+from collections.abc import Iterable
+
+from lifeplus.box import Box, Point
+from lifeplus.formats import parse
+from lifeplus.pattern import Pattern
+from lifeplus.universe import Universe
+
+Shape = frozenset[Point]
+
+
+def shape_of(pattern: Pattern) -> Shape:
+    return frozenset(map(tuple, pattern.cells().tolist()))
+
+
+def drawn(rle: str, corner: Point = (0, 0)) -> Shape:
+    return shape_of(parse(rle).shifted(corner))
+
+
+def joined(shapes: Iterable[Shape]) -> Shape:
+    return frozenset().union(*shapes)
+
+
+def box_of(shape: Shape) -> Box:
+    xs, ys = zip(*shape, strict=True)
+    return Box((min(xs), min(ys)), (max(xs), max(ys)))
+
+
+def film(shape: Shape, generations: int) -> list[Shape]:
+    """The shape, and each of that many generations after it."""
+    universe = Universe(Pattern.from_cells(shape), engine="sparse")
+    return [shape_of(step.pattern) for step in universe.trace(generations)]

@@ -1,0 +1,38 @@
+"""An input: a place on a lane where an eater may stand. Without it the stream flows, and the input is on."""
+
+from functools import cache
+
+from lifeplus.logic.lanes import HERE, Lane
+from lifeplus.logic.parts import EATER
+from lifeplus.logic.shapes import Shape, film, joined
+
+# Before the first of these times a glider is clear of the eater and its meals; from the second on it is safely past.
+REACH = (-16, 26)
+
+
+class Switch:
+    """In a stream of period 30 some glider is always within reach, so throwing the switch takes that glider too."""
+
+    def __init__(self, lane: Lane, default: bool) -> None:
+        self.default = default
+        self.label = lane.at(-3, 8)
+        self.eater = EATER.on(lane)
+        meal = [lane.placed(shape) for shape in _meal()]
+        self._unmoved = self.eater.intersection(*meal)
+        self._near = lane.stretch(*REACH)
+        self._footprint = joined(meal)
+
+    def is_on(self, live: Shape) -> bool:
+        return not self._unmoved <= live
+
+    def in_the_way(self, live: Shape) -> Shape:
+        """What to clear before the eater comes or as it goes: whole gliders, and the eater with its meal."""
+        return joined(self._near.gliders(live)) | (self._footprint & live)
+
+
+@cache
+def _meal() -> list[Shape]:
+    """The eater in every shape that it takes while eating, with what is left of the glider."""
+    eater, start = EATER.on(HERE), REACH[0]
+    shapes = film(eater | HERE.glider(start), -start)
+    return [shape for time, shape in enumerate(shapes, start) if shape != eater | HERE.glider(time)]
