@@ -15,7 +15,7 @@ def _glued(space: Space, outside: Points) -> Points:
     assert space.seam
     assert space.board
     corner = np.array(space.board.min, np.int64)
-    return space.seam.glued(outside - corner, space.board.size) + corner
+    return np.asarray(space.seam.glued(outside - corner, space.board.size) + corner)
 
 
 def with_ghosts(space: Space, cells: Listing) -> Listing:

@@ -1,9 +1,11 @@
 """apgcodes, such as `xq4_153`: a prefix that says what an object does, and its cells in the extended Wechsler format.
 
-A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`.
+A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`. Ageing
+states are the bit planes of the state, least first, joined by `_`.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from string import ascii_lowercase, digits
 
@@ -14,10 +16,10 @@ from lifeplus.errors import FormatError, quoted
 from lifeplus.pattern import Pattern
 
 _SYMBOLS = digits + ascii_lowercase
-_STRIP = 5
+STRIP = 5
 _LONGEST = 1 << 20
 _CODE = re.compile(
-    r"\s*(?:(3?)x([spq])(\d{1,9})_([-0-9a-z]*)|(yl|ov_|zz_|PATHOLOGICAL|methuselah|messless|megasized)\w*)\s*"
+    r"\s*(?:(3?)x([spq])(\d{1,9})_([-_0-9a-z]*)|(yl|ov_|zz_|PATHOLOGICAL|methuselah|messless|megasized)\w*)\s*"
 )
 _BLANKS = re.compile(r"y(.?)|w|x")
 
@@ -34,18 +36,20 @@ def read(text: str) -> Pattern:
         raise FormatError(f"the apgcode {quoted(text.strip())} names a kind of growth or of soup, and holds no cells")
     if "-" in body and not solid:
         raise FormatError("'-' cannot stand in a flat apgcode")
-    cells = [
-        (x, _STRIP * strip + bit, z)[: 2 + bool(solid)]
-        for z, sheet in enumerate(body.split("-"))
-        for strip, columns in enumerate(_BLANKS.sub(_zeros, sheet).split("z"))
-        for x, symbol in enumerate(columns)
-        if symbol != "0"
-        for bit in range(_STRIP)
-        if _SYMBOLS.index(symbol) >> bit & 1
-    ]
+    cells: Counter[tuple[int, ...]] = Counter()
+    for plane, layer in enumerate(body.split("_")):
+        cells.update({cell[: 2 + bool(solid)]: 1 << min(plane, 8) for cell in _cells(layer)})
     if kind == "s" and len(cells) != int(number):
         raise FormatError(f"the apgcode is cut off or mistyped: it promises {int(number)} cells and holds {len(cells)}")
-    return Pattern.from_cells(cells).normalized()
+    return Pattern.from_cells(cells, list(cells.values())).normalized()
+
+
+def _cells(layer: str) -> Iterator[tuple[int, int, int]]:
+    for z, sheet in enumerate(layer.split("-")):
+        for strip, columns in enumerate(_BLANKS.sub(_zeros, sheet).split("z")):
+            for column in re.finditer("[^0]", columns):
+                value = _SYMBOLS.index(column[0])
+                yield from ((column.start(), STRIP * strip + bit, z) for bit in range(STRIP) if value >> bit & 1)
 
 
 def _zeros(blank: re.Match[str]) -> str:
@@ -58,8 +62,8 @@ def wechsler(cells: NDArray[np.uint8]) -> str:
     """Of an array of 0s and 1s, indexed [y, x] or [z, y, x], as it stands."""
     if cells.ndim == 3:
         return "-".join(wechsler(sheet).rstrip("z") for sheet in cells)  # no strip ends in a gap, so none in `yz`
-    strips = np.pad(cells, ((0, -len(cells) % _STRIP), (0, 0))).reshape(-1, _STRIP, cells.shape[1])
-    symbols = np.frombuffer(_SYMBOLS.encode(), np.uint8)[(1 << np.arange(_STRIP)) @ strips]
+    strips = np.pad(cells, ((0, -len(cells) % STRIP), (0, 0))).reshape(-1, STRIP, cells.shape[1])
+    symbols = np.frombuffer(_SYMBOLS.encode(), np.uint8)[(1 << np.arange(STRIP)) @ strips]
     return "z".join(re.sub("0{2,39}", _gap, strip.tobytes().decode().rstrip("0")) for strip in symbols)
 
 

@@ -13,15 +13,15 @@ from lifeplus.rules import LIFE
 from lifeplus.world import World, parse_world
 
 _MARK = re.compile(r"^[ \t]*#Life[ \t]*1\.0[56]", re.MULTILINE | re.IGNORECASE)
-_UNMARKED = re.compile(r"\s*(#.*\s*)*?#P.*\s*[.*]+[ \t]*(\n|\Z)")
+_UNMARKED = re.compile(r"^#P.*\n[.*]+[ \t]*$", re.MULTILINE)
 _NUMBER = r"[-+]?[0-9]{1,18}"
 _PAIR = re.compile(rf"({_NUMBER})[ \t,]+({_NUMBER})")
 _RUN = re.compile(r"([0-9]{0,4})([.*oO])")
-_NO_PAIR = re.compile(rf"^(?![ \t]*{_NUMBER}[ \t]+{_NUMBER}[ \t]*$).*\S.*", re.MULTILINE)
+_NO_PAIR = re.compile(rf"^(?![ \t]*{_NUMBER}[ \t]+{_NUMBER}[ \t]*$)[ \t]*\S.*", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:
-    return bool(_MARK.search(text, 0, START_LIMIT) or _UNMARKED.match(text, 0, START_LIMIT)) and not re.search(
+    return bool(_MARK.search(text, 0, START_LIMIT) or _UNMARKED.search(text, 0, START_LIMIT)) and not re.search(
         r"^[ \t]*x[ \t]*=", text[:START_LIMIT], re.MULTILINE
     )
 

@@ -15,7 +15,7 @@ class LiveUniverse(Universe):
     def __init__(self, history: Sequence[Pattern]) -> None:
         super().__init__(history[-1])
         *earlier, start = map(self._snapshot_of, history)
-        self._lookout = Lookout(start, earlier)
+        self._lookout = Lookout(self.world, start, earlier)
 
     @property
     def outcome(self) -> Outcome | None:

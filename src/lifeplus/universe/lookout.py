@@ -14,9 +14,12 @@ from typing import NamedTuple
 
 from lifeplus import memory
 from lifeplus.box import Point, subtracted
+from lifeplus.objects import Ash
 from lifeplus.storage import Cells, algebra, fingerprint
 from lifeplus.universe.outcome import Outcome
 from lifeplus.universe.pilot import Pilot, Snapshot
+from lifeplus.universe.settling import Settling
+from lifeplus.world import World
 
 _MAX_SAMPLES = 1 << 16
 _MAX_CHECKPOINTS = 24
@@ -29,10 +32,12 @@ _SHORT_LAG = 16
 class Ending(NamedTuple):
     outcome: Outcome
     stop: Snapshot
-    """Generation since + period, or since if extinct."""
+    """Generation since + period, or since if there is no period."""
 
     def at(self, generation: int, pilot: Pilot) -> Snapshot:
-        """Any generation from the stop on, in less than a period's work."""
+        """Any generation from the stop on, in less than a period's work if there is a period."""
+        if self.outcome.kind == "settled":
+            return pilot.later(self.stop, generation - self.stop.generation)
         periods, rest = divmod(generation - self.stop.generation, self.outcome.period or 1)
         cells = pilot.later(self.stop, rest).cells
         if self.outcome.shift and cells.bounds:
@@ -41,9 +46,10 @@ class Ending(NamedTuple):
 
 
 class Lookout:
-    def __init__(self, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
+    def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
         """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
         self._checkpoints = [*earlier, start]
+        self._settling = Settling(world)
         self._restart(start.generation)
 
     def _restart(self, generation: int) -> None:
@@ -65,15 +71,17 @@ class Lookout:
             return None
         if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
             self._restart(now.generation)
-        self._looked_at = now.generation
+        at_stop, self._looked_at = now.generation == self.next_stop(self._looked_at), now.generation
         if not now.cells.population:
-            (stop,) = self._earliest(pilot, lambda cells: not cells.population, now.generation)
+            (stop,) = self._earliest(pilot, lambda seen: not seen.cells.population, now.generation)
             return Ending(Outcome("extinct", stop.generation), stop)
         key = self._key(pilot, now.cells)
         self._seconds_per_look = perf_counter() - started
         if ending := self._confirmed(pilot, now, self._samples.get(key)):
             return ending
         self._record(key, now)
+        if ending := self._settled(pilot, self._settling.look(now, at_stop)):
+            return ending
         scan_cost = self._widest_gap * (self._seconds_per_look + 50e-6)
         return self.scan(pilot) if perf_counter() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
 
@@ -91,11 +99,28 @@ class Lookout:
         self._scanned_at = perf_counter()
         return None
 
+    def last_look(self, pilot: Pilot) -> Ending | None:
+        """Straight after a look, when the game is not to go on."""
+        return self.scan(pilot) or self._settled(pilot, self._settling.last_look(pilot.now()))
+
+    def _settled(self, pilot: Pilot, ash: Ash | None) -> Ending | None:
+        """The game has settled since the first generation that is just the present ash, wound back."""
+        if ash is None:
+            return None
+        now = pilot.generation
+
+        def is_ash(seen: Snapshot) -> bool:
+            back = seen.generation - now
+            return seen.cells.population == ash.population_at(back) and algebra.equal(seen.cells, ash.at(back))
+
+        (stop,) = self._earliest(pilot, is_ash, now)
+        return Ending(Outcome("settled", stop.generation), stop)
+
     def first_above(self, pilot: Pilot, population: int, after: int) -> Snapshot:
         """A generation since `after` at which the population passed the given one, as it now has."""
         start = next(kept for kept in reversed(self._checkpoints) if kept.generation <= after)
         low = (pilot.later(start, after - start.generation),)
-        return _bisected(pilot, lambda cells: cells.population > population, low, pilot.generation)[0]
+        return _bisected(pilot, lambda seen: seen.cells.population > population, low, pilot.generation)[0]
 
     def _key(self, pilot: Pilot, cells: Cells) -> tuple[int, int]:
         return cells.population, fingerprint.moved(cells.fingerprint(), tuple(-at for at in _anchor(pilot, cells)))
@@ -135,11 +160,11 @@ class Lookout:
             return None
         period, shift = found
 
-        def repeats(cells: Cells, later: Cells) -> bool:
-            return algebra.equal(cells.shifted(shift) if any(shift) else cells, later)
+        def repeats(seen: Snapshot, later: Snapshot) -> bool:
+            return algebra.equal(seen.cells.shifted(shift) if any(shift) else seen.cells, later.cells)
 
         first, stop = self._earliest(pilot, repeats, sampled, period)
-        if not repeats(first.cells, stop.cells):
+        if not repeats(first, stop):
             return None
         kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
         return Ending(Outcome(kind, first.generation, period, shift if any(shift) else None), stop)
@@ -148,7 +173,7 @@ class Lookout:
         """The first generation to pass a test that stays passed, as generation `by` has; and those `lags` later."""
         for checkpoint in [kept for kept in self._checkpoints[:0:-1] if kept.generation < by] + self._checkpoints[:1]:
             probe = (checkpoint, *(pilot.later(checkpoint, lag) for lag in lags))
-            if not test(*(snapshot.cells for snapshot in probe)):
+            if not test(*probe):
                 return _bisected(pilot, test, probe, by)
             by = checkpoint.generation
         return probe
@@ -166,7 +191,7 @@ def _bisected(pilot: Pilot, test: Callable[..., bool], low: tuple[Snapshot, ...]
     while (gap := high - low[0].generation) > 1:
         leap = min(gap // 2, _FIRST_LEAP + low[0].generation - start)  # an early answer is found early
         probe = _leapt(pilot, low, leap)
-        if test(*(snapshot.cells for snapshot in probe)):
+        if test(*probe):
             high, passing = probe[0].generation, probe
         else:
             low = probe

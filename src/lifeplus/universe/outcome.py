@@ -18,7 +18,7 @@ class Outcome:
     """Fields that do not apply are None. Later releases may add kinds."""
 
     kind: str
-    """`extinct`, `still`, `periodic`, `moving`, or `limit` if no end was found."""
+    """`extinct`, `still`, `periodic`, `moving`, `settled`, or `limit` if no end was found."""
     since: int | None = None
     """The first generation of the final behaviour."""
     period: int | None = None
@@ -39,4 +39,6 @@ class Outcome:
             case "moving":
                 every = "generation" if self.period == 1 else f"{self.period:,} generations"
                 return f"moving by {self.shift} every {every}, since generation {self.since:,}"
+            case "settled":
+                return f"settled since generation {self.since:,}: only ash and escaping ships remain"
         return f"no end found: {_REASONS.get(self.reason or '', self.reason)}"

@@ -27,6 +27,7 @@ DEFAULT_LIMIT = 100_000
 _WORTH_JUMPING = 1000  # generations, once the ending is known
 _WORTH_WATCHING = 100_000  # generations, in the hope of an ending
 _SECONDS_PER_WATCH = 0.1
+_FORESIGHT = 32  # generations
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Universe:
         self._start = settled_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
         start = self._snapshot_of(self._start)
         self._pilot = _pilot_for(self.world, start, engine, threads)
-        self._lookout = Lookout(start)
+        self._lookout = Lookout(self.world, start)
         self._ending: Ending | None = None
         self._pattern = self._start
 
@@ -140,7 +141,8 @@ class Universe:
     def _approach(self, goal: int) -> None:
         """Step for a fraction of a second. A repeat, once found, takes it to any far generation at once."""
         distance = goal - self.generation
-        if self._ending and goal > self._ending.stop.generation and distance > _WORTH_JUMPING:
+        repeats = self._ending and self._ending.outcome.kind != "settled"
+        if self._ending and repeats and goal > self._ending.stop.generation and distance > _WORTH_JUMPING:
             self._restart_at(self._ending.at(goal, self._pilot))
         elif not self._ending and distance > _WORTH_WATCHING and self._pilot.gains_from_repeats:
             self._search(goal, perf_counter() + _SECONDS_PER_WATCH, None)
@@ -156,9 +158,10 @@ class Universe:
     ) -> Outcome:
         """Play until the game ends, for at most `limit` more generations.
 
-        It stops at generation `since + period`, or `since` if extinct, unless it was already past that.
+        It stops at generation `since + period`, or `since` if extinct or settled, unless it was already past that.
         """
         start = self.generation
+        looking_hard = limit != 0
         last = None if limit is None else start + whole_number(limit, "the limit")
         deadline = perf_counter() + _as_seconds(seconds)
         if max_population is not None:
@@ -166,7 +169,7 @@ class Universe:
         try:
             reason = None if self._ending else self._search(last, deadline, max_population)
             if reason == "generations":
-                self._ending = self._lookout.scan(self._pilot)
+                self._ending = self._lookout.last_look(self._pilot) if looking_hard else self._lookout.scan(self._pilot)
             if not self._ending:
                 return Outcome("limit", reason=reason)
             stop = self._ending.stop.generation
@@ -212,7 +215,11 @@ class Universe:
             generations = whole_number(generations, "the number of generations")
         last = None if generations is None else self.generation + generations
         counts = [0, 0] if self.space.has_walls else []
+        scout = None if last is not None or self.space.edge else Universe(self.pattern, threads=self._pilot.threads)
         while True:
+            if scout and not self._ending and scout.generation < self.generation + _FORESIGHT:
+                scout.run(_FORESIGHT, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
+                self._ending = scout._ending
             yield Step(self.pattern, *counts)
             if self.generation == last or (last is None and self.run(limit=0).kind != "limit"):
                 return

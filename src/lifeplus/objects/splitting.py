@@ -1,0 +1,154 @@
+"""Splitting a board into objects."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeplus.box import Point
+from lifeplus.errors import LifeError
+from lifeplus.objects.lineage import Lineage, lineage
+from lifeplus.objects.species import Species, species_of
+from lifeplus.rules import Rule
+from lifeplus.rules.neighbourhood import block
+from lifeplus.space import Edge, Space
+from lifeplus.storage import CellList, Cells, Listing
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import among, inside
+from lifeplus.world import World
+
+PERIODS = (4, 32, 160)
+"""Short periods are tried on the whole board, and longer ones only around what is left."""
+MAX_CELLS = 300_000
+_MOST_WORK = 600_000  # cells times generations, for a longer period
+_NEIGHBOURHOOD = 5  # what is left is tried again with all objects within about 2^5 cells
+_SEAM_OVERLAP = 24
+
+
+class Specimen(NamedTuple):
+    species: Species
+    place: Point
+    """Of its first cell."""
+
+    def at(self, generation: int = 0) -> Listing:
+        points, states = self.species.at(generation)
+        return Listing(points + self.place, states)
+
+
+class Split(NamedTuple):
+    specimens: list[Specimen]
+    rest: CellList
+    """The cells that belong to no object: those still active, or of a longer period than was tried."""
+
+    @property
+    def census(self) -> dict[str, int]:
+        """The count of each apgcode, commonest first."""
+        counts = Counter(specimen.species.apgcode for specimen in self.specimens)
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split:
+    """Objects that merely sit close together are counted apart. Walls are ignored, but a plain torus wraps."""
+    if cells.population > MAX_CELLS:
+        raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
+    listed = CellList(*cells.listed())
+    if world.space.edge is Edge.WRAP and world.space.board and not world.space.seam:
+        return _split_torus(world, listed, periods)
+    plane, specimens, rest = world.without_edges, list[Specimen](), listed
+    for period in periods:
+        if not rest.population:
+            break
+        near = _near(specimens, rest)
+        again = _union([rest.listed(), *(one.at() for one, close in zip(specimens, near, strict=True) if close)])
+        if period != periods[0] and again.population * 2 * period > _MOST_WORK:
+            break
+        found, rest = _objects_among(plane, again, period)
+        specimens = [one for one, close in zip(specimens, near, strict=True) if not close] + found
+    return Split(specimens, rest)
+
+
+def _union(parts: Sequence[Listing]) -> CellList:
+    return CellList.from_unsorted(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _near(specimens: Sequence[Specimen], cells: CellList) -> list[bool]:
+    blocks = np.unique(cells.points >> _NEIGHBOURHOOD, axis=0) if specimens else cells.points[:0]
+    around = (blocks[:, np.newaxis] + np.array(block(cells.dimensions), np.int64)).reshape(-1, cells.dimensions)
+    places = np.array([one.place for one in specimens], np.int64).reshape(-1, cells.dimensions)
+    return list(among(places >> _NEIGHBOURHOOD, around).tolist())
+
+
+def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
+    """A family is an object if it is the same after one period and two. By then it has all its sparks."""
+    history = lineage(world, cells, 2 * most_period)
+    times, points, states, families = history
+    order = np.argsort(families, kind="stable")
+    span = 2 * most_period + 1
+    edges = np.searchsorted(families[order] * span + times[order], np.arange((families.max() + 1) * span + 1))
+    specimens = []
+    for family, period in enumerate(_periods(history, order, edges, span).tolist()):
+        if period:
+            part = order[edges[family * span + period] : edges[family * span + period + 1]]
+            shape = points[part] - points[part[0]]
+            if species := _species(world.rule, shape.tobytes(), states[part].tobytes(), period):
+                back = np.multiply(period // species.period, species.shift)
+                specimens.append(Specimen(species, tuple((points[part[0]] - back).tolist())))
+    return _present(specimens, cells)
+
+
+def _periods(history: Lineage, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
+    """For each family, the least p at which a hash of its shape is that at 2p; or 0."""
+    sizes = np.diff(edges)
+    points = history.points[order]
+    shape = (points - np.repeat(points[edges[:-1][sizes > 0]], sizes[sizes > 0], axis=0)).astype(np.uint64)
+    mixed = shape @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93][: shape.shape[1]], np.uint64)
+    mixed += history.states[order]
+    totals = np.cumsum(np.r_[np.uint64(0), (mixed ^ mixed >> np.uint64(29)) * (mixed | np.uint64(1))])
+    hashes, sizes = np.diff(totals[edges]).reshape(-1, span), sizes.reshape(-1, span)
+    once = slice(1, span // 2 + 1)
+    repeats = (hashes[:, once] == hashes[:, 2::2]) & (sizes[:, once] == sizes[:, 2::2]) & (sizes[:, -1:] > 0)
+    return np.where(repeats.any(axis=1), repeats.argmax(axis=1) + 1, 0)
+
+
+@lru_cache(maxsize=4096)
+def _species(rule: Rule, points: bytes, states: bytes, period: int) -> Species | None:
+    cells = Listing(np.frombuffer(points, np.int64).reshape(-1, rule.dimensions), np.frombuffer(states, np.uint8))
+    return species_of(rule, cells, period)
+
+
+def _with_states(cells: Listing) -> Points:
+    return np.column_stack(cells)
+
+
+def _present(specimens: list[Specimen], cells: CellList) -> Split:
+    """Those that are whole on the board already, and are not still forming."""
+    if not specimens:
+        return Split([], cells)
+    parts = [one.at() for one in specimens]
+    sizes, claimed = [len(part.points) for part in parts], Listing(*map(np.concatenate, zip(*parts, strict=True)))
+    whole = np.logical_and.reduceat(
+        among(_with_states(claimed), _with_states(cells.listed())), np.cumsum([0, *sizes[:-1]])
+    )
+    left = ~among(cells.points, claimed.points[np.repeat(whole, sizes)])
+    kept = [one for one, there in zip(specimens, whole, strict=True) if there]
+    return Split(kept, CellList(cells.points[left], cells.states[left]))
+
+
+def _split_torus(world: World, cells: CellList, periods: Sequence[int]) -> Split:
+    """The board is laid out with a strip of its copies all round. An object counts where its first cell is."""
+    board = world.space.board
+    assert board
+    offsets = np.array(block(cells.dimensions)) * board.size
+    points, states = (
+        (offsets[:, np.newaxis] + cells.points).reshape(-1, cells.dimensions),
+        np.tile(cells.states, len(offsets)),
+    )
+    keep = inside(points, board.grown(_SEAM_OVERLAP))
+    plane = World(world.rule, Space.unbounded(cells.dimensions))
+    specimens, rest = split(plane, CellList.from_unsorted(points[keep], states[keep]), periods)
+    places = np.array([one.place for one in specimens], np.int64).reshape(-1, cells.dimensions)
+    own = inside(rest.points, board)
+    counted = [one for one, there in zip(specimens, inside(places, board), strict=True) if there]
+    return Split(counted, CellList(rest.points[own], rest.states[own]))
