@@ -12,7 +12,7 @@ import sys
 import tempfile
 from collections import Counter
 from dataclasses import replace
-from multiprocessing import Pool
+from multiprocessing import get_context
 from pathlib import Path
 
 import lifeplus as lp
@@ -24,16 +24,15 @@ GENERATIONS = 0, 100
 SUFFIXES = {".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".gz"}
 DIFFERS = "DIFFERS"
 MISREADINGS = {  # how a file starts or what it holds, by which Golly 3.3 takes it for something else
-    "an indented or upper-case header": rb"\A(\s*#.*\n)*?([ \t]+[#x]|X ?=)",
-    "a first line of #P, taken for Life 1.05": rb"\A#P ",
-    "live cells that it drops after a '!' line": rb"(?ms)\A!.*^[.O]*[*o][.O*o]*\r?$",
+    "an indented or upper-case header": rb"(?m)^([ \t]+[#x]|X ?=)",
+    "a rule's name that it does not know": rb"rule = tlife",
 }
 
 
 def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Pattern:
     """Macrocell keeps the position. Only QuickLife plays rules that strobe, and it saves none."""
-    marked = re.search(rb"(rule *=|#R) *LifeHistory", unpacked(file.read_bytes())[:200_000])
-    algorithm = "RuleLoader" if marked else "Generations" if universe.rule.states > 2 else "HashLife"
+    by_table = re.search(rb"(rule *=|#R) *(Life|BriansBrain)", unpacked(file.read_bytes())[:200_000])
+    algorithm = "RuleLoader" if by_table else "Generations" if universe.rule.states > 2 else "HashLife"
     algorithm, name = ("QuickLife", "out.rle") if universe.rule.strobes else (algorithm, "out.mc")
     with tempfile.TemporaryDirectory() as folder:
         options = "-q", "-q", "-s", f"{golly.PATTERNS.parent}/Rules/", "-o", Path(folder, name)
@@ -91,7 +90,7 @@ def main(folders: list[str]) -> None:
     if not files or not golly.INSTALLED:
         sys.exit(__doc__ if golly.INSTALLED else golly.MISSING)
     counts: Counter[str] = Counter()
-    with Pool() as pool:
+    with get_context("spawn").Pool() as pool:
         for file, outcome in zip(files, pool.imap(verdict, files, 4), strict=True):
             counts[outcome.partition(":")[0] if outcome.startswith(DIFFERS) else outcome] += 1
             if not outcome.startswith(("agrees", "refused")):

@@ -54,6 +54,11 @@ def _pattern(name: str, generations: int, population: int):
     file = next(golly.PATTERNS.rglob(name))
     ours, auto = (Stepping(lp.load(file), generations, engine=engine) for engine in ("hashlife", "auto"))
     theirs = golly.GollyStepping(file, generations, "HashLife", "-M", MEGABYTES)
+    first_time = theirs()
+
+    def theirs_unless_slow() -> float:
+        return first_time if first_time > 20 else theirs()
+
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder, name.removesuffix(".gz"))
         plain.write_bytes(gzip.decompress(file.read_bytes()) if name.endswith(".gz") else file.read_bytes())
@@ -67,7 +72,7 @@ def _pattern(name: str, generations: int, population: int):
             agree(name, cells, population)
             return seconds
 
-        our_time, auto_time, golly_time, lifelib_time = best_of(3, ours, auto, theirs, lifelib)
+        our_time, auto_time, golly_time, lifelib_time = best_of(2, ours, auto, theirs_unless_slow, lifelib)
     agree(name, population, ours.population, auto.population, theirs.population)
     options = "-g", generations, "--engine", "hashlife", "--memory", f"{MEGABYTES}MB"
     peak = process([*LIFEPLUS, "run", file, *options]).peak_bytes

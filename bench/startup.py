@@ -22,7 +22,7 @@ def rows() -> Iterator[Row]:
         yield Row("`--help`", f"{usage:.3f} s; importing NumPy {numpy:.3f} s", usage / numpy, unit, at_most=2)
         yield Row("`run glider -g 100`, no cache", f"{glider:.3f} s", glider / numpy, unit, at_most=4)
         yield Row("`run single`, no cache", f"{single:.3f} s", single / numpy, unit, at_most=4)
-        for engine in ("tiles",):
+        for engine in "tiles", "hashlife":
             run = process([*LIFEPLUS, "run", "glider", "-g", 100, "--engine", engine], no_cache)
             said = "it says so" if "Compiling" in run.errors else "**it does not say so**"
             yield Row(f"The one-time compile of `{engine}`", said, run.seconds, "s", at_most=20)

@@ -1,5 +1,6 @@
 """Random games for the property tests, and the bridge between the oracle's terms and the product's."""
 
+import base64
 from itertools import product
 from random import Random
 
@@ -48,10 +49,22 @@ def random_cells(random, game):
 
 
 def rule_text(game):
+    if game.by_shape:
+        return map_text(game)
     birth, survival = (",".join(map(str, sorted(counts))) for counts in (game.birth, game.survival))
     if len(game.size) == 2:
-        return f"B{birth}/S{survival}"
+        return f"B{birth}/S{survival}/{game.states}" + "V" * (game.orders == {1})
     return f"D3:B{birth or '-'}/S{survival or '-'}/N{''.join(map(str, game.orders))}/C{game.states}"
+
+
+def map_text(game):
+    """Bit i says what becomes of neighbourhood i, whose cells are its binary digits in reading order."""
+    block = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
+    cases = [
+        frozenset(cell for cell, bit in zip(block, bits, strict=True) if bit) for bits in product((0, 1), repeat=9)
+    ]
+    lives = [case - {(0, 0)} in (game.survival if (0, 0) in case else game.birth) for case in cases]
+    return f"MAP{base64.b64encode(np.packbits(lives).tobytes()).decode()}/{game.states}"
 
 
 def pattern_of(cells, dimensions=2):
@@ -79,3 +92,15 @@ def engines_for(game):
         "auto",
         *(["tiles", "hashlife"][: 1 + (game.colours == game.states - 1)] if plane else []),
     ]
+
+
+def check_against_oracle(random, game, longest_step):
+    cells = random_cells(random, game)
+    universes = [universe_of(game, cells, engine=engine) for engine in engines_for(game)]
+    for _ in range(2):
+        generations = random.randint(1, longest_step)
+        cells = game.after(cells, generations)
+        for universe in universes:
+            universe.step(generations)
+            assert cells_of(universe.pattern) == cells, (game, universe.engine)
+            assert universe.population == len(cells)

@@ -17,6 +17,8 @@ class Game:
     orders: frozenset = frozenset({1, 2})
     colours: int = 1
     states: int = 2
+    by_shape: bool = False
+    """Whether birth and survival hold sets of offsets, and not counts."""
 
     @property
     def offsets(self):
@@ -49,12 +51,13 @@ class Game:
         offsets, after, shell = self.offsets, {}, {}
         for cell in {self.beside(cell, offset) for cell in live for offset in offsets} | set(cells):
             parents = [live[other] for offset in offsets if (other := self.beside(cell, offset)) in live]
-            if cell in live and len(parents) in self.survival:
+            around = frozenset(o for o in offsets if self.beside(cell, o) in live) if self.by_shape else len(parents)
+            if cell in live and around in self.survival:
                 after[cell] = cells[cell]
             elif cell in cells:
                 if self.states > 2 and cells[cell] + 1 < self.states:
                     after[cell] = cells[cell] + 1
-            elif len(parents) in self.birth:
+            elif around in self.birth:
                 (after if self.on_board(cell) else shell)[cell] = self.newborn(parents)
         arrivals = defaultdict(list)
         for cell in sorted(shell, key=lambda cell: cell[::-1]):

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from games import GLIDER, cells_of, engines_for, points_of, random_cells, random_game, randoms, universe_of
+from games import GLIDER, cells_of, check_against_oracle, points_of, random_cells, random_game, randoms, universe_of
 from hypothesis import given, settings
 from oracle import Game
 
@@ -16,18 +16,6 @@ from lifeplus.compiler.circuit import gate_count
 from lifeplus.compiler.llvm import machine, rows, windows
 from lifeplus.engines import board, tile_links
 from lifeplus.rules import LIFE
-
-
-def check_against_oracle(random, game, longest_step):
-    cells = random_cells(random, game)
-    universes = [universe_of(game, cells, engine=engine) for engine in engines_for(game)]
-    for _ in range(2):
-        generations = random.randint(1, longest_step)
-        cells = game.after(cells, generations)
-        for universe in universes:
-            universe.step(generations)
-            assert cells_of(universe.pattern) == cells, (game, universe.engine)
-            assert universe.population == len(cells)
 
 
 @settings(max_examples=60)
@@ -130,7 +118,7 @@ def test_tiles_grow_from_a_few_cells_and_are_reused():
     assert glider.pattern == lp.parse(GLIDER).shifted(100_000, 100_000)
 
 
-@pytest.mark.parametrize("engine", ["sparse", "tiles", "auto"])
+@pytest.mark.parametrize("engine", ["sparse", "tiles", "hashlife", "auto"])
 def test_cells_far_apart(engine):
     far = 10**15
     glider = lp.parse(GLIDER)
@@ -164,10 +152,10 @@ def test_auto_changes_engine_as_the_pattern_changes():
     universe.step(8)
     assert universe.engine == "dense"
     universe.step(200_000)
-    assert universe.engine == "tiles"
+    assert universe.engine in ("tiles", "hashlife")
 
 
-@pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "auto"])
+@pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "hashlife", "auto"])
 def test_outgrowing_memory_leaves_a_whole_generation(engine):
     start = lp.Pattern.random((8, 8), seed=1)
     universe = lp.Universe(start, "B12/S", engine=engine)

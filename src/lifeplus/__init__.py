@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from lifeplus.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
     from lifeplus.formats import parse
     from lifeplus.game import Game
+    from lifeplus.identification import Report, Role, identify
     from lifeplus.memory import set_memory_limit
     from lifeplus.pattern import Pattern
     from lifeplus.sources import load
@@ -22,8 +23,11 @@ __all__ = [
     "MemoryLimitError",
     "Outcome",
     "Pattern",
+    "Report",
+    "Role",
     "RuleError",
     "Universe",
+    "identify",
     "load",
     "parse",
     "set_memory_limit",
@@ -34,6 +38,7 @@ _HOMES = {
     "errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
     "formats": ("parse",),
     "game": ("Game",),
+    "identification": ("Report", "Role", "identify"),
     "memory": ("set_memory_limit",),
     "pattern": ("Pattern",),
     "sources": ("load",),

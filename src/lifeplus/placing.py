@@ -8,7 +8,7 @@ from lifeplus.errors import LifeError, note
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.rules import Rule
 from lifeplus.space import Space
-from lifeplus.storage import algebra
+from lifeplus.storage import Cells, algebra
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice
 
@@ -24,6 +24,12 @@ def settled_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Pat
         pattern = replace(pattern, storage=algebra.one_state(pattern.storage))
     _check_states(pattern, world.rule)
     return replace(_fitted(moved_into(pattern, world), world.space, clip), placement=Placement.FIXED)
+
+
+def engine_cells(pattern: Pattern) -> Cells:
+    """The cells in the states that `Rule.planes` describes."""
+    odd = pattern.rule and pattern.rule.strobes and pattern.generation % 2
+    return algebra.one_state(pattern.storage, 2) if odd else pattern.storage
 
 
 def moved_into(pattern: Pattern, world: World) -> Pattern:

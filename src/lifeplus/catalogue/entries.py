@@ -8,6 +8,7 @@ from pathlib import Path
 from lifeplus.box import Box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.pattern import Pattern, Placement
+from lifeplus.placing import moved_into
 from lifeplus.world import parse_world
 
 
@@ -15,24 +16,34 @@ from lifeplus.world import parse_world
 class Entry:
     name: str
     title: str
-    kind: str
-    """Its class: `still-life`, `oscillator`, `spaceship`, `methuselah`, `gun`, `puffer` and so on."""
     about: str
-    cells: str
+    cells: str | None = None
     rule: str = "Life"
     discoverer: str | None = None
     year: int | None = None
+    # What `identify` says of it, where that is stated:
+    kind: str | None = None
+    role: str | None = None
+    period: int | None = None
+    speed: str | None = None
+    lifespan: int | None = None
 
     @property
     def group(self) -> str:
-        """Where the lab lists it."""
-        return self.kind if self.rule == "Life" else "solid" if parse_world(self.rule).rule.dimensions == 3 else "other"
+        """Where it is listed."""
+        if self.rule == "Life":
+            return self.role or self.kind or "logic"
+        return "solid" if parse_world(self.rule).rule.dimensions == 3 else "other"
 
     def pattern(self) -> Pattern:
+        if self.cells is None:
+            from lifeplus.logic import machine
+
+            return machine(self.name).pattern()
         world = parse_world(self.rule)
         body = read_body(self.cells, 0, world.rule.dimensions, None)
         frame = Box.at([0] * len(body.extent), body.extent)
-        pattern = Pattern(body.cells, frame, Placement.CENTRED, world)
+        pattern = moved_into(Pattern(body.cells, frame, Placement.CENTRED), world)
         return replace(pattern, name=self.name, author=self.discoverer, comments=(self.about,))
 
 

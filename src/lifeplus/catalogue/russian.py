@@ -3,13 +3,18 @@
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 
 @cache
-def _table() -> dict[str, list[str]]:
+def _table() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("russian.toml").read_text("utf-8"))
 
 
 def in_russian(name: str) -> tuple[str, str]:
     title, about = _table()[name]
     return title, about
+
+
+def object_in_russian(apgcode: str) -> str:
+    return str(_table()["objects"][apgcode])

@@ -6,7 +6,9 @@ from typer import Argument, Exit, Option, Typer
 
 from lifeplus import __version__
 from lifeplus.cli import options
+from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import Opening, with_opening
+from lifeplus.cli.searching import search
 
 app = Typer(
     add_completion=False,
@@ -91,6 +93,25 @@ def run(
 
 @app.command()
 @with_opening
+def identify(
+    source: options.Source,
+    seconds: Annotated[float, Option("--seconds", metavar="S", help="Answer 'unknown' after S seconds.")] = 20,
+    ship: Annotated[
+        str | None, Option("--ship", metavar="SOURCE", help="What to fire at it, to find roles. Default: a glider.")
+    ] = None,
+    no_roles: Annotated[bool, Option("--no-roles", help="Do not try it as an eater or reflector.")] = False,
+    json: options.Json = False,
+    *,
+    opening: Opening,
+) -> None:
+    """Say what a pattern is, and what becomes of it."""
+    from lifeplus.cli.identifying import print_identity
+
+    print_identity(opening.source(source), seconds, ship, not no_roles, json)
+
+
+@app.command()
+@with_opening
 def convert(
     source: options.Source,
     file: Annotated[
@@ -127,6 +148,10 @@ def render(
 
     first, stride = parse_count(generations, "-g"), parse_count(step, "--step")
     rendering.render(opening.source(source).pattern, output, first, frames, stride, fps, view, pixels)
+
+
+app.command()(logic)
+app.command()(search)
 
 
 @app.command("list")

@@ -12,7 +12,11 @@ Row = tuple[str, str, str]
 def _patterns() -> Iterator[Row]:
     for entry in entries():
         credit = ", ".join(str(part) for part in (entry.discoverer, entry.year) if part)
-        yield entry.name, entry.rule, entry.about + (f" ({credit})" if credit else "")
+        yield (
+            entry.name,
+            entry.group if entry.rule == "Life" else entry.rule.partition(":")[0],
+            entry.about + (f" ({credit})" if credit else ""),
+        )
 
 
 def _scenarios() -> Iterator[Row]:

@@ -15,7 +15,7 @@ def _glued(space: Space, outside: Points) -> Points:
     assert space.seam
     assert space.board
     corner = np.array(space.board.min, np.int64)
-    return np.asarray(space.seam.glued(outside - corner, space.board.size) + corner)
+    return space.seam.glued(outside - corner, space.board.size) + corner
 
 
 def with_ghosts(space: Space, cells: Listing) -> Listing:
@@ -25,7 +25,7 @@ def with_ghosts(space: Space, cells: Listing) -> Listing:
 
     def beyond(points: Points) -> Points:
         rim = points[((points == board.min) | (points == board.max)).any(axis=1)]
-        around = (rim[:, np.newaxis] + MOORE.offsets).reshape(-1, 2)
+        around: Points = (rim[:, np.newaxis] + MOORE.offsets).reshape(-1, 2)
         return around[~inside(around, board)]
 
     # A cell's copies lie beside the cells that it sees across the seam.

@@ -62,7 +62,8 @@ def wechsler(cells: NDArray[np.uint8]) -> str:
     """Of an array of 0s and 1s, indexed [y, x] or [z, y, x], as it stands."""
     if cells.ndim == 3:
         return "-".join(wechsler(sheet).rstrip("z") for sheet in cells)  # no strip ends in a gap, so none in `yz`
-    strips = np.pad(cells, ((0, -len(cells) % STRIP), (0, 0))).reshape(-1, STRIP, cells.shape[1])
+    strips = np.zeros((-(-len(cells) // STRIP), STRIP, cells.shape[1]), np.uint8)
+    strips.reshape(-1, cells.shape[1])[: len(cells)] = cells
     symbols = np.frombuffer(_SYMBOLS.encode(), np.uint8)[(1 << np.arange(STRIP)) @ strips]
     return "z".join(re.sub("0{2,39}", _gap, strip.tobytes().decode().rstrip("0")) for strip in symbols)
 
@@ -72,6 +73,6 @@ def _gap(zeros: re.Match[str]) -> str:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
-    from lifeplus.identify import apgcode_of  # the code says what the pattern does, so it has to be played
+    from lifeplus.identification import apgcode_of  # the code says what the pattern does, so it has to be played
 
     yield apgcode_of(pattern) + "\n"

@@ -45,7 +45,7 @@ class Ash:
 
     def is_at_peace(self) -> bool:
         """Objects of one velocity are played for a common period. All others must never come within reach."""
-        return not self._any_may_meet() and all(
+        return not self.any_may_meet() and all(
             Ash(self.world, [one for one in self.specimens if _velocity(one.species) == velocity])._repeats()
             for velocity in self.velocities
         )
@@ -56,7 +56,7 @@ class Ash:
             return len(self.specimens) == 1
         return all(algebra.equal(cells := stepped(self.world, cells), self.at(later)) for later in range(1, period + 1))
 
-    def _any_may_meet(self) -> bool:
+    def any_may_meet(self) -> bool:
         """Each object stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
         origin = np.array(self.specimens[0].place)
         places = np.concatenate(list(self._places.values())) - origin

@@ -25,7 +25,7 @@ NAMES = {
     "xq4_27dee6": "middleweight spaceship",
     "xq4_27deee6": "heavyweight spaceship",
     "xs8_25ak8": "long barge",
-    "xs7_178c": "eater 1",
+    "xs7_178c": "fishhook eater",
     "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401": "pulsar",
     "xs6_39c": "aircraft carrier",
     "xs9_31ego": "integral sign",

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.box import Point
 from lifeplus.errors import LifeError
@@ -16,14 +17,13 @@ from lifeplus.rules.neighbourhood import block
 from lifeplus.space import Edge, Space
 from lifeplus.storage import CellList, Cells, Listing
 from lifeplus.storage.cells import Points
-from lifeplus.storage.points import among, inside
+from lifeplus.storage.points import among, distinct, inside
 from lifeplus.world import World
 
 PERIODS = (4, 32, 160)
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
-_NEIGHBOURHOOD = 5  # what is left is tried again with all objects within about 2^5 cells
 _SEAM_OVERLAP = 24
 
 
@@ -60,12 +60,14 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
     for period in periods:
         if not rest.population:
             break
-        near = _near(specimens, rest)
-        again = _union([rest.listed(), *(one.at() for one, close in zip(specimens, near, strict=True) if close)])
+        beside = near(_places(specimens, cells.dimensions), rest.points)
+        again = _union([rest.listed(), *(one.at() for one, close in zip(specimens, beside, strict=True) if close)])
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
         found, rest = _objects_among(plane, again, period)
-        specimens = [one for one, close in zip(specimens, near, strict=True) if not close] + found
+        # Those that no longer period takes in are still objects for now, even if they are about to be hit.
+        spared, rest = _present([one for one, close in zip(specimens, beside, strict=True) if close], rest)
+        specimens = [one for one, close in zip(specimens, beside, strict=True) if not close] + found + spared
     return Split(specimens, rest)
 
 
@@ -73,11 +75,15 @@ def _union(parts: Sequence[Listing]) -> CellList:
     return CellList.from_unsorted(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _near(specimens: Sequence[Specimen], cells: CellList) -> list[bool]:
-    blocks = np.unique(cells.points >> _NEIGHBOURHOOD, axis=0) if specimens else cells.points[:0]
-    around = (blocks[:, np.newaxis] + np.array(block(cells.dimensions), np.int64)).reshape(-1, cells.dimensions)
-    places = np.array([one.place for one in specimens], np.int64).reshape(-1, cells.dimensions)
-    return list(among(places >> _NEIGHBOURHOOD, around).tolist())
+def near(points: Points, others: Points, level: int = 5) -> NDArray[np.bool_]:
+    """Which points lie within about 2^level cells of any of the others."""
+    blocks = others >> level
+    around = blocks[distinct(blocks)[0], np.newaxis] + np.array(block(points.shape[1]), np.int64)
+    return among(points >> level, around.reshape(-1, points.shape[1]))
+
+
+def _places(specimens: Sequence[Specimen], dimensions: int) -> Points:
+    return np.array([one.place for one in specimens], np.int64).reshape(-1, dimensions)
 
 
 def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
@@ -148,7 +154,7 @@ def _split_torus(world: World, cells: CellList, periods: Sequence[int]) -> Split
     keep = inside(points, board.grown(_SEAM_OVERLAP))
     plane = World(world.rule, Space.unbounded(cells.dimensions))
     specimens, rest = split(plane, CellList.from_unsorted(points[keep], states[keep]), periods)
-    places = np.array([one.place for one in specimens], np.int64).reshape(-1, cells.dimensions)
+    places = _places(specimens, cells.dimensions)
     own = inside(rest.points, board)
     counted = [one for one, there in zip(specimens, inside(places, board), strict=True) if there]
     return Split(counted, CellList(rest.points[own], rest.states[own]))

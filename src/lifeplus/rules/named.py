@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from lifeplus.rules.neighbourhood import ALL_ORDERS, FACES, MOORE, Neighbourhood
+from lifeplus.rules.neighbourhood import ALL_ORDERS, FACES, HEXAGONAL, MOORE, Neighbourhood
 from lifeplus.rules.rule import Rule
+from lifeplus.rules.shapes import from_letters
 
 
 class NamedRule(NamedTuple):
@@ -46,6 +47,24 @@ NAMED_RULES = (
     ),
     NamedRule("Seeds", _rule("2", ""), "Every cell dies at once, yet nearly everything explodes", "seeds-photon"),
     NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", "morley-puffer", ("Move",)),
+    NamedRule(
+        "tlife",
+        Rule.of_shapes(from_letters("3"), from_letters("2-i34q"), MOORE, 2),
+        "Nearly Life, but where the neighbours are matters too: the T-tetromino flies",
+        "tlife-ship",
+    ),
+    NamedRule(
+        "Brian's Brain",
+        Rule(frozenset({2}), frozenset(), states=3),
+        "A cell fires, rests and goes out; nearly everything moves",
+        "brians-brain-storm",
+    ),
+    NamedRule(
+        "Hex Life",
+        _rule("2", "34", HEXAGONAL),
+        "Six neighbours on a honeycomb, with many small oscillators",
+        "hex-oscillator",
+    ),
     NamedRule(
         "Immigration",
         _rule("3", "23", colours=2),

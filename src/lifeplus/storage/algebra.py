@@ -21,6 +21,8 @@ from lifeplus.storage.tile_set import TileSet
 def equal(a: Cells, b: Cells) -> bool:
     if isinstance(a, BitPlanes) and isinstance(b, BitPlanes) and (a.box, a.planes) == (b.box, b.planes):
         return all(np.array_equal(p, q) for (_, p), (_, q) in zip(a.slabs(), b.slabs(), strict=True))
+    if isinstance(a, CellList) and isinstance(b, CellList):
+        return np.array_equal(a.points, b.points) and np.array_equal(a.states, b.states)
     if (a.dimensions, a.population) != (b.dimensions, b.population) or a.bounds != b.bounds:
         return False
     if _any_tree(a, b):

@@ -6,6 +6,7 @@ from time import perf_counter
 from lifeplus.pattern import Pattern
 from lifeplus.universe.lookout import Lookout
 from lifeplus.universe.outcome import Outcome
+from lifeplus.universe.pilot import Snapshot
 from lifeplus.universe.universe import Universe
 
 
@@ -14,7 +15,7 @@ class LiveUniverse(Universe):
 
     def __init__(self, history: Sequence[Pattern]) -> None:
         super().__init__(history[-1])
-        *earlier, start = map(self._snapshot_of, history)
+        *earlier, start = map(Snapshot.of, history)
         self._lookout = Lookout(self.world, start, earlier)
 
     @property

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from lifeplus.engines import Engine
+from lifeplus.pattern import Pattern
+from lifeplus.placing import engine_cells
 from lifeplus.storage import Cells
 from lifeplus.world import World
 
@@ -10,6 +12,10 @@ from lifeplus.world import World
 class Snapshot(NamedTuple):
     generation: int
     cells: Cells
+
+    @classmethod
+    def of(cls, pattern: Pattern) -> "Snapshot":
+        return cls(pattern.generation, engine_cells(pattern))
 
 
 class Pilot:

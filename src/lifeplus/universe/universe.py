@@ -72,16 +72,11 @@ class Universe:
         if not isinstance(pattern, Pattern):
             raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
         self._start = settled_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
-        start = self._snapshot_of(self._start)
+        start = Snapshot.of(self._start)
         self._pilot = _pilot_for(self.world, start, engine, threads)
         self._lookout = Lookout(self.world, start)
         self._ending: Ending | None = None
         self._pattern = self._start
-
-    def _snapshot_of(self, pattern: Pattern) -> Snapshot:
-        """See `Rule.planes`."""
-        odd = self.rule.strobes and pattern.generation % 2
-        return Snapshot(pattern.generation, algebra.one_state(pattern.storage, 2) if odd else pattern.storage)
 
     @property
     def world(self) -> World:
@@ -163,7 +158,7 @@ class Universe:
         start = self.generation
         looking_hard = limit != 0
         last = None if limit is None else start + whole_number(limit, "the limit")
-        deadline = perf_counter() + _as_seconds(seconds)
+        deadline = perf_counter() + as_seconds(seconds)
         if max_population is not None:
             max_population = whole_number(max_population, "the population limit")
         try:
@@ -245,7 +240,7 @@ def _pilot_for(world: World, start: Snapshot, engine: str, threads: int | None) 
     return Pilot(world, start, threads, ENGINES[engine])
 
 
-def _as_seconds(seconds: float | None) -> float:
+def as_seconds(seconds: float | None) -> float:
     if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
         raise LifeError(f"the time limit must be a number of seconds, 0 or more, not {quoted(seconds)}")
     return math.inf if seconds is None else seconds

@@ -19,6 +19,7 @@ from lifeplus.quantities import MAX_COUNT, parse_count
 from lifeplus.render import films, pictures
 from lifeplus.rules.neighbourhood import of_orders
 from lifeplus.web.frames import MAX_BLOCKS, Window
+from lifeplus.web.inquiry import Inquiry, labels
 from lifeplus.web.status import Json
 from lifeplus.workbench import Scene, Workbench, contest, documents, editing
 from lifeplus.world import WorldChoice
@@ -49,6 +50,7 @@ class Commands:
     def __init__(self, bench: Workbench, start: Pattern | None) -> None:
         self.bench, self.start = bench, start
         self.window: Window | None = None
+        self.inquiry = Inquiry()
 
     def obey(self, name: object, arguments: Json) -> Json | Errand | None:
         """The answer, for commands that have one."""
@@ -227,6 +229,33 @@ class Commands:
     @command
     def leave_game(self) -> None:
         self.bench.edit(lambda scene: replace(scene, game=None))
+
+    @command
+    def switch(self, name: Line, on: bool) -> None:
+        self.bench.edit(lambda scene: editing.switched(scene, name, on))
+
+    @command
+    def identify(self) -> Errand:
+        return self.inquiry.begin(self.bench.scene.now)
+
+    @command
+    def roles(self, ship: Line | None = None) -> Errand:
+        """Of the pattern that was last identified. `ship` is a name, or the ship itself as text."""
+        named = ship and sources.named(ship, WorldChoice(), sources.Chance())
+        return self.inquiry.roles(named.pattern if named else formats.parse(ship) if ship else None)
+
+    @command
+    def cancel(self) -> None:
+        self.inquiry.cancel()
+
+    @command
+    def collide(self, role: int, play: bool) -> None:
+        self.bench.open(Scene.of(self.inquiry.collision(role)), play)
+
+    @command
+    def objects(self) -> Errand:
+        pattern, window = self.bench.scene.now, self.window
+        return lambda: labels(pattern, window)
 
     @command
     def document(self) -> Json:

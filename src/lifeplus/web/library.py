@@ -4,7 +4,8 @@ from functools import cache, lru_cache
 
 from lifeplus import catalogue
 from lifeplus.catalogue import SCENARIOS, Entry, entries
-from lifeplus.catalogue.russian import in_russian
+from lifeplus.catalogue.russian import in_russian, object_in_russian
+from lifeplus.objects.names import NAMES
 from lifeplus.render.pictures import png
 from lifeplus.rules import NAMED_RULES
 from lifeplus.universe import Universe
@@ -33,7 +34,10 @@ def contents() -> dict[str, list[dict[str, object]]]:
         | {"rule": str(named.rule), "dimensions": named.rule.dimensions, "demonstration": named.demonstration}
         for named in NAMED_RULES
     ]
-    return {"patterns": [*patterns, *scenarios], "rules": rules}
+    objects: list[dict[str, object]] = [
+        {"name": code, "title": {"en": name, "ru": object_in_russian(code)}} for code, name in NAMES.items()
+    ]
+    return {"patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
 
 
 @lru_cache(maxsize=256)

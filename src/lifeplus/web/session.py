@@ -25,7 +25,7 @@ from lifeplus.workbench import Scene, Workbench, documents
 
 MAX_MESSAGE_BYTES = 64 << 20
 _FRAMES_IN_FLIGHT = 2
-_MOST_ERRANDS = 3
+_MOST_ERRANDS = 6
 _SEEN = '{"type":"seen"}'
 _SECONDS_BETWEEN_SAVES_IN_PLAY = 5
 _REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
@@ -71,6 +71,7 @@ class Session:
             for task in [*tasks, *self._errands]:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            self._commands.inquiry.cancel()
             await asyncio.to_thread(self._bench.close)
 
     async def _listen(self) -> None:

@@ -50,8 +50,19 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "name": now.name and now.name[:_MOST_TEXT],
         "author": now.author and now.author[:_MOST_TEXT],
         "comments": "\n".join(now.comments[:_MOST_TEXT])[:_MOST_TEXT],
+        "signals": _signals(scene),
         "game": game and {"turn": game.turn, "winner": game.winner},
     }
+
+
+def _signals(scene: Scene) -> list[Json]:
+    if not (machine := scene.machine):
+        return []
+    values = machine.read(scene.now)
+    places = machine.inputs | machine.outputs
+    return [
+        {"name": name, "at": at, "on": values[name], "input": name in machine.inputs} for name, at in places.items()
+    ]
 
 
 def outcome_json(outcome: Outcome) -> Json:

@@ -98,6 +98,12 @@ def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
     return _set_down(scene, cells.shifted(subtracted(centre, [side // 2 for side in cells.frame.size])), scene.now)
 
 
+def switched(scene: Scene, name: str, on: bool) -> Scene:
+    if scene.machine is None:
+        raise LifeError("there is no gate or counter on the board")
+    return replace(scene.edited(scene.machine.switched(scene.now, **{name: on})), library_name=scene.library_name)
+
+
 def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
     """The present generation starts a game in another world. If it is not on the new board, it moves to the middle."""
     pattern, world = scene.now, choice.over(WorldChoice.of(scene.world)).settled()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lifeplus.box import Box
 from lifeplus.game import Game
+from lifeplus.logic import MACHINES, Machine
 from lifeplus.pattern import Pattern
 from lifeplus.placing import settled_in
 from lifeplus.space import Edge
@@ -59,13 +60,18 @@ class Scene:
         return self.chapter.outcome if stop is not None and self.now.generation >= stop else None
 
     @property
+    def machine(self) -> Machine | None:
+        """The gate or counter that is on the board, until anything but its inputs is edited."""
+        return MACHINES[self.library_name]() if self.library_name in MACHINES and self.library_name else None
+
+    @property
     def is_worth_watching(self) -> bool:
         """Whether the ending is the very thing that one came to see."""
         outcome = self.outcome
         if outcome is None or outcome.kind != "periodic":
             return outcome is not None and outcome.kind == "moving"
         exhibit = self.library_name is not None and outcome.since == self.first_generation
-        return exhibit or self.world.space.edge is Edge.REFLECT
+        return exhibit or self.machine is not None or self.world.space.edge is Edge.REFLECT
 
     def edited(self, pattern: Pattern) -> "Scene":
         """The present generation becomes `pattern`. The generations before it stay as they were."""

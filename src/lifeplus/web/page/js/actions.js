@@ -4,6 +4,7 @@ import * as exchange from "./exchange.js";
 import { language, say, switchLanguage, switchTheme } from "./look.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
+import { identify } from "./panels/identity.js";
 import { makeRoom, showTab, togglePanel } from "./panels/tabs.js";
 import { askForGeneration, changeSpeed } from "./panels/transport.js";
 import { adjust, announce, isSolid, lab, settings } from "./state.js";
@@ -154,6 +155,9 @@ export const actions = {
   rotate: { run: () => send("rotate", { turns: 1 }), keys: [">", "."], icon: "rotate", enabled: flat },
   flipX: { run: () => send("flip", { axis: "x" }), keys: ["M"], icon: "flip-x", enabled: flat },
   flipY: { run: () => send("flip", { axis: "y" }), keys: ["W"], icon: "flip-y", enabled: flat },
+
+  identify: { run: identify, keys: ["Q"], icon: "identify", enabled: (status) => status.population !== "0" },
+  labelObjects: { run: () => adjust({ labels: !settings.labels }), keys: ["L"], pressed: () => settings.labels },
 
   gameInVolume: { run: () => beginGame("volume") },
   gameOnChessboard: { run: () => beginGame("chessboard") },

@@ -78,7 +78,7 @@ for (const button of /** @type {HTMLButtonElement[]} */ (findAll("[data-action]"
   button.addEventListener("click", action.run);
   watch(appearance, (status) => {
     const { picture, label } = appearance(status);
-    const words = !picture || button.matches(".worded") ? [make("span", {}, label)] : [];
+    const words = !picture || button.matches(".worded, .titled") ? [make("span", {}, label)] : [];
     button.replaceChildren(...(picture ? [icon(picture)] : []), ...words);
     Object.assign(button, { ariaLabel: label, title: action.keys ? `${label} (${action.keys[0]})` : label });
   });

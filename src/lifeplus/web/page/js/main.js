@@ -4,6 +4,7 @@ import "./panels/pattern.js";
 import "./panels/plot.js";
 import "./panels/record.js";
 import "./panels/rules.js";
+import "./views/labels.js";
 import { openLink } from "./exchange.js";
 import { applyLook, say } from "./look.js";
 import { toast } from "./messages.js";

@@ -1,6 +1,6 @@
 /** What all parts of the page share, and how they hear of changes to it. */
 
-/** @import {Exhibit, Frame, NamedRule, Status} from "./types.js" */
+/** @import {Exhibit, Frame, NamedRule, Status, Words} from "./types.js" */
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -9,8 +9,8 @@ export const lab = {
   status: null,
   /** @type {Frame | null} */
   frame: null,
-  /** @type {{patterns: Exhibit[], rules: NamedRule[]}} */
-  library: { patterns: [], rules: [] },
+  /** @type {{patterns: Exhibit[], rules: NamedRule[], objects: {name: string, title: Words}[]}} */
+  library: { patterns: [], rules: [], objects: [] },
   online: true,
   /** @type {"draw" | "rub" | "select" | "pan"} */
   tool: "draw",
@@ -28,6 +28,7 @@ export const settings = {
   follow: false,
   volumeView: "cubes",
   marks: false,
+  labels: false,
 };
 
 /**

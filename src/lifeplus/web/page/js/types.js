@@ -37,6 +37,7 @@
  * @property {string | null} name
  * @property {string | null} author
  * @property {string} comments
+ * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals Of a gate or counter.
  * @property {{turn: string | null, winner: string | null} | null} game
  *
  * @typedef {object} RecordLine

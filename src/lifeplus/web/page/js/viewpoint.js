@@ -17,6 +17,7 @@ export function takeViewpoint(saved) {
     pauseAtEnd: saved.pauseAtEnd !== false,
     follow: saved.follow === true,
     marks: saved.marks === true,
+    labels: saved.labels === true,
   });
   try {
     camera.restore(saved.camera);

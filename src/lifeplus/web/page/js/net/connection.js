@@ -8,8 +8,8 @@ import { decodeFrame } from "./frames.js";
 /** @import {Command, Reply} from "../types.js" */
 
 const RETRY_MILLISECONDS = 400;
-const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game"]);
-const EDITS = new Set("draw erase fill invert move rotate flip paste world counts game_move".split(" "));
+const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide"]);
+const EDITS = new Set("draw erase fill invert move rotate flip paste world counts game_move switch".split(" "));
 const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo", "redo", "leave_game"]);
 
 /** @type {WebSocket | undefined} */

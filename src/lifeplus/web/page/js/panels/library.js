@@ -30,7 +30,7 @@ const search = find("#search", HTMLInputElement);
 /** @param {string} name */
 export async function openExhibit(name) {
   const group = lab.library.patterns.find((exhibit) => exhibit.name === name)?.group ?? "";
-  adjust({ speed: SPEEDS[group] ?? 30, follow: group === "spaceship" });
+  adjust({ speed: SPEEDS[group] ?? 30, follow: group === "spaceship" || name.endsWith("-ship") });
   makeRoom();
   await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
 }

@@ -21,6 +21,13 @@ export function worldText({ name, rule, size, edge, seam, colours }) {
   );
 }
 
+/** Its name where it has one, and otherwise its code. @param {string} apgcode */
+export function objectName(apgcode) {
+  const named =
+    lab.status?.world.neighbours === 8 && lab.status.world.states === 2 && lab.status.world.size.length === 2;
+  return (named && lab.library.objects.find(({ name }) => name === apgcode)?.title[language()]) || apgcode;
+}
+
 /** @param {Status} status */
 export function exhibitOf({ name }) {
   return lab.library.patterns.find((exhibit) => exhibit.name === name);

@@ -40,7 +40,10 @@ export function fit(room = false) {
   const { world, bounds } = lab.status;
   const pattern = bounds ?? { min: ["-16", "-16"], max: ["15", "15"] };
   const board = boardOf(world, pattern);
-  const own = Math.min(camera.zoomToHold(pattern, room ? 0.6 : 0.85), Math.log2(room ? 14 : 32));
+  const own = Math.min(
+    camera.zoomToHold(pattern, room && !lab.status.signals.length ? 0.6 : 0.8),
+    Math.log2(room ? 14 : 32),
+  );
   const whole = Math.min(camera.zoomToHold(board, 0.8), Math.log2(80));
   const showsBoard = world.edge && (!bounds || whole > own - 3);
   camera.zoom = showsBoard ? whole : own;

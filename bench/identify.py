@@ -1,0 +1,29 @@
+"""Saying what patterns of the catalogue are."""
+
+from collections.abc import Iterator
+
+import lifeplus as lp
+from bench.measuring import Row, best_of, timed
+from lifeplus import catalogue
+
+
+def _seconds(entry: catalogue.Entry) -> float:
+    def identify() -> None:
+        report = lp.identify(entry.pattern())
+        if report.kind != entry.kind or (entry.role and entry.role not in {role.kind for role in report.roles}):
+            raise RuntimeError(f"{entry.name}: {report}")
+
+    return best_of(2, lambda: timed(identify))[0]
+
+
+def rows() -> Iterator[Row]:
+    for work, groups, unit, at_most in (
+        ("still lifes and oscillators", ("still-life", "oscillator"), "ms", 50),
+        ("methuselahs, guns and puffers", ("methuselah", "gun", "puffer"), "s", 3),
+        ("breeders", ("breeder",), "s", 10),
+        ("eaters and reflectors, with their roles", ("eater", "reflector"), "s", 10),
+    ):
+        times = {entry.name: _seconds(entry) for entry in catalogue.entries() if entry.group in groups}
+        slowest = max(times, key=times.get)
+        result = times[slowest] * (1000 if unit == "ms" else 1)
+        yield Row(f"The slowest of {len(times)} {work}", f"`{slowest}`", result, unit, at_most=at_most)

@@ -1,0 +1,55 @@
+"""`lifeplus identify`."""
+
+import json
+from dataclasses import asdict
+
+from lifeplus.cli import reports
+from lifeplus.identification import Role, identify
+from lifeplus.objects import name_of_object
+from lifeplus.sources import Chance, Source, resolve
+from lifeplus.universe import Universe
+from lifeplus.world import WorldChoice
+
+_FIELDS = "kind", "proved", "period", "shift", "speed", "lifespan", "apgcode", "name", "objects", "products"
+_COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
+
+
+def print_identity(source: Source, seconds: float, ship: str | None, with_roles: bool, as_json: bool) -> None:
+    missile = None if ship is None else resolve(ship, WorldChoice(), Chance()).pattern
+    report = identify(source.pattern, seconds=seconds, ship=missile)
+    if as_json:
+        fields = {name: getattr(report, name) for name in _FIELDS}
+        lanes = [vars(role) | {"collision": role.collision.to_text()} for role in report.roles] if with_roles else None
+        more = {
+            "outcome": asdict(report.outcome),
+            "roles": lanes,
+            "roles_complete": with_roles and report.roles_complete,
+        }
+        print(json.dumps({"world": str(source.pattern.world), "sentence": str(report), **fields, **more}))
+        return
+    print(reports.opening(Universe(source.pattern), source), reports.line("It is", str(report)), sep="\n", flush=True)
+    if report.apgcode:
+        print(reports.line("Apgcode", report.apgcode))
+    if report.objects and report.objects != {report.apgcode: 1}:
+        for k, (code, count) in enumerate(report.objects.items()):
+            print(
+                reports.line(
+                    "" if k else "Objects", f"{count:>6,}  {name_of_object(report.rule, code) or '':<23}{code}"
+                )
+            )
+    for kind in ("eater", "reflector") if with_roles else ():
+        if roles := [role for role in report.roles if role.kind == kind]:
+            print(reports.line("Role", _role_text(roles[0], len(roles) - 1)))
+    if with_roles and not report.roles_complete:
+        print(reports.line("Role", "time ran out before every lane was tried (see --seconds)"))
+
+
+def _role_text(role: Role, others: int) -> str:
+    x, y = ((distance > 0) - (distance < 0) for distance in role.direction)
+    heading = "-".join(_COMPASS[part] for part in ((0, y), (x, 0)) if any(part))
+    turn = "" if role.angle is None else f", turning it by {role.angle} degrees"
+    phase = f" in phase {role.phase}" * bool(role.phase)
+    more = f" ({others:,} more lanes or phases with --json)" * bool(others)
+    return (
+        f"{role.kind} of a ship heading {heading} on lane {role.lane}{phase}{turn}; recovers in {role.recovery}{more}"
+    )

@@ -1,0 +1,117 @@
+"""Guns and puffers: an engine that comes back, in place or farther on, having added the same objects each time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+import numpy as np
+
+from lifeplus.box import Box, Point
+from lifeplus.engines import HashLife
+from lifeplus.identification.budget import Budget
+from lifeplus.identification.growth import Growth
+from lifeplus.objects import Split, split
+from lifeplus.objects.splitting import near
+from lifeplus.pattern import Pattern
+from lifeplus.placing import engine_cells
+from lifeplus.storage import BitPlanes, CellList
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import among, box_around
+from lifeplus.universe.live import LiveUniverse
+
+_MOST_CELLS = 200_000
+_FEW_CELLS = 1500
+_COMMON_PERIODS = 12  # the periods of nearly all debris divide this
+_PERIODS_TRIED = 4
+_PROBES = 24
+
+
+def emitter(start: Pattern, now: Pattern, budget: Budget) -> Growth | None:
+    age = now.generation - start.generation
+    if now.population > _MOST_CELLS or not len(engine := _engine(now, budget)):
+        return None
+    if start.bounds and np.ptp(engine, axis=0).max() > 2 * max(start.bounds.size) + age // 8:
+        return None  # the debris of the start is still astir, far behind
+    for period, shift in islice(_returns(now, engine, age // 4, budget), _PERIODS_TRIED):
+        products = _products(now, engine, period, shift, budget)
+        if products and (any(shift) or all("xq" in code for code in products)):
+            return Growth("puffer" if any(shift) else "gun", period, shift if any(shift) else None, products)
+    return None
+
+
+def _split_around(pattern: Pattern, places: Points, level: int = 5) -> Split:
+    """Objects are cut where the surroundings end, but far enough away not to matter."""
+    assert pattern.world
+    points, states = engine_cells(pattern).listed()
+    close = near(points, places, level)
+    cells = CellList(points[close], states[close])
+    return split(pattern.world, cells, (4, 16) if cells.population <= _FEW_CELLS else (4,))
+
+
+def _engine(now: Pattern, budget: Budget) -> Points:
+    """The cells that soon change, and belong to no ship or oscillator."""
+    changing = (now - budget.step(LiveUniverse([now]), now.generation + _COMMON_PERIODS).pattern).cells()
+    return changing[among(changing, _split_around(now, changing, 2).rest.points)]
+
+
+def _returns(now: Pattern, engine: Points, longest: int, budget: Budget) -> Iterator[tuple[int, Point]]:
+    """The times and shifts at which all those cells are alive again. A few neighbours rule out most shifts."""
+    universe, anchor = LiveUniverse([now]), engine[len(engine) // 2]
+    distances = np.abs(engine - anchor).max(axis=1)
+    probes = (engine - anchor)[np.argsort(distances)[: min(_PROBES, np.count_nonzero(distances <= 2 * _PROBES))]]
+    margin, start = int(np.abs(probes).max()), Box(*[tuple(anchor.tolist())] * 2)
+    for period in range(1, longest + 1):
+        later = budget.step(universe, now.generation + period).pattern
+        window = later.bounds and start.grown(period).overlap(later.bounds)
+        if not window:
+            continue
+        box = window.grown(margin)
+        alive = BitPlanes.window(later.storage, box).to_array().ravel() > 0
+        places = np.flatnonzero(alive)
+        for probe in probes @ np.cumprod([1, *box.size[:-1]]):
+            places = places[alive.take(places + probe, mode="clip")]
+        found = np.stack(np.unravel_index(places, box.size, "F"), axis=1) + box.min - anchor
+        shifts = sorted(found.tolist(), key=lambda shift: sum(map(abs, shift)))
+        whole = (shift for shift in shifts[:_PROBES] if among(engine + shift, later.cells()).all())
+        yield from ((period, tuple(shift)) for shift in islice(whole, 1))
+
+
+def _products(now: Pattern, engine: Points, period: int, shift: Point, budget: Budget) -> dict[str, int] | None:
+    """What one period adds, if several add as much each, and the population keeps to that far ahead."""
+    box, universe = box_around(engine), LiveUniverse([now])
+    assert box
+    several = max(3, min(12, 500 // period))
+    added = []
+    for periods in 1, several:
+        later = budget.step(universe, now.generation + periods * period).pattern
+        added.append(_added(now, later, box.grown(2), tuple(periods * distance for distance in shift)))
+        if not added[-1]:
+            return None
+    one, many = added
+    steady = one and many == {code: several * count for code, count in one.items()}
+    return one if steady and _keeps_pace(universe, period, budget) else None
+
+
+def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str, int] | None:
+    """The objects gained outside the engine's box, provided that all within it is as it was and nothing is lost."""
+    inner = before.cropped(box)
+    if inner.shifted(shift) != after.cropped(box.shifted(shift)):
+        return None
+    outer = before - inner, after - inner.shifted(shift)
+    earlier, later = (_split_around(pattern, (outer[0] ^ outer[1]).cells()) for pattern in outer)
+    gained = Counter(later.census)
+    gained.subtract(earlier.census)
+    if earlier.rest.population != later.rest.population or min(gained.values(), default=0) < 0:
+        return None
+    return {code: count for code, count in gained.most_common() if count}
+
+
+def _keeps_pace(universe: LiveUniverse, period: int, budget: Budget) -> bool:
+    """Something on its way from afar, or a stream that runs into old debris, would show as a change of pace."""
+    span = 240 * period if not HashLife.refusal(universe.world) else 12 * period
+    populations = [universe.population]
+    for _ in range(2):
+        budget.step(universe, universe.generation + span)
+        populations.append(universe.population)
+    first, second = (later - earlier for earlier, later in pairwise(populations))
+    return first > 0 and abs(second - first) <= 0.02 * first

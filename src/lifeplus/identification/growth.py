@@ -1,0 +1,92 @@
+"""Classes of pattern that never end. These are inferred from how they grow, and not proved."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeplus.box import Point
+from lifeplus.identification.budget import Budget
+from lifeplus.pattern import Pattern
+from lifeplus.storage import Cells, trees
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import among, distinct
+from lifeplus.universe.live import LiveUniverse
+
+_LONGEST_REPLICATION = 256
+_MOST_CELLS_TO_REPLICATE = 400
+_LEAST_CHAOS = 20_000
+
+
+class Growth(NamedTuple):
+    kind: str
+    period: int | None = None
+    shift: Point | None = None
+    products: dict[str, int] | None = None
+    """What it adds in each period."""
+
+
+def replication(start: Pattern, budget: Budget) -> Growth | None:
+    """It is nothing but copies of itself at some generation, and at twice and four times that."""
+    if start.population > _MOST_CELLS_TO_REPLICATE:
+        return None
+    shape, universe = start.cells(), LiveUniverse([start])
+    for period in range(1, _LONGEST_REPLICATION + 1):
+        budget.step(universe, start.generation + period)
+        if universe.population > 64 * len(shape) + 2000:
+            break
+        if _is_copies(universe, shape):
+            later = LiveUniverse([universe.pattern])
+            if all(_is_copies(budget.step(later, start.generation + k * period), shape) for k in (2, 4, 8)):
+                return Growth("replicator", period)
+    return None
+
+
+def _is_copies(universe: LiveUniverse, shape: Points) -> bool:
+    if universe.population % len(shape) or not 2 <= universe.population // len(shape) <= 64:
+        return False
+    cells = universe.pattern.cells()
+    while len(cells):
+        copy = among(cells, shape - shape[0] + cells[0])
+        if copy.sum() != len(shape):
+            return False
+        cells = cells[~copy]
+    return True
+
+
+def _gains(samples: Sequence[Pattern]) -> list[float]:
+    """By what factor the population's increase grew with each of the last doublings: 2 if linear, 4 if quadratic."""
+    rises = [later.population - earlier.population for earlier, later in pairwise(samples[-4:])]
+    return [later / earlier if earlier > 0 else 0 for earlier, later in pairwise(rises)]
+
+
+def _variety(cells: Cells) -> int:
+    """How many different small blocks it has. Machines repeat themselves, and a mess does not."""
+    if cells.dimensions == 2:
+        return len(trees.tree_of(cells).leaves)
+    points = cells.listed().points
+    first, block = distinct(points >> 2)
+    contents = np.zeros(len(first), np.uint64)
+    np.bitwise_or.at(contents, block, np.uint64(1) << ((points & 3) @ (1, 4, 16)).astype(np.uint64))
+    return len(np.unique(contents))
+
+
+def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
+    """From generations each twice as far on as the last."""
+    gains = _gains(samples)
+    if len(gains) < 2 or min(gains) < 2.8 or samples[-1].population < max(_LEAST_CHAOS, 8 * samples[0].population):
+        return None
+    varieties = [_variety(sample.storage) for sample in samples[-3:]]
+    rises = [later / earlier for earlier, later in pairwise(varieties)]
+    if min(rises) > 2.7:
+        return Growth("chaotic")
+    return Growth("breeder") if all(3.6 < gain < 4.4 for gain in gains) and max(rises) < 2.2 else None
+
+
+def is_linear(samples: Sequence[Pattern]) -> bool:
+    gains = _gains(samples)
+    early = (
+        samples[-1].generation - samples[0].generation < 16384
+    )  # later, a long methuselah is likelier to be mistaken
+    return bool(gains) and all(1.4 < gain < 2.6 for gain in gains[-1 if early else -2 :])

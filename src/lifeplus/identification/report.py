@@ -1,0 +1,113 @@
+"""What a pattern is, as data and as a sentence."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lifeplus.box import Point
+from lifeplus.identification.roles import Role
+from lifeplus.objects import census_text, name_of_object
+from lifeplus.quantities import counted
+from lifeplus.rules import Rule
+from lifeplus.universe import Outcome
+
+
+@dataclass(frozen=True)
+class Report:
+    """`kind` describes the pattern as given; what becomes of it is in `outcome` and `objects`.
+
+    Fields that do not apply are None. Later releases may add kinds.
+    """
+
+    rule: Rule
+    kind: str
+    """`still-life`, `oscillator`, `spaceship`, `methuselah`, `transient`, `gun`, `puffer`, `breeder`, `replicator`,
+    `chaotic` or `unknown`."""
+    proved: bool
+    """False if the kind is inferred from growth, or is unknown."""
+    outcome: Outcome
+    period: int | None = None
+    shift: Point | None = None
+    lifespan: int | None = None
+    apgcode: str | None = None
+    objects: dict[str, int] | None = None
+    """The count of each apgcode, once the game has ended."""
+    products: dict[str, int] | None = None
+    """What a gun or puffer adds in each period."""
+    _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(
+        default=lambda: ((), True), repr=False, compare=False
+    )
+
+    @cached_property
+    def _roles(self) -> tuple[tuple[Role, ...], bool]:
+        return self._find_roles()
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        """The lanes on which it eats or reflects the ship, quickest first. They are looked for on first use."""
+        return self._roles[0]
+
+    @property
+    def roles_complete(self) -> bool:
+        """False if time ran out before every lane was tried."""
+        return self._roles[1]
+
+    @property
+    def name(self) -> str | None:
+        return self.apgcode and name_of_object(self.rule, self.apgcode)
+
+    @property
+    def speed(self) -> str | None:
+        """As a fraction of the speed of light: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`."""
+        if not self.shift or not self.period:
+            return None
+        common = math.gcd(self.period, *self.shift)
+        steps = sorted((abs(distance) // common for distance in self.shift if distance), reverse=True)
+        below = f"/{self.period // common}" if self.period > common else ""
+        if len(set(steps)) > 1:
+            return f"({','.join(map(str, steps))})c{below}"
+        way = ["orthogonal", "diagonal", "space-diagonal"][len(steps) - 1]
+        return f"{steps[0] if steps[0] > 1 else ''}c{below} {way}"
+
+    @property
+    def is_rake(self) -> bool:
+        return self.kind == "puffer" and all("xq" in code for code in self.products or ())
+
+    def __str__(self) -> str:
+        if self.kind == "unknown":
+            return "Unknown: it neither ended nor grew in a way that could be recognised in the time allowed."
+        name = f" ({self.name})" if self.name else ""
+        return f"{self._what()}{name}{'' if self.proved else ', to judge by its growth'}."
+
+    def _what(self) -> str:
+        period, products = f"period {self.period or 0:,}", census_text(self.rule, self.products or {})
+        every = f"every {self.period or 0:,} generations" if self.period != 1 else "every generation"
+        match self.kind:
+            case "still-life":
+                return "A still life"
+            case "oscillator":
+                return f"An oscillator of {period}"
+            case "spaceship":
+                return f"A spaceship of {period}, moving at {self.speed}"
+            case "gun":
+                return f"A gun that fires {products} {every}"
+            case "puffer":
+                return (
+                    f"A {'rake' if self.is_rake else 'puffer'} that moves at {self.speed} and leaves {products} {every}"
+                )
+            case "breeder":
+                return "A breeder: its population grows as the square of time"
+            case "replicator":
+                return f"A replicator that makes copies of itself in {counted(self.period or 0, 'generation')}"
+            case "chaotic":
+                return "A chaotic pattern that explodes into an ever larger mess"
+        after = f"after {counted(self.lifespan or 0, 'generation')}"
+        ash = (
+            census_text(self.rule, self.objects) if self.objects else f"a cycle of period {self.outcome.period or 0:,}"
+        )
+        if not self.lifespan:
+            return f"A transient that has already settled, as {ash}"
+        return f"A {self.kind} that " + (
+            f"dies out {after}" if self.outcome.kind == "extinct" else f"settles {after} into {ash}"
+        )

@@ -1,0 +1,179 @@
+"""What a still life or oscillator does to a ship: tried along every lane, in every phase."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeplus.box import Point
+from lifeplus.engines.sparse import stepped
+from lifeplus.identification.budget import Budget
+from lifeplus.objects import Ash, Species, Specimen, species_of
+from lifeplus.objects.species import symmetries
+from lifeplus.pattern import Pattern
+from lifeplus.storage import CellList, Listing, algebra
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import among
+from lifeplus.universe.live import LiveUniverse
+from lifeplus.world import World
+
+_GAP = 3  # from the target's box to the ship's, at the start
+_LONGEST_REACTION = 240
+_SHOTS_AT_ONCE = 400
+_RUN_UP = 8  # periods of the ship, in the collision that is kept to be watched
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: str
+    """`eater` or `reflector`. Either way the pattern ends up exactly as it would have been without the ship."""
+    direction: Point
+    """The ship's shift in one period."""
+    lane: int
+    """y * dx - x * dy for the ship's first cell in `collision`, where (dx, dy) is the direction in lowest terms."""
+    phase: int
+    """How many generations on the pattern is, in `collision`."""
+    recovery: int
+    """Generations from the first touch until only the pattern, and any outgoing ship, are left."""
+    angle: int | None
+    """By how many degrees a reflector turns the ship."""
+    collision: Pattern = field(repr=False, compare=False)
+    """The pattern with the ship on its way."""
+
+
+class _Shot(NamedTuple):
+    ship: Species
+    place: Points
+    phase: int
+
+    def cells(self, generation: int = 0) -> Listing:
+        points, states = self.ship.at(generation)
+        return Listing(points + self.place, states)
+
+
+def roles_of(start: Pattern, target: Species, place: Point, ship: Species, budget: Budget) -> Iterator[Role]:
+    """`target` stands at `place`. Shots are played many at a time, far apart on one plane, and likely ones alone."""
+    assert start.world
+    world, envelope = start.world.without_edges, np.concatenate([phase.points for phase in target.phases])
+    across = int(np.ptp(envelope, axis=0).max() + np.ptp(ship.phases[0].points, axis=0).max()) + 2 * _GAP
+    crossing = math.ceil(across * ship.period / max(map(abs, ship.shift)))
+    generations = -(-(2 * crossing + _LONGEST_REACTION) // target.period) * target.period
+    shots = _shots(envelope, ship, target.period)
+    while batch := list(islice(shots, _SHOTS_AT_ONCE)):
+        for shot in _likely(world, target, batch, generations, 2 * across + generations, budget):
+            budget.check()
+            if found := _tried(world, target, shot, generations):
+                run_up = -(-_RUN_UP * ship.period // target.period) * target.period
+                scene = _together(target.at(shot.phase), shot.cells(-run_up)).shifted(place)
+                collision = replace(
+                    start, storage=algebra.one_state(scene) if world.rule.strobes else scene, frame=None
+                )
+                (x, y), step = (shot.cells(-run_up).points[0] + place).tolist(), math.gcd(*shot.ship.shift)
+                lane = (y * shot.ship.shift[0] - x * shot.ship.shift[1]) // step
+                yield Role(found[0], shot.ship.shift, lane, shot.phase, *found[1:], collision)
+
+
+def _orientations(ship: Species) -> list[Species]:
+    """A mirror image that is one of the ship's own phases is no new orientation."""
+    found: dict[bytes, Species] = {}
+    for matrix in symmetries(ship.rule):
+        cells = CellList.from_unsorted(ship.phases[0].points @ matrix, ship.phases[0].states)
+        if turned := species_of(ship.rule, cells.listed(), ship.period):
+            found.setdefault(
+                min((points - points[0]).tobytes() + states.tobytes() for points, states in turned.phases), turned
+            )
+    return list(found.values())
+
+
+def _shots(envelope: Points, ship: Species, period: int) -> Iterator[_Shot]:
+    for turned in _orientations(ship):
+        shift, body = np.array(turned.shift), np.concatenate([phase.points for phase in turned.phases])
+        along = int(np.argmax(np.abs(shift)))
+        sign, aside = int(np.sign(shift[along])), 1 - along
+        nearest = int((sign * envelope[:, along]).min() - (sign * body[:, along]).max()) - _GAP
+        for back in range(abs(shift[along])):
+            line = sign * (nearest - back)
+            # Where on the starting line each cell of the target lies, seen along the ship's way.
+            seen = [
+                cells[:, aside] - (cells[:, along] - at) * shift[aside] / shift[along]
+                for cells, at in ((envelope, line), (body, 0))
+            ]
+            lanes = range(math.floor(seen[0].min() - seen[1].max()) - 4, math.ceil(seen[0].max() - seen[1].min()) + 5)
+            for lane, phase in product(lanes, range(0, period, 1 + ship.rule.strobes)):
+                yield _Shot(turned, np.array([line, lane] if along == 0 else [lane, line]), phase)
+
+
+def _together(*parts: Listing) -> CellList:
+    return CellList.from_unsorted(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _likely(
+    world: World, target: Species, shots: Sequence[_Shot], generations: int, pitch: int, budget: Budget
+) -> Iterator[_Shot]:
+    """Those after which the target is whole, with about a ship beside it at most, and not the ship that missed."""
+    side = math.isqrt(len(shots)) + 1
+    sites = np.stack(np.divmod(np.arange(len(shots)), side), axis=1) * pitch
+
+    def laid_out(parts: Sequence[Listing]) -> Listing:
+        sizes = [len(part.points) for part in parts]
+        points, states = map(np.concatenate, zip(*parts, strict=True))
+        return Listing(points + np.repeat(sites, sizes, axis=0), states)
+
+    def site_of(points: Points) -> Points:
+        return np.asarray(np.clip((points + pitch // 2) // pitch, 0, side - 1) @ (side, 1))
+
+    def missing(expected: Listing) -> Points:
+        return np.bincount(site_of(expected.points[~among(expected.points, after)]), minlength=side**2)
+
+    targets = laid_out([target.at(shot.phase) for shot in shots])
+    cells = _together(targets, laid_out([shot.cells() for shot in shots]))
+    universe = LiveUniverse([Pattern(algebra.one_state(cells) if world.rule.strobes else cells, world=world)])
+    budget.step(universe, generations)
+    after = universe.pattern.cells()
+    extra = np.bincount(site_of(after[~among(after, targets.points)]), minlength=side**2)
+    damaged, diverted = missing(targets), missing(laid_out([shot.cells(generations) for shot in shots]))
+    sizes = {0, *(len(phase.points) for phase in shots[0].ship.phases)}
+    return (shot for k, shot in enumerate(shots) if not damaged[k] and diverted[k] and extra[k] in sizes)
+
+
+def _is_clear(world: World, target: Species, leaving: _Shot, flown: int) -> bool:
+    place = leaving.place + np.multiply(flown // leaving.ship.period, leaving.ship.shift)
+    return not Ash(world, [Specimen(target, (0, 0)), Specimen(leaving.ship, tuple(place.tolist()))]).any_may_meet()
+
+
+def _tried(world: World, target: Species, shot: _Shot, generations: int) -> tuple[str, int, int | None] | None:
+    """The kind of role, the recovery time and the angle."""
+    cells, touched = _together(target.at(shot.phase), shot.cells()), None
+    sizes = {len(phase.points) for phase in shot.ship.phases}
+    litter = 0  # generations for which something of the ship's size has stood beside the target
+    free: tuple[int, _Shot] | None = None  # since when a ship has been flying away, and that ship
+    for now in range(1, generations + 1):
+        cells, own = stepped(world, cells), target.at(shot.phase + now)
+        if touched is None:
+            touched = None if algebra.equal(cells, _together(own, shot.cells(now))) else now - 1
+        if touched is None:
+            continue
+        if free and algebra.equal(cells, _together(own, free[1].cells(now - free[0]))):
+            if now % 8 == 0 and _is_clear(world, target, free[1], now - free[0]):
+                break
+            continue
+        free, extra = None, cells.population - len(own.points)
+        if extra == 0 and algebra.equal(cells, CellList(*own)):
+            return "eater", now - touched, None
+        others = ~among(cells.points, own.points)
+        if extra in sizes and others.sum() == extra:
+            ship = species_of(world.rule, Listing(cells.points[others], cells.states[others]), shot.ship.period)
+            if ship and not any(ship.shift):
+                if (litter := litter + 1) > target.period:
+                    return None
+                continue
+            free = (
+                (now, _Shot(ship, cells.points[others][0], 0)) if ship and ship.apgcode == shot.ship.apgcode else None
+            )
+    if free is None or touched is None:
+        return None
+    turn = np.angle(complex(*free[1].ship.shift) / complex(*shot.ship.shift), deg=True)
+    return "reflector", free[0] - touched, round(abs(float(turn)))

@@ -1,0 +1,81 @@
+"""What is fired, and at what, to find a pattern's roles."""
+
+import numpy as np
+
+from lifeplus.errors import LifeError
+from lifeplus.identification.budget import Budget, OutOfTimeError
+from lifeplus.identification.report import Report
+from lifeplus.identification.roles import Role, roles_of
+from lifeplus.objects import Species, species_of, split
+from lifeplus.pattern import Pattern
+from lifeplus.placing import engine_cells
+from lifeplus.storage import CellList, Listing
+from lifeplus.storage.points import among
+from lifeplus.universe import Universe
+from lifeplus.universe.live import LiveUniverse
+from lifeplus.world import World
+
+SHORT_PERIOD = 160
+MOST_WORK = 5_000_000  # cells times the period, for working out a species
+_LARGEST_TARGET = 5000
+_LONGEST_TARGET_PERIOD = 1000
+_GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+
+def short_species(pattern: Pattern, most_period: int) -> Species | None:
+    assert pattern.rule
+    near = pattern.bounds and pattern.bounds.is_near
+    small = near and pattern.population * most_period <= MOST_WORK
+    return species_of(pattern.rule, engine_cells(pattern).listed(), most_period) if small else None
+
+
+def missile(world: World, ship: Pattern | None) -> Species | None:
+    if world.rule.dimensions == 3 and ship is None:
+        return None
+    if world.rule.dimensions == 3:
+        raise LifeError("roles are found for flat patterns only")
+    species = short_species(Universe(_GLIDER if ship is None else ship, world.without_edges).pattern, SHORT_PERIOD)
+    if species and any(species.shift):
+        return species
+    if ship is not None:
+        raise LifeError(f"the ship to fire is no spaceship of period {SHORT_PERIOD} or less under {world.rule}")
+    return None
+
+
+def find_roles(start: Pattern, report: Report, ship: Pattern | None, budget: Budget) -> tuple[tuple[Role, ...], bool]:
+    """The roles, quickest first, and whether every lane was tried."""
+    assert start.world
+    found: list[Role] = []
+    shot, budget = missile(start.world, ship), budget.renewed()
+    try:
+        if shot and not start.world.space.edge and report.kind != "spaceship":
+            last = budget.step(LiveUniverse([start]), start.generation + (report.lifespan or 0)).pattern
+            if target := _standing_part(start, last):
+                found.extend(roles_of(start, *target, shot, budget))
+        complete = True
+    except (OutOfTimeError, MemoryError):
+        complete = False
+    return tuple(sorted(found, key=lambda role: (role.recovery, role.phase))), complete
+
+
+def _standing_part(start: Pattern, last: Pattern) -> tuple[Species, tuple[int, ...]] | None:
+    """The pattern if it stays put; or what remains of it once a few ships that came with it have gone."""
+    assert start.world
+    if not 0 < last.population <= min(start.population, _LARGEST_TARGET):
+        return None
+    flying = [
+        one.at().points for one in split(start.world, engine_cells(last), (4,)).specimens if any(one.species.shift)
+    ]
+    points, states = engine_cells(last).listed()
+    if flying:
+        stays = ~among(points, np.concatenate(flying))
+        points, states = points[stays], states[stays]
+    species = len(points) and species_of(start.world.rule, Listing(points, states), _LONGEST_TARGET_PERIOD)
+    if not species or any(species.shift):
+        return None
+    cells = species.at(start.generation - last.generation)
+    placed = cells.points + points[0]
+    if not among(placed, start.cells()).all():
+        return None
+    first = species_of(species.rule, CellList(placed, cells.states).listed(), species.period)
+    return (first, tuple(placed[0].tolist())) if first else None

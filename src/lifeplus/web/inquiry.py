@@ -1,0 +1,93 @@
+"""Identifying the lab's pattern and labelling its objects, beside the game and without holding it up."""
+
+import threading
+from collections.abc import Callable
+
+from lifeplus.errors import LifeError
+from lifeplus.identification import Budget, Report, Role, classified
+from lifeplus.identification.classes import DEFAULT_SECONDS, with_ship
+from lifeplus.objects import split
+from lifeplus.pattern import Pattern
+from lifeplus.placing import engine_cells
+from lifeplus.storage import algebra, density
+from lifeplus.storage.points import box_around
+from lifeplus.web.frames import Window
+from lifeplus.web.status import Json, box_json, decimals
+
+_MOST_KINDS_OF_OBJECT = 60
+_MOST_ROLES_OF_A_KIND = 4
+_MOST_CELLS_LABELLED = 6000
+_SURROUNDINGS = 40  # cells; objects that the view cuts are taken whole
+
+
+class Inquiry:
+    """A tab asks about one pattern at a time. A new question cancels the last."""
+
+    def __init__(self) -> None:
+        self._cancelled = threading.Event()
+        self._answered: tuple[Pattern, Report] | None = None
+        self._roles: list[Role] = []
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def begin(self, pattern: Pattern) -> Callable[[], Json]:
+        self.cancel()
+        cancelled = self._cancelled = threading.Event()
+        self._answered, self._roles = None, []
+
+        def work() -> Json:
+            report = classified(pattern, Budget(DEFAULT_SECONDS, cancelled))
+            if cancelled is self._cancelled:
+                self._answered = pattern, report
+            counts = {"objects": report.objects, "products": report.products}
+            return {
+                "generation": str(pattern.generation),
+                "kind": "rake" if report.is_rake else report.kind,
+                **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
+                **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
+                **{name: list((census or {}).items())[:_MOST_KINDS_OF_OBJECT] for name, census in counts.items()},
+            }
+
+        return work
+
+    def roles(self, ship: Pattern | None) -> Callable[[], Json]:
+        if self._answered is None:
+            raise LifeError("nothing has been identified")
+        (pattern, report), cancelled = self._answered, self._cancelled
+
+        def work() -> Json:
+            tried = with_ship(report, pattern, ship, Budget(DEFAULT_SECONDS, cancelled))
+            kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("reflector", "eater"))
+            self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
+            roles = [vars(role) | {"collision": None, "lane": decimals([role.lane])[0]} for role in self._roles]
+            return {"roles": roles, "complete": tried.roles_complete}
+
+        return work
+
+    def collision(self, role: int) -> Pattern:
+        if not 0 <= role < len(self._roles):
+            raise LifeError("there is no such collision; identify the pattern again")
+        return self._roles[role].collision
+
+
+def labels(pattern: Pattern, window: Window | None) -> Json:
+    """The objects in view, or None where there are too many to name."""
+    assert pattern.world
+    if window is None or pattern.dimensions != 2:
+        raise LifeError("objects are labelled in the flat view")
+    cells = algebra.cropped(engine_cells(pattern), density.cells_of(*window).grown(_SURROUNDINGS))
+    found: Json = {"generation": str(pattern.generation), "labels": None}
+    if cells.population > _MOST_CELLS_LABELLED or (cells.bounds and not cells.bounds.is_near):
+        return found
+    specimens = split(pattern.world, cells, (4, 32) if cells.population < 1000 else (4,)).specimens
+    return found | {
+        "labels": [
+            {
+                "apgcode": one.species.apgcode,
+                "box": box_json(box_around(one.at().points)),
+                "moves": any(one.species.shift),
+            }
+            for one in specimens
+        ]
+    }

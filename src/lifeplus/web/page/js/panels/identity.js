@@ -1,0 +1,100 @@
+/** Asking what the pattern is, and showing the answer. */
+import { definitions, find, make } from "../dom.js";
+import { figure, say } from "../look.js";
+import { send } from "../net/connection.js";
+import { adjust, isSolid, on } from "../state.js";
+import { card } from "./library.js";
+import { objectName } from "./phrases.js";
+import { makeRoom, showTab } from "./tabs.js";
+
+/**
+ * @typedef {object} Identity
+ * @property {string} generation
+ * @property {string} kind
+ * @property {boolean} proved
+ * @property {string | null} speed
+ * @property {string | null} apgcode
+ * @property {string} period
+ * @property {string} lifespan
+ * @property {[string, number][]} objects
+ * @property {[string, number][]} products
+ *
+ * @typedef {{kind: string, direction: number[], lane: string, phase: number, recovery: number, angle: number | null}} Role
+ */
+
+/** Replaced by each new question, so that a late answer to an old one goes nowhere. */
+let inquiry = blank();
+let colliding = false;
+
+/** @returns {{identity?: Identity, tried?: {roles: Role[], complete: boolean}, waiting: string}} */
+function blank() {
+  return { waiting: "" };
+}
+
+export async function identify() {
+  const own = Object.assign(blank(), { waiting: "thinking" });
+  inquiry = own;
+  showTab("pattern");
+  render();
+  own.identity = (await send("identify")).answer;
+  if (own === inquiry && own.identity?.proved && !isSolid()) {
+    own.waiting = "firing";
+    render();
+    own.tried = (await send("roles", { ship: find("#ship", HTMLInputElement).value.trim() || null })).answer;
+  }
+  own.waiting = "";
+  render();
+}
+
+/** @param {Identity} identity */
+function described({ generation, kind, proved, speed, apgcode, period, lifespan, objects, products }) {
+  const values = {
+    period: figure(period),
+    lifespan: figure(lifespan),
+    speed: speed?.replace(/\S+al$/, (way) => say(way)),
+  };
+  const notes = [say("asOf", { n: figure(generation) }), proved || kind === "unknown" ? "" : say("inferred")];
+  const census = (/** @type {string} */ title, /** @type {[string, number][]} */ counts) => {
+    const rows = definitions(counts.map(([code, count]) => [figure(count), objectName(code)]));
+    return counts.length && counts[0][0] !== apgcode ? [make("h2", {}, say(title)), make("dl", {}, ...rows)] : [];
+  };
+  const names = apgcode ? [...new Set([objectName(apgcode), apgcode])].join(" · ") : "";
+  return [
+    make("p", {}, make("strong", {}, say(`is-${kind}`, values))),
+    make("small", {}, [names, notes.join(" ")].filter(Boolean).join(" · ")),
+    ...census("products", products),
+    ...census("objects", objects),
+  ];
+}
+
+/** @param {Role} role @param {number} number */
+function roleCard({ kind, direction: [x, y], lane, phase, recovery, angle }, number) {
+  const arrow = "↖↑↗←·→↙↓↘"[4 + Math.sign(x) + 3 * Math.sign(y)];
+  return card("", say(kind, { angle }), [say("lane", { arrow, lane, phase, recovery })], async () => {
+    adjust({ speed: 15, follow: false });
+    makeRoom();
+    colliding = true;
+    await send("collide", { role: number, play: true });
+    colliding = false;
+  });
+}
+
+function render() {
+  const { identity, tried, waiting } = inquiry;
+  const remark = waiting || (tried && !tried.complete ? "rolesCutShort" : "");
+  find("#cancel-inquiry").hidden = !waiting;
+  find("#identity").replaceChildren(
+    ...(identity ? described(identity) : []),
+    make("ul", {}, ...(tried?.roles ?? []).map(roleCard)),
+    make("small", {}, remark && say(remark)),
+  );
+}
+
+find("#cancel-inquiry").addEventListener("click", () => send("cancel"));
+on(["look"], render);
+on(["opened"], () => {
+  if (colliding) return;
+  if (inquiry.waiting) send("cancel");
+  inquiry = blank();
+  render();
+});
