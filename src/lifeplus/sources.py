@@ -1,11 +1,11 @@
-"""Where a pattern comes from: a file, a name, standard input, text, or chance."""
+"""Where a pattern comes from: a file, a name, a search's soup, standard input, text, or chance."""
 
 import os
 import re
 import sys
 from typing import NamedTuple
 
-from lifeplus import catalogue, formats
+from lifeplus import catalogue, formats, sample_ids
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
 from lifeplus.space import parse_size
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 
 def load(source: str | os.PathLike[str], *, seed: int | None = None) -> Pattern:
-    """Read a file, or take a pattern or scenario by name. `seed` makes a random one repeatable."""
+    """Read a file, or take a pattern or scenario by name or a soup by id. `seed` makes a random one repeatable."""
     if not isinstance(source, str | os.PathLike):
         raise LifeError(f"load takes a path or a name, not {quoted(source)}")
     if not isinstance(source, str):
@@ -54,6 +54,9 @@ def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
 
 
 def named(name: str, choice: WorldChoice, chance: Chance) -> Source | None:
+    if name.startswith(sample_ids.PREFIX):
+        recipe, number = sample_ids.parse_sample_id(name)
+        return Source(recipe.pattern(number), f"Soup {number} of the search with seed {quoted(recipe.seed)}")
     item = catalogue.find(name)
     seed = int.from_bytes(os.urandom(3)) if chance.seed is None else chance.seed
     if isinstance(item, catalogue.Entry):

@@ -1,0 +1,92 @@
+"""The census of objects, in unbounded space."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.compiler import circuit_for
+from lifeplus.objects import species_of, split
+from lifeplus.rules import LIFE
+from lifeplus.sample_ids import Recipe
+from lifeplus.search.native.bestiary import forget, new_bestiary
+from lifeplus.search.native.cells import Longs, new_stepper, unpacked
+from lifeplus.search.native.plane import new_plane
+from lifeplus.search.native.sieve import NOT_ASH, new_sieve
+from lifeplus.search.native.soups import LAGS, RESULT, Limits, Table, play_soups
+from lifeplus.search.tally import EXTINCT, LIMIT, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
+from lifeplus.world import World
+
+# These are for small soups, and grow with large ones.
+_MOST_CELLS = 1 << 15
+_MOST_TILES, _MOST_AWAKE_TILES = 50_000, 2000
+_MOST_TILE_VISITS, _MOST_CELL_STEPS = 6_000_000, 3_000_000
+_LARGE_SOUP = 8192  # cells
+
+
+class AshCensus:
+    """One thread's means to play a recipe's soups. Colours change no cell's life, and so are left out."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe, self._world = recipe, recipe.world.in_one_colour
+        circuit, flat = circuit_for(self._world.rule), len(recipe.size) == 2
+        scale, cells = 1 + recipe.volume // _LARGE_SOUP, _MOST_CELLS + 2 * recipe.volume
+        work = scale * (_MOST_TILE_VISITS if flat else _MOST_CELL_STEPS)
+        limits = Limits(LIMIT, 24 if flat else 12, work, scale * _MOST_AWAKE_TILES)
+        stepper, self._block_kernel = new_stepper(circuit, cells)
+        # A volume gets a plane that it never uses, so that one compiled loop serves both.
+        plane, self._window_kernel = (
+            new_plane(circuit, scale * _MOST_TILES) if flat else new_plane(circuit_for(LIFE), 1)
+        )
+        lists, samples = np.zeros((2, cells), np.int64), np.full(LAGS + LIMIT // limits.stride, -1, np.int64)
+        self._table = Table(flat, limits, plane, stepper, lists[0], lists[1], samples, np.zeros(LAGS, np.int64))
+        self._sieve, self._bestiary, self._found = new_sieve(cells), new_bestiary(), np.zeros(3 * cells, np.int64)
+
+    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
+        width, height, depth = (*self._recipe.size, 1)[:3]
+        soups = np.minimum(self._recipe.soups(numbers), 1).reshape(-1, depth, height, width)
+        results, counters, done = np.zeros(len(soups), RESULT), self._bestiary.counters[0], 0
+        while True:
+            was_empty = not counters["clumps"]
+            tools = self._table, self._sieve, self._bestiary
+            played = play_soups(*tools, soups[done:], least_lifespan, results[done:], self._found, cancelled)
+            if counters["overflowed"] and not (was_empty and played == 1):
+                played -= 1  # the last soup gets another try, with all the room
+            self._record(tally, numbers.start + done, results[done : done + played])
+            done += played
+            if counters["overflowed"]:
+                forget(self._bestiary)
+            if done == len(soups) or cancelled[0]:
+                return
+
+    def _record(self, tally: Tally, first: int, results: NDArray[np.void]) -> None:
+        numbers, left = first + np.arange(len(results)), results["clumps"]
+        for ending, chosen in (UNSETTLED, left == NOT_ASH), (EXTINCT, left == 0), (SETTLED, left > 0):
+            tally.endings.add(ending, int(chosen.sum()), numbers[chosen][:MOST_SAMPLES].tolist())
+        timed = results["lifespan"] >= 0
+        tally.add_lifespans(zip(numbers[timed].tolist(), results["lifespan"][timed].tolist(), strict=True))
+        owners = np.repeat(numbers, np.maximum(left, 0))
+        found = self._found[: len(owners)]
+        counts = np.bincount(found)
+        for clump in np.flatnonzero(counts).tolist():
+            own = owners[found == clump]
+            samples = own[np.diff(own, prepend=-1) > 0][:MOST_SAMPLES].tolist()
+            for code, count in self._objects_of(clump).items():
+                tally.objects.add(code, count * int(counts[clump]), samples)
+
+    def _objects_of(self, number: int) -> dict[str, int]:
+        clump, starts = self._bestiary.clumps[number], self._bestiary.starts
+        cells: Longs = self._bestiary.cells[starts[clump["first_phase"]] : starts[clump["first_phase"] + 1]]
+        return _objects_among(self._world, cells.tobytes(), int(clump["period"]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _objects_among(world: World, packed: bytes, period: int) -> dict[str, int]:
+    """A clump repeats, but may be several objects that sit close together."""
+    cells = unpacked(np.frombuffer(packed, np.int64), world.rule.dimensions)
+    parts = split(world, cells, (period,))
+    if not parts.rest.population:
+        return parts.census
+    whole = species_of(world.rule, cells.listed(), period)
+    assert whole
+    return {whole.apgcode: 1}

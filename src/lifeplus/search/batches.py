@@ -1,0 +1,72 @@
+"""A batch of soups: what a worker is given to do, here or on another machine."""
+
+import threading
+from importlib.metadata import version
+from time import perf_counter
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.errors import LifeError
+from lifeplus.sample_ids import Recipe, parse_sample_id
+from lifeplus.search.tally import Tally
+
+VERSION = version("lifeplus")
+_CELLS_AT_ONCE = 1 << 22
+
+
+class Batch(NamedTuple):
+    first: str
+    """The id of its first soup."""
+    soups: int
+    least_lifespan: int
+    """Shorter lives need not be measured."""
+    version: str
+    """Of the coordinator. Another release might count differently."""
+
+
+class Played(NamedTuple):
+    tally: Tally
+    seconds: float
+
+
+class Census(Protocol):
+    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None: ...
+
+
+class _Equipment(threading.local):
+    """Each thread keeps what it has learnt for as long as the recipe stays the same."""
+
+    recipe: Recipe | None = None
+    census: Census
+
+
+_equipment = _Equipment()
+
+
+def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
+    """Setting `cancelled[0]` ends it soon, with a result that must not be used."""
+    if batch.version != VERSION:
+        raise LifeError(f"a worker has lifeplus {VERSION}, and the search needs {batch.version}")
+    cancelled = np.zeros(1, np.uint8) if cancelled is None else cancelled
+    recipe, first = parse_sample_id(batch.first)
+    if _equipment.recipe != recipe:
+        _equipment.census, _equipment.recipe = _census_for(recipe), recipe
+    numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // recipe.volume
+    tally, started = Tally(batch.soups), perf_counter()
+    for start in range(0, max(batch.soups, 1), at_once):  # an empty batch serves to compile
+        least = max(batch.least_lifespan, tally.least_lifespan)
+        _equipment.census.add(tally, numbers[start : start + at_once], least, cancelled)
+    return Played(tally, perf_counter() - started)
+
+
+def _census_for(recipe: Recipe) -> Census:
+    """These bring in Numba, which a coordinator of remote workers never needs."""
+    from lifeplus.search.ash_census import AshCensus
+    from lifeplus.search.ending_census import BoardCensus, UniverseCensus
+
+    space = recipe.world.space
+    if space.edge is None:
+        return AshCensus(recipe)
+    return BoardCensus(recipe) if space.board and not space.seam else UniverseCensus(recipe)

@@ -1,0 +1,56 @@
+"""Handing out batches, and counting them in order."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from lifeplus.errors import LifeError, note
+from lifeplus.quantities import counted
+from lifeplus.sample_ids import Recipe
+from lifeplus.search.batches import VERSION, Batch
+from lifeplus.search.crews import Awaited, Crew
+from lifeplus.search.database import Database
+from lifeplus.search.tally import UNSETTLED, Tally
+
+MOST_SOUPS = 10**15
+TRIAL_SOUPS = 20
+"""If three quarters of the first so many never settle, the rule is taken to explode."""
+_SECONDS_PER_BATCH = 0.25
+_BATCHES_PER_WORKER = 4  # handed out ahead, so that one slow batch keeps nobody idle
+
+
+def search(recipe: Recipe, soups: int, database: Database, crew: Crew, keep_going: bool = False) -> Iterator[int]:
+    """Extend the census to so many soups. Yields how many it holds: at first, and after each batch."""
+    database.begin(recipe)
+    yield database.tally().soups
+    if recipe.world.space.board is None:
+        yield from _extended(recipe, min(soups, TRIAL_SOUPS), database, crew)
+        _check_settling(recipe, database.tally(), soups, keep_going)
+    yield from _extended(recipe, soups, database, crew)
+
+
+def _extended(recipe: Recipe, soups: int, database: Database, crew: Crew) -> Iterator[int]:
+    """A batch's size follows the pace, which is safe since no tally depends on it."""
+    leaders = Tally(longest=(held := database.tally()).longest)
+    done = handed_out = held.soups
+    size, pending = 1, deque[Awaited]()
+    while done < soups:
+        while handed_out < soups and len(pending) < _BATCHES_PER_WORKER * crew.size():
+            count = min(size, 1 + (soups - handed_out - 1) // crew.size())  # the last are small, to end together
+            pending.append(crew.submit(Batch(recipe.sample_id(handed_out), count, leaders.least_lifespan, VERSION)))
+            handed_out += count
+        tally, seconds = pending.popleft()()
+        database.add(done, tally)
+        leaders.add_lifespans(tally.longest)
+        done += tally.soups
+        size = max(1, min(2 * size, int(tally.soups * _SECONDS_PER_BATCH / max(seconds, 1e-6))))
+        yield done
+
+
+def _check_settling(recipe: Recipe, tally: Tally, soups: int, keep_going: bool) -> None:
+    unsettled = tally.endings.totals[UNSETTLED]
+    if not unsettled or 4 * unsettled < 3 * tally.soups:
+        return
+    finding = f"{recipe.world} seems to explode: {unsettled:,} of {counted(tally.soups, 'soup')} never settled"
+    if soups > tally.soups and not keep_going:
+        raise LifeError(f"{finding}; search it on a board with --size, or use --keep-going")
+    note(f"{finding}.")

@@ -1,0 +1,95 @@
+"""The census of endings, where space has edges."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Box
+from lifeplus.compiler.llvm.rows import row_kernel
+from lifeplus.engines.board import Board
+from lifeplus.sample_ids import Recipe
+from lifeplus.search.native import cycles
+from lifeplus.search.tally import EXTINCT, LIMIT, UNSETTLED, Tally, repeating
+from lifeplus.storage.bits import words_for
+from lifeplus.universe import Universe
+
+_WORDS_AT_ONCE = 1 << 18
+_SECONDS_AT_ONCE = 0.25
+_MOST_CELLS_IN_A_TUBE = 1 << 15
+
+
+class BoardCensus:
+    """One thread's means to play soups on a board with walls, or on a plain torus."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        box = recipe.world.space.board
+        assert box
+        self._recipe, self._board = recipe, Board(recipe.world, box.size)
+        corner = np.subtract(Box.centred(recipe.size).min, box.min).tolist()
+        self._soup_area = [slice(start, start + side) for start, side in zip(corner, recipe.size, strict=True)][::-1]
+        self._kernel, layout = (
+            row_kernel(self._board._inner, self._board._circuit, self._board.lanes),
+            self._board._layout[0],
+        )
+        self._buffer = self._board.new_buffers()[0]
+        every_plane = (1 << recipe.world.rule.planes) - 1
+        cell_bits = self._laid_out(np.full((1, *box.size[::-1]), every_plane, np.uint8), ghosts=False)[0]
+        task, buffers = np.array([0, 0, box.size[-1]], np.int64), np.zeros((2, 2, len(cell_bits)), np.int64)
+        self._boards = cycles.Boards(self._kernel.address, layout, task, buffers, cell_bits)
+
+    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
+        at_once = 1 + _WORDS_AT_ONCE // self._buffer.size
+        for first in range(0, max(len(numbers), 1), at_once):
+            part = numbers[first : first + at_once]
+            states = np.zeros((len(part), *self._board.size[::-1]), np.uint8)
+            states[:, *self._soup_area] = self._recipe.soups(part)
+            endings = np.zeros(len(part), cycles.ENDING)
+            cycles.play_boards(self._boards, self._laid_out(states, ghosts=True), LIMIT, endings, cancelled)
+            if cancelled[0]:
+                return
+            for number, (since, period) in zip(part, endings.tolist(), strict=True):
+                ending = {cycles.EXTINCT: EXTINCT, cycles.NO_REPEAT: UNSETTLED}.get(period) or repeating(period)
+                _record(tally, number, ending, since, least_lifespan)
+
+    def _laid_out(self, states: NDArray[np.uint8], ghosts: bool) -> NDArray[np.int64]:
+        """Whole boards of states, each as a buffer with the word before it."""
+        board, buffer = self._board, self._buffer
+        planes = np.stack([states >> plane & 1 for plane in range(len(buffer))], axis=1)
+        octets = np.zeros((*planes.shape[:-1], 8 * words_for(board.width)), np.uint8)
+        octets[..., : -(-board.width // 8)] = np.packbits(planes, axis=-1, bitorder="little")
+        block = np.asarray(buffer.base)
+        start = (buffer.ctypes.data - block.ctypes.data) // 8
+        whole, result = block[start - 1 : start + buffer.size], np.empty((len(states), buffer.size + 1), np.uint64)
+        for words, row in zip(octets.view("<u8"), result, strict=True):
+            whole[:] = 0
+            board.cells_of(buffer)[:] = words
+            if ghosts:
+                board.add_ghosts(buffer)
+            row[:] = whole
+        return result.view(np.int64)
+
+
+class UniverseCensus:
+    """Tubes and twisted boards are left to Universe, which is far slower over short games."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._most_cells = None if recipe.world.space.board else _MOST_CELLS_IN_A_TUBE + 2 * recipe.volume
+
+    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
+        for number in numbers:
+            universe, outcome = Universe(self._recipe.pattern(number), threads=1), None
+            while outcome is None or outcome.reason == "seconds":
+                if cancelled[0]:
+                    return
+                outcome = universe.run(LIMIT - universe.generation, _SECONDS_AT_ONCE, self._most_cells)
+            if outcome.reason == "memory":  # another machine might have finished it
+                raise MemoryError
+            ending = {"limit": UNSETTLED, "extinct": EXTINCT}.get(outcome.kind) or repeating(outcome.period or 1)
+            ending = f"moving, period {outcome.period}" if outcome.shift else ending
+            _record(tally, number, ending, outcome.since or 0, least_lifespan)
+
+
+def _record(tally: Tally, number: int, ending: str, since: int, least_lifespan: int) -> None:
+    tally.endings.add(ending, 1, [number])
+    if ending != UNSETTLED and since >= least_lifespan:
+        tally.add_lifespans([(number, since)])

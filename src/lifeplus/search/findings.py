@@ -1,0 +1,102 @@
+"""A census as people read it."""
+
+import csv
+import io
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lifeplus.box import format_size
+from lifeplus.errors import quoted
+from lifeplus.objects import name_of_object
+from lifeplus.quantities import counted
+from lifeplus.rules import name_of
+from lifeplus.sample_ids import Recipe
+from lifeplus.search.tally import Counts, Tally
+
+_RARE = 1000  # a rare find is at most one in so many of all that was counted
+_MOST_RARE = 10
+
+
+class Find(NamedTuple):
+    code: str
+    """An apgcode, or the name of an ending."""
+    name: str
+    count: int  # type: ignore[assignment]
+    share: float
+    rare: bool
+    samples: list[str]
+
+
+@dataclass(frozen=True)
+class Findings:
+    recipe: Recipe
+    tally: Tally
+
+    @property
+    def world(self) -> str:
+        world = self.recipe.world
+        title = name_of(world.rule) or name_of(world.rule.uncoloured)
+        return f"{f'{title} ({world.rule})' if title else world.rule}, {world.space}"
+
+    @property
+    def soups(self) -> str:
+        recipe = self.recipe
+        symmetry = f", symmetry {recipe.symmetry}" * (recipe.symmetry != "none")
+        kind = f"{format_size(recipe.size)}, density {recipe.density:g}{symmetry}"
+        return f"{counted(self.tally.soups, 'soup')} of {kind}, seed {quoted(recipe.seed)}"
+
+    @property
+    def objects(self) -> list[Find]:
+        return self._finds(self.tally.objects)
+
+    @property
+    def endings(self) -> list[Find]:
+        return self._finds(self.tally.endings)
+
+    @property
+    def longest(self) -> dict[str, int]:
+        """The lifespans of the longest-lived soups, by id."""
+        return {self.recipe.sample_id(soup): lifespan for soup, lifespan in self.tally.longest}
+
+    def _finds(self, counts: Counts) -> list[Find]:
+        """Commonest first. The rarest few are marked, with all that tie with them."""
+        totals, whole = counts.commonest_first(), counts.totals.total()
+        most_for_rare = min(whole // _RARE, max(list(totals.values())[-_MOST_RARE:], default=0))
+        return [
+            Find(
+                code,
+                name_of_object(self.recipe.world.rule, code) or "",
+                count,
+                count / whole,
+                count <= most_for_rare,
+                [self.recipe.sample_id(soup) for soup in counts.samples.get(code, ())],
+            )
+            for code, count in totals.items()
+        ]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "world": str(self.recipe.world),
+            "seed": self.recipe.seed,
+            "soups": self.tally.soups,
+            "objects": self.tally.objects.commonest_first(),
+            "endings": self.tally.endings.commonest_first(),
+            "longest": self.longest,
+            "samples": {find.code: find.samples for find in (*self.objects, *self.endings)},
+        }
+
+    def as_csv(self) -> str:
+        """A user's text occurs only within ids, so no field can pass for a spreadsheet's formula."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        if self.recipe.world.space.edge:
+            writer.writerow(["ending", "count", "sample"])
+            writer.writerows([find.code, find.count, *find.samples[:1]] for find in self.endings)
+        else:
+            writer.writerow(["apgcode", "count", "name", "sample"])
+            writer.writerows([find.code, find.count, find.name, *find.samples[:1]] for find in self.objects)
+        return text.getvalue()
+
+
+def percentage(share: float) -> str:
+    return f"{share:.2%}" if share >= 1e-4 else f"1 in {round(1 / share):,}"

@@ -1,0 +1,163 @@
+"""Telling whether a board is ash, and of which clumps.
+
+The cells are grouped, finely at first, until every group repeats when left alone. That is ash if the board does just
+what the groups would do apart for a common period, and no ship can ever come within reach of anything else.
+"""
+
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeplus.search.native.bestiary import MOST_PERIOD, NO_OBJECT, Bestiary, looked_up, watch
+from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, copy, digest, mixed, sort, step
+from lifeplus.search.native.compiling import inner
+
+NOT_ASH = -1
+_REACH = 2.001  # cells farther apart than two have no neighbour in common
+# Each stage joins groups within some distance, if at least so many of the two are no objects yet.
+_STAGES = ((1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (24, 0))
+_QUICK_STAGES = 4
+
+
+class Sieve(NamedTuple):
+    """A group goes by its first cell. The first four arrays are indexed by cell."""
+
+    groups: Longs
+    """An earlier cell of the same group, or itself."""
+    digests: Longs
+    kinds: Longs
+    """The clump that its group is, or NO_OBJECT."""
+    spare: Longs
+    clumps: Longs
+    """The result: which clumps the ash consists of, ..."""
+    places: Longs
+    """... and where the first cell of each is."""
+
+
+def new_sieve(most_cells: int) -> Sieve:
+    return Sieve(*np.zeros((len(Sieve._fields), most_cells), np.int64))
+
+
+@inner
+def sift(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, cells: Longs, most_period: int, thorough: bool) -> int:
+    """Returns the number of clumps, or NOT_ASH."""
+    sort(cells)
+    for k in range(len(cells)):
+        sieve.groups[k] = k
+    for stage in range(len(_STAGES) if thorough else _QUICK_STAGES):
+        distance, strays = _STAGES[stage]
+        if not _join(sieve, cells, distance, strays, stepper.around[-1]) and stage:
+            continue
+        count = _identify(sieve, bestiary, stepper, cells, most_period)
+        if count != NOT_ASH:
+            may_meet = _any_may_meet(sieve, bestiary, count)
+            if may_meet and not thorough:
+                break
+            if _keep_apart(sieve, bestiary, stepper, cells, count):
+                return NOT_ASH if may_meet else count
+    return NOT_ASH
+
+
+@inner
+def _first(groups: Longs, cell: int) -> int:
+    while groups[cell] != cell:
+        groups[cell] = groups[groups[cell]]
+        cell = groups[cell]
+    return cell
+
+
+@inner
+def _join(sieve: Sieve, cells: Longs, distance: int, strays: int, diagonal: int) -> bool:
+    """Returns whether any groups were joined."""
+    groups, kinds, joined = sieve.groups, sieve.kinds, False
+    for k in range(len(cells)):
+        cell = cells[k]
+        last = (cell | STATE) + distance * diagonal
+        for later in range(k + 1, len(cells)):
+            other = cells[later]
+            if other > last:
+                break
+            near = max(abs(along(other, 0) - along(cell, 0)), abs(along(other, 1) - along(cell, 1))) <= distance
+            if near and (kinds[k] == NO_OBJECT) + (kinds[later] == NO_OBJECT) >= strays:
+                one, two = _first(groups, k), _first(groups, later)
+                groups[max(one, two)] = min(one, two)
+                joined |= one != two
+    return joined
+
+
+@inner
+def _identify(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, cells: Longs, most_period: int) -> int:
+    """Look up every group. Returns how many there are, or NOT_ASH if any does not repeat."""
+    groups, digests, kinds, count, all_repeat = sieve.groups, sieve.digests, sieve.kinds, 0, True
+    for k in range(len(cells)):
+        first = groups[k] = groups[groups[k]]
+        digests[k] = 0
+        digests[first] += mixed(cells[k] - (cells[first] & ~STATE) + ORIGIN)
+    for k in range(len(cells)):
+        if groups[k] != k:
+            kinds[k] = kinds[groups[k]]
+            continue
+        number = looked_up(bestiary, digests[k])
+        clump = bestiary.clumps[number]
+        if number != NO_OBJECT and not clump["period"] and clump["tried"] < most_period:
+            size = 0
+            for member in range(k, len(cells)):
+                if groups[member] == k:
+                    sieve.spare[size], size = cells[member], size + 1
+            watch(bestiary, stepper, number, sieve.spare[:size], most_period)
+        kinds[k] = number if 0 < clump["period"] <= most_period else NO_OBJECT
+        all_repeat &= kinds[k] != NO_OBJECT
+        sieve.clumps[count], sieve.places[count], count = number, cells[k] & ~STATE, count + 1
+    return count if all_repeat else NOT_ASH
+
+
+@inner
+def _any_may_meet(sieve: Sieve, bestiary: Bestiary, count: int) -> bool:
+    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
+    for k in range(count):
+        ship = bestiary.clumps[sieve.clumps[k]]
+        for j in range(count if ship["move"] else 0):
+            other = bestiary.clumps[sieve.clumps[j]]
+            first, last, in_step = 0.0, np.inf, True
+            for axis in range(3):
+                apart = along(sieve.places[j], axis) - along(sieve.places[k], axis)
+                least = apart + other["low"][axis] - ship["high"][axis] - _REACH
+                most = apart + other["high"][axis] - ship["low"][axis] + _REACH
+                closing = ship["velocity"][axis] - other["velocity"][axis]
+                if closing != 0:
+                    one, two = least / closing, most / closing
+                    first, last, in_step = max(first, min(one, two)), min(last, max(one, two)), False
+                elif not least <= 0 <= most:
+                    last = -1.0
+            if first <= last and not in_step:
+                return True
+    return False
+
+
+@inner
+def _keep_apart(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, cells: Longs, count: int) -> bool:
+    """Whether the board evolves as its clumps would alone, for their common period, up to MOST_PERIOD."""
+    common, population = 1, len(cells)
+    for k in range(count):
+        period = bestiary.clumps[sieve.clumps[k]]["period"]
+        if common % period:
+            common = min(common * period // gcd(common, period), MOST_PERIOD)
+    copy(cells, sieve.spare)
+    for generation in range(1, common + 1):
+        population = step(stepper, sieve.spare[:population], sieve.spare)
+        if population < 0 or digest(sieve.spare[:population], 0) != ash_digest(sieve, bestiary, count, generation):
+            return False
+    return True
+
+
+@inner
+def ash_digest(sieve: Sieve, bestiary: Bestiary, count: int, generations: int) -> int:
+    """Of the clumps, so many generations later or earlier."""
+    total = 0
+    for k in range(count):
+        clump = bestiary.clumps[sieve.clumps[k]]
+        periods, age = divmod(generations, clump["period"])
+        phase, move = clump["first_phase"] + age, sieve.places[k] - ORIGIN + periods * clump["move"]
+        total += digest(bestiary.cells[bestiary.starts[phase] : bestiary.starts[phase + 1]], move)
+    return total

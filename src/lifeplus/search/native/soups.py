@@ -1,0 +1,169 @@
+"""Playing soups in unbounded space until they are ash. Every limit counts work, never time, so that results repeat."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.search.native import plane as tiles
+from lifeplus.search.native.bestiary import MOST_PERIOD, Bestiary
+from lifeplus.search.native.cells import ORIGIN, TOO_MANY, X_STEP, Y_STEP, Z_STEP, Longs, Stepper, copy, digest, step
+from lifeplus.search.native.compiling import entry, inner
+from lifeplus.search.native.plane import Plane
+from lifeplus.search.native.sieve import NOT_ASH, Sieve, ash_digest, sift
+
+LAGS = 48
+"""The population is sampled a stride apart, and the board is sifted when it repeats within so many samples."""
+_PATIENCE = 16  # samples of a repeating population, after which sifting is thorough
+_LATE = 1024  # samples, after which the board is now and then sifted unprompted
+
+RESULT = np.dtype(
+    [
+        ("clumps", np.int64),  # how many the soup left, or NOT_ASH
+        ("lifespan", np.int64),  # or -1, if it is shorter than was asked for
+    ]
+)
+
+
+class Limits(NamedTuple):
+    generations: int
+    stride: int
+    work: int
+    """Visits to tiles, or in a volume cells stepped."""
+    awake_tiles: int
+
+
+class Table(NamedTuple):
+    """What games are played on: tiles if they are flat, and else the list `cells`."""
+
+    flat: bool
+    limits: Limits
+    plane: Plane
+    stepper: Stepper
+    cells: Longs
+    earlier: Longs
+    samples: Longs
+    """Of the population, after LAGS entries that are -1."""
+    streaks: Longs
+    """[LAGS - lag]: how many samples in a row have equalled the one so long before."""
+
+
+@entry
+def play_soups(
+    table: Table,
+    sieve: Sieve,
+    bestiary: Bestiary,
+    soups: NDArray[np.uint8],
+    least_lifespan: int,
+    results: NDArray[np.void],
+    found: Longs,
+    cancelled: NDArray[np.uint8],
+) -> int:
+    """Play soups, indexed [soup, z, y, x], and list their clumps in `found`. Returns how many were played.
+
+    It stops early when cancelled, when `found` may be full, or after a soup that overflowed the bestiary.
+    """
+    listed = 0
+    for number in range(len(soups)):
+        if cancelled[0] or listed + len(sieve.clumps) > len(found) or bestiary.counters[0]["overflowed"]:
+            return number
+        count, generation = _play(table, sieve, bestiary, soups[number])
+        results[number]["clumps"], results[number]["lifespan"] = count, -1
+        if count != NOT_ASH:
+            copy(sieve.clumps[:count], found[listed:])
+            listed += count
+            if generation >= least_lifespan:
+                results[number]["lifespan"] = _lifespan(table, sieve, bestiary, soups[number], count, generation)
+    return len(soups)
+
+
+@inner
+def _list(soup: NDArray[np.uint8], cells: Longs) -> int:
+    count = 0
+    for z in range(soup.shape[0]):
+        for y in range(soup.shape[1]):
+            for x in range(soup.shape[2]):
+                cells[count] = ORIGIN + x * X_STEP + y * Y_STEP + z * Z_STEP + 1
+                count += soup[z, y, x]
+    return count
+
+
+@inner
+def _start(table: Table, soup: NDArray[np.uint8]) -> int:
+    if not table.flat:
+        return _list(soup, table.cells)
+    tiles.load(table.plane, soup[0])
+    return 0
+
+
+@inner
+def _stride(table: Table, population: int) -> tuple[int, int]:
+    """Returns the population a stride later, or TOO_MANY, and the work done."""
+    if table.flat:
+        work = tiles.advance(table.plane, table.limits.stride, table.limits.awake_tiles)
+        return TOO_MANY if work == TOO_MANY else tiles.population(table.plane), work
+    work = 0
+    for _ in range(table.limits.stride):
+        if population > 0:
+            work += population
+            population = step(table.stepper, table.cells[:population], table.cells)
+    return population, work
+
+
+@inner
+def _listed(table: Table, population: int) -> int:
+    """Bring `cells` up to date, and return how many there are."""
+    return tiles.gather(table.plane, table.cells) if table.flat else population
+
+
+@inner
+def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8]) -> tuple[int, int]:
+    """Returns the number of clumps, which are in the sieve, or NOT_ASH; and the generation."""
+    limits, samples, streaks = table.limits, table.samples, table.streaks
+    population, spent, last = _start(table, soup), 0, limits.generations // limits.stride
+    streaks[:] = 0
+    for age in range(1, last + 1):
+        population, work = _stride(table, population)
+        spent += work
+        if population <= 0:
+            return NOT_ASH if population else 0, age * limits.stride
+        samples[LAGS + age - 1], recent, lag = population, samples[age - 1 :], LAGS + 1
+        for k in range(LAGS):
+            streaks[k] = streaks[k] + 1 if recent[k] == population else 0
+            lag = min(lag, LAGS - k if streaks[k] >= LAGS - k + 2 else LAGS + 1)
+        # Siftings that fail come at doubling intervals.
+        waited = streaks[LAGS - lag] - lag - 1 if lag <= LAGS else 0
+        due, spent_out = waited > 0 and not waited & waited - 1, spent > limits.work or age == last
+        late = spent_out or (age >= _LATE and not age & age - 1)
+        late = late and 4 * population < 5 * samples[LAGS + age // 2]  # a growing pattern is not worth it
+        if due or late:
+            count, thorough = _listed(table, population), late or waited >= _PATIENCE
+            if count == TOO_MANY:
+                break
+            most_period = MOST_PERIOD if thorough else lag * limits.stride
+            count = sift(sieve, bestiary, table.stepper, table.cells[:count], most_period, thorough)
+            if count != NOT_ASH:
+                return count, age * limits.stride
+        if spent_out:
+            break
+    return NOT_ASH, 0
+
+
+@inner
+def _lifespan(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8], clumps: int, end: int) -> int:
+    """Play again to the first generation that is just the ash of generation `end`, wound back."""
+    population, earlier = _start(table, soup), table.earlier
+    known, count = 0, _list(soup, earlier)
+    for generation in range(table.limits.stride, end, table.limits.stride):
+        population, _ = _stride(table, population)
+        listed = _listed(table, population)
+        if listed != TOO_MANY:
+            if digest(table.cells[:listed], 0) == ash_digest(sieve, bestiary, clumps, generation - end):
+                break
+            copy(table.cells[:listed], earlier)
+            known, count = generation, listed
+    while known < end and count != TOO_MANY:
+        if digest(earlier[:count], 0) == ash_digest(sieve, bestiary, clumps, known - end):
+            return known
+        known, count = known + 1, step(table.stepper, earlier[:count], earlier)
+    return end

@@ -1,0 +1,90 @@
+"""A census as one HTML page, which loads nothing and runs nothing."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html import escape
+
+from lifeplus.formats import apgcode
+from lifeplus.pattern import Pattern
+from lifeplus.render.pictures import png
+from lifeplus.search.findings import Find, Findings, percentage
+from lifeplus.world import World
+
+_PIXELS = 168
+_STYLE = """
+body { margin: 0 auto; padding: 1.5rem; max-width: 78rem; background: #0b1016; color: #dde5ee;
+       font: 15px/1.45 system-ui, sans-serif }
+h1 { margin: 0 } h2 { margin: 2rem 0 .75rem } p { margin: .25rem 0 }
+code { font-size: .8rem; overflow-wrap: anywhere; user-select: all }
+.quiet, summary, th { color: #98a6b8 }
+.rare { color: #f6be54 }
+.objects { display: grid; grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr)); gap: .75rem }
+figure { margin: 0; padding: .75rem; background: #10161e; border: 1px solid #243040; border-radius: .5rem }
+figure:has(.rare) { border-color: #8a6a2c }
+figure img { display: block; margin: 0 auto .5rem; width: 168px; height: 168px; object-fit: scale-down }
+details code { display: block } summary { cursor: pointer }
+table { border-collapse: collapse }
+th, td { padding: .3rem 1.25rem .3rem 0; border-bottom: 1px solid #243040; text-align: left }
+.number { text-align: right; font-variant-numeric: tabular-nums }
+"""
+
+
+def html_report(findings: Findings) -> str:
+    return "\n".join(_parts(findings)) + "\n"
+
+
+def _parts(findings: Findings) -> Iterator[str]:
+    yield '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
+    yield f"<title>Census of {escape(findings.world)}</title>\n<style>{_STYLE}</style>"
+    yield f"<h1>Census of {escape(findings.world)}</h1>\n<p>{escape(findings.soups)}</p>"
+    yield '<p class="quiet">To see a sample, give its id to <code>lifeplus lab</code> or <code>lifeplus run</code>.</p>'
+    if objects := findings.objects:
+        yield f"<h2>Objects: {findings.tally.objects.totals.total():,}, of {len(objects):,} kinds</h2>"
+        yield '<div class="objects">'
+        yield from (_figure(findings.recipe.world, find) for find in objects)
+        yield "</div>"
+    endings = [
+        (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), _codes(find.samples[:1]))
+        for find in findings.endings
+    ]
+    yield from _table("Endings", ("Ending", "Soups", "Share", "Sample"), endings)
+    longest = [(_codes([sample]), f"{lifespan:,}") for sample, lifespan in findings.longest.items()]
+    yield from _table("Longest-lived soups", ("Soup", "Generations"), longest)
+    yield "</html>"
+
+
+def _figure(world: World, find: Find) -> str:
+    first, *others = find.samples or [""]
+    more = f"<details><summary>More samples</summary>{_codes(others)}</details>" * bool(others)
+    return (
+        f"<figure>{_picture(world, find)}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
+        f'<p>{find.count:,} <span class="quiet">({percentage(find.share)})</span>{_mark(find)}</p>'
+        f'<p class="quiet">{_codes([first])}</p>{more}</figcaption></figure>'
+    )
+
+
+def _picture(world: World, find: Find) -> str:
+    if find.code.startswith("ov_"):
+        return '<p class="quiet">Too large to have a code or a picture.</p>'
+    pattern: Pattern = replace(apgcode.read(find.code), world=world.in_one_colour)
+    data = b64encode(png(pattern, side=_PIXELS)).decode()
+    return f'<img alt="{escape(find.name or find.code)}" src="data:image/png;base64,{data}">'
+
+
+def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    """The rows are HTML already."""
+    kinds = [' class="number"' * (heading in ("Soups", "Share", "Generations")) for heading in headings]
+    yield f"<h2>{title}</h2>\n<table>"
+    for tag, row in [("th", headings), *(("td", row) for row in rows)]:
+        yield "<tr>" + "".join(f"<{tag}{kind}>{text}</{tag}>" for kind, text in zip(kinds, row, strict=True)) + "</tr>"
+    yield "</table>"
+
+
+def _codes(texts: Iterable[str]) -> str:
+    return "".join(f"<code>{escape(text)}</code>" for text in texts)
+
+
+def _mark(find: Find) -> str:
+    return ' <span class="rare">★ rare</span>' * find.rare
