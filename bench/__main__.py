@@ -7,7 +7,7 @@ from importlib import import_module
 
 from lifeplus.compiler.llvm.machine import host
 
-SECTIONS = ("core", "solid", "startup", "lab", "hashlife", "formats", "identify")
+SECTIONS = ("core", "solid", "startup", "lab", "hashlife", "formats", "search", "identify")
 
 
 def main(names: list[str]) -> None:

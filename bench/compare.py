@@ -5,7 +5,6 @@
 Each file is compared as read, and 100 generations later. The exit status is 1 if any differs without explanation.
 """
 
-import logging
 import re
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 
 import lifeplus as lp
 from bench import golly
+from lifeplus.errors import notes_collected
 from lifeplus.formats.packing import unpacked
 from lifeplus.storage import algebra
 
@@ -59,7 +59,11 @@ def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> b
 
 
 def verdict(file: Path) -> str:
-    logging.getLogger("lifeplus").setLevel(logging.ERROR)
+    with notes_collected():
+        return _verdict(file)
+
+
+def _verdict(file: Path) -> str:
     try:
         pattern = lp.load(file)
     except lp.LifeError as error:

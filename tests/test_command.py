@@ -79,7 +79,7 @@ def test_an_exploding_rule_stops_by_itself(command):
 
 
 def test_outgrowing_memory_saves_the_last_generation(command):
-    result = command("run", "o!", "-r", "B1/S1", "-g", "1e6", "--memory", "1MB", "-o", "a.rle", "--json")
+    result = command("run", "soup", "--seed", 1, "-r", "Seeds", "-g", "1e6", "--memory", "1MB", "-o", "a.rle", "--json")
     assert (result.status, result.json["outcome"]["reason"]) == (1, "memory")
     assert (lp.load("a.rle").generation, lp.load("a.rle").population) == (
         result.json["generation"],

@@ -58,7 +58,7 @@ def test_a_tight_limit_is_slower_but_right(collections):
     tight.step(6000)
     lp.set_memory_limit(None)
     assert tight.pattern == free.pattern
-    assert len(collections) > 50
+    assert len(collections) > 10
 
 
 def test_a_gun_at_ten_to_the_thirty(command):

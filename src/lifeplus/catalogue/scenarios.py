@@ -81,11 +81,11 @@ SCENARIOS = (
     Scenario("duo-diagonal-2", "A white chip and a black one on a long diagonal", 2, 4, "white: Bb2 black: Cc3"),
     Scenario(
         "fractal-twins",
-        "A white and a black chip grow the two halves of an octahedron of octahedra; see generation 31",
+        "A white and a black chip grow the two halves of an octahedron of octahedra; see generation 47",
         colours=2,
         chips=(((-1, 0, 0), 1), ((1, 0, 0), 2)),
         side=129,
-        best_generation=31,
+        best_generation=47,
     ),
     Scenario(
         "fractal-tetrahedron",
@@ -97,7 +97,7 @@ SCENARIOS = (
     ),
     Scenario(
         "fractal-pinwheel",
-        "Four colours set off-centre around an axis wind round one another; see generation 55",
+        "Four colours round an axis share out a lattice of small octahedra; see generation 55",
         colours=4,
         chips=(((2, 1, 0), 1), ((-1, 2, 0), 2), ((-2, -1, 0), 3), ((1, -2, 0), 4)),
         side=129,

@@ -49,7 +49,7 @@ def cubes_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
     haze = np.round(12 * (cells[cell] @ _NEARNESS - reach.min()) / np.ptp(reach)) / 12
     colours = palette.states[states[tuple(cells[cell].T[::-1])]] * 0.85 + 38  # so that black has lit faces too
     pixels = np.array(picture)
-    pixels[nearest >= 0] = colours * (_LIGHT[face] * (0.6 + 0.4 * haze))[:, np.newaxis]
+    pixels[nearest >= 0] = colours * (_LIGHT[face] * (0.72 + 0.28 * haze))[:, np.newaxis]
     return Image.fromarray(pixels)
 
 

@@ -236,7 +236,8 @@ class Commands:
 
     @command
     def identify(self) -> Errand:
-        return self.inquiry.begin(self.bench.scene.now)
+        """The pattern as it was opened or last edited, however far it has been played since."""
+        return self.inquiry.begin(self.bench.scene.chapter.start)
 
     @command
     def roles(self, ship: Line | None = None) -> Errand:

@@ -23,6 +23,7 @@ const SPEEDS = {
   breeder: 120,
   logic: 120,
 };
+const FOLLOWED = new Set(["spaceship", "puffer", "breeder", "other"]);
 const NOT_FLAT = new Set(SHELVES.slice(-4));
 
 const search = find("#search", HTMLInputElement);
@@ -30,7 +31,7 @@ const search = find("#search", HTMLInputElement);
 /** @param {string} name */
 export async function openExhibit(name) {
   const group = lab.library.patterns.find((exhibit) => exhibit.name === name)?.group ?? "";
-  adjust({ speed: SPEEDS[group] ?? 30, follow: group === "spaceship" || name.endsWith("-ship") });
+  adjust({ speed: SPEEDS[group] ?? 30, follow: FOLLOWED.has(group) });
   makeRoom();
   await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
 }

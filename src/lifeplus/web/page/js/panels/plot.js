@@ -32,8 +32,9 @@ function paint() {
   pen.fillStyle = `${colour("accent")}28`;
   pen.fill();
   setType(pen, 11);
-  pen.textAlign = "left";
-  pen.fillText(`0 – ${figure(top, 9)}`, 4, height - 8);
+  Object.assign(pen, { textAlign: "left", strokeStyle: colour("page"), lineWidth: 3, lineJoin: "round" });
+  pen.strokeText(figure(top, 9), 4, 8);
+  pen.fillText(figure(top, 9), 4, 8);
 }
 
 on(["frame"], () => {

@@ -72,6 +72,7 @@ function paint() {
   keepTold("view", camera.window());
   const pen = freshContext(canvas);
   const board = paintField(pen, status.world);
+  if (camera.skew && camera.cellPixels >= 2 * LEAST_HEXAGON) paintHoneycomb(pen, board);
   if (frame?.picture?.size.length === 2) paintCells(pen, frame.picture, status.world);
   for (const { cell, state } of sketched()) paintCell(pen, camera.pixelOf(cell), state, status.world, true);
   if (camera.cellPixels >= LEAST_CELL_WITH_LINES && !camera.skew) paintLines(pen, board);
@@ -159,6 +160,20 @@ function paintLines(pen, board) {
   pen.save();
   if (board) pen.clip(board);
   painting.paintGrid(pen, camera.pixelOf(camera.cellAt([0, 0])), counts, size, Math.min(0.17, size / 80));
+  pen.restore();
+}
+
+/** @param {Pen} pen @param {Path2D | null} board */
+function paintHoneycomb(pen, board) {
+  const size = camera.cellPixels;
+  const [left, top] = camera.pixelOf(camera.cellAt([-size, -size]));
+  pen.save();
+  if (board) pen.clip(board);
+  for (let row = 0; top + row * size < camera.height + size; row++) {
+    for (let x = left - (0.25 + (row % 2) / 2) * size; x < camera.width; x += size) {
+      painting.paintHexagon(pen, x, top + row * size, size, 0);
+    }
+  }
   pen.restore();
 }
 

@@ -50,8 +50,9 @@ function paintObjects(pen) {
   const written = [];
   for (const { apgcode, box, moves } of objects?.labels ?? []) {
     if (moves && objects?.generation !== lab.status?.generation) continue;
-    const [left, top] = camera.pixelOf(box.min.map(BigInt));
-    const [right, bottom] = camera.pixelOf(box.max.map((at) => BigInt(at) + 1n));
+    const [low, high] = [box.min.map(BigInt), box.max.map((at) => BigInt(at) + 1n)];
+    const [left, bottom] = camera.pixelOf([low[0], high[1]]); // the outer corners, also on a slanting grid
+    const [right, top] = camera.pixelOf([high[0], low[1]]);
     const name = objectName(apgcode).slice(0, 24);
     const [x, y, reach] = [(left + right) / 2, bottom + 10, 3.3 * name.length];
     Object.assign(pen, { strokeStyle: `${colour("mark")}90`, lineWidth: 1 });
