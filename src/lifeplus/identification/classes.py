@@ -12,7 +12,7 @@ from lifeplus.identification.emitters import emitter
 from lifeplus.identification.report import Report
 from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, missile, short_species
 from lifeplus.objects import Species, species_of, split
-from lifeplus.objects.splitting import MAX_CELLS
+from lifeplus.objects.splitting import MAX_CELLS, PERIODS
 from lifeplus.pattern import Pattern
 from lifeplus.placing import engine_cells
 from lifeplus.quantities import MAX_COUNT
@@ -119,7 +119,7 @@ def _census(last: Pattern, outcome: Outcome, whole: Species | None) -> dict[str,
     assert last.world
     if last.population > MAX_CELLS or (last.bounds and not last.bounds.is_near):
         return None
-    parts = split(last.world, engine_cells(last), (4,) if whole and whole.period > 32 else (4, 32, 160))
+    parts = split(last.world, engine_cells(last), (whole.period if whole.period <= 32 else 4,) if whole else PERIODS)
     if not parts.rest.population:
         return parts.census
     if whole:
