@@ -205,3 +205,13 @@ def test_everything_in_the_library_has_russian_words_and_a_preview(lab):
         assert not item["about"]["ru"].isascii()
     for name in names:
         assert get(lab, f"/previews/{name}.png").text.startswith(b"\x89PNG")
+
+
+def test_a_large_soup_flat_out_is_still_seen_to_end(client):
+    client.ask("world", size="1500x1500", rule="B3678/S245")
+    client.ask("fill", density=0.3, seed=1)
+    expected = lp.Universe(board(client)).run()
+    client.ask("settings", speed="max", pause_at_end=True)
+    client.ask("play")
+    outcome = client.wait_for(lambda status: not status["playing"])["outcome"]
+    assert (int(outcome["since"]), int(outcome["period"])) == (expected.since, expected.period)

@@ -14,8 +14,8 @@ from lifeplus.world import World
 
 _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
 _STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
-_LEAST_SECONDS_PER_REVIEW = 0.01
-_FIRST_STRETCH = 64  # generations, before an engine's pace is known
+_LEAST_SECONDS_PER_REVIEW = 0.004
+_FIRST_STRETCH, _LEAST_STRETCH = 8, 32  # generations; the first is not timed
 _FARTHEST_HORIZON = 10**15
 _LEAST_CLEARANCE = 32
 _BLOCK = 32
@@ -73,7 +73,7 @@ class Autopilot(Pilot):
         """Step until about the next review."""
         if not isinstance(self.engine, Sparse | HashLife):  # which take short turns, however far the goal
             due = int(self._review_after / self._pace) if self._pace else 0
-            most = min(most, due - due % _FIRST_STRETCH + _FIRST_STRETCH)
+            most = min(most, due - due % _LEAST_STRETCH + _LEAST_STRETCH if self._warm else _FIRST_STRETCH)
         if self._edges_matter_at is not None:
             most = min(most, self._edges_matter_at - self.generation)
         if most:

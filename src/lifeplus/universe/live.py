@@ -9,6 +9,8 @@ from lifeplus.universe.outcome import Outcome
 from lifeplus.universe.pilot import Snapshot
 from lifeplus.universe.universe import Universe
 
+_FRAMES_PER_LOOK = 8
+
 
 class LiveUniverse(Universe):
     """It takes up a game from the last of some of its generations, and can date an ending among the earlier ones."""
@@ -26,15 +28,24 @@ class LiveUniverse(Universe):
     def play(self, goal: int, seconds: float) -> None:
         """Step towards `goal` for about that long, keeping a lookout. It stops at an ending, when it finds one."""
         start = self.generation
-        while not self._ending and self._search(goal, perf_counter() + seconds, None) == "seconds":
-            if self.generation > start:
-                return
-            self._pilot.step_to(start + 1)  # looking took all the time
+        if not self._ending:
+            self._look_on_the_way(goal, seconds)
         if self._ending:
             stop = min(goal, max(start + 1, self._ending.stop.generation))
             if self.generation > stop:
                 self._restart_at(self._ending.at(stop, self._pilot))
             self._pilot.step_to(stop)
+
+    def _look_on_the_way(self, goal: int, seconds: float) -> None:
+        """A large pattern is looked at only at the lookout's own stops, and not with every frame."""
+        start, lookout = self.generation, self._lookout
+        if lookout.is_costly():
+            lookout.space_out(_FRAMES_PER_LOOK * (goal - start))
+            stop = lookout.next_stop(start)
+            self._pilot.step_to(min(goal, stop))
+            self._ending = lookout.look(self._pilot) if stop <= goal else None
+        elif self._search(goal, perf_counter() + seconds, None) == "seconds":
+            self._pilot.step_to(start + 1)  # even if looking took all the time
 
     def go_to(self, goal: int, wanted: Callable[[], bool]) -> None:
         """Step to `goal` by the quickest way, for as long as that is wanted."""

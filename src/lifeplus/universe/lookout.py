@@ -27,6 +27,7 @@ _CHECKPOINT_BYTES = 256 << 20
 _STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
 _FIRST_LEAP = 1024
 _SHORT_LAG = 16
+_COSTLY_LOOK = 1e-3  # seconds
 
 
 class Ending(NamedTuple):
@@ -50,6 +51,7 @@ class Lookout:
         """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
         self._checkpoints = [*earlier, start]
         self._settling = Settling(world)
+        self._least_stride = 0
         self._restart(start.generation)
 
     def _restart(self, generation: int) -> None:
@@ -62,7 +64,15 @@ class Lookout:
         """Strides are multiples of 12 and soon of 60, since most periods divide those."""
         age = generation - self._first
         stride = 12 if age < 60 else 60 << (isqrt(age // 180).bit_length())
+        stride = max(stride, self._least_stride)
         return generation + stride - age % stride
+
+    def is_costly(self) -> bool:
+        return self._seconds_per_look > _COSTLY_LOOK
+
+    def space_out(self, generations: int) -> None:
+        """From now on, stop at most once in so many generations."""
+        self._least_stride = max(self._least_stride, 60 << (generations // 60).bit_length())
 
     def look(self, pilot: Pilot) -> Ending | None:
         """Sample the present generation."""

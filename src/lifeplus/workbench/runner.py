@@ -46,18 +46,18 @@ class Runner:
         self._chapter, self._wanted = chapter, wanted
         self._universe = LiveUniverse(chapter.history(generation))
         self._stride = self._leap = 1
-        self._seconds_to_hand_over = 0.0
+        self._seconds_to_hand_over, self._was_slow = 0.0, False
 
     def played(self, speed: Speed) -> Frame:
         now, started = self._universe.generation, perf_counter()
         if speed == "doubling":
             return self._frame(min(now + max(1, now), MAX_COUNT), watched=False)
         stride = self._stride if speed == "max" else max(1, round(speed * _FRAME_SECONDS))
-        seconds = max(0.8 * _FRAME_SECONDS, 4 * self._seconds_to_hand_over)
+        seconds = max(0.7 * _FRAME_SECONDS, 2 * self._seconds_to_hand_over)
         frame = self._frame(now + stride, watched=True, seconds=seconds if speed == "max" else 6 * seconds)
         took = perf_counter() - started
-        self._stride = min(2 * stride, _LONGEST_STRIDE) if took < seconds / 2 else stride
-        self._stride = max(1, stride // 2) if took > 1.2 * seconds else self._stride
+        slow, self._was_slow = self._was_slow and took > 1.2 * seconds, took > 1.2 * seconds  # one may be a look
+        self._stride = max(1, stride // 2) if slow else min(stride << (took < 0.6 * seconds), _LONGEST_STRIDE)
         return frame
 
     def sought(self, goal: int, replaying: bool) -> Frame:
