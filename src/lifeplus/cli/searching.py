@@ -129,7 +129,6 @@ def _deliver(findings: "Findings", csv: str | None, html: str | None, as_json: b
 
     from lifeplus.formats.files import replacing
 
-    print(json.dumps(findings.as_json()) if as_json else "\n".join(_summary(findings)), flush=True)
     if csv is not None:
         with replacing(csv) as stream:
             stream.write(findings.as_csv().encode())
@@ -138,6 +137,7 @@ def _deliver(findings: "Findings", csv: str | None, html: str | None, as_json: b
 
         with replacing(html) as stream:
             stream.write(html_report(findings).encode())
+    print(json.dumps(findings.as_json()) if as_json else "\n".join(_summary(findings)))
 
 
 def _summary(findings: "Findings") -> Iterator[str]:
@@ -150,7 +150,8 @@ def _summary(findings: "Findings") -> Iterator[str]:
             yield from ["", *_table(heading, finds)]
     for k, (sample, lifespan) in enumerate(list(findings.longest.items())[:_LONGEST_SHOWN]):
         yield "\n" * (not k) + line("" if k else "Longest", f"{lifespan:,} generations  {sample}")
-    yield "\n* marks the rarest finds. 'lifeplus lab SAMPLE' opens a sample."
+    if findings.tally.soups:
+        yield "\n* marks the rarest finds. 'lifeplus lab SAMPLE' opens a sample."
 
 
 def _table(heading: str, finds: list["Find"]) -> Iterator[str]:

@@ -1,20 +1,23 @@
 """The census of objects, in unbounded space."""
 
 from functools import lru_cache
+from itertools import groupby, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.compiler import circuit_for
 from lifeplus.objects import species_of, split
-from lifeplus.rules import LIFE
+from lifeplus.objects.species import symmetries
+from lifeplus.rules import LIFE, Rule
 from lifeplus.sample_ids import Recipe
 from lifeplus.search.native.bestiary import forget, new_bestiary
-from lifeplus.search.native.cells import Longs, new_stepper, unpacked
+from lifeplus.search.native.cells import ORIGIN, STATE, Longs, moves, new_stepper, unpacked
+from lifeplus.search.native.escapees import new_escapees
 from lifeplus.search.native.plane import new_plane
 from lifeplus.search.native.sieve import NOT_ASH, new_sieve
 from lifeplus.search.native.soups import LAGS, RESULT, Limits, Table, play_soups
-from lifeplus.search.tally import EXTINCT, LIMIT, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
+from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
 from lifeplus.world import World
 
 # These are for small soups, and grow with large ones.
@@ -39,7 +42,9 @@ class AshCensus:
             new_plane(circuit, scale * _MOST_TILES) if flat else new_plane(circuit_for(LIFE), 1)
         )
         lists, samples = np.zeros((2, cells), np.int64), np.full(LAGS + LIMIT // limits.stride, -1, np.int64)
-        self._table = Table(flat, limits, plane, stepper, lists[0], lists[1], samples, np.zeros(LAGS, np.int64))
+        self._table = Table(
+            flat, limits, plane, new_escapees(), stepper, lists[0], lists[1], samples, np.zeros(LAGS, np.int64)
+        )
         self._sieve, self._bestiary, self._found = new_sieve(cells), new_bestiary(), np.zeros(3 * cells, np.int64)
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
@@ -49,7 +54,8 @@ class AshCensus:
         while True:
             was_empty = not counters["clumps"]
             tools = self._table, self._sieve, self._bestiary
-            played = play_soups(*tools, soups[done:], least_lifespan, results[done:], self._found, cancelled)
+            lifespans = np.full(MOST_LONGEST, max(least_lifespan, tally.least_lifespan), np.int64)
+            played = play_soups(*tools, soups[done:], lifespans, results[done:], self._found, cancelled)
             if counters["overflowed"] and not (was_empty and played == 1):
                 played -= 1  # the last soup gets another try, with all the room
             self._record(tally, numbers.start + done, results[done : done + played])
@@ -68,16 +74,31 @@ class AshCensus:
         owners = np.repeat(numbers, np.maximum(left, 0))
         found = self._found[: len(owners)]
         counts = np.bincount(found)
+        owners, ends = (
+            owners[np.argsort(found.astype(np.min_scalar_type(len(counts))), kind="stable")],
+            np.cumsum(counts),
+        )
         for clump in np.flatnonzero(counts).tolist():
-            own = owners[found == clump]
-            samples = own[np.diff(own, prepend=-1) > 0][:MOST_SAMPLES].tolist()
-            for code, count in self._objects_of(clump).items():
-                tally.objects.add(code, count * int(counts[clump]), samples)
+            count, samples = int(counts[clump]), _first_distinct(owners[ends[clump] - counts[clump] : ends[clump]])
+            for code, each in self._objects_of(clump).items():
+                tally.objects.add(code, each * count, samples)
 
     def _objects_of(self, number: int) -> dict[str, int]:
         clump, starts = self._bestiary.clumps[number], self._bestiary.starts
         cells: Longs = self._bestiary.cells[starts[clump["first_phase"]] : starts[clump["first_phase"] + 1]]
-        return _objects_among(self._world, cells.tobytes(), int(clump["period"]))
+        return _objects_among(self._world, _turned(self._world.rule, cells.tobytes()), int(clump["period"]))
+
+
+def _first_distinct(soups: Longs) -> list[int]:
+    return [int(soup) for soup, _ in islice(groupby(soups), MOST_SAMPLES)]
+
+
+@lru_cache(maxsize=1 << 14)
+def _turned(rule: Rule, packed: bytes) -> bytes:
+    """The same for all orientations of some cells, so that splitting, which is slow, is done for one of them only."""
+    points, states = unpacked(np.frombuffer(packed, np.int64), rule.dimensions).listed()
+    images = np.sort(moves(points @ symmetries(rule)) + states)
+    return min(bytes(image) for image in images - (images[:, :1] & ~STATE) + ORIGIN)
 
 
 @lru_cache(maxsize=1 << 14)

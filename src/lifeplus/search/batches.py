@@ -56,8 +56,7 @@ def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
     numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // recipe.volume
     tally, started = Tally(batch.soups), perf_counter()
     for start in range(0, max(batch.soups, 1), at_once):  # an empty batch serves to compile
-        least = max(batch.least_lifespan, tally.least_lifespan)
-        _equipment.census.add(tally, numbers[start : start + at_once], least, cancelled)
+        _equipment.census.add(tally, numbers[start : start + at_once], batch.least_lifespan, cancelled)
     return Played(tally, perf_counter() - started)
 
 

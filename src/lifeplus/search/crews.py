@@ -61,14 +61,14 @@ class Cluster:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import resolve_address
         except ImportError:
             raise LifeError("a search on a cluster needs Dask: pip install 'lifeplus[cluster]'") from None
         for name in "distributed", "distributed.client":  # what matters comes back as an error
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._size, self._counted_at = quoted(address), 1, -np.inf
         try:
-            if not address.strip():  # Dask would start a cluster of its own
-                raise ValueError
+            resolve_address(address)  # a client that fails at this takes long to close, and is noisy about it
             self._client: Any = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (ValueError, TypeError, OverflowError, RuntimeError):
             raise LifeError(f"a scheduler's address looks like tcp://host:8786, not {self._address}") from None

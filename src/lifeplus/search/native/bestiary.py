@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.engines.native import inlined
 from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, digest, step
 from lifeplus.search.native.compiling import inner
 
 MOST_PERIOD = 2048
 NO_OBJECT = 0
+_REACH = 2.001  # cells farther apart than two have no neighbour in common
 _MOST_CLUMPS = 1 << 16
 _TRIAL_CELLS = 1 << 18  # in all the generations of one trial
 _MOST_PHASES, _MOST_CELLS = 1 << 18, 1 << 20
@@ -109,8 +111,33 @@ def _measure(bestiary: Bestiary, number: int) -> None:
     for axis in range(3):
         velocity, low, high = along(ORIGIN + clump["move"], axis) / clump["period"], np.inf, -np.inf
         for generation in range(clump["period"]):
-            phase = clump["first_phase"] + generation
-            for cell in bestiary.cells[bestiary.starts[phase] : bestiary.starts[phase + 1]]:
+            for cell in cells_of(bestiary, number, generation):
                 steady = along(cell, axis) - generation * velocity
                 low, high = min(low, steady), max(high, steady)
         clump["velocity"][axis], clump["low"][axis], clump["high"][axis] = velocity, low, high
+
+
+@inlined
+def cells_of(bestiary: Bestiary, number: int, generation: int) -> Longs:
+    """Within its first period."""
+    phase = bestiary.clumps[number]["first_phase"] + generation
+    return bestiary.cells[bestiary.starts[phase] : bestiary.starts[phase + 1]]
+
+
+@inner
+def ever_within_reach(one: np.void, place: int, other: np.void, other_place: int) -> bool:
+    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
+    first, last = 0.0, np.inf
+    for axis in range(3):
+        apart = along(other_place, axis) - along(place, axis)
+        least = apart + other["low"][axis] - one["high"][axis] - _REACH
+        most = apart + other["high"][axis] - one["low"][axis] + _REACH
+        closing = one["velocity"][axis] - other["velocity"][axis]
+        if closing != 0:
+            first, last = (
+                max(first, min(least / closing, most / closing)),
+                min(last, max(least / closing, most / closing)),
+            )
+        elif least * most > 0:
+            return False
+    return first <= last

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.machine import Kernel
-from lifeplus.compiler.llvm.windows import MARGIN, NEIGHBOURS_STRIDE, window_kernel
-from lifeplus.engines.native import call
-from lifeplus.search.native.cells import ORIGIN, TOO_MANY, X_STEP, Y_STEP, Longs
+from lifeplus.compiler.llvm.window_groups import window_group_kernel
+from lifeplus.compiler.llvm.windows import MARGIN, NEIGHBOURS_STRIDE
+from lifeplus.engines.native import call, longs_at
+from lifeplus.search.native.cells import TOO_MANY, Longs
 from lifeplus.search.native.compiling import bit_count, inner
 from lifeplus.storage.tile_set import SIDE
 
 _BUCKETS_A_SIDE = 128
-_ALL_CHANGED = (1 << 9) - 1
-_INSET = 4  # puts a 16x16 soup in the middle of one tile
+INSET = 4  # puts a 16x16 soup in the middle of one tile
 
 _COUNTERS = np.dtype(
     [
@@ -58,7 +58,7 @@ def new_plane(circuit: Circuit, tiles: int) -> tuple[Plane, Kernel]:
     def words(*shape: int) -> NDArray[np.uint32]:
         return np.zeros(shape, np.uint32)
 
-    kernel = window_kernel(circuit)
+    kernel = window_group_kernel(circuit)
     plane = Plane(
         kernel=kernel.address,
         counters=np.zeros(1, _COUNTERS),
@@ -76,7 +76,7 @@ def new_plane(circuit: Circuit, tiles: int) -> tuple[Plane, Kernel]:
 
 
 @inner
-def _find(buckets: NDArray[np.uint32], chained: NDArray[np.uint32], places: Longs, x: int, y: int) -> np.uint32:
+def find_tile(buckets: NDArray[np.uint32], chained: NDArray[np.uint32], places: Longs, x: int, y: int) -> np.uint32:
     tile: np.uint32 = buckets[y & _BUCKETS_A_SIDE - 1, x & _BUCKETS_A_SIDE - 1]
     while tile and (places[tile, 0] != x or places[tile, 1] != y):
         tile = chained[tile]
@@ -84,7 +84,7 @@ def _find(buckets: NDArray[np.uint32], chained: NDArray[np.uint32], places: Long
 
 
 @inner
-def _create(plane: Plane, x: int, y: int) -> np.uint32:
+def create_tile(plane: Plane, x: int, y: int) -> np.uint32:
     counters, buckets = plane.counters[0], plane.buckets
     counters["used"] += 1
     tile, bucket = np.uint32(counters["used"]), (y & _BUCKETS_A_SIDE - 1, x & _BUCKETS_A_SIDE - 1)
@@ -95,7 +95,7 @@ def _create(plane: Plane, x: int, y: int) -> np.uint32:
         for row in range(SIDE):
             plane.rows[0, tile, layer, row] = plane.rows[1, tile, layer, row] = 0
     for k in range(9):
-        other = _find(buckets, plane.chained, plane.places, x + k % 3 - 1, y + k // 3 - 1)
+        other = find_tile(buckets, plane.chained, plane.places, x + k % 3 - 1, y + k // 3 - 1)
         plane.neighbours[tile, k], plane.neighbours[other, 8 - k] = other, tile  # tile 0's own are never read
     return tile
 
@@ -107,9 +107,9 @@ def load(plane: Plane, soup: NDArray[np.uint8]) -> None:
     for used in range(1, counters["used"] + 1):
         plane.buckets[plane.places[used, 1] & _BUCKETS_A_SIDE - 1, plane.places[used, 0] & _BUCKETS_A_SIDE - 1] = 0
     counters["used"] = counters["visits"] = counters["counted_at"] = 0
-    for tile_y in range((height - 1 + _INSET + MARGIN) // SIDE + 1):
-        for tile_x in range((width - 1 + _INSET + MARGIN) // SIDE + 1):
-            tile, left, top = _create(plane, tile_x, tile_y), tile_x * SIDE - _INSET, tile_y * SIDE - _INSET
+    for tile_y in range((height - 1 + INSET + MARGIN) // SIDE + 1):
+        for tile_x in range((width - 1 + INSET + MARGIN) // SIDE + 1):
+            tile, left, top = create_tile(plane, tile_x, tile_y), tile_x * SIDE - INSET, tile_y * SIDE - INSET
             plane.queues[0, tile - 1] = tile
             for y in range(max(top, 0), min(top + SIDE, height)):
                 row = 0
@@ -126,7 +126,7 @@ def advance(plane: Plane, generations: int, most_awake: int) -> int:
     visits, awake, work = counters["visits"], counters["awake"], 0
     links, seen = np.int64(neighbours.ctypes.data), np.int64(reports.ctypes.data)
     for _ in range(generations // MARGIN):
-        if awake > most_awake or counters["used"] + 8 * awake + 2 >= len(reports):
+        if awake > most_awake or counters["used"] + 8 * awake + 10 >= len(reports):
             return TOO_MANY
         if not awake:
             break
@@ -136,13 +136,13 @@ def advance(plane: Plane, generations: int, most_awake: int) -> int:
         call(plane.kernel, (source, target, links, np.int64(visited.ctypes.data), awake, np.int64(MARGIN), seen))
         visits, work, queued = visits + 1, work + awake, np.uint64(0)
         for turn in range(awake):
-            tile, changed = visited[turn], reports[turn] & np.uint32(_ALL_CHANGED)
+            tile, changed = visited[turn], reports[turn]
             while changed:
                 k = np.uint32(trailing_zeros(changed))
                 changed &= changed - np.uint32(1)
                 other = neighbours[tile, k]
                 if not other:
-                    other = _create(plane, plane.places[tile, 0] + k % 3 - 1, plane.places[tile, 1] + k // 3 - 1)
+                    other = create_tile(plane, plane.places[tile, 0] + k % 3 - 1, plane.places[tile, 1] + k // 3 - 1)
                 queue[queued] = other  # kept only if it is new: a branch here would be unpredictable
                 queued += np.uint64(queued_for[other] != visits)
                 queued_for[other] = visits
@@ -156,36 +156,14 @@ def population(plane: Plane) -> int:
     """A cell counts once for each bit of its state. Only tiles that may have changed are counted again."""
     counters, total = plane.counters[0], 0
     rows, since = plane.rows[counters["visits"] & 1], counters["counted_at"]
-    for tile in range(1, counters["used"] + 1):
+    for tile in range(np.uint64(1), np.uint64(counters["used"] + 1)):
         if plane.queued_for[tile] >= since:
             count = 0
             for layer in range(rows.shape[1]):
-                for y in range(SIDE):
-                    count += bit_count(rows[tile, layer, y])
+                words = longs_at(np.int64(rows[tile, layer].ctypes.data))
+                for k in range(SIDE // 2):
+                    count += bit_count(words[k])
             plane.populations[tile] = count
         total += plane.populations[tile]
     counters["counted_at"] = counters["visits"]
     return total
-
-
-@inner
-def gather(plane: Plane, cells: Longs) -> int:
-    """List the cells, straight after `population`. Returns how many there are, or TOO_MANY."""
-    counters, count = plane.counters[0], 0
-    rows = plane.rows[counters["visits"] & 1]
-    for tile in range(1, counters["used"] + 1):
-        if count + plane.populations[tile] > len(cells):
-            return TOO_MANY
-        left, top = plane.places[tile, 0] * SIDE - _INSET, plane.places[tile, 1] * SIDE - _INSET
-        for y in range(SIDE if plane.populations[tile] else 0):
-            occupied = 0
-            for layer in range(rows.shape[1]):
-                occupied |= rows[tile, layer, y]
-            while occupied:
-                x = trailing_zeros(occupied)
-                occupied &= occupied - 1
-                cell = ORIGIN + (left + x) * X_STEP + (top + y) * Y_STEP
-                for layer in range(rows.shape[1]):
-                    cell += (rows[tile, layer, y] >> x & 1) << layer
-                cells[count], count = cell, count + 1
-    return count

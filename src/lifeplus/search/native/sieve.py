@@ -9,12 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.search.native.bestiary import MOST_PERIOD, NO_OBJECT, Bestiary, looked_up, watch
-from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, copy, digest, mixed, sort, step
-from lifeplus.search.native.compiling import inner
+from lifeplus.search.native.bestiary import (
+    MOST_PERIOD,
+    NO_OBJECT,
+    Bestiary,
+    cells_of,
+    ever_within_reach,
+    looked_up,
+    watch,
+)
+from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, digest, mixed, sort, step
+from lifeplus.search.native.compiling import bit_count, inner
 
 NOT_ASH = -1
-_REACH = 2.001  # cells farther apart than two have no neighbour in common
 # Each stage joins groups within some distance, if at least so many of the two are no objects yet.
 _STAGES = ((1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (24, 0))
 _QUICK_STAGES = 4
@@ -51,10 +58,10 @@ def sift(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, cells: Longs, most_
             continue
         count = _identify(sieve, bestiary, stepper, cells, most_period)
         if count != NOT_ASH:
-            may_meet = _any_may_meet(sieve, bestiary, count)
+            crowded, may_meet = _crowded_first(sieve, bestiary, count)
             if may_meet and not thorough:
                 break
-            if _keep_apart(sieve, bestiary, stepper, cells, count):
+            if _keep_apart(sieve, bestiary, stepper, crowded):
                 return NOT_ASH if may_meet else count
     return NOT_ASH
 
@@ -113,37 +120,38 @@ def _identify(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, cells: Longs, 
 
 
 @inner
-def _any_may_meet(sieve: Sieve, bestiary: Bestiary, count: int) -> bool:
-    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
+def _crowded_first(sieve: Sieve, bestiary: Bestiary, count: int) -> tuple[int, bool]:
+    """Put first the clumps that ever come within reach of another.
+
+    Returns how many they are, and whether any such two differ in velocity.
+    """
+    clumps, places, is_crowded, may_meet, crowded = sieve.clumps, sieve.places, sieve.spare, False, 0
     for k in range(count):
-        ship = bestiary.clumps[sieve.clumps[k]]
-        for j in range(count if ship["move"] else 0):
-            other = bestiary.clumps[sieve.clumps[j]]
-            first, last, in_step = 0.0, np.inf, True
-            for axis in range(3):
-                apart = along(sieve.places[j], axis) - along(sieve.places[k], axis)
-                least = apart + other["low"][axis] - ship["high"][axis] - _REACH
-                most = apart + other["high"][axis] - ship["low"][axis] + _REACH
-                closing = ship["velocity"][axis] - other["velocity"][axis]
-                if closing != 0:
-                    one, two = least / closing, most / closing
-                    first, last, in_step = max(first, min(one, two)), min(last, max(one, two)), False
-                elif not least <= 0 <= most:
-                    last = -1.0
-            if first <= last and not in_step:
-                return True
-    return False
+        one, is_crowded[k] = bestiary.clumps[clumps[k]], 0
+        for j in range(k):
+            other = bestiary.clumps[clumps[j]]
+            if ever_within_reach(one, places[k], other, places[j]):
+                is_crowded[k] = is_crowded[j] = 1
+                for axis in range(3):
+                    may_meet |= one["velocity"][axis] != other["velocity"][axis]
+    for k in range(count):
+        if is_crowded[k]:
+            clumps[k], clumps[crowded] = clumps[crowded], clumps[k]
+            places[k], places[crowded] = places[crowded], places[k]
+            crowded += 1
+    return crowded, may_meet
 
 
 @inner
-def _keep_apart(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, cells: Longs, count: int) -> bool:
-    """Whether the board evolves as its clumps would alone, for their common period, up to MOST_PERIOD."""
-    common, population = 1, len(cells)
+def _keep_apart(sieve: Sieve, bestiary: Bestiary, stepper: Stepper, count: int) -> bool:
+    """Whether the first few clumps evolve together as they would alone, for their common period, up to MOST_PERIOD."""
+    common, population = 1, 0
     for k in range(count):
         period = bestiary.clumps[sieve.clumps[k]]["period"]
         if common % period:
             common = min(common * period // gcd(common, period), MOST_PERIOD)
-    copy(cells, sieve.spare)
+        for cell in cells_of(bestiary, sieve.clumps[k], 0):
+            sieve.spare[population], population = cell + sieve.places[k] - ORIGIN, population + 1
     for generation in range(1, common + 1):
         population = step(stepper, sieve.spare[:population], sieve.spare)
         if population < 0 or digest(sieve.spare[:population], 0) != ash_digest(sieve, bestiary, count, generation):
@@ -158,6 +166,15 @@ def ash_digest(sieve: Sieve, bestiary: Bestiary, count: int, generations: int) -
     for k in range(count):
         clump = bestiary.clumps[sieve.clumps[k]]
         periods, age = divmod(generations, clump["period"])
-        phase, move = clump["first_phase"] + age, sieve.places[k] - ORIGIN + periods * clump["move"]
-        total += digest(bestiary.cells[bestiary.starts[phase] : bestiary.starts[phase + 1]], move)
+        total += digest(cells_of(bestiary, sieve.clumps[k], age), sieve.places[k] - ORIGIN + periods * clump["move"])
+    return total
+
+
+@inner
+def ash_size(sieve: Sieve, bestiary: Bestiary, count: int, generations: int, in_bits: bool) -> int:
+    """Likewise their population, in which a cell may count once for each bit of its state."""
+    total = 0
+    for number in sieve.clumps[:count]:
+        for cell in cells_of(bestiary, number, generations % bestiary.clumps[number]["period"]):
+            total += bit_count(cell & STATE) if in_bits else 1
     return total

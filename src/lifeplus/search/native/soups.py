@@ -5,12 +5,27 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.search.native import escapees as ships
 from lifeplus.search.native import plane as tiles
+from lifeplus.search.native import plane_cells
 from lifeplus.search.native.bestiary import MOST_PERIOD, Bestiary
-from lifeplus.search.native.cells import ORIGIN, TOO_MANY, X_STEP, Y_STEP, Z_STEP, Longs, Stepper, copy, digest, step
+from lifeplus.search.native.cells import (
+    ORIGIN,
+    TOO_MANY,
+    X_STEP,
+    Y_STEP,
+    Z_STEP,
+    Longs,
+    Stepper,
+    copy,
+    digest,
+    sort,
+    step,
+)
 from lifeplus.search.native.compiling import entry, inner
+from lifeplus.search.native.escapees import Escapees
 from lifeplus.search.native.plane import Plane
-from lifeplus.search.native.sieve import NOT_ASH, Sieve, ash_digest, sift
+from lifeplus.search.native.sieve import NOT_ASH, Sieve, ash_digest, ash_size, sift
 
 LAGS = 48
 """The population is sampled a stride apart, and the board is sifted when it repeats within so many samples."""
@@ -20,7 +35,7 @@ _LATE = 1024  # samples, after which the board is now and then sifted unprompted
 RESULT = np.dtype(
     [
         ("clumps", np.int64),  # how many the soup left, or NOT_ASH
-        ("lifespan", np.int64),  # or -1, if it is shorter than was asked for
+        ("lifespan", np.int64),  # or -1, if it is too short to matter
     ]
 )
 
@@ -39,6 +54,7 @@ class Table(NamedTuple):
     flat: bool
     limits: Limits
     plane: Plane
+    escapees: Escapees
     stepper: Stepper
     cells: Longs
     earlier: Longs
@@ -54,13 +70,14 @@ def play_soups(
     sieve: Sieve,
     bestiary: Bestiary,
     soups: NDArray[np.uint8],
-    least_lifespan: int,
+    lifespans: Longs,
     results: NDArray[np.void],
     found: Longs,
     cancelled: NDArray[np.uint8],
 ) -> int:
     """Play soups, indexed [soup, z, y, x], and list their clumps in `found`. Returns how many were played.
 
+    `lifespans` holds the longest so far, in rising order; a soup that cannot match the first is not measured.
     It stops early when cancelled, when `found` may be full, or after a soup that overflowed the bestiary.
     """
     listed = 0
@@ -72,8 +89,12 @@ def play_soups(
         if count != NOT_ASH:
             copy(sieve.clumps[:count], found[listed:])
             listed += count
-            if generation >= least_lifespan:
-                results[number]["lifespan"] = _lifespan(table, sieve, bestiary, soups[number], count, generation)
+            if generation >= lifespans[0]:
+                lifespan = results[number]["lifespan"] = _lifespan(
+                    table, sieve, bestiary, soups[number], count, generation
+                )
+                lifespans[0] = max(lifespans[0], lifespan)
+                sort(lifespans)
     return len(soups)
 
 
@@ -93,15 +114,19 @@ def _start(table: Table, soup: NDArray[np.uint8]) -> int:
     if not table.flat:
         return _list(soup, table.cells)
     tiles.load(table.plane, soup[0])
+    table.escapees.in_use[0] = 0
     return 0
 
 
 @inner
-def _stride(table: Table, population: int) -> tuple[int, int]:
+def _stride(table: Table, bestiary: Bestiary, population: int) -> tuple[int, int]:
     """Returns the population a stride later, or TOO_MANY, and the work done."""
     if table.flat:
-        work = tiles.advance(table.plane, table.limits.stride, table.limits.awake_tiles)
-        return TOO_MANY if work == TOO_MANY else tiles.population(table.plane), work
+        plane, stride = table.plane, table.limits.stride
+        ships.exchange(table.escapees, plane, bestiary, table.stepper, stride)
+        work = tiles.advance(plane, stride, table.limits.awake_tiles)
+        population = tiles.population(plane) + ships.move_on(table.escapees, bestiary, stride)
+        return TOO_MANY if work == TOO_MANY else population, work
     work = 0
     for _ in range(table.limits.stride):
         if population > 0:
@@ -111,9 +136,11 @@ def _stride(table: Table, population: int) -> tuple[int, int]:
 
 
 @inner
-def _listed(table: Table, population: int) -> int:
+def _listed(table: Table, bestiary: Bestiary, population: int) -> int:
     """Bring `cells` up to date, and return how many there are."""
-    return tiles.gather(table.plane, table.cells) if table.flat else population
+    if not table.flat:
+        return population
+    return ships.gather(table.escapees, bestiary, table.cells, plane_cells.gather(table.plane, table.cells))
 
 
 @inner
@@ -123,7 +150,7 @@ def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8
     population, spent, last = _start(table, soup), 0, limits.generations // limits.stride
     streaks[:] = 0
     for age in range(1, last + 1):
-        population, work = _stride(table, population)
+        population, work = _stride(table, bestiary, population)
         spent += work
         if population <= 0:
             return NOT_ASH if population else 0, age * limits.stride
@@ -137,7 +164,7 @@ def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8
         late = spent_out or (age >= _LATE and not age & age - 1)
         late = late and 4 * population < 5 * samples[LAGS + age // 2]  # a growing pattern is not worth it
         if due or late:
-            count, thorough = _listed(table, population), late or waited >= _PATIENCE
+            count, thorough = _listed(table, bestiary, population), late or waited >= _PATIENCE
             if count == TOO_MANY:
                 break
             most_period = MOST_PERIOD if thorough else lag * limits.stride
@@ -152,11 +179,16 @@ def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8
 @inner
 def _lifespan(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8], clumps: int, end: int) -> int:
     """Play again to the first generation that is just the ash of generation `end`, wound back."""
-    population, earlier = _start(table, soup), table.earlier
-    known, count = 0, _list(soup, earlier)
-    for generation in range(table.limits.stride, end, table.limits.stride):
-        population, _ = _stride(table, population)
-        listed = _listed(table, population)
+    stride, earlier = table.limits.stride, table.earlier
+    unlike = end - stride  # the last sample whose population is not the ash's
+    while unlike and table.samples[LAGS + unlike // stride - 1] == ash_size(
+        sieve, bestiary, clumps, unlike - end, table.flat
+    ):
+        unlike -= stride
+    population, known, count = _start(table, soup), 0, _list(soup, earlier)
+    for generation in range(stride, end, stride):
+        population, _ = _stride(table, bestiary, population)
+        listed = _listed(table, bestiary, population) if generation >= unlike else TOO_MANY
         if listed != TOO_MANY:
             if digest(table.cells[:listed], 0) == ash_digest(sieve, bestiary, clumps, generation - end):
                 break

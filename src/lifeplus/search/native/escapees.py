@@ -1,0 +1,97 @@
+"""Ships far from everything else are taken off the plane, and moved by addition. In Life they are half of the work.
+
+This changes no game. Before each stride, a ship is put back if light from any cell on the plane could reach it during
+that stride; and no two that are off the plane can ever meet. Their periods divide the stride, so each keeps its phase.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.search.native import plane_cells as tiles
+from lifeplus.search.native.bestiary import NO_OBJECT, Bestiary, cells_of, ever_within_reach, looked_up, watch
+from lifeplus.search.native.cells import ORIGIN, STATE, TOO_MANY, Longs, Stepper, along, digest
+from lifeplus.search.native.compiling import inner
+from lifeplus.search.native.plane import Plane
+
+_MOST_SHIPS, _LARGEST_SHIP = 256, 32
+_SHIP = np.dtype([("clump", np.int64), ("place", np.int64), ("population", np.int64)])
+
+
+class Escapees(NamedTuple):
+    in_use: Longs
+    """One number: how many of `ships` there are."""
+    ships: NDArray[np.void]
+    spare: Longs
+
+
+def new_escapees() -> Escapees:
+    return Escapees(np.zeros(1, np.int64), np.zeros(_MOST_SHIPS, _SHIP), np.zeros(_LARGEST_SHIP, np.int64))
+
+
+@inner
+def move_on(escapees: Escapees, bestiary: Bestiary, stride: int) -> int:
+    """Returns their population, counted as the plane does."""
+    population = 0
+    for k in range(escapees.in_use[0]):
+        ship = escapees.ships[k]
+        clump = bestiary.clumps[ship["clump"]]
+        ship["place"] += stride // clump["period"] * clump["move"]
+        population += ship["population"]
+    return population
+
+
+@inner
+def gather(escapees: Escapees, bestiary: Bestiary, cells: Longs, count: int) -> int:
+    """Add their cells to a list of so many. Returns its new length, or TOO_MANY."""
+    for k in range(escapees.in_use[0]):
+        for cell in cells_of(bestiary, escapees.ships[k]["clump"], 0):
+            if not 0 <= count < len(cells):
+                return TOO_MANY
+            cells[count], count = cell + escapees.ships[k]["place"] - ORIGIN, count + 1
+    return count
+
+
+@inner
+def exchange(escapees: Escapees, plane: Plane, bestiary: Bestiary, stepper: Stepper, stride: int) -> None:
+    """Put back and take off what should be, straight after the plane's population was counted."""
+    ships, count = escapees.ships, escapees.in_use[0]
+    for k in range(count - 1, -1, -1):
+        number, place = ships[k]["clump"], ships[k]["place"]
+        if not _is_alone(plane, bestiary, number, place, stride, 0):
+            tiles.paint(plane, cells_of(bestiary, number, 0), place - ORIGIN)
+            count -= 1
+            ships[k] = ships[count]
+    for tile in tiles.awake_tiles(plane):
+        population = plane.populations[tile]
+        if not 0 < population <= _LARGEST_SHIP or count == len(ships) or tiles.has_neighbours(plane, tile):
+            continue
+        cells = escapees.spare[: tiles.gather_tile(plane, tile, escapees.spare, 0)]
+        place = cells[0] & ~STATE
+        if not tiles.is_clear(plane, along(place, 0), along(place, 1), 0, 0, stride, tile):
+            continue
+        number = looked_up(bestiary, digest(cells, ORIGIN - place))
+        clump = bestiary.clumps[number]
+        if number != NO_OBJECT and not clump["period"] and clump["tried"] < stride:
+            watch(bestiary, stepper, number, cells, stride)
+        free = clump["period"] > 0 and clump["move"] != 0 and stride % clump["period"] == 0
+        free = free and _is_alone(plane, bestiary, number, place, stride, tile)
+        for k in range(count):
+            free = free and not ever_within_reach(clump, place, bestiary.clumps[ships[k]["clump"]], ships[k]["place"])
+        if free:
+            ships[count]["clump"], ships[count]["place"], ships[count]["population"] = number, place, population
+            count += 1
+            tiles.erase(plane, tile)
+    escapees.in_use[0] = count
+
+
+@inner
+def _is_alone(plane: Plane, bestiary: Bestiary, number: int, place: int, stride: int, own_tile: int) -> bool:
+    """Whether no cell is within a stride, and two cells more, of all that the ship will cover in the next stride."""
+    clump = bestiary.clumps[number]
+    low, high, velocity = clump["low"], clump["high"], clump["velocity"]
+    across, down = velocity[0] * stride, velocity[1] * stride
+    left, top = along(place, 0) + low[0] + min(across, 0), along(place, 1) + low[1] + min(down, 0)
+    width, height = high[0] - low[0] + abs(across), high[1] - low[1] + abs(down)
+    return tiles.is_clear(plane, int(left), int(top), int(width), int(height), stride + 4, own_tile)  # 2 for rounding
