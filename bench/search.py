@@ -1,0 +1,53 @@
+"""The soup search."""
+
+import json
+import tempfile
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from bench.measuring import LIFEPLUS, Row, Trial, best_of, process, timed
+from bench.yardstick import rate, seconds_per_cell
+from lifeplus.sample_ids import Recipe
+from lifeplus.search import Database, Threads, search
+from lifeplus.world import parse_world
+
+SOUPS = 40_000
+
+
+def searching(world: str, soups: int, workers: int) -> Trial:
+    """The seconds a soup of a whole search, from starting its workers to the last write to its database."""
+    recipe = Recipe.of(parse_world(world), "lifeplus")
+
+    def work() -> None:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            closing(Database(Path(folder, "census.db"))) as database,
+            closing(Threads(workers)) as crew,
+        ):
+            deque(search(recipe, soups, database, crew), maxlen=0)
+
+    return lambda: timed(work) / soups
+
+
+def rows() -> Iterator[Row]:
+    numpy, one, two = best_of(2, seconds_per_cell((2048, 2048), 3), *(searching("Life", SOUPS, n) for n in (1, 2)))
+    measured, unit = f"{1 / one:,.0f} soups a second; baseline {rate(numpy)}", "soups per million cells of the baseline"
+    yield Row(f"Life, {SOUPS:,} soups with a full census, one worker", measured, 1e6 * numpy / one, unit, at_least=2.5)
+    yield Row("Two workers", f"{1 / two:,.0f} soups a second", one / two, "times one", at_least=1.8)
+    for work, world, soups in ("4555, 16x16x16", "4555", 2000), ("Life+, 4x4x4", "Orthogonal:R4,4,4", 20_000):
+        (seconds,) = best_of(2, searching(world, soups, 1))
+        yield Row(f"{work} soups, one worker", f"{soups:,} soups", 1 / seconds, "soups a second")
+    few, many = (
+        process([*LIFEPLUS, "search", "--seed", "lifeplus", "--json", "--soups", n]) for n in (10_000, 100_000)
+    )
+    soups = json.loads(many.output)["soups"]
+    measured = f"{many.peak_bytes / 1e6:.0f} MB after {soups:,} soups in {many.seconds:.1f} s"
+    yield Row(
+        "Peak memory, whole process",
+        measured,
+        many.peak_bytes / few.peak_bytes,
+        "times that of 10,000",
+        at_most=1.2,
+    )
