@@ -38,7 +38,7 @@ def tally_of(recipe, first, soups=1):
 
 def by_universe(recipe, number):
     """The outcome and the objects, found the slow way."""
-    universe = lp.Universe(recipe.pattern(number), engine="sparse")
+    universe = lp.Universe(recipe.pattern(number), engine="dense" if recipe.world.space.edge else "sparse")
     outcome = universe.run(LIMIT)
     return outcome, {} if recipe.world.space.edge else split(universe.world, engine_cells(universe.pattern)).census
 
