@@ -159,3 +159,14 @@ def test_the_command(command):
     assert "eater of a ship heading south-east" in command("identify", "eater-1").out
     assert "no cells" in command("identify", "b!").err
     assert "Generation" in command("logic", "binary-counter").out.title()
+
+
+@pytest.mark.parametrize(("name", "lifespan", "period"), [("chain-2", 4, 10), ("duo-chains", 7, 6)])
+def test_a_game_that_only_its_walls_keep_from_exploding(name, lifespan, period):
+    report = lp.identify(lp.load(name))
+    assert (report.kind, report.lifespan, report.outcome.period, report.objects) == (
+        "transient",
+        lifespan,
+        period,
+        None,
+    )

@@ -58,10 +58,13 @@ def test_marks_are_dropped_with_a_note(caplog):
 
 
 def test_apgcodes():
+    assert lp.parse(GLIDER).shifted(10**30, 0).to_text("apgcode") == "xq4_153\n"
+    with pytest.raises(lp.FormatError, match="not found to be one"):
+        lp.load("duo-chains").to_text("apgcode")
     assert lp.parse("xs6_696") == lp.parse("bo$obo$obo$bo!")
     assert points_of(lp.parse("xs3_1yz1zz1")) == {(0, 0), (40, 0), (0, 10)}
     assert lp.load("pentadecathlon").to_text("apgcode") == "xp15_4r4z4r4\n"
-    with pytest.raises(lp.FormatError, match="A gun"):
+    with pytest.raises(lp.FormatError, match="not found to be one"):
         lp.load("gosper-glider-gun").to_text("apgcode")
 
 

@@ -105,6 +105,7 @@ def test_soups(density):
         lambda: lp.load("single").shifted(10**19, 0, 0),
         lambda: lp.parse(GLIDER) | lp.load("single"),
         lambda: (lp.parse(GLIDER) | lp.parse(GLIDER).shifted(10**15, 0)).to_array(),
+        lambda: lp.parse(GLIDER).save(None),
         lambda: lp.Universe(GLIDER),
         lambda: lp.Universe(lp.parse(GLIDER), edge="wrap"),
         lambda: lp.Universe(lp.parse(GLIDER)).step(-1),

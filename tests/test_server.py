@@ -215,3 +215,21 @@ def test_a_large_soup_flat_out_is_still_seen_to_end(client):
     client.ask("play")
     outcome = client.wait_for(lambda status: not status["playing"])["outcome"]
     assert (int(outcome["since"]), int(outcome["period"])) == (expected.since, expected.period)
+
+
+@pytest.mark.parametrize("edit", [{"type": "fill", "density": 1}, {"type": "invert", "state": 1}])
+def test_no_edit_leaves_cells_off_the_board(client, edit):
+    client.ask("open_text", text=f"x = 3, y = 3, rule = B3/S23:T16,16\n{GLIDER}")
+    client.ask("select_all")
+    client.ask("move", by=(4, 0))
+    assert client.ask(**edit)["status"]["bounds"] == {"min": ["-4", "-8"], "max": ["7", "7"]}
+    assert "error" not in client.ask("restore", document=client.ask("document")["answer"]["text"])
+
+
+def test_a_huge_pattern_is_copied_and_saved_as_a_tree(client):
+    client.ask("library", name="gosper-glider-gun", play=False)
+    client.ask("go_to", generation="3e9")
+    client.wait_for(lambda status: not status["goal"])
+    client.ask("select_all")
+    assert lp.parse(client.ask("copy")["answer"]["text"]).population == 36 + 5 * 10**8
+    assert "macrocell" in client.ask("export", format="rle")["error"]

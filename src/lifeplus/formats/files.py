@@ -49,6 +49,8 @@ def _contents(stream: BinaryIO) -> bytes:
 
 def check_destination(path: PathLike, dimensions: int) -> Format:
     """The format that `path` names. Refuses what is sure to fail, so that a long run is not wasted."""
+    if not isinstance(path, str | os.PathLike):
+        raise LifeError(f"a pattern is saved to a path, not to {quoted(path)}")
     target, shown = Path(path), quoted(path, _SHOWN)
     name = target.name.lower().removesuffix(".gz")
     format = next((format for format in FORMATS if name.endswith(format.extensions)), None)

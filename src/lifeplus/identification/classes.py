@@ -25,6 +25,7 @@ DEFAULT_SECONDS = 20
 METHUSELAH = 100
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
 _FIRST_SAMPLE = 8
+_SECONDS_TO_RECUR = 5
 _FEW_CELLS = 300
 
 
@@ -130,7 +131,12 @@ def _census(last: Pattern, outcome: Outcome, whole: Species | None) -> dict[str,
 
 
 def apgcode_of(pattern: Pattern) -> str:
-    report = identify(replace(pattern, world=pattern.world and pattern.world.without_edges))
-    if report.apgcode is None:
-        raise FormatError(f"only still lifes, oscillators and spaceships have apgcodes. {report}")
-    return report.apgcode
+    """Of the pattern alone in unbounded space."""
+    start = Universe(pattern, size="unbounded").pattern
+    outcome = Universe(start).run(seconds=_SECONDS_TO_RECUR, max_population=20 * (start.population + 100))
+    species = outcome.since == start.generation and outcome.period and short_species(start, outcome.period)
+    if not species:
+        raise FormatError(
+            "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"
+        )
+    return species.apgcode

@@ -9,7 +9,7 @@ from lifeplus.identification.roles import Role, roles_of
 from lifeplus.objects import Species, species_of, split
 from lifeplus.pattern import Pattern
 from lifeplus.placing import engine_cells
-from lifeplus.storage import CellList, Listing
+from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.points import among
 from lifeplus.universe import Universe
 from lifeplus.universe.live import LiveUniverse
@@ -24,9 +24,10 @@ _GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 def short_species(pattern: Pattern, most_period: int) -> Species | None:
     assert pattern.rule
-    near = pattern.bounds and pattern.bounds.is_near
-    small = near and pattern.population * most_period <= MOST_WORK
-    return species_of(pattern.rule, engine_cells(pattern).listed(), most_period) if small else None
+    if not pattern.bounds or pattern.population * most_period > MOST_WORK:
+        return None
+    cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
+    return species_of(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
 
 
 def missile(world: World, ship: Pattern | None) -> Species | None:
@@ -48,7 +49,7 @@ def find_roles(start: Pattern, report: Report, ship: Pattern | None, budget: Bud
     found: list[Role] = []
     shot, budget = missile(start.world, ship), budget.renewed()
     try:
-        if shot and not start.world.space.edge and report.kind != "spaceship":
+        if shot and not start.world.space.edge and start.bounds and start.bounds.is_near and report.kind != "spaceship":
             last = budget.step(LiveUniverse([start]), start.generation + (report.lifespan or 0)).pattern
             if target := _standing_part(start, last):
                 found.extend(roles_of(start, *target, shot, budget))

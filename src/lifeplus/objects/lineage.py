@@ -16,6 +16,7 @@ from lifeplus.storage.points import reading_keys
 from lifeplus.world import World
 
 Labels = NDArray[np.intp]
+_ROOM_TO_GROW = 600  # cells
 
 
 class Lineage(NamedTuple):
@@ -28,11 +29,13 @@ class Lineage(NamedTuple):
     """Numbered from 0."""
 
 
-def lineage(world: World, cells: CellList, generations: int) -> Lineage:
-    """`world` has no edges."""
+def lineage(world: World, cells: CellList, generations: int) -> Lineage | None:
+    """`world` has no edges. None if the cells explode, since they could then take any amount of time."""
     history = [cells]
     for _ in range(generations):
         history.append(stepped(world, history[-1]))
+        if history[-1].population > 3 * cells.population + _ROOM_TO_GROW:
+            return None
     times = np.repeat(np.arange(len(history)), [one.population for one in history])
     points, states = np.concatenate([one.points for one in history]), np.concatenate([one.states for one in history])
     index = _Index(points, times, np.array([*world.rule.neighbourhood.offsets, (0,) * cells.dimensions]))

@@ -18,6 +18,7 @@ from lifeplus.storage.cells import Points
 from lifeplus.world import World
 
 _LARGEST_CODED = 1 << 22  # cells in an object's box
+_MOST_SWELLING = 20  # anything that swells more is taken to explode
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,8 @@ def species_of(rule: Rule, cells: Listing, most_period: int) -> Species | None:
     world = World(rule, Space.unbounded(rule.dimensions))
     first = Listing(cells.points - cells.points[0], cells.states)
     phases, now = [first], CellList(*first)
-    while len(phases) <= most_period and (now := stepped(world, now)).population:
+    most_cells = _MOST_SWELLING * (len(first.points) + 100)
+    while len(phases) <= most_period and 0 < (now := stepped(world, now)).population <= most_cells:
         same = np.array_equal(now.states, first.states) and np.array_equal(now.points - now.points[0], first.points)
         if same:
             return Species(rule, tuple(phases), tuple(now.points[0].tolist()))

@@ -89,6 +89,8 @@ def _places(specimens: Sequence[Specimen], dimensions: int) -> Points:
 def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
     """A family is an object if it is the same after one period and two. By then it has all its sparks."""
     history = lineage(world, cells, 2 * most_period)
+    if history is None:
+        return Split([], cells)
     times, points, states, families = history
     order = np.argsort(families, kind="stable")
     span = 2 * most_period + 1

@@ -27,6 +27,8 @@ from lifeplus.world import WorldChoice
 WELCOME = "gosper-glider-gun"
 MAX_STROKE = 100_000
 _PICTURE_SIDE = 1200
+_MOST_CELLS_COPIED_AS_RLE = 10**6
+_MOST_CELLS_EXPORTED = 3 * 10**7
 
 Cell = Annotated[list[int], Field(min_length=2, max_length=3)]
 Pair = tuple[int, int]
@@ -162,8 +164,10 @@ class Commands:
         self.bench.adjust(editing.selected_whole)
 
     @command
-    def copy(self) -> Json:
-        return {"text": editing.copied(self.bench.scene).to_text()}
+    def copy(self) -> Errand:
+        cells = editing.copied(self.bench.scene)
+        too_many = cells.dimensions == 2 and cells.population > _MOST_CELLS_COPIED_AS_RLE
+        return lambda: {"text": cells.to_text("macrocell" if too_many else None)}
 
     @command
     def erase(self) -> None:
@@ -265,6 +269,8 @@ class Commands:
     @command
     def export(self, format: Line) -> Errand:
         pattern = self.bench.scene.now
+        if pattern.population > _MOST_CELLS_EXPORTED and format != "mc":
+            raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
         return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
 
     @command

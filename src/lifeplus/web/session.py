@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from time import perf_counter
 
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from lifeplus.errors import LifeError, notes_collected
 from lifeplus.pattern import Pattern
@@ -66,7 +66,8 @@ class Session:
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with suppress(WebSocketDisconnect):
-                done.pop().result()
+                if WebSocketState.DISCONNECTED not in (self._socket.client_state, self._socket.application_state):
+                    done.pop().result()
         finally:
             for task in [*tasks, *self._errands]:
                 task.cancel()
@@ -112,7 +113,7 @@ class Session:
         async def run() -> None:
             done: Future[Json] = Future()  # a daemon thread, so that no errand holds up the server's exit
             done.set_running_or_notify_cancel()
-            threading.Thread(target=lambda: done.set_result(_attempted(errand)), daemon=True).start()
+            threading.Thread(target=_run_errand, args=(errand, done), daemon=True).start()
             result = await asyncio.wrap_future(done)
             with suppress(WebSocketDisconnect, RuntimeError):
                 await self._socket.send_json(late | result)
@@ -172,6 +173,15 @@ def _attempted(work: Callable[[], object]) -> Json:
             return {"answer": work(), "notes": notes}
         except (LifeError, MemoryError) as error:
             return {"error": str(error) or "the machine ran out of memory", "notes": notes}
+
+
+def _run_errand(errand: Callable[[], object], done: Future[Json]) -> None:
+    """Even a fault is answered, or the page would wait for ever."""
+    result: Json = {"error": "lifeplus failed at this; its terminal has the details", "notes": []}
+    try:
+        result = _attempted(errand)
+    finally:
+        done.set_result(result)
 
 
 def _autosave(scene: Scene, done: int) -> str:

@@ -16,11 +16,11 @@ _SOUP_SIDES = {2: 128, 3: 16}
 
 
 def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
-    """State 0 erases. Cells off the board are left out."""
+    """State 0 erases."""
     _check_state(scene, state)
     if any(len(cell) != scene.now.dimensions for cell in cells):
         raise LifeError(f"each cell needs {scene.now.dimensions} coordinates")
-    stroke = _on_board(scene, _stroke(cells, max(state, 1)))
+    stroke = _stroke(cells, max(state, 1))
     return scene.edited(_laid_over(stroke, scene.now) if state else scene.now - stroke)
 
 
@@ -148,13 +148,8 @@ def _floating(scene: Scene) -> Floating:
 
 
 def _set_down(scene: Scene, cells: Pattern, beneath: Pattern) -> Scene:
-    after = scene.edited(_laid_over(_on_board(scene, cells), beneath))
+    after = scene.edited(_laid_over(cells, beneath))
     return replace(after, selection=cells.frame, floating=Floating(cells, beneath))
-
-
-def _on_board(scene: Scene, cells: Pattern) -> Pattern:
-    space = scene.world.space
-    return cells.cropped(space.spanned(cells.bounds)) if space.edge and cells.bounds else cells
 
 
 def _laid_over(cells: Pattern, beneath: Pattern) -> Pattern:

@@ -9,6 +9,7 @@ from lifeplus.logic import MACHINES, Machine
 from lifeplus.pattern import Pattern
 from lifeplus.placing import settled_in
 from lifeplus.space import Edge
+from lifeplus.storage import algebra
 from lifeplus.universe import Outcome
 from lifeplus.workbench.chapter import Chapter
 from lifeplus.world import World, WorldChoice
@@ -74,7 +75,13 @@ class Scene:
         return exhibit or self.machine is not None or self.world.space.edge is Edge.REFLECT
 
     def edited(self, pattern: Pattern) -> "Scene":
-        """The present generation becomes `pattern`. The generations before it stay as they were."""
+        """The present generation becomes `pattern`. The generations before it stay as they were.
+
+        Cells off the board are left out here, so that no edit can make a scene that cannot be played or restored.
+        """
+        space, bounds = self.world.space, pattern.bounds
+        if bounds and not space.spanned(bounds).holds(bounds):
+            pattern = replace(pattern, storage=algebra.cropped(pattern.storage, space.spanned(bounds)))
         earlier = [chapter for chapter in self.chapters if chapter.start.generation < pattern.generation]
         while len(earlier) > 1 and (
             len(earlier) > _MAX_CHAPTERS or sum(one.start.storage.nbytes for one in earlier[1:]) > _CHAPTER_BYTES
