@@ -16,6 +16,7 @@ from lifeplus.compiler.circuit import gate_count
 from lifeplus.compiler.llvm import machine, rows, windows
 from lifeplus.engines import board, tile_links
 from lifeplus.rules import LIFE
+from lifeplus.storage import BitPlanes
 
 
 @settings(max_examples=60)
@@ -200,3 +201,11 @@ def test_kernels_for_other_vector_widths(vector_words, monkeypatch):
     finally:
         for cache in caches:
             cache.cache_clear()
+
+
+def test_a_freed_tile_does_not_hide_the_one_that_took_its_place():
+    universe = lp.Universe(lp.load("r-pentomino"), engine="tiles")
+    for _ in range(40):
+        universe.step(30)
+        view = universe._pilot.now().cells
+        assert BitPlanes.window(view, view.bounds).population == universe.population

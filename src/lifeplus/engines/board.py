@@ -8,7 +8,7 @@ import numpy as np
 from lifeplus.box import Point
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.circuit import X, gate_count
-from lifeplus.compiler.llvm.machine import host
+from lifeplus.compiler.llvm.machine import Kernel, host
 from lifeplus.compiler.llvm.rows import RowLayout, row_kernel
 from lifeplus.engines.engine import circuit_of
 from lifeplus.engines.sweeps import sweep
@@ -93,14 +93,17 @@ class Board:
         words = np.array(layout, np.uint64)
         return _address(words), [words, masks, *tables]
 
-    def prepare(self) -> None:
-        """Compile now, where an interrupt can still stop it."""
-        row_kernel(self._inner, self._circuit, self.lanes)
+    @property
+    def layout_address(self) -> int:
+        return self._layout[0]
+
+    def kernel(self) -> Kernel:
+        """It is compiled on first use."""
+        return row_kernel(self._inner, self._circuit, self.lanes)
 
     def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
         """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""
-        kernel = row_kernel(self._inner, self._circuit, self.lanes)
-        layers = self.size[-1]
+        kernel, layout, layers = self.kernel(), self.layout_address, self.size[-1]
         most = min(most, max(1, int(_WORK_PER_CALL * threads / self._work)))
         together = min(most, _SWEEP_GENERATIONS)
         threads = max(1, min(threads, int(self._work * together / _WORK_PER_THREAD), layers // 2))
@@ -109,7 +112,6 @@ class Board:
         # Only an even number of generations ends in the buffer that it starts from, and so can be repeated.
         repeats = 1 if together % 2 else most // together
         phases = sweep(layers, together, self._band, threads)
-        layout = self._layout[0]
         if len(phases) == threads == 1:
             kernel.call(layout, *buffers, _address(phases[0][0]), len(phases[0][0]), repeats)
         else:

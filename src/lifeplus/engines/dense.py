@@ -57,7 +57,7 @@ class Dense(Engine):
         if self.generation >= self._safe_until:
             self._make_room()
         most = min(most, self._safe_until - self.generation)
-        self._board.prepare()
+        self._board.kernel()  # compiled where Ctrl-C can stop it
         with uninterrupted():
             if self._hem is None:
                 return self._step(most)

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.box import Box
-from lifeplus.compiler.llvm.rows import row_kernel
 from lifeplus.engines.board import Board
 from lifeplus.sample_ids import Recipe
 from lifeplus.search.native import cycles
@@ -27,8 +26,8 @@ class BoardCensus:
         corner = np.subtract(Box.centred(recipe.size).min, box.min).tolist()
         self._soup_area = [slice(start, start + side) for start, side in zip(corner, recipe.size, strict=True)][::-1]
         self._kernel, layout = (
-            row_kernel(self._board._inner, self._board._circuit, self._board.lanes),
-            self._board._layout[0],
+            self._board.kernel(),
+            self._board.layout_address,
         )
         self._buffer = self._board.new_buffers()[0]
         every_plane = (1 << recipe.world.rule.planes) - 1

@@ -11,7 +11,7 @@ from lifeplus.storage import bits, density, fingerprint
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, Words
-from lifeplus.storage.points import box_around, distinct
+from lifeplus.storage.points import box_around, distinct, inside
 
 SIDE = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
 _OCTETS = SIDE // 8
@@ -107,7 +107,8 @@ class TileSet(Cells):
 
     def paint(self, words: Words, box: Box) -> None:
         wanted = _places_covering(box.shifted([-start for start in self.origin]))
-        keep = ((self.places >= wanted.min) & (self.places <= wanted.max)).all(axis=1)
+        keep = np.flatnonzero(inside(self.places, wanted))
+        keep = keep[self.rows[keep].any(axis=(1, 2))]  # an empty tile may share its place with another
         if grid := box_around(self.places[keep]):
             area = _cells_of(grid).shifted(self.origin)
             sheet = bits.blank(area, self.planes)

@@ -11,7 +11,7 @@ from llvmlite import ir
 from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
 from lifeplus.compiler.llvm.machine import Kernel, host
-from lifeplus.compiler.llvm.windows import MARGIN, NEIGHBOURS_STRIDE, WINDOW, _changed_windows, _gathered, _stepped
+from lifeplus.compiler.llvm.windows import MARGIN, NEIGHBOURS_STRIDE, WINDOW, changed_windows, gathered, stepped
 from lifeplus.storage.tile_set import SIDE
 
 
@@ -35,10 +35,10 @@ def window_group_kernel(circuit: Circuit) -> Kernel:
         for tile in members:
             around = b.element(neighbours, b.mul(tile, I64(NEIGHBOURS_STRIDE)), I32)
             block = [b.zext(b.read(around, k, I32), I64) for k in range(9)]
-            windows += [b.lanes(order, _gathered(b, [rows_at(source, one, p) for one in block])) for p in range(planes)]
+            windows += [b.lanes(order, gathered(b, [rows_at(source, one, p) for one in block])) for p in range(planes)]
         with b.loop(I64(0), generations, carried=windows) as generation:
             for k in range(0, len(windows), planes):
-                generation.carried[k : k + planes] = _stepped(b, circuit, generation.carried[k : k + planes], order)
+                generation.carried[k : k + planes] = stepped(b, circuit, generation.carried[k : k + planes], order)
         for k, (turn, tile) in enumerate(zip(turns, members, strict=True)):
             changes = []
             for plane, window in enumerate(generation.carried[k * planes : (k + 1) * planes]):
@@ -46,5 +46,5 @@ def window_group_kernel(circuit: Circuit) -> Kernel:
                 core = b.and_(b.lshr(rows, filled(rows.type, MARGIN)), filled(rows.type, (1 << SIDE) - 1))
                 changes.append(b.xor(core, b.read(rows_at(source, tile, plane), 0, I32, SIDE)))
                 b.write(rows_at(target, tile, plane), 0, core, I32)
-            b.write(reports, turn, _changed_windows(b, reduce(b.or_, changes)), I32)
+            b.write(reports, turn, changed_windows(b, reduce(b.or_, changes)), I32)
     return Kernel(b.finished())

@@ -43,19 +43,19 @@ def window_kernel(circuit: Circuit) -> Kernel:
             [b.element(b.element(source, plane * SIDE, I32), start, I32) for start in starts]
             for plane in range(circuit.planes)
         ]
-        windows = [_gathered(b, block) for block in blocks]
+        windows = [gathered(b, block) for block in blocks]
         seen = _any_bits(b, reduce(b.or_, windows))
         changes = []
         for plane, rows in enumerate(evolved(b, circuit, windows, generations, MARGIN)):
             core = b.and_(rows, filled(_TILE_ROWS, _WHOLE_ROW))
             changes.append(b.xor(core, b.read(blocks[plane][4], 0, I32, SIDE)))
             b.write(b.element(target, plane * SIDE, I32), starts[4], core, I32)
-        report = b.or_(_changed_windows(b, reduce(b.or_, changes)), b.select(seen, I32(0), I32(SAW_NOTHING)))
+        report = b.or_(changed_windows(b, reduce(b.or_, changes)), b.select(seen, I32(0), I32(SAW_NOTHING)))
         b.write(reports, turn.counter, report, I32)
     return Kernel(b.finished())
 
 
-def _gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
+def gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
     """One plane of a window, from the addresses of its nine tiles."""
 
     def strip(north: ir.Value, middle: ir.Value, south: ir.Value) -> ir.Value:
@@ -78,12 +78,12 @@ def evolved(
     vectors = WINDOW // (2 * host().vector_words)
     order = [row for first in range(vectors) for row in range(first, WINDOW, vectors)]
     with b.loop(I64(0), generations, carried=[b.lanes(order, window) for window in windows]) as generation:
-        generation.carried[:] = _stepped(b, circuit, generation.carried, order)
+        generation.carried[:] = stepped(b, circuit, generation.carried, order)
     cores = [b.lanes([order.index(row) for row in range(margin, WINDOW - margin)], rows) for rows in generation.carried]
     return [b.lshr(core, filled(core.type, margin)) for core in cores]
 
 
-def _stepped(b: Builder, circuit: Circuit, planes: list[ir.Value], order: list[int]) -> list[ir.Value]:
+def stepped(b: Builder, circuit: Circuit, planes: list[ir.Value], order: list[int]) -> list[ir.Value]:
     values: dict[Node, ir.Value] = {}
     for node in reachable(circuit.outputs):
         operands = [values[operand] for operand in node.operands]
@@ -111,7 +111,7 @@ def _any_bits(b: Builder, rows: ir.Value) -> ir.Value:
     return b.icmp_unsigned("!=", b.bitcast(_folded(b, rows, 0, rows.type.count), wide), wide(0))
 
 
-def _changed_windows(b: Builder, change: ir.Value) -> ir.Value:
+def changed_windows(b: Builder, change: ir.Value) -> ir.Value:
     report = I32(0)
     parts = ir.Constant(ir.VectorType(I32, 4), [I32(mask) for mask in (*_ROW_PARTS, 0)])
     for band, (first, stop) in enumerate([(0, MARGIN), (0, SIDE), (SIDE - MARGIN, SIDE)]):
