@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from lifeplus.compiler.llvm.machine import host
+from lifeplus.web.server import load_engines
 
 SECTIONS = ("core", "solid", "startup", "lab", "hashlife", "formats", "search", "identify")
 
@@ -15,6 +16,7 @@ def main(names: list[str]) -> None:
         sys.exit(f"there is no section {unknown.pop()}; the sections are {', '.join(SECTIONS)}")
     processor = f"{host().name}, {64 * host().vector_words}-bit vectors, {os.cpu_count()} cores"
     print(f"{processor}, Python {platform.python_version()}")
+    load_engines()  # or `auto` would weigh loading them in the first rows only
     for name in names or SECTIONS:
         print(f"\n{name}\n\n| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|", flush=True)
         for row in import_module(f"bench.{name}").rows():

@@ -11,6 +11,7 @@ from bench.measuring import Row, agree, best_of, timed
 FAMILIES = {
     "B3/S2-i34q": "QuickLife",
     "B2-a/S12": "QuickLife",
+    "B34ek5ak/S2-c34iz": "QuickLife",
     "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e": "QuickLife",
     "345/2/4": "Generations",
     "/2/3": "Generations",

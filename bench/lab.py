@@ -9,6 +9,7 @@ from bench.labs import Client, Lab
 from bench.measuring import Row, timed
 
 SECONDS = 3
+STILL_RUNNING = 15_000  # generations; soon after, the soup is ash and is being checked for having settled
 SOUP = "soup", "--soup-size", "2048x2048", "--seed", 1
 SCREENS = {"a cell a pixel": ((-500, 500), 0), "two cells across a pixel": ((-448, -28), 1)}
 
@@ -47,11 +48,11 @@ def _start(client: Client, speed: object) -> None:
 def _frame_rate(client: Client, speed: object, work: str, at_least: int) -> Row:
     _start(client, speed)
     generations, started = set(), perf_counter()
-    while perf_counter() - started < SECONDS:
+    while (seconds := perf_counter() - started) < SECONDS and max(generations, default=0) < STILL_RUNNING:
         client.receive()
         generations.add(int(client.frame["status"]["generation"]))
-    measured = f"{(max(generations) - min(generations)) / SECONDS:,.0f} generations a second"
-    return Row(work, measured, len(generations) / SECONDS, "new frames a second", at_least)
+    measured = f"{(max(generations) - min(generations)) / seconds:,.0f} generations a second"
+    return Row(work, measured, len(generations) / seconds, "new frames a second", at_least)
 
 
 def _answers(client: Client, when: str) -> Row:

@@ -11,7 +11,7 @@ import lifeplus as lp
 from lifeplus.engines import hash_store
 from lifeplus.formats import packing
 from lifeplus.render import views
-from lifeplus.storage import Quadtree, density, trees
+from lifeplus.storage import Quadtree, TileSet, density, trees
 
 
 def as_tree(pattern):
@@ -106,9 +106,14 @@ def test_a_huge_pattern_is_counted_viewed_edited_and_saved():
         field.cells()
 
 
+def as_tiles(pattern):
+    return lp.Pattern(TileSet.of(pattern.storage.shifted((-pattern.population, 0)), 3).shifted((pattern.population, 0)))
+
+
+@pytest.mark.parametrize("stored", [as_tree, as_tiles])
 @settings(max_examples=40)
 @given(randoms)
-def test_a_tree_behaves_as_its_list_does(random):
+def test_trees_and_tiles_behave_as_their_lists_do(stored, random):
     def scattered():
         spread, x, y = random.choice([5, 40, 5000]), random.randint(-70, 70), random.randint(-70, 70)
         points = [(x + random.randrange(spread), y + random.randrange(spread)) for _ in range(random.randrange(60))]
@@ -123,9 +128,9 @@ def test_a_tree_behaves_as_its_list_does(random):
         lambda p, _: p.rotated(3).flipped("y"),
         lambda p, _: lp.parse(lp.Pattern(p.storage, world=lp.parse("x=0,y=0,rule=/2/9\n!").world).to_text("mc")),
     ):
-        tree, listed = change(as_tree(a), as_tree(b)), change(a, b)
+        tree, listed = change(stored(a), stored(b)), change(a, b)
         assert (cells_of(tree), tree.bounds, hash(tree)) == (cells_of(listed), listed.bounds, hash(listed))
-    assert (cells_of(as_tree(a)), as_tree(a).populations, hash(as_tree(a))) == (cells_of(a), a.populations, hash(a))
+    assert (cells_of(stored(a)), stored(a).populations, hash(stored(a))) == (cells_of(a), a.populations, hash(a))
 
 
 @pytest.mark.parametrize("level", [1, 3, 4, 5, 9, 30])

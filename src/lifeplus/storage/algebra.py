@@ -57,6 +57,10 @@ def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> C
 
     if _any_tree(a, b):
         return trees.combined(trees.tree_of(a), trees.tree_of(b), merged)
+    if isinstance(a, TileSet):
+        return a.merged(b, merged)
+    if isinstance(b, TileSet):
+        return b.merged(a, lambda right, left: merged(left, right))
     if windows := _common_windows(a, b):
         return BitPlanes(np.asarray(merged(*(window.words for window in windows)), np.uint64), windows[0].box)
     first, second = a.listed(), b.listed()

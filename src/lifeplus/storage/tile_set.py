@@ -1,6 +1,6 @@
 """Flat cells as square tiles of bits: the cost follows the occupied area."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -54,6 +54,19 @@ class TileSet(Cells):
         tiles = rows.view(np.uint32)[..., 0]
         down, across = np.nonzero(tiles.any(axis=(2, 3)))
         return cls(np.stack([across, down], axis=1) + grid.min, tiles[down, across])
+
+    def merged(self, other: Cells, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> "TileSet":
+        """`merge` takes the bit planes of this and of the other, and keeps a void empty."""
+        planes, back = max(self.planes, other.planes), (-self.origin[0], -self.origin[1])
+        parts = [cells.shifted(back) for cells in (self, other)]
+        off_grid = isinstance(parts[1], TileSet) and any(parts[1].origin)
+        sides = TileSet.of(parts[0], planes), TileSet.of(CellList(*parts[1].listed()) if off_grid else parts[1], planes)
+        places = np.concatenate([side.places for side in sides])
+        first, tile = distinct(places)
+        rows = np.zeros((2, len(first), planes, SIDE), np.uint32)
+        rows[0, tile[: len(sides[0].places)]], rows[1, tile[len(sides[0].places) :]] = (side.rows for side in sides)
+        result = merge(*rows.swapaxes(1, 2)).swapaxes(0, 1)
+        return TileSet(places[first], np.ascontiguousarray(result, np.uint32), self.origin)
 
     @cached_property
     def _occupied(self) -> "TileSet":

@@ -31,9 +31,8 @@ class Settling:
         if not hinted or started < self._next_try:
             return None
         ash = self.ash(now, PERIODS if self._at_stops.count(population) > 2 and at_stop else PERIODS[:1])
-        self._next_try = started + (4 if at_stop and population <= _FEW_CELLS else _PLAY_PER_TRY) * (
-            perf_counter() - started
-        )
+        patience = 4 if at_stop and population <= _FEW_CELLS else _PLAY_PER_TRY
+        self._next_try = started + patience * (perf_counter() - started)
         return ash
 
     def last_look(self, now: Snapshot) -> Ash | None:
