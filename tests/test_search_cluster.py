@@ -56,4 +56,4 @@ def test_a_lost_scheduler_ends_in_one_line(command, cluster):
 def test_without_dask_it_says_what_to_install(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = command(*SEARCH, 1, "--scheduler", "tcp://127.0.0.1:1")
-    assert (result.status, "lifeplus[cluster]" in result.err) == (2, True)
+    assert (result.status, ".[cluster]" in result.err) == (2, True)

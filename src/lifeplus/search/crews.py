@@ -63,7 +63,7 @@ class Cluster:
             from distributed import Client
             from distributed.comm import resolve_address
         except ImportError:
-            raise LifeError("a search on a cluster needs Dask: pip install 'lifeplus[cluster]'") from None
+            raise LifeError("a search on a cluster needs Dask: in a clone, pip install '.[cluster]'") from None
         for name in "distributed", "distributed.client":  # what matters comes back as an error
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._size, self._counted_at = quoted(address), 1, -np.inf
