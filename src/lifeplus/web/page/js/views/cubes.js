@@ -89,7 +89,7 @@ function paint(now) {
   draw(quality);
   clearTimeout(resting);
   if (turns) repaint();
-  else if (quality < 1) resting = setTimeout(() => draw(1), 400);
+  else if (quality < 1 && !lab.status?.playing) resting = setTimeout(() => draw(1), 400);
 }
 
 /** @param {number} share */
@@ -164,7 +164,7 @@ canvas.addEventListener("webglcontextrestored", () => {
   repaint();
 });
 listenForGestures(canvas, { begin: (pixel) => sliding(pixel, turnCubes), zoom: zoomCubes });
-on(["frame", "look"], repaint);
+on(["frame", "look"], repaint); // a pause brings a frame too, and with it the full resolution
 on(["opened"], () => {
   cut.value = "0";
   homeCubes();
