@@ -7,6 +7,7 @@ from hypothesis import given, settings
 import lifeplus as lp
 from lifeplus.storage import BitPlanes, CellList
 from lifeplus.universe import lookout
+from lifeplus.universe.live import LiveUniverse
 
 DIEHARD = "6bo$2o$bo3b3o!"
 ON_THE_PLANE = ["sparse", "dense", "tiles", "auto"]
@@ -126,3 +127,10 @@ def test_the_population_budget(engine):
 
 def test_the_time_budget():
     assert lp.Universe(lp.load("gosper-glider-gun")).run(None, seconds=0.05) == lp.Outcome("limit", reason="seconds")
+
+
+def test_a_live_game_stops_at_its_ending_however_short_of_time():
+    universe = LiveUniverse([lp.parse("3o$bo!")])
+    while not universe.outcome:
+        universe.play(universe.generation + 1, seconds=0)
+    assert (universe.outcome, universe.generation) == (lp.Outcome("periodic", 9, 2), 11)

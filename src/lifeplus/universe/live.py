@@ -10,6 +10,7 @@ from lifeplus.universe.pilot import Snapshot
 from lifeplus.universe.universe import Universe
 
 _FRAMES_PER_LOOK = 8
+_LARGE_BYTES = 1 << 17  # a look then takes a millisecond or more
 
 
 class LiveUniverse(Universe):
@@ -39,13 +40,14 @@ class LiveUniverse(Universe):
     def _look_on_the_way(self, goal: int, seconds: float) -> None:
         """A large pattern is looked at only at the lookout's own stops, and not with every frame."""
         start, lookout = self.generation, self._lookout
-        if lookout.is_costly():
+        if self._pilot.now().cells.nbytes > _LARGE_BYTES:
             lookout.space_out(_FRAMES_PER_LOOK * (goal - start))
             stop = lookout.next_stop(start)
             self._pilot.step_to(min(goal, stop))
             self._ending = lookout.look(self._pilot) if stop <= goal else None
         elif self._search(goal, perf_counter() + seconds, None) == "seconds":
             self._pilot.step_to(start + 1)  # even if looking took all the time
+            self._ending = lookout.look(self._pilot)
 
     def go_to(self, goal: int, wanted: Callable[[], bool]) -> None:
         """Step to `goal` by the quickest way, for as long as that is wanted."""

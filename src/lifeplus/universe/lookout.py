@@ -27,7 +27,6 @@ _CHECKPOINT_BYTES = 256 << 20
 _STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
 _FIRST_LEAP = 1024
 _SHORT_LAG = 16
-_COSTLY_LOOK = 1e-3  # seconds
 
 
 class Ending(NamedTuple):
@@ -66,9 +65,6 @@ class Lookout:
         stride = 12 if age < 60 else 60 << (isqrt(age // 180).bit_length())
         stride = max(stride, self._least_stride)
         return generation + stride - age % stride
-
-    def is_costly(self) -> bool:
-        return self._seconds_per_look > _COSTLY_LOOK
 
     def space_out(self, generations: int) -> None:
         """From now on, stop at most once in so many generations."""

@@ -1,6 +1,7 @@
 """Starting the lab."""
 
 import errno
+import gc
 import os
 import secrets
 import socket
@@ -10,6 +11,7 @@ import threading
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 
 import uvicorn
 
@@ -43,6 +45,8 @@ def serve(start: Pattern | None, host: str, port: int | None, token: str | None,
         ws_ping_timeout=None,
         timeout_graceful_shutdown=1,
     )
+    import_module("lifeplus.engines.native")  # importing Numba later would hold up every tab for a moment
+    gc.freeze()  # and so would each full collection of all that is imported
     sys.setswitchinterval(_SWITCH_SECONDS)
     print(f"The lab is at {url}\nPress Ctrl-C to stop it.", flush=True)
     if browser and _has_screen():
