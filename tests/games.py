@@ -11,6 +11,10 @@ from oracle import Game
 import lifeplus as lp
 
 GLIDER = "bo$2bo$3o!"
+BAYS_GLIDER = [
+    *((x, y, 0) for x, y in [(0, 0), (3, 0), (0, 1), (3, 1), (1, 2), (2, 2)]),
+    *((x, y, 1) for x, y in [(1, 0), (2, 0), (1, 1), (2, 1)]),
+]
 randoms = st.integers(0, 2**32).map(Random)
 
 

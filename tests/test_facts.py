@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from games import GLIDER, points_of
+from games import BAYS_GLIDER, GLIDER, points_of
 
 import lifeplus as lp
 from lifeplus.catalogue import entries
@@ -78,18 +78,7 @@ def test_a_blinker_in_the_left_column(engine, edge, population):
 
 @on_boards
 def test_the_bays_gliders(engine):
-    cells = [
-        (0, 0, 0),
-        (3, 0, 0),
-        (0, 1, 0),
-        (3, 1, 0),
-        (1, 2, 0),
-        (2, 2, 0),
-        (1, 0, 1),
-        (2, 0, 1),
-        (1, 1, 1),
-        (2, 1, 1),
-    ]
+    cells = BAYS_GLIDER
     assert lp.load("bays-4555-glider") == lp.Pattern.from_cells(cells)
     assert lp.Universe(lp.Pattern.from_cells(cells), "4555", engine=engine).run() == lp.Outcome(
         "moving", 0, 4, (0, 1, 1)

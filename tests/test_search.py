@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from games import BAYS_GLIDER
 
 import lifeplus as lp
 from lifeplus.objects import split
@@ -168,18 +169,7 @@ def test_endings_are_those_of_a_universe(world, size):
 
 
 def test_bays_glider_is_found_again():
-    glider = [
-        (0, 0, 0),
-        (3, 0, 0),
-        (0, 1, 0),
-        (3, 1, 0),
-        (1, 2, 0),
-        (2, 2, 0),
-        (1, 0, 1),
-        (2, 0, 1),
-        (1, 1, 1),
-        (2, 1, 1),
-    ]
+    glider = BAYS_GLIDER
     made = recipe("4555")
     (code,) = split(made.world, lp.Pattern.from_cells(glider).storage).census
     samples = tally_of(made, 0, 1500).objects.samples

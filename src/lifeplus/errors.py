@@ -27,6 +27,12 @@ class DiskFullError(LifeError):
     """A file could not be written for lack of space. Any earlier file of that name is untouched."""
 
 
+def cause_of(error: Exception) -> str:
+    """The interpreter's own MemoryError has no words, and NumPy's are not for users."""
+    plain = isinstance(error, MemoryError) and not isinstance(error, LifeError)
+    return "the machine ran out of memory" if plain else str(error)
+
+
 def note(message: str) -> None:
     """Tell the user something that is no error. It reaches stderr, unless the `lifeplus` logger is sent elsewhere."""
     if (notes := _collected.get()) is not None:

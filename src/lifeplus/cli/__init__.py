@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from lifeplus.errors import DiskFullError, LifeError
+from lifeplus.errors import DiskFullError, LifeError, cause_of
 
 MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
 
@@ -24,8 +24,8 @@ def invoke(arguments: Sequence[str]) -> int:
         return _failed(str(error), EXHAUSTED)
     except LifeError as error:
         return _failed(str(error), MISTAKE)
-    except MemoryError:
-        return _failed("the machine ran out of memory", EXHAUSTED)
+    except MemoryError as error:
+        return _failed(cause_of(error), EXHAUSTED)
     except OSError as error:  # files report their own errors, so this is standard output
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries to flush it again at exit
         return PIPE_CLOSED if isinstance(error, BrokenPipeError) else _failed(str(error.strerror).lower(), EXHAUSTED)

@@ -67,7 +67,7 @@ def roles_of(start: Pattern, target: Species, place: Point, ship: Species, budge
             budget.check()
             if found := _tried(world, target, shot, generations):
                 run_up = -(-_RUN_UP * ship.period // target.period) * target.period
-                scene = _together(target.at(shot.phase), shot.cells(-run_up)).shifted(place)
+                scene = CellList.union(target.at(shot.phase), shot.cells(-run_up)).shifted(place)
                 collision = replace(
                     start, storage=algebra.one_state(scene) if world.rule.strobes else scene, frame=None
                 )
@@ -106,10 +106,6 @@ def _shots(envelope: Points, ship: Species, period: int) -> Iterator[_Shot]:
                 yield _Shot(turned, np.array([line, lane] if along == 0 else [lane, line]), phase)
 
 
-def _together(*parts: Listing) -> CellList:
-    return CellList.from_unsorted(*map(np.concatenate, zip(*parts, strict=True)))
-
-
 def _likely(
     world: World, target: Species, shots: Sequence[_Shot], generations: int, pitch: int, budget: Budget
 ) -> Iterator[_Shot]:
@@ -129,7 +125,7 @@ def _likely(
         return np.bincount(site_of(expected.points[~among(expected.points, after)]), minlength=side**2)
 
     targets = laid_out([target.at(shot.phase) for shot in shots])
-    cells = _together(targets, laid_out([shot.cells() for shot in shots]))
+    cells = CellList.union(targets, laid_out([shot.cells() for shot in shots]))
     universe = LiveUniverse([Pattern(algebra.one_state(cells) if world.rule.strobes else cells, world=world)])
     budget.step(universe, generations)
     after = universe.pattern.cells()
@@ -146,17 +142,17 @@ def _is_clear(world: World, target: Species, leaving: _Shot, flown: int) -> bool
 
 def _tried(world: World, target: Species, shot: _Shot, generations: int) -> tuple[str, int, int | None] | None:
     """The kind of role, the recovery time and the angle."""
-    cells, touched = _together(target.at(shot.phase), shot.cells()), None
+    cells, touched = CellList.union(target.at(shot.phase), shot.cells()), None
     sizes = {len(phase.points) for phase in shot.ship.phases}
     litter = 0  # generations for which something of the ship's size has stood beside the target
     free: tuple[int, _Shot] | None = None  # since when a ship has been flying away, and that ship
     for now in range(1, generations + 1):
         cells, own = stepped(world, cells), target.at(shot.phase + now)
         if touched is None:
-            touched = None if algebra.equal(cells, _together(own, shot.cells(now))) else now - 1
+            touched = None if algebra.equal(cells, CellList.union(own, shot.cells(now))) else now - 1
         if touched is None:
             continue
-        if free and algebra.equal(cells, _together(own, free[1].cells(now - free[0]))):
+        if free and algebra.equal(cells, CellList.union(own, free[1].cells(now - free[0]))):
             if now % 8 == 0 and _is_clear(world, target, free[1], now - free[0]):
                 break
             continue

@@ -61,7 +61,9 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
         if not rest.population:
             break
         beside = near(_places(specimens, cells.dimensions), rest.points)
-        again = _union([rest.listed(), *(one.at() for one, close in zip(specimens, beside, strict=True) if close)])
+        again = CellList.union(
+            rest.listed(), *(one.at() for one, close in zip(specimens, beside, strict=True) if close)
+        )
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
         found, rest = _objects_among(plane, again, period)
@@ -69,10 +71,6 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
         spared, rest = _present([one for one, close in zip(specimens, beside, strict=True) if close], rest)
         specimens = [one for one, close in zip(specimens, beside, strict=True) if not close] + found + spared
     return Split(specimens, rest)
-
-
-def _union(parts: Sequence[Listing]) -> CellList:
-    return CellList.from_unsorted(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def near(points: Points, others: Points, level: int = 5) -> NDArray[np.bool_]:

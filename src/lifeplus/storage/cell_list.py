@@ -29,6 +29,10 @@ class CellList(Cells):
         first, _ = distinct(points)
         return cls(points[first], states[first])
 
+    @classmethod
+    def union(cls, *parts: Listing) -> "CellList":
+        return cls.from_unsorted(*map(np.concatenate, zip(*parts, strict=True)))
+
     @property
     def population(self) -> int:
         return len(self.points)

@@ -15,7 +15,7 @@ from time import perf_counter
 
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
-from lifeplus.errors import LifeError, notes_collected
+from lifeplus.errors import LifeError, cause_of, notes_collected
 from lifeplus.pattern import Pattern
 from lifeplus.quantities import format_bytes
 from lifeplus.web.commands import Commands
@@ -140,7 +140,7 @@ class Session:
         try:
             return frame(scene.now, self._commands.window, header)
         except (LifeError, MemoryError) as error:
-            self._failures.append(str(error))
+            self._failures.append(cause_of(error))
             return frame(Pattern.from_cells([]), None, header)
 
     async def _save(self) -> None:
@@ -172,7 +172,7 @@ def _attempted(work: Callable[[], object]) -> Json:
         try:
             return {"answer": work(), "notes": notes}
         except (LifeError, MemoryError) as error:
-            return {"error": str(error) or "the machine ran out of memory", "notes": notes}
+            return {"error": cause_of(error), "notes": notes}
 
 
 def _run_errand(errand: Callable[[], object], done: Future[Json]) -> None:

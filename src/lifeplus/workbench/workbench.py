@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from time import perf_counter
 
-from lifeplus.errors import LifeError
+from lifeplus.errors import LifeError, cause_of
 from lifeplus.workbench import contest
 from lifeplus.workbench.history import History
 from lifeplus.workbench.runner import Frame, Runner, Speed, interval
@@ -165,7 +165,7 @@ class Workbench:
             with self.lock:
                 if wanted():
                     self.close()
-                    self._failed(str(error) or "the machine ran out of memory")
+                    self._failed(cause_of(error))
             if not isinstance(error, LifeError | MemoryError):
                 raise
 

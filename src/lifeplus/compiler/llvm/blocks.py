@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from llvmlite import ir
 
-from lifeplus.compiler.circuit import Circuit, Node, Op, reachable
+from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
 from lifeplus.compiler.llvm.machine import Kernel
 
@@ -24,21 +24,11 @@ def block_kernel(circuit: Circuit) -> Kernel:
     blocks, plane_stride, count, states = b.function.args
     planes = [b.element(blocks, b.mul(plane_stride, I64(plane)), I32) for plane in range(circuit.planes)]
     with b.loop(I64(0), count, step=LANES) as turn:
-        values: dict[Node, ir.Value] = {}
-        for node in reachable(circuit.outputs):
-            operands = [values[operand] for operand in node.operands]
-            match node.op:
-                case Op.FALSE:
-                    values[node] = filled(_BLOCKS, 0)
-                case Op.STATE:
-                    values[node] = b.read(planes[node.index], turn.counter, I32, LANES)
-                case Op.SHIFT:
-                    values[node] = (b.shl if node.sign < 0 else b.lshr)(operands[0], filled(_BLOCKS, 3**node.index))
-                case _:
-                    values[node] = b.gate(node.op, operands)
+        before = [b.read(plane, turn.counter, I32, LANES) for plane in planes]
+        after = b.outputs(circuit, before, lambda block, shift: b.bits_shifted(block, shift.sign, 3**shift.index))
         state = filled(_BLOCKS, 0)
-        for plane, node in enumerate(circuit.outputs):
-            digit = b.and_(b.lshr(values[node], filled(_BLOCKS, 3**circuit.dimensions // 2)), filled(_BLOCKS, 1))
+        for plane, block in enumerate(after):
+            digit = b.and_(b.lshr(block, filled(_BLOCKS, 3**circuit.dimensions // 2)), filled(_BLOCKS, 1))
             state = b.or_(state, b.shl(digit, filled(_BLOCKS, plane)))
             b.write(planes[plane], turn.counter, filled(_BLOCKS, 0), I32)
         b.write(states, turn.counter, state, I32)

@@ -1,12 +1,12 @@
 """What the printers share: loops, memory access and gates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from llvmlite import ir
 
-from lifeplus.compiler.circuit import Op
+from lifeplus.compiler.circuit import Circuit, Node, Op, reachable
 
 I32, I64, POINTER = ir.IntType(32), ir.IntType(64), ir.PointerType()
 
@@ -68,6 +68,28 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
 
     def gate(self, op: Op, operands: Sequence[ir.Value]) -> ir.Value:
         return {Op.AND: self.and_, Op.OR: self.or_, Op.XOR: self.xor, Op.NOT: self.not_}[op](*operands)
+
+    def outputs(
+        self, circuit: Circuit, planes: Sequence[ir.Value], shifted: Callable[[ir.Value, Node], ir.Value]
+    ) -> list[ir.Value]:
+        """A circuit without walls, on planes that are whole in registers. `shifted` carries out a shift node."""
+        values: dict[Node, ir.Value] = {}
+        for node in reachable(circuit.outputs):
+            operands = [values[operand] for operand in node.operands]
+            match node.op:
+                case Op.FALSE:
+                    values[node] = filled(planes[0].type, 0)
+                case Op.STATE:
+                    values[node] = planes[node.index]
+                case Op.SHIFT:
+                    values[node] = shifted(operands[0], node)
+                case _:
+                    values[node] = self.gate(node.op, operands)
+        return [values[node] for node in circuit.outputs]
+
+    def bits_shifted(self, value: ir.Value, sign: int, distance: int) -> ir.Value:
+        """Each bit takes the one that far away, in direction `sign`."""
+        return (self.shl if sign < 0 else self.lshr)(value, filled(value.type, distance))
 
 
 def filled(vector: ir.VectorType, value: int) -> ir.Constant:

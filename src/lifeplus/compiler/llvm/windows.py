@@ -13,7 +13,7 @@ from functools import lru_cache, reduce
 
 from llvmlite import ir
 
-from lifeplus.compiler.circuit import Circuit, Node, Op, X, reachable
+from lifeplus.compiler.circuit import Circuit, Node, X
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
 from lifeplus.compiler.llvm.machine import Kernel, host
 from lifeplus.storage.tile_set import SIDE
@@ -84,21 +84,12 @@ def evolved(
 
 
 def stepped(b: Builder, circuit: Circuit, planes: list[ir.Value], order: list[int]) -> list[ir.Value]:
-    values: dict[Node, ir.Value] = {}
-    for node in reachable(circuit.outputs):
-        operands = [values[operand] for operand in node.operands]
-        match node.op:
-            case Op.FALSE:
-                values[node] = filled(_WINDOW_ROWS, 0)
-            case Op.STATE:
-                values[node] = planes[node.index]
-            case Op.SHIFT if node.index == X:
-                values[node] = (b.shl if node.sign < 0 else b.lshr)(operands[0], filled(_WINDOW_ROWS, 1))
-            case Op.SHIFT:
-                values[node] = b.lanes([order.index((row + node.sign) % WINDOW) for row in order], operands[0])
-            case _:
-                values[node] = b.gate(node.op, operands)
-    return [values[node] for node in circuit.outputs]
+    def shifted(rows: ir.Value, shift: Node) -> ir.Value:
+        if shift.index == X:
+            return b.bits_shifted(rows, shift.sign, 1)
+        return b.lanes([order.index((row + shift.sign) % WINDOW) for row in order], rows)
+
+    return b.outputs(circuit, planes, shifted)
 
 
 def _folded(b: Builder, rows: ir.Value, first: int, stop: int) -> ir.Value:
