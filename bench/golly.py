@@ -20,7 +20,7 @@ class GollyStepping:
 
     def __init__(self, file: Path, generations: int, algorithm: str = "QuickLife", *options: object) -> None:
         self.arguments = file, generations, algorithm, "-i", generations, *options
-        self.loading = min(bgolly(file, 0, algorithm, *options).seconds for _ in range(3))
+        self.loading = min(bgolly(file, 0, algorithm, *options).seconds for _ in range(9))
         self.population = self.peak_bytes = 0
 
     def __call__(self) -> float:

@@ -17,6 +17,16 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes the tests that share the lab, and one those that wait for the search to compile."""
+    for item in items:
+        if "lab" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("lab"))
+        elif "search" in item.nodeid or "portability" in item.nodeid:
+            item.add_marker(pytest.mark.xdist_group("search"))
+
+
 @pytest.fixture(autouse=True)
 def _default_memory_limit():
     yield

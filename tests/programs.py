@@ -7,7 +7,10 @@ import pytest
 
 
 def program(*names):
-    """The path of the first that is installed. With none the test is skipped, except in CI, where it fails."""
-    if path := next(filter(None, map(shutil.which, names)), None):
-        return path
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    """The path of the first that is installed."""
+    return next(filter(None, map(shutil.which, names)), None) or missing(names[0])
+
+
+def missing(name):
+    """The test is skipped, except in CI, where it fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")

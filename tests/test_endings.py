@@ -5,6 +5,7 @@ from games import GLIDER, cells_of, engines_for, random_cells, random_game, rand
 from hypothesis import given, settings
 
 import lifeplus as lp
+from lifeplus.objects import splitting
 from lifeplus.storage import BitPlanes, CellList
 from lifeplus.universe import lookout
 from lifeplus.universe.live import LiveUniverse
@@ -27,6 +28,13 @@ def test_endings_equal_the_oracles(random):
         assert outcome == (lp.Outcome(*expected) if expected else lp.Outcome("limit", reason="generations"))
         assert universe.generation == stop
         assert cells_of(universe.pattern) == game.after(cells, stop)
+
+
+def test_a_fractal_does_not_slip_past_the_population_limit(monkeypatch):
+    """At generations 60, 120, 240 and so on it has the same population."""
+    monkeypatch.setattr("lifeplus.universe.universe._SECONDS_BETWEEN_COUNTS", 0)
+    universe = lp.Universe(lp.load("duo-chains"), size="unbounded", engine="sparse")
+    assert universe.run(200, max_population=2200).reason == "population"
 
 
 @pytest.mark.parametrize("engine", ON_THE_PLANE)
@@ -134,3 +142,18 @@ def test_a_live_game_stops_at_its_ending_however_short_of_time():
     while not universe.outcome:
         universe.play(universe.generation + 1, seconds=0)
     assert (universe.outcome, universe.generation) == (lp.Outcome("periodic", 9, 2), 11)
+
+
+@pytest.mark.parametrize(
+    ("rule", "colours", "size"), [("Life", 2, (300, 300)), ("345/2/4", 1, (40, 40)), ("4555", 1, (50, 50, 50))]
+)
+def test_splitting_one_cluster_of_each_kind_equals_splitting_them_all(rule, colours, size, monkeypatch):
+    universe = lp.Universe(lp.Pattern.random(size, 0.3, seed=1, colours=colours), rule, colours=colours)
+    universe.step(300 if rule == "Life" else 60)
+    cells, results = (universe.pattern | universe.pattern.shifted([1000] * len(size))).storage, []
+    for few_cells in 0, 10**9:
+        monkeypatch.setattr(splitting, "_FEW_CELLS", few_cells)
+        specimens, rest = splitting.split(universe.world, cells, (4,))
+        results.append((sorted((one.place, one.species.apgcode) for one in specimens), lp.Pattern(rest)))
+    assert results[0] == results[1]
+    assert len(results[0][0]) > 1

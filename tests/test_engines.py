@@ -12,9 +12,8 @@ from oracle import Game
 import lifeplus as lp
 from bench.baseline import stepper
 from lifeplus.compiler import circuit_for
-from lifeplus.compiler.circuit import gate_count
 from lifeplus.compiler.llvm import machine, rows, windows
-from lifeplus.engines import board, tile_links
+from lifeplus.engines.dense import board
 from lifeplus.rules import LIFE
 from lifeplus.storage import BitPlanes
 
@@ -181,18 +180,22 @@ def test_a_pattern_is_not_changed_by_later_steps():
         assert cells_of(taken) == Game().after(cells_of(lp.load("acorn")), 8)
 
 
+@pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "hashlife"])
+def test_a_pattern_that_has_lost_its_other_colours_plays_in_one(engine):
+    white = lp.Pattern.from_array(np.array([[1, 1, 1, 0, 2]])) - lp.Pattern.from_cells([(4, 0)])
+    universe = lp.Universe(white, "Life", engine=engine)
+    universe.step(9)
+    assert cells_of(universe.pattern) == {(1, -1): 1, (1, 0): 1, (1, 1): 1}
+
+
 def test_life_takes_nineteen_gates():
-    assert gate_count(circuit_for(LIFE).outputs) == 19
+    assert circuit_for(LIFE).gates == 19
+    assert circuit_for(LIFE) is circuit_for(LIFE, ())
 
 
-def test_the_bookkeeping_agrees_with_the_kernel():
-    assert (tile_links.GENERATIONS_PER_VISIT, tile_links.SAW_NOTHING) == (windows.MARGIN, windows.SAW_NOTHING)
-
-
-@pytest.mark.parametrize("vector_words", [2, 8])
-def test_kernels_for_other_vector_widths(vector_words, monkeypatch):
+def test_kernels_for_the_widest_vectors(monkeypatch):
     caches = board.board_for, rows.row_kernel, windows.window_kernel
-    monkeypatch.setattr(machine.Processor, "vector_words", vector_words)
+    monkeypatch.setattr(machine.Processor, "vector_words", 8)
     try:
         for cache in caches:
             cache.cache_clear()

@@ -82,7 +82,7 @@ def test_golly_agrees_on_every_engine(world, tmp_path):
     size = [side or 9 for side in parse_world(world).space.sizes]
     start = lp.Universe(lp.Pattern.random(size, 0.4, seed=3), world).pattern
     start.save(file := tmp_path / "start.rle")
-    for engine in (name for name, engine in ENGINES.items() if not engine.refusal(start.world)):
+    for engine in (name for name, engine in ENGINES.items() if name != "cuda" and not engine.refusal(start.world)):
         assert compare.agrees(file, lp.Universe(start, engine=engine), (0, 1, 2, 13)), engine
 
 

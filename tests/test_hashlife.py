@@ -8,10 +8,11 @@ from games import GLIDER, cells_of, pattern_of, random_cells, random_game, rando
 from hypothesis import given, settings
 
 import lifeplus as lp
-from lifeplus.engines import hash_store
+from lifeplus.engines.hashlife import hash_store
 from lifeplus.formats import packing
 from lifeplus.render import views
 from lifeplus.storage import Quadtree, TileSet, density, trees
+from lifeplus.universe.wager import Wager
 
 
 def as_tree(pattern):
@@ -91,6 +92,22 @@ def test_auto_jumps_on_a_board_once_it_has_seen_a_repeat():
     assert universe.pattern == start
 
 
+def test_a_long_jump_may_spend_some_of_what_earlier_ones_won():
+    fresh, winning = Wager(), Wager()
+    assert winning.is_worth_keeping(seconds=1, seconds_saved=100, remaining_seconds=1000)
+    assert [wager.is_worth_keeping(2, 0, 1000) for wager in (fresh, winning)] == [False, True]
+    assert not winning.is_worth_keeping(20, 0, 1000)
+
+
+def test_auto_hands_over_a_game_that_swells():
+    universe = lp.Universe(lp.load("max"))
+    universe.step(2000)
+    universe.step(60_000)
+    far = lp.Universe(lp.load("max"), engine="hashlife")
+    far.step(62_000)
+    assert (universe.engine, universe.population) == ("hashlife", far.population)
+
+
 def test_a_huge_pattern_is_counted_viewed_edited_and_saved():
     field = blocks(40)
     assert field.population == 4**38
@@ -156,8 +173,8 @@ def test_macrocell_places_its_root_as_golly_does():
         ("[M2]\n*********$\n", "line 2"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut off"),
         ("[M2]\n#R B3/S23\n", "cut off"),
-        (gzip.compress(b"bo$2bo$3o!")[:-6], "gzip file is cut off"),
-        (gzip.compress(b"b" * (9 << 20) + b"!"), "unpacks to more than"),
+        (gzip.compress(b"bo$2bo$3o!", mtime=0)[:-6], "gzip file is cut off"),
+        (gzip.compress(b"b" * (9 << 20) + b"!", mtime=0), "unpacks to more than"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -74,6 +74,11 @@ def test_positions_as_people_type_them(text):
     assert lp.parse(text).to_text("chess") == "Ab2 Bb2 Cc3"
 
 
+@pytest.mark.parametrize("text", ["белые: c1 чёрные: b2", "Черные: b2 Белые:с1"])
+def test_colours_in_russian(text):
+    assert lp.parse(text).to_text("chess") == "white: c1 black: b2"
+
+
 def test_colours_are_written_in_order_and_empty_ones_left_out():
     assert lp.parse("blue: b8 b2 White:c1").to_text("chess") == "white: c1 blue: b2 b8"
 

@@ -56,5 +56,8 @@ def notes_collected() -> Iterator[list[str]]:
 
 def quoted(text: object, most: int = 60) -> str:
     """A user's text, fit for a one-line message: shortened, with control characters escaped."""
-    whole = str(text)
+    try:
+        whole = str(text)
+    except ValueError:  # Python will not spell an integer of thousands of digits
+        whole = "..."
     return repr(whole if len(whole) <= most else whole[: most - 3] + "...")

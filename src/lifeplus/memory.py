@@ -1,6 +1,7 @@
 """The process's memory limit. Whatever allocates by the size of its input asks here first."""
 
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -44,8 +45,8 @@ def _free_at_start() -> int:
 
     ceilings = [psutil.virtual_memory().available]
     for path in map(Path, _CONTAINER_LIMITS):
-        if path.is_file() and (text := path.read_text().strip()).isdigit():
-            ceilings.append(int(text))
+        with suppress(OSError, ValueError):  # other systems have no such file, sandboxes forbid it, and "max" is none
+            ceilings.append(int(path.read_bytes()))
     if sys.platform != "win32":
         import resource
 

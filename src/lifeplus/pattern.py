@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from lifeplus import memory
 from lifeplus.box import AXES, Box, Point, format_size, hull
 from lifeplus.errors import LifeError, quoted
-from lifeplus.quantities import counted, whole_number
+from lifeplus.quantities import counted, few_items, whole_number
 from lifeplus.rules.rule import Rule, check_colours
 from lifeplus.space import Space, parse_size
 from lifeplus.storage import BitPlanes, CellList, Cells, algebra
@@ -77,8 +77,8 @@ class Pattern:
         cls, size: str | Sequence[int | None], density: float = 0.5, seed: int | None = None, colours: int = 1
     ) -> "Pattern":
         """An unplaced soup of (width, height) or (width, height, depth). A seed always gives the same one."""
-        sides = [side for side in parse_size(size) if side]
-        if len(sides) < 2 or None in parse_size(size):
+        sides = [side or 0 for side in parse_size(size)]
+        if not min(sides, default=0):
             raise LifeError("a soup needs a size, such as 64x64")
         if not isinstance(density, Real) or not 0 <= density <= 1:
             raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}")
@@ -172,9 +172,9 @@ class Pattern:
         return replace(self, storage=algebra.cropped(self.storage, frame), frame=frame, placement=placement)
 
     def _as_box(self, box: Sequence[Sequence[int]]) -> Box:
-        if not hasattr(box, "__len__") or len(box) != 2:
+        if len(corners := few_items(box)) != 2:
             raise LifeError(f"a box is its first and last cell, as in ((0, 0), (9, 9)), not {quoted(box)}")
-        area = Box(*(_as_point(corner, self.dimensions, "a box's corner") for corner in box))
+        area = Box(*(_as_point(corner, self.dimensions, "a box's corner") for corner in corners))
         if min(area.size) < 1:
             raise LifeError(f"the box's last cell {area.max} comes before its first, {area.min}")
         return area
@@ -231,13 +231,13 @@ class Pattern:
 
 
 def _axis_number(axis: str, dimensions: int) -> int:
-    if axis not in list(AXES[:dimensions]):
+    if not isinstance(axis, str) or axis not in list(AXES[:dimensions]):
         raise LifeError(f"the axis must be one of {', '.join(AXES[:dimensions])}, not {quoted(axis)}")
     return AXES.index(axis)
 
 
 def _as_point(values: object, dimensions: int, name: str) -> Point:
-    numbers = list(values) if isinstance(values, Iterable) else []
+    numbers = few_items(values)
     if len(numbers) != dimensions:
         raise LifeError(f"{name} needs {dimensions} coordinates, not {quoted(values)}")
     return tuple(whole_number(number, f"each coordinate of {name}", least=None) for number in numbers)
@@ -246,7 +246,7 @@ def _as_point(values: object, dimensions: int, name: str) -> Point:
 def _as_points(cells: Iterable[Sequence[int]]) -> Points:
     try:
         points = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         points = np.array(None)
     if points.shape == (0,):
         return np.empty((0, 2), np.int64)

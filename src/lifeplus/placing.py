@@ -28,8 +28,15 @@ def settled_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Pat
 
 def engine_cells(pattern: Pattern) -> Cells:
     """The cells in the states that `Rule.planes` describes."""
-    odd = pattern.rule and pattern.rule.strobes and pattern.generation % 2
-    return algebra.one_state(pattern.storage, 2) if odd else pattern.storage
+    cells, rule = pattern.storage, pattern.rule
+    if rule and rule.strobes and pattern.generation % 2:
+        return algebra.one_state(cells, 2)
+    return algebra.within_planes(cells, rule.planes) if rule else cells
+
+
+def pattern_cells(cells: Cells, rule: Rule) -> Cells:
+    """The reverse of `engine_cells`."""
+    return algebra.one_state(cells) if rule.strobes else cells
 
 
 def moved_into(pattern: Pattern, world: World) -> Pattern:

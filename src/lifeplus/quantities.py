@@ -4,7 +4,8 @@ import math
 import operator
 import re
 from fractions import Fraction
-from typing import SupportsIndex, cast
+from itertools import islice
+from typing import Any, SupportsIndex, cast
 
 from lifeplus.errors import LifeError, quoted
 
@@ -26,6 +27,14 @@ def whole_number(value: object, name: str, least: int | None = 0) -> int:
     return number
 
 
+def few_items(values: Any) -> list[Any]:
+    """Enough to tell whether there is one for each axis; none if it has no items."""
+    try:
+        return list(islice(values, 4))
+    except TypeError:
+        return []
+
+
 def parse_count(text: str, name: str) -> int:
     """Read `1000`, `1,000`, `10^12`, `2^40` or `1.5e12`."""
     compact = text.strip().lower().replace("**", "^")
@@ -36,7 +45,7 @@ def parse_count(text: str, name: str) -> int:
         raise LifeError(f"{name} must be a whole number such as 1000, 10^12 or 1e12, not {quoted(text)}")
     digits, mark, exponent = match.groups("0")
     # Judged by length first, so that 9^999999999 is refused without being worked out.
-    cost = int(exponent[:9]) * (len(digits) if mark == "^" else 1)
+    cost = int(exponent.lstrip("0")[:9] or 0) * (len(digits) if mark == "^" else 1)
     if len(compact) > 2 * MAX_COUNT_DIGITS or cost > 10 * MAX_COUNT_DIGITS:
         raise LifeError(f"{name} is over the limit of 10^{MAX_COUNT_DIGITS}")
     value = Fraction(digits) ** int(exponent) if mark == "^" else Fraction(digits) * 10 ** int(exponent)

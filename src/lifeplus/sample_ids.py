@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from lifeplus.box import Point, format_size
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
-from lifeplus.space import parse_size
+from lifeplus.space import parse_soup_size
 from lifeplus.world import World, parse_world
 
 PREFIX = "soup:"
@@ -52,10 +52,7 @@ class Recipe:
     def of(
         cls, world: World, seed: str, size: str | None = None, density: float | None = None, symmetry: str | None = None
     ) -> "Recipe":
-        """A single number is the size along every axis."""
-        if size is not None and size.strip().isdigit():
-            size = "x".join([size] * world.rule.dimensions)
-        sides = _usual_size(world) if size is None else tuple(side or 0 for side in parse_size(size))
+        sides = _usual_size(world) if size is None else parse_soup_size(size, world.rule.dimensions)
         return cls(world, seed, sides, 0.5 if density is None else density, symmetry or "none")
 
     def __post_init__(self) -> None:
@@ -68,6 +65,8 @@ class Recipe:
             raise LifeError(f"a {size} soup does not fit {where}")
         if self.volume > (most := _MOST_CELLS_ON_A_BOARD if space.board else _MOST_CELLS):
             raise LifeError(f"a {size} soup is too large to search: the limit here is {most:,} cells")
+        if re.search("[\ud800-\udc7f\udd00-\udfff]", self.seed):  # the other surrogates stand for bytes
+            raise LifeError(f"the seed {quoted(self.seed)} is not text")
         if not 0 <= self.density <= 1:
             raise LifeError(f"the density must be a number from 0 to 1, not {self.density:g}")
         if self.symmetry not in SYMMETRIES:

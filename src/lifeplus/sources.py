@@ -8,11 +8,10 @@ from typing import NamedTuple
 from lifeplus import catalogue, formats, sample_ids
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
-from lifeplus.space import parse_size
+from lifeplus.space import parse_soup_size
 from lifeplus.world import WorldChoice
 
 _SOUP_SIDES = {2: 64, 3: 16}
-_PATH_LIKE = re.compile(r"[^$!\n]*([/\\]|\.[A-Za-z][A-Za-z0-9]{0,5}$)[^$!\n]*|.*\.[a-z]{2,5}3?")
 
 
 class Chance(NamedTuple):
@@ -45,10 +44,12 @@ def load(source: str | os.PathLike[str], *, seed: int | None = None) -> Pattern:
 def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
     """Whatever a person may type: `-`, an existing path, a name, or the pattern itself."""
     if text == "-":
+        if sys.stdin is None:
+            raise LifeError("standard input is closed")
         return Source(formats.read_stream(sys.stdin.buffer, "standard input"), "standard input")
     if found := _file(text) or named(text, choice, chance):
         return found
-    if not (_PATH_LIKE.fullmatch(text) or os.path.isdir(text)) and (format := formats.recognised(text)):
+    if not (_looks_like_a_path(text) or os.path.isdir(text)) and (format := formats.recognised(text)):
         return Source(formats.parse(text), format)
     raise _not_found(text)
 
@@ -69,8 +70,8 @@ def named(name: str, choice: WorldChoice, chance: Chance) -> Source | None:
 
 def _soup(choice: WorldChoice, chance: Chance, seed: int) -> Source:
     world = choice.settled()
-    side = _SOUP_SIDES[world.rule.dimensions]
-    size = parse_size(chance.size) if chance.size else [own or side for own in world.space.sizes]
+    usual = [own or _SOUP_SIDES[world.rule.dimensions] for own in world.space.sizes]
+    size = parse_soup_size(chance.size, world.rule.dimensions) if chance.size else usual
     density = 0.5 if chance.density is None else chance.density
     soup = Pattern.random(size, density, seed, world.rule.colours)
     return Source(soup, f"a soup of density {density:g}", seed)
@@ -84,10 +85,18 @@ def _file(text: str) -> Source | None:
     return Source(formats.read_file(path), text)
 
 
+def _looks_like_a_path(text: str) -> bool:
+    """RLE has dots too, and slashes in its header."""
+    if "\n" in text:
+        return False
+    marks = r"\.[a-z]{2,5}3?$" if "$" in text or "!" in text else r"[/\\]|\.[A-Za-z][A-Za-z0-9]{0,5}$"
+    return bool(re.search(marks, text))
+
+
 def _not_found(text: str) -> LifeError:
     if os.path.isdir(text):
         return LifeError(f"{quoted(text, 200)} is a folder, not a pattern file")
-    if _PATH_LIKE.fullmatch(text):
+    if _looks_like_a_path(text):
         return LifeError(f"no such file: {quoted(text, 200)}")
     near = catalogue.nearest_name(text)
     advice = f"did you mean {near}?" if near else "see 'lifeplus list' for the names"

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from lifeplus.box import MAX_COORDINATE, Box, format_size
 from lifeplus.errors import LifeError, quoted
-from lifeplus.quantities import whole_number
+from lifeplus.quantities import few_items, whole_number
 from lifeplus.seams import Seam
 
 Sizes = tuple[int | None, ...]
@@ -93,18 +93,29 @@ def parse_edge(edge: str) -> Edge:
 
 
 def parse_size(size: str | Sequence[int | None]) -> Sizes:
-    """Read `64x64`, `4x4x4` or a tuple. `unbounded` gives (), since it does not say how many axes there are."""
+    """Read `64x64`, `4x4x4`, `infx8` or a tuple. `unbounded` gives (), since it does not tell the number of axes."""
+    given: Sequence[int | None]
     if isinstance(size, str):
         text = size.strip().lower()
         if text == "unbounded":
             return ()
-        sides = re.split(r"\s*[x×х*,]\s*", text)
-        if not all(re.fullmatch("-?[0-9]{1,40}", side) for side in sides):
+        sides = [side.strip() for side in re.split("[x×х*,]", text)]
+        if not all(re.fullmatch("-?[0-9]{1,40}|inf|∞", side) for side in sides):
             raise LifeError(f"a size looks like 64x64, 4x4x4 or unbounded, not {quoted(size)}")
-        size = [int(side) for side in sides]
-    if not hasattr(size, "__len__") or len(size) not in (2, 3):
+        given = [None if side in ("inf", "∞") else int(side) for side in sides]
+    else:
+        given = few_items(size)
+    if len(given) not in (2, 3):
         raise LifeError(f"a size has two or three sides, as in 64x64 or 4x4x4, not {quoted(size)}")
-    sizes = tuple(None if side is None else whole_number(side, "each side of a size", least=1) for side in size)
+    sizes = tuple(None if side is None else whole_number(side, "each side of a size", least=1) for side in given)
     if any(side and side > MAX_COORDINATE for side in sizes):
         raise LifeError("each side of a size can be at most 10^18")
     return sizes
+
+
+def parse_soup_size(text: str, dimensions: int) -> tuple[int, ...]:
+    """A single number is the size along every axis."""
+    sides = parse_size("x".join([text] * dimensions) if text.strip().isdigit() else text)
+    if not sides or None in sides:
+        raise LifeError(f"a soup's size looks like 16 or 16x16, not {quoted(text)}")
+    return tuple(filter(None, sides))

@@ -26,7 +26,7 @@ def square_index(name: str) -> Point:
     if not match:
         raise FormatError(f"{quoted(name)} is not a square such as b2 or Bb2")
     if not 1 <= int(match[3]) <= MAX_SIDE:
-        raise FormatError(f"the square {name} is off the board: ranks run from 1 to at most {MAX_SIDE}")
+        raise FormatError(f"the square {name.strip()} is off the board: ranks run from 1 to at most {MAX_SIDE}")
     return ascii_lowercase.index(match[2]), int(match[3]) - 1, *map(ascii_lowercase.index, match[1])
 
 

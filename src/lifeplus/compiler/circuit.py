@@ -6,19 +6,21 @@ Shifts nest as y(z(x(node))), and a gate on two equal y or z shifts becomes a sh
 over a neighbourhood turns into sums of rows, each used by the cells above and below it, with no rule asking for that.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import reduce
+from enum import IntEnum, auto
+from functools import cached_property, reduce
 from itertools import count
-from operator import and_, or_
+from operator import and_, or_, xor
+from threading import Lock
+from weakref import WeakValueDictionary
 
 from lifeplus.box import Point
 
 X, Y, Z = range(3)
 
 
-class Op(Enum):
+class Op(IntEnum):  # a plain Enum is slow to hash
     FALSE = auto()
     STATE = auto()
     """Binary digit `index` of the cell's state."""
@@ -32,10 +34,11 @@ class Op(Enum):
     XOR = auto()
 
 
-GATES = (Op.AND, Op.OR, Op.XOR)
+GATES: dict[Op, Callable[[int, int], int]] = {Op.AND: and_, Op.OR: or_, Op.XOR: xor}
+"""What each does to the bits of two ints."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Node:
     op: Op
     operands: tuple["Node", ...]
@@ -49,14 +52,14 @@ class Node:
         node = self
         for axis in X, Z, Y:
             if axis < len(offset) and offset[axis]:
-                node = _shifted(node, axis, offset[axis])
+                node = shifted(node, axis, offset[axis])
         return node
 
     def __invert__(self) -> "Node":
         if self.op is Op.NOT:
             return self.operands[0]
         if self.op is Op.SHIFT and self.index != X:
-            return _shifted(~self.operands[0], self.index, self.sign)
+            return shifted(~self.operands[0], self.index, self.sign)
         return _node(Op.NOT, self)
 
     def __and__(self, other: "Node") -> "Node":
@@ -76,22 +79,27 @@ class Node:
         return FALSE if self is other else _gate(Op.XOR, self, other)
 
 
-_interned: dict[tuple[Op, tuple[Node, ...], int, int], Node] = {}
+# Weak, since minimising a rule makes hundreds of nodes that it does not keep.
+_interned: WeakValueDictionary[tuple[Op, tuple[Node, ...], int, int], Node] = WeakValueDictionary()
+_interning = Lock()
 _serials = count()
 
 
 def _node(op: Op, *operands: Node, index: int = 0, sign: int = 0) -> Node:
     key = op, operands, index, sign
-    return _interned.get(key) or _interned.setdefault(key, Node(*key, next(_serials)))
+    if node := _interned.get(key):
+        return node
+    with _interning:
+        return _interned.setdefault(key, Node(*key, next(_serials)))
 
 
-def _shifted(node: Node, axis: int, sign: int) -> Node:
+def shifted(node: Node, axis: int, sign: int) -> Node:
     return node if node in (FALSE, TRUE) else _node(Op.SHIFT, node, index=axis, sign=sign)
 
 
 def _gate(op: Op, a: Node, b: Node) -> Node:
     if a.op is b.op is Op.SHIFT and (a.index, a.sign) == (b.index, b.sign) and a.index != X:
-        return _shifted(_gate(op, a.operands[0], b.operands[0]), a.index, a.sign)
+        return shifted(_gate(op, a.operands[0], b.operands[0]), a.index, a.sign)
     return _node(op, a, b) if a.serial < b.serial else _node(op, b, a)
 
 
@@ -119,21 +127,21 @@ def choose(condition: Node, if_true: Node, if_false: Node) -> Node:
     return if_true if if_true is if_false else condition & if_true | ~condition & if_false
 
 
-def reachable(roots: Iterable[Node], stop_at: Collection[Node] = ()) -> list[Node]:
+def reachable(roots: Iterable[Node]) -> list[Node]:
     """The roots and all that they depend on, operands first."""
     seen: set[Node] = set()
     pending = list(roots)
     while pending:
         node = pending.pop()
-        if node not in seen and node not in stop_at:
+        if node not in seen:
             seen.add(node)
             pending += node.operands
     return sorted(seen, key=lambda node: node.serial)
 
 
-def gate_count(roots: Iterable[Node], stop_at: Collection[Node] = ()) -> int:
+def gate_count(roots: Iterable[Node]) -> int:
     """Negations are not counted: processors have and-not."""
-    return sum(node.op in GATES for node in reachable(roots, stop_at))
+    return sum(node.op in GATES for node in reachable(roots))
 
 
 @dataclass(frozen=True)
@@ -146,3 +154,7 @@ class Circuit:
     @property
     def planes(self) -> int:
         return len(self.outputs)
+
+    @cached_property
+    def gates(self) -> int:
+        return gate_count(self.outputs)

@@ -1,19 +1,13 @@
 """Running a circuit with no compiling. This back end defines what a circuit means."""
 
-import operator
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from lifeplus.box import Point
-from lifeplus.compiler.circuit import Circuit, Node, Op
+from lifeplus.compiler.circuit import GATES, Circuit, Node, Op
 
-_FUNCTIONS: dict[Op, Callable[[int, int], int]] = {
-    Op.AND: operator.and_,
-    Op.OR: operator.or_,
-    Op.XOR: operator.xor,
-    Op.NOT: lambda value, _: ~value,
-}
+_FUNCTIONS = GATES | {Op.NOT: lambda value, _: ~value}
 
 
 class Reading(NamedTuple):

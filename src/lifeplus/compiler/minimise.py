@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
-from lifeplus.compiler.circuit import FALSE, TRUE, Node, choose, gate_count
+from lifeplus.compiler.circuit import FALSE, GATES, TRUE, Node, choose
 
 _MOST_INPUTS_TO_SEARCH = 5  # with more, only the most promising way to split is followed
 
@@ -35,6 +35,7 @@ class _Search:
         size = 1 << len(inputs)
         self.columns = [sum(1 << i for i in range(size) if i >> k & 1) for k in range(len(inputs))]
         self.found: dict[tuple[int, int], Node] = {}
+        self.gates_under: dict[Node, frozenset[Node]] = dict.fromkeys(inputs, frozenset())
         self.terms: dict[tuple[int, ...], list[_Term]] = {}
         for k, (node, column) in enumerate(zip(inputs, self.columns, strict=True)):
             self.terms[k,] = [_Term(node, column, 0), _Term(~node, ~column, 0)]
@@ -49,13 +50,22 @@ class _Search:
     def best(self, on: int, off: int) -> Node:
         if not on or not off:
             return TRUE if on else FALSE
-        on, off, needed = self._without_needless_inputs(on, off)
-        if (on, off) not in self.found:
-            candidates = list(self._peeled(on, off, needed))
-            if not candidates or len(needed) <= _MOST_INPUTS_TO_SEARCH - 1:
-                candidates += self._split(on, off, needed)
-            self.found[on, off] = min(candidates, key=lambda node: gate_count([node], self.inputs))
-        return self.found[on, off]
+        if (asked := (on, off)) not in self.found:
+            on, off, needed = self._without_needless_inputs(on, off)
+            if (on, off) not in self.found:
+                candidates = list(self._peeled(on, off, needed))
+                if not candidates or len(needed) <= _MOST_INPUTS_TO_SEARCH - 1:
+                    candidates += self._split(on, off, needed)
+                self.found[on, off] = min(candidates, key=lambda node: len(self._gates(node)))
+            self.found[asked] = self.found[on, off]
+        return self.found[asked]
+
+    def _gates(self, node: Node) -> frozenset[Node]:
+        """Those between the inputs and the node."""
+        if (gates := self.gates_under.get(node)) is None:
+            own = frozenset([node] if node.op in GATES else [])
+            gates = self.gates_under[node] = own.union(*map(self._gates, node.operands))
+        return gates
 
     def _given(self, cases: int, k: int, value: int) -> int:
         """The cases that have that value at input k, with that input then left free."""
@@ -65,11 +75,12 @@ class _Search:
     def _without_needless_inputs(self, on: int, off: int) -> tuple[int, int, list[int]]:
         needed = []
         for k in reversed(range(len(self.inputs))):
-            wider_on, wider_off = (self._given(cases, k, 0) | self._given(cases, k, 1) for cases in (on, off))
-            if wider_on & wider_off:
+            apart, clear = 1 << k, ~self.columns[k]
+            low_on, low_off = (on | on >> apart) & clear, (off | off >> apart) & clear
+            if low_on & low_off:
                 needed.append(k)
             else:
-                on, off = wider_on, wider_off
+                on, off = low_on | low_on << apart, low_off | low_off << apart
         return on, off, needed[::-1]
 
     def _peeled(self, on: int, off: int, needed: list[int]) -> Iterator[Node]:

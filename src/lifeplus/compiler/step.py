@@ -1,6 +1,6 @@
 """The circuit for one generation of a rule: births, survival, bounces off walls, colours and ageing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,19 +12,25 @@ from lifeplus.compiler.tally import Tally, constant, equal
 from lifeplus.rules import Rule
 from lifeplus.rules.neighbourhood import block
 
+Cost = Callable[[Sequence[Node]], int]
+
 _MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves
 
 
+def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = (), cost: Cost = gate_count) -> Circuit:
+    return _cheapest(rule, reflecting_axes, cost)  # a cache would tell a default from the same value given
+
+
 @lru_cache(maxsize=256)
-def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = ()) -> Circuit:
-    """The smallest of a few ways to count."""
+def _cheapest(rule: Rule, reflecting_axes: tuple[int, ...], cost: Cost) -> Circuit:
+    """Of a few ways to count."""
     if rule.dimensions == 2:
-        ways = [_Counting(False, loose=True), _Counting(False, loose=False), _Counting(True, loose=False)]
+        ways = [_Counting(centre, loose) for centre in (False, True) for loose in (True, False)]
     else:  # a block with its centre is three equal sheets, whose sums are shared
         ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
     ways = ways[1:2] if rule.by_shape else ways
     steps = [
-        min((_Step(phase, rule.planes, way).outputs(reflecting_axes) for way in ways), key=gate_count)
+        min((_Step(phase, rule.planes, way).outputs(reflecting_axes) for way in ways), key=cost)
         for phase in rule.phases
     ]
     return Circuit(tuple(_in_turn(*steps) if rule.strobes else steps[0]), rule.dimensions)

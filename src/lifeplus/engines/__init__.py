@@ -8,4 +8,4 @@ from lifeplus.engines.tiles import Tiles
 
 ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, HashLife)}
 
-__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Survey", "Tiles"]
+__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Survey"]

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from lifeplus.compiler import Circuit, circuit_for
 from lifeplus.compiler.circuit import gate_count
+from lifeplus.compiler.step import Cost
 from lifeplus.space import Edge
 from lifeplus.storage import Cells
 from lifeplus.world import World
@@ -29,9 +30,8 @@ class Survey(NamedTuple):
     """About how many cells lie near one that differs from four generations before, if that was measured."""
 
     @property
-    def weight(self) -> float:
-        """What the rule costs as vector code, beside Life."""
-        return (gate_count(circuit_for(self.world.rule).outputs) + 10) / 29
+    def gates(self) -> int:
+        return circuit_for(self.world.rule).gates
 
 
 class Engine(ABC):
@@ -40,6 +40,8 @@ class Engine(ABC):
     name: ClassVar[str]
     compiles_once: ClassVar[bool] = False
     """Whether its first use on a machine takes seconds, to fill a cache."""
+    leaps: ClassVar[bool] = False
+    """Whether it jumps to far generations, and follows cells beyond the reach of 64-bit coordinates."""
     generation: int
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
@@ -54,7 +56,7 @@ class Engine(ABC):
     @classmethod
     @abstractmethod
     def forecast(cls, survey: Survey) -> Forecast | None:
-        """What the game would cost here, on one thread. None if it would not fit in memory."""
+        """What the game would cost here, on one thread. None if `auto` cannot use it, as for lack of memory."""
 
     @abstractmethod
     def advance(self, most: int) -> None:
@@ -75,5 +77,5 @@ def seconds_to_load(module: str) -> float:
     return 0 if module in sys.modules else 0.05 if "numba" in sys.modules else 0.5
 
 
-def circuit_of(world: World) -> Circuit:
-    return circuit_for(world.rule, tuple(world.space.limits) if world.space.edge is Edge.REFLECT else ())
+def circuit_of(world: World, cost: Cost = gate_count) -> Circuit:
+    return circuit_for(world.rule, tuple(world.space.limits) if world.space.edge is Edge.REFLECT else (), cost)

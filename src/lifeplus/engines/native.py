@@ -1,4 +1,4 @@
-"""What engines written with Numba share."""
+"""What code written for Numba shares."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,33 +7,45 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, event
+from numba.core import cgutils, event, typeinfer
 from numba.extending import intrinsic
 
+from lifeplus.engines.code_cache import CodeCache
 from lifeplus.errors import note
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Without Numba's runtime, code cannot allocate, and so need not count references to every array at every call.
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
-def compiled_as(*signature: object) -> Callable[[F], F]:
-    """Compile at once, as a recursive function must be, and keep the result on disk if there is somewhere to."""
+
+def compiled(function: F) -> F:
+    """Compile on first use, to run without the interpreter's lock. It is kept on disk, with all that it calls."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = CodeCache(function)
+    return cast(F, dispatcher)
+
+
+def compiled_as(signature: object) -> Callable[[F], F]:
+    """Likewise, but at once, as a recursive function must be."""
 
     def decorate(function: F) -> F:
-        try:
-            return cast(F, numba.njit(*signature, nogil=True, cache=True, error_model="numpy")(function))
-        except RuntimeError:
-            return cast(F, numba.njit(*signature, nogil=True, error_model="numpy")(function))
+        dispatcher: Any = compiled(function)
+        with typeinfer.register_dispatcher(dispatcher):  # its own name is not bound yet
+            dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return cast(F, dispatcher)
 
     return decorate
 
 
-def compiled(function: F) -> F:
-    """Likewise, but on first use."""
-    return compiled_as()(function)
+def inner(function: F) -> F:
+    """For compiled callers only."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
-    """For helpers of compiled functions: a call would count references to every array that it passes."""
+    """Likewise, for those too short to be worth a call."""
     return cast(F, numba.njit(inline="always")(function))
 
 
@@ -59,6 +71,14 @@ def prefetch(_: Any, address: Any) -> Any:
         builder.call(function, [builder.inttoptr(values[0], cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))])
 
     return types.void(address), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def bit_count(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.cast(builder, builder.ctpop(values[0]), word, types.int64)
+
+    return types.int64(word), generate
 
 
 def _pointing_to(element: Any) -> Any:

@@ -2,19 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.engines.sparse import stepped
+from lifeplus.objects.history import successors
 from lifeplus.objects.species import Species
 from lifeplus.objects.splitting import Specimen
-from lifeplus.storage import CellList, algebra
+from lifeplus.storage import CellList, Listing, algebra
+from lifeplus.storage.cells import Points
 from lifeplus.world import World
 
-_REACH = 2.001  # cells farther apart than two have no neighbour in common
+MEETING_DISTANCE = 2.001  # cells farther apart than two have no neighbour in common
 _LONGEST_COMMON_PERIOD = 2000
 
 
@@ -22,7 +24,7 @@ class Ash:
     """Objects in unbounded space, taken to go on for ever, and to have done so."""
 
     def __init__(self, world: World, specimens: Sequence[Specimen]) -> None:
-        self.world, self.specimens = world, specimens
+        self.world = world
         places = defaultdict(list)
         for species, place in specimens:
             places[species].append(place)
@@ -36,44 +38,66 @@ class Ash:
         return sum(len(species.at(generation).points) * len(places) for species, places in self._places.items())
 
     def at(self, generation: int) -> CellList:
-        points, states = [], []
-        for species, places in self._places.items():
-            own = species.at(generation)
-            points.append((places[:, np.newaxis] + own.points).reshape(-1, places.shape[1]))
-            states.append(np.tile(own.states, len(places)))
-        return CellList.from_unsorted(np.concatenate(points), np.concatenate(states))
+        return self._cells(self._places, generation)
+
+    def _cells(self, kinds: Iterable[Species], generation: int) -> CellList:
+        parts = []
+        for species in kinds:
+            own, places = species.at(generation), self._places[species]
+            points = (places[:, np.newaxis] + own.points).reshape(-1, places.shape[1])
+            parts.append(Listing(points, np.tile(own.states, len(places))))
+        return CellList.union(*parts)
 
     def is_at_peace(self) -> bool:
         """Objects of one velocity are played for a common period. All others must never come within reach."""
         return not self.any_may_meet() and all(
-            Ash(self.world, [one for one in self.specimens if _velocity(one.species) == velocity])._repeats()
+            self._repeats([species for species in self._places if _velocity(species) == velocity])
             for velocity in self.velocities
         )
 
-    def _repeats(self) -> bool:
-        period, cells = math.lcm(*(species.period for species in self._places)), self.at(0)
-        if len(self.specimens) == 1 or period > _LONGEST_COMMON_PERIOD:
-            return len(self.specimens) == 1
-        return all(algebra.equal(cells := stepped(self.world, cells), self.at(later)) for later in range(1, period + 1))
+    def _repeats(self, kinds: Sequence[Species]) -> bool:
+        if sum(len(self._places[species]) for species in kinds) == 1:
+            return True
+        period = math.lcm(*(species.period for species in kinds))
+        return period <= _LONGEST_COMMON_PERIOD and all(
+            algebra.equal(cells, self._cells(kinds, later))
+            for later, cells in enumerate(successors(self.world, self._cells(kinds, 0), period), 1)
+        )
 
     def any_may_meet(self) -> bool:
-        """Each object stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
-        origin = np.array(self.specimens[0].place)
-        places = np.concatenate(list(self._places.values())) - origin
-        counts = [len(own) for own in self._places.values()]
-        low, high, velocity = np.repeat(
-            [(*_envelope(one), _velocity(one)) for one in self._places], counts, 0
-        ).swapaxes(0, 1)
-        low, high = low + places, high + places
-        for ship in np.flatnonzero(velocity.any(axis=1)):
-            closing = velocity[ship] - velocity
-            least, most = low - high[ship] - _REACH, high - low[ship] + _REACH
-            with np.errstate(divide="ignore", invalid="ignore"):
-                times = np.stack([least / closing, most / closing])
-            first, last = np.nan_to_num(times.min(axis=0)).max(axis=1), np.nan_to_num(times.max(axis=0)).min(axis=1)
-            if (closing.any(axis=1) & (np.maximum(first, 0) <= last) & (first < 1e300)).any():
-                return True
-        return False
+        """Each object stays within a box that moves evenly. Most ships are clear of the box round a whole species."""
+        origin = next(iter(self._places.values()))[0]  # keeps floats exact far from (0, 0)
+        herds = [_Paths.of(species, places - origin) for species, places in self._places.items()]
+        wholes = _Paths(*map(np.array, zip(*(herd.whole for herd in herds), strict=True)))
+        ships = (ship for herd in herds if herd.velocity.any() for ship in map(_Paths._make, zip(*herd, strict=True)))
+        return any(herds[k].meet(ship).any() for ship in ships for k in np.flatnonzero(wholes.meet(ship)))
+
+
+class _Paths(NamedTuple):
+    """One box that moves evenly, or a row for each of several."""
+
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    velocity: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, species: Species, places: Points) -> "_Paths":
+        low, high = _envelope(species)
+        return cls(low + places, high + places, np.broadcast_to(_velocity(species), places.shape))
+
+    @property
+    def whole(self) -> "_Paths":
+        """The box round several of one velocity."""
+        return _Paths(self.low.min(axis=0), self.high.max(axis=0), self.velocity[0])
+
+    def meet(self, ship: "_Paths") -> NDArray[np.bool_]:
+        """Which of them, moving otherwise than the ship, will be within its reach on every axis at once."""
+        closing = ship.velocity - self.velocity
+        least, most = self.low - ship.high - MEETING_DISTANCE, self.high - ship.low + MEETING_DISTANCE
+        with np.errstate(divide="ignore", invalid="ignore"):
+            times = np.stack([least / closing, most / closing])
+        first, last = np.nan_to_num(times.min(axis=0)).max(axis=1), np.nan_to_num(times.max(axis=0)).min(axis=1)
+        return np.asarray(closing.any(axis=1) & (np.maximum(first, 0) <= last) & (first < 1e300))
 
 
 def _velocity(species: Species) -> tuple[float, ...]:

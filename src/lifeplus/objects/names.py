@@ -41,6 +41,8 @@ NAMES = {
     "xs12_raar": "table on table",
     "xp15_4r4z4r4": "pentadecathlon",
     "xp2_2a54": "clock",
+    "xq7_3nw17862z6952": "loafer",
+    "xq10_o5995ozes88sezw33": "copperhead",
 }
 _MOST_LISTED = 8
 

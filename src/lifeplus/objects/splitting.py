@@ -10,20 +10,23 @@ from numpy.typing import NDArray
 
 from lifeplus.box import Point
 from lifeplus.errors import LifeError
+from lifeplus.objects.clusters import kinds_of_cluster
+from lifeplus.objects.history import history, successors
 from lifeplus.objects.lineage import Lineage, lineage
 from lifeplus.objects.species import Species, species_of
 from lifeplus.rules import Rule
 from lifeplus.rules.neighbourhood import block
-from lifeplus.space import Edge, Space
-from lifeplus.storage import CellList, Cells, Listing
+from lifeplus.space import Edge
+from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct, inside
 from lifeplus.world import World
 
-PERIODS = (4, 32, 160)
+PERIODS = BRIEF_PERIOD, MIDDLING_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
+_FEW_CELLS = 2000
 _SEAM_OVERLAP = 24
 
 
@@ -85,32 +88,50 @@ def _places(specimens: Sequence[Specimen], dimensions: int) -> Points:
 
 
 def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
-    """A family is an object if it is the same after one period and two. By then it has all its sparks."""
-    history = lineage(world, cells, 2 * most_period)
-    if history is None:
+    generations = history(world, cells, 2 * most_period)
+    if generations is None:
         return Split([], cells)
-    times, points, states, families = history
-    order = np.argsort(families, kind="stable")
-    span = 2 * most_period + 1
+    return _by_kinds(world, generations) if cells.population > _FEW_CELLS else _by_families(world, generations)
+
+
+def _by_kinds(world: World, generations: Sequence[CellList]) -> Split:
+    """Split one cluster of each kind, and copy the result to the others."""
+    kinds = list(kinds_of_cluster(generations))
+    originals = CellList.union(*(kind.original for kind in kinds))
+    found, rest = _by_families(world, [originals, *successors(world, originals, len(generations) - 1)])
+    offsets_at = {tuple(point): kind.offsets for kind in kinds for point in kind.original.points.tolist()}
+    specimens = [
+        Specimen(species, tuple(copy)) for species, place in found for copy in (offsets_at[place] + place).tolist()
+    ]
+    left = [np.empty((0, originals.dimensions), np.int64), *(offsets_at[*point] + point for point in rest.points)]
+    states = np.repeat(rest.states, [len(points) for points in left[1:]])
+    return Split(specimens, CellList.from_unsorted(np.concatenate(left), states))
+
+
+def _by_families(world: World, generations: Sequence[CellList]) -> Split:
+    """A family is an object if it is the same after one period and two. By then it has all its sparks."""
+    cells = lineage(world, generations)
+    times, points, states, families = cells
+    order, span = np.argsort(families, kind="stable"), len(generations)
     edges = np.searchsorted(families[order] * span + times[order], np.arange((families.max() + 1) * span + 1))
     specimens = []
-    for family, period in enumerate(_periods(history, order, edges, span).tolist()):
+    for family, period in enumerate(_periods(cells, order, edges, span).tolist()):
         if period:
             part = order[edges[family * span + period] : edges[family * span + period + 1]]
             shape = points[part] - points[part[0]]
             if species := _species(world.rule, shape.tobytes(), states[part].tobytes(), period):
                 back = np.multiply(period // species.period, species.shift)
                 specimens.append(Specimen(species, tuple((points[part[0]] - back).tolist())))
-    return _present(specimens, cells)
+    return _present(specimens, generations[0])
 
 
-def _periods(history: Lineage, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
+def _periods(cells: Lineage, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
     """For each family, the least p at which a hash of its shape is that at 2p; or 0."""
     sizes = np.diff(edges)
-    points = history.points[order]
+    points = cells.points[order]
     shape = (points - np.repeat(points[edges[:-1][sizes > 0]], sizes[sizes > 0], axis=0)).astype(np.uint64)
-    mixed = shape @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93][: shape.shape[1]], np.uint64)
-    mixed += history.states[order]
+    mixed = shape @ np.array(fingerprint.BASES[: shape.shape[1]], np.uint64)
+    mixed += cells.states[order]
     totals = np.cumsum(np.r_[np.uint64(0), (mixed ^ mixed >> np.uint64(29)) * (mixed | np.uint64(1))])
     hashes, sizes = np.diff(totals[edges]).reshape(-1, span), sizes.reshape(-1, span)
     once = slice(1, span // 2 + 1)
@@ -152,8 +173,7 @@ def _split_torus(world: World, cells: CellList, periods: Sequence[int]) -> Split
         np.tile(cells.states, len(offsets)),
     )
     keep = inside(points, board.grown(_SEAM_OVERLAP))
-    plane = World(world.rule, Space.unbounded(cells.dimensions))
-    specimens, rest = split(plane, CellList.from_unsorted(points[keep], states[keep]), periods)
+    specimens, rest = split(world.without_edges, CellList.from_unsorted(points[keep], states[keep]), periods)
     places = _places(specimens, cells.dimensions)
     own = inside(rest.points, board)
     counted = [one for one, there in zip(specimens, inside(places, board), strict=True) if there]

@@ -108,4 +108,5 @@ def named_rule(name: str) -> Rule | None:
 
 
 def name_of(rule: Rule) -> str | None:
-    return next((named.name for named in NAMED_RULES if named.rule == rule), None)
+    """Its own, or else the one that it has without its colours."""
+    return next((named.name for own in (rule, rule.uncoloured) for named in NAMED_RULES if named.rule == own), None)

@@ -115,7 +115,7 @@ def _lifeplus(dimensions: str, body: str) -> Rule:
         parts[letter] = part[1:]
     if not parts.keys() >= {"B", "S"}:
         raise RuleError("it needs a birth and a survival part, as in D3:B1/S-")
-    if not (states := parts.get("C", "2")).isdigit():
+    if not re.fullmatch("[0-9]+", states := parts.get("C", "2")):
         raise RuleError(f"C takes a number of states, not {quoted(states)}")
     neighbourhood = MOORE if dimensions == "2" else _marked(parts.get("N", "1"))
     rule = Rule(_counts(parts["B"], neighbourhood), _counts(parts["S"], neighbourhood), neighbourhood, int(states))

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
+from numbers import Real
 
-from lifeplus.errors import RuleError
+from lifeplus.errors import RuleError, quoted
 from lifeplus.rules import shapes
 from lifeplus.rules.neighbourhood import FACES, GOLLY_LETTERS, MOORE, Neighbourhood
 
@@ -128,8 +129,8 @@ class Rule:
 
 
 def check_colours(colours: int) -> None:
-    if colours not in (1, 2, 4):
-        raise RuleError(f"a game has 1, 2 or 4 colours, not {colours!r}")
+    if not isinstance(colours, Real) or colours not in (1, 2, 4):
+        raise RuleError(f"a game has 1, 2 or 4 colours, not {quoted(colours)}")
 
 
 def colours_for(top_state: int) -> int:

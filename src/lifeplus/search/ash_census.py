@@ -16,7 +16,7 @@ from lifeplus.search.native.cells import ORIGIN, STATE, Longs, moves, new_steppe
 from lifeplus.search.native.escapees import new_escapees
 from lifeplus.search.native.plane import new_plane
 from lifeplus.search.native.sieve import NOT_ASH, new_sieve
-from lifeplus.search.native.soups import LAGS, RESULT, Limits, Table, play_soups
+from lifeplus.search.native.soups import LAGS, RESULT, Arena, Limits, play_soups
 from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
 from lifeplus.world import World
 
@@ -41,9 +41,16 @@ class AshCensus:
         plane, self._window_kernel = (
             new_plane(circuit, scale * _MOST_TILES) if flat else new_plane(circuit_for(LIFE), 1)
         )
-        lists, samples = np.zeros((2, cells), np.int64), np.full(LAGS + LIMIT // limits.stride, -1, np.int64)
-        self._table = Table(
-            flat, limits, plane, new_escapees(), stepper, lists[0], lists[1], samples, np.zeros(LAGS, np.int64)
+        self._arena = Arena(
+            flat=flat,
+            limits=limits,
+            plane=plane,
+            escapees=new_escapees(),
+            stepper=stepper,
+            cells=np.zeros(cells, np.int64),
+            earlier=np.zeros(cells, np.int64),
+            samples=np.full(LAGS + LIMIT // limits.stride, -1, np.int64),
+            streaks=np.zeros(LAGS, np.int64),
         )
         self._sieve, self._bestiary, self._found = new_sieve(cells), new_bestiary(), np.zeros(3 * cells, np.int64)
 
@@ -53,7 +60,7 @@ class AshCensus:
         results, counters, done = np.zeros(len(soups), RESULT), self._bestiary.counters[0], 0
         while True:
             was_empty = not counters["clumps"]
-            tools = self._table, self._sieve, self._bestiary
+            tools = self._arena, self._sieve, self._bestiary
             lifespans = np.full(MOST_LONGEST, max(least_lifespan, tally.least_lifespan), np.int64)
             played = play_soups(*tools, soups[done:], lifespans, results[done:], self._found, cancelled)
             if counters["overflowed"] and not (was_empty and played == 1):

@@ -6,6 +6,7 @@ It always holds exactly the soups from 0 up to `search.soups`, since each batch 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from lifeplus.errors import DiskFullError, LifeError, quoted
@@ -27,6 +28,19 @@ _SCHEMA = (
 _ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UPDATE SET count = count + excluded.count"
 _COUNT_SAMPLES = "SELECT count(*) FROM samples WHERE kind = ? AND name = ?"
 _LONGEST_FIRST = f"ORDER BY lifespan DESC, soup LIMIT {MOST_LONGEST}"
+
+Row = tuple[object, ...]
+
+
+def _is_sound(numbers: list[Row], totals: list[Row], samples: list[Row]) -> bool:
+    """SQLite has no checksums, and lets any column hold anything."""
+    named = [*totals, *samples]
+    figures = [*chain(*numbers), *(row[2] for row in named)]
+    return (
+        all(kind in ("object", "ending") and isinstance(name, str) for kind, name, _ in named)
+        and all(isinstance(figure, int) and figure >= 0 for figure in figures)
+        and all(count for *_, count in totals)
+    )
 
 
 class Database:
@@ -97,13 +111,18 @@ class Database:
 
     def tally(self) -> Tally:
         with self._transaction() as execute:
-            tally = Tally(*execute("SELECT soups FROM search").fetchone())
-            kinds = {"object": tally.objects, "ending": tally.endings}
-            for kind, name, count in execute("SELECT kind, name, count FROM counts"):
-                kinds[kind].totals[name] = count
-            for kind, name, soup in execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup"):
-                kinds[kind].samples.setdefault(name, []).append(soup)
-            tally.longest = execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}").fetchall()
+            searches = execute("SELECT soups FROM search").fetchall()
+            totals = execute("SELECT kind, name, count FROM counts").fetchall()
+            samples = execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup").fetchall()
+            longest = execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}").fetchall()
+        if len(searches) != 1 or not _is_sound([*searches, *longest], totals, samples):
+            raise LifeError(f"{self._shown} is damaged: its tables do not hold a census")
+        tally = Tally(searches[0][0], longest=longest)
+        kinds = {"object": tally.objects, "ending": tally.endings}
+        for kind, name, count in totals:
+            kinds[kind].totals[name] = count
+        for kind, name, soup in samples:
+            kinds[kind].samples.setdefault(name, []).append(soup)
         return tally
 
     def close(self) -> None:
@@ -119,6 +138,11 @@ class Database:
     def _errors(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError:  # from SQLite's complaint, which quotes the damage
+            raise LifeError(f"{self._shown} is damaged") from None
         except sqlite3.Error as error:
             full = getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-            raise (DiskFullError if full else LifeError)(f"cannot use {self._shown}: {error}") from None
+            if full:
+                cause = "the disk is full, or failed; with room the same command resumes the search"
+                raise DiskFullError(f"cannot write {self._shown}: {cause}") from None
+            raise LifeError(f"cannot use {self._shown}: {error}") from None

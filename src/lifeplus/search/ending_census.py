@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.box import Box
-from lifeplus.engines.board import Board
+from lifeplus.engines.dense.board import Board
 from lifeplus.sample_ids import Recipe
 from lifeplus.search.native import cycles
 from lifeplus.search.tally import EXTINCT, LIMIT, UNSETTLED, Tally, repeating
-from lifeplus.storage.bits import words_for
+from lifeplus.storage.bits import packed
 from lifeplus.universe import Universe
 
 _WORDS_AT_ONCE = 1 << 18
@@ -53,12 +53,9 @@ class BoardCensus:
         """Whole boards of states, each as a buffer with the word before it."""
         board, buffer = self._board, self._buffer
         planes = np.stack([states >> plane & 1 for plane in range(len(buffer))], axis=1)
-        octets = np.zeros((*planes.shape[:-1], 8 * words_for(board.width)), np.uint8)
-        octets[..., : -(-board.width // 8)] = np.packbits(planes, axis=-1, bitorder="little")
-        block = np.asarray(buffer.base)
-        start = (buffer.ctypes.data - block.ctypes.data) // 8
-        whole, result = block[start - 1 : start + buffer.size], np.empty((len(states), buffer.size + 1), np.uint64)
-        for words, row in zip(octets.view("<u8"), result, strict=True):
+        whole = board.with_leading_word(buffer)
+        result = np.empty((len(states), len(whole)), np.uint64)
+        for words, row in zip(packed(planes), result, strict=True):
             whole[:] = 0
             board.cells_of(buffer)[:] = words
             if ghosts:

@@ -35,7 +35,7 @@ class Findings:
     @property
     def world(self) -> str:
         world = self.recipe.world
-        title = name_of(world.rule) or name_of(world.rule.uncoloured)
+        title = name_of(world.rule)
         return f"{f'{title} ({world.rule})' if title else world.rule}, {world.space}"
 
     @property

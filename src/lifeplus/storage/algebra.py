@@ -20,7 +20,7 @@ from lifeplus.storage.tile_set import TileSet
 
 def equal(a: Cells, b: Cells) -> bool:
     if isinstance(a, BitPlanes) and isinstance(b, BitPlanes) and (a.box, a.planes) == (b.box, b.planes):
-        return all(np.array_equal(p, q) for (_, p), (_, q) in zip(a.slabs(), b.slabs(), strict=True))
+        return a.has_same_words(b)
     if isinstance(a, CellList) and isinstance(b, CellList):
         return np.array_equal(a.points, b.points) and np.array_equal(a.states, b.states)
     if (a.dimensions, a.population) != (b.dimensions, b.population) or a.bounds != b.bounds:
@@ -116,20 +116,27 @@ def one_state(
         chosen = among_states(planes)
         return np.stack([chosen * (state >> k & 1) for k in range(state.bit_length())])
 
+    return _remapped(cells, planes_of)
+
+
+def within_planes(cells: Cells, planes: int) -> Cells:
+    """The same cells without the higher planes, which must be empty."""
+    return _remapped(cells, lambda whole: whole[:planes]) if cells.planes > planes else cells
+
+
+def _remapped(cells: Cells, change: Callable[[bits.Packed], bits.Packed]) -> Cells:
+    """`change` gives new bit planes for the old, cell by cell, and keeps a void empty."""
     if isinstance(cells, Quadtree):
-        return trees.remapped(cells, planes_of)
+        return trees.remapped(cells, change)
     if isinstance(cells, BitPlanes):
-        return BitPlanes(np.asarray(planes_of(cells.words), np.uint64), cells.box)
+        return BitPlanes(np.asarray(change(cells.words), np.uint64), cells.box)
     if isinstance(cells, TileSet):
-        return TileSet(
-            cells.places,
-            np.ascontiguousarray(planes_of(cells.rows.swapaxes(0, 1)).swapaxes(0, 1), np.uint32),
-            cells.origin,
-        )
+        rows = change(cells.rows.swapaxes(0, 1)).swapaxes(0, 1)
+        return TileSet(cells.places, np.ascontiguousarray(rows, np.uint32), cells.origin)
     points, states = cells.listed()
     digits = np.unpackbits(states[np.newaxis], axis=0, count=cells.planes, bitorder="little")
-    points = points[among_states(digits) & 1 > 0]
-    return CellList(points, np.full(len(points), state, np.uint8))
+    states = np.packbits(change(digits) & 1, axis=0, bitorder="little")[0]
+    return CellList(points[states > 0], states[states > 0])
 
 
 def as_sheet(cells: Cells) -> Cells:

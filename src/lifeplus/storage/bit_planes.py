@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus import memory
 from lifeplus.box import Box, Point, added, hull, subtracted
@@ -46,6 +47,10 @@ class BitPlanes(Cells):
         for layer in range(0, layers, depth):
             yield (*across, start + layer), bits.bit_range(self.words[:, layer : layer + depth], 0, width)
 
+    def has_same_words(self, other: "BitPlanes") -> bool:
+        """`other` has the same box and planes."""
+        return all(np.array_equal(p, q) for (_, p), (_, q) in zip(self.slabs(), other.slabs(), strict=True))
+
     @cached_property
     def population(self) -> int:
         return sum(bits.count(bits.occupied(slab)) for _, slab in self.slabs())
@@ -84,8 +89,13 @@ class BitPlanes(Cells):
                 yield Listing(np.stack(columns, axis=1) + corner, states[live])
 
     def paint(self, words: Words, box: Box) -> None:
-        for corner, slab in self.slabs():
-            source = Box.at(corner, (*self.box.size[:-1], slab.shape[1]))
+        if not (seen := self.box.overlap(box)):
+            return
+        skipped = (seen.min[0] - self.box.min[0]) // 64
+        area = Box((self.box.min[0] + 64 * skipped, *seen.min[1:]), seen.max)
+        part = self.words[:, *_layers(seen, self.box), skipped : skipped + bits.words_for(area.size[0])]
+        for corner, slab in BitPlanes(part, area).slabs():
+            source = Box.at(corner, (*area.size[:-1], slab.shape[1]))
             if common := source.overlap(box):
                 first_word = (common.min[0] - box.min[0]) // 64
                 left = box.min[0] + 64 * first_word
@@ -100,6 +110,14 @@ class BitPlanes(Cells):
         down, across = np.nonzero(counts)
         places = np.stack([across, down], axis=1) + words.min
         return density.gathered(places, counts[down, across], grid, level - density.WORD_LEVEL)
+
+    def blocks_in_state(self, box: Box, level: int, state: int | None) -> NDArray[np.bool_]:
+        """Which blocks of a volume, counted from the corner of `box`, hold a cell in that state, or in any."""
+        plane = bits.in_state(BitPlanes.window(self, box).words, state)
+        for axis in range(3):
+            plane = plane if axis < 2 else bits.unpacked(plane[np.newaxis], box.size[0])
+            plane = np.bitwise_or.reduceat(plane, np.arange(0, plane.shape[axis], 1 << level), axis=axis)
+        return plane > 0
 
     def shifted(self, offset: Point) -> "BitPlanes":
         return BitPlanes(self.words, self.box.shifted(offset))

@@ -4,7 +4,8 @@ Block (i, j) of a level covers the cells whose coordinates, shifted right by tha
 of blocks, and its counts are indexed [j, i].
 """
 
-from functools import cache
+from functools import cache, reduce
+from operator import iadd
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,9 +39,9 @@ def of_plane(plane: NDArray[np.unsignedinteger], level: int) -> Counts:
     """The counts of packed rows that start at a block's corner and are a whole number of blocks high."""
     side, plane = 1 << level, np.ascontiguousarray(plane)
     if level < 3:
-        across = _parts_of_octets(level).take(plane.view(np.uint8)).view(np.uint8)
-    else:
-        across = np.bitwise_count(plane.view(f"u{side // 8}"))
+        rows = (_parts_of_octets(level).take(plane[first::side].view(np.uint8)) for first in range(side))
+        return np.asarray(reduce(iadd, rows).view(np.uint8))
+    across = np.bitwise_count(plane.view(f"u{side // 8}"))
     return np.asarray(across.reshape(-1, side, across.shape[-1]).sum(1, np.uint8 if level < 4 else np.uint16))
 
 

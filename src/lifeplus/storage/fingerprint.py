@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lifeplus.box import Point
 
 MODULUS = 1 << 64
-_BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93)  # 3 or 5 modulo 8, for the greatest order
+BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93)  # 3 or 5 modulo 8, for the greatest order
 
 
 def moved(fingerprint: int, offset: Point) -> int:
@@ -23,20 +23,20 @@ def moved(fingerprint: int, offset: Point) -> int:
 @lru_cache(maxsize=64)
 def _factor(offset: Point) -> int:
     factor = 1
-    for base, distance in zip(_BASES, offset, strict=False):
+    for base, distance in zip(BASES, offset, strict=False):
         factor *= pow(base, distance, MODULUS)
     return factor % MODULUS
 
 
 def weights(axis: int, distances: NDArray[np.integer]) -> NDArray[np.uint64]:
     """The factor for each of some non-negative distances along an axis."""
-    return np.power(np.uint64(_BASES[axis]), distances.astype(np.uint64))
+    return np.power(np.uint64(BASES[axis]), distances.astype(np.uint64))
 
 
 @lru_cache(maxsize=16)
 def spaced_weights(axis: int, count: int, spacing: int = 1) -> NDArray[np.uint64]:
     """The factors for the distances 0, spacing, 2 * spacing and so on."""
-    factors = np.full(count, pow(_BASES[axis], spacing, MODULUS), np.uint64)
+    factors = np.full(count, pow(BASES[axis], spacing, MODULUS), np.uint64)
     factors[0] = 1
     return np.cumprod(factors)
 

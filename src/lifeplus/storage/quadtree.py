@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lifeplus.box import MAX_COORDINATE, Box, Point, added
 from lifeplus.errors import LifeError
+from lifeplus.quantities import abridged
 from lifeplus.storage import bits, density, fingerprint
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cell_list import CellList
@@ -131,7 +132,8 @@ class Quadtree(Cells):
 
     def _check_listable(self) -> None:
         if self.population > MOST_CELLS_LISTED:
-            raise LifeError(f"{self.population:,} cells are too many to list one by one; macrocell (.mc) can hold them")
+            count = abridged(self.population)
+            raise LifeError(f"{count} cells are too many to list one by one; macrocell (.mc) can hold them")
         if self.bounds and max(map(abs, self.bounds.min + self.bounds.max)) > 2 * MAX_COORDINATE:
             raise LifeError("cells more than 10^18 from the origin cannot be listed; macrocell (.mc) can hold them")
 

@@ -126,7 +126,9 @@ class TileSet(Cells):
             area = _cells_of(grid).shifted(self.origin)
             sheet = bits.blank(area, self.planes)
             across, down = (self.places[keep] - grid.min).T
-            _as_grid(sheet, grid)[down, across] = self.rows[keep][..., np.newaxis].view(np.uint8)[..., :_OCTETS]
+            source, target = self.rows[keep][..., np.newaxis].view(np.uint8), _as_grid(sheet, grid)
+            for octet in range(_OCTETS):  # NumPy is slow over an innermost axis so short
+                target[..., octet][down, across] = source[..., octet]
             BitPlanes(sheet, area).paint(words, box)
 
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:

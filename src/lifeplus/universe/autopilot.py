@@ -1,19 +1,22 @@
 """The `auto` engine: choosing an engine, and changing to another when that pays."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.engines import ENGINES, Dense, Engine, Forecast, HashLife, Sparse, Survey
+from lifeplus.engines import ENGINES, Dense, Engine, Forecast, Sparse, Survey
 from lifeplus.storage import BitPlanes, bits
 from lifeplus.universe.pilot import Pilot, Snapshot
+from lifeplus.universe.trend import Trend
 from lifeplus.universe.wager import Wager
 from lifeplus.world import World
 
 _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
 _STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
+_STEPPING_PER_EARLY_REVIEW = 6  # or in so many while the game is young, and changes fast
 _LEAST_SECONDS_PER_REVIEW = 0.004
 _FIRST_STRETCH, _LEAST_STRETCH = 8, 32  # generations; the first is not timed
 _FARTHEST_HORIZON = 10**15
@@ -25,6 +28,17 @@ class Plan(NamedTuple):
     engine: type[Engine]
     world: World
     """The game's own, or the same without edges while the pattern is far from them."""
+
+
+class _Shortfall(NamedTuple):
+    """How much slower than its forecast an engine was, when last in use."""
+
+    factor: float = 1
+    seconds: float = 0
+
+    def corrected(self, pace: float) -> float:
+        """It may have been a cost by the cell or by the call, so the engine gets the benefit of the doubt."""
+        return min(pace * self.factor, pace + self.seconds)
 
 
 class Autopilot(Pilot):
@@ -42,12 +56,12 @@ class Autopilot(Pilot):
         self._pace = 0.0  # seconds a generation; 0 until measured
         self._warm = False  # an engine's first call may compile, and is not timed
         self._edges_matter_at: int | None = None
-        self._wager = Wager()
-        self._slowness: dict[type[Engine], float] = {}  # measured time over forecast time, when last in use
+        self._wager, self._trend = Wager(), Trend(start.cells.population)
+        self._shortfalls: defaultdict[type[Engine], _Shortfall] = defaultdict(_Shortfall)
 
     @property
     def gains_from_repeats(self) -> bool:
-        return bool(HashLife.refusal(self.world))
+        return all(engine.refusal(self.world) for engine in ENGINES.values() if engine.leaps)
 
     def restarted(self, start: Snapshot) -> Pilot:
         # A whole board costs the same at any generation, so there is nothing to weigh.
@@ -71,7 +85,7 @@ class Autopilot(Pilot):
 
     def _stretch(self, most: int) -> None:
         """Step until about the next review."""
-        if not isinstance(self.engine, Sparse | HashLife):  # which take short turns, however far the goal
+        if not (self.engine.leaps or isinstance(self.engine, Sparse)):  # those take short turns, however far the goal
             due = int(self._review_after / self._pace) if self._pace else 0
             most = min(most, due - due % _LEAST_STRETCH + _LEAST_STRETCH if self._warm else _FIRST_STRETCH)
         if self._edges_matter_at is not None:
@@ -79,7 +93,7 @@ class Autopilot(Pilot):
         if most:
             started, before = perf_counter(), self.generation
             super().advance(most)
-            if self._warm or isinstance(self.engine, HashLife):
+            if self._warm or self.engine.leaps:
                 self._seconds += perf_counter() - started
                 self._generations += min(self.generation - before, _FARTHEST_HORIZON)
                 self._pace = self._seconds / max(self._generations, 1)
@@ -89,17 +103,22 @@ class Autopilot(Pilot):
         started = perf_counter()
         forecasts = dict(self._forecasts(self._restless_area() if most >= 4 else None))
         if self._warm:
-            self._review_after = _STEPPING_PER_REVIEW * (perf_counter() - started)
+            cost = perf_counter() - started
+            early = max(2 * self._seconds, _STEPPING_PER_EARLY_REVIEW * cost)
+            self._review_after = min(early, _STEPPING_PER_REVIEW * cost)
         self._review_after = max(self._review_after, _LEAST_SECONDS_PER_REVIEW)
-        horizon = min(max(most, self.generation - self._first_generation), _FARTHEST_HORIZON)
+        age = self.generation - self._first_generation
+        horizon = min(max(most + self.expected, age), _FARTHEST_HORIZON)
+        self._trend.record(age, self.now().cells.population)
         paces = {plan: forecast.generation for plan, forecast in forecasts.items() if forecast.generation}
         costs = {
-            plan: forecasts[plan].start + horizon * pace * self._slowness.get(plan.engine, 1)
+            plan: forecasts[plan].start + horizon * self._shortfalls[plan.engine].corrected(pace)
             for plan, pace in paces.items()
         }
         current = Plan(type(self.engine), self.engine.world)
         if current in paces and self._pace:
-            self._slowness[current.engine] = max(1, self._pace / paces[current])
+            slower = max(self._pace, paces[current])
+            self._shortfalls[current.engine] = _Shortfall(slower / paces[current], slower - paces[current])
             costs[current] = horizon * self._pace * _WORTH_CHANGING
         best = min(
             costs, key=costs.__getitem__, default=current if current.world == self.world else Plan(Sparse, self.world)
@@ -113,10 +132,10 @@ class Autopilot(Pilot):
 
     def _is_worth_trying(self, in_use: bool, forecast: Forecast, rival_seconds: float, horizon: int) -> bool:
         if in_use:
-            return self._wager.is_worth_keeping(
-                self._seconds, rival_seconds * self._generations / horizon, rival_seconds
-            )
-        return self._wager.is_worth_making(self._seconds, rival_seconds, forecast.start)
+            saved = rival_seconds * self._generations / horizon
+            return self._wager.is_worth_keeping(self._seconds, saved, rival_seconds)
+        start = forecast.start / self._trend.swelling(horizon)  # it will only get dearer
+        return self._wager.is_worth_making(self._seconds, rival_seconds, start)
 
     def _forecasts(self, restless_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
         cells = self.now().cells
@@ -129,7 +148,7 @@ class Autopilot(Pilot):
             worlds.append(self.world.without_edges)
         for world in worlds:
             for engine in ENGINES.values():
-                too_far = engine is not HashLife and cells.bounds and not cells.bounds.is_near
+                too_far = not engine.leaps and cells.bounds and not cells.bounds.is_near
                 if too_far or engine.refusal(world) or (engine is Sparse and world != self.world):
                     continue
                 if forecast := engine.forecast(Survey(world, cells, restless_area)):

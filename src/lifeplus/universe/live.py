@@ -26,6 +26,10 @@ class LiveUniverse(Universe):
         """The ending, once known. It may still lie ahead."""
         return self._ending.outcome if self._ending else None
 
+    def expect(self, generations: int) -> None:
+        """So many will probably be wanted after each goal, which bears on the choice of engine."""
+        self._pilot.expected = generations
+
     def play(self, goal: int, seconds: float) -> None:
         """Step towards `goal` for about that long, keeping a lookout. It stops at an ending, when it finds one."""
         start = self.generation

@@ -26,6 +26,8 @@ class Pilot:
         self.engine = engine(world, start.cells, start.generation, threads)
         self.engine_name = engine.name
         """Of the engine that last did any work."""
+        self.expected = 0
+        """How many generations will probably be wanted after those that are asked for."""
         self._view: Snapshot | None = start
 
     @property

@@ -1,6 +1,7 @@
 """Universe: a pattern evolving under a rule in a space."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -11,11 +12,10 @@ from lifeplus.engines import ENGINES
 from lifeplus.engines.threads import MAX_THREADS, available_threads
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
-from lifeplus.placing import settled_in
+from lifeplus.placing import pattern_cells, settled_in
 from lifeplus.quantities import counted, whole_number
 from lifeplus.rules import Rule
 from lifeplus.space import Space
-from lifeplus.storage import algebra
 from lifeplus.universe.autopilot import Autopilot
 from lifeplus.universe.lookout import Ending, Lookout
 from lifeplus.universe.outcome import Outcome
@@ -27,6 +27,7 @@ DEFAULT_LIMIT = 100_000
 _WORTH_JUMPING = 1000  # generations, once the ending is known
 _WORTH_WATCHING = 100_000  # generations, in the hope of an ending
 _SECONDS_PER_WATCH = 0.1
+_SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every stop, and huge between them
 _FORESIGHT = 32  # generations
 
 
@@ -123,8 +124,7 @@ class Universe:
     @property
     def pattern(self) -> Pattern:
         if self._pattern.generation != self.generation:
-            cells = self._pilot.now().cells.detached()
-            cells = algebra.one_state(cells) if self.rule.strobes else cells
+            cells = pattern_cells(self._pilot.now().cells.detached(), self.rule)
             self._pattern = replace(self._start, storage=cells, generation=self.generation)
         return self._pattern
 
@@ -154,6 +154,7 @@ class Universe:
         """Play until the game ends, for at most `limit` more generations.
 
         It stops at generation `since + period`, or `since` if extinct or settled, unless it was already past that.
+        With a limit of 0 it only asks whether the game has died or repeated, which is quick.
         """
         start = self.generation
         looking_hard = limit != 0
@@ -193,10 +194,13 @@ class Universe:
             looked_at = self.generation
             goal = self._lookout.next_stop(looked_at)
             goal = goal if last is None else min(goal, last)
+            overdue = perf_counter() + _SECONDS_BETWEEN_COUNTS
             while self.generation < goal:
                 if perf_counter() >= deadline:
                     return "seconds"
                 self._pilot.advance(goal - self.generation)
+                if max_population is not None and perf_counter() > overdue and self.population > max_population:
+                    break
 
     def wall_births(self) -> WallBirths:
         """Where the next step's imaginary births will be, and the cells that they will be reflected to."""
@@ -231,10 +235,10 @@ class Universe:
 def _pilot_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Pilot:
     threads = available_threads() if threads is None else whole_number(threads, "the number of threads", least=1)
     threads = min(threads, MAX_THREADS)
+    if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
+        raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
     if engine == "auto":
         return Autopilot(world, start, threads)
-    if not isinstance(engine, str) or engine not in ENGINES:
-        raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
     if refusal := ENGINES[engine].refusal(world):
         raise LifeError(f"the {engine} engine cannot play {world}: {refusal}")
     return Pilot(world, start, threads, ENGINES[engine])
@@ -243,4 +247,4 @@ def _pilot_for(world: World, start: Snapshot, engine: str, threads: int | None) 
 def as_seconds(seconds: float | None) -> float:
     if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
         raise LifeError(f"the time limit must be a number of seconds, 0 or more, not {quoted(seconds)}")
-    return math.inf if seconds is None else seconds
+    return math.inf if seconds is None or seconds > sys.float_info.max else seconds

@@ -27,6 +27,6 @@ def leaf_kernel(circuit: Circuit) -> Kernel:
     nw, ne, sw, se = (b.zext(b.read(leaf, 0, _ROW, LEAF_SIDE), _WIDE_ROWS) for leaf in quarters)
     north, south = (b.or_(west, b.shl(east, filled(_WIDE_ROWS, LEAF_SIDE))) for west, east in ((nw, ne), (sw, se)))
     margin = (WINDOW - LEAF_SIDE) // 2
-    (rows,) = evolved(b, circuit, [b.lanes(range(WINDOW), north, south)], generations, margin)
+    [[rows]] = evolved(b, circuit, [[b.lanes(range(WINDOW), north, south)]], generations, margin)
     b.write(target, 0, b.trunc(rows, ir.VectorType(_ROW, LEAF_SIDE)), _ROW)
     return Kernel(b.finished())

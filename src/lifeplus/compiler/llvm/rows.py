@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from llvmlite import ir
 
-from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, gate_count, reachable
+from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, reachable
 from lifeplus.compiler.llvm.builder import I64, POINTER, Builder, filled
 from lifeplus.compiler.llvm.machine import Kernel
 
@@ -40,6 +40,9 @@ class RowLayout(NamedTuple):
     """The address of a row in which only cell 1 is set."""
     east_mask: int
     """Likewise for cell width - 2."""
+
+
+_ADDRESSES = "row_offsets", "sheet_offsets", "west_mask", "east_mask"
 
 
 @lru_cache(maxsize=64)
@@ -69,7 +72,7 @@ def row_kernel(inner: Circuit, rim: Circuit, lanes: int) -> Kernel:
 
 def _read_layout(b: Builder, address: ir.Value) -> dict[str, ir.Value]:
     fields = {name: b.read(address, k) for k, name in enumerate(RowLayout._fields)}
-    return {name: b.inttoptr(v, POINTER) if name.endswith(("offsets", "mask")) else v for name, v in fields.items()}
+    return fields | {name: b.inttoptr(fields[name], POINTER) for name in _ADDRESSES}
 
 
 def _bounce_target(b: Builder, layout: dict[str, ir.Value], axis: int, sign: int) -> ir.Value:
@@ -138,7 +141,7 @@ class _Walk:
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
         self.outputs, self.carried = circuit.outputs, _worth_carrying(circuit)
         # Several rows a turn save moving the carried values between registers, which counts in a short loop.
-        group = _ROWS_PER_TURN if gate_count(circuit.outputs) <= _MOST_GATES_TO_GROUP else 1
+        group = _ROWS_PER_TURN if circuit.gates <= _MOST_GATES_TO_GROUP else 1
 
         with b.loop(I64(0), b.lshr(b.add(self.layout["width"], I64(63)), I64(6)), step=lanes) as column:
             self.word = column.counter

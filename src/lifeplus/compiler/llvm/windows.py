@@ -24,6 +24,10 @@ MARGIN = (WINDOW - SIDE) // 2
 NEIGHBOURS_STRIDE = 9
 SAW_NOTHING = 1 << 9
 """In a report: the window was empty. Bit k below it says that the window of neighbour k has changed."""
+ALL_CHANGED = SAW_NOTHING - 1
+
+Planes = list[ir.Value]
+"""A vector of rows for each plane."""
 
 _WINDOW_ROWS = ir.VectorType(I32, WINDOW)
 _TILE_ROWS = ir.VectorType(I32, SIDE)
@@ -33,29 +37,39 @@ _ROW_PARTS = ((1 << MARGIN) - 1, _WHOLE_ROW, _WHOLE_ROW - (_WHOLE_ROW >> MARGIN)
 
 @lru_cache(maxsize=64)
 def window_kernel(circuit: Circuit) -> Kernel:
+    """One window waits on its own chain of gates, so as many as there are registers for are stepped side by side."""
     b = Builder(ir.Module(), "visit", [POINTER, POINTER, POINTER, POINTER, I64, I64, POINTER])
     source, target, neighbours, tiles, count, generations, reports = b.function.args
-    with b.loop(I64(0), count) as turn:
-        tile = b.zext(b.read(tiles, turn.counter, I32), I64)
-        around = b.element(neighbours, b.mul(tile, I64(NEIGHBOURS_STRIDE)), I32)
-        starts = [b.mul(b.zext(b.read(around, k, I32), I64), I64(circuit.planes * SIDE)) for k in range(9)]
-        blocks = [
-            [b.element(b.element(source, plane * SIDE, I32), start, I32) for start in starts]
-            for plane in range(circuit.planes)
-        ]
-        windows = [gathered(b, block) for block in blocks]
-        seen = _any_bits(b, reduce(b.or_, windows))
-        changes = []
-        for plane, rows in enumerate(evolved(b, circuit, windows, generations, MARGIN)):
-            core = b.and_(rows, filled(_TILE_ROWS, _WHOLE_ROW))
-            changes.append(b.xor(core, b.read(blocks[plane][4], 0, I32, SIDE)))
-            b.write(b.element(target, plane * SIDE, I32), starts[4], core, I32)
-        report = b.or_(changed_windows(b, reduce(b.or_, changes)), b.select(seen, I32(0), I32(SAW_NOTHING)))
-        b.write(reports, turn.counter, report, I32)
+    group = 3 if circuit.planes == 1 and _vectors_per_window() == 2 else 1
+
+    def rows_of(buffer: ir.Value, tile: ir.Value, plane: int) -> ir.Value:
+        return b.element(b.element(buffer, plane * SIDE, I32), b.mul(tile, I64(circuit.planes * SIDE)), I32)
+
+    with b.loop(I64(0), count, group) as first:
+        turns = [b.add(first.counter, I64(k)) for k in range(group)]
+        turns = [b.select(b.icmp_signed("<", turn, count), turn, first.counter) for turn in turns]  # pads the last
+        members, windows = [b.zext(b.read(tiles, turn, I32), I64) for turn in turns], []
+        for tile in members:
+            around = b.element(neighbours, b.mul(tile, I64(NEIGHBOURS_STRIDE)), I32)
+            block = [b.zext(b.read(around, k, I32), I64) for k in range(9)]
+            windows.append([_gathered(b, [rows_of(source, one, p) for one in block]) for p in range(circuit.planes)])
+        blanks = [b.select(_any_bits(b, reduce(b.or_, window)), I32(0), I32(SAW_NOTHING)) for window in windows]
+        later = evolved(b, circuit, windows, generations, MARGIN)
+        for turn, tile, blank, planes in zip(turns, members, blanks, later, strict=True):
+            changes = []
+            for plane, rows in enumerate(planes):
+                core = b.and_(rows, filled(_TILE_ROWS, _WHOLE_ROW))
+                changes.append(b.xor(core, b.read(rows_of(source, tile, plane), 0, I32, SIDE)))
+                b.write(rows_of(target, tile, plane), 0, core, I32)
+            b.write(reports, turn, b.or_(_changed_windows(b, reduce(b.or_, changes)), blank), I32)
     return Kernel(b.finished())
 
 
-def gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
+def _vectors_per_window() -> int:
+    return WINDOW // (2 * host().vector_words)
+
+
+def _gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
     """One plane of a window, from the addresses of its nine tiles."""
 
     def strip(north: ir.Value, middle: ir.Value, south: ir.Value) -> ir.Value:
@@ -70,26 +84,23 @@ def gathered(b: Builder, block: list[ir.Value]) -> ir.Value:
     return b.or_(sides, b.shl(centre, filled(_WINDOW_ROWS, MARGIN)))
 
 
-def evolved(
-    b: Builder, circuit: Circuit, windows: list[ir.Value], generations: ir.Value, margin: int
-) -> list[ir.Value]:
-    """The planes of a window some generations later, without the margin above, below and to the left."""
+def evolved(b: Builder, circuit: Circuit, windows: list[Planes], generations: ir.Value, margin: int) -> list[Planes]:
+    """Each window some generations later, without the margin above, below and to the left."""
     # Rows are dealt out in turn to the processor's vectors, so that most shifts along y only rename a register.
-    vectors = WINDOW // (2 * host().vector_words)
+    vectors = _vectors_per_window()
     order = [row for first in range(vectors) for row in range(first, WINDOW, vectors)]
-    with b.loop(I64(0), generations, carried=[b.lanes(order, window) for window in windows]) as generation:
-        generation.carried[:] = stepped(b, circuit, generation.carried, order)
-    cores = [b.lanes([order.index(row) for row in range(margin, WINDOW - margin)], rows) for rows in generation.carried]
-    return [b.lshr(core, filled(core.type, margin)) for core in cores]
+    kept = [order.index(row) for row in range(margin, WINDOW - margin)]
+    parts = [slice(k * circuit.planes, (k + 1) * circuit.planes) for k in range(len(windows))]
 
-
-def stepped(b: Builder, circuit: Circuit, planes: list[ir.Value], order: list[int]) -> list[ir.Value]:
     def shifted(rows: ir.Value, shift: Node) -> ir.Value:
         if shift.index == X:
             return b.bits_shifted(rows, shift.sign, 1)
         return b.lanes([order.index((row + shift.sign) % WINDOW) for row in order], rows)
 
-    return b.outputs(circuit, planes, shifted)
+    with b.loop(I64(0), generations, carried=[b.lanes(order, rows) for window in windows for rows in window]) as turn:
+        for part in parts:
+            turn.carried[part] = b.outputs(circuit, turn.carried[part], shifted)
+    return [[b.bits_shifted(b.lanes(kept, rows), 1, margin) for rows in turn.carried[part]] for part in parts]
 
 
 def _folded(b: Builder, rows: ir.Value, first: int, stop: int) -> ir.Value:
@@ -102,7 +113,7 @@ def _any_bits(b: Builder, rows: ir.Value) -> ir.Value:
     return b.icmp_unsigned("!=", b.bitcast(_folded(b, rows, 0, rows.type.count), wide), wide(0))
 
 
-def changed_windows(b: Builder, change: ir.Value) -> ir.Value:
+def _changed_windows(b: Builder, change: ir.Value) -> ir.Value:
     report = I32(0)
     parts = ir.Constant(ir.VectorType(I32, 4), [I32(mask) for mask in (*_ROW_PARTS, 0)])
     for band, (first, stop) in enumerate([(0, MARGIN), (0, SIDE), (SIDE - MARGIN, SIDE)]):

@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.engines.native import inlined
+from lifeplus.engines.native import inlined, inner
+from lifeplus.objects.ash import MEETING_DISTANCE
 from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, digest, step
-from lifeplus.search.native.compiling import inner
 
 MOST_PERIOD = 2048
 NO_OBJECT = 0
-_REACH = 2.001  # cells farther apart than two have no neighbour in common
 _MOST_CLUMPS = 1 << 16
 _TRIAL_CELLS = 1 << 18  # in all the generations of one trial
 _MOST_PHASES, _MOST_CELLS = 1 << 18, 1 << 20
@@ -126,12 +125,15 @@ def cells_of(bestiary: Bestiary, number: int, generation: int) -> Longs:
 
 @inner
 def ever_within_reach(one: np.void, place: int, other: np.void, other_place: int) -> bool:
-    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
+    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once.
+
+    It must agree with `_Paths.meet` in objects/ash.py, or the search and `run` would date a soup's end differently.
+    """
     first, last = 0.0, np.inf
     for axis in range(3):
         apart = along(other_place, axis) - along(place, axis)
-        least = apart + other["low"][axis] - one["high"][axis] - _REACH
-        most = apart + other["high"][axis] - one["low"][axis] + _REACH
+        least = apart + other["low"][axis] - one["high"][axis] - MEETING_DISTANCE
+        most = apart + other["high"][axis] - one["low"][axis] + MEETING_DISTANCE
         closing = one["velocity"][axis] - other["velocity"][axis]
         if closing != 0:
             first, last = (

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.blocks import LANES, block_kernel
 from lifeplus.compiler.llvm.machine import Kernel
-from lifeplus.engines.native import call
+from lifeplus.engines.native import call, inner
 from lifeplus.rules.neighbourhood import block
-from lifeplus.search.native.compiling import inner
 from lifeplus.storage import CellList
 
 Longs = NDArray[np.int64]
@@ -106,7 +105,8 @@ def sort(cells: Longs) -> None:
 @inner
 def step(stepper: Stepper, cells: Longs, target: Longs) -> int:
     """Write the next generation, in no order, perhaps over this one. Returns its population, or TOO_MANY."""
-    around, slots, places, blocks, states = stepper[1:]
+    around, slots, places = stepper.around, stepper.slots, stepper.places
+    blocks, states = stepper.blocks, stepper.states
     size = 16
     while size < 2 * len(cells) * len(around):
         size *= 2

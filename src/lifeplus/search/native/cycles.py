@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.engines.native import call
+from lifeplus.engines.native import call, compiled, inner
 from lifeplus.search.native.cells import Longs, copy
-from lifeplus.search.native.compiling import entry, inner
 
 EXTINCT, NO_REPEAT = 0, -1
 """In place of a period."""
@@ -28,7 +27,7 @@ class Boards(NamedTuple):
     """The bits of a buffer that are cells of the board."""
 
 
-@entry
+@compiled
 def play_boards(
     boards: Boards, starts: Longs, limit: int, endings: NDArray[np.void], cancelled: NDArray[np.uint8]
 ) -> None:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.search.native import plane_cells as tiles
+from lifeplus.engines.native import inner
+from lifeplus.search.native import plane_cells
 from lifeplus.search.native.bestiary import NO_OBJECT, Bestiary, cells_of, ever_within_reach, looked_up, watch
 from lifeplus.search.native.cells import ORIGIN, STATE, TOO_MANY, Longs, Stepper, along, digest
-from lifeplus.search.native.compiling import inner
 from lifeplus.search.native.plane import Plane
 
 _MOST_SHIPS, _LARGEST_SHIP = 256, 32
@@ -60,16 +60,16 @@ def exchange(escapees: Escapees, plane: Plane, bestiary: Bestiary, stepper: Step
     for k in range(count - 1, -1, -1):
         number, place = ships[k]["clump"], ships[k]["place"]
         if not _is_alone(plane, bestiary, number, place, stride, 0):
-            tiles.paint(plane, cells_of(bestiary, number, 0), place - ORIGIN)
+            plane_cells.paint(plane, cells_of(bestiary, number, 0), place - ORIGIN)
             count -= 1
             ships[k] = ships[count]
-    for tile in tiles.awake_tiles(plane):
+    for tile in plane_cells.awake_tiles(plane):
         population = plane.populations[tile]
-        if not 0 < population <= _LARGEST_SHIP or count == len(ships) or tiles.has_neighbours(plane, tile):
+        if not 0 < population <= _LARGEST_SHIP or count == len(ships) or plane_cells.has_neighbours(plane, tile):
             continue
-        cells = escapees.spare[: tiles.gather_tile(plane, tile, escapees.spare, 0)]
+        cells = escapees.spare[: plane_cells.gather_tile(plane, tile, escapees.spare, 0)]
         place = cells[0] & ~STATE
-        if not tiles.is_clear(plane, along(place, 0), along(place, 1), 0, 0, stride, tile):
+        if not plane_cells.is_clear(plane, along(place, 0), along(place, 1), 0, 0, stride, tile):
             continue
         number = looked_up(bestiary, digest(cells, ORIGIN - place))
         clump = bestiary.clumps[number]
@@ -82,7 +82,7 @@ def exchange(escapees: Escapees, plane: Plane, bestiary: Bestiary, stepper: Step
         if free:
             ships[count]["clump"], ships[count]["place"], ships[count]["population"] = number, place, population
             count += 1
-            tiles.erase(plane, tile)
+            plane_cells.erase(plane, tile)
     escapees.in_use[0] = count
 
 
@@ -94,4 +94,5 @@ def _is_alone(plane: Plane, bestiary: Bestiary, number: int, place: int, stride:
     across, down = velocity[0] * stride, velocity[1] * stride
     left, top = along(place, 0) + low[0] + min(across, 0), along(place, 1) + low[1] + min(down, 0)
     width, height = high[0] - low[0] + abs(across), high[1] - low[1] + abs(down)
-    return tiles.is_clear(plane, int(left), int(top), int(width), int(height), stride + 4, own_tile)  # 2 for rounding
+    margin = stride + 4  # 2 of them for rounding
+    return plane_cells.is_clear(plane, int(left), int(top), int(width), int(height), margin, own_tile)

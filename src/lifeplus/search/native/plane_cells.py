@@ -4,20 +4,18 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from lifeplus.engines.native import inlined
+from lifeplus.engines.native import inlined, inner
+from lifeplus.engines.tiles.tile_links import ITSELF, create, find
 from lifeplus.search.native.cells import ORIGIN, TOO_MANY, X_STEP, Y_STEP, Longs, along
-from lifeplus.search.native.compiling import inner
-from lifeplus.search.native.plane import INSET, Plane, create_tile, find_tile
+from lifeplus.search.native.plane import INSET, Plane, rouse
 from lifeplus.storage.tile_set import SIDE
-
-_ITSELF = 4  # in the 3x3 block of neighbours
 
 
 @inner
 def gather(plane: Plane, cells: Longs) -> int:
     """List the cells. Returns how many there are, or TOO_MANY."""
     count = 0
-    for tile in range(1, plane.counters[0]["used"] + 1):
+    for tile in range(1, plane.links.counters[0]["used"]):
         if plane.populations[tile]:
             if count + plane.populations[tile] > len(cells):
                 return TOO_MANY
@@ -28,8 +26,12 @@ def gather(plane: Plane, cells: Longs) -> int:
 @inner
 def gather_tile(plane: Plane, tile: int, cells: Longs, count: int) -> int:
     """Add its cells, in reading order, to a list of so many."""
-    rows, occupied_rows = plane.rows[plane.counters[0]["visits"] & 1, tile], 0
-    corner = ORIGIN + (plane.places[tile, 0] * SIDE - INSET) * X_STEP + (plane.places[tile, 1] * SIDE - INSET) * Y_STEP
+    rows, occupied_rows = plane.rows[plane.links.counters[0]["visits"] & 1, tile], 0
+    corner = (
+        ORIGIN
+        + (plane.links.places[tile, 0] * SIDE - INSET) * X_STEP
+        + (plane.links.places[tile, 1] * SIDE - INSET) * Y_STEP
+    )
     for layer in range(len(rows)):
         for y in range(SIDE):
             occupied_rows |= (rows[layer, y] != 0) << y
@@ -50,14 +52,14 @@ def gather_tile(plane: Plane, tile: int, cells: Longs, count: int) -> int:
 
 @inlined
 def awake_tiles(plane: Plane) -> NDArray[np.uint32]:
-    return plane.queues[plane.counters[0]["visits"] & 1, : plane.counters[0]["awake"]]
+    return plane.links.queues[plane.links.counters[0]["visits"] & 1, : plane.links.counters[0]["awake"]]
 
 
 @inner
 def has_neighbours(plane: Plane, tile: int) -> bool:
     total = 0
     for k in range(9):
-        total += plane.populations[plane.neighbours[tile, k]]
+        total += plane.populations[plane.links.neighbours[tile, k]]
     return bool(total > plane.populations[tile])
 
 
@@ -66,7 +68,7 @@ def is_clear(plane: Plane, left: int, top: int, width: int, height: int, margin:
     """Whether all tiles that reach within a margin of a box are empty, but for one."""
     for y in range((top + INSET - margin) // SIDE, (top + height + INSET + margin) // SIDE + 1):
         for x in range((left + INSET - margin) // SIDE, (left + width + INSET + margin) // SIDE + 1):
-            tile = find_tile(plane.buckets, plane.chained, plane.places, x, y)
+            tile = find(plane.links, x, y)
             if plane.populations[tile] and tile != but_for:
                 return False
     return True
@@ -75,27 +77,25 @@ def is_clear(plane: Plane, left: int, top: int, width: int, height: int, margin:
 @inner
 def erase(plane: Plane, tile: int) -> None:
     """It must be awake, and have empty neighbours."""
-    plane.rows[plane.counters[0]["visits"] & 1, tile] = 0
+    plane.rows[plane.links.counters[0]["visits"] & 1, tile] = 0
     plane.populations[tile] = 0
 
 
 @inner
 def paint(plane: Plane, cells: Longs, move: int) -> None:
     """Add cells where there are none, and wake all tiles around them. If tiles run out, `advance` will say so."""
-    counters = plane.counters[0]
+    counters = plane.links.counters[0]
     visits = counters["visits"]
     for cell in cells:
         (tile_x, x), (tile_y, y) = (
             divmod(along(cell + move, 0) + INSET, SIDE),
             divmod(along(cell + move, 1) + INSET, SIDE),
         )
-        for k in range(9 if counters["used"] + 10 < len(plane.reports) else 0):
-            tile = find_tile(plane.buckets, plane.chained, plane.places, tile_x + k % 3 - 1, tile_y + k // 3 - 1)
+        for k in range(9 if counters["used"] + 10 <= len(plane.populations) else 0):
+            tile = find(plane.links, tile_x + k % 3 - 1, tile_y + k // 3 - 1)
             if not tile:
-                tile = create_tile(plane, tile_x + k % 3 - 1, tile_y + k // 3 - 1)
-            if plane.queued_for[tile] != visits:
-                plane.queues[visits & 1, counters["awake"]], plane.queued_for[tile] = tile, visits
-                counters["awake"] += 1
-            for layer in range(plane.rows.shape[2] if k == _ITSELF else 0):
+                tile = create(plane.links, tile_x + k % 3 - 1, tile_y + k // 3 - 1)
+            rouse(plane, tile)
+            for layer in range(plane.rows.shape[2] if k == ITSELF else 0):
                 plane.rows[visits & 1, tile, layer, y] |= (cell >> layer & 1) << x
                 plane.populations[tile] += cell >> layer & 1

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifeplus.engines.native import bit_count, inner
 from lifeplus.search.native.bestiary import (
     MOST_PERIOD,
     NO_OBJECT,
@@ -19,7 +20,6 @@ from lifeplus.search.native.bestiary import (
     watch,
 )
 from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, digest, mixed, sort, step
-from lifeplus.search.native.compiling import bit_count, inner
 
 NOT_ASH = -1
 # Each stage joins groups within some distance, if at least so many of the two are no objects yet.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.engines.native import compiled, inner
 from lifeplus.search.native import escapees as ships
 from lifeplus.search.native import plane as tiles
 from lifeplus.search.native import plane_cells
@@ -22,7 +23,6 @@ from lifeplus.search.native.cells import (
     sort,
     step,
 )
-from lifeplus.search.native.compiling import entry, inner
 from lifeplus.search.native.escapees import Escapees
 from lifeplus.search.native.plane import Plane
 from lifeplus.search.native.sieve import NOT_ASH, Sieve, ash_digest, ash_size, sift
@@ -48,7 +48,7 @@ class Limits(NamedTuple):
     awake_tiles: int
 
 
-class Table(NamedTuple):
+class Arena(NamedTuple):
     """What games are played on: tiles if they are flat, and else the list `cells`."""
 
     flat: bool
@@ -64,9 +64,9 @@ class Table(NamedTuple):
     """[LAGS - lag]: how many samples in a row have equalled the one so long before."""
 
 
-@entry
+@compiled
 def play_soups(
-    table: Table,
+    arena: Arena,
     sieve: Sieve,
     bestiary: Bestiary,
     soups: NDArray[np.uint8],
@@ -84,14 +84,14 @@ def play_soups(
     for number in range(len(soups)):
         if cancelled[0] or listed + len(sieve.clumps) > len(found) or bestiary.counters[0]["overflowed"]:
             return number
-        count, generation = _play(table, sieve, bestiary, soups[number])
+        count, generation = _play(arena, sieve, bestiary, soups[number])
         results[number]["clumps"], results[number]["lifespan"] = count, -1
         if count != NOT_ASH:
             copy(sieve.clumps[:count], found[listed:])
             listed += count
             if generation >= lifespans[0]:
                 lifespan = results[number]["lifespan"] = _lifespan(
-                    table, sieve, bestiary, soups[number], count, generation
+                    arena, sieve, bestiary, soups[number], count, generation
                 )
                 lifespans[0] = max(lifespans[0], lifespan)
                 sort(lifespans)
@@ -110,47 +110,47 @@ def _list(soup: NDArray[np.uint8], cells: Longs) -> int:
 
 
 @inner
-def _start(table: Table, soup: NDArray[np.uint8]) -> int:
-    if not table.flat:
-        return _list(soup, table.cells)
-    tiles.load(table.plane, soup[0])
-    table.escapees.in_use[0] = 0
+def _start(arena: Arena, soup: NDArray[np.uint8]) -> int:
+    if not arena.flat:
+        return _list(soup, arena.cells)
+    tiles.load(arena.plane, soup[0])
+    arena.escapees.in_use[0] = 0
     return 0
 
 
 @inner
-def _stride(table: Table, bestiary: Bestiary, population: int) -> tuple[int, int]:
+def _stride(arena: Arena, bestiary: Bestiary, population: int) -> tuple[int, int]:
     """Returns the population a stride later, or TOO_MANY, and the work done."""
-    if table.flat:
-        plane, stride = table.plane, table.limits.stride
-        ships.exchange(table.escapees, plane, bestiary, table.stepper, stride)
-        work = tiles.advance(plane, stride, table.limits.awake_tiles)
-        population = tiles.population(plane) + ships.move_on(table.escapees, bestiary, stride)
+    if arena.flat:
+        plane, stride = arena.plane, arena.limits.stride
+        ships.exchange(arena.escapees, plane, bestiary, arena.stepper, stride)
+        work = tiles.advance(plane, stride, arena.limits.awake_tiles)
+        population = tiles.population(plane) + ships.move_on(arena.escapees, bestiary, stride)
         return TOO_MANY if work == TOO_MANY else population, work
     work = 0
-    for _ in range(table.limits.stride):
+    for _ in range(arena.limits.stride):
         if population > 0:
             work += population
-            population = step(table.stepper, table.cells[:population], table.cells)
+            population = step(arena.stepper, arena.cells[:population], arena.cells)
     return population, work
 
 
 @inner
-def _listed(table: Table, bestiary: Bestiary, population: int) -> int:
+def _listed(arena: Arena, bestiary: Bestiary, population: int) -> int:
     """Bring `cells` up to date, and return how many there are."""
-    if not table.flat:
+    if not arena.flat:
         return population
-    return ships.gather(table.escapees, bestiary, table.cells, plane_cells.gather(table.plane, table.cells))
+    return ships.gather(arena.escapees, bestiary, arena.cells, plane_cells.gather(arena.plane, arena.cells))
 
 
 @inner
-def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8]) -> tuple[int, int]:
+def _play(arena: Arena, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8]) -> tuple[int, int]:
     """Returns the number of clumps, which are in the sieve, or NOT_ASH; and the generation."""
-    limits, samples, streaks = table.limits, table.samples, table.streaks
-    population, spent, last = _start(table, soup), 0, limits.generations // limits.stride
+    limits, samples, streaks = arena.limits, arena.samples, arena.streaks
+    population, spent, last = _start(arena, soup), 0, limits.generations // limits.stride
     streaks[:] = 0
     for age in range(1, last + 1):
-        population, work = _stride(table, bestiary, population)
+        population, work = _stride(arena, bestiary, population)
         spent += work
         if population <= 0:
             return NOT_ASH if population else 0, age * limits.stride
@@ -164,11 +164,11 @@ def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8
         late = spent_out or (age >= _LATE and not age & age - 1)
         late = late and 4 * population < 5 * samples[LAGS + age // 2]  # a growing pattern is not worth it
         if due or late:
-            count, thorough = _listed(table, bestiary, population), late or waited >= _PATIENCE
+            count, thorough = _listed(arena, bestiary, population), late or waited >= _PATIENCE
             if count == TOO_MANY:
                 break
             most_period = MOST_PERIOD if thorough else lag * limits.stride
-            count = sift(sieve, bestiary, table.stepper, table.cells[:count], most_period, thorough)
+            count = sift(sieve, bestiary, arena.stepper, arena.cells[:count], most_period, thorough)
             if count != NOT_ASH:
                 return count, age * limits.stride
         if spent_out:
@@ -177,25 +177,25 @@ def _play(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8
 
 
 @inner
-def _lifespan(table: Table, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8], clumps: int, end: int) -> int:
+def _lifespan(arena: Arena, sieve: Sieve, bestiary: Bestiary, soup: NDArray[np.uint8], clumps: int, end: int) -> int:
     """Play again to the first generation that is just the ash of generation `end`, wound back."""
-    stride, earlier = table.limits.stride, table.earlier
+    stride, earlier = arena.limits.stride, arena.earlier
     unlike = end - stride  # the last sample whose population is not the ash's
-    while unlike and table.samples[LAGS + unlike // stride - 1] == ash_size(
-        sieve, bestiary, clumps, unlike - end, table.flat
+    while unlike and arena.samples[LAGS + unlike // stride - 1] == ash_size(
+        sieve, bestiary, clumps, unlike - end, arena.flat
     ):
         unlike -= stride
-    population, known, count = _start(table, soup), 0, _list(soup, earlier)
+    population, known, count = _start(arena, soup), 0, _list(soup, earlier)
     for generation in range(stride, end, stride):
-        population, _ = _stride(table, bestiary, population)
-        listed = _listed(table, bestiary, population) if generation >= unlike else TOO_MANY
+        population, _ = _stride(arena, bestiary, population)
+        listed = _listed(arena, bestiary, population) if generation >= unlike else TOO_MANY
         if listed != TOO_MANY:
-            if digest(table.cells[:listed], 0) == ash_digest(sieve, bestiary, clumps, generation - end):
+            if digest(arena.cells[:listed], 0) == ash_digest(sieve, bestiary, clumps, generation - end):
                 break
-            copy(table.cells[:listed], earlier)
+            copy(arena.cells[:listed], earlier)
             known, count = generation, listed
     while known < end and count != TOO_MANY:
         if digest(earlier[:count], 0) == ash_digest(sieve, bestiary, clumps, known - end):
             return known
-        known, count = known + 1, step(table.stepper, earlier[:count], earlier)
+        known, count = known + 1, step(arena.stepper, earlier[:count], earlier)
     return end

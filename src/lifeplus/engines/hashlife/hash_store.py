@@ -12,8 +12,17 @@ from lifeplus.engines.threads import uninterrupted
 from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
 
 with compiling_announced():
-    from lifeplus.engines import hash_nodes
-from lifeplus.engines.hash_nodes import DONE, FRAME_WORDS, LEAF, NODE_WORDS, RESULT, ROOM_PER_LEVEL, SPAN, STAGES
+    from lifeplus.engines.hashlife import hash_nodes
+from lifeplus.engines.hashlife.hash_nodes import (
+    DONE,
+    FRAME_WORDS,
+    LEAF,
+    NODE_WORDS,
+    RESULT,
+    ROOM_PER_LEVEL,
+    SPAN,
+    STAGES,
+)
 
 _LOAD = 0.625
 _LEAST_BITS, _MOST_BITS = 8, 31
@@ -55,7 +64,7 @@ class _Table:
         self.items, self.bits = items, bits
         self.record["items"], self.record["slots"] = items.ctypes.data, self._slots.ctypes.data
         self.record["room"], self.record["shift"] = len(items), 32 - bits
-        hash_nodes.rehash(self.record, self.are_leaves)
+        hash_nodes.rehash(self.record, self.are_leaves, np.zeros(hash_nodes.REHASH_LEAD, np.int64))
 
     def interned(self, squares: NDArray[np.generic]) -> NDArray[np.int64]:
         numbers = np.empty(len(squares), np.int64)
@@ -67,7 +76,8 @@ class HashStore:
     def __init__(self, circuit: Circuit, tree: Quadtree) -> None:
         self._kernel = leaf_kernel(circuit)
         self._store = np.zeros(1, hash_nodes.STORE)[0]
-        self._nodes, self._leaves = _Table(self._store["nodes"], NODE_WORDS), _Table(self._store["leaves"], 8)
+        self._nodes = _Table(self._store["nodes"], NODE_WORDS)
+        self._leaves = _Table(self._store["leaves"], hash_nodes.LEAF_WORDS)
         self._frames = np.zeros((0, FRAME_WORDS), np.uint32)
         self._centre: Point = tuple(at + (1 << tree.level - 1) for at in tree.origin)
         self._collected_in_this_jump = False

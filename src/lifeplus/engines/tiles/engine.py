@@ -1,4 +1,4 @@
-"""The tiles engine: the unbounded plane as square tiles of bits, which sleep while nothing around them changes."""
+"""Stepping a grid of tiles by any number of generations."""
 
 from lifeplus import memory
 from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of, seconds_to_load
@@ -7,7 +7,7 @@ from lifeplus.storage import Cells, TileSet
 from lifeplus.storage.tile_set import SIDE
 from lifeplus.world import World
 
-_SECONDS_PER_TILE = 15e-9
+_SECONDS_PER_TILE, _SECONDS_PER_GATE = 8e-9, 0.3e-9
 _SECONDS_PER_TILE_LOADED = 0.6e-6
 _BYTES_PER_TILE = 1000  # with room to grow
 
@@ -20,7 +20,7 @@ class Tiles(Engine):
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
-        from lifeplus.engines.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
+        from lifeplus.engines.tiles.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
 
         self._grid = TileGrid(circuit_of(world), TileSet.of(cells, world.rule.planes))
         self._behind = 0
@@ -36,8 +36,9 @@ class Tiles(Engine):
         if not memory.fits(tiles * survey.world.rule.planes * _BYTES_PER_TILE):
             return None
         awake = tiles if survey.restless_area is None else survey.restless_area / SIDE**2
-        start = seconds_to_load("lifeplus.engines.tile_grid")
-        return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, awake * survey.weight * _SECONDS_PER_TILE)
+        start = seconds_to_load("lifeplus.engines.tiles.tile_grid")
+        pace = awake * (_SECONDS_PER_TILE + survey.gates * _SECONDS_PER_GATE)
+        return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, pace)
 
     def advance(self, most: int) -> None:
         grid = self._grid

@@ -1,4 +1,4 @@
-"""The dense engine: every cell of a box as a bit. Along unbounded axes the box follows the pattern."""
+"""Stepping a board, or along unbounded axes a box that follows the pattern."""
 
 import math
 import sys
@@ -13,7 +13,8 @@ from lifeplus.storage import BitPlanes, Cells
 from lifeplus.storage.bits import word_shape
 from lifeplus.world import World
 
-_SECONDS_PER_WORD = 0.8e-9
+_SECONDS_PER_WORD, _SECONDS_PER_GATE = 0.15e-9, 0.033e-9
+_GATES_IN_REGISTERS = 80  # about; each one more costs four times as much
 _SECONDS_PER_WORD_LOADED = 15e-9
 _SECONDS_TO_LOAD_LLVM = 0.12
 _SEAMED_CELLS_PER_CALL = 10**9
@@ -35,13 +36,15 @@ class Dense(Engine):
         if not memory.fits(16 * words):
             return None
         plane_words = words // survey.world.rule.planes
-        start = _SECONDS_TO_LOAD_LLVM * ("lifeplus.engines.board" not in sys.modules)
-        return Forecast(start + words * _SECONDS_PER_WORD_LOADED, plane_words * survey.weight * _SECONDS_PER_WORD)
+        start = _SECONDS_TO_LOAD_LLVM * ("lifeplus.engines.dense.board" not in sys.modules)
+        gates = survey.gates + 3 * max(survey.gates - _GATES_IN_REGISTERS, 0)
+        pace = plane_words * (_SECONDS_PER_WORD + gates * _SECONDS_PER_GATE)
+        return Forecast(start + words * _SECONDS_PER_WORD_LOADED, pace)
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
         memory.require(16 * _words(self.world, box), f"stepping all of a {format_size(box.size)} board")
-        from lifeplus.engines.board import board_for  # brings in LLVM, which small jobs never wait for
+        from lifeplus.engines.dense.board import board_for  # brings in LLVM, which small jobs never wait for
 
         seamed = self.world.space.seam
         board = board_for(self.world.without_edges if seamed else self.world, box.size)

@@ -1,4 +1,4 @@
-"""The hashlife engine: the plane as a tree of shared squares, each of which remembers what it becomes."""
+"""Choosing the jumps that lead to a generation."""
 
 from lifeplus import memory
 from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of, seconds_to_load
@@ -17,11 +17,11 @@ class HashLife(Engine):
     """It jumps by powers of two, the least first, each at most twice the last. So progress shows from the start."""
 
     name = "hashlife"
-    compiles_once = True
+    compiles_once = leaps = True
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
-        from lifeplus.engines.hash_store import HashStore  # brings in Numba, which small jobs never wait for
+        from lifeplus.engines.hashlife.hash_store import HashStore  # brings in Numba, which small jobs never wait for
 
         self._store = HashStore(circuit_of(world), trees.tree_of(cells))
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
@@ -41,7 +41,7 @@ class HashLife(Engine):
         leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
         if not memory.fits(leaves * _BYTES_PER_LEAF):
             return None
-        loading = seconds_to_load("lifeplus.engines.hash_store")
+        loading = seconds_to_load("lifeplus.engines.hashlife.hash_store")
         return Forecast(loading + 1e-3 + leaves * _SECONDS_PER_LEAF_LOADED, None)
 
     def advance(self, most: int) -> None:

@@ -4,50 +4,37 @@ import numpy as np
 
 from lifeplus import memory
 from lifeplus.compiler import Circuit
-from lifeplus.compiler.circuit import gate_count
-from lifeplus.compiler.llvm.windows import MARGIN, NEIGHBOURS_STRIDE, window_kernel
-from lifeplus.engines import tile_links
+from lifeplus.compiler.llvm.windows import MARGIN, window_kernel
 from lifeplus.engines.native import compiling_announced
 from lifeplus.engines.threads import call_together
-from lifeplus.engines.tile_links import COUNTERS, Links
+from lifeplus.engines.tiles import tile_links
+from lifeplus.engines.tiles.tile_links import BYTES_PER_TILE, Links, Rows
 from lifeplus.storage import TileSet
 from lifeplus.storage.tile_set import SIDE
 
 _GATES_PER_CALL = 20_000_000  # gates times tiles visited: about a twentieth of a second
 _TILES_PER_THREAD = 4000  # fewer do not pay for waking one
-_LINK_BYTES = 80
 
 
 class TileGrid:
-    """`_rows[buffer, tile, plane, y]` has two buffers that take turns. A sleeping tile is the same in both."""
-
     GENERATIONS_PER_VISIT = MARGIN
 
     def __init__(self, circuit: Circuit, start: TileSet) -> None:
         self._kernel = window_kernel(circuit)
-        self._tiles_per_call = _GATES_PER_CALL // (gate_count(circuit.outputs) + 10)
+        self._tiles_per_call = _GATES_PER_CALL // (circuit.gates + 10)
         count = len(start.places)
         self._planes, self._origin = circuit.planes, start.origin
         self._rows, self._links = self._allocated(2 * count + 64)
         self._rows[0, 1 : count + 1] = start.rows
-        with compiling_announced():
+        with compiling_announced():  # the calls with nothing to do compile here, where Ctrl-C can stop them
+            tile_links.rehash(self._links)
             tile_links.start(self._links, np.ascontiguousarray(start.places))
-            tile_links.run(self._links, self._rows, self._kernel.address, 0, 0, 0)  # compiled where Ctrl-C can stop it
+            tile_links.run(self._links, self._rows, self._kernel.address, 0, 0, 0)
         self.make_room()
 
-    def _allocated(self, capacity: int) -> tuple[np.ndarray, Links]:
-        memory.require(capacity * (8 * SIDE * self._planes + _LINK_BYTES), f"a plane of {capacity:,} tiles")
-        links = Links(
-            counters=np.zeros(1, COUNTERS),
-            places=np.zeros((capacity, 2), np.int64),
-            neighbours=np.zeros((capacity, NEIGHBOURS_STRIDE), np.uint32),
-            buckets=np.zeros(1 << capacity.bit_length(), np.uint32),
-            chained=np.zeros(capacity, np.uint32),
-            queues=np.zeros((2, capacity + 1), np.uint32),
-            queued=np.zeros(capacity, np.uint8),
-            reports=np.zeros(capacity, np.uint32),
-        )
-        return np.zeros((2, capacity, self._planes, SIDE), np.uint32), links
+    def _allocated(self, capacity: int) -> tuple[Rows, Links]:
+        memory.require(capacity * (8 * SIDE * self._planes + BYTES_PER_TILE), f"a plane of {capacity:,} tiles")
+        return np.zeros((2, capacity, self._planes, SIDE), np.uint32), tile_links.new_links(capacity)
 
     def _counter(self, name: str) -> int:
         return int(self._links.counters[name][0])

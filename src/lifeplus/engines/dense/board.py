@@ -7,11 +7,11 @@ import numpy as np
 
 from lifeplus.box import Point
 from lifeplus.compiler import circuit_for
-from lifeplus.compiler.circuit import X, gate_count
+from lifeplus.compiler.circuit import X
 from lifeplus.compiler.llvm.machine import Kernel, host
 from lifeplus.compiler.llvm.rows import RowLayout, row_kernel
+from lifeplus.engines.dense.sweeps import sweep
 from lifeplus.engines.engine import circuit_of
-from lifeplus.engines.sweeps import sweep
 from lifeplus.engines.threads import call_together
 from lifeplus.space import Edge
 from lifeplus.storage.bits import words_for
@@ -42,7 +42,7 @@ class Board:
         self.shape = (world.rule.planes, self.depth + (len(size) == 3), self.height + 1, row_stride)
         self._circuit = circuit_of(world)
         self._inner = circuit_for(world.rule, (X,) if self._ends_in(Edge.REFLECT, X) else ())
-        self._work = math.prod(self.shape[1:]) * (gate_count(self._inner.outputs) + 6)
+        self._work = math.prod(self.shape[1:]) * (self._inner.gates + 6)
 
     def _ends_in(self, edge: Edge, axis: int) -> bool:
         return self.world.space.edge is edge and axis in self.world.space.limits
@@ -71,8 +71,14 @@ class Board:
             west = rows[:, last_word] << np.uint64(63 - last_bit)
             rows[:, self.width // 64] |= (rows[:, 0] & np.uint64(1)) << np.uint64(self.width % 64)
             rows[:-1, -1] = west[1:]
-            block = np.asarray(buffer.base)
-            block[(_address(buffer) - _address(block)) // 8 - 1] = west[0]
+            self.with_leading_word(buffer)[0] = west[0]
+
+    @staticmethod
+    def with_leading_word(buffer: Words) -> Words:
+        """A flat view of a buffer, and of the word before it, which holds the first row's western ghost."""
+        block = np.asarray(buffer.base)
+        start = (_address(buffer) - _address(block)) // 8
+        return block[start - 1 : start + buffer.size]
 
     @cached_property
     def _layout(self) -> tuple[int, list[Words]]:
@@ -86,9 +92,16 @@ class Board:
         for mask, x in zip(masks, (1, max(self.width - 2, 0)), strict=True):
             mask[x // 64] = 1 << x % 64
         layout = RowLayout(
-            *(self.width, self.height, self.depth, sheets * rows * row_stride, row_stride, self._ends_in(Edge.WRAP, X)),
-            *(_address(table[1:]) for table in tables),
-            *map(_address, masks),
+            width=self.width,
+            height=self.height,
+            depth=self.depth,
+            plane_stride=sheets * rows * row_stride,
+            row_stride=row_stride,
+            wraps_in_x=self._ends_in(Edge.WRAP, X),
+            row_offsets=_address(tables[0][1:]),
+            sheet_offsets=_address(tables[1][1:]),
+            west_mask=_address(masks[0]),
+            east_mask=_address(masks[1]),
         )
         words = np.array(layout, np.uint64)
         return _address(words), [words, masks, *tables]

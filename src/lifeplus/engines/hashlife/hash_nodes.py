@@ -5,7 +5,7 @@ otherwise its index among the nodes. So leaves and nodes cannot be confused, and
 
 A node is NODE_WORDS 32-bit words: its quarters in reading order, its result, and its result's span. The result of a
 node of level k is its central half after 2^e generations, where e is the store's exponent or k - 2, whichever is less;
-the span is e + 1, or 0 before there is any result.
+the span is e + 1, or 0 before there is any result. A leaf is LEAF_WORDS of them: sixteen 16-bit rows.
 
 Each kind has an open-addressed table whose slots hold the top half of a hash above an index, or 0.
 
@@ -20,20 +20,28 @@ import numpy as np
 from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
-from lifeplus.engines.native import call, compiled, compiled_as, inlined, longs_at, prefetch, words_at
+from lifeplus.engines.native import call, compiled_as, inlined, inner, longs_at, prefetch, words_at
+from lifeplus.storage.quadtree import LEAF_LEVEL
 
 LEAF = 1 << 31
-LEAF_LEVEL = 4
-NODE_WORDS = 6
+NODE_WORDS, LEAF_WORDS = 6, 8
 RESULT, SPAN = 4, 5
 UNFINISHED = -1
 ROOM_PER_LEVEL = 16
 """No frame makes more nodes, or more leaves, than this."""
 
 # A frame's row: the 4x4 sixteenths, the 3x3 overlapping parts, what those become, and the same again for 2x2.
-_SIXTEENTHS, _NINE, _NINE_LATER, _FOUR, _FOUR_LATER, DONE = 0, 16, 25, 34, 38, 42
+# Each part is the 2x2 squares whose north-west one has its place in the grid before:
+#
+#     0  1  2  3        0 1 2
+#     4  5  6  7   ->   3 4 5   ->   0 1
+#     8  9 10 11        6 7 8        2 3
+#    12 13 14 15
+_NINE, _NINE_LATER, _FOUR, _FOUR_LATER, DONE = 16, 25, 34, 38, 42
+_BETWEEN_QUARTERS = 1, 4, 5, 6, 9  # the sixteenths at which the five parts start that are not the node's own quarters
 FRAME_WORDS = 43
-STAGES = 13
+_FIRST_STAGES, STAGES = 9, 13  # one for each of the nine parts, and then for each of the four
+REHASH_LEAD = 16
 
 TABLE = np.dtype(
     [
@@ -57,6 +65,8 @@ STORE = np.dtype(
     ]
 )
 Record = Any
+_NODE_LONGS, _LEAF_LONGS = NODE_WORDS // 2, LEAF_WORDS // 2  # 64-bit words
+_NODE_BYTES, _LEAF_BYTES = 4 * NODE_WORDS, 4 * LEAF_WORDS
 _LOW_HALF = 0xFFFFFFFF
 _LEFT_HALVES = 0x00FF00FF00FF00FF
 
@@ -73,7 +83,7 @@ def _leaf_hash(rows: Any) -> int:
     return _hashed(rows[0] + rows[1] * 0x1D8E4E27C47D124F + (rows[1] >> 31), rows[2] + _hashed(rows[3], 0) * 0x1B873593)
 
 
-@compiled
+@inner
 def _node(table: Record, north: int, south: int) -> int:
     """The square whose quarters are the halves of two words, western halves low."""
     if not north | south:
@@ -82,20 +92,22 @@ def _node(table: Record, north: int, south: int) -> int:
     at = tag >> table["shift"]
     while slots[at]:
         node = slots[at] & _LOW_HALF
-        if slots[at] >> 32 & _LOW_HALF == tag and nodes[3 * node] == north and nodes[3 * node + 1] == south:
+        own = _NODE_LONGS * node
+        if slots[at] >> 32 & _LOW_HALF == tag and nodes[own] == north and nodes[own + 1] == south:
             return int(node)
         at = at + 1 & _LOW_HALF >> table["shift"]
     node = table["count"]
-    nodes[3 * node], nodes[3 * node + 1], nodes[3 * node + 2] = north, south, 0
+    own = _NODE_LONGS * node
+    nodes[own], nodes[own + 1], nodes[own + RESULT // 2] = north, south, 0
     slots[at], table["count"] = tag << 32 | node, node + 1
     return int(node)
 
 
-@compiled
+@inner
 def _leaf(table: Record) -> int:
     """The leaf whose rows have been written just past the last one."""
     leaves, slots = longs_at(table["items"]), longs_at(table["slots"])
-    rows = longs_at(table["items"] + 32 * table["count"])
+    rows = longs_at(table["items"] + _LEAF_BYTES * table["count"])
     if not rows[0] | rows[1] | rows[2] | rows[3]:
         return 0
     tag = _leaf_hash(rows)
@@ -104,8 +116,8 @@ def _leaf(table: Record) -> int:
         leaf = slots[at] & _LOW_HALF
         if slots[at] >> 32 & _LOW_HALF == tag:
             differing = 0
-            for k in range(4):
-                differing |= leaves[4 * leaf + k] ^ rows[k]
+            for k in range(_LEAF_LONGS):
+                differing |= leaves[_LEAF_LONGS * leaf + k] ^ rows[k]
             if not differing:
                 return int(LEAF | leaf)
         at = at + 1 & _LOW_HALF >> table["shift"]
@@ -126,10 +138,10 @@ def _pair(words: Any, at: int) -> int:
 
 @inlined
 def _leaf_address(store: Record, leaf: int) -> int:
-    return int(store["leaves"]["items"] + 32 * (np.int64(leaf) & ~LEAF))
+    return int(store["leaves"]["items"] + _LEAF_BYTES * (np.int64(leaf) & ~LEAF))
 
 
-@compiled
+@inner
 def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool) -> int:
     """The central half of the square whose quarters are the pairs at `north` and `south` in `words`."""
     if not are_leaves:
@@ -165,7 +177,7 @@ def _worked_out(store: Record, node: int, level: int) -> int:
     if store["work"] < 0 or not _has_room(store):
         return UNFINISHED
     table, exponent = store["nodes"], store["exponent"]
-    nodes, own = words_at(table["items"]), words_at(table["items"] + 4 * NODE_WORDS * node)
+    nodes, own = words_at(table["items"]), words_at(table["items"] + _NODE_BYTES * node)
     if level == LEAF_LEVEL + 1:
         north = _leaf_address(store, own[0]), _leaf_address(store, own[1])
         south = _leaf_address(store, own[2]), _leaf_address(store, own[3])
@@ -174,27 +186,28 @@ def _worked_out(store: Record, node: int, level: int) -> int:
     else:
         frame = words_at(store["frames"] + 4 * FRAME_WORDS * level)
         for k in range(16):
-            frame[_SIXTEENTHS + k] = nodes[NODE_WORDS * own[k // 8 * 2 + k % 4 // 2] + k // 4 % 2 * 2 + k % 2]
+            frame[k] = nodes[NODE_WORDS * own[k // 8 * 2 + k % 4 // 2] + k // 4 % 2 * 2 + k % 2]
         if exponent >= level - 2:
-            for at in 1, 4, 5, 6, 9:
+            for at in _BETWEEN_QUARTERS:
                 _expect(table, _pair(frame, at), _pair(frame, at + 4))
             frame[_NINE], frame[_NINE + 2], frame[_NINE + 6], frame[_NINE + 8] = own[0], own[1], own[2], own[3]
-            for at in 1, 4, 5, 6, 9:
+            for at in _BETWEEN_QUARTERS:
                 frame[_NINE + at - at // 4] = _node(table, _pair(frame, at), _pair(frame, at + 4))
-        else:  # a short step spends all its time in the second stage
+        else:  # a short step spends all its time on the four parts
             for k in range(9):
                 frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, level == LEAF_LEVEL + 2)
         span = min(exponent, level - 3) + 1
-        for stage in range(0 if exponent >= level - 2 else 9, STAGES):
-            if stage == 9:
+        for stage in range(0 if exponent >= level - 2 else _FIRST_STAGES, STAGES):
+            if stage == _FIRST_STAGES:
                 for at in _NINE_LATER, _NINE_LATER + 1, _NINE_LATER + 3, _NINE_LATER + 4:
                     _expect(table, _pair(frame, at), _pair(frame, at + 3))
                 for k in range(4):
                     at = _NINE_LATER + k + k // 2
                     frame[_FOUR + k] = _node(table, _pair(frame, at), _pair(frame, at + 3))
-            source, target = (
-                (_NINE + stage, _NINE_LATER + stage) if stage < 9 else (_FOUR + stage - 9, _FOUR_LATER + stage - 9)
-            )
+            if stage < _FIRST_STAGES:
+                source, target = _NINE + stage, _NINE_LATER + stage
+            else:
+                source, target = _FOUR + stage - _FIRST_STAGES, _FOUR_LATER + stage - _FIRST_STAGES
             part = _halves(frame[source], 0)
             later = _halves(nodes[NODE_WORDS * part + RESULT], 0)
             if part and nodes[NODE_WORDS * part + SPAN] != span:
@@ -208,7 +221,7 @@ def _worked_out(store: Record, node: int, level: int) -> int:
     return result
 
 
-@compiled
+@inner
 def _is_central(store: Record) -> bool:
     """Whether all cells lie in the middle quarter of the root's side, and so cannot leave its central half."""
     nodes = words_at(store["nodes"]["items"])
@@ -229,7 +242,7 @@ def jump(store: Record) -> bool:
     while store["level"] < max(store["exponent"] + 3, LEAF_LEVEL + 3) or not _is_central(store):
         if not _has_room(store):
             return False
-        own = words_at(table["items"] + 4 * NODE_WORDS * store["root"])
+        own = words_at(table["items"] + _NODE_BYTES * store["root"])
         nw, ne = _node(table, 0, _halves(0, own[0])), _node(table, 0, _halves(own[1], 0))
         sw, se = _node(table, _halves(0, own[2]), 0), _node(table, _halves(own[3], 0), 0)
         store["root"] = _node(table, _halves(nw, ne), _halves(sw, se))
@@ -247,23 +260,22 @@ def intern(table: Record, squares: NDArray[np.int64], numbers: NDArray[np.int64]
         if squares.shape[1] == 2:
             numbers[k] = _node(table, squares[k, 0], squares[k, 1])
         else:
-            for word in range(4):
-                longs_at(table["items"])[4 * table["count"] + word] = squares[k, word]
+            for word in range(_LEAF_LONGS):
+                longs_at(table["items"])[_LEAF_LONGS * table["count"] + word] = squares[k, word]
             numbers[k] = _leaf(table)
 
 
-@compiled_as(types.void(from_dtype(TABLE), types.boolean))
-def rehash(table: Record, are_leaves: bool) -> None:
-    """Fill empty slots. Each is asked for some turns before it is written."""
-    slots, mask, ahead = longs_at(table["slots"]), _LOW_HALF >> table["shift"], 16
-    tags = np.zeros(ahead, np.int64)
-    for index in range(1, table["count"] + ahead):
-        if index > ahead:
-            at = tags[index % ahead] >> table["shift"]
+@compiled_as(types.void(from_dtype(TABLE), types.boolean, int64[::1]))
+def rehash(table: Record, are_leaves: bool, tags: NDArray[np.int64]) -> None:
+    """Fill empty slots. Each is asked for some turns before it is written, while its hash waits in `tags`."""
+    slots, mask = longs_at(table["slots"]), _LOW_HALF >> table["shift"]
+    for index in range(1, table["count"] + REHASH_LEAD):
+        if index > REHASH_LEAD:
+            at = tags[index % REHASH_LEAD] >> table["shift"]
             while slots[at]:
                 at = at + 1 & mask
-            slots[at] = tags[index % ahead] << 32 | index - ahead
+            slots[at] = tags[index % REHASH_LEAD] << 32 | index - REHASH_LEAD
         if index < table["count"]:
-            words = longs_at(table["items"] + (32 if are_leaves else 4 * NODE_WORDS) * index)
-            tags[index % ahead] = _leaf_hash(words) if are_leaves else _hashed(words[0], words[1])
-            prefetch(table["slots"] + 8 * (tags[index % ahead] >> table["shift"]))
+            words = longs_at(table["items"] + (_LEAF_BYTES if are_leaves else _NODE_BYTES) * index)
+            tags[index % REHASH_LEAD] = _leaf_hash(words) if are_leaves else _hashed(words[0], words[1])
+            prefetch(table["slots"] + 8 * (tags[index % REHASH_LEAD] >> table["shift"]))

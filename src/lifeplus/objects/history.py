@@ -1,0 +1,37 @@
+"""Every generation of a short stretch of a game, as lists."""
+
+from collections.abc import Iterator
+
+from lifeplus.engines import ENGINES, Engine, Sparse, Survey
+from lifeplus.storage import CellList
+from lifeplus.world import World
+
+_FEW_CELLS = 5000
+_ROOM_TO_GROW = 600  # cells
+
+
+def successors(world: World, cells: CellList, generations: int) -> Iterator[CellList]:
+    engine = _quickest(world, cells, generations)(world, cells, 0, threads=1)
+    for generation in range(generations):
+        while engine.generation == generation:
+            engine.advance(1)
+        yield CellList(*engine.view().listed())
+
+
+def history(world: World, cells: CellList, generations: int) -> list[CellList] | None:
+    """The cells and their successors. None if they explode, since they could then take any amount of time."""
+    seen = [cells]
+    for later in successors(world, cells, generations):
+        if later.population > 3 * cells.population + _ROOM_TO_GROW:
+            return None
+        seen.append(later)
+    return seen
+
+
+def _quickest(world: World, cells: CellList, generations: int) -> type[Engine]:
+    seconds: dict[type[Engine], float] = {}
+    for engine in ENGINES.values() if cells.population > _FEW_CELLS else ():
+        forecast = None if engine.refusal(world) else engine.forecast(Survey(world, cells))
+        if forecast and forecast.generation:
+            seconds[engine] = forecast.start + generations * forecast.generation
+    return min(seconds, key=seconds.__getitem__, default=Sparse)
