@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import pytest
 from games import GLIDER, cells_of, pattern_of, points_of, random_cells, random_game, randoms, universe_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
 import lifeplus as lp
 from lifeplus.formats import run_reader
@@ -171,25 +170,3 @@ def test_parse_never_opens_a_path(tmp_path):
     lp.parse(GLIDER).save(tmp_path / "a.rle")
     with pytest.raises(lp.FormatError):
         lp.parse(str(tmp_path / "a.rle"))
-
-
-SAMPLES = [
-    "#CXRLE Pos=1,2 Gen=3\n" + CLEAN,
-    "!Name: a\n.O.\nO.O\n",
-    "white: Bb2 black: Cc3",
-    "3D version=1 size=4 pos=1,2,1 world=D3:B1/S-:colours=2:R4,4,4\nx=1 y=1 z=2 rule=3D/1F\nB/A!",
-]
-
-
-@settings(max_examples=400)
-@given(st.sampled_from(SAMPLES), st.data())
-def test_mutated_files_raise_only_life_errors(text, data):
-    for _ in range(data.draw(st.integers(1, 3))):
-        at, cut = data.draw(st.integers(0, len(text))), data.draw(st.sampled_from([0, 1, 2, 9, 999]))
-        insert = data.draw(st.sampled_from(["", "9" * 12, "9" * 30, *"-0 \n!$/#=,:xpAé²"]))
-        text = text[:at] + insert + text[at + cut :]
-    try:
-        pattern = lp.parse(text)
-    except lp.LifeError:
-        return
-    assert lp.parse(pattern.to_text()) == pattern

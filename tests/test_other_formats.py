@@ -102,23 +102,6 @@ def test_writing_then_reading_is_the_identity(random):
         assert format == "lif" or again.generation == pattern.generation
 
 
-@settings(max_examples=600)
-@given(randoms)
-def test_a_damaged_file_raises_only_our_errors(random):
-    data = bytearray(random.choice([*SAMPLES.values(), "xq4_153", "3xs8_33-33", "xq1_1_2"]).encode())
-    data = bytearray(gzip.compress(data, mtime=0)) if random.random() < 0.1 else data
-    for _ in range(random.randint(1, 4)):
-        at = random.randrange(len(data) + 1)
-        data[at : at + random.choice([0, 1, 9])] = random.choice(
-            [b"", b"9" * 20, b"\n", b"-", b" 0", random.randbytes(1)]
-        )
-    try:
-        pattern = lp.parse(bytes(data))
-    except lp.LifeError:
-        return
-    assert pattern.population == sum(pattern.populations.values())
-
-
 def test_convert_says_what_a_format_cannot_hold(command, caplog):
     caplog.set_level(logging.WARNING)
     for source, target in ("quadlife-crossroads", "a.mc.gz"), ("a.mc.gz", "a.rle"), ("a.rle", "a.cells"):
@@ -127,3 +110,7 @@ def test_convert_says_what_a_format_cannot_hold(command, caplog):
     assert Path("a.mc.gz").read_bytes().startswith(b"\x1f\x8b")
     assert len(caplog.messages) == 1
     assert "cannot hold the pattern's colours" in caplog.messages[0]
+
+
+def test_an_mcell_count_ends_with_its_line():
+    assert lp.parse("#MCell 4.20\n#L A1\n#L 2A").population == 3

@@ -12,12 +12,14 @@ from string import ascii_lowercase, digits
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus import memory
 from lifeplus.errors import FormatError, quoted
 from lifeplus.pattern import Pattern
 
 _SYMBOLS = digits + ascii_lowercase
 STRIP = 5
 _LONGEST = 1 << 20
+_BYTES_PER_SYMBOL = 1200  # five cells, as tuples
 _CODE = re.compile(
     r"\s*(?:(3?)x([spq])(\d{1,9})_([-_0-9a-z]*)|(yl|ov_|zz_|PATHOLOGICAL|methuselah|messless|megasized)\w*)\s*"
 )
@@ -25,12 +27,19 @@ _BLANKS = re.compile(r"y(.?)|w|x")
 
 
 def recognises(text: str) -> bool:
-    return len(text) <= _LONGEST and bool(_CODE.fullmatch(text))
+    return bool(_CODE.fullmatch(text))
+
+
+def is_ship(code: str) -> bool:
+    return code.startswith(("xq", "3xq", "ov_q"))
 
 
 def read(text: str) -> Pattern:
-    code = _CODE.fullmatch(text)
-    assert code
+    if not (code := _CODE.fullmatch(text)):
+        raise FormatError(f"{quoted(text)} is not an apgcode")
+    if len(text) > _LONGEST:
+        raise FormatError("the apgcode is over the limit of 1 MB")
+    memory.require(_BYTES_PER_SYMBOL * len(text), "reading the apgcode")
     solid, kind, number, body, cellless = code.groups()
     if cellless:
         raise FormatError(f"the apgcode {quoted(text.strip())} names a kind of growth or of soup, and holds no cells")

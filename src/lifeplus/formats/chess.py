@@ -18,11 +18,12 @@ from lifeplus.world import World
 
 IMPLIED_WORLDS = {2: World(LIFE, Space((8, 8), Edge.REFLECT)), 3: World(ORTHOGONAL, Space((4, 4, 4), Edge.REFLECT))}
 _MAX_LENGTH = 1 << 20
+_RUSSIAN_COLOURS = {"белые": "white", "чёрные": "black", "черные": "black", "красные": "red", "синие": "blue"}
 
 
 def recognises(text: str) -> bool:
     start = squares.latin(text[:200])
-    return bool(re.match(r"[\s,;]*([a-z]+ *:|[a-z]{1,2}\d+([\s,;]|\Z))", start, re.IGNORECASE)) and not (
+    return bool(re.match(r"[\s,;]*([a-zа-яё]+ *:|[a-z]{1,2}\d+([\s,;]|\Z))", start, re.IGNORECASE)) and not (
         "$" in text or "!" in text or len(text) > _MAX_LENGTH
     )
 
@@ -48,7 +49,7 @@ def _chips(text: str) -> tuple[dict[Point, int], int]:
     colour, top_colour = 1, 0
     for word, colon in re.findall(r"([^\s,;:]+) *(:?)", text):
         if colon:
-            if (name := squares.latin(word).lower()) not in COLOUR_NAMES:
+            if (name := _RUSSIAN_COLOURS.get(word.lower(), squares.latin(word).lower())) not in COLOUR_NAMES:
                 raise FormatError(f"{quoted(word)} is not a colour; the colours are {', '.join(COLOUR_NAMES)}")
             colour = COLOUR_NAMES.index(name) + 1
             top_colour = max(top_colour, colour)
@@ -72,6 +73,8 @@ def position(pattern: Pattern) -> str:
             f"chess notation needs a board of at most {squares.MAX_SIDE} cells a side, and no ageing states"
         )
     points, states = pattern.storage.listed()
+    if states.max(initial=1) > len(COLOUR_NAMES):
+        raise FormatError(f"chess notation has no colour for state {states.max()}")
     groups = []
     for state in sorted(set(states.tolist())):
         indices = [squares.index_of(point, board) for point in points[states == state].tolist()]

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lifeplus.errors import DiskFullError, FormatError, LifeError, quoted
-from lifeplus.formats.packing import MAX_FILE_BYTES, is_packed, packed
+from lifeplus.formats.packing import is_packed, packed
 from lifeplus.formats.registry import FORMATS, Format, check_holds, parse, written
 from lifeplus.pattern import Pattern
 
+MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
 _SHOWN = 200  # characters of a path
 
@@ -20,20 +21,18 @@ PathLike = str | os.PathLike[str]
 
 
 def read_file(path: PathLike) -> Pattern:
-    try:
-        with Path(path).open("rb") as stream:
-            if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
-                raise FormatError(f"{quoted(path, _SHOWN)} is over the limit of 1 GB for a file")
-            return read_stream(stream, quoted(path, _SHOWN))
-    except OSError as error:
-        raise LifeError(f"cannot read {quoted(path, _SHOWN)}: {_cause(error)}") from None
+    with _errors("read", _shown(path)), _as_path(path).open("rb") as stream:
+        if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
+            raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
+        return read_stream(stream, _shown(path))
 
 
 def read_stream(stream: BinaryIO, name: str) -> Pattern:
-    try:
-        return parse(_contents(stream))
-    except LifeError as error:
-        raise type(error)(f"{name}: {error}") from None
+    with _errors("read", name):
+        try:
+            return parse(_contents(stream))
+        except LifeError as error:
+            raise type(error)(f"{name}: {error}") from None
 
 
 def _contents(stream: BinaryIO) -> bytes:
@@ -49,26 +48,23 @@ def _contents(stream: BinaryIO) -> bytes:
 
 def check_destination(path: PathLike, dimensions: int) -> Format:
     """The format that `path` names. Refuses what is sure to fail, so that a long run is not wasted."""
-    if not isinstance(path, str | os.PathLike):
-        raise LifeError(f"a pattern is saved to a path, not to {quoted(path)}")
-    target, shown = Path(path), quoted(path, _SHOWN)
-    name = target.name.lower().removesuffix(".gz")
+    name = _as_path(path).name.lower().removesuffix(".gz")
     format = next((format for format in FORMATS if name.endswith(format.extensions)), None)
     if format is None:
         known = ", ".join(sorted(extension for format in FORMATS for extension in format.extensions))
-        raise FormatError(f"cannot tell the format of {shown}: its name should end in one of {known}")
+        raise FormatError(f"cannot tell the format of {_shown(path)}: its name should end in one of {known}")
     check_holds(format, dimensions)
     check_writable(path)
     return format
 
 
 def check_writable(path: PathLike) -> None:
-    target, shown = Path(path), quoted(path, _SHOWN)
-    with _write_errors(path):
+    target, shown = _as_path(path), _shown(path)
+    with _errors("write", shown):
         if target.is_dir():
             raise LifeError(f"cannot write {shown}: it is a folder")
         if not target.parent.is_dir():
-            raise LifeError(f"cannot write {shown}: there is no folder {quoted(target.parent, _SHOWN)}")
+            raise LifeError(f"cannot write {shown}: there is no folder {_shown(target.parent)}")
         if not os.access(target if target.exists() else target.parent, os.W_OK):
             raise LifeError(f"cannot write {shown}: permission denied")
 
@@ -83,10 +79,10 @@ def save(pattern: Pattern, path: PathLike) -> None:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A stream whose contents become the file only when all is written. Links and permissions are kept."""
-    with _write_errors(path):
-        target = Path(path).resolve()
-        if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
-            with target.open("wb") as stream:
+    with _errors("write", _shown(path)):
+        target = Path(os.path.realpath(path))  # `resolve` raises RuntimeError at a loop of links
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
+            with Path(path).open("wb") as stream:
                 yield stream
             return
         draft = target.with_name(f".lifeplus-{os.urandom(6).hex()}.part")
@@ -102,14 +98,22 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
+def _as_path(path: object) -> Path:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if isinstance(text, str) and "\0" not in text:
+        with suppress(UnicodeError):
+            return Path(os.fsdecode(os.fsencode(text)))
+    raise LifeError(f"{quoted(path, _SHOWN)} is not a path")
+
+
+def _shown(path: PathLike) -> str:
+    return quoted(path, _SHOWN)
+
+
 @contextmanager
-def _write_errors(path: PathLike) -> Iterator[None]:
+def _errors(verb: str, name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else LifeError
-        raise kind(f"cannot write {quoted(path, _SHOWN)}: {_cause(error)}") from None
-
-
-def _cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+        raise kind(f"cannot {verb} {name}: {(error.strerror or str(error)).lower()}") from None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.errors import FormatError, LifeError, quoted
+from lifeplus.errors import FormatError, quoted
 from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.remarks import Remarks, extension_keys, generation_in, remark_lines, settings, stated_world
-from lifeplus.formats.text import START_LIMIT
+from lifeplus.formats.text import START_LIMIT, read_lines
 from lifeplus.pattern import Pattern
 from lifeplus.storage import bits, trees
 from lifeplus.storage.cells import States
@@ -44,10 +44,10 @@ class _Reader:
             self._take_remark(line)
         elif node := _NODE.fullmatch(line):
             self._take_node(*map(int, node.groups()))
-        elif _PICTURE.fullmatch(line):
+        elif line and _PICTURE.fullmatch(line):
             rows = "".join(row.ljust(8, ".") for row in line.split("$")[:8]).ljust(64, ".")
             self._add(_PICTURE_LEVEL, rows.translate(_PICTURE_DIGITS).encode())
-        else:
+        elif line:
             raise FormatError(f"{quoted(line, 40)} is neither an 8x8 picture nor a level and four numbers")
 
     def _take_remark(self, line: str) -> None:
@@ -110,12 +110,7 @@ def _joined(quarters: States, tier: object) -> States:
 
 def read(text: str) -> Pattern:
     reader, (before, lines) = _Reader(), _MARK.split(text, 1)
-    for number, line in enumerate(map(str.strip, lines.split("\n")), before.count("\n") + 1):
-        try:
-            if line:
-                reader.take(line)
-        except LifeError as error:
-            raise FormatError(f"line {number}: {error}") from None
+    read_lines(lines, reader.take, before.count("\n") + 1)
     pattern = Pattern(reader.tree(), world=reader.world, generation=reader.generation, **reader.remarks.fields())
     return unmarked(pattern, reader.rule_text)
 
@@ -130,6 +125,8 @@ def write(pattern: Pattern) -> Iterator[str]:
         return
     reach = max(-bounds.min[0], 1 - bounds.min[1], bounds.max[0] + 1, bounds.max[1])
     level = max(LEAF_LEVEL + 1, (reach - 1).bit_length() + 1)
+    if level > MAX_LEVEL:
+        raise FormatError(f"the cells lie too far out for macrocell, whose limit is level {MAX_LEVEL}")
     tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level), level)
     states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE), list(tree.tiers)
     lowest = _PICTURE_LEVEL if max(world.rule.top_state, tree.planes) == 1 else 1

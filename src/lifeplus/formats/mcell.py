@@ -6,7 +6,7 @@ from lifeplus.box import Box
 from lifeplus.errors import FormatError, LifeError, quoted
 from lifeplus.formats.remarks import Remarks
 from lifeplus.formats.run_reader import read_body
-from lifeplus.formats.text import START_LIMIT
+from lifeplus.formats.text import START_LIMIT, check_lines
 from lifeplus.pattern import Pattern
 from lifeplus.world import World, WorldChoice
 
@@ -22,9 +22,11 @@ def recognises(text: str) -> bool:
 def read(text: str) -> Pattern:
     remarks, runs = Remarks(), []  # a line of runs for each line of the file, so that mistakes keep their numbers
     tags: dict[str, str] = {}
+    check_lines(text)
     for line in text.split("\n"):
         tag, _, value = line.strip().partition(" ")
-        runs.append(value.rstrip("0123456789").translate(_AS_RLE_PREFIXES) if tag.upper() == "#L" else "")
+        counted = value.rstrip("0123456789")  # as in Golly, a count does not carry over a line's end
+        runs.append(counted.translate(_AS_RLE_PREFIXES) if tag.upper() == "#L" else "")
         if tag.upper() == "#D":
             remarks.add_labelled(value)
         tags.setdefault(tag.upper(), value.strip())

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from lifeplus.errors import FormatError
 
-MAX_FILE_BYTES = 1 << 30
 MAX_UNPACKED_BYTES = 1 << 28
 _BLOCK = 1 << 22
 _WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS

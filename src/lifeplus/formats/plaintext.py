@@ -9,21 +9,22 @@ from lifeplus.box import Box, format_size
 from lifeplus.errors import FormatError, quoted
 from lifeplus.formats.remarks import Remarks, remark_lines
 from lifeplus.formats.rle import written_box
-from lifeplus.formats.text import START_LIMIT
+from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.text import START_LIMIT, read_lines
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.storage import BitPlanes, algebra
-from lifeplus.storage.runs import Runs
 
 MAX_AREA = 10**8
 _LIVE = "Oo*"
 _STRAY = re.compile(rf"[^.{_LIVE}]")
-_ROW = rf"[ \t]*[.{_LIVE}]+[ \t]*"
-_TITLE = re.compile(rf"\s*(?:(?!{_ROW}$)[^!\s#][^$\n]*\n\s*){{1,3}}(?=!.*\s*\S|{_ROW}\n{_ROW}$)", re.MULTILINE)
+_AS_RLE = str.maketrans(_LIVE, "o" * len(_LIVE))
+_ROW = rf"[ \t]*+[.{_LIVE}]++[ \t]*+"
+_TITLE = re.compile(rf"\s*+(?:(?!{_ROW}$)[^!\s#][^$\n]*+\n\s*+){{1,3}}(?=!\s*+\S|{_ROW}\n{_ROW}$)", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:
     text = _untitled(text)
-    return bool(re.match(rf"\s*(!.*\s*\S|[.{_LIVE}]+[ \t]*(\n[^$]*)?\Z)", text))
+    return bool(re.match(rf"\s*+(!\s*+\S|{_ROW}(\n[^$]*+)?\Z)", text))
 
 
 def _untitled(text: str) -> str:
@@ -35,22 +36,20 @@ def _untitled(text: str) -> str:
 def read(text: str) -> Pattern:
     remarks, text = Remarks(), _untitled(text)
     rows: list[str] = []
-    skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
-    for number, line in enumerate(map(str.strip, text.strip().split("\n")), skipped + 1):
+
+    def take(line: str) -> None:
         if line.startswith("!"):
             remarks.add_labelled(line[1:])
         elif stray := _STRAY.search(line):
-            raise FormatError(f"line {number}: {quoted(stray[0])} cannot stand in a plaintext picture of '.' and 'O'")
+            raise FormatError(f"{quoted(stray[0])} cannot stand in a plaintext picture of '.' and 'O'")
         else:
             rows.append(line)
+
+    read_lines(text.strip(), take, 1 + text.count("\n", 0, len(text) - len(text.lstrip())))
     if not any(rows):
         raise FormatError("there are only comments: the picture is missing or cut off")
-    lengths = np.array([len(row) for row in rows])
-    live = np.flatnonzero(np.frombuffer("".join(rows).encode(), np.uint8) != ord("."))
-    ends = np.cumsum(lengths)
-    y = np.searchsorted(ends, live, side="right")
-    cells = Runs([live - (ends - lengths)[y], y], np.ones_like(live), np.ones(len(live), np.uint8)).cells()
-    return Pattern(cells, Box.at((0, 0), (int(lengths.max()), len(rows))), Placement.CENTRED, **remarks.fields())
+    cells = read_body("$".join(rows).translate(_AS_RLE) + "!", 0, 2, None).cells
+    return Pattern(cells, Box.at((0, 0), (max(map(len, rows)), len(rows))), Placement.CENTRED, **remarks.fields())
 
 
 def write(pattern: Pattern) -> Iterator[str]:

@@ -51,14 +51,14 @@ def parse(text: str | bytes) -> Pattern:
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
     text = tidied(decoded(unpacked(text)) if isinstance(text, bytes) else text)
-    content = text.lstrip()
     for format in FORMATS:
         if format.module.recognises(text):
             pattern: Pattern = format.module.read(text)
             return pattern
     first = re.search(r"^[ \t]*([^#\s].*)", text, re.MULTILINE)
     if not first:
-        raise FormatError("there are only comments: the pattern is missing or cut off" if content else "it is empty")
+        cause = "there are only comments: the pattern is missing or cut off" if "#" in text else "it is empty"
+        raise FormatError(cause)
     raise mistake(text, first.start(), f"{quoted(first[1], 40)} is not RLE, plaintext or any other pattern format")
 
 

@@ -73,7 +73,7 @@ def extension_keys(world: World) -> list[str]:
 
 def settings(line: str) -> dict[str, str]:
     """The `key=value` pairs of a line, with keys in lower case."""
-    pairs = re.findall(r"(\w+)=(\S*)", re.sub(r" ?([=,]) ?", r"\1", " ".join(line.split())))
+    pairs = re.findall(r"\b(\w+)=(\S*)", re.sub(r" ?([=,]) ?", r"\1", " ".join(line.split())))
     found = {key.lower(): value for key, value in pairs}
     if integers(found, "lifeplus", "1")[0] > EXTENSION_VERSION:
         raise FormatError("this file was written by a newer lifeplus; upgrade to open it")

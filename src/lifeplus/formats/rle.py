@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lifeplus.box import Box, Point, hull
-from lifeplus.errors import FormatError, LifeError
+from lifeplus.box import MAX_COORDINATE, Box, Point, hull
+from lifeplus.errors import LifeError
 from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.remarks import (
     Remarks,
@@ -17,7 +17,7 @@ from lifeplus.formats.remarks import (
 )
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
-from lifeplus.formats.text import mistake
+from lifeplus.formats.text import mistake, read_lines
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.placing import moved_into
 from lifeplus.world import World, parse_world
@@ -71,19 +71,20 @@ def read(text: str) -> Pattern:
 def _read_preamble(preamble: str) -> tuple[Remarks, dict[str, str], World | None]:
     remarks, world = Remarks(), None
     extended: dict[str, str] = {}
-    for number, line in enumerate(map(str.strip, preamble.split("\n")), 1):
-        try:
-            if line.upper().startswith("#CXRLE"):
-                extended |= settings(line)
-                integers(extended, "pos", "0,0"), generation_in(extended)  # checked here, where the line is known
-            elif re.fullmatch(r"#r\s+\S*/\S*", line):
-                world = parse_world(line[2:])
-            elif line.startswith("#"):
-                remarks.add_hash_line(line)
-            elif line:
-                remarks.add("C", line)  # a forum post's words
-        except LifeError as error:
-            raise FormatError(f"line {number}: {error}") from None
+
+    def take(line: str) -> None:
+        nonlocal world
+        if line.upper().startswith("#CXRLE"):
+            extended.update(keys := settings(line))
+            integers(keys, "pos", "0,0"), generation_in(keys)  # checked here, where the line is known
+        elif re.fullmatch(r"#r\s+[^\s/]*/\S*", line):
+            world = parse_world(line[2:])
+        elif line.startswith("#"):
+            remarks.add_hash_line(line)
+        elif line:
+            remarks.add("C", line)  # a forum post's words
+
+    read_lines(preamble, take)
     return remarks, extended, world
 
 
@@ -118,6 +119,8 @@ def _rule_in(rest: str) -> str:
 def written_box(pattern: Pattern) -> Box:
     """The frame while it still means something, and otherwise the bounds. An empty pattern may have no extent."""
     frame, bounds = pattern.frame, pattern.bounds
+    if frame and max(frame.size) > 2 * MAX_COORDINATE + 1:  # no run could cross it
+        frame = None
     if pattern.placement is Placement.CENTRED or (frame and frame.holds(bounds or frame)):
         bounds = hull(frame, bounds)
     return bounds or Box.at([0] * pattern.dimensions, [0] * pattern.dimensions)
@@ -134,4 +137,4 @@ def write(pattern: Pattern) -> Iterator[str]:
     lines = [" ".join(["#CXRLE", *extended])] if extended else []
     lines += [*remark_lines(pattern), f"x = {box.size[0]}, y = {box.size[1]}, rule = {world}"]
     yield "\n".join(lines) + "\n"
-    yield from write_body(pattern.storage, box.min, lettered=max(world.rule.top_state, pattern.storage.planes) > 1)
+    yield from write_body(pattern.storage, box.min, world.rule.top_state)

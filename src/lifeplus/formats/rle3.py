@@ -21,7 +21,7 @@ from lifeplus.formats.remarks import (
 from lifeplus.formats.rle import written_box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
-from lifeplus.formats.text import START_LIMIT, mistake
+from lifeplus.formats.text import START_LIMIT, check_lines, mistake
 from lifeplus.pattern import Pattern
 from lifeplus.space import Edge, Space
 from lifeplus.storage import CellList
@@ -56,7 +56,8 @@ def read(text: str) -> Pattern:
         raise FormatError(f"in the header: {error}") from None
     body = read_body(text, header.end(), 3, size)
     remarks = Remarks()
-    for line in [*re.findall("#.*", text[: header.start()]), *body.comments]:
+    check_lines(preamble := text[: header.start()])
+    for line in [*re.findall("#.*", preamble), *body.comments]:
         remarks.add_hash_line(line)
     frame = Box.at((0, 0, 0), size) if min(size) > 0 else None
     pattern = Pattern(body.cells, frame, world=world, generation=generation, **remarks.fields()).shifted(corner)
@@ -88,4 +89,4 @@ def write(pattern: Pattern) -> Iterator[str]:
         keys += [f"lifeplus={EXTENSION_VERSION}", f"world={world}"]
     header = "x={} y={} z={} rule={}".format(*size, rule or world.rule)
     yield "\n".join([" ".join(keys), *remark_lines(pattern), header, ""])
-    yield from write_body(pattern.storage, box.min, lettered=max(world.rule.top_state, pattern.storage.planes) > 1)
+    yield from write_body(pattern.storage, box.min, world.rule.top_state)

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.box import MAX_COORDINATE, Point
+from lifeplus import memory
+from lifeplus.box import MAX_COORDINATE, Point, hull
 from lifeplus.errors import FormatError, note, quoted
-from lifeplus.formats.text import mistake
-from lifeplus.storage import Cells, algebra
+from lifeplus.formats.text import check_lines, mistake
+from lifeplus.storage import Cells, algebra, bits
+from lifeplus.storage.quadtree import MOST_CELLS_LISTED
 from lifeplus.storage.runs import Integers, Runs
 
-MAX_LIVE_CELLS = 10**9
 _MAX_DIGITS = 19
 _CHUNK = 1 << 16
+_BYTES_PER_LISTED_CELL = 50  # in a piece and in the whole
 _NEW_ROW, _NEW_SHEET, _PREFIX = 256, 257, 258
 _TAGS = "bo.$A-Xp-y"
 _COMMENT = re.compile(r"#.*")
@@ -40,6 +42,7 @@ def read_body(text: str, start: int, dimensions: int, promised: Point | None) ->
     comments: list[str] = []
     end = text.find("!", start)
     if "#" in text[start : None if end < 0 else end]:
+        check_lines(text[start:])
         end = next((match.start() for match in re.compile("#.*|!").finditer(text, start) if match[0] == "!"), -1)
         comments = _COMMENT.findall(text, start, len(text) if end < 0 else end)
     body = text[start : None if end < 0 else end]
@@ -47,10 +50,22 @@ def read_body(text: str, start: int, dimensions: int, promised: Point | None) ->
     _check_spelling(text, start, body, tokens, dimensions)
 
     reader = _Reader(dimensions)
-    cells = algebra.joined([reader.read(chunk) for chunk in _chunks(tokens.rstrip(b"0123456789"))], dimensions)
+    cells = _joined(map(reader.read, _chunks(tokens.rstrip(b"0123456789"))), dimensions)
     if end < 0:
         _check_whole(text, tokens, reader.extent, promised)
     return Body(cells, tuple(reader.extent), comments)
+
+
+def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:
+    """Each piece fits in memory, but together they may not."""
+    held, nbytes = [], 0
+    for piece in pieces:
+        held.append(piece)
+        memory.require(nbytes := nbytes + piece.nbytes, "the pattern")
+    box, population = hull(*(piece.bounds for piece in held)), sum(piece.population for piece in held)
+    if box and not bits.is_compact(box, population):
+        memory.require(_BYTES_PER_LISTED_CELL * population, f"a list of {population:,} cells")
+    return algebra.joined(held, dimensions)
 
 
 def _check_spelling(text: str, start: int, body: str, tokens: bytes, dimensions: int) -> None:
@@ -100,7 +115,7 @@ class _Reader:
         live = np.flatnonzero(is_run & (meanings > 0))
         lengths = counts[live]
         self.population += int(lengths.sum(dtype=np.float64))
-        if self.population > MAX_LIVE_CELLS:
+        if self.population > MOST_CELLS_LISTED:
             raise FormatError(f"its runs hold {self.population:,} live cells or more, over the limit of 10^9")
         starts = [ends[0][live] - lengths, *(axis[live] for axis in ends[1:])]
         return Runs(starts, lengths, meanings[live].astype(np.uint8)).cells()

@@ -13,8 +13,9 @@ _LINE = re.compile(rb".{0,69}[^0-9p-y]")  # at most 70 characters, ending with a
 _POWERS_OF_TEN = 10 ** np.arange(19)
 
 
-def write_body(cells: Cells, corner: Point, lettered: bool) -> Iterator[str]:
-    """The cells as seen from `corner`. States are `.`, `A`, `B`... if lettered, and otherwise `b` and `o`."""
+def write_body(cells: Cells, corner: Point, top_state: int) -> Iterator[str]:
+    """The cells as seen from `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`..."""
+    lettered = max(top_state, cells.planes) > 1
     if isinstance(cells, Quadtree):  # which may lie too far out to be listed where it is
         cells, corner = cells.shifted(tuple(-at for at in corner)), (0, 0)
     cursor, unfinished = list(corner), b""
