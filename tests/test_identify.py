@@ -2,6 +2,7 @@
 
 import csv
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,15 @@ def test_the_catalogue_says_what_simulation_finds(entry):
 def test_the_catalogue_has_two_of_each_class():
     groups = [entry.group for entry in catalogue.entries()]
     assert all(groups.count(name) >= 2 for name in NINE_CLASSES)
+
+
+def test_filling_the_plane_by_birth_on_one_is_no_breeding():
+    report = lp.identify(lp.parse("o!"), "B1/S012345678", seconds=None)
+    assert (report.kind, "birth on one neighbour" in str(report)) == ("chaotic", True)
+
+
+def test_ships_that_touch_by_ageing_cells_count_apart():
+    assert census("xq1_55akz55k_66coz66o", rule="345/2/4") == ({"xq1_55ak_66co": 1, "xq1_55k_66o": 1}, 0)
 
 
 def test_a_ladder_is_not_taken_for_a_puffer():
@@ -170,3 +180,9 @@ def test_a_game_that_only_its_walls_keep_from_exploding(name, lifespan, period):
         period,
         None,
     )
+
+
+def test_a_code_may_hold_a_ships_prefix_without_being_one():
+    puffer = lp.identify(lp.load("glider"))
+    assert replace(puffer, kind="puffer", products={"xq4_153": 1, "ov_q8": 1}).is_rake
+    assert not replace(puffer, kind="puffer", products={"xs14_69bxq": 1}).is_rake

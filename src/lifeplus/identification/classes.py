@@ -12,7 +12,7 @@ from lifeplus.identification.emitters import emitter
 from lifeplus.identification.report import Report
 from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, missile, short_species
 from lifeplus.objects import Species, species_of, split
-from lifeplus.objects.splitting import MAX_CELLS, PERIODS
+from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MIDDLING_PERIOD, PERIODS
 from lifeplus.pattern import Pattern
 from lifeplus.placing import engine_cells
 from lifeplus.quantities import MAX_COUNT
@@ -24,7 +24,10 @@ from lifeplus.world import World
 DEFAULT_SECONDS = 20
 METHUSELAH = 100
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
-_FIRST_SAMPLE = 8
+_FIRST_SAMPLE = 8  # each later sample is twice as old, so the ages below are powers of two
+_AGE_TO_TRY_REPLICATION = {2: 256, 3: 32}  # by dimensions
+_AGE_TO_JUDGE_FAST_GROWTH = {2: 512, 3: 32}
+_AGE_TO_JUDGE_LINEAR_GROWTH = 512
 _SECONDS_TO_RECUR = 5
 _FEW_CELLS = 300
 
@@ -43,8 +46,8 @@ def identify(
 
     `ship` is fired at it to find those. The default is the glider, where the rule has it.
     """
-    as_seconds(seconds)
-    return classified(Universe(pattern, rule, size, edge, colours).pattern, Budget(seconds), ship)
+    budget = Budget(as_seconds(seconds))
+    return classified(Universe(pattern, rule, size, edge, colours).pattern, budget, ship)
 
 
 def classified(start: Pattern, budget: Budget, ship: Pattern | None = None) -> Report:
@@ -77,6 +80,7 @@ def _played(start: Pattern, budget: Budget) -> Report:
         kind = next(ending for ending, own in _KINDS.items() if own == species.kind)
         return _ended(start, start, Outcome(kind, start.generation, species.period, shift), species)
     age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
+    most_cells = min(most_cells, MAX_COUNT)
     while (outcome := budget.run(universe, start.generation + age, most_cells)).reason == "generations":
         samples.append(universe.pattern)
         if not start.world.space.board and (found := _growth(samples, age, budget)):
@@ -89,9 +93,10 @@ def _played(start: Pattern, budget: Budget) -> Report:
 
 
 def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Growth | None:
-    copying = age == (256 if samples[0].dimensions == 2 else 32) and growth.replication(samples[0], budget)
-    found = copying or (age >= (512 if samples[0].dimensions == 2 else 32) and growth.fast_growth(samples)) or None
-    if found or age < 512 or not growth.is_linear(samples):
+    dimensions = samples[0].dimensions
+    copying = age == _AGE_TO_TRY_REPLICATION[dimensions] and growth.replication(samples[0], budget)
+    found = copying or (age >= _AGE_TO_JUDGE_FAST_GROWTH[dimensions] and growth.fast_growth(samples)) or None
+    if found or age < _AGE_TO_JUDGE_LINEAR_GROWTH or not growth.is_linear(samples):
         return found
     with suppress(OutOfTimeError):
         return emitter(samples[0], samples[-1], budget.part())
@@ -120,7 +125,8 @@ def _census(last: Pattern, outcome: Outcome, whole: Species | None) -> dict[str,
     assert last.world
     if last.population > MAX_CELLS or (last.bounds and not last.bounds.is_near):
         return None
-    parts = split(last.world, engine_cells(last), (whole.period if whole.period <= 32 else 4,) if whole else PERIODS)
+    periods = (whole.period if whole.period <= MIDDLING_PERIOD else BRIEF_PERIOD,) if whole else PERIODS
+    parts = split(last.world, engine_cells(last), periods)
     if not parts.rest.population:
         return parts.census
     if whole:

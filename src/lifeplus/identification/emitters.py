@@ -8,10 +8,11 @@ import numpy as np
 
 from lifeplus.box import Box, Point
 from lifeplus.engines import HashLife
+from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification.budget import Budget
 from lifeplus.identification.growth import Growth
 from lifeplus.objects import Split, split
-from lifeplus.objects.splitting import near
+from lifeplus.objects.splitting import BRIEF_PERIOD, near
 from lifeplus.pattern import Pattern
 from lifeplus.placing import engine_cells
 from lifeplus.storage import BitPlanes, CellList
@@ -23,6 +24,7 @@ _MOST_CELLS = 200_000
 _FEW_CELLS = 1500
 _COMMON_PERIODS = 12  # the periods of nearly all debris divide this
 _PERIODS_TRIED = 4
+_PERIOD_AMONG_FEW = 16
 _PROBES = 24
 
 
@@ -34,7 +36,7 @@ def emitter(start: Pattern, now: Pattern, budget: Budget) -> Growth | None:
         return None  # the debris of the start is still astir, far behind
     for period, shift in islice(_returns(now, engine, age // 4, budget), _PERIODS_TRIED):
         products = _products(now, engine, period, shift, budget)
-        if products and (any(shift) or all("xq" in code for code in products)):
+        if products and (any(shift) or all(map(is_ship, products))):
             return Growth("puffer" if any(shift) else "gun", period, shift if any(shift) else None, products)
     return None
 
@@ -45,7 +47,9 @@ def _split_around(pattern: Pattern, places: Points, level: int = 5) -> Split:
     points, states = engine_cells(pattern).listed()
     close = near(points, places, level)
     cells = CellList(points[close], states[close])
-    return split(pattern.world, cells, (4, 16) if cells.population <= _FEW_CELLS else (4,))
+    return split(
+        pattern.world, cells, (BRIEF_PERIOD, _PERIOD_AMONG_FEW) if cells.population <= _FEW_CELLS else (BRIEF_PERIOD,)
+    )
 
 
 def _engine(now: Pattern, budget: Budget) -> Points:

@@ -9,6 +9,7 @@ import numpy as np
 from lifeplus.box import Point
 from lifeplus.identification.budget import Budget
 from lifeplus.pattern import Pattern
+from lifeplus.rules import Rule
 from lifeplus.storage import Cells, trees
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct
@@ -17,6 +18,10 @@ from lifeplus.universe.live import LiveUniverse
 _LONGEST_REPLICATION = 256
 _MOST_CELLS_TO_REPLICATE = 400
 _LEAST_CHAOS = 20_000
+# With each doubling of its age, a pattern's gain in cells grows twofold if it is linear and fourfold if quadratic.
+_LINEAR_GAIN, _QUADRATIC_GAIN, _LEAST_FAST_GAIN = (1.4, 2.6), (3.6, 4.4), 2.8
+_MOST_VARIETY_OF_A_MACHINE, _LEAST_VARIETY_OF_CHAOS = 2.2, 2.7  # factors for each doubling
+_AGE_OF_LONG_METHUSELAHS = 16384  # from then on one doubling is not enough, since they too can look linear
 
 
 class Growth(NamedTuple):
@@ -56,7 +61,7 @@ def _is_copies(universe: LiveUniverse, shape: Points) -> bool:
 
 
 def _gains(samples: Sequence[Pattern]) -> list[float]:
-    """By what factor the population's increase grew with each of the last doublings: 2 if linear, 4 if quadratic."""
+    """By what factor the population's increase grew with each of the last doublings."""
     rises = [later.population - earlier.population for earlier, later in pairwise(samples[-4:])]
     return [later / earlier if earlier > 0 else 0 for earlier, later in pairwise(rises)]
 
@@ -72,21 +77,36 @@ def _variety(cells: Cells) -> int:
     return len(np.unique(contents))
 
 
+def grows_anything(rule: Rule) -> bool:
+    """With birth on one neighbour, growth is the rule's doing: however tidy it is, no machine is at work."""
+    return 1 in rule.birth_counts and 0 not in rule.birth
+
+
 def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
     """From generations each twice as far on as the last."""
     gains = _gains(samples)
-    if len(gains) < 2 or min(gains) < 2.8 or samples[-1].population < max(_LEAST_CHAOS, 8 * samples[0].population):
+    if (
+        len(gains) < 2
+        or min(gains) < _LEAST_FAST_GAIN
+        or samples[-1].population < max(_LEAST_CHAOS, 8 * samples[0].population)
+    ):
         return None
+    if samples[0].rule and grows_anything(samples[0].rule):
+        return Growth("chaotic")
     varieties = [_variety(sample.storage) for sample in samples[-3:]]
     rises = [later / earlier for earlier, later in pairwise(varieties)]
-    if min(rises) > 2.7:
+    if min(rises) > _LEAST_VARIETY_OF_CHAOS:
         return Growth("chaotic")
-    return Growth("breeder") if all(3.6 < gain < 4.4 for gain in gains) and max(rises) < 2.2 else None
+    return (
+        Growth("breeder") if _all_within(gains, _QUADRATIC_GAIN) and max(rises) < _MOST_VARIETY_OF_A_MACHINE else None
+    )
 
 
 def is_linear(samples: Sequence[Pattern]) -> bool:
     gains = _gains(samples)
-    early = (
-        samples[-1].generation - samples[0].generation < 16384
-    )  # later, a long methuselah is likelier to be mistaken
-    return bool(gains) and all(1.4 < gain < 2.6 for gain in gains[-1 if early else -2 :])
+    early = samples[-1].generation - samples[0].generation < _AGE_OF_LONG_METHUSELAHS
+    return bool(gains) and _all_within(gains[-1 if early else -2 :], _LINEAR_GAIN)
+
+
+def _all_within(gains: Sequence[float], bounds: tuple[float, float]) -> bool:
+    return all(bounds[0] < gain < bounds[1] for gain in gains)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lifeplus.box import Point
+from lifeplus.formats.apgcode import is_ship
+from lifeplus.identification.growth import grows_anything
 from lifeplus.identification.roles import Role
 from lifeplus.objects import census_text, name_of_object
 from lifeplus.quantities import counted
@@ -72,7 +74,7 @@ class Report:
 
     @property
     def is_rake(self) -> bool:
-        return self.kind == "puffer" and all("xq" in code for code in self.products or ())
+        return self.kind == "puffer" and all(map(is_ship, self.products or ()))
 
     def __str__(self) -> str:
         if self.kind == "unknown":
@@ -100,6 +102,8 @@ class Report:
                 return "A breeder: its population grows as the square of time"
             case "replicator":
                 return f"A replicator that makes copies of itself in {counted(self.period or 0, 'generation')}"
+            case "chaotic" if grows_anything(self.rule):
+                return "A pattern that explodes, as is usual with birth on one neighbour"
             case "chaotic":
                 return "A chaotic pattern that explodes into an ever larger mess"
         after = f"after {counted(self.lifespan or 0, 'generation')}"

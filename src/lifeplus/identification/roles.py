@@ -14,6 +14,7 @@ from lifeplus.identification.budget import Budget
 from lifeplus.objects import Ash, Species, Specimen, species_of
 from lifeplus.objects.species import symmetries
 from lifeplus.pattern import Pattern
+from lifeplus.placing import pattern_cells
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among
@@ -68,9 +69,7 @@ def roles_of(start: Pattern, target: Species, place: Point, ship: Species, budge
             if found := _tried(world, target, shot, generations):
                 run_up = -(-_RUN_UP * ship.period // target.period) * target.period
                 scene = CellList.union(target.at(shot.phase), shot.cells(-run_up)).shifted(place)
-                collision = replace(
-                    start, storage=algebra.one_state(scene) if world.rule.strobes else scene, frame=None
-                )
+                collision = replace(start, storage=pattern_cells(scene, world.rule), frame=None)
                 (x, y), step = (shot.cells(-run_up).points[0] + place).tolist(), math.gcd(*shot.ship.shift)
                 lane = (y * shot.ship.shift[0] - x * shot.ship.shift[1]) // step
                 yield Role(found[0], shot.ship.shift, lane, shot.phase, *found[1:], collision)
@@ -126,7 +125,7 @@ def _likely(
 
     targets = laid_out([target.at(shot.phase) for shot in shots])
     cells = CellList.union(targets, laid_out([shot.cells() for shot in shots]))
-    universe = LiveUniverse([Pattern(algebra.one_state(cells) if world.rule.strobes else cells, world=world)])
+    universe = LiveUniverse([Pattern(pattern_cells(cells, world.rule), world=world)])
     budget.step(universe, generations)
     after = universe.pattern.cells()
     extra = np.bincount(site_of(after[~among(after, targets.points)]), minlength=side**2)

@@ -7,6 +7,7 @@ from lifeplus.identification.budget import Budget, OutOfTimeError
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role, roles_of
 from lifeplus.objects import Species, species_of, split
+from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.pattern import Pattern
 from lifeplus.placing import engine_cells
 from lifeplus.storage import CellList, Listing, algebra
@@ -64,9 +65,8 @@ def _standing_part(start: Pattern, last: Pattern) -> tuple[Species, tuple[int, .
     assert start.world
     if not 0 < last.population <= min(start.population, _LARGEST_TARGET):
         return None
-    flying = [
-        one.at().points for one in split(start.world, engine_cells(last), (4,)).specimens if any(one.species.shift)
-    ]
+    specimens = split(start.world, engine_cells(last), (BRIEF_PERIOD,)).specimens
+    flying = [one.at().points for one in specimens if any(one.species.shift)]
     points, states = engine_cells(last).listed()
     if flying:
         stays = ~among(points, np.concatenate(flying))
