@@ -164,3 +164,9 @@ def test_ctrl_c_after_the_progress_bar_reports_and_saves(tmp_path, world):
     assert (run.returncode, result["outcome"]["reason"]) == (130, "interrupted")
     subprocess.run([*LIFEPLUS, *start, "-g", str(result["generation"]), "-o", tmp_path / "b.rle"], check=True)
     assert lp.load(tmp_path / "a.rle") == lp.load(tmp_path / "b.rle")
+
+
+def test_sizes_of_tubes_and_of_square_soups(command):
+    run = command("run", "soup", "--soup-size", 5, "--density", 1, "--size", "infx8", "-g", 0, "--json")
+    assert (run.json["world"], run.json["population"]) == ("B3/S23:T0,8", 25)
+    assert "not '8'" in command("run", "soup", "--size", 8).err

@@ -48,6 +48,15 @@ def test_each_view_of_a_volume_shows_both_colours(command, view):
     assert min((brightness > 200).sum(), (brightness < 50).sum()) > 500
 
 
+def test_a_fractal_fills_its_picture_and_its_hollows_are_shaded(command):
+    command("render", "single", "--size", "129x129x129", "-g", 31, "-o", "a.png")
+    green = frames("a.png")[0][..., 1]
+    rows = np.flatnonzero((green > 60).sum(axis=1) > 8)
+    assert np.ptp(rows) > 0.88 * len(green)
+    patches = green[200:440, 200:440].reshape(12, 20, 12, 20).mean(axis=(1, 3))
+    assert patches.min() < 0.65 * patches.max()
+
+
 def test_a_plot_rises_with_a_guns_population(command):
     command("render", "gosper-glider-gun", "--view", "plot", "-o", "a.png")
     rows, columns = np.nonzero(frames("a.png")[0][..., 1].astype(int) - frames("a.png")[0][..., 0] > 80)
@@ -66,6 +75,10 @@ def test_notebooks_get_pictures():
         assert Image.open(io.BytesIO(shown._repr_png_())).width > 100
 
 
+def test_outgrowing_memory_is_no_mistake(command):
+    assert command("render", "r-pentomino", "-r", "B1/S1", "-g", 200, "--memory", "8kb", "-o", "a.png").status == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -73,6 +86,7 @@ def test_notebooks_get_pictures():
         (["-o", "a.png", "--view", "sheets"], "for volumes"),
         (["-o", "a.png", "--frames", "5"], "needs a .gif"),
         (["-o", "a.gif", "--frames", "0"], "from 1 to 10,000 frames"),
+        (["-o", "a.gif", "--fps", "99"], "0.1 to 50"),
         (["-o", "a.png", "--pixels", "99999"], "from 64 to 8192"),
     ],
 )

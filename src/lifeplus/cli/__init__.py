@@ -3,14 +3,18 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from contextlib import suppress
+from typing import NoReturn, TextIO
 
-from lifeplus.errors import DiskFullError, LifeError, cause_of
+from lifeplus.errors import DiskFullError, LifeError, cause_of, quoted
 
 MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
 
 
 def main() -> NoReturn:
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:  # it was closed by the shell, or there is no console
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     sys.exit(invoke(sys.argv[1:]))
 
 
@@ -21,14 +25,20 @@ def invoke(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except DiskFullError as error:
-        return _failed(str(error), EXHAUSTED)
+        return failed(str(error), EXHAUSTED)
     except LifeError as error:
-        return _failed(str(error), MISTAKE)
+        return failed(str(error), MISTAKE)
     except MemoryError as error:
-        return _failed(cause_of(error), EXHAUSTED)
-    except OSError as error:  # files report their own errors, so this is standard output
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries to flush it again at exit
-        return PIPE_CLOSED if isinstance(error, BrokenPipeError) else _failed(str(error.strerror).lower(), EXHAUSTED)
+        return failed(cause_of(error), EXHAUSTED)
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        if error.filename:
+            return failed(f"cannot use {quoted(error.filename, 200)}: {cause}", EXHAUSTED)
+        with suppress(OSError):
+            sys.stdout.flush()  # in case the fault was another stream's
+        _silence(sys.stdout)
+        closed = isinstance(error, BrokenPipeError)
+        return PIPE_CLOSED if closed else failed(f"cannot write the output: {cause}", EXHAUSTED)
 
 
 def _dispatched(arguments: Sequence[str]) -> int:
@@ -42,7 +52,7 @@ def _dispatched(arguments: Sequence[str]) -> int:
     try:
         status = app(_with_command(arguments), prog_name="lifeplus", standalone_mode=False)
     except typer.TyperException as error:
-        return _failed(" ".join(error.format_message().split()), MISTAKE)
+        return failed(" ".join(error.format_message().split()), MISTAKE)
     except typer.Abort:
         return INTERRUPTED
     sys.stdout.flush()
@@ -63,6 +73,14 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
     return list(arguments) if mistyped else ["lab", *arguments]
 
 
-def _failed(message: str, status: int) -> int:
-    print(f"lifeplus: {message}", file=sys.stderr)
+def failed(message: str, status: int) -> int:
+    try:
+        print(f"lifeplus: {message}", file=sys.stderr)
+    except OSError:
+        _silence(sys.stderr)
     return status
+
+
+def _silence(stream: TextIO) -> None:
+    """Or Python would try to flush it again at exit, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -69,7 +69,9 @@ def run(
     max_population: Annotated[
         str | None, Option("--max-population", metavar="N", help="Give up above N cells. Default: 10^7.")
     ] = None,
-    engine: Annotated[str, Option("--engine", metavar="NAME", help="auto, sparse, dense, tiles or hashlife.")] = "auto",
+    engine: Annotated[
+        str, Option("--engine", metavar="NAME", help="auto, sparse, dense, tiles, hashlife or cuda.")
+    ] = "auto",
     threads: Annotated[int | None, Option("--threads", metavar="N", help="Default: one for each core.")] = None,
     output: Annotated[
         str | None, Option("--output", "-o", metavar="FILE", help="Save the last generation: .rle, .rle3, .mc, ...")
@@ -141,13 +143,13 @@ def render(
     pixels: Annotated[int, Option("--pixels", metavar="N", help="The picture's longer side, at most.")] = 640,
     *,
     opening: Opening,
-) -> None:
+) -> int:
     """Make a picture, an animation or a population plot."""
     from lifeplus.cli import rendering
     from lifeplus.quantities import parse_count
 
     first, stride = parse_count(generations, "-g"), parse_count(step, "--step")
-    rendering.render(opening.source(source).pattern, output, first, frames, stride, fps, view, pixels)
+    return rendering.render(opening.source(source).pattern, output, first, frames, stride, fps, view, pixels)
 
 
 app.command()(logic)

@@ -45,13 +45,14 @@ class Opening:
 
     def for_lab(self, text: str | None) -> "Pattern | None":
         """With a world but no source, an empty board."""
+        from lifeplus.formats.text import encodable
         from lifeplus.pattern import Pattern
         from lifeplus.storage import CellList
 
         if text is not None:
             found = self.source(text)
             is_file = found.description == text
-            return replace(found.pattern, name=found.pattern.name or (Path(text).name if is_file else None))
+            return replace(found.pattern, name=found.pattern.name or (encodable(Path(text).name) if is_file else None))
         choice = self.choice()
         if not any(vars(choice).values()):
             return None

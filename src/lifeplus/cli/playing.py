@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 
 from lifeplus import formats
-from lifeplus.cli import EXHAUSTED, INTERRUPTED, reports
+from lifeplus.cli import EXHAUSTED, INTERRUPTED, failed, reports
 from lifeplus.cli.progress import progress_shown
 from lifeplus.errors import LifeError
-from lifeplus.quantities import parse_count
+from lifeplus.quantities import MAX_COUNT, parse_count
 from lifeplus.sources import Source
 from lifeplus.universe import DEFAULT_LIMIT, Outcome, Step, Universe
 
@@ -46,7 +46,9 @@ class Budget:
         if self.limit is None and self.seconds is None:
             budget = replace(budget, limit=DEFAULT_LIMIT, seconds=_DEFAULT_SECONDS if timed else None)
         if self.max_population is None:
-            budget = replace(budget, max_population=max(_DEFAULT_POPULATION, _ROOM_TO_GROW * population))
+            budget = replace(
+                budget, max_population=max(_DEFAULT_POPULATION, min(_ROOM_TO_GROW * population, MAX_COUNT))
+            )
         return budget
 
 
@@ -98,11 +100,9 @@ def play(universe: Universe, source: Source, budget: Budget, showing: Showing, o
     if output is not None and not showing.json:
         print(reports.line("Saved", output))
     if reason == "memory":
-        print(
-            f"lifeplus: the pattern outgrew the memory limit after generation {universe.generation:,}; see --memory",
-            file=sys.stderr,
-        )
-    return {"interrupted": INTERRUPTED, "memory": EXHAUSTED}.get(reason or "", 0)
+        when = f"after generation {universe.generation:,}"
+        return failed(f"the pattern outgrew the memory limit {when}; see --memory", EXHAUSTED)
+    return INTERRUPTED if reason == "interrupted" else 0
 
 
 def _viewer(universe: Universe, showing: Showing) -> AbstractContextManager[Callable[[Step], None] | None]:

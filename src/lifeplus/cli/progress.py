@@ -4,8 +4,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from lifeplus.quantities import abridged
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _DELAY = 0.5
 _REFRESH = 0.1
@@ -27,14 +31,20 @@ def progress_shown(generation: Callable[[], int], total: int | None) -> Iterator
         painter.join()
 
 
-def _paint(generation: Callable[[], int], first: int, total: int | None, done: threading.Event) -> None:
-    if done.wait(_DELAY):
-        return
+def progress_bar() -> "Progress":
+    """On stderr. Anywhere but on a terminal it shows nothing."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    console = Console(stderr=True, quiet=not sys.stderr.isatty())
+    return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=console.quiet)
+
+
+def _paint(generation: Callable[[], int], first: int, total: int | None, done: threading.Event) -> None:
+    if done.wait(_DELAY):
+        return
+    with progress_bar() as bar:
         task = bar.add_task("", total=1 if total else None)
         while True:
             now = generation()

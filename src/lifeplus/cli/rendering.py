@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from lifeplus.cli import EXHAUSTED, failed
 from lifeplus.cli.progress import progress_shown
-from lifeplus.errors import LifeError, quoted
+from lifeplus.errors import LifeError, cause_of, quoted
 from lifeplus.formats.files import check_writable, replacing
 from lifeplus.pattern import Pattern
 from lifeplus.render import films, pictures
@@ -19,7 +20,8 @@ def render(
     fps: float | None,
     view: str | None,
     pixels: int,
-) -> None:
+) -> int:
+    """Returns the exit status."""
     kind = Path(output).suffix.lower()
     if kind not in (".png", ".gif"):
         raise LifeError(f"cannot tell the format of {quoted(output, 200)}: its name should end in .png or .gif")
@@ -27,17 +29,21 @@ def render(
         raise LifeError("a plot is saved as .png")
     if view != "plot" and kind == ".png" and frames not in (None, 1):
         raise LifeError("--frames needs a .gif, or --view plot")
+    films.check_timing(frames, stride, fps)
     paint = pictures.painter(start.dimensions, None if view == "plot" else view, pixels)
     check_writable(output)
     universe = Universe(start)
-    with progress_shown(lambda: universe.progress, generations):
-        universe.step(generations)
-    pattern = universe.pattern
-    if view == "plot":
-        data = films.plot(pattern, frames, stride, pixels)
-    elif kind == ".gif":
-        data = films.gif(pattern, paint, frames, stride, fps)
-    else:
-        data = pictures.png(pattern, view, pixels)
+    try:
+        with progress_shown(lambda: universe.progress, generations):
+            universe.step(generations)
+        if view == "plot":
+            data = films.plot(universe.pattern, frames, stride, pixels)
+        elif kind == ".gif":
+            data = films.gif(universe.pattern, paint, frames, stride, fps)
+        else:
+            data = pictures.png(universe.pattern, view, pixels)
+    except MemoryError as error:
+        return failed(cause_of(error), EXHAUSTED)
     with replacing(output) as stream:
         stream.write(data)
+    return 0

@@ -27,7 +27,7 @@ def opening(universe: Universe, source: Source) -> str:
     what += "" if source.seed is None else f", seed {source.seed}"
     start = f", at generation {universe.generation:,}" if universe.generation else ""
     rule = universe.rule
-    title = name_of(rule) or name_of(rule.uncoloured)
+    title = name_of(rule)
     rule_text = f"{title} ({rule.uncoloured})" if title else str(rule.uncoloured)
     colours = f" in {rule.colours} colours" if rule.colours > 1 else ""
     read = line("Read", f"{what}: {counted(universe.population, 'cell')}{start}")

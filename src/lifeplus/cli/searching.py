@@ -1,7 +1,7 @@
 """`lifeplus search`."""
 
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -66,7 +66,7 @@ def search(
     files = [Path(name) for name in (db, csv, html) if name is not None]
     for file in files:
         check_writable(file)
-    if len({file.resolve() for file in files}) < len(files):
+    if len({os.path.realpath(file) for file in files}) < len(files):
         raise LifeError("--db, --csv and --html must name different files")
 
     status, crew = 0, searching.Threads(workers) if scheduler is None else searching.Cluster(scheduler)
@@ -89,9 +89,7 @@ def _follow(search: Iterator[int], wanted: int) -> None:
     import sys
     from time import perf_counter
 
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
+    from lifeplus.cli.progress import progress_bar
     from lifeplus.errors import note
     from lifeplus.quantities import counted
 
@@ -104,16 +102,12 @@ def _follow(search: Iterator[int], wanted: int) -> None:
         return
     done, on_terminal = first, sys.stderr.isatty()
     started = said_at = perf_counter()
-    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    bar = Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not on_terminal
-    )
 
     def pace() -> str:
         rate = (done - first) / (perf_counter() - started)
         return f"{done:,} of {wanted:,} soups, {rate:,.{0 if rate >= 100 else 1}f} soups a second"
 
-    with bar if on_terminal else nullcontext():
+    with progress_bar() as bar:
         task = bar.add_task("", total=wanted, completed=done)
         for done in search:
             bar.update(task, description=pace(), completed=done)
@@ -129,15 +123,17 @@ def _deliver(findings: "Findings", csv: str | None, html: str | None, as_json: b
 
     from lifeplus.formats.files import replacing
 
-    if csv is not None:
-        with replacing(csv) as stream:
-            stream.write(findings.as_csv().encode())
-    if html is not None:
-        from lifeplus.search.report import html_report
+    try:
+        if csv is not None:
+            with replacing(csv) as stream:
+                stream.write(findings.as_csv().encode())
+        if html is not None:
+            from lifeplus.search.report import html_report
 
-        with replacing(html) as stream:
-            stream.write(html_report(findings).encode())
-    print(json.dumps(findings.as_json()) if as_json else "\n".join(_summary(findings)))
+            with replacing(html) as stream:
+                stream.write(html_report(findings).encode())
+    finally:  # a full disk must not lose the census
+        print(json.dumps(findings.as_json()) if as_json else "\n".join(_summary(findings)))
 
 
 def _summary(findings: "Findings") -> Iterator[str]:

@@ -23,9 +23,15 @@ _SECONDS_TO_FIND_LOOP = 3
 _SMOOTHING = 2  # a plot is drawn this many times too large, and then reduced
 
 
-def _generations(start: Pattern, count: int, stride: int) -> Iterator[Pattern]:
-    if not 1 <= count <= MAX_FRAMES or stride < 1:
+def check_timing(frames: int | None, stride: int, fps: float | None) -> None:
+    """For what a user asks of `gif` or `plot`, before any stepping."""
+    if (frames is not None and not 1 <= frames <= MAX_FRAMES) or stride < 1:
         raise LifeError(f"there can be from 1 to {MAX_FRAMES:,} frames, each 1 generation or more after the last")
+    if fps is not None and not 0.1 <= fps <= 50:
+        raise LifeError(f"a GIF shows from 0.1 to 50 frames a second, not {fps:g}")
+
+
+def _generations(start: Pattern, count: int, stride: int) -> Iterator[Pattern]:
     universe = Universe(start)
     yield universe.pattern
     for _ in range(count - 1):
@@ -66,8 +72,6 @@ def _until_repeat(patterns: list[Pattern]) -> list[Pattern]:
 def gif(start: Pattern, paint: Painter, frames: int | None = None, stride: int = 1, fps: float | None = None) -> bytes:
     patterns, box = film(start, frames, stride)
     fps = (4 if len(patterns) <= 16 or start.dimensions == 3 else 20) if fps is None else fps
-    if not 0.1 <= fps <= 50:
-        raise LifeError(f"a GIF shows from 0.1 to 50 frames a second, not {fps:g}")
     first = paint(patterns[0], box)
     memory.require(2 * first.width * first.height * len(patterns), f"an animation of {len(patterns):,} frames")
     pictures = [paint(pattern, box).quantize(256, dither=Image.Dither.NONE) for pattern in patterns]

@@ -45,7 +45,9 @@ def framing(patterns: Sequence[Pattern]) -> Box:
 
 
 def png(pattern: Pattern, view: str | None = None, side: int = DEFAULT_SIDE) -> bytes:
-    return encoded(painter(pattern.dimensions, view, side)(pattern, framing([pattern])))
+    paint, box = painter(pattern.dimensions, view, side), framing([pattern])
+    as_cubes = pattern.dimensions == 3 and view in (None, "cubes")
+    return encoded(cubes_picture(pattern, box, side, still=True) if as_cubes else paint(pattern, box))
 
 
 def encoded(picture: Image.Image) -> bytes:

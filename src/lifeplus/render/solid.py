@@ -22,6 +22,7 @@ _NEARNESS = np.array([0.54, -0.47, -0.7])
 _FACES = (0, 1), (1, 0), (2, 0)  # the three that show, as (axis, end)
 _LIGHT = np.array([0.5, 0.62, 1.0, 0.82])  # on edges, then on each of those faces
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
+_TO_THE_LAMP = np.array(list(product((-3, -2, -1, 0), (-4, -3, -2, -1), (-3, -2, -1, 0))))
 _PIXELS_AT_A_TIME = 1 << 22
 _LABEL = 16  # pixels
 
@@ -30,27 +31,45 @@ def _states(pattern: Pattern, box: Box, most: int) -> States:
     return views.cubes(pattern, box, views.level_to_fit(box, most)).to_array()
 
 
-def cubes_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
+def cubes_picture(pattern: Pattern, box: Box, side: int, still: bool = False) -> Image.Image:
+    """The box is outlined, and fills the picture. In a `still` of a large volume the cells alone fill it."""
     states, palette = _states(pattern, box, max(side // 3, 1)), Palette.of(pattern)
-    outline = _CORNERS * states.shape[::-1] @ _AXES
-    scale = 0.94 * side / np.ptp(outline, axis=0).max()
-    origin = side / 2 - scale * outline.mean(axis=0)
-    picture = Image.new("RGB", (side, side), palette.background)
-    for a, b in combinations(range(8), 2):
-        if (a ^ b).bit_count() == 1:
-            line = origin + scale * outline[[a, b]]
-            ImageDraw.Draw(picture).line(line.ravel().tolist(), palette.lightened(0.25))
     spaced = max(states.shape) <= squares.MAX_SIDE
     cells = np.argwhere(states if spaced else _exposed(states))[:, ::-1]
     cells = cells[np.argsort(cells @ _NEARNESS, kind="stable")]
+    close_up = still and not spaced and len(cells) > 0
+    outline = _extent(cells) if close_up else _CORNERS * states.shape[::-1] @ _AXES
+    scale = min(0.94 * side / np.ptp(outline, axis=0).max(), side / 8 if close_up else side)
+    origin = side / 2 - scale * (outline.min(axis=0) + outline.max(axis=0)) / 2
+    picture = Image.new("RGB", (side, side), palette.background)
+    for a, b in combinations(range(8), 2):
+        if (a ^ b).bit_count() == 1 and not close_up:
+            line = origin + scale * outline[[a, b]]
+            ImageDraw.Draw(picture).line(line.ravel().tolist(), palette.lightened(0.25))
     nearest = _stamped(np.rint(origin + scale * cells @ _AXES).astype(int), _cube(scale, spaced), side)
     cell, face = np.divmod(nearest[nearest >= 0], len(_LIGHT))
     reach = _CORNERS * states.shape[::-1] @ _NEARNESS
     haze = np.round(12 * (cells[cell] @ _NEARNESS - reach.min()) / np.ptp(reach)) / 12
     colours = palette.states[states[tuple(cells[cell].T[::-1])]] * 0.85 + 38  # so that black has lit faces too
+    light = _LIGHT[face] * (0.72 + 0.28 * haze if spaced else _relief(states, cells)[cell])
     pixels = np.array(picture)
-    pixels[nearest >= 0] = colours * (_LIGHT[face] * (0.72 + 0.28 * haze))[:, np.newaxis]
+    pixels[nearest >= 0] = colours * light[:, np.newaxis]
     return Image.fromarray(pixels)
+
+
+def _extent(cells: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Two opposite corners of the rectangle that their cubes cover, at a pixel a cell."""
+    places, cube = cells @ _AXES, _CORNERS @ _AXES
+    return np.array([places.min(axis=0) + cube.min(axis=0), places.max(axis=0) + cube.max(axis=0)])
+
+
+def _relief(states: States, cells: NDArray[np.intp]) -> NDArray[np.float64]:
+    """The light on each cell, which is dimmed by cells towards the lamp. Tiny cubes' faces alone show no shape."""
+    margin = int(np.abs(_TO_THE_LAMP).max())
+    full, at = np.pad(states > 0, margin), cells + margin
+    shadows = np.sum([full[tuple((at + step).T[::-1])] for step in _TO_THE_LAMP], axis=0)
+    darkness = np.minimum(shadows / max(np.percentile(shadows, 95), 4), 1) if len(cells) else shadows
+    return np.asarray(1 - 0.6 * np.round(8 * darkness) / 8)  # few shades, for the sake of a GIF's palette
 
 
 def _exposed(states: States) -> NDArray[np.bool_]:

@@ -1,7 +1,6 @@
 """What a window shows of a pattern: its cells, or shades where a pixel covers many, or a volume's cubes."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifeplus.box import Box
 from lifeplus.pattern import Pattern
@@ -32,14 +31,14 @@ def shades(pattern: Pattern, grid: Box, level: int) -> States:
         for colour in range(1, colours):
             counts = pattern.storage.block_counts(grid, level, colour + 1)
             winner[counts > most], most = SHADES * colour, np.maximum(most, counts)
-        shade |= winner
+        shade = shade | winner
     return shade
 
 
 def _shaded(counts: Counts, fullest: float) -> States:
     if counts.dtype == np.uint8:
         table = _shaded(np.arange(256), fullest).tobytes()
-        return np.frombuffer(bytearray(counts.tobytes().translate(table)), np.uint8).reshape(counts.shape)
+        return np.frombuffer(counts.tobytes().translate(table), np.uint8).reshape(counts.shape)
     shade, occupied = np.zeros(counts.shape, np.uint8), counts > 0
     strength = np.sqrt(np.minimum(counts[occupied] / fullest, 1))
     shade[occupied] = (SHADES - 1) * (_FAINTEST + (1 - _FAINTEST) * strength)
@@ -67,17 +66,10 @@ def cubes(pattern: Pattern, box: Box, level: int) -> BitPlanes:
         return BitPlanes.window(pattern.storage, box)
     states = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
     if isinstance(pattern.storage, BitPlanes) and bits.is_compact(box, 64 * pattern.population):
-        planes, colours = BitPlanes.window(pattern.storage, box).words, colours_of(pattern)
+        colours = colours_of(pattern)
         for colour in range(1, colours + 1):
-            states[_any_in_block(bits.in_state(planes, colour if colours > 1 else None), box, level)] = colour
+            states[pattern.storage.blocks_in_state(box, level, colour if colours > 1 else None)] = colour
     else:
         for points, values in pattern.storage.batches():
             np.maximum.at(states, tuple((points - box.min >> level).T[::-1]), values)
     return BitPlanes.from_array(states, box.min)
-
-
-def _any_in_block(plane: bits.Packed, box: Box, level: int) -> NDArray[np.bool_]:
-    for axis in range(3):
-        plane = plane if axis < 2 else bits.unpacked(plane[np.newaxis], box.size[0])
-        plane = np.bitwise_or.reduceat(plane, np.arange(0, plane.shape[axis], 1 << level), axis=axis)
-    return plane > 0
