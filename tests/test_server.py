@@ -3,10 +3,12 @@
 import base64
 import http.client
 import json
+import os
 import subprocess
 import time
 
 import numpy as np
+import psutil
 import pytest
 from games import GLIDER, cells_of
 from oracle import Game
@@ -16,6 +18,8 @@ import lifeplus as lp
 from bench.labs import Lab
 from bench.measuring import LIFEPLUS
 from lifeplus.web.session import MAX_MESSAGE_BYTES
+from lifeplus.workbench import Scene, editing
+from lifeplus.workbench.runner import Runner
 
 
 @pytest.fixture
@@ -195,6 +199,61 @@ def test_a_file_on_the_command_line_opens(tmp_path):
         assert (status["name"], status["population"]) == ("mine.rle", "5")
         taken = subprocess.run([*LIFEPLUS, "lab", "--port", str(lab.port)], capture_output=True, text=True)
         assert (taken.returncode, "is in use" in taken.stderr) == (2, True)
+
+
+def test_edits_do_not_hurry_the_game(client):
+    client.ask("library", name="gosper-glider-gun", play=False)
+    client.ask("settings", speed=0.1, pause_at_end=False)
+    client.ask("play")
+    client.wait_for(lambda status: status["generation"] != "0")
+    for x in range(10):
+        client.ask("draw", cells=[(x, 40)], state=1, gesture=1)
+        time.sleep(0.02)
+    assert client.ask("pause")["status"]["generation"] == "1"
+
+
+def test_a_stroke_far_off_the_board_changes_nothing():
+    scene = Scene.of(lp.parse("b2 c2"))
+    assert editing.drawn(scene, [(3, 10**1000)], 1) is scene
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"type": "paste", "centre": (0, 0), "text": "2o$2o!"},
+        {"type": "paste", "centre": (0, 0), "text": "x = 1, y = 1, rule = Seeds\no!"},
+        {"type": "draw", "cells": [(0, 0)], "state": 1},
+        {"type": "fill", "density": 1},
+    ],
+)
+def test_no_edit_ends_the_active_game(client, edit):
+    client.ask("begin_game", where="chessboard")
+    reply = client.ask(**edit)
+    assert ("active game" in reply["error"], reply["status"]["game"]["turn"]) == (True, "white")
+
+
+def test_the_record_of_a_flashing_rule_is_the_librarys():
+    start = lp.Universe(lp.Pattern.random((6, 6), seed=1), "B03/S23:P6,6")
+    runner = Runner(Scene.of(start.pattern).chapter, 0, lambda: True)
+    assert [str(runner.played(1).step) for _ in range(4)] == [str(step) for step in start.trace(4)][1:]
+
+
+def test_a_token_may_hold_any_characters():
+    with Lab("--token", "a+b&c#d") as lab:
+        assert get(lab, lab.url[lab.url.index("/?") :]).status < 400
+
+
+def test_a_lab_that_is_terminated_leaves_no_process(tmp_path):
+    with Lab(env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) as lab, lab.client():
+        (compiling,) = psutil.Process(lab.process.pid).children()
+    assert not compiling.is_running()
+
+
+def test_doubling_steps_outrun_a_space_filler(client):
+    client.ask("library", name="max", play=False)
+    client.ask("settings", speed="doubling", pause_at_end=False)
+    client.ask("play")
+    assert client.wait_for(lambda status: int(status["generation"]) > 8000)["engine"] == "hashlife"
 
 
 def test_everything_in_the_library_has_russian_words_and_a_preview(lab):

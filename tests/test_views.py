@@ -1,5 +1,6 @@
 """What the lab is shown of large patterns, and what it keeps of the past."""
 
+import time
 from collections import Counter
 
 import numpy as np
@@ -9,7 +10,7 @@ from games import cells_of, points_of
 import lifeplus as lp
 from lifeplus.render import views
 from lifeplus.storage import CellList, TileSet, density
-from lifeplus.workbench import Scene, chapter, history
+from lifeplus.workbench import Scene, Workbench, chapter, editing, history, runner
 
 
 @pytest.mark.parametrize("level", [1, 2, 3, 4, 5, 6, 7, 9, 70])
@@ -54,3 +55,40 @@ def test_history_and_checkpoints_keep_within_their_caps(monkeypatch):
     kept = [pattern.generation for pattern in seen.history(100)]
     assert (len(steps.past), len(kept)) == (100_000 // 8192, 1 + 100_000 // 8192)
     assert (steps.past[-1].now.generation, kept[0], kept[-2:]) == (100, 0, [99, 100])
+
+
+def test_a_paste_goes_where_it_is_aimed_unless_it_would_land_on_cells():
+    block = lp.parse("2o$2o!")
+    assert editing.pasted(Scene.of(block), block, (3, 1)).now == block | block.shifted(2, 0)
+    assert editing.pasted(Scene.of(block), block, (1, 1)).now == block | block.shifted(-6, 0)
+
+
+def test_progress_is_known_between_the_frames_of_a_jump():
+    soup = lp.Universe(lp.Pattern.random((300, 300), seed=1), "B2/S", "300x300").pattern
+    bench = Workbench(Scene.of(soup), lambda: None, pytest.fail)
+    bench.set_speed("doubling")
+    bench.play()
+    deadline = time.monotonic() + 60
+    try:
+        while not ((progress := bench.progress) and bench.scene.now.generation < progress[0] < progress[1]):
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
+    finally:
+        bench.close()
+    assert bench.progress is None
+
+
+def test_a_leap_that_turns_out_slow_hands_over_pictures_on_the_way(monkeypatch):
+    monkeypatch.setattr(runner, "_SECONDS_BETWEEN_GLIMPSES", 0)
+    soup = lp.Universe(lp.Pattern.random((300, 300), seed=1), "B2/S", "300x300")
+    leaping = runner.Runner(Scene.of(soup.pattern).chapter, 0, lambda: True)
+    leaping._leap = 10**5
+    frame = leaping.sought(10**5, replaying=False)
+    assert 0 < frame.pattern.generation < 10**5
+    soup.step(frame.pattern.generation)
+    assert frame.pattern == soup.pattern
+
+
+def test_a_dropped_runner_hands_nothing_over():
+    with pytest.raises(runner.UnwantedError):
+        runner.Runner(Scene.of(lp.load("glider")).chapter, 0, lambda: False).played("doubling")

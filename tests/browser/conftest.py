@@ -14,6 +14,7 @@ def browser():
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         flags = ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"]
+        flags.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")  # a process for every window
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 

@@ -1,5 +1,7 @@
 """Drawing and playing on the plane."""
 
+import re
+
 import pytest
 from games import GLIDER, cells_of, points_of
 from playwright.sync_api import expect
@@ -94,6 +96,15 @@ def test_the_keys(tab):
     tab.expect_text("#reading", "Step back")
 
 
+def test_a_long_jump_shows_how_far_it_is(tab):
+    tab.open_text("x = 0, y = 0, rule = B2/S:T300,300\n2o$3bo$bo!")
+    tab.press("g")
+    tab.answer("10^12")
+    tab.expect_text("#jump", re.compile(r"Going to generation 1,000,000,000,000: at [1-9]"))
+    tab.press("Enter")
+    expect(tab.page.locator("#jump")).to_be_hidden()
+
+
 def test_the_end_is_announced_and_pauses_unless_switched_off(tab):
     tab.open_text("3o$bo!")
     tab.press("Enter")
@@ -159,6 +170,8 @@ def test_rules_sizes_and_walls(tab):
     tab.expect(world="HighLife B36/S23 · unbounded plane")
     tab.set("rule", "B39/S23")
     tab.expect_text("#toasts", "9 is impossible")
+    tab.page.click("#birth button:text-is('7')")
+    expect(tab.page.locator("#toasts .error")).to_have_count(0, timeout=5000)
     tab.set("size", "8x8")
     tab.page.click("text=Drop those cells")
     tab.page.select_option("#edge", "reflect")
@@ -167,6 +180,9 @@ def test_rules_sizes_and_walls(tab):
     tab.expect(world="Seeds B2/S · 8×8, reflecting · 2 colours")
     tab.page.click("#named-rules [data-name=Morley] button + button")
     tab.expect(title="Morley puffer")
+    tab.set("size", "40x40x40")
+    tab.page.click("text=Use the rule of Life+")
+    tab.expect_text("#world", "D3:B1/S- · 40×40×40")
 
 
 def test_russian_follows_the_browser_and_finds_things(open_tab):
@@ -175,6 +191,10 @@ def test_russian_follows_the_browser_and_finds_things(open_tab):
     expect(tab.page.locator("html")).to_have_attribute("data-theme", "dark")
     tab.page.fill("#search", "желудь")
     expect(tab.page.locator("#shelves strong")).to_have_text(["Жёлудь"])
+    tab.page.fill("#search", "глайдер")
+    expect(tab.page.locator("#shelves strong").first).to_have_text("Глайдер")
+    tab.set("rule", "B39/S23")
+    tab.expect_text("#toasts", "рождение при 9 невозможно")
     tab.set("rule", "день и ночь")
     tab.expect_text("#world", "B3678/S34678")
     tab.click("about")

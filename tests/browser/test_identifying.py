@@ -14,6 +14,21 @@ def test_an_eater_is_named_and_its_collision_plays(tab):
     assert tab.pattern() == lp.load("eater-1")
 
 
+def test_a_searchs_sample_is_pasted_and_its_rare_object_is_found(tab):
+    tab.paste("soup:8a5cfcd4:1913@B38/S238\n")
+    tab.expect(title="Soup 1913")
+    tab.press("q")
+    tab.page.click("#identity button:text('xs14_69e0eic')")
+    tab.expect(generation="2,460")
+    tab.settle()
+    selected = tab.module("net/connection", "(await m.send('copy')).answer.text")
+    assert lp.identify(lp.parse(selected)).apgcode == "xs14_69e0eic"
+    tab.set("rule", "B/S")
+    expect(tab.page.locator("#identity strong")).to_have_count(0)
+    tab.press("q")
+    tab.expect_text("#identity", "It dies out at generation 2,461")
+
+
 def test_a_long_inquiry_leaves_the_lab_usable_and_can_be_cancelled(tab):
     tab.from_library("life-without-death-ladder")
     tab.press("q")
@@ -31,8 +46,7 @@ def test_the_lab_stops_when_a_game_has_settled_and_labels_its_objects(tab):
     tab.expect_playing(False)
     unlabelled = tab.picture("#flat")
     tab.press("l")
-    tab.page.wait_for_timeout(1500)
-    assert tab.picture("#flat") != unlabelled
+    assert any(tab.picture("#flat") != unlabelled for _ in range(50))
     assert "xs4_33" in tab.module("net/connection", "JSON.stringify((await m.send('objects')).answer)")
 
 

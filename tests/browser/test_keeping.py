@@ -25,6 +25,8 @@ def test_a_file_opens_by_dialog_and_its_words_stay_text(tab, tmp_path):
     tab.page.set_input_files("#file", tmp_path / "a.rle")
     tab.expect(title=markup, population=5)
     tab.expect_text("#pattern-comments", "<b>Привет</b>")
+    tab.open_text("#N glider\n#C mine\n2o$2o!")
+    tab.expect_text("#pattern-comments", "mine")
 
 
 def test_a_file_opens_by_dropping_and_junk_leaves_the_board(tab):
@@ -82,6 +84,22 @@ def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(tab, tmp_pat
     tab.page.wait_for_function("() => sessionStorage.lifeplus.length < 99")
     tab.reload()
     tab.expect(population=f"{soup.population:,}")
+
+
+def test_full_storage_is_reported_for_as_long_as_it_loses_something(tab, lab):
+    quota = {"origin": lab.url.rstrip("/"), "quotaSize": 1}
+    tab.page.context.new_cdp_session(tab.page).send("Storage.overrideQuotaForOrigin", quota)
+    draw_line(tab)
+    tab.page.wait_for_function("() => /4o!/.test(sessionStorage.lifeplus)")
+    tab.page.evaluate("""() => {
+      for (let size = 1 << 22, key = 0; size; key++)
+        try { sessionStorage.setItem(key, "x".repeat(size)); } catch { size >>= 1; }
+    }""")
+    tab.click("fill")
+    expect(tab.page.locator("#unsaved")).to_be_visible()
+    tab.page.evaluate("sessionStorage.clear()")
+    tab.click("undo")
+    expect(tab.page.locator("#unsaved")).to_be_hidden()
 
 
 def test_a_reload_loses_nothing_and_tabs_keep_apart(tab, open_tab):

@@ -24,6 +24,12 @@ def test_cubes_are_drawn_and_cut_away(tab):
     assert dark_pixels(tab, "#cubes") < 100
 
 
+def test_the_view_closes_in_when_a_volume_is_enlarged(tab):
+    tab.open_text("black: Bb2 Bc2 Bb3 Bc3 Cb2 Cc2 Cb3 Cc3")
+    tab.set("size", "64x64x64")
+    assert dark_pixels(tab, "#cubes") > 1000
+
+
 def test_projections_show_the_nearest_chip(tab):
     tab.open_text("white: Ad4 black: Dd4")
     tab.click("showProjections")
@@ -51,6 +57,8 @@ def test_the_record_counts_and_marks_births(tab):
     tab.expect(generation=1)
     tab.click("step")
     tab.expect_text("#record li:first-child", "12 (16/8)")
+    sheets, buttons = (tab.page.locator(part).bounding_box() for part in ("#sheets", "#zoom-bar"))
+    assert sheets["x"] + sheets["width"] <= buttons["x"]
 
     def marked():
         return (np.array(tab.picture("#sheets")) == (163, 21, 127)).all(axis=2).any()
@@ -66,7 +74,7 @@ def test_the_menus_carry_their_numbers(tab):
     tab.expect_text("#world", "seed")
 
 
-def test_the_active_game_in_a_volume_survives_a_reload(tab):
+def test_the_active_game_in_a_volume_survives_a_reload_and_a_file(tab):
     game = lp.Game()
     tab.show("game")
     tab.click("gameInVolume")
@@ -83,6 +91,24 @@ def test_the_active_game_in_a_volume_survives_a_reload(tab):
     assert tab.pattern() == game.pattern
     tab.click("back")
     tab.expect(ending="Black to move", generation=1)
+    tab.click("save")
+    with tab.page.expect_download() as download:
+        tab.page.click("#formats button")
+    tab.open_text("o!")
+    tab.page.set_input_files("#file", download.value.path())
+    tab.expect(ending="Black to move", generation=1)
+    tab.show("game")
+    tab.expect_text("#record", "+Aa1")
+
+
+@pytest.mark.parametrize("begin", ["gameInVolume", "gameOnChessboard"])
+def test_a_paste_leaves_the_active_game_alone(tab, begin):
+    tab.show("game")
+    tab.click(begin)
+    tab.expect(ending="White to move")
+    tab.paste("2o$2o!")
+    tab.expect_text("#toasts", "only by moves")
+    tab.expect(ending="White to move")
 
 
 def test_the_active_game_on_the_chessboard_is_won(tab):

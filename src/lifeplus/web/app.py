@@ -11,10 +11,13 @@ from lifeplus.web import library
 from lifeplus.web.guard import Guard
 from lifeplus.web.session import Session
 
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}  # Windows' registry may differ
+
 
 def lab_app(start: Pattern | None = None, token: str | None = None) -> FastAPI:
     """A new tab opens with `start`, or else with a demonstration."""
-    mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
+    for extension, kind in _MEDIA_TYPES.items():
+        mimetypes.add_type(kind, extension)
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard, token=token)
 

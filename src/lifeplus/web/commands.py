@@ -15,9 +15,9 @@ from lifeplus import formats, sources
 from lifeplus.box import Box
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
-from lifeplus.quantities import MAX_COUNT, parse_count
+from lifeplus.quantities import parse_count, whole_number
 from lifeplus.render import films, pictures
-from lifeplus.rules.neighbourhood import of_orders
+from lifeplus.storage.quadtree import MAX_LEVEL
 from lifeplus.web.frames import MAX_BLOCKS, Window
 from lifeplus.web.inquiry import Inquiry, labels
 from lifeplus.web.status import Json
@@ -30,8 +30,8 @@ _PICTURE_SIDE = 1200
 _MOST_CELLS_COPIED_AS_RLE = 10**6
 _MOST_CELLS_EXPORTED = 3 * 10**7
 
-Cell = Annotated[list[int], Field(min_length=2, max_length=3)]
-Pair = tuple[int, int]
+Cell = Annotated[list[documents.Coordinate], Field(min_length=2, max_length=3)]
+Pair = tuple[documents.Coordinate, documents.Coordinate]
 Line = Annotated[str, Field(max_length=2000)]
 Counts = Annotated[frozenset[Annotated[int, Field(ge=0, le=26)]], Field(max_length=27)]
 Speed = Annotated[float, Field(ge=0.1, le=1e9)] | Literal["max", "doubling"]
@@ -65,7 +65,7 @@ class Commands:
             raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
 
     @command
-    def view(self, corner: Pair, size: Pair, level: Annotated[int, Field(ge=0, le=4000)]) -> None:
+    def view(self, corner: Pair, size: Pair, level: Annotated[int, Field(ge=0, le=MAX_LEVEL)]) -> None:
         if min(size) < 1 or size[0] * size[1] > MAX_BLOCKS:
             raise LifeError(f"a view has from 1 to {MAX_BLOCKS:,} blocks")
         self.window = Window(Box.at(corner, size), level)
@@ -104,6 +104,7 @@ class Commands:
     @command
     def paste(self, centre: Cell, text: str | None = None, name: Line | None = None) -> Json:
         """Text, or a pattern of the library. One that belongs to another rule is opened instead."""
+        self.bench.scene.check_editable()
         pattern = _named(name, None).pattern if name else formats.parse(text or "")
         if editing.can_take(self.bench.scene, pattern):
             self.bench.pause()
@@ -126,8 +127,8 @@ class Commands:
         self.bench.set_speed(speed)
 
     @command
-    def step(self, by: Annotated[int, Field(ge=-MAX_COUNT, le=MAX_COUNT)]) -> None:
-        self.bench.step(by)
+    def step(self, by: int) -> None:
+        self.bench.step(whole_number(by, "the number of generations", least=None))
 
     @command
     def go_to(self, generation: Line) -> None:
@@ -213,14 +214,7 @@ class Commands:
     def counts(
         self, birth: Counts, survival: Counts, orders: Annotated[set[Literal[1, 2, 3]], Field(min_length=1)] | None
     ) -> None:
-        """The present rule with other counts, and in a volume other orders of neighbours."""
-        rule = self.bench.scene.world.rule
-        if rule.by_shape:
-            raise LifeError(f"the rule {rule} is no list of counts")
-        neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
-        possible = frozenset(range(len(neighbourhood) + 1))
-        rule = replace(rule, birth=birth & possible, survival=survival & possible, neighbourhood=neighbourhood)
-        self.bench.edit(lambda scene: editing.in_world(scene, WorldChoice(rule), clip=False))
+        self.bench.edit(lambda scene: editing.with_counts(scene, birth, survival, orders))
 
     @command
     def begin_game(self, where: Literal["here", "volume", "chessboard"]) -> None:

@@ -6,18 +6,16 @@ from collections.abc import Callable
 from lifeplus.errors import LifeError
 from lifeplus.identification import Budget, Report, Role, classified
 from lifeplus.identification.classes import DEFAULT_SECONDS, with_ship
-from lifeplus.objects import split
+from lifeplus.objects.splitting import Specimen
 from lifeplus.pattern import Pattern
-from lifeplus.placing import engine_cells
-from lifeplus.storage import algebra, density
+from lifeplus.storage import density
 from lifeplus.storage.points import box_around
 from lifeplus.web.frames import Window
 from lifeplus.web.status import Json, box_json, decimals
+from lifeplus.workbench import spotting
 
 _MOST_KINDS_OF_OBJECT = 60
 _MOST_ROLES_OF_A_KIND = 4
-_MOST_CELLS_LABELLED = 6000
-_SURROUNDINGS = 40  # cells; objects that the view cuts are taken whole
 
 
 class Inquiry:
@@ -44,6 +42,8 @@ class Inquiry:
             return {
                 "generation": str(pattern.generation),
                 "kind": "rake" if report.is_rake else report.kind,
+                "diesOut": report.outcome.kind == "extinct",
+                "ash": _ash(pattern, report, cancelled),
                 **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
                 **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
                 **{name: list((census or {}).items())[:_MOST_KINDS_OF_OBJECT] for name, census in counts.items()},
@@ -71,23 +71,24 @@ class Inquiry:
         return self._roles[role].collision
 
 
+def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:
+    """The generation at which it has settled, and where one object of each kind lies then."""
+    specimens = spotting.objects_in_ash(start, report, lambda: not cancelled.is_set())
+    if specimens is None:
+        return None
+    return {"generation": str(report.outcome.since), "places": {one.species.apgcode: _box_of(one) for one in specimens}}
+
+
+def _box_of(specimen: Specimen) -> Json | None:
+    return box_json(box_around(specimen.at().points))
+
+
 def labels(pattern: Pattern, window: Window | None) -> Json:
-    """The objects in view, or None where there are too many to name."""
-    assert pattern.world
     if window is None or pattern.dimensions != 2:
         raise LifeError("objects are labelled in the flat view")
-    cells = algebra.cropped(engine_cells(pattern), density.cells_of(*window).grown(_SURROUNDINGS))
-    found: Json = {"generation": str(pattern.generation), "labels": None}
-    if cells.population > _MOST_CELLS_LABELLED or (cells.bounds and not cells.bounds.is_near):
-        return found
-    specimens = split(pattern.world, cells, (4, 32) if cells.population < 1000 else (4,)).specimens
-    return found | {
-        "labels": [
-            {
-                "apgcode": one.species.apgcode,
-                "box": box_json(box_around(one.at().points)),
-                "moves": any(one.species.shift),
-            }
-            for one in specimens
-        ]
-    }
+    specimens = spotting.objects_in_view(pattern, density.cells_of(*window))
+    return {"generation": str(pattern.generation), "labels": specimens and [*map(_label, specimens)]}
+
+
+def _label(specimen: Specimen) -> Json:
+    return {"apgcode": specimen.species.apgcode, "box": _box_of(specimen), "moves": any(specimen.species.shift)}

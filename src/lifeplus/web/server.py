@@ -4,6 +4,7 @@ import errno
 import gc
 import os
 import secrets
+import signal
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from urllib.parse import quote
 
 import uvicorn
 
@@ -23,6 +25,7 @@ from lifeplus.universe import Universe
 from lifeplus.web.app import lab_app
 from lifeplus.web.guard import is_loopback
 from lifeplus.web.session import MAX_MESSAGE_BYTES
+from lifeplus.web.tidying import arrange_heap
 
 DEFAULT_PORT = 8642  # always the same, since a browser keeps autosaves by port
 _PORTS_TO_TRY = 20
@@ -32,11 +35,12 @@ _SWITCH_SECONDS = 0.0005  # NumPy lets go of the interpreter's lock often, and m
 
 def serve(start: Pattern | None, host: str, port: int | None, token: str | None, browser: bool) -> None:
     """Until Ctrl-C. Any address but loopback gets a token."""
+    arrange_heap()
     listener = _listening(host, port)
     address, port = listener.getsockname()[:2]
     token = token or (None if is_loopback(address) else secrets.token_urlsafe(16))
     shown = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    url = f"http://{shown}:{port}/" + (f"?token={token}" if token else "")
+    url = f"http://{shown}:{port}/" + (f"?token={quote(token, safe='')}" if token else "")
     config = uvicorn.Config(
         lab_app(start, token),
         log_level="warning",
@@ -48,10 +52,11 @@ def serve(start: Pattern | None, host: str, port: int | None, token: str | None,
     import_module("lifeplus.engines.native")  # importing Numba later would hold up every tab for a moment
     gc.freeze()  # and so would each full collection of all that is imported
     sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the warming process is ended too
     print(f"The lab is at {url}\nPress Ctrl-C to stop it.", flush=True)
     if browser and _has_screen():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    with listener, _engines_warming(), suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), listener, _engines_warming():
         uvicorn.Server(config).run([listener])
 
 
@@ -81,9 +86,9 @@ def _listening(host: str, port: int | None) -> socket.socket:
 @contextmanager
 def _engines_warming() -> Iterator[None]:
     """Have another process fill the engines' cache, and then load them here, so that no game waits for either."""
-    script = f"import {__name__} as server; server.load_engines()"
+    command = [sys.executable, "-P", "-c", f"import {__name__} as server; server.load_engines()"]
     silent = subprocess.DEVNULL
-    with subprocess.Popen([sys.executable, "-c", script], stdin=silent, stdout=silent, stderr=silent) as child:
+    with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent) as child:
 
         def load_when_cached() -> None:
             if child.wait() == 0:

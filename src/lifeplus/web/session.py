@@ -2,13 +2,14 @@
 
 The page sends commands, each with a rising `id`, and gets a reply to each: `answer` or `error`, any `notes`, and the
 status. It also sends `seen` for each frame. Besides replies and frames, the server sends `autosave`, which holds the
-effect of all commands up to `done`, and `failure`, when stepping had to stop.
+effect of all commands up to `done`; `progress`, while a frame is long in coming; and `failure`, when stepping had to
+stop. Beside an error or notes goes `russian`, which maps each to its translation.
 """
 
 import asyncio
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from time import perf_counter
@@ -18,18 +19,23 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from lifeplus.errors import LifeError, cause_of, notes_collected
 from lifeplus.pattern import Pattern
 from lifeplus.quantities import format_bytes
+from lifeplus.web.causes import in_russian
 from lifeplus.web.commands import Commands
 from lifeplus.web.frames import frame
-from lifeplus.web.status import Json, Record, status
+from lifeplus.web.status import Json, Record, decimals, status
+from lifeplus.web.tidying import tidy_soon
 from lifeplus.workbench import Scene, Workbench, documents
+from lifeplus.workbench.workbench import FAULT
 
 MAX_MESSAGE_BYTES = 64 << 20
 _FRAMES_IN_FLIGHT = 2
 _MOST_ERRANDS = 6
 _SEEN = '{"type":"seen"}'
+_SECONDS_BETWEEN_REPORTS = 0.3
 _SECONDS_BETWEEN_SAVES_IN_PLAY = 5
 _REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
 _MOST_BYTES_SAVED_IN_PLAY = 200_000
+_BYTES_WORTH_TIDYING = 1 << 20
 
 
 class Session:
@@ -74,6 +80,7 @@ class Session:
             await asyncio.gather(*tasks, return_exceptions=True)
             self._commands.inquiry.cancel()
             await asyncio.to_thread(self._bench.close)
+            tidy_soon()
 
     async def _listen(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
@@ -96,8 +103,11 @@ class Session:
                 reply["id"] = number
             return self._commands.obey(fields.pop("type", None), fields)
 
+        bytes_before = self._bench.scene.now.storage.nbytes
         reply |= _attempted(obey)
         scene, state = status(self._bench)
+        if bytes_before - scene.now.storage.nbytes > _BYTES_WORTH_TIDYING:
+            tidy_soon()
         self._done = reply["id"] if isinstance(reply["id"], int) else self._done[0], scene
         return reply | {"status": state}
 
@@ -108,7 +118,7 @@ class Session:
             return await self._socket.send_json(reply)
         late: Json = {"type": "reply", "id": reply["id"]}
         if len(self._errands) >= _MOST_ERRANDS:
-            return await self._socket.send_json(late | {"error": "too much is being worked on already", "notes": []})
+            return await self._socket.send_json(late | _told("too much is being worked on already"))
 
         async def run() -> None:
             done: Future[Json] = Future()  # a daemon thread, so that no errand holds up the server's exit
@@ -125,13 +135,23 @@ class Session:
         """A frame is made only once there is room for it, so a slow page gets fewer, and never an old one."""
         while True:
             await self._room.acquire()
-            await self._unshown.wait()
-            self._unshown.clear()
+            await self._wait_for_news()
             data = await asyncio.to_thread(self._frame)
             while self._failures:
-                await self._socket.send_json({"type": "failure", "error": self._failures.pop()})
+                await self._socket.send_json({"type": "failure"} | _told(self._failures.pop()))
             self._unseen += 1
             await self._socket.send_bytes(data)
+
+    async def _wait_for_news(self) -> None:
+        while not self._unshown.is_set():
+            try:
+                async with asyncio.timeout(_SECONDS_BETWEEN_REPORTS):
+                    await self._unshown.wait()
+            except TimeoutError:
+                if progress := self._bench.progress:
+                    reached, goal = decimals(progress)
+                    await self._socket.send_json({"type": "progress", "reached": reached, "goal": goal})
+        self._unshown.clear()
 
     def _frame(self) -> bytes:
         done = self._done[0]
@@ -167,17 +187,22 @@ class Session:
             await asyncio.sleep(3 * took)
 
 
+def _told(error: str | None, notes: Sequence[str] = ()) -> Json:
+    russian = {text: in_russian(text) for text in (error, *notes) if text}
+    return {"notes": notes, "russian": russian} | ({} if error is None else {"error": error})
+
+
 def _attempted(work: Callable[[], object]) -> Json:
     with notes_collected() as notes:
         try:
-            return {"answer": work(), "notes": notes}
+            return {"answer": work()} | _told(None, notes)
         except (LifeError, MemoryError) as error:
-            return {"error": cause_of(error), "notes": notes}
+            return _told(cause_of(error), notes)
 
 
 def _run_errand(errand: Callable[[], object], done: Future[Json]) -> None:
     """Even a fault is answered, or the page would wait for ever."""
-    result: Json = {"error": "lifeplus failed at this; its terminal has the details", "notes": []}
+    result = _told(FAULT)
     try:
         result = _attempted(errand)
     finally:

@@ -46,7 +46,6 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "selection": box_json(scene.selection),
         "world": _world(scene.world),
         "outcome": outcome and outcome_json(outcome),
-        "libraryName": scene.library_name,
         "name": now.name and now.name[:_MOST_TEXT],
         "author": now.author and now.author[:_MOST_TEXT],
         "comments": "\n".join(now.comments[:_MOST_TEXT])[:_MOST_TEXT],
@@ -79,7 +78,7 @@ def _world(world: World) -> Json:
     return {
         "text": str(world),
         "rule": str(rule.uncoloured),
-        "name": name_of(rule) or name_of(rule.uncoloured),
+        "name": name_of(rule),
         "birth": None if rule.by_shape else sorted(rule.birth),
         "survival": None if rule.by_shape else sorted(rule.survival),
         "neighbours": len(rule.neighbourhood),

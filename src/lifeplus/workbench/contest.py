@@ -10,6 +10,7 @@ from lifeplus.errors import LifeError
 from lifeplus.formats import chess
 from lifeplus.game import Game
 from lifeplus.pattern import Pattern
+from lifeplus.placing import engine_cells
 from lifeplus.universe.walls import wall_births
 from lifeplus.workbench.scene import Scene
 
@@ -40,7 +41,7 @@ def after_move(scene: Scene, cell: Sequence[int]) -> Scene:
     after = showing(game)
     if scene.world.space.has_walls:
         stepped_from = scene.now ^ Pattern.from_cells([cell])
-        after.chapter.add_to_record(move.step, wall_births(scene.world, stepped_from.storage))
+        after.chapter.add_to_record(move.step, wall_births(scene.world, engine_cells(stepped_from)))
     return after
 
 

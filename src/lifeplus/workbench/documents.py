@@ -1,21 +1,31 @@
 """A scene as text, for autosaves and links. Patterns in it are in their own file formats, which hold their worlds."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 
 from lifeplus import formats
-from lifeplus.box import Box, Point
+from lifeplus.box import Box
 from lifeplus.errors import FormatError
 from lifeplus.game import Game
 from lifeplus.pattern import Pattern
-from lifeplus.storage import Quadtree
+from lifeplus.storage.quadtree import MAX_LEVEL, Quadtree
 from lifeplus.workbench import contest, editing
 from lifeplus.workbench.chapter import Chapter
 from lifeplus.workbench.scene import Scene
 
 VERSION = 1
+MOST_MOVES = 10_000  # each is played again, and nothing can interrupt that
+
+
+def _within_reach(coordinate: int) -> int:
+    if abs(coordinate) >> MAX_LEVEL:
+        raise ValueError(f"it lies beyond 2^{MAX_LEVEL}")
+    return coordinate
+
+
+Coordinate = Annotated[int, AfterValidator(_within_reach)]
 
 
 class _Versioned(BaseModel):
@@ -32,7 +42,7 @@ class _Document(_Versioned):
     moves: list[tuple[Literal["place", "remove"], str]] | None = None
     """Of the active game, from `start`."""
     library_name: str | None = None
-    selection: tuple[Point, Point] | None = None
+    selection: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]] | None = None
 
 
 def to_document(scene: Scene) -> str:
@@ -65,6 +75,8 @@ def from_document(text: str) -> Scene:
     except ValidationError:
         raise FormatError("the saved state is damaged") from None
     if document.moves is not None:
+        if len(document.moves) > MOST_MOVES:
+            raise FormatError(f"the saved game is over the limit of {MOST_MOVES:,} moves")
         game = Game(formats.parse(document.start))
         for action, square in document.moves:
             game.place(square) if action == "place" else game.remove(square)

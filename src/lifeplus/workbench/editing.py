@@ -1,18 +1,22 @@
 """Edits. Each takes a scene and returns another."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
+from itertools import product
 
 from lifeplus.box import Box, format_size, subtracted
 from lifeplus.errors import LifeError
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.placing import settled_in
+from lifeplus.rules.neighbourhood import of_orders
 from lifeplus.storage import CellList, Cells, algebra, bits
 from lifeplus.workbench.scene import Floating, Scene
 from lifeplus.world import WorldChoice
 
 MAX_FILLED_CELLS = 10**8
 _SOUP_SIDES = {2: 128, 3: 16}
+_CLEARANCE = 2
+_WAYS_ASIDE = (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)
 
 
 def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
@@ -20,6 +24,10 @@ def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
     _check_state(scene, state)
     if any(len(cell) != scene.now.dimensions for cell in cells):
         raise LifeError(f"each cell needs {scene.now.dimensions} coordinates")
+    limits = scene.world.space.limits.items()  # `edited` would crop them too, but a far one takes seconds to lay out
+    cells = [cell for cell in cells if all(first <= cell[axis] <= last for axis, (first, last) in limits)]
+    if not cells:
+        return scene
     stroke = _stroke(cells, max(state, 1))
     return scene.edited(_laid_over(stroke, scene.now) if state else scene.now - stroke)
 
@@ -95,7 +103,37 @@ def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
     cells = pattern.normalized()
     if cells.frame is None or len(centre) != cells.dimensions:
         raise LifeError("there are no cells to paste" if cells.frame is None else "a paste needs a place")
-    return _set_down(scene, cells.shifted(subtracted(centre, [side // 2 for side in cells.frame.size])), scene.now)
+    cells = cells.shifted(subtracted(centre, [side // 2 for side in cells.frame.size]))
+    return _set_down(scene, _beside_others(scene, cells), scene.now)
+
+
+def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
+    """Cells that would land on live ones, and be lost among them, go to a clear place nearby if there is one."""
+    assert cells.frame
+    room, space = cells.frame.grown(_CLEARANCE), scene.world.space
+    if not (scene.now.cropped(room) & cells).population:
+        return cells
+    for distance, way in product((1, 2), _WAYS_ASIDE):
+        offset = [distance * sign * side for sign, side in zip(way, room.size, strict=True)]
+        frame = cells.frame.shifted(offset)
+        if (
+            frame.is_near
+            and space.spanned(frame).holds(frame)
+            and not scene.now.cropped(room.shifted(offset)).population
+        ):
+            return cells.shifted(offset)
+    return cells
+
+
+def with_counts(scene: Scene, birth: frozenset[int], survival: frozenset[int], orders: Set[int] | None) -> Scene:
+    """The present rule with other counts, and in a volume other orders of neighbours."""
+    rule = scene.world.rule
+    if rule.by_shape:
+        raise LifeError(f"the rule {rule} is no list of counts")
+    neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
+    possible = frozenset(range(len(neighbourhood) + 1))
+    rule = replace(rule, birth=birth & possible, survival=survival & possible, neighbourhood=neighbourhood)
+    return in_world(scene, WorldChoice(rule), clip=False)
 
 
 def switched(scene: Scene, name: str, on: bool) -> Scene:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lifeplus.box import Box
+from lifeplus.errors import LifeError
 from lifeplus.game import Game
 from lifeplus.logic import MACHINES, Machine
 from lifeplus.pattern import Pattern
@@ -74,11 +75,16 @@ class Scene:
         exhibit = self.library_name is not None and outcome.since == self.first_generation
         return exhibit or self.machine is not None or self.world.space.edge is Edge.REFLECT
 
+    def check_editable(self) -> None:
+        if self.game:
+            raise LifeError("in the active game the board changes only by moves; leave the game to edit it")
+
     def edited(self, pattern: Pattern) -> "Scene":
         """The present generation becomes `pattern`. The generations before it stay as they were.
 
         Cells off the board are left out here, so that no edit can make a scene that cannot be played or restored.
         """
+        self.check_editable()
         space, bounds = self.world.space, pattern.bounds
         if bounds and not space.spanned(bounds).holds(bounds):
             pattern = replace(pattern, storage=algebra.cropped(pattern.storage, space.spanned(bounds)))

@@ -7,8 +7,10 @@ from time import perf_counter
 from lifeplus.errors import LifeError, cause_of
 from lifeplus.workbench import contest
 from lifeplus.workbench.history import History
-from lifeplus.workbench.runner import Frame, Runner, Speed, interval
+from lifeplus.workbench.runner import Frame, Runner, Speed, UnwantedError, interval
 from lifeplus.workbench.scene import Scene
+
+FAULT = "lifeplus failed at this; its terminal has the details"
 
 
 class Workbench:
@@ -30,7 +32,17 @@ class Workbench:
         self._changed, self._failed = changed, failed
         self._thread: threading.Thread | None = None
         self._stepping = False
+        self._runner: Runner | None = None
         self._gesture: int | None = None
+        self._last_turn = 0.0  # it outlasts a thread, so that edits do not hurry the game
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """While a jump is under way, the generation that it has reached and its goal. It takes no lock."""
+        runner, goal = self._runner, self.goal
+        if runner is None or (goal is None and not (self._stepping and self.speed == "doubling")):
+            return None
+        return runner.reached, runner.goal if goal is None else goal
 
     def edit(self, change: Callable[[Scene], Scene], gesture: int | None = None) -> None:
         """Edits of one gesture make one step of undo. The game plays on."""
@@ -49,7 +61,7 @@ class Workbench:
 
     def open(self, scene: Scene, playing: bool = False) -> None:
         with self.lock:
-            self.playing = playing and not scene.game
+            self._set_playing(playing and not scene.game)
             self.edit(lambda _: scene)
 
     def undo(self) -> None:
@@ -66,7 +78,7 @@ class Workbench:
         with self.lock:
             self._check_no_game()
             self.pause()
-            self.playing = True
+            self._set_playing(True)
             self._wake()
 
     def pause(self) -> None:
@@ -117,6 +129,10 @@ class Workbench:
             self.pause()
             self._disown()
 
+    def _set_playing(self, playing: bool) -> None:
+        """The first turn is due at once."""
+        self.playing, self._last_turn = playing, perf_counter() - interval(self.speed)
+
     def _check_no_game(self) -> None:
         if self.scene.game:
             raise LifeError("in the active game the board steps after each move; leave the game to play on")
@@ -130,7 +146,7 @@ class Workbench:
         self._wake()
 
     def _disown(self) -> None:
-        self._thread, self._stepping = None, False
+        self._thread, self._runner, self._stepping = None, None, False
         self.lock.notify_all()
 
     def _wake(self) -> None:
@@ -145,38 +161,42 @@ class Workbench:
         def wanted() -> bool:
             return self._thread is thread
 
-        runner, started = None, perf_counter() - (0 if self._gesture is not None else 1e9)
+        runner = None
         try:
             while True:
                 with self.lock:
-                    started = self._next_turn(started, wanted)
+                    self._wait_for_turn(wanted)
                     if not wanted():
                         return
                     self._stepping, scene, goal, speed = True, self.scene, self.goal, self.speed
                 now = scene.now.generation
                 runner = runner or Runner(scene.chapter, now if goal is None else min(now, goal), wanted)
+                with self.lock:
+                    self._runner = runner if wanted() else self._runner
                 frame = runner.played(speed) if goal is None else runner.sought(goal, replaying=goal < now)
                 with self.lock:
                     if not wanted():
                         return
                     self._take(frame)
                 self._changed()
+        except UnwantedError:
+            return
         except Exception as error:
             with self.lock:
                 if wanted():
                     self.close()
-                    self._failed(cause_of(error))
+                    self._failed(cause_of(error) if isinstance(error, LifeError | MemoryError) else FAULT)
             if not isinstance(error, LifeError | MemoryError):
                 raise
 
-    def _next_turn(self, last_turn: float, wanted: Callable[[], bool]) -> float:
-        """Wait until there is stepping to do. Returns when it was due, so that small delays do not add up."""
+    def _wait_for_turn(self, wanted: Callable[[], bool]) -> None:
+        """Until there is stepping to do. A turn counts from when it was due, so that small delays do not add up."""
         while wanted() and self.goal is None:
-            due = last_turn + interval(self.speed)
+            due = self._last_turn + interval(self.speed)
             if self.playing and perf_counter() >= due:
-                return max(due, perf_counter() - interval(self.speed))
+                self._last_turn = max(due, perf_counter() - interval(self.speed))
+                return
             self.lock.wait(due - perf_counter() if self.playing else None)
-        return perf_counter()
 
     def _take(self, frame: Frame) -> None:
         before, chapter, generation = self.scene, self.scene.chapter, frame.pattern.generation

@@ -1,6 +1,6 @@
 /** Wiring actions to buttons and keys, and showing only the controls that apply. */
 import { actions, view } from "./actions.js";
-import { chip, find, findAll, icon, make } from "./dom.js";
+import { chip, find, findAll, icon, make, takesText } from "./dom.js";
 import { say } from "./look.js";
 import { showReading } from "./messages.js";
 import { announce, isSolid, lab, on, watch } from "./state.js";
@@ -42,7 +42,7 @@ function isSpokenFor({ target, altKey }, key) {
   if (altKey || key === "Ctrl+V" || document.querySelector("dialog[open]")) return true;
   if (key === "Ctrl+C" && getSelection()?.toString()) return true;
   if (!(target instanceof Element)) return false;
-  if (target.matches("textarea, select, input:not([type=range], [type=checkbox])")) return true;
+  if (takesText(target) || target.matches("select")) return true;
   if (key in ARROWS) return target.matches("input, [role=tab]");
   return (key === "Enter" || key === "Space") && target.matches("button, [type=checkbox]");
 }
@@ -89,10 +89,10 @@ for (const button of /** @type {HTMLButtonElement[]} */ (findAll("[data-action]"
 }
 
 watch(
-  ({ world }) => [world.colours, lab.ink],
-  ({ world }) => {
+  ({ world, game }) => [world.colours, lab.ink, Boolean(game)],
+  ({ world, game }) => {
     if (lab.ink > world.colours) lab.ink = 1;
-    const inks = CHIPS.slice(0, world.colours > 1 ? world.colours : 0).map((name, k) => {
+    const inks = CHIPS.slice(0, world.colours > 1 && !game ? world.colours : 0).map((name, k) => {
       const [ariaLabel, ariaPressed] = [say(name), String(lab.ink === k + 1)];
       const properties = { title: `${ariaLabel} (${k + 1})`, ariaLabel, ariaPressed, onclick: () => chooseInk(k + 1) };
       return make("button", { type: "button", ...properties }, chip(name));
@@ -109,6 +109,7 @@ on(["status"], () => {
     solid: isSolid(),
     game: lab.status?.game,
     offline: !lab.online,
+    unsaved: lab.unsaved,
     selecting: !isSolid() && !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
   };
   for (const element of findAll("[data-when]")) element.hidden = !states[element.dataset.when ?? ""];

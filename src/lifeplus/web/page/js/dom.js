@@ -50,7 +50,7 @@ export function chip(colour) {
   return element;
 }
 
-/** Rows of a definition list. @param {[string, string | null | undefined][]} facts */
+/** Rows of a definition list. @param {[string, Node | string | null | undefined][]} facts */
 export function definitions(facts) {
   return facts.flatMap(([term, value]) => (value ? [make("dt", {}, term), make("dd", {}, value)] : []));
 }
@@ -79,8 +79,25 @@ export function freshContext(canvas) {
   return pen;
 }
 
+/** Whether keys and pastes that go there are the element's own. @param {EventTarget | null} target */
+export function takesText(target) {
+  return target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox])");
+}
+
 /** Where a pointer is within an element. @param {MouseEvent} event @param {Element} element */
 export function pointerIn(event, element) {
   const { left, top } = element.getBoundingClientRect();
   return [event.clientX - left, event.clientY - top];
+}
+
+/** @param {string} preview @param {string} title @param {string[]} lines @param {() => void} onclick */
+export function card(preview, title, lines, onclick) {
+  const picture = preview ? [make("img", { loading: "lazy", alt: "", src: `previews/${preview}.png` })] : [];
+  const words = make(
+    "span",
+    {},
+    make("strong", {}, title),
+    ...lines.filter(Boolean).map((line) => make("small", {}, line)),
+  );
+  return make("li", { className: "card" }, make("button", { type: "button", onclick }, ...picture, words));
 }

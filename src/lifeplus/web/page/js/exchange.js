@@ -1,15 +1,17 @@
 /** Patterns coming and going: files, the clipboard and links. */
-import { find } from "./dom.js";
+import { card, find, takesText } from "./dom.js";
 import { say } from "./look.js";
 import { ask, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { isLink, linkTo, readLink } from "./net/links.js";
-import { card, insert } from "./panels/library.js";
+import { insert } from "./panels/library.js";
 import { isSolid, lab, settings } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
 const MOST_FILE_MEGABYTES = 45;
 const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3"] };
+const SAVED_GAME = /^\s*\{\s*"version"/;
+const SOUP_ID = /^\s*soup:\S+\s*$/;
 const PICTURES = ["png", "gif", "plot"];
 
 const openDialog = find("#open-dialog", HTMLDialogElement);
@@ -26,8 +28,10 @@ function refusedAsTooLarge(bytes) {
 }
 
 /** @param {File} file */
-function openFile(file) {
+async function openFile(file) {
   if (refusedAsTooLarge(file.size)) return;
+  const start = await file.slice(0, 64).text().catch(String);
+  if (SAVED_GAME.test(start)) return openText(await file.text());
   const reader = new FileReader();
   reader.onload = () => send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
   reader.onerror = () => toast(say("unreadable"), { error: true });
@@ -37,7 +41,9 @@ function openFile(file) {
 /** @param {string} text */
 function openText(text) {
   if (isLink(text)) return openLink(text);
-  return refusedAsTooLarge(text.length) || send("open_text", { text });
+  if (refusedAsTooLarge(text.length)) return;
+  if (SOUP_ID.test(text)) return send("library", { name: text.trim(), play: false });
+  return SAVED_GAME.test(text) ? send("open_link", { document: text }) : send("open_text", { text });
 }
 
 /** @param {string} link */
@@ -54,7 +60,9 @@ export async function openLink(link) {
 async function pasteText(text) {
   const ours = text.replaceAll("\r", "").trim() === lastCopied.trim();
   const vacant = lab.untouched || lab.status?.population === "0";
-  if (isLink(text) || isSolid() || (vacant && !ours)) return openText(text);
+  const whole = isLink(text) || SOUP_ID.test(text) || SAVED_GAME.test(text);
+  const replaces = !lab.status?.game && (isSolid() || (vacant && !ours)); // in a game the server refuses the paste
+  if (whole || replaces) return openText(text);
   if (refusedAsTooLarge(text.length)) return;
   const answer = await insert({ text });
   if (answer && !answer.opened && !ours)
@@ -96,20 +104,31 @@ export async function shareLink() {
 }
 
 function formats() {
-  return [...FORMATS[isSolid() ? "solid" : "flat"], ...PICTURES];
+  return [...(lab.status?.game ? ["game"] : []), ...FORMATS[isSolid() ? "solid" : "flat"], ...PICTURES];
+}
+
+/** @param {string} format */
+async function fileIn(format) {
+  if (format === "game") {
+    const { answer } = await send("document");
+    return answer && { content: answer.text, extension: "json" };
+  }
+  const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
+  const { answer } = await (PICTURES.includes(format) ? send("picture", { format, view }) : send("export", { format }));
+  const content = answer && Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
+  return answer && { content, extension: answer.extension };
 }
 
 /** @param {string} format */
 async function download(format) {
   saveDialog.close();
-  const name = (lab.status?.name ?? "pattern").replace(/\.\w{1,5}$/, "").slice(0, 80);
-  const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
-  if (PICTURES.includes(format)) toast(say("working"));
-  const { answer } = await (PICTURES.includes(format) ? send("picture", { format, view }) : send("export", { format }));
-  if (!answer) return;
-  const bytes = Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: `${name}.${answer.extension}` }).click();
+  const name = lab.status?.game ? "game" : (lab.status?.name ?? "pattern").replace(/\.\w{1,5}$/, "").slice(0, 80);
+  const working = toast(say("working"), { lasting: true });
+  const file = await fileIn(format);
+  working.remove();
+  if (!file) return;
+  const href = URL.createObjectURL(new Blob([file.content]));
+  Object.assign(document.createElement("a"), { href, download: `${name}.${file.extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -125,6 +144,7 @@ export function showSaveDialog() {
   saveDialog.showModal();
 }
 
+find("#choose-file").addEventListener("click", () => fileInput.click());
 fileInput.addEventListener("change", () => {
   if (fileInput.files?.length) openFile(fileInput.files[0]);
   fileInput.value = "";
@@ -135,8 +155,7 @@ find("#open-text").addEventListener("click", () => {
   openText(textInput.value);
 });
 document.addEventListener("paste", (event) => {
-  if (event.target instanceof Element && event.target.matches("textarea, input:not([type=range], [type=checkbox])"))
-    return;
+  if (takesText(event.target)) return;
   const [file, text] = [event.clipboardData?.files[0], event.clipboardData?.getData("text")];
   if (text) pasteText(text);
   else if (file) openFile(file);

@@ -4,10 +4,11 @@ import { find, make } from "./dom.js";
 const MOST_TOASTS = 3;
 
 /**
+ * Returns the message, which the caller may remove early.
  * @param {string} text
- * @param {{error?: boolean, offer?: {label: string, accept: () => void}}} [options]
+ * @param {{error?: boolean, lasting?: boolean, offer?: {label: string, accept: () => void}}} [options]
  */
-export function toast(text, { error = false, offer } = {}) {
+export function toast(text, { error = false, lasting = false, offer } = {}) {
   const message = make("p", { className: error ? "message error" : "message" }, make("span", {}, text));
   if (offer) {
     const onclick = () => {
@@ -19,7 +20,8 @@ export function toast(text, { error = false, offer } = {}) {
   const toasts = find("#toasts");
   const others = [...toasts.children].filter((other) => other.textContent !== message.textContent);
   toasts.replaceChildren(...others.slice(1 - MOST_TOASTS), message);
-  setTimeout(() => message.remove(), error || offer ? 10_000 : 4000);
+  if (!lasting) setTimeout(() => message.remove(), error || offer ? 10_000 : 4000);
+  return message;
 }
 
 /** The answer, or null if the user backs out. @param {string} question @returns {Promise<string | null>} */

@@ -11,7 +11,11 @@ export const lab = {
   frame: null,
   /** @type {{patterns: Exhibit[], rules: NamedRule[], objects: {name: string, title: Words}[]}} */
   library: { patterns: [], rules: [], objects: [] },
+  /** How far a jump has come since the last frame. @type {{reached: string, goal: string} | null} */
+  progress: null,
   online: true,
+  /** Whether the browser has failed to keep the board. */
+  unsaved: false,
   /** @type {"draw" | "rub" | "select" | "pan"} */
   tool: "draw",
   /** The state that drawing gives to cells. */
@@ -35,9 +39,10 @@ export const settings = {
  * - `status`: the status or the settings changed
  * - `frame`: a picture came
  * - `opened`: another pattern is on the board
+ * - `edited`: the user changed the cells or the world
  * - `sketch`: something that is drawn over the cells changed
  * - `look`: the theme or the language changed
- * @typedef {"status" | "frame" | "opened" | "sketch" | "look"} Topic
+ * @typedef {"status" | "frame" | "opened" | "edited" | "sketch" | "look"} Topic
  */
 const news = new EventTarget();
 

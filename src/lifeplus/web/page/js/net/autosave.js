@@ -26,7 +26,8 @@ export const save = {
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
-let writing = false;
+/** The write to the database that is under way, which later saves join. @type {Promise<boolean> | null} */
+let writing = null;
 let unwritten = false;
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -48,27 +49,39 @@ async function table() {
 
 /** Resolves to whether the save is safe from a reload. */
 export async function store() {
-  let inSession = true;
-  try {
-    sessionStorage.setItem(NAME, JSON.stringify(save));
-  } catch {
-    inSession = false;
-  }
+  const inSession = keptInSession(save);
   if (inSession && save.untouched) return true;
   unwritten = true;
-  if (writing) return true;
-  writing = true;
+  writing ??= write();
+  const inDatabase = await writing;
+  if (inSession) return true;
+  return keptInSession(save) || (inDatabase && keptInSession({ key: save.key })); // it may have shrunk meanwhile
+}
+
+/** @param {Save | {key: string}} value */
+function keptInSession(value) {
+  try {
+    sessionStorage.setItem(NAME, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A full disk refuses the transaction only after the request in it has succeeded. */
+async function write() {
   try {
     while (unwritten) {
       unwritten = false;
-      await settled((await table()).put(save));
+      const saves = await table();
+      saves.put(save);
+      await new Promise((oncomplete, onabort) => Object.assign(saves.transaction, { oncomplete, onabort }));
     }
-    if (!inSession) sessionStorage.setItem(NAME, JSON.stringify({ key: save.key }));
     return true;
   } catch {
-    return inSession;
+    return false;
   } finally {
-    writing = false;
+    writing = null;
   }
 }
 

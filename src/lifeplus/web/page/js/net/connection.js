@@ -1,5 +1,5 @@
 /** The connection to the server. It comes back by itself, and brings the server up to date from the autosave. */
-import { say } from "../look.js";
+import { language, say } from "../look.js";
 import { toast } from "../messages.js";
 import { announce, lab, on, reducedMotion, settings } from "../state.js";
 import { save, store } from "./autosave.js";
@@ -20,7 +20,9 @@ const awaited = new Map();
 const standing = new Map();
 let lastId = 0;
 let statusAsOf = 0;
-let warnedOfSaving = false;
+let tooLargeToSave = false;
+/** The last error's message, which goes once the user has done something that worked. @type {Element | undefined} */
+let complaint;
 
 /** Strokes that no frame has shown yet. @type {Command[]} */
 export let unshown = [];
@@ -39,13 +41,18 @@ export async function send(type, fields = {}, quiet = false) {
     save.journal.push(command);
     keep();
   }
+  const earlierComplaint = complaint;
   const reply = await transmit(command);
   if (reply.error) {
     save.journal = save.journal.filter((other) => other !== command);
-    if (!quiet) showError(reply.error);
-  } else if (reply.status && (OPENINGS.has(type) || reply.answer?.opened)) {
-    lab.frame = null;
-    announce("opened");
+    if (!quiet) showError(reply);
+  } else if (reply.status) {
+    if (JOURNALLED.has(type) || type === "go_to") earlierComplaint?.remove();
+    if (EDITS.has(type) || type === "undo" || type === "redo") announce("edited");
+    if (OPENINGS.has(type) || reply.answer?.opened) {
+      lab.frame = null;
+      announce("opened");
+    }
   }
   return reply;
 }
@@ -58,9 +65,15 @@ export function keepTold(type, fields) {
   send(type, fields);
 }
 
-/** @param {string} cause @param {{label: string, accept: () => void}} [offer] */
-export function showError(cause, offer) {
-  toast(say("failed", { cause, Cause: cause[0].toUpperCase() + cause.slice(1) }), { error: true, offer });
+/** @param {string} text An error or a note of that reply. @param {Reply} reply */
+function translated(text, { russian }) {
+  return (language() === "ru" && russian?.[text]) || text;
+}
+
+/** @param {Reply} reply @param {{label: string, accept: () => void}} [offer] */
+export function showError(reply, offer) {
+  const cause = translated(reply.error ?? "", reply);
+  complaint = toast(say("failed", { cause, Cause: cause[0].toUpperCase() + cause.slice(1) }), { error: true, offer });
 }
 
 /** @param {Command} command @returns {Promise<Reply>} */
@@ -73,12 +86,15 @@ function transmit(command) {
 
 export async function keep() {
   save.untouched = lab.untouched;
-  if (!(await store())) warnOfSaving();
+  noteSaving(await store());
 }
 
-function warnOfSaving() {
-  if (!warnedOfSaving) toast(say("notAutosaved"), { error: true });
-  warnedOfSaving = true;
+/** The warning stays for as long as a reload would lose something. @param {boolean} saved */
+function noteSaving(saved) {
+  const unsaved = !saved || tooLargeToSave;
+  if (unsaved === lab.unsaved) return;
+  lab.unsaved = unsaved;
+  announce("status");
 }
 
 /** Resolves once the server holds the saved state, or else a first pattern. @returns {Promise<void>} */
@@ -91,7 +107,7 @@ export function connect() {
     socket.onclose = () => {
       for (const resolve of awaited.values()) resolve({});
       awaited.clear();
-      lab.online = false;
+      Object.assign(lab, { online: false, progress: null });
       announce("status");
       setTimeout(() => connect().then(ready), RETRY_MILLISECONDS);
     };
@@ -105,8 +121,8 @@ async function resume() {
   statusAsOf = lastId + 1; // until then the server's board is empty
   const restored = transmit(save.document ? { type: "restore", document: save.document } : welcome);
   const replies = [...standing.values(), ...save.journal, ...(wasPlaying ? [{ type: "play" }] : [])].map(transmit);
-  const { error } = await restored;
-  if (error) showError(error);
+  const reply = await restored;
+  if (reply.error) showError(reply);
   await Promise.all(replies);
 }
 
@@ -116,17 +132,21 @@ function hear(message) {
     statusAsOf = Math.max(statusAsOf, message.id);
     lab.status = message.status ?? lab.status;
     announce("status");
-    for (const note of message.notes) toast(note);
+    for (const note of message.notes) toast(translated(note, message));
     awaited.get(message.id)?.(message);
     awaited.delete(message.id);
   } else if (message.type === "autosave") {
-    if (message.tooLarge) return warnOfSaving();
+    if (message.tooLarge || message.document) tooLargeToSave = Boolean(message.tooLarge);
+    if (message.tooLarge) return noteSaving(false);
     const journal = save.journal.filter(({ id }) => id === undefined || id > message.done);
     if (!message.document && journal.length === save.journal.length) return;
     Object.assign(save, { journal, document: message.document ?? save.document });
     keep();
+  } else if (message.type === "progress") {
+    lab.progress = message;
+    announce("status");
   } else if (message.type === "failure") {
-    showError(message.error);
+    showError(message);
   }
 }
 
@@ -135,7 +155,7 @@ function show(data) {
   const [frame, from] = [decodeFrame(data), socket];
   requestAnimationFrame(() => from?.readyState === WebSocket.OPEN && from.send('{"type":"seen"}'));
   if (frame.done < statusAsOf && (!lab.frame || frame.status.world.text !== lab.status?.world.text)) return;
-  lab.frame = frame;
+  Object.assign(lab, { frame, progress: null });
   unshown = unshown.filter(({ id }) => id === undefined || id > frame.done);
   if (frame.done >= statusAsOf) {
     lab.status = frame.status;

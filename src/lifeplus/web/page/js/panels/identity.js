@@ -1,17 +1,20 @@
 /** Asking what the pattern is, and showing the answer. */
-import { definitions, find, make } from "../dom.js";
+import { card, definitions, find, make } from "../dom.js";
 import { figure, say } from "../look.js";
 import { send } from "../net/connection.js";
 import { adjust, isSolid, on } from "../state.js";
-import { card } from "./library.js";
+import { camera } from "../views/camera.js";
 import { objectName } from "./phrases.js";
 import { makeRoom, showTab } from "./tabs.js";
 
+/** @import {Box} from "../types.js" */
 /**
  * @typedef {object} Identity
  * @property {string} generation
  * @property {string} kind
  * @property {boolean} proved
+ * @property {boolean} diesOut
+ * @property {{generation: string, places: Record<string, Box>} | null} ash Where one object of each kind ends up.
  * @property {string | null} speed
  * @property {string | null} apgcode
  * @property {string} period
@@ -46,21 +49,37 @@ export async function identify() {
   render();
 }
 
+/** Its name, which leads to it on the board where its place is known. @param {string} code @param {Identity["ash"]} ash */
+function objectLink(code, ash) {
+  const box = ash?.places[code];
+  if (!box) return objectName(code);
+  const onclick = async () => {
+    adjust({ follow: false });
+    makeRoom();
+    await send("go_to", { generation: ash.generation });
+    camera.zoom = Math.min(camera.zoomToHold(box, 0.5), Math.log2(14));
+    camera.centreOn(box);
+    await send("select", { corners: [box.min, box.max] });
+  };
+  return make("button", { type: "button", title: say("showObject"), onclick }, objectName(code));
+}
+
 /** @param {Identity} identity */
-function described({ generation, kind, proved, speed, apgcode, period, lifespan, objects, products }) {
+function described({ generation, kind, proved, diesOut, ash, speed, apgcode, period, lifespan, objects, products }) {
   const values = {
     period: figure(period),
     lifespan: figure(lifespan),
     speed: speed?.replace(/\S+al$/, (way) => say(way)),
   };
+  const end = BigInt(generation) + BigInt(lifespan);
   const notes = [say("asOf", { n: figure(generation) }), proved || kind === "unknown" ? "" : say("inferred")];
   const census = (/** @type {string} */ title, /** @type {[string, number][]} */ counts) => {
-    const rows = definitions(counts.map(([code, count]) => [figure(count), objectName(code)]));
+    const rows = definitions(counts.map(([code, count]) => [figure(count), objectLink(code, ash)]));
     return counts.length && counts[0][0] !== apgcode ? [make("h2", {}, say(title)), make("dl", {}, ...rows)] : [];
   };
   const names = apgcode ? [...new Set([objectName(apgcode), apgcode])].join(" · ") : "";
   return [
-    make("p", {}, make("strong", {}, say(`is-${kind}`, values))),
+    make("p", {}, make("strong", {}, diesOut ? say("diesOut", { n: figure(end) }) : say(`is-${kind}`, values))),
     make("small", {}, [names, notes.join(" ")].filter(Boolean).join(" · ")),
     ...census("products", products),
     ...census("objects", objects),
@@ -92,8 +111,8 @@ function render() {
 
 find("#cancel-inquiry").addEventListener("click", () => send("cancel"));
 on(["look"], render);
-on(["opened"], () => {
-  if (colliding) return;
+on(["opened", "edited"], () => {
+  if (colliding || !(inquiry.identity || inquiry.waiting)) return;
   if (inquiry.waiting) send("cancel");
   inquiry = blank();
   render();

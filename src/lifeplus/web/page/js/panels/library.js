@@ -1,5 +1,5 @@
 /** The library of patterns and scenarios. A search looks through both languages, and through the rules too. */
-import { find, iconButton, make } from "../dom.js";
+import { card, find, iconButton, make } from "../dom.js";
 import { language, say } from "../look.js";
 import { send } from "../net/connection.js";
 import { adjust, announce, lab, on, reducedMotion, settings } from "../state.js";
@@ -60,18 +60,6 @@ function matches(item, more) {
     .every((word) => text.includes(word));
 }
 
-/** @param {string} preview @param {string} title @param {string[]} lines @param {() => void} onclick */
-export function card(preview, title, lines, onclick) {
-  const picture = preview ? [make("img", { loading: "lazy", alt: "", src: `previews/${preview}.png` })] : [];
-  const words = make(
-    "span",
-    {},
-    make("strong", {}, title),
-    ...lines.filter(Boolean).map((line) => make("small", {}, line)),
-  );
-  return make("li", { className: "card" }, make("button", { type: "button", onclick }, ...picture, words));
-}
-
 /** @param {Exhibit} exhibit */
 function exhibitCard({ name, title, about, group, number, discoverer, year }) {
   const heading = `${typeof number === "number" ? `${number}. ` : ""}${title[language()]}`;
@@ -95,6 +83,10 @@ function render() {
   const ruleCard = (/** @type {NamedRule} */ { title, about, demonstration }) =>
     card(demonstration, title[language()], [about[language()]], () => openExhibit(demonstration));
   shelves.push([say("namedRules"), found.map(ruleCard)]);
+  const wanted = folded(search.value).trim();
+  const isNamed = (/** @type {HTMLElement} */ item) =>
+    folded(item.querySelector("strong")?.textContent ?? "") === wanted;
+  shelves.sort(([, a], [, b]) => Number(b.some(isNamed)) - Number(a.some(isNamed)));
   const content = shelves.flatMap(([title, cards]) =>
     cards.length ? [make("h2", {}, title), make("ul", {}, ...cards)] : [],
   );

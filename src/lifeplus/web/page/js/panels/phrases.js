@@ -28,9 +28,10 @@ export function objectName(apgcode) {
   return (named && lab.library.objects.find(({ name }) => name === apgcode)?.title[language()]) || apgcode;
 }
 
-/** @param {Status} status */
-export function exhibitOf({ name }) {
-  return lab.library.patterns.find((exhibit) => exhibit.name === name);
+/** A user's file may share an exhibit's name, but not its description or its signals. @param {Status} status */
+export function exhibitOf({ name, comments, signals }) {
+  const exhibit = lab.library.patterns.find((one) => one.name === name);
+  return exhibit && (signals.length || comments.includes(exhibit.about.en)) ? exhibit : undefined;
 }
 
 /** @param {Status} status */

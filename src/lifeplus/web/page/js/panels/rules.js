@@ -1,15 +1,19 @@
 /** Choosing the rule, the size, the walls and the colours. */
-import { find, findAll, iconButton, make } from "../dom.js";
+import { card, find, findAll, iconButton, make } from "../dom.js";
 import { language, say } from "../look.js";
 import { send, showError } from "../net/connection.js";
 import { announce, lab, watch } from "../state.js";
-import { card, openExhibit } from "./library.js";
+import { openExhibit } from "./library.js";
 
 /** @import {NamedRule, World} from "../types.js" */
 
 const SIZES = [
   ["8x8", "16x16", "64x64", "256x256", "1024x1024"],
   ["4x4x4", "8x8x8", "32x32x32", "129x129x129"],
+];
+const REMEDIES = [
+  { cause: /or clip it$/, label: "clip", change: { clip: true } },
+  { cause: /is flat, but the size/, label: "inVolume", change: { rule: "Orthogonal" } },
 ];
 
 const rule = find("#rule", HTMLInputElement);
@@ -18,13 +22,17 @@ const edge = find("#edge", HTMLSelectElement);
 const colours = find("#colours", HTMLSelectElement);
 const orders = /** @type {HTMLInputElement[]} */ (findAll("#orders input"));
 
-/** Cells are dropped only if the user agrees. @param {Record<string, unknown>} changes */
+/** Cells are dropped, or the rule replaced, only if the user agrees. @param {Record<string, unknown>} changes */
 async function changeWorld(changes) {
   const before = lab.status?.world;
-  const { error, status } = await send("world", changes, true);
+  const reply = await send("world", changes, true);
+  const { error, status } = reply;
   if (error) {
-    const offer = { label: say("clip"), accept: () => changeWorld({ ...changes, clip: true }) };
-    showError(error, error.includes("clip") ? offer : undefined);
+    const remedy = REMEDIES.find(({ cause }) => cause.test(error));
+    showError(
+      reply,
+      remedy && { label: say(remedy.label), accept: () => changeWorld({ ...changes, ...remedy.change }) },
+    );
     if (before) showChoices(before);
   } else if (status && String(status.world.size) !== String(before?.size)) {
     announce("opened");
@@ -74,7 +82,7 @@ watch(
   ({ world }) => world.text,
   ({ world }) => {
     rule.value = world.rule;
-    size.value = world.edge ? world.size.map((side) => side ?? 0).join("x") : "";
+    size.value = world.edge ? world.size.map((side) => side ?? "∞").join("x") : "";
     size.placeholder = say("unbounded");
     const sizes = [say("unbounded"), ...SIZES[world.size.length - 2]];
     find("#sizes").replaceChildren(...sizes.map((value) => make("option", { value })));

@@ -7,11 +7,15 @@ import { adjust, lab, settings, watch } from "../state.js";
 import { CHIPS } from "../views/palette.js";
 import { outcomeText } from "./phrases.js";
 
+/** @import {Status} from "../types.js" */
+
 /** Generations a second. */
 export const SPEEDS = [1, 2, 3, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 4000, 16000, "max", "doubling"];
 
 const speed = find("#speed", HTMLInputElement);
 const pauseAtEnd = find("#pause-at-end", HTMLInputElement);
+/** Where the jump under way began. @type {{goal: string, from: bigint} | null} */
+let setOut = null;
 
 /** @param {number} notches */
 export function changeSpeed(notches) {
@@ -50,18 +54,30 @@ watch(
   },
 );
 watch(
-  ({ outcome, playing, game, goal, generation }) => [outcome, playing, game, isFar(goal, generation) && goal],
-  ({ outcome, playing, game, goal, generation }) => {
+  (status) => [status.outcome, status.playing, status.game, Boolean(jumpOf(status))],
+  (status) => {
+    const { outcome, playing, game } = status;
     let text = outcome && outcomeText(outcome);
     if (game) text = say(game.winner ? `${game.winner}Wins` : `${game.turn}ToMove`);
-    if (goal && isFar(goal, generation)) text = say("goingTo", { goal: figure(goal) });
-    find("#ending").hidden = !text;
+    find("#ending").hidden = !text || Boolean(jumpOf(status));
     find("#ending > span").replaceChildren(...(game?.turn ? [chip(game.turn), " "] : []), text ?? "");
-    find("#ending button").hidden = playing || Boolean(game || goal) || outcome?.kind === "extinct";
+    find("#ending button").hidden = playing || Boolean(game) || outcome?.kind === "extinct";
   },
 );
+watch(jumpOf, (status) => {
+  const jump = jumpOf(status);
+  find("#jump").hidden = !jump;
+  if (jump?.goal !== setOut?.goal) setOut = jump && { goal: jump.goal, from: BigInt(status.generation) };
+  if (!jump || !setOut) return;
+  const [reached, goal] = [jump.reached, jump.goal].map(BigInt);
+  const from = setOut.from < goal ? setOut.from : BigInt(status.firstGeneration); // going back is replaying
+  const done = from >= goal ? 0n : (1000n * (reached - from)) / (goal - from);
+  find("#jump span").textContent = say("goingTo", { goal: figure(goal), reached: figure(reached) });
+  find("#jump progress", HTMLProgressElement).value = Number(done) / 1000;
+});
 
-/** @param {string | null} goal @param {string} generation */
-function isFar(goal, generation) {
-  return goal !== null && (BigInt(goal) - BigInt(generation)) ** 2n > 10_000n;
+/** The jump under way, if it is far or slow. @param {Status} status */
+function jumpOf({ goal, generation, playing }) {
+  if (lab.progress && (playing || goal)) return lab.progress;
+  return goal !== null && BigInt(goal) - BigInt(generation) > 100n ? { reached: generation, goal } : null;
 }

@@ -15,6 +15,7 @@ uniform usampler3D states;
 uniform sampler2D palette;
 uniform vec3 size;
 uniform vec3 cut;         // cells before this are not shown
+uniform vec3 end;         // and there are none from this on, so no ray need walk there
 uniform mat3 turn;        // its columns are right, down and ahead
 uniform float focus;
 uniform float inset;      // the gap round each cube
@@ -44,13 +45,23 @@ float filled(vec3 cell) {
   return inside && texelFetch(states, ivec3(cell), 0).r > 0u ? 1.0 : 0.0;
 }
 
+// Where cubes are tiny their faces show no shape, so they are dimmed by the cells that lie towards the lamp.
+float relief(vec3 cell) {
+  float shadows = 0.0;
+  for (float k = 0.0; k < 12.0; k++) {
+    vec3 way = vec3(-0.35, -0.75, -0.6) + 0.4 * vec3(cos(2.4 * k), 0.0, sin(2.4 * k));
+    shadows += filled(cell + round((2.0 + 0.4 * k) * (turn * normalize(way))));
+  }
+  return 1.1 - 0.55 * min(shadows / 3.0, 1.0);
+}
+
 vec3 lit(uint state, vec3 cell, vec3 point, vec3 face, float blur, float depth) {
   vec3 colour = mix(texelFetch(palette, ivec2(state, 0), 0).rgb, vec3(1.0), 0.1);
   float light = 0.6 + 0.52 * max(dot(face, turn * normalize(vec3(-0.35, -0.75, -0.6))), 0.0);
   float edge = 1.0 - smoothstep(0.02, 0.02 + blur, fromEdge(point, cell + inset, cell + 1.0 - inset));
   vec3 toward = point - cell - 0.5, u = abs(face.yzx) * sign(toward), v = abs(face.zxy) * sign(toward);
   float shadow = filled(cell + face + u) * dot(u, toward) + filled(cell + face + v) * dot(v, toward);
-  colour *= light * (1.0 - (inset > 0.0 ? 0.2 : 0.6) * shadow) * (1.1 - 0.36 * depth);
+  colour *= light * (1.0 - (inset > 0.0 ? 0.2 : 0.6) * shadow) * (1.1 - 0.36 * depth) * (inset > 0.0 ? 1.0 : relief(cell));
   return mix(colour, vec3(0.42), edge * min(0.02 / blur, 0.6));
 }
 
@@ -69,9 +80,9 @@ void main() {
   float grid = inset > 0.0 ? 1.0 - smoothstep(0.0, 1.5, median(abs(back - round(back))) / (far * unit)) : 0.0;
   pixel = mix(vec4(wallColour.rgb, 1.0) * wallColour.a, vec4(lineColour, 1.0), max(0.7 * frame, 0.3 * grid));
 
-  slabs(eye, ray, cut, size, enters, leaves);
-  if (largest(enters) > least(leaves)) return;
-  vec3 cell = clamp(floor(eye + largest(enters) * ray), cut, size - 1.0), heading = sign(ray);
+  slabs(eye, ray, cut, end, enters, leaves);
+  if (largest(enters) > least(leaves) || least(end - cut) <= 0.0) return;
+  vec3 cell = clamp(floor(eye + largest(enters) * ray), cut, end - 1.0), heading = sign(ray);
   vec3 crossings = (cell + max(heading, 0.0) - eye) / ray;
   for (float left = size.x + size.y + size.z; left > 0.0; left--) {
     uint state = texelFetch(states, ivec3(cell), 0).r;
@@ -87,6 +98,6 @@ void main() {
     vec3 crossed = step(crossings, vec3(least(crossings)));
     cell += crossed * heading;
     crossings += crossed / abs(ray);
-    if (any(lessThan(cell, cut)) || any(greaterThanEqual(cell, size))) return;
+    if (any(lessThan(cell, cut)) || any(greaterThanEqual(cell, end))) return;
   }
 }`;

@@ -25,8 +25,8 @@ let program = gl && prepared(gl);
 let uploaded = null;
 /** The share of the full resolution at which this machine keeps up. A view at rest gets all of it. */
 let quality = 1;
-/** The share of a large volume, from its middle, that the pattern has reached. The view draws back as it grows. */
-let reach = 1;
+/** The share of a large volume, from its middle, that the pattern has reached; 0 if empty. The view draws back as it grows. */
+let reach = 0;
 let paintedAt = 0;
 let resting = 0;
 
@@ -48,7 +48,7 @@ export function zoomCubes(doublings) {
 
 export function homeCubes() {
   Object.assign(orbit, HOME);
-  [reach, uploaded] = [0, null];
+  uploaded = null;
   repaint();
 }
 
@@ -105,22 +105,28 @@ function draw(share) {
   );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const [across, down, deep] = picture.size;
+  const occupied = occupiedIn(picture);
+  const [start, end] = occupied ?? [picture.size, picture.size];
   if (picture !== uploaded) {
     gl.activeTexture(gl.TEXTURE0);
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8UI, across, down, deep, 0, gl.RED_INTEGER, gl.UNSIGNED_BYTE, picture.values);
+    if (String(uploaded?.size) !== String(picture.size)) reach = 0;
     uploaded = picture;
-    reach = Math.min(1, Math.max(reach, reachOf(picture)));
+    reach = occupied ? Math.min(1, Math.max(reach, reachOf(occupied, picture))) : 0;
   }
   gl.activeTexture(gl.TEXTURE1);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, pixelTable(false));
+  const palette = pixelTable(false).slice();
+  if (!hasColours()) palette.set(channels("cube"), 4); // the light theme's cells are too dark to show any shading
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, palette);
   const at = (/** @type {string} */ name) => program && gl.getUniformLocation(program, name);
   const hidden = picture.size.map((side, axis) =>
-    axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0,
+    Math.max(start[axis], axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0),
   );
   gl.uniform3fv(at("size"), picture.size);
   gl.uniform3fv(at("cut"), hidden);
+  gl.uniform3fv(at("end"), end);
   gl.uniformMatrix3fv(at("turn"), false, axes());
-  gl.uniform1f(at("focus"), (3.85 * 2 ** orbit.zoom) / reach);
+  gl.uniform1f(at("focus"), (3.85 * 2 ** orbit.zoom) / (reach || 1));
   gl.uniform1f(at("inset"), Math.max(...picture.size) <= 8 ? 0.17 : Math.max(...picture.size) <= 32 ? 0.05 : 0);
   gl.uniform2f(at("screen"), width, height);
   gl.uniform3fv(
@@ -133,14 +139,19 @@ function draw(share) {
   gl.drawArrays(gl.TRIANGLES, 0, 3);
 }
 
-/** @param {Picture} picture */
-function reachOf({ corner, size, level }) {
+/** The first block that holds cells along each axis, and the one after the last. @param {Picture} picture */
+function occupiedIn({ corner, level }) {
   const bounds = lab.frame?.status.bounds;
-  if (!bounds || level || Math.max(...size) <= 32) return 1;
-  const farthest = [bounds.min, bounds.max].flatMap((end) =>
-    end.map((at, axis) => Math.abs(Number(BigInt(at) - corner[axis]) / size[axis] - 0.5)),
+  if (!bounds) return null;
+  return [bounds.min, bounds.max].map((cell, past) =>
+    cell.map((at, axis) => Number((BigInt(at) - corner[axis]) >> BigInt(level)) + past),
   );
-  return 0.14 + 1.6 * Math.max(...farthest);
+}
+
+/** @param {number[][]} occupied @param {Picture} picture */
+function reachOf(occupied, { size, level }) {
+  if (level || Math.max(...size) <= 32) return 1;
+  return 0.14 + 1.6 * Math.max(...occupied.flatMap((end) => end.map((at, axis) => Math.abs(at / size[axis] - 0.5))));
 }
 
 /** Right, down and ahead. With no turn, one looks at sheet A. */

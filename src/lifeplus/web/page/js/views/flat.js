@@ -26,7 +26,7 @@ export const overlay = {
 export const repaint = beforePaint(paint);
 
 /** The board. An unbounded axis takes the range of `otherwise`. @param {World} world @param {Box} otherwise @returns {Box} */
-export function boardOf({ size }, otherwise) {
+function boardOf({ size }, otherwise) {
   return {
     min: size.map((side, axis) => (side ? String(-(BigInt(side) / 2n)) : otherwise.min[axis])),
     max: size.map((side, axis) => (side ? String((BigInt(side) - 1n) / 2n) : otherwise.max[axis])),

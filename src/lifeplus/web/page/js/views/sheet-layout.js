@@ -22,6 +22,7 @@ export function sideBySide(count, [width, height], [roomAcross, roomDown]) {
   let across = count;
   for (let other = count - 1; other > 0; other--)
     if (sizeFor(other) > sizeFor(across) * (count <= 4 ? 1.3 : 1)) across = other;
+  across = Math.ceil(count / Math.ceil(count / across)); // as many rows, but as even as can be
   const size = whole(sizeFor(across));
   const pitch = [width * size + padding[0], height * size + padding[1]];
   const left = (roomAcross - across * pitch[0] + padding[0]) / 2;

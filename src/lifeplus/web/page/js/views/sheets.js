@@ -98,10 +98,22 @@ function paintSheet(pen, { size: [width, height, depth], corner: origin, level, 
     pen.drawImage(painting.imageOf(states, width), left, top, width * size, height * size);
   }
   if (size >= 6) painting.paintGrid(pen, [left, top], [width, height], size, 0.2);
+  if (!named && !level) paintAxes(pen, [left, top], [width, height], origin);
   if (named && size >= USUAL_SQUARE) painting.paintCoordinates(pen, [left, top], [width, height], size, 0.8 * gap);
   painting.setType(pen, 14, 600);
   const title = named ? painting.fileName(z).toUpperCase() : `z = ${figure(origin[2] + (BigInt(z) << BigInt(level)))}`;
   pen.fillText(title, left + (width * size) / 2, top - 0.8 * gap - 11);
+}
+
+/**
+ * Tints the column and the row through the origin, since the middle of a large sheet is hard to find by eye.
+ * @param {Pen} pen @param {number[]} corner @param {number[]} squares @param {bigint[]} first The cell in the corner.
+ */
+function paintAxes(pen, [left, top], [width, height], first) {
+  const [{ size }, [x, y]] = [shown, first.map((at) => -Number(at))];
+  pen.fillStyle = `${colour("faint")}24`;
+  if (x >= 0 && x < width) pen.fillRect(left + x * size, top, size, height * size);
+  if (y >= 0 && y < height) pen.fillRect(left, top + y * size, width * size, size);
 }
 
 /** @param {bigint[]} cell @param {Picture} picture */
