@@ -1,11 +1,12 @@
 """Engines store cells and step them. They know nothing of files or drawing, and nothing of any one rule."""
 
+from lifeplus.engines.cuda import Cuda
 from lifeplus.engines.dense import Dense
 from lifeplus.engines.engine import Engine, Forecast, Survey
 from lifeplus.engines.hashlife import HashLife
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles import Tiles
 
-ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, HashLife)}
+ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, HashLife, Cuda)}
 
 __all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Survey"]

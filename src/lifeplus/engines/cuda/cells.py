@@ -1,0 +1,200 @@
+"""Cells that lie on the card, and are counted, compared and viewed there."""
+
+import math
+from collections.abc import Iterator
+from functools import cache, cached_property
+from importlib import resources
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.box import Box, Point, added, subtracted
+from lifeplus.engines.cuda.card import CardArray, card
+from lifeplus.storage import BitPlanes, Cells, bits, density, fingerprint
+from lifeplus.storage.cells import Counts, Words
+
+_BITS = _MARGIN = 32  # as in board.cu
+_AXES = 3  # a flat board is one sheet
+_TILE_ROWS = 64
+_ANY_STATE = 0
+_HIGHEST_LEVEL = 60  # coordinates are below 2^60, so higher levels have the same blocks
+_SLAB_CELLS = 1 << 28
+
+
+class Board(NamedTuple):
+    """As in board.cu."""
+
+    width: int
+    height: int
+    depth: int
+    planes: int
+    stride: int
+
+    @classmethod
+    def of(cls, box: Box, planes: int) -> "Board":
+        width, height, depth = _solid(box.size, 1)
+        return cls(width, height, depth, planes, 4 * -(-(width + 2 * _MARGIN) // (4 * _BITS)))
+
+    @property
+    def rows(self) -> int:
+        return self.planes * self.depth * self.height
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * self.rows * self.stride
+
+
+class _Tiling(NamedTuple):
+    """This and the next two are as in readings.cu."""
+
+    corner: Point
+    tile: tuple[int, int]
+    counts: Point
+
+
+class _Blocks(NamedTuple):
+    corner: Point
+    level: int
+    across: int
+    down: int
+
+
+class _Measures(NamedTuple):
+    population: int
+    most: Point
+    least: Point
+
+
+class CardCells(BitPlanes):
+    """Whatever else bit planes can do is done on a copy that is fetched for the purpose."""
+
+    def __init__(self, buffer: CardArray, box: Box, planes: int) -> None:
+        self.buffer, self.box = buffer, box
+        self.dimensions, self.planes = len(box.min), planes
+        self.board = Board.of(box, planes)
+
+    @classmethod
+    def of(cls, cells: Cells, box: Box, planes: int) -> "CardCells":
+        """A copy of the cells, with empty margins."""
+        board, corner = Board.of(box, planes), (box.min[0] - _MARGIN, *box.min[1:])
+        whole, buffer = Box.at(corner, (_BITS * board.stride, *box.size[1:])), card().zeros(board.nbytes // 4)
+        if isinstance(cells, CardCells) and cells.planes <= planes:
+            cells._read("window", whole, (_BITS, 1), buffer)
+            return cls(buffer, box, planes)
+        for slab in _slabs(whole):
+            for plane, words in enumerate(BitPlanes.window(cells, slab, planes).words):
+                layer = plane * box.size[-1] + slab.min[-1] - box.min[-1]
+                start = layer * words[0].nbytes // 4
+                buffer[start : start + words.nbytes // 4].set(words.view(np.uint32).ravel())
+        return cls(buffer, box, planes)
+
+    def _read(self, kernel: str, box: Box, tile: tuple[int, int], result: CardArray, *more: CardArray | int) -> None:
+        """Launch a kernel of readings.cu, with a thread for each tile of the box."""
+        counts = tuple(-(-side // step) for side, step in zip(_solid(box.size, 1), (*tile, 1), strict=True))
+        tiling = card().record(_Tiling(self._local(box.min), tile, counts))
+        arguments = card().record(self.board), self.buffer, tiling, result, *more
+        card().kernel(readings_source(), kernel).launch(math.prod(counts), *arguments)
+
+    def _local(self, point: Point) -> Point:
+        return _solid(subtracted(point, self.box.min), 0)
+
+    def _totals(self, kernel: str, count: int, *more: CardArray | int) -> list[int]:
+        result = card().zeros(count, np.uint64)
+        self._read(kernel, self.box, (_BITS, _TILE_ROWS), result, *more)
+        return list(result.get().tolist())
+
+    def _measured(self, state: int) -> _Measures:
+        population, *ends = self._totals("measure", 1 + 2 * _AXES, state)
+        return _Measures(population, tuple(ends[:_AXES]), tuple(~at % (1 << 64) for at in ends[_AXES:]))
+
+    @cached_property
+    def _measures(self) -> _Measures:
+        return self._measured(_ANY_STATE)
+
+    @cached_property
+    def population(self) -> int:
+        return self._measures.population
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        corners = (added(self.box.min, end[: self.dimensions]) for end in (self._measures.least, self._measures.most))
+        return Box(*corners) if self.population else None
+
+    @property
+    def nbytes(self) -> int:
+        return self.board.nbytes
+
+    def state_counts(self) -> dict[int, int]:
+        counts = {state: self._measured(state).population for state in range(1, 1 << self.planes)}
+        return {state: count for state, count in counts.items() if count}
+
+    def fingerprint(self) -> int:
+        return fingerprint.moved(self._totals("fingerprint", 1)[0], self.box.min)
+
+    def has_same_words(self, other: BitPlanes) -> bool:
+        if isinstance(other, CardCells):
+            return not self._totals("compare", 1, other.buffer)[0]
+        return super().has_same_words(other)
+
+    @cached_property
+    def words(self) -> Words:  # type: ignore[override]
+        return BitPlanes.window(self, self.box).words
+
+    def paint(self, words: Words, box: Box) -> None:
+        for slab in _slabs(common) if (common := self.box.overlap(box)) else ():
+            shape = (self.planes, *bits.word_shape(slab))
+            result = card().zeros(2 * math.prod(shape))
+            self._read("window", Box.at(slab.min, (64 * shape[-1], *slab.size[1:])), (_BITS, 1), result)
+            BitPlanes(result.get().view(np.uint64).reshape(shape), slab).paint(words, box)
+
+    def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
+        level = min(level, _HIGHEST_LEVEL)
+        return self._counts(density.cells_of(grid, level), level, state)
+
+    def blocks_in_state(self, box: Box, level: int, state: int | None) -> NDArray[np.bool_]:
+        return self._counts(box, level, state) > 0
+
+    def _counts(self, box: Box, level: int, state: int | None) -> Counts:
+        """For each block, counted from the corner of the box."""
+        sides = [(side - 1 >> level) + 1 for side in box.size]
+        result = card().zeros(math.prod(sides), np.uint64)
+        if common := self.box.overlap(box):
+            tile = min(1 << level, _BITS), min(1 << level, _TILE_ROWS)
+            before = [offset % step for offset, step in zip(subtracted(common.min, box.min), tile, strict=False)]
+            tiled = Box(subtracted(common.min, (*before, 0)[: self.dimensions]), common.max)
+            blocks = card().record(_Blocks(self._local(box.min), level, across=sides[0], down=sides[1]))
+            self._read("count_blocks", tiled, tile, result, blocks, state or _ANY_STATE)
+        return np.asarray(result.get().view(np.int64).reshape(sides[::-1]))
+
+    def shifted(self, offset: Point) -> "CardCells":
+        return CardCells(self.buffer, self.box.shifted(offset), self.planes)
+
+    def detached(self) -> BitPlanes:
+        try:
+            return CardCells.of(self, self.box, self.planes)
+        except MemoryError:  # the card is full
+            return BitPlanes.window(self, self.box)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process may have no card."""
+        return BitPlanes, (self.words, self.box)
+
+
+@cache
+def readings_source() -> str:
+    bases = zip("XYZ", fingerprint.BASES, strict=True)
+    head = "".join(f"constexpr Bits BASE_{axis} = {base}ull;\n" for axis, base in bases)
+    head += f"constexpr int ANY_STATE = {_ANY_STATE};\n"
+    return head + (resources.files(__package__) / "readings.cu").read_text("utf-8")
+
+
+def _slabs(box: Box) -> Iterator[Box]:
+    """A few layers at a time, so that neither the host nor the card needs room for another whole board."""
+    depth = max(1, _SLAB_CELLS * box.size[-1] // box.volume)
+    for first in range(box.min[-1], box.max[-1] + 1, depth):
+        yield Box((*box.min[:-1], first), (*box.max[:-1], min(first + depth - 1, box.max[-1])))
+
+
+def _solid(point: Point, z: int) -> Point:
+    return (*point, z)[:3]

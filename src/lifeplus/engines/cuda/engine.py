@@ -1,0 +1,74 @@
+"""Stepping on the card."""
+
+from lifeplus.box import format_size
+from lifeplus.compiler.cuda import step_source
+from lifeplus.compiler.lookups import lookup_count
+from lifeplus.engines.cuda.card import LANES, Kernel, card
+from lifeplus.engines.cuda.cells import Board, CardCells
+from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of
+from lifeplus.engines.threads import uninterrupted
+from lifeplus.space import Edge
+from lifeplus.storage import Cells
+from lifeplus.world import World
+
+_WRITING_LANES = LANES - 2  # as in step.cu
+_LEAST_BAND, _MOST_BAND = 4, 1 << 20  # rows
+_INSTRUCTIONS_PER_CALL = 10**12
+_LAUNCHES_PER_CALL = 1000
+
+
+class Cuda(Engine):
+    """Two buffers take turns to hold the cells."""
+
+    name = "cuda"
+
+    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
+        super().__init__(world, cells, generation, threads)
+        assert world.space.board
+        self._box, self._wraps = world.space.board, world.space.edge is Edge.WRAP
+        self._board = Board.of(self._box, world.rule.planes)
+        with card().allocating(2 * self._board.nbytes, f"stepping a {format_size(self._box.size)} board"):
+            spare = card().zeros(self._board.nbytes // 4)
+            self._buffers = [CardCells.of(cells, self._box, self._board.planes).buffer, spare]
+            self._record = card().record(self._board)
+        self._source = step_source(circuit_of(world, lookup_count), self._wraps)
+
+    @classmethod
+    def refusal(cls, world: World) -> str | None:
+        if not world.space.board:
+            return "it needs a size along every axis"
+        return f"it cannot join the edges of a {world.space.seam.name}" if world.space.seam else None
+
+    @classmethod
+    def forecast(cls, survey: Survey) -> Forecast | None:
+        """Its pace has not been measured on any card, so `auto` leaves it alone."""
+        return None
+
+    def advance(self, most: int) -> None:
+        source, board = self._source, self._board
+        name, together = ("step_many", source.generations) if most >= source.generations else ("step_once", 1)
+        step, wrap_ghosts = (card().kernel(source.text, kernel) for kernel in (name, "wrap_ghosts"))
+        band, threads = self._shares(step)
+        work = board.depth * board.height * board.stride * source.instructions * together
+        with uninterrupted():
+            for _ in range(min(most // together, _LAUNCHES_PER_CALL, 1 + _INSTRUCTIONS_PER_CALL // work)):
+                if self._wraps:
+                    wrap_ghosts.launch(board.rows, self._record, self._buffers[0], together)
+                step.launch(threads, self._record, *self._buffers, band)
+                self._buffers.reverse()
+                self.generation += together
+            card().wait()
+
+    def _shares(self, step: Kernel) -> tuple[int, int]:
+        """The rows in a band, and the threads to launch.
+
+        Each band steps some rows of its neighbours again, so there are only as many as fill the card once.
+        """
+        walks_per_band = self._board.stride // self._source.words * self._board.depth
+        bands = max(1, step.resident_threads // LANES * _WRITING_LANES // walks_per_band)
+        band = min(max(-(-self._board.height // bands), _LEAST_BAND), _MOST_BAND)
+        walks = walks_per_band * -(-self._board.height // band)
+        return band, -(-walks // _WRITING_LANES) * LANES
+
+    def view(self) -> Cells:
+        return CardCells(self._buffers[0], self._box, self._board.planes)
