@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
-.PHONY: run test lint bench
+.PHONY: run test wheel lint bench
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	$(BIN)/lifeplus
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -rs
+	$(BIN)/pytest -q -rs -n logical --maxprocesses 4 --dist loadgroup
+
+wheel: $(INSTALLED)
+	$(BIN)/pytest -q .ci/test_wheel.py
 
 lint: $(INSTALLED) node_modules/installed
 	$(BIN)/ruff check .
@@ -21,11 +25,12 @@ lint: $(INSTALLED) node_modules/installed
 bench: $(INSTALLED)
 	$(BIN)/python -m bench $(ONLY)
 
-$(INSTALLED): pyproject.toml
+$(INSTALLED): EXTRAS := [dev]
+$(RUNNABLE) $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lifeplus needs Python 3.11 or later; try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	@touch $@
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
+	@touch $@ $(RUNNABLE)
 
 node_modules/installed: package.json
 	npm install --silent --no-audit --no-fund

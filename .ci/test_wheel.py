@@ -1,0 +1,139 @@
+"""The wheel, as a user gets it: in a new, read-only environment outside the checkout, with nothing on PATH."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+import zipfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from subprocess import PIPE
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from websockets.sync.client import connect
+
+from bench.labs import Client
+
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "src" / "lifeplus"
+SEARCH = "search", "--soups", "100", "--seed", "wheel", "--json"
+UNPRIVILEGED = [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+"""No folder is read-only to root until it gives up its capabilities."""
+
+
+def files_in(folder):
+    return [path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+
+
+def pip(*arguments):
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], check=True)
+
+
+@pytest.fixture(scope="module")
+def folder():
+    """The ones that pytest offers are kept afterwards, and this grows large."""
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(name)
+
+
+@pytest.fixture(scope="module")
+def wheel(folder):
+    pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def installed(folder, wheel):
+    venv.create(folder / "venv", symlinks=True)
+    pip("--python", folder / "venv/bin/python", "install", "--only-binary", ":all:", wheel)
+    subprocess.run(["chmod", "-R", "a-w", folder / "venv"], check=True)
+    yield folder / "venv/bin/lifeplus"
+    subprocess.run(["chmod", "-R", "u+w", folder / "venv"], check=True)
+
+
+@contextmanager
+def user(installed, home):
+    """Starts the command for a new user, whose cache is cold."""
+    options = {"cwd": home, "env": {"HOME": str(home), "PATH": str(home)}, "stdout": PIPE, "stderr": PIPE, "text": True}
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            process = stack.enter_context(subprocess.Popen([*UNPRIVILEGED, installed, *arguments], **options))
+            stack.callback(process.terminate)
+            return process
+
+        yield start
+
+
+@pytest.fixture
+def start(installed, tmp_path):
+    with user(installed, tmp_path) as start:
+        yield start
+
+
+@pytest.fixture(scope="module", autouse=True)
+def searching(installed, tmp_path_factory):
+    """The first search compiles for longest, so it goes on beside the other tests."""
+    with user(installed, tmp_path_factory.mktemp("searcher")) as start:
+        yield start, start(*SEARCH)
+
+
+def finished(process):
+    """What it printed as JSON, and its notes."""
+    out, notes = process.communicate(timeout=600)
+    assert process.returncode == 0, notes
+    return json.loads(out), notes
+
+
+def test_it_holds_every_file_of_the_package(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert held == {path.relative_to(PACKAGE.parent).as_posix() for path in files_in(PACKAGE)}
+
+
+def test_identify(start):
+    report, _ = finished(start("identify", "glider", "--json"))
+    assert report["apgcode"] == "xq4_153"
+
+
+def test_two_runs_race_to_fill_the_cache(start):
+    command = "run", "r-pentomino", "-g", "1103", "--engine", "hashlife", "--json"
+    racing = [finished(process) for process in (start(*command), start(*command))]
+    later = finished(start(*command))
+    assert [result["population"] for result, _ in (*racing, later)] == [116] * 3
+    assert any("Compiling" in notes for _, notes in racing)
+    assert "Compiling" not in later[1]
+
+
+def test_run_with_nowhere_to_write(start, tmp_path):
+    tmp_path.chmod(0o555)
+    result, notes = finished(start("run", "r-pentomino", "-g", "1103", "--engine", "tiles", "--json"))
+    assert (result["population"], notes.count("cannot be kept")) == (116, 1)
+
+
+def test_the_lab(start):
+    url = re.search(r"http://\S+", start("lab", "r-pentomino", "--no-browser", "--port", "0").stdout.readline())[0]
+    fetch, page = build_opener(ProxyHandler({})).open, PACKAGE / "web" / "page"
+    served = [path.relative_to(page).as_posix() for path in files_in(page)]
+    for path in "", "library.json", "previews/glider.png", *served:
+        with fetch(url + path, timeout=60) as response:
+            assert response.read()
+    with connect(f"ws{url.removeprefix('http')}socket", max_size=None, proxy=None) as socket:
+        client = Client(socket)
+        client.ask("view", corner=(-50, -50), size=(100, 100), level=0)
+        client.ask("welcome", play=False)
+        client.ask("step", by=1103)
+        assert client.wait_for(lambda status: status["generation"] == "1103")["population"] == "116"
+
+
+def test_search(searching):
+    start, process = searching
+    (first, first_notes), (again, notes) = finished(process), finished(start(*SEARCH))
+    assert first["objects"]["xs4_33"] > 100
+    assert again["objects"] == first["objects"]
+    assert ("Compiling" in first_notes, "Compiling" in notes) == (True, False)
