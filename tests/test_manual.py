@@ -1,10 +1,13 @@
-"""The manual's Python examples run, and print what they say."""
+"""The manual's examples run, and print what they say."""
 
 import doctest
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+
+from lifeplus.web import server
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -17,6 +20,25 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert failed == 0 < attempted
+
+
+def shell_examples():
+    """Each `$ lifeplus ...`, with the lines after it. Those with no prompt are too large, or need other machines."""
+    for page in PAGES:
+        for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL):
+            for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+                line, _, shown = example.partition("\n")
+                yield pytest.param(shlex.split(line, comments=True), shown.strip(), id=line.split("  #")[0].strip())
+
+
+@pytest.mark.parametrize(("arguments", "shown"), list(shell_examples()))
+def test_commands(arguments, shown, command, monkeypatch):
+    monkeypatch.setattr(server, "serve", lambda start, *_, **__: print(start))
+    assert arguments[0] == "lifeplus"
+    run = command(*arguments[1:], *["--fps", 1000] * ("--watch" in arguments))
+    assert run.status == 0, run.err
+    assert run.out or Path(arguments[arguments.index("-o") + 1]).stat().st_size
+    assert doctest.OutputChecker().check_output(shown or "...", run.out.strip(), doctest.ELLIPSIS), run.out
 
 
 def test_links_lead_somewhere():
