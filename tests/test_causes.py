@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 
 import lifeplus as lp
+from lifeplus import errors
 from lifeplus.web.causes import in_russian, translations
 
 SOURCE = Path(lp.__file__).parent
 MET_IN_THE_LAB = "rules formats workbench box.py game.py memory.py placing.py seams.py space.py squares.py world.py"
-TELLERS = {"LifeError", "RuleError", "FormatError", "MemoryLimitError", "mistake", "note"}
+TELLERS = {name for name in dir(errors) if name.endswith("Error")} | {"mistake", "note", "refusal"}
 NOT_FROM_THE_PAGE = {
     "a paste needs a place",
     "a pattern is parsed from text, not from {}",

@@ -15,6 +15,14 @@ class RuleError(LifeError):
     """A rule or world string that cannot be read or played."""
 
 
+class FlatRuleError(RuleError):
+    """A flat rule with the size of a volume."""
+
+
+class MisfitError(LifeError):
+    """A pattern with cells off its board."""
+
+
 class FormatError(LifeError):
     """Text that is not a pattern, or a pattern that a format cannot hold."""
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lifeplus import squares
 from lifeplus.box import Box, Point, format_size, subtracted
-from lifeplus.errors import LifeError, note
+from lifeplus.errors import LifeError, MisfitError, note
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.rules import Rule
 from lifeplus.space import Space
@@ -90,8 +90,8 @@ def _fitted(pattern: Pattern, space: Space, clip: bool) -> Pattern:
         points = pattern.cells()
         stray = squares.index_of(points[~inside(points, allowed)][0].tolist(), space.board)
         if all(0 <= at < squares.MAX_SIDE for at in stray):
-            raise LifeError(f"the square {squares.square_name(stray)} is off the {space.size_text} board")
-    raise LifeError(
+            raise MisfitError(f"the square {squares.square_name(stray)} is off the {space.size_text} board")
+    raise MisfitError(
         f"the pattern ({format_size(bounds.size)}, from {bounds.min} to {bounds.max}) does not fit the "
         f"{space.size_text} board, which starts at {allowed.min}; choose a larger size, or clip it"
     )

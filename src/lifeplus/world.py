@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lifeplus.box import format_size
-from lifeplus.errors import LifeError, RuleError, quoted
+from lifeplus.errors import FlatRuleError, LifeError, RuleError, quoted
 from lifeplus.quantities import whole_number
 from lifeplus.rules import LIFE, Rule, parse_rule
 from lifeplus.seams import Seam, parse_seam
@@ -21,8 +21,8 @@ class World:
 
     def __post_init__(self) -> None:
         if self.rule.dimensions != self.space.dimensions:
-            kind = "flat" if self.rule.dimensions == 2 else "for volumes"
-            raise RuleError(
+            refusal, kind = (FlatRuleError, "flat") if self.rule.dimensions == 2 else (RuleError, "for volumes")
+            raise refusal(
                 f"the rule {self.rule.uncoloured} is {kind}, but the size {self.space.size_text} "
                 f"has {self.space.dimensions} sides"
             )

@@ -74,6 +74,19 @@ def test_the_menus_carry_their_numbers(tab):
     tab.expect_text("#world", "seed")
 
 
+def test_a_world_that_cannot_be_had_offers_a_way_on(tab):
+    tab.open_text("x = 12, y = 1\n12o!")
+    tab.set("size", "8x8")
+    tab.page.get_by_role("button", name="Drop those cells").click()
+    tab.expect(world="Life B3/S23 · 8×8, wrapping", population=8)
+    tab.set("size", "8x8x8")
+    tab.page.get_by_role("button", name="Use the rule of Life+").click()
+    tab.expect_text("#world", "8×8×8")
+    tab.set("rule", "B3/S23")
+    tab.expect_text("#toasts", "is flat")
+    assert not tab.page.get_by_role("button", name="Use the rule of Life+").count()
+
+
 def test_the_active_game_in_a_volume_survives_a_reload_and_a_file(tab):
     game = lp.Game()
     tab.show("game")

@@ -1,9 +1,9 @@
 """One tab's connection.
 
-The page sends commands, each with a rising `id`, and gets a reply to each: `answer` or `error`, any `notes`, and the
-status. It also sends `seen` for each frame. Besides replies and frames, the server sends `autosave`, which holds the
-effect of all commands up to `done`; `progress`, while a frame is long in coming; and `failure`, when stepping had to
-stop. Beside an error or notes goes `russian`, which maps each to its translation.
+The page sends commands, each with a rising `id`, and gets a reply to each: `answer`, or `error` with its class as
+`kind`; any `notes`; and the status. It also sends `seen` for each frame. Besides replies and frames, the server sends
+`autosave`, which holds the effect of all commands up to `done`; `progress`, while a frame is long in coming; and
+`failure`, when stepping had to stop. Beside an error or notes goes `russian`, which maps each to its translation.
 """
 
 import asyncio
@@ -197,7 +197,7 @@ def _attempted(work: Callable[[], object]) -> Json:
         try:
             return {"answer": work()} | _told(None, notes)
         except (LifeError, MemoryError) as error:
-            return _told(cause_of(error), notes)
+            return _told(cause_of(error), notes) | {"kind": type(error).__name__}
 
 
 def _run_errand(errand: Callable[[], object], done: Future[Json]) -> None:

@@ -58,7 +58,7 @@
  *
  * @typedef {{status: Status, done: number, record: RecordLine[] | null, births: Births | null,
  *   picture: Picture | null}} Frame
- * @typedef {{answer?: any, error?: string, russian?: Record<string, string>, status?: Status}} Reply
+ * @typedef {{answer?: any, error?: string, kind?: string, russian?: Record<string, string>, status?: Status}} Reply
  * @typedef {{type: string, id?: number, [field: string]: unknown}} Command
  *
  * @typedef {{en: string, ru: string}} Words

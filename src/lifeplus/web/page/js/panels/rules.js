@@ -12,8 +12,8 @@ const SIZES = [
   ["4x4x4", "8x8x8", "32x32x32", "129x129x129"],
 ];
 const REMEDIES = [
-  { cause: /or clip it$/, label: "clip", change: { clip: true } },
-  { cause: /is flat, but the size/, label: "inVolume", change: { rule: "Orthogonal" } },
+  { kind: "MisfitError", label: "clip", change: { clip: true } },
+  { kind: "FlatRuleError", label: "inVolume", change: { rule: "Orthogonal" } },
 ];
 
 const rule = find("#rule", HTMLInputElement);
@@ -26,9 +26,10 @@ const orders = /** @type {HTMLInputElement[]} */ (findAll("#orders input"));
 async function changeWorld(changes) {
   const before = lab.status?.world;
   const reply = await send("world", changes, true);
-  const { error, status } = reply;
+  const { error, kind, status } = reply;
   if (error) {
-    const remedy = REMEDIES.find(({ cause }) => cause.test(error));
+    const undoesChoice = (/** @type {object} */ change) => Object.keys(change).some((field) => field in changes);
+    const remedy = REMEDIES.find((one) => one.kind === kind && !undoesChoice(one.change));
     showError(
       reply,
       remedy && { label: say(remedy.label), accept: () => changeWorld({ ...changes, ...remedy.change }) },
