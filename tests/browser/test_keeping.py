@@ -67,11 +67,16 @@ def test_a_link_holds_the_whole_state(tab, open_tab):
     expect(other.page.locator("[data-action=showDiagonal]")).to_have_attribute("aria-pressed", "true")
 
 
-def test_a_version_1_link_opens_and_a_cut_one_says_so(open_tab, lab):
-    state = {"document": json.dumps({"version": 1, "start": GLIDER}), "view": {"speed": 5}}
-    link = f"{lab.url}#v1=" + base64.urlsafe_b64encode(zlib.compress(json.dumps(state).encode())).decode().rstrip("=")
-    assert open_tab(link).pattern() == lp.parse(GLIDER)
-    open_tab(link[:-9]).expect_text("#toasts", "damaged")
+def test_a_version_1_link_opens_and_one_that_cannot_says_why(open_tab, lab):
+    def link(version=1, size=0):
+        state = json.dumps({"document": json.dumps({"version": 1, "start": GLIDER}), "view": {"speed": 5}})
+        packed = base64.urlsafe_b64encode(zlib.compress(state.ljust(size).encode()))
+        return f"{lab.url}#v{version}={packed.decode().rstrip('=')}"
+
+    assert open_tab(link(size=32 << 20)).pattern() == lp.parse(GLIDER)
+    open_tab(link(size=(32 << 20) + 1)).expect_text("#toasts", "32 MB")
+    open_tab(link(version=2)).expect_text("#toasts", "newer")
+    open_tab(link()[:-9]).expect_text("#toasts", "damaged")
 
 
 def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(tab, tmp_path):

@@ -3,7 +3,7 @@ import { card, find, takesText } from "./dom.js";
 import { say } from "./look.js";
 import { ask, toast } from "./messages.js";
 import { send } from "./net/connection.js";
-import { isLink, linkTo, readLink } from "./net/links.js";
+import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
 import { isSolid, lab, settings } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
@@ -51,8 +51,8 @@ export async function openLink(link) {
   try {
     const { document, view } = await readLink(link);
     if (!(await send("open_link", { document })).error) takeViewpoint(view);
-  } catch {
-    toast(say("badLink"), { error: true });
+  } catch (error) {
+    toast(say(error instanceof LinkRefusal ? error.message : "badLink"), { error: true });
   }
 }
 

@@ -4,6 +4,9 @@ const PREFIX = "#v1=";
 const LONGEST_LINK = 8000;
 const MOST_UNPACKED_BYTES = 32 << 20;
 
+/** A link that may be whole, but cannot be opened here. Its message is the key of the words that say why. */
+export class LinkRefusal extends Error {}
+
 /** Null if it would be too long to pass on. @param {{document: string, view: unknown}} state */
 export async function linkTo(state) {
   const packed = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream("deflate"));
@@ -21,16 +24,15 @@ export function isLink(text) {
 /** Throws if the link is damaged. @param {string} link @returns {Promise<{document: string, view: unknown}>} */
 export async function readLink(link) {
   const { hash } = new URL(link.trim());
-  if (!hash.startsWith(PREFIX)) throw new Error("the link is of a later version");
+  if (!hash.startsWith(PREFIX)) throw new LinkRefusal("laterLink");
   const text = atob(hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/"));
-  let size = 0;
-  const limited = new TransformStream({
-    transform(chunk, stream) {
-      size += chunk.length;
-      if (size > MOST_UNPACKED_BYTES) throw new Error("the link unpacks past the limit");
-      stream.enqueue(chunk);
-    },
-  });
   const packed = new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt(0))]).stream();
-  return new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limited)).json();
+  const reader = packed.pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks = [];
+  for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > MOST_UNPACKED_BYTES) throw new LinkRefusal("hugeLink");
+    chunks.push(next.value);
+  }
+  return JSON.parse(await new Blob(chunks).text());
 }
