@@ -2,6 +2,7 @@
 
 import errno
 import os
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import given
 
 import lifeplus as lp
 from lifeplus.formats import run_reader
+from lifeplus.storage import TileSet, trees
 
 CLEAN = "#N Glider\n#O Richard Guy\n#C Très petit\nx = 3, y = 3, rule = B36/S23\nbo$2bo$\n3o!\n"
 
@@ -82,7 +84,7 @@ def test_positions_and_states(text, cells):
         ("#C\nx = 1, y = 1, rule = B9/S\no!", "line 2: rule 'B9/S'"),
         ("999999999999o!", "over the limit"),
         ("9999999999999999999bo!", r"within 10\^18"),
-        ("9" * 5000 + "o!", "5,000 digits"),
+        ("9" * 5000 + "o!", "over 19 digits"),
         ("#CXRLE Pos=1\no!", "line 1: pos should look like 0,0"),
         ("#CXRLE Lifeplus=2\no!", "newer lifeplus"),
         ("!Name: x\n.O.\n.Z.", "line 3: 'Z'"),
@@ -115,6 +117,29 @@ def test_large_bodies_cross_chunks(density, monkeypatch):
     text = soup.to_text()
     assert max(map(len, text.splitlines()[2:])) <= 70
     assert lp.parse(text) == soup
+
+
+@pytest.mark.parametrize("chunk", range(1, 8))
+def test_a_chunk_may_end_anywhere(chunk, monkeypatch):
+    text = "x = 9, y = 9, rule = 345/2/99\n12pAx2\n1y #C 3o! #\n10$xqB#C\n2o"
+    whole = lp.parse(text + "!")
+    assert whole.populations == {1: 25, 25: 12, 50: 1}
+    monkeypatch.setattr(run_reader, "_CHUNK", chunk)
+    assert (lp.parse(text + "!"), lp.parse(text + "31!")) == (whole, whole)
+    with pytest.raises(lp.FormatError, match="middle of a run"):
+        lp.parse(text + "31")
+
+
+@pytest.mark.parametrize("held_as", [lambda cells: cells, lambda cells: TileSet.of(cells, 2), trees.tree_of])
+def test_a_long_row_is_written_in_whole_runs_and_little_memory(held_as):
+    body = "2097152A2097153B$3A!"
+    rows = lp.parse(f"x = 4194305, y = 2, rule = 345/2/4\n{body}")
+    rows = replace(rows, storage=held_as(rows.storage))
+    tracemalloc.start()
+    text, (_, peak) = rows.to_text(), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert text.split()[-1] == body
+    assert peak < 30 * rows.population
 
 
 def test_we_write_what_golly_writes():

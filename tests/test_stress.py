@@ -125,6 +125,15 @@ def test_a_short_text_cannot_outgrow_the_memory_limit(text):
         lp.parse(text)
 
 
+def test_a_long_row_cannot_outgrow_the_memory_limit_as_a_tree():
+    row = lp.parse("2000000o!")
+    as_tree = lp.parse(row.to_text("mc"))
+    lp.set_memory_limit("8MB")
+    for work in lambda: row.to_text("mc"), as_tree.to_text:
+        with pytest.raises(lp.MemoryLimitError, match="the limit is 8 MB"):
+            work()
+
+
 def lifeplus(arguments, folder, most_bytes=None, redirect=""):
     def limit():
         if most_bytes is not None:

@@ -11,6 +11,7 @@ Point = tuple[int, ...]
 
 AXES = "xyz"
 MAX_COORDINATE = 10**18  # leaves int64 room for the difference of any two coordinates, and for any run's travel
+TOO_FAR = "cells must lie within 10^18 of the origin"
 
 
 def added(a: Sequence[int], b: Sequence[int]) -> Point:
@@ -72,7 +73,7 @@ class Box(NamedTuple):
 
     def within_limits(self) -> "Box":
         if not self.is_near:
-            raise LifeError("cells must lie within 10^18 of the origin")
+            raise LifeError(TOO_FAR)
         return self
 
 

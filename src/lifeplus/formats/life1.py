@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus import memory
+from lifeplus.box import TOO_FAR
 from lifeplus.errors import FormatError, LifeError, quoted
 from lifeplus.formats.remarks import Remarks, remark_lines, stated_world
 from lifeplus.formats.text import START_LIMIT, check_lines, mistake
@@ -43,7 +44,7 @@ class _Reader:
         elif pair := _PAIR.fullmatch(line):
             self.runs += int(pair[1]), int(pair[2]), 1
         elif re.fullmatch(r"[-+0-9 \t,]*", line) and re.search("[0-9]{19}", line):
-            raise FormatError("cells must lie within 10^18 of the origin")
+            raise FormatError(TOO_FAR)
         elif _RUN.sub("", line):
             raise FormatError(f"{quoted(line, 40)} is neither two coordinates nor a row of '.' and '*'")
         else:

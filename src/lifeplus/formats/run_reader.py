@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeplus import memory
-from lifeplus.box import MAX_COORDINATE, Point, hull
+from lifeplus.box import MAX_COORDINATE, TOO_FAR, Point, hull
 from lifeplus.errors import FormatError, note, quoted
 from lifeplus.formats.text import check_lines, mistake
 from lifeplus.storage import Cells, algebra, bits
@@ -20,7 +20,6 @@ _BYTES_PER_LISTED_CELL = 50  # in a piece and in the whole
 _NEW_ROW, _NEW_SHEET, _PREFIX = 256, 257, 258
 _TAGS = "bo.$A-Xp-y"
 _COMMENT = re.compile(r"#.*")
-_CHUNK_END = re.compile(rb"[^0-9p-y]")
 
 _MEANINGS = np.zeros(128, np.int16)
 _MEANINGS[ord("A") : ord("X") + 1] = range(1, 25)
@@ -40,19 +39,18 @@ class Body(NamedTuple):
 def read_body(text: str, start: int, dimensions: int, promised: Point | None) -> Body:
     """Read from `start` to the `!`. `promised` is the size that a header gave, by which a cut is noticed."""
     comments: list[str] = []
-    end = text.find("!", start)
-    if "#" in text[start : None if end < 0 else end]:
+    end = text.find("!", start) % (len(text) + 1)
+    if text.find("#", start, end) >= 0:
         check_lines(text[start:])
-        end = next((match.start() for match in re.compile("#.*|!").finditer(text, start) if match[0] == "!"), -1)
-        comments = _COMMENT.findall(text, start, len(text) if end < 0 else end)
-    body = text[start : None if end < 0 else end]
-    tokens = (_COMMENT.sub("", body) if comments else body).encode("ascii", "replace").translate(None, b" \t\n")
-    _check_spelling(text, start, body, tokens, dimensions)
+        marks = re.compile("#.*|!").finditer(text, start)
+        end = next((match.start() for match in marks if match[0] == "!"), len(text))
+        comments = _COMMENT.findall(text, start, end)
+    _check_spelling(text, start, end, dimensions)
 
     reader = _Reader(dimensions)
-    cells = _joined(map(reader.read, _chunks(tokens.rstrip(b"0123456789"))), dimensions)
-    if end < 0:
-        _check_whole(text, tokens, reader.extent, promised)
+    cells = _joined((reader.read(chunk) for chunk in _chunks(text, start, end) if not chunk.isdigit()), dimensions)
+    if end == len(text):
+        _check_whole(text, start, reader.extent, promised)
     return Body(cells, tuple(reader.extent), comments)
 
 
@@ -68,20 +66,21 @@ def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:
     return algebra.joined(held, dimensions)
 
 
-def _check_spelling(text: str, start: int, body: str, tokens: bytes, dimensions: int) -> None:
+def _check_spelling(text: str, start: int, end: int, dimensions: int) -> None:
     allowed = "0-9" + _TAGS + "/" * (dimensions == 3)
     alphabet = bytes(code for code in range(128) if re.match(f"[{allowed}]", chr(code)))
-    if tokens.translate(None, alphabet) or " " in body or "\t" in body:
-        for match in re.finditer(rf"#.*|([^{allowed} \t\n])|([0-9])[ \t]+(?=[^\s#])", body):
+    has_blanks = any(text.find(blank, start, end) >= 0 for blank in " \t")
+    if has_blanks or any(chunk.translate(None, alphabet) for chunk in _chunks(text, start, end)):
+        for match in re.compile(rf"#.*|([^{allowed} \t\n])|([0-9])[ \t]+(?=[^\s#])").finditer(text, start, end):
             if match[1]:
-                raise mistake(text, start + match.start(), f"{quoted(match[1])} cannot stand among the cells of RLE")
+                raise mistake(text, match.start(), f"{quoted(match[1])} cannot stand among the cells of RLE")
             if match[2]:
-                raise mistake(text, start + match.start(), "a blank parts a count from its cell")
+                raise mistake(text, match.start(), "a blank parts a count from its cell")
 
 
-def _check_whole(text: str, tokens: bytes, extent: list[int], promised: Point | None) -> None:
+def _check_whole(text: str, start: int, extent: list[int], promised: Point | None) -> None:
     end = len(text.rstrip())
-    if tokens[-1:].isdigit():
+    if any(chunk.isdigit() for chunk in _chunks(text, start, end)):
         raise mistake(text, end, "the pattern is cut off: it ends in the middle of a run")
     if promised and any(reached < side for reached, side in zip(extent, promised, strict=True)):
         raise mistake(text, end, "the pattern is cut off: it has no '!' and is smaller than its header says")
@@ -89,14 +88,19 @@ def _check_whole(text: str, tokens: bytes, extent: list[int], promised: Point | 
         note("The pattern has no '!' at its end, so its last row may be cut off.")
 
 
-def _chunks(tokens: bytes) -> Iterator[bytes]:
-    """Pieces that stay in cache, and split no run."""
-    start = 0
-    while start < len(tokens):
-        last = _CHUNK_END.search(tokens, start + _CHUNK)
-        end = last.end() if last else len(tokens)
-        yield tokens[start:end]
-        start = end
+def _chunks(text: str, start: int, end: int) -> Iterator[bytes]:
+    """The runs without comments or blanks, in pieces that stay in cache. Only the last may end in a bare count."""
+    unfinished = b""
+    while start < end:
+        stop = min(start + _CHUNK, end)
+        if text.find("#", start, stop) >= 0:  # a comment is taken whole
+            stop = text.find("\n", stop, end) % (end + 1)
+        tokens = unfinished + _COMMENT.sub("", text[start:stop]).encode("ascii", "replace").translate(None, b" \t\n")
+        if whole := (tokens[:-1] if b"p" <= tokens[-1:] <= b"y" else tokens).rstrip(b"0123456789"):
+            yield whole
+        start, unfinished = stop, tokens[len(whole) :][-2 * _MAX_DIGITS :]  # too long a count stays too long
+    if unfinished:
+        yield unfinished
 
 
 class _Reader:
@@ -126,7 +130,7 @@ class _Reader:
         at = np.flatnonzero(resets)
         stretches = np.r_[0, at]
         if np.add.reduceat(moves, stretches, dtype=np.float64).max() > 2 * MAX_COORDINATE + 1:
-            raise FormatError("cells must lie within 10^18 of the origin")
+            raise FormatError(TOO_FAR)
         moves[at] = -np.add.reduceat(moves, stretches)[:-1]
         positions = np.cumsum(moves)
         self.cursor[axis] = int(positions[-1])
@@ -139,7 +143,7 @@ def _tokens(codes: np.ndarray) -> tuple[np.ndarray, Integers]:
     digits = np.diff(tags, prepend=-1) - 1
     counts = np.zeros(len(tags), np.uint64)
     if digits.max() > _MAX_DIGITS:
-        raise FormatError(f"a count has {digits.max():,} digits; cells must lie within 10^18 of the origin")
+        raise FormatError(f"a count has over {_MAX_DIGITS} digits; {TOO_FAR}")
     longer = np.flatnonzero(digits)
     for place in range(digits.max()):
         counts[longer] += (codes[tags[longer] - place - 1] - ord("0")) * np.uint64(10**place)

@@ -19,11 +19,10 @@ def write_body(cells: Cells, corner: Point, top_state: int) -> Iterator[str]:
     if isinstance(cells, Quadtree):  # which may lie too far out to be listed where it is
         cells, corner = cells.shifted(tuple(-at for at in corner)), (0, 0)
     cursor, unfinished = list(corner), b""
-    for batch in cells.batches():
-        runs = Runs.of(batch)
+    for runs in Runs.batches(cells):
         *lines, unfinished = _LINE.findall(unfinished + _spelled(*_tokens(runs, cursor, corner, lettered)))
         yield b"\n".join([*lines, b""]).decode()
-        cursor = [int(runs.starts[0][-1] + runs.lengths[-1]), *(int(axis[-1]) for axis in runs.starts[1:])]
+        cursor = runs.end
     yield b"\n".join([*_LINE.findall(unfinished + b"!"), b""]).decode()
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifeplus import memory
 from lifeplus.box import Box, Point, added, hull, subtracted
-from lifeplus.storage import bits, density, fingerprint
+from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.cells import Cells, Counts, Listing, States, Words
 
 _SLAB_WORDS = 1 << 15
@@ -80,13 +80,11 @@ class BitPlanes(Cells):
 
     def batches(self) -> Iterator[Listing]:
         for corner, slab in self.slabs():
-            *layers, word = where = np.nonzero(bits.occupied(slab))
-            if len(word):
-                states = bits.unpacked(slab[:, *where, np.newaxis], 64).ravel()
-                live = np.flatnonzero(states)
-                entry = live >> 6
-                columns = [word[entry] * 64 + (live & 63), *(layer[entry] for layer in layers[::-1])]
-                yield Listing(np.stack(columns, axis=1) + corner, states[live])
+            words = slab.reshape(self.planes, -1)
+            for start in range(0, words.shape[1], _SLAB_WORDS):  # one layer may be far more than a slab's share
+                kept = start + np.flatnonzero(bits.occupied(words[:, start : start + _SLAB_WORDS]))
+                *layers, word = np.unravel_index(kept, slab.shape[1:])
+                yield from strips.batches(np.stack([64 * word, *layers[::-1]], axis=1) + corner, words[:, kept])
 
     def paint(self, words: Words, box: Box) -> None:
         if not (seen := self.box.overlap(box)):

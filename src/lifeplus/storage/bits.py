@@ -100,3 +100,8 @@ def span(row: Packed) -> tuple[int, int]:
     """The first and last set bit of a row that has one."""
     value = int.from_bytes(row.tobytes(), "little")
     return (value & -value).bit_length() - 1, value.bit_length() - 1
+
+
+def extent(rows: Packed, axis: int) -> tuple[int, int]:
+    """The first and last x or y of the cells in a square that has some, and a word for each row."""
+    return span(np.packbits(rows > 0, bitorder="little") if axis else np.bitwise_or.reduce(rows, keepdims=True))

@@ -61,7 +61,7 @@ class Cells(ABC):
 
     @abstractmethod
     def batches(self) -> Iterator[Listing]:
-        """The cells in reading order (least z, then y, then x). No batch is empty, and none splits a row."""
+        """The cells in reading order (least z, then y, then x). No batch is empty."""
 
     @abstractmethod
     def paint(self, words: Words, box: Box) -> None:

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus import memory
 from lifeplus.box import MAX_COORDINATE, Box, Point, added
 from lifeplus.errors import LifeError
 from lifeplus.quantities import abridged
-from lifeplus.storage import bits, density, fingerprint
+from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
-from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, Words
 from lifeplus.storage.points import box_around
 
@@ -24,7 +24,7 @@ QUARTERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 Leaves = NDArray[np.uint16]
 """[leaf, plane, y] holds cell x in bit x."""
 Numbers = NDArray[np.int64]
-_LEAVES_PER_BATCH = 1 << 12
+_BYTES_PER_SPLIT_SQUARE = 200  # its quarters' places and numbers, and a copy
 _LARGEST_COUNT = 1e300
 
 
@@ -77,8 +77,7 @@ class Quadtree(Cells):
             half = end if quarters[:, halves[end]].any() else 1 - end
             squares, at = np.unique(quarters[:, halves[half]]), 2 * at + half
         rows = np.bitwise_or.reduce(self.leaves[squares], axis=(0, 1))
-        occupied = np.flatnonzero(rows) if axis else bits.span(np.bitwise_or.reduce(rows, keepdims=True))
-        return LEAF_SIDE * at + int(occupied[-end])
+        return LEAF_SIDE * at + bits.extent(rows, axis)[end]
 
     @cached_property
     def nbytes(self) -> int:
@@ -106,6 +105,7 @@ class Quadtree(Cells):
         if local is None or not self.root:
             return box.min, places[:0], squares[:0]
         for below in range(self.level - 1, level - 1, -1):
+            memory.require(_BYTES_PER_SPLIT_SQUARE * len(squares), "the pattern")
             grid = density.grid_over(local, below)
             places = (2 * places[:, np.newaxis] + QUARTERS).reshape(-1, 2) - [at & 1 for at in grid.min]
             squares = self.tiers[below - LEAF_LEVEL][squares].ravel()
@@ -118,13 +118,7 @@ class Quadtree(Cells):
             return
         self._check_listable()
         corner, places, leaves = self._squares_in(bounds, LEAF_LEVEL)
-        order = np.argsort(places[:, 1], kind="stable")
-        downs = places[order, 1]
-        for group in np.split(order, np.unique(np.searchsorted(downs, downs[_LEAVES_PER_BATCH::_LEAVES_PER_BATCH]))):
-            states = bits.unpacked(self.leaves[leaves[group]].swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE)
-            leaf, y, x = where = np.nonzero(states)
-            points = LEAF_SIDE * places[group][leaf] + np.stack([x, y], axis=1) + corner
-            yield from CellList.from_unsorted(points, states[where]).batches()
+        yield from strips.batches_of_squares(places, leaves, self.leaves, corner)
 
     def listed(self) -> Listing:
         self._check_listable()

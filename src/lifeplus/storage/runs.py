@@ -1,5 +1,6 @@
 """Cells as runs along rows, which is how most file formats hold them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,30 @@ class Runs(NamedTuple):
     states: States
 
     @classmethod
-    def of(cls, listing: Listing) -> "Runs":
+    def batches(cls, cells: Cells) -> Iterator["Runs"]:
+        """All the runs, a batch at a time. Each is whole, however long."""
+        held = None
+        for runs in map(cls._of, cells.batches()):
+            if held and held._leads_into(runs):
+                runs.starts[0][0] -= held.lengths[-1]
+                runs.lengths[0] += held.lengths[-1]
+                held = cls([axis[:-1] for axis in held.starts], held.lengths[:-1], held.states[:-1])
+            if held and len(held.lengths):
+                yield held
+            held = runs
+        if held:
+            yield held
+
+    @property
+    def end(self) -> list[int]:
+        """The cell just after the last run."""
+        return [int(self.starts[0][-1] + self.lengths[-1]), *(int(axis[-1]) for axis in self.starts[1:])]
+
+    def _leads_into(self, later: "Runs") -> bool:
+        return self.end == [axis[0] for axis in later.starts] and bool(self.states[-1] == later.states[0])
+
+    @classmethod
+    def _of(cls, listing: Listing) -> "Runs":
         points, states = listing
         x, *rest = points.T
         continues = (x[1:] == x[:-1] + 1) & (states[1:] == states[:-1])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.box import Box, Point
-from lifeplus.storage import bits, density, fingerprint
+from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, Words
@@ -15,7 +15,6 @@ from lifeplus.storage.points import box_around, distinct, inside
 
 SIDE = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
 _OCTETS = SIDE // 8
-_BATCH_TILES = 1024
 
 
 class TileSet(Cells):
@@ -83,8 +82,13 @@ class TileSet(Cells):
         grid = box_around(tiles.places)
         if grid is None:
             return None
-        outermost = ((tiles.places == grid.min) | (tiles.places == grid.max)).any(axis=1)
-        return box_around(TileSet(tiles.places[outermost], tiles.rows[outermost], self.origin)._unsorted().points)
+        low, high = (tuple(tiles._extreme(axis, end, grid[end][axis]) for axis in (0, 1)) for end in (0, 1))
+        return Box(low, high)
+
+    def _extreme(self, axis: int, end: int, place: int) -> int:
+        """The first or last coordinate of any cell in the tiles that are at that place along the axis."""
+        rows = np.bitwise_or.reduce(self.rows[self.places[:, axis] == place], axis=(0, 1))
+        return self.origin[axis] + SIDE * place + bits.extent(rows, axis)[end]
 
     @property
     def nbytes(self) -> int:
@@ -111,12 +115,7 @@ class TileSet(Cells):
         return Listing(SIDE * self.places[tile[row]] + np.stack([x, y[row]], axis=1) + self.origin, states[row, x])
 
     def batches(self) -> Iterator[Listing]:
-        tiles = self._occupied
-        order = np.argsort(tiles.places[:, 1], kind="stable")
-        downs = tiles.places[order, 1]
-        for group in np.split(order, np.unique(np.searchsorted(downs, downs[_BATCH_TILES::_BATCH_TILES]))):
-            part = TileSet(tiles.places[group], tiles.rows[group], self.origin)
-            yield from CellList.from_unsorted(*part._unsorted()).batches()
+        return strips.batches_of_squares(self.places, np.arange(len(self.places)), self.rows, self.origin)
 
     def paint(self, words: Words, box: Box) -> None:
         wanted = _places_covering(box.shifted([-start for start in self.origin]))

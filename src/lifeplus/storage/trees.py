@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from lifeplus import memory
 from lifeplus.box import Box, Point, hull, subtracted
 from lifeplus.storage import bits, density
 from lifeplus.storage.bit_planes import BitPlanes
@@ -12,6 +13,7 @@ from lifeplus.storage.points import distinct
 from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, QUARTERS, Leaves, Numbers, Quadtree
 
 _ROW = np.arange(LEAF_SIDE)
+_BYTES_PER_LEAF = 160  # while equal ones are being found
 
 
 def shared(rows: np.ndarray) -> tuple[np.ndarray, Numbers]:
@@ -57,7 +59,9 @@ def _cut_into_leaves(cells: Cells) -> tuple[Points, Leaves]:
         grid = density.grid_over(cells.bounds, LEAF_LEVEL)
         words: Words = BitPlanes.window(cells, density.cells_of(grid, LEAF_LEVEL)).words
         leaves = words.view(np.uint16).reshape(cells.planes, grid.size[1], LEAF_SIDE, -1).transpose(1, 3, 0, 2)
-        down, across = np.nonzero(leaves.any(axis=(2, 3)))
+        occupied = leaves.any(axis=(2, 3))
+        memory.require(_BYTES_PER_LEAF * cells.planes * int(np.count_nonzero(occupied)), "the pattern")
+        down, across = np.nonzero(occupied)
         return np.stack([across, down], axis=1), leaves[down, across]
     points, states = cells.listed()
     first, leaf = distinct(points >> LEAF_LEVEL)
