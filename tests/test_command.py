@@ -73,6 +73,14 @@ def test_watch_shows_sheets_with_coordinates(command):
     assert {"▀", "▄", "█"} & set(command("run", "glider", "--watch", "-g", 1).out)
 
 
+@pytest.mark.parametrize(("source", "shown"), [("duo-chains", b"2 O O . ."), ("r-pentomino", b"#")])
+def test_watch_needs_no_unicode(source, shown):
+    arguments = [sys.executable, "-m", "lifeplus", "run", source, "--watch", "-g", "0"]
+    output = subprocess.check_output(arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert shown in output
+    assert b"?" not in output
+
+
 def test_an_exploding_rule_stops_by_itself(command):
     result = command("run", "soup", "-r", "Seeds", "--seed", 1, "--max-population", "1e4", "--json")
     assert (result.status, result.json["outcome"]["reason"]) == (0, "population")

@@ -10,7 +10,7 @@ from rich.text import Text
 from lifeplus import squares
 from lifeplus.cli.reports import colour_summary
 from lifeplus.pattern import Pattern
-from lifeplus.render.terminal import Screen
+from lifeplus.render.terminal import Screen, in_ascii
 from lifeplus.universe import Step
 
 _OTHER_LINES = 5
@@ -39,7 +39,8 @@ class Animation:
 
     def _show(self, step: Step) -> None:
         caption = Text(f"Generation {step.generation:,}: {step}  {colour_summary(step.pattern)}".rstrip(), "bold")
-        frame = Group(Text(), caption, self._screen.picture(step.pattern))
+        picture = self._screen.picture(step.pattern)
+        frame = Group(Text(), caption, in_ascii(picture) if self._console.options.ascii_only else picture)
         if self._live:
             time.sleep(max(0, self._due - time.monotonic()))
             self._due = time.monotonic() + self._interval

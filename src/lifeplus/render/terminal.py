@@ -17,6 +17,7 @@ _CHIPS = {1: ("●", "bright_white"), 2: ("○", "bright_yellow"), 3: ("▲", "b
 _ONLY_CHIP = ("●", "bright_green")
 _AGEING_CHIP = ("∘", "green")
 _GAP = 3
+_IN_ASCII = str.maketrans("●○▲■∘·▀▄█", 'Ox^#o.",#')
 _MOST_OF_OPEN_SPACE = 9  # cells a side
 
 
@@ -68,6 +69,11 @@ class Screen:
             ]
             lines += [Text()] * bool(first) + [Text(" " * _GAP).join(parts) for parts in zip(*blocks, strict=True)]
         return Text("\n").join(lines)
+
+
+def in_ascii(picture: Text) -> Text:
+    """For an encoding that lacks the chips, where they would all turn into question marks."""
+    return Text(picture.plain.translate(_IN_ASCII), spans=picture.spans)
 
 
 def _middle_of(pattern: Pattern) -> Box:
