@@ -12,6 +12,7 @@ from lifeplus.engines.hashlife import hash_store
 from lifeplus.formats import packing
 from lifeplus.render import views
 from lifeplus.storage import Quadtree, TileSet, density, trees
+from lifeplus.universe.trend import Trend
 from lifeplus.universe.wager import Wager
 
 
@@ -97,6 +98,16 @@ def test_a_long_jump_may_spend_some_of_what_earlier_ones_won():
     assert winning.is_worth_keeping(seconds=1, seconds_saved=100, remaining_seconds=1000)
     assert [wager.is_worth_keeping(2, 0, 1000) for wager in (fresh, winning)] == [False, True]
     assert not winning.is_worth_keeping(20, 0, 1000)
+
+
+@pytest.mark.parametrize(("earlier_population", "worth_it"), [(2_500_000, True), (10_000_000, False)])
+def test_a_dear_handover_is_made_only_for_a_game_that_swells(earlier_population, worth_it):
+    """The figures are those of `max`, on a machine where `tiles` is very quick."""
+    trend = Trend(187)
+    trend.record(3150, earlier_population)
+    trend.record(6300, 10_000_000)
+    start_seconds = 0.24 / trend.urgency(55_000)
+    assert Wager().is_worth_making(0.016, 0.17, start_seconds) == worth_it
 
 
 def test_auto_hands_over_a_game_that_swells():

@@ -134,7 +134,7 @@ class Autopilot(Pilot):
         if in_use:
             saved = rival_seconds * self._generations / horizon
             return self._wager.is_worth_keeping(self._seconds, saved, rival_seconds)
-        start = forecast.start / self._trend.swelling(horizon)  # it will only get dearer
+        start = forecast.start / self._trend.urgency(horizon)
         return self._wager.is_worth_making(self._seconds, rival_seconds, start)
 
     def _forecasts(self, restless_area: int | None) -> Iterator[tuple[Plan, Forecast]]:

@@ -24,7 +24,12 @@ class Trend:
         self._power = min(max(power, 0), 2) if population >= _TELLING_POPULATION else 0
         self._age, self._population = age, population
 
-    def swelling(self, generations: int) -> float:
-        """The mean size over so many more generations, beside the present size."""
+    def urgency(self, generations: int) -> float:
+        """By how much to discount the cost of handing over now, with so many generations ahead.
+
+        Waiting makes it dearer by the swelling, the mean size ahead beside the present size. The stake is also short
+        by the root of that, since it goes by the present pace.
+        """
         share, power = generations / min(self._age, _OLDEST * generations), self._power + 1
-        return math.expm1(power * math.log1p(share)) / (power * share)
+        swelling = math.expm1(power * math.log1p(share)) / (power * share)
+        return swelling * math.sqrt(swelling)
