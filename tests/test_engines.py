@@ -1,6 +1,7 @@
 """Every engine equals the oracle, positions included."""
 
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -193,17 +194,33 @@ def test_life_takes_nineteen_gates():
     assert circuit_for(LIFE) is circuit_for(LIFE, ())
 
 
-def test_kernels_for_the_widest_vectors(monkeypatch):
+@pytest.fixture
+def widest_vectors(monkeypatch):
     caches = board.board_for, rows.row_kernel, windows.window_kernel
     monkeypatch.setattr(machine.Processor, "vector_words", 8)
-    try:
-        for cache in caches:
-            cache.cache_clear()
-        check_against_oracle(Random(1), Game(), 9)
-        check_against_oracle(Random(2), Game(size=(577, 7), edge="reflect"), 9)
-    finally:
-        for cache in caches:
-            cache.cache_clear()
+    for cache in caches:
+        cache.cache_clear()
+    yield
+    for cache in caches:
+        cache.cache_clear()
+
+
+def test_kernels_for_the_widest_vectors(widest_vectors):
+    check_against_oracle(Random(1), Game(), 9)
+    check_against_oracle(Random(2), Game(size=(577, 7), edge="reflect"), 9)
+
+
+@pytest.mark.parametrize("edge", ["wrap", "absorb", "reflect"])
+@pytest.mark.parametrize(("width", "depth"), [(9, ()), (130, ()), (5, (3,))])
+def test_narrow_rows_share_a_vector_at_any_height(widest_vectors, width, depth, edge):
+    random = Random(3)
+    for height in 2, 3, 5, 8, 19:
+        game = Game(birth={3, 6}, size=(width, height, *depth), edge=edge)
+        board_cells = product(*(range(-(side // 2), side - side // 2) for side in game.size))
+        cells = {cell: 1 for cell in board_cells if random.random() < 0.3}
+        universe = universe_of(game, cells, engine="dense")
+        universe.step(2)
+        assert cells_of(universe.pattern) == game.after(cells, 2)
 
 
 def test_a_freed_tile_does_not_hide_the_one_that_took_its_place():

@@ -62,6 +62,13 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         mask = ir.Constant(ir.VectorType(I32, len(order)), [I32(lane) for lane in order])
         return self.shuffle_vector(first, first if second is None else second, mask)
 
+    def joined(self, vectors: Sequence[ir.Value]) -> ir.Value:
+        """Equal vectors laid end to end. Their number is a power of two."""
+        if len(vectors) == 1:
+            return vectors[0]
+        first, second = self.joined(vectors[: len(vectors) // 2]), self.joined(vectors[len(vectors) // 2 :])
+        return self.lanes(range(2 * first.type.count), first, second)
+
     def spread(self, value: ir.Value, lanes: int) -> ir.Value:
         single = self.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, I32(0))
         return self.lanes([0] * lanes, single)

@@ -46,10 +46,14 @@ _ADDRESSES = "row_offsets", "sheet_offsets", "west_mask", "east_mask"
 
 
 @lru_cache(maxsize=64)
-def row_kernel(inner: Circuit, rim: Circuit, lanes: int) -> Kernel:
-    """`rim` is for the rows and sheets that births bounce to from the walls of y and z, and `inner` for all others."""
+def row_kernel(inner: Circuit, rim: Circuit, lanes: int, strands: int) -> Kernel:
+    """`rim` is for the rows and sheets that births bounce to from the walls of y and z, and `inner` for all others.
+
+    A vector holds `lanes` words from each of `strands` rows, so that narrow rows need not leave it part empty.
+    """
     module = ir.Module()
-    walks = {circuit: _Walk(module, f"walk{n}", circuit, lanes).function for n, circuit in enumerate({inner, rim})}
+    inner_walk = _Walk(module, "inner", inner, lanes, strands).function
+    rim_walk = _Walk(module, "rim", rim, lanes, 1).function if rim != inner else None
     b = Builder(module, "sweep", [POINTER, POINTER, POINTER, POINTER, I64, I64])
     address, buffer_0, buffer_1, tasks, count, repeats = b.function.args
     layout = _read_layout(b, address)
@@ -63,9 +67,9 @@ def row_kernel(inner: Circuit, rim: Circuit, lanes: int) -> Kernel:
             sheets, rows = (first, stop), (I64(0), layout["height"])
         with b.loop(*sheets) as sheet:
             place = [address, source, target, sheet.counter]
-            b.call(walks[inner], [*place, *rows])
-            if rim != inner:
-                _redo_rim(b, layout, walks[rim], place, rows, rim)
+            b.call(inner_walk, [*place, *rows])
+            if rim_walk:
+                _redo_rim(b, layout, rim_walk, place, rows, rim)
             _mend_ghosts(b, layout, target, sheet.counter, rows, inner.planes)
     return Kernel(b.finished())
 
@@ -129,14 +133,18 @@ class _Walk:
 
     It goes down one column of vectors at a time. What it works out for the row below stays in registers, to serve as
     the middle row and then as the row above.
+
+    Strands are equal runs of the rows, walked side by side. A circuit with walls in y takes only one.
     """
 
-    def __init__(self, module: ir.Module, name: str, circuit: Circuit, lanes: int) -> None:
+    def __init__(self, module: ir.Module, name: str, circuit: Circuit, lanes: int, strands: int) -> None:
         b = self.b = Builder(module, name, [POINTER, POINTER, POINTER, I64, I64, I64])
         address, source, target, self.z, first, stop = b.function.args
-        self.vector, self.layout = ir.VectorType(I64, lanes), _read_layout(b, address)
+        self.lanes, self.vector, self.layout = lanes, ir.VectorType(I64, lanes * strands), _read_layout(b, address)
         self.known: dict[tuple[Node, _Spot], ir.Value] = {}
-        self.row_offsets: dict[int, ir.Value] = {}
+        self.row_offsets: dict[int, list[ir.Value]] = {}
+        stop, leads = _strands(b, first, stop, strands)
+        self.row_tables = [b.element(self.layout["row_offsets"], lead) for lead in leads]
         sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
         self.outputs, self.carried = circuit.outputs, _worth_carrying(circuit)
@@ -167,13 +175,14 @@ class _Walk:
                 for row in range(group):
                     results = [self.value(node, _Spot(rows=row)) for node in self.outputs]
                     for top, result in zip(self.targets, results, strict=True):
-                        b.write(top, self._row_offset(row), result)
+                        for strand, offset in enumerate(self._row_offsets(row)):
+                            b.write(top, offset, b.lanes(range(strand * self.lanes, (strand + 1) * self.lanes), result))
                 turn.carried[:] = [self.value(node, _Spot(rows=spot.rows + group)) for node, spot in self.carried]
         self.row_offsets = {}
 
-    def _row_offset(self, rows: int) -> ir.Value:
+    def _row_offsets(self, rows: int) -> list[ir.Value]:
         if rows not in self.row_offsets:
-            self.row_offsets[rows] = self.b.read(self.b.element(self.layout["row_offsets"], self.y), rows)
+            self.row_offsets[rows] = [self.b.read(self.b.element(table, self.y), rows) for table in self.row_tables]
         return self.row_offsets[rows]
 
     def value(self, node: Node, spot: _Spot) -> ir.Value:
@@ -182,15 +191,16 @@ class _Walk:
         return self.known[node, spot]
 
     def _worked_out(self, node: Node, spot: _Spot) -> ir.Value:
-        b, lanes = self.b, self.vector.count
+        b, lanes = self.b, self.lanes
         match node.op:
             case Op.FALSE:
                 return filled(self.vector, 0)
             case Op.STATE:
-                row = b.element(self.tops[node.index, spot.sheets], self._row_offset(spot.rows))
-                return b.read(row, spot.words, lanes=lanes)
+                top = b.element(self.tops[node.index, spot.sheets], spot.words)
+                return b.joined([b.read(top, offset, lanes=lanes) for offset in self._row_offsets(spot.rows)])
             case Op.WALL if node.index == X:
-                return b.read(self.layout["west_mask" if node.sign < 0 else "east_mask"], self.word, lanes=lanes)
+                mask = b.read(self.layout["west_mask" if node.sign < 0 else "east_mask"], self.word, lanes=lanes)
+                return b.joined([mask] * len(self.row_tables))
             case Op.WALL:
                 here = b.add(self.y, I64(spot.rows)) if node.index == Y else self.z
                 hit = b.icmp_signed("==", here, _bounce_target(b, self.layout, node.index, node.sign))
@@ -204,6 +214,17 @@ class _Walk:
                 rows, sheets = (node.sign * (node.index == axis) for axis in (Y, Z))
                 return self.value(node.operands[0], _Spot(spot.words, spot.rows + rows, spot.sheets + sheets))
         return b.gate(node.op, [self.value(operand, spot) for operand in node.operands])
+
+
+def _strands(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir.Value, list[ir.Value]]:
+    """Where the first strand stops, and by how many rows each is ahead of it.
+
+    If the rows do not divide evenly, the last strands overlap, and write the same words twice.
+    """
+    rows = b.sub(stop, first)
+    length = b.udiv(b.add(rows, I64(count - 1)), I64(count))
+    leads, most = [b.mul(length, I64(strand)) for strand in range(count)], b.sub(rows, length)
+    return b.add(first, length), [b.select(b.icmp_unsigned("<", lead, most), lead, most) for lead in leads]
 
 
 def _worth_carrying(circuit: Circuit) -> list[tuple[Node, _Spot]]:

@@ -21,7 +21,7 @@ from lifeplus.world import World
 _PAGE_WORDS = 512
 _BAND_BYTES = 12 << 10
 _MIN_BAND_ROWS = 16
-_SWEEP_GENERATIONS = 64
+_SWEEP_GENERATIONS = {2: 64, 3: 16}  # by dimensions: a sweep keeps two layers a generation in cache, and sheets are big
 _WORK_PER_CALL = 8e9  # gates times words: about a quarter of a second
 _WORK_PER_THREAD = 5e6  # less does not pay for waking one
 
@@ -112,13 +112,13 @@ class Board:
 
     def kernel(self) -> Kernel:
         """It is compiled on first use."""
-        return row_kernel(self._inner, self._circuit, self.lanes)
+        return row_kernel(self._inner, self._circuit, self.lanes, strands=host().vector_words // self.lanes)
 
     def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
         """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""
         kernel, layout, layers = self.kernel(), self.layout_address, self.size[-1]
         most = min(most, max(1, int(_WORK_PER_CALL * threads / self._work)))
-        together = min(most, _SWEEP_GENERATIONS)
+        together = min(most, _SWEEP_GENERATIONS[len(self.size)])
         threads = max(1, min(threads, int(self._work * together / _WORK_PER_THREAD), layers // 2))
         if self._band < layers or threads > 1:
             together = max(1, min(together, layers // threads // 2))
