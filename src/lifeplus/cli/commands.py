@@ -9,6 +9,7 @@ from lifeplus.cli import options
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import Opening, with_opening
 from lifeplus.cli.searching import search
+from lifeplus.defaults import DEFAULT_LIMIT, IDENTIFY_SECONDS, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 
 app = Typer(
     add_completion=False,
@@ -37,7 +38,9 @@ def _lifeplus(version: Annotated[bool, Option("--version", help="Show the versio
 @with_opening
 def lab(
     source: Annotated[str | None, Argument(metavar="[SOURCE]", help=options.SOURCE_HELP, show_default=False)] = None,
-    port: Annotated[int | None, Option("--port", metavar="N", help="Default: 8642, or the next free one.")] = None,
+    port: Annotated[
+        int | None, Option("--port", metavar="N", help=f"Default: {LAB_PORT}, or the next free one.")
+    ] = None,
     host: Annotated[
         str, Option("--host", metavar="ADDRESS", help="Any address but loopback gets a token.")
     ] = "127.0.0.1",
@@ -64,10 +67,15 @@ def run(
         str | None, Option("--limit", metavar="N", help="Give up looking for the end after N generations.")
     ] = None,
     seconds: Annotated[
-        float | None, Option("--seconds", metavar="S", help="Give up after S seconds. With neither: 100,000 and 10.")
+        float | None,
+        Option(
+            "--seconds",
+            metavar="S",
+            help=f"Give up after S seconds. With neither: {DEFAULT_LIMIT:,} and {RUN_SECONDS}.",
+        ),
     ] = None,
     max_population: Annotated[
-        str | None, Option("--max-population", metavar="N", help="Give up above N cells. Default: 10^7.")
+        str | None, Option("--max-population", metavar="N", help=f"Give up above N cells. Default: {RUN_POPULATION:,}.")
     ] = None,
     engine: Annotated[
         str, Option("--engine", metavar="NAME", help="auto, sparse, dense, tiles, hashlife or cuda.")
@@ -97,7 +105,9 @@ def run(
 @with_opening
 def identify(
     source: options.Source,
-    seconds: Annotated[float, Option("--seconds", metavar="S", help="Answer 'unknown' after S seconds.")] = 20,
+    seconds: Annotated[
+        float, Option("--seconds", metavar="S", help="Answer 'unknown' after S seconds.")
+    ] = IDENTIFY_SECONDS,
     ship: Annotated[
         str | None, Option("--ship", metavar="SOURCE", help="What to fire at it, to find roles. Default: a glider.")
     ] = None,

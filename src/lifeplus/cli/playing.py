@@ -10,13 +10,12 @@ from time import perf_counter
 from lifeplus import formats
 from lifeplus.cli import EXHAUSTED, INTERRUPTED, failed, reports
 from lifeplus.cli.progress import progress_shown
+from lifeplus.defaults import DEFAULT_LIMIT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.errors import LifeError
 from lifeplus.quantities import MAX_COUNT, parse_count
 from lifeplus.sources import Source
-from lifeplus.universe import DEFAULT_LIMIT, Outcome, Step, Universe
+from lifeplus.universe import Outcome, Step, Universe
 
-_DEFAULT_SECONDS = 10
-_DEFAULT_POPULATION = 10**7
 _ROOM_TO_GROW = 4  # times the starting population, where that is above the default
 
 
@@ -44,11 +43,9 @@ class Budget:
             return self
         budget = self
         if self.limit is None and self.seconds is None:
-            budget = replace(budget, limit=DEFAULT_LIMIT, seconds=_DEFAULT_SECONDS if timed else None)
+            budget = replace(budget, limit=DEFAULT_LIMIT, seconds=RUN_SECONDS if timed else None)
         if self.max_population is None:
-            budget = replace(
-                budget, max_population=max(_DEFAULT_POPULATION, min(_ROOM_TO_GROW * population, MAX_COUNT))
-            )
+            budget = replace(budget, max_population=max(RUN_POPULATION, min(_ROOM_TO_GROW * population, MAX_COUNT)))
         return budget
 
 

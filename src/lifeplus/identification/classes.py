@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from lifeplus.defaults import IDENTIFY_SECONDS
 from lifeplus.errors import FormatError, LifeError
 from lifeplus.identification import growth
 from lifeplus.identification.budget import Budget, OutOfTimeError
@@ -21,7 +22,6 @@ from lifeplus.universe import Outcome, Universe
 from lifeplus.universe.universe import as_seconds
 from lifeplus.world import World
 
-DEFAULT_SECONDS = 20
 METHUSELAH = 100
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
 _FIRST_SAMPLE = 8  # each later sample is twice as old, so the ages below are powers of two
@@ -39,7 +39,7 @@ def identify(
     edge: str | None = None,
     colours: int | None = None,
     *,
-    seconds: float | None = DEFAULT_SECONDS,
+    seconds: float | None = IDENTIFY_SECONDS,
     ship: Pattern | None = None,
 ) -> Report:
     """Say what a pattern is, in about `seconds` at most; its roles get as long again.

@@ -1,6 +1,7 @@
 """A pattern evolving: stepping, choosing an engine, and telling how the game ended."""
 
+from lifeplus.defaults import DEFAULT_LIMIT
 from lifeplus.universe.outcome import Outcome
-from lifeplus.universe.universe import DEFAULT_LIMIT, Step, Universe
+from lifeplus.universe.universe import Step, Universe
 
 __all__ = ["DEFAULT_LIMIT", "Outcome", "Step", "Universe"]

@@ -8,6 +8,7 @@ from numbers import Real
 from time import perf_counter
 
 from lifeplus.box import Box
+from lifeplus.defaults import DEFAULT_LIMIT
 from lifeplus.engines import ENGINES
 from lifeplus.engines.threads import MAX_THREADS, available_threads
 from lifeplus.errors import LifeError, quoted
@@ -23,7 +24,6 @@ from lifeplus.universe.pilot import Pilot, Snapshot
 from lifeplus.universe.walls import WallBirths, wall_births
 from lifeplus.world import World, WorldChoice
 
-DEFAULT_LIMIT = 100_000
 _WORTH_JUMPING = 1000  # generations, once the ending is known
 _WORTH_WATCHING = 100_000  # generations, in the hope of an ending
 _SECONDS_PER_WATCH = 0.1

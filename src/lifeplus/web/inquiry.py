@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable
 
+from lifeplus.defaults import IDENTIFY_SECONDS
 from lifeplus.errors import LifeError
 from lifeplus.identification import Budget, Report, Role, classified
-from lifeplus.identification.classes import DEFAULT_SECONDS, with_ship
+from lifeplus.identification.classes import with_ship
 from lifeplus.objects.splitting import Specimen
 from lifeplus.pattern import Pattern
 from lifeplus.storage import density
@@ -35,7 +36,7 @@ class Inquiry:
         self._answered, self._roles = None, []
 
         def work() -> Json:
-            report = classified(pattern, Budget(DEFAULT_SECONDS, cancelled))
+            report = classified(pattern, Budget(IDENTIFY_SECONDS, cancelled))
             if cancelled is self._cancelled:
                 self._answered = pattern, report
             counts = {"objects": report.objects, "products": report.products}
@@ -57,7 +58,7 @@ class Inquiry:
         (pattern, report), cancelled = self._answered, self._cancelled
 
         def work() -> Json:
-            tried = with_ship(report, pattern, ship, Budget(DEFAULT_SECONDS, cancelled))
+            tried = with_ship(report, pattern, ship, Budget(IDENTIFY_SECONDS, cancelled))
             kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("reflector", "eater"))
             self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
             roles = [vars(role) | {"collision": None, "lane": decimals([role.lane])[0]} for role in self._roles]

@@ -17,6 +17,7 @@ from urllib.parse import quote
 
 import uvicorn
 
+from lifeplus.defaults import LAB_PORT
 from lifeplus.engines import ENGINES
 from lifeplus.errors import LifeError, quoted
 from lifeplus.pattern import Pattern
@@ -27,7 +28,6 @@ from lifeplus.web.guard import is_loopback
 from lifeplus.web.session import MAX_MESSAGE_BYTES
 from lifeplus.web.tidying import arrange_heap
 
-DEFAULT_PORT = 8642  # always the same, since a browser keeps autosaves by port
 _PORTS_TO_TRY = 20
 _COMPILED_ENGINES = [name for name, engine in ENGINES.items() if engine.compiles_once]
 _SWITCH_SECONDS = 0.0005  # NumPy lets go of the interpreter's lock often, and must not wait long to get it back
@@ -68,7 +68,7 @@ def _has_screen() -> bool:
 def _listening(host: str, port: int | None) -> socket.socket:
     """With no port given, the first that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for candidate in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY) if port is None else [port]:
+    for candidate in range(LAB_PORT, LAB_PORT + _PORTS_TO_TRY) if port is None else [port]:
         try:
             listener = socket.create_server((host, candidate), family=family)
         except OSError as error:
@@ -80,7 +80,7 @@ def _listening(host: str, port: int | None) -> socket.socket:
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             return listener
-    raise LifeError(f"port {DEFAULT_PORT if port is None else port} is in use; choose another with --port")
+    raise LifeError(f"port {LAB_PORT if port is None else port} is in use; choose another with --port")
 
 
 @contextmanager
