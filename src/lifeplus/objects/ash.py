@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.world import World
 
-MEETING_DISTANCE = 2.001  # cells farther apart than two have no neighbour in common
+_MEETING_DISTANCE = 2.001  # cells farther apart than two have no neighbour in common
 _LONGEST_COMMON_PERIOD = 2000
 
 
@@ -93,11 +93,20 @@ class _Paths(NamedTuple):
     def meet(self, ship: "_Paths") -> NDArray[np.bool_]:
         """Which of them, moving otherwise than the ship, will be within its reach on every axis at once."""
         closing = ship.velocity - self.velocity
-        least, most = self.low - ship.high - MEETING_DISTANCE, self.high - ship.low + MEETING_DISTANCE
         with np.errstate(divide="ignore", invalid="ignore"):
-            times = np.stack([least / closing, most / closing])
-        first, last = np.nan_to_num(times.min(axis=0)).max(axis=1), np.nan_to_num(times.max(axis=0)).min(axis=1)
-        return np.asarray(closing.any(axis=1) & (np.maximum(first, 0) <= last) & (first < 1e300))
+            firsts, lasts = times_within_reach(self.low - ship.high, self.high - ship.low, closing)
+        first, last = firsts.max(axis=1), lasts.min(axis=1)
+        return np.asarray(closing.any(axis=1) & (np.maximum(first, 0) <= last))
+
+
+def times_within_reach(least: Any, most: Any, closing: Any) -> tuple[Any, Any]:
+    """From when to when two boxes are within reach on one axis, where they overlap after closing by `least` to `most`.
+
+    It takes arrays or numbers, since the search compiles it. Boxes that keep their distance get infinite times: from
+    -inf to inf if they are within reach, and else two of one sign, which no other axis's finite times can overlap.
+    """
+    one, other = (least - _MEETING_DISTANCE) / closing, (most + _MEETING_DISTANCE) / closing
+    return np.fmin(one, other), np.fmax(one, other)
 
 
 def _velocity(species: Species) -> tuple[float, ...]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.engines.native import inlined, inner
-from lifeplus.objects.ash import MEETING_DISTANCE
+from lifeplus.objects import ash
 from lifeplus.search.native.cells import ORIGIN, STATE, Longs, Stepper, along, digest, step
 
 MOST_PERIOD = 2048
@@ -123,23 +123,16 @@ def cells_of(bestiary: Bestiary, number: int, generation: int) -> Longs:
     return bestiary.cells[bestiary.starts[phase] : bestiary.starts[phase + 1]]
 
 
+_times_within_reach = inner(ash.times_within_reach)
+
+
 @inner
 def ever_within_reach(one: np.void, place: int, other: np.void, other_place: int) -> bool:
-    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once.
-
-    It must agree with `_Paths.meet` in objects/ash.py, or the search and `run` would date a soup's end differently.
-    """
+    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
     first, last = 0.0, np.inf
     for axis in range(3):
         apart = along(other_place, axis) - along(place, axis)
-        least = apart + other["low"][axis] - one["high"][axis] - MEETING_DISTANCE
-        most = apart + other["high"][axis] - one["low"][axis] + MEETING_DISTANCE
-        closing = one["velocity"][axis] - other["velocity"][axis]
-        if closing != 0:
-            first, last = (
-                max(first, min(least / closing, most / closing)),
-                min(last, max(least / closing, most / closing)),
-            )
-        elif least * most > 0:
-            return False
-    return first <= last
+        least, most = apart + other["low"][axis] - one["high"][axis], apart + other["high"][axis] - one["low"][axis]
+        start, end = _times_within_reach(least, most, one["velocity"][axis] - other["velocity"][axis])
+        first, last = max(first, start), min(last, end)
+    return first <= last and first < np.inf
