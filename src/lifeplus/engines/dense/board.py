@@ -21,7 +21,8 @@ from lifeplus.world import World
 _PAGE_WORDS = 512
 _BAND_BYTES = 12 << 10
 _MIN_BAND_ROWS = 16
-_SWEEP_GENERATIONS = {2: 64, 3: 16}  # by dimensions: a sweep keeps two layers a generation in cache, and sheets are big
+_SWEEP_BYTES = 640 << 10  # it should stay in the second-level cache
+_FEWEST_IN_A_SWEEP, _MOST_IN_A_SWEEP = 16, 64  # generations
 _WORK_PER_CALL = 8e9  # gates times words: about a quarter of a second
 _WORK_PER_THREAD = 5e6  # less does not pay for waking one
 
@@ -43,6 +44,7 @@ class Board:
         self._circuit = circuit_of(world)
         self._inner = circuit_for(world.rule, (X,) if self._ends_in(Edge.REFLECT, X) else ())
         self._work = math.prod(self.shape[1:]) * (self._inner.gates + 6)
+        self._layer_bytes = 8 * math.prod(self.shape) // size[-1]
 
     def _ends_in(self, edge: Edge, axis: int) -> bool:
         return self.world.space.edge is edge and axis in self.world.space.limits
@@ -118,7 +120,7 @@ class Board:
         """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""
         kernel, layout, layers = self.kernel(), self.layout_address, self.size[-1]
         most = min(most, max(1, int(_WORK_PER_CALL * threads / self._work)))
-        together = min(most, _SWEEP_GENERATIONS[len(self.size)])
+        together = min(most, self._sweep_generations)
         threads = max(1, min(threads, int(self._work * together / _WORK_PER_THREAD), layers // 2))
         if self._band < layers or threads > 1:
             together = max(1, min(together, layers // threads // 2))
@@ -134,13 +136,18 @@ class Board:
         return together * repeats
 
     @cached_property
+    def _sweep_generations(self) -> int:
+        """An even number. Each generation keeps a layer of either buffer in use."""
+        fitting = _SWEEP_BYTES // (2 * self._layer_bytes)
+        return min(max(fitting - fitting % 2, _FEWEST_IN_A_SWEEP), _MOST_IN_A_SWEEP)
+
+    @cached_property
     def _band(self) -> int:
         """How many layers are stepped at a time."""
         layers = self.size[-1]
-        layer_bytes = 8 * math.prod(self.shape) // layers
-        if layer_bytes * layers <= 8 * _BAND_BYTES:
+        if self._layer_bytes * layers <= 8 * _BAND_BYTES:
             return layers
-        return max(_BAND_BYTES // layer_bytes, _MIN_BAND_ROWS if len(self.size) == 2 else 1)
+        return max(_BAND_BYTES // self._layer_bytes, _MIN_BAND_ROWS if len(self.size) == 2 else 1)
 
 
 board_for = lru_cache(maxsize=8)(Board)
