@@ -37,6 +37,16 @@ def test_each_format_however_it_was_saved(text, saved):
     assert (pattern, pattern.name, str(pattern.rule)) == (lp.parse(GLIDER), "Glider", "B36/S23")
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["x=2,y=1,rule=4555\n2o!", "#Life 1.06\n#R 4555\n0 0\n1 0", "[M2]\n#R 4555\n**$", "#MCell 4\n#RULE 4555\n#L AA"],
+)
+def test_flat_cells_under_a_rule_for_volumes_are_read_as_a_sheet(text):
+    pattern = lp.parse(text)
+    assert (pattern.dimensions, pattern.population) == (3, 2)
+    assert lp.parse(pattern.to_text()) == pattern
+
+
 def test_a_picture_under_a_title():
     assert lp.parse("My glider\n\n.O.\n..O\nOOO\n") == lp.parse(GLIDER)
 

@@ -10,6 +10,7 @@ from lifeplus.formats import apgcode, chess, life1, macrocell, mcell, plaintext,
 from lifeplus.formats.packing import unpacked
 from lifeplus.formats.text import decoded, mistake, tidied
 from lifeplus.pattern import Pattern, Placement
+from lifeplus.placing import moved_into
 from lifeplus.rules import LIFE
 
 
@@ -54,6 +55,8 @@ def parse(text: str | bytes) -> Pattern:
     for format in FORMATS:
         if format.module.recognises(text):
             pattern: Pattern = format.module.read(text)
+            if pattern.world and pattern.dimensions < pattern.world.rule.dimensions:  # a flat format may name any rule
+                return moved_into(pattern, pattern.world)
             return pattern
     first = re.search(r"^[ \t]*([^#\s].*)", text, re.MULTILINE)
     if not first:
