@@ -39,6 +39,7 @@ class Board:
         self.width, self.height, self.depth = (*size, 1)[:3]
         words = words_for(self.width)
         self.lanes = min(host().vector_words, max(2, 1 << (words - 1).bit_length()))
+        self._strands = host().vector_words // self.lanes
         row_stride = -(-words // self.lanes) * self.lanes + self.lanes
         self.shape = (world.rule.planes, self.depth + (len(size) == 3), self.height + 1, row_stride)
         self._circuit = circuit_of(world)
@@ -114,7 +115,7 @@ class Board:
 
     def kernel(self) -> Kernel:
         """It is compiled on first use."""
-        return row_kernel(self._inner, self._circuit, self.lanes, strands=host().vector_words // self.lanes)
+        return row_kernel(self._inner, self._circuit, self.lanes, self._strands)
 
     def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
         """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""
