@@ -1,0 +1,63 @@
+"""What users wrote and stored with each release still works. A release's folder is named for its commit, and is frozen."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import sysconfig
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import lifeplus as lp
+from lifeplus.workbench import documents
+
+FIRST = Path(__file__).with_name("ca3a96e")
+
+
+@pytest.mark.xdist_group("search")
+def test_a_users_program_prints_what_it_did(tmp_path):
+    folder = shutil.copytree(FIRST, tmp_path / "copy")
+    environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    done = subprocess.run([sys.executable, "program.py"], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == json.loads((FIRST / "expected.json").read_text())
+
+
+@pytest.mark.xdist_group("search")
+@pytest.mark.parametrize(
+    ("name", "rule"), [("life", "B3/S23"), ("solid", "4555"), ("ageing", "12/34/4"), ("hexagonal", "B2/S34H")]
+)
+def test_a_census_opens_whole_and_resumes_as_if_never_stopped(command, name, rule):
+    shutil.copy(FIRST / f"{name}.db", "kept.db")
+    with closing(sqlite3.connect("kept.db")) as database:
+        (soups,) = database.execute("SELECT soups FROM search").fetchone()
+        objects = dict(database.execute("SELECT name, count FROM counts WHERE kind = 'object'"))
+
+    def census(soups, *options):
+        found = command("search", "--soups", soups, "-r", rule, "--json", *options).json
+        return {field: found[field] for field in ("soups", "objects", "endings", "longest", "samples")}
+
+    assert census(soups, "--db", "kept.db")["objects"] == objects
+    assert census(soups + 50, "--db", "kept.db") == census(soups + 50, "--seed", "kept")
+
+
+def test_an_autosave_opens_with_its_start_its_edit_and_its_present():
+    text = (FIRST / "autosave.json").read_text()
+    scene, saved = documents.from_document(text), json.loads(text)
+    kept = [*(chapter.start for chapter in scene.chapters), scene.now]
+    assert kept == [lp.parse(saved[part]) for part in ("start", "edited", "now")]
+    assert [(one.generation, one.name) for one in kept] == [(0, "acorn"), (77, "acorn"), (777, "acorn")]
+
+
+def test_a_game_opens_with_its_moves():
+    game = documents.from_document((FIRST / "game.json").read_text()).game
+    assert [(move.player, move.action, move.square) for move in game.record] == [
+        ("white", "place", "a8"),
+        ("black", "place", "h1"),
+        ("white", "place", "d7"),
+    ]
+    assert str(game.start.world) == "B3/S23:colours=2:R8,8"
