@@ -118,7 +118,7 @@ def test_run_with_nowhere_to_write(start, tmp_path):
 
 def test_the_lab(start):
     url = re.search(r"http://\S+", start("lab", "r-pentomino", "--no-browser", "--port", "0").stdout.readline())[0]
-    fetch, page = build_opener(ProxyHandler({})).open, PACKAGE / "web" / "page"
+    fetch, page = build_opener(ProxyHandler({})).open, PACKAGE / "lab" / "page"
     served = [path.relative_to(page).as_posix() for path in files_in(page)]
     for path in "", "library.json", "previews/glider.png", *served:
         with fetch(url + path, timeout=60) as response:

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 from lifeplus.compiler.llvm.machine import host
-from lifeplus.web.server import load_engines
+from lifeplus.lab.server.serving import load_engines
 
 SECTIONS = ("core", "solid", "startup", "lab", "hashlife", "formats", "search", "identify", "cuda")
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import lifeplus as lp
 from bench import golly
-from lifeplus.errors import notes_collected
+from lifeplus.base.errors import notes_collected
 from lifeplus.formats.packing import unpacked
 from lifeplus.storage import algebra
 

@@ -1,4 +1,4 @@
-"""The cuda engine. With no card there are no rows."""
+"""The cuda engine. With no device there are no rows."""
 
 import math
 import sys
@@ -8,7 +8,7 @@ from random import Random
 import lifeplus as lp
 from bench.measuring import Row, Stepping, agree, best_of, timed
 from bench.yardstick import per_cell
-from lifeplus.engines.cuda.card import card
+from lifeplus.engines.cuda.device import device
 
 FLAT, SOLID, ARRAYS = (65536, 65536), (1024, 1024, 1024), (16384, 16384)
 GENERATIONS = 1024
@@ -17,7 +17,7 @@ _UNIT = "million million cells a second"
 
 def rows() -> Iterator[Row]:
     try:
-        card()
+        device()
     except lp.LifeError as error:
         print(error, file=sys.stderr)
         return
@@ -48,7 +48,7 @@ def _random_rules(count: int) -> Iterator[str]:
 
 
 def _array_rate() -> tuple[float, str]:
-    """And the card's name."""
+    """And the device's name."""
     import cupy
 
     soup, generations = lp.Pattern.random(ARRAYS, seed=1), 16

@@ -24,15 +24,15 @@ from random import Random
 import numpy as np
 
 import lifeplus as lp
-from lifeplus import sources
-from lifeplus.errors import notes_collected
-from lifeplus.quantities import parse_bytes, parse_count
-from lifeplus.space import parse_size
-from lifeplus.web.commands import Commands
-from lifeplus.web.frames import frame
-from lifeplus.web.status import Record, status
-from lifeplus.workbench import Scene, Workbench, contest, documents
+from lifeplus.base.errors import notes_collected
+from lifeplus.base.quantities import parse_bytes, parse_count
+from lifeplus.catalogue import sources
+from lifeplus.lab.server.commands import Commands
+from lifeplus.lab.server.frames import frame
+from lifeplus.lab.server.status import Record, status
+from lifeplus.lab.workbench import Scene, Workbench, active_game, documents
 from lifeplus.world import WorldChoice, parse_world
+from lifeplus.world.space import parse_size
 
 _SECONDS_FOR_A_CASE = 4
 _MEMORY_LIMIT, _ADDRESS_SPACE = "64MB", 3 << 30
@@ -144,7 +144,7 @@ def _documents() -> list[str]:
     game.place("Aa1")
     flat = {"version": 1, "start": FILES[0], "now": later, "selection": [[0, 0], [2, 2]], "library_name": "not-gate"}
     return [
-        documents.to_document(contest.showing(game)),
+        documents.to_document(active_game.showing(game)),
         json.dumps(flat),
         json.dumps({"version": 1, "start": FILES[0], "edited": later, "moves": None}),
     ]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench.measuring import LIFEPLUS, Row, Trial, best_of, process, timed
 from bench.yardstick import rate, seconds_per_cell
-from lifeplus.sample_ids import Recipe
+from lifeplus.catalogue.soup_ids import Recipe
 from lifeplus.search import Database, Threads, search
 from lifeplus.world import parse_world
 
@@ -24,9 +24,9 @@ def searching(world: str, soups: int, workers: int) -> Trial:
         with (
             tempfile.TemporaryDirectory() as folder,
             closing(Database(Path(folder, "census.db"))) as database,
-            closing(Threads(workers)) as crew,
+            closing(Threads(workers)) as threads,
         ):
-            deque(search(recipe, soups, database, crew), maxlen=0)
+            deque(search(recipe, soups, database, threads), maxlen=0)
 
     return lambda: timed(work) / soups
 

@@ -23,7 +23,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "lab" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("lab"))
-        elif "search" in item.nodeid or "portability" in item.nodeid:
+        elif item.path.parent.name == "search" or "search" in item.name or item.path.stem == "test_portability":
             item.add_marker(pytest.mark.xdist_group("search"))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lifeplus.web import server
+from lifeplus.lab.server import serving
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,7 +33,7 @@ def shell_examples():
 
 @pytest.mark.parametrize(("arguments", "shown"), list(shell_examples()))
 def test_commands(arguments, shown, command, monkeypatch):
-    monkeypatch.setattr(server, "serve", lambda start, *_, **__: print(start))
+    monkeypatch.setattr(serving, "serve", lambda start, *_, **__: print(start))
     assert arguments[0] == "lifeplus"
     run = command(*arguments[1:], *["--fps", 1000] * ("--watch" in arguments))
     assert run.status == 0, run.err

@@ -14,10 +14,10 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.cli.opening import Opening
-from lifeplus.workbench import documents
+from lifeplus.lab.workbench import documents
 
 resource = pytest.importorskip("resource")
-fuzz = pytest.importorskip("bench.fuzz")
+from bench import fuzz  # noqa: E402  # it needs `resource` too
 
 LONG = 200_000
 BLOCK = lp.parse("2o$2o!")

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lifeplus.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
+    from lifeplus.base.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
+    from lifeplus.base.memory import set_memory_limit
+    from lifeplus.catalogue.sources import load
     from lifeplus.formats import parse
     from lifeplus.game import Game
     from lifeplus.identification import Report, Role, identify
-    from lifeplus.memory import set_memory_limit
     from lifeplus.pattern import Pattern
-    from lifeplus.sources import load
     from lifeplus.universe import Outcome, Universe
 
 __version__ = "0.1.0"
@@ -35,13 +35,13 @@ __all__ = [
 
 # Each name is imported on first use, so that `lifeplus --help` does not wait for NumPy.
 _HOMES = {
-    "errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
+    "base.errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
     "formats": ("parse",),
     "game": ("Game",),
     "identification": ("Report", "Role", "identify"),
-    "memory": ("set_memory_limit",),
+    "base.memory": ("set_memory_limit",),
     "pattern": ("Pattern",),
-    "sources": ("load",),
+    "catalogue.sources": ("load",),
     "universe": ("Outcome", "Universe"),
 }
 

@@ -1,4 +1,4 @@
-"""What users wrote and stored with each release still works. A release's folder is named for its commit, and is frozen."""
+"""What users wrote and stored with each release still works. Its folder is named for its commit, and is frozen."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import lifeplus as lp
-from lifeplus.workbench import documents
+from lifeplus.lab.workbench import documents
 
 FIRST = Path(__file__).with_name("ca3a96e")
 
@@ -48,7 +48,7 @@ def test_a_census_opens_whole_and_resumes_as_if_never_stopped(command, name, rul
 def test_an_autosave_opens_with_its_start_its_edit_and_its_present():
     text = (FIRST / "autosave.json").read_text()
     scene, saved = documents.from_document(text), json.loads(text)
-    kept = [*(chapter.start for chapter in scene.chapters), scene.now]
+    kept = [*(segment.start for segment in scene.segments), scene.now]
     assert kept == [lp.parse(saved[part]) for part in ("start", "edited", "now")]
     assert [(one.generation, one.name) for one in kept] == [(0, "acorn"), (77, "acorn"), (777, "acorn")]
 

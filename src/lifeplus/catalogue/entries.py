@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.placing import moved_into
+from lifeplus.pattern.placing import moved_into
 from lifeplus.world import parse_world
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.formats import chess
 from lifeplus.pattern import Pattern
-from lifeplus.placing import moved_into
-from lifeplus.rules import ORTHOGONAL
-from lifeplus.space import Edge, Space
+from lifeplus.pattern.placing import moved_into
 from lifeplus.world import World, WorldChoice
+from lifeplus.world.rules import ORTHOGONAL
+from lifeplus.world.space import Edge, Space
 
 _CHIP_DENSITY = 0.25
 
@@ -58,7 +58,7 @@ class Scenario:
         return replace(pattern, name=self.name, comments=(self.about,))
 
     def _random(self, seed: int, density: float, choice: WorldChoice) -> Pattern:
-        world = choice.over(WorldChoice.of(self.world)).settled()
+        world = choice.over(WorldChoice.of(self.world)).resolved()
         size = [side or self.side for side in world.space.sizes]
         return moved_into(Pattern.random(size, density, seed, world.rule.colours), world)
 

@@ -4,11 +4,10 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn, TextIO
+from typing import NoReturn
 
-from lifeplus.errors import DiskFullError, LifeError, cause_of, quoted
-
-MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
+from lifeplus.base.errors import DiskFullError, LifeError, cause_of, quoted
+from lifeplus.cli.exits import EXHAUSTED, INTERRUPTED, MISTAKE, PIPE_CLOSED, failed, silence
 
 
 def main() -> NoReturn:
@@ -36,7 +35,7 @@ def invoke(arguments: Sequence[str]) -> int:
             return failed(f"cannot use {quoted(error.filename, 200)}: {cause}", EXHAUSTED)
         with suppress(OSError):
             sys.stdout.flush()  # in case the fault was another stream's
-        _silence(sys.stdout)
+        silence(sys.stdout)
         closed = isinstance(error, BrokenPipeError)
         return PIPE_CLOSED if closed else failed(f"cannot write the output: {cause}", EXHAUSTED)
 
@@ -71,16 +70,3 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
         return list(arguments)
     mistyped = get_close_matches(first, names, cutoff=0.66) and not os.path.exists(first)  # noqa: PTH110
     return list(arguments) if mistyped else ["lab", *arguments]
-
-
-def failed(message: str, status: int) -> int:
-    try:
-        print(f"lifeplus: {message}", file=sys.stderr)
-    except OSError:
-        _silence(sys.stderr)
-    return status
-
-
-def _silence(stream: TextIO) -> None:
-    """Or Python would try to flush it again at exit, and change the exit status."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -5,11 +5,11 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from lifeplus import __version__
+from lifeplus.base.defaults import DEFAULT_LIMIT, IDENTIFY_SECONDS, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.cli import options
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import Opening, with_opening
 from lifeplus.cli.searching import search
-from lifeplus.defaults import DEFAULT_LIMIT, IDENTIFY_SECONDS, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 
 app = Typer(
     add_completion=False,
@@ -50,7 +50,7 @@ def lab(
     opening: Opening,
 ) -> None:
     """Open the lab: draw, play and explore in your browser."""
-    from lifeplus.web.server import serve
+    from lifeplus.lab.server.serving import serve
 
     start = opening.for_lab(source)
     serve(start, host, port, token, browser=not no_browser)
@@ -155,8 +155,8 @@ def render(
     opening: Opening,
 ) -> int:
     """Make a picture, an animation or a population plot."""
+    from lifeplus.base.quantities import parse_count
     from lifeplus.cli import rendering
-    from lifeplus.quantities import parse_count
 
     first, stride = parse_count(generations, "-g"), parse_count(step, "--step")
     return rendering.render(opening.source(source).pattern, output, first, frames, stride, fps, view, pixels)

@@ -3,10 +3,10 @@
 import json
 from dataclasses import asdict
 
+from lifeplus.catalogue.sources import Chance, Source, resolve
 from lifeplus.cli import reports
 from lifeplus.identification import Role, identify
 from lifeplus.objects import name_of_object
-from lifeplus.sources import Chance, Source, resolve
 from lifeplus.universe import Universe
 from lifeplus.world import WorldChoice
 
@@ -15,8 +15,8 @@ _COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
 
 def print_identity(source: Source, seconds: float, ship: str | None, with_roles: bool, as_json: bool) -> None:
-    missile = None if ship is None else resolve(ship, WorldChoice(), Chance()).pattern
-    report = identify(source.pattern, seconds=seconds, ship=missile)
+    ship_to_fire = None if ship is None else resolve(ship, WorldChoice(), Chance()).pattern
+    report = identify(source.pattern, seconds=seconds, ship=ship_to_fire)
     if as_json:
         fields = {name: getattr(report, name) for name in _FIELDS}
         lanes = [vars(role) | {"collision": role.collision.to_text()} for role in report.roles] if with_roles else None

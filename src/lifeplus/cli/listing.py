@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import SCENARIOS, entries
-from lifeplus.errors import LifeError, quoted
-from lifeplus.rules import NAMED_RULES
+from lifeplus.world.rules import NAMED_RULES
 
 Row = tuple[str, str, str]
 

@@ -27,9 +27,9 @@ def logic(
     from itertools import product
     from json import dumps
 
+    from lifeplus.base.quantities import parse_count
     from lifeplus.formats import check_destination
     from lifeplus.logic import counter, machine
-    from lifeplus.quantities import parse_count
     from lifeplus.universe import Universe
 
     chosen, given = machine(name), _inputs(settings or [])
@@ -67,7 +67,7 @@ def logic(
 
 
 def _inputs(settings: list[str]) -> dict[str, bool]:
-    from lifeplus.errors import LifeError, quoted
+    from lifeplus.base.errors import LifeError, quoted
 
     inputs: dict[str, bool] = {}
     for setting in settings:

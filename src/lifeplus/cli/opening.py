@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from lifeplus.cli import options
 
 if TYPE_CHECKING:
+    from lifeplus.catalogue.sources import Source
     from lifeplus.pattern import Pattern
-    from lifeplus.sources import Source
     from lifeplus.world import WorldChoice
 
 
@@ -28,20 +28,20 @@ class Opening:
     memory: options.Memory = None
 
     def choice(self) -> "WorldChoice":
-        from lifeplus.memory import set_memory_limit
+        from lifeplus.base.memory import set_memory_limit
         from lifeplus.world import WorldChoice
 
         set_memory_limit(self.memory)
         return WorldChoice.from_keywords(self.rule, self.size, self.edge, self.colours)
 
     def source(self, text: str) -> "Source":
-        from lifeplus.placing import settled_in
-        from lifeplus.quantities import parse_count
-        from lifeplus.sources import Chance, resolve
+        from lifeplus.base.quantities import parse_count
+        from lifeplus.catalogue.sources import Chance, resolve
+        from lifeplus.pattern.placing import placed_in
 
         choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
         found = resolve(text, choice, Chance(seed, self.density, self.soup_size))
-        return found._replace(pattern=settled_in(found.pattern, choice, self.clip))
+        return found._replace(pattern=placed_in(found.pattern, choice, self.clip))
 
     def for_lab(self, text: str | None) -> "Pattern | None":
         """With a world but no source, an empty board."""
@@ -56,7 +56,7 @@ class Opening:
         choice = self.choice()
         if not any(vars(choice).values()):
             return None
-        return Pattern(CellList.empty(choice.settled().rule.dimensions), world=choice.settled())
+        return Pattern(CellList.empty(choice.resolved().rule.dimensions), world=choice.resolved())
 
 
 def with_opening(command: Callable[..., Any]) -> Callable[..., Any]:

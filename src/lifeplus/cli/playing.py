@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 
 from lifeplus import formats
-from lifeplus.cli import EXHAUSTED, INTERRUPTED, failed, reports
+from lifeplus.base.defaults import DEFAULT_LIMIT, RUN_POPULATION, RUN_SECONDS
+from lifeplus.base.errors import LifeError
+from lifeplus.base.quantities import MAX_COUNT, parse_count
+from lifeplus.catalogue.sources import Source
+from lifeplus.cli import reports
+from lifeplus.cli.exits import EXHAUSTED, INTERRUPTED, failed
 from lifeplus.cli.progress import progress_shown
-from lifeplus.defaults import DEFAULT_LIMIT, RUN_POPULATION, RUN_SECONDS
-from lifeplus.errors import LifeError
-from lifeplus.quantities import MAX_COUNT, parse_count
-from lifeplus.sources import Source
 from lifeplus.universe import Outcome, Step, Universe
 
 _ROOM_TO_GROW = 4  # times the starting population, where that is above the default

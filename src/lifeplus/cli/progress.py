@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from lifeplus.quantities import abridged
+from lifeplus.base.quantities import abridged
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from lifeplus.cli import EXHAUSTED, failed
+from lifeplus.base.errors import LifeError, cause_of, quoted
+from lifeplus.cli.exits import EXHAUSTED, failed
 from lifeplus.cli.progress import progress_shown
-from lifeplus.errors import LifeError, cause_of, quoted
 from lifeplus.formats.files import check_writable, replacing
 from lifeplus.pattern import Pattern
-from lifeplus.render import films, pictures
+from lifeplus.render import animation, pictures
 from lifeplus.universe import Universe
 
 
@@ -29,7 +29,7 @@ def render(
         raise LifeError("a plot is saved as .png")
     if view != "plot" and kind == ".png" and frames not in (None, 1):
         raise LifeError("--frames needs a .gif, or --view plot")
-    films.check_timing(frames, stride, fps)
+    animation.check_timing(frames, stride, fps)
     paint = pictures.painter(start.dimensions, None if view == "plot" else view, pixels)
     check_writable(output)
     universe = Universe(start)
@@ -37,9 +37,9 @@ def render(
         with progress_shown(lambda: universe.progress, generations):
             universe.step(generations)
         if view == "plot":
-            data = films.plot(universe.pattern, frames, stride, pixels)
+            data = animation.plot(universe.pattern, frames, stride, pixels)
         elif kind == ".gif":
-            data = films.gif(universe.pattern, paint, frames, stride, fps)
+            data = animation.gif(universe.pattern, paint, frames, stride, fps)
         else:
             data = pictures.png(universe.pattern, view, pixels)
     except MemoryError as error:

@@ -3,14 +3,14 @@
 import json
 from dataclasses import asdict
 
-from lifeplus.box import format_size
+from lifeplus.base.box import format_size
+from lifeplus.base.quantities import counted
+from lifeplus.catalogue.sources import Source
 from lifeplus.formats import chess
 from lifeplus.pattern import Pattern
-from lifeplus.quantities import counted
-from lifeplus.rules import name_of
-from lifeplus.rules.rule import COLOUR_NAMES
-from lifeplus.sources import Source
 from lifeplus.universe import Outcome, Step, Universe
+from lifeplus.world.rules import name_of
+from lifeplus.world.rules.rule import COLOUR_NAMES
 
 _MOST_SQUARES_SHOWN = 64
 _ADVICE = {"generations": "--limit", "seconds": "--seconds", "population": "--max-population", "memory": "--memory"}

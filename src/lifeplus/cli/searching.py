@@ -50,18 +50,18 @@ def search(
     from pathlib import Path
 
     from lifeplus import search as searching
-    from lifeplus.cli import INTERRUPTED
-    from lifeplus.errors import LifeError, note
+    from lifeplus.base.errors import LifeError, note
+    from lifeplus.base.quantities import parse_count
+    from lifeplus.catalogue.soup_ids import Recipe
+    from lifeplus.cli.exits import INTERRUPTED
     from lifeplus.formats.files import check_writable
-    from lifeplus.quantities import parse_count
-    from lifeplus.sample_ids import Recipe
     from lifeplus.world import WorldChoice
 
     if not 1 <= (wanted := parse_count(soups, "--soups")) <= searching.MOST_SOUPS:
         raise LifeError("--soups must be from 1 to 10^15")
     if workers is not None and scheduler is not None:
         raise LifeError("give --workers for this machine or --scheduler for a cluster, not both")
-    world = WorldChoice.from_keywords(rule, size, edge, colours).settled()
+    world = WorldChoice.from_keywords(rule, size, edge, colours).resolved()
     recipe = Recipe.of(world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry)
     files = [Path(name) for name in (db, csv, html) if name is not None]
     for file in files:
@@ -69,13 +69,13 @@ def search(
     if len({os.path.realpath(file) for file in files}) < len(files):
         raise LifeError("--db, --csv and --html must name different files")
 
-    status, crew = 0, searching.Threads(workers) if scheduler is None else searching.Cluster(scheduler)
-    with closing(crew), closing(searching.Database(None if db is None else Path(db))) as database:
+    status, pool = 0, searching.Threads(workers) if scheduler is None else searching.Cluster(scheduler)
+    with closing(pool), closing(searching.Database(None if db is None else Path(db))) as database:
         if seed is None and (earlier := database.recipe()):
             recipe = Recipe.of(world, earlier.seed, soup_size, density, symmetry)
         database.begin(recipe)
         try:
-            _follow(searching.search(recipe, wanted, database, crew, keep_going), wanted)
+            _follow(searching.search(recipe, wanted, database, pool, keep_going), wanted)
         except KeyboardInterrupt:
             status = INTERRUPTED
             note("Interrupted. " + ("The same command resumes the search." if db else "With --db a search can resume."))
@@ -89,9 +89,9 @@ def _follow(search: Iterator[int], wanted: int) -> None:
     import sys
     from time import perf_counter
 
+    from lifeplus.base.errors import note
+    from lifeplus.base.quantities import counted
     from lifeplus.cli.progress import progress_bar
-    from lifeplus.errors import note
-    from lifeplus.quantities import counted
 
     if (held := next(search)) > wanted:
         note(f"The census holds {held:,} soups already, and all of them are shown.")

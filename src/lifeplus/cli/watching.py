@@ -7,11 +7,11 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
-from lifeplus import squares
 from lifeplus.cli.reports import colour_summary
 from lifeplus.pattern import Pattern
 from lifeplus.render.terminal import Screen, in_ascii
 from lifeplus.universe import Step
+from lifeplus.world import squares
 
 _OTHER_LINES = 5
 

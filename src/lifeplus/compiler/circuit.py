@@ -15,7 +15,7 @@ from operator import and_, or_, xor
 from threading import Lock
 from weakref import WeakValueDictionary
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 
 X, Y, Z = range(3)
 

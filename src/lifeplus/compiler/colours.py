@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, all_of, any_of, choose, state
 from lifeplus.compiler.tally import Tally, constant, equal, greater
 
@@ -78,7 +78,7 @@ def _known_digits(total: Tally, births: Collection[int]) -> list[Node]:
 
 
 def _first_parent(alive: Node, marked: Node, parents: Sequence[Point]) -> Node:
-    """Whether the first live parent in reading order is marked. Rows are settled first, so that they are shared."""
+    """Whether the first live parent in reading order is marked. Rows are decided first, so that they are shared."""
     level = [(offset, alive.at(offset), marked.at(offset)) for offset in parents]
     while level[0][0]:
         merged = []

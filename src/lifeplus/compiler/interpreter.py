@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import GATES, Circuit, Node, Op
 
 _FUNCTIONS = GATES | {Op.NOT: lambda value, _: ~value}

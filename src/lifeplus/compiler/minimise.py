@@ -84,7 +84,7 @@ class _Search:
         return on, off, needed[::-1]
 
     def _peeled(self, on: int, off: int, needed: list[int]) -> Iterator[Node]:
-        """`term & rest` or `term | rest`, for the terms that settle the most cases."""
+        """`term & rest` or `term | rest`, for the terms that decide the most cases."""
         terms = [term for key in (*zip(needed), *combinations(needed, 2)) for term in self.terms[key]]
         for gates in 0, 1:
             sized = [term for term in terms if term.gates == gates]

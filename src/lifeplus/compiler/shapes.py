@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, choose, gate_count
 from lifeplus.compiler.minimise import minimised
 from lifeplus.compiler.tally import Tally
-from lifeplus.rules import Rule
-from lifeplus.rules.shapes import with_count
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.shapes import with_count
 
 _MOST_PARTIAL_COUNTS = 6  # with more, telling each count's shapes apart is slow to work out, and no smaller
 

@@ -1,16 +1,16 @@
-"""The circuit for one generation of a rule: births, survival, bounces off walls, colours and ageing."""
+"""The circuit for one generation of a rule: births, survival, bounces off walls, colours and dying states."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.compiler import colours
 from lifeplus.compiler.circuit import FALSE, Circuit, Node, all_of, any_of, choose, gate_count, state, wall
 from lifeplus.compiler.shapes import among_shapes, lives_by_shape
 from lifeplus.compiler.tally import Tally, constant, equal
-from lifeplus.rules import Rule
-from lifeplus.rules.neighbourhood import block
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.neighbourhood import block
 
 Cost = Callable[[Sequence[Node]], int]
 
@@ -64,7 +64,7 @@ class _Step:
         bounces = list(self._bounces(reflecting_axes))
         lives_at_last = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
         if self.rule.states > 2:
-            return self._aged(lives_at_last & (self.alive | ~self.occupied))
+            return self._with_dying(lives_at_last & (self.alive | ~self.occupied))
         if self.rule.colours == 1:
             return [lives_at_last]
         newborn = self._inherited(self.rule.neighbourhood.offsets, total)
@@ -123,8 +123,8 @@ class _Step:
             return [FALSE] * self.rule.colours
         return colours.inherited(self.rule.colours, self.alive, parents, total, births)
 
-    def _aged(self, lives: Node) -> list[Node]:
+    def _with_dying(self, lives: Node) -> list[Node]:
         """State 1 where the cell lives; elsewhere an occupied cell's state goes up by one, or from the last to 0."""
-        ages = self.occupied & ~lives & ~equal(self.digits, constant(self.rule.top_state))
-        older = [ages & (digit ^ all_of(self.digits[:k])) for k, digit in enumerate(self.digits)]
+        dying = self.occupied & ~lives & ~equal(self.digits, constant(self.rule.top_state))
+        older = [dying & (digit ^ all_of(self.digits[:k])) for k, digit in enumerate(self.digits)]
         return [older[0] | lives, *older[1:]]

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import groupby, zip_longest
 from typing import NamedTuple, TypeVar
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, all_of, any_of
 from lifeplus.compiler.minimise import minimised
 

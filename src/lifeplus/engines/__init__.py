@@ -2,11 +2,11 @@
 
 from lifeplus.engines.cuda import Cuda
 from lifeplus.engines.dense import Dense
-from lifeplus.engines.engine import Engine, Forecast, Survey
+from lifeplus.engines.engine import Engine, Forecast, Workload
 from lifeplus.engines.hashlife import HashLife
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles import Tiles
 
 ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, HashLife, Cuda)}
 
-__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Survey"]
+__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Workload"]

@@ -7,9 +7,9 @@ from typing import ClassVar, NamedTuple
 from lifeplus.compiler import Circuit, circuit_for
 from lifeplus.compiler.circuit import gate_count
 from lifeplus.compiler.step import Cost
-from lifeplus.space import Edge
 from lifeplus.storage import Cells
 from lifeplus.world import World
+from lifeplus.world.space import Edge
 
 
 class Forecast(NamedTuple):
@@ -20,13 +20,13 @@ class Forecast(NamedTuple):
     """None if only trying can tell."""
 
 
-class Survey(NamedTuple):
+class Workload(NamedTuple):
     """What is known of a game when an engine is chosen for it."""
 
     world: World
     cells: Cells
     """Not empty."""
-    restless_area: int | None = None
+    active_area: int | None = None
     """About how many cells lie near one that differs from four generations before, if that was measured."""
 
     @property
@@ -40,7 +40,7 @@ class Engine(ABC):
     name: ClassVar[str]
     compiles_once: ClassVar[bool] = False
     """Whether its first use on a machine takes seconds, to fill a cache."""
-    leaps: ClassVar[bool] = False
+    jumps: ClassVar[bool] = False
     """Whether it jumps to far generations, and follows cells beyond the reach of 64-bit coordinates."""
     generation: int
 
@@ -55,7 +55,7 @@ class Engine(ABC):
 
     @classmethod
     @abstractmethod
-    def forecast(cls, survey: Survey) -> Forecast | None:
+    def forecast(cls, workload: Workload) -> Forecast | None:
         """What the game would cost here, on one thread. None if `auto` cannot use it, as for lack of memory."""
 
     @abstractmethod

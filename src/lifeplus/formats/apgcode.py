@@ -1,6 +1,6 @@
 """apgcodes, such as `xq4_153`: a prefix that says what an object does, and its cells in the extended Wechsler format.
 
-A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`. Ageing
+A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`. Dying
 states are the bit planes of the state, least first, joined by `_`.
 """
 
@@ -12,8 +12,8 @@ from string import ascii_lowercase, digits
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.errors import FormatError, quoted
+from lifeplus.base import memory
+from lifeplus.base.errors import FormatError, quoted
 from lifeplus.pattern import Pattern
 
 _SYMBOLS = digits + ascii_lowercase
@@ -82,6 +82,4 @@ def _gap(zeros: re.Match[str]) -> str:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
-    from lifeplus.identification import apgcode_of  # the code says what the pattern does, so it has to be played
-
-    yield apgcode_of(pattern) + "\n"
+    yield pattern.apgcode() + "\n"

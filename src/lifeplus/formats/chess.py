@@ -6,15 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifeplus import squares
-from lifeplus.box import Box, Point
-from lifeplus.errors import FormatError, quoted
+from lifeplus.base.box import Box, Point
+from lifeplus.base.errors import FormatError, quoted
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.rules import LIFE, ORTHOGONAL
-from lifeplus.rules.rule import COLOUR_NAMES, colours_for
-from lifeplus.space import Edge, Space
 from lifeplus.storage import CellList
-from lifeplus.world import World
+from lifeplus.world import World, squares
+from lifeplus.world.rules import LIFE, ORTHOGONAL
+from lifeplus.world.rules.rule import COLOUR_NAMES, colours_for
+from lifeplus.world.space import Edge, Space
 
 IMPLIED_WORLDS = {2: World(LIFE, Space((8, 8), Edge.REFLECT)), 3: World(ORTHOGONAL, Space((4, 4, 4), Edge.REFLECT))}
 _MAX_LENGTH = 1 << 20
@@ -70,7 +69,7 @@ def position(pattern: Pattern) -> str:
     board = board_of(pattern)
     if board is None or pattern.rule is None:
         raise FormatError(
-            f"chess notation needs a board of at most {squares.MAX_SIDE} cells a side, and no ageing states"
+            f"chess notation needs a board of at most {squares.MAX_SIDE} cells a side, and no dying states"
         )
     points, states = pattern.storage.listed()
     if states.max(initial=1) > len(COLOUR_NAMES):

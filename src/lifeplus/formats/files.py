@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from lifeplus.errors import DiskFullError, FormatError, LifeError, quoted
+from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
 from lifeplus.formats.packing import is_packed, packed
 from lifeplus.formats.registry import FORMATS, Format, check_holds, parse, written
 from lifeplus.pattern import Pattern

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus import memory
-from lifeplus.box import TOO_FAR
-from lifeplus.errors import FormatError, LifeError, quoted
+from lifeplus.base import memory
+from lifeplus.base.box import TOO_FAR
+from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats.remarks import Remarks, remark_lines, stated_world
 from lifeplus.formats.text import START_LIMIT, check_lines, mistake
 from lifeplus.pattern import Pattern
-from lifeplus.rules import LIFE
 from lifeplus.storage.cells import Points
 from lifeplus.world import World, parse_world
+from lifeplus.world.rules import LIFE
 
 _MARK = re.compile(r"^[ \t]*#Life[ \t]*1\.0[56]", re.MULTILINE | re.IGNORECASE)
 _UNMARKED = re.compile(r"^#P.*\n[.*]+[ \t]*$", re.MULTILINE)

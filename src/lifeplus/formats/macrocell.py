@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.errors import FormatError, quoted
+from lifeplus.base.errors import FormatError, quoted
 from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.remarks import Remarks, extension_keys, generation_in, remark_lines, settings, stated_world
 from lifeplus.formats.text import START_LIMIT, read_lines

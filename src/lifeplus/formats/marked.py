@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lifeplus.errors import note
+from lifeplus.base.errors import note
 from lifeplus.pattern import Pattern
 from lifeplus.storage import algebra
 

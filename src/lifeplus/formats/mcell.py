@@ -2,8 +2,8 @@
 
 import re
 
-from lifeplus.box import Box
-from lifeplus.errors import FormatError, LifeError, quoted
+from lifeplus.base.box import Box
+from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats.remarks import Remarks
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.text import START_LIMIT, check_lines
@@ -52,6 +52,6 @@ def _world(tags: dict[str, str]) -> World:
     size = tags.get("#BOARD")
     edge = size and ("wrap" if tags.get("#WRAP") == "1" else "absorb")
     try:
-        return WorldChoice.from_keywords(tags.get("#GOLLY") or tags.get("#RULE"), size, edge).settled()
+        return WorldChoice.from_keywords(tags.get("#GOLLY") or tags.get("#RULE"), size, edge).resolved()
     except LifeError as error:
         raise FormatError(f"in the header: {error}") from None

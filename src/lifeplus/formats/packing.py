@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterable, Iterator
 
-from lifeplus.errors import FormatError
+from lifeplus.base.errors import FormatError
 
 MAX_UNPACKED_BYTES = 1 << 28
 _BLOCK = 1 << 22

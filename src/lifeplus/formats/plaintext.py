@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.box import Box, format_size
-from lifeplus.errors import FormatError, quoted
+from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import FormatError, quoted
 from lifeplus.formats.remarks import Remarks, remark_lines
 from lifeplus.formats.rle import written_box
 from lifeplus.formats.run_reader import read_body

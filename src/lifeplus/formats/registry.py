@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import NamedTuple
 
-from lifeplus.errors import FormatError, LifeError, note, quoted
+from lifeplus.base.errors import FormatError, LifeError, note, quoted
 from lifeplus.formats import apgcode, chess, life1, macrocell, mcell, plaintext, rle, rle3
 from lifeplus.formats.packing import unpacked
-from lifeplus.formats.text import decoded, mistake, tidied
+from lifeplus.formats.text import cleaned, decoded, mistake
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.placing import moved_into
-from lifeplus.rules import LIFE
+from lifeplus.pattern.placing import moved_into
+from lifeplus.world.rules import LIFE
 
 
 class Format(NamedTuple):
@@ -51,7 +51,7 @@ def parse(text: str | bytes) -> Pattern:
     """Read a pattern in any format. The text is never taken for a path."""
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
-    text = tidied(decoded(unpacked(text)) if isinstance(text, bytes) else text)
+    text = cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text)
     for format in FORMATS:
         if format.module.recognises(text):
             pattern: Pattern = format.module.read(text)
@@ -67,7 +67,7 @@ def parse(text: str | bytes) -> Pattern:
 
 def recognised(text: str) -> str | None:
     """What to call the format that the text is in, if any."""
-    text = tidied(text)
+    text = cleaned(text)
     return next((format.title for format in FORMATS if format.module.recognises(text)), None)
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lifeplus.errors import FormatError, quoted
+from lifeplus.base.errors import FormatError, quoted
+from lifeplus.base.quantities import MAX_COUNT_DIGITS
 from lifeplus.formats.text import single_lines
 from lifeplus.pattern import Pattern
-from lifeplus.quantities import MAX_COUNT_DIGITS
-from lifeplus.rules import LIFE, parse_rule
-from lifeplus.rules.rule import colours_for
-from lifeplus.space import Edge, Space
 from lifeplus.world import World
+from lifeplus.world.rules import LIFE, parse_rule
+from lifeplus.world.rules.rule import colours_for
+from lifeplus.world.space import Edge, Space
 
 EXTENSION_VERSION = 1
 """Of what we add to RLE and RLE3: world strings that Golly cannot spell, and colours."""

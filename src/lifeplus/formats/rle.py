@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lifeplus.box import MAX_COORDINATE, Box, Point, hull
-from lifeplus.errors import LifeError
+from lifeplus.base.box import MAX_COORDINATE, Box, Point, hull
+from lifeplus.base.errors import LifeError
 from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.remarks import (
     Remarks,
@@ -19,7 +19,7 @@ from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import mistake, read_lines
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.placing import moved_into
+from lifeplus.pattern.placing import moved_into
 from lifeplus.world import World, parse_world
 
 _HEADER_START = re.compile(r"^[ \t]*x[ \t]*=", re.MULTILINE | re.IGNORECASE)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lifeplus.box import Box
-from lifeplus.errors import FormatError, LifeError
+from lifeplus.base.box import Box
+from lifeplus.base.errors import FormatError, LifeError
 from lifeplus.formats.remarks import (
     EXTENSION_VERSION,
     Remarks,
@@ -23,9 +23,9 @@ from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import START_LIMIT, check_lines, mistake
 from lifeplus.pattern import Pattern
-from lifeplus.space import Edge, Space
 from lifeplus.storage import CellList
 from lifeplus.world import World, WorldChoice, parse_world
+from lifeplus.world.space import Edge, Space
 
 _FIRST_LINE = re.compile(r"^[ \t]*3D(?:[ \t]+\w+[ \t]*=.*)?$", re.MULTILINE | re.IGNORECASE)
 _HEADER = re.compile(r"^[ \t]*x[ \t]*=.*", re.MULTILINE | re.IGNORECASE)
@@ -65,7 +65,7 @@ def read(text: str) -> Pattern:
 
 
 def _in_cube(choice: WorldChoice, side: int) -> World:
-    return choice.over(WorldChoice.from_keywords(size=[side] * 3)).settled()
+    return choice.over(WorldChoice.from_keywords(size=[side] * 3)).resolved()
 
 
 def _flattened(pattern: Pattern) -> Pattern:

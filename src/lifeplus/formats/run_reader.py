@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus import memory
-from lifeplus.box import MAX_COORDINATE, TOO_FAR, Point, hull
-from lifeplus.errors import FormatError, note, quoted
+from lifeplus.base import memory
+from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, Point, hull
+from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.text import check_lines, mistake
 from lifeplus.storage import Cells, algebra, bits
 from lifeplus.storage.quadtree import MOST_CELLS_LISTED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.storage import Cells, Quadtree
 from lifeplus.storage.runs import Integers, Runs
 

@@ -4,8 +4,8 @@ import codecs
 import re
 from collections.abc import Callable
 
-from lifeplus import memory
-from lifeplus.errors import FormatError, LifeError, MemoryLimitError
+from lifeplus.base import memory
+from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
 
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _CONTROL_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
@@ -33,7 +33,7 @@ def decoded(data: bytes) -> str:
         return data.decode("cp1251" if re.search(rb"[\xc0-\xff]{3}", data) else "cp1252", "replace")
 
 
-def tidied(text: str) -> str:
+def cleaned(text: str) -> str:
     """Lines end in a line feed, blanks are plain, and only the inside of a code fence is left."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

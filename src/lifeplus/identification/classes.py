@@ -5,22 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from lifeplus.defaults import IDENTIFY_SECONDS
-from lifeplus.errors import FormatError, LifeError
+from lifeplus.base.defaults import IDENTIFY_SECONDS
+from lifeplus.base.errors import FormatError, LifeError
+from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification import growth
 from lifeplus.identification.budget import Budget, OutOfTimeError
 from lifeplus.identification.emitters import emitter
 from lifeplus.identification.report import Report
-from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, missile, short_species
-from lifeplus.objects import Species, species_of, split
+from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, ship_to_fire, short_period_object
+from lifeplus.objects import PeriodicObject, periodic_object, split
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MIDDLING_PERIOD, PERIODS
 from lifeplus.pattern import Pattern
-from lifeplus.placing import engine_cells
-from lifeplus.quantities import MAX_COUNT
-from lifeplus.rules import Rule
+from lifeplus.pattern.placing import engine_cells
 from lifeplus.universe import Outcome, Universe
 from lifeplus.universe.universe import as_seconds
 from lifeplus.world import World
+from lifeplus.world.rules import Rule
 
 METHUSELAH = 100
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
@@ -56,7 +56,7 @@ def classified(start: Pattern, budget: Budget, ship: Pattern | None = None) -> R
     if not start.population:
         raise LifeError("there are no cells to identify")
     if ship is not None:
-        missile(start.world, ship)  # a wrong one is refused before any work is done
+        ship_to_fire(start.world, ship)  # a wrong one is refused before any work is done
     with suppress(OutOfTimeError, MemoryError):
         return with_ship(_played(start, budget), start, ship, budget)
     reason = "interrupted" if budget.cancelled.is_set() else "memory" if budget.lasts() else "seconds"
@@ -74,11 +74,11 @@ def _played(start: Pattern, budget: Budget) -> Report:
     if (
         not start.world.space.edge
         and start.population <= _FEW_CELLS
-        and (species := short_species(start, SHORT_PERIOD))
+        and (periodic := short_period_object(start, SHORT_PERIOD))
     ):
-        shift = species.shift if any(species.shift) else None
-        kind = next(ending for ending, own in _KINDS.items() if own == species.kind)
-        return _ended(start, start, Outcome(kind, start.generation, species.period, shift), species)
+        shift = periodic.shift if any(periodic.shift) else None
+        kind = next(ending for ending, own in _KINDS.items() if own == periodic.kind)
+        return _ended(start, start, Outcome(kind, start.generation, periodic.period, shift), periodic)
     age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
     most_cells = min(most_cells, MAX_COUNT)
     while (outcome := budget.run(universe, start.generation + age, most_cells)).reason == "generations":
@@ -103,16 +103,16 @@ def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Grow
     return None
 
 
-def _ended(start: Pattern, last: Pattern, outcome: Outcome, species: Species | None) -> Report:
+def _ended(start: Pattern, last: Pattern, outcome: Outcome, periodic: PeriodicObject | None) -> Report:
     assert start.world
     assert outcome.since is not None
     world, lifespan = start.world, outcome.since - start.generation
     whole = not lifespan and outcome.kind in _KINDS
-    if whole and not species and not world.space.edge:
-        species = short_species(start, outcome.period or 1)
-    objects = _census(last, outcome, species)
+    if whole and not periodic and not world.space.edge:
+        periodic = short_period_object(start, outcome.period or 1)
+    objects = _census(last, outcome, periodic)
     if whole:
-        code = species.apgcode if species else None
+        code = periodic.apgcode if periodic else None
         return Report(
             world.rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, objects
         )
@@ -120,7 +120,7 @@ def _ended(start: Pattern, last: Pattern, outcome: Outcome, species: Species | N
     return Report(world.rule, kind, True, outcome, lifespan=lifespan, objects=objects)
 
 
-def _census(last: Pattern, outcome: Outcome, whole: Species | None) -> dict[str, int] | None:
+def _census(last: Pattern, outcome: Outcome, whole: PeriodicObject | None) -> dict[str, int] | None:
     """None unless every cell is accounted for. What has too long a period to be split counts as one object."""
     assert last.world
     if last.population > MAX_CELLS or (last.bounds and not last.bounds.is_near):
@@ -132,7 +132,7 @@ def _census(last: Pattern, outcome: Outcome, whole: Species | None) -> dict[str,
     if whole:
         return {whole.apgcode: 1}
     fits = outcome.period and parts.rest.population * outcome.period <= MOST_WORK and not last.world.space.edge
-    rest = species_of(last.world.rule, parts.rest.listed(), outcome.period or 0) if fits else None
+    rest = periodic_object(last.world.rule, parts.rest.listed(), outcome.period or 0) if fits else None
     return parts.census | {rest.apgcode: 1} if rest else None
 
 
@@ -140,9 +140,9 @@ def apgcode_of(pattern: Pattern) -> str:
     """Of the pattern alone in unbounded space."""
     start = Universe(pattern, size="unbounded").pattern
     outcome = Universe(start).run(seconds=_SECONDS_TO_RECUR, max_population=20 * (start.population + 100))
-    species = outcome.since == start.generation and outcome.period and short_species(start, outcome.period)
-    if not species:
+    periodic = outcome.since == start.generation and outcome.period and short_period_object(start, outcome.period)
+    if not periodic:
         raise FormatError(
             "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"
         )
-    return species.apgcode
+    return periodic.apgcode

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from lifeplus.box import Box, Point
+from lifeplus.base.box import Box, Point
 from lifeplus.engines import HashLife
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification.budget import Budget
@@ -14,7 +14,7 @@ from lifeplus.identification.growth import Growth
 from lifeplus.objects import Split, split
 from lifeplus.objects.splitting import BRIEF_PERIOD, near
 from lifeplus.pattern import Pattern
-from lifeplus.placing import engine_cells
+from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import BitPlanes, CellList
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, box_around

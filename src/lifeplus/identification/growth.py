@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.identification.budget import Budget
 from lifeplus.pattern import Pattern
-from lifeplus.rules import Rule
 from lifeplus.storage import Cells, trees
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct
 from lifeplus.universe.live import LiveUniverse
+from lifeplus.world.rules import Rule
 
 _LONGEST_REPLICATION = 256
 _MOST_CELLS_TO_REPLICATE = 400

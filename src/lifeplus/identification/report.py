@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
+from lifeplus.base.quantities import counted
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification.growth import grows_anything
 from lifeplus.identification.roles import Role
 from lifeplus.objects import census_text, name_of_object
-from lifeplus.quantities import counted
-from lifeplus.rules import Rule
 from lifeplus.universe import Outcome
+from lifeplus.world.rules import Rule
 
 
 @dataclass(frozen=True)

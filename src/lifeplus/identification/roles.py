@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
 from lifeplus.identification.budget import Budget
-from lifeplus.objects import Ash, Species, Specimen, species_of
-from lifeplus.objects.species import symmetries
+from lifeplus.objects import Ash, PeriodicObject, PlacedObject, periodic_object
+from lifeplus.objects.periodic import symmetries
 from lifeplus.pattern import Pattern
-from lifeplus.placing import pattern_cells
+from lifeplus.pattern.placing import pattern_cells
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among
@@ -46,7 +46,7 @@ class Role:
 
 
 class _Shot(NamedTuple):
-    ship: Species
+    ship: PeriodicObject
     place: Points
     phase: int
 
@@ -55,7 +55,9 @@ class _Shot(NamedTuple):
         return Listing(points + self.place, states)
 
 
-def roles_of(start: Pattern, target: Species, place: Point, ship: Species, budget: Budget) -> Iterator[Role]:
+def roles_of(
+    start: Pattern, target: PeriodicObject, place: Point, ship: PeriodicObject, budget: Budget
+) -> Iterator[Role]:
     """`target` stands at `place`. Shots are played many at a time, far apart on one plane, and likely ones alone."""
     assert start.world
     world, envelope = start.world.without_edges, np.concatenate([phase.points for phase in target.phases])
@@ -75,19 +77,19 @@ def roles_of(start: Pattern, target: Species, place: Point, ship: Species, budge
                 yield Role(found[0], shot.ship.shift, lane, shot.phase, *found[1:], collision)
 
 
-def _orientations(ship: Species) -> list[Species]:
+def _orientations(ship: PeriodicObject) -> list[PeriodicObject]:
     """A mirror image that is one of the ship's own phases is no new orientation."""
-    found: dict[bytes, Species] = {}
+    found: dict[bytes, PeriodicObject] = {}
     for matrix in symmetries(ship.rule):
         cells = CellList.from_unsorted(ship.phases[0].points @ matrix, ship.phases[0].states)
-        if turned := species_of(ship.rule, cells.listed(), ship.period):
+        if turned := periodic_object(ship.rule, cells.listed(), ship.period):
             found.setdefault(
                 min((points - points[0]).tobytes() + states.tobytes() for points, states in turned.phases), turned
             )
     return list(found.values())
 
 
-def _shots(envelope: Points, ship: Species, period: int) -> Iterator[_Shot]:
+def _shots(envelope: Points, ship: PeriodicObject, period: int) -> Iterator[_Shot]:
     for turned in _orientations(ship):
         shift, body = np.array(turned.shift), np.concatenate([phase.points for phase in turned.phases])
         along = int(np.argmax(np.abs(shift)))
@@ -106,7 +108,7 @@ def _shots(envelope: Points, ship: Species, period: int) -> Iterator[_Shot]:
 
 
 def _likely(
-    world: World, target: Species, shots: Sequence[_Shot], generations: int, pitch: int, budget: Budget
+    world: World, target: PeriodicObject, shots: Sequence[_Shot], generations: int, pitch: int, budget: Budget
 ) -> Iterator[_Shot]:
     """Those after which the target is whole, with about a ship beside it at most, and not the ship that missed."""
     side = math.isqrt(len(shots)) + 1
@@ -134,16 +136,18 @@ def _likely(
     return (shot for k, shot in enumerate(shots) if not damaged[k] and diverted[k] and extra[k] in sizes)
 
 
-def _is_clear(world: World, target: Species, leaving: _Shot, flown: int) -> bool:
+def _is_clear(world: World, target: PeriodicObject, leaving: _Shot, flown: int) -> bool:
     place = leaving.place + np.multiply(flown // leaving.ship.period, leaving.ship.shift)
-    return not Ash(world, [Specimen(target, (0, 0)), Specimen(leaving.ship, tuple(place.tolist()))]).any_may_meet()
+    return not Ash(
+        world, [PlacedObject(target, (0, 0)), PlacedObject(leaving.ship, tuple(place.tolist()))]
+    ).any_may_meet()
 
 
-def _tried(world: World, target: Species, shot: _Shot, generations: int) -> tuple[str, int, int | None] | None:
+def _tried(world: World, target: PeriodicObject, shot: _Shot, generations: int) -> tuple[str, int, int | None] | None:
     """The kind of role, the recovery time and the angle."""
     cells, touched = CellList.union(target.at(shot.phase), shot.cells()), None
     sizes = {len(phase.points) for phase in shot.ship.phases}
-    litter = 0  # generations for which something of the ship's size has stood beside the target
+    debris_age = 0  # generations for which something of the ship's size has stood beside the target
     free: tuple[int, _Shot] | None = None  # since when a ship has been flying away, and that ship
     for now in range(1, generations + 1):
         cells, own = stepped(world, cells), target.at(shot.phase + now)
@@ -160,9 +164,9 @@ def _tried(world: World, target: Species, shot: _Shot, generations: int) -> tupl
             return "eater", now - touched, None
         others = ~among(cells.points, own.points)
         if extra in sizes and others.sum() == extra:
-            ship = species_of(world.rule, Listing(cells.points[others], cells.states[others]), shot.ship.period)
+            ship = periodic_object(world.rule, Listing(cells.points[others], cells.states[others]), shot.ship.period)
             if ship and not any(ship.shift):
-                if (litter := litter + 1) > target.period:
+                if (debris_age := debris_age + 1) > target.period:
                     return None
                 continue
             free = (

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from lifeplus.errors import LifeError
+from lifeplus.base.errors import LifeError
 from lifeplus.identification.budget import Budget, OutOfTimeError
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role, roles_of
-from lifeplus.objects import Species, species_of, split
+from lifeplus.objects import PeriodicObject, periodic_object, split
 from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.pattern import Pattern
-from lifeplus.placing import engine_cells
+from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.points import among
 from lifeplus.universe import Universe
@@ -17,28 +17,30 @@ from lifeplus.universe.live import LiveUniverse
 from lifeplus.world import World
 
 SHORT_PERIOD = 160
-MOST_WORK = 5_000_000  # cells times the period, for working out a species
+MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
 _LARGEST_TARGET = 5000
 _LONGEST_TARGET_PERIOD = 1000
 _GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 
-def short_species(pattern: Pattern, most_period: int) -> Species | None:
+def short_period_object(pattern: Pattern, most_period: int) -> PeriodicObject | None:
     assert pattern.rule
     if not pattern.bounds or pattern.population * most_period > MOST_WORK:
         return None
     cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
-    return species_of(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
+    return periodic_object(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
 
 
-def missile(world: World, ship: Pattern | None) -> Species | None:
+def ship_to_fire(world: World, ship: Pattern | None) -> PeriodicObject | None:
     if world.rule.dimensions == 3 and ship is None:
         return None
     if world.rule.dimensions == 3:
         raise LifeError("roles are found for flat patterns only")
-    species = short_species(Universe(_GLIDER if ship is None else ship, world.without_edges).pattern, SHORT_PERIOD)
-    if species and any(species.shift):
-        return species
+    periodic = short_period_object(
+        Universe(_GLIDER if ship is None else ship, world.without_edges).pattern, SHORT_PERIOD
+    )
+    if periodic and any(periodic.shift):
+        return periodic
     if ship is not None:
         raise LifeError(f"the ship to fire is no spaceship of period {SHORT_PERIOD} or less under {world.rule}")
     return None
@@ -48,7 +50,7 @@ def find_roles(start: Pattern, report: Report, ship: Pattern | None, budget: Bud
     """The roles, quickest first, and whether every lane was tried."""
     assert start.world
     found: list[Role] = []
-    shot, budget = missile(start.world, ship), budget.renewed()
+    shot, budget = ship_to_fire(start.world, ship), budget.renewed()
     try:
         if shot and not start.world.space.edge and start.bounds and start.bounds.is_near and report.kind != "spaceship":
             last = budget.step(LiveUniverse([start]), start.generation + (report.lifespan or 0)).pattern
@@ -60,23 +62,23 @@ def find_roles(start: Pattern, report: Report, ship: Pattern | None, budget: Bud
     return tuple(sorted(found, key=lambda role: (role.recovery, role.phase))), complete
 
 
-def _standing_part(start: Pattern, last: Pattern) -> tuple[Species, tuple[int, ...]] | None:
+def _standing_part(start: Pattern, last: Pattern) -> tuple[PeriodicObject, tuple[int, ...]] | None:
     """The pattern if it stays put; or what remains of it once a few ships that came with it have gone."""
     assert start.world
     if not 0 < last.population <= min(start.population, _LARGEST_TARGET):
         return None
-    specimens = split(start.world, engine_cells(last), (BRIEF_PERIOD,)).specimens
-    flying = [one.at().points for one in specimens if any(one.species.shift)]
+    objects = split(start.world, engine_cells(last), (BRIEF_PERIOD,)).objects
+    flying = [one.at().points for one in objects if any(one.periodic.shift)]
     points, states = engine_cells(last).listed()
     if flying:
         stays = ~among(points, np.concatenate(flying))
         points, states = points[stays], states[stays]
-    species = len(points) and species_of(start.world.rule, Listing(points, states), _LONGEST_TARGET_PERIOD)
-    if not species or any(species.shift):
+    periodic = len(points) and periodic_object(start.world.rule, Listing(points, states), _LONGEST_TARGET_PERIOD)
+    if not periodic or any(periodic.shift):
         return None
-    cells = species.at(start.generation - last.generation)
+    cells = periodic.at(start.generation - last.generation)
     placed = cells.points + points[0]
     if not among(placed, start.cells()).all():
         return None
-    first = species_of(species.rule, CellList(placed, cells.states).listed(), species.period)
+    first = periodic_object(periodic.rule, CellList(placed, cells.states).listed(), periodic.period)
     return (first, tuple(placed[0].tolist())) if first else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lifeplus.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, quoted
 from lifeplus.logic.counter import binary_counter
 from lifeplus.logic.gates import and_gate, not_gate, or_gate
 from lifeplus.logic.machinery import Machine

@@ -14,7 +14,7 @@ from itertools import product
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.machinery import Machine, assembled
 from lifeplus.logic.parts import EATER, SEMI_SNARK, SEMI_SNARK_EXIT, SIMKIN_GUN
-from lifeplus.logic.shapes import Shape, box_of, film, joined
+from lifeplus.logic.shapes import Shape, box_of, evolution, joined
 from lifeplus.logic.switch import REACH, Switch
 
 BITS = tuple(f"bit{place}" for place in range(4))
@@ -92,7 +92,7 @@ def _held_by_view() -> dict[Shape, int]:
     """
     views, reflector = {}, SEMI_SNARK.on(HERE)
     for bit in 0, 1:
-        for time, shape in enumerate(film(reflector | HERE.glider(_OUTSIDE), _AT_REST - _OUTSIDE), _OUTSIDE):
+        for time, shape in enumerate(evolution(reflector | HERE.glider(_OUTSIDE), _AT_REST - _OUTSIDE), _OUTSIDE):
             held = bit + (time >= _TAKEN_IN)
             reflector = shape & _window()
             views[reflector] = held % 2 if time >= SEMI_SNARK_EXIT.arrival else held

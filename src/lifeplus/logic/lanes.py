@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from lifeplus.box import Point
-from lifeplus.logic.shapes import Shape, drawn, film
+from lifeplus.base.box import Point
+from lifeplus.logic.shapes import Shape, drawn, evolution
 
 GENERATIONS_PER_CELL = 4
 
@@ -63,4 +63,4 @@ HERE = Lane((0, 0), (1, 1), 0)
 
 @cache
 def _glider_phases() -> list[Shape]:
-    return film(drawn("bo$2bo$3o!"), GENERATIONS_PER_CELL - 1)
+    return evolution(drawn("bo$2bo$3o!"), GENERATIONS_PER_CELL - 1)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from lifeplus.box import Box, Point
-from lifeplus.errors import LifeError, quoted
+from lifeplus.base.box import Box, Point
+from lifeplus.base.errors import LifeError, quoted
 from lifeplus.logic.shapes import Shape, box_of, shape_of
 from lifeplus.logic.switch import Switch
 from lifeplus.pattern import Pattern
-from lifeplus.rules import LIFE
-from lifeplus.space import Space
 from lifeplus.universe import Universe
 from lifeplus.world import World
+from lifeplus.world.rules import LIFE
+from lifeplus.world.space import Space
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.logic.lanes import Lane
-from lifeplus.logic.shapes import Shape, drawn, film
+from lifeplus.logic.shapes import Shape, drawn, evolution
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Gun(Part):
     def on(self, lane: Lane) -> Shape:
         """In the phase that brings the first glider at `lane.arrival`, which is at most `first_shot`."""
         assert 0 <= self.first_shot - lane.arrival < self.period
-        return film(super().on(lane), self.first_shot - lane.arrival)[-1]
+        return evolution(super().on(lane), self.first_shot - lane.arrival)[-1]
 
 
 # Bill Gosper, 1970.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lifeplus.box import Box, Point
+from lifeplus.base.box import Box, Point
 from lifeplus.formats import parse
 from lifeplus.pattern import Pattern
 from lifeplus.universe import Universe
@@ -27,7 +27,7 @@ def box_of(shape: Shape) -> Box:
     return Box((min(xs), min(ys)), (max(xs), max(ys)))
 
 
-def film(shape: Shape, generations: int) -> list[Shape]:
+def evolution(shape: Shape, generations: int) -> list[Shape]:
     """The shape, and each of that many generations after it."""
     universe = Universe(Pattern.from_cells(shape), engine="sparse")
     return [shape_of(step.pattern) for step in universe.trace(generations)]

@@ -4,7 +4,7 @@ from functools import cache
 
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
-from lifeplus.logic.shapes import Shape, film, joined
+from lifeplus.logic.shapes import Shape, evolution, joined
 
 # Before the first of these times a glider is clear of the eater and its meals; from the second on it is safely past.
 REACH = (-16, 26)
@@ -34,5 +34,5 @@ class Switch:
 def _meal() -> list[Shape]:
     """The eater in every shape that it takes while eating, with what is left of the glider."""
     eater, start = EATER.on(HERE), REACH[0]
-    shapes = film(eater | HERE.glider(start), -start)
+    shapes = evolution(eater | HERE.glider(start), -start)
     return [shape for time, shape in enumerate(shapes, start) if shape != eater | HERE.glider(time)]

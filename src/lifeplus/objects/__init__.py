@@ -2,7 +2,16 @@
 
 from lifeplus.objects.ash import Ash
 from lifeplus.objects.names import census_text, name_of_object
-from lifeplus.objects.species import Species, species_of
-from lifeplus.objects.splitting import Specimen, Split, split
+from lifeplus.objects.periodic import PeriodicObject, periodic_object
+from lifeplus.objects.splitting import PlacedObject, Split, split
 
-__all__ = ["Ash", "Species", "Specimen", "Split", "census_text", "name_of_object", "species_of", "split"]
+__all__ = [
+    "Ash",
+    "PeriodicObject",
+    "PlacedObject",
+    "Split",
+    "census_text",
+    "name_of_object",
+    "periodic_object",
+    "split",
+]

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.objects.history import successors
-from lifeplus.objects.species import Species
-from lifeplus.objects.splitting import Specimen
+from lifeplus.objects.periodic import PeriodicObject
+from lifeplus.objects.splitting import PlacedObject
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.world import World
@@ -23,54 +23,56 @@ _LONGEST_COMMON_PERIOD = 2000
 class Ash:
     """Objects in unbounded space, taken to go on for ever, and to have done so."""
 
-    def __init__(self, world: World, specimens: Sequence[Specimen]) -> None:
+    def __init__(self, world: World, objects: Sequence[PlacedObject]) -> None:
         self.world = world
         places = defaultdict(list)
-        for species, place in specimens:
-            places[species].append(place)
-        self._places = {species: np.array(own, np.int64) for species, own in places.items()}
+        for periodic, place in objects:
+            places[periodic].append(place)
+        self._places = {periodic: np.array(own, np.int64) for periodic, own in places.items()}
 
     @property
     def velocities(self) -> set[tuple[float, ...]]:
-        return {_velocity(species) for species in self._places}
+        return {_velocity(periodic) for periodic in self._places}
 
     def population_at(self, generation: int) -> int:
-        return sum(len(species.at(generation).points) * len(places) for species, places in self._places.items())
+        return sum(len(periodic.at(generation).points) * len(places) for periodic, places in self._places.items())
 
     def at(self, generation: int) -> CellList:
         return self._cells(self._places, generation)
 
-    def _cells(self, kinds: Iterable[Species], generation: int) -> CellList:
+    def _cells(self, kinds: Iterable[PeriodicObject], generation: int) -> CellList:
         parts = []
-        for species in kinds:
-            own, places = species.at(generation), self._places[species]
+        for periodic in kinds:
+            own, places = periodic.at(generation), self._places[periodic]
             points = (places[:, np.newaxis] + own.points).reshape(-1, places.shape[1])
             parts.append(Listing(points, np.tile(own.states, len(places))))
         return CellList.union(*parts)
 
-    def is_at_peace(self) -> bool:
+    def never_interacts(self) -> bool:
         """Objects of one velocity are played for a common period. All others must never come within reach."""
         return not self.any_may_meet() and all(
-            self._repeats([species for species in self._places if _velocity(species) == velocity])
+            self._repeats([periodic for periodic in self._places if _velocity(periodic) == velocity])
             for velocity in self.velocities
         )
 
-    def _repeats(self, kinds: Sequence[Species]) -> bool:
-        if sum(len(self._places[species]) for species in kinds) == 1:
+    def _repeats(self, kinds: Sequence[PeriodicObject]) -> bool:
+        if sum(len(self._places[periodic]) for periodic in kinds) == 1:
             return True
-        period = math.lcm(*(species.period for species in kinds))
+        period = math.lcm(*(periodic.period for periodic in kinds))
         return period <= _LONGEST_COMMON_PERIOD and all(
             algebra.equal(cells, self._cells(kinds, later))
             for later, cells in enumerate(successors(self.world, self._cells(kinds, 0), period), 1)
         )
 
     def any_may_meet(self) -> bool:
-        """Each object stays within a box that moves evenly. Most ships are clear of the box round a whole species."""
+        """Each object stays within a box that moves evenly. Most ships miss the box round a whole group."""
         origin = next(iter(self._places.values()))[0]  # keeps floats exact far from (0, 0)
-        herds = [_Paths.of(species, places - origin) for species, places in self._places.items()]
-        wholes = _Paths(*map(np.array, zip(*(herd.whole for herd in herds), strict=True)))
-        ships = (ship for herd in herds if herd.velocity.any() for ship in map(_Paths._make, zip(*herd, strict=True)))
-        return any(herds[k].meet(ship).any() for ship in ships for k in np.flatnonzero(wholes.meet(ship)))
+        groups = [_Paths.of(periodic, places - origin) for periodic, places in self._places.items()]
+        wholes = _Paths(*map(np.array, zip(*(group.whole for group in groups), strict=True)))
+        ships = (
+            ship for group in groups if group.velocity.any() for ship in map(_Paths._make, zip(*group, strict=True))
+        )
+        return any(groups[k].meet(ship).any() for ship in ships for k in np.flatnonzero(wholes.meet(ship)))
 
 
 class _Paths(NamedTuple):
@@ -81,9 +83,9 @@ class _Paths(NamedTuple):
     velocity: NDArray[np.float64]
 
     @classmethod
-    def of(cls, species: Species, places: Points) -> "_Paths":
-        low, high = _envelope(species)
-        return cls(low + places, high + places, np.broadcast_to(_velocity(species), places.shape))
+    def of(cls, periodic: PeriodicObject, places: Points) -> "_Paths":
+        low, high = _envelope(periodic)
+        return cls(low + places, high + places, np.broadcast_to(_velocity(periodic), places.shape))
 
     @property
     def whole(self) -> "_Paths":
@@ -109,13 +111,13 @@ def times_within_reach(least: Any, most: Any, closing: Any) -> tuple[Any, Any]:
     return np.fmin(one, other), np.fmax(one, other)
 
 
-def _velocity(species: Species) -> tuple[float, ...]:
-    return tuple(distance / species.period for distance in species.shift)
+def _velocity(periodic: PeriodicObject) -> tuple[float, ...]:
+    return tuple(distance / periodic.period for distance in periodic.shift)
 
 
 @lru_cache(maxsize=4096)
-def _envelope(species: Species) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _envelope(periodic: PeriodicObject) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     steady = np.concatenate(
-        [points - np.multiply(t, _velocity(species)) for t, (points, _) in enumerate(species.phases)]
+        [points - np.multiply(t, _velocity(periodic)) for t, (points, _) in enumerate(periodic.phases)]
     )
     return steady.min(axis=0), steady.max(axis=0)

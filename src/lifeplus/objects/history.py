@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lifeplus.engines import ENGINES, Engine, Sparse, Survey
+from lifeplus.engines import ENGINES, Engine, Sparse, Workload
 from lifeplus.storage import CellList
 from lifeplus.world import World
 
@@ -31,7 +31,7 @@ def history(world: World, cells: CellList, generations: int) -> list[CellList] |
 def _quickest(world: World, cells: CellList, generations: int) -> type[Engine]:
     seconds: dict[type[Engine], float] = {}
     for engine in ENGINES.values() if cells.population > _FEW_CELLS else ():
-        forecast = None if engine.refusal(world) else engine.forecast(Survey(world, cells))
+        forecast = None if engine.refusal(world) else engine.forecast(Workload(world, cells))
         if forecast and forecast.generation:
             seconds[engine] = forecast.start + generations * forecast.generation
     return min(seconds, key=seconds.__getitem__, default=Sparse)

@@ -1,6 +1,6 @@
 """Which cells of a stretch of a game belong together.
 
-Cells are joined to their children. Families that would not evolve as they do without one another are then joined too.
+Cells are joined to their children. Components that would not evolve as they do without one another are then joined too.
 What remains are parts that each evolve alone exactly as they do on the board, however close they sit.
 """
 
@@ -24,7 +24,7 @@ class Lineage(NamedTuple):
     generations: Labels
     points: Points
     states: States
-    families: Labels
+    components: Labels
     """Numbered from 0."""
 
 
@@ -36,25 +36,25 @@ def lineage(world: World, history: Sequence[CellList]) -> Lineage:
     index = Index(points, times, np.array([*world.rule.neighbourhood.offsets, (0,) * cells.dimensions]))
     children = np.arange(cells.population, len(points))
     parents = index.around(index.keys[children] - index.per_generation)
-    if world.rule.states > 2:  # an ageing cell is nobody's neighbour, and comes only from the cell that it was
+    if world.rule.states > 2:  # a dying cell is nobody's neighbour, and comes only from the cell that it was
         neighbours = parents[:-1]
         neighbours[(states[neighbours] > 1) | (states[children] > 1)] = -1
-    families = joined(
+    components = joined(
         np.arange(len(points)), np.broadcast_to(children, parents.shape)[parents >= 0], parents[parents >= 0]
     )
-    while len(pairs := _dependent(world, Lineage(times, points, states, families), index, generations)):
-        families = joined(families, *pairs.T)
-    return Lineage(times, points, states, np.unique(families, return_inverse=True)[1])
+    while len(pairs := _dependent(world, Lineage(times, points, states, components), index, generations)):
+        components = joined(components, *pairs.T)
+    return Lineage(times, points, states, np.unique(components, return_inverse=True)[1])
 
 
 def _dependent(world: World, cells: Lineage, index: Index, last: int) -> Labels:
-    """Pairs of cells whose families must be joined. Each family's every generation is stepped apart, all at once."""
-    times, _, states, families = cells
+    """Pairs of cells whose components must be joined. Every generation of each is stepped apart, all at once."""
+    times, _, states, components = cells
     room = index.sides[:2]
 
     def apart(chosen: NDArray[np.bool_], earlier: int) -> Points:
         points = index.near[chosen]
-        points[:, :2] += np.stack([families[chosen], times[chosen] - earlier], axis=1) * room
+        points[:, :2] += np.stack([components[chosen], times[chosen] - earlier], axis=1) * room
         return points
 
     alone = stepped(world, CellList.from_unsorted(apart(times < last, 0), states[times < last]))
@@ -62,11 +62,11 @@ def _dependent(world: World, cells: Lineage, index: Index, last: int) -> Labels:
     keys = reading_keys(np.column_stack([both, np.concatenate([alone.states, states[times > 0]])]))
     _, first, counts = np.unique(keys, return_index=True, return_counts=True)
     wrong = both[first[counts == 1]]
-    (family, time), wrong[:, :2] = (wrong[:, :2] // room).T, wrong[:, :2] % room
+    (component, time), wrong[:, :2] = (wrong[:, :2] // room).T, wrong[:, :2] % room
     near = index.around(wrong @ index.strides + time * index.per_generation)
-    others = np.where((near >= 0) & (families[near] != family), families[near], -1)
-    # Where several neighbours might each be the one that is needed, the certain cases are settled first.
+    others = np.where((near >= 0) & (components[near] != component), components[near], -1)
+    # Where several neighbours might each be the one that is needed, the certain cases go first.
     chosen = others.max(axis=0, initial=-1)
     certain = ((others == chosen) | (others < 0)).all(axis=0) & (chosen >= 0)
     use = certain if certain.any() else chosen >= 0
-    return np.stack([family[use], chosen[use]], axis=1)
+    return np.stack([component[use], chosen[use]], axis=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lifeplus.rules import LIFE, Rule
+from lifeplus.world.rules import LIFE, Rule
 
 NAMES = {
     "xs4_33": "block",

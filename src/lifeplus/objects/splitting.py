@@ -8,47 +8,47 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.box import Point
-from lifeplus.errors import LifeError
+from lifeplus.base.box import Point
+from lifeplus.base.errors import LifeError
 from lifeplus.objects.clusters import kinds_of_cluster
 from lifeplus.objects.history import history, successors
 from lifeplus.objects.lineage import Lineage, lineage
-from lifeplus.objects.species import Species, species_of
-from lifeplus.rules import Rule
-from lifeplus.rules.neighbourhood import block
-from lifeplus.space import Edge
+from lifeplus.objects.periodic import PeriodicObject, periodic_object
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct, inside
 from lifeplus.world import World
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.space import Edge
 
 PERIODS = BRIEF_PERIOD, MIDDLING_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
 _FEW_CELLS = 2000
-_SEAM_OVERLAP = 24
+_TORUS_OVERLAP = 24
 
 
-class Specimen(NamedTuple):
-    species: Species
+class PlacedObject(NamedTuple):
+    periodic: PeriodicObject
     place: Point
     """Of its first cell."""
 
     def at(self, generation: int = 0) -> Listing:
-        points, states = self.species.at(generation)
+        points, states = self.periodic.at(generation)
         return Listing(points + self.place, states)
 
 
 class Split(NamedTuple):
-    specimens: list[Specimen]
+    objects: list[PlacedObject]
     rest: CellList
     """The cells that belong to no object: those still active, or of a longer period than was tried."""
 
     @property
     def census(self) -> dict[str, int]:
         """The count of each apgcode, commonest first."""
-        counts = Counter(specimen.species.apgcode for specimen in self.specimens)
+        counts = Counter(placed.periodic.apgcode for placed in self.objects)
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
@@ -57,23 +57,21 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
     if cells.population > MAX_CELLS:
         raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
     listed = CellList(*cells.listed())
-    if world.space.edge is Edge.WRAP and world.space.board and not world.space.seam:
+    if world.space.edge is Edge.WRAP and world.space.board and not world.space.joined_edges:
         return _split_torus(world, listed, periods)
-    plane, specimens, rest = world.without_edges, list[Specimen](), listed
+    plane, objects, rest = world.without_edges, list[PlacedObject](), listed
     for period in periods:
         if not rest.population:
             break
-        beside = near(_places(specimens, cells.dimensions), rest.points)
-        again = CellList.union(
-            rest.listed(), *(one.at() for one, close in zip(specimens, beside, strict=True) if close)
-        )
+        beside = near(_places(objects, cells.dimensions), rest.points)
+        again = CellList.union(rest.listed(), *(one.at() for one, close in zip(objects, beside, strict=True) if close))
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
         found, rest = _objects_among(plane, again, period)
         # Those that no longer period takes in are still objects for now, even if they are about to be hit.
-        spared, rest = _present([one for one, close in zip(specimens, beside, strict=True) if close], rest)
-        specimens = [one for one, close in zip(specimens, beside, strict=True) if not close] + found + spared
-    return Split(specimens, rest)
+        spared, rest = _present([one for one, close in zip(objects, beside, strict=True) if close], rest)
+        objects = [one for one, close in zip(objects, beside, strict=True) if not close] + found + spared
+    return Split(objects, rest)
 
 
 def near(points: Points, others: Points, level: int = 5) -> NDArray[np.bool_]:
@@ -83,50 +81,52 @@ def near(points: Points, others: Points, level: int = 5) -> NDArray[np.bool_]:
     return among(points >> level, around.reshape(-1, points.shape[1]))
 
 
-def _places(specimens: Sequence[Specimen], dimensions: int) -> Points:
-    return np.array([one.place for one in specimens], np.int64).reshape(-1, dimensions)
+def _places(objects: Sequence[PlacedObject], dimensions: int) -> Points:
+    return np.array([one.place for one in objects], np.int64).reshape(-1, dimensions)
 
 
 def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
     generations = history(world, cells, 2 * most_period)
     if generations is None:
         return Split([], cells)
-    return _by_kinds(world, generations) if cells.population > _FEW_CELLS else _by_families(world, generations)
+    return _by_kinds(world, generations) if cells.population > _FEW_CELLS else _by_components(world, generations)
 
 
 def _by_kinds(world: World, generations: Sequence[CellList]) -> Split:
     """Split one cluster of each kind, and copy the result to the others."""
     kinds = list(kinds_of_cluster(generations))
     originals = CellList.union(*(kind.original for kind in kinds))
-    found, rest = _by_families(world, [originals, *successors(world, originals, len(generations) - 1)])
+    found, rest = _by_components(world, [originals, *successors(world, originals, len(generations) - 1)])
     offsets_at = {tuple(point): kind.offsets for kind in kinds for point in kind.original.points.tolist()}
-    specimens = [
-        Specimen(species, tuple(copy)) for species, place in found for copy in (offsets_at[place] + place).tolist()
+    objects = [
+        PlacedObject(periodic, tuple(copy))
+        for periodic, place in found
+        for copy in (offsets_at[place] + place).tolist()
     ]
     left = [np.empty((0, originals.dimensions), np.int64), *(offsets_at[*point] + point for point in rest.points)]
     states = np.repeat(rest.states, [len(points) for points in left[1:]])
-    return Split(specimens, CellList.from_unsorted(np.concatenate(left), states))
+    return Split(objects, CellList.from_unsorted(np.concatenate(left), states))
 
 
-def _by_families(world: World, generations: Sequence[CellList]) -> Split:
-    """A family is an object if it is the same after one period and two. By then it has all its sparks."""
+def _by_components(world: World, generations: Sequence[CellList]) -> Split:
+    """A component is an object if it is the same after one period and two. By then it has all its sparks."""
     cells = lineage(world, generations)
-    times, points, states, families = cells
-    order, span = np.argsort(families, kind="stable"), len(generations)
-    edges = np.searchsorted(families[order] * span + times[order], np.arange((families.max() + 1) * span + 1))
-    specimens = []
-    for family, period in enumerate(_periods(cells, order, edges, span).tolist()):
+    times, points, states, components = cells
+    order, span = np.argsort(components, kind="stable"), len(generations)
+    edges = np.searchsorted(components[order] * span + times[order], np.arange((components.max() + 1) * span + 1))
+    objects = []
+    for component, period in enumerate(_periods(cells, order, edges, span).tolist()):
         if period:
-            part = order[edges[family * span + period] : edges[family * span + period + 1]]
+            part = order[edges[component * span + period] : edges[component * span + period + 1]]
             shape = points[part] - points[part[0]]
-            if species := _species(world.rule, shape.tobytes(), states[part].tobytes(), period):
-                back = np.multiply(period // species.period, species.shift)
-                specimens.append(Specimen(species, tuple((points[part[0]] - back).tolist())))
-    return _present(specimens, generations[0])
+            if periodic := _cached_object(world.rule, shape.tobytes(), states[part].tobytes(), period):
+                back = np.multiply(period // periodic.period, periodic.shift)
+                objects.append(PlacedObject(periodic, tuple((points[part[0]] - back).tolist())))
+    return _present(objects, generations[0])
 
 
 def _periods(cells: Lineage, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
-    """For each family, the least p at which a hash of its shape is that at 2p; or 0."""
+    """For each component, the least p at which a hash of its shape is that at 2p; or 0."""
     sizes = np.diff(edges)
     points = cells.points[order]
     shape = (points - np.repeat(points[edges[:-1][sizes > 0]], sizes[sizes > 0], axis=0)).astype(np.uint64)
@@ -140,26 +140,26 @@ def _periods(cells: Lineage, order: np.ndarray, edges: np.ndarray, span: int) ->
 
 
 @lru_cache(maxsize=4096)
-def _species(rule: Rule, points: bytes, states: bytes, period: int) -> Species | None:
+def _cached_object(rule: Rule, points: bytes, states: bytes, period: int) -> PeriodicObject | None:
     cells = Listing(np.frombuffer(points, np.int64).reshape(-1, rule.dimensions), np.frombuffer(states, np.uint8))
-    return species_of(rule, cells, period)
+    return periodic_object(rule, cells, period)
 
 
 def _with_states(cells: Listing) -> Points:
     return np.column_stack(cells)
 
 
-def _present(specimens: list[Specimen], cells: CellList) -> Split:
+def _present(objects: list[PlacedObject], cells: CellList) -> Split:
     """Those that are whole on the board already, and are not still forming."""
-    if not specimens:
+    if not objects:
         return Split([], cells)
-    parts = [one.at() for one in specimens]
+    parts = [one.at() for one in objects]
     sizes, claimed = [len(part.points) for part in parts], Listing(*map(np.concatenate, zip(*parts, strict=True)))
     whole = np.logical_and.reduceat(
         among(_with_states(claimed), _with_states(cells.listed())), np.cumsum([0, *sizes[:-1]])
     )
     left = ~among(cells.points, claimed.points[np.repeat(whole, sizes)])
-    kept = [one for one, there in zip(specimens, whole, strict=True) if there]
+    kept = [one for one, there in zip(objects, whole, strict=True) if there]
     return Split(kept, CellList(cells.points[left], cells.states[left]))
 
 
@@ -172,9 +172,9 @@ def _split_torus(world: World, cells: CellList, periods: Sequence[int]) -> Split
         (offsets[:, np.newaxis] + cells.points).reshape(-1, cells.dimensions),
         np.tile(cells.states, len(offsets)),
     )
-    keep = inside(points, board.grown(_SEAM_OVERLAP))
-    specimens, rest = split(world.without_edges, CellList.from_unsorted(points[keep], states[keep]), periods)
-    places = _places(specimens, cells.dimensions)
+    keep = inside(points, board.grown(_TORUS_OVERLAP))
+    objects, rest = split(world.without_edges, CellList.from_unsorted(points[keep], states[keep]), periods)
+    places = _places(objects, cells.dimensions)
     own = inside(rest.points, board)
-    counted = [one for one, there in zip(specimens, inside(places, board), strict=True) if there]
+    counted = [one for one, there in zip(objects, inside(places, board), strict=True) if there]
     return Split(counted, CellList(rest.points[own], rest.states[own]))

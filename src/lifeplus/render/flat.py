@@ -3,13 +3,13 @@
 import numpy as np
 from PIL import Image
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.pattern import Pattern
 from lifeplus.render import views
 from lifeplus.render.palette import Palette
-from lifeplus.rules.neighbourhood import HEXAGONAL
 from lifeplus.storage import BitPlanes, density
 from lifeplus.storage.cells import States
+from lifeplus.world.rules.neighbourhood import HEXAGONAL
 
 LARGEST_CELL = 40
 _LEAST_CELL_WITH_LINES = 6

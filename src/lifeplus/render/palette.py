@@ -27,8 +27,8 @@ class Palette(NamedTuple):
             states[:] = _CHIPS[0]
             states[:5] = _SLATE, *_CHIPS
         else:
-            ageing = pattern.rule.states - 2 if pattern.rule else 0
-            states[: 2 + ageing] = _NIGHT, _ALIVE, *np.linspace(_YOUNG, _OLD, ageing)
+            dying = pattern.rule.states - 2 if pattern.rule else 0
+            states[: 2 + dying] = _NIGHT, _ALIVE, *np.linspace(_YOUNG, _OLD, dying)
         return cls(states)
 
     @property

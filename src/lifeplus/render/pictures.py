@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from PIL import Image
 
-from lifeplus.box import Box, hull
-from lifeplus.errors import LifeError, quoted
+from lifeplus.base.box import Box, hull
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.quantities import whole_number
 from lifeplus.pattern import Pattern
-from lifeplus.quantities import whole_number
 from lifeplus.render.flat import flat_picture
 from lifeplus.render.solid import cubes_picture, projections_picture, sheets_picture
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from lifeplus import squares
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.pattern import Pattern
 from lifeplus.render import views
 from lifeplus.render.flat import LARGEST_CELL, squares_picture
 from lifeplus.render.palette import Palette
 from lifeplus.storage.cells import States
+from lifeplus.world import squares
 
 # Where one step along x, y and z goes on the picture. We look from the right of, above and before sheet A.
 _AXES = np.array([(0.79, 0.29), (0, 0.88), (0.62, -0.37)])

@@ -6,16 +6,16 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 from rich.text import Text
 
-from lifeplus import squares
-from lifeplus.box import Box, format_size
-from lifeplus.errors import LifeError
+from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import LifeError
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import States
+from lifeplus.world import squares
 
 # Shapes differ as well as colours, so that the picture reads without colour. Black would not show on a dark screen.
 _CHIPS = {1: ("●", "bright_white"), 2: ("○", "bright_yellow"), 3: ("▲", "bright_red"), 4: ("■", "bright_blue")}
 _ONLY_CHIP = ("●", "bright_green")
-_AGEING_CHIP = ("∘", "green")
+_DYING_CHIP = ("∘", "green")
 _GAP = 3
 _IN_ASCII = str.maketrans("●○▲■∘·▀▄█", 'Ox^#o.",#')
 _MOST_OF_OPEN_SPACE = 9  # cells a side
@@ -90,7 +90,7 @@ def _centred_corner(box: Box, size: Sequence[int]) -> list[int]:
 def _chips_for(pattern: Pattern) -> dict[int, tuple[str, str]]:
     if pattern.rule and pattern.rule.colours > 1:
         return _CHIPS
-    return dict.fromkeys(range(2, 256), _AGEING_CHIP) | {1: _ONLY_CHIP}
+    return dict.fromkeys(range(2, 256), _DYING_CHIP) | {1: _ONLY_CHIP}
 
 
 def _sheet(states: States, chips: dict[int, tuple[str, str]], letter: str | None) -> list[Text]:

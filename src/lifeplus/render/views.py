@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes, bits, density
 from lifeplus.storage.cells import Counts, States

@@ -6,19 +6,19 @@ from itertools import groupby, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.catalogue.soup_ids import Recipe
 from lifeplus.compiler import circuit_for
-from lifeplus.objects import species_of, split
-from lifeplus.objects.species import symmetries
-from lifeplus.rules import LIFE, Rule
-from lifeplus.sample_ids import Recipe
-from lifeplus.search.native.bestiary import forget, new_bestiary
-from lifeplus.search.native.cells import ORIGIN, STATE, Longs, moves, new_stepper, unpacked
-from lifeplus.search.native.escapees import new_escapees
-from lifeplus.search.native.plane import new_plane
-from lifeplus.search.native.sieve import NOT_ASH, new_sieve
-from lifeplus.search.native.soups import LAGS, RESULT, Arena, Limits, play_soups
+from lifeplus.objects import periodic_object, split
+from lifeplus.objects.periodic import symmetries
+from lifeplus.search.compiled.ash_test import NOT_ASH, new_ash_test
+from lifeplus.search.compiled.cells import ORIGIN, STATE, Longs, moves, new_stepper, unpacked
+from lifeplus.search.compiled.distant_ships import new_distant_ships
+from lifeplus.search.compiled.object_cache import forget, new_object_cache
+from lifeplus.search.compiled.plane import new_plane
+from lifeplus.search.compiled.soups import LAGS, RESULT, Limits, Workspace, play_soups
 from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
 from lifeplus.world import World
+from lifeplus.world.rules import LIFE, Rule
 
 # These are for small soups, and grow with large ones.
 _MOST_CELLS = 1 << 15
@@ -41,26 +41,30 @@ class AshCensus:
         plane, self._window_kernel = (
             new_plane(circuit, scale * _MOST_TILES) if flat else new_plane(circuit_for(LIFE), 1)
         )
-        self._arena = Arena(
+        self._workspace = Workspace(
             flat=flat,
             limits=limits,
             plane=plane,
-            escapees=new_escapees(),
+            distant=new_distant_ships(),
             stepper=stepper,
             cells=np.zeros(cells, np.int64),
             earlier=np.zeros(cells, np.int64),
             samples=np.full(LAGS + LIMIT // limits.stride, -1, np.int64),
             streaks=np.zeros(LAGS, np.int64),
         )
-        self._sieve, self._bestiary, self._found = new_sieve(cells), new_bestiary(), np.zeros(3 * cells, np.int64)
+        self._ash_test, self._cache, self._found = (
+            new_ash_test(cells),
+            new_object_cache(),
+            np.zeros(3 * cells, np.int64),
+        )
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
         width, height, depth = (*self._recipe.size, 1)[:3]
         soups = np.minimum(self._recipe.soups(numbers), 1).reshape(-1, depth, height, width)
-        results, counters, done = np.zeros(len(soups), RESULT), self._bestiary.counters[0], 0
+        results, counters, done = np.zeros(len(soups), RESULT), self._cache.counters[0], 0
         while True:
             was_empty = not counters["clumps"]
-            tools = self._arena, self._sieve, self._bestiary
+            tools = self._workspace, self._ash_test, self._cache
             lifespans = np.full(MOST_LONGEST, max(least_lifespan, tally.least_lifespan), np.int64)
             played = play_soups(*tools, soups[done:], lifespans, results[done:], self._found, cancelled)
             if counters["overflowed"] and not (was_empty and played == 1):
@@ -68,7 +72,7 @@ class AshCensus:
             self._record(tally, numbers.start + done, results[done : done + played])
             done += played
             if counters["overflowed"]:
-                forget(self._bestiary)
+                forget(self._cache)
             if done == len(soups) or cancelled[0]:
                 return
 
@@ -91,8 +95,8 @@ class AshCensus:
                 tally.objects.add(code, each * count, samples)
 
     def _objects_of(self, number: int) -> dict[str, int]:
-        clump, starts = self._bestiary.clumps[number], self._bestiary.starts
-        cells: Longs = self._bestiary.cells[starts[clump["first_phase"]] : starts[clump["first_phase"] + 1]]
+        clump, starts = self._cache.clumps[number], self._cache.starts
+        cells: Longs = self._cache.cells[starts[clump["first_phase"]] : starts[clump["first_phase"] + 1]]
         return _objects_among(self._world, _turned(self._world.rule, cells.tobytes()), int(clump["period"]))
 
 
@@ -115,6 +119,6 @@ def _objects_among(world: World, packed: bytes, period: int) -> dict[str, int]:
     parts = split(world, cells, (period,))
     if not parts.rest.population:
         return parts.census
-    whole = species_of(world.rule, cells.listed(), period)
+    whole = periodic_object(world.rule, cells.listed(), period)
     assert whole
     return {whole.apgcode: 1}

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.errors import LifeError
-from lifeplus.sample_ids import Recipe, parse_sample_id
+from lifeplus.base.errors import LifeError
+from lifeplus.catalogue.soup_ids import Recipe, parse_sample_id
 from lifeplus.search.tally import Tally
 
 VERSION = version("lifeplus")
@@ -35,14 +35,14 @@ class Census(Protocol):
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None: ...
 
 
-class _Equipment(threading.local):
+class _ThreadCensus(threading.local):
     """Each thread keeps what it has learnt for as long as the recipe stays the same."""
 
     recipe: Recipe | None = None
     census: Census
 
 
-_equipment = _Equipment()
+_own = _ThreadCensus()
 
 
 def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
@@ -51,12 +51,12 @@ def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
         raise LifeError(f"a worker has lifeplus {VERSION}, and the search needs {batch.version}")
     cancelled = np.zeros(1, np.uint8) if cancelled is None else cancelled
     recipe, first = parse_sample_id(batch.first)
-    if _equipment.recipe != recipe:
-        _equipment.census, _equipment.recipe = _census_for(recipe), recipe
+    if _own.recipe != recipe:
+        _own.census, _own.recipe = _census_for(recipe), recipe
     numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // recipe.volume
     tally, started = Tally(batch.soups), perf_counter()
     for start in range(0, max(batch.soups, 1), at_once):  # an empty batch serves to compile
-        _equipment.census.add(tally, numbers[start : start + at_once], batch.least_lifespan, cancelled)
+        _own.census.add(tally, numbers[start : start + at_once], batch.least_lifespan, cancelled)
     return Played(tally, perf_counter() - started)
 
 
@@ -68,4 +68,4 @@ def _census_for(recipe: Recipe) -> Census:
     space = recipe.world.space
     if space.edge is None:
         return AshCensus(recipe)
-    return BoardCensus(recipe) if space.board and not space.seam else UniverseCensus(recipe)
+    return BoardCensus(recipe) if space.board and not space.joined_edges else UniverseCensus(recipe)

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 
-from lifeplus.errors import LifeError, note
-from lifeplus.quantities import counted
-from lifeplus.sample_ids import Recipe
+from lifeplus.base.errors import LifeError, note
+from lifeplus.base.quantities import counted
+from lifeplus.catalogue.soup_ids import Recipe
 from lifeplus.search.batches import VERSION, Batch
-from lifeplus.search.crews import Awaited, Crew
 from lifeplus.search.database import Database
 from lifeplus.search.tally import UNSETTLED, Tally
+from lifeplus.search.workers import Awaited, Workers
 
 MOST_SOUPS = 10**15
 TRIAL_SOUPS = 20
@@ -18,25 +18,25 @@ _SECONDS_PER_BATCH = 0.25
 _BATCHES_PER_WORKER = 4  # handed out ahead, so that one slow batch keeps nobody idle
 
 
-def search(recipe: Recipe, soups: int, database: Database, crew: Crew, keep_going: bool = False) -> Iterator[int]:
+def search(recipe: Recipe, soups: int, database: Database, workers: Workers, keep_going: bool = False) -> Iterator[int]:
     """Extend the census to so many soups. Yields how many it holds: at first, and after each batch."""
     database.begin(recipe)
     yield database.tally().soups
     if recipe.world.space.board is None:
-        yield from _extended(recipe, min(soups, TRIAL_SOUPS), database, crew)
+        yield from _extended(recipe, min(soups, TRIAL_SOUPS), database, workers)
         _check_settling(recipe, database.tally(), soups, keep_going)
-    yield from _extended(recipe, soups, database, crew)
+    yield from _extended(recipe, soups, database, workers)
 
 
-def _extended(recipe: Recipe, soups: int, database: Database, crew: Crew) -> Iterator[int]:
+def _extended(recipe: Recipe, soups: int, database: Database, workers: Workers) -> Iterator[int]:
     """A batch's size follows the pace, which is safe since no tally depends on it."""
     leaders = Tally(longest=(held := database.tally()).longest)
     done = handed_out = held.soups
     size, pending = 1, deque[Awaited]()
     while done < soups:
-        while handed_out < soups and len(pending) < _BATCHES_PER_WORKER * crew.size():
-            count = min(size, 1 + (soups - handed_out - 1) // crew.size())  # the last are small, to end together
-            pending.append(crew.submit(Batch(recipe.sample_id(handed_out), count, leaders.least_lifespan, VERSION)))
+        while handed_out < soups and len(pending) < _BATCHES_PER_WORKER * workers.size():
+            count = min(size, 1 + (soups - handed_out - 1) // workers.size())  # the last are small, to end together
+            pending.append(workers.submit(Batch(recipe.sample_id(handed_out), count, leaders.least_lifespan, VERSION)))
             handed_out += count
         tally, seconds = pending.popleft()()
         database.add(done, tally)

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from lifeplus.errors import DiskFullError, LifeError, quoted
+from lifeplus.base.errors import DiskFullError, LifeError, quoted
+from lifeplus.catalogue.soup_ids import Recipe, parse_sample_id
 from lifeplus.formats.files import check_writable
-from lifeplus.sample_ids import Recipe, parse_sample_id
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, Tally
 
 SCHEMA_VERSION = 1

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
+from lifeplus.catalogue.soup_ids import Recipe
 from lifeplus.engines.dense.board import Board
-from lifeplus.sample_ids import Recipe
-from lifeplus.search.native import cycles
+from lifeplus.search.compiled import cycles
 from lifeplus.search.tally import EXTINCT, LIMIT, UNSETTLED, Tally, repeating
 from lifeplus.storage.bits import packed
 from lifeplus.universe import Universe

@@ -5,13 +5,13 @@ import io
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lifeplus.box import format_size
-from lifeplus.errors import quoted
+from lifeplus.base.box import format_size
+from lifeplus.base.errors import quoted
+from lifeplus.base.quantities import counted
+from lifeplus.catalogue.soup_ids import Recipe
 from lifeplus.objects import name_of_object
-from lifeplus.quantities import counted
-from lifeplus.rules import name_of
-from lifeplus.sample_ids import Recipe
 from lifeplus.search.tally import Counts, Tally
+from lifeplus.world.rules import name_of
 
 _RARE = 1000  # a rare find is at most one in so many of all that was counted
 _MOST_RARE = 10

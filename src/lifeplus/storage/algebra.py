@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lifeplus.box import Box, Point, hull
+from lifeplus.base.box import Box, Point, hull
 from lifeplus.storage import bits, trees
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.box import Box, Point, added, hull, subtracted
+from lifeplus.base import memory
+from lifeplus.base.box import Box, Point, added, hull, subtracted
 from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.cells import Cells, Counts, Listing, States, Words
 

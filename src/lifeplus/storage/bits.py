@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.box import Box, format_size
+from lifeplus.base import memory
+from lifeplus.base.box import Box, format_size
 from lifeplus.storage.cells import States, Words
 
 Packed = NDArray[np.unsignedinteger]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lifeplus.box import Box, Point
+from lifeplus.base.box import Box, Point
 from lifeplus.storage import density, fingerprint
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
 from lifeplus.storage.points import box_around, distinct, inside

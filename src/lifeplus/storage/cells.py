@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.box import Box, Point
+from lifeplus.base import memory
+from lifeplus.base.box import Box, Point
 
 Points = NDArray[np.int64]
 """One row (x, y) or (x, y, z) for each point."""

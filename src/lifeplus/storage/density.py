@@ -10,7 +10,7 @@ from operator import iadd
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.storage.cells import Counts, Points
 from lifeplus.storage.points import inside
 

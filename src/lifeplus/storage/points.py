@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.storage.cells import Points
 
 _MAX_KEY = 1 << 62

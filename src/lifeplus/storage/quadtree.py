@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.box import MAX_COORDINATE, Box, Point, added
-from lifeplus.errors import LifeError
-from lifeplus.quantities import abridged
+from lifeplus.base import memory
+from lifeplus.base.box import MAX_COORDINATE, Box, Point, added
+from lifeplus.base.errors import LifeError
+from lifeplus.base.quantities import abridged
 from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, Words

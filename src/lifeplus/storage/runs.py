@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.box import Box
+from lifeplus.base import memory
+from lifeplus.base.box import Box
 from lifeplus.storage import bits
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList

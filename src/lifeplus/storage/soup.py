@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifeplus.box import Box
+from lifeplus.base.box import Box
 from lifeplus.storage import bits
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cells import Words

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.storage import bits
 from lifeplus.storage.cells import Listing, Points
 

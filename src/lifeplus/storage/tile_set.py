@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.box import Box, Point
+from lifeplus.base.box import Box, Point
 from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cell_list import CellList

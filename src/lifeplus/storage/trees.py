@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lifeplus import memory
-from lifeplus.box import Box, Point, hull, subtracted
+from lifeplus.base import memory
+from lifeplus.base.box import Box, Point, hull, subtracted
 from lifeplus.storage import bits, density
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cells import Cells, Points, Words

@@ -1,6 +1,6 @@
 """A pattern evolving: stepping, choosing an engine, and telling how the game ended."""
 
-from lifeplus.defaults import DEFAULT_LIMIT
+from lifeplus.base.defaults import DEFAULT_LIMIT
 from lifeplus.universe.outcome import Outcome
 from lifeplus.universe.universe import Step, Universe
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 
 _REASONS = {
     "generations": "the limit of generations was reached",

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from time import perf_counter
 
+from lifeplus.engines.driver import Snapshot
 from lifeplus.objects import Ash, split
 from lifeplus.objects.splitting import MAX_CELLS, PERIODS
-from lifeplus.universe.pilot import Snapshot
 from lifeplus.world import World
 
 _FEW_CELLS = 3000
@@ -23,7 +23,7 @@ class Settling:
         self._next_try = 0.0
 
     def look(self, now: Snapshot, at_stop: bool) -> Ash | None:
-        """The lookout's regular stops are far apart, so a repeat among those is the stronger hint."""
+        """The cycle detector's regular stops are far apart, so a repeat among those is the stronger hint."""
         population, seen = now.cells.population, self._at_stops if at_stop else self._between_stops
         hinted = population in seen and (at_stop or population <= _FEW_CELLS)
         seen.append(population)
@@ -48,6 +48,6 @@ class Settling:
         cells = now.cells
         if self.world.space.edge or cells.population > MAX_CELLS or not (cells.bounds and cells.bounds.is_near):
             return None
-        specimens, rest = split(self.world, cells, periods)
-        ash = None if rest.population else Ash(self.world, specimens)
-        return ash if ash and len(ash.velocities) > 1 and ash.is_at_peace() else None
+        objects, rest = split(self.world, cells, periods)
+        ash = None if rest.population else Ash(self.world, objects)
+        return ash if ash and len(ash.velocities) > 1 and ash.never_interacts() else None

@@ -7,22 +7,22 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from time import perf_counter
 
-from lifeplus.box import Box
-from lifeplus.defaults import DEFAULT_LIMIT
+from lifeplus.base.box import Box
+from lifeplus.base.defaults import DEFAULT_LIMIT
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.quantities import counted, whole_number
 from lifeplus.engines import ENGINES
-from lifeplus.engines.threads import MAX_THREADS, available_threads
-from lifeplus.errors import LifeError, quoted
+from lifeplus.engines.auto.driver import AutoDriver
+from lifeplus.engines.driver import Driver, Snapshot
+from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
 from lifeplus.pattern import Pattern
-from lifeplus.placing import pattern_cells, settled_in
-from lifeplus.quantities import counted, whole_number
-from lifeplus.rules import Rule
-from lifeplus.space import Space
-from lifeplus.universe.autopilot import Autopilot
-from lifeplus.universe.lookout import Ending, Lookout
+from lifeplus.pattern.placing import pattern_cells, placed_in
+from lifeplus.universe.cycle_detection import CycleDetector, Ending
 from lifeplus.universe.outcome import Outcome
-from lifeplus.universe.pilot import Pilot, Snapshot
 from lifeplus.universe.walls import WallBirths, wall_births
 from lifeplus.world import World, WorldChoice
+from lifeplus.world.rules import Rule
+from lifeplus.world.space import Space
 
 _WORTH_JUMPING = 1000  # generations, once the ending is known
 _WORTH_WATCHING = 100_000  # generations, in the hope of an ending
@@ -72,10 +72,10 @@ class Universe:
     ) -> None:
         if not isinstance(pattern, Pattern):
             raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
-        self._start = settled_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
+        self._start = placed_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
         start = Snapshot.of(self._start)
-        self._pilot = _pilot_for(self.world, start, engine, threads)
-        self._lookout = Lookout(self.world, start)
+        self._driver = _driver_for(self.world, start, engine, threads)
+        self._cycles = CycleDetector(self.world, start)
         self._ending: Ending | None = None
         self._pattern = self._start
 
@@ -95,36 +95,36 @@ class Universe:
     @property
     def engine(self) -> str:
         """The name of the engine that last did any work."""
-        return self._pilot.engine_name
+        return self._driver.engine_name
 
     @property
     def generation(self) -> int:
-        return self._pilot.generation
+        return self._driver.generation
 
     @property
     def progress(self) -> int:
         """About which generation the work has reached, also within one long jump. Any thread may ask."""
-        return self._pilot.engine.progress
+        return self._driver.engine.progress
 
     @property
     def population(self) -> int:
-        return self._pilot.now().cells.population
+        return self._driver.now().cells.population
 
     @property
     def populations(self) -> dict[int, int]:
         """The number of cells in each of the rule's colours or states."""
         if self.rule.top_state == 1:
             return {1: self.population}
-        return dict.fromkeys(range(1, self.rule.top_state + 1), 0) | self._pilot.now().cells.state_counts()
+        return dict.fromkeys(range(1, self.rule.top_state + 1), 0) | self._driver.now().cells.state_counts()
 
     @property
     def bounds(self) -> Box | None:
-        return self._pilot.now().cells.bounds
+        return self._driver.now().cells.bounds
 
     @property
     def pattern(self) -> Pattern:
         if self._pattern.generation != self.generation:
-            cells = pattern_cells(self._pilot.now().cells.detached(), self.rule)
+            cells = pattern_cells(self._driver.now().cells.detached(), self.rule)
             self._pattern = replace(self._start, storage=cells, generation=self.generation)
         return self._pattern
 
@@ -138,15 +138,15 @@ class Universe:
         distance = goal - self.generation
         repeats = self._ending and self._ending.outcome.kind != "settled"
         if self._ending and repeats and goal > self._ending.stop.generation and distance > _WORTH_JUMPING:
-            self._restart_at(self._ending.at(goal, self._pilot))
-        elif not self._ending and distance > _WORTH_WATCHING and self._pilot.gains_from_repeats:
+            self._restart_at(self._ending.at(goal, self._driver))
+        elif not self._ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
             self._search(goal, perf_counter() + _SECONDS_PER_WATCH, None)
         else:
-            self._pilot.advance(distance)
+            self._driver.advance(distance)
 
     def _restart_at(self, snapshot: Snapshot) -> None:
         if snapshot.generation != self.generation:
-            self._pilot = self._pilot.restarted(snapshot)
+            self._driver = self._driver.restarted(snapshot)
 
     def run(
         self, limit: int | None = DEFAULT_LIMIT, seconds: float | None = None, max_population: int | None = None
@@ -165,15 +165,15 @@ class Universe:
         try:
             reason = None if self._ending else self._search(last, deadline, max_population)
             if reason == "generations":
-                self._ending = self._lookout.last_look(self._pilot) if looking_hard else self._lookout.scan(self._pilot)
+                self._ending = self._cycles.last_look(self._driver) if looking_hard else self._cycles.scan(self._driver)
             if not self._ending:
                 return Outcome("limit", reason=reason)
             stop = self._ending.stop.generation
             if last is not None and stop > last:
-                self._pilot.step_to(last)
+                self._driver.step_to(last)
                 return Outcome("limit", reason="generations")
             if self.generation != max(start, stop):
-                self._restart_at(self._ending.at(max(start, stop), self._pilot))
+                self._restart_at(self._ending.at(max(start, stop), self._driver))
         except MemoryError:
             return Outcome("limit", reason="memory")
         return self._ending.outcome
@@ -182,23 +182,23 @@ class Universe:
         """Step until the ending is known, or else return which budget ran out."""
         looked_at = None
         while True:
-            self._ending = self._lookout.look(self._pilot)
+            self._ending = self._cycles.look(self._driver)
             if self._ending:
                 return None
             if max_population is not None and self.population > max_population:
                 if looked_at is not None:
-                    self._restart_at(self._lookout.first_above(self._pilot, max_population, looked_at))
+                    self._restart_at(self._cycles.first_above(self._driver, max_population, looked_at))
                 return "population"
             if self.generation == last:
                 return "generations"
             looked_at = self.generation
-            goal = self._lookout.next_stop(looked_at)
+            goal = self._cycles.next_stop(looked_at)
             goal = goal if last is None else min(goal, last)
             overdue = perf_counter() + _SECONDS_BETWEEN_COUNTS
             while self.generation < goal:
                 if perf_counter() >= deadline:
                     return "seconds"
-                self._pilot.advance(goal - self.generation)
+                self._driver.advance(goal - self.generation)
                 if max_population is not None and perf_counter() > overdue and self.population > max_population:
                     break
 
@@ -206,7 +206,7 @@ class Universe:
         """Where the next step's imaginary births will be, and the cells that they will be reflected to."""
         if not self.space.has_walls:
             raise LifeError("imaginary births need walls that absorb or reflect")
-        return wall_births(self.world, self._pilot.now().cells)
+        return wall_births(self.world, self._driver.now().cells)
 
     def trace(self, generations: int | None = None) -> Iterator[Step]:
         """Yield the present generation, then step: that many times, or else until the game ends, if it ever does."""
@@ -214,11 +214,11 @@ class Universe:
             generations = whole_number(generations, "the number of generations")
         last = None if generations is None else self.generation + generations
         counts = [0, 0] if self.space.has_walls else []
-        scout = None if last is not None or self.space.edge else Universe(self.pattern, threads=self._pilot.threads)
+        ahead = None if last is not None or self.space.edge else Universe(self.pattern, threads=self._driver.threads)
         while True:
-            if scout and not self._ending and scout.generation < self.generation + _FORESIGHT:
-                scout.run(_FORESIGHT, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
-                self._ending = scout._ending
+            if ahead and not self._ending and ahead.generation < self.generation + _FORESIGHT:
+                ahead.run(_FORESIGHT, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
+                self._ending = ahead._ending
             yield Step(self.pattern, *counts)
             if self.generation == last or (last is None and self.run(limit=0).kind != "limit"):
                 return
@@ -232,16 +232,16 @@ class Universe:
         return f"<Universe {self.world}: generation {self.generation:,}, {counted(self.population, 'cell')}>"
 
 
-def _pilot_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Pilot:
+def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:
     threads = available_threads() if threads is None else whole_number(threads, "the number of threads", least=1)
     threads = min(threads, MAX_THREADS)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
     if engine == "auto":
-        return Autopilot(world, start, threads)
+        return AutoDriver(world, start, threads)
     if refusal := ENGINES[engine].refusal(world):
         raise LifeError(f"the {engine} engine cannot play {world}: {refusal}")
-    return Pilot(world, start, threads, ENGINES[engine])
+    return Driver(world, start, threads, ENGINES[engine])
 
 
 def as_seconds(seconds: float | None) -> float:

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.box import Box, added, subtracted
+from lifeplus.base.box import Box, added, subtracted
 from lifeplus.engines.sparse import stepped
-from lifeplus.space import Edge
 from lifeplus.storage import CellList, Cells, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, inside
 from lifeplus.world import World
+from lifeplus.world.space import Edge
 
 
 class WallBirths(NamedTuple):

@@ -1,4 +1,4 @@
-// How a board lies in a card's memory. Every kernel's source starts with this.
+// How a board lies in a device's memory. Every kernel's source starts with this.
 
 #define KERNEL extern "C" __global__ void
 #define INLINE __device__ __forceinline__

@@ -1,6 +1,6 @@
 """The kernel for HashLife's leaves.
 
-    leap(north_west, north_east, south_west, south_east, generations, target)
+    jump(north_west, north_east, south_west, south_east, generations, target)
 
 takes a window of four leaves through 1 to 8 generations, and writes the leaf at its centre. A leaf is sixteen 16-bit
 rows.
@@ -22,7 +22,7 @@ _WIDE_ROWS = ir.VectorType(I32, LEAF_SIDE)
 
 @lru_cache(maxsize=64)
 def leaf_kernel(circuit: Circuit) -> Kernel:
-    b = Builder(ir.Module(), "leap", [POINTER, POINTER, POINTER, POINTER, I64, POINTER])
+    b = Builder(ir.Module(), "jump", [POINTER, POINTER, POINTER, POINTER, I64, POINTER])
     *quarters, generations, target = b.function.args
     nw, ne, sw, se = (b.zext(b.read(leaf, 0, _ROW, LEAF_SIDE), _WIDE_ROWS) for leaf in quarters)
     north, south = (b.or_(west, b.shl(east, filled(_WIDE_ROWS, LEAF_SIDE))) for west, east in ((nw, ne), (sw, se)))

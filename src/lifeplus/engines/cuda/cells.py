@@ -1,4 +1,4 @@
-"""Cells that lie on the card, and are counted, compared and viewed there."""
+"""Cells that lie on the device, and are counted, compared and viewed there."""
 
 import math
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.box import Box, Point, added, subtracted
-from lifeplus.engines.cuda.card import CardArray, card
+from lifeplus.base.box import Box, Point, added, subtracted
+from lifeplus.engines.cuda.device import DeviceArray, device
 from lifeplus.storage import BitPlanes, Cells, bits, density, fingerprint
 from lifeplus.storage.cells import Counts, Words
 
@@ -66,20 +66,20 @@ class _Measures(NamedTuple):
     least: Point
 
 
-class CardCells(BitPlanes):
+class DeviceCells(BitPlanes):
     """Whatever else bit planes can do is done on a copy that is fetched for the purpose."""
 
-    def __init__(self, buffer: CardArray, box: Box, planes: int) -> None:
+    def __init__(self, buffer: DeviceArray, box: Box, planes: int) -> None:
         self.buffer, self.box = buffer, box
         self.dimensions, self.planes = len(box.min), planes
         self.board = Board.of(box, planes)
 
     @classmethod
-    def of(cls, cells: Cells, box: Box, planes: int) -> "CardCells":
+    def of(cls, cells: Cells, box: Box, planes: int) -> "DeviceCells":
         """A copy of the cells, with empty margins."""
         board, corner = Board.of(box, planes), (box.min[0] - _MARGIN, *box.min[1:])
-        whole, buffer = Box.at(corner, (_BITS * board.stride, *box.size[1:])), card().zeros(board.nbytes // 4)
-        if isinstance(cells, CardCells) and cells.planes <= planes:
+        whole, buffer = Box.at(corner, (_BITS * board.stride, *box.size[1:])), device().zeros(board.nbytes // 4)
+        if isinstance(cells, DeviceCells) and cells.planes <= planes:
             cells._read("window", whole, (_BITS, 1), buffer)
             return cls(buffer, box, planes)
         for slab in _slabs(whole):
@@ -89,18 +89,20 @@ class CardCells(BitPlanes):
                 buffer[start : start + words.nbytes // 4].set(words.view(np.uint32).ravel())
         return cls(buffer, box, planes)
 
-    def _read(self, kernel: str, box: Box, tile: tuple[int, int], result: CardArray, *more: CardArray | int) -> None:
+    def _read(
+        self, kernel: str, box: Box, tile: tuple[int, int], result: DeviceArray, *more: DeviceArray | int
+    ) -> None:
         """Launch a kernel of readings.cu, with a thread for each tile of the box."""
         counts = tuple(-(-side // step) for side, step in zip(_solid(box.size, 1), (*tile, 1), strict=True))
-        tiling = card().record(_Tiling(self._local(box.min), tile, counts))
-        arguments = card().record(self.board), self.buffer, tiling, result, *more
-        card().kernel(readings_source(), kernel).launch(math.prod(counts), *arguments)
+        tiling = device().record(_Tiling(self._local(box.min), tile, counts))
+        arguments = device().record(self.board), self.buffer, tiling, result, *more
+        device().kernel(readings_source(), kernel).launch(math.prod(counts), *arguments)
 
     def _local(self, point: Point) -> Point:
         return _solid(subtracted(point, self.box.min), 0)
 
-    def _totals(self, kernel: str, count: int, *more: CardArray | int) -> list[int]:
-        result = card().zeros(count, np.uint64)
+    def _totals(self, kernel: str, count: int, *more: DeviceArray | int) -> list[int]:
+        result = device().zeros(count, np.uint64)
         self._read(kernel, self.box, (_BITS, _TILE_ROWS), result, *more)
         return list(result.get().tolist())
 
@@ -133,7 +135,7 @@ class CardCells(BitPlanes):
         return fingerprint.moved(self._totals("fingerprint", 1)[0], self.box.min)
 
     def has_same_words(self, other: BitPlanes) -> bool:
-        if isinstance(other, CardCells):
+        if isinstance(other, DeviceCells):
             return not self._totals("compare", 1, other.buffer)[0]
         return super().has_same_words(other)
 
@@ -144,7 +146,7 @@ class CardCells(BitPlanes):
     def paint(self, words: Words, box: Box) -> None:
         for slab in _slabs(common) if (common := self.box.overlap(box)) else ():
             shape = (self.planes, *bits.word_shape(slab))
-            result = card().zeros(2 * math.prod(shape))
+            result = device().zeros(2 * math.prod(shape))
             self._read("window", Box.at(slab.min, (64 * shape[-1], *slab.size[1:])), (_BITS, 1), result)
             BitPlanes(result.get().view(np.uint64).reshape(shape), slab).paint(words, box)
 
@@ -158,26 +160,26 @@ class CardCells(BitPlanes):
     def _counts(self, box: Box, level: int, state: int | None) -> Counts:
         """For each block, counted from the corner of the box."""
         sides = [(side - 1 >> level) + 1 for side in box.size]
-        result = card().zeros(math.prod(sides), np.uint64)
+        result = device().zeros(math.prod(sides), np.uint64)
         if common := self.box.overlap(box):
             tile = min(1 << level, _BITS), min(1 << level, _TILE_ROWS)
             before = [offset % step for offset, step in zip(subtracted(common.min, box.min), tile, strict=False)]
             tiled = Box(subtracted(common.min, (*before, 0)[: self.dimensions]), common.max)
-            blocks = card().record(_Blocks(self._local(box.min), level, across=sides[0], down=sides[1]))
+            blocks = device().record(_Blocks(self._local(box.min), level, across=sides[0], down=sides[1]))
             self._read("count_blocks", tiled, tile, result, blocks, state or _ANY_STATE)
         return np.asarray(result.get().view(np.int64).reshape(sides[::-1]))
 
-    def shifted(self, offset: Point) -> "CardCells":
-        return CardCells(self.buffer, self.box.shifted(offset), self.planes)
+    def shifted(self, offset: Point) -> "DeviceCells":
+        return DeviceCells(self.buffer, self.box.shifted(offset), self.planes)
 
     def detached(self) -> BitPlanes:
         try:
-            return CardCells.of(self, self.box, self.planes)
-        except MemoryError:  # the card is full
+            return DeviceCells.of(self, self.box, self.planes)
+        except MemoryError:  # the device is full
             return BitPlanes.window(self, self.box)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process may have no card."""
+        """Another process may have no device."""
         return BitPlanes, (self.words, self.box)
 
 
@@ -190,7 +192,7 @@ def readings_source() -> str:
 
 
 def _slabs(box: Box) -> Iterator[Box]:
-    """A few layers at a time, so that neither the host nor the card needs room for another whole board."""
+    """A few layers at a time, so that neither the host nor the device needs room for another whole board."""
     depth = max(1, _SLAB_CELLS * box.size[-1] // box.volume)
     for first in range(box.min[-1], box.max[-1] + 1, depth):
         yield Box((*box.min[:-1], first), (*box.max[:-1], min(first + depth - 1, box.max[-1])))

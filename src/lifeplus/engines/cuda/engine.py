@@ -1,15 +1,15 @@
-"""Stepping on the card."""
+"""Stepping on the device."""
 
-from lifeplus.box import format_size
+from lifeplus.base.box import format_size
 from lifeplus.compiler.cuda import step_source
 from lifeplus.compiler.lookups import lookup_count
-from lifeplus.engines.cuda.card import LANES, Kernel, card
-from lifeplus.engines.cuda.cells import Board, CardCells
-from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of
-from lifeplus.engines.threads import uninterrupted
-from lifeplus.space import Edge
+from lifeplus.engines.cuda.cells import Board, DeviceCells
+from lifeplus.engines.cuda.device import LANES, Kernel, device
+from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
+from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells
 from lifeplus.world import World
+from lifeplus.world.space import Edge
 
 _WRITING_LANES = LANES - 2  # as in step.cu
 _LEAST_BAND, _MOST_BAND = 4, 1 << 20  # rows
@@ -27,27 +27,27 @@ class Cuda(Engine):
         assert world.space.board
         self._box, self._wraps = world.space.board, world.space.edge is Edge.WRAP
         self._board = Board.of(self._box, world.rule.planes)
-        with card().allocating(2 * self._board.nbytes, f"stepping a {format_size(self._box.size)} board"):
-            spare = card().zeros(self._board.nbytes // 4)
-            self._buffers = [CardCells.of(cells, self._box, self._board.planes).buffer, spare]
-            self._record = card().record(self._board)
+        with device().allocating(2 * self._board.nbytes, f"stepping a {format_size(self._box.size)} board"):
+            spare = device().zeros(self._board.nbytes // 4)
+            self._buffers = [DeviceCells.of(cells, self._box, self._board.planes).buffer, spare]
+            self._record = device().record(self._board)
         self._source = step_source(circuit_of(world, lookup_count), self._wraps)
 
     @classmethod
     def refusal(cls, world: World) -> str | None:
         if not world.space.board:
             return "it needs a size along every axis"
-        return f"it cannot join the edges of a {world.space.seam.name}" if world.space.seam else None
+        return f"it cannot join the edges of a {world.space.joined_edges.name}" if world.space.joined_edges else None
 
     @classmethod
-    def forecast(cls, survey: Survey) -> Forecast | None:
-        """Its pace has not been measured on any card, so `auto` leaves it alone."""
+    def forecast(cls, workload: Workload) -> Forecast | None:
+        """Its pace has not been measured on any device, so `auto` leaves it alone."""
         return None
 
     def advance(self, most: int) -> None:
         source, board = self._source, self._board
         name, together = ("step_many", source.generations) if most >= source.generations else ("step_once", 1)
-        step, wrap_ghosts = (card().kernel(source.text, kernel) for kernel in (name, "wrap_ghosts"))
+        step, wrap_ghosts = (device().kernel(source.text, kernel) for kernel in (name, "wrap_ghosts"))
         band, threads = self._shares(step)
         work = board.depth * board.height * board.stride * source.instructions * together
         with uninterrupted():
@@ -57,12 +57,12 @@ class Cuda(Engine):
                 step.launch(threads, self._record, *self._buffers, band)
                 self._buffers.reverse()
                 self.generation += together
-            card().wait()
+            device().wait()
 
     def _shares(self, step: Kernel) -> tuple[int, int]:
         """The rows in a band, and the threads to launch.
 
-        Each band steps some rows of its neighbours again, so there are only as many as fill the card once.
+        Each band steps some rows of its neighbours again, so there are only as many as fill the device once.
         """
         walks_per_band = self._board.stride // self._source.words * self._board.depth
         bands = max(1, step.resident_threads // LANES * _WRITING_LANES // walks_per_band)
@@ -71,4 +71,4 @@ class Cuda(Engine):
         return band, -(-walks // _WRITING_LANES) * LANES
 
     def view(self) -> Cells:
-        return CardCells(self._buffers[0], self._box, self._board.planes)
+        return DeviceCells(self._buffers[0], self._box, self._board.planes)

@@ -5,18 +5,18 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lifeplus.box import Point
+from lifeplus.base.box import Point
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.circuit import X
 from lifeplus.compiler.llvm.machine import Kernel, host
 from lifeplus.compiler.llvm.rows import RowLayout, row_kernel
 from lifeplus.engines.dense.sweeps import sweep
 from lifeplus.engines.engine import circuit_of
-from lifeplus.engines.threads import call_together
-from lifeplus.space import Edge
+from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage.bits import words_for
 from lifeplus.storage.cells import Words
 from lifeplus.world import World
+from lifeplus.world.space import Edge
 
 _PAGE_WORDS = 512
 _BAND_BYTES = 12 << 10
@@ -39,7 +39,7 @@ class Board:
         self.width, self.height, self.depth = (*size, 1)[:3]
         words = words_for(self.width)
         self.lanes = min(host().vector_words, max(2, 1 << (words - 1).bit_length()))
-        self._strands = host().vector_words // self.lanes
+        self._row_groups = host().vector_words // self.lanes
         row_stride = -(-words // self.lanes) * self.lanes + self.lanes
         self.shape = (world.rule.planes, self.depth + (len(size) == 3), self.height + 1, row_stride)
         self._circuit = circuit_of(world)
@@ -115,7 +115,7 @@ class Board:
 
     def kernel(self) -> Kernel:
         """It is compiled on first use."""
-        return row_kernel(self._inner, self._circuit, self.lanes, self._strands)
+        return row_kernel(self._inner, self._circuit, self.lanes, self._row_groups)
 
     def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
         """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""

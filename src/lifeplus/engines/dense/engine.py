@@ -3,12 +3,12 @@
 import math
 import sys
 
-from lifeplus import memory
-from lifeplus.box import Box, format_size
-from lifeplus.engines.engine import Engine, Forecast, Survey
-from lifeplus.engines.stitched import Hem
-from lifeplus.engines.threads import uninterrupted
-from lifeplus.quantities import MAX_COUNT
+from lifeplus.base import memory
+from lifeplus.base.box import Box, format_size
+from lifeplus.base.quantities import MAX_COUNT
+from lifeplus.engines.engine import Engine, Forecast, Workload
+from lifeplus.engines.halo import Halo
+from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import BitPlanes, Cells
 from lifeplus.storage.bits import word_shape
 from lifeplus.world import World
@@ -17,7 +17,7 @@ _SECONDS_PER_WORD, _SECONDS_PER_GATE = 0.15e-9, 0.033e-9
 _GATES_IN_REGISTERS = 80  # about; each one more costs four times as much
 _SECONDS_PER_WORD_LOADED = 15e-9
 _SECONDS_TO_LOAD_LLVM = 0.12
-_SEAMED_CELLS_PER_CALL = 10**9
+_JOINED_CELLS_PER_CALL = 10**9
 _FOREVER: int = 10 * MAX_COUNT
 
 
@@ -31,13 +31,13 @@ class Dense(Engine):
         self._load(cells)
 
     @classmethod
-    def forecast(cls, survey: Survey) -> Forecast | None:
-        words = _words(survey.world, _box_for(survey.world, survey.cells))
+    def forecast(cls, workload: Workload) -> Forecast | None:
+        words = _words(workload.world, _box_for(workload.world, workload.cells))
         if not memory.fits(16 * words):
             return None
-        plane_words = words // survey.world.rule.planes
+        plane_words = words // workload.world.rule.planes
         start = _SECONDS_TO_LOAD_LLVM * ("lifeplus.engines.dense.board" not in sys.modules)
-        gates = survey.gates + 3 * max(survey.gates - _GATES_IN_REGISTERS, 0)
+        gates = workload.gates + 3 * max(workload.gates - _GATES_IN_REGISTERS, 0)
         pace = plane_words * (_SECONDS_PER_WORD + gates * _SECONDS_PER_GATE)
         return Forecast(start + words * _SECONDS_PER_WORD_LOADED, pace)
 
@@ -46,9 +46,9 @@ class Dense(Engine):
         memory.require(16 * _words(self.world, box), f"stepping all of a {format_size(box.size)} board")
         from lifeplus.engines.dense.board import board_for  # brings in LLVM, which small jobs never wait for
 
-        seamed = self.world.space.seam
-        board = board_for(self.world.without_edges if seamed else self.world, box.size)
-        self._hem = Hem(self.world.space, box.size) if seamed else None
+        joined = self.world.space.joined_edges
+        board = board_for(self.world.without_edges if joined else self.world, box.size)
+        self._halo = Halo(self.world.space, box.size) if joined else None
         buffers = board.new_buffers()
         cells.paint(board.cells_of(buffers[0]), box)
         board.add_ghosts(buffers[0])
@@ -62,12 +62,12 @@ class Dense(Engine):
         most = min(most, self._safe_until - self.generation)
         self._board.kernel()  # compiled where Ctrl-C can stop it
         with uninterrupted():
-            if self._hem is None:
+            if self._halo is None:
                 return self._step(most)
-            for _ in range(min(most, 1 + _SEAMED_CELLS_PER_CALL // (self._box.volume + 10**6))):
-                self._hem.fill(self._board.cells_of(self._buffers[0]))
+            for _ in range(min(most, 1 + _JOINED_CELLS_PER_CALL // (self._box.volume + 10**6))):
+                self._halo.fill(self._board.cells_of(self._buffers[0]))
                 self._step(1)
-                self._hem.clear(self._board.cells_of(self._buffers[0]))
+                self._halo.clear(self._board.cells_of(self._buffers[0]))
             return None
 
     def _step(self, most: int) -> None:
@@ -90,7 +90,7 @@ class Dense(Engine):
 
 def _box_for(world: World, cells: Cells) -> Box:
     if board := world.space.board:
-        return board.grown(1) if world.space.seam else board
+        return board.grown(1) if world.space.joined_edges else board
     bounds = cells.bounds or Box.centred([1] * cells.dimensions)
     sides = [bounds.size[axis] for axis in world.space.open_axes]
     margin = (32 if cells.dimensions == 2 else 6) + min(sides) // 32

@@ -1,9 +1,9 @@
 """Choosing the jumps that lead to a generation."""
 
-from lifeplus import memory
-from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of, seconds_to_load
-from lifeplus.engines.threads import uninterrupted
-from lifeplus.errors import MemoryLimitError
+from lifeplus.base import memory
+from lifeplus.base.errors import MemoryLimitError
+from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of, seconds_to_load
+from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, Quadtree, trees
 from lifeplus.storage.quadtree import LEAF_SIDE, MAX_LEVEL
 from lifeplus.world import World
@@ -17,7 +17,7 @@ class HashLife(Engine):
     """It jumps by powers of two, the least first, each at most twice the last. So progress shows from the start."""
 
     name = "hashlife"
-    compiles_once = leaps = True
+    compiles_once = jumps = True
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
@@ -31,12 +31,12 @@ class HashLife(Engine):
     def refusal(cls, world: World) -> str | None:
         if world.space.sizes != (None, None):
             return "it plays on the unbounded plane only"
-        return "it takes no colours, no ageing states and no flashing background" if world.rule.planes > 1 else None
+        return "it takes no colours, no dying states and no flashing background" if world.rule.planes > 1 else None
 
     @classmethod
-    def forecast(cls, survey: Survey) -> Forecast | None:
+    def forecast(cls, workload: Workload) -> Forecast | None:
         """Only the start can be foreseen. The pace depends on how much the game repeats itself."""
-        cells = survey.cells
+        cells = workload.cells
         area = cells.bounds.volume if cells.bounds else 0
         leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
         if not memory.fits(leaves * _BYTES_PER_LEAF):

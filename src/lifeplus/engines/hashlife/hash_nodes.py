@@ -20,7 +20,7 @@ import numpy as np
 from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
-from lifeplus.engines.native import call, compiled_as, inlined, inner, longs_at, prefetch, words_at
+from lifeplus.engines.jit.compiling import call, compiled_as, inlined, inner, longs_at, prefetch, words_at
 from lifeplus.storage.quadtree import LEAF_LEVEL
 
 LEAF = 1 << 31

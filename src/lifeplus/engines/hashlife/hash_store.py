@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus import memory
-from lifeplus.box import Point
+from lifeplus.base import memory
+from lifeplus.base.box import Point
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.leaves import leaf_kernel
-from lifeplus.engines.native import compiling_announced
-from lifeplus.engines.threads import uninterrupted
+from lifeplus.engines.jit.compiling import compiling_announced
+from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
 
 with compiling_announced():

@@ -1,8 +1,8 @@
 """Stepping a grid of tiles by any number of generations."""
 
-from lifeplus import memory
-from lifeplus.engines.engine import Engine, Forecast, Survey, circuit_of, seconds_to_load
-from lifeplus.engines.threads import uninterrupted
+from lifeplus.base import memory
+from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of, seconds_to_load
+from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, TileSet
 from lifeplus.storage.tile_set import SIDE
 from lifeplus.world import World
@@ -30,14 +30,14 @@ class Tiles(Engine):
         return "it plays on the unbounded plane only" if world.space.sizes != (None, None) else None
 
     @classmethod
-    def forecast(cls, survey: Survey) -> Forecast | None:
-        cells = survey.cells
+    def forecast(cls, workload: Workload) -> Forecast | None:
+        cells = workload.cells
         tiles = 4 + min((cells.bounds.volume if cells.bounds else 0) // SIDE**2, cells.population // 4)
-        if not memory.fits(tiles * survey.world.rule.planes * _BYTES_PER_TILE):
+        if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE):
             return None
-        awake = tiles if survey.restless_area is None else survey.restless_area / SIDE**2
+        awake = tiles if workload.active_area is None else workload.active_area / SIDE**2
         start = seconds_to_load("lifeplus.engines.tiles.tile_grid")
-        pace = awake * (_SECONDS_PER_TILE + survey.gates * _SECONDS_PER_GATE)
+        pace = awake * (_SECONDS_PER_TILE + workload.gates * _SECONDS_PER_GATE)
         return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, pace)
 
     def advance(self, most: int) -> None:
@@ -47,7 +47,7 @@ class Tiles(Engine):
         with uninterrupted():
             made = grid.visit(visits, self.threads) if visits else 0
             covered = made * grid.GENERATIONS_PER_VISIT - self._behind
-            taken = most if made == visits and grid.settled else covered
+            taken = most if made == visits and grid.is_linked else covered
             self.generation, self._behind = self.generation + taken, taken - covered
 
     def view(self) -> Cells:

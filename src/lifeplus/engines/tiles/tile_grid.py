@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lifeplus import memory
+from lifeplus.base import memory
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.windows import MARGIN, window_kernel
-from lifeplus.engines.native import compiling_announced
-from lifeplus.engines.threads import call_together
+from lifeplus.engines.jit.compiling import compiling_announced
+from lifeplus.engines.jit.threads import call_together
 from lifeplus.engines.tiles import tile_links
 from lifeplus.engines.tiles.tile_links import BYTES_PER_TILE, Links, Rows
 from lifeplus.storage import TileSet
@@ -40,12 +40,12 @@ class TileGrid:
         return int(self._links.counters[name][0])
 
     @property
-    def settled(self) -> bool:
+    def is_linked(self) -> bool:
         return not self._counter("reported")
 
     def make_room(self) -> None:
         """Finish the last visit's bookkeeping, if it ran out of tiles."""
-        while not (self.settled or tile_links.settle(self._links)):
+        while not (self.is_linked or tile_links.relink(self._links)):
             old = self._links
             rows, links = self._allocated(2 * len(old.places))
             rows[:, : len(old.places)] = self._rows
@@ -67,7 +67,7 @@ class TileGrid:
         now = self._counter("visits") % 2
         self._step(self._links.queues[now, :awake], self._rows[1 - now], MARGIN, self._links.reports, threads)
         tile_links.count_visit(self._links)
-        tile_links.settle(self._links)
+        tile_links.relink(self._links)
         return 1
 
     def _step(self, tiles: np.ndarray, target: np.ndarray, generations: int, reports: np.ndarray, threads: int) -> None:
@@ -81,7 +81,7 @@ class TileGrid:
         call_together(self._kernel.call, calls)
 
     def tiles(self, later: int) -> TileSet:
-        """The cells as they will be in `later` generations, less than a visit. That needs the last visit settled."""
+        """The cells as they will be in `later` generations, less than a visit. That needs the last visit's links."""
         used = self._counter("used")
         rows = self._rows[self._counter("visits") % 2, :used]
         if later:

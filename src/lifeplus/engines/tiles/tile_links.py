@@ -11,7 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from lifeplus.compiler.llvm.windows import ALL_CHANGED, MARGIN, NEIGHBOURS_STRIDE, SAW_NOTHING
-from lifeplus.engines.native import call, compiled, inlined, inner
+from lifeplus.engines.jit.compiling import call, compiled, inlined, inner
 
 ITSELF = 4
 """In the 3x3 block of neighbours."""
@@ -198,7 +198,7 @@ def wake(links: Links) -> bool:
 
 
 @compiled
-def settle(links: Links) -> bool:
+def relink(links: Links) -> bool:
     """As `wake`, and then discard the tiles that have nothing in sight."""
     counters = links.counters[0]
     if not wake(links):
@@ -218,6 +218,6 @@ def run(links: Links, rows: Rows, kernel: int, most: int, work: int, crowd: int)
     for made in range(1, most + 1):
         work -= counters["awake"]
         visit(links, rows, kernel)
-        if not settle(links) or work <= 0 or not 0 < counters["awake"] < crowd:
+        if not relink(links) or work <= 0 or not 0 < counters["awake"] < crowd:
             return made
     return most

@@ -1,0 +1,85 @@
+"""Points and boxes, with two or three coordinates."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lifeplus.base.errors import LifeError
+
+Point = tuple[int, ...]
+"""(x, y) or (x, y, z). x grows rightwards and y downwards."""
+
+AXES = "xyz"
+MAX_COORDINATE = 10**18  # leaves int64 room for the difference of any two coordinates, and for any run's travel
+TOO_FAR = "cells must lie within 10^18 of the origin"
+
+
+def added(a: Sequence[int], b: Sequence[int]) -> Point:
+    return tuple(p + q for p, q in zip(a, b, strict=True))
+
+
+def subtracted(a: Sequence[int], b: Sequence[int]) -> Point:
+    return tuple(p - q for p, q in zip(a, b, strict=True))
+
+
+def format_size(size: Sequence[int | None]) -> str:
+    return "x".join(str(side or 0) for side in size)
+
+
+class Box(NamedTuple):
+    """The cells from `min` to `max`, both included."""
+
+    min: Point
+    max: Point
+
+    @classmethod
+    def at(cls, corner: Sequence[int], size: Sequence[int]) -> "Box":
+        return cls(tuple(corner), tuple(start + side - 1 for start, side in zip(corner, size, strict=True)))
+
+    @classmethod
+    def centred(cls, size: Sequence[int]) -> "Box":
+        return cls.at([-(side // 2) for side in size], size)
+
+    @property
+    def size(self) -> Point:
+        return tuple(high - low + 1 for low, high in zip(self.min, self.max, strict=True))
+
+    @property
+    def volume(self) -> int:
+        return math.prod(self.size)
+
+    def shifted(self, offset: Sequence[int]) -> "Box":
+        return Box(added(self.min, offset), added(self.max, offset))
+
+    def grown(self, margin: int) -> "Box":
+        return Box(tuple(at - margin for at in self.min), tuple(at + margin for at in self.max))
+
+    def hull(self, other: "Box | None") -> "Box":
+        if other is None:
+            return self
+        return Box(tuple(map(min, self.min, other.min)), tuple(map(max, self.max, other.max)))
+
+    def overlap(self, other: "Box") -> "Box | None":
+        common = Box(tuple(map(max, self.min, other.min)), tuple(map(min, self.max, other.max)))
+        return common if min(common.size) > 0 else None
+
+    def holds(self, other: "Box") -> bool:
+        return self.hull(other) == self
+
+    @property
+    def is_near(self) -> bool:
+        """Whether it is within the reach of lists and of every engine. Only trees reach farther."""
+        return max(map(abs, self.min + self.max)) <= MAX_COORDINATE
+
+    def within_limits(self) -> "Box":
+        if not self.is_near:
+            raise LifeError(TOO_FAR)
+        return self
+
+
+def hull(*boxes: Box | None) -> Box | None:
+    """The least box around all those given."""
+    whole = None
+    for box in boxes:
+        whole = box.hull(whole) if box else whole
+    return whole

@@ -1,0 +1,79 @@
+"""Numbers as people type them, read exactly."""
+
+import math
+import operator
+import re
+from fractions import Fraction
+from itertools import islice
+from typing import Any, SupportsIndex, cast
+
+from lifeplus.base.errors import LifeError, quoted
+
+MAX_COUNT_DIGITS = 1000
+MAX_COUNT: int = 10**MAX_COUNT_DIGITS
+_BYTE_UNITS = "kmgt"
+
+
+def whole_number(value: object, name: str, least: int | None = 0) -> int:
+    """`value` as an int. Floats are refused, since a large one has already lost digits."""
+    try:
+        number = operator.index(cast(SupportsIndex, value))
+    except TypeError:
+        raise LifeError(f"{name} must be a whole number, not {quoted(value)}") from None
+    if abs(number) > MAX_COUNT:
+        raise LifeError(f"{name} is over the limit of 10^{MAX_COUNT_DIGITS}")
+    if least is not None and number < least:
+        raise LifeError(f"{name} must be {least} or more, not {number}")
+    return number
+
+
+def few_items(values: Any) -> list[Any]:
+    """Enough to tell whether there is one for each axis; none if it has no items."""
+    try:
+        return list(islice(values, 4))
+    except TypeError:
+        return []
+
+
+def parse_count(text: str, name: str) -> int:
+    """Read `1000`, `1,000`, `10^12`, `2^40` or `1.5e12`."""
+    compact = text.strip().lower().replace("**", "^")
+    if re.fullmatch(r"-?[0-9]{1,3}([,_ ][0-9]{3})+", compact):
+        compact = re.sub("[,_ ]", "", compact)
+    match = re.fullmatch(r"([-+]?[0-9]+(?:\.[0-9]+)?)(?:([\^e])\+?([0-9]+))?", compact)
+    if not match:
+        raise LifeError(f"{name} must be a whole number such as 1000, 10^12 or 1e12, not {quoted(text)}")
+    digits, mark, exponent = match.groups("0")
+    # Judged by length first, so that 9^999999999 is refused without being worked out.
+    cost = int(exponent.lstrip("0")[:9] or 0) * (len(digits) if mark == "^" else 1)
+    if len(compact) > 2 * MAX_COUNT_DIGITS or cost > 10 * MAX_COUNT_DIGITS:
+        raise LifeError(f"{name} is over the limit of 10^{MAX_COUNT_DIGITS}")
+    value = Fraction(digits) ** int(exponent) if mark == "^" else Fraction(digits) * 10 ** int(exponent)
+    if value.denominator != 1 or (value and digits.startswith("-")):
+        raise LifeError(f"{name} must be a whole number, 0 or more, not {quoted(text)}")
+    return whole_number(value.numerator, name)
+
+
+def parse_bytes(text: str) -> int:
+    """Read `500MB`, `2G` or `1.5 GiB`. Units are powers of 1024."""
+    match = re.fullmatch(rf"([0-9]{{1,18}}(?:\.[0-9]{{1,9}})?) ?([{_BYTE_UNITS}])(?:i?b)?", text.strip().lower())
+    if not match:
+        raise LifeError(f"an amount of memory looks like 500MB or 4GB, not {quoted(text)}")
+    return int(Fraction(match[1]) * 1024 ** (_BYTE_UNITS.index(match[2]) + 1))
+
+
+def format_bytes(amount: int) -> str:
+    power = min(max((amount.bit_length() - 1) // 10, 1), len(_BYTE_UNITS))
+    if amount >> 70:
+        return f"10^{int(amount.bit_length() * math.log10(2))} bytes"
+    return f"{amount / 1024**power:.4g} {_BYTE_UNITS[power - 1].upper()}B"
+
+
+def abridged(number: int) -> str:
+    """In full while that is short."""
+    digits = str(number)
+    return f"{number:,}" if len(digits) <= 18 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,139 @@
+"""The soups of a search, and the ids that name them: `soup:SEED:NUMBER,size=8x8,density=0.3,symmetry=mirror@WORLD`.
+
+An id must give the same soup for ever. Options that have their defaults are left out, and the seed is percent-encoded.
+"""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256, shake_256
+from urllib.parse import quote_from_bytes, unquote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base.box import Point, format_size
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.pattern import Pattern
+from lifeplus.world import World, parse_world
+from lifeplus.world.space import parse_soup_size
+
+PREFIX = "soup:"
+SYMMETRIES = {
+    "none": (),
+    "mirror": ("x",),
+    "mirrors": ("x", "y", "z"),
+    "diagonal": ("d",),
+    "half-turn": ("xy",),
+    "quarter-turn": ("dx",),
+    "all": ("x", "y", "z", "d"),
+}
+"""The moves that keep a soup the same: x, y and z reverse an axis, and d exchanges x and y."""
+
+_SIDE = 16
+_MOST_CELLS, _MOST_CELLS_ON_A_BOARD, _LONGEST_OPEN_SIDE = 1 << 18, 1 << 24, 4096
+_ID = re.compile(
+    PREFIX + r"([^:]*):([0-9]{1,19})(?:,size=([0-9x]+))?(?:,density=([-.e0-9]+))?(?:,symmetry=([-a-z]+))?@(.+)"
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that a numbered series of soups depends on."""
+
+    world: World
+    seed: str
+    size: Point
+    density: float = 0.5
+    symmetry: str = "none"
+
+    @classmethod
+    def of(
+        cls, world: World, seed: str, size: str | None = None, density: float | None = None, symmetry: str | None = None
+    ) -> "Recipe":
+        sides = _usual_size(world) if size is None else parse_soup_size(size, world.rule.dimensions)
+        return cls(world, seed, sides, 0.5 if density is None else density, symmetry or "none")
+
+    def __post_init__(self) -> None:
+        space, size = self.world.space, format_size(self.size)
+        if len(self.size) != space.dimensions:
+            example = format_size((_SIDE,) * space.dimensions)
+            raise LifeError(f"a soup for {self.world.rule} needs {space.dimensions} sides, as in {example}")
+        if any(side > (room or _LONGEST_OPEN_SIDE) for side, room in zip(self.size, space.sizes, strict=True)):
+            where = f"the {space}" if space.board else f"a search, whose soups are at most {_LONGEST_OPEN_SIDE} long"
+            raise LifeError(f"a {size} soup does not fit {where}")
+        if self.volume > (most := _MOST_CELLS_ON_A_BOARD if space.board else _MOST_CELLS):
+            raise LifeError(f"a {size} soup is too large to search: the limit here is {most:,} cells")
+        if re.search("[\ud800-\udc7f\udd00-\udfff]", self.seed):  # the other surrogates stand for bytes
+            raise LifeError(f"the seed {quoted(self.seed)} is not text")
+        if not 0 <= self.density <= 1:
+            raise LifeError(f"the density must be a number from 0 to 1, not {self.density:g}")
+        if self.symmetry not in SYMMETRIES:
+            raise LifeError(f"the symmetry must be one of {', '.join(SYMMETRIES)}, not {quoted(self.symmetry)}")
+        if "d" in "".join(SYMMETRIES[self.symmetry]) and self.size[0] != self.size[1]:
+            raise LifeError(f"the symmetry {self.symmetry} needs a soup as wide as it is high, not {size}")
+
+    @property
+    def volume(self) -> int:
+        return math.prod(self.size)
+
+    def sample_id(self, number: int) -> str:
+        size = f",size={format_size(self.size)}" * (self.size != _usual_size(self.world))
+        density = f",density={float(self.density)!r}" * (self.density != 0.5)
+        symmetry = f",symmetry={self.symmetry}" * (self.symmetry != "none")
+        return f"{PREFIX}{quote_from_bytes(self._seed_bytes, '')}:{number}{size}{density}{symmetry}@{self.world}"
+
+    def pattern(self, number: int) -> Pattern:
+        cells = self.soups(range(number, number + 1))[0]
+        return replace(Pattern.from_array(cells), world=self.world, name=f"Soup {number}")
+
+    def soups(self, numbers: range) -> NDArray[np.uint8]:
+        """States indexed [soup, y, x] or [soup, z, y, x].
+
+        A soup's bytes are the SHA-256 of the seed and number, and then the SHAKE-256 of that. They are read as
+        big-endian 16-bit numbers, each of which gives 16 cells at density 1/2, least bit first, and otherwise one.
+        """
+        seed, fair = self._seed_bytes, self.density == 0.5
+        digests = [sha256(b"%s%d" % (seed, number)).digest() for number in numbers]
+        length = max(32, 2 * (-(-self.volume // 16) if fair else self.volume))
+        streams = digests if length == 32 else [digest + shake_256(digest).digest(length - 32) for digest in digests]
+        draws = np.frombuffer(b"".join(streams), ">u2").reshape(len(numbers), length // 2).astype("<u2")
+        alive = np.unpackbits(draws.view(np.uint8), axis=1, bitorder="little") if fair else draws < self.density * 2**16
+        cells = np.ascontiguousarray(alive[:, : self.volume], np.uint8)
+        if (colours := self.world.rule.colours) > 1:
+            paint = b"".join(shake_256(digest + b"colours").digest(self.volume) for digest in digests)
+            cells *= np.frombuffer(paint, np.uint8).reshape(cells.shape) % colours + 1
+        if self.symmetry != "none":
+            cells = cells.take(self._originals, axis=1)
+        return cells.reshape(len(numbers), *self.size[::-1])
+
+    @property
+    def _seed_bytes(self) -> bytes:
+        return self.seed.encode(errors="surrogateescape")
+
+    @cached_property
+    def _originals(self) -> NDArray[np.intp]:
+        """For each cell, the first in reading order of those that the symmetry makes equal to it."""
+        firsts = np.arange(self.volume).reshape(-1, self.size[1], self.size[0])
+        for move in SYMMETRIES[self.symmetry] * 3:  # a quarter turn reaches all its images in three
+            image = firsts
+            for letter in move:
+                image = image.swapaxes(1, 2) if letter == "d" else np.flip(image, "zyx".index(letter))
+            firsts = np.minimum(firsts, image)
+        return firsts.ravel()
+
+
+def parse_sample_id(text: str) -> tuple[Recipe, int]:
+    if not (match := _ID.fullmatch(text.strip())):
+        raise LifeError(f"a soup's id looks like {PREFIX}seed:123@B3/S23, not {quoted(text)}")
+    seed, number, size, density, symmetry, world = match.groups()
+    try:
+        share = float(density or 0.5)
+    except ValueError:
+        raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}") from None
+    return Recipe.of(parse_world(world), unquote(seed, errors="surrogateescape"), size, share, symmetry), int(number)
+
+
+def _usual_size(world: World) -> Point:
+    return tuple(side or _SIDE for side in world.space.sizes)

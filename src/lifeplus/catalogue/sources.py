@@ -1,0 +1,104 @@
+"""Where a pattern comes from: a file, a name, a search's soup, standard input, text, or chance."""
+
+import os
+import re
+import sys
+from typing import NamedTuple
+
+from lifeplus import catalogue, formats
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.catalogue import soup_ids
+from lifeplus.pattern import Pattern
+from lifeplus.world import WorldChoice
+from lifeplus.world.space import parse_soup_size
+
+_SOUP_SIDES = {2: 64, 3: 16}
+
+
+class Chance(NamedTuple):
+    """For `soup` and the random scenarios."""
+
+    seed: int | None = None
+    density: float | None = None
+    size: str | None = None
+    """Of a soup, where it is not to fill the board."""
+
+
+class Source(NamedTuple):
+    pattern: Pattern
+    description: str
+    seed: int | None = None
+    """The one that was used, if chance had a part."""
+
+
+def load(source: str | os.PathLike[str], *, seed: int | None = None) -> Pattern:
+    """Read a file, or take a pattern or scenario by name or a soup by id. `seed` makes a random one repeatable."""
+    if not isinstance(source, str | os.PathLike):
+        raise LifeError(f"load takes a path or a name, not {quoted(source)}")
+    if not isinstance(source, str):
+        return formats.read_file(source)
+    if found := _file(source) or named(source, WorldChoice(), Chance(seed)):
+        return found.pattern
+    raise _not_found(source)
+
+
+def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
+    """Whatever a person may type: `-`, an existing path, a name, or the pattern itself."""
+    if text == "-":
+        if sys.stdin is None:
+            raise LifeError("standard input is closed")
+        return Source(formats.read_stream(sys.stdin.buffer, "standard input"), "standard input")
+    if found := _file(text) or named(text, choice, chance):
+        return found
+    if not (_looks_like_a_path(text) or os.path.isdir(text)) and (format := formats.recognised(text)):
+        return Source(formats.parse(text), format)
+    raise _not_found(text)
+
+
+def named(name: str, choice: WorldChoice, chance: Chance) -> Source | None:
+    if name.startswith(soup_ids.PREFIX):
+        recipe, number = soup_ids.parse_sample_id(name)
+        return Source(recipe.pattern(number), f"Soup {number} of the search with seed {quoted(recipe.seed)}")
+    item = catalogue.find(name)
+    seed = int.from_bytes(os.urandom(3)) if chance.seed is None else chance.seed
+    if isinstance(item, catalogue.Entry):
+        return Source(item.pattern(), f"{item.name}, from the catalogue")
+    if item:
+        used = seed if item.is_random else None
+        return Source(item.pattern(seed, chance.density, choice), f"the scenario {item.name}", used)
+    return _soup(choice, chance, seed) if name.lower() == "soup" else None
+
+
+def _soup(choice: WorldChoice, chance: Chance, seed: int) -> Source:
+    world = choice.resolved()
+    usual = [own or _SOUP_SIDES[world.rule.dimensions] for own in world.space.sizes]
+    size = parse_soup_size(chance.size, world.rule.dimensions) if chance.size else usual
+    density = 0.5 if chance.density is None else chance.density
+    soup = Pattern.random(size, density, seed, world.rule.colours)
+    return Source(soup, f"a soup of density {density:g}", seed)
+
+
+def _file(text: str) -> Source | None:
+    """This asks `os.path`, since `Path` raises on text that is too long to be a path."""
+    path = os.path.expanduser(text)
+    if not os.path.exists(path) or os.path.isdir(path):
+        return None
+    return Source(formats.read_file(path), text)
+
+
+def _looks_like_a_path(text: str) -> bool:
+    """RLE has dots too, and slashes in its header."""
+    if "\n" in text:
+        return False
+    marks = r"\.[a-z]{2,5}3?$" if "$" in text or "!" in text else r"[/\\]|\.[A-Za-z][A-Za-z0-9]{0,5}$"
+    return bool(re.search(marks, text))
+
+
+def _not_found(text: str) -> LifeError:
+    if os.path.isdir(text):
+        return LifeError(f"{quoted(text, 200)} is a folder, not a pattern file")
+    if _looks_like_a_path(text):
+        return LifeError(f"no such file: {quoted(text, 200)}")
+    near = catalogue.nearest_name(text)
+    advice = f"did you mean {near}?" if near else "see 'lifeplus list' for the names"
+    return LifeError(f"no such file, name or pattern: {quoted(text)}; {advice}")

@@ -1,0 +1,20 @@
+"""Exit statuses, and the line that goes with a failure."""
+
+import os
+import sys
+from typing import TextIO
+
+MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
+
+
+def failed(message: str, status: int) -> int:
+    try:
+        print(f"lifeplus: {message}", file=sys.stderr)
+    except OSError:
+        silence(sys.stderr)
+    return status
+
+
+def silence(stream: TextIO) -> None:
+    """Or Python would try to flush it again at exit, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

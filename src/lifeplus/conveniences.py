@@ -1,0 +1,34 @@
+"""What `Pattern`'s methods need from the layers above it: the one door through which an import points up.
+
+Each function imports only what it uses, so that saving a pattern does not wait for the engines or for Pillow.
+"""
+
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifeplus.pattern import Pattern
+
+
+def to_text(pattern: "Pattern", format: str | None) -> str:
+    from lifeplus import formats
+
+    return formats.to_text(pattern, format)
+
+
+def save(pattern: "Pattern", path: str | os.PathLike[str]) -> None:
+    from lifeplus import formats
+
+    formats.save(pattern, path)
+
+
+def apgcode(pattern: "Pattern") -> str:
+    from lifeplus.identification import apgcode_of
+
+    return apgcode_of(pattern)
+
+
+def png(pattern: "Pattern", side: int) -> bytes:
+    from lifeplus.render import pictures
+
+    return pictures.png(pattern, side=side)

@@ -1,0 +1,71 @@
+"""Driving an engine."""
+
+from typing import NamedTuple
+
+from lifeplus.engines import Engine
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import engine_cells
+from lifeplus.storage import Cells
+from lifeplus.world import World
+
+
+class Snapshot(NamedTuple):
+    generation: int
+    cells: Cells
+
+    @classmethod
+    def of(cls, pattern: Pattern) -> "Snapshot":
+        return cls(pattern.generation, engine_cells(pattern))
+
+
+class Driver:
+    """Steps one game with one engine."""
+
+    def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine]) -> None:
+        self.world, self.threads = world, threads
+        self.engine = engine(world, start.cells, start.generation, threads)
+        self.engine_name = engine.name
+        """Of the engine that last did any work."""
+        self.expected = 0
+        """How many generations will probably be wanted after those that are asked for."""
+        self._view: Snapshot | None = start
+
+    @property
+    def gains_from_repeats(self) -> bool:
+        """Whether a far generation is best reached by watching for a repeat. An engine chosen by name just steps."""
+        return False
+
+    @property
+    def generation(self) -> int:
+        return self.engine.generation
+
+    def now(self) -> Snapshot:
+        """It lasts until the next step."""
+        if self._view is None:
+            self._view = Snapshot(self.generation, self.engine.view())
+        return self._view
+
+    def kept(self) -> Snapshot:
+        """It outlasts later steps."""
+        return Snapshot(self.generation, self.now().cells.detached())
+
+    def advance(self, most: int) -> None:
+        """Work for a fraction of a second on stepping at most `most` generations."""
+        view, self._view = self._view, None
+        self.engine.advance(most)
+        self._view = view if view and view.generation == self.generation else None
+
+    def step_to(self, generation: int) -> None:
+        while self.generation < generation:
+            self.advance(generation - self.generation)
+
+    def restarted(self, start: Snapshot) -> "Driver":
+        """Another driver for the same game, from another of its generations."""
+        return Driver(self.world, start, self.threads, type(self.engine))
+
+    def later(self, start: Snapshot, generations: int) -> Snapshot:
+        if not generations:
+            return start
+        other = self.restarted(start)
+        other.step_to(start.generation + generations)
+        return other.now()

@@ -1,0 +1,1 @@
+"""Running compiled code: Numba, its cache on disk, and threads."""

@@ -1,0 +1,134 @@
+"""Numba's machine code, kept on disk between runs.
+
+Numba's own cache trusts its files, pairs an index with data that racing processes can mismatch, fails the call when
+the disk is full, and notices changes to one source file only. Here an entry is one file, named for all that its code
+depends on, and written whole. It holds a SHA-256 of its name and contents, and then the contents: a pickle.
+"""
+
+import hashlib
+import os
+import pickle
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+import platformdirs
+from numba.core import caching, compiler, config, serialize, sigutils
+
+from lifeplus.base.errors import note
+
+_ENTRY, _DRAFT = ".code", ".part"
+_DIGEST_BYTES = 32
+_SECONDS_KEPT_UNUSED = 30 * 24 * 3600
+
+
+class CodeCache(caching.NullCache):  # type: ignore[misc]
+    """Stands in for one dispatcher's cache, so other Numba code in the process is unaffected."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__.partition('.')[2]}.{function.__name__}"
+        self._sources = _sources_digest(function.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        contents = _read(self._entry_name(signature, context.codegen()))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(contents)) if contents else None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # an address in this process means nothing in the next
+            _write(self._entry_name(signature, result.codegen), serialize.dumps(result._reduce()))
+
+    def _entry_name(self, signature: Any, codegen: Any) -> str:
+        arguments, _ = sigutils.normalize_signature(signature)
+        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+        target = codegen.magic_tuple(), config.OPT, config.BOUNDSCHECK
+        key = repr((self._sources, [*map(str, arguments)], versions, target))
+        return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}{_ENTRY}"
+
+
+def _folders() -> list[Path]:
+    """Where entries may be, best first."""
+    if config.CACHE_DIR:
+        return [Path(config.CACHE_DIR, "lifeplus")]
+    installed = Path(__file__).with_name("__pycache__")
+    with suppress(RuntimeError):  # a user may have no home
+        if (own := platformdirs.user_cache_path("lifeplus", appauthor=False)).is_absolute():
+            return [own, installed]
+    return [installed]
+
+
+def _sources_digest(module: str) -> str:
+    """Of a module, of each that it takes compiled code or records from, and of the constants that they all see."""
+    package, digest, names = module.partition(".")[0], hashlib.sha256(), [module]
+    for name in names:
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+        for label, value in sorted(vars(sys.modules[name]).items()):
+            if isinstance(value, int | float | tuple | np.generic | np.ndarray | np.dtype):
+                digest.update(repr((label, value.tolist() if isinstance(value, np.ndarray) else value)).encode())
+            elif (home := _home_of(value)).startswith(f"{package}.") and home not in names:
+                names.append(home)
+    return digest.hexdigest()
+
+
+def _home_of(value: Any) -> str:
+    """The module that defines something that compiled code can use."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    is_record = isinstance(value, type) and issubclass(value, tuple)
+    return str(value.__module__) if is_record or type(value).__module__.startswith("numba.") else ""
+
+
+def _digest(name: str, contents: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + contents).digest()
+
+
+def _read(name: str) -> bytes | None:
+    for folder in _folders():
+        with suppress(OSError):
+            whole = (folder / name).read_bytes()
+            if whole[:_DIGEST_BYTES] == _digest(name, contents := whole[_DIGEST_BYTES:]):
+                with suppress(OSError):
+                    os.utime(folder / name)  # marks it as in use
+                return contents
+    return None
+
+
+def _write(name: str, contents: bytes) -> None:
+    failures = []
+    for folder in _folders():
+        draft = folder / f"{os.urandom(8).hex()}{_DRAFT}"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            _drop_unused(folder)
+            draft.write_bytes(_digest(name, contents) + contents)
+            draft.replace(folder / name)
+            return
+        except OSError as error:
+            if _read(name):  # Windows will not replace a file that another process has written and is reading
+                return
+            failures.append((folder, str(error.strerror).lower()))
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    _say_once_that_nothing_is_kept(*failures[0])
+
+
+def _drop_unused(folder: Path) -> None:
+    """Entries of other releases and drafts of killed processes would pile up."""
+    for path in folder.iterdir():
+        with suppress(OSError):
+            if path.suffix in (_ENTRY, _DRAFT) and path.stat().st_mtime < time.time() - _SECONDS_KEPT_UNUSED:
+                path.unlink()
+
+
+@cache
+def _say_once_that_nothing_is_kept(folder: Path, cause: str) -> None:
+    note(f"Compiled code cannot be kept in {folder}: {cause}. To compile only once, set NUMBA_CACHE_DIR to a folder.")

@@ -1,0 +1,5 @@
+"""The sparse engine: a list of live cells, stepped by NumPy and the circuit's interpreter."""
+
+from lifeplus.engines.sparse.engine import Sparse, stepped
+
+__all__ = ["Sparse", "stepped"]

@@ -1,0 +1,117 @@
+"""The active game of Life+: two players put chips on the board and take them off while it evolves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lifeplus.base.box import Box, Point
+from lifeplus.base.errors import LifeError
+from lifeplus.catalogue.sources import load
+from lifeplus.formats import chess
+from lifeplus.pattern import Pattern
+from lifeplus.universe import Step, Universe
+from lifeplus.world import World, squares
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.rule import COLOUR_NAMES
+
+PLAYERS = COLOUR_NAMES[:2]
+
+
+@dataclass(frozen=True)
+class Move:
+    player: str
+    action: str
+    """`place` or `remove`."""
+    square: str
+    step: Step
+    """The generation that followed."""
+
+    def __str__(self) -> str:
+        return f"{self.player} {'+' if self.action == 'place' else '-'}{self.square} {self.step}"
+
+
+class Game:
+    """White and black move in turn, and after each move the board steps once. Whoever is left with no chips loses.
+
+    The start needs chips of both colours, on a board that chess notation covers. The default is `duo-chains`.
+    """
+
+    def __init__(
+        self,
+        start: Pattern | None = None,
+        rule: str | Rule | World | None = None,
+        size: str | Sequence[int] | None = None,
+        edge: str | None = None,
+    ) -> None:
+        self._start = Universe(load("duo-chains") if start is None else start, rule, size, edge, colours=2).pattern
+        board = chess.board_of(self._start)
+        if board is None:
+            raise LifeError(f"the active game needs a board of at most {squares.MAX_SIDE} cells a side")
+        if len(self._start.populations) < len(PLAYERS):
+            raise LifeError("the active game starts with at least one chip of each colour")
+        self._board: Box = board
+        self._moves: tuple[Move, ...] = ()
+
+    @property
+    def start(self) -> Pattern:
+        return self._start
+
+    @property
+    def pattern(self) -> Pattern:
+        return self._moves[-1].step.pattern if self._moves else self._start
+
+    @property
+    def record(self) -> tuple[Move, ...]:
+        return self._moves
+
+    @property
+    def winner(self) -> str | None:
+        """`white`, `black` or `draw`; None while the game goes on."""
+        left = [PLAYERS[state - 1] for state in self.pattern.populations]
+        return None if len(left) == len(PLAYERS) else left[0] if left else "draw"
+
+    @property
+    def turn(self) -> str | None:
+        """Who moves next; None once the game is over."""
+        return None if self.winner else PLAYERS[len(self._moves) % 2]
+
+    def place(self, square: str) -> Move:
+        """Put a chip of the mover's colour on an empty square."""
+        return self._move("place", square)
+
+    def remove(self, square: str) -> Move:
+        """Take off a chip of either colour."""
+        return self._move("remove", square)
+
+    def undo(self) -> Move:
+        """Take back the last move."""
+        if not self._moves:
+            raise LifeError("there is no move to take back")
+        last, self._moves = self._moves[-1], self._moves[:-1]
+        return last
+
+    def _move(self, action: str, square: str) -> Move:
+        player = self.turn
+        if player is None:
+            raise LifeError("the game is over: " + ("it is a draw" if self.winner == "draw" else f"{self.winner} won"))
+        point, name = self._locate(square)
+        chip = Pattern.from_cells([point], PLAYERS.index(player) + 1)
+        if (taken := (self.pattern & chip).population > 0) == (action == "place"):
+            raise LifeError(f"the square {name} is {'taken' if taken else 'empty'}")
+        _, step = Universe(self.pattern ^ chip).trace(1)
+        self._moves += (Move(player, action, name, step),)
+        return self._moves[-1]
+
+    def _locate(self, square: str) -> tuple[Point, str]:
+        index = squares.square_index(str(square))
+        name = squares.square_name(index)
+        if len(index) != len(self._board.size):
+            raise LifeError(f"the square {name} should have {'a' if len(index) == 2 else 'no'} sheet letter")
+        if any(at >= side for at, side in zip(index, self._board.size, strict=True)):
+            raise LifeError(f"the square {name} is off the board")
+        return squares.point_at(index, self._board), name
+
+    def __str__(self) -> str:
+        lines = [f"{self._start.world}  {chess.position(self._start)}"]
+        lines += [f"{number}. {move}" for number, move in enumerate(self._moves, 1)]
+        result = "draw" if self.winner == "draw" else f"{self.winner} wins" if self.winner else f"{self.turn} to move"
+        return "\n".join([*lines, result])

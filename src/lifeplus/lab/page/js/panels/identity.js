@@ -1,0 +1,119 @@
+/** Asking what the pattern is, and showing the answer. */
+import { card, definitions, find, make } from "../dom.js";
+import { figure, say } from "../look.js";
+import { send } from "../net/connection.js";
+import { adjust, isSolid, on } from "../state.js";
+import { camera } from "../views/camera.js";
+import { objectName } from "./phrases.js";
+import { makeRoom, showTab } from "./tabs.js";
+
+/** @import {Box} from "../types.js" */
+/**
+ * @typedef {object} Identity
+ * @property {string} generation
+ * @property {string} kind
+ * @property {boolean} proved
+ * @property {boolean} diesOut
+ * @property {{generation: string, places: Record<string, Box>} | null} ash Where one object of each kind ends up.
+ * @property {string | null} speed
+ * @property {string | null} apgcode
+ * @property {string} period
+ * @property {string} lifespan
+ * @property {[string, number][]} objects
+ * @property {[string, number][]} products
+ *
+ * @typedef {{kind: string, direction: number[], lane: string, phase: number, recovery: number, angle: number | null}} Role
+ */
+
+/** Replaced by each new question, so that a late answer to an old one goes nowhere. */
+let analysis = blank();
+let colliding = false;
+
+/** @returns {{identity?: Identity, tried?: {roles: Role[], complete: boolean}, waiting: string}} */
+function blank() {
+  return { waiting: "" };
+}
+
+export async function identify() {
+  const own = Object.assign(blank(), { waiting: "thinking" });
+  analysis = own;
+  showTab("pattern");
+  render();
+  own.identity = (await send("identify")).answer;
+  if (own === analysis && own.identity?.proved && !isSolid()) {
+    own.waiting = "firing";
+    render();
+    own.tried = (await send("roles", { ship: find("#ship", HTMLInputElement).value.trim() || null })).answer;
+  }
+  own.waiting = "";
+  render();
+}
+
+/** Its name, which leads to it on the board where its place is known. @param {string} code @param {Identity["ash"]} ash */
+function objectLink(code, ash) {
+  const box = ash?.places[code];
+  if (!box) return objectName(code);
+  const onclick = async () => {
+    adjust({ follow: false });
+    makeRoom();
+    await send("go_to", { generation: ash.generation });
+    camera.zoom = Math.min(camera.zoomToHold(box, 0.5), Math.log2(14));
+    camera.centreOn(box);
+    await send("select", { corners: [box.min, box.max] });
+  };
+  return make("button", { type: "button", title: say("showObject"), onclick }, objectName(code));
+}
+
+/** @param {Identity} identity */
+function described({ generation, kind, proved, diesOut, ash, speed, apgcode, period, lifespan, objects, products }) {
+  const values = {
+    period: figure(period),
+    lifespan: figure(lifespan),
+    speed: speed?.replace(/\S+al$/, (way) => say(way)),
+  };
+  const end = BigInt(generation) + BigInt(lifespan);
+  const notes = [say("asOf", { n: figure(generation) }), proved || kind === "unknown" ? "" : say("inferred")];
+  const census = (/** @type {string} */ title, /** @type {[string, number][]} */ counts) => {
+    const rows = definitions(counts.map(([code, count]) => [figure(count), objectLink(code, ash)]));
+    return counts.length && counts[0][0] !== apgcode ? [make("h2", {}, say(title)), make("dl", {}, ...rows)] : [];
+  };
+  const names = apgcode ? [...new Set([objectName(apgcode), apgcode])].join(" · ") : "";
+  return [
+    make("p", {}, make("strong", {}, diesOut ? say("diesOut", { n: figure(end) }) : say(`is-${kind}`, values))),
+    make("small", {}, [names, notes.join(" ")].filter(Boolean).join(" · ")),
+    ...census("products", products),
+    ...census("objects", objects),
+  ];
+}
+
+/** @param {Role} role @param {number} number */
+function roleCard({ kind, direction: [x, y], lane, phase, recovery, angle }, number) {
+  const arrow = "↖↑↗←·→↙↓↘"[4 + Math.sign(x) + 3 * Math.sign(y)];
+  return card("", say(kind, { angle }), [say("lane", { arrow, lane, phase, recovery })], async () => {
+    adjust({ speed: 15, follow: false });
+    makeRoom();
+    colliding = true;
+    await send("collide", { role: number, play: true });
+    colliding = false;
+  });
+}
+
+function render() {
+  const { identity, tried, waiting } = analysis;
+  const remark = waiting || (tried && !tried.complete ? "rolesCutShort" : "");
+  find("#cancel-analysis").hidden = !waiting;
+  find("#identity").replaceChildren(
+    ...(identity ? described(identity) : []),
+    make("ul", {}, ...(tried?.roles ?? []).map(roleCard)),
+    make("small", {}, remark && say(remark)),
+  );
+}
+
+find("#cancel-analysis").addEventListener("click", () => send("cancel"));
+on(["look"], render);
+on(["opened", "edited"], () => {
+  if (colliding || !(analysis.identity || analysis.waiting)) return;
+  if (analysis.waiting) send("cancel");
+  analysis = blank();
+  render();
+});

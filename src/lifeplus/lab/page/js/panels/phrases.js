@@ -1,0 +1,40 @@
+/** Worlds, endings and titles in the user's language. */
+import { figure, language, say } from "../look.js";
+import { lab } from "../state.js";
+
+/** @import {Outcome, Status, World} from "../types.js" */
+
+/** @param {Outcome} outcome */
+export function outcomeText({ kind, since, period, shift }) {
+  return say(kind, { since: figure(since), period: period && figure(period), shift: shift?.join(", ") });
+}
+
+/** @param {World} world */
+export function worldText({ name, rule, size, edge, joinedEdges, colours }) {
+  const title = lab.library.rules.find((named) => named.name === name)?.title[language()];
+  const board = size.map((side) => side ?? "∞").join("×");
+  const place = edge
+    ? `${board}, ${joinedEdges ? say(`joinedEdges${joinedEdges}`) : say(edge).toLowerCase()}`
+    : say(size.length === 2 ? "plane" : "space");
+  return [title ? `${title} ${rule}` : rule, place, ...(colours > 1 ? [say("inColours", { n: colours })] : [])].join(
+    " · ",
+  );
+}
+
+/** Its name where it has one, and otherwise its code. @param {string} apgcode */
+export function objectName(apgcode) {
+  const named =
+    lab.status?.world.neighbours === 8 && lab.status.world.states === 2 && lab.status.world.size.length === 2;
+  return (named && lab.library.objects.find(({ name }) => name === apgcode)?.title[language()]) || apgcode;
+}
+
+/** A user's file may share an exhibit's name, but not its description or its signals. @param {Status} status */
+export function exhibitOf({ name, comments, signals }) {
+  const exhibit = lab.library.patterns.find((one) => one.name === name);
+  return exhibit && (signals.length || comments.includes(exhibit.about.en)) ? exhibit : undefined;
+}
+
+/** @param {Status} status */
+export function titleOf(status) {
+  return status.game ? say("activeGame") : (exhibitOf(status)?.title[language()] ?? status.name ?? say("untitled"));
+}

@@ -1,0 +1,70 @@
+/**
+ * The shapes of what the server sends. Numbers that may be large are decimal strings.
+ *
+ * @typedef {{min: string[], max: string[]}} Box
+ * @typedef {{kind: string, since: string, period: string | null, shift: string[] | null}} Outcome
+ *
+ * @typedef {object} World
+ * @property {string} text
+ * @property {string} rule
+ * @property {string | null} name
+ * @property {number[] | null} birth Null for a rule that is no mere list of counts.
+ * @property {number[] | null} survival
+ * @property {number} neighbours
+ * @property {string} neighbourhood
+ * @property {number} states
+ * @property {number} colours
+ * @property {(string | null)[]} size Null along an unbounded axis.
+ * @property {string | null} edge
+ * @property {string | null} joinedEdges Golly's letter, if the edges are not joined as on a plain torus.
+ * @property {boolean} named Whether its squares have chess names.
+ *
+ * @typedef {object} Status
+ * @property {boolean} playing
+ * @property {string | null} goal
+ * @property {string | null} engine
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {string} generation
+ * @property {string} firstGeneration
+ * @property {string} population
+ * @property {Record<string, string> | null} colours
+ * @property {Box | null} bounds
+ * @property {Box | null} selection
+ * @property {World} world
+ * @property {Outcome | null} outcome
+ * @property {string | null} name
+ * @property {string | null} author
+ * @property {string} comments
+ * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals Of a gate or counter.
+ * @property {{turn: string | null, winner: string | null} | null} game
+ *
+ * @typedef {object} RecordLine
+ * @property {string} generation
+ * @property {string} chips
+ * @property {string | null} squares
+ * @property {string} [player]
+ * @property {string} [action]
+ * @property {string} [square]
+ *
+ * @typedef {{imaginary: number[][], reflected: number[][]}} Births
+ *
+ * @typedef {object} Picture
+ * @property {bigint[]} corner
+ * @property {number[]} size
+ * @property {number} level A block is 2^level cells a side.
+ * @property {boolean} shaded Whether `values` are shades, not states.
+ * @property {Uint8Array} values One for each block; x runs fastest.
+ *
+ * @typedef {{status: Status, done: number, record: RecordLine[] | null, births: Births | null,
+ *   picture: Picture | null}} Frame
+ * @typedef {{answer?: any, error?: string, kind?: string, russian?: Record<string, string>, status?: Status}} Reply
+ * @typedef {{type: string, id?: number, [field: string]: unknown}} Command
+ *
+ * @typedef {{en: string, ru: string}} Words
+ * @typedef {{name: string, title: Words, about: Words, group: string, rule?: string, number?: number | null,
+ *   discoverer?: string | null, year?: number | null}} Exhibit
+ * @typedef {{name: string, title: Words, about: Words, rule: string, dimensions: number,
+ *   demonstration: string}} NamedRule
+ */
+export {};

@@ -1,0 +1,95 @@
+"""Identifying the lab's pattern and labelling its objects, beside the game and without holding it up."""
+
+import threading
+from collections.abc import Callable
+
+from lifeplus.base.defaults import IDENTIFY_SECONDS
+from lifeplus.base.errors import LifeError
+from lifeplus.identification import Budget, Report, Role, classified
+from lifeplus.identification.classes import with_ship
+from lifeplus.lab.server.frames import Window
+from lifeplus.lab.server.status import Json, box_json, decimals
+from lifeplus.lab.workbench import labelling
+from lifeplus.objects.splitting import PlacedObject
+from lifeplus.pattern import Pattern
+from lifeplus.storage import density
+from lifeplus.storage.points import box_around
+
+_MOST_KINDS_OF_OBJECT = 60
+_MOST_ROLES_OF_A_KIND = 4
+
+
+class Analysis:
+    """A tab asks about one pattern at a time. A new question cancels the last."""
+
+    def __init__(self) -> None:
+        self._cancelled = threading.Event()
+        self._answered: tuple[Pattern, Report] | None = None
+        self._roles: list[Role] = []
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def begin(self, pattern: Pattern) -> Callable[[], Json]:
+        self.cancel()
+        cancelled = self._cancelled = threading.Event()
+        self._answered, self._roles = None, []
+
+        def work() -> Json:
+            report = classified(pattern, Budget(IDENTIFY_SECONDS, cancelled))
+            if cancelled is self._cancelled:
+                self._answered = pattern, report
+            counts = {"objects": report.objects, "products": report.products}
+            return {
+                "generation": str(pattern.generation),
+                "kind": "rake" if report.is_rake else report.kind,
+                "diesOut": report.outcome.kind == "extinct",
+                "ash": _ash(pattern, report, cancelled),
+                **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
+                **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
+                **{name: list((census or {}).items())[:_MOST_KINDS_OF_OBJECT] for name, census in counts.items()},
+            }
+
+        return work
+
+    def roles(self, ship: Pattern | None) -> Callable[[], Json]:
+        if self._answered is None:
+            raise LifeError("nothing has been identified")
+        (pattern, report), cancelled = self._answered, self._cancelled
+
+        def work() -> Json:
+            tried = with_ship(report, pattern, ship, Budget(IDENTIFY_SECONDS, cancelled))
+            kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("reflector", "eater"))
+            self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
+            roles = [vars(role) | {"collision": None, "lane": decimals([role.lane])[0]} for role in self._roles]
+            return {"roles": roles, "complete": tried.roles_complete}
+
+        return work
+
+    def collision(self, role: int) -> Pattern:
+        if not 0 <= role < len(self._roles):
+            raise LifeError("there is no such collision; identify the pattern again")
+        return self._roles[role].collision
+
+
+def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:
+    """The generation at which it has settled, and where one object of each kind lies then."""
+    objects = labelling.objects_in_ash(start, report, lambda: not cancelled.is_set())
+    if objects is None:
+        return None
+    return {"generation": str(report.outcome.since), "places": {one.periodic.apgcode: _box_of(one) for one in objects}}
+
+
+def _box_of(placed: PlacedObject) -> Json | None:
+    return box_json(box_around(placed.at().points))
+
+
+def labels(pattern: Pattern, window: Window | None) -> Json:
+    if window is None or pattern.dimensions != 2:
+        raise LifeError("objects are labelled in the flat view")
+    objects = labelling.objects_in_view(pattern, density.cells_of(*window))
+    return {"generation": str(pattern.generation), "labels": objects and [*map(_label, objects)]}
+
+
+def _label(placed: PlacedObject) -> Json:
+    return {"apgcode": placed.periodic.apgcode, "box": _box_of(placed), "moves": any(placed.periodic.shift)}

@@ -1,0 +1,41 @@
+"""The routes: the page, the library, and a WebSocket for each tab."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, HTTPException, Response, WebSocket
+from fastapi.staticfiles import StaticFiles
+
+from lifeplus.lab.server import library
+from lifeplus.lab.server.guard import Guard
+from lifeplus.lab.server.session import Session
+from lifeplus.pattern import Pattern
+
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}  # Windows' registry may differ
+
+
+def lab_app(start: Pattern | None = None, token: str | None = None) -> FastAPI:
+    """A new tab opens with `start`, or else with a demonstration."""
+    for extension, kind in _MEDIA_TYPES.items():
+        mimetypes.add_type(kind, extension)
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Guard, token=token)
+
+    @app.get("/library.json")
+    def contents() -> dict[str, list[dict[str, object]]]:
+        return library.contents()
+
+    @app.get("/previews/{name}.png")
+    def preview(name: str) -> Response:
+        picture = library.preview(name)
+        if picture is None:
+            raise HTTPException(404)
+        return Response(picture, media_type="image/png")
+
+    @app.websocket("/socket")
+    async def socket(connection: WebSocket) -> None:
+        await connection.accept()
+        await Session(connection, start).serve()
+
+    app.mount("/", StaticFiles(directory=Path(__file__).parents[1] / "page", html=True))
+    return app

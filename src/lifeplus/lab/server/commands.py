@@ -1,0 +1,292 @@
+"""What the page can ask for. A message `{"type": NAME, ...}` calls the command of that name with its other fields.
+
+No command takes a path, and text from the page is only ever parsed.
+"""
+
+import base64
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Base64Bytes, Field, ValidationError, validate_call
+
+from lifeplus import formats
+from lifeplus.base.box import Box
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.quantities import parse_count, whole_number
+from lifeplus.catalogue import sources
+from lifeplus.lab.server.analysis import Analysis, labels
+from lifeplus.lab.server.frames import MAX_BLOCKS, Window
+from lifeplus.lab.server.status import Json
+from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing
+from lifeplus.pattern import Pattern
+from lifeplus.render import animation, pictures
+from lifeplus.storage.quadtree import MAX_LEVEL
+from lifeplus.world import WorldChoice
+
+WELCOME = "gosper-glider-gun"
+MAX_STROKE = 100_000
+_PICTURE_SIDE = 1200
+_MOST_CELLS_COPIED_AS_RLE = 10**6
+_MOST_CELLS_EXPORTED = 3 * 10**7
+
+Cell = Annotated[list[documents.Coordinate], Field(min_length=2, max_length=3)]
+Pair = tuple[documents.Coordinate, documents.Coordinate]
+Line = Annotated[str, Field(max_length=2000)]
+Counts = Annotated[frozenset[Annotated[int, Field(ge=0, le=26)]], Field(max_length=27)]
+Speed = Annotated[float, Field(ge=0.1, le=1e9)] | Literal["max", "doubling"]
+F = TypeVar("F", bound=Callable[..., Any])
+
+BackgroundJob = Callable[[], Json]
+"""Slow work on a scene that was taken beforehand. It runs beside later commands, and its answer comes when it ends."""
+
+_COMMANDS: dict[str, Callable[..., Json | BackgroundJob | None]] = {}
+
+
+def command(method: F) -> F:
+    _COMMANDS[method.__name__] = validate_call(method)
+    return method
+
+
+class Commands:
+    def __init__(self, bench: Workbench, start: Pattern | None) -> None:
+        self.bench, self.start = bench, start
+        self.window: Window | None = None
+        self.analysis = Analysis()
+
+    def obey(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
+        """The answer, for commands that have one."""
+        if not isinstance(name, str) or name not in _COMMANDS:
+            raise LifeError(f"there is no command {quoted(name)}")
+        try:
+            return _COMMANDS[name](self, **arguments)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
+
+    @command
+    def view(self, corner: Pair, size: Pair, level: Annotated[int, Field(ge=0, le=MAX_LEVEL)]) -> None:
+        if min(size) < 1 or size[0] * size[1] > MAX_BLOCKS:
+            raise LifeError(f"a view has from 1 to {MAX_BLOCKS:,} blocks")
+        self.window = Window(Box.at(corner, size), level)
+
+    @command
+    def welcome(self, play: bool) -> None:
+        self.bench.open(Scene.of(self.start)) if self.start else self.library(WELCOME, play)
+        self.bench.history.past.clear()
+
+    @command
+    def restore(self, document: str) -> None:
+        self.bench.open(documents.from_document(document))
+        self.bench.history.past.clear()
+
+    @command
+    def open_link(self, document: str) -> None:
+        self.bench.open(documents.from_document(document))
+
+    @command
+    def library(self, name: Line, play: bool, seed: Annotated[int, Field(ge=0, lt=2**64)] | None = None) -> None:
+        source = _named(name, seed)
+        pattern = source.pattern
+        if source.seed is not None:
+            pattern = replace(pattern, comments=(*pattern.comments, f"seed {source.seed}"))
+        self.bench.open(Scene.of(pattern, pattern.name), play)
+
+    @command
+    def open_file(self, data: Base64Bytes, name: Line) -> None:
+        pattern = formats.parse(data)
+        self.bench.open(Scene.of(replace(pattern, name=pattern.name or name)))
+
+    @command
+    def open_text(self, text: str) -> None:
+        self.bench.open(Scene.of(formats.parse(text)))
+
+    @command
+    def paste(self, centre: Cell, text: str | None = None, name: Line | None = None) -> Json:
+        """Text, or a pattern of the library. One that belongs to another rule is opened instead."""
+        self.bench.scene.check_editable()
+        pattern = _named(name, None).pattern if name else formats.parse(text or "")
+        if editing.can_take(self.bench.scene, pattern):
+            self.bench.pause()
+            self.bench.edit(lambda scene: editing.pasted(scene, pattern, centre))
+            return {"opened": False}
+        self.bench.open(Scene.of(pattern, name))
+        return {"opened": True}
+
+    @command
+    def play(self) -> None:
+        self.bench.play()
+
+    @command
+    def pause(self) -> None:
+        self.bench.pause()
+
+    @command
+    def settings(self, speed: Speed, pause_at_end: bool) -> None:
+        self.bench.pauses_at_end = pause_at_end
+        self.bench.set_speed(speed)
+
+    @command
+    def step(self, by: int) -> None:
+        self.bench.step(whole_number(by, "the number of generations", least=None))
+
+    @command
+    def go_to(self, generation: Line) -> None:
+        self.bench.go_to(parse_count(generation, "the generation"))
+
+    @command
+    def reset(self) -> None:
+        self.bench.reset()
+
+    @command
+    def undo(self) -> None:
+        self.bench.undo()
+
+    @command
+    def redo(self) -> None:
+        self.bench.redo()
+
+    @command
+    def draw(
+        self,
+        cells: Annotated[list[Cell], Field(min_length=1, max_length=MAX_STROKE)],
+        state: int,
+        gesture: int | None = None,
+    ) -> None:
+        self.bench.edit(lambda scene: editing.drawn(scene, cells, state), gesture)
+
+    @command
+    def select(self, corners: tuple[Pair, Pair] | None) -> None:
+        box = corners and Box(corners[0], corners[0]).hull(Box(corners[1], corners[1]))
+        self.bench.adjust(lambda scene: editing.selected(scene, box))
+
+    @command
+    def select_all(self) -> None:
+        self.bench.adjust(editing.selected_whole)
+
+    @command
+    def copy(self) -> BackgroundJob:
+        cells = editing.copied(self.bench.scene)
+        too_many = cells.dimensions == 2 and cells.population > _MOST_CELLS_COPIED_AS_RLE
+        return lambda: {"text": cells.to_text("macrocell" if too_many else None)}
+
+    @command
+    def erase(self) -> None:
+        if not self.bench.scene.selection:
+            self.bench.pause()
+        self.bench.edit(editing.erased)
+
+    @command
+    def fill(self, density: float, seed: int | None = None) -> None:
+        chosen = int.from_bytes(os.urandom(8)) if seed is None else seed
+        self.bench.edit(lambda scene: editing.filled(scene, density, chosen))
+
+    @command
+    def invert(self, state: int) -> None:
+        self.bench.edit(lambda scene: editing.inverted(scene, state))
+
+    @command
+    def move(self, by: Cell, gesture: int | None = None) -> None:
+        self.bench.pause()
+        self.bench.edit(lambda scene: editing.moved(scene, by), gesture)
+
+    @command
+    def rotate(self, turns: int) -> None:
+        self.bench.edit(lambda scene: editing.rotated(scene, turns))
+
+    @command
+    def flip(self, axis: Line) -> None:
+        self.bench.edit(lambda scene: editing.flipped(scene, axis))
+
+    @command
+    def world(
+        self,
+        rule: Line | None = None,
+        size: Line | None = None,
+        edge: Line | None = None,
+        colours: int | None = None,
+        clip: bool = False,
+    ) -> None:
+        choice = WorldChoice.from_keywords(rule, size, edge, colours)
+        self.bench.edit(lambda scene: editing.in_world(scene, choice, clip))
+
+    @command
+    def counts(
+        self, birth: Counts, survival: Counts, orders: Annotated[set[Literal[1, 2, 3]], Field(min_length=1)] | None
+    ) -> None:
+        self.bench.edit(lambda scene: editing.with_counts(scene, birth, survival, orders))
+
+    @command
+    def begin_game(self, where: Literal["here", "volume", "chessboard"]) -> None:
+        self.bench.open(active_game.begun(self.bench.scene, where))
+
+    @command
+    def game_move(self, cell: Cell) -> None:
+        self.bench.edit(lambda scene: active_game.after_move(scene, cell))
+
+    @command
+    def leave_game(self) -> None:
+        self.bench.edit(lambda scene: replace(scene, game=None))
+
+    @command
+    def switch(self, name: Line, on: bool) -> None:
+        self.bench.edit(lambda scene: editing.switched(scene, name, on))
+
+    @command
+    def identify(self) -> BackgroundJob:
+        """The pattern as it was opened or last edited, however far it has been played since."""
+        return self.analysis.begin(self.bench.scene.segment.start)
+
+    @command
+    def roles(self, ship: Line | None = None) -> BackgroundJob:
+        """Of the pattern that was last identified. `ship` is a name, or the ship itself as text."""
+        named = ship and sources.named(ship, WorldChoice(), sources.Chance())
+        return self.analysis.roles(named.pattern if named else formats.parse(ship) if ship else None)
+
+    @command
+    def cancel(self) -> None:
+        self.analysis.cancel()
+
+    @command
+    def collide(self, role: int, play: bool) -> None:
+        self.bench.open(Scene.of(self.analysis.collision(role)), play)
+
+    @command
+    def objects(self) -> BackgroundJob:
+        pattern, window = self.bench.scene.now, self.window
+        return lambda: labels(pattern, window)
+
+    @command
+    def document(self) -> Json:
+        return {"text": documents.to_document(self.bench.scene)}
+
+    @command
+    def export(self, format: Line) -> BackgroundJob:
+        pattern = self.bench.scene.now
+        if pattern.population > _MOST_CELLS_EXPORTED and format != "mc":
+            raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
+        return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
+
+    @command
+    def picture(self, format: Literal["png", "gif", "plot"], view: Line | None = None) -> BackgroundJob:
+        now, start = self.bench.scene.now, self.bench.scene.segment.start
+        paint = pictures.painter(now.dimensions, view)
+        played = now.generation - start.generation or animation.USUAL_PLOTTED
+        stride = -(-played // animation.USUAL_PLOTTED)
+        return {
+            "png": lambda: _file(pictures.png(now, view, _PICTURE_SIDE), "png"),
+            "gif": lambda: _file(animation.gif(now, paint), "gif"),
+            "plot": lambda: _file(animation.plot(start, played // stride + 1, stride, _PICTURE_SIDE), "png"),
+        }[format]
+
+
+def _file(data: bytes, extension: str) -> Json:
+    return {"data": base64.b64encode(data).decode(), "extension": extension}
+
+
+def _named(name: str, seed: int | None) -> sources.Source:
+    source = sources.named(name, WorldChoice(), sources.Chance(seed))
+    if source is None:
+        raise LifeError(f"the library has no {quoted(name)}")
+    return source

@@ -1,0 +1,55 @@
+"""What is in view, as one binary message.
+
+A frame is the length of a header as four bytes, least first; the header, in JSON; and a picture, which the header
+describes. A picture covers `size` blocks from `corner`, and a block is 2^`level` cells a side. It holds either
+
+- `planes` bit planes, one after another, whose rows are `rowBytes` long with cell x in bit x % 8 of byte x // 8; or
+- where `planes` is 0, a byte for each block, as `render.views.shades` gives it.
+
+The corner of a flat picture is counted in blocks, and that of a volume in cells.
+"""
+
+import json
+from typing import NamedTuple
+
+from lifeplus.base.box import Box
+from lifeplus.lab.server.status import Json, decimals
+from lifeplus.pattern import Pattern
+from lifeplus.render import views
+from lifeplus.storage import BitPlanes
+
+MAX_BLOCKS = 4_000_000
+MAX_CUBES_A_SIDE = 160
+_LEAST_STAGE = 10
+
+
+class Window(NamedTuple):
+    grid: Box
+    level: int
+
+
+def frame(pattern: Pattern, window: Window | None, header: Json) -> bytes:
+    picture, data = _flat(pattern, window) if pattern.dimensions == 2 else _solid(pattern)
+    text = json.dumps(header | {"picture": picture}).encode()
+    return b"".join([len(text).to_bytes(4, "little"), text, data])
+
+
+def _flat(pattern: Pattern, window: Window | None) -> tuple[Json | None, bytes]:
+    grid = window and views.visible_grid(pattern, *window)
+    if not window or not grid:
+        return None, b""
+    if not window.level:
+        return _planes(BitPlanes.window(pattern.storage, grid), 0)
+    picture: Json = {"corner": decimals(grid.min), "size": grid.size, "level": window.level, "planes": 0}
+    return picture, views.shades(pattern, grid, window.level).tobytes()
+
+
+def _solid(pattern: Pattern) -> tuple[Json, bytes]:
+    box = views.stage(pattern, _LEAST_STAGE)
+    level = views.level_to_fit(box, MAX_CUBES_A_SIDE)
+    return _planes(views.cubes(pattern, box, level), level)
+
+
+def _planes(cells: BitPlanes, level: int) -> tuple[Json, bytes]:
+    picture: Json = {"corner": decimals(cells.box.min), "size": cells.box.size, "level": level, "planes": cells.planes}
+    return picture | {"rowBytes": 8 * cells.words.shape[-1]}, cells.words.tobytes()

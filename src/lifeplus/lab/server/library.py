@@ -1,0 +1,50 @@
+"""The catalogue and the named rules, as the page lists them."""
+
+from functools import cache, lru_cache
+
+from lifeplus import catalogue
+from lifeplus.catalogue import SCENARIOS, Entry, entries
+from lifeplus.catalogue.russian import in_russian, object_in_russian
+from lifeplus.objects.names import NAMES
+from lifeplus.render.pictures import png
+from lifeplus.universe import Universe
+from lifeplus.world.rules import NAMED_RULES
+
+_PREVIEW_SIDE = 144
+
+
+def _wording(name: str, title: str, about: str) -> dict[str, object]:
+    russian_title, russian_about = in_russian(name)
+    return {"name": name, "title": {"en": title, "ru": russian_title}, "about": {"en": about, "ru": russian_about}}
+
+
+@cache
+def contents() -> dict[str, list[dict[str, object]]]:
+    patterns = [
+        _wording(entry.name, entry.title, entry.about)
+        | {"group": entry.group, "rule": entry.rule, "discoverer": entry.discoverer, "year": entry.year}
+        for entry in entries()
+    ]
+    scenarios = [
+        _wording(scenario.name, scenario.title, scenario.about) | {"group": scenario.group, "number": scenario.number}
+        for scenario in SCENARIOS
+    ]
+    rules = [
+        _wording(named.name, named.name, named.about)
+        | {"rule": str(named.rule), "dimensions": named.rule.dimensions, "demonstration": named.demonstration}
+        for named in NAMED_RULES
+    ]
+    objects: list[dict[str, object]] = [
+        {"name": code, "title": {"en": name, "ru": object_in_russian(code)}} for code, name in NAMES.items()
+    ]
+    return {"patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
+
+
+@lru_cache(maxsize=256)
+def preview(name: str) -> bytes | None:
+    item = catalogue.find(name)
+    if item is None:
+        return None
+    universe = Universe(item.pattern())
+    universe.step(0 if isinstance(item, Entry) else item.best_generation)
+    return png(universe.pattern, side=_PREVIEW_SIDE)

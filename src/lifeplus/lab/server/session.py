@@ -1,0 +1,234 @@
+"""One tab's connection.
+
+The page sends commands, each with a rising `id`, and gets a reply to each: `answer`, or `error` with its class as
+`kind`; any `notes`; and the status. It also sends `seen` for each frame. Besides replies and frames, the server sends
+`autosave`, which holds the effect of all commands up to `done`; `progress`, while a frame is long in coming; and
+`failure`, when stepping had to stop. Beside an error or notes goes `russian`, which maps each to its translation.
+"""
+
+import asyncio
+import json
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from time import perf_counter
+
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
+
+from lifeplus.base.errors import LifeError, cause_of, notes_collected
+from lifeplus.base.quantities import format_bytes
+from lifeplus.lab.server.causes import in_russian
+from lifeplus.lab.server.commands import Commands
+from lifeplus.lab.server.frames import frame
+from lifeplus.lab.server.releasing_memory import release_memory_soon
+from lifeplus.lab.server.status import Json, Record, decimals, status
+from lifeplus.lab.workbench import Scene, Workbench, documents
+from lifeplus.lab.workbench.workbench import FAULT
+from lifeplus.pattern import Pattern
+
+MAX_MESSAGE_BYTES = 64 << 20
+_FRAMES_IN_FLIGHT = 2
+_MOST_JOBS = 6
+_SEEN = '{"type":"seen"}'
+_SECONDS_BETWEEN_REPORTS = 0.3
+_SECONDS_BETWEEN_SAVES_IN_PLAY = 5
+_REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
+_MOST_BYTES_SAVED_IN_PLAY = 200_000
+_BYTES_WORTH_RELEASING = 1 << 20
+
+
+class Session:
+    def __init__(self, socket: WebSocket, start: Pattern | None) -> None:
+        self._socket, self._loop = socket, asyncio.get_running_loop()
+        self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._from_thread(self._touch), self._fail)
+        self._commands, self._record = Commands(self._bench, start), Record()
+        self._unshown, self._unsaved = asyncio.Event(), asyncio.Event()
+        self._room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
+        self._unseen = 0
+        self._failures: list[str] = []
+        self._done: tuple[int, Scene] = 0, self._bench.scene
+        """The last command's id, and the scene that it left."""
+        self._obeying = False
+        self._jobs: set[asyncio.Task[None]] = set()
+
+    def _from_thread(self, callback: Callable[[], None]) -> Callable[[], None]:
+        def call() -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(callback)
+
+        return call
+
+    def _touch(self) -> None:
+        self._unshown.set()
+        self._unsaved.set()
+
+    def _fail(self, message: str) -> None:
+        self._failures.append(message)
+        self._from_thread(self._touch)()
+
+    async def serve(self) -> None:
+        tasks = [asyncio.create_task(work()) for work in (self._listen, self._show, self._save)]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with suppress(WebSocketDisconnect):
+                if WebSocketState.DISCONNECTED not in (self._socket.client_state, self._socket.application_state):
+                    done.pop().result()
+        finally:
+            for task in [*tasks, *self._jobs]:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            self._commands.analysis.cancel()
+            await asyncio.to_thread(self._bench.close)
+            release_memory_soon()
+
+    async def _listen(self) -> None:
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            if message.get("text") != _SEEN:
+                self._obeying = True
+                reply = await asyncio.to_thread(self._reply_to, message.get("text"))
+                self._obeying = False
+                await self._answer(reply)
+                self._touch()
+            elif self._unseen:
+                self._unseen -= 1
+                self._room.release()
+
+    def _reply_to(self, text: str | None) -> Json:
+        reply: Json = {"type": "reply", "id": None}
+
+        def obey() -> object:
+            fields = _fields(text)
+            if isinstance(number := fields.pop("id", None), int):
+                reply["id"] = number
+            return self._commands.obey(fields.pop("type", None), fields)
+
+        bytes_before = self._bench.scene.now.storage.nbytes
+        reply |= _attempted(obey)
+        scene, state = status(self._bench)
+        if bytes_before - scene.now.storage.nbytes > _BYTES_WORTH_RELEASING:
+            release_memory_soon()
+        self._done = reply["id"] if isinstance(reply["id"], int) else self._done[0], scene
+        return reply | {"status": state}
+
+    async def _answer(self, reply: Json) -> None:
+        """The reply to a background job has no status, which would be out of date."""
+        job = reply.get("answer")
+        if not callable(job):
+            return await self._socket.send_json(reply)
+        late: Json = {"type": "reply", "id": reply["id"]}
+        if len(self._jobs) >= _MOST_JOBS:
+            return await self._socket.send_json(late | _told("too much is being worked on already"))
+
+        async def run() -> None:
+            done: Future[Json] = Future()  # a daemon thread, so that no job holds up the server's exit
+            done.set_running_or_notify_cancel()
+            threading.Thread(target=_run_job, args=(job, done), daemon=True).start()
+            result = await asyncio.wrap_future(done)
+            with suppress(WebSocketDisconnect, RuntimeError):
+                await self._socket.send_json(late | result)
+
+        self._jobs.add(task := asyncio.create_task(run()))
+        return task.add_done_callback(self._jobs.discard)
+
+    async def _show(self) -> None:
+        """A frame is made only once there is room for it, so a slow page gets fewer, and never an old one."""
+        while True:
+            await self._room.acquire()
+            await self._wait_for_news()
+            data = await asyncio.to_thread(self._frame)
+            while self._failures:
+                await self._socket.send_json({"type": "failure"} | _told(self._failures.pop()))
+            self._unseen += 1
+            await self._socket.send_bytes(data)
+
+    async def _wait_for_news(self) -> None:
+        while not self._unshown.is_set():
+            try:
+                async with asyncio.timeout(_SECONDS_BETWEEN_REPORTS):
+                    await self._unshown.wait()
+            except TimeoutError:
+                if progress := self._bench.progress:
+                    reached, goal = decimals(progress)
+                    await self._socket.send_json({"type": "progress", "reached": reached, "goal": goal})
+        self._unshown.clear()
+
+    def _frame(self) -> bytes:
+        done = self._done[0]
+        scene, state = status(self._bench)
+        header = {"status": state, "done": done} | self._record.of(scene)
+        try:
+            return frame(scene.now, self._commands.window, header)
+        except (LifeError, MemoryError) as error:
+            self._failures.append(cause_of(error))
+            return frame(Pattern.from_cells([]), None, header)
+
+    async def _save(self) -> None:
+        """Edits are saved at once. Generations that merely follow from them are saved now and then."""
+        saved, saved_id, play_due = self._bench.scene, 0, 0.0
+        while True:
+            await self._unsaved.wait()
+            self._unsaved.clear()
+            done, scene = self._done
+            scene = scene if self._obeying else self._bench.scene
+            if scene.segment is saved.segment and scene.game is saved.game and scene.selection == saved.selection:
+                moving = self._bench.playing or self._bench.goal is not None
+                costly = perf_counter() < play_due or scene.now.storage.nbytes > _MOST_BYTES_SAVED_IN_PLAY
+                if scene.now is saved.now or (moving and costly):
+                    if done != saved_id:
+                        await self._socket.send_json({"type": "autosave", "done": (saved_id := done)})
+                    continue
+            started = perf_counter()
+            message = await asyncio.to_thread(_autosave, scene, done)
+            took = perf_counter() - started
+            await self._socket.send_text(message)
+            saved, saved_id = scene, done
+            play_due = perf_counter() + max(_SECONDS_BETWEEN_SAVES_IN_PLAY, _REST_PER_SAVE * took)
+            await asyncio.sleep(3 * took)
+
+
+def _told(error: str | None, notes: Sequence[str] = ()) -> Json:
+    russian = {text: in_russian(text) for text in (error, *notes) if text}
+    return {"notes": notes, "russian": russian} | ({} if error is None else {"error": error})
+
+
+def _attempted(work: Callable[[], object]) -> Json:
+    with notes_collected() as notes:
+        try:
+            return {"answer": work()} | _told(None, notes)
+        except (LifeError, MemoryError) as error:
+            return _told(cause_of(error), notes) | {"kind": type(error).__name__}
+
+
+def _run_job(job: Callable[[], object], done: Future[Json]) -> None:
+    """Even a fault is answered, or the page would wait for ever."""
+    result = _told(FAULT)
+    try:
+        result = _attempted(job)
+    finally:
+        done.set_result(result)
+
+
+def _autosave(scene: Scene, done: int) -> str:
+    try:
+        if scene.now.storage.nbytes <= MAX_MESSAGE_BYTES:
+            document = documents.to_document(scene)
+            if len(document) <= 0.9 * MAX_MESSAGE_BYTES:
+                return json.dumps({"type": "autosave", "done": done, "document": document})
+    except (LifeError, MemoryError):
+        pass
+    return json.dumps({"type": "autosave", "done": 0, "tooLarge": True})
+
+
+def _fields(text: str | None) -> Json:
+    if text is None:
+        raise LifeError("a message is JSON text, not binary")
+    if len(text) > MAX_MESSAGE_BYTES:
+        raise LifeError(f"a message can be at most {format_bytes(MAX_MESSAGE_BYTES)}")
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        raise LifeError("the message is not JSON") from None
+    if not isinstance(fields, dict) or "self" in fields:
+        raise LifeError("a message is an object with a type and that command's fields")
+    return fields

@@ -1,0 +1,123 @@
+"""The state of a workbench, as the page is told it. Numbers that may be large go as decimal strings."""
+
+from collections.abc import Sequence
+
+from lifeplus.base.box import Box
+from lifeplus.formats import chess
+from lifeplus.lab.workbench import Scene, Workbench
+from lifeplus.universe import Outcome, Step
+from lifeplus.world import World, squares
+from lifeplus.world.rules import name_of
+
+Json = dict[str, object]
+
+_RECORD_LINES = 40
+_MOST_SQUARES = 64
+_MOST_TEXT = 2000
+
+
+def decimals(numbers: Sequence[int]) -> list[str]:
+    return [str(number) for number in numbers]
+
+
+def box_json(box: Box | None) -> Json | None:
+    return None if box is None else {"min": decimals(box.min), "max": decimals(box.max)}
+
+
+def status(bench: Workbench) -> tuple[Scene, Json]:
+    with bench.lock:
+        scene, outcome = bench.scene, bench.scene.outcome
+        transport = {
+            "playing": bench.playing,
+            "goal": None if bench.goal is None else str(bench.goal),
+            "engine": bench.engine,
+            "canUndo": bool(bench.history.past),
+            "canRedo": bool(bench.history.future),
+        }
+    now, game = scene.now, scene.game
+    coloured = scene.world.rule.colours > 1
+    return scene, transport | {
+        "generation": str(now.generation),
+        "firstGeneration": str(game.start.generation if game else scene.first_generation),
+        "population": str(now.population),
+        "colours": {state: str(count) for state, count in now.populations.items()} if coloured else None,
+        "bounds": box_json(now.bounds),
+        "selection": box_json(scene.selection),
+        "world": _world(scene.world),
+        "outcome": outcome and outcome_json(outcome),
+        "name": now.name and now.name[:_MOST_TEXT],
+        "author": now.author and now.author[:_MOST_TEXT],
+        "comments": "\n".join(now.comments[:_MOST_TEXT])[:_MOST_TEXT],
+        "signals": _signals(scene),
+        "game": game and {"turn": game.turn, "winner": game.winner},
+    }
+
+
+def _signals(scene: Scene) -> list[Json]:
+    if not (machine := scene.machine):
+        return []
+    values = machine.read(scene.now)
+    places = machine.inputs | machine.outputs
+    return [
+        {"name": name, "at": at, "on": values[name], "input": name in machine.inputs} for name, at in places.items()
+    ]
+
+
+def outcome_json(outcome: Outcome) -> Json:
+    return {
+        "kind": outcome.kind,
+        "since": None if outcome.since is None else str(outcome.since),
+        "period": None if outcome.period is None else str(outcome.period),
+        "shift": outcome.shift and decimals(outcome.shift),
+    }
+
+
+def _world(world: World) -> Json:
+    rule, space = world.rule, world.space
+    return {
+        "text": str(world),
+        "rule": str(rule.uncoloured),
+        "name": name_of(rule),
+        "birth": None if rule.by_shape else sorted(rule.birth),
+        "survival": None if rule.by_shape else sorted(rule.survival),
+        "neighbours": len(rule.neighbourhood),
+        "neighbourhood": rule.neighbourhood.mark,
+        "states": rule.states,
+        "colours": rule.colours,
+        "size": [side and str(side) for side in space.sizes],
+        "edge": space.edge,
+        "joinedEdges": space.joined_edges and space.joined_edges.letter,
+        "named": squares.covers(space.board),
+    }
+
+
+class Record:
+    """The game record of a small board, and the births at its walls. Each line is worked out once."""
+
+    def __init__(self) -> None:
+        self._lines: dict[int, tuple[Step, Json]] = {}  # by the step's identity, which holding the step keeps unique
+
+    def of(self, scene: Scene) -> Json:
+        if not squares.covers(scene.world.space.board):
+            return {"record": None, "births": None}
+        if scene.game:
+            moves = scene.game.record[-_RECORD_LINES:]
+            lines = [
+                self._line(move.step) | {"player": move.player, "action": move.action, "square": move.square}
+                for move in moves
+            ]
+        else:
+            lines = [self._line(step) for step in scene.segment.record(scene.now.generation)[-_RECORD_LINES:]]
+        births = scene.segment.wall_births(scene.now.generation)
+        return {"record": lines, "births": births and {kind: at.tolist() for kind, at in births._asdict().items()}}
+
+    def _line(self, step: Step) -> Json:
+        if id(step) not in self._lines:
+            named = step.population <= _MOST_SQUARES and chess.board_of(step.pattern)
+            line: Json = {
+                "generation": str(step.generation),
+                "chips": str(step),
+                "squares": chess.position(step.pattern) if named else None,
+            }
+            self._lines = dict(list(self._lines.items())[-2 * _RECORD_LINES :]) | {id(step): (step, line)}
+        return self._lines[id(step)][1]

@@ -1,0 +1,40 @@
+"""Finding the objects that the lab points out, within what a person will wait for."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from lifeplus.base.box import Box
+from lifeplus.identification import Report
+from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MIDDLING_PERIOD, PlacedObject, split
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import engine_cells
+from lifeplus.storage import algebra
+from lifeplus.universe.live import LiveUniverse
+
+_MOST_OBJECTS_IN_ASH = 2000
+_SECONDS_TO_REACH_ASH = 2
+_FEW_CELLS, _MOST_CELLS_IN_VIEW = 1000, 6000
+_SURROUNDINGS = 40  # cells; objects that the view cuts are taken whole
+
+
+def objects_in_ash(start: Pattern, report: Report, wanted: Callable[[], bool]) -> list[PlacedObject] | None:
+    """Of a flat pattern, at the generation at which it has settled into several."""
+    since, count = report.outcome.since, sum((report.objects or {}).values())
+    if since is None or start.dimensions != 2 or not 1 < count <= _MOST_OBJECTS_IN_ASH:
+        return None
+    universe, deadline = LiveUniverse([start]), perf_counter() + _SECONDS_TO_REACH_ASH
+    universe.go_to(since, lambda: wanted() and perf_counter() < deadline)
+    bounds = universe.bounds
+    if universe.generation != since or not bounds or not bounds.is_near or universe.population > MAX_CELLS:
+        return None
+    return split(universe.world, engine_cells(universe.pattern)).objects
+
+
+def objects_in_view(pattern: Pattern, view: Box) -> list[PlacedObject] | None:
+    """None where there are too many to name."""
+    assert pattern.world
+    cells = algebra.cropped(engine_cells(pattern), view.grown(_SURROUNDINGS))
+    if cells.population > _MOST_CELLS_IN_VIEW or (cells.bounds and not cells.bounds.is_near):
+        return None
+    periods = (BRIEF_PERIOD, MIDDLING_PERIOD) if cells.population < _FEW_CELLS else (BRIEF_PERIOD,)
+    return split(pattern.world, cells, periods).objects

@@ -1,0 +1,121 @@
+"""Stepping for the lab, a frame's worth at a time."""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+from typing import Literal, NamedTuple
+
+from lifeplus.base.quantities import MAX_COUNT
+from lifeplus.lab.workbench.segment import Segment
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import engine_cells
+from lifeplus.universe import Outcome, Step
+from lifeplus.universe.live import LiveUniverse
+from lifeplus.universe.walls import WallBirths, wall_births
+from lifeplus.world import squares
+
+Speed = float | Literal["max", "doubling"]
+"""Generations a second; or as many as can be; or twice as many with each frame."""
+
+_FRAME_SECONDS = 1 / 62  # a little quicker than the screen, which must never find that nothing is new
+_DOUBLING_SECONDS = 0.25
+_DOUBLINGS_EXPECTED = 4
+_SECONDS_BETWEEN_GLIMPSES = 1.0
+_LONGEST_STRIDE = 1 << 20
+_WATCHED_SEEK = 1000  # generations; the ending is looked for on the way to a goal no farther than this
+
+
+class UnwantedError(Exception):
+    """The lab dropped the runner while it was working on a frame."""
+
+
+class Frame(NamedTuple):
+    pattern: Pattern
+    outcome: Outcome | None
+    engine: str
+    step: Step | None
+    """For the game record, which is kept on boards that chess notation covers."""
+    births: WallBirths | None
+
+
+def interval(speed: Speed) -> float:
+    """The seconds from one frame to the next."""
+    if isinstance(speed, str):
+        return _DOUBLING_SECONDS if speed == "doubling" else _FRAME_SECONDS
+    return max(1, round(speed * _FRAME_SECONDS)) / speed if speed != 60 else _FRAME_SECONDS
+
+
+class Runner:
+    """It has a universe of its own, so the lab can drop it at any moment without waiting for it."""
+
+    def __init__(self, segment: Segment, generation: int, wanted: Callable[[], bool]) -> None:
+        """It starts from the last checkpoint at or before `generation`."""
+        self._segment, self._wanted = segment, wanted
+        self._universe = LiveUniverse(segment.history(generation))
+        self._stride = self._leap = 1
+        self._seconds_to_hand_over, self._was_slow = 0.0, False
+        self.goal = self._universe.generation
+        """Of the frame that is being worked on."""
+
+    @property
+    def reached(self) -> int:
+        """About how far the work on that frame has come. Any thread may ask."""
+        return self._universe.progress
+
+    def played(self, speed: Speed) -> Frame:
+        now, started = self._universe.generation, perf_counter()
+        if speed == "doubling":
+            return self._frame(min(now + max(1, now), MAX_COUNT), watched=False, then=now << _DOUBLINGS_EXPECTED)
+        stride = self._stride if speed == "max" else max(1, round(speed * _FRAME_SECONDS))
+        seconds = max(0.7 * _FRAME_SECONDS, 2 * self._seconds_to_hand_over)
+        frame = self._frame(now + stride, watched=True, seconds=seconds if speed == "max" else 6 * seconds)
+        took = perf_counter() - started
+        slow, self._was_slow = self._was_slow and took > 1.2 * seconds, took > 1.2 * seconds  # one may be a look
+        self._stride = max(1, stride // 2) if slow else min(stride << (took < 0.6 * seconds), _LONGEST_STRIDE)
+        return frame
+
+    def sought(self, goal: int, replaying: bool) -> Frame:
+        """A frame on the way to `goal`. Replaying halves the way each time, which leaves checkpoints for more."""
+        now = self._universe.generation
+        if replaying:
+            return self._frame(now + (goal - now + 1) // 2, watched=False)
+        if goal - now <= _WATCHED_SEEK:
+            return self._frame(goal, watched=True, seconds=6 * _FRAME_SECONDS)
+        started, landing = perf_counter(), self.goal if self.goal > now else now + self._leap
+        patience = max(_SECONDS_BETWEEN_GLIMPSES, 10 * self._seconds_to_hand_over)
+        frame = self._frame(min(goal, landing), watched=False, deadline=started + patience)
+        quick = perf_counter() - started < max(6 * _FRAME_SECONDS, 4 * self._seconds_to_hand_over)
+        self._leap *= max(2, math.isqrt(self._leap)) if quick else 1
+        return frame
+
+    def _frame(self, goal: int, watched: bool, seconds: float = 0, deadline: float = math.inf, then: int = 0) -> Frame:
+        """After the deadline any later generation will do. The caller then keeps the goal, which HashLife needs."""
+        universe, now = self._universe, self._universe.generation
+        universe.expect(then)
+        stop = self._segment.stop
+        if watched and stop is not None and now < stop:
+            goal = min(goal, stop)
+        self.goal = goal
+        before = universe.pattern if squares.covers(universe.space.board) else None
+        if watched and stop is None:
+            universe.play(goal, seconds)
+        else:
+            universe.go_to(goal, lambda: self._wanted() and (universe.generation == now or perf_counter() < deadline))
+        if not self._wanted():
+            raise UnwantedError  # a copy of a large pattern would take seconds and gigabytes
+        started = perf_counter()
+        pattern = universe.pattern
+        _ = pattern.population, pattern.bounds  # cached here, so that no answer to the page waits for them
+        self._seconds_to_hand_over = perf_counter() - started
+        step, births = _last_step(before, pattern) if before else (None, None)
+        return Frame(pattern, universe.outcome, universe.engine, step, births)
+
+
+def _last_step(before: Pattern, after: Pattern) -> tuple[Step | None, WallBirths | None]:
+    """The counts of births at the walls are known only where the frame was a single step."""
+    if after.generation == before.generation:
+        return None, None
+    if after.generation > before.generation + 1 or not (after.world and after.world.space.has_walls):
+        return Step(after), None
+    births = wall_births(after.world, engine_cells(before))
+    return Step(after, *map(len, births)), births

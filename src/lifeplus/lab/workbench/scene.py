@@ -1,0 +1,109 @@
+"""Scene: all that undo takes back, as one value."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from lifeplus.base.box import Box
+from lifeplus.base.errors import LifeError
+from lifeplus.game import Game
+from lifeplus.lab.workbench.segment import Segment
+from lifeplus.logic import MACHINES, Machine
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import placed_in
+from lifeplus.storage import algebra
+from lifeplus.universe import Outcome
+from lifeplus.world import World, WorldChoice
+from lifeplus.world.space import Edge
+
+_MAX_SEGMENTS = 64
+_SEGMENT_BYTES = 64 << 20
+
+
+class Floating(NamedTuple):
+    """Cells that were lifted or pasted. Until the next step they move over what lies beneath without harming it."""
+
+    cells: Pattern
+    beneath: Pattern
+
+
+@dataclass(frozen=True)
+class Scene:
+    segments: tuple[Segment, ...]
+    """Each starts at a later generation than the one before. `now` belongs to the last."""
+    now: Pattern
+    selection: Box | None = None
+    floating: Floating | None = None
+    game: Game | None = None
+    library_name: str | None = None
+    """Of the pattern or scenario, until it is edited."""
+
+    @classmethod
+    def of(cls, pattern: Pattern, library_name: str | None = None) -> "Scene":
+        start = placed_in(pattern, WorldChoice())
+        return cls((Segment(start),), start, library_name=library_name)
+
+    @property
+    def segment(self) -> Segment:
+        return self.segments[-1]
+
+    @property
+    def world(self) -> World:
+        assert self.now.world
+        return self.now.world
+
+    @property
+    def first_generation(self) -> int:
+        return self.segments[0].start.generation
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The ending, once it has been reached."""
+        stop = self.segment.stop
+        return self.segment.outcome if stop is not None and self.now.generation >= stop else None
+
+    @property
+    def machine(self) -> Machine | None:
+        """The gate or counter that is on the board, until anything but its inputs is edited."""
+        return MACHINES[self.library_name]() if self.library_name in MACHINES and self.library_name else None
+
+    @property
+    def is_worth_watching(self) -> bool:
+        """Whether the ending is the very thing that one came to see."""
+        outcome = self.outcome
+        if outcome is None or outcome.kind != "periodic":
+            return outcome is not None and outcome.kind == "moving"
+        exhibit = self.library_name is not None and outcome.since == self.first_generation
+        return exhibit or self.machine is not None or self.world.space.edge is Edge.REFLECT
+
+    def check_editable(self) -> None:
+        if self.game:
+            raise LifeError("in the active game the board changes only by moves; leave the game to edit it")
+
+    def edited(self, pattern: Pattern) -> "Scene":
+        """The present generation becomes `pattern`. The generations before it stay as they were.
+
+        Cells off the board are left out here, so that no edit can make a scene that cannot be played or restored.
+        """
+        self.check_editable()
+        space, bounds = self.world.space, pattern.bounds
+        if bounds and not space.spanned(bounds).holds(bounds):
+            pattern = replace(pattern, storage=algebra.cropped(pattern.storage, space.spanned(bounds)))
+        earlier = [segment for segment in self.segments if segment.start.generation < pattern.generation]
+        while len(earlier) > 1 and (
+            len(earlier) > _MAX_SEGMENTS or sum(one.start.storage.nbytes for one in earlier[1:]) > _SEGMENT_BYTES
+        ):
+            del earlier[1]
+        return Scene((*earlier, Segment(pattern)), pattern, self.selection)
+
+    def at(self, pattern: Pattern) -> "Scene":
+        """Another generation of the last segment."""
+        return replace(self, now=pattern, floating=None)
+
+    def without_edits_after(self, generation: int) -> "Scene":
+        """At the start of the segment in which that generation falls."""
+        segments = tuple(segment for segment in self.segments if segment.start.generation <= generation)
+        return replace(self.at(segments[-1].start), segments=segments)
+
+    def patterns(self) -> list[Pattern]:
+        """All that it keeps in memory for good."""
+        return [self.now, *(segment.start for segment in self.segments), *(self.floating or ())]

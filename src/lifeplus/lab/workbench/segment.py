@@ -1,0 +1,53 @@
+"""A stretch of a game between two edits, and what has been seen of it."""
+
+from lifeplus.pattern import Pattern
+from lifeplus.universe import Outcome, Step
+from lifeplus.universe.cycle_detection import least_needed
+from lifeplus.universe.walls import WallBirths
+
+CHECKPOINT_BYTES = 96 << 20
+_MAX_CHECKPOINTS = 48
+_MAX_RECORD = 200
+
+
+class Segment:
+    """Everything but `start` could be worked out again, and may be forgotten. Each is replaced, never changed."""
+
+    def __init__(self, start: Pattern) -> None:
+        self.start = start
+        self.outcome: Outcome | None = None
+        self.forget()
+
+    def forget(self) -> None:
+        self._checkpoints: tuple[Pattern, ...] = (self.start,)
+        self._record: dict[int, tuple[Step, WallBirths | None]] = {self.start.generation: (Step(self.start), None)}
+
+    @property
+    def stop(self) -> int | None:
+        """The generation by which the ending has shown itself."""
+        return (self.outcome.since or 0) + (self.outcome.period or 0) if self.outcome else None
+
+    def history(self, generation: int) -> list[Pattern]:
+        """The kept generations up to that one, oldest first."""
+        return [kept for kept in self._checkpoints if kept.generation <= generation]
+
+    def keep(self, pattern: Pattern) -> None:
+        """Later checkpoints are dropped, so that they are always densest just behind the present."""
+        kept = [*self.history(pattern.generation - 1), pattern]
+        while len(kept) > 2 and (
+            len(kept) > _MAX_CHECKPOINTS or sum(one.storage.nbytes for one in kept[1:]) > CHECKPOINT_BYTES
+        ):
+            del kept[least_needed([one.generation for one in kept])]
+        self._checkpoints = tuple(kept)
+
+    def add_to_record(self, step: Step, births: WallBirths | None) -> None:
+        earlier = [item for item in self._record.items() if item[0] < step.generation]
+        self._record = dict([*earlier[-_MAX_RECORD:], (step.generation, (step, births))])
+
+    def record(self, generation: int) -> list[Step]:
+        """The recorded steps up to that generation."""
+        return [step for step, _ in self._record.values() if step.generation <= generation]
+
+    def wall_births(self, generation: int) -> WallBirths | None:
+        """Those of the step that led to that generation, if it is in the record."""
+        return self._record.get(generation, (None, None))[1]

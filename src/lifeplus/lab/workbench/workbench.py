@@ -1,0 +1,214 @@
+"""Workbench: one scene, its history, and the thread that plays it."""
+
+import threading
+from collections.abc import Callable
+from time import perf_counter
+
+from lifeplus.base.errors import LifeError, cause_of
+from lifeplus.lab.workbench import active_game
+from lifeplus.lab.workbench.history import History
+from lifeplus.lab.workbench.runner import Frame, Runner, Speed, UnwantedError, interval
+from lifeplus.lab.workbench.scene import Scene
+
+FAULT = "lifeplus failed at this; its terminal has the details"
+
+
+class Workbench:
+    """Its methods never wait for stepping, nor for a compiler.
+
+    A thread steps a copy of the game, and hands over whole generations as immutable patterns. An edit or a pause acts
+    on the last of those. A thread whose work has become stale is disowned, and ends when it notices.
+    """
+
+    def __init__(self, scene: Scene, changed: Callable[[], None], failed: Callable[[str], None]) -> None:
+        """The callbacks tell what the thread has done, and are called on it."""
+        self.scene, self.history = scene, History()
+        self.playing, self.pauses_at_end = False, True
+        self.speed: Speed = 30
+        self.goal: int | None = None
+        """The generation being sought."""
+        self.engine: str | None = None
+        self.lock = threading.Condition()
+        self._changed, self._failed = changed, failed
+        self._thread: threading.Thread | None = None
+        self._stepping = False
+        self._runner: Runner | None = None
+        self._gesture: int | None = None
+        self._last_turn = 0.0  # it outlasts a thread, so that edits do not hurry the game
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """While a jump is under way, the generation that it has reached and its goal. It takes no lock."""
+        runner, goal = self._runner, self.goal
+        if runner is None or (goal is None and not (self._stepping and self.speed == "doubling")):
+            return None
+        return runner.reached, runner.goal if goal is None else goal
+
+    def edit(self, change: Callable[[Scene], Scene], gesture: int | None = None) -> None:
+        """Edits of one gesture make one step of undo. The game plays on."""
+        with self.lock:
+            before = self.scene
+            after = change(before)
+            if gesture is None or gesture != self._gesture:
+                self.history.add(before)
+            self._show(after)
+            self._gesture = gesture
+
+    def adjust(self, change: Callable[[Scene], Scene]) -> None:
+        """Change the scene but not its cells, with no step of undo."""
+        with self.lock:
+            self.scene = change(self.scene)
+
+    def open(self, scene: Scene, playing: bool = False) -> None:
+        with self.lock:
+            self._set_playing(playing and not scene.game)
+            self.edit(lambda _: scene)
+
+    def undo(self) -> None:
+        with self.lock:
+            self.pause()
+            self._show(self.history.undo(self.scene))
+
+    def redo(self) -> None:
+        with self.lock:
+            self.pause()
+            self._show(self.history.redo(self.scene))
+
+    def play(self) -> None:
+        with self.lock:
+            self._check_no_game()
+            self.pause()
+            self._set_playing(True)
+            self._wake()
+
+    def pause(self) -> None:
+        with self.lock:
+            if self._stepping or self.goal is not None:
+                self._disown()
+            self.playing, self.goal = False, None
+
+    def set_speed(self, speed: Speed) -> None:
+        with self.lock:
+            self.speed = speed
+            self.lock.notify_all()
+
+    def step(self, generations: int) -> None:
+        """Forwards or back. Steps that come faster than they can be taken add up."""
+        with self.lock:
+            if self.scene.game and generations < 0:
+                return self.open(active_game.before_last_move(self.scene.game))
+            base = self.scene.now.generation if self.goal is None else self.goal
+            return self.go_to(max(base + generations, self.scene.first_generation))
+
+    def reset(self) -> None:
+        with self.lock:
+            if game := self.scene.game:
+                return self.open(active_game.begun(Scene.of(game.start), "here"))
+            self.pause()
+            if self.scene.now.generation > self.scene.first_generation:
+                self.edit(lambda scene: scene.without_edits_after(scene.first_generation))
+            return None
+
+    def go_to(self, generation: int) -> None:
+        with self.lock:
+            self._check_no_game()
+            scene = self.scene
+            if generation < scene.first_generation:
+                raise LifeError(f"this game starts at generation {scene.first_generation:,}")
+            if self.goal is None or not scene.now.generation <= self.goal <= generation:
+                self.pause()
+            if generation < scene.segment.start.generation:
+                self.edit(lambda scene: scene.without_edits_after(generation))
+            elif generation < scene.now.generation:
+                self._disown()
+            self.goal = None if generation == self.scene.now.generation else generation
+            self._wake()
+
+    def close(self) -> None:
+        with self.lock:
+            self.pause()
+            self._disown()
+
+    def _set_playing(self, playing: bool) -> None:
+        """The first turn is due at once."""
+        self.playing, self._last_turn = playing, perf_counter() - interval(self.speed)
+
+    def _check_no_game(self) -> None:
+        if self.scene.game:
+            raise LifeError("in the active game the board steps after each move; leave the game to play on")
+
+    def _show(self, scene: Scene) -> None:
+        if scene.segment is not self.scene.segment:
+            self.scene.segment.forget()
+        scene.segment.keep(scene.now)
+        self.scene, self.goal, self._gesture = scene, None, None
+        self._disown()
+        self._wake()
+
+    def _disown(self) -> None:
+        self._thread, self._runner, self._stepping = None, None, False
+        self.lock.notify_all()
+
+    def _wake(self) -> None:
+        if self._thread is None and (self.playing or self.goal is not None):
+            self._thread = threading.Thread(target=self._run, name="lifeplus-runner", daemon=True)
+            self._thread.start()
+        self.lock.notify_all()
+
+    def _run(self) -> None:
+        thread = threading.current_thread()
+
+        def wanted() -> bool:
+            return self._thread is thread
+
+        runner = None
+        try:
+            while True:
+                with self.lock:
+                    self._wait_for_turn(wanted)
+                    if not wanted():
+                        return
+                    self._stepping, scene, goal, speed = True, self.scene, self.goal, self.speed
+                now = scene.now.generation
+                runner = runner or Runner(scene.segment, now if goal is None else min(now, goal), wanted)
+                with self.lock:
+                    self._runner = runner if wanted() else self._runner
+                frame = runner.played(speed) if goal is None else runner.sought(goal, replaying=goal < now)
+                with self.lock:
+                    if not wanted():
+                        return
+                    self._take(frame)
+                self._changed()
+        except UnwantedError:
+            return
+        except Exception as error:
+            with self.lock:
+                if wanted():
+                    self.close()
+                    self._failed(cause_of(error) if isinstance(error, LifeError | MemoryError) else FAULT)
+            if not isinstance(error, LifeError | MemoryError):
+                raise
+
+    def _wait_for_turn(self, wanted: Callable[[], bool]) -> None:
+        """Until there is stepping to do. A turn counts from when it was due, so that small delays do not add up."""
+        while wanted() and self.goal is None:
+            due = self._last_turn + interval(self.speed)
+            if self.playing and perf_counter() >= due:
+                self._last_turn = max(due, perf_counter() - interval(self.speed))
+                return
+            self.lock.wait(due - perf_counter() if self.playing else None)
+
+    def _take(self, frame: Frame) -> None:
+        before, segment, generation = self.scene, self.scene.segment, frame.pattern.generation
+        had_ended = before.outcome is not None
+        self._stepping, self.engine = False, frame.engine
+        segment.keep(frame.pattern)
+        segment.outcome = segment.outcome or frame.outcome
+        if frame.step:
+            segment.add_to_record(frame.step, frame.births)
+        if self.goal is None or generation == self.goal or generation > before.now.generation:
+            self.scene = before.at(frame.pattern)
+        if generation == self.goal:
+            self.goal = None
+        if self.pauses_at_end and not had_ended and self.scene.outcome and not self.scene.is_worth_watching:
+            self.playing = False

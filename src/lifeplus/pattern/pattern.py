@@ -1,0 +1,266 @@
+"""Pattern: cells as an immutable value."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifeplus import conveniences
+from lifeplus.base import memory
+from lifeplus.base.box import AXES, Box, Point, format_size, hull
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.quantities import counted, few_items, whole_number
+from lifeplus.storage import BitPlanes, CellList, Cells, algebra
+from lifeplus.storage.cells import Points, States
+from lifeplus.storage.points import box_around
+from lifeplus.storage.soup import soup
+from lifeplus.world import World
+from lifeplus.world.rules.rule import Rule, check_colours
+from lifeplus.world.space import Space, parse_size
+
+
+class Placement(Enum):
+    """Where a pattern goes when it is put on a board."""
+
+    FIXED = auto()
+    """It keeps its coordinates."""
+    CENTRED = auto()
+    """It is unplaced: its frame is centred, or goes to the board's top left corner if it has none or is too large."""
+    CHESS = auto()
+    """It keeps the names of its squares. Its frame is the board on which they were named."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pattern:
+    """Cells and their states, with what they came with. Only cells, states and positions count for equality.
+
+    Make one with `lifeplus.load`, `lifeplus.parse`, `from_array`, `from_cells` or `random`.
+    """
+
+    storage: Cells
+    frame: Box | None = None
+    """The array's shape or the file's header. Cells may lie beyond it."""
+    placement: Placement = Placement.FIXED
+    world: World | None = None
+    generation: int = 0
+    name: str | None = None
+    author: str | None = None
+    comments: tuple[str, ...] = ()
+
+    @classmethod
+    def from_array(cls, array: ArrayLike, origin: Sequence[int] | None = None) -> "Pattern":
+        """States indexed [y, x] or [z, y, x]. With no `origin` (x, y) or (x, y, z) for its corner, it is unplaced."""
+        states = _as_states(array)
+        if states.ndim not in (2, 3) or not states.size:
+            raise LifeError(f"an array of cells has two or three axes and is not empty; this has shape {states.shape}")
+        corner = (0,) * states.ndim if origin is None else _as_point(origin, states.ndim, "the origin")
+        cells = BitPlanes.from_array(states, corner)
+        return cls(cells, cells.box.within_limits(), Placement.CENTRED if origin is None else Placement.FIXED)
+
+    @classmethod
+    def from_cells(cls, cells: Iterable[Sequence[int]], states: ArrayLike = 1) -> "Pattern":
+        """Rows (x, y) or (x, y, z), with one state for all or a state for each. The first of a repeated cell wins."""
+        points = _as_points(cells)
+        values = _as_states(states)
+        if values.shape not in ((), (len(points),)):
+            raise LifeError(f"there are {counted(len(points), 'cell')} but {counted(values.size, 'state')}")
+        values = np.broadcast_to(values, len(points))
+        if bounds := box_around(points):
+            bounds.within_limits()
+        return cls(CellList.from_unsorted(points[values > 0], values[values > 0]))
+
+    @classmethod
+    def random(
+        cls, size: str | Sequence[int | None], density: float = 0.5, seed: int | None = None, colours: int = 1
+    ) -> "Pattern":
+        """An unplaced soup of (width, height) or (width, height, depth). A seed always gives the same one."""
+        sides = [side or 0 for side in parse_size(size)]
+        if not min(sides, default=0):
+            raise LifeError("a soup needs a size, such as 64x64")
+        if not isinstance(density, Real) or not 0 <= density <= 1:
+            raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}")
+        check_colours(colours)
+        seed = int.from_bytes(os.urandom(16)) if seed is None else whole_number(seed, "the seed")
+        frame = Box.at([0] * len(sides), sides)
+        return cls(soup(frame, float(density), int(colours), seed), frame, Placement.CENTRED)
+
+    @property
+    def dimensions(self) -> int:
+        return self.storage.dimensions
+
+    @property
+    def population(self) -> int:
+        return self.storage.population
+
+    @property
+    def populations(self) -> dict[int, int]:
+        """The number of cells in each state or colour that occurs."""
+        return self.storage.state_counts()
+
+    @property
+    def bounds(self) -> Box | None:
+        return self.storage.bounds
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.world.rule if self.world else None
+
+    @property
+    def space(self) -> Space | None:
+        return self.world.space if self.world else None
+
+    def cells(self) -> Points:
+        """Rows (x, y) or (x, y, z) in reading order: least z, then y, then x."""
+        return self.storage.listed().points.copy()
+
+    def states(self) -> States:
+        """The state of each of `cells()`."""
+        return self.storage.listed().states.copy()
+
+    def to_array(self, box: Sequence[Sequence[int]] | None = None) -> States:
+        """States indexed [y, x] or [z, y, x], over `box` = (first cell, last cell).
+
+        The default is the board, or else the frame, and any cells beyond it.
+        """
+        area = hull((self.space and self.space.board) or self.frame, self.bounds) if box is None else self._as_box(box)
+        if area is None:
+            return np.zeros((0,) * self.dimensions, np.uint8)
+        memory.require(area.volume * self.storage.planes, f"a {format_size(area.size)} array")
+        return BitPlanes.window(self.storage, area).to_array()
+
+    def shifted(self, *offset: int | Sequence[int]) -> "Pattern":
+        """`shifted(dx, dy)`, `shifted(dx, dy, dz)` or `shifted(offset)`. The result is placed."""
+        by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, "a shift")
+        cells = algebra.shifted(self.storage, by)
+        return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
+
+    def normalized(self) -> "Pattern":
+        """Unplaced and on no board, with a tight frame whose corner is the origin."""
+        moved = self.shifted([-at for at in self.bounds.min]) if self.bounds else self
+        world = self.world and self.world.without_edges
+        return replace(moved, frame=moved.bounds, placement=Placement.CENTRED, world=world)
+
+    def rotated(self, turns: int = 1, axis: str = "z") -> "Pattern":
+        """Quarter turns, clockwise as drawn. The corner of the frame stays where it is."""
+        pivot = _axis_number(axis, 3)
+        if self.dimensions == 2 and pivot != 2:
+            raise LifeError("a flat pattern turns about the z axis only")
+        across, down = (pivot + 1) % 3, (pivot + 2) % 3
+        swapped = [{across: down, down: across}.get(k, k) for k in range(self.dimensions)]
+        turns = whole_number(turns, "the number of turns", least=None) % 4
+        mirrored = [[], [down], [across, down], [across]][turns]
+        return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored)
+
+    def flipped(self, axis: str = "x") -> "Pattern":
+        """Mirrored within the frame: `x` swaps left and right, `y` top and bottom, `z` the first and last sheet."""
+        return self._rearranged(range(self.dimensions), [_axis_number(axis, self.dimensions)])
+
+    def _rearranged(self, axes: Sequence[int], mirrored: Sequence[int]) -> "Pattern":
+        box = hull(self.frame, self.bounds)
+        if box is None:
+            return self
+        frame = Box.at(box.min, [box.size[axis] for axis in axes])
+        return replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
+
+    def cropped(self, box: Sequence[Sequence[int]]) -> "Pattern":
+        """The cells within `box` = (first cell, last cell), where they are. The box becomes the frame."""
+        frame = self._as_box(box)
+        placement = Placement.FIXED if self.placement is Placement.CHESS else self.placement
+        return replace(self, storage=algebra.cropped(self.storage, frame), frame=frame, placement=placement)
+
+    def _as_box(self, box: Sequence[Sequence[int]]) -> Box:
+        if len(corners := few_items(box)) != 2:
+            raise LifeError(f"a box is its first and last cell, as in ((0, 0), (9, 9)), not {quoted(box)}")
+        area = Box(*(_as_point(corner, self.dimensions, "a box's corner") for corner in corners))
+        if min(area.size) < 1:
+            raise LifeError(f"the box's last cell {area.max} comes before its first, {area.min}")
+        return area
+
+    def _combined(self, other: "Pattern", *, only_a: bool, both: bool, only_b: bool) -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if self.dimensions != other.dimensions:
+            raise LifeError("a flat pattern and a solid one cannot be combined")
+        cells = algebra.combined(self.storage, other.storage, only_a=only_a, both=both, only_b=only_b)
+        grows = self.placement is Placement.CENTRED and self.frame  # so that all of it is centred
+        return replace(self, storage=cells, frame=hull(self.frame, cells.bounds) if grows else self.frame)
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, only_a=True, both=True, only_b=True)
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, only_a=False, both=True, only_b=False)
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, only_a=True, both=False, only_b=False)
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, only_a=True, both=False, only_b=True)
+
+    def to_text(self, format: str | None = None) -> str:
+        """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a solid pattern."""
+        return conveniences.to_text(self, format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the format that the extension names. An earlier file is replaced only once the new one is whole."""
+        conveniences.save(self, path)
+
+    def apgcode(self) -> str:
+        """The code of a still life, oscillator or spaceship, such as `xq4_153`. Anything else raises FormatError."""
+        return conveniences.apgcode(self)
+
+    def _repr_png_(self) -> bytes:
+        """How notebooks show it."""
+        return conveniences.png(self, side=400)
+
+    def __eq__(self, other: object) -> bool:
+        return algebra.equal(self.storage, other.storage) if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.storage.fingerprint())
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        extent = f" in {format_size(self.bounds.size)} at {self.bounds.min}" if self.bounds else ""
+        return f"<Pattern{name}: {counted(self.population, 'cell')}{extent}>"
+
+
+def _axis_number(axis: str, dimensions: int) -> int:
+    if not isinstance(axis, str) or axis not in list(AXES[:dimensions]):
+        raise LifeError(f"the axis must be one of {', '.join(AXES[:dimensions])}, not {quoted(axis)}")
+    return AXES.index(axis)
+
+
+def _as_point(values: object, dimensions: int, name: str) -> Point:
+    numbers = few_items(values)
+    if len(numbers) != dimensions:
+        raise LifeError(f"{name} needs {dimensions} coordinates, not {quoted(values)}")
+    return tuple(whole_number(number, f"each coordinate of {name}", least=None) for number in numbers)
+
+
+def _as_points(cells: Iterable[Sequence[int]]) -> Points:
+    try:
+        points = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
+    except (TypeError, ValueError, OverflowError):
+        points = np.array(None)
+    if points.shape == (0,):
+        return np.empty((0, 2), np.int64)
+    if points.ndim != 2 or points.shape[1] not in (2, 3) or not np.can_cast(points.dtype, np.int64):
+        raise LifeError("cells are rows (x, y) or (x, y, z) of whole numbers, within 10^18 of the origin")
+    return points.astype(np.int64)
+
+
+def _as_states(array: ArrayLike) -> States:
+    try:
+        values = np.asarray(array)
+    except ValueError:
+        raise LifeError("the rows of an array of cells must all have one length") from None
+    if values.dtype.kind not in "biuf" or not (
+        values.dtype in (np.bool_, np.uint8) or ((values >= 0) & (values <= 255) & (values == values.round())).all()
+    ):
+        raise LifeError("states must be whole numbers from 0 to 255")
+    return values.astype(np.uint8, copy=False)

@@ -1,0 +1,96 @@
+"""Putting a pattern into a world."""
+
+from dataclasses import replace
+
+from lifeplus.base.box import Box, Point, format_size, subtracted
+from lifeplus.base.errors import LifeError, MisfitError, note
+from lifeplus.pattern import Pattern, Placement
+from lifeplus.storage import Cells, algebra
+from lifeplus.storage.points import inside
+from lifeplus.world import World, WorldChoice, squares
+from lifeplus.world.rules import Rule
+from lifeplus.world.space import Space
+
+
+def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Pattern:
+    """The pattern as a game starts from it: placed, in the world that `choice` and its own make, and fitting that."""
+    whole = choice.over(WorldChoice.of(pattern.world))
+    if pattern.dimensions == 3 and (whole.rule is None or whole.rule.dimensions == 2):
+        rule = f"the rule {whole.rule.uncoloured} is flat" if whole.rule else "no rule was given"
+        raise LifeError(f"the pattern is solid, but {rule}; use a rule for volumes, such as D3:B1/S- or 4555")
+    world = whole.resolved()
+    if choice.colours == 1 and world.rule.states == 2 and pattern.storage.planes > 1:
+        pattern = replace(pattern, storage=algebra.one_state(pattern.storage))
+    _check_states(pattern, world.rule)
+    return replace(_fitted(moved_into(pattern, world), world.space, clip), placement=Placement.FIXED)
+
+
+def engine_cells(pattern: Pattern) -> Cells:
+    """The cells in the states that `Rule.planes` describes."""
+    cells, rule = pattern.storage, pattern.rule
+    if rule and rule.strobes and pattern.generation % 2:
+        return algebra.one_state(cells, 2)
+    return algebra.within_planes(cells, rule.planes) if rule else cells
+
+
+def pattern_cells(cells: Cells, rule: Rule) -> Cells:
+    """The reverse of `engine_cells`."""
+    return algebra.one_state(cells) if rule.strobes else cells
+
+
+def moved_into(pattern: Pattern, world: World) -> Pattern:
+    """The pattern where its placement puts it in that world, whether or not it fits."""
+    if pattern.dimensions < world.rule.dimensions:
+        pattern = _as_sheet(pattern)
+    offset = _offset(pattern, world.space)
+    frame = pattern.frame and pattern.frame.shifted(offset)
+    if pattern.placement is Placement.CHESS:
+        frame = world.space.board or frame
+    storage = pattern.storage.shifted(offset) if any(offset) else pattern.storage
+    return replace(pattern, storage=storage, frame=frame, world=world)
+
+
+def _as_sheet(pattern: Pattern) -> Pattern:
+    if pattern.placement is Placement.CHESS:
+        raise LifeError("squares in a volume need sheet letters, as in Bb2")
+    note("The pattern is flat and the rule is for volumes, so it is played as one sheet.")
+    frame = pattern.frame and Box((*pattern.frame.min, 0), (*pattern.frame.max, 0))
+    return replace(pattern, storage=algebra.as_sheet(pattern.storage), frame=frame, world=None)
+
+
+def _offset(pattern: Pattern, space: Space) -> Point:
+    frame, origin = pattern.frame, (0,) * space.dimensions
+    if pattern.placement is Placement.CHESS and frame and space.board:
+        return subtracted(squares.point_at(origin, space.board), squares.point_at(origin, frame))
+    was_on_board = pattern.space is not None and pattern.space.edge is not None
+    if pattern.placement is not Placement.CENTRED or not (space.edge or was_on_board):
+        return origin
+    corner = frame.min if frame else _corner(pattern.space) if pattern.space else origin
+    fits = frame and all(side <= (room or side) for side, room in zip(frame.size, space.sizes, strict=True))
+    return subtracted(Box.centred(frame.size).min if frame and fits and space.edge else _corner(space), corner)
+
+
+def _corner(space: Space) -> Point:
+    return tuple(-((side or 0) // 2) for side in space.sizes)
+
+
+def _check_states(pattern: Pattern, rule: Rule) -> None:
+    if (1 << pattern.storage.planes) - 1 > rule.top_state < (top := max(pattern.populations, default=0)):
+        advice = "; ask for more colours, or for 1 to drop them" if top <= 4 and rule.states == 2 else ""
+        raise LifeError(f"the pattern has cells in state {top}, and {rule} has none above {rule.top_state}{advice}")
+
+
+def _fitted(pattern: Pattern, space: Space, clip: bool) -> Pattern:
+    if space.edge is None or not (bounds := pattern.bounds) or (allowed := space.spanned(bounds)).holds(bounds):
+        return pattern
+    if clip:
+        return replace(pattern, storage=algebra.cropped(pattern.storage, allowed))
+    if pattern.placement is Placement.CHESS and space.board:
+        points = pattern.cells()
+        stray = squares.index_of(points[~inside(points, allowed)][0].tolist(), space.board)
+        if all(0 <= at < squares.MAX_SIDE for at in stray):
+            raise MisfitError(f"the square {squares.square_name(stray)} is off the {space.size_text} board")
+    raise MisfitError(
+        f"the pattern ({format_size(bounds.size)}, from {bounds.min} to {bounds.max}) does not fit the "
+        f"{space.size_text} board, which starts at {allowed.min}; choose a larger size, or clip it"
+    )

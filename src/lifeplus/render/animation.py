@@ -1,0 +1,127 @@
+"""Pictures of a game as it goes on: an animation, or a plot of its population."""
+
+import io
+import math
+from collections.abc import Callable, Iterator
+
+from PIL import Image, ImageDraw, ImageFont
+
+from lifeplus.base import memory
+from lifeplus.base.box import Box
+from lifeplus.base.errors import LifeError
+from lifeplus.base.quantities import abridged
+from lifeplus.pattern import Pattern
+from lifeplus.render.palette import Palette
+from lifeplus.render.pictures import Painter, encoded, framing
+from lifeplus.universe import Outcome, Universe
+
+MAX_FRAMES = 10_000
+USUAL_FRAMES = 120
+USUAL_PLOTTED = 1000
+_LONGEST_LOOP = 600
+_SECONDS_TO_FIND_LOOP = 3
+_SMOOTHING = 2  # a plot is drawn this many times too large, and then reduced
+
+
+def check_timing(frames: int | None, stride: int, fps: float | None) -> None:
+    """For what a user asks of `gif` or `plot`, before any stepping."""
+    if (frames is not None and not 1 <= frames <= MAX_FRAMES) or stride < 1:
+        raise LifeError(f"there can be from 1 to {MAX_FRAMES:,} frames, each 1 generation or more after the last")
+    if fps is not None and not 0.1 <= fps <= 50:
+        raise LifeError(f"a GIF shows from 0.1 to 50 frames a second, not {fps:g}")
+
+
+def _generations(start: Pattern, count: int, stride: int) -> Iterator[Pattern]:
+    universe = Universe(start)
+    yield universe.pattern
+    for _ in range(count - 1):
+        universe.step(stride)
+        yield universe.pattern
+
+
+def loop_of(start: Pattern) -> tuple[Pattern, Outcome] | None:
+    """The first generation from here on that repeats, if it comes soon and repeats soon."""
+    universe = Universe(start)
+    outcome = universe.run(2 * _LONGEST_LOOP, _SECONDS_TO_FIND_LOOP, 4 * start.population + 10**6)
+    if outcome.since is None or not outcome.period or outcome.period > _LONGEST_LOOP:
+        return None
+    return (universe.pattern, outcome) if outcome.period > 1 or outcome.since == start.generation else None
+
+
+def frames_of(start: Pattern, frames: int | None, stride: int) -> tuple[list[Pattern], Box]:
+    """The generations to show, and the box to show them in. With no count given, a loop if there is one."""
+    loop = None if frames is not None else loop_of(start)
+    if loop is None:
+        patterns = list(_generations(start, USUAL_FRAMES if frames is None else frames, stride))
+        return (patterns if frames is not None else _until_repeat(patterns)), framing(patterns)
+    first, (period, shift) = loop[0], (loop[1].period or 1, loop[1].shift)
+    patterns = list(_generations(first, period // math.gcd(period, stride), stride))
+    if shift:  # the view keeps up with a ship, so that the last frame leads into the first
+        patterns = [
+            pattern.shifted([-(k * stride * distance // period) for distance in shift])
+            for k, pattern in enumerate(patterns)
+        ]
+    return patterns, framing(patterns)
+
+
+def _until_repeat(patterns: list[Pattern]) -> list[Pattern]:
+    """Without the frames in which nothing happens any more."""
+    return next((patterns[: k + 1] for k in range(len(patterns) - 1) if patterns[k] == patterns[k + 1]), patterns)
+
+
+def gif(start: Pattern, paint: Painter, frames: int | None = None, stride: int = 1, fps: float | None = None) -> bytes:
+    patterns, box = frames_of(start, frames, stride)
+    fps = (4 if len(patterns) <= 16 or start.dimensions == 3 else 20) if fps is None else fps
+    first = paint(patterns[0], box)
+    memory.require(2 * first.width * first.height * len(patterns), f"an animation of {len(patterns):,} frames")
+    pictures = [paint(pattern, box).quantize(256, dither=Image.Dither.NONE) for pattern in patterns]
+    stream = io.BytesIO()
+    pictures[0].save(stream, "GIF", save_all=True, append_images=pictures[1:], duration=round(1000 / fps), loop=0)
+    return stream.getvalue()
+
+
+def plot(start: Pattern, frames: int | None, stride: int, width: int) -> bytes:
+    """The population at so many generations, with a line for each colour."""
+    palette, generations = Palette.of(start), []
+    colours = start.rule.colours if start.rule else 1
+    lines: list[list[int]] = [[] for _ in range(colours)]
+    for pattern in _generations(start, USUAL_PLOTTED + 1 if frames is None else frames, stride):
+        generations.append(pattern.generation)
+        for state, line in enumerate(lines, 1):
+            line.append(pattern.populations.get(state, 0) if colours > 1 else pattern.population)
+    size = _SMOOTHING * width, _SMOOTHING * width * 9 // 16
+    picture = Image.new("RGB", size, palette.background)
+    place = _axes(
+        picture, palette, range(generations[0], max(generations[-1], generations[0] + 1)), max(map(max, lines))
+    )
+    for state, line in enumerate(lines, 1):
+        colour = tuple(palette.states[state].tolist())
+        ImageDraw.Draw(picture).line([*map(place, generations, line)], colour, 2 * _SMOOTHING - 1, "curve")
+    return encoded(picture.reduce(_SMOOTHING))
+
+
+def _axes(picture: Image.Image, palette: Palette, span: range, most: int) -> Callable[[int, int], tuple[float, float]]:
+    """Returns where a generation and a population go."""
+    pen, ink, font = ImageDraw.Draw(picture), palette.lightened(0.75), ImageFont.load_default(12 * _SMOOTHING)
+    rise, run = _round_step(most), _round_step(span.stop - span.start)
+    top = max(1, -(-most // rise)) * rise
+    margin = 26 * _SMOOTHING
+    left, bottom = margin / 2 + pen.textlength(abridged(top), font), picture.height - margin
+
+    def place(generation: int, population: int) -> tuple[float, float]:
+        across = (generation - span.start) / (span.stop - span.start)
+        return left + across * (picture.width - margin - left), bottom - population / top * (bottom - margin)
+
+    for population in range(0, top + 1, rise):
+        pen.line([place(span.start, population), place(span.stop, population)], palette.lightened(0.14), _SMOOTHING)
+        pen.text((left - margin / 4, place(span.start, population)[1]), abridged(population), ink, font, "rm")
+    for generation in range(-(-span.start // run) * run, span.stop + 1, run):
+        pen.text((place(generation, 0)[0], bottom + margin / 4), abridged(generation), ink, font, "ma")
+    pen.text((left, margin / 2), "Population by generation", ink, font, "lm")
+    return place
+
+
+def _round_step(span: int) -> int:
+    """1, 2 or 5 times a power of ten, that cuts the span into at most six parts."""
+    power: int = 10 ** max(len(str(span)) - 2, 0)
+    return next(factor * power for factor in (1, 2, 5, 10, 20) if 6 * factor * power >= span)

@@ -1,0 +1,182 @@
+"""Telling whether a board is ash, and of which clumps.
+
+The cells are grouped, finely at first, until every group repeats when left alone. That is ash if the board does just
+what the groups would do apart for a common period, and no ship can ever come within reach of anything else.
+"""
+
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from lifeplus.engines.jit.compiling import bit_count, inner
+from lifeplus.search.compiled.cells import ORIGIN, STATE, Longs, Stepper, along, digest, mixed, sort, step
+from lifeplus.search.compiled.object_cache import (
+    MOST_PERIOD,
+    NO_OBJECT,
+    ObjectCache,
+    cells_of,
+    ever_within_reach,
+    looked_up,
+    watch,
+)
+
+NOT_ASH = -1
+# Each stage joins groups within some distance, if at least so many of the two are no objects yet.
+_STAGES = ((1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (24, 0))
+_QUICK_STAGES = 4
+
+
+class AshTest(NamedTuple):
+    """A group goes by its first cell. The first four arrays are indexed by cell."""
+
+    groups: Longs
+    """An earlier cell of the same group, or itself."""
+    digests: Longs
+    kinds: Longs
+    """The clump that its group is, or NO_OBJECT."""
+    spare: Longs
+    clumps: Longs
+    """The result: which clumps the ash consists of, ..."""
+    places: Longs
+    """... and where the first cell of each is."""
+
+
+def new_ash_test(most_cells: int) -> AshTest:
+    return AshTest(*np.zeros((len(AshTest._fields), most_cells), np.int64))
+
+
+@inner
+def find_ash(
+    ash_test: AshTest, cache: ObjectCache, stepper: Stepper, cells: Longs, most_period: int, thorough: bool
+) -> int:
+    """Returns the number of clumps, or NOT_ASH."""
+    sort(cells)
+    for k in range(len(cells)):
+        ash_test.groups[k] = k
+    for stage in range(len(_STAGES) if thorough else _QUICK_STAGES):
+        distance, strays = _STAGES[stage]
+        if not _join(ash_test, cells, distance, strays, stepper.around[-1]) and stage:
+            continue
+        count = _identify(ash_test, cache, stepper, cells, most_period)
+        if count != NOT_ASH:
+            crowded, may_meet = _crowded_first(ash_test, cache, count)
+            if may_meet and not thorough:
+                break
+            if _keep_apart(ash_test, cache, stepper, crowded):
+                return NOT_ASH if may_meet else count
+    return NOT_ASH
+
+
+@inner
+def _first(groups: Longs, cell: int) -> int:
+    while groups[cell] != cell:
+        groups[cell] = groups[groups[cell]]
+        cell = groups[cell]
+    return cell
+
+
+@inner
+def _join(ash_test: AshTest, cells: Longs, distance: int, strays: int, diagonal: int) -> bool:
+    """Returns whether any groups were joined."""
+    groups, kinds, joined = ash_test.groups, ash_test.kinds, False
+    for k in range(len(cells)):
+        cell = cells[k]
+        last = (cell | STATE) + distance * diagonal
+        for later in range(k + 1, len(cells)):
+            other = cells[later]
+            if other > last:
+                break
+            near = max(abs(along(other, 0) - along(cell, 0)), abs(along(other, 1) - along(cell, 1))) <= distance
+            if near and (kinds[k] == NO_OBJECT) + (kinds[later] == NO_OBJECT) >= strays:
+                one, two = _first(groups, k), _first(groups, later)
+                groups[max(one, two)] = min(one, two)
+                joined |= one != two
+    return joined
+
+
+@inner
+def _identify(ash_test: AshTest, cache: ObjectCache, stepper: Stepper, cells: Longs, most_period: int) -> int:
+    """Look up every group. Returns how many there are, or NOT_ASH if any does not repeat."""
+    groups, digests, kinds, count, all_repeat = ash_test.groups, ash_test.digests, ash_test.kinds, 0, True
+    for k in range(len(cells)):
+        first = groups[k] = groups[groups[k]]
+        digests[k] = 0
+        digests[first] += mixed(cells[k] - (cells[first] & ~STATE) + ORIGIN)
+    for k in range(len(cells)):
+        if groups[k] != k:
+            kinds[k] = kinds[groups[k]]
+            continue
+        number = looked_up(cache, digests[k])
+        clump = cache.clumps[number]
+        if number != NO_OBJECT and not clump["period"] and clump["tried"] < most_period:
+            size = 0
+            for member in range(k, len(cells)):
+                if groups[member] == k:
+                    ash_test.spare[size], size = cells[member], size + 1
+            watch(cache, stepper, number, ash_test.spare[:size], most_period)
+        kinds[k] = number if 0 < clump["period"] <= most_period else NO_OBJECT
+        all_repeat &= kinds[k] != NO_OBJECT
+        ash_test.clumps[count], ash_test.places[count], count = number, cells[k] & ~STATE, count + 1
+    return count if all_repeat else NOT_ASH
+
+
+@inner
+def _crowded_first(ash_test: AshTest, cache: ObjectCache, count: int) -> tuple[int, bool]:
+    """Put first the clumps that ever come within reach of another.
+
+    Returns how many they are, and whether any such two differ in velocity.
+    """
+    clumps, places, is_crowded, may_meet, crowded = ash_test.clumps, ash_test.places, ash_test.spare, False, 0
+    for k in range(count):
+        one, is_crowded[k] = cache.clumps[clumps[k]], 0
+        for j in range(k):
+            other = cache.clumps[clumps[j]]
+            if ever_within_reach(one, places[k], other, places[j]):
+                is_crowded[k] = is_crowded[j] = 1
+                for axis in range(3):
+                    may_meet |= one["velocity"][axis] != other["velocity"][axis]
+    for k in range(count):
+        if is_crowded[k]:
+            clumps[k], clumps[crowded] = clumps[crowded], clumps[k]
+            places[k], places[crowded] = places[crowded], places[k]
+            crowded += 1
+    return crowded, may_meet
+
+
+@inner
+def _keep_apart(ash_test: AshTest, cache: ObjectCache, stepper: Stepper, count: int) -> bool:
+    """Whether the first few clumps evolve together as they would alone, for their common period, up to MOST_PERIOD."""
+    common, population = 1, 0
+    for k in range(count):
+        period = cache.clumps[ash_test.clumps[k]]["period"]
+        if common % period:
+            common = min(common * period // gcd(common, period), MOST_PERIOD)
+        for cell in cells_of(cache, ash_test.clumps[k], 0):
+            ash_test.spare[population], population = cell + ash_test.places[k] - ORIGIN, population + 1
+    for generation in range(1, common + 1):
+        population = step(stepper, ash_test.spare[:population], ash_test.spare)
+        if population < 0 or digest(ash_test.spare[:population], 0) != ash_digest(ash_test, cache, count, generation):
+            return False
+    return True
+
+
+@inner
+def ash_digest(ash_test: AshTest, cache: ObjectCache, count: int, generations: int) -> int:
+    """Of the clumps, so many generations later or earlier."""
+    total = 0
+    for k in range(count):
+        clump = cache.clumps[ash_test.clumps[k]]
+        periods, age = divmod(generations, clump["period"])
+        total += digest(cells_of(cache, ash_test.clumps[k], age), ash_test.places[k] - ORIGIN + periods * clump["move"])
+    return total
+
+
+@inner
+def ash_size(ash_test: AshTest, cache: ObjectCache, count: int, generations: int, in_bits: bool) -> int:
+    """Likewise their population, in which a cell may count once for each bit of its state."""
+    total = 0
+    for number in ash_test.clumps[:count]:
+        for cell in cells_of(cache, number, generations % cache.clumps[number]["period"]):
+            total += bit_count(cell & STATE) if in_bits else 1
+    return total

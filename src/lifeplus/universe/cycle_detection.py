@@ -1,0 +1,235 @@
+"""Noticing that a game has ended, without looking at every generation.
+
+Fingerprints are kept of generations a stride apart; the stride grows as the square root of the game's length.
+A period that divides a gap between samples shows as a repeated sample. Any other shows when a copy of the game is
+stepped singly for one stride, as in the baby-step giant-step method. A match is only a hint: the period and its first
+generation are then found by comparing cells, replaying from a few kept checkpoints.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from math import isqrt, log
+from time import perf_counter
+from typing import NamedTuple
+
+from lifeplus.base import memory
+from lifeplus.base.box import Point, subtracted
+from lifeplus.engines.driver import Driver, Snapshot
+from lifeplus.objects import Ash
+from lifeplus.storage import Cells, algebra, fingerprint
+from lifeplus.universe.outcome import Outcome
+from lifeplus.universe.settling import Settling
+from lifeplus.world import World
+
+_MAX_SAMPLES = 1 << 16
+_MAX_CHECKPOINTS = 24
+_CHECKPOINT_BYTES = 256 << 20
+_STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
+_FIRST_JUMP = 1024
+_SHORT_LAG = 16
+
+
+class Ending(NamedTuple):
+    outcome: Outcome
+    stop: Snapshot
+    """Generation since + period, or since if there is no period."""
+
+    def at(self, generation: int, driver: Driver) -> Snapshot:
+        """Any generation from the stop on, in less than a period's work if there is a period."""
+        if self.outcome.kind == "settled":
+            return driver.later(self.stop, generation - self.stop.generation)
+        periods, rest = divmod(generation - self.stop.generation, self.outcome.period or 1)
+        cells = driver.later(self.stop, rest).cells
+        if self.outcome.shift and cells.bounds:
+            cells = algebra.shifted(cells, tuple(periods * distance for distance in self.outcome.shift))
+        return Snapshot(generation, cells)
+
+
+class CycleDetector:
+    def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
+        """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
+        self._checkpoints = [*earlier, start]
+        self._settling = Settling(world)
+        self._least_stride = 0
+        self._restart(start.generation)
+
+    def _restart(self, generation: int) -> None:
+        self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
+        self._first = self._latest = self._looked_at = generation
+        self._widest_gap = 1
+        self._scanned_at, self._seconds_per_look = perf_counter(), 0.0
+
+    def next_stop(self, generation: int) -> int:
+        """Strides are multiples of 12 and soon of 60, since most periods divide those."""
+        age = generation - self._first
+        stride = 12 if age < 60 else 60 << (isqrt(age // 180).bit_length())
+        stride = max(stride, self._least_stride)
+        return generation + stride - age % stride
+
+    def space_out(self, generations: int) -> None:
+        """From now on, stop at most once in so many generations."""
+        self._least_stride = max(self._least_stride, 60 << (generations // 60).bit_length())
+
+    def look(self, driver: Driver) -> Ending | None:
+        """Sample the present generation."""
+        started, now = perf_counter(), driver.now()
+        if now.generation == self._looked_at and self._samples:
+            return None
+        if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
+            self._restart(now.generation)
+        at_stop, self._looked_at = now.generation == self.next_stop(self._looked_at), now.generation
+        if not now.cells.population:
+            (stop,) = self._earliest(driver, lambda seen: not seen.cells.population, now.generation)
+            return Ending(Outcome("extinct", stop.generation), stop)
+        key = self._key(driver, now.cells)
+        self._seconds_per_look = perf_counter() - started
+        if ending := self._confirmed(driver, now, self._samples.get(key)):
+            return ending
+        self._record(key, now)
+        if ending := self._settled(driver, self._settling.look(now, at_stop)):
+            return ending
+        scan_cost = self._widest_gap * (self._seconds_per_look + 50e-6)
+        return self.scan(driver) if perf_counter() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
+
+    def scan(self, driver: Driver) -> Ending | None:
+        """Straight after a look: find the ending for certain, if a whole period has passed since the first look."""
+        populations = {population for population, _ in self._samples} if self._widest_gap > 1 else set()
+        ahead = driver.restarted(driver.now()) if populations else driver
+        for _ in range(self._widest_gap - 1):
+            ahead.step_to(ahead.generation + 1)
+            seen = ahead.now()
+            if seen.cells.population in populations and (
+                ending := self._confirmed(driver, seen, self._samples.get(self._key(driver, seen.cells)))
+            ):
+                return ending
+        self._scanned_at = perf_counter()
+        return None
+
+    def last_look(self, driver: Driver) -> Ending | None:
+        """Straight after a look, when the game is not to go on."""
+        return self.scan(driver) or self._settled(driver, self._settling.last_look(driver.now()))
+
+    def _settled(self, driver: Driver, ash: Ash | None) -> Ending | None:
+        """The game has settled since the first generation that is just the present ash, wound back."""
+        if ash is None:
+            return None
+        now = driver.generation
+
+        def is_ash(seen: Snapshot) -> bool:
+            back = seen.generation - now
+            return seen.cells.population == ash.population_at(back) and algebra.equal(seen.cells, ash.at(back))
+
+        (stop,) = self._earliest(driver, is_ash, now)
+        return Ending(Outcome("settled", stop.generation), stop)
+
+    def first_above(self, driver: Driver, population: int, after: int) -> Snapshot:
+        """A generation since `after` at which the population passed the given one, as it now has."""
+        start = next(kept for kept in reversed(self._checkpoints) if kept.generation <= after)
+        low = (driver.later(start, after - start.generation),)
+        return _bisected(driver, lambda seen: seen.cells.population > population, low, driver.generation)[0]
+
+    def _key(self, driver: Driver, cells: Cells) -> tuple[int, int]:
+        return cells.population, fingerprint.moved(cells.fingerprint(), tuple(-at for at in _anchor(driver, cells)))
+
+    def _record(self, key: tuple[int, int], now: Snapshot) -> None:
+        self._widest_gap = max(self._widest_gap, now.generation - self._latest)
+        self._samples[key] = self._latest = now.generation
+        if len(self._samples) > _MAX_SAMPLES:
+            self._thin_samples()
+        if now.generation - self._checkpoints[-1].generation >= 12:
+            self._keep(now)
+
+    def _thin_samples(self) -> None:
+        """Keep the first sample in each of a number of equal spans."""
+        span = 2 * (self._latest - self._first) // _MAX_SAMPLES + 1
+        firsts = {generation // span: (key, generation) for key, generation in reversed(self._samples.items())}
+        self._samples = dict(reversed(firsts.values()))
+        kept = [*sorted(self._samples.values()), self._latest + 1]
+        self._widest_gap = max(later - earlier for earlier, later in pairwise(kept))
+        self._latest = kept[-2]
+
+    def _keep(self, now: Snapshot) -> None:
+        size = now.cells.nbytes + 1
+        room = min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // size)
+        while room and not memory.fits(4 * room * size):
+            room //= 2
+        kept = [*self._checkpoints, Snapshot(now.generation, now.cells.detached())] if room else self._checkpoints[:1]
+        while len(kept) > max(room + 1, 2):
+            del kept[least_needed([checkpoint.generation for checkpoint in kept])]
+        self._checkpoints = kept
+
+    def _confirmed(self, driver: Driver, now: Snapshot, sampled: int | None) -> Ending | None:
+        """The ending, if `now` truly repeats the generation `sampled`."""
+        if sampled is None or sampled >= now.generation:
+            return None
+        if not (found := _least_period(driver, now, now.generation - sampled)):
+            return None
+        period, shift = found
+
+        def repeats(seen: Snapshot, later: Snapshot) -> bool:
+            return algebra.equal(seen.cells.shifted(shift) if any(shift) else seen.cells, later.cells)
+
+        first, stop = self._earliest(driver, repeats, sampled, period)
+        if not repeats(first, stop):
+            return None
+        kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
+        return Ending(Outcome(kind, first.generation, period, shift if any(shift) else None), stop)
+
+    def _earliest(self, driver: Driver, test: Callable[..., bool], by: int, *lags: int) -> tuple[Snapshot, ...]:
+        """The first generation to pass a test that stays passed, as generation `by` has; and those `lags` later."""
+        for checkpoint in [kept for kept in self._checkpoints[:0:-1] if kept.generation < by] + self._checkpoints[:1]:
+            probe = (checkpoint, *(driver.later(checkpoint, lag) for lag in lags))
+            if not test(*probe):
+                return _bisected(driver, test, probe, by)
+            by = checkpoint.generation
+        return probe
+
+
+def least_needed(checkpoints: Sequence[int]) -> int:
+    """Which of three or more generations to drop, so that replaying to any costs about as much as it is old."""
+    at = checkpoints
+    return min(range(1, len(at) - 1), key=lambda k: log(at[k + 1] - at[k - 1]) - log(at[-1] - at[k]))
+
+
+def _bisected(driver: Driver, test: Callable[..., bool], low: tuple[Snapshot, ...], high: int) -> tuple[Snapshot, ...]:
+    """Step snapshots that fail the test, in lockstep, to where they first pass. They do when the first is at `high`."""
+    start, passing = low[0].generation, None
+    while (gap := high - low[0].generation) > 1:
+        jump = min(gap // 2, _FIRST_JUMP + low[0].generation - start)  # an early answer is found early
+        probe = _jumped(driver, low, jump)
+        if test(*probe):
+            high, passing = probe[0].generation, probe
+        else:
+            low = probe
+    return passing or _jumped(driver, low, 1)
+
+
+def _jumped(driver: Driver, snapshots: tuple[Snapshot, ...], jump: int) -> tuple[Snapshot, ...]:
+    """Each so many generations later. Where they are close, one copy of the game passes through them all."""
+    if snapshots[-1].generation - snapshots[0].generation > max(jump, _SHORT_LAG):
+        return tuple(driver.later(snapshot, jump) for snapshot in snapshots)
+    ahead, later = driver.restarted(snapshots[0]), []
+    for snapshot in snapshots:
+        ahead.step_to(snapshot.generation + jump)
+        later.append(ahead.now() if snapshot is snapshots[-1] else ahead.kept())
+    return tuple(later)
+
+
+def _least_period(driver: Driver, now: Snapshot, multiple: int) -> tuple[int, Point] | None:
+    small = [divisor for divisor in range(1, isqrt(multiple) + 1) if multiple % divisor == 0]
+    ahead = driver.restarted(now)
+    for period in sorted({*small, *(multiple // divisor for divisor in small)}):
+        ahead.step_to(now.generation + period)
+        later = ahead.now().cells
+        if later.population == now.cells.population:
+            shift = subtracted(_anchor(driver, later), _anchor(driver, now.cells))
+            if algebra.equal(now.cells.shifted(shift), later):
+                return period, shift
+    return None
+
+
+def _anchor(driver: Driver, cells: Cells) -> Point:
+    """Where the cells start along unbounded axes, and 0 along the others."""
+    sizes = driver.world.space.sizes
+    bounds = cells.bounds if None in sizes else None
+    return tuple(bounds.min[axis] if bounds and not size else 0 for axis, size in enumerate(sizes))

@@ -1,6 +1,0 @@
-"""What the lab works on: a scene that is edited, played and wound back. It knows nothing of the web."""
-
-from lifeplus.workbench.scene import Scene
-from lifeplus.workbench.workbench import Workbench
-
-__all__ = ["Scene", "Workbench"]

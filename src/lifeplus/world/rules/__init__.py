@@ -1,0 +1,18 @@
+"""Rules: what they are, how they are spelled, and which have names."""
+
+from lifeplus.world.rules.named import LIFE, NAMED_RULES, ORTHOGONAL, NamedRule, name_of, named_rule
+from lifeplus.world.rules.neighbourhood import Neighbourhood
+from lifeplus.world.rules.parsing import parse_rule
+from lifeplus.world.rules.rule import Rule
+
+__all__ = [
+    "LIFE",
+    "NAMED_RULES",
+    "ORTHOGONAL",
+    "NamedRule",
+    "Neighbourhood",
+    "Rule",
+    "name_of",
+    "named_rule",
+    "parse_rule",
+]

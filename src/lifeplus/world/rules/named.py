@@ -1,0 +1,112 @@
+"""Rules that have names."""
+
+import re
+from typing import NamedTuple
+
+from lifeplus.world.rules.neighbourhood import ALL_ORDERS, FACES, HEXAGONAL, MOORE, Neighbourhood
+from lifeplus.world.rules.rule import Rule
+from lifeplus.world.rules.shapes import from_letters
+
+
+class NamedRule(NamedTuple):
+    name: str
+    rule: Rule
+    about: str
+    demonstration: str
+    """The name of a pattern or scenario that shows it off."""
+    aliases: tuple[str, ...] = ()
+
+
+def _rule(birth: str, survival: str, neighbourhood: Neighbourhood = MOORE, colours: int = 1) -> Rule:
+    return Rule(frozenset(map(int, birth)), frozenset(map(int, survival)), neighbourhood, colours=colours)
+
+
+LIFE = _rule("3", "23")
+ORTHOGONAL = _rule("1", "", FACES)
+
+NAMED_RULES = (
+    NamedRule(
+        "Life", LIFE, "Conway's own: gliders, guns and long surprises", "gosper-glider-gun", ("Conway", "Conway's Life")
+    ),
+    NamedRule(
+        "Day & Night",
+        _rule("3678", "34678"),
+        "Live and dead cells obey the same law",
+        "day-and-night-rocket",
+        ("DayNight",),
+    ),
+    NamedRule(
+        "Life without Death",
+        _rule("3", "012345678"),
+        "No cell ever dies; blots send out ladders",
+        "life-without-death-blot",
+        ("LwoD",),
+    ),
+    NamedRule(
+        "HighLife", _rule("36", "23"), "Like Life, with a small pattern that copies itself", "highlife-replicator"
+    ),
+    NamedRule("Seeds", _rule("2", ""), "Every cell dies at once, yet nearly everything explodes", "seeds-photon"),
+    NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", "morley-puffer", ("Move",)),
+    NamedRule(
+        "tlife",
+        Rule.of_shapes(from_letters("3"), from_letters("2-i34q"), MOORE, 2),
+        "Nearly Life, but where the neighbours are matters too: the T-tetromino flies",
+        "tlife-ship",
+    ),
+    NamedRule(
+        "Brian's Brain",
+        Rule(frozenset({2}), frozenset(), states=3),
+        "A cell fires, rests and goes out; nearly everything moves",
+        "brians-brain-storm",
+    ),
+    NamedRule(
+        "Hex Life",
+        _rule("2", "34", HEXAGONAL),
+        "Six neighbours on a honeycomb, with many small oscillators",
+        "hex-oscillator",
+    ),
+    NamedRule(
+        "Immigration",
+        _rule("3", "23", colours=2),
+        "Life in two colours: a newborn takes after most parents",
+        "immigration-duel",
+    ),
+    NamedRule(
+        "QuadLife",
+        _rule("3", "23", colours=4),
+        "Life in four colours: three unlike parents bear the fourth",
+        "quadlife-crossroads",
+    ),
+    NamedRule(
+        "Orthogonal", ORTHOGONAL, "The rule of Life+: one face neighbour gives birth, and nothing survives", "single"
+    ),
+    NamedRule(
+        "Bays 4555",
+        _rule("5", "45", ALL_ORDERS),
+        "Carter Bays's Life in a volume, with a ten-cell glider",
+        "bays-4555-glider",
+    ),
+    NamedRule(
+        "Bays 5766",
+        _rule("6", "567", ALL_ORDERS),
+        "A volume in which doubled sheets mimic flat Life",
+        "bays-5766-glider",
+    ),
+)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold().replace("&", "and"))
+
+
+_BY_NAME = {_key(name): named.rule for named in NAMED_RULES for name in (named.name, *named.aliases)}
+
+
+def named_rule(name: str) -> Rule | None:
+    """The rule of that name, whatever its case, blanks and punctuation."""
+    return _BY_NAME.get(_key(name))
+
+
+def name_of(rule: Rule) -> str | None:
+    """Its own, or else the one that it has without its colours."""
+    return next((named.name for own in (rule, rule.uncoloured) for named in NAMED_RULES if named.rule == own), None)

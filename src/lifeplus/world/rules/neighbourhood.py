@@ -1,0 +1,48 @@
+"""Which cells count as a cell's neighbours."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import product
+
+from lifeplus.base.box import Point
+
+
+def block(dimensions: int) -> list[Point]:
+    """The offsets of a cell and of all those that touch it, in reading order: least z, then y, then x."""
+    return [offset[::-1] for offset in product((-1, 0, 1), repeat=dimensions)]
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    offsets: tuple[Point, ...] = field(repr=False)
+    """In reading order, each coordinate -1, 0 or 1."""
+    mark: str
+    """How a rule string names it."""
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.offsets[0])
+
+    def __len__(self) -> int:
+        return len(self.offsets)
+
+
+def _order(offset: Point) -> int:
+    return sum(map(abs, offset))
+
+
+def of_orders(orders: Iterable[int]) -> Neighbourhood:
+    """A volume's neighbours across faces (order 1), edges (2) and corners (3)."""
+    chosen = sorted(set(orders))
+    return Neighbourhood(tuple(o for o in block(3) if _order(o) in chosen), "".join(map(str, chosen)))
+
+
+MOORE = Neighbourhood(tuple(o for o in block(2) if any(o)), "")
+VON_NEUMANN = Neighbourhood(tuple(o for o in block(2) if _order(o) == 1), "V")
+HEXAGONAL = Neighbourhood(tuple(o for o in block(2) if sum(o)), "H")  # all but north-east and south-west
+FLAT_LETTERS = {known.mark: known for known in (MOORE, VON_NEUMANN, HEXAGONAL)}
+
+FACES, EDGES, CORNERS, ALL_ORDERS = of_orders([1]), of_orders([2]), of_orders([3]), of_orders([1, 2, 3])
+PACKED_SPHERES = Neighbourhood(tuple(o for o in block(3) if _order(o) == 1 or (_order(o) == 2 and not sum(o))), "H")
+
+GOLLY_LETTERS = {"": ALL_ORDERS, "F": FACES, "E": EDGES, "C": CORNERS, "H": PACKED_SPHERES}

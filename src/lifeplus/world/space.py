@@ -1,0 +1,122 @@
+"""Where a game is played: the endless plane or volume, or a board with edges."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from lifeplus.base.box import MAX_COORDINATE, Box, format_size
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.quantities import few_items, whole_number
+from lifeplus.world.joined_edges import JoinedEdges
+
+Sizes = tuple[int | None, ...]
+"""Width, height and depth. None is an unbounded axis."""
+
+
+class Edge(StrEnum):
+    WRAP = "wrap"
+    ABSORB = "absorb"
+    REFLECT = "reflect"
+
+
+@dataclass(frozen=True)
+class Space:
+    """An axis of n cells starts at -(n // 2). Every bounded axis ends in `edge`, which is None if there is none."""
+
+    sizes: Sizes
+    edge: Edge | None = None
+    joined_edges: JoinedEdges | None = None
+    """How the edges wrap, if not as on a plain torus."""
+
+    def __post_init__(self) -> None:
+        if self.joined_edges:
+            self.joined_edges.check(self.sizes)
+        if self.edge is Edge.REFLECT and 1 in self.sizes:
+            raise LifeError(f"reflection needs at least 2 cells on each axis, and the board is {self.size_text}")
+
+    @classmethod
+    def unbounded(cls, dimensions: int) -> "Space":
+        return cls((None,) * dimensions)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def size_text(self) -> str:
+        return format_size(self.sizes)
+
+    @property
+    def has_walls(self) -> bool:
+        return self.edge in (Edge.ABSORB, Edge.REFLECT)
+
+    @cached_property
+    def limits(self) -> dict[int, tuple[int, int]]:
+        """The first and last coordinate of each bounded axis."""
+        return {axis: (-(n // 2), n - n // 2 - 1) for axis, n in enumerate(self.sizes) if n}
+
+    @cached_property
+    def open_axes(self) -> tuple[int, ...]:
+        return tuple(axis for axis, n in enumerate(self.sizes) if not n)
+
+    @cached_property
+    def board(self) -> Box | None:
+        """Every cell of the space, if all its axes are bounded."""
+        return None if self.open_axes else Box.centred([n for n in self.sizes if n])
+
+    def spanned(self, box: Box) -> Box:
+        """The box that covers the bounded axes whole, and matches `box` along the others."""
+        ranges = [self.limits.get(axis, (box.min[axis], box.max[axis])) for axis in range(self.dimensions)]
+        return Box(*zip(*ranges, strict=True))
+
+    def clearance(self, box: Box) -> int | None:
+        """The number of cells between `box` and the nearest edge: negative if it juts out, None if there is no edge."""
+        gaps = (min(box.min[axis] - first, last - box.max[axis]) for axis, (first, last) in self.limits.items())
+        return min(gaps, default=None)
+
+    def __str__(self) -> str:
+        flat = self.dimensions == 2
+        if self.edge is None:
+            return "the unbounded plane" if flat else "unbounded space"
+        if self.edge is Edge.WRAP:
+            shape = self.joined_edges.name if self.joined_edges else "tube" if self.open_axes else "torus"
+            return f"{self.size_text} {shape}"
+        return f"{self.size_text} {'board' if flat else 'volume'} with {self.edge}ing walls"
+
+
+def parse_edge(edge: str) -> Edge:
+    try:
+        return Edge(str(edge).strip().lower())
+    except ValueError:
+        raise LifeError(f"the edge must be wrap, absorb or reflect, not {quoted(edge)}") from None
+
+
+def parse_size(size: str | Sequence[int | None]) -> Sizes:
+    """Read `64x64`, `4x4x4`, `infx8` or a tuple. `unbounded` gives (), since it does not tell the number of axes."""
+    given: Sequence[int | None]
+    if isinstance(size, str):
+        text = size.strip().lower()
+        if text == "unbounded":
+            return ()
+        sides = [side.strip() for side in re.split("[x×х*,]", text)]
+        if not all(re.fullmatch("-?[0-9]{1,40}|inf|∞", side) for side in sides):
+            raise LifeError(f"a size looks like 64x64, 4x4x4 or unbounded, not {quoted(size)}")
+        given = [None if side in ("inf", "∞") else int(side) for side in sides]
+    else:
+        given = few_items(size)
+    if len(given) not in (2, 3):
+        raise LifeError(f"a size has two or three sides, as in 64x64 or 4x4x4, not {quoted(size)}")
+    sizes = tuple(None if side is None else whole_number(side, "each side of a size", least=1) for side in given)
+    if any(side and side > MAX_COORDINATE for side in sizes):
+        raise LifeError("each side of a size can be at most 10^18")
+    return sizes
+
+
+def parse_soup_size(text: str, dimensions: int) -> tuple[int, ...]:
+    """A single number is the size along every axis."""
+    sides = parse_size("x".join([text] * dimensions) if text.strip().isdigit() else text)
+    if not sides or None in sides:
+        raise LifeError(f"a soup's size looks like 16 or 16x16, not {quoted(text)}")
+    return tuple(filter(None, sides))

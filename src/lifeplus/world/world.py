@@ -1,0 +1,143 @@
+"""A world is a rule in a space. One string spells it: `B3/S23:T64,64`, `D3:B1/S-:colours=2:R4,4,4`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lifeplus.base.box import format_size
+from lifeplus.base.errors import FlatRuleError, LifeError, RuleError, quoted
+from lifeplus.base.quantities import whole_number
+from lifeplus.world.joined_edges import JoinedEdges, parse_joined_edges
+from lifeplus.world.rules import LIFE, Rule, parse_rule
+from lifeplus.world.space import Edge, Sizes, Space, parse_edge, parse_size
+
+_EDGE_LETTERS = {Edge.WRAP: "T", Edge.ABSORB: "P", Edge.REFLECT: "R"}
+
+
+@dataclass(frozen=True)
+class World:
+    rule: Rule
+    space: Space
+
+    def __post_init__(self) -> None:
+        if self.rule.dimensions != self.space.dimensions:
+            refusal, kind = (FlatRuleError, "flat") if self.rule.dimensions == 2 else (RuleError, "for volumes")
+            raise refusal(
+                f"the rule {self.rule.uncoloured} is {kind}, but the size {self.space.size_text} "
+                f"has {self.space.dimensions} sides"
+            )
+        if 0 in self.rule.birth and self.space.edge is Edge.REFLECT:
+            raise RuleError("reflection needs a rule without birth on 0 neighbours (B0)")
+
+    @property
+    def in_one_colour(self) -> "World":
+        return World(self.rule.uncoloured, self.space)
+
+    @property
+    def without_edges(self) -> "World":
+        return World(self.rule, Space.unbounded(self.rule.dimensions))
+
+    def __str__(self) -> str:
+        if self.space.edge is None:
+            return str(self.rule)
+        if self.space.joined_edges:
+            return f"{self.rule}:{self.space.joined_edges.suffix(self.space.sizes)}"
+        return f"{self.rule}:{_EDGE_LETTERS[self.space.edge]}{self.space.size_text.replace('x', ',')}"
+
+    def __repr__(self) -> str:
+        return f"<World {self}>"
+
+
+@dataclass(frozen=True)
+class WorldChoice:
+    """What one source says about the world. Each part is None where it is silent; `sizes` is () for unbounded."""
+
+    rule: Rule | None = None
+    sizes: Sizes | None = None
+    edge: Edge | None = None
+    colours: int | None = None
+    joined_edges: JoinedEdges | None = None
+    """It goes with the edge."""
+
+    @classmethod
+    def of(cls, world: World | None) -> "WorldChoice":
+        if world is None:
+            return cls()
+        space = world.space
+        return cls(world.rule, space.sizes if space.edge else (), space.edge, world.rule.colours, space.joined_edges)
+
+    @classmethod
+    def from_keywords(
+        cls,
+        rule: str | Rule | World | None = None,
+        size: str | Sequence[int | None] | None = None,
+        edge: str | None = None,
+        colours: int | None = None,
+    ) -> "WorldChoice":
+        """The keywords `size`, `edge` and `colours` beat the suffixes of `rule`."""
+        flags = cls(
+            sizes=None if size is None else parse_size(size),
+            edge=None if edge is None else parse_edge(edge),
+            colours=None if colours is None else whole_number(colours, "the number of colours", least=1),
+        )
+        if rule is None:
+            return flags
+        return flags.over(cls.of(rule) if isinstance(rule, World) else _parse(str(rule)))
+
+    def over(self, weaker: "WorldChoice") -> "WorldChoice":
+        """Each part from here if it is said, else from `weaker`. Saying "unbounded" also drops the weaker edge."""
+        sizes = weaker.sizes if self.sizes is None else self.sizes
+        walls = weaker if not self.edge and (self.sizes is None or any(self.sizes)) else self
+        return WorldChoice(
+            self.rule or weaker.rule, sizes, walls.edge, self.colours or weaker.colours, walls.joined_edges
+        )
+
+    def resolved(self) -> World:
+        """With nothing said it is Life, unbounded. A size alone wraps."""
+        rule = replace(self.rule or LIFE, colours=self.colours or 1)
+        if self.sizes and any(self.sizes):
+            if len(self.sizes) == 3 and self.rule is None:
+                raise LifeError(
+                    f"a {format_size(self.sizes)} volume needs a rule for volumes, such as D3:B1/S- or 4555"
+                )
+            return World(rule, Space(self.sizes, self.edge or Edge.WRAP, self.joined_edges))
+        if self.edge:
+            raise LifeError(f"the edge '{self.edge}' needs a size, such as 64x64")
+        return World(rule, Space.unbounded(rule.dimensions))
+
+
+def parse_world(text: str) -> World:
+    return _parse(text).resolved()
+
+
+def _parse(text: str) -> WorldChoice:
+    head, *suffixes = text.split(":")
+    if suffixes and re.fullmatch(r"\s*D\s*\d+\s*", head, re.IGNORECASE):
+        head += ":" + suffixes.pop(0)
+    rule = parse_rule(head)
+    choice = WorldChoice(rule, colours=rule.colours if rule.colours > 1 else None)
+    try:
+        for suffix in suffixes:
+            said = _parse_suffix("".join(suffix.split()).upper(), rule.dimensions)
+            if said.sizes is not None and choice.sizes is not None:
+                raise RuleError("it names two boards")
+            choice = said.over(choice)
+    except LifeError as error:
+        raise RuleError(f"rule {quoted(text)}: {error}") from None
+    return choice
+
+
+def _parse_suffix(suffix: str, dimensions: int) -> WorldChoice:
+    if match := re.fullmatch("COLOU?RS=([1-9])", suffix):
+        return WorldChoice(colours=int(match[1]))
+    for edge, letter in _EDGE_LETTERS.items():
+        if re.fullmatch(letter + "[0-9]{1,40}([,X][0-9]{1,40})*", suffix):
+            sides = [int(side) or None for side in re.split("[,X]", suffix[1:])]
+            sizes = parse_size(sides * dimensions if len(sides) == 1 else sides)
+            return WorldChoice(sizes=sizes, edge=edge) if any(sizes) else WorldChoice(sizes=())
+    if found := parse_joined_edges(suffix):
+        sizes, joined = parse_size([side or None for side in found[0]]), found[1]
+        joined.check(sizes)
+        is_plain_torus = joined == JoinedEdges("T", joined.axis)
+        return WorldChoice(sizes=sizes, edge=Edge.WRAP, joined_edges=None if is_plain_torus else joined)
+    raise RuleError(f"the suffix {quoted(suffix)} is not like :T64,64 (wrap), :P8,8 (absorb), :R8,8 or :colours=2")

@@ -1,0 +1,195 @@
+"""HashLife, trees of more cells than could be listed, and macrocell."""
+
+import gzip
+import operator
+
+import pytest
+from hypothesis import given, settings
+
+import lifeplus as lp
+from lifeplus.engines.auto.hashlife_trial import HashLifeTrial
+from lifeplus.engines.auto.trend import Trend
+from lifeplus.engines.hashlife import hash_store
+from lifeplus.formats import packing
+from lifeplus.render import views
+from lifeplus.storage import Quadtree, TileSet, density, trees
+from tests.support.games import GLIDER, cells_of, pattern_of, random_cells, random_game, randoms, universe_of
+
+
+def as_tree(pattern):
+    return lp.Pattern(trees.tree_of(pattern.storage), pattern.frame)
+
+
+def blocks(level):
+    """A block in every 8x8 square of a square of that level."""
+    return lp.parse("[M2]\n**$**$\n" + "".join(f"{k} {k - 3} {k - 3} {k - 3} {k - 3}\n" for k in range(4, level + 1)))
+
+
+@pytest.fixture
+def collections(monkeypatch):
+    calls, collect = [], hash_store.HashStore._collect
+    monkeypatch.setattr(hash_store.HashStore, "_collect", lambda *arguments: calls.append(collect(*arguments)))
+    return calls
+
+
+def test_constant_collection_and_interruption_change_nothing(collections, monkeypatch):
+    monkeypatch.setattr(hash_store, "_WORK_PER_TURN", 20)
+    monkeypatch.setattr(hash_store.HashStore, "_bytes", lambda _: 1 << 40)  # it may grow only when it must
+    monkeypatch.setattr(hash_store.memory, "fits", lambda _: True)
+    monkeypatch.setattr(
+        hash_store.HashStore, "_collected_in_this_jump", property(lambda _: False, lambda *_: None), False
+    )
+
+    @settings(max_examples=12)
+    @given(randoms)
+    def check(random):
+        game = random_game(random, edges=[None])
+        cells, generations = random_cells(random, game), random.randint(20, 45)
+        universe = universe_of(game, cells, engine="hashlife")
+        universe.step(generations)
+        assert cells_of(universe.pattern) == game.after(cells, generations)
+
+    check()
+    assert len(collections) >= 5
+
+
+def test_a_tight_limit_is_slower_but_right(collections):
+    free, tight = (lp.Universe(lp.load("acorn"), engine=engine) for engine in ("tiles", "hashlife"))
+    free.step(6000)
+    lp.set_memory_limit("200kB")
+    tight.step(6000)
+    lp.set_memory_limit(None)
+    assert tight.pattern == free.pattern
+    assert len(collections) > 10
+
+
+def test_a_gun_at_ten_to_the_thirty(command):
+    result = command("run", "gosper-glider-gun", "-g", "3e30", "--json", "-o", "far.mc.gz").json
+    assert (result["engine"], result["population"]) == ("hashlife", 36 + 5 * 10**29)
+    assert (lp.load("far.mc.gz").generation, lp.load("far.mc.gz").population) == (3 * 10**30, result["population"])
+    refused = command("convert", "far.mc.gz", "far.rle")
+    assert (refused.status, "too many to list" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize("generations", [4 * 10**40, 4 * 3**200])
+def test_coordinates_beyond_64_bits_are_exact(generations):
+    universe = lp.Universe(lp.parse(GLIDER))
+    universe.step(generations + 1)
+    once = lp.Universe(lp.parse(GLIDER))
+    once.step()
+    assert (
+        universe.pattern
+        == once.pattern.shifted(generations // 4, generations // 4)
+        == lp.parse(universe.pattern.to_text())
+    )
+    with pytest.raises(lp.LifeError, match="cannot be listed"):
+        universe.pattern.cells()
+
+
+def test_auto_jumps_on_a_board_once_it_has_seen_a_repeat():
+    universe = lp.Universe(lp.parse(GLIDER), size="8x6")
+    start = universe.pattern
+    universe.step(96 * 10**30)
+    assert universe.pattern == start
+
+
+def test_a_long_jump_may_spend_some_of_what_earlier_ones_won():
+    fresh, winning = HashLifeTrial(), HashLifeTrial()
+    assert winning.is_worth_keeping(seconds=1, seconds_saved=100, remaining_seconds=1000)
+    assert [wager.is_worth_keeping(2, 0, 1000) for wager in (fresh, winning)] == [False, True]
+    assert not winning.is_worth_keeping(20, 0, 1000)
+
+
+@pytest.mark.parametrize(("earlier_population", "worth_it"), [(2_500_000, True), (10_000_000, False)])
+def test_a_dear_handover_is_made_only_for_a_game_that_swells(earlier_population, worth_it):
+    """The figures are those of `max`, on a machine where `tiles` is very quick."""
+    trend = Trend(187)
+    trend.record(3150, earlier_population)
+    trend.record(6300, 10_000_000)
+    start_seconds = 0.24 / trend.urgency(55_000)
+    assert HashLifeTrial().is_worth_making(0.016, 0.17, start_seconds) == worth_it
+
+
+def test_auto_hands_over_a_game_that_swells():
+    universe = lp.Universe(lp.load("max"))
+    universe.step(2000)
+    universe.step(60_000)
+    far = lp.Universe(lp.load("max"), engine="hashlife")
+    far.step(62_000)
+    assert (universe.engine, universe.population) == ("hashlife", far.population)
+
+
+def test_a_huge_pattern_is_counted_viewed_edited_and_saved():
+    field = blocks(40)
+    assert field.population == 4**38
+    corner = field.bounds.min
+    edited = (field - lp.parse("2o$2o!").shifted(corner)) | lp.parse("3o!").shifted(2**39 + 20, 0)
+    assert edited.population == 4**38 - 1
+    assert edited.to_array((corner, (corner[0] + 9, corner[1]))).tolist() == [[0] * 8 + [1, 1]]
+    assert lp.parse(edited.rotated().to_text("mc")) == edited.rotated() != edited
+    assert views.shades(field, density.grid_over(field.bounds, 35), 35)[:32, :32].min() == views.SHADES - 1
+    universe = lp.Universe(edited)
+    assert (universe.run().period, universe.population) == (2, 4**38 - 1)
+    with pytest.raises(lp.LifeError, match="too many to list"):
+        field.cells()
+
+
+def as_tiles(pattern):
+    return lp.Pattern(TileSet.of(pattern.storage.shifted((-pattern.population, 0)), 3).shifted((pattern.population, 0)))
+
+
+@pytest.mark.parametrize("stored", [as_tree, as_tiles])
+@settings(max_examples=40)
+@given(randoms)
+def test_trees_and_tiles_behave_as_their_lists_do(stored, random):
+    def scattered():
+        spread, x, y = random.choice([5, 40, 5000]), random.randint(-70, 70), random.randint(-70, 70)
+        points = [(x + random.randrange(spread), y + random.randrange(spread)) for _ in range(random.randrange(60))]
+        return pattern_of({point: random.choice([1, 1, top]) for point in points})
+
+    top = random.choice([1, 5])
+    a, b = scattered(), scattered()
+    box = [sorted(random.randint(-80, 120) for _ in range(2)) for _ in range(2)]
+    for change in (
+        *(lambda p, q, join=join: join(p, q) for join in (operator.or_, operator.and_, operator.sub, operator.xor)),
+        lambda p, _: p.cropped(list(zip(*box, strict=True))),
+        lambda p, _: p.rotated(3).flipped("y"),
+        lambda p, _: lp.parse(lp.Pattern(p.storage, world=lp.parse("x=0,y=0,rule=/2/9\n!").world).to_text("mc")),
+    ):
+        tree, listed = change(stored(a), stored(b)), change(a, b)
+        assert (cells_of(tree), tree.bounds, hash(tree)) == (cells_of(listed), listed.bounds, hash(listed))
+    assert (cells_of(stored(a)), stored(a).populations, hash(stored(a))) == (cells_of(a), a.populations, hash(a))
+
+
+@pytest.mark.parametrize("level", [1, 3, 4, 5, 9, 30])
+def test_a_tree_counts_blocks_as_its_list_does(level):
+    soup = lp.Pattern.random((200, 90), seed=1).shifted(-64, -32)
+    tree = trees.reframed(trees.tree_of(soup.storage), (-(1 << 30),) * 2, 31)
+    grid = density.grid_over(soup.bounds, level)
+    assert isinstance(tree, Quadtree)
+    assert tree.block_counts(grid, level).tolist() == soup.storage.block_counts(grid, level).tolist()
+
+
+def test_macrocell_places_its_root_as_golly_does():
+    assert cells_of(lp.parse("[M2]\n$$$$$$$*$\n4 0 1 0 0\n")) == {(0, 0): 1}
+    assert cells_of(lp.parse("[M2]\n#R /2/3\n1 0 2 0 1\n")) == {(0, 0): 2, (0, 1): 1}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("[M2]\n*$\n4 1 2 0 0\n", "line 3: square 2 is made of square 2"),
+        ("[M2]\n*$\n5 1 0 0 0\n", "line 3: a square of level 5 is made of one of level 3"),
+        ("[M2]\n999999999 0 0 0 0\n", "outside the limits of 1 to 4000"),
+        ("[M2]\n*********$\n", "line 2"),
+        ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut off"),
+        ("[M2]\n#R B3/S23\n", "cut off"),
+        (gzip.compress(b"bo$2bo$3o!", mtime=0)[:-6], "gzip file is cut off"),
+        (gzip.compress(b"b" * (9 << 20) + b"!", mtime=0), "unpacks to more than"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_bad_files_are_refused(data, cause, monkeypatch):
+    monkeypatch.setattr(packing, "MAX_UNPACKED_BYTES", 8 << 20)
+    with pytest.raises(lp.FormatError, match=cause):
+        lp.parse(data)

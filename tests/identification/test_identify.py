@@ -1,0 +1,188 @@
+"""Saying what a pattern is."""
+
+import csv
+import threading
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+
+import lifeplus as lp
+from lifeplus import catalogue
+from lifeplus.identification import Budget, classified
+from lifeplus.objects import split
+from tests.support import DATA
+from tests.support.games import GLIDER, cells_of, points_of, randoms
+from tests.support.oracle import Game
+
+NINE_CLASSES = "still-life", "methuselah", "oscillator", "spaceship", "gun", "puffer", "eater", "reflector", "breeder"
+R_PENTOMINO_ASH = {"xs4_33": 8, "xq4_153": 6, "xp2_7": 4, "xs6_696": 4, "xs5_253": 1, "xs6_356": 1, "xs7_2596": 1}
+
+
+def census(text, **world):
+    universe = lp.Universe(lp.parse(text), **world)
+    parts = split(universe.world, universe.pattern.storage)
+    return parts.census, parts.rest.population
+
+
+@pytest.mark.parametrize("entry", [entry for entry in catalogue.entries() if entry.kind], ids=lambda entry: entry.name)
+def test_the_catalogue_says_what_simulation_finds(entry):
+    report = lp.identify(entry.pattern(), seconds=None)
+    stated = {name: value for name in ("kind", "period", "speed", "lifespan") if (value := getattr(entry, name))}
+    assert {name: getattr(report, name) for name in stated} == stated
+    assert report.proved == (entry.kind not in ("gun", "puffer", "breeder", "replicator", "chaotic"))
+    assert not entry.role or entry.role in {role.kind for role in report.roles}
+
+
+def test_the_catalogue_has_two_of_each_class():
+    groups = [entry.group for entry in catalogue.entries()]
+    assert all(groups.count(name) >= 2 for name in NINE_CLASSES)
+
+
+def test_filling_the_plane_by_birth_on_one_is_no_breeding():
+    report = lp.identify(lp.parse("o!"), "B1/S012345678", seconds=None)
+    assert (report.kind, "birth on one neighbour" in str(report)) == ("chaotic", True)
+
+
+def test_ships_that_touch_by_dying_cells_count_apart():
+    assert census("xq1_55akz55k_66coz66o", rule="345/2/4") == ({"xq1_55ak_66co": 1, "xq1_55k_66o": 1}, 0)
+
+
+def test_a_ladder_is_not_taken_for_a_puffer():
+    ladder = lp.Universe(lp.load("life-without-death-ladder"))
+    assert lp.identify(ladder.pattern, seconds=1).kind == "unknown"
+    ladder.step(360)
+    assert ladder.bounds.size == (5 + 120, 8)
+
+
+@pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "hashlife", "auto"])
+def test_the_r_pentomino_stops_by_itself(engine):
+    universe = lp.Universe(lp.load("r-pentomino"), engine=engine)
+    assert (universe.run(), universe.generation, universe.population) == (lp.Outcome("settled", 1103), 1103, 116)
+    universe.step(10_000)
+    assert (universe.generation, universe.population) == (11_103, 116)
+
+
+def test_a_trace_ends_where_the_game_settles():
+    assert [step.generation for step in lp.Universe(lp.load("b-heptomino")).trace()] == [*range(149)]
+
+
+@pytest.mark.parametrize(("lane", "outcome"), [(0, "extinct"), (12, "settled")])
+def test_a_ship_on_its_way_to_something_has_not_escaped(lane, outcome):
+    far = lp.parse(GLIDER) | lp.parse("2o$2o!").shifted(3000 + lane, 3001)
+    expected = Game().ending(cells_of(lp.parse(GLIDER) | lp.parse("2o$2o!").shifted(8 + lane, 9)), 300)
+    ending = lp.Universe(far).run()
+    assert ending.kind == (expected[0] if expected else "settled")
+    assert ending.since == (expected[1] + 4 * 2992 if expected else 0)
+    assert (ending.kind == "settled") == (outcome == "settled")
+
+
+@settings(max_examples=12)
+@given(randoms)
+def test_settled_ash_goes_on_as_its_objects_say(random):
+    universe = lp.Universe(
+        lp.Pattern.random((10, 10), seed=random.getrandbits(30)) | lp.parse(GLIDER).shifted(400, 900)
+    )
+    if universe.run(3000).kind == "settled":
+        objects = split(universe.world, universe.pattern.storage).objects
+        universe.step(6000)
+        assert points_of(universe.pattern) == {tuple(p) for one in objects for p in one.at(6000).points.tolist()}
+
+
+def test_a_report_has_the_census_and_a_sentence():
+    report = lp.identify(lp.load("r-pentomino"))
+    assert (report.objects, report.outcome) == (R_PENTOMINO_ASH, lp.Outcome("settled", 1103))
+    assert str(report).startswith("A methuselah that settles after 1,103 generations into 8 blocks, 6 gliders")
+    assert lp.identify(lp.load("backrake")).products == {"xq4_153": 1}
+    assert lp.identify(lp.parse("3o$bo!")).kind == "transient"
+
+
+@pytest.mark.parametrize(
+    ("text", "world", "expected"),
+    [
+        ("2ob2o$2ob2o!", {}, ({"xs4_33": 2}, 0)),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", {}, ({"xp2_7": 4}, 0)),
+        ("2o$2o2$4o$o2bo!", {}, ({"xs10_32qr": 1}, 0)),
+        ("2o20b2o$2o19b2o$22bo!", {}, ({"xs4_33": 1}, 5)),
+        ("x = 9, y = 9\no7bo$o7bo3$3b3o!", {"size": "9x9"}, ({"xp2_7": 1, "xs4_33": 1}, 0)),
+        ("2o99999999999999b2o$2o99999999999999b2o!", {}, ({"xs4_33": 2}, 0)),
+    ],
+)
+def test_splitting(text, world, expected):
+    assert census(text, **world) == expected
+
+
+def test_the_commonest_apgcodes_are_their_own_canonical_form():
+    with (DATA / "census-lifeplus-20000.csv").open() as rows:
+        for code in (row["apgcode"] for row in csv.DictReader(rows)):
+            assert lp.identify(lp.parse(code).rotated()).apgcode == code
+
+
+def test_a_volumes_code_is_the_same_in_every_orientation():
+    glider = lp.load("bays-4555-glider")
+    (code,) = {
+        lp.identify(glider.rotated(1, a).rotated(k, b).flipped()).apgcode for a, b in ("xy", "zx") for k in (1, 2)
+    }
+    assert lp.identify(lp.parse(code), "4555").speed == "c/4 diagonal"
+
+
+@pytest.mark.parametrize("name", ["pond", "blinker", "block", "glider"])
+def test_ordinary_objects_have_no_role(name):
+    assert lp.identify(lp.load(name)).roles == ()
+
+
+def test_a_roles_collision_plays_out_as_stated():
+    eater = lp.load("eater-1")
+    (role,) = lp.identify(eater).roles
+    assert (role.recovery, role.collision.population) == (4, 12)
+    assert Game().after(cells_of(role.collision), 100) == cells_of(eater)
+    (role,) = lp.identify(lp.load("snark")).roles
+    ship = lp.Pattern.from_cells(Game().after(cells_of(role.collision), 200)) - role.collision
+    (x, y), (dx, dy) = lp.identify(ship).shift, role.direction
+    assert (role.angle, x * dx + y * dy) == (90, 0)
+
+
+def test_another_ship_can_be_fired():
+    roles = lp.identify(lp.load("eater-1"), ship=lp.load("lightweight-spaceship")).roles
+    assert {(role.kind, sum(map(abs, role.direction)), min(map(abs, role.direction))) for role in roles} == {
+        ("eater", 2, 0)
+    }
+    with pytest.raises(lp.LifeError, match="no spaceship"):
+        lp.identify(lp.load("eater-1"), ship=lp.load("block"))
+
+
+def test_a_gun_that_is_about_to_be_wrecked_is_not_called_one():
+    doomed = lp.load("gosper-glider-gun") | lp.parse(GLIDER).shifted(-700, -700)
+    assert lp.identify(doomed).kind == "methuselah"
+
+
+def test_unknown_when_cancelled():
+    cancelled = threading.Event()
+    cancelled.set()
+    report = classified(lp.Universe(lp.load("lidka")).pattern, Budget(None, cancelled))
+    assert (report.kind, report.proved, report.outcome.reason) == ("unknown", False, "interrupted")
+
+
+def test_the_command(command):
+    result = command("identify", "xq4_153", "--json").json
+    assert (result["kind"], result["shift"], result["objects"]) == ("spaceship", [1, -1], {"xq4_153": 1})
+    assert "eater of a ship heading south-east" in command("identify", "eater-1").out
+    assert "no cells" in command("identify", "b!").err
+    assert "Generation" in command("logic", "binary-counter").out.title()
+
+
+@pytest.mark.parametrize(("name", "lifespan", "period"), [("chain-2", 4, 10), ("duo-chains", 7, 6)])
+def test_a_game_that_only_its_walls_keep_from_exploding(name, lifespan, period):
+    report = lp.identify(lp.load(name))
+    assert (report.kind, report.lifespan, report.outcome.period, report.objects) == (
+        "transient",
+        lifespan,
+        period,
+        None,
+    )
+
+
+def test_a_code_may_hold_a_ships_prefix_without_being_one():
+    puffer = lp.identify(lp.load("glider"))
+    assert replace(puffer, kind="puffer", products={"xq4_153": 1, "ov_q8": 1}).is_rake
+    assert not replace(puffer, kind="puffer", products={"xs14_69bxq": 1}).is_rake

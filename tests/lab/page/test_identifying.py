@@ -1,0 +1,69 @@
+"""The identifying panel, labels, and logic from gliders."""
+
+from playwright.sync_api import expect
+
+import lifeplus as lp
+
+
+def test_an_eater_is_named_and_its_collision_plays(tab):
+    tab.from_library("eater-1")
+    tab.press("q")
+    tab.expect_text("#identity", "fishhook eater")
+    tab.page.click("#identity .card button")
+    tab.expect_text("#ending", "Still since")
+    assert tab.pattern() == lp.load("eater-1")
+
+
+def test_a_searchs_sample_is_pasted_and_its_rare_object_is_found(tab):
+    tab.paste("soup:8a5cfcd4:1913@B38/S238\n")
+    tab.expect(title="Soup 1913")
+    tab.press("q")
+    tab.page.click("#identity button:text('xs14_69e0eic')")
+    tab.expect(generation="2,460")
+    tab.catch_up()
+    selected = tab.module("net/connection", "(await m.send('copy')).answer.text")
+    assert lp.identify(lp.parse(selected)).apgcode == "xs14_69e0eic"
+    tab.set("rule", "B/S")
+    expect(tab.page.locator("#identity strong")).to_have_count(0)
+    tab.press("q")
+    tab.expect_text("#identity", "It dies out at generation 2,461")
+
+
+def test_a_long_analysis_leaves_the_lab_usable_and_can_be_cancelled(tab):
+    tab.from_library("life-without-death-ladder")
+    tab.press("q")
+    tab.press("Space")
+    tab.expect(generation=1)
+    tab.page.click("#cancel-analysis")
+    expect(tab.page.locator("#identity")).to_contain_text("Unknown", timeout=10_000)
+
+
+def test_the_lab_stops_when_a_game_has_settled_and_labels_its_objects(tab):
+    tab.from_library("r-pentomino")
+    tab.page.keyboard.type("+++++")
+    tab.press("Enter")
+    tab.expect_text("#ending", "Settled since generation 1,103")
+    tab.expect_playing(False)
+    unlabelled = tab.picture("#flat")
+    tab.press("l")
+    assert any(tab.picture("#flat") != unlabelled for _ in range(50))
+    assert "xs4_33" in tab.module("net/connection", "JSON.stringify((await m.send('objects')).answer)")
+
+
+def test_a_gates_output_follows_its_toggled_input(tab):
+    tab.from_library("not-gate")
+    tab.page.keyboard.type("++")
+    tab.press("Enter")
+    tab.expect_text("#signals", "out = 1")
+    tab.page.click("#signals button:text('a = 0')")
+    tab.expect_text("#signals", "a = 1out = 0")
+    tab.expect_playing()
+
+
+def test_pictures_are_exported(tab):
+    tab.from_library("pulsar")
+    for title, start in ("Picture (", b"\x89PNG"), ("Animation", b"GIF89a"), ("Population plot", b"\x89PNG"):
+        tab.click("save")
+        with tab.page.expect_download() as download:
+            tab.page.click(f"#formats button:has-text('{title}')")
+        assert download.value.path().read_bytes().startswith(start)

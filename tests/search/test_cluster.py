@@ -1,0 +1,60 @@
+"""Searches on a real Dask cluster: a scheduler and workers, each a process, on loopback only."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+
+from tests.search.test_command import SEARCH, SOUPS, soups_in, under_way, undisturbed, until  # noqa: F401
+
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            line = [sys.executable, "-m", "dask", *arguments, *LOOPBACK, "--scheduler-file", "scheduler.json"]
+            process = stack.enter_context(subprocess.Popen(line, cwd=folder, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        scheduler = start("scheduler", "--port", "0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", ".") for _ in range(2)]
+        card = folder / "scheduler.json"
+        until(lambda: card.exists() and card.read_text().endswith("}"))
+        yield SimpleNamespace(address=json.loads(card.read_text())["address"], scheduler=scheduler, workers=workers)
+
+
+def test_a_killed_coordinator_resumes(command, cluster, undisturbed):  # noqa: F811
+    with under_way(SOUPS, "--scheduler", cluster.address):
+        pass
+    assert 0 < soups_in("census.db") < SOUPS
+    with under_way(SOUPS, "--scheduler", cluster.address) as process:
+        assert json.loads(process.communicate(timeout=100)[0]) == undisturbed
+
+
+def test_a_killed_worker_loses_nothing(command, cluster, undisturbed):  # noqa: F811
+    with under_way(SOUPS, "--scheduler", cluster.address) as process:
+        cluster.workers[0].kill()
+        cluster.workers[0].wait()
+        assert 0 < soups_in("census.db") < SOUPS
+        assert json.loads(process.communicate(timeout=100)[0]) == undisturbed
+
+
+def test_a_lost_scheduler_ends_in_one_line(command, cluster):
+    with under_way("10^9", "--scheduler", cluster.address) as process:
+        cluster.scheduler.kill()
+        _, errors = process.communicate(timeout=100)
+    assert (process.returncode, errors.count("\n"), "was lost" in errors) == (2, 1, True), errors
+
+
+def test_without_dask_it_says_what_to_install(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = command(*SEARCH, 1, "--scheduler", "tcp://127.0.0.1:1")
+    assert (result.status, ".[cluster]" in result.err) == (2, True)

@@ -1,0 +1,187 @@
+"""`lifeplus search`: its output, its database, and surviving interruptions."""
+
+import csv
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager, suppress
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from lifeplus import LifeError
+from lifeplus.catalogue.soup_ids import parse_sample_id
+from lifeplus.search import Database, Tally
+
+SEARCH = ("search", "--seed", "lifeplus", "--json", "--soups")
+SOUPS = 6000
+
+
+def soups_in(path):
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as connection:
+        return connection.execute("SELECT soups FROM search").fetchone()[0]
+    return 0
+
+
+def until(condition):
+    deadline = time.monotonic() + 100
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@contextmanager
+def under_way(*arguments):
+    """A search in another process, once it has counted some soups more."""
+    held = soups_in("census.db")
+    line = [sys.executable, "-m", "lifeplus", *SEARCH, *map(str, arguments), "--db", "census.db"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            until(lambda: soups_in("census.db") > held + 100 or process.poll() is not None)
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def undisturbed(command, cache={}):  # noqa: B006
+    if not cache:
+        cache.update(command(*SEARCH, SOUPS).json)
+    return cache
+
+
+def test_workers_and_extending_change_nothing(command):
+    whole = command(*SEARCH, 400, "--workers", 1).json
+    assert command(*SEARCH, 7, "--db", "a.db", "--workers", 3).json["soups"] == 7
+    assert command("search", "--json", "--soups", 400, "--db", "a.db", "--workers", 3).json == whole
+    fewer = command(*SEARCH, 10, "--db", "a.db")
+    assert fewer.json == whole
+    assert whole["soups"] == sum(whole["endings"].values()) == 400
+
+
+def test_samples_open_in_run(command):
+    found = command(*SEARCH, 30, "-r", "4555", "--soup-size", "8x8x8", "--density", 0.3, "--symmetry", "mirror").json
+    sample, lifespan = next(iter(found["longest"].items()))
+    assert command("run", sample, "--json").json["outcome"]["since"] == lifespan
+    assert command("run", found["samples"]["extinct"][0], "--json").json["outcome"]["kind"] == "extinct"
+
+
+def test_the_table_and_the_files(command):
+    seed = "=<script>'); DROP TABLE search;--"
+    shown = command("search", "--soups", 300, "--seed", seed, "--db", "a.db", "--csv", "a.csv", "--html", "a.html").out
+    objects = command("search", "--soups", 300, "--db", "a.db", "--json").json["objects"]
+    rows = list(csv.DictReader(Path("a.csv").read_text().splitlines()))
+    assert {row["apgcode"]: int(row["count"]) for row in rows} == objects
+    assert parse_sample_id(rows[0]["sample"])[0].seed == seed
+    lines = {row["apgcode"]: next(line for line in shown.splitlines() if f" {row['apgcode']} " in line) for row in rows}
+    assert "block" in lines["xs4_33"]
+    assert [lines[row["apgcode"]][0] for row in (rows[0], rows[-1])] == [" ", "*"]
+
+    page, tags, texts = HTMLParser(), [], []
+    page.handle_starttag, page.handle_data = lambda tag, fields: tags.append((tag, dict(fields))), texts.append
+    page.feed(Path("a.html").read_text())
+    assert len({fields["src"] for tag, fields in tags if tag == "img"}) == len(objects)
+    assert all(fields.get("src", fields.get("href", "data:")).startswith("data:") for _, fields in tags)
+    assert "script" not in dict(tags)
+    assert seed in "".join(texts)
+
+
+def test_a_board_exports_its_endings(command):
+    found = command(*SEARCH, 50, "--size", "6x6", "--csv", "a.csv", "--html", "a.html").json
+    rows = csv.DictReader(Path("a.csv").read_text().splitlines())
+    assert {row["ending"]: int(row["count"]) for row in rows} == found["endings"]
+    assert "extinct" in Path("a.html").read_text()
+
+
+def test_an_exploding_rule_is_reported_early(command):
+    stopped = command("search", "--soups", "10^9", "-r", "Seeds")
+    assert (stopped.status, "seems to explode" in stopped.err) == (2, True)
+    assert command(*SEARCH, 25, "-r", "Seeds", "--keep-going").json["endings"] == {"unsettled": 25}
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        (["--soups", 0], "--soups"),
+        (["--workers", 0], "workers"),
+        (["--workers", 1, "--scheduler", "tcp://127.0.0.1:1"], "not both"),
+        (["--density", "nan"], "density"),
+        (["--symmetry", "C3"], "quarter-turn"),
+        (["--symmetry", "all", "--soup-size", "4x5"], "as wide"),
+        (["--soup-size", "4x4x4"], "2 sides"),
+        (["--soup-size", "1000x1000"], "too large"),
+        (["--soup-size", 9, "--size", "8x8"], "does not fit"),
+        (["--html", "nowhere/a.html"], "no folder"),
+        (["--csv", "a.db"], "different files"),
+    ],
+)
+def test_mistakes(command, mistake, said):
+    result = command("search", "--soups", 1, "--db", "a.db", *mistake)
+    assert (result.status, result.err.count("\n"), list(Path().iterdir())) == (2, 1, [])
+    assert said in result.err
+
+
+def test_other_files_are_refused_untouched(command):
+    for name in "seed.db", "later.db", "cut.db":
+        command("search", "--soups", 1, "--seed", "other" if name == "seed.db" else "lifeplus", "--db", name)
+    command(*SEARCH, 1, "--db", "density.db", "--density", 0.4)
+    for name, statement in ("later.db", "PRAGMA user_version = 2"), ("foreign.db", "CREATE TABLE search (soups)"):
+        with closing(sqlite3.connect(name)) as connection:
+            connection.execute(statement)
+    Path("cut.db").write_bytes(Path("cut.db").read_bytes()[:5000])
+    Path("text.db").write_text("bo$2bo$3o!")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    for name, said in {
+        "seed.db": "another search",
+        "density.db": "another search",
+        "later.db": "version 2",
+        "foreign.db": "not a lifeplus census",
+        "text.db": "not a lifeplus census",
+        "cut.db": "malformed",
+    }.items():
+        result = command(*SEARCH, 5, "--db", name)
+        assert (result.status, said in result.err) == (2, True), result.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_schema_1_still_opens(command):
+    """Written out in full, so that it cannot follow a change to the product."""
+    with closing(sqlite3.connect("old.db")) as connection:
+        connection.executescript("""
+            PRAGMA application_id = 1281975851; PRAGMA user_version = 1;
+            CREATE TABLE search (first_soup TEXT NOT NULL, soups INTEGER NOT NULL);
+            CREATE TABLE counts (kind TEXT, name TEXT, count INTEGER NOT NULL, PRIMARY KEY (kind, name)) WITHOUT ROWID;
+            CREATE TABLE samples (kind TEXT, name TEXT, soup INTEGER, PRIMARY KEY (kind, name, soup)) WITHOUT ROWID;
+            CREATE TABLE longest (soup INTEGER PRIMARY KEY, lifespan INTEGER NOT NULL);
+            INSERT INTO search VALUES ('soup:lifeplus:0@B3/S23', 1);
+            INSERT INTO counts VALUES ('object', 'xp15_4r4z4r4', 7), ('ending', 'settled', 1);
+            INSERT INTO samples VALUES ('object', 'xp15_4r4z4r4', 0), ('ending', 'settled', 0);
+            INSERT INTO longest VALUES (0, 99999);
+        """)
+    found = command(*SEARCH, 3, "--db", "old.db").json
+    assert (found["objects"]["xp15_4r4z4r4"], found["endings"]) == (7, {"settled": 3})
+    assert found["longest"]["soup:lifeplus:0@B3/S23"] == 99999
+
+
+def test_two_searches_cannot_count_the_same_soups(tmp_path):
+    with closing(Database(tmp_path / "a.db")) as one, closing(Database(tmp_path / "a.db")) as other:
+        for database in one, other:
+            database.begin(parse_sample_id("soup:a:0@B3/S23")[0])
+        one.add(0, Tally(5))
+        with pytest.raises(LifeError, match="another search"):
+            other.add(0, Tally(5))
+        assert other.tally().soups == 5
+
+
+def test_it_resumes_after_ctrl_c_and_after_a_kill(command, undisturbed):
+    with under_way(SOUPS, "--workers", 1) as process:
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate(timeout=20)
+        assert (process.returncode, "Traceback" in errors) == (130, False)
+    with under_way(SOUPS, "--workers", 1):
+        pass
+    assert soups_in("census.db") < SOUPS
+    assert command(*SEARCH, SOUPS, "--db", "census.db").json == undisturbed

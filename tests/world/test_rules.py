@@ -1,0 +1,106 @@
+"""Rule and world strings."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lifeplus as lp
+from lifeplus.base.quantities import parse_count
+from lifeplus.world import parse_world
+from tests.support.games import random_game, randoms, universe_of
+
+
+@pytest.mark.parametrize(
+    ("canonical", "spellings"),
+    [
+        (
+            "B3/S23",
+            ["b3s23", "S23/B3", "B3/23", "23/3", "B33/S32", " B3 / S23 ", "life", "D2:B3/S23", "D2:B3/S23/D014-8"],
+        ),
+        ("B2/S", ["/2", "B2 / S", "Seeds", "b2s"]),
+        ("B3678/S34678", ["Day & Night", "day-and-night"]),
+        ("B3/S012345678", ["Life without Death"]),
+        ("B36/S23", ["HighLife"]),
+        ("B368/S245", ["Morley"]),
+        ("B3/S23:colours=2", ["Immigration"]),
+        ("B3/S23:colours=4:R8,8", ["QuadLife:r8"]),
+        ("B3/S23:T10,10", ["B3/S23:t10"]),
+        ("B3/S23", ["B3/S23:T0,0"]),
+        ("D3:B1/S-", ["D3:B1/S-/D0-6", "3D/1F", "/1/2/N", "Orthogonal"]),
+        ("D3:B5/S4,5/N123", ["4555", "3D4,5/5", "4-5/5/2/M"]),
+        ("D3:B6/S5-7/N123", ["5766", "3D5..7/6"]),
+        ("D3:B4/S4/N123/C5", ["4/4/5/M"]),
+        ("D3:B13,14,17-19/S13-26/N123", ["13-26/13-14,17-19/2/M"]),
+        ("D3:B2/S2/N2", ["3D2/2E"]),
+        ("D3:B3/S1/N3", ["3d1/3c"]),
+    ],
+)
+def test_spellings(canonical, spellings):
+    assert {str(parse_world(spelling)) for spelling in spellings} == {canonical}
+
+
+@given(randoms)
+def test_printing_then_parsing_gives_the_same_world(random):
+    dimensions = random.choice([2, 3])
+    options = {"states": [2, 5]} if dimensions == 3 and random.random() < 0.5 else {"colours": [1, 2, 4]}
+    world = universe_of(random_game(random, dimensions, **options), {}).world
+    assert parse_world(str(world)) == world
+    if world.rule.golly_3d:
+        assert parse_world(world.rule.golly_3d).rule == world.rule.uncoloured
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B39/S23", "9 is impossible: neighbour counts range from 0 to 8"),
+        ("HighLyfe", "did you mean HighLife"),
+        ("", "not a rule"),
+        ("B3/S23:X9", "suffix"),
+        ("B3/S23:T4,4,4", "flat"),
+        ("D3:B1", "birth and a survival part"),
+        ("D4:B1/S-", "2 or 3 dimensions"),
+        ("3D7..5/6", "backwards"),
+        ("R2,C0,M0,S2..3,B3..3,NM", "Larger than Life"),
+    ],
+)
+def test_wrong_rules(text, cause):
+    with pytest.raises(lp.RuleError, match=cause):
+        parse_world(text)
+
+
+@given(st.text("BSD3:/-,.0125689NCMTR =é²", max_size=14))
+def test_any_text_is_a_world_or_a_clear_error(text):
+    try:
+        world = parse_world(text)
+    except lp.LifeError:
+        return
+    assert parse_world(str(world)) == world
+
+
+@pytest.mark.parametrize(
+    ("options", "world"),
+    [
+        ({}, "B36/S23:P20,20"),
+        ({"rule": "Seeds"}, "B2/S:P20,20"),
+        ({"rule": "Seeds:T30,30"}, "B2/S:T30,30"),
+        ({"rule": "Seeds:T30,30", "size": (9, 8)}, "B2/S:T9,8"),
+        ({"rule": "Seeds:T30,30", "edge": "reflect", "colours": 2}, "B2/S:colours=2:R30,30"),
+        ({"size": "unbounded"}, "B36/S23"),
+    ],
+)
+def test_a_keyword_beats_the_suffix_which_beats_the_source(options, world):
+    assert str(lp.Universe(lp.parse("x = 3, y = 1, rule = B36/S23:P20,20\n3o!"), **options).world) == world
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("1,000", 1000), ("10^30", 10**30), ("2^40", 2**40), ("1e23", 10**23), ("1.5e3", 1500), ("10^1000", 10**1000)],
+)
+def test_counts_are_exact(text, value):
+    assert parse_count(text, "-g") == value
+
+
+@pytest.mark.parametrize("text", ["-1", "1.5", "10^1001", "9^999999999", "ten", ""])
+def test_wrong_counts(text):
+    with pytest.raises(lp.LifeError, match="-g"):
+        parse_count(text, "-g")
