@@ -77,7 +77,7 @@ def test_every_kernel_compiles_for_arm(pretend, monkeypatch):
     monkeypatch.setattr(machine.Kernel, "__init__", assemble)
     kernels = [printer(circuit_for(parse_world("B3/S23").rule)) for printer in PRINTERS]
     walled = universe_of(Game(size=(9, 9, 9), edge="reflect"), {(0, 0, 0): 1}).world
-    kernels.append(rows.row_kernel(circuit_for(walled.rule), circuit_of(walled), lanes=2, row_groups=2))
+    kernels.append(rows.row_kernel(circuit_for(walled.rule), circuit_of(walled), lanes=2, slices=2))
     for kernel in kernels:
         assert (int.from_bytes(kernel.object[18:20], "little"), kernel.intrinsics) == (AARCH64_IN_ELF, [])
 

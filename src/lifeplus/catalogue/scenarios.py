@@ -44,7 +44,7 @@ class Scenario:
 
     @property
     def world(self) -> World:
-        return World(replace(ORTHOGONAL, colours=self.colours), Space((self.side,) * 3, Edge.REFLECT))
+        return World(ORTHOGONAL.with_colours(self.colours), Space((self.side,) * 3, Edge.REFLECT))
 
     def pattern(self, seed: int = 0, density: float | None = None, choice: WorldChoice | None = None) -> Pattern:
         """A random scenario fills the board that `choice` makes of its own."""

@@ -6,7 +6,7 @@ Shifts nest as y(z(x(node))), and a gate on two equal y or z shifts becomes a sh
 over a neighbourhood turns into sums of rows, each used by the cells above and below it, with no rule asking for that.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property, reduce
@@ -137,6 +137,10 @@ def reachable(roots: Iterable[Node]) -> list[Node]:
             seen.add(node)
             pending += node.operands
     return sorted(seen, key=lambda node: node.serial)
+
+
+Cost = Callable[[Sequence[Node]], int]
+"""What some outputs would cost a back end."""
 
 
 def gate_count(roots: Iterable[Node]) -> int:

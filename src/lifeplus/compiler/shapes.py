@@ -7,19 +7,20 @@ from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, choose, gate_count
 from lifeplus.compiler.minimise import minimised
 from lifeplus.compiler.tally import Tally
-from lifeplus.world.rules import Rule
+from lifeplus.world.rules import Neighbourhood
 from lifeplus.world.rules.shapes import with_count
+from lifeplus.world.rules.stepping import Conditions
 
 _MOST_PARTIAL_COUNTS = 6  # with more, telling each count's shapes apart is slow to work out, and no smaller
 
 
-def lives_by_shape(rule: Rule, alive: Node) -> Node:
-    inputs = [*(alive.at(offset) for offset in rule.neighbourhood.offsets), alive]
+def lives_by_shape(conditions: Conditions, neighbourhood: Neighbourhood, alive: Node) -> Node:
+    inputs = [*(alive.at(offset) for offset in neighbourhood.offsets), alive]
     size = len(inputs) - 1
-    lives = {*rule.birth, *(1 << size | shape for shape in rule.survival)}
-    rows = sorted(range(size + 1), key=lambda k: (*rule.neighbourhood.offsets, (0, 0))[k][::-1])
+    lives = {*conditions.birth, *(1 << size | shape for shape in conditions.survival)}
+    rows = sorted(range(size + 1), key=lambda k: (*neighbourhood.offsets, (0, 0))[k][::-1])
     ways = [_decision_diagram(inputs, lives, order) for order in (rows, range(size + 1), [size, *range(size)])]
-    return min([*ways, *_by_counts(rule, inputs)], key=lambda node: gate_count([node]))
+    return min([*ways, *_by_counts(conditions, neighbourhood, inputs)], key=lambda node: gate_count([node]))
 
 
 def among_shapes(alive: Node, offsets: Sequence[Point], shapes: Collection[int], bits: Sequence[int]) -> Node:
@@ -30,19 +31,19 @@ def among_shapes(alive: Node, offsets: Sequence[Point], shapes: Collection[int],
     )
 
 
-def _by_counts(rule: Rule, inputs: Sequence[Node]) -> list[Node]:
+def _by_counts(conditions: Conditions, neighbourhood: Neighbourhood, inputs: Sequence[Node]) -> list[Node]:
     """Count first. Shapes then need telling apart only from others of the same count."""
     *neighbours, alive = inputs
     parts = {
-        (count, own): (shapes & with_count(count, rule.neighbourhood))
-        for own, shapes in enumerate((rule.birth, rule.survival))
+        (count, own): (shapes & with_count(count, neighbourhood))
+        for own, shapes in enumerate((conditions.birth, conditions.survival))
         for count in range(len(neighbours) + 1)
     }
-    whole = {case for case, shapes in parts.items() if shapes == with_count(case[0], rule.neighbourhood)}
+    whole = {case for case, shapes in parts.items() if shapes == with_count(case[0], neighbourhood)}
     partial = {case: shapes for case, shapes in parts.items() if shapes and case not in whole}
     if len(partial) > _MOST_PARTIAL_COUNTS:
         return []
-    total = Tally.around(alive, rule.neighbourhood.offsets, len(neighbours).bit_length()).tight()
+    total = Tally.around(alive, neighbourhood.offsets, len(neighbours).bit_length()).tight()
 
     def in_case(cases: Collection[tuple[int, int]]) -> Node:
         return total.satisfies(lambda count, values: (count, values[0]) in cases, alive)

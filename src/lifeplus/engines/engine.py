@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from lifeplus.compiler import Circuit, circuit_for
-from lifeplus.compiler.circuit import gate_count
-from lifeplus.compiler.step import Cost
+from lifeplus.compiler.circuit import Cost, gate_count
+from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS
 from lifeplus.storage import Cells
 from lifeplus.world import World
+from lifeplus.world.rules.stepping import Stepping
 from lifeplus.world.space import Edge
 
 
@@ -38,6 +39,10 @@ class Engine(ABC):
     """An engine is always at a whole generation, even after an error or an interrupt."""
 
     name: ClassVar[str]
+    steppings: ClassVar[tuple[type[Stepping], ...]] = CIRCUIT_STEPPINGS
+    """The ways of stepping that it runs. The default is those that compile to a circuit."""
+    reach: ClassVar[int] = CIRCUIT_REACH
+    """How far away a cell's neighbours may be."""
     compiles_once: ClassVar[bool] = False
     """Whether its first use on a machine takes seconds, to fill a cache."""
     jumps: ClassVar[bool] = False
@@ -51,6 +56,15 @@ class Engine(ABC):
     @classmethod
     def refusal(cls, world: World) -> str | None:
         """Why this engine cannot play in that world, if it cannot."""
+        rule = world.rule
+        if not isinstance(rule.stepping, cls.steppings):
+            return f"it cannot step by {rule.stepping.description}"
+        if rule.reach > cls.reach:
+            return f"the rule looks {rule.reach} cells far, and it looks only {cls.reach}"
+        return cls._own_refusal(world)
+
+    @classmethod
+    def _own_refusal(cls, world: World) -> str | None:
         return None
 
     @classmethod

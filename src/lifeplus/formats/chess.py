@@ -34,7 +34,7 @@ def read(text: str) -> Pattern:
         raise FormatError("some squares have a sheet letter and some have none" if chips else "no square is named")
     world = IMPLIED_WORLDS[dimensions.pop()]
     if top_colour:
-        world = replace(world, rule=replace(world.rule, colours=colours_for(max(top_colour, 2))))
+        world = replace(world, rule=world.rule.with_colours(colours_for(max(top_colour, 2))))
     board = world.space.board
     assert board
     points = np.array([squares.point_at(index, board) for index in chips])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from lifeplus.base.errors import FormatError, quoted
@@ -63,7 +63,7 @@ def stated_world(pattern: Pattern) -> World:
         return pattern.world
     rule = LIFE if pattern.dimensions == 2 else parse_rule("3D5..7/6")
     colours = colours_for(max(pattern.populations, default=1)) if pattern.storage.planes > 1 else 1
-    return World(replace(rule, colours=colours), Space.unbounded(pattern.dimensions))
+    return World(rule.with_colours(colours), Space.unbounded(pattern.dimensions))
 
 
 def extension_keys(world: World) -> list[str]:

@@ -13,7 +13,6 @@ from lifeplus.storage import Cells, trees
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct
 from lifeplus.universe.live import LiveUniverse
-from lifeplus.world.rules import Rule
 
 _LONGEST_REPLICATION = 256
 _MOST_CELLS_TO_REPLICATE = 400
@@ -77,11 +76,6 @@ def _variety(cells: Cells) -> int:
     return len(np.unique(contents))
 
 
-def grows_anything(rule: Rule) -> bool:
-    """With birth on one neighbour, growth is the rule's doing: however tidy it is, no machine is at work."""
-    return 1 in rule.birth_counts and 0 not in rule.birth
-
-
 def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
     """From generations each twice as far on as the last."""
     gains = _gains(samples)
@@ -91,7 +85,7 @@ def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
         or samples[-1].population < max(_LEAST_CHAOS, 8 * samples[0].population)
     ):
         return None
-    if samples[0].rule and grows_anything(samples[0].rule):
+    if samples[0].rule and samples[0].rule.grows_anything:
         return Growth("chaotic")
     varieties = [_variety(sample.storage) for sample in samples[-3:]]
     rises = [later / earlier for earlier, later in pairwise(varieties)]

@@ -8,7 +8,6 @@ from functools import cached_property
 from lifeplus.base.box import Point
 from lifeplus.base.quantities import counted
 from lifeplus.formats.apgcode import is_ship
-from lifeplus.identification.growth import grows_anything
 from lifeplus.identification.roles import Role
 from lifeplus.objects import census_text, name_of_object
 from lifeplus.universe import Outcome
@@ -102,7 +101,7 @@ class Report:
                 return "A breeder: its population grows as the square of time"
             case "replicator":
                 return f"A replicator that makes copies of itself in {counted(self.period or 0, 'generation')}"
-            case "chaotic" if grows_anything(self.rule):
+            case "chaotic" if self.rule.grows_anything:
                 return "A pattern that explodes, as is usual with birth on one neighbour"
             case "chaotic":
                 return "A chaotic pattern that explodes into an ever larger mess"

@@ -36,9 +36,10 @@ def lineage(world: World, history: Sequence[CellList]) -> Lineage:
     index = Index(points, times, np.array([*world.rule.neighbourhood.offsets, (0,) * cells.dimensions]))
     children = np.arange(cells.population, len(points))
     parents = index.around(index.keys[children] - index.per_generation)
-    if world.rule.states > 2:  # a dying cell is nobody's neighbour, and comes only from the cell that it was
-        neighbours = parents[:-1]
-        neighbours[(states[neighbours] > 1) | (states[children] > 1)] = -1
+    if len(world.rule.live_states) < world.rule.top_state:
+        # A dying cell is nobody's neighbour, and comes only from the cell that it was.
+        neighbours, dying = parents[:-1], ~np.isin(states, list(world.rule.live_states))
+        neighbours[dying[neighbours] | dying[children]] = -1
     components = joined(
         np.arange(len(points)), np.broadcast_to(children, parents.shape)[parents >= 0], parents[parents >= 0]
     )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,26 +69,7 @@ def periodic_object(rule: Rule, cells: Listing, most_period: int) -> PeriodicObj
 
 @cache
 def symmetries(rule: Rule) -> NDArray[np.int64]:
-    """The turns and mirrorings of the square or cube that the rule cannot tell apart, as matrices."""
-    offsets, identity = rule.neighbourhood.offsets, np.eye(rule.dimensions, dtype=np.int64)
-
-    def keeps_rule(matrix: NDArray[np.int64]) -> bool:
-        images = list(map(tuple, (offsets @ matrix).tolist()))
-        if set(images) != set(offsets) or not rule.by_shape:
-            return set(images) == set(offsets)
-        bits = [1 << offsets.index(image) for image in images]
-        return all(
-            sum(bit for k, bit in enumerate(bits) if shape >> k & 1) in shapes
-            for shapes in (rule.birth, rule.survival)
-            for shape in shapes
-        )
-
-    every = (
-        rows * np.array(signs)
-        for rows in map(np.array, permutations(identity))
-        for signs in product((1, -1), repeat=rule.dimensions)
-    )
-    return np.array([matrix for matrix in every if keeps_rule(matrix)])
+    return np.array(rule.symmetries, np.int64)
 
 
 def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:

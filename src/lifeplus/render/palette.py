@@ -1,18 +1,36 @@
-"""The colours of pictures. The chips' red and blue stay apart for colour-blind eyes."""
+"""The colours of cells, for pictures and the lab's page. The chips' red and blue stay apart for colour-blind eyes."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL.ImageColor import getrgb
 
 from lifeplus.pattern import Pattern
 from lifeplus.render.views import colours_of
+from lifeplus.world.rules.rule import COLOUR_NAMES, Colour
 
-Colour = tuple[int, int, int]
 
-_NIGHT, _SLATE = (16, 22, 30), (96, 103, 114)
-_ALIVE, _YOUNG, _OLD = (94, 226, 178), (246, 190, 84), (88, 62, 140)
-_CHIPS = (250, 250, 247), (22, 23, 27), (244, 112, 48), (84, 184, 250)
+class Theme(NamedTuple):
+    field: str
+    alive: str
+    young: str
+    """The first of the dying states, which shade from this to `old`."""
+    old: str
+    board: str
+    """White and black chips both need a background in between."""
+    white: str
+    black: str
+    red: str
+    blue: str
+
+    def css(self) -> str:
+        return " ".join(f"--{name}: {colour};" for name, colour in self._asdict().items())
+
+
+LIGHT = Theme("#f4f2ec", "#143c46", "#d98a1c", "#c9bde0", "#a9a597", "#ffffff", "#15161a", "#d55e00", "#0062a8")
+DARK = Theme("#10161e", "#5ee2b2", "#f6be54", "#583e8c", "#606772", "#fafaf7", "#16171b", "#f47030", "#54b8fa")
+"""Pictures are always in this one."""
 
 
 class Palette(NamedTuple):
@@ -21,14 +39,15 @@ class Palette(NamedTuple):
 
     @classmethod
     def of(cls, pattern: Pattern) -> "Palette":
-        """White and black chips both need a background in between."""
-        states = np.zeros((256, 3), np.uint8)
-        if colours_of(pattern) > 1:
-            states[:] = _CHIPS[0]
-            states[:5] = _SLATE, *_CHIPS
+        states, rule = np.zeros((256, 3), np.uint8), pattern.rule
+        if rule and rule.palette:
+            states[: rule.states] = rule.palette
+        elif colours_of(pattern) > 1:
+            states[:] = getrgb(DARK.white)
+            states[:5] = [getrgb(getattr(DARK, name)) for name in ("board", *COLOUR_NAMES)]
         else:
-            dying = pattern.rule.states - 2 if pattern.rule else 0
-            states[: 2 + dying] = _NIGHT, _ALIVE, *np.linspace(_YOUNG, _OLD, dying)
+            dying = np.linspace(getrgb(DARK.young), getrgb(DARK.old), rule.states - 2 if rule else 0)
+            states[: 2 + len(dying)] = getrgb(DARK.field), getrgb(DARK.alive), *dying
         return cls(states)
 
     @property

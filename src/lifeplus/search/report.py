@@ -7,6 +7,7 @@ from html import escape
 
 from lifeplus.formats import apgcode
 from lifeplus.pattern import Pattern
+from lifeplus.render.palette import DARK
 from lifeplus.render.pictures import png
 from lifeplus.search.findings import Find, Findings, percentage
 from lifeplus.world import World
@@ -18,9 +19,9 @@ body { margin: 0 auto; padding: 1.5rem; max-width: 78rem; background: #0b1016; c
 h1 { margin: 0 } h2 { margin: 2rem 0 .75rem } p { margin: .25rem 0 }
 code { font-size: .8rem; overflow-wrap: anywhere; user-select: all }
 .quiet, summary, th { color: #98a6b8 }
-.rare { color: #f6be54 }
+.rare { color: var(--young) }
 .objects { display: grid; grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr)); gap: .75rem }
-figure { margin: 0; padding: .75rem; background: #10161e; border: 1px solid #243040; border-radius: .5rem }
+figure { margin: 0; padding: .75rem; background: var(--field); border: 1px solid #243040; border-radius: .5rem }
 figure:has(.rare) { border-color: #8a6a2c }
 figure img { display: block; margin: 0 auto .5rem; width: 168px; height: 168px; object-fit: scale-down }
 details code { display: block } summary { cursor: pointer }
@@ -37,7 +38,7 @@ def html_report(findings: Findings) -> str:
 def _parts(findings: Findings) -> Iterator[str]:
     yield '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
-    yield f"<title>Census of {escape(findings.world)}</title>\n<style>{_STYLE}</style>"
+    yield f"<title>Census of {escape(findings.world)}</title>\n<style>:root {{ {DARK.css()} }}{_STYLE}</style>"
     yield f"<h1>Census of {escape(findings.world)}</h1>\n<p>{escape(findings.soups)}</p>"
     yield '<p class="quiet">To see a sample, give its id to <code>lifeplus lab</code> or <code>lifeplus run</code>.</p>'
     if objects := findings.objects:

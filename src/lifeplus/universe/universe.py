@@ -238,6 +238,8 @@ def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
     if engine == "auto":
+        if all(refusals := [one.refusal(world) for one in ENGINES.values()]):
+            raise LifeError(f"no engine can play {world}: {refusals[0]}")
         return AutoDriver(world, start, threads)
     if refusal := ENGINES[engine].refusal(world):
         raise LifeError(f"the {engine} engine cannot play {world}: {refusal}")

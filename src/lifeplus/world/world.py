@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import FlatRuleError, LifeError, RuleError, quoted
@@ -26,8 +26,8 @@ class World:
                 f"the rule {self.rule.uncoloured} is {kind}, but the size {self.space.size_text} "
                 f"has {self.space.dimensions} sides"
             )
-        if 0 in self.rule.birth and self.space.edge is Edge.REFLECT:
-            raise RuleError("reflection needs a rule without birth on 0 neighbours (B0)")
+        if self.space.edge is Edge.REFLECT:
+            self.rule.check_reflection()
 
     @property
     def in_one_colour(self) -> "World":
@@ -94,7 +94,7 @@ class WorldChoice:
 
     def resolved(self) -> World:
         """With nothing said it is Life, unbounded. A size alone wraps."""
-        rule = replace(self.rule or LIFE, colours=self.colours or 1)
+        rule = (self.rule or LIFE).with_colours(self.colours or 1)
         if self.sizes and any(self.sizes):
             if len(self.sizes) == 3 and self.rule is None:
                 raise LifeError(

@@ -46,13 +46,13 @@ _ADDRESSES = "row_offsets", "sheet_offsets", "west_mask", "east_mask"
 
 
 @lru_cache(maxsize=64)
-def row_kernel(inner: Circuit, rim: Circuit, lanes: int, row_groups: int) -> Kernel:
+def row_kernel(inner: Circuit, rim: Circuit, lanes: int, slices: int) -> Kernel:
     """`rim` is for the rows and sheets that births bounce to from the walls of y and z, and `inner` for all others.
 
-    A vector holds `lanes` words from each of `row_groups` rows, so that narrow rows need not leave it part empty.
+    A vector holds `lanes` words from each of `slices` rows, so that narrow rows need not leave it part empty.
     """
     module = ir.Module()
-    inner_walk = _Walk(module, "inner", inner, lanes, row_groups).function
+    inner_walk = _Walk(module, "inner", inner, lanes, slices).function
     rim_walk = _Walk(module, "rim", rim, lanes, 1).function if rim != inner else None
     b = Builder(module, "sweep", [POINTER, POINTER, POINTER, POINTER, I64, I64])
     address, buffer_0, buffer_1, tasks, count, repeats = b.function.args
@@ -134,16 +134,16 @@ class _Walk:
     It goes down one column of vectors at a time. What it works out for the row below stays in registers, to serve as
     the middle row and then as the row above.
 
-    Row groups are equal runs of the rows, walked side by side. A circuit with walls in y takes only one.
+    Slices are equal runs of the rows, walked side by side. A circuit with walls in y takes only one.
     """
 
-    def __init__(self, module: ir.Module, name: str, circuit: Circuit, lanes: int, row_groups: int) -> None:
+    def __init__(self, module: ir.Module, name: str, circuit: Circuit, lanes: int, slices: int) -> None:
         b = self.b = Builder(module, name, [POINTER, POINTER, POINTER, I64, I64, I64])
         address, source, target, self.z, first, stop = b.function.args
-        self.lanes, self.vector, self.layout = lanes, ir.VectorType(I64, lanes * row_groups), _read_layout(b, address)
+        self.lanes, self.vector, self.layout = lanes, ir.VectorType(I64, lanes * slices), _read_layout(b, address)
         self.known: dict[tuple[Node, _Spot], ir.Value] = {}
         self.row_offsets: dict[int, list[ir.Value]] = {}
-        stop, leads = _row_groups(b, first, stop, row_groups)
+        stop, leads = _slices(b, first, stop, slices)
         self.row_tables = [b.element(self.layout["row_offsets"], lead) for lead in leads]
         sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
@@ -175,8 +175,8 @@ class _Walk:
                 for row in range(group):
                     results = [self.value(node, _Spot(rows=row)) for node in self.outputs]
                     for top, result in zip(self.targets, results, strict=True):
-                        for group, offset in enumerate(self._row_offsets(row)):
-                            b.write(top, offset, b.lanes(range(group * self.lanes, (group + 1) * self.lanes), result))
+                        for k, offset in enumerate(self._row_offsets(row)):
+                            b.write(top, offset, b.lanes(range(k * self.lanes, (k + 1) * self.lanes), result))
                 turn.carried[:] = [self.value(node, _Spot(rows=spot.rows + group)) for node, spot in self.carried]
         self.row_offsets = {}
 
@@ -216,14 +216,14 @@ class _Walk:
         return b.gate(node.op, [self.value(operand, spot) for operand in node.operands])
 
 
-def _row_groups(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir.Value, list[ir.Value]]:
-    """Where the first group stops, and by how many rows each is ahead of it.
+def _slices(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir.Value, list[ir.Value]]:
+    """Where the first slice stops, and by how many rows each is ahead of it.
 
-    If the rows do not divide evenly, the last groups overlap, and write the same words twice.
+    If the rows do not divide evenly, the last slices overlap, and write the same words twice.
     """
     rows = b.sub(stop, first)
     length = b.udiv(b.add(rows, I64(count - 1)), I64(count))
-    leads, most = [b.mul(length, I64(group)) for group in range(count)], b.sub(rows, length)
+    leads, most = [b.mul(length, I64(k)) for k in range(count)], b.sub(rows, length)
     return b.add(first, length), [b.select(b.icmp_unsigned("<", lead, most), lead, most) for lead in leads]
 
 

@@ -34,7 +34,7 @@ class Cuda(Engine):
         self._source = step_source(circuit_of(world, lookup_count), self._wraps)
 
     @classmethod
-    def refusal(cls, world: World) -> str | None:
+    def _own_refusal(cls, world: World) -> str | None:
         if not world.space.board:
             return "it needs a size along every axis"
         return f"it cannot join the edges of a {world.space.joined_edges.name}" if world.space.joined_edges else None

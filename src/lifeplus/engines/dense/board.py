@@ -39,7 +39,7 @@ class Board:
         self.width, self.height, self.depth = (*size, 1)[:3]
         words = words_for(self.width)
         self.lanes = min(host().vector_words, max(2, 1 << (words - 1).bit_length()))
-        self._row_groups = host().vector_words // self.lanes
+        self._slices = host().vector_words // self.lanes
         row_stride = -(-words // self.lanes) * self.lanes + self.lanes
         self.shape = (world.rule.planes, self.depth + (len(size) == 3), self.height + 1, row_stride)
         self._circuit = circuit_of(world)
@@ -115,7 +115,7 @@ class Board:
 
     def kernel(self) -> Kernel:
         """It is compiled on first use."""
-        return row_kernel(self._inner, self._circuit, self.lanes, self._row_groups)
+        return row_kernel(self._inner, self._circuit, self.lanes, self._slices)
 
     def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
         """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""

@@ -28,7 +28,7 @@ class HashLife(Engine):
         self._unfinished: int | None = None
 
     @classmethod
-    def refusal(cls, world: World) -> str | None:
+    def _own_refusal(cls, world: World) -> str | None:
         if world.space.sizes != (None, None):
             return "it plays on the unbounded plane only"
         return "it takes no colours, no dying states and no flashing background" if world.rule.planes > 1 else None

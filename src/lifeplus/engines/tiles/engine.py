@@ -26,7 +26,7 @@ class Tiles(Engine):
         self._behind = 0
 
     @classmethod
-    def refusal(cls, world: World) -> str | None:
+    def _own_refusal(cls, world: World) -> str | None:
         return "it plays on the unbounded plane only" if world.space.sizes != (None, None) else None
 
     @classmethod

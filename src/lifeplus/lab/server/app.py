@@ -10,6 +10,7 @@ from lifeplus.lab.server import library
 from lifeplus.lab.server.guard import Guard
 from lifeplus.lab.server.session import Session
 from lifeplus.pattern import Pattern
+from lifeplus.render.palette import DARK, LIGHT
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}  # Windows' registry may differ
 
@@ -24,6 +25,11 @@ def lab_app(start: Pattern | None = None, token: str | None = None) -> FastAPI:
     @app.get("/library.json")
     def contents() -> dict[str, list[dict[str, object]]]:
         return library.contents()
+
+    @app.get("/css/cells.css")
+    def cell_colours() -> Response:
+        rules = f':root {{ {LIGHT.css()} --picture: {DARK.field} }} :root[data-theme="dark"] {{ {DARK.css()} }}'
+        return Response(rules, media_type="text/css")
 
     @app.get("/previews/{name}.png")
     def preview(name: str) -> Response:

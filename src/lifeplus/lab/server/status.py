@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lifeplus.base.box import Box
 from lifeplus.formats import chess
 from lifeplus.lab.workbench import Scene, Workbench
+from lifeplus.lab.workbench.editing import RULES_OF_COUNTS
 from lifeplus.universe import Outcome, Step
 from lifeplus.world import World, squares
 from lifeplus.world.rules import name_of
@@ -78,12 +79,13 @@ def _world(world: World) -> Json:
         "text": str(world),
         "rule": str(rule.uncoloured),
         "name": name_of(rule),
-        "birth": None if rule.by_shape else sorted(rule.birth),
-        "survival": None if rule.by_shape else sorted(rule.survival),
+        "birth": sorted(rule.birth) if isinstance(rule, RULES_OF_COUNTS) else None,
+        "survival": sorted(rule.survival) if isinstance(rule, RULES_OF_COUNTS) else None,
         "neighbours": len(rule.neighbourhood),
         "neighbourhood": rule.neighbourhood.mark,
         "states": rule.states,
         "colours": rule.colours,
+        "palette": rule.palette,
         "size": [side and str(side) for side in space.sizes],
         "edge": space.edge,
         "joinedEdges": space.joined_edges and space.joined_edges.letter,

@@ -11,7 +11,12 @@ from lifeplus.pattern import Pattern, Placement
 from lifeplus.pattern.placing import placed_in
 from lifeplus.storage import CellList, Cells, algebra, bits
 from lifeplus.world import WorldChoice
+from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.neighbourhood import of_orders
+from lifeplus.world.rules.solid import Solid
+
+RULES_OF_COUNTS = LifeLike, Solid
+"""The families whose rules the page edits by ticking counts."""
 
 MAX_FILLED_CELLS = 10**8
 _SOUP_SIDES = {2: 128, 3: 16}
@@ -128,7 +133,7 @@ def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
 def with_counts(scene: Scene, birth: frozenset[int], survival: frozenset[int], orders: Set[int] | None) -> Scene:
     """The present rule with other counts, and in a volume other orders of neighbours."""
     rule = scene.world.rule
-    if rule.by_shape:
+    if not isinstance(rule, RULES_OF_COUNTS):
         raise LifeError(f"the rule {rule} is no list of counts")
     neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
     possible = frozenset(range(len(neighbourhood) + 1))

@@ -1,8 +1,8 @@
-"""Rules: what they are, how they are spelled, and which have names."""
+"""Rules: the interface, a module for each family, their registry, and the rules that have names."""
 
+from lifeplus.world.rules.families import parse_rule
 from lifeplus.world.rules.named import LIFE, NAMED_RULES, ORTHOGONAL, NamedRule, name_of, named_rule
 from lifeplus.world.rules.neighbourhood import Neighbourhood
-from lifeplus.world.rules.parsing import parse_rule
 from lifeplus.world.rules.rule import Rule
 
 __all__ = [

@@ -3,9 +3,12 @@
 import re
 from typing import NamedTuple
 
+from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.neighbourhood import ALL_ORDERS, FACES, HEXAGONAL, MOORE, Neighbourhood
+from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.shapes import from_letters
+from lifeplus.world.rules.solid import Solid
 
 
 class NamedRule(NamedTuple):
@@ -18,7 +21,8 @@ class NamedRule(NamedTuple):
 
 
 def _rule(birth: str, survival: str, neighbourhood: Neighbourhood = MOORE, colours: int = 1) -> Rule:
-    return Rule(frozenset(map(int, birth)), frozenset(map(int, survival)), neighbourhood, colours=colours)
+    family = LifeLike if neighbourhood.dimensions == 2 else Solid
+    return family(frozenset(map(int, birth)), frozenset(map(int, survival)), neighbourhood, colours=colours)
 
 
 LIFE = _rule("3", "23")
@@ -49,13 +53,13 @@ NAMED_RULES = (
     NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", "morley-puffer", ("Move",)),
     NamedRule(
         "tlife",
-        Rule.of_shapes(from_letters("3"), from_letters("2-i34q"), MOORE, 2),
+        NonTotalistic.of(from_letters("3"), from_letters("2-i34q"), MOORE, 2),
         "Nearly Life, but where the neighbours are matters too: the T-tetromino flies",
         "tlife-ship",
     ),
     NamedRule(
         "Brian's Brain",
-        Rule(frozenset({2}), frozenset(), states=3),
+        LifeLike(frozenset({2}), frozenset(), states=3),
         "A cell fires, rests and goes out; nearly everything moves",
         "brians-brain-storm",
     ),

@@ -2,9 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import product
+from functools import cached_property
+from itertools import permutations, product
 
 from lifeplus.base.box import Point
+
+Matrix = tuple[Point, ...]
+"""A turn or mirroring. Row k is what becomes of a step along axis k."""
+
+
+def turned(offset: Point, matrix: Matrix) -> Point:
+    return tuple(
+        sum(along * row[axis] for along, row in zip(offset, matrix, strict=True)) for axis in range(len(offset))
+    )
 
 
 def block(dimensions: int) -> list[Point]:
@@ -15,13 +25,28 @@ def block(dimensions: int) -> list[Point]:
 @dataclass(frozen=True)
 class Neighbourhood:
     offsets: tuple[Point, ...] = field(repr=False)
-    """In reading order, each coordinate -1, 0 or 1."""
+    """In reading order."""
     mark: str
     """How a rule string names it."""
 
     @property
     def dimensions(self) -> int:
         return len(self.offsets[0])
+
+    @cached_property
+    def reach(self) -> int:
+        return max(abs(along) for offset in self.offsets for along in offset)
+
+    @cached_property
+    def symmetries(self) -> tuple[Matrix, ...]:
+        """Those of the square or the cube that leave it as it is, starting with the identity."""
+        axes, offsets = range(self.dimensions), set(self.offsets)
+        every = (
+            tuple(tuple(signs[axis] * (axis == image) for axis in axes) for image in images)
+            for images in permutations(axes)
+            for signs in product((1, -1), repeat=self.dimensions)
+        )
+        return tuple(matrix for matrix in every if all(turned(offset, matrix) in offsets for offset in offsets))
 
     def __len__(self) -> int:
         return len(self.offsets)

@@ -1,66 +1,67 @@
-"""The Rule value and its canonical spelling."""
+"""What any rule can answer. Code outside a family asks nothing else."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import groupby
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
 from numbers import Real
 
 from lifeplus.base.errors import RuleError, quoted
-from lifeplus.world.rules import shapes
-from lifeplus.world.rules.neighbourhood import FACES, GOLLY_LETTERS, MOORE, Neighbourhood
+from lifeplus.world.rules.neighbourhood import Matrix, Neighbourhood
+from lifeplus.world.rules.stepping import Stepping
 
 MAX_STATES = 256
 COLOUR_NAMES = ("white", "black", "red", "blue")
 
+Colour = tuple[int, int, int]
 
-@dataclass(frozen=True)
-class Rule:
-    """When a cell is born and when it survives, by its number of live neighbours.
 
-    State 0 is empty. With `colours`, states 1 to `colours` are all alive. With more than two `states`, only state 1
-    is alive: a cell that fails to survive ages through the others, neither counted nor open to birth, then empties.
+class Rule(ABC):
+    """An immutable value, equal to another that behaves alike and is spelled alike. It knows nothing of boards.
 
-    Under birth on 0, a pattern is the cells that differ from the background, as in Golly.
+    A family is a subclass, listed in `rules.families`. It gives `neighbourhood`, `states` and the abstract members;
+    the defaults of the rest are right for any rule, if not the most that could be said of it.
     """
 
-    birth: frozenset[int]
-    survival: frozenset[int]
-    neighbourhood: Neighbourhood = MOORE
-    states: int = 2
+    neighbourhood: Neighbourhood
+    states: int
+    """State 0 is empty. Colours are not counted."""
     colours: int = 1
-    by_shape: bool = False
-    """Whether `birth` and `survival` hold shapes, as `rules.shapes` has them, and not counts."""
+    """With more than one, the states from 1 to `colours` are the colours of a live cell."""
 
     @classmethod
-    def of_shapes(
-        cls, birth: shapes.Shapes, survival: shapes.Shapes, neighbourhood: Neighbourhood, states: int
-    ) -> "Rule":
-        """By counts, if counts can say it."""
-        births, survivals = (shapes.as_counts(part, neighbourhood) for part in (birth, survival))
-        if births is None or survivals is None:
-            return cls(birth, survival, neighbourhood, states, by_shape=True)
-        return cls(births, survivals, neighbourhood, states)
+    @abstractmethod
+    def parse(cls, text: str) -> "Rule | None":
+        """None if the text is not spelled as this family's rules are. If it is, but is wrong, raise RuleError."""
 
-    def __post_init__(self) -> None:
-        most = self._fullest
-        for part, counts in ("birth", self.birth), ("survival", self.survival):
-            if counts and max(counts) > most:
-                raise RuleError(f"{part} on {max(counts)} is impossible: neighbour counts range from 0 to {most}")
-        if 0 in self.birth and (self.dimensions, self.states, self.colours) != (2, 2, 1):
-            raise RuleError("birth on 0 neighbours (B0) needs a flat rule with two states and one colour")
-        if not 2 <= self.states <= MAX_STATES:
-            raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {self.states}")
-        check_colours(self.colours)
-        if self.colours > 1 and self.states > 2:
-            raise RuleError("a rule can have colours or dying states, not both")
+    @abstractmethod
+    def __str__(self) -> str:
+        """The canonical spelling, which `parse` reads."""
+
+    @property
+    @abstractmethod
+    def stepping(self) -> Stepping: ...
 
     @property
     def dimensions(self) -> int:
         return self.neighbourhood.dimensions
 
     @property
+    def reach(self) -> int:
+        """How many cells away its farthest neighbour is, along any axis."""
+        return self.neighbourhood.reach
+
+    @property
     def top_state(self) -> int:
         return max(self.states - 1, self.colours)
+
+    @property
+    def live_states(self) -> Collection[int]:
+        """Those that a cell's neighbours can tell from an empty cell."""
+        return range(1, self.top_state + 1)
+
+    @property
+    def strobes(self) -> bool:
+        """Whether the background is empty at even generations and full at odd ones."""
+        return False
 
     @property
     def planes(self) -> int:
@@ -68,61 +69,37 @@ class Rule:
         return 2 if self.strobes else self.top_state.bit_length()
 
     @property
-    def _fullest(self) -> int:
-        return (1 << len(self.neighbourhood)) - 1 if self.by_shape else len(self.neighbourhood)
+    def symmetries(self) -> Sequence[Matrix]:
+        """The turns and mirrorings that it cannot tell apart, starting with the identity."""
+        return self.neighbourhood.symmetries[:1]
 
     @property
-    def birth_counts(self) -> frozenset[int]:
-        return frozenset(shape.bit_count() for shape in self.birth) if self.by_shape else self.birth
+    def palette(self) -> Sequence[Colour] | None:
+        """A colour for each state from 0, if it has colours of its own."""
+        return None
 
     @property
-    def strobes(self) -> bool:
-        """Whether the background is empty at even generations and full at odd ones."""
-        return 0 in self.birth and self._fullest not in self.survival
-
-    @property
-    def phases(self) -> tuple["Rule", ...]:
-        """Rules without birth on 0 that step the cells which differ from the background: one, or two in turn."""
-        if 0 not in self.birth:
-            return (self,)
-        every = frozenset(range(self._fullest + 1))
-        birth, survival = (frozenset(self._fullest - n for n in part) for part in (self.survival, self.birth))
-        if not self.strobes:
-            return (replace(self, birth=every - birth, survival=every - survival),)
-        even = replace(self, birth=every - self.birth, survival=every - self.survival)
-        return even, replace(self, birth=birth, survival=survival)
-
-    @property
-    def uncoloured(self) -> "Rule":
-        return replace(self, colours=1)
+    def grows_anything(self) -> bool:
+        """Whether one live neighbour gives birth, so that growth says nothing about a pattern."""
+        return False
 
     @property
     def golly_3d(self) -> str | None:
         """The spelling of Golly's 3D script, where it has one. It leaves out colours."""
-        letters = [letter for letter, known in GOLLY_LETTERS.items() if known == self.neighbourhood]
-        if not letters or self.states > 2:
-            return None
-        return f"3D{_ranges(self.survival, '..')}/{_ranges(self.birth, '..')}{letters[0]}"
+        return None
 
-    def __str__(self) -> str:
-        text = self._flat_spelling() if self.dimensions == 2 else self._solid_spelling()
-        return text + (f":colours={self.colours}" if self.colours > 1 else "")
+    def with_colours(self, colours: int) -> "Rule":
+        if colours != self.colours:
+            raise RuleError(f"the rule {self} cannot be played in colours")
+        return self
 
-    def _flat_spelling(self) -> str:
-        """Golly's."""
-        states = f"/{self.states}" if self.states > 2 else ""
-        birth, survival = map(shapes.as_letters if self.by_shape else _digits, (self.birth, self.survival))
-        if birth is None or survival is None or (self.by_shape and self.neighbourhood != MOORE):
-            return shapes.as_map(self.birth, self.survival, self.neighbourhood, self.states) + states
-        return (f"{survival}/{birth}{states}" if states else f"B{birth}/S{survival}") + self.neighbourhood.mark
+    @property
+    def uncoloured(self) -> "Rule":
+        return self.with_colours(1)
 
-    def _solid_spelling(self) -> str:
-        birth, survival = (
-            (_digits(counts) if len(self.neighbourhood) < 10 else _ranges(counts, "-")) or "-"
-            for counts in (self.birth, self.survival)
-        )
-        text = f"D3:B{birth}/S{survival}" + ("" if self.neighbourhood == FACES else f"/N{self.neighbourhood.mark}")
-        return text + (f"/C{self.states}" if self.states > 2 else "")
+    def check_reflection(self) -> None:
+        """Raise RuleError unless it says what becomes of a birth beyond a reflecting wall."""
+        raise RuleError("reflection needs a rule of birth and survival")
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
@@ -136,16 +113,3 @@ def check_colours(colours: int) -> None:
 def colours_for(top_state: int) -> int:
     """The fewest colours that include that one."""
     return top_state if top_state <= 2 else 4
-
-
-def _digits(counts: Iterable[int]) -> str:
-    return "".join(map(str, sorted(counts)))
-
-
-def _ranges(counts: Iterable[int], dash: str) -> str:
-    """`4,5,7-9`: three or more in a row make a range."""
-    parts = []
-    for _, group in groupby(enumerate(sorted(counts)), key=lambda pair: pair[1] - pair[0]):
-        run = [str(count) for _, count in group]
-        parts += [f"{run[0]}{dash}{run[-1]}"] if len(run) > 2 else run
-    return ",".join(parts)

@@ -14,6 +14,7 @@
  * @property {string} neighbourhood
  * @property {number} states
  * @property {number} colours
+ * @property {number[][] | null} palette Red, green and blue for each state, if the rule has colours of its own.
  * @property {(string | null)[]} size Null along an unbounded axis.
  * @property {string | null} edge
  * @property {string | null} joinedEdges Golly's letter, if the edges are not joined as on a plain torus.

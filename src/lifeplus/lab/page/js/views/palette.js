@@ -26,6 +26,8 @@ export function channels(name) {
 
 /** White and black chips both need a board in between. */
 export function fieldColour() {
+  const own = lab.status?.world.palette?.[0];
+  if (own) return `#${own.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
   return colour(hasColours() ? "board" : "field");
 }
 
@@ -35,6 +37,8 @@ export function hasColours() {
 
 /** @param {number} state */
 function channelsOf(state) {
+  const own = lab.status?.world.palette?.[state];
+  if (own) return own;
   if (hasColours()) return channels(CHIPS[(state - 1) % CHIPS.length]);
   const age = (state - 2) / Math.max(1, (lab.status?.world.states ?? 2) - 3);
   const old = channels("old");
@@ -48,7 +52,7 @@ export function stateColour(state) {
 
 /** Red, green, blue and opacity for each value of a picture. @param {boolean} shaded */
 export function pixelTable(shaded) {
-  return remembered(`${shaded} ${hasColours()} ${lab.status?.world.states}`, () => {
+  return remembered(`${shaded} ${hasColours()} ${lab.status?.world.rule}`, () => {
     const table = new Uint8ClampedArray(4 * 256);
     for (let value = 1; value < 256; value++) {
       const state = shaded ? 1 + Math.floor(value / SHADES) : value;

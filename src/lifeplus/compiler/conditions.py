@@ -1,0 +1,126 @@
+"""The circuit for conditions of birth and survival, with bounces off walls, colours and dying states."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lifeplus.base.box import Point
+from lifeplus.compiler import colours
+from lifeplus.compiler.circuit import FALSE, Cost, Node, all_of, any_of, choose, state, wall
+from lifeplus.compiler.shapes import among_shapes, lives_by_shape
+from lifeplus.compiler.tally import Tally, constant, equal
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.rules.stepping import Conditions
+
+_MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves
+
+
+def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...], cost: Cost) -> list[Node]:
+    """The cheapest of a few ways to count."""
+    if rule.dimensions == 2:
+        ways = [_Counting(centre, loose) for centre in (False, True) for loose in (True, False)]
+    else:  # a block with its centre is three equal sheets, whose sums are shared
+        ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
+    ways = ways[1:2] if conditions.by_shape else ways
+
+    def cheapest(conditions: Conditions) -> list[Node]:
+        return min((_Step(rule, conditions, way).outputs(reflecting_axes) for way in ways), key=cost)
+
+    return _in_turn(cheapest(conditions), cheapest(conditions.odd)) if conditions.odd else cheapest(conditions)
+
+
+def _in_turn(even: list[Node], odd: list[Node]) -> list[Node]:
+    """Cells are in state 1 at even generations and 2 at odd ones, so any cell that can change sees which it is."""
+    is_odd = any_of(any_of(state(1).at((x, y)) for x in (-1, 0, 1)) for y in (-1, 0, 1))
+    return [is_odd & odd[0], ~is_odd & even[0]]
+
+
+class _Counting(NamedTuple):
+    centre: bool
+    """Whether a cell is counted along with its neighbours."""
+    loose: bool
+    """Whether the last carries are left to the minimiser."""
+
+
+class _Step:
+    def __init__(self, rule: Rule, conditions: Conditions, counting: _Counting) -> None:
+        self.rule, self.conditions, self.counting = rule, conditions, counting
+        self.digits = [state(plane) for plane in range(rule.planes)]
+        self.occupied = any_of(self.digits)
+        self.alive = equal(self.digits, constant(1)) if rule.states > 2 else self.occupied
+
+    def outputs(self, reflecting_axes: Sequence[int]) -> list[Node]:
+        total = self._total()
+        if self.conditions.by_shape:
+            lives = lives_by_shape(self.conditions, self.rule.neighbourhood, self.alive)
+        else:
+            lives = total.satisfies(self._lives, self.alive)
+        bounces = list(self._bounces(reflecting_axes))
+        lives_at_last = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
+        if self.rule.states > 2:
+            return self._with_dying(lives_at_last & (self.alive | ~self.occupied))
+        if self.rule.colours == 1:
+            return [lives_at_last]
+        newborn = self._inherited(self.rule.neighbourhood.offsets, total)
+        if bounces:
+            newborn = [choose(lives, *pair) for pair in zip(newborn, colours.commonest(bounces), strict=True)]
+        new_digits = colours.state_digits(newborn)
+        return [lives_at_last & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
+
+    def _total(self) -> Tally:
+        rule, centre = self.rule, self.counting.centre
+        offsets = [*rule.neighbourhood.offsets, *[(0,) * rule.dimensions] * centre]
+        # Counts need telling apart only as far as the last one that the rule treats differently from the next.
+        changes = [
+            count + centre * alive
+            for alive, counts in enumerate([self.conditions.birth, self.conditions.survival])
+            for count in range(len(rule.neighbourhood))
+            if (count in counts) != (count + 1 in counts)
+        ]
+        exact_up_to = max([1, *changes, *(self.conditions.birth_counts if rule.colours > 1 else ())])
+        total = Tally.around(self.alive, offsets, exact_up_to.bit_length())
+        return total if self.counting.loose and sum(map(len, total.columns)) < _MOST_LOOSE_NODES else total.tight()
+
+    def _lives(self, total: int, values: Sequence[int]) -> bool | None:
+        (alive,) = values
+        count = total - alive * self.counting.centre
+        if count < 0:
+            return None
+        return min(count, len(self.rule.neighbourhood)) in (
+            self.conditions.survival if alive else self.conditions.birth
+        )
+
+    def _bounces(self, axes: Sequence[int]) -> Iterator[colours.Vote]:
+        """The birth, if any, that bounces to a cell from each direction, in reading order.
+
+        It takes place two cells away, beyond the wall, so all its parents are among this cell's own neighbours.
+        """
+        for direction in block(self.rule.dimensions):
+            walls = [(axis, sign) for axis, sign in enumerate(direction) if sign]
+            seen = {
+                k: tuple(sign or along for sign, along in zip(direction, offset, strict=True))
+                for k, offset in enumerate(self.rule.neighbourhood.offsets)
+                if all(offset[axis] == -sign for axis, sign in walls)
+            }
+            parents = list(seen.values())
+            births = [count for count in self.conditions.birth_counts if count <= len(parents)]
+            if births and walls and all(axis in axes for axis, _ in walls):
+                total = Tally.around(self.alive, parents, max(births).bit_length()).tight()
+                if self.conditions.by_shape:
+                    born = among_shapes(self.alive, parents, self.conditions.birth, list(seen))
+                else:
+                    born = total.satisfies(lambda n, _: n in self.conditions.birth)
+                born &= all_of(wall(*side) for side in walls)
+                yield colours.Vote(born, [born & node for node in self._inherited(parents, total)])
+
+    def _inherited(self, parents: Sequence[Point], total: Tally) -> colours.Colour:
+        births = [count for count in self.conditions.birth_counts if count <= len(parents)]
+        if self.rule.colours == 1 or not births:
+            return [FALSE] * self.rule.colours
+        return colours.inherited(self.rule.colours, self.alive, parents, total, births)
+
+    def _with_dying(self, lives: Node) -> list[Node]:
+        """State 1 where the cell lives; elsewhere an occupied cell's state goes up by one, or from the last to 0."""
+        dying = self.occupied & ~lives & ~equal(self.digits, constant(self.rule.top_state))
+        older = [dying & (digit ^ all_of(self.digits[:k])) for k, digit in enumerate(self.digits)]
+        return [older[0] | lives, *older[1:]]

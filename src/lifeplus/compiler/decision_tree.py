@@ -1,0 +1,32 @@
+"""The circuit for a decision tree."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, state
+from lifeplus.compiler.tally import constant, equal
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.stepping import DecisionTree
+
+
+def outputs(rule: Rule, tree: DecisionTree) -> list[Node]:
+    """From the leaves up, each node of the tree becomes the digits of the state that it leads to."""
+    digits = [state(plane) for plane in range(rule.planes)]
+    is_in = [equal(digits, constant(value)) for value in range(rule.states)]
+    results = [[TRUE if value >> plane & 1 else FALSE for plane in range(rule.planes)] for value in range(rule.states)]
+    offsets = *rule.neighbourhood.offsets, (0,) * rule.dimensions
+    for offset, level in reversed([*zip(offsets, tree.levels, strict=True)]):
+        cases = [case.at(offset) for case in is_in]
+        results = [
+            [_selected(cases, [results[entry][plane] for entry in node]) for plane in range(rule.planes)]
+            for node in level
+        ]
+    return results[0]
+
+
+def _selected(cases: Sequence[Node], values: Sequence[Node]) -> Node:
+    """The value of the one case that holds."""
+    cases_of = defaultdict(list)
+    for case, value in zip(cases, values, strict=True):
+        cases_of[value].append(case)
+    return values[0] if len(cases_of) == 1 else any_of(any_of(own) & value for value, own in cases_of.items())
