@@ -1,4 +1,5 @@
 import json
+import math
 import signal
 from types import SimpleNamespace
 
@@ -7,7 +8,9 @@ from hypothesis import HealthCheck, settings
 
 import lifeplus as lp
 from bench.labs import Lab
+from lifeplus.base import clock
 from lifeplus.cli import invoke
+from lifeplus.identification.budget import Budget, Limits
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -31,6 +34,13 @@ def pytest_collection_modifyitems(items):
 def _default_memory_limit():
     yield
     lp.set_memory_limit(None)
+
+
+@pytest.fixture
+def counted_time():
+    """`auto` then chooses as it would on an idle desktop, however busy this machine is."""
+    with clock.using(Budget(Limits(math.inf))):
+        yield
 
 
 @pytest.fixture(scope="session")

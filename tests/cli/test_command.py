@@ -18,7 +18,7 @@ from tests.support.games import GLIDER
 LIFEPLUS = [sys.executable, "-m", "lifeplus"]
 
 
-def test_json_result(command):
+def test_json_result(command, counted_time):
     result = command("run", "glider", "-g", "1e2", "--json").json
     assert result.pop("seconds") >= 0
     assert result.pop("engine") in {"sparse", "dense", "tiles"}
@@ -145,7 +145,9 @@ import sys
 from lifeplus.cli import invoke
 invoke(["--help"])
 assert "numpy" not in sys.modules
-assert invoke(["run", "glider", "-g", "100"]) == invoke(["run", "single"]) == 0
+from lifeplus.base import clock
+with clock.using(clock.WorkClock()):
+    assert invoke(["run", "glider", "-g", "100"]) == invoke(["run", "single"]) == 0
 assert not {"numba", "llvmlite"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
@@ -178,3 +180,14 @@ def test_sizes_of_tubes_and_of_square_soups(command):
     run = command("run", "soup", "--soup-size", 5, "--density", 1, "--size", "infx8", "-g", 0, "--json")
     assert (run.json["world"], run.json["population"]) == ("B3/S23:T0,8", 25)
     assert "not '8'" in command("run", "soup", "--size", 8).err
+
+
+def test_with_numba_turned_off_what_can_do_without_it_does():
+    def run(line):
+        environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+        return subprocess.run([*LIFEPLUS, *line.split()], env=environment, capture_output=True, text=True)
+
+    assert json.loads(run("run acorn -g 5206 --json").stdout)["population"] == 633
+    for line in "run acorn --engine tiles", "run acorn --engine hashlife", "search --soups 10":
+        refused = run(line)
+        assert (refused.returncode, "NUMBA_DISABLE_JIT" in refused.stderr, refused.stderr.count("\n")) == (2, True, 1)

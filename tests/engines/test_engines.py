@@ -147,7 +147,7 @@ def test_a_huge_torus_wraps_at_the_cost_of_its_population(engine):
 
 
 @pytest.mark.parametrize("edge", ["wrap", "absorb", "reflect"])
-def test_auto_heeds_an_edge_that_it_ignored_while_far_away(edge):
+def test_auto_heeds_an_edge_that_it_ignored_while_far_away(edge, counted_time):
     game = Game(size=(10**6, 10**6), edge=edge)
     cells = cells_of(lp.parse(GLIDER).shifted(499_000, 499_010))
     universe = universe_of(game, cells)
@@ -155,14 +155,6 @@ def test_auto_heeds_an_edge_that_it_ignored_while_far_away(edge):
     assert universe.engine != "sparse"
     universe.step(3800)
     assert cells_of(universe.pattern) == game.after(cells, 4200)
-
-
-def test_auto_changes_engine_as_the_pattern_changes():
-    universe = lp.Universe(lp.Pattern.random((512, 512), seed=1))
-    universe.step(8)
-    assert universe.engine == "dense"
-    universe.step(200_000)
-    assert universe.engine in ("tiles", "hashlife")
 
 
 @pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "hashlife", "auto"])

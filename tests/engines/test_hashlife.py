@@ -7,8 +7,6 @@ import pytest
 from hypothesis import given, settings
 
 import lifeplus as lp
-from lifeplus.engines.auto.hashlife_trial import HashLifeTrial
-from lifeplus.engines.auto.trend import Trend
 from lifeplus.engines.hashlife import hash_store
 from lifeplus.formats import packing
 from lifeplus.render import views
@@ -91,32 +89,6 @@ def test_auto_jumps_on_a_board_once_it_has_seen_a_repeat():
     start = universe.pattern
     universe.step(96 * 10**30)
     assert universe.pattern == start
-
-
-def test_a_long_jump_may_spend_some_of_what_earlier_ones_won():
-    fresh, winning = HashLifeTrial(), HashLifeTrial()
-    assert winning.is_worth_keeping(seconds=1, seconds_saved=100, remaining_seconds=1000)
-    assert [wager.is_worth_keeping(2, 0, 1000) for wager in (fresh, winning)] == [False, True]
-    assert not winning.is_worth_keeping(20, 0, 1000)
-
-
-@pytest.mark.parametrize(("earlier_population", "worth_it"), [(2_500_000, True), (10_000_000, False)])
-def test_a_dear_handover_is_made_only_for_a_game_that_swells(earlier_population, worth_it):
-    """The figures are those of `max`, on a machine where `tiles` is very quick."""
-    trend = Trend(187)
-    trend.record(3150, earlier_population)
-    trend.record(6300, 10_000_000)
-    start_seconds = 0.24 / trend.urgency(55_000)
-    assert HashLifeTrial().is_worth_making(0.016, 0.17, start_seconds) == worth_it
-
-
-def test_auto_hands_over_a_game_that_swells():
-    universe = lp.Universe(lp.load("max"))
-    universe.step(2000)
-    universe.step(60_000)
-    far = lp.Universe(lp.load("max"), engine="hashlife")
-    far.step(62_000)
-    assert (universe.engine, universe.population) == ("hashlife", far.population)
 
 
 def test_a_huge_pattern_is_counted_viewed_edited_and_saved():

@@ -195,3 +195,18 @@ def test_parse_never_opens_a_path(tmp_path):
     lp.parse(GLIDER).save(tmp_path / "a.rle")
     with pytest.raises(lp.FormatError):
         lp.parse(str(tmp_path / "a.rle"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "белые: Вb2 Вс2 Сс3",
+        "#C Другое правило\nx\xa0=\xa03, y = 3, rule = В2–a/S12\nbo$2bo$3o!",
+        "#C Привет, мир\n" + "bo$2bo$3o$\n" * 30_000 + "o!",
+    ],
+    ids=["chess", "a rule", "long"],
+)
+def test_letters_that_matter_survive_any_encoding(text, encoding):
+    read, clean = lp.parse(text.encode(encoding)), lp.parse(text)
+    assert (read, read.world) == (clean, clean.world)

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 
 import lifeplus as lp
-from lifeplus import catalogue
-from lifeplus.identification import Budget, classified
-from lifeplus.objects import split
+from lifeplus import catalogue, objects
+from lifeplus.identification import Limits, classes, classified
+from lifeplus.identification.emitters import emitter
+from lifeplus.objects import ash_of, split
 from tests.support import DATA
 from tests.support.games import GLIDER, cells_of, points_of, randoms
 from tests.support.oracle import Game
@@ -22,12 +23,12 @@ R_PENTOMINO_ASH = {"xs4_33": 8, "xq4_153": 6, "xp2_7": 4, "xs6_696": 4, "xs5_253
 def census(text, **world):
     universe = lp.Universe(lp.parse(text), **world)
     parts = split(universe.world, universe.pattern.storage)
-    return parts.census, parts.rest.population
+    return objects.census(parts.objects), parts.rest.population
 
 
 @pytest.mark.parametrize("entry", [entry for entry in catalogue.entries() if entry.kind], ids=lambda entry: entry.name)
 def test_the_catalogue_says_what_simulation_finds(entry):
-    report = lp.identify(entry.pattern(), seconds=None)
+    report = lp.identify(entry.pattern())
     stated = {name: value for name in ("kind", "period", "speed", "lifespan") if (value := getattr(entry, name))}
     assert {name: getattr(report, name) for name in stated} == stated
     assert report.proved == (entry.kind not in ("gun", "puffer", "breeder", "replicator", "chaotic"))
@@ -40,7 +41,7 @@ def test_the_catalogue_has_two_of_each_class():
 
 
 def test_filling_the_plane_by_birth_on_one_is_no_breeding():
-    report = lp.identify(lp.parse("o!"), "B1/S012345678", seconds=None)
+    report = lp.identify(lp.parse("o!"), "B1/S012345678")
     assert (report.kind, "birth on one neighbour" in str(report)) == ("chaotic", True)
 
 
@@ -48,9 +49,13 @@ def test_ships_that_touch_by_dying_cells_count_apart():
     assert census("xq1_55akz55k_66coz66o", rule="345/2/4") == ({"xq1_55ak_66co": 1, "xq1_55k_66o": 1}, 0)
 
 
-def test_a_ladder_is_not_taken_for_a_puffer():
+def test_a_ladder_is_not_taken_for_a_puffer(monkeypatch):
+    """It grows evenly, so it is tried as one; but what it leaves is all of a piece."""
+    verdicts = []
+    monkeypatch.setattr(classes, "emitter", lambda *samples: verdicts.append(emitter(*samples)) or verdicts[-1])
     ladder = lp.Universe(lp.load("life-without-death-ladder"))
-    assert lp.identify(ladder.pattern, seconds=1).kind == "unknown"
+    report = classified(ladder.pattern, Limits(work=2))
+    assert (report.kind, report.outcome.reason, verdicts[:3]) == ("unknown", "work", [None] * 3)
     ladder.step(360)
     assert ladder.bounds.size == (5 + 120, 8)
 
@@ -81,12 +86,15 @@ def test_a_ship_on_its_way_to_something_has_not_escaped(lane, outcome):
 @given(randoms)
 def test_settled_ash_goes_on_as_its_objects_say(random):
     universe = lp.Universe(
-        lp.Pattern.random((10, 10), seed=random.getrandbits(30)) | lp.parse(GLIDER).shifted(400, 900)
+        lp.Pattern.random((10, 10), seed=random.getrandbits(30))
+        | lp.parse(GLIDER).shifted(400, 900)
+        | lp.parse("2o$2o!").shifted(-400, 900)
     )
-    if universe.run(3000).kind == "settled":
-        objects = split(universe.world, universe.pattern.storage).objects
-        universe.step(6000)
-        assert points_of(universe.pattern) == {tuple(p) for one in objects for p in one.at(6000).points.tolist()}
+    assert universe.run().kind == "settled"
+    universe.step(100)  # the last ship to leave may still be close to something
+    ash = ash_of(universe.world, universe.pattern.storage)
+    universe.step(6000)
+    assert points_of(universe.pattern) == {tuple(p) for one in ash.objects for p in one.at(6000).points.tolist()}
 
 
 def test_a_report_has_the_census_and_a_sentence():
@@ -159,7 +167,7 @@ def test_a_gun_that_is_about_to_be_wrecked_is_not_called_one():
 def test_unknown_when_cancelled():
     cancelled = threading.Event()
     cancelled.set()
-    report = classified(lp.Universe(lp.load("lidka")).pattern, Budget(None, cancelled))
+    report = classified(lp.Universe(lp.load("lidka")).pattern, Limits(cancelled=cancelled))
     assert (report.kind, report.proved, report.outcome.reason) == ("unknown", False, "interrupted")
 
 

@@ -253,7 +253,7 @@ def test_doubling_steps_outrun_a_space_filler(client):
     client.ask("library", name="max", play=False)
     client.ask("settings", speed="doubling", pause_at_end=False)
     client.ask("play")
-    assert client.wait_for(lambda status: int(status["generation"]) > 8000)["engine"] == "hashlife"
+    assert client.wait_for(lambda status: int(status["generation"]) > 10**7)["engine"] == "hashlife"
 
 
 def test_everything_in_the_library_has_russian_words_and_a_preview(lab):

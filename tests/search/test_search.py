@@ -9,7 +9,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import Recipe, parse_sample_id
-from lifeplus.objects import split
+from lifeplus.objects import census, split
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.search import Tally
 from lifeplus.search.ash_census import AshCensus
@@ -41,7 +41,9 @@ def by_universe(recipe, number):
     """The outcome and the objects, found the slow way."""
     universe = lp.Universe(recipe.pattern(number), engine="dense" if recipe.world.space.edge else "sparse")
     outcome = universe.run(LIMIT)
-    return outcome, {} if recipe.world.space.edge else split(universe.world, engine_cells(universe.pattern)).census
+    return outcome, {} if recipe.world.space.edge else census(
+        split(universe.world, engine_cells(universe.pattern)).objects
+    )
 
 
 def test_the_census_is_apgsearchs_but_for_its_mistakes():

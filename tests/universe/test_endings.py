@@ -133,7 +133,7 @@ def test_the_population_budget(engine):
     assert (universe.generation, universe.population) == (50, 718)
 
 
-def test_the_time_budget():
+def test_the_time_budget(counted_time):
     assert lp.Universe(lp.load("gosper-glider-gun")).run(None, seconds=0.05) == lp.Outcome("limit", reason="seconds")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from lifeplus import __version__
-from lifeplus.base.defaults import DEFAULT_LIMIT, IDENTIFY_SECONDS, LAB_PORT, RUN_POPULATION, RUN_SECONDS
+from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.cli import options
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import Opening, with_opening
@@ -106,8 +106,9 @@ def run(
 def identify(
     source: options.Source,
     seconds: Annotated[
-        float, Option("--seconds", metavar="S", help="Answer 'unknown' after S seconds.")
-    ] = IDENTIFY_SECONDS,
+        float | None,
+        Option("--seconds", metavar="S", help="Answer 'unknown' after S seconds, not after a fixed amount of work."),
+    ] = None,
     ship: Annotated[
         str | None, Option("--ship", metavar="SOURCE", help="What to fire at it, to find roles. Default: a glider.")
     ] = None,

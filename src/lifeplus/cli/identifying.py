@@ -14,9 +14,9 @@ _FIELDS = "kind", "proved", "period", "shift", "speed", "lifespan", "apgcode", "
 _COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
 
-def print_identity(source: Source, seconds: float, ship: str | None, with_roles: bool, as_json: bool) -> None:
+def print_identity(source: Source, seconds: float | None, ship: str | None, with_roles: bool, as_json: bool) -> None:
     ship_to_fire = None if ship is None else resolve(ship, WorldChoice(), Chance()).pattern
-    report = identify(source.pattern, seconds=seconds, ship=ship_to_fire)
+    report = identify(source.pattern, seconds=... if seconds is None else seconds, ship=ship_to_fire)
     if as_json:
         fields = {name: getattr(report, name) for name in _FIELDS}
         lanes = [vars(role) | {"collision": role.collision.to_text()} for role in report.roles] if with_roles else None
@@ -41,7 +41,7 @@ def print_identity(source: Source, seconds: float, ship: str | None, with_roles:
         if roles := [role for role in report.roles if role.kind == kind]:
             print(reports.line("Role", _role_text(roles[0], len(roles) - 1)))
     if with_roles and not report.roles_complete:
-        print(reports.line("Role", "time ran out before every lane was tried (see --seconds)"))
+        print(reports.line("Role", "the limit was reached before every lane was tried (see --seconds)"))
 
 
 def _role_text(role: Role, others: int) -> str:

@@ -2,11 +2,19 @@
 
 from typing import NamedTuple
 
+from lifeplus.base import clock
 from lifeplus.engines import Engine
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import Cells
 from lifeplus.world import World
+
+_SECONDS_PER_VIEW, _SECONDS_PER_BYTE_READ = 30e-6, 0.3e-9
+
+
+def seconds_to_read(cells: Cells) -> float:
+    """About what it takes to count, bound or compare them."""
+    return _SECONDS_PER_VIEW + cells.nbytes * _SECONDS_PER_BYTE_READ
 
 
 class Snapshot(NamedTuple):
@@ -43,6 +51,7 @@ class Driver:
         """It lasts until the next step."""
         if self._view is None:
             self._view = Snapshot(self.generation, self.engine.view())
+            clock.spend(seconds_to_read(self._view.cells))
         return self._view
 
     def kept(self) -> Snapshot:

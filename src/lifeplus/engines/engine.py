@@ -1,12 +1,13 @@
 """What every engine can do."""
 
-import sys
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
+from lifeplus.base import clock
 from lifeplus.compiler import Circuit, circuit_for
 from lifeplus.compiler.circuit import Cost, gate_count
 from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS
+from lifeplus.engines import jit
 from lifeplus.storage import Cells
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import Stepping
@@ -17,6 +18,7 @@ class Forecast(NamedTuple):
     """Rough costs in seconds, for choosing between engines."""
 
     start: float
+    """Not counting the loading of the engine's code."""
     generation: float | None
     """None if only trying can tell."""
 
@@ -29,10 +31,6 @@ class Workload(NamedTuple):
     """Not empty."""
     active_area: int | None = None
     """About how many cells lie near one that differs from four generations before, if that was measured."""
-
-    @property
-    def gates(self) -> int:
-        return circuit_for(self.world.rule).gates
 
 
 class Engine(ABC):
@@ -68,13 +66,18 @@ class Engine(ABC):
         return None
 
     @classmethod
+    def loading(cls) -> float:
+        """The seconds that its code still costs to import, by the thread's clock."""
+        return 0
+
+    @classmethod
     @abstractmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
         """What the game would cost here, on one thread. None if `auto` cannot use it, as for lack of memory."""
 
     @abstractmethod
     def advance(self, most: int) -> None:
-        """Work for a small fraction of a second on stepping at most `most` generations."""
+        """Work for a small fraction of a second on stepping at most `most` generations, and tell the clock of it."""
 
     @property
     def progress(self) -> int:
@@ -86,9 +89,23 @@ class Engine(ABC):
         """The cells now. They may change at the next step, unless detached."""
 
 
-def seconds_to_load(module: str) -> float:
-    """What a module of cached Numba code still costs to import."""
-    return 0 if module in sys.modules else 0.05 if "numba" in sys.modules else 0.5
+class NumbaEngine(Engine):
+    """One whose bookkeeping is compiled by Numba, once for each machine. It imports that only when it is made."""
+
+    compiles_once = True
+    _is_loaded: ClassVar[bool] = False
+
+    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
+        super().__init__(world, cells, generation, threads)
+        type(self)._is_loaded = True
+
+    @classmethod
+    def refusal(cls, world: World) -> str | None:
+        return super().refusal(world) or jit.refusal()
+
+    @classmethod
+    def loading(cls) -> float:
+        return clock.current().seconds_to_load(cls.name, 0 if cls._is_loaded else jit.seconds_to_load())
 
 
 def circuit_of(world: World, cost: Cost = gate_count) -> Circuit:

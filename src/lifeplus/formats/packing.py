@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from lifeplus.base.errors import FormatError
 
 MAX_UNPACKED_BYTES = 1 << 28
-_BLOCK = 1 << 22
 _WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
 
 
@@ -20,18 +19,15 @@ def unpacked(data: bytes) -> bytes:
     """Anything but gzip comes back as it is."""
     if not is_packed(data):
         return data
-    blocks: list[bytes] = []
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            while block := stream.read(_BLOCK):
-                blocks.append(block)
-                if _BLOCK * len(blocks) > MAX_UNPACKED_BYTES:
-                    raise FormatError("it unpacks to more than the limit of 256 MB")
+        whole = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
     except EOFError:
         raise FormatError("the gzip file is cut off") from None
     except (gzip.BadGzipFile, zlib.error):
         raise FormatError("the gzip file is damaged") from None
-    return b"".join(blocks)
+    if len(whole) > MAX_UNPACKED_BYTES:
+        raise FormatError("it unpacks to more than the limit of 256 MB")
+    return whole
 
 
 def packed(parts: Iterable[bytes]) -> Iterator[bytes]:

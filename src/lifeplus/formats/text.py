@@ -1,13 +1,11 @@
 """Turning what people saved or pasted into plain text, with every line keeping its number."""
 
-import codecs
 import re
 from collections.abc import Callable
 
 from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
 
-_BYTE_ORDER_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _CONTROL_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
 _ODD_BLANKS = re.compile(r"[^\S \t\n]")
 _HALF_CHARACTERS = re.compile("[\ud800-\udfff]")  # JSON and command lines can hold them, but UTF-8 cannot
@@ -20,17 +18,12 @@ START_LIMIT = 1 << 16
 
 
 def decoded(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    for encoding, high_bytes in ("utf-16-le", data[1:64:2]), ("utf-16-be", data[:64:2]):
-        if 2 * high_bytes.count(0) > len(high_bytes) > 1:
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Western words have an accent here and there, while Russian ones are all high bytes.
-        return data.decode("cp1251" if re.search(rb"[\xc0-\xff]{3}", data) else "cp1252", "replace")
+    import chardet  # it is slow to load, and names and typed patterns do without it
+
+    found = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
+    )
+    return data.decode(found["encoding"] or "utf-8", "replace")
 
 
 def cleaned(text: str) -> str:

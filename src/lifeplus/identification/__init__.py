@@ -1,8 +1,8 @@
 """Saying what a pattern is, from simulation alone."""
 
-from lifeplus.identification.budget import Budget
+from lifeplus.identification.budget import Limits
 from lifeplus.identification.classes import apgcode_of, classified, identify
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 
-__all__ = ["Budget", "Report", "Role", "apgcode_of", "classified", "identify"]
+__all__ = ["Limits", "Report", "Role", "apgcode_of", "classified", "identify"]

@@ -1,50 +1,76 @@
-"""How long identifying may take."""
+"""How much identifying may take."""
 
 import math
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
+from typing import NamedTuple
 
-from lifeplus.universe import Outcome, Universe
-from lifeplus.universe.live import LiveUniverse
+from lifeplus.base import clock
+from lifeplus.base.defaults import IDENTIFY_WORK
 
-_SLICE = 0.1
-_LEAST_PART = 2.5  # seconds
-
-
-class OutOfTimeError(Exception):
-    """It never leaves this package: the answer is then `unknown`."""
+_SECONDS_TO_LOAD = 0.05
+_LEAST_PART = 2.5
 
 
-class Budget:
-    """Work checks it often. Another thread may end it early by setting `cancelled`."""
+class Limits(NamedTuple):
+    work: float = IDENTIFY_WORK
+    """In the seconds of a `WorkClock`."""
+    seconds: float = math.inf
+    """On the wall's clock, but for compiling."""
+    cancelled: threading.Event | None = None
+    """Another thread may set it, to end the work early."""
 
-    def __init__(self, seconds: float | None, cancelled: threading.Event | None = None) -> None:
-        self.seconds, self.cancelled = seconds, cancelled or threading.Event()
-        self._started = perf_counter()
-        self._deadline = math.inf if seconds is None else self._started + seconds
 
-    def renewed(self) -> "Budget":
-        return Budget(self.seconds, self.cancelled)
+class OverBudgetError(Exception):
+    """It never reaches the user. Its argument is the reason, as `Outcome` has it."""
 
-    def part(self) -> "Budget":
-        """For a guess that may be wrong: as long again as has been spent, so that it cannot use up everything."""
-        now = perf_counter()
-        return Budget(min(max(now - self._started, _LEAST_PART), self._deadline - now), self.cancelled)
 
-    def lasts(self) -> bool:
-        return perf_counter() < self._deadline and not self.cancelled.is_set()
+class _PartSpentError(Exception):
+    pass
 
-    def check(self) -> None:
-        if not self.lasts():
-            raise OutOfTimeError
 
-    def run(self, universe: Universe, generation: int, max_population: int) -> Outcome:
-        """Play until the game ends, or to that generation."""
-        while (outcome := universe.run(generation - universe.generation, _SLICE, max_population)).reason == "seconds":
-            self.check()
-        return outcome
+class Budget(clock.WorkClock):
+    """While it is the thread's clock, every choice goes by the work done, and work past the limits is abandoned."""
 
-    def step(self, universe: LiveUniverse, generation: int) -> LiveUniverse:
-        universe.go_to(generation, self.lasts)
-        self.check()
-        return universe
+    def __init__(self, limits: Limits) -> None:
+        super().__init__()
+        self._limits, self._deadline, self._end_of_part = limits, perf_counter() + limits.seconds, math.inf
+        self._loaded: set[str] = set()
+
+    def spend(self, seconds: float) -> None:
+        super().spend(seconds)
+        if self._limits.cancelled and self._limits.cancelled.is_set():
+            raise OverBudgetError("interrupted")
+        if self.now() > self._limits.work:
+            raise OverBudgetError("work")
+        if perf_counter() >= self._deadline:
+            raise OverBudgetError("seconds")
+        if self.now() > self._end_of_part:
+            raise _PartSpentError
+
+    def seconds_to_load(self, code: str, in_this_process: float) -> float:
+        """The same whatever the process has loaded: enough that a tiny job still does without compiled code."""
+        return 0 if code in self._loaded else _SECONDS_TO_LOAD
+
+    def loaded(self, code: str) -> None:
+        self._loaded.add(code)
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        started = perf_counter()
+        with super().compiling():
+            yield
+        self._deadline += perf_counter() - started
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        """For a guess that may be wrong: the block is left once it has taken as much again as was spent before."""
+        self._end_of_part = self.now() + max(self.now(), _LEAST_PART)
+        try:
+            yield
+        except _PartSpentError:
+            pass
+        finally:
+            self._end_of_part = math.inf

@@ -1,23 +1,35 @@
 """Deciding a pattern's class: play it twice as far each time, until it ends or its growth gives it away."""
 
+import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from types import EllipsisType
 
-from lifeplus.base.defaults import IDENTIFY_SECONDS
+from lifeplus.base import clock
 from lifeplus.base.errors import FormatError, LifeError
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification import growth
-from lifeplus.identification.budget import Budget, OutOfTimeError
+from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
 from lifeplus.identification.report import Report
-from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, ship_to_fire, short_period_object
-from lifeplus.objects import PeriodicObject, periodic_object, split
-from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MIDDLING_PERIOD, PERIODS
+from lifeplus.identification.targets import SHORT_PERIOD, find_roles, object_of, ship_to_fire
+from lifeplus.objects import (
+    PeriodicObject,
+    PlacedObject,
+    ash_of,
+    bounded_object,
+    census,
+    objects_in,
+    periodic_object,
+    split,
+)
+from lifeplus.objects.limits import MOST_CELLS_IN_PHASES
+from lifeplus.objects.splitting import MAX_CELLS
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.universe import Outcome, Universe
+from lifeplus.universe.live import LiveUniverse
 from lifeplus.universe.universe import as_seconds
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
@@ -28,8 +40,9 @@ _FIRST_SAMPLE = 8  # each later sample is twice as old, so the ages below are po
 _AGE_TO_TRY_REPLICATION = {2: 256, 3: 32}  # by dimensions
 _AGE_TO_JUDGE_FAST_GROWTH = {2: 512, 3: 32}
 _AGE_TO_JUDGE_LINEAR_GROWTH = 512
-_SECONDS_TO_RECUR = 5
+_WORK_TO_RECUR = 5
 _FEW_CELLS = 300
+_FEW_CELLS_TO_TRACE = 2000  # more are mostly copies of a few objects, and quicker to split as a board
 
 
 def identify(
@@ -39,108 +52,116 @@ def identify(
     edge: str | None = None,
     colours: int | None = None,
     *,
-    seconds: float | None = IDENTIFY_SECONDS,
+    seconds: float | EllipsisType | None = ...,
     ship: Pattern | None = None,
 ) -> Report:
-    """Say what a pattern is, in about `seconds` at most; its roles get as long again.
+    """Say what a pattern is. By default it gives up after a fixed amount of work, the same on any machine.
 
-    `ship` is fired at it to find those. The default is the glider, where the rule has it.
+    `seconds` limits the time instead, or with None lifts the limit. The roles get as much again. `ship` is fired at the
+    pattern to find those; the default is the glider, where the rule has it.
     """
-    budget = Budget(as_seconds(seconds))
-    return classified(Universe(pattern, rule, size, edge, colours).pattern, budget, ship)
+    limits = Limits() if seconds is ... else Limits(math.inf, as_seconds(seconds))
+    return classified(Universe(pattern, rule, size, edge, colours).pattern, limits, ship)
 
 
-def classified(start: Pattern, budget: Budget, ship: Pattern | None = None) -> Report:
+def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> Report:
     """`start` is placed in its world."""
     assert start.world
     if not start.population:
         raise LifeError("there are no cells to identify")
     if ship is not None:
         ship_to_fire(start.world, ship)  # a wrong one is refused before any work is done
-    with suppress(OutOfTimeError, MemoryError):
-        return with_ship(_played(start, budget), start, ship, budget)
-    reason = "interrupted" if budget.cancelled.is_set() else "memory" if budget.lasts() else "seconds"
+    try:
+        with clock.using(budget := Budget(limits)):
+            return with_ship(_played(start, budget), start, ship, limits)
+    except OverBudgetError as error:
+        reason = str(error)
+    except MemoryError:
+        reason = "memory"
     return Report(start.world.rule, "unknown", False, Outcome("limit", reason=reason))
 
 
-def with_ship(report: Report, start: Pattern, ship: Pattern | None, budget: Budget) -> Report:
+def with_ship(report: Report, start: Pattern, ship: Pattern | None, limits: Limits) -> Report:
     """The same report, whose roles are those towards another ship."""
-    return replace(report, _find_roles=partial(find_roles, start, report, ship, budget)) if report.proved else report
+    return replace(report, _find_roles=partial(find_roles, start, report, ship, limits)) if report.proved else report
 
 
 def _played(start: Pattern, budget: Budget) -> Report:
     assert start.world
-    rule, universe, samples = start.world.rule, Universe(start), [start]
+    rule, universe, samples = start.world.rule, LiveUniverse([start]), [start]
     if (
         not start.world.space.edge
         and start.population <= _FEW_CELLS
-        and (periodic := short_period_object(start, SHORT_PERIOD))
+        and (periodic := object_of(start, SHORT_PERIOD, periodic_object))
     ):
         shift = periodic.shift if any(periodic.shift) else None
         kind = next(ending for ending, own in _KINDS.items() if own == periodic.kind)
-        return _ended(start, start, Outcome(kind, start.generation, periodic.period, shift), periodic)
+        outcome = Outcome(kind, start.generation, periodic.period, shift)
+        return _ended(start, outcome, periodic, _objects(start, periodic))
     age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
     most_cells = min(most_cells, MAX_COUNT)
-    while (outcome := budget.run(universe, start.generation + age, most_cells)).reason == "generations":
+    while (
+        outcome := universe.run(start.generation + age - universe.generation, None, most_cells)
+    ).reason == "generations":
         samples.append(universe.pattern)
         if not start.world.space.board and (found := _growth(samples, age, budget)):
             return Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
-        budget.check()
         age = min(2 * age, MAX_COUNT)
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
-    return _ended(start, universe.pattern, outcome, None)
+    last, space = universe.pattern, start.world.space
+    whole = object_of(last, outcome.period, bounded_object) if outcome.period and not space.edge else None
+    return _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
 
 
 def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Growth | None:
     dimensions = samples[0].dimensions
-    copying = age == _AGE_TO_TRY_REPLICATION[dimensions] and growth.replication(samples[0], budget)
+    copying = age == _AGE_TO_TRY_REPLICATION[dimensions] and growth.replication(samples[0])
     found = copying or (age >= _AGE_TO_JUDGE_FAST_GROWTH[dimensions] and growth.fast_growth(samples)) or None
     if found or age < _AGE_TO_JUDGE_LINEAR_GROWTH or not growth.is_linear(samples):
         return found
-    with suppress(OutOfTimeError):
-        return emitter(samples[0], samples[-1], budget.part())
+    with budget.part():
+        return emitter(samples[0], samples[-1])
     return None
 
 
-def _ended(start: Pattern, last: Pattern, outcome: Outcome, periodic: PeriodicObject | None) -> Report:
-    assert start.world
+def _ended(
+    start: Pattern, outcome: Outcome, whole: PeriodicObject | None, objects: Sequence[PlacedObject] | None
+) -> Report:
+    """`whole` is all that the game ends as, if that repeats."""
+    assert start.rule
     assert outcome.since is not None
-    world, lifespan = start.world, outcome.since - start.generation
-    whole = not lifespan and outcome.kind in _KINDS
-    if whole and not periodic and not world.space.edge:
-        periodic = short_period_object(start, outcome.period or 1)
-    objects = _census(last, outcome, periodic)
-    if whole:
-        code = periodic.apgcode if periodic else None
+    lifespan, counts = outcome.since - start.generation, None if objects is None else census(objects)
+    if not lifespan and outcome.kind in _KINDS:
+        code = whole.apgcode if whole else None
         return Report(
-            world.rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, objects
+            start.rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, counts
         )
     kind = "methuselah" if lifespan >= METHUSELAH else "transient"
-    return Report(world.rule, kind, True, outcome, lifespan=lifespan, objects=objects)
+    return Report(start.rule, kind, True, outcome, lifespan=lifespan, objects=counts)
 
 
-def _census(last: Pattern, outcome: Outcome, whole: PeriodicObject | None) -> dict[str, int] | None:
-    """None unless every cell is accounted for. What has too long a period to be split counts as one object."""
+def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObject] | None:
+    """None unless every cell is accounted for. What repeats beyond the limits of ash counts as one object."""
     assert last.world
+    as_one = [PlacedObject(whole, (0,) * last.dimensions)] if whole else None
+    if as_one and last.population <= _FEW_CELLS_TO_TRACE and as_one[0].periodic.size <= MOST_CELLS_IN_PHASES:
+        return objects_in(as_one[0])
     if last.population > MAX_CELLS or (last.bounds and not last.bounds.is_near):
         return None
-    periods = (whole.period if whole.period <= MIDDLING_PERIOD else BRIEF_PERIOD,) if whole else PERIODS
-    parts = split(last.world, engine_cells(last), periods)
-    if not parts.rest.population:
-        return parts.census
-    if whole:
-        return {whole.apgcode: 1}
-    fits = outcome.period and parts.rest.population * outcome.period <= MOST_WORK and not last.world.space.edge
-    rest = periodic_object(last.world.rule, parts.rest.listed(), outcome.period or 0) if fits else None
-    return parts.census | {rest.apgcode: 1} if rest else None
+    if last.world.space.edge:
+        parts = split(last.world, engine_cells(last))
+        return None if parts.rest.population else parts.objects
+    ash = ash_of(last.world, engine_cells(last))
+    return ash.objects if ash else as_one
 
 
 def apgcode_of(pattern: Pattern) -> str:
     """Of the pattern alone in unbounded space."""
     start = Universe(pattern, size="unbounded").pattern
-    outcome = Universe(start).run(seconds=_SECONDS_TO_RECUR, max_population=20 * (start.population + 100))
-    periodic = outcome.since == start.generation and outcome.period and short_period_object(start, outcome.period)
+    with clock.using(Budget(Limits(math.inf))):
+        outcome = Universe(start).run(seconds=_WORK_TO_RECUR, max_population=20 * (start.population + 100))
+    periodic = outcome.since == start.generation and outcome.period and object_of(start, outcome.period, bounded_object)
     if not periodic:
         raise FormatError(
             "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"

@@ -6,19 +6,19 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from lifeplus.base import clock
 from lifeplus.base.box import Box, Point
 from lifeplus.engines import HashLife
 from lifeplus.formats.apgcode import is_ship
-from lifeplus.identification.budget import Budget
 from lifeplus.identification.growth import Growth
-from lifeplus.objects import Split, split
+from lifeplus.objects import Split, census, split
 from lifeplus.objects.splitting import BRIEF_PERIOD, near
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import BitPlanes, CellList
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, box_around
-from lifeplus.universe.live import LiveUniverse
+from lifeplus.universe import Universe
 
 _MOST_CELLS = 200_000
 _FEW_CELLS = 1500
@@ -26,16 +26,17 @@ _COMMON_PERIODS = 12  # the periods of nearly all debris divide this
 _PERIODS_TRIED = 4
 _PERIOD_AMONG_FEW = 16
 _PROBES = 24
+_SECONDS_PER_SEARCH, _SECONDS_PER_CELL_SEARCHED = 400e-6, 0.5e-9
 
 
-def emitter(start: Pattern, now: Pattern, budget: Budget) -> Growth | None:
+def emitter(start: Pattern, now: Pattern) -> Growth | None:
     age = now.generation - start.generation
-    if now.population > _MOST_CELLS or not len(engine := _engine(now, budget)):
+    if now.population > _MOST_CELLS or not len(engine := _engine(now)):
         return None
     if start.bounds and np.ptp(engine, axis=0).max() > 2 * max(start.bounds.size) + age // 8:
         return None  # the debris of the start is still astir, far behind
-    for period, shift in islice(_returns(now, engine, age // 4, budget), _PERIODS_TRIED):
-        products = _products(now, engine, period, shift, budget)
+    for period, shift in islice(_returns(now, engine, age // 4), _PERIODS_TRIED):
+        products = _products(now, engine, period, shift)
         if products and (any(shift) or all(map(is_ship, products))):
             return Growth("puffer" if any(shift) else "gun", period, shift if any(shift) else None, products)
     return None
@@ -52,24 +53,28 @@ def _split_around(pattern: Pattern, places: Points, level: int = 5) -> Split:
     )
 
 
-def _engine(now: Pattern, budget: Budget) -> Points:
+def _engine(now: Pattern) -> Points:
     """The cells that soon change, and belong to no ship or oscillator."""
-    changing = (now - budget.step(LiveUniverse([now]), now.generation + _COMMON_PERIODS).pattern).cells()
+    universe = Universe(now)
+    universe.step(_COMMON_PERIODS)
+    changing = (now - universe.pattern).cells()
     return changing[among(changing, _split_around(now, changing, 2).rest.points)]
 
 
-def _returns(now: Pattern, engine: Points, longest: int, budget: Budget) -> Iterator[tuple[int, Point]]:
+def _returns(now: Pattern, engine: Points, longest: int) -> Iterator[tuple[int, Point]]:
     """The times and shifts at which all those cells are alive again. A few neighbours rule out most shifts."""
-    universe, anchor = LiveUniverse([now]), engine[len(engine) // 2]
+    universe, anchor = Universe(now), engine[len(engine) // 2]
     distances = np.abs(engine - anchor).max(axis=1)
     probes = (engine - anchor)[np.argsort(distances)[: min(_PROBES, np.count_nonzero(distances <= 2 * _PROBES))]]
     margin, start = int(np.abs(probes).max()), Box(*[tuple(anchor.tolist())] * 2)
     for period in range(1, longest + 1):
-        later = budget.step(universe, now.generation + period).pattern
+        universe.step()
+        later = universe.pattern
         window = later.bounds and start.grown(period).overlap(later.bounds)
         if not window:
             continue
         box = window.grown(margin)
+        clock.spend(_SECONDS_PER_SEARCH + box.volume * _SECONDS_PER_CELL_SEARCHED)
         alive = BitPlanes.window(later.storage, box).to_array().ravel() > 0
         places = np.flatnonzero(alive)
         for probe in probes @ np.cumprod([1, *box.size[:-1]]):
@@ -80,20 +85,21 @@ def _returns(now: Pattern, engine: Points, longest: int, budget: Budget) -> Iter
         yield from ((period, tuple(shift)) for shift in islice(whole, 1))
 
 
-def _products(now: Pattern, engine: Points, period: int, shift: Point, budget: Budget) -> dict[str, int] | None:
+def _products(now: Pattern, engine: Points, period: int, shift: Point) -> dict[str, int] | None:
     """What one period adds, if several add as much each, and the population keeps to that far ahead."""
-    box, universe = box_around(engine), LiveUniverse([now])
+    box, universe = box_around(engine), Universe(now)
     assert box
     several = max(3, min(12, 500 // period))
     added = []
     for periods in 1, several:
-        later = budget.step(universe, now.generation + periods * period).pattern
+        universe.step(now.generation + periods * period - universe.generation)
+        later = universe.pattern
         added.append(_added(now, later, box.grown(2), tuple(periods * distance for distance in shift)))
         if not added[-1]:
             return None
     one, many = added
     steady = one and many == {code: several * count for code, count in one.items()}
-    return one if steady and _keeps_pace(universe, period, budget) else None
+    return one if steady and _keeps_pace(universe, period) else None
 
 
 def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str, int] | None:
@@ -103,19 +109,19 @@ def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str,
         return None
     outer = before - inner, after - inner.shifted(shift)
     earlier, later = (_split_around(pattern, (outer[0] ^ outer[1]).cells()) for pattern in outer)
-    gained = Counter(later.census)
-    gained.subtract(earlier.census)
+    gained = Counter(census(later.objects))
+    gained.subtract(census(earlier.objects))
     if earlier.rest.population != later.rest.population or min(gained.values(), default=0) < 0:
         return None
     return {code: count for code, count in gained.most_common() if count}
 
 
-def _keeps_pace(universe: LiveUniverse, period: int, budget: Budget) -> bool:
+def _keeps_pace(universe: Universe, period: int) -> bool:
     """Something on its way from afar, or a stream that runs into old debris, would show as a change of pace."""
     span = 240 * period if not HashLife.refusal(universe.world) else 12 * period
     populations = [universe.population]
     for _ in range(2):
-        budget.step(universe, universe.generation + span)
+        universe.step(span)
         populations.append(universe.population)
     first, second = (later - earlier for earlier, later in pairwise(populations))
     return first > 0 and abs(second - first) <= 0.02 * first

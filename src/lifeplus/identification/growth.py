@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifeplus.base import clock
 from lifeplus.base.box import Point
-from lifeplus.identification.budget import Budget
 from lifeplus.pattern import Pattern
 from lifeplus.storage import Cells, trees
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct
-from lifeplus.universe.live import LiveUniverse
+from lifeplus.universe import Universe
 
 _LONGEST_REPLICATION = 256
 _MOST_CELLS_TO_REPLICATE = 400
+_SECONDS_PER_BYTE_COMPARED = 50e-9
 _LEAST_CHAOS = 20_000
 # With each doubling of its age, a pattern's gain in cells grows twofold if it is linear and fourfold if quadratic.
 _LINEAR_GAIN, _QUADRATIC_GAIN, _LEAST_FAST_GAIN = (1.4, 2.6), (3.6, 4.4), 2.8
@@ -31,23 +32,27 @@ class Growth(NamedTuple):
     """What it adds in each period."""
 
 
-def replication(start: Pattern, budget: Budget) -> Growth | None:
+def replication(start: Pattern) -> Growth | None:
     """It is nothing but copies of itself at some generation, and at twice and four times that."""
     if start.population > _MOST_CELLS_TO_REPLICATE:
         return None
-    shape, universe = start.cells(), LiveUniverse([start])
+    shape, universe = start.cells(), Universe(start)
     for period in range(1, _LONGEST_REPLICATION + 1):
-        budget.step(universe, start.generation + period)
+        universe.step()
         if universe.population > 64 * len(shape) + 2000:
             break
-        if _is_copies(universe, shape):
-            later = LiveUniverse([universe.pattern])
-            if all(_is_copies(budget.step(later, start.generation + k * period), shape) for k in (2, 4, 8)):
-                return Growth("replicator", period)
+        if _is_copies(universe, shape) and all(_is_copies(_after(start, k * period), shape) for k in (2, 4, 8)):
+            return Growth("replicator", period)
     return None
 
 
-def _is_copies(universe: LiveUniverse, shape: Points) -> bool:
+def _after(start: Pattern, generations: int) -> Universe:
+    universe = Universe(start)
+    universe.step(generations)
+    return universe
+
+
+def _is_copies(universe: Universe, shape: Points) -> bool:
     if universe.population % len(shape) or not 2 <= universe.population // len(shape) <= 64:
         return False
     cells = universe.pattern.cells()
@@ -67,6 +72,7 @@ def _gains(samples: Sequence[Pattern]) -> list[float]:
 
 def _variety(cells: Cells) -> int:
     """How many different small blocks it has. Machines repeat themselves, and a mess does not."""
+    clock.spend(cells.nbytes * _SECONDS_PER_BYTE_COMPARED)
     if cells.dimensions == 2:
         return len(trees.tree_of(cells).leaves)
     points = cells.listed().points

@@ -51,7 +51,7 @@ class Report:
 
     @property
     def roles_complete(self) -> bool:
-        """False if time ran out before every lane was tried."""
+        """False if the limit was reached before every lane was tried."""
         return self._roles[1]
 
     @property
@@ -77,7 +77,7 @@ class Report:
 
     def __str__(self) -> str:
         if self.kind == "unknown":
-            return "Unknown: it neither ended nor grew in a way that could be recognised in the time allowed."
+            return "Unknown: it neither ended nor grew in a way that could be recognised within the limit."
         name = f" ({self.name})" if self.name else ""
         return f"{self._what()}{name}{'' if self.proved else ', to judge by its growth'}."
 

@@ -10,15 +10,14 @@ import numpy as np
 
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
-from lifeplus.identification.budget import Budget
-from lifeplus.objects import Ash, PeriodicObject, PlacedObject, periodic_object
+from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object, periodic_object
 from lifeplus.objects.periodic import symmetries
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import pattern_cells
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among
-from lifeplus.universe.live import LiveUniverse
+from lifeplus.universe import Universe
 from lifeplus.world import World
 
 _GAP = 3  # from the target's box to the ship's, at the start
@@ -55,9 +54,7 @@ class _Shot(NamedTuple):
         return Listing(points + self.place, states)
 
 
-def roles_of(
-    start: Pattern, target: PeriodicObject, place: Point, ship: PeriodicObject, budget: Budget
-) -> Iterator[Role]:
+def roles_of(start: Pattern, target: PeriodicObject, place: Point, ship: PeriodicObject) -> Iterator[Role]:
     """`target` stands at `place`. Shots are played many at a time, far apart on one plane, and likely ones alone."""
     assert start.world
     world, envelope = start.world.without_edges, np.concatenate([phase.points for phase in target.phases])
@@ -66,8 +63,7 @@ def roles_of(
     generations = -(-(2 * crossing + _LONGEST_REACTION) // target.period) * target.period
     shots = _shots(envelope, ship, target.period)
     while batch := list(islice(shots, _SHOTS_AT_ONCE)):
-        for shot in _likely(world, target, batch, generations, 2 * across + generations, budget):
-            budget.check()
+        for shot in _likely(world, target, batch, generations, 2 * across + generations):
             if found := _tried(world, target, shot, generations):
                 run_up = -(-_RUN_UP * ship.period // target.period) * target.period
                 scene = CellList.union(target.at(shot.phase), shot.cells(-run_up)).shifted(place)
@@ -82,7 +78,7 @@ def _orientations(ship: PeriodicObject) -> list[PeriodicObject]:
     found: dict[bytes, PeriodicObject] = {}
     for matrix in symmetries(ship.rule):
         cells = CellList.from_unsorted(ship.phases[0].points @ matrix, ship.phases[0].states)
-        if turned := periodic_object(ship.rule, cells.listed(), ship.period):
+        if turned := bounded_object(ship.rule, cells.listed(), ship.period):
             found.setdefault(
                 min((points - points[0]).tobytes() + states.tobytes() for points, states in turned.phases), turned
             )
@@ -108,7 +104,7 @@ def _shots(envelope: Points, ship: PeriodicObject, period: int) -> Iterator[_Sho
 
 
 def _likely(
-    world: World, target: PeriodicObject, shots: Sequence[_Shot], generations: int, pitch: int, budget: Budget
+    world: World, target: PeriodicObject, shots: Sequence[_Shot], generations: int, pitch: int
 ) -> Iterator[_Shot]:
     """Those after which the target is whole, with about a ship beside it at most, and not the ship that missed."""
     side = math.isqrt(len(shots)) + 1
@@ -127,8 +123,8 @@ def _likely(
 
     targets = laid_out([target.at(shot.phase) for shot in shots])
     cells = CellList.union(targets, laid_out([shot.cells() for shot in shots]))
-    universe = LiveUniverse([Pattern(pattern_cells(cells, world.rule), world=world)])
-    budget.step(universe, generations)
+    universe = Universe(Pattern(pattern_cells(cells, world.rule), world=world))
+    universe.step(generations)
     after = universe.pattern.cells()
     extra = np.bincount(site_of(after[~among(after, targets.points)]), minlength=side**2)
     damaged, diverted = missing(targets), missing(laid_out([shot.cells(generations) for shot in shots]))

@@ -1,34 +1,40 @@
 """What is fired, and at what, to find a pattern's roles."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from lifeplus.base import clock
 from lifeplus.base.errors import LifeError
-from lifeplus.identification.budget import Budget, OutOfTimeError
+from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role, roles_of
-from lifeplus.objects import PeriodicObject, periodic_object, split
+from lifeplus.objects import PeriodicObject, bounded_object, periodic_object, split
 from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.points import among
 from lifeplus.universe import Universe
-from lifeplus.universe.live import LiveUniverse
 from lifeplus.world import World
+from lifeplus.world.rules import Rule
 
 SHORT_PERIOD = 160
-MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
+_MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
 _LARGEST_TARGET = 5000
 _LONGEST_TARGET_PERIOD = 1000
 _GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 
-def short_period_object(pattern: Pattern, most_period: int) -> PeriodicObject | None:
+def object_of(
+    pattern: Pattern, most_period: int, watch: Callable[[Rule, Listing, int], PeriodicObject | None]
+) -> PeriodicObject | None:
+    """`watch` is `periodic_object` or `bounded_object`."""
     assert pattern.rule
-    if not pattern.bounds or pattern.population * most_period > MOST_WORK:
+    if not pattern.bounds or pattern.population * most_period > _MOST_WORK:
         return None
     cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
-    return periodic_object(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
+    return watch(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
 
 
 def ship_to_fire(world: World, ship: Pattern | None) -> PeriodicObject | None:
@@ -36,9 +42,8 @@ def ship_to_fire(world: World, ship: Pattern | None) -> PeriodicObject | None:
         return None
     if world.rule.dimensions == 3:
         raise LifeError("roles are found for flat patterns only")
-    periodic = short_period_object(
-        Universe(_GLIDER if ship is None else ship, world.without_edges).pattern, SHORT_PERIOD
-    )
+    start = Universe(_GLIDER if ship is None else ship, world.without_edges).pattern
+    periodic = object_of(start, SHORT_PERIOD, periodic_object)
     if periodic and any(periodic.shift):
         return periodic
     if ship is not None:
@@ -46,18 +51,20 @@ def ship_to_fire(world: World, ship: Pattern | None) -> PeriodicObject | None:
     return None
 
 
-def find_roles(start: Pattern, report: Report, ship: Pattern | None, budget: Budget) -> tuple[tuple[Role, ...], bool]:
+def find_roles(start: Pattern, report: Report, ship: Pattern | None, limits: Limits) -> tuple[tuple[Role, ...], bool]:
     """The roles, quickest first, and whether every lane was tried."""
     assert start.world
     found: list[Role] = []
-    shot, budget = ship_to_fire(start.world, ship), budget.renewed()
+    shot = ship_to_fire(start.world, ship)
     try:
         if shot and not start.world.space.edge and start.bounds and start.bounds.is_near and report.kind != "spaceship":
-            last = budget.step(LiveUniverse([start]), start.generation + (report.lifespan or 0)).pattern
-            if target := _standing_part(start, last):
-                found.extend(roles_of(start, *target, shot, budget))
+            with clock.using(Budget(limits)):
+                universe = Universe(start)
+                universe.step(report.lifespan or 0)
+                if target := _standing_part(start, universe.pattern):
+                    found.extend(roles_of(start, *target, shot))
         complete = True
-    except (OutOfTimeError, MemoryError):
+    except (OverBudgetError, MemoryError):
         complete = False
     return tuple(sorted(found, key=lambda role: (role.recovery, role.phase))), complete
 
@@ -73,12 +80,12 @@ def _standing_part(start: Pattern, last: Pattern) -> tuple[PeriodicObject, tuple
     if flying:
         stays = ~among(points, np.concatenate(flying))
         points, states = points[stays], states[stays]
-    periodic = len(points) and periodic_object(start.world.rule, Listing(points, states), _LONGEST_TARGET_PERIOD)
+    periodic = len(points) and bounded_object(start.world.rule, Listing(points, states), _LONGEST_TARGET_PERIOD)
     if not periodic or any(periodic.shift):
         return None
     cells = periodic.at(start.generation - last.generation)
     placed = cells.points + points[0]
     if not among(placed, start.cells()).all():
         return None
-    first = periodic_object(periodic.rule, CellList(placed, cells.states).listed(), periodic.period)
+    first = bounded_object(periodic.rule, CellList(placed, cells.states).listed(), periodic.period)
     return (first, tuple(placed[0].tolist())) if first else None

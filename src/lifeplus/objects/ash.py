@@ -1,123 +1,121 @@
-"""Proving that some objects will never disturb one another."""
+"""What ash is. `search/compiled/ash_test.py` decides the same far faster, and a test holds it to this.
+
+A board is ash if its cells can be divided into objects, each of which comes back when left alone, such that:
+objects of one velocity that come within reach evolve together as they would apart, and all others never come within
+reach. `limits` says how far that is looked into.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lifeplus.base import clock
+from lifeplus.objects import limits
+from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
-from lifeplus.objects.periodic import PeriodicObject
-from lifeplus.objects.splitting import PlacedObject
-from lifeplus.storage import CellList, Listing, algebra
-from lifeplus.storage.cells import Points
+from lifeplus.objects.paths import Paths
+from lifeplus.objects.periodic import PeriodicObject, periodic_object
+from lifeplus.objects.splitting import PERIODS, PlacedObject, Split, objects_in, split
+from lifeplus.storage import CellList, Cells, Listing, algebra
 from lifeplus.world import World
 
-_MEETING_DISTANCE = 2.001  # cells farther apart than two have no neighbour in common
-_LONGEST_COMMON_PERIOD = 2000
+_GAPS = 4, limits.WIDEST_GAP
+_SECONDS_PER_SHIP = 60e-6
+
+
+def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = _GAPS) -> "Ash | None":
+    """None unless the cells, in unbounded space, are ash. With fewer `periods` or `gaps`, some ash is overlooked."""
+    parts = split(world, cells, periods)
+    ash = _proved(world, parts)
+    for gap in gaps:
+        ash = ash or _proved(world, _regrouped(world, parts, gap))
+    return ash
+
+
+def _proved(world: World, parts: Split | None) -> "Ash | None":
+    ash = Ash(world, parts.objects) if parts and not parts.rest.population else None
+    return ash if ash and ash.never_interacts() else None
+
+
+def _regrouped(world: World, parts: Split, gap: int) -> Split | None:
+    """What is at most `gap` apart is played as one object: around the cells left over, or if none are, everywhere."""
+    objects, rest = parts
+    pieces = [one.at() for one in objects]
+    low, high = (np.array([*(end(piece.points, axis=0) for piece in pieces), *rest.points]) for end in (np.min, np.max))
+    labels = groups_of_boxes(low, high, gap)
+    of_objects, of_rest = labels[: len(objects)], labels[len(objects) :]
+    doubtful = np.unique(of_rest) if rest.population else np.flatnonzero(np.bincount(labels) > 1)
+    found = [objects[k] for k in np.flatnonzero(~np.isin(of_objects, doubtful))]
+    for label in doubtful:
+        left_over = Listing(rest.points[of_rest == label], rest.states[of_rest == label])
+        group = CellList.union(left_over, *(pieces[k] for k in np.flatnonzero(of_objects == label))).listed()
+        if not (whole := periodic_object(world.rule, group)):
+            return None
+        found += objects_in(PlacedObject(whole, tuple(group.points[0].tolist())))
+    return Split(found, CellList.empty(rest.dimensions))
 
 
 class Ash:
     """Objects in unbounded space, taken to go on for ever, and to have done so."""
 
     def __init__(self, world: World, objects: Sequence[PlacedObject]) -> None:
-        self.world = world
+        self.world, self.objects = world, objects
         places = defaultdict(list)
-        for periodic, place in objects:
-            places[periodic].append(place)
-        self._places = {periodic: np.array(own, np.int64) for periodic, own in places.items()}
+        for kind, place in objects:
+            places[kind].append(place)
+        self._places = {kind: np.array(own, np.int64) for kind, own in places.items()}
 
     @property
-    def velocities(self) -> set[tuple[float, ...]]:
-        return {_velocity(periodic) for periodic in self._places}
+    def velocities(self) -> set[tuple[Fraction, ...]]:
+        return set(map(_velocity, self._places))
 
     def population_at(self, generation: int) -> int:
-        return sum(len(periodic.at(generation).points) * len(places) for periodic, places in self._places.items())
+        return sum(len(kind.at(generation).points) * len(places) for kind, places in self._places.items())
 
     def at(self, generation: int) -> CellList:
-        return self._cells(self._places, generation)
-
-    def _cells(self, kinds: Iterable[PeriodicObject], generation: int) -> CellList:
         parts = []
-        for periodic in kinds:
-            own, places = periodic.at(generation), self._places[periodic]
+        for kind, places in self._places.items():
+            own = kind.at(generation)
             points = (places[:, np.newaxis] + own.points).reshape(-1, places.shape[1])
             parts.append(Listing(points, np.tile(own.states, len(places))))
         return CellList.union(*parts)
 
     def never_interacts(self) -> bool:
-        """Objects of one velocity are played for a common period. All others must never come within reach."""
-        return not self.any_may_meet() and all(
-            self._repeats([periodic for periodic in self._places if _velocity(periodic) == velocity])
-            for velocity in self.velocities
-        )
-
-    def _repeats(self, kinds: Sequence[PeriodicObject]) -> bool:
-        if sum(len(self._places[periodic]) for periodic in kinds) == 1:
-            return True
-        period = math.lcm(*(periodic.period for periodic in kinds))
-        return period <= _LONGEST_COMMON_PERIOD and all(
-            algebra.equal(cells, self._cells(kinds, later))
-            for later, cells in enumerate(successors(self.world, self._cells(kinds, 0), period), 1)
-        )
+        return not self.objects or (not self.any_may_meet() and all(map(self._keep_apart, self.velocities)))
 
     def any_may_meet(self) -> bool:
-        """Each object stays within a box that moves evenly. Most ships miss the box round a whole group."""
-        origin = next(iter(self._places.values()))[0]  # keeps floats exact far from (0, 0)
-        groups = [_Paths.of(periodic, places - origin) for periodic, places in self._places.items()]
-        wholes = _Paths(*map(np.array, zip(*(group.whole for group in groups), strict=True)))
-        ships = (
-            ship for group in groups if group.velocity.any() for ship in map(_Paths._make, zip(*group, strict=True))
-        )
-        return any(groups[k].meet(ship).any() for ship in ships for k in np.flatnonzero(wholes.meet(ship)))
+        """Of those that differ in velocity. Most ships miss the box round all the objects of a kind."""
+        groups = Paths.of_each_kind(self._places)
+        wholes = Paths.joined([group.whole for group in groups])
+        for ship in (group.row(k) for group in groups if group.velocity.any() for k in range(len(group.low))):
+            clock.spend(_SECONDS_PER_SHIP)
+            if any(groups[k].meet(ship).any() for k in np.flatnonzero(wholes.meet(ship))):
+                return True
+        return False
+
+    def _keep_apart(self, velocity: tuple[Fraction, ...]) -> bool:
+        """Those of that velocity which come within reach of another are played for their common period."""
+        places = {kind: own for kind, own in self._places.items() if _velocity(kind) == velocity}
+        objects = [PlacedObject(kind, place) for kind, own in places.items() for place in own]
+        paths = Paths.joined(Paths.of_each_kind(places))
+        labels = groups_of_boxes(paths.low, paths.high, paths.reach)
+        groups = defaultdict(list)
+        for k in np.flatnonzero(np.bincount(labels)[labels] > 1):
+            groups[labels[k]].append(objects[k])
+        period = max(map(_common_period, groups.values()), default=0)
+        if not 0 < period <= limits.MOST_PERIOD:
+            return not period
+        crowded = Ash(self.world, [one for group in groups.values() for one in group])
+        together = successors(self.world, crowded.at(0), period)
+        return all(algebra.equal(cells, crowded.at(later)) for later, cells in enumerate(together, 1))
 
 
-class _Paths(NamedTuple):
-    """One box that moves evenly, or a row for each of several."""
-
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
-    velocity: NDArray[np.float64]
-
-    @classmethod
-    def of(cls, periodic: PeriodicObject, places: Points) -> "_Paths":
-        low, high = _envelope(periodic)
-        return cls(low + places, high + places, np.broadcast_to(_velocity(periodic), places.shape))
-
-    @property
-    def whole(self) -> "_Paths":
-        """The box round several of one velocity."""
-        return _Paths(self.low.min(axis=0), self.high.max(axis=0), self.velocity[0])
-
-    def meet(self, ship: "_Paths") -> NDArray[np.bool_]:
-        """Which of them, moving otherwise than the ship, will be within its reach on every axis at once."""
-        closing = ship.velocity - self.velocity
-        with np.errstate(divide="ignore", invalid="ignore"):
-            firsts, lasts = times_within_reach(self.low - ship.high, self.high - ship.low, closing)
-        first, last = firsts.max(axis=1), lasts.min(axis=1)
-        return np.asarray(closing.any(axis=1) & (np.maximum(first, 0) <= last))
+def _common_period(objects: Iterable[PlacedObject]) -> int:
+    return math.lcm(*(one.periodic.period for one in objects))
 
 
-def times_within_reach(least: Any, most: Any, closing: Any) -> tuple[Any, Any]:
-    """From when to when two boxes are within reach on one axis, where they overlap after closing by `least` to `most`.
-
-    It takes arrays or numbers, since the search compiles it. Boxes that keep their distance get infinite times: from
-    -inf to inf if they are within reach, and else two of one sign, which no other axis's finite times can overlap.
-    """
-    one, other = (least - _MEETING_DISTANCE) / closing, (most + _MEETING_DISTANCE) / closing
-    return np.fmin(one, other), np.fmax(one, other)
-
-
-def _velocity(periodic: PeriodicObject) -> tuple[float, ...]:
-    return tuple(distance / periodic.period for distance in periodic.shift)
-
-
-@lru_cache(maxsize=4096)
-def _envelope(periodic: PeriodicObject) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    steady = np.concatenate(
-        [points - np.multiply(t, _velocity(periodic)) for t, (points, _) in enumerate(periodic.phases)]
-    )
-    return steady.min(axis=0), steady.max(axis=0)
+def _velocity(kind: PeriodicObject) -> tuple[Fraction, ...]:
+    return tuple(Fraction(distance, kind.period) for distance in kind.shift)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeplus.objects.graphs import Index, joined
+from lifeplus.objects.limits import REACH
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
-
-_REACH = 2  # cells farther apart have no neighbour in common
 
 
 class Kind(NamedTuple):
@@ -26,7 +25,7 @@ def kinds_of_cluster(history: Sequence[CellList]) -> Iterator[Kind]:
     cells = history[0]
     every = np.concatenate([one.points for one in history])
     first, place = distinct(every)
-    steps = product(range(-_REACH, _REACH + 1), repeat=cells.dimensions)
+    steps = product(range(-REACH, REACH + 1), repeat=cells.dimensions)
     index = Index(every[first], 0, np.array([step for step in steps if step > (0,) * cells.dimensions]))
     others = index.around(index.keys)
     labels = joined(np.arange(len(first)), np.nonzero(others >= 0)[1], others[others >= 0])[place[: cells.population]]

@@ -1,11 +1,17 @@
 """Finding cells' neighbours in a list, and joining cells into groups."""
 
+from itertools import count
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.base import clock
 from lifeplus.storage.cells import Points
 
 Labels = NDArray[np.intp]
+
+_SECONDS_PER_PASS, _SECONDS_PER_PAIR = 30e-6, 40e-9
 
 
 class Index:
@@ -28,6 +34,7 @@ class Index:
 
     def around(self, keys: NDArray[np.int64]) -> Labels:
         """[offset, key]: the cell there, or -1."""
+        clock.spend(_SECONDS_PER_PASS + len(self._steps) * len(keys) * _SECONDS_PER_PAIR)
         wanted = self._steps[:, np.newaxis] + keys
         found = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
         return np.where(self.keys[found] == wanted, found, -1)
@@ -37,8 +44,25 @@ def joined(labels: Labels, left: Labels, right: Labels) -> Labels:
     """Each label is the least cell of its group. Join the groups of some pairs of cells."""
     labels = labels.copy()
     while (apart := labels[left] != labels[right]).any():
+        clock.spend(_SECONDS_PER_PASS + (len(left) + len(labels)) * _SECONDS_PER_PAIR)
         left, right = labels[left[apart]], labels[right[apart]]
         np.minimum.at(labels, np.maximum(left, right), np.minimum(left, right))
         while not np.array_equal(above := labels[labels], labels):
             labels = above
+    return labels
+
+
+def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
+    """Boxes, given as rows of their corners, are joined if they are at most `gap` apart on every axis."""
+    axis = int(np.argmax(low.max(axis=0) - low.min(axis=0)))
+    order = np.argsort(low[:, axis], kind="stable")
+    labels, low, high = np.arange(len(low)), low[order], high[order] + gap
+    # Along that axis, each box is within the gap of a run of those after it.
+    ends, left = np.searchsorted(low[:, axis], high[:, axis], side="right"), labels
+    for ahead in count(1):
+        if not len(left := left[left + ahead < ends[left]]):
+            break
+        clock.spend(_SECONDS_PER_PASS + len(left) * _SECONDS_PER_PAIR)
+        close = left[((low[left + ahead] <= high[left]) & (low[left] <= high[left + ahead])).all(axis=1)]
+        labels = joined(labels, order[close], order[close + ahead])
     return labels

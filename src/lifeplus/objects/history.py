@@ -33,5 +33,5 @@ def _quickest(world: World, cells: CellList, generations: int) -> type[Engine]:
     for engine in ENGINES.values() if cells.population > _FEW_CELLS else ():
         forecast = None if engine.refusal(world) else engine.forecast(Workload(world, cells))
         if forecast and forecast.generation:
-            seconds[engine] = forecast.start + generations * forecast.generation
+            seconds[engine] = engine.loading() + forecast.start + generations * forecast.generation
     return min(seconds, key=seconds.__getitem__, default=Sparse)

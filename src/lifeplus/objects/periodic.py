@@ -1,5 +1,6 @@
 """What an object does when left alone, and its canonical code."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -7,17 +8,19 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
 from lifeplus.formats.apgcode import STRIP, wechsler
+from lifeplus.objects import limits
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 from lifeplus.world.space import Space
 
+_POINTS_AT_ONCE = 1 << 20
 _LARGEST_CODED = 1 << 22  # cells in an object's box
-_MOST_SWELLING = 20  # anything that swells more is taken to explode
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,11 @@ class PeriodicObject:
     @property
     def period(self) -> int:
         return len(self.phases)
+
+    @property
+    def size(self) -> int:
+        """The cells in all its phases."""
+        return sum(len(points) for points, _ in self.phases)
 
     @property
     def kind(self) -> str:
@@ -53,18 +61,32 @@ class PeriodicObject:
         return f"{'3' * (len(self.shift) == 3)}x{letter}{number}_{_least_code(self.rule, phases)}"
 
 
-def periodic_object(rule: Rule, cells: Listing, most_period: int) -> PeriodicObject | None:
-    """None unless the cells, alone in unbounded space, come back within so many generations."""
+def periodic_object(rule: Rule, cells: Listing, most_period: int = limits.MOST_PERIOD) -> PeriodicObject | None:
+    """None unless the cells, alone in unbounded space, come back within so many generations and the limits of ash."""
+    most_cells = limits.MOST_GROWTH_FACTOR * len(cells.points) + limits.MOST_GROWTH_MARGIN
+    return _watched(rule, cells, most_period, most_cells, limits.MOST_CELLS_IN_PHASES)
+
+
+def bounded_object(rule: Rule, cells: Listing, most_period: int) -> PeriodicObject | None:
+    """Likewise, but of any size: for cells that are known not to grow without end."""
+    return _watched(rule, cells, most_period, math.inf, math.inf)
+
+
+def _watched(rule: Rule, cells: Listing, most_period: int, most_cells: float, room: float) -> PeriodicObject | None:
     world = World(rule, Space.unbounded(rule.dimensions))
-    first = Listing(cells.points - cells.points[0], cells.states)
-    phases, now = [first], CellList(*first)
-    most_cells = _MOST_SWELLING * (len(first.points) + 100)
-    while len(phases) <= most_period and 0 < (now := stepped(world, now)).population <= most_cells:
-        same = np.array_equal(now.states, first.states) and np.array_equal(now.points - now.points[0], first.points)
-        if same:
-            return PeriodicObject(rule, tuple(phases), tuple(now.points[0].tolist()))
+    phases = [Listing(cells.points - cells.points[0], cells.states)]
+    now, seen = CellList(*phases[0]), {_shape(phases[0]): 0}
+    room -= now.population
+    while len(phases) <= most_period and 0 < (now := stepped(world, now)).population <= min(most_cells, room):
+        if (earlier := seen.setdefault(_shape(now.listed()), len(phases))) < len(phases):
+            return None if earlier else PeriodicObject(rule, tuple(phases), tuple(now.points[0].tolist()))
         phases.append(now.listed())
+        room -= now.population
     return None
+
+
+def _shape(cells: Listing) -> bytes:
+    return b"".join([(cells.points - cells.points[0]).tobytes(), cells.states.tobytes()])
 
 
 @cache
@@ -75,33 +97,39 @@ def symmetries(rule: Rule) -> NDArray[np.int64]:
 def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
     """The shortest, then the first in order. Forms are spelled only while they could still be that short."""
     matrices, sizes = symmetries(rule), [len(points) for points, _ in phases]
-    starts = np.cumsum([0, *sizes[:-1]])
-    images = np.concatenate([points for points, _ in phases]) @ matrices
-    images -= np.repeat(np.minimum.reduceat(images, starts, axis=1), sizes, axis=1)
-    floors = _least_lengths(images, sizes)
+    every, starts = np.concatenate([points for points, _ in phases]), np.cumsum([0, *sizes[:-1]])
+    at_once = max(1, _POINTS_AT_ONCE // len(every))
+    floors = np.concatenate(
+        [_least_lengths(every @ matrices[k : k + at_once], starts, sizes) for k in range(0, len(matrices), at_once)]
+    )
     best: tuple[int, str] | None = None
     for form in np.argsort(floors, kind="stable").tolist():
         if best and floors[form] > best[0]:
             break
         matrix, phase = divmod(form, len(phases))
         states = phases[phase].states if rule.states > 2 else np.ones(sizes[phase], np.uint8)
-        code = _spelled(images[matrix, starts[phase] : starts[phase] + sizes[phase]], states)
+        image = phases[phase].points @ matrices[matrix]
+        code = _spelled(image - image.min(axis=0), states)
         best = min(best or (len(code), code), (len(code), code))
     assert best
     return best[1]
 
 
-def _least_lengths(images: Points, sizes: Sequence[int]) -> NDArray[np.intp]:
+def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDArray[np.intp]:
     """For each form: a symbol for each column of a strip that has cells, and one or two for what comes before it."""
+    clock.check()
+    images -= np.repeat(np.minimum.reduceat(images, starts, axis=1), sizes, axis=1)
     forms = np.arange(len(images))[:, np.newaxis] * len(sizes) + np.repeat(np.arange(len(sizes)), sizes)
     side = int(images.max()) + 2
     strips = forms * (side if images.shape[-1] == 3 else 1) + (images[..., 2] if images.shape[-1] == 3 else 0)
-    keys = np.unique((strips * side + images[..., 1] // STRIP) * side + images[..., 0])
+    keys = np.sort((strips * side + images[..., 1] // STRIP) * side + images[..., 0], axis=None)
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # `np.unique` hashes, which is many times slower
     gaps = np.minimum(np.diff(keys, prepend=-1) - 1, keys % side)
     return np.bincount(np.repeat(keys // side ** images.shape[-1], 1 + (gaps > 0) + (gaps > 3)))
 
 
 def _spelled(points: Points, states: NDArray[np.uint8]) -> str:
+    clock.check()
     array = np.zeros(tuple(points.max(axis=0)[::-1] + 1), np.uint8)
     array[tuple(points.T[::-1])] = states
     return "_".join(wechsler((array >> plane & 1).astype(np.uint8)) for plane in range(int(states.max()).bit_length()))

@@ -1,32 +1,34 @@
 """Splitting a board into objects."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
 from lifeplus.objects.clusters import kinds_of_cluster
 from lifeplus.objects.history import history, successors
 from lifeplus.objects.lineage import Lineage, lineage
-from lifeplus.objects.periodic import PeriodicObject, periodic_object
+from lifeplus.objects.periodic import PeriodicObject, bounded_object
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct, inside
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.neighbourhood import block
-from lifeplus.world.space import Edge
+from lifeplus.world.space import Edge, Space
 
 PERIODS = BRIEF_PERIOD, MIDDLING_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
 _FEW_CELLS = 2000
+_SECONDS_PER_OBJECT = 40e-6
 _TORUS_OVERLAP = 24
 
 
@@ -45,11 +47,20 @@ class Split(NamedTuple):
     rest: CellList
     """The cells that belong to no object: those still active, or of a longer period than was tried."""
 
-    @property
-    def census(self) -> dict[str, int]:
-        """The count of each apgcode, commonest first."""
-        counts = Counter(placed.periodic.apgcode for placed in self.objects)
-        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+def census(objects: Iterable[PlacedObject]) -> dict[str, int]:
+    """The count of each apgcode, commonest first."""
+    counts = Counter(placed.periodic.apgcode for placed in objects)
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def objects_in(whole: PlacedObject) -> list[PlacedObject]:
+    """Cells that repeat may be several objects that sit close together."""
+    rule, period = whole.periodic.rule, whole.periodic.period
+    generations = [CellList(*whole.at(generation)) for generation in range(2 * period + 1)]
+    cells = lineage(World(rule, Space.unbounded(rule.dimensions)), generations)
+    parts = _repeating(rule, cells, generations) if cells.components.any() else None
+    return parts.objects if parts and not parts.rest.population else [whole]
 
 
 def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split:
@@ -109,17 +120,21 @@ def _by_kinds(world: World, generations: Sequence[CellList]) -> Split:
 
 
 def _by_components(world: World, generations: Sequence[CellList]) -> Split:
+    return _repeating(world.rule, lineage(world, generations), generations)
+
+
+def _repeating(rule: Rule, cells: Lineage, generations: Sequence[CellList]) -> Split:
     """A component is an object if it is the same after one period and two. By then it has all its sparks."""
-    cells = lineage(world, generations)
     times, points, states, components = cells
     order, span = np.argsort(components, kind="stable"), len(generations)
     edges = np.searchsorted(components[order] * span + times[order], np.arange((components.max() + 1) * span + 1))
     objects = []
     for component, period in enumerate(_periods(cells, order, edges, span).tolist()):
         if period:
+            clock.spend(_SECONDS_PER_OBJECT)
             part = order[edges[component * span + period] : edges[component * span + period + 1]]
             shape = points[part] - points[part[0]]
-            if periodic := _cached_object(world.rule, shape.tobytes(), states[part].tobytes(), period):
+            if periodic := _cached_object(rule, shape.tobytes(), states[part].tobytes(), period):
                 back = np.multiply(period // periodic.period, periodic.shift)
                 objects.append(PlacedObject(periodic, tuple((points[part[0]] - back).tolist())))
     return _present(objects, generations[0])
@@ -142,7 +157,8 @@ def _periods(cells: Lineage, order: np.ndarray, edges: np.ndarray, span: int) ->
 @lru_cache(maxsize=4096)
 def _cached_object(rule: Rule, points: bytes, states: bytes, period: int) -> PeriodicObject | None:
     cells = Listing(np.frombuffer(points, np.int64).reshape(-1, rule.dimensions), np.frombuffer(states, np.uint8))
-    return periodic_object(rule, cells, period)
+    with clock.using(clock.Clock()):  # the work counted must not depend on what this cache holds
+        return bounded_object(rule, cells, period)
 
 
 def _with_states(cells: Listing) -> Points:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 
 from PIL import Image, ImageDraw, ImageFont
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.base.box import Box
 from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import abridged
+from lifeplus.identification.budget import Budget, Limits
 from lifeplus.pattern import Pattern
 from lifeplus.render.palette import Palette
 from lifeplus.render.pictures import Painter, encoded, framing
@@ -19,7 +20,7 @@ MAX_FRAMES = 10_000
 USUAL_FRAMES = 120
 USUAL_PLOTTED = 1000
 _LONGEST_LOOP = 600
-_SECONDS_TO_FIND_LOOP = 3
+_WORK_TO_FIND_LOOP = 3
 _SMOOTHING = 2  # a plot is drawn this many times too large, and then reduced
 
 
@@ -42,7 +43,8 @@ def _generations(start: Pattern, count: int, stride: int) -> Iterator[Pattern]:
 def loop_of(start: Pattern) -> tuple[Pattern, Outcome] | None:
     """The first generation from here on that repeats, if it comes soon and repeats soon."""
     universe = Universe(start)
-    outcome = universe.run(2 * _LONGEST_LOOP, _SECONDS_TO_FIND_LOOP, 4 * start.population + 10**6)
+    with clock.using(Budget(Limits(math.inf))):
+        outcome = universe.run(2 * _LONGEST_LOOP, _WORK_TO_FIND_LOOP, 4 * start.population + 10**6)
     if outcome.since is None or not outcome.period or outcome.period > _LONGEST_LOOP:
         return None
     return (universe.pattern, outcome) if outcome.period > 1 or outcome.since == start.generation else None

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lifeplus.catalogue.soup_ids import Recipe
 from lifeplus.compiler import circuit_for
-from lifeplus.objects import periodic_object, split
+from lifeplus.objects import PlacedObject, bounded_object, census, objects_in
 from lifeplus.objects.periodic import symmetries
 from lifeplus.search.compiled.ash_test import NOT_ASH, new_ash_test
 from lifeplus.search.compiled.cells import ORIGIN, STATE, Longs, moves, new_stepper, unpacked
@@ -114,11 +114,8 @@ def _turned(rule: Rule, packed: bytes) -> bytes:
 
 @lru_cache(maxsize=1 << 14)
 def _objects_among(world: World, packed: bytes, period: int) -> dict[str, int]:
-    """A clump repeats, but may be several objects that sit close together."""
-    cells = unpacked(np.frombuffer(packed, np.int64), world.rule.dimensions)
-    parts = split(world, cells, (period,))
-    if not parts.rest.population:
-        return parts.census
-    whole = periodic_object(world.rule, cells.listed(), period)
+    whole = bounded_object(
+        world.rule, unpacked(np.frombuffer(packed, np.int64), world.rule.dimensions).listed(), period
+    )
     assert whole
-    return {whole.apgcode: 1}
+    return census(objects_in(PlacedObject(whole, (0,) * world.rule.dimensions)))

@@ -9,12 +9,11 @@ generation are then found by comparing cells, replaying from a few kept checkpoi
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import isqrt, log
-from time import perf_counter
 from typing import NamedTuple
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.base.box import Point, subtracted
-from lifeplus.engines.driver import Driver, Snapshot
+from lifeplus.engines.driver import Driver, Snapshot, seconds_to_read
 from lifeplus.objects import Ash
 from lifeplus.storage import Cells, algebra, fingerprint
 from lifeplus.universe.outcome import Outcome
@@ -33,6 +32,8 @@ class Ending(NamedTuple):
     outcome: Outcome
     stop: Snapshot
     """Generation since + period, or since if there is no period."""
+    ash: Ash | None = None
+    """What a game that settled was found to leave, as it stands at some later generation."""
 
     def at(self, generation: int, driver: Driver) -> Snapshot:
         """Any generation from the stop on, in less than a period's work if there is a period."""
@@ -49,7 +50,7 @@ class CycleDetector:
     def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
         """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
         self._checkpoints = [*earlier, start]
-        self._settling = Settling(world)
+        self._settling = Settling(world, start.generation)
         self._least_stride = 0
         self._restart(start.generation)
 
@@ -57,7 +58,7 @@ class CycleDetector:
         self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
         self._first = self._latest = self._looked_at = generation
         self._widest_gap = 1
-        self._scanned_at, self._seconds_per_look = perf_counter(), 0.0
+        self._scanned_at, self._seconds_per_look = clock.now(), 0.0
 
     def next_stop(self, generation: int) -> int:
         """Strides are multiples of 12 and soon of 60, since most periods divide those."""
@@ -72,7 +73,7 @@ class CycleDetector:
 
     def look(self, driver: Driver) -> Ending | None:
         """Sample the present generation."""
-        started, now = perf_counter(), driver.now()
+        started, now = clock.now(), driver.now()
         if now.generation == self._looked_at and self._samples:
             return None
         if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
@@ -82,14 +83,15 @@ class CycleDetector:
             (stop,) = self._earliest(driver, lambda seen: not seen.cells.population, now.generation)
             return Ending(Outcome("extinct", stop.generation), stop)
         key = self._key(driver, now.cells)
-        self._seconds_per_look = perf_counter() - started
+        clock.spend(seconds_to_read(now.cells))
+        self._seconds_per_look = clock.now() - started
         if ending := self._confirmed(driver, now, self._samples.get(key)):
             return ending
         self._record(key, now)
         if ending := self._settled(driver, self._settling.look(now, at_stop)):
             return ending
         scan_cost = self._widest_gap * (self._seconds_per_look + 50e-6)
-        return self.scan(driver) if perf_counter() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
+        return self.scan(driver) if clock.now() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
 
     def scan(self, driver: Driver) -> Ending | None:
         """Straight after a look: find the ending for certain, if a whole period has passed since the first look."""
@@ -102,7 +104,7 @@ class CycleDetector:
                 ending := self._confirmed(driver, seen, self._samples.get(self._key(driver, seen.cells)))
             ):
                 return ending
-        self._scanned_at = perf_counter()
+        self._scanned_at = clock.now()
         return None
 
     def last_look(self, driver: Driver) -> Ending | None:
@@ -120,7 +122,7 @@ class CycleDetector:
             return seen.cells.population == ash.population_at(back) and algebra.equal(seen.cells, ash.at(back))
 
         (stop,) = self._earliest(driver, is_ash, now)
-        return Ending(Outcome("settled", stop.generation), stop)
+        return Ending(Outcome("settled", stop.generation), stop, ash)
 
     def first_above(self, driver: Driver, population: int, after: int) -> Snapshot:
         """A generation since `after` at which the population passed the given one, as it now has."""

@@ -1,9 +1,10 @@
 """A universe that is played a frame at a time."""
 
 from collections.abc import Callable, Sequence
-from time import perf_counter
 
+from lifeplus.base import clock
 from lifeplus.engines.driver import Snapshot
+from lifeplus.objects import Ash
 from lifeplus.pattern import Pattern
 from lifeplus.universe.cycle_detection import CycleDetector
 from lifeplus.universe.outcome import Outcome
@@ -25,6 +26,11 @@ class LiveUniverse(Universe):
     def outcome(self) -> Outcome | None:
         """The ending, once known. It may still lie ahead."""
         return self._ending.outcome if self._ending else None
+
+    @property
+    def ash(self) -> Ash | None:
+        """What it leaves, if its ending is that it settles."""
+        return self._ending.ash if self._ending else None
 
     def expect(self, generations: int) -> None:
         """So many will probably be wanted after each goal, which bears on the choice of engine."""
@@ -49,7 +55,7 @@ class LiveUniverse(Universe):
             stop = cycles.next_stop(start)
             self._driver.step_to(min(goal, stop))
             self._ending = cycles.look(self._driver) if stop <= goal else None
-        elif self._search(goal, perf_counter() + seconds, None) == "seconds":
+        elif self._search(goal, clock.now() + seconds, None) == "seconds":
             self._driver.step_to(start + 1)  # even if looking took all the time
             self._ending = cycles.look(self._driver)
 

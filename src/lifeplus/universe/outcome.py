@@ -7,6 +7,7 @@ from lifeplus.base.box import Point
 _REASONS = {
     "generations": "the limit of generations was reached",
     "seconds": "the time ran out",
+    "work": "the limit of work was reached",
     "population": "the population passed its limit",
     "memory": "the pattern outgrew the memory limit",
     "interrupted": "it was interrupted",
@@ -26,7 +27,7 @@ class Outcome:
     shift: Point | None = None
     """How far a moving pattern goes in a period."""
     reason: str | None = None
-    """For a limit: `generations`, `seconds`, `population`, `memory` or `interrupted`."""
+    """For a limit: `generations`, `seconds`, `population`, `memory` or `interrupted`; from `identify`, also `work`."""
 
     def __str__(self) -> str:
         match self.kind:

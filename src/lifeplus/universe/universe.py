@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from time import perf_counter
 
+from lifeplus.base import clock
 from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
 from lifeplus.base.errors import LifeError, quoted
@@ -140,7 +140,7 @@ class Universe:
         if self._ending and repeats and goal > self._ending.stop.generation and distance > _WORTH_JUMPING:
             self._restart_at(self._ending.at(goal, self._driver))
         elif not self._ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
-            self._search(goal, perf_counter() + _SECONDS_PER_WATCH, None)
+            self._search(goal, clock.now() + _SECONDS_PER_WATCH, None)
         else:
             self._driver.advance(distance)
 
@@ -159,7 +159,7 @@ class Universe:
         start = self.generation
         looking_hard = limit != 0
         last = None if limit is None else start + whole_number(limit, "the limit")
-        deadline = perf_counter() + as_seconds(seconds)
+        deadline = clock.now() + as_seconds(seconds)
         if max_population is not None:
             max_population = whole_number(max_population, "the population limit")
         try:
@@ -194,12 +194,12 @@ class Universe:
             looked_at = self.generation
             goal = self._cycles.next_stop(looked_at)
             goal = goal if last is None else min(goal, last)
-            overdue = perf_counter() + _SECONDS_BETWEEN_COUNTS
+            overdue = clock.now() + _SECONDS_BETWEEN_COUNTS
             while self.generation < goal:
-                if perf_counter() >= deadline:
+                if clock.now() >= deadline:
                     return "seconds"
                 self._driver.advance(goal - self.generation)
-                if max_population is not None and perf_counter() > overdue and self.population > max_population:
+                if max_population is not None and clock.now() > overdue and self.population > max_population:
                     break
 
     def wall_births(self) -> WallBirths:

@@ -152,7 +152,7 @@ def no_driver():
         ),
     ],
 )
-def test_what_is_missing_is_named_and_auto_carries_on(cupy, advice, command, monkeypatch):
+def test_what_is_missing_is_named_and_auto_carries_on(cupy, advice, command, monkeypatch, counted_time):
     monkeypatch.setitem(sys.modules, "cupy", cupy)
     arguments = "run", "soup", "--size", "2048x2048", "-g", 100, "--json"
     refused = command(*arguments, "--engine", "cuda")

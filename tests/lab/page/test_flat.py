@@ -171,7 +171,8 @@ def test_rules_sizes_and_walls(tab):
     tab.set("rule", "B39/S23")
     tab.expect_text("#toasts", "9 is impossible")
     tab.page.click("#birth button:text-is('7')")
-    expect(tab.page.locator("#toasts .error")).to_have_count(0, timeout=5000)
+    tab.catch_up()
+    assert tab.page.locator("#toasts .error").count() == 0
     tab.set("size", "8x8")
     tab.page.click("text=Drop those cells")
     tab.page.select_option("#edge", "reflect")

@@ -35,7 +35,7 @@ def test_a_long_analysis_leaves_the_lab_usable_and_can_be_cancelled(tab):
     tab.press("Space")
     tab.expect(generation=1)
     tab.page.click("#cancel-analysis")
-    expect(tab.page.locator("#identity")).to_contain_text("Unknown", timeout=10_000)
+    tab.expect_text("#identity", "Stopped")
 
 
 def test_the_lab_stops_when_a_game_has_settled_and_labels_its_objects(tab):

@@ -1,52 +1,28 @@
-"""The `auto` engine: choosing an engine, and changing to another when that pays."""
+"""Measuring a game for `auto`, and handing it from one engine to another."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from time import perf_counter
-from typing import NamedTuple
 
 import numpy as np
 
+from lifeplus.base import clock
 from lifeplus.engines import ENGINES, Dense, Engine, Forecast, Sparse, Workload
-from lifeplus.engines.auto.hashlife_trial import HashLifeTrial
+from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Experience, Measurements, Plan, next_plan
 from lifeplus.engines.auto.trend import Trend
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.storage import BitPlanes, bits
 from lifeplus.world import World
 
-_WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
 _STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
 _STEPPING_PER_EARLY_REVIEW = 6  # or in so many while the game is young, and changes fast
 _LEAST_SECONDS_PER_REVIEW = 0.004
 _FIRST_STRETCH, _LEAST_STRETCH = 8, 32  # generations; the first is not timed
-_FARTHEST_HORIZON = 10**15
+_SECONDS_PER_FORECAST = 40e-6
 _LEAST_CLEARANCE = 32
 _BLOCK = 32
 
 
-class Plan(NamedTuple):
-    engine: type[Engine]
-    world: World
-    """The game's own, or the same without edges while the pattern is far from them."""
-
-
-class _Shortfall(NamedTuple):
-    """How much slower than its forecast an engine was, when last in use."""
-
-    factor: float = 1
-    seconds: float = 0
-
-    def corrected(self, pace: float) -> float:
-        """It may have been a cost by the cell or by the call, so the engine gets the benefit of the doubt."""
-        return min(pace * self.factor, pace + self.seconds)
-
-
 class AutoDriver(Driver):
-    """Now and then compares the measured pace with what each engine forecasts.
-
-    A change must pay within the generations still wanted, or within as many again as have been played. So a short job
-    never waits for a compiler, and a long one loses about what the change costs, at most.
-    """
+    """Times the engine in use by the thread's clock, and now and then reviews the choice with `next_plan`."""
 
     def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine] | None = None) -> None:
         super().__init__(world, start, threads, engine or Sparse)
@@ -56,8 +32,7 @@ class AutoDriver(Driver):
         self._pace = 0.0  # seconds a generation; 0 until measured
         self._warm = False  # an engine's first call may compile, and is not timed
         self._edges_matter_at: int | None = None
-        self._trial, self._trend = HashLifeTrial(), Trend(start.cells.population)
-        self._shortfalls: defaultdict[type[Engine], _Shortfall] = defaultdict(_Shortfall)
+        self._experience = Experience(Trend(start.cells.population))
 
     @property
     def gains_from_repeats(self) -> bool:
@@ -65,8 +40,8 @@ class AutoDriver(Driver):
 
     def restarted(self, start: Snapshot) -> Driver:
         # A whole board costs the same at any generation, so there is nothing to weigh.
-        settled = isinstance(self.engine, Dense) and self.engine.world.space.board
-        other = AutoDriver(self.world, start, self.threads, Dense if settled else None)
+        whole_board = isinstance(self.engine, Dense) and self.engine.world.space.board
+        other = AutoDriver(self.world, start, self.threads, Dense if whole_board else None)
         other.engine_name = self.engine_name
         return other
 
@@ -91,51 +66,37 @@ class AutoDriver(Driver):
         if self._edges_matter_at is not None:
             most = min(most, self._edges_matter_at - self.generation)
         if most:
-            started, before = perf_counter(), self.generation
+            started, before = clock.now(), self.generation
             super().advance(most)
             if self._warm or self.engine.jumps:
-                self._seconds += perf_counter() - started
-                self._generations += min(self.generation - before, _FARTHEST_HORIZON)
+                self._seconds += clock.now() - started
+                self._generations += min(self.generation - before, FARTHEST_HORIZON)
                 self._pace = self._seconds / max(self._generations, 1)
             self._warm = True
 
     def _review(self, most: int) -> None:
-        started = perf_counter()
+        started = clock.now()
         forecasts = dict(self._forecasts(self._active_area() if most >= 4 else None))
         if self._warm:
-            cost = perf_counter() - started
+            cost = clock.now() - started
             early = max(2 * self._seconds, _STEPPING_PER_EARLY_REVIEW * cost)
             self._review_after = min(early, _STEPPING_PER_REVIEW * cost)
         self._review_after = max(self._review_after, _LEAST_SECONDS_PER_REVIEW)
-        age = self.generation - self._first_generation
-        horizon = min(max(most + self.expected, age), _FARTHEST_HORIZON)
-        self._trend.record(age, self.now().cells.population)
-        paces = {plan: forecast.generation for plan, forecast in forecasts.items() if forecast.generation}
-        costs = {
-            plan: forecasts[plan].start + horizon * self._shortfalls[plan.engine].corrected(pace)
-            for plan, pace in paces.items()
-        }
         current = Plan(type(self.engine), self.engine.world)
-        if current in paces and self._pace:
-            slower = max(self._pace, paces[current])
-            self._shortfalls[current.engine] = _Shortfall(slower / paces[current], slower - paces[current])
-            costs[current] = horizon * self._pace * _WORTH_CHANGING
-        best = min(
-            costs, key=costs.__getitem__, default=current if current.world == self.world else Plan(Sparse, self.world)
+        measured = Measurements(
+            current,
+            self._seconds,
+            self._generations,
+            self._pace,
+            age=self.generation - self._first_generation,
+            wanted=most + self.expected,
+            population=self.now().cells.population,
+            forecasts=forecasts,
         )
-        for plan in forecasts.keys() - paces.keys():
-            if not costs or self._is_worth_trying(plan == current, forecasts[plan], costs[best], horizon):
-                best = plan
-                break
+        plan, self._experience = next_plan(measured, self._experience)
         self._seconds, self._generations = 0.0, 0
-        self._adopt(best)
-
-    def _is_worth_trying(self, in_use: bool, forecast: Forecast, rival_seconds: float, horizon: int) -> bool:
-        if in_use:
-            saved = rival_seconds * self._generations / horizon
-            return self._trial.is_worth_keeping(self._seconds, saved, rival_seconds)
-        start = forecast.start / self._trend.urgency(horizon)
-        return self._trial.is_worth_making(self._seconds, rival_seconds, start)
+        # With no plan, the current engine finds out what is lacking, and says so.
+        self._adopt(plan or (current if current.world == self.world else Plan(Sparse, self.world)))
 
     def _forecasts(self, active_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
         cells = self.now().cells
@@ -151,8 +112,9 @@ class AutoDriver(Driver):
                 too_far = not engine.jumps and cells.bounds and not cells.bounds.is_near
                 if too_far or engine.refusal(world) or (engine is Sparse and world != self.world):
                     continue
+                clock.spend(_SECONDS_PER_FORECAST)
                 if forecast := engine.forecast(Workload(world, cells, active_area)):
-                    yield Plan(engine, world), forecast
+                    yield Plan(engine, world), forecast._replace(start=forecast.start + engine.loading())
 
     def _clearance(self) -> int:
         """For how many generations no edge can matter."""
@@ -164,6 +126,7 @@ class AutoDriver(Driver):
         if plan != (type(self.engine), self.engine.world):
             self.engine = plan.engine(plan.world, self.now().cells, self.generation, self.threads)
             self._seconds, self._generations, self._pace, self._warm = 0.0, 0, 0.0, False
+            clock.current().loaded(plan.engine.name)
         self._edges_matter_at = edges_matter_at
         if self.now().cells.population:
             self.engine_name = plan.engine.name

@@ -3,9 +3,10 @@
 import math
 import sys
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.base.box import Box, format_size
 from lifeplus.base.quantities import MAX_COUNT
+from lifeplus.compiler import circuit_for
 from lifeplus.engines.engine import Engine, Forecast, Workload
 from lifeplus.engines.halo import Halo
 from lifeplus.engines.jit.threads import uninterrupted
@@ -16,6 +17,7 @@ from lifeplus.world import World
 _SECONDS_PER_WORD, _SECONDS_PER_GATE = 0.15e-9, 0.033e-9
 _GATES_IN_REGISTERS = 80  # about; each one more costs four times as much
 _SECONDS_PER_WORD_LOADED = 15e-9
+_SECONDS_PER_LOAD, _SECONDS_PER_CALL = 200e-6, 30e-6
 _SECONDS_TO_LOAD_LLVM = 0.12
 _JOINED_CELLS_PER_CALL = 10**9
 _FOREVER: int = 10 * MAX_COUNT
@@ -35,40 +37,50 @@ class Dense(Engine):
         words = _words(workload.world, _box_for(workload.world, workload.cells))
         if not memory.fits(16 * words):
             return None
-        plane_words = words // workload.world.rule.planes
-        start = _SECONDS_TO_LOAD_LLVM * ("lifeplus.engines.dense.board" not in sys.modules)
-        gates = workload.gates + 3 * max(workload.gates - _GATES_IN_REGISTERS, 0)
-        pace = plane_words * (_SECONDS_PER_WORD + gates * _SECONDS_PER_GATE)
-        return Forecast(start + words * _SECONDS_PER_WORD_LOADED, pace)
+        return Forecast(words * _SECONDS_PER_WORD_LOADED, _pace(workload.world, words))
+
+    @classmethod
+    def loading(cls) -> float:
+        return clock.current().seconds_to_load(cls.name, 0 if "llvmlite" in sys.modules else _SECONDS_TO_LOAD_LLVM)
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
-        memory.require(16 * _words(self.world, box), f"stepping all of a {format_size(box.size)} board")
-        from lifeplus.engines.dense.board import board_for  # brings in LLVM, which small jobs never wait for
-
+        words = _words(self.world, box)
+        memory.require(16 * words, f"stepping all of a {format_size(box.size)} board")
+        clock.spend(_SECONDS_PER_LOAD + words * _SECONDS_PER_WORD_LOADED)
         joined = self.world.space.joined_edges
-        board = board_for(self.world.without_edges if joined else self.world, box.size)
+        with clock.compiling():
+            from lifeplus.engines.dense.board import board_for  # brings in LLVM, which small jobs never wait for
+
+            board = board_for(self.world.without_edges if joined else self.world, box.size)
         self._halo = Halo(self.world.space, box.size) if joined else None
         buffers = board.new_buffers()
         cells.paint(board.cells_of(buffers[0]), box)
         board.add_ghosts(buffers[0])
         with uninterrupted():
-            self._board, self._box, self._buffers = board, box, buffers
+            self._board, self._box, self._buffers, self._pace = board, box, buffers, _pace(self.world, words)
             self._safe_until = self.generation + _room(self.world, box, cells)
 
     def advance(self, most: int) -> None:
         if self.generation >= self._safe_until:
             self._make_room()
         most = min(most, self._safe_until - self.generation)
-        self._board.kernel()  # compiled where Ctrl-C can stop it
+        with clock.compiling():
+            self._board.kernel()  # here Ctrl-C can stop it
+        before = self.generation
         with uninterrupted():
-            if self._halo is None:
-                return self._step(most)
-            for _ in range(min(most, 1 + _JOINED_CELLS_PER_CALL // (self._box.volume + 10**6))):
-                self._halo.fill(self._board.cells_of(self._buffers[0]))
-                self._step(1)
-                self._halo.clear(self._board.cells_of(self._buffers[0]))
-            return None
+            if self._halo:
+                self._step_with_halo(self._halo, most)
+            else:
+                self._step(most)
+        taken = self.generation - before
+        clock.spend(_SECONDS_PER_CALL * (taken if self._halo else 1) + taken * self._pace)
+
+    def _step_with_halo(self, halo: Halo, most: int) -> None:
+        for _ in range(min(most, 1 + _JOINED_CELLS_PER_CALL // (self._box.volume + 10**6))):
+            halo.fill(self._board.cells_of(self._buffers[0]))
+            self._step(1)
+            halo.clear(self._board.cells_of(self._buffers[0]))
 
     def _step(self, most: int) -> None:
         now, spare = self._buffers
@@ -110,3 +122,9 @@ def _words(world: World, box: Box) -> int:
     """About how many words a buffer takes."""
     *layers, row = word_shape(box)
     return world.rule.planes * math.prod(side + 1 for side in layers) * (row + min(row + 2, 6))
+
+
+def _pace(world: World, words: int) -> float:
+    gates = circuit_for(world.rule).gates
+    gates += 3 * max(gates - _GATES_IN_REGISTERS, 0)
+    return words // world.rule.planes * (_SECONDS_PER_WORD + gates * _SECONDS_PER_GATE)

@@ -1,29 +1,33 @@
 """Choosing the jumps that lead to a generation."""
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.base.errors import MemoryLimitError
-from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of, seconds_to_load
+from lifeplus.engines.engine import Forecast, NumbaEngine, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, Quadtree, trees
 from lifeplus.storage.quadtree import LEAF_SIDE, MAX_LEVEL
 from lifeplus.world import World
 
 _FIRST_EXPONENT = 3  # a leaf's kernel takes that many doublings at once
-_SECONDS_PER_LEAF_LOADED = 1.5e-6
+_SECONDS_PER_LOAD, _SECONDS_PER_LEAF_LOADED = 1e-3, 1.5e-6
+_SECONDS_PER_CALL, _SECONDS_PER_RESULT = 30e-6, 0.3e-6
 _BYTES_PER_LEAF = 200
 
 
-class HashLife(Engine):
+class HashLife(NumbaEngine):
     """It jumps by powers of two, the least first, each at most twice the last. So progress shows from the start."""
 
     name = "hashlife"
-    compiles_once = jumps = True
+    jumps = True
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
-        from lifeplus.engines.hashlife.hash_store import HashStore  # brings in Numba, which small jobs never wait for
+        with clock.compiling():
+            from lifeplus.engines.hashlife.hash_store import HashStore  # brings in Numba; small jobs never wait for it
 
-        self._store = HashStore(circuit_of(world), trees.tree_of(cells))
+        tree = trees.tree_of(cells)
+        clock.spend(_SECONDS_PER_LOAD + len(tree.leaves) * _SECONDS_PER_LEAF_LOADED)
+        self._store = HashStore(circuit_of(world), tree)
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
         self._unfinished: int | None = None
 
@@ -41,8 +45,7 @@ class HashLife(Engine):
         leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
         if not memory.fits(leaves * _BYTES_PER_LEAF):
             return None
-        loading = seconds_to_load("lifeplus.engines.hashlife.hash_store")
-        return Forecast(loading + 1e-3 + leaves * _SECONDS_PER_LEAF_LOADED, None)
+        return Forecast(_SECONDS_PER_LOAD + leaves * _SECONDS_PER_LEAF_LOADED, None)
 
     def advance(self, most: int) -> None:
         if self._store.is_empty:
@@ -59,6 +62,7 @@ class HashLife(Engine):
             self.generation += done << exponent
             self._unfinished = None if done else exponent
             self._next_exponent = max(self._next_exponent, exponent + done)
+        clock.spend(_SECONDS_PER_CALL + self._store.results_in_last_turn * _SECONDS_PER_RESULT)
 
     @property
     def progress(self) -> int:

@@ -20,7 +20,8 @@ import numpy as np
 from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
-from lifeplus.engines.jit.compiling import call, compiled_as, inlined, inner, longs_at, prefetch, words_at
+from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
+from lifeplus.engines.jit.intrinsics import call, longs_at, prefetch, words_at
 from lifeplus.storage.quadtree import LEAF_LEVEL
 
 LEAF = 1 << 31
@@ -170,55 +171,98 @@ def _has_room(store: Record) -> bool:
     return bool(nodes["count"] + spare < nodes["room"] and leaves["count"] + 2 * ROOM_PER_LEVEL < leaves["room"])
 
 
+@inlined
+def _result_of_leaves(store: Record, quarters: Any) -> int:
+    """The rule's kernel steps four leaves, and writes their central half just past the last leaf."""
+    north = _leaf_address(store, quarters[0]), _leaf_address(store, quarters[1])
+    south = _leaf_address(store, quarters[2]), _leaf_address(store, quarters[3])
+    generations = 1 << min(store["exponent"], 3)
+    call(store["kernel"], (*north, *south, generations, _leaf_address(store, store["leaves"]["count"])))
+    return _leaf(store["leaves"])
+
+
+@inlined
+def _list_sixteenths(nodes: Any, quarters: Any, frame: Any) -> None:
+    for k in range(16):
+        frame[k] = nodes[NODE_WORDS * quarters[k // 8 * 2 + k % 4 // 2] + k // 4 % 2 * 2 + k % 2]
+
+
+@inlined
+def _form_nine(table: Record, quarters: Any, frame: Any) -> None:
+    for at in _BETWEEN_QUARTERS:
+        _expect(table, _pair(frame, at), _pair(frame, at + 4))
+    frame[_NINE], frame[_NINE + 2] = quarters[0], quarters[1]
+    frame[_NINE + 6], frame[_NINE + 8] = quarters[2], quarters[3]
+    for at in _BETWEEN_QUARTERS:
+        frame[_NINE + at - at // 4] = _node(table, _pair(frame, at), _pair(frame, at + 4))
+
+
+@inlined
+def _take_nine_centres(store: Record, frame: Any, level: int) -> None:
+    """In place of the nine parts' results: a short step spends all its generations on the four parts."""
+    for k in range(9):
+        frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, level == LEAF_LEVEL + 2)
+
+
+@inlined
+def _form_four(table: Record, frame: Any) -> None:
+    for at in _NINE_LATER, _NINE_LATER + 1, _NINE_LATER + 3, _NINE_LATER + 4:
+        _expect(table, _pair(frame, at), _pair(frame, at + 3))
+    for k in range(4):
+        at = _NINE_LATER + k + k // 2
+        frame[_FOUR + k] = _node(table, _pair(frame, at), _pair(frame, at + 3))
+
+
+@inlined
+def _places(stage: int) -> tuple[int, int]:
+    """In the frame: of the part that a stage steps, and of its result."""
+    if stage < _FIRST_STAGES:
+        return _NINE + stage, _NINE_LATER + stage
+    return _FOUR + stage - _FIRST_STAGES, _FOUR_LATER + stage - _FIRST_STAGES
+
+
+@inlined
+def _span(store: Record, level: int) -> int:
+    return int(min(store["exponent"], level - 2) + 1)
+
+
+@inlined
+def _remembered(store: Record, own: Any, level: int, result: int) -> int:
+    own[RESULT], own[SPAN] = result, _span(store, level)
+    return result
+
+
 @compiled_as(int64(from_dtype(STORE), int64, int64))
-def _worked_out(store: Record, node: int, level: int) -> int:
-    """The result of a non-empty node that has none for this span yet, or UNFINISHED."""
+def _result(store: Record, node: int, level: int) -> int:
+    """Of a non-empty node that has none for this span yet; or UNFINISHED."""
     store["work"] -= 1
     if store["work"] < 0 or not _has_room(store):
         return UNFINISHED
-    table, exponent = store["nodes"], store["exponent"]
+    table = store["nodes"]
     nodes, own = words_at(table["items"]), words_at(table["items"] + _NODE_BYTES * node)
     if level == LEAF_LEVEL + 1:
-        north = _leaf_address(store, own[0]), _leaf_address(store, own[1])
-        south = _leaf_address(store, own[2]), _leaf_address(store, own[3])
-        call(store["kernel"], (*north, *south, 1 << min(exponent, 3), _leaf_address(store, store["leaves"]["count"])))
-        result = _leaf(store["leaves"])
+        return _remembered(store, own, level, _result_of_leaves(store, own))
+
+    frame, is_full_step = words_at(store["frames"] + 4 * FRAME_WORDS * level), store["exponent"] >= level - 2
+    _list_sixteenths(nodes, own, frame)
+    if is_full_step:
+        _form_nine(table, own, frame)
     else:
-        frame = words_at(store["frames"] + 4 * FRAME_WORDS * level)
-        for k in range(16):
-            frame[k] = nodes[NODE_WORDS * own[k // 8 * 2 + k % 4 // 2] + k // 4 % 2 * 2 + k % 2]
-        if exponent >= level - 2:
-            for at in _BETWEEN_QUARTERS:
-                _expect(table, _pair(frame, at), _pair(frame, at + 4))
-            frame[_NINE], frame[_NINE + 2], frame[_NINE + 6], frame[_NINE + 8] = own[0], own[1], own[2], own[3]
-            for at in _BETWEEN_QUARTERS:
-                frame[_NINE + at - at // 4] = _node(table, _pair(frame, at), _pair(frame, at + 4))
-        else:  # a short step spends all its time on the four parts
-            for k in range(9):
-                frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, level == LEAF_LEVEL + 2)
-        span = min(exponent, level - 3) + 1
-        for stage in range(0 if exponent >= level - 2 else _FIRST_STAGES, STAGES):
-            if stage == _FIRST_STAGES:
-                for at in _NINE_LATER, _NINE_LATER + 1, _NINE_LATER + 3, _NINE_LATER + 4:
-                    _expect(table, _pair(frame, at), _pair(frame, at + 3))
-                for k in range(4):
-                    at = _NINE_LATER + k + k // 2
-                    frame[_FOUR + k] = _node(table, _pair(frame, at), _pair(frame, at + 3))
-            if stage < _FIRST_STAGES:
-                source, target = _NINE + stage, _NINE_LATER + stage
-            else:
-                source, target = _FOUR + stage - _FIRST_STAGES, _FOUR_LATER + stage - _FIRST_STAGES
-            part = _halves(frame[source], 0)
-            later = _halves(nodes[NODE_WORDS * part + RESULT], 0)
-            if part and nodes[NODE_WORDS * part + SPAN] != span:
-                later = _worked_out(store, part, level - 1)
-                if later == UNFINISHED:
-                    frame[DONE] = stage
-                    return UNFINISHED
-            frame[target] = later
-        result = _node(table, _pair(frame, _FOUR_LATER), _pair(frame, _FOUR_LATER + 2))
-    own[RESULT], own[SPAN] = result, min(exponent, level - 2) + 1
-    return result
+        _take_nine_centres(store, frame, level)
+    span = _span(store, level - 1)
+    for stage in range(0 if is_full_step else _FIRST_STAGES, STAGES):
+        if stage == _FIRST_STAGES:
+            _form_four(table, frame)
+        source, target = _places(stage)
+        part = _halves(frame[source], 0)
+        later = _halves(nodes[NODE_WORDS * part + RESULT], 0)
+        if part and nodes[NODE_WORDS * part + SPAN] != span:
+            later = _result(store, part, level - 1)
+            if later == UNFINISHED:
+                frame[DONE] = stage
+                return UNFINISHED
+        frame[target] = later
+    return _remembered(store, own, level, _node(table, _pair(frame, _FOUR_LATER), _pair(frame, _FOUR_LATER + 2)))
 
 
 @inner
@@ -247,7 +291,7 @@ def jump(store: Record) -> bool:
         sw, se = _node(table, _halves(0, own[2]), 0), _node(table, _halves(own[3], 0), 0)
         store["root"] = _node(table, _halves(nw, ne), _halves(sw, se))
         store["level"] += 1
-    result = _worked_out(store, store["root"], store["level"]) if store["root"] else 0
+    result = _result(store, store["root"], store["level"]) if store["root"] else 0
     if result != UNFINISHED:
         store["root"], store["level"] = result, store["level"] - 1
     return bool(result != UNFINISHED)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.base.box import Point
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.leaves import leaf_kernel
@@ -74,7 +74,8 @@ class _Table:
 
 class HashStore:
     def __init__(self, circuit: Circuit, tree: Quadtree) -> None:
-        self._kernel = leaf_kernel(circuit)
+        with clock.compiling():
+            self._kernel = leaf_kernel(circuit)
         self._store = np.zeros(1, hash_nodes.STORE)[0]
         self._nodes = _Table(self._store["nodes"], NODE_WORDS)
         self._leaves = _Table(self._store["leaves"], hash_nodes.LEAF_WORDS)
@@ -114,6 +115,10 @@ class HashStore:
         done = hash_nodes.jump(self._store)
         self._collected_in_this_jump &= not done
         return done
+
+    @property
+    def results_in_last_turn(self) -> int:
+        return _WORK_PER_TURN - int(self._store["work"])
 
     @property
     def share_of_jump(self) -> float:

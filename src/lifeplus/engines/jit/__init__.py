@@ -1,1 +1,16 @@
-"""Running compiled code: Numba, its cache on disk, and threads."""
+"""Running compiled code: Numba, its cache on disk, and threads. This module itself does not import Numba."""
+
+import os
+import sys
+
+
+def refusal() -> str | None:
+    """Why Numba's code cannot run, if it cannot. It works on raw addresses, so it cannot run as plain Python."""
+    config = getattr(sys.modules.get("numba"), "config", None)
+    disabled = config.DISABLE_JIT if config else os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+    return "it needs Numba's compiler, which NUMBA_DISABLE_JIT turns off" if disabled else None
+
+
+def seconds_to_load() -> float:
+    """What a module of cached Numba code costs to import."""
+    return 0.05 if "numba" in sys.modules else 0.5

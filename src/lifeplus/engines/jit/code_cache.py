@@ -7,7 +7,6 @@ depends on, and written whole. It holds a SHA-256 of its name and contents, and 
 
 import hashlib
 import os
-import pickle
 import sys
 import time
 from collections.abc import Callable
@@ -21,7 +20,6 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, compiler, config, serialize, sigutils
 
 from lifeplus.base.errors import note
 
@@ -30,34 +28,28 @@ _DIGEST_BYTES = 32
 _SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 
 
-class CodeCache(caching.NullCache):  # type: ignore[misc]
-    """Stands in for one dispatcher's cache, so other Numba code in the process is unaffected."""
+class CodeCache:
+    """The entries of one function."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__.partition('.')[2]}.{function.__name__}"
         self._sources = _sources_digest(function.__module__)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        contents = _read(self._entry_name(signature, context.codegen()))
-        return compiler.CompileResult._rebuild(context, *pickle.loads(contents)) if contents else None
+    def load(self, variant: str) -> bytes | None:
+        return _read(self._entry_name(variant))
 
-    def save_overload(self, signature: Any, result: Any) -> None:
-        if not result.library.has_dynamic_globals:  # an address in this process means nothing in the next
-            _write(self._entry_name(signature, result.codegen), serialize.dumps(result._reduce()))
+    def save(self, variant: str, code: bytes) -> None:
+        _write(self._entry_name(variant), code)
 
-    def _entry_name(self, signature: Any, codegen: Any) -> str:
-        arguments, _ = sigutils.normalize_signature(signature)
-        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-        target = codegen.magic_tuple(), config.OPT, config.BOUNDSCHECK
-        key = repr((self._sources, [*map(str, arguments)], versions, target))
+    def _entry_name(self, variant: str) -> str:
+        key = repr((self._sources, variant, sys.version, numba.__version__, llvmlite.__version__, np.__version__))
         return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}{_ENTRY}"
 
 
 def _folders() -> list[Path]:
     """Where entries may be, best first."""
-    if config.CACHE_DIR:
-        return [Path(config.CACHE_DIR, "lifeplus")]
+    if numba.config.CACHE_DIR:
+        return [Path(numba.config.CACHE_DIR, "lifeplus")]
     installed = Path(__file__).with_name("__pycache__")
     with suppress(RuntimeError):  # a user may have no home
         if (own := platformdirs.user_cache_path("lifeplus", appauthor=False)).is_absolute():

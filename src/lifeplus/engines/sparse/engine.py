@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.compiler.circuit import Op
 from lifeplus.compiler.interpreter import program_for
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
@@ -67,6 +67,7 @@ class _Stepper:
         memory.require(
             cells.population * len(self.offsets) * _BYTES_PER_READING, f"stepping a list of {cells.population:,} cells"
         )
+        clock.spend(_SECONDS_PER_STEP + cells.population * len(self.offsets) * _SECONDS_PER_READING)
         listing = with_halo(self.space, cells.listed()) if self.space.joined_edges else cells.listed()
         candidates, seen = self._surroundings(*listing)
         packed = np.packbits(seen & self.plane_bits, axis=-1, bitorder="little")

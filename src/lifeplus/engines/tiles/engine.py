@@ -1,29 +1,30 @@
 """Stepping a grid of tiles by any number of generations."""
 
-from lifeplus.base import memory
-from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of, seconds_to_load
+from lifeplus.base import clock, memory
+from lifeplus.engines.engine import Forecast, NumbaEngine, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, TileSet
 from lifeplus.storage.tile_set import SIDE
 from lifeplus.world import World
 
 _SECONDS_PER_TILE, _SECONDS_PER_GATE = 8e-9, 0.3e-9
-_SECONDS_PER_TILE_LOADED = 0.6e-6
+_SECONDS_PER_LOAD, _SECONDS_PER_TILE_LOADED, _SECONDS_PER_CALL = 200e-6, 0.6e-6, 30e-6
 _BYTES_PER_TILE = 1000  # with room to grow
 
 
-class Tiles(Engine):
+class Tiles(NumbaEngine):
     """The grid moves a whole visit at a time, and so is up to three generations behind. A view makes those up."""
 
     name = "tiles"
-    compiles_once = True
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
-        from lifeplus.engines.tiles.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
+        with clock.compiling():
+            from lifeplus.engines.tiles.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
 
-        self._grid = TileGrid(circuit_of(world), TileSet.of(cells, world.rule.planes))
-        self._behind = 0
+        tiles = TileSet.of(cells, world.rule.planes)
+        clock.spend(_SECONDS_PER_LOAD + len(tiles.places) * _SECONDS_PER_TILE_LOADED)
+        self._grid, self._behind, self._pace = TileGrid(circuit_of(world), tiles), 0, _pace_of_a_tile(world)
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
@@ -36,19 +37,23 @@ class Tiles(Engine):
         if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE):
             return None
         awake = tiles if workload.active_area is None else workload.active_area / SIDE**2
-        start = seconds_to_load("lifeplus.engines.tiles.tile_grid")
-        pace = awake * (_SECONDS_PER_TILE + workload.gates * _SECONDS_PER_GATE)
-        return Forecast(start + 2e-4 + tiles * _SECONDS_PER_TILE_LOADED, pace)
+        return Forecast(_SECONDS_PER_LOAD + tiles * _SECONDS_PER_TILE_LOADED, awake * _pace_of_a_tile(workload.world))
 
     def advance(self, most: int) -> None:
         grid = self._grid
         visits = (self._behind + most) // grid.GENERATIONS_PER_VISIT
         grid.make_room()
+        awake = grid.awake
         with uninterrupted():
             made = grid.visit(visits, self.threads) if visits else 0
             covered = made * grid.GENERATIONS_PER_VISIT - self._behind
             taken = most if made == visits and grid.is_linked else covered
             self.generation, self._behind = self.generation + taken, taken - covered
+        clock.spend(_SECONDS_PER_CALL + (covered * (awake + grid.awake) / 2 * self._pace if awake and made else 0))
 
     def view(self) -> Cells:
         return self._grid.tiles(later=self._behind)
+
+
+def _pace_of_a_tile(world: World) -> float:
+    return _SECONDS_PER_TILE + circuit_of(world).gates * _SECONDS_PER_GATE

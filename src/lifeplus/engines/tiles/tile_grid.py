@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.windows import MARGIN, window_kernel
 from lifeplus.engines.jit.compiling import compiling_announced
@@ -20,13 +20,14 @@ class TileGrid:
     GENERATIONS_PER_VISIT = MARGIN
 
     def __init__(self, circuit: Circuit, start: TileSet) -> None:
-        self._kernel = window_kernel(circuit)
+        with clock.compiling():
+            self._kernel = window_kernel(circuit)
         self._tiles_per_call = _GATES_PER_CALL // (circuit.gates + 10)
         count = len(start.places)
         self._planes, self._origin = circuit.planes, start.origin
         self._rows, self._links = self._allocated(2 * count + 64)
         self._rows[0, 1 : count + 1] = start.rows
-        with compiling_announced():  # the calls with nothing to do compile here, where Ctrl-C can stop them
+        with clock.compiling(), compiling_announced():  # calls with nothing to do compile where Ctrl-C can stop them
             tile_links.rehash(self._links)
             tile_links.start(self._links, np.ascontiguousarray(start.places))
             tile_links.run(self._links, self._rows, self._kernel.address, 0, 0, 0)
@@ -43,6 +44,10 @@ class TileGrid:
     def is_linked(self) -> bool:
         return not self._counter("reported")
 
+    @property
+    def awake(self) -> int:
+        return self._counter("awake")
+
     def make_room(self) -> None:
         """Finish the last visit's bookkeeping, if it ran out of tiles."""
         while not (self.is_linked or tile_links.relink(self._links)):
@@ -57,7 +62,7 @@ class TileGrid:
 
     def visit(self, most: int, threads: int) -> int:
         """Visit the waking tiles at least once and at most `most` times. Returns how many times."""
-        awake = self._counter("awake")
+        awake = self.awake
         if not awake:
             return most
         if threads == 1 or awake < 2 * _TILES_PER_THREAD:

@@ -7,11 +7,11 @@ tile whose window holds a cell exists, and every tile whose window has changed i
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from lifeplus.compiler.llvm.windows import ALL_CHANGED, MARGIN, NEIGHBOURS_STRIDE, SAW_NOTHING
-from lifeplus.engines.jit.compiling import call, compiled, inlined, inner
+from lifeplus.engines.jit.compiling import compiled, inlined, inner
+from lifeplus.engines.jit.intrinsics import call, trailing_zeros
 
 ITSELF = 4
 """In the 3x3 block of neighbours."""

@@ -3,9 +3,8 @@
 import threading
 from collections.abc import Callable
 
-from lifeplus.base.defaults import IDENTIFY_SECONDS
 from lifeplus.base.errors import LifeError
-from lifeplus.identification import Budget, Report, Role, classified
+from lifeplus.identification import Limits, Report, Role, classified
 from lifeplus.identification.classes import with_ship
 from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
@@ -36,13 +35,17 @@ class Analysis:
         self._answered, self._roles = None, []
 
         def work() -> Json:
-            report = classified(pattern, Budget(IDENTIFY_SECONDS, cancelled))
+            report = classified(pattern, Limits(cancelled=cancelled))
             if cancelled is self._cancelled:
                 self._answered = pattern, report
             counts = {"objects": report.objects, "products": report.products}
             return {
                 "generation": str(pattern.generation),
-                "kind": "rake" if report.is_rake else report.kind,
+                "kind": "cancelled"
+                if report.outcome.reason == "interrupted"
+                else "rake"
+                if report.is_rake
+                else report.kind,
                 "diesOut": report.outcome.kind == "extinct",
                 "ash": _ash(pattern, report, cancelled),
                 **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
@@ -58,7 +61,7 @@ class Analysis:
         (pattern, report), cancelled = self._answered, self._cancelled
 
         def work() -> Json:
-            tried = with_ship(report, pattern, ship, Budget(IDENTIFY_SECONDS, cancelled))
+            tried = with_ship(report, pattern, ship, Limits(cancelled=cancelled))
             kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("reflector", "eater"))
             self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
             roles = [vars(role) | {"collision": None, "lane": decimals([role.lane])[0]} for role in self._roles]

@@ -49,7 +49,7 @@ def serve(start: Pattern | None, host: str, port: int | None, token: str | None,
         ws_ping_timeout=None,
         timeout_graceful_shutdown=1,
     )
-    import_module("lifeplus.engines.jit.compiling")  # importing Numba later would hold up every tab for a moment
+    import_module("numba")  # importing Numba later would hold up every tab for a moment
     gc.freeze()  # and so would each full collection of all that is imported
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the warming process is ended too

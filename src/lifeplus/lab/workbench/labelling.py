@@ -5,6 +5,7 @@ from time import perf_counter
 
 from lifeplus.base.box import Box
 from lifeplus.identification import Report
+from lifeplus.objects import ash_of
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MIDDLING_PERIOD, PlacedObject, split
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
@@ -27,7 +28,10 @@ def objects_in_ash(start: Pattern, report: Report, wanted: Callable[[], bool]) -
     bounds = universe.bounds
     if universe.generation != since or not bounds or not bounds.is_near or universe.population > MAX_CELLS:
         return None
-    return split(universe.world, engine_cells(universe.pattern)).objects
+    cells = engine_cells(universe.pattern)
+    parts = split(universe.world, cells)
+    ash = ash_of(universe.world, cells) if parts.rest.population and not universe.space.edge else None
+    return list(ash.objects) if ash else parts.objects
 
 
 def objects_in_view(pattern: Pattern, view: Box) -> list[PlacedObject] | None:

@@ -1,7 +1,7 @@
 """Telling whether a board is ash, and of which clumps.
 
-The cells are grouped, finely at first, until every group repeats when left alone. That is ash if the board does just
-what the groups would do apart for a common period, and no ship can ever come within reach of anything else.
+`objects/ash.py` has the definition. The cells are grouped, finely at first, until every group repeats when left alone,
+and the groups keep apart.
 """
 
 from math import gcd
@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.engines.jit.compiling import bit_count, inner
+from lifeplus.engines.jit.compiling import inner
+from lifeplus.engines.jit.intrinsics import bit_count
+from lifeplus.objects.limits import MOST_PERIOD, WIDEST_GAP
 from lifeplus.search.compiled.cells import ORIGIN, STATE, Longs, Stepper, along, digest, mixed, sort, step
 from lifeplus.search.compiled.object_cache import (
-    MOST_PERIOD,
     NO_OBJECT,
     ObjectCache,
     cells_of,
@@ -23,7 +24,7 @@ from lifeplus.search.compiled.object_cache import (
 
 NOT_ASH = -1
 # Each stage joins groups within some distance, if at least so many of the two are no objects yet.
-_STAGES = ((1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (24, 0))
+_STAGES = ((1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (WIDEST_GAP, 0))
 _QUICK_STAGES = 4
 
 
@@ -146,12 +147,16 @@ def _crowded_first(ash_test: AshTest, cache: ObjectCache, count: int) -> tuple[i
 
 @inner
 def _keep_apart(ash_test: AshTest, cache: ObjectCache, stepper: Stepper, count: int) -> bool:
-    """Whether the first few clumps evolve together as they would alone, for their common period, up to MOST_PERIOD."""
+    """Whether the first few clumps evolve together as they would alone, for their common period."""
     common, population = 1, 0
     for k in range(count):
         period = cache.clumps[ash_test.clumps[k]]["period"]
         if common % period:
-            common = min(common * period // gcd(common, period), MOST_PERIOD)
+            common = common * period // gcd(common, period)
+        if (
+            common > MOST_PERIOD
+        ):  # a later stage joins those that are close, and each group then has a period of its own
+            return False
         for cell in cells_of(cache, ash_test.clumps[k], 0):
             ash_test.spare[population], population = cell + ash_test.places[k] - ORIGIN, population + 1
     for generation in range(1, common + 1):

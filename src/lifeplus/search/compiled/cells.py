@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.blocks import LANES, block_kernel
 from lifeplus.compiler.llvm.machine import Kernel
-from lifeplus.engines.jit.compiling import call, inner
+from lifeplus.engines.jit.compiling import inner
+from lifeplus.engines.jit.intrinsics import call
 from lifeplus.storage import CellList
 from lifeplus.world.rules.neighbourhood import block
 

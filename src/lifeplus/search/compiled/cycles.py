@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.engines.jit.compiling import call, compiled, inner
+from lifeplus.engines.jit.compiling import compiled, inner
+from lifeplus.engines.jit.intrinsics import call
 from lifeplus.search.compiled.cells import Longs, copy
 
 EXTINCT, NO_REPEAT = 0, -1

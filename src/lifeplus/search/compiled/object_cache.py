@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import inlined, inner
-from lifeplus.objects import ash
+from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN, MOST_PERIOD, REACH
 from lifeplus.search.compiled.cells import ORIGIN, STATE, Longs, Stepper, along, digest, step
 
-MOST_PERIOD = 2048
 NO_OBJECT = 0
 _MOST_CLUMPS = 1 << 16
-_TRIAL_CELLS = 1 << 18  # in all the generations of one trial
+_REACH = REACH + 0.001  # boxes are measured in floating point, and never far from the origin
 _MOST_PHASES, _MOST_CELLS = 1 << 18, 1 << 20
 
 _COUNTERS = np.dtype([("clumps", np.int64), ("phases", np.int64), ("overflowed", np.int64)])
@@ -73,19 +72,19 @@ def looked_up(cache: ObjectCache, key: int) -> int:
 
 @inner
 def watch(cache: ObjectCache, stepper: Stepper, number: int, cells: Longs, most_period: int) -> None:
-    """Play a clump, given in reading order, until it comes back, dies or swells."""
+    """Play a clump, given in reading order, until it comes back, dies or grows too large."""
     counters, clump, starts, kept = cache.counters[0], cache.clumps[number], cache.starts, cache.cells
     first = counters["phases"]
-    start, end = starts[first], starts[first] + _TRIAL_CELLS
+    start, end = starts[first], starts[first] + MOST_CELLS_IN_PHASES
     if end > len(kept) or first + MOST_PERIOD + 2 > len(starts):
         counters["overflowed"] = 1
         return
     clump["tried"], count = most_period, len(cells)
-    if 2 * count > _TRIAL_CELLS:
+    if 2 * count > MOST_CELLS_IN_PHASES:
         return
     for k in range(count):
         kept[start + k] = cells[k] - (cells[0] & ~STATE) + ORIGIN
-    most_cells = min(8 * count + 256, len(stepper.places) // len(stepper.around) - 4)
+    most_cells = min(MOST_GROWTH_FACTOR * count + MOST_GROWTH_MARGIN, len(stepper.places) // len(stepper.around) - 4)
     for period in range(1, most_period + 1):
         before, start = start, start + count
         starts[first + period] = start
@@ -123,7 +122,15 @@ def cells_of(cache: ObjectCache, number: int, generation: int) -> Longs:
     return cache.cells[cache.starts[phase] : cache.starts[phase + 1]]
 
 
-_times_within_reach = inner(ash.times_within_reach)
+@inner
+def _times_within_reach(least: float, most: float, closing: float) -> tuple[float, float]:
+    """From when to when two boxes are within reach on one axis, where they overlap after closing by `least` to `most`.
+
+    Boxes that keep their distance get infinite times: from -inf to inf if they are within reach, and else two of one
+    sign, which no other axis's finite times can overlap.
+    """
+    one, other = (least - _REACH) / closing, (most + _REACH) / closing
+    return np.fmin(one, other), np.fmax(one, other)
 
 
 @inner

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.machine import Kernel
 from lifeplus.compiler.llvm.windows import MARGIN, window_kernel
-from lifeplus.engines.jit.compiling import bit_count, inner, longs_at
+from lifeplus.engines.jit.compiling import inner
+from lifeplus.engines.jit.intrinsics import bit_count, longs_at
 from lifeplus.engines.tiles.tile_links import Links, Rows, clear, create, enqueue, new_links, visit, wake
 from lifeplus.search.compiled.cells import TOO_MANY, Longs
 from lifeplus.storage.tile_set import SIDE

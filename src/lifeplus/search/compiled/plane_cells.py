@@ -1,10 +1,10 @@
 """Reading and changing the cells of a plane, straight after its population was counted."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import inlined, inner
+from lifeplus.engines.jit.intrinsics import trailing_zeros
 from lifeplus.engines.tiles.tile_links import ITSELF, create, find
 from lifeplus.search.compiled.cells import ORIGIN, TOO_MANY, X_STEP, Y_STEP, Longs, along
 from lifeplus.search.compiled.plane import INSET, Plane, wake_tile

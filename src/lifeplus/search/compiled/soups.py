@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import compiled, inner
+from lifeplus.objects.limits import MOST_PERIOD
 from lifeplus.search.compiled import distant_ships as ships
 from lifeplus.search.compiled import plane as tiles
 from lifeplus.search.compiled import plane_cells
@@ -24,7 +25,7 @@ from lifeplus.search.compiled.cells import (
     step,
 )
 from lifeplus.search.compiled.distant_ships import DistantShips
-from lifeplus.search.compiled.object_cache import MOST_PERIOD, ObjectCache
+from lifeplus.search.compiled.object_cache import ObjectCache
 from lifeplus.search.compiled.plane import Plane
 
 LAGS = 48

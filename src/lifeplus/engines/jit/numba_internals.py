@@ -1,0 +1,65 @@
+"""Every use of what Numba does not promise to keep. Check it before widening the versions in `pyproject.toml`."""
+
+import pickle
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from numba.core import caching, compiler, config, event, serialize, sigutils, typeinfer
+
+# Without Numba's runtime, code cannot allocate, and so need not count references to every array at every call.
+OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
+NO_PYTHON_CALLERS = {"no_cpython_wrapper": True}
+
+
+class Store(Protocol):
+    """Keeps one function's machine code. A `variant` tells apart its arguments' types, processors and settings."""
+
+    def load(self, variant: str) -> bytes | None: ...
+
+    def save(self, variant: str, code: bytes) -> None: ...
+
+
+class _Cache(caching.NullCache):  # type: ignore[misc]
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        code = self._store.load(_variant(signature, context.codegen()))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(code)) if code else None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # an address in this process means nothing in the next
+            self._store.save(_variant(signature, result.codegen), serialize.dumps(result._reduce()))
+
+
+def _variant(signature: Any, codegen: Any) -> str:
+    arguments, _ = sigutils.normalize_signature(signature)
+    return repr(([*map(str, arguments)], codegen.magic_tuple(), config.OPT, config.BOUNDSCHECK))
+
+
+def keep_code_in(store: Store, dispatcher: Any) -> None:
+    """For this one dispatcher, so that other Numba code in the process is unaffected."""
+    dispatcher._cache = _Cache(store)
+
+
+def compile_now(dispatcher: Any, signature: object) -> None:
+    """For that signature alone. The function may call itself, though its name is not bound yet."""
+    with typeinfer.register_dispatcher(dispatcher):
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+
+
+def on_compiling(started: Callable[[], None]) -> AbstractContextManager[object]:
+    """Within the block, `started` is called whenever Numba has to compile, rather than load from a cache."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            started()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    listening: AbstractContextManager[object] = event.install_listener("numba:compile", Listener())
+    return listening

@@ -1,0 +1,12 @@
+"""The limits in the definition of ash. They are part of what a stored census means, so they cannot change."""
+
+MOST_PERIOD = 2048
+"""Of an object, and of several that come within reach of one another."""
+MOST_CELLS_IN_PHASES = 1 << 18
+"""In all an object's phases together."""
+MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN = 8, 256
+"""No phase of an object has more cells than so many times those of another, and so many more."""
+REACH = 2
+"""Cells farther apart have no neighbour in common."""
+WIDEST_GAP = 24
+"""Cells farther than this from all the others are not tried as part of the same object."""

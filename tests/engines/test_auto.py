@@ -1,0 +1,90 @@
+"""Choosing an engine: the pure function first, and then games played by a clock that counts work."""
+
+import pytest
+
+import lifeplus as lp
+from lifeplus.engines import ENGINES, Forecast
+from lifeplus.engines.auto.planning import Experience, Measurements, Plan, next_plan
+from lifeplus.engines.auto.trend import Trend
+from lifeplus.world import parse_world
+
+SPARSE, DENSE, TILES, HASHLIFE = (
+    Plan(ENGINES[name], parse_world("Life")) for name in ("sparse", "dense", "tiles", "hashlife")
+)
+NEW = Experience(Trend(100))
+SLOW_OR_COMPILED = {SPARSE: Forecast(0, 1e-4), TILES: Forecast(0.5, 1e-6)}
+STEADY_OR_UNKNOWN = {TILES: Forecast(0, 1e-3), HASHLIFE: Forecast(0.01, None)}
+
+
+def measured(current, forecasts, wanted, seconds=0.0, generations=0, age=0, population=100):
+    return Measurements(
+        current, seconds, generations, seconds / max(generations, 1), age, wanted, population, forecasts
+    )
+
+
+@pytest.mark.parametrize(
+    ("wanted", "age", "expected"), [(100, 0, SPARSE), (10**5, 0, TILES), (1, 10**5, TILES), (10**400, 0, TILES)]
+)
+def test_a_change_must_pay_within_what_is_wanted_or_has_been_played(wanted, age, expected):
+    assert next_plan(measured(SPARSE, SLOW_OR_COMPILED, wanted, age=age), NEW)[0] == expected
+
+
+@pytest.mark.parametrize(("rival", "expected"), [(0.9e-3, DENSE), (0.7e-3, TILES)])
+def test_a_small_gain_is_not_worth_a_change(rival, expected):
+    forecasts = {DENSE: Forecast(0, 1e-3), TILES: Forecast(0, rival)}
+    assert next_plan(measured(DENSE, forecasts, 1000, seconds=1, generations=1000), NEW)[0] == expected
+
+
+def test_an_engine_that_fell_short_of_its_forecast_is_left_and_not_gone_back_to():
+    forecasts = {DENSE: Forecast(0, 2e-3), TILES: Forecast(0, 1e-3)}
+    plan, learnt = next_plan(measured(TILES, forecasts, 1000, seconds=5, generations=1000), NEW)
+    on_dense = measured(DENSE, forecasts, 1000, seconds=2, generations=1000)
+    assert [plan, next_plan(on_dense, learnt)[0], next_plan(on_dense, NEW)[0]] == [DENSE, DENSE, TILES]
+
+
+@pytest.mark.parametrize(("wanted", "expected"), [(100, TILES), (10**9, HASHLIFE)])
+def test_hashlife_is_tried_at_once_only_where_the_others_would_take_long(wanted, expected):
+    assert next_plan(measured(TILES, STEADY_OR_UNKNOWN, wanted), NEW)[0] == expected
+
+
+def test_a_failed_trial_ends_and_the_next_waits_for_the_others_to_play():
+    plan, learnt = next_plan(measured(HASHLIFE, STEADY_OR_UNKNOWN, 10**6, seconds=2, generations=8), NEW)
+    soon, later = (measured(TILES, STEADY_OR_UNKNOWN, 10**6, seconds, int(1000 * seconds)) for seconds in (0.1, 10))
+    assert [plan, next_plan(soon, learnt)[0], next_plan(later, learnt)[0]] == [TILES, TILES, HASHLIFE]
+
+
+def test_a_long_jump_may_spend_some_of_what_earlier_ones_won():
+    _, winning = next_plan(measured(HASHLIFE, STEADY_OR_UNKNOWN, 10**6, seconds=1, generations=10**5), NEW)
+    brief, long = (measured(HASHLIFE, STEADY_OR_UNKNOWN, 10**6, seconds) for seconds in (2, 20))
+    plans = [next_plan(*case)[0] for case in ((brief, NEW), (brief, winning), (long, winning))]
+    assert plans == [TILES, HASHLIFE, TILES]
+
+
+@pytest.mark.parametrize(("earlier_population", "expected"), [(2_500_000, HASHLIFE), (10_000_000, TILES)])
+def test_a_dear_handover_is_made_only_for_a_game_that_grows_fast(earlier_population, expected):
+    """The figures are those of `max`, on a machine where `tiles` is very quick."""
+    forecasts = {TILES: Forecast(0, 3.8e-6), HASHLIFE: Forecast(0.24, None)}
+    now = measured(TILES, forecasts, 55_000, seconds=0.016, generations=4200, age=6300, population=10**7)
+    assert next_plan(now, Experience(Trend(earlier_population, 3150)))[0] == expected
+
+
+def test_with_no_rival_hashlife_plays_and_with_no_engine_there_is_no_plan():
+    assert next_plan(measured(TILES, {HASHLIFE: Forecast(9, None)}, 1), NEW)[0] == HASHLIFE
+    assert next_plan(measured(TILES, {}, 1), NEW)[0] is None
+
+
+def test_auto_changes_engine_as_the_pattern_changes(counted_time):
+    universe = lp.Universe(lp.Pattern.random((512, 512), seed=1))
+    universe.step(8)
+    assert universe.engine == "dense"
+    universe.step(200_000)
+    assert universe.engine in ("tiles", "hashlife")
+
+
+def test_auto_hands_over_a_game_that_grows_fast(counted_time):
+    universe = lp.Universe(lp.load("max"))
+    universe.step(2000)
+    universe.step(60_000)
+    far = lp.Universe(lp.load("max"), engine="hashlife")
+    far.step(62_000)
+    assert (universe.engine, universe.population) == ("hashlife", far.population)

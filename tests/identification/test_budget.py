@@ -1,0 +1,88 @@
+"""Identifying counts work, so its answer is the same however fast the machine is."""
+
+import os
+import subprocess
+import sys
+from itertools import count
+
+import pytest
+
+import lifeplus as lp
+from lifeplus.base import clock
+from lifeplus.identification import Limits, budget, classes
+
+WORK_OF_A_PUFFER = """
+import lifeplus as lp
+from lifeplus.identification import classes
+budgets = []
+classes.Budget = lambda limits, made=classes.Budget: budgets.append(made(limits)) or budgets[-1]
+for _ in range(2):
+    print(lp.identify(lp.load("blinker-puffer")).kind, budgets[-1].now())
+"""
+
+
+@pytest.fixture
+def wall(monkeypatch):
+    """The wall's clock, under the test's control."""
+    seconds = [0.0]
+    for module in budget, clock:
+        monkeypatch.setattr(module, "perf_counter", lambda: seconds[0])
+    return seconds
+
+
+def test_the_work_is_the_same_in_a_new_process_and_in_one_that_has_done_it_before():
+    first, second = subprocess.check_output([sys.executable, "-c", WORK_OF_A_PUFFER], text=True).splitlines()
+    assert (first.split()[0], first) == ("puffer", second)
+
+
+@pytest.mark.parametrize("name", ["blinker-puffer", "acorn", "gosper-glider-gun"])
+def test_the_default_never_asks_how_long_it_took(name, monkeypatch):
+    usual, hours = lp.identify(lp.load(name)), count(step=3600)
+    for module in budget, clock:
+        monkeypatch.setattr(module, "perf_counter", lambda: next(hours))
+    assert lp.identify(lp.load(name)) == usual
+    assert lp.identify(lp.load(name), seconds=60).outcome.reason == "seconds"
+
+
+def test_compiling_is_charged_neither_as_time_nor_as_work(wall):
+    with clock.using(limited := budget.Budget(Limits(work=1, seconds=4))):
+        with clock.compiling():
+            wall[0] += 30
+            clock.spend(30)
+        clock.spend(0.5)
+        assert limited.now() == 0.5
+        wall[0] += 4
+        with pytest.raises(budget.OverBudgetError, match="seconds"):
+            clock.check()
+
+
+def test_numba_compiles_only_where_it_is_not_charged(tmp_path):
+    script = """
+import lifeplus as lp
+from lifeplus.base import clock
+from lifeplus.engines.jit.numba_internals import on_compiling
+from lifeplus.identification.budget import Budget, Limits
+clocks = set()
+with on_compiling(lambda: clocks.add(type(clock.current()).__name__)), clock.using(Budget(Limits())):
+    for engine in "tiles", "hashlife":
+        universe = lp.Universe(lp.load("acorn"), engine=engine)
+        universe.step(3001)
+        universe.population
+print(*clocks)
+"""
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", script], env=cold, text=True).split() == ["Clock"]
+
+
+def test_seconds_hold_while_a_long_apgcode_is_worked_out(wall, monkeypatch):
+    """The pattern is known to repeat by then, with a period of 62."""
+
+    def slowly(*arguments, watch=classes.periodic_object):
+        found = watch(*arguments)
+        wall[0] += 3
+        return found
+
+    monkeypatch.setattr(classes, "periodic_object", slowly)
+    monkeypatch.setattr(classes, "objects_in", lambda whole: [whole])
+    assert lp.identify(lp.parse("20o$20o!"), "B36/S125", seconds=4).kind == "oscillator"
+    assert lp.identify(lp.parse("20o$20o!"), "B36/S125", seconds=2).outcome.reason == "seconds"
