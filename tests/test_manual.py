@@ -48,4 +48,6 @@ def test_links_lead_somewhere():
             headings = (
                 re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.MULTILINE) if heading else []
             )
-            assert not heading or heading in [text.lower().replace(" ", "-") for text in headings], (page.name, heading)
+            assert not heading or heading in [
+                re.sub("[()]", "", text.lower()).replace(" ", "-") for text in headings
+            ], (page.name, heading)

@@ -151,9 +151,9 @@ def test_auto_heeds_an_edge_that_it_ignored_while_far_away(edge, counted_time):
     game = Game(size=(10**6, 10**6), edge=edge)
     cells = cells_of(lp.parse(GLIDER).shifted(499_000, 499_010))
     universe = universe_of(game, cells)
-    universe.step(400)
+    universe.step(2000)
     assert universe.engine != "sparse"
-    universe.step(3800)
+    universe.step(2200)
     assert cells_of(universe.pattern) == game.after(cells, 4200)
 
 

@@ -173,7 +173,7 @@ def test_endings_are_those_of_a_universe(world, size):
 def test_bays_glider_is_found_again():
     glider = BAYS_GLIDER
     made = recipe("4555")
-    (code,) = split(made.world, lp.Pattern.from_cells(glider).storage).census
+    (code,) = census(split(made.world, lp.Pattern.from_cells(glider).storage).objects)
     samples = tally_of(made, 0, 1500).objects.samples
     assert code.startswith("3xq4_")
     assert code in by_universe(made, samples[code][0])[1]
