@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lifeplus.base.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
     from lifeplus.base.memory import set_memory_limit
-    from lifeplus.catalogue.sources import load
-    from lifeplus.formats import parse
+    from lifeplus.catalogue.sources import load, parse
     from lifeplus.game import Game
     from lifeplus.identification import Report, Role, identify
     from lifeplus.pattern import Pattern
@@ -36,12 +35,11 @@ __all__ = [
 # Each name is imported on first use, so that `lifeplus --help` does not wait for NumPy.
 _HOMES = {
     "base.errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
-    "formats": ("parse",),
     "game": ("Game",),
     "identification": ("Report", "Role", "identify"),
     "base.memory": ("set_memory_limit",),
     "pattern": ("Pattern",),
-    "catalogue.sources": ("load",),
+    "catalogue.sources": ("load", "parse"),
     "universe": ("Outcome", "Universe"),
 }
 

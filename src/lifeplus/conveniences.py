@@ -1,10 +1,10 @@
-"""What `Pattern`'s methods need from the layers above it: the one door through which an import points up.
+"""What `Pattern`'s methods need from the layers above it: the one module to which an import points up.
 
 Each function imports only what it uses, so that saving a pattern does not wait for the engines or for Pillow.
 """
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lifeplus.pattern import Pattern
@@ -20,6 +20,14 @@ def save(pattern: "Pattern", path: str | os.PathLike[str]) -> None:
     from lifeplus import formats
 
     formats.save(pattern, path)
+
+
+def advanced(pattern: "Pattern", generations: int, *world: Any) -> "Pattern":
+    from lifeplus.universe import Universe
+
+    universe = Universe(pattern, *world)
+    universe.step(generations)
+    return universe.pattern
 
 
 def apgcode(pattern: "Pattern") -> str:

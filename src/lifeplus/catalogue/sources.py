@@ -9,7 +9,9 @@ from lifeplus import catalogue, formats
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_ids
 from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import placed_in
 from lifeplus.world import WorldChoice
+from lifeplus.world.rules import Rule
 from lifeplus.world.space import parse_soup_size
 
 _SOUP_SIDES = {2: 64, 3: 16}
@@ -31,15 +33,29 @@ class Source(NamedTuple):
     """The one that was used, if chance had a part."""
 
 
-def load(source: str | os.PathLike[str], *, seed: int | None = None) -> Pattern:
-    """Read a file, or take a pattern or scenario by name or a soup by id. `seed` makes a random one repeatable."""
+def load(source: str | os.PathLike[str], *, seed: int | None = None, rule: str | Rule | None = None) -> Pattern:
+    """Read a file, or take a pattern or scenario by name or a soup by id. `seed` makes a random one repeatable.
+
+    `rule` replaces the pattern's own, which then need not be one that can be played.
+    """
     if not isinstance(source, str | os.PathLike):
         raise LifeError(f"load takes a path or a name, not {quoted(source)}")
+    choice = WorldChoice.from_keywords(rule)
     if not isinstance(source, str):
-        return formats.read_file(source)
-    if found := _file(source) or named(source, WorldChoice(), Chance(seed)):
-        return found.pattern
+        return _under(formats.read_file(source, choice.rule), choice)
+    if found := _file(source, choice) or named(source, choice, Chance(seed)):
+        return _under(found.pattern, choice)
     raise _not_found(source)
+
+
+def parse(text: str | bytes, *, rule: str | Rule | None = None) -> Pattern:
+    """Read a pattern in any format. The text is never taken for a path. `rule` is as for `load`."""
+    choice = WorldChoice.from_keywords(rule)
+    return _under(formats.parse(text, substitute=choice.rule), choice)
+
+
+def _under(pattern: Pattern, choice: WorldChoice) -> Pattern:
+    return placed_in(pattern, choice) if choice.rule else pattern
 
 
 def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
@@ -47,11 +63,11 @@ def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
     if text == "-":
         if sys.stdin is None:
             raise LifeError("standard input is closed")
-        return Source(formats.read_stream(sys.stdin.buffer, "standard input"), "standard input")
-    if found := _file(text) or named(text, choice, chance):
+        return Source(formats.read_stream(sys.stdin.buffer, "standard input", choice.rule), "standard input")
+    if found := _file(text, choice) or named(text, choice, chance):
         return found
     if not (_looks_like_a_path(text) or os.path.isdir(text)) and (format := formats.recognised(text)):
-        return Source(formats.parse(text), format)
+        return Source(formats.parse(text, substitute=choice.rule), format)
     raise _not_found(text)
 
 
@@ -78,12 +94,12 @@ def _soup(choice: WorldChoice, chance: Chance, seed: int) -> Source:
     return Source(soup, f"a soup of density {density:g}", seed)
 
 
-def _file(text: str) -> Source | None:
+def _file(text: str, choice: WorldChoice) -> Source | None:
     """This asks `os.path`, since `Path` raises on text that is too long to be a path."""
     path = os.path.expanduser(text)
     if not os.path.exists(path) or os.path.isdir(path):
         return None
-    return Source(formats.read_file(path), text)
+    return Source(formats.read_file(path, choice.rule), text)
 
 
 def _looks_like_a_path(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import SCENARIOS, entries
 from lifeplus.world.rules import NAMED_RULES
+from lifeplus.world.rules.other_names import OTHER_NAMES
 
 Row = tuple[str, str, str]
 
@@ -29,6 +30,8 @@ def _scenarios() -> Iterator[Row]:
 def _rules() -> Iterator[Row]:
     for named in NAMED_RULES:
         yield named.name, str(named.rule), named.about
+    for name, rule in OTHER_NAMES.items():
+        yield name, rule, ""
 
 
 _LISTS: dict[str, Callable[[], Iterator[Row]]] = {"patterns": _patterns, "scenarios": _scenarios, "rules": _rules}
@@ -41,6 +44,6 @@ def print_lists(what: str | None) -> None:
     for name in [what] if what else _LISTS:
         rows = list(_LISTS[name]())
         widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-        lines = [f"{first:{widths[0]}}  {second:{widths[1]}}  {about}" for first, second, about in rows]
+        lines = [f"{first:{widths[0]}}  {second:{widths[1]}}  {about}".rstrip() for first, second, about in rows]
         sections.append("\n".join(lines if what else [name.capitalize(), *(f"  {line}" for line in lines)]))
     print("\n\n".join(sections))

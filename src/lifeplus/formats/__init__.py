@@ -1,6 +1,7 @@
-"""Pattern files. Each format is one module; `registry` tells them apart, and `files` touches the disk."""
+"""Pattern files, with a module for each format. `finding` reads any, `registry` writes, and `files` uses the disk."""
 
 from lifeplus.formats.files import check_destination, read_file, read_stream, save
-from lifeplus.formats.registry import parse, recognised, to_text
+from lifeplus.formats.finding import parse, recognised
+from lifeplus.formats.registry import to_text
 
 __all__ = ["check_destination", "parse", "read_file", "read_stream", "recognised", "save", "to_text"]

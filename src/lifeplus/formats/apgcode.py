@@ -1,56 +1,118 @@
 """apgcodes, such as `xq4_153`: a prefix that says what an object does, and its cells in the extended Wechsler format.
 
-A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`. Dying
-states are the bit planes of the state, least first, joined by `_`.
+A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`.
+
+With dying states a code has several layers, joined by `_`, which are the binary digits of a value for each cell, least
+first. As on Catagolue, a live cell's value is 1, and of n states a dying state s has 4(n - s) - 2. The first release
+took the state itself for the value, and such codes are still read.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from string import ascii_lowercase, digits
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import memory
-from lifeplus.base.errors import FormatError, quoted
+from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.formats.reading import Reading
+from lifeplus.formats.text import START_LIMIT, Span
 from lifeplus.pattern import Pattern
+from lifeplus.storage.cells import States
+from lifeplus.world.rules.rule import MAX_STATES, Rule
 
 _SYMBOLS = digits + ascii_lowercase
 STRIP = 5
 _LONGEST = 1 << 20
 _BYTES_PER_SYMBOL = 1200  # five cells, as tuples
 _CODE = re.compile(
-    r"\s*(?:(3?)x([spq])(\d{1,9})_([-_0-9a-z]*)|(yl|ov_|zz_|PATHOLOGICAL|methuselah|messless|megasized)\w*)\s*"
+    r"\b(?:(3?)x([spq])(\d{1,9})_([-_0-9a-z]*)|(?:yl\d+_|ov_[spq]\d|zz_|(?:methuselah|messless|megasized)_\d)\w*|PATHOLOGICAL)"
+    r"(?:/(b\d[-\w]*|g\d+b[-\w]*))?"  # the rule, in a Catagolue address
 )
+_LONGEST_PERIOD_CHECKED = 4096
 _BLANKS = re.compile(r"y(.?)|w|x")
 
 
-def recognises(text: str) -> bool:
-    return bool(_CODE.fullmatch(text))
+def find(text: str) -> Span | None:
+    code = _CODE.search(text, 0, START_LIMIT)
+    code = code and _CODE.match(text, code.start())
+    return code and Span(*code.span())
 
 
 def is_ship(code: str) -> bool:
     return code.startswith(("xq", "3xq", "ov_q"))
 
 
-def read(text: str) -> Pattern:
+def read(text: str, reading: Reading) -> Pattern:
+    code, _, rule = text.strip().partition("/")
+    if rule:
+        reading.state_rule(rule)
+    values = values_of(code)
+    distinct = set(values.values())
+    if distinct <= {1}:
+        return Pattern.from_cells(values).normalized()
+    # Only the rule can tell which states the values stand for. Until it is known, each has a state to itself.
+    held = {value: value if max(distinct) < MAX_STATES else (value + 6) // 4 for value in distinct}
+    pattern = Pattern.from_cells(values, [held[value] for value in values.values()]).normalized()
+    return replace(pattern, states_under=partial(_states_under, code, held))
+
+
+def values_of(text: str) -> dict[tuple[int, ...], int]:
+    """Of each cell."""
     if not (code := _CODE.fullmatch(text)):
         raise FormatError(f"{quoted(text)} is not an apgcode")
     if len(text) > _LONGEST:
         raise FormatError("the apgcode is over the limit of 1 MB")
     memory.require(_BYTES_PER_SYMBOL * len(text), "reading the apgcode")
-    solid, kind, number, body, cellless = code.groups()
-    if cellless:
-        raise FormatError(f"the apgcode {quoted(text.strip())} names a kind of growth or of soup, and holds no cells")
+    solid, kind, number, body, _ = code.groups()
+    if not kind:
+        raise FormatError(f"the apgcode {quoted(text)} names a kind of growth or of soup, and holds no cells")
     if "-" in body and not solid:
         raise FormatError("'-' cannot stand in a flat apgcode")
     cells: Counter[tuple[int, ...]] = Counter()
     for plane, layer in enumerate(body.split("_")):
-        cells.update({cell[: 2 + bool(solid)]: 1 << min(plane, 8) for cell in _cells(layer)})
+        cells.update({cell[: 2 + bool(solid)]: 1 << min(plane, 10) for cell in _cells(layer)})
     if kind == "s" and len(cells) != int(number):
         raise FormatError(f"the apgcode is cut off or mistyped: it promises {int(number)} cells and holds {len(cells)}")
-    return Pattern.from_cells(cells, list(cells.values())).normalized()
+    if max(cells.values(), default=0) >= 4 * (MAX_STATES - 2):
+        raise FormatError("a state is over the limit of 255")
+    return cells
+
+
+def values_for(states: States, count: int) -> NDArray[np.uint16]:
+    """Under a rule of `count` states."""
+    return np.where(states > 1, 4 * (count - states.astype(np.int16)) - 2, states).astype(np.uint16)
+
+
+def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, int]:
+    """What each state that the pattern holds should become. The code's period tells the two encodings apart."""
+    if rule.states == 2:
+        return {}
+    every = np.arange(1, rule.states, dtype=np.uint8)
+    usual = dict(zip(values_for(every, rule.states).tolist(), every.tolist(), strict=True))
+    encodings = [table for table in (usual, {state: state for state in usual.values()}) if table.keys() >= held.keys()]
+    if not encodings:
+        raise FormatError(f"the apgcode {quoted(code)} has dying states that the rule {rule} lacks")
+    chosen = encodings[0]
+    if any(table[value] != chosen[value] for table in encodings for value in held):
+        chosen = next((table for table in encodings if _comes_back(code, table, rule)), chosen)
+    if any(chosen[value] != usual.get(value) for value in held):
+        note("The apgcode was read as the first release of lifeplus wrote it, which is not how Catagolue does.")
+    return {state: chosen[value] for value, state in held.items()}
+
+
+def _comes_back(code: str, states: Mapping[int, int], rule: Rule) -> bool:
+    values, prefix = values_of(code), code.partition("_")[0].removeprefix("3")
+    period = 1 if prefix[1] == "s" else int(prefix[2:])
+    start = Pattern.from_cells(values, [states[value] for value in values.values()])
+    if period > _LONGEST_PERIOD_CHECKED or start.dimensions != rule.dimensions:
+        return False
+    later = start.advanced(period, rule)
+    return later.normalized() == start.normalized() and (later != start) == (prefix[1] == "q")
 
 
 def _cells(layer: str) -> Iterator[tuple[int, int, int]]:

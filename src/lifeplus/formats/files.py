@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
+from lifeplus.formats.finding import parse
 from lifeplus.formats.packing import is_packed, packed
-from lifeplus.formats.registry import FORMATS, Format, check_holds, parse, written
+from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.pattern import Pattern
+from lifeplus.world.rules import Rule
 
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
@@ -20,17 +22,17 @@ _SHOWN = 200  # characters of a path
 PathLike = str | os.PathLike[str]
 
 
-def read_file(path: PathLike) -> Pattern:
+def read_file(path: PathLike, substitute: Rule | None = None) -> Pattern:
     with _errors("read", _shown(path)), _as_path(path).open("rb") as stream:
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
             raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
-        return read_stream(stream, _shown(path))
+        return read_stream(stream, _shown(path), substitute)
 
 
-def read_stream(stream: BinaryIO, name: str) -> Pattern:
+def read_stream(stream: BinaryIO, name: str, substitute: Rule | None = None) -> Pattern:
     with _errors("read", name):
         try:
-            return parse(_contents(stream))
+            return parse(_contents(stream), substitute=substitute)
         except LifeError as error:
             raise type(error)(f"{name}: {error}") from None
 

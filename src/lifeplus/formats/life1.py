@@ -1,4 +1,4 @@
-"""Life 1.05, which is pictures at positions, and Life 1.06, which is a list of coordinates."""
+"""Life 1.05, which is pictures at positions; Life 1.06, which is coordinates; and XLife, which has both."""
 
 import re
 from collections.abc import Iterator
@@ -6,91 +6,157 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.box import TOO_FAR
+from lifeplus.base.box import MAX_COORDINATE, TOO_FAR
 from lifeplus.base.errors import FormatError, LifeError, quoted
-from lifeplus.formats.remarks import Remarks, remark_lines, stated_world
-from lifeplus.formats.text import START_LIMIT, check_lines, mistake
+from lifeplus.formats.coordinates import NUMBER, cells_at, pairs_in
+from lifeplus.formats.reading import Reading
+from lifeplus.formats.remarks import remark_lines, stated_world
+from lifeplus.formats.text import START_LIMIT, Span, line_end, lines_from
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import Points
-from lifeplus.world import World, parse_world
+from lifeplus.world import World
 from lifeplus.world.rules import LIFE
+from lifeplus.world.space import Space
 
 _MARK = re.compile(r"^[ \t]*#Life[ \t]*1\.0[56]", re.MULTILINE | re.IGNORECASE)
-_UNMARKED = re.compile(r"^#P.*\n[.*]+[ \t]*$", re.MULTILINE)
-_NUMBER = r"[-+]?(?:[0-9]{1,18}|10{18})"
-_PAIR = re.compile(rf"({_NUMBER})[ \t,]+({_NUMBER})")
+_XLIFE = re.compile(
+    r"""^[ \t]*\#(?:
+        P[-+\d \t]*\n (?:[ \t]*\#.*\n|[ \t]*\n){0,20} [ \t]*[.*\d]*[.*]  # a position and a picture
+      | [AR][-+\d \t]*\n [ \t]*[-+]?\d+[ \t]+[-+]?\d+  # absolute or relative coordinates
+      | B[ \t]+\w+  # a named block
+    )[ \t]*$""",
+    re.MULTILINE | re.VERBOSE,
+)
+_OWN_LINE = re.compile(r"[ \t]*(?:#[A-Z]|[-+\d.*][-+\d.*oO, \t]*$|[oO][.*oO\d]*[ \t]*$)", re.MULTILINE)
+_PAIR = re.compile(rf"({NUMBER})[ \t,]+({NUMBER})")
 _RUN = re.compile(r"([0-9]{0,4})([.*oO])")
 _BYTES_PER_CELL = 100  # while they are sorted
-_NO_PAIR = re.compile(rf"^(?![ \t]*{_NUMBER}[ \t]+{_NUMBER}[ \t]*$)[ \t]*\S.*", re.MULTILINE)
+_CHUNK = 1 << 18
 
 
-def recognises(text: str) -> bool:
-    return bool(_MARK.search(text, 0, START_LIMIT) or _UNMARKED.search(text, 0, START_LIMIT)) and not re.search(
-        r"^[ \t]*x[ \t]*=", text[:START_LIMIT], re.MULTILINE
-    )
+def find(text: str) -> Span | None:
+    if mark := _MARK.search(text, 0, START_LIMIT):
+        return lines_from(text, mark, _OWN_LINE)
+    first = _XLIFE.search(text, 0, START_LIMIT)
+    return first and lines_from(text, first, _OWN_LINE, repeats=True)
+
+
+class _Block:
+    """The whole file, or a part that XLife's `#B` names and `#I` includes. Its cells may overlap."""
+
+    def __init__(self) -> None:
+        self.runs: list[int] = []
+        """The x, y and length of each, one after another."""
+        self.pieces: list[Points] = []
+        self.is_included = False
+
+    def points(self) -> list[Points]:
+        x, y, lengths = np.array(self.runs, np.int64).reshape(-1, 3).T
+        count = int(lengths.sum()) + sum(map(len, self.pieces))
+        memory.require(_BYTES_PER_CELL * (count - sum(map(len, self.pieces))), f"a list of {count:,} cells")
+        offsets = np.repeat(x + lengths - np.cumsum(lengths), lengths)
+        return [*self.pieces, np.column_stack([offsets + np.arange(len(offsets)), np.repeat(y, lengths)])]
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self.remarks = Remarks()
-        self.runs: list[int] = []
-        """The x, y and length of each, one after another. They may overlap."""
-        self.world: World | None = None
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.line = reading, 0
+        self.whole = self.block = _Block()
+        self.named: dict[str, _Block] = {}
         self.left = self.y = 0
+        self.origin = 0, 0
+        """Of pairs of coordinates."""
 
-    def take(self, line: str) -> None:
+    def take_chunk(self, text: str) -> None:
+        """Whole lines. Nearly all of a large file is pairs and nothing else, which are read at once."""
+        if (pairs := pairs_in(text)) is not None:
+            memory.require(pairs.nbytes * (len(self.block.pieces) + 1), "the picture")
+            self.block.pieces.append(pairs + self.origin if any(self.origin) else pairs)
+            self.line += text.count("\n") + 1
+            return
+        for line in text.split("\n"):
+            self.line += 1
+            try:
+                self._take(line.strip())
+            except LifeError as error:
+                raise FormatError(f"line {self.line}: {error}") from None
+
+    def _take(self, line: str) -> None:
         if line.startswith("#"):
-            self._take_tag(line[1:2].upper(), line[2:].strip())
+            self._take_tag(line)
         elif pair := _PAIR.fullmatch(line):
-            self.runs += int(pair[1]), int(pair[2]), 1
+            self.block.runs += int(pair[1]) + self.origin[0], int(pair[2]) + self.origin[1], 1
         elif re.fullmatch(r"[-+0-9 \t,]*", line) and re.search("[0-9]{19}", line):
             raise FormatError(TOO_FAR)
         elif _RUN.sub("", line):
             raise FormatError(f"{quoted(line, 40)} is neither two coordinates nor a row of '.' and '*'")
-        else:
-            memory.require(_BYTES_PER_CELL * (len(self.runs) // 3 + len(line)), "the picture")
+        elif line:
+            memory.require(_BYTES_PER_CELL * (len(self.block.runs) // 3 + len(line)), "the picture")
             x = self.left
             for run in _RUN.finditer(line):
                 length = int(run[1] or 1)
                 if run[2] != ".":
-                    self.runs += x, self.y, length
+                    self.block.runs += x, self.y, length
                 x += length
             self.y += 1
 
-    def points(self) -> Points:
-        x, y, lengths = np.array(self.runs, np.int64).reshape(-1, 3).T
-        count = int(lengths.sum())
-        memory.require(_BYTES_PER_CELL * count, f"a list of {count:,} cells")
-        offsets = np.repeat(x + lengths - np.cumsum(lengths), lengths)
-        return np.column_stack([offsets + np.arange(count), np.repeat(y, lengths)])
-
-    def _take_tag(self, tag: str, value: str) -> None:
+    def _take_tag(self, line: str) -> None:
+        is_a_word = line[2:3].isalpha() and line[1:2] not in "DCR"
+        tag, value = "" if is_a_word else line[1:2].upper(), line[2:].strip()
         if tag == "P":
-            if not (corner := _PAIR.fullmatch(value or "0 0")):
-                raise FormatError(f"#P takes two coordinates, not {quoted(value)}")
-            self.left, self.y = int(corner[1]), int(corner[2])
-        elif tag == "R":
-            self.world = parse_world(value)
-        elif tag == "N" and not value:
-            self.world = parse_world(str(LIFE))
-        elif tag in "NO":
-            self.remarks.add(tag, value)
-        elif tag != "L":
-            self.remarks.add_labelled(value)
+            self.left, self.y = _corner(tag, value)
+        elif tag == "A" and not value:
+            self.origin = 0, 0
+        elif tag == "R" and (not value or _PAIR.fullmatch(value)):
+            self.origin = _corner(tag, value)
+        elif tag in ("R", "U") or (tag == "N" and not value):
+            self._take_rule(value)
+        elif tag == "B":
+            self.block = self.named[value] = _Block()
+        elif tag == "E" and not value:
+            self.block = self.whole
+        elif tag == "I":
+            self._include(*value.split() or [""])
+        elif tag in ("D", "C"):
+            self.reading.remarks.add_labelled(value)
+            self.reading.look_into_comment(value, self.line)
+        elif not _MARK.match(line):
+            self.reading.take(line, self.line)
+
+    def _take_rule(self, text: str) -> None:
+        """`#N` alone means Life, unless the file also names a rule."""
+        if text:
+            self.reading.state_rule(text)
+        self.reading.default_world = World(LIFE, Space.unbounded(2))
+
+    def _include(self, name: str, x: str = "0", y: str = "0", *changes: str) -> None:
+        block = self.named.get(name.removeprefix(":"))
+        if block is None or block is self.block:
+            raise FormatError(f"#I includes {quoted(name)}, which is no block above it; other files are not opened")
+        if changes != ("0", "1", "0")[: len(changes)]:
+            raise FormatError("an #I that turns, mirrors or delays its block is not supported")
+        block.is_included, points = True, np.concatenate(block.points())
+        memory.require(_BYTES_PER_CELL * (len(points) + sum(map(len, self.block.pieces))), "the picture")
+        self.block.pieces.append(points + _corner("I", f"{x} {y}"))
+        if np.abs(self.block.pieces[-1]).max(initial=0) > MAX_COORDINATE:
+            raise FormatError(TOO_FAR)
 
 
-def read(text: str) -> Pattern:
-    reader, mark = _Reader(), _MARK.search(text, 0, START_LIMIT)
-    start = mark.start() if mark else 0
-    check_lines(text)
-    for line in _NO_PAIR.finditer(text, start):  # the pairs, which may be millions, are read at once below
-        try:
-            reader.take(line[0].strip())
-        except LifeError as error:
-            raise mistake(text, line.start(), str(error)) from None
-    pairs = np.fromstring(_NO_PAIR.sub("", text[start:]).strip(), np.int64, sep=" ").reshape(-1, 2)
-    cells = Pattern.from_cells(np.concatenate([pairs, reader.points()]))
-    return Pattern(cells.storage, world=reader.world, **reader.remarks.fields())
+def _corner(tag: str, value: str) -> tuple[int, int]:
+    if not (corner := _PAIR.fullmatch(value or "0 0")):
+        raise FormatError(f"#{tag} takes two coordinates, not {quoted(value)}")
+    return int(corner[1]), int(corner[2])
+
+
+def read(text: str, reading: Reading) -> Pattern:
+    reader, start = _Reader(reading), 0
+    while start < len(text):
+        end = line_end(text, min(start + _CHUNK, len(text)))
+        reader.take_chunk(text[start:end])
+        start = end + 1
+    for name in (name for name, block in reader.named.items() if not block.is_included):
+        reading.note(f"The block {quoted(name)} is never included, and was left out.")
+    return Pattern(cells_at(reader.whole.points()))
 
 
 def write(pattern: Pattern) -> Iterator[str]:

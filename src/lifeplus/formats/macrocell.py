@@ -6,24 +6,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base.errors import FormatError, quoted
-from lifeplus.formats.marked import plain_rule, unmarked
-from lifeplus.formats.remarks import Remarks, extension_keys, generation_in, remark_lines, settings, stated_world
-from lifeplus.formats.text import START_LIMIT, read_lines
+from lifeplus.formats.reading import Reading
+from lifeplus.formats.remarks import extension_keys, generation_in, remark_lines, stated_world
+from lifeplus.formats.text import START_LIMIT, Span, lines_from, read_lines
 from lifeplus.pattern import Pattern
-from lifeplus.storage import bits, trees
+from lifeplus.storage import CellList, bits, trees
 from lifeplus.storage.cells import States
 from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, MAX_LEVEL, Numbers, Quadtree
-from lifeplus.world import World, parse_world
 
 _MARK = re.compile(r"^[ \t]*\[M2\].*", re.MULTILINE)
+_OWN_LINE = re.compile(r"[ \t]*(?:#[RG]|[.*$\d][.*$\d \t]*$)", re.MULTILINE)
 _PICTURE_LEVEL = 3  # of a two-state leaf
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"(\d{1,18})" + r"[ \t]+(\d{1,18})" * 4, re.ASCII)
 _PICTURE_DIGITS = str.maketrans(".*", "\0\1")
 
 
-def recognises(text: str) -> bool:
-    return bool(_MARK.search(text, 0, START_LIMIT))
+def find(text: str) -> Span | None:
+    mark = _MARK.search(text, 0, START_LIMIT)
+    return mark and lines_from(text, mark, _OWN_LINE)
 
 
 def _corner(level: int) -> tuple[int, int]:
@@ -33,13 +34,13 @@ def _corner(level: int) -> tuple[int, int]:
 class _Reader:
     """`squares[level]` lists the squares of a level, an empty one first; `places[n]` says where line n's went."""
 
-    def __init__(self) -> None:
+    def __init__(self, reading: Reading, first_line: int) -> None:
         self.squares: dict[int, list[list[int] | bytes]] = {}
         self.places = [(0, 0)]
-        self.remarks, self.generation, self.rule_text = Remarks(), 0, ""
-        self.world: World | None = None
+        self.reading, self.line, self.generation = reading, first_line - 1, 0
 
     def take(self, line: str) -> None:
+        self.line += 1
         if line.startswith("#"):
             self._take_remark(line)
         elif node := _NODE.fullmatch(line):
@@ -51,15 +52,14 @@ class _Reader:
             raise FormatError(f"{quoted(line, 40)} is neither an 8x8 picture nor a level and four numbers")
 
     def _take_remark(self, line: str) -> None:
-        tag, _, value = line.partition(" ")
-        if tag == "#R":
-            self.rule_text, self.world = value, parse_world(plain_rule(value))
-        elif tag == "#G":
-            self.generation = generation_in({"gen": value.strip()})
-        elif tag == "#CXRLE":
-            settings(line)
-        elif not tag.startswith("#FRAME"):
-            self.remarks.add_hash_line(line)
+        if line.startswith("#R") and not line[2:3].islower():
+            self.reading.state_rule(line[2:].strip())
+        elif re.match(r"#G[\s\d]", line):
+            self.generation = generation_in({"gen": line[2:].strip()})
+        elif line.startswith("#FRAME"):
+            self.reading.note("The file's timeline of other generations was left out.")
+        else:
+            self.reading.take(line, self.line)
 
     def _take_node(self, level: int, *quarters: int) -> None:
         if not 1 <= level <= MAX_LEVEL:
@@ -84,7 +84,7 @@ class _Reader:
 
     def tree(self) -> Quadtree:
         level = self.places[-1][0]
-        if not level or level < max(self.squares):
+        if level < max(self.squares):
             raise FormatError("the pattern is cut off: its last line is not a square that holds all the others")
         origin = _corner(level)
         while level <= LEAF_LEVEL:  # too small for a tree, so it goes in the corner of larger squares
@@ -108,11 +108,12 @@ def _joined(quarters: States, tier: object) -> States:
     return squares.swapaxes(2, 3).reshape(-1, 2 * side, 2 * side)
 
 
-def read(text: str) -> Pattern:
-    reader, (before, lines) = _Reader(), _MARK.split(text, 1)
-    read_lines(lines, reader.take, before.count("\n") + 1)
-    pattern = Pattern(reader.tree(), world=reader.world, generation=reader.generation, **reader.remarks.fields())
-    return unmarked(pattern, reader.rule_text)
+def read(text: str, reading: Reading) -> Pattern:
+    before, lines = _MARK.split(text, 1)
+    reader = _Reader(reading, first_line := before.count("\n") + 1)
+    read_lines(lines, reader.take, first_line)
+    cells = reader.tree() if reader.squares else CellList.empty(2)  # Golly writes no square for an empty universe
+    return Pattern(cells, generation=reader.generation)
 
 
 def write(pattern: Pattern) -> Iterator[str]:

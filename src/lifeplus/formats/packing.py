@@ -1,33 +1,75 @@
-"""gzip, which is known by its content when read and by `.gz` when written."""
+"""gzip and zip, which are known by their content when read. gzip is also written, for a name that ends in `.gz`."""
 
 import gzip
 import io
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import IO
 
-from lifeplus.base.errors import FormatError
+from lifeplus.base.errors import FormatError, note, quoted
 
 MAX_UNPACKED_BYTES = 1 << 28
+_GZIP, _ZIP = b"\x1f\x8b", (b"PK\3\4", b"PK\5\6")
 _WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
+_PATTERN_FILES = ".rle", ".rle3", ".mc", ".mcl", ".cells", ".lif", ".life", ".l", ".apg", ".gz"
+_OTHER_TEXTS = ".txt", ".csv", ".json", ""
 
 
 def is_packed(data: bytes) -> bool:
-    return data.startswith(b"\x1f\x8b")
+    return data.startswith((_GZIP, *_ZIP))
 
 
 def unpacked(data: bytes) -> bytes:
-    """Anything but gzip comes back as it is."""
-    if not is_packed(data):
-        return data
+    """Anything else comes back as it is."""
+    data = _only_pattern(data) if data.startswith(_ZIP) else data
     try:
-        whole = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
+        return _contents(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(_GZIP) else data
     except EOFError:
         raise FormatError("the gzip file is cut off") from None
     except (gzip.BadGzipFile, zlib.error):
         raise FormatError("the gzip file is damaged") from None
-    if len(whole) > MAX_UNPACKED_BYTES:
+
+
+def _contents(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+    if len(whole := stream.read(MAX_UNPACKED_BYTES + 1)) > MAX_UNPACKED_BYTES:
         raise FormatError("it unpacks to more than the limit of 256 MB")
     return whole
+
+
+def _only_pattern(data: bytes) -> bytes:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        files = [member for member in archive.infolist() if not member.is_dir() and not _is_hidden(member.filename)]
+        wanted = _named(files, _PATTERN_FILES) or _named(files, _OTHER_TEXTS)
+        if len(wanted) != 1:
+            raise FormatError(
+                f"the zip holds several patterns, {_listed(wanted)}; unpack it and open one"
+                if wanted
+                else "the zip holds no pattern file"
+            )
+        if wanted[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be cut short
+            raise NotImplementedError
+        if others := [member for member in files if member is not wanted[0]]:
+            note(f"The zip's other files were left out: {_listed(others)}.")
+        return _contents(archive.open(wanted[0]))
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError):
+        raise FormatError("the zip file is damaged or cut off") from None
+    except RuntimeError:
+        raise FormatError("the zip file has a password, or an unusual compression; unpack it first") from None
+
+
+def _is_hidden(name: str) -> bool:
+    return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)
+
+
+def _named(files: Iterable[zipfile.ZipInfo], suffixes: tuple[str, ...]) -> list[zipfile.ZipInfo]:
+    return [member for member in files if PurePosixPath(member.filename).suffix.lower() in suffixes]
+
+
+def _listed(files: list[zipfile.ZipInfo]) -> str:
+    return ", ".join([*(quoted(member.filename) for member in files[:3]), *["..."] * (len(files) > 3)])
 
 
 def packed(parts: Iterable[bytes]) -> Iterator[bytes]:

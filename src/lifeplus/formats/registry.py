@@ -1,16 +1,11 @@
-"""The formats, how each is recognised, and what each cannot hold."""
+"""The formats that can be written, and what each cannot hold."""
 
-import re
 from collections.abc import Callable, Iterator
-from types import ModuleType
 from typing import NamedTuple
 
-from lifeplus.base.errors import FormatError, LifeError, note, quoted
-from lifeplus.formats import apgcode, chess, life1, macrocell, mcell, plaintext, rle, rle3
-from lifeplus.formats.packing import unpacked
-from lifeplus.formats.text import cleaned, decoded, mistake
+from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.formats import apgcode, chess, life1, macrocell, plaintext, rle, rle3
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import moved_into
 from lifeplus.world.rules import LIFE
 
 
@@ -18,8 +13,7 @@ class Format(NamedTuple):
     name: str
     title: str
     extensions: tuple[str, ...]
-    module: ModuleType
-    """It has `recognises(text)` and `read(text)`, and may have `write(pattern)`."""
+    write: Callable[[Pattern], Iterator[str]]
     solid: bool = False
     """Whether it holds volumes as well as flat patterns."""
     lacks: tuple[str, ...] = ()
@@ -34,41 +28,15 @@ _FEATURES: dict[str, Callable[[Pattern], object]] = {
     "name and comments": lambda pattern: pattern.name or pattern.author or pattern.comments,
 }
 
-FORMATS = (  # in the order in which they are tried
-    Format("apgcode", "apgcode", (".apg",), apgcode, solid=True, lacks=(*_FEATURES,)),
-    Format("macrocell", "macrocell", (".mc",), macrocell),
-    Format("mcell", "MCell", (), mcell),
-    Format("life106", "Life 1.06", (".lif", ".life"), life1, lacks=("colours or states", "generation")),
-    Format("rle3", "RLE3", (".rle3",), rle3, solid=True),
-    Format("plaintext", "plaintext", (".cells", ".txt"), plaintext, lacks=(*_FEATURES,)[:-1]),
-    Format("rle", "RLE", (".rle",), rle),
-    Format("chess", "chess notation", (), chess, solid=True),
+FORMATS = (
+    Format("apgcode", "apgcode", (".apg",), apgcode.write, solid=True, lacks=(*_FEATURES,)),
+    Format("macrocell", "macrocell", (".mc",), macrocell.write),
+    Format("life106", "Life 1.06", (".lif", ".life"), life1.write, lacks=("colours or states", "generation")),
+    Format("rle3", "RLE3", (".rle3",), rle3.write, solid=True),
+    Format("plaintext", "plaintext", (".cells", ".txt"), plaintext.write, lacks=(*_FEATURES,)[:-1]),
+    Format("rle", "RLE", (".rle",), rle.write),
+    Format("chess", "chess notation", (), chess.write, solid=True),
 )
-_WRITTEN = [format for format in FORMATS if hasattr(format.module, "write")]
-
-
-def parse(text: str | bytes) -> Pattern:
-    """Read a pattern in any format. The text is never taken for a path."""
-    if not isinstance(text, str | bytes):
-        raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
-    text = cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text)
-    for format in FORMATS:
-        if format.module.recognises(text):
-            pattern: Pattern = format.module.read(text)
-            if pattern.world and pattern.dimensions < pattern.world.rule.dimensions:  # a flat format may name any rule
-                return moved_into(pattern, pattern.world)
-            return pattern
-    first = re.search(r"^[ \t]*([^#\s].*)", text, re.MULTILINE)
-    if not first:
-        cause = "there are only comments: the pattern is missing or cut off" if "#" in text else "it is empty"
-        raise FormatError(cause)
-    raise mistake(text, first.start(), f"{quoted(first[1], 40)} is not RLE, plaintext or any other pattern format")
-
-
-def recognised(text: str) -> str | None:
-    """What to call the format that the text is in, if any."""
-    text = cleaned(text)
-    return next((format.title for format in FORMATS if format.module.recognises(text)), None)
 
 
 def check_holds(format: Format, dimensions: int) -> None:
@@ -78,7 +46,7 @@ def check_holds(format: Format, dimensions: int) -> None:
 
 def written(pattern: Pattern, format: Format) -> Iterator[str]:
     check_holds(format, pattern.dimensions)
-    yield from format.module.write(pattern)
+    yield from format.write(pattern)
     if lost := [feature for feature in format.lacks if _FEATURES[feature](pattern)]:
         better = "RLE" if pattern.dimensions == 2 else "RLE3"
         note(f"The {format.title} format cannot hold the pattern's {', '.join(lost)}. {better} can.")
@@ -86,7 +54,7 @@ def written(pattern: Pattern, format: Format) -> Iterator[str]:
 
 def to_text(pattern: Pattern, name: str | None = None) -> str:
     wanted = ("rle" if pattern.dimensions == 2 else "rle3") if name is None else str(name).lower()
-    for format in _WRITTEN:
+    for format in FORMATS:
         if wanted == format.name or f".{wanted}" in format.extensions:
             return "".join(written(pattern, format))
-    raise FormatError(f"the format must be one of {', '.join(format.name for format in _WRITTEN)}, not {quoted(name)}")
+    raise FormatError(f"the format must be one of {', '.join(format.name for format in FORMATS)}, not {quoted(name)}")

@@ -4,116 +4,174 @@ import re
 from collections.abc import Iterator
 
 from lifeplus.base.box import MAX_COORDINATE, Box, Point, hull
-from lifeplus.base.errors import LifeError
-from lifeplus.formats.marked import plain_rule, unmarked
+from lifeplus.base.errors import FormatError, LifeError, quoted
+from lifeplus.formats.reading import Reading, is_world
 from lifeplus.formats.remarks import (
-    Remarks,
     extension_keys,
     generation_in,
     integers,
     remark_lines,
-    settings,
     stated_world,
 )
-from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.run_reader import end_mark, read_body
 from lifeplus.formats.run_writer import write_body
-from lifeplus.formats.text import mistake, read_lines
+from lifeplus.formats.text import START_LIMIT, Span, line_at, line_end, line_start, mistake
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import moved_into
-from lifeplus.world import World, parse_world
 
-_HEADER_START = re.compile(r"^[ \t]*x[ \t]*=", re.MULTILINE | re.IGNORECASE)
-_HEADER = re.compile(
-    r"[ \t]*x *= *(-?\d{1,40})\b[ \t,]*y *= *(-?\d{1,40})(?!\d)[ \t,]*(?:(?:[a-z] *= *-?\d+[ \t,]*)*rules? *= *(.*))?",
-    re.IGNORECASE | re.ASCII,
+_GAP = r"[ \t,;，；]*"
+_IS = r"[ \t]*[=:＝：][ \t]*"
+_SIZE = re.compile(rf"(?<!\w)[xy]{_IS}-?\d+{_GAP}\n?[xy]{_IS}", re.IGNORECASE)
+_BROKEN_HEADER = re.compile(r"^[ \t]*x[ \t]*=", re.MULTILINE | re.IGNORECASE)
+_KEYS_BEFORE = re.compile(rf"(?:[ \t]*[a-z]+{_IS}\S+?[,;，；])*[ \t]*", re.IGNORECASE)
+_NUMBER_KEY = re.compile(rf"{_GAP}(?!rule)([a-z]+){_IS}(-?[0-9]{{1,1001}})(?![\d.]){_GAP}", re.IGNORECASE)
+_RULE_KEY = re.compile(
+    rf"{_GAP}rules?(?:{_IS}|[ \t]+)(.*?){_GAP}(?=(?<=[,;，； \t])[a-z]+[ \t]*=|#|\[\[|$)", re.IGNORECASE
 )
-_BODY_START = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
-_BARE_BODY = re.compile(r"[\s\dbo.A-Xp-y]*[$!]", re.ASCII)
+_HAS_HEADER = re.compile(rf"\s*+([a-z]+){_IS}", re.IGNORECASE)
+_MORE_HEADER = re.compile(rf"\n[ \t]*(?:y|rule){_IS}", re.IGNORECASE)
+_RUN = r"[\dbo.A-Xp-z$]"
+_BARE = re.compile(
+    rf"""^[ \t]*(?:
+        (?=\d*[bo]|\$[\dbo$])[\dbo \t\n]{{0,2000}}+[$!](?!\w*[ac-nqrt-w]\w*)  # two states, perhaps spaced out
+      | (?=[^$\s]*\$|\S{{30}}|\S*!$){_RUN}*[bo.A-Xx-z]{_RUN}*+(?:!|[ \t]*$)(?<![a-np-w]!)  # a whole line of any runs
+      | {_RUN}++(?<=[bo\d$])(?<!^\$)(?=\S*\$\S*!)  # with a mistake in it
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_WITHIN_A_LINE = re.compile(
+    r"(?<![^\s:(\"'`])(?=\d*[bo][\dbo]*\$|[bo]*\d+[bo]|\d*[.A][\d.A-X]*\$)[\dbo.A-X$\n]{2,20000}+!"
+)
+_PIECE = re.compile(r"[bo]\d*\$\d*[bo]|[.A-X]\d*\$\d*[.A-X]|^[bo]+!$")
+_WHOLE_LINE = re.compile(r"^[ \t]*[\dbo$\n]*\$[\dbo$\n]*!|^[ \t]*\d+[bo][\dbo]*!", re.MULTILINE)
+_LINE_OF_RUNS = re.compile(rf"(?:[ \t]*{_RUN}*[ \t]*(?:\n|\Z)|[\dbo$ \t]+(?:\n|\Z))*+")
 _WORD_START = re.compile(r"(?<=[^=/\s])[ \t]+")
 _INLINE_BODY = re.compile(r"(?=\d*[bo.A-X$!])(?=[^$!]*[$!])[\dbo.A-X$ ]*(?:!|$)")
-_LONGEST_HEADER = 700
+_LONGEST_HEADER = 2000
 
 
-def recognises(text: str) -> bool:
-    first = _BODY_START.search(text)
-    return bool(_header_in(text) or (first and _BARE_BODY.match(text, first.start())))
+def _outside_comments(expression: re.Pattern[str], text: str, stop: int) -> re.Match[str] | None:
+    position = 0
+    while found := expression.search(text, position, stop):
+        start = line_start(text, found.start())
+        if not text[start : found.start() + 1].lstrip().startswith(("#", "!")):
+            return found
+        position = line_end(text, found.start())
+    return None
 
 
-def _header_in(text: str) -> re.Match[str] | None:
-    """Not one that follows a whole pattern."""
-    header = _HEADER_START.search(text)
-    ended = header and re.search(r"^[ \t]*[\dbo$]+!", text[: header.start()], re.MULTILINE)
-    return None if ended else header
-
-
-def read(text: str) -> Pattern:
-    found = _header_in(text) or _BODY_START.search(text)
-    start = found.start() if found else len(text)
-    remarks, extended, world = _read_preamble(text[:start])
-    size: Point | None = None
-    rule_text = ""
-    if found and found.re is _HEADER_START:
-        size, rule_text, start = _read_header(text, start)
-        world = parse_world(plain_rule(rule_text)) if rule_text else world
-    body = read_body(text, start, 2, size)
-    for line in body.comments:
-        remarks.add_hash_line(line)
-    size = size or body.extent
-    frame = Box.at((0, 0), size) if min(size) > 0 else None
-    pattern = Pattern(body.cells, frame, Placement.CENTRED, None, generation_in(extended), **remarks.fields())
-    if "pos" in extended:
-        pattern = pattern.shifted(integers(extended, "pos", "0,0"))
-    elif whole := hull(frame, pattern.bounds):
-        whole.within_limits()
-    return unmarked(moved_into(pattern, world), rule_text) if world else pattern
-
-
-def _read_preamble(preamble: str) -> tuple[Remarks, dict[str, str], World | None]:
-    remarks, world = Remarks(), None
-    extended: dict[str, str] = {}
-
-    def take(line: str) -> None:
-        nonlocal world
-        if line.upper().startswith("#CXRLE"):
-            extended.update(keys := settings(line))
-            integers(keys, "pos", "0,0"), generation_in(keys)  # checked here, where the line is known
-        elif re.fullmatch(r"#r\s+[^\s/]*/\S*", line):
-            world = parse_world(line[2:])
-        elif line.startswith("#"):
-            remarks.add_hash_line(line)
-        elif line:
-            remarks.add("C", line)  # a forum post's words
-
-    read_lines(preamble, take)
-    return remarks, extended, world
-
-
-def _read_header(text: str, start: int) -> tuple[tuple[int, int], str, int]:
-    """The size, the rule, and where the body starts. That is on the same line if line breaks were lost in pasting."""
-    end = text.find("\n", start) % (len(text) + 1)
-    words = (blank.end() for blank in _WORD_START.finditer(text, start, min(end, start + _LONGEST_HEADER)))
-    end = next((word for word in words if _INLINE_BODY.match(text, word, end)), end)
-    header = _HEADER.match(text[start:end].replace("\t", " "))
+def find(text: str) -> Span | None:
+    """One with a header, unless a whole pattern with none comes first."""
+    stop = len(text) if text.find("=") >= 0 else START_LIMIT
+    header = _outside_comments(_SIZE, text, stop) or _BROKEN_HEADER.search(text, 0, min(stop, START_LIMIT))
     if not header:
-        raise mistake(text, start, "the header should look like 'x = 3, y = 3, rule = B3/S23'")
+        return None
+    start = line_start(text, header.start())
+    if bare := _WHOLE_LINE.search(text, 0, start):
+        return Span(*bare.span())
+    start = start if _KEYS_BEFORE.fullmatch(text, start, header.start()) else header.start()
+    return Span(start, _end_of(text, _header_end(text, start)))
+
+
+def find_bare(text: str) -> Span | None:
+    """One with no header, from the start of a line. With neither a count nor a `$` it could be a word."""
+    candidates = _BARE.finditer(text, 0, START_LIMIT)
+    if not (found := next((found for found in candidates if re.search(r"[\d$]|\S{30}", found[0])), None)):
+        return None
+    start = found.start()
+    if start and text[line_start(text, start - 1) : start].strip().isdigit():
+        raise mistake(text, start - 1, "it is not clear whether this number is a part of the pattern below it")
+    lines = _LINE_OF_RUNS.match(text, start)
+    assert lines
+    following = text[lines.end() : line_end(text, lines.end())].strip()
+    is_unfinished = lines.end() > start and not re.match(rf".*\$|#|[\dbo ]*!|{_RUN}*!", following)
+    return Span(start, lines.end() if is_unfinished else _end_of(text, start))
+
+
+def find_one_word(text: str) -> Span | None:
+    found = _BARE.search(text, 0, START_LIMIT)
+    return found and Span(found.start(), _end_of(text, found.start()))
+
+
+def find_in_a_sentence(text: str) -> Span | None:
+    found = _outside_comments(_WITHIN_A_LINE, text, START_LIMIT)
+    return found and Span(*found.span())
+
+
+def looks_like_runs(line: str) -> bool:
+    return bool(_SIZE.search(line) or _WITHIN_A_LINE.search(line) or _PIECE.search(line))
+
+
+def _end_of(text: str, body: int) -> int:
+    return min(end_mark(text, body) + 1, len(text))
+
+
+def _header_end(text: str, start: int) -> int:
+    """The body starts on the header's line if line breaks were lost in pasting."""
+    end = line_end(text, start)
+    while end - start < _LONGEST_HEADER and _MORE_HEADER.match(text, end):
+        end = line_end(text, end + 1)
+    words = (blank.end() for blank in _WORD_START.finditer(text, start, min(end, start + _LONGEST_HEADER)))
+    return next((word for word in words if _INLINE_BODY.match(text, word, end)), end)
+
+
+def read(text: str, reading: Reading) -> Pattern:
+    if not (header := _HAS_HEADER.match(text)):
+        return _read_cells(text, 0, None, reading)
+    start = header.start(1)
+    end = _header_end(text, start)
     try:
-        rule = _rule_in(header[3] or "")
+        size = _read_header(text[start:end].strip().replace("\n", ", "), reading, line_at(text, start))
     except LifeError as error:
         raise mistake(text, start, str(error)) from None
-    return (int(header[1]), int(header[2])), rule, end
+    return _read_cells(text, end, size, reading)
 
 
-def _rule_in(rest: str) -> str:
-    """Golly reads up to the first blank, but people write blanks in rules too."""
-    whole = re.split(r",\s*\w+\s*=|#", rest)[0].strip(" ,")
-    try:
-        parse_world(plain_rule(whole or "Life"))
-    except LifeError:
-        first, *others = whole.split()
-        if not others or not others[0][0].isalpha() or first.endswith(("/", ":")):
-            raise
-        return _rule_in(first)
-    return whole
+def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> Pattern:
+    body = read_body(text, start, 2, size)
+    for number, line in body.comments:
+        reading.take(line.strip(), number)
+    size = size or body.extent
+    frame = Box.at((0, 0), size) if min(size) > 0 else None
+    pattern = Pattern(body.cells, frame, Placement.CENTRED, None, generation_in(reading.settings))
+    if "pos" in reading.settings:
+        return pattern.shifted(integers(reading.settings, "pos", "0,0"))
+    if whole := hull(frame, pattern.bounds):
+        whole.within_limits()
+    return pattern
+
+
+def _read_header(header: str, reading: Reading, line: int) -> Point:
+    """Returns the size."""
+    numbers, at = {}, 0
+    while at < len(header) <= _LONGEST_HEADER:
+        if key := _NUMBER_KEY.match(header, at):
+            numbers[key[1].lower()] = key[2]
+        elif key := _RULE_KEY.match(header, at):
+            _read_rule(key[1], reading)
+        else:
+            break
+        at = key.end()
+    rest = header[at:]
+    if not numbers.keys() >= {"x", "y"} or "=" in rest[:20]:
+        raise FormatError("the header should look like 'x = 3, y = 3, rule = B3/S23'")
+    reading.take(rest, line)
+    if generation := numbers.pop("gen", None) or numbers.pop("generation", None):
+        reading.settings.setdefault("gen", generation)
+    if unknown := numbers.keys() - {"x", "y"}:
+        reading.note(f"Line {line} has the setting {quoted(min(unknown))}, which was left out.")
+    return int(numbers["x"]), int(numbers["y"])
+
+
+def _read_rule(text: str, reading: Reading) -> None:
+    """Golly reads up to the first blank. But names have blanks, so words are left out only after a spelled rule."""
+    text = text.removesuffix(".").strip("\"'")
+    first, _, words = text.partition(" ")
+    is_aside = words.lstrip().startswith("(") or (words.lstrip()[:1].isalpha() and "/" in first[:-1])
+    if is_aside and not is_world(text) and is_world(first):
+        reading.note(f"The words {quoted(words.strip())} after the rule were left out.")
+        text = first
+    if text:
+        reading.state_rule(text)
 
 
 def written_box(pattern: Pattern) -> Box:

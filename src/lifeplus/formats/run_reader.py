@@ -18,13 +18,13 @@ _MAX_DIGITS = 19
 _CHUNK = 1 << 16
 _BYTES_PER_LISTED_CELL = 50  # in a piece and in the whole
 _NEW_ROW, _NEW_SHEET, _PREFIX = 256, 257, 258
-_TAGS = "bo.$A-Xp-y"
+_TAGS = "bo.$A-Xp-z"
 _COMMENT = re.compile(r"#.*")
 
 _MEANINGS = np.zeros(128, np.int16)
 _MEANINGS[ord("A") : ord("X") + 1] = range(1, 25)
 _MEANINGS[ord("p") : ord("y") + 1] = _PREFIX
-_MEANINGS[[ord("o"), ord("$"), ord("/")]] = 1, _NEW_ROW, _NEW_SHEET
+_MEANINGS[[ord("o"), ord("z"), ord("$"), ord("/")]] = 1, 1, _NEW_ROW, _NEW_SHEET
 
 
 class Body(NamedTuple):
@@ -32,19 +32,25 @@ class Body(NamedTuple):
     """Counted from the origin."""
     extent: Point
     """How far the runs reach, dead ones too."""
-    comments: list[str]
-    """The `#` lines among them."""
+    comments: list[tuple[int, str]]
+    """The `#` lines among them, with their numbers."""
+
+
+def end_mark(text: str, start: int) -> int:
+    """Where the `!` is that ends the runs, or else the text's length."""
+    end = text.find("!", start) % (len(text) + 1)
+    if text.find("#", start, end) < 0:
+        return end
+    check_lines(text)
+    return next((mark.start() for mark in re.compile("#.*|!").finditer(text, start) if mark[0] == "!"), len(text))
 
 
 def read_body(text: str, start: int, dimensions: int, promised: Point | None) -> Body:
     """Read from `start` to the `!`. `promised` is the size that a header gave, by which a cut is noticed."""
-    comments: list[str] = []
-    end = text.find("!", start) % (len(text) + 1)
-    if text.find("#", start, end) >= 0:
-        check_lines(text[start:])
-        marks = re.compile("#.*|!").finditer(text, start)
-        end = next((match.start() for match in marks if match[0] == "!"), len(text))
-        comments = _COMMENT.findall(text, start, end)
+    end, comments, line, position = end_mark(text, start), [], 1, 0
+    for comment in _COMMENT.finditer(text, start, end) if text.find("#", start, end) >= 0 else ():
+        line, position = line + text.count("\n", position, comment.start()), comment.start()
+        comments.append((line, comment[0]))
     _check_spelling(text, start, end, dimensions)
 
     reader = _Reader(dimensions)
@@ -84,8 +90,7 @@ def _check_whole(text: str, start: int, extent: list[int], promised: Point | Non
         raise mistake(text, end, "the pattern is cut off: it ends in the middle of a run")
     if promised and any(reached < side for reached, side in zip(extent, promised, strict=True)):
         raise mistake(text, end, "the pattern is cut off: it has no '!' and is smaller than its header says")
-    if promised:
-        note("The pattern has no '!' at its end, so its last row may be cut off.")
+    note("The pattern has no '!' at its end, so its last row may be cut off.")
 
 
 def _chunks(text: str, start: int, end: int) -> Iterator[bytes]:
@@ -154,7 +159,7 @@ def _tokens(codes: np.ndarray) -> tuple[np.ndarray, Integers]:
     if len(prefixes):
         following = np.r_[codes, 0][tags[prefixes] + 1]
         paired = prefixes[(following >= ord("A")) & (following <= ord("X"))]
-        meanings[prefixes] = 1  # on its own it is a live cell: old files mark cells with x and y
+        meanings[prefixes] = 1  # on its own it is a live cell: old files mark cells with x, y and z
         meanings[paired] = 24 * (codes[tags[paired]].astype(np.int16) - ord("o")) + meanings[paired + 1]
         if meanings[paired].max(initial=0) > 255:
             raise FormatError("a state is over the limit of 255")

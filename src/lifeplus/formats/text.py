@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
@@ -9,12 +10,17 @@ from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
 _CONTROL_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
 _ODD_BLANKS = re.compile(r"[^\S \t\n]")
 _HALF_CHARACTERS = re.compile("[\ud800-\udfff]")  # JSON and command lines can hold them, but UTF-8 cannot
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad]")
-_FENCE = re.compile(r"^[ \t]*(?:```|~~~)[\w-]*[ \t]*$|\[code\]", re.MULTILINE | re.IGNORECASE)
-_FENCE_END = re.compile(r"```|~~~|\[/code\]", re.IGNORECASE)
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]")
 _FEW_LINES, _BYTES_PER_LINE = 1 << 20, 200
 START_LIMIT = 1 << 16
 """A format's mark must come within so many characters."""
+
+
+class Span(NamedTuple):
+    """Where a pattern lies in a text."""
+
+    start: int
+    end: int
 
 
 def decoded(data: bytes) -> str:
@@ -27,7 +33,7 @@ def decoded(data: bytes) -> str:
 
 
 def cleaned(text: str) -> str:
-    """Lines end in a line feed, blanks are plain, and only the inside of a code fence is left."""
+    """Lines end in a line feed, and blanks are plain."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii() or any(blank in text for blank in _CONTROL_BLANKS):
@@ -35,10 +41,6 @@ def cleaned(text: str) -> str:
     text = text.rstrip("\x1a")  # the end-of-file mark of DOS
     if "\0" in text:
         raise FormatError("this is binary data, not a pattern")
-    fence = _FENCE.search(text, 0, START_LIMIT)
-    if fence and not text[text.rfind("\n", 0, fence.start()) + 1 :].lstrip().startswith(("#", "!")):
-        end = _FENCE_END.search(text, fence.end())
-        return "\n" * text.count("\n", 0, fence.end()) + text[fence.end() : end.start() if end else None]
     return text
 
 
@@ -64,9 +66,32 @@ def read_lines(text: str, take: Callable[[str], object], first_number: int = 1) 
             raise FormatError(f"line {number}: {error}") from None
 
 
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def line_start(text: str, position: int) -> int:
+    return text.rfind("\n", 0, position) + 1
+
+
+def line_end(text: str, position: int) -> int:
+    return text.find("\n", position) % (len(text) + 1)
+
+
 def mistake(text: str, position: int, cause: str) -> FormatError:
-    line = text.count("\n", 0, position) + 1
-    return FormatError(f"line {line}: {cause}")
+    return FormatError(f"line {line_at(text, position)}: {cause}")
+
+
+def lines_from(text: str, mark: re.Match[str], own_line: re.Pattern[str], repeats: bool = False) -> Span:
+    """Of a format that has no end mark: up to its next mark, less the last lines if they are not its own.
+
+    The mark `repeats` if one pattern may have several.
+    """
+    again = not repeats and text.find(mark[0].strip()[:4], mark.end()) > 0 and mark.re.search(text, mark.end())
+    end = again.start() if again else len(text)
+    while (start := line_start(text, max(end - 1, 0))) > mark.start() and not own_line.match(text, start, end):
+        end = start
+    return Span(mark.start(), end)
 
 
 def single_lines(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
-from lifeplus.formats.apgcode import STRIP, wechsler
+from lifeplus.formats.apgcode import STRIP, values_for, wechsler
 from lifeplus.objects import limits
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
@@ -53,6 +53,11 @@ class PeriodicObject:
     @cached_property
     def apgcode(self) -> str:
         """Colours are left out. Under a rule that strobes, only even generations count."""
+        if self.rule.colours > 1:  # the colours may take longer to come back than the cells do
+            points, states = self.phases[0]
+            plain = bounded_object(self.rule.uncoloured, Listing(points, np.ones_like(states)), self.period)
+            assert plain
+            return plain.apgcode
         letter = {"spaceship": "q", "still-life": "s", "oscillator": "p"}[self.kind]
         number = len(self.phases[0].points) if letter == "s" else self.period
         phases = [phase for phase in self.phases if not self.rule.strobes or phase.states[0] == 1]
@@ -107,9 +112,9 @@ def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
         if best and floors[form] > best[0]:
             break
         matrix, phase = divmod(form, len(phases))
-        states = phases[phase].states if rule.states > 2 else np.ones(sizes[phase], np.uint8)
+        values = values_for(phases[phase].states, rule.states) if rule.states > 2 else np.ones(sizes[phase], np.uint16)
         image = phases[phase].points @ matrices[matrix]
-        code = _spelled(image - image.min(axis=0), states)
+        code = _spelled(image - image.min(axis=0), values)
         best = min(best or (len(code), code), (len(code), code))
     assert best
     return best[1]
@@ -120,16 +125,18 @@ def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDAr
     clock.check()
     images -= np.repeat(np.minimum.reduceat(images, starts, axis=1), sizes, axis=1)
     forms = np.arange(len(images))[:, np.newaxis] * len(sizes) + np.repeat(np.arange(len(sizes)), sizes)
-    side = int(images.max()) + 2
-    strips = forms * (side if images.shape[-1] == 3 else 1) + (images[..., 2] if images.shape[-1] == 3 else 0)
-    keys = np.sort((strips * side + images[..., 1] // STRIP) * side + images[..., 0], axis=None)
+    sides = images.max(axis=1) + 2  # [matrix, axis]
+    sheets = images[..., 2] if images.shape[-1] == 3 else 0
+    strips = sheets * sides[:, 1:2] + images[..., 1] // STRIP
+    per_form, widest = int(strips.max()) + 1, int(sides[:, 0].max())
+    keys = np.sort((forms * per_form + strips) * widest + images[..., 0], axis=None)
     keys = keys[np.diff(keys, prepend=-1) > 0]  # `np.unique` hashes, which is many times slower
-    gaps = np.minimum(np.diff(keys, prepend=-1) - 1, keys % side)
-    return np.bincount(np.repeat(keys // side ** images.shape[-1], 1 + (gaps > 0) + (gaps > 3)))
+    gaps = np.minimum(np.diff(keys, prepend=-1) - 1, keys % widest)
+    return np.bincount(np.repeat(keys // (per_form * widest), 1 + (gaps > 0) + (gaps > 3)))
 
 
-def _spelled(points: Points, states: NDArray[np.uint8]) -> str:
+def _spelled(points: Points, values: NDArray[np.uint16]) -> str:
     clock.check()
-    array = np.zeros(tuple(points.max(axis=0)[::-1] + 1), np.uint8)
-    array[tuple(points.T[::-1])] = states
-    return "_".join(wechsler((array >> plane & 1).astype(np.uint8)) for plane in range(int(states.max()).bit_length()))
+    array = np.zeros(tuple(points.max(axis=0)[::-1] + 1), np.uint16)
+    array[tuple(points.T[::-1])] = values
+    return "_".join(wechsler((array >> plane & 1).astype(np.uint8)) for plane in range(int(values.max()).bit_length()))

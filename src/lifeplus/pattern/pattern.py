@@ -1,7 +1,7 @@
 """Pattern: cells as an immutable value."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from numbers import Real
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from lifeplus import conveniences
 from lifeplus.base import memory
 from lifeplus.base.box import AXES, Box, Point, format_size, hull
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import counted, few_items, whole_number
 from lifeplus.storage import BitPlanes, CellList, Cells, algebra
 from lifeplus.storage.cells import Points, States
@@ -50,6 +50,8 @@ class Pattern:
     name: str | None = None
     author: str | None = None
     comments: tuple[str, ...] = ()
+    states_under: Callable[[Rule], Mapping[int, int]] | None = None
+    """Of an apgcode that has no rule yet, whose dying states depend on that: what each state is to become."""
 
     @classmethod
     def from_array(cls, array: ArrayLike, origin: Sequence[int] | None = None) -> "Pattern":
@@ -57,6 +59,7 @@ class Pattern:
         states = _as_states(array)
         if states.ndim not in (2, 3) or not states.size:
             raise LifeError(f"an array of cells has two or three axes and is not empty; this has shape {states.shape}")
+        _check_is_no_picture(states)
         corner = (0,) * states.ndim if origin is None else _as_point(origin, states.ndim, "the origin")
         cells = BitPlanes.from_array(states, corner)
         return cls(cells, cells.box.within_limits(), Placement.CENTRED if origin is None else Placement.FIXED)
@@ -201,6 +204,17 @@ class Pattern:
     def __xor__(self, other: "Pattern") -> "Pattern":
         return self._combined(other, only_a=True, both=False, only_b=True)
 
+    def advanced(
+        self,
+        generations: int = 1,
+        rule: str | Rule | World | None = None,
+        size: str | Sequence[int | None] | None = None,
+        edge: str | None = None,
+        colours: int | None = None,
+    ) -> "Pattern":
+        """So many generations later, in its own world or in the one given as for `Universe`."""
+        return conveniences.advanced(self, generations, rule, size, edge, colours)
+
     def to_text(self, format: str | None = None) -> str:
         """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a solid pattern."""
         return conveniences.to_text(self, format)
@@ -252,6 +266,18 @@ def _as_points(cells: Iterable[Sequence[int]]) -> Points:
     if points.ndim != 2 or points.shape[1] not in (2, 3) or not np.can_cast(points.dtype, np.int64):
         raise LifeError("cells are rows (x, y) or (x, y, z) of whole numbers, within 10^18 of the origin")
     return points.astype(np.int64)
+
+
+def _check_is_no_picture(states: States) -> None:
+    """A picture's last axis is its colour channels, and it would pass for a volume 3 or 4 cells wide."""
+    if states.ndim != 3 or states.shape[2] not in (3, 4):
+        return
+    advice = "for its cells, pass one channel as a mask, such as array[..., 0] > 127"
+    if states.max() == 255:
+        raise LifeError(f"an array of shape {states.shape} that holds 255 is a picture, not a volume; {advice}")
+    is_grey = states.any() and (states[..., 1:3] == states[..., :1]).all()
+    if min(states.shape[:2]) > 4 and (is_grey or states.max() > 127):
+        note(f"The array of shape {states.shape} was taken for a volume. If it is a picture, {advice}.")
 
 
 def _as_states(array: ArrayLike) -> States:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from lifeplus.base.box import Box, Point, format_size, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.storage import Cells, algebra
+from lifeplus.storage import CellList, Cells, algebra
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice, squares
 from lifeplus.world.rules import Rule
@@ -19,6 +21,7 @@ def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Patt
         rule = f"the rule {whole.rule.uncoloured} is flat" if whole.rule else "no rule was given"
         raise LifeError(f"the pattern is solid, but {rule}; use a rule for volumes, such as D3:B1/S- or 4555")
     world = whole.resolved()
+    pattern = _with_states_known(pattern, world.rule)
     if choice.colours == 1 and world.rule.states == 2 and pattern.storage.planes > 1:
         pattern = replace(pattern, storage=algebra.one_state(pattern.storage))
     _check_states(pattern, world.rule)
@@ -40,6 +43,7 @@ def pattern_cells(cells: Cells, rule: Rule) -> Cells:
 
 def moved_into(pattern: Pattern, world: World) -> Pattern:
     """The pattern where its placement puts it in that world, whether or not it fits."""
+    pattern = _with_states_known(pattern, world.rule)
     if pattern.dimensions < world.rule.dimensions:
         pattern = _as_sheet(pattern)
     offset = _offset(pattern, world.space)
@@ -48,6 +52,15 @@ def moved_into(pattern: Pattern, world: World) -> Pattern:
         frame = world.space.board or frame
     storage = pattern.storage.shifted(offset) if any(offset) else pattern.storage
     return replace(pattern, storage=storage, frame=frame, world=world)
+
+
+def _with_states_known(pattern: Pattern, rule: Rule) -> Pattern:
+    if pattern.states_under is None:
+        return pattern
+    table, changes = np.arange(256, dtype=np.uint8), pattern.states_under(rule)
+    table[list(changes)] = list(changes.values())
+    points, states = pattern.storage.listed()
+    return replace(pattern, storage=CellList(points, table[states]), states_under=None)
 
 
 def _as_sheet(pattern: Pattern) -> Pattern:

@@ -2,11 +2,11 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from html import escape
 
-from lifeplus.formats import apgcode
+from lifeplus.formats import parse
 from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import moved_into
 from lifeplus.render.palette import DARK
 from lifeplus.render.pictures import png
 from lifeplus.search.findings import Find, Findings, percentage
@@ -69,7 +69,7 @@ def _figure(world: World, find: Find) -> str:
 def _picture(world: World, find: Find) -> str:
     if find.code.startswith("ov_"):
         return '<p class="quiet">Too large to have a code or a picture.</p>'
-    pattern: Pattern = replace(apgcode.read(find.code), world=world.in_one_colour)
+    pattern: Pattern = moved_into(parse(find.code), world.in_one_colour.without_edges)
     data = b64encode(png(pattern, side=_PIXELS)).decode()
     return f'<img alt="{escape(find.name or find.code)}" src="data:image/png;base64,{data}">'
 

@@ -3,10 +3,11 @@
 import difflib
 import re
 
-from lifeplus.base.errors import RuleError, quoted
+from lifeplus.base.errors import RuleError, note, quoted
 from lifeplus.world.rules.life_like import LifeLike
-from lifeplus.world.rules.named import NAMED_RULES, named_rule
+from lifeplus.world.rules.named import NAMED_RULES, name_key, named_rule
 from lifeplus.world.rules.non_totalistic import NonTotalistic
+from lifeplus.world.rules.other_names import AMBIGUOUS_NAMES, OTHER_NAMES
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.solid import Solid
 from lifeplus.world.rules.spelling import compact
@@ -17,6 +18,7 @@ FAMILIES: list[type[Rule]] = [  # the first that knows a spelling reads it
     Solid,
 ]
 
+_OTHER_NAMES_BY_KEY = {name_key(name): name for name in OTHER_NAMES}
 _MAX_LENGTH = 500
 _UNSUPPORTED = {
     r"W\d+": "Wolfram's one-dimensional rules",
@@ -31,6 +33,10 @@ def parse_rule(text: str) -> Rule:
     """A rule by name or in any spelling. Case and blanks do not matter."""
     if rule := named_rule(text):
         return rule
+    if name := _OTHER_NAMES_BY_KEY.get(name_key(text)):
+        if name in AMBIGUOUS_NAMES:
+            note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. Golly's help has another of that name.")
+        return parse_rule(OTHER_NAMES[name])
     try:
         if len(compact(text)) > _MAX_LENGTH:
             raise RuleError(f"longer than {_MAX_LENGTH} characters")
@@ -48,7 +54,9 @@ def _why_unknown(text: str) -> str:
             return f"{family} are not supported"
     if compact(text).startswith("MAP"):
         return "MAP takes 86, 22 or 6 characters of base 64"
-    names = {named.name.upper(): named.name for named in NAMED_RULES}
-    if near := difflib.get_close_matches(text.upper(), names, n=1):
-        return f"no rule has that name; did you mean {names[near[0]]}?"
+    if name_key(text) == "life+":
+        return "Life+ is the game in a volume; its rule is called Orthogonal"
+    names = {name_key(name): name for name in (*(named.name for named in NAMED_RULES), *OTHER_NAMES)}
+    if near := difflib.get_close_matches(name_key(text), names):
+        return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}?"
     return "not a rule such as B3/S23 or D3:B1/S-, nor a known name (rule tables are not supported)"

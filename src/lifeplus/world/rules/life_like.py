@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.neighbourhood import FLAT_LETTERS
 from lifeplus.world.rules.spelling import as_digits, compact, read_digits
@@ -15,6 +16,9 @@ _SPELLINGS = (
     rf"B(?=\d){_BIRTH}{_MARK}",
     rf"S{_SURVIVAL}[/_]?B{_BIRTH}{_ENDING}",
     rf"S?{_SURVIVAL}/B?{_BIRTH}{_ENDING}",
+    rf"{_BIRTH}/S{_SURVIVAL}{_ENDING}",
+    rf"(?=\d){_SURVIVAL}B{_BIRTH}{_ENDING}",
+    rf"S(?=\d){_SURVIVAL}{_MARK}",
     rf"G(?P<states>\d{{1,9}})B{_BIRTH}S{_SURVIVAL}{_MARK}",
 )
 
@@ -32,8 +36,12 @@ class Parts(NamedTuple):
         for spelling in _SPELLINGS:
             if match := re.fullmatch(spelling, compact(text), re.ASCII):
                 said = match.groupdict("")
-                mark = said["mark"] or said.get("last_mark", "")
-                return cls(said["birth"], said.get("survival", ""), mark, int(said.get("states") or 2))
+                marks = {said["mark"], said.get("last_mark", "")} - {""}
+                if len(marks) > 1:
+                    raise RuleError("it names two neighbourhoods")
+                return cls(
+                    said.get("birth", ""), said.get("survival", ""), "".join(marks), int(said.get("states") or 2)
+                )
         return None
 
     @property

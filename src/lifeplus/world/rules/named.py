@@ -30,7 +30,11 @@ ORTHOGONAL = _rule("1", "", FACES)
 
 NAMED_RULES = (
     NamedRule(
-        "Life", LIFE, "Conway's own: gliders, guns and long surprises", "gosper-glider-gun", ("Conway", "Conway's Life")
+        "Life",
+        LIFE,
+        "Conway's own: gliders, guns and long surprises",
+        "gosper-glider-gun",
+        ("Conway", "Conway's Life", "Game of Life", "Conway's Game of Life"),
     ),
     NamedRule(
         "Day & Night",
@@ -50,7 +54,7 @@ NAMED_RULES = (
         "HighLife", _rule("36", "23"), "Like Life, with a small pattern that copies itself", "highlife-replicator"
     ),
     NamedRule("Seeds", _rule("2", ""), "Every cell dies at once, yet nearly everything explodes", "seeds-photon"),
-    NamedRule("Morley", _rule("368", "245"), "Soups settle fast and leave slow ships", "morley-puffer", ("Move",)),
+    NamedRule("Morley", _rule("368", "245"), "Soups stabilise fast and leave slow ships", "morley-puffer", ("Move",)),
     NamedRule(
         "tlife",
         NonTotalistic.of(from_letters("3"), from_letters("2-i34q"), MOORE, 2),
@@ -68,6 +72,7 @@ NAMED_RULES = (
         _rule("2", "34", HEXAGONAL),
         "Six neighbours on a honeycomb, with many small oscillators",
         "hex-oscillator",
+        ("Hexagonal Life",),
     ),
     NamedRule(
         "Immigration",
@@ -99,16 +104,18 @@ NAMED_RULES = (
 )
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold().replace("&", "and"))
+def name_key(name: str) -> str:
+    """Case does not count, nor what stands between words, nor quotation marks. Other signs do, as in `Conway++`."""
+    bare = name.casefold().replace("&", "and").strip().strip("\"'«»“”‘’()[].,;")
+    return re.sub(r"(?<=[^\W_])[\W_]+(?=[^\W_])", "", bare.strip())
 
 
-_BY_NAME = {_key(name): named.rule for named in NAMED_RULES for name in (named.name, *named.aliases)}
+_BY_NAME = {name_key(name): named.rule for named in NAMED_RULES for name in (named.name, *named.aliases)}
 
 
 def named_rule(name: str) -> Rule | None:
-    """The rule of that name, whatever its case, blanks and punctuation."""
-    return _BY_NAME.get(_key(name))
+    """The rule of that name, as `name_key` compares them."""
+    return _BY_NAME.get(name_key(name))
 
 
 def name_of(rule: Rule) -> str | None:

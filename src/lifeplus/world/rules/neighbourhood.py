@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import permutations, product
+from itertools import product
 
 from lifeplus.base.box import Point
 
 Matrix = tuple[Point, ...]
 """A turn or mirroring. Row k is what becomes of a step along axis k."""
+
+_SKEWED = "H"
 
 
 def turned(offset: Point, matrix: Matrix) -> Point:
@@ -39,14 +41,20 @@ class Neighbourhood:
 
     @cached_property
     def symmetries(self) -> tuple[Matrix, ...]:
-        """Those of the square or the cube that leave it as it is, starting with the identity."""
-        axes, offsets = range(self.dimensions), set(self.offsets)
-        every = (
-            tuple(tuple(signs[axis] * (axis == image) for axis in axes) for image in images)
-            for images in permutations(axes)
-            for signs in product((1, -1), repeat=self.dimensions)
+        """The turns and mirrorings of the lattice that leave it as it is, starting with the identity.
+
+        Hexagons and packed spheres are held on skewed axes, so most of theirs are none of the square's or the cube's.
+        """
+        offsets = set(self.offsets)
+        steps = [offset for offset in block(self.dimensions) if _order(offset) == 1]
+        images = sorted(offsets) if self.mark == _SKEWED else steps
+        identity = tuple(steps[self.dimensions :])
+        return tuple(
+            matrix
+            for matrix in dict.fromkeys([identity, *product(images, repeat=self.dimensions)])
+            if all(turned(offset, matrix) in offsets for offset in offsets)
+            and len({turned(step, matrix) for step in steps}) == len(steps)
         )
-        return tuple(matrix for matrix in every if all(turned(offset, matrix) in offsets for offset in offsets))
 
     def __len__(self) -> int:
         return len(self.offsets)
@@ -64,10 +72,10 @@ def of_orders(orders: Iterable[int]) -> Neighbourhood:
 
 MOORE = Neighbourhood(tuple(o for o in block(2) if any(o)), "")
 VON_NEUMANN = Neighbourhood(tuple(o for o in block(2) if _order(o) == 1), "V")
-HEXAGONAL = Neighbourhood(tuple(o for o in block(2) if sum(o)), "H")  # all but north-east and south-west
+HEXAGONAL = Neighbourhood(tuple(o for o in block(2) if sum(o)), _SKEWED)  # all but north-east and south-west
 FLAT_LETTERS = {known.mark: known for known in (MOORE, VON_NEUMANN, HEXAGONAL)}
 
 FACES, EDGES, CORNERS, ALL_ORDERS = of_orders([1]), of_orders([2]), of_orders([3]), of_orders([1, 2, 3])
-PACKED_SPHERES = Neighbourhood(tuple(o for o in block(3) if _order(o) == 1 or (_order(o) == 2 and not sum(o))), "H")
+PACKED_SPHERES = Neighbourhood(tuple(o for o in block(3) if _order(o) == 1 or (_order(o) == 2 and not sum(o))), _SKEWED)
 
 GOLLY_LETTERS = {"": ALL_ORDERS, "F": FACES, "E": EDGES, "C": CORNERS, "H": PACKED_SPHERES}

@@ -1,0 +1,47 @@
+"""Long lists of cells, written as a pair of coordinates on each line."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lifeplus.base import memory
+from lifeplus.base.box import hull
+from lifeplus.storage import BitPlanes, CellList, Cells, bits
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import box_around
+
+NUMBER = r"[-+]?(?:[0-9]{1,18}|10{18})"
+_BYTES_PER_SORTED_CELL = 100
+
+
+def pairs_in(text: str) -> Points | None:
+    """None unless each line is empty, or plainly two whole numbers."""
+    data = text.encode("ascii", "replace")
+    if data.translate(None, b"0123456789- \t\n"):
+        return None
+    codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+    edges = np.flatnonzero(np.diff(codes > ord(" ")))
+    starts, ends = edges[::2] + 1, edges[1::2] + 1
+    on_each_line = np.diff(np.searchsorted(starts, np.flatnonzero(codes == ord("\n"))))
+    is_negative = codes[starts] == ord("-")
+    digits = ends - starts - is_negative
+    if (on_each_line & ~2).any() or is_negative.sum() != data.count(b"-") or ((digits < 1) | (digits > 18)).any():
+        return None
+    numbers = np.zeros(len(starts), np.int64)
+    for place in range(digits.max(initial=0)):
+        numbers += (codes[ends - 1 - place] - ord("0")) * (digits > place) * np.int64(10**place)
+    return np.where(is_negative, -numbers, numbers).reshape(-1, 2)
+
+
+def cells_at(pieces: Sequence[Points]) -> Cells:
+    """From points in any order, which may repeat."""
+    box, count = hull(*map(box_around, pieces)), sum(map(len, pieces))
+    if box is None:
+        return CellList.empty(2)
+    if not bits.is_compact(box.within_limits(), count):
+        memory.require(_BYTES_PER_SORTED_CELL * count, f"a list of {count:,} cells")
+        return CellList.from_unsorted(np.concatenate(pieces), np.ones(count, np.uint8))
+    words = bits.blank(box, 1)
+    for x, y in (np.subtract(piece, box.min).T for piece in pieces):
+        np.bitwise_or.at(words[0], (y, x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
+    return BitPlanes(words, box)
