@@ -17,7 +17,7 @@ from pathlib import Path
 import lifeplus as lp
 from bench import golly
 from lifeplus.base.errors import notes_collected
-from lifeplus.formats.packing import unpacked
+from lifeplus.formats.compressed import unpacked
 from lifeplus.storage import algebra
 
 GENERATIONS = 0, 100

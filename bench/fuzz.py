@@ -135,7 +135,7 @@ def words(random: Random) -> Case:
     for read in partial(parse_count, name="it"), parse_size, parse_bytes:
         yield text, partial(read, text)
     if (text := damaged(random, NAMES + FILES[4:8])) != "-" and not Path(text[:1]).is_absolute():
-        yield text, partial(sources.resolve, text, WorldChoice(), sources.Chance(1))
+        yield text, partial(sources.resolve, text, WorldChoice(), sources.RandomOptions(1))
 
 
 @cache
@@ -199,7 +199,7 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     "view": lambda random: random.choice([None, "cubes", "sheets", "projections"]),
 }
 _ODD_JSON = [None, True, -1, 1.5, 10**30, "", "\ud800", [], {}, [[]], [None, None]]
-_SLOW_COMMANDS = {"obey", "play", "step", "go_to", "identify"}  # these take as long as they are allowed to
+_SLOW_COMMANDS = {"dispatch", "play", "step", "go_to", "identify"}  # these take as long as they are allowed to
 
 
 def messages(random: Random) -> Case:
@@ -218,9 +218,9 @@ def messages(random: Random) -> Case:
 def _session(sent: list[dict[str, object]]) -> Case:
     """Whatever a message does, the tab must still be able to show its scene, and to open what it saves."""
 
-    def obey(message: dict[str, object]) -> None:
+    def dispatch(message: dict[str, object]) -> None:
         fields = json.loads(json.dumps(message))
-        answer = commands.obey(fields.pop("type"), fields)
+        answer = commands.dispatch(fields.pop("type"), fields)
         answer = answer() if callable(answer) else answer
         json.dumps(answer, ensure_ascii=False).encode()
         if message["type"] == "document":
@@ -239,7 +239,7 @@ def _session(sent: list[dict[str, object]]) -> Case:
     commands = Commands(bench, None)
     try:
         for count, message in enumerate(sent, 1):
-            yield sent[:count], partial(obey, message)
+            yield sent[:count], partial(dispatch, message)
             yield sent[:count], show
     finally:
         bench.close()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench.measuring import LIFEPLUS, Row, Trial, best_of, process, timed
 from bench.yardstick import rate, seconds_per_cell
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.search import Database, Threads, search
 from lifeplus.world import parse_world
 
@@ -18,7 +18,7 @@ SOUPS = 40_000
 
 def searching(world: str, soups: int, workers: int) -> Trial:
     """The seconds a soup of a whole search, from starting its workers to the last write to its database."""
-    recipe = Recipe.of(parse_world(world), "lifeplus")
+    spec = SoupSpec.of(parse_world(world), "lifeplus")
 
     def work() -> None:
         with (
@@ -26,7 +26,7 @@ def searching(world: str, soups: int, workers: int) -> Trial:
             closing(Database(Path(folder, "census.db"))) as database,
             closing(Threads(workers)) as threads,
         ):
-            deque(search(recipe, soups, database, threads), maxlen=0)
+            deque(search(spec, soups, database, threads), maxlen=0)
 
     return lambda: timed(work) / soups
 

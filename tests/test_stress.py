@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.cli.opening import Opening
+from lifeplus.cli.opening import SourceOptions
 from lifeplus.lab.workbench import documents
 
 resource = pytest.importorskip("resource")
@@ -87,7 +87,7 @@ def test_any_blank_is_a_blank():
 
 def test_names_can_always_be_sent_to_the_page(tmp_path):
     (path := tmp_path / os.fsdecode(b"\xff.rle")).write_text("o!")
-    assert (Opening().for_lab(str(path)).name, lp.parse("#N a\ud800\no!").name) == ("\ufffd.rle", "a\ufffd")
+    assert (SourceOptions().for_lab(str(path)).name, lp.parse("#N a\ud800\no!").name) == ("\ufffd.rle", "a\ufffd")
 
 
 @pytest.mark.parametrize(

@@ -191,3 +191,10 @@ def test_with_numba_turned_off_what_can_do_without_it_does():
     for line in "run acorn --engine tiles", "run acorn --engine hashlife", "search --soups 10":
         refused = run(line)
         assert (refused.returncode, "NUMBA_DISABLE_JIT" in refused.stderr, refused.stderr.count("\n")) == (2, True, 1)
+
+
+@pytest.mark.parametrize("options", [["-g", 1000], [], ["--trace"]])
+def test_at_the_memory_limit_message_result_and_file_agree(command, options):
+    run = command("run", "fractal-twins", "--size", "unbounded", "--memory", "2MB", "-o", "a.rle3", "--json", *options)
+    generation = lp.load("a.rle3").generation
+    assert (run.status, run.json["generation"], f"at generation {generation};" in run.err) == (1, generation, True)

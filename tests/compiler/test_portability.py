@@ -10,7 +10,7 @@ import pytest
 from llvmlite import binding
 
 from lifeplus.base import memory
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.llvm import blocks, leaves, machine, rows, windows
 from lifeplus.engines.dense import board
@@ -21,7 +21,7 @@ from tests.support.games import check_against_oracle, universe_of
 from tests.support.oracle import Game
 
 PRINTERS = blocks.block_kernel, leaves.leaf_kernel, windows.window_kernel
-SOUPS = Batch(Recipe.of(parse_world("B3/S23"), "portable").sample_id(0), 50, 0, VERSION)
+SOUPS = Batch(SoupSpec.of(parse_world("B3/S23"), "portable").soup_id(0), 50, 0, VERSION)
 AARCH64_IN_ELF = 183
 
 

@@ -4,14 +4,14 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.engines import ENGINES, Forecast
-from lifeplus.engines.auto.planning import Experience, Measurements, Plan, next_plan
+from lifeplus.engines.auto.planning import Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.trend import Trend
 from lifeplus.world import parse_world
 
 SPARSE, DENSE, TILES, HASHLIFE = (
     Plan(ENGINES[name], parse_world("Life")) for name in ("sparse", "dense", "tiles", "hashlife")
 )
-NEW = Experience(Trend(100))
+NEW = PlannerState(Trend(100))
 SLOW_OR_COMPILED = {SPARSE: Forecast(0, 1e-4), TILES: Forecast(0.5, 1e-6)}
 STEADY_OR_UNKNOWN = {TILES: Forecast(0, 1e-3), HASHLIFE: Forecast(0.01, None)}
 
@@ -65,7 +65,7 @@ def test_a_dear_handover_is_made_only_for_a_game_that_grows_fast(earlier_populat
     """The figures are those of `max`, on a machine where `tiles` is very quick."""
     forecasts = {TILES: Forecast(0, 3.8e-6), HASHLIFE: Forecast(0.24, None)}
     now = measured(TILES, forecasts, 55_000, seconds=0.016, generations=4200, age=6300, population=10**7)
-    assert next_plan(now, Experience(Trend(earlier_population, 3150)))[0] == expected
+    assert next_plan(now, PlannerState(Trend(earlier_population, 3150)))[0] == expected
 
 
 def test_with_no_rival_hashlife_plays_and_with_no_engine_there_is_no_plan():
@@ -88,3 +88,15 @@ def test_auto_hands_over_a_game_that_grows_fast(counted_time):
     far = lp.Universe(lp.load("max"), engine="hashlife")
     far.step(62_000)
     assert (universe.engine, universe.population) == ("hashlife", far.population)
+
+
+def test_an_engine_that_cannot_get_its_memory_is_passed_over(counted_time, monkeypatch):
+    def refuse(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(ENGINES["dense"], "_load", refuse)
+    soup = lp.Pattern.random((200, 200), seed=1)
+    universe, listed = lp.Universe(soup, size="200x200"), lp.Universe(soup, size="200x200", engine="sparse")
+    universe.step(5)
+    listed.step(5)
+    assert (universe.engine, universe.pattern) == ("sparse", listed.pattern)

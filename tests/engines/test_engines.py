@@ -162,8 +162,9 @@ def test_outgrowing_memory_leaves_a_whole_generation(engine):
     start = lp.Pattern.random((8, 8), seed=1)
     universe = lp.Universe(start, "B12/S", engine=engine)
     lp.set_memory_limit("300kB")
-    with pytest.raises(lp.MemoryLimitError, match="limit is 300 KB"):
+    with pytest.raises(lp.MemoryLimitError, match="limit is 300 KB") as raised:
         universe.step(10**6)
+    assert f"at generation {universe.generation:,}:" in str(raised.value)
     assert universe.run().reason == "memory"
     reached = universe.pattern
     lp.set_memory_limit(None)

@@ -86,3 +86,19 @@ def test_seconds_hold_while_a_long_apgcode_is_worked_out(wall, monkeypatch):
     monkeypatch.setattr(classes, "objects_in", lambda whole: [whole])
     assert lp.identify(lp.parse("20o$20o!"), "B36/S125", seconds=4).kind == "oscillator"
     assert lp.identify(lp.parse("20o$20o!"), "B36/S125", seconds=2).outcome.reason == "seconds"
+
+
+def test_a_proved_ending_is_kept_when_the_budget_ends_in_the_census(monkeypatch):
+    monkeypatch.setattr(classes, "_objects", lambda *_: clock.spend(1000))
+    report = lp.identify(lp.parse("3o$bo!"))
+    assert (report.kind, report.proved, report.lifespan, report.objects) == ("transient", True, 9, None)
+
+
+def test_the_work_is_the_same_on_any_number_of_cores(monkeypatch):
+    def work(cores):
+        monkeypatch.setattr("lifeplus.universe.universe.available_threads", lambda: cores)
+        with clock.using(counting := budget.Budget(Limits())):
+            lp.Universe(lp.Pattern.random((1800, 1800), seed=1)).step(300)
+        return counting.now()
+
+    assert work(1) == work(8)

@@ -46,7 +46,7 @@ def test_filling_the_plane_by_birth_on_one_is_no_breeding():
 
 
 def test_ships_that_touch_by_dying_cells_count_apart():
-    assert census("xq1_55akz55k_66coz66o", rule="345/2/4") == ({"xq1_55ak_66co": 1, "xq1_55k_66o": 1}, 0)
+    assert census("xq1_55akz55k_66coz66o", rule="345/2/4") == ({"xq1_1124_66co_2248": 1, "xq1_114_66o_228": 1}, 0)
 
 
 def test_a_ladder_is_not_taken_for_a_puffer(monkeypatch):
@@ -194,3 +194,27 @@ def test_a_code_may_hold_a_ships_prefix_without_being_one():
     puffer = lp.identify(lp.load("glider"))
     assert replace(puffer, kind="puffer", products={"xq4_153": 1, "ov_q8": 1}).is_rake
     assert not replace(puffer, kind="puffer", products={"xs14_69bxq": 1}).is_rake
+
+
+@pytest.mark.parametrize("apart", [200, 10**6, 10**15])
+def test_parts_far_apart_are_tried_alone(apart):
+    block, eater = lp.load("block"), lp.load("eater-1")
+    little = Limits(work=2)
+    blocks = classified(lp.Universe(block | block.shifted(apart, apart // 3)).pattern, little)
+    assert (blocks.roles, blocks.roles_complete) == ((), True)
+    eaters = eater | eater.shifted(apart, 0) | eater.shifted(apart + 150, 150)  # the second shields the third
+    report = classified(lp.Universe(eaters).pattern, little)
+    assert ([role.recovery for role in report.roles], report.roles_complete) == ([4, 4], True)
+    assert all(role.collision.advanced(100) == eaters for role in report.roles)
+
+
+def test_a_reflected_ship_is_followed_to_a_far_part():
+    (role,) = lp.identify(lp.load("snark")).roles
+    snark = role.collision & role.collision.advanced(400)
+    ship = role.collision.advanced(900) - snark
+    eaters = (lp.load("eater-1").rotated(turns) for turns in range(4))
+    (eater,) = (one for one in eaters if lp.identify(one).roles[0].direction == lp.identify(ship).shift)
+    incoming = lp.identify(eater).roles[0].collision - eater
+    ship = next(later for k in range(4) if (later := ship.advanced(k)).normalized() == incoming.normalized())
+    eater = eater.shifted([own - its for own, its in zip(ship.bounds.min, incoming.bounds.min, strict=True)])
+    assert {one.kind for one in lp.identify(snark | eater).roles if one.direction == role.direction} == {"eater"}

@@ -130,7 +130,7 @@ def test_a_moved_selection_does_not_harm_what_it_passes_over(client):
         ("{", "not JSON"),
         ("[" * 100_000, "not JSON"),
         ("[1]", "an object"),
-        ('{"type": "obey"}', "no command 'obey'"),
+        ('{"type": "dispatch"}', "no command 'dispatch'"),
         ('{"type": "draw", "cells": [[1, 2, 3]], "state": 1}', "2 coordinates"),
         ('{"type": "draw", "cells": [[1, "x"]], "state": 1}', "valid integer"),
         ('{"type": "draw", "cells": [[1, 2]], "state": 9}', "no state 9"),

@@ -79,7 +79,7 @@ def test_progress_is_known_between_the_frames_of_a_jump():
 
 
 def test_a_leap_that_turns_out_slow_hands_over_pictures_on_the_way(monkeypatch):
-    monkeypatch.setattr(runner, "_SECONDS_BETWEEN_GLIMPSES", 0)
+    monkeypatch.setattr(runner, "_SECONDS_BETWEEN_PREVIEWS", 0)
     soup = lp.Universe(lp.Pattern.random((300, 300), seed=1), "B2/S", "300x300")
     leaping = runner.Runner(Scene.of(soup.pattern).segment, 0, lambda: True)
     leaping._leap = 10**5

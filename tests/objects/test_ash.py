@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.objects import ash_of, census
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.search import Tally
@@ -31,9 +31,9 @@ def by_search(pattern, rule, monkeypatch):
     """Its objects if it is ash from the start, and else None."""
     cells = np.zeros((1, 160, 160), np.uint8)
     cells[0, *pattern.normalized().cells().T[::-1]] = 1
-    monkeypatch.setattr(Recipe, "soups", lambda *_: cells)
+    monkeypatch.setattr(SoupSpec, "soups", lambda *_: cells)
     tally = Tally(1)
-    AshCensus(Recipe.of(parse_world(rule), "", "160")).add(tally, range(1), 0, np.zeros(1, np.uint8))
+    AshCensus(SoupSpec.of(parse_world(rule), "", "160")).add(tally, range(1), 0, np.zeros(1, np.uint8))
     return tally.objects.totals if tally.longest == [(0, 0)] else None
 
 
@@ -69,12 +69,12 @@ def test_the_search_finds_ash_just_where_the_definition_does(pattern, rule, pref
 @pytest.mark.xdist_group("search")
 @pytest.mark.parametrize("rule", ["Life", "B36/S125", "B2/S34H", "12/34/4", "B3678/S34678"])
 def test_on_soups_too(rule):
-    recipe = Recipe.of(parse_world(rule), "ash")
-    search = AshCensus(recipe)
+    spec = SoupSpec.of(parse_world(rule), "ash")
+    search = AshCensus(spec)
     for number in range(12):
         search.add(tally := Tally(1), range(number, number + 1), 0, np.zeros(1, np.uint8))
         ((_, lifespan),) = tally.longest
-        universe = lp.Universe(recipe.pattern(number))
+        universe = lp.Universe(spec.pattern(number))
         universe.step(lifespan + 200)  # the last ship to leave is clear of everything by then
         assert by_definition(universe.pattern, rule) == tally.objects.totals
 

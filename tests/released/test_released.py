@@ -41,7 +41,10 @@ def test_a_census_opens_whole_and_resumes_as_if_never_stopped(command, name, rul
         found = command("search", "--soups", soups, "-r", rule, "--json", *options).json
         return {field: found[field] for field in ("soups", "objects", "endings", "longest", "samples")}
 
-    assert census(soups, "--db", "kept.db")["objects"] == objects
+    opened = census(soups, "--db", "kept.db")
+    assert opened == census(soups, "--seed", "kept")
+    assert sum(opened["objects"].values()) == sum(objects.values())
+    assert (opened["objects"] == objects) == (name in ("life", "solid"))  # the others' codes have been corrected
     assert census(soups + 50, "--db", "kept.db") == census(soups + 50, "--seed", "kept")
 
 

@@ -93,3 +93,20 @@ def test_outgrowing_memory_is_no_mistake(command):
 def test_mistakes(command, arguments, cause):
     result = command("render", "glider", *arguments)
     assert (result.status, cause in result.err) == (2, True)
+
+
+def milliseconds(path):
+    with Image.open(path) as animation:
+        return [frame.info["duration"] for frame in ImageSequence.Iterator(animation)]
+
+
+@pytest.mark.parametrize(("fps", "total"), [(30, 500), (7, 2140), (50, 300), (0.1, 150_000)])
+def test_a_loop_takes_its_period_over_its_rate(command, fps, total):
+    command("render", "pentadecathlon", "--fps", fps, "--pixels", 64, "-o", "p.gif")
+    delays = milliseconds("p.gif")
+    assert (sum(delays), len(delays), max(delays) - min(delays) <= 10) == (total, 15, True)
+
+
+def test_a_pause_too_long_for_a_gif_is_cut_with_a_note(command, caplog):
+    assert command("render", "2o$o!", "--frames", 100, "--fps", 0.1, "--pixels", 64, "-o", "p.gif").status == 0
+    assert (milliseconds("p.gif"), "655 seconds" in caplog.text) == ([10_000, 655_350], True)

@@ -1,6 +1,7 @@
 """Searches on a real Dask cluster: a scheduler and workers, each a process, on loopback only."""
 
 import json
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -26,9 +27,11 @@ def cluster(tmp_path_factory):
 
         scheduler = start("scheduler", "--port", "0")
         workers = [start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", ".") for _ in range(2)]
-        card = folder / "scheduler.json"
-        until(lambda: card.exists() and card.read_text().endswith("}"))
-        yield SimpleNamespace(address=json.loads(card.read_text())["address"], scheduler=scheduler, workers=workers)
+        address_file = folder / "scheduler.json"
+        until(lambda: address_file.exists() and address_file.read_text().endswith("}"))
+        yield SimpleNamespace(
+            address=json.loads(address_file.read_text())["address"], scheduler=scheduler, workers=workers
+        )
 
 
 def test_a_killed_coordinator_resumes(command, cluster, undisturbed):  # noqa: F811
@@ -39,6 +42,27 @@ def test_a_killed_coordinator_resumes(command, cluster, undisturbed):  # noqa: F
         assert json.loads(process.communicate(timeout=100)[0]) == undisturbed
 
 
+def test_a_frozen_workers_soups_go_to_another(command, cluster, undisturbed):  # noqa: F811
+    with under_way(SOUPS, "--scheduler", cluster.address) as process:
+        cluster.workers[0].send_signal(signal.SIGSTOP)
+        try:
+            assert 0 < soups_in("census.db") < SOUPS
+            out, errors = process.communicate(timeout=200)  # the scheduler itself would wait for 300 seconds
+        finally:
+            cluster.workers[0].send_signal(signal.SIGCONT)
+    assert (json.loads(out), "does not answer" in errors) == (undisturbed, True)
+
+
+@pytest.mark.parametrize("error", [ImportError("No module named 'numba'"), AttributeError("a stale package")])
+def test_a_worker_with_a_broken_install_is_named_as_that(command, cluster, error, monkeypatch):
+    def play(_):
+        raise error
+
+    monkeypatch.setattr("lifeplus.search.cluster.play", play)
+    result = command(*SEARCH, 5, "--scheduler", cluster.address)
+    assert (result.status, str(error) in result.err, ".[cluster]" in result.err, result.out) == (2, True, True, "")
+
+
 def test_a_killed_worker_loses_nothing(command, cluster, undisturbed):  # noqa: F811
     with under_way(SOUPS, "--scheduler", cluster.address) as process:
         cluster.workers[0].kill()
@@ -47,10 +71,11 @@ def test_a_killed_worker_loses_nothing(command, cluster, undisturbed):  # noqa: 
         assert json.loads(process.communicate(timeout=100)[0]) == undisturbed
 
 
-def test_a_lost_scheduler_ends_in_one_line(command, cluster):
+def test_a_lost_scheduler_ends_in_one_line_and_the_census_so_far(command, cluster):
     with under_way("10^9", "--scheduler", cluster.address) as process:
         cluster.scheduler.kill()
-        _, errors = process.communicate(timeout=100)
+        out, errors = process.communicate(timeout=100)
+    assert json.loads(out)["soups"] == soups_in("census.db") > 0
     assert (process.returncode, errors.count("\n"), "was lost" in errors) == (2, 1, True), errors
 
 
@@ -58,3 +83,11 @@ def test_without_dask_it_says_what_to_install(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = command(*SEARCH, 1, "--scheduler", "tcp://127.0.0.1:1")
     assert (result.status, ".[cluster]" in result.err) == (2, True)
+
+
+def test_with_a_broken_dask_too(command, monkeypatch, tmp_path):
+    (tmp_path / "distributed.py").write_text("raise AttributeError('half installed')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "distributed", raising=False)
+    result = command(*SEARCH, 1, "--scheduler", "tcp://127.0.0.1:1")
+    assert (result.status, "half installed" in result.err, ".[cluster]" in result.err) == (2, True, True)

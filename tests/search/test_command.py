@@ -1,6 +1,7 @@
 """`lifeplus search`: its output, its database, and surviving interruptions."""
 
 import csv
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -13,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from lifeplus import LifeError
-from lifeplus.catalogue.soup_ids import parse_sample_id
+from lifeplus.catalogue.soup_ids import parse_soup_id
 from lifeplus.search import Database, Tally
 
 SEARCH = ("search", "--seed", "lifeplus", "--json", "--soups")
@@ -75,7 +76,7 @@ def test_the_table_and_the_files(command):
     objects = command("search", "--soups", 300, "--db", "a.db", "--json").json["objects"]
     rows = list(csv.DictReader(Path("a.csv").read_text().splitlines()))
     assert {row["apgcode"]: int(row["count"]) for row in rows} == objects
-    assert parse_sample_id(rows[0]["sample"])[0].seed == seed
+    assert parse_soup_id(rows[0]["sample"])[0].seed == seed
     lines = {row["apgcode"]: next(line for line in shown.splitlines() if f" {row['apgcode']} " in line) for row in rows}
     assert "block" in lines["xs4_33"]
     assert [lines[row["apgcode"]][0] for row in (rows[0], rows[-1])] == [" ", "*"]
@@ -128,7 +129,7 @@ def test_other_files_are_refused_untouched(command):
     for name in "seed.db", "later.db", "cut.db":
         command("search", "--soups", 1, "--seed", "other" if name == "seed.db" else "lifeplus", "--db", name)
     command(*SEARCH, 1, "--db", "density.db", "--density", 0.4)
-    for name, statement in ("later.db", "PRAGMA user_version = 2"), ("foreign.db", "CREATE TABLE search (soups)"):
+    for name, statement in ("later.db", "PRAGMA user_version = 3"), ("foreign.db", "CREATE TABLE search (soups)"):
         with closing(sqlite3.connect(name)) as connection:
             connection.execute(statement)
     Path("cut.db").write_bytes(Path("cut.db").read_bytes()[:5000])
@@ -137,7 +138,7 @@ def test_other_files_are_refused_untouched(command):
     for name, said in {
         "seed.db": "another search",
         "density.db": "another search",
-        "later.db": "version 2",
+        "later.db": "version 3",
         "foreign.db": "not a lifeplus census",
         "text.db": "not a lifeplus census",
         "cut.db": "malformed",
@@ -169,7 +170,7 @@ def test_schema_1_still_opens(command):
 def test_two_searches_cannot_count_the_same_soups(tmp_path):
     with closing(Database(tmp_path / "a.db")) as one, closing(Database(tmp_path / "a.db")) as other:
         for database in one, other:
-            database.begin(parse_sample_id("soup:a:0@B3/S23")[0])
+            database.begin(parse_soup_id("soup:a:0@B3/S23")[0])
         one.add(0, Tally(5))
         with pytest.raises(LifeError, match="another search"):
             other.add(0, Tally(5))
@@ -185,3 +186,24 @@ def test_it_resumes_after_ctrl_c_and_after_a_kill(command, undisturbed):
         pass
     assert soups_in("census.db") < SOUPS
     assert command(*SEARCH, SOUPS, "--db", "census.db").json == undisturbed
+
+
+def test_a_program_that_reads_the_census_does_not_hold_up_the_search(command):
+    command(*SEARCH, 5, "--db", "read.db")
+    with closing(sqlite3.connect("read.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        assert reader.execute("SELECT soups FROM search").fetchone() == (5,)
+        assert command(*SEARCH, 50, "--db", "read.db").json == command(*SEARCH, 50).json
+    assert soups_in("read.db") == 50
+
+
+def test_a_census_of_the_first_release_waits_for_its_reader(command, monkeypatch):
+    """It cannot be put into WAL mode while it is being read."""
+    shutil.copy(Path(__file__).parents[1] / "released" / "ca3a96e" / "life.db", "old.db")
+    with closing(sqlite3.connect("old.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT soups FROM search").fetchone()
+        monkeypatch.setattr("lifeplus.search.database._BUSY_SECONDS", 0)
+        monkeypatch.setattr("lifeplus.search.database.note", lambda _: reader.execute("COMMIT"))
+        assert command("search", "--soups", 310, "--db", "old.db", "--json").json["soups"] == 310
+        assert not reader.in_transaction

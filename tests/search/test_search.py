@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.catalogue.soup_ids import Recipe, parse_sample_id
+from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.objects import census, split
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.search import Tally
@@ -29,19 +29,19 @@ MISREAD = """
 """
 
 
-def recipe(world="B3/S23", seed="lifeplus", **options):
-    return Recipe.of(parse_world(world), seed, **options)
+def spec(world="B3/S23", seed="lifeplus", **options):
+    return SoupSpec.of(parse_world(world), seed, **options)
 
 
-def tally_of(recipe, first, soups=1):
-    return play(Batch(recipe.sample_id(first), soups, 0, VERSION)).tally
+def tally_of(spec, first, soups=1):
+    return play(Batch(spec.soup_id(first), soups, 0, VERSION)).tally
 
 
-def by_universe(recipe, number):
+def by_universe(spec, number):
     """The outcome and the objects, found the slow way."""
-    universe = lp.Universe(recipe.pattern(number), engine="dense" if recipe.world.space.edge else "sparse")
+    universe = lp.Universe(spec.pattern(number), engine="dense" if spec.world.space.edge else "sparse")
     outcome = universe.run(LIMIT)
-    return outcome, {} if recipe.world.space.edge else census(
+    return outcome, {} if spec.world.space.edge else census(
         split(universe.world, engine_cells(universe.pattern)).objects
     )
 
@@ -51,12 +51,12 @@ def test_the_census_is_apgsearchs_but_for_its_mistakes():
         expected = Counter({row["apgcode"]: int(row["count"]) for row in csv.DictReader(table)})
     misread = len(MISREAD.split())
     expected.update({"xs5_253": misread, "xq4_153": -misread - 1, "xs4_33": -1})
-    assert tally_of(recipe(), 0, 20_000).objects.totals == expected
+    assert tally_of(spec(), 0, 20_000).objects.totals == expected
 
 
 @pytest.mark.parametrize("number", [2685, 5145, 15290, 10087])
 def test_where_apgsearch_is_wrong_a_universe_agrees(number):
-    assert tally_of(recipe(), number).objects.totals == by_universe(recipe(), number)[1]
+    assert tally_of(spec(), number).objects.totals == by_universe(spec(), number)[1]
 
 
 GLIDER = "bo$2bo$3o!"
@@ -77,8 +77,8 @@ def test_games_that_look_settled_too_soon(parts, monkeypatch):
     for text, x, y in parts:
         columns, rows = lp.parse(text).cells().T
         cells[0, rows + y, columns + x] = 1
-    monkeypatch.setattr(Recipe, "soups", lambda *_: cells)
-    tally, (outcome, objects) = tally_of(recipe(size="240"), 0), by_universe(recipe(size="240"), 0)
+    monkeypatch.setattr(SoupSpec, "soups", lambda *_: cells)
+    tally, (outcome, objects) = tally_of(spec(size="240"), 0), by_universe(spec(size="240"), 0)
     assert (tally.objects.totals, tally.longest) == (objects, [(0, outcome.since)])
 
 
@@ -100,13 +100,13 @@ def test_a_soup_is_apgsearchs():
     ],
 )
 def test_soups_have_their_symmetry_and_no_more(symmetry, moves, orbits):
-    soups = recipe(size="6", symmetry=symmetry).soups(range(40))
+    soups = spec(size="6", symmetry=symmetry).soups(range(40))
     assert all(np.array_equal(move(soup), soup) for soup in soups for move in moves)
     assert np.unique(soups.reshape(40, -1), axis=1).shape[1] == orbits
 
 
 def test_density_and_colours():
-    plain, coloured = (recipe(world, size="64x48", density=0.2).soups(range(9)) for world in ("Life", "Life:colours=4"))
+    plain, coloured = (spec(world, size="64x48", density=0.2).soups(range(9)) for world in ("Life", "Life:colours=4"))
     assert plain.shape == (9, 48, 64)
     assert plain.mean() == pytest.approx(0.2, abs=0.01)
     assert np.array_equal(coloured > 0, plain)
@@ -116,14 +116,14 @@ def test_density_and_colours():
 @pytest.mark.parametrize(
     "made",
     [
-        recipe(seed="a:1,size=3@x %41 \n<ж>\udcff"),
-        recipe("4555:colours=2:R6,5,4", "", size="3x3x2", density=1e-5, symmetry="all"),
-        recipe("B2n3/S23-q:T0,20"),
+        spec(seed="a:1,size=3@x %41 \n<ж>\udcff"),
+        spec("4555:colours=2:R6,5,4", "", size="3x3x2", density=1e-5, symmetry="all"),
+        spec("B2n3/S23-q:T0,20"),
     ],
 )
 def test_an_id_holds_everything(made):
-    assert parse_sample_id(made.sample_id(7)) == (made, 7)
-    assert lp.load(made.sample_id(7)).world == made.world
+    assert parse_soup_id(made.soup_id(7)) == (made, 7)
+    assert lp.load(made.soup_id(7)).world == made.world
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_an_id_holds_everything(made):
     ],
 )
 def test_objects_and_lifespans_are_those_of_a_universe(world, soups):
-    made, total = recipe(world, size="10" if world != "4555" else None), Counter()
+    made, total = spec(world, size="10" if world != "4555" else None), Counter()
     for number in range(soups):
         tally, (outcome, objects) = tally_of(made, number), by_universe(made, number)
         assert dict(tally.objects.totals) == objects
@@ -162,7 +162,7 @@ def test_objects_and_lifespans_are_those_of_a_universe(world, soups):
     ],
 )
 def test_endings_are_those_of_a_universe(world, size):
-    made = recipe(world, size=size)
+    made = spec(world, size=size)
     outcomes = [by_universe(made, number)[0] for number in range(6)]
     tally = tally_of(made, 0, 6)
     assert tally.endings.totals == Counter(f"period {o.period}" if o.kind == "periodic" else o.kind for o in outcomes)
@@ -172,7 +172,7 @@ def test_endings_are_those_of_a_universe(world, size):
 
 def test_bays_glider_is_found_again():
     glider = BAYS_GLIDER
-    made = recipe("4555")
+    made = spec("4555")
     (code,) = census(split(made.world, lp.Pattern.from_cells(glider).storage).objects)
     samples = tally_of(made, 0, 1500).objects.samples
     assert code.startswith("3xq4_")
@@ -181,20 +181,20 @@ def test_bays_glider_is_found_again():
 
 @pytest.mark.parametrize("world", ["Seeds", "D3:B1/S-", "Seeds:T64,64"])
 def test_a_soup_that_never_settles_is_recorded(world):
-    tally = tally_of(recipe(world), 0, 2)
+    tally = tally_of(spec(world), 0, 2)
     assert (tally.endings.totals, tally.objects.totals, tally.longest) == ({"unsettled": 2}, {}, [])
 
 
 def test_a_worker_that_has_to_forget_counts_the_same(monkeypatch):
     roomy, cramped, forgotten = Tally(), Tally(), []
-    AshCensus(recipe()).add(roomy, range(300), 0, GOING)
+    AshCensus(spec()).add(roomy, range(300), 0, GOING)
     monkeypatch.setattr(object_cache, "_MOST_CLUMPS", 96)
     monkeypatch.setattr("lifeplus.search.ash_census.forget", lambda full: forgotten.append(object_cache.forget(full)))
-    AshCensus(recipe()).add(cramped, range(300), 0, GOING)
+    AshCensus(spec()).add(cramped, range(300), 0, GOING)
     assert forgotten
     assert cramped == roomy
 
 
 def test_a_worker_of_another_release_refuses():
     with pytest.raises(lp.LifeError, match=r"needs 0\.0"):
-        play(Batch(recipe().sample_id(0), 1, 0, "0.0"))
+        play(Batch(spec().soup_id(0), 1, 0, "0.0"))

@@ -3,7 +3,6 @@
 import io
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from random import Random
 
@@ -36,8 +35,7 @@ class Drift(Rule):
     def __str__(self):
         return f"{type(self).__name__}{self.states}"
 
-    @cached_property
-    def stepping(self):
+    def _stepping(self):
         return DecisionTree.of(lambda own, around: (around[1] + bool(own) * around[0]) % self.states, self.states, 4)
 
     @property
@@ -50,7 +48,8 @@ class Far(Drift):
 
 
 class Odd(Drift):
-    stepping = type("Guesswork", (Stepping,), {"description": "guesswork"})()
+    def _stepping(self):
+        return type("Guesswork", (Stepping,), {"description": "guesswork"})()
 
 
 @pytest.fixture(autouse=True)
@@ -115,3 +114,8 @@ def test_a_search_refuses_it_too(command):
 def test_what_only_birth_and_survival_define_is_refused(options, cause):
     with pytest.raises(lp.RuleError, match=cause):
         lp.Universe(lp.parse("o!"), "Drift2", size="8x8", **options)
+
+
+def test_a_tree_must_keep_empty_space_empty():
+    with pytest.raises(lp.RuleError, match="empty space"):
+        DecisionTree.of(lambda own, around: 1 - own, 2, 4)

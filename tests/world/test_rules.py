@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import lifeplus as lp
 from lifeplus.base.quantities import parse_count
 from lifeplus.world import parse_world
+from lifeplus.world.rules.other_names import OTHER_NAMES
 from tests.support.games import random_game, randoms, universe_of
 
 
@@ -104,3 +105,27 @@ def test_counts_are_exact(text, value):
 def test_wrong_counts(text):
     with pytest.raises(lp.LifeError, match="-g"):
         parse_count(text, "-g")
+
+
+@pytest.mark.parametrize("name", OTHER_NAMES)
+def test_other_names_stand_for_their_rules(name):
+    assert str(parse_world(f"{name.upper()}:T9,9")) == f"{OTHER_NAMES[name]}:T9,9"
+
+
+@pytest.mark.parametrize("text", ["day and night", "Day&Night", "day-night", "'Day & Night'", "DAY_AND_NIGHT."])
+def test_what_stands_between_a_names_words_does_not_count(text):
+    assert str(parse_world(text)) == "B3678/S34678"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("Conway++", "Conway"), ("Life+", "Orthogonal"), ("Life*", "Life"), ("HighLife--", "HighLife"), ("Mazes", "Maze")],
+)
+def test_a_name_matches_whole_or_is_refused_with_the_nearest(text, advice):
+    with pytest.raises(lp.RuleError, match=f": .*{advice}"):
+        parse_world(text)
+
+
+def test_two_neighbourhoods_are_refused():
+    with pytest.raises(lp.RuleError, match="two neighbourhoods"):
+        parse_world("B2/S34V/3H")

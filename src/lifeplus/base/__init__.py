@@ -1,1 +1,1 @@
-"""What every layer uses: errors, boxes, quantities, the memory limit and defaults."""
+"""What every layer uses: errors, boxes, quantities, the memory limit, the clock and defaults."""

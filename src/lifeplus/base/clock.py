@@ -1,9 +1,10 @@
-"""The time by which the core makes its choices: the wall's, or else a count of the work done.
+"""The time by which the core makes its choices: real time, or else a count of the work done.
 
 Code that does much work says about how long that takes on a desktop core, with `spend`. A `WorkClock` moves by those
 amounts alone, so whatever is decided by it is the same on any machine, however busy.
 """
 
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -11,7 +12,9 @@ from time import perf_counter
 
 
 class Clock:
-    """The wall's."""
+    """Real time."""
+
+    most_threads = sys.maxsize
 
     def now(self) -> float:
         return perf_counter()
@@ -32,6 +35,11 @@ class Clock:
 
 
 class WorkClock(Clock):
+    """It moves only by what is spent."""
+
+    most_threads = 1
+    """Engines size their calls by their threads, so with more the count would depend on the machine's cores."""
+
     def __init__(self) -> None:
         self._spent = 0.0
 
@@ -70,7 +78,7 @@ def spend(seconds: float) -> None:
 
 
 def check() -> None:
-    """Lets a clock with a limit end work that is not counted, because a cache may save it."""
+    """Lets a clock with a limit interrupt work without counting it, for work that a cache may skip."""
     current().spend(0)
 
 

@@ -39,7 +39,7 @@ _ID = re.compile(
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SoupSpec:
     """All that a numbered series of soups depends on."""
 
     world: World
@@ -51,7 +51,7 @@ class Recipe:
     @classmethod
     def of(
         cls, world: World, seed: str, size: str | None = None, density: float | None = None, symmetry: str | None = None
-    ) -> "Recipe":
+    ) -> "SoupSpec":
         sides = _usual_size(world) if size is None else parse_soup_size(size, world.rule.dimensions)
         return cls(world, seed, sides, 0.5 if density is None else density, symmetry or "none")
 
@@ -78,7 +78,7 @@ class Recipe:
     def volume(self) -> int:
         return math.prod(self.size)
 
-    def sample_id(self, number: int) -> str:
+    def soup_id(self, number: int) -> str:
         size = f",size={format_size(self.size)}" * (self.size != _usual_size(self.world))
         density = f",density={float(self.density)!r}" * (self.density != 0.5)
         symmetry = f",symmetry={self.symmetry}" * (self.symmetry != "none")
@@ -124,7 +124,7 @@ class Recipe:
         return firsts.ravel()
 
 
-def parse_sample_id(text: str) -> tuple[Recipe, int]:
+def parse_soup_id(text: str) -> tuple[SoupSpec, int]:
     if not (match := _ID.fullmatch(text.strip())):
         raise LifeError(f"a soup's id looks like {PREFIX}seed:123@B3/S23, not {quoted(text)}")
     seed, number, size, density, symmetry, world = match.groups()
@@ -132,7 +132,7 @@ def parse_sample_id(text: str) -> tuple[Recipe, int]:
         share = float(density or 0.5)
     except ValueError:
         raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}") from None
-    return Recipe.of(parse_world(world), unquote(seed, errors="surrogateescape"), size, share, symmetry), int(number)
+    return SoupSpec.of(parse_world(world), unquote(seed, errors="surrogateescape"), size, share, symmetry), int(number)
 
 
 def _usual_size(world: World) -> Point:

@@ -17,7 +17,7 @@ from lifeplus.world.space import parse_soup_size
 _SOUP_SIDES = {2: 64, 3: 16}
 
 
-class Chance(NamedTuple):
+class RandomOptions(NamedTuple):
     """For `soup` and the random scenarios."""
 
     seed: int | None = None
@@ -43,7 +43,7 @@ def load(source: str | os.PathLike[str], *, seed: int | None = None, rule: str |
     choice = WorldChoice.from_keywords(rule)
     if not isinstance(source, str):
         return _under(formats.read_file(source, choice.rule), choice)
-    if found := _file(source, choice) or named(source, choice, Chance(seed)):
+    if found := _file(source, choice) or named(source, choice, RandomOptions(seed)):
         return _under(found.pattern, choice)
     raise _not_found(source)
 
@@ -58,7 +58,7 @@ def _under(pattern: Pattern, choice: WorldChoice) -> Pattern:
     return placed_in(pattern, choice) if choice.rule else pattern
 
 
-def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
+def resolve(text: str, choice: WorldChoice, chance: RandomOptions) -> Source:
     """Whatever a person may type: `-`, an existing path, a name, or the pattern itself."""
     if text == "-":
         if sys.stdin is None:
@@ -71,10 +71,10 @@ def resolve(text: str, choice: WorldChoice, chance: Chance) -> Source:
     raise _not_found(text)
 
 
-def named(name: str, choice: WorldChoice, chance: Chance) -> Source | None:
+def named(name: str, choice: WorldChoice, chance: RandomOptions) -> Source | None:
     if name.startswith(soup_ids.PREFIX):
-        recipe, number = soup_ids.parse_sample_id(name)
-        return Source(recipe.pattern(number), f"Soup {number} of the search with seed {quoted(recipe.seed)}")
+        spec, number = soup_ids.parse_soup_id(name)
+        return Source(spec.pattern(number), f"Soup {number} of the search with seed {quoted(spec.seed)}")
     item = catalogue.find(name)
     seed = int.from_bytes(os.urandom(3)) if chance.seed is None else chance.seed
     if isinstance(item, catalogue.Entry):
@@ -85,7 +85,7 @@ def named(name: str, choice: WorldChoice, chance: Chance) -> Source | None:
     return _soup(choice, chance, seed) if name.lower() == "soup" else None
 
 
-def _soup(choice: WorldChoice, chance: Chance, seed: int) -> Source:
+def _soup(choice: WorldChoice, chance: RandomOptions, seed: int) -> Source:
     world = choice.resolved()
     usual = [own or _SOUP_SIDES[world.rule.dimensions] for own in world.space.sizes]
     size = parse_soup_size(chance.size, world.rule.dimensions) if chance.size else usual

@@ -8,7 +8,7 @@ from lifeplus import __version__
 from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.cli import options
 from lifeplus.cli.logic import logic
-from lifeplus.cli.opening import Opening, with_opening
+from lifeplus.cli.opening import SourceOptions, with_source_options
 from lifeplus.cli.searching import search
 
 app = Typer(
@@ -35,7 +35,7 @@ def _lifeplus(version: Annotated[bool, Option("--version", help="Show the versio
 
 
 @app.command()
-@with_opening
+@with_source_options
 def lab(
     source: Annotated[str | None, Argument(metavar="[SOURCE]", help=options.SOURCE_HELP, show_default=False)] = None,
     port: Annotated[
@@ -47,7 +47,7 @@ def lab(
     token: Annotated[str | None, Option("--token", metavar="TEXT", help="Use this token, not a random one.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     *,
-    opening: Opening,
+    opening: SourceOptions,
 ) -> None:
     """Open the lab: draw, play and explore in your browser."""
     from lifeplus.lab.server.serving import serve
@@ -57,7 +57,7 @@ def lab(
 
 
 @app.command()
-@with_opening
+@with_source_options
 def run(
     source: options.Source,
     generations: Annotated[
@@ -89,20 +89,20 @@ def run(
     fps: Annotated[float | None, Option("--fps", metavar="N", help="Generations a second for --watch.")] = None,
     json: options.Json = False,
     *,
-    opening: Opening,
+    opening: SourceOptions,
 ) -> int:
     """Play a pattern until its game ends, or for -g generations."""
-    from lifeplus.cli.playing import Budget, Showing, play
+    from lifeplus.cli.playing import Budget, DisplayOptions, play
     from lifeplus.universe import Universe
 
     budget = Budget.of(generations, limit, seconds, max_population)
-    showing = Showing(trace, watch, fps, json)
+    showing = DisplayOptions(trace, watch, fps, json)
     found = opening.source(source)
     return play(Universe(found.pattern, engine=engine, threads=threads), found, budget, showing, output)
 
 
 @app.command()
-@with_opening
+@with_source_options
 def identify(
     source: options.Source,
     seconds: Annotated[
@@ -115,7 +115,7 @@ def identify(
     no_roles: Annotated[bool, Option("--no-roles", help="Do not try it as an eater or reflector.")] = False,
     json: options.Json = False,
     *,
-    opening: Opening,
+    opening: SourceOptions,
 ) -> None:
     """Say what a pattern is, and what becomes of it."""
     from lifeplus.cli.identifying import print_identity
@@ -124,21 +124,21 @@ def identify(
 
 
 @app.command()
-@with_opening
+@with_source_options
 def convert(
     source: options.Source,
     file: Annotated[
         str, Argument(metavar="FILE", help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, and perhaps .gz.")
     ],
     *,
-    opening: Opening,
+    opening: SourceOptions,
 ) -> None:
     """Save a pattern in another format."""
     opening.source(source).pattern.save(file)
 
 
 @app.command()
-@with_opening
+@with_source_options
 def render(
     source: options.Source,
     output: Annotated[str, Option("--output", "-o", metavar="FILE", help="A .png, or an animated .gif.")],
@@ -153,7 +153,7 @@ def render(
     ] = None,
     pixels: Annotated[int, Option("--pixels", metavar="N", help="The picture's longer side, at most.")] = 640,
     *,
-    opening: Opening,
+    opening: SourceOptions,
 ) -> int:
     """Make a picture, an animation or a population plot."""
     from lifeplus.base.quantities import parse_count

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from lifeplus.catalogue.sources import Chance, Source, resolve
+from lifeplus.catalogue.sources import RandomOptions, Source, resolve
 from lifeplus.cli import reports
 from lifeplus.identification import Role, identify
 from lifeplus.objects import name_of_object
@@ -15,7 +15,7 @@ _COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
 
 def print_identity(source: Source, seconds: float | None, ship: str | None, with_roles: bool, as_json: bool) -> None:
-    ship_to_fire = None if ship is None else resolve(ship, WorldChoice(), Chance()).pattern
+    ship_to_fire = None if ship is None else resolve(ship, WorldChoice(), RandomOptions()).pattern
     report = identify(source.pattern, seconds=... if seconds is None else seconds, ship=ship_to_fire)
     if as_json:
         fields = {name: getattr(report, name) for name in _FIELDS}

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Opening:
+class SourceOptions:
     rule: options.Rule = None
     size: options.Size = None
     edge: options.Edge = None
@@ -36,11 +36,11 @@ class Opening:
 
     def source(self, text: str) -> "Source":
         from lifeplus.base.quantities import parse_count
-        from lifeplus.catalogue.sources import Chance, resolve
+        from lifeplus.catalogue.sources import RandomOptions, resolve
         from lifeplus.pattern.placing import placed_in
 
         choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
-        found = resolve(text, choice, Chance(seed, self.density, self.soup_size))
+        found = resolve(text, choice, RandomOptions(seed, self.density, self.soup_size))
         return found._replace(pattern=placed_in(found.pattern, choice, self.clip))
 
     def for_lab(self, text: str | None) -> "Pattern | None":
@@ -59,16 +59,16 @@ class Opening:
         return Pattern(CellList.empty(choice.resolved().rule.dimensions), world=choice.resolved())
 
 
-def with_opening(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Shows Typer the fields of Opening in place of the command's parameter `opening`."""
+def with_source_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Shows Typer the fields of SourceOptions in place of the command's parameter `opening`."""
 
     @wraps(command)
     def spread(**arguments: Any) -> Any:
-        opening = Opening(**{field.name: arguments.pop(field.name) for field in fields(Opening)})
+        opening = SourceOptions(**{field.name: arguments.pop(field.name) for field in fields(SourceOptions)})
         return command(**arguments, opening=opening)
 
     own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "opening"]
-    parameters = [*own, *inspect.signature(Opening).parameters.values()]
+    parameters = [*own, *inspect.signature(SourceOptions).parameters.values()]
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return spread

@@ -55,7 +55,7 @@ def _count(text: str | None, name: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Showing:
+class DisplayOptions:
     trace: bool
     watch: bool
     fps: float | None
@@ -68,7 +68,7 @@ class Showing:
             raise LifeError(f"--fps must be 0.01 or more, not {self.fps:g}")
 
 
-def play(universe: Universe, source: Source, budget: Budget, showing: Showing, output: str | None) -> int:
+def play(universe: Universe, source: Source, budget: Budget, showing: DisplayOptions, output: str | None) -> int:
     """Play, report and save; after Ctrl-C or a full memory too. Returns the exit status."""
     if output is not None:
         formats.check_destination(output, universe.rule.dimensions)
@@ -98,12 +98,12 @@ def play(universe: Universe, source: Source, budget: Budget, showing: Showing, o
     if output is not None and not showing.json:
         print(reports.line("Saved", output))
     if reason == "memory":
-        when = f"after generation {universe.generation:,}"
+        when = f"at generation {universe.generation:,}"
         return failed(f"the pattern outgrew the memory limit {when}; see --memory", EXHAUSTED)
     return INTERRUPTED if reason == "interrupted" else 0
 
 
-def _viewer(universe: Universe, showing: Showing) -> AbstractContextManager[Callable[[Step], None] | None]:
+def _viewer(universe: Universe, showing: DisplayOptions) -> AbstractContextManager[Callable[[Step], None] | None]:
     if showing.watch:
         from lifeplus.cli.watching import Animation
 

@@ -52,8 +52,8 @@ def search(
     from lifeplus import search as searching
     from lifeplus.base.errors import LifeError, note
     from lifeplus.base.quantities import parse_count
-    from lifeplus.catalogue.soup_ids import Recipe
-    from lifeplus.cli.exits import INTERRUPTED
+    from lifeplus.catalogue.soup_ids import SoupSpec
+    from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
     from lifeplus.formats.files import check_writable
     from lifeplus.world import WorldChoice
 
@@ -62,7 +62,7 @@ def search(
     if workers is not None and scheduler is not None:
         raise LifeError("give --workers for this machine or --scheduler for a cluster, not both")
     world = WorldChoice.from_keywords(rule, size, edge, colours).resolved()
-    recipe = Recipe.of(world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry)
+    spec = SoupSpec.of(world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry)
     files = [Path(name) for name in (db, csv, html) if name is not None]
     for file in files:
         check_writable(file)
@@ -71,15 +71,19 @@ def search(
 
     status, pool = 0, searching.Threads(workers) if scheduler is None else searching.Cluster(scheduler)
     with closing(pool), closing(searching.Database(None if db is None else Path(db))) as database:
-        if seed is None and (earlier := database.recipe()):
-            recipe = Recipe.of(world, earlier.seed, soup_size, density, symmetry)
-        database.begin(recipe)
+        if seed is None and (earlier := database.spec()):
+            spec = SoupSpec.of(world, earlier.seed, soup_size, density, symmetry)
+        database.begin(spec)
         try:
-            _follow(searching.search(recipe, wanted, database, pool, keep_going), wanted)
+            _follow(searching.search(spec, wanted, database, pool, keep_going), wanted)
         except KeyboardInterrupt:
             status = INTERRUPTED
             note("Interrupted. " + ("The same command resumes the search." if db else "With --db a search can resume."))
-        findings = searching.Findings(recipe, database.tally())
+        except searching.ClusterError as error:
+            status = failed(str(error), MISTAKE)
+            if not database.tally().soups:
+                return status
+        findings = searching.Findings(spec, database.tally())
     _deliver(findings, csv, html, json)
     return status
 

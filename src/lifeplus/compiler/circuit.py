@@ -150,7 +150,7 @@ def gate_count(roots: Iterable[Node]) -> int:
 
 @dataclass(frozen=True)
 class Circuit:
-    """One generation: `outputs[p]` is digit p of a cell's next state. It looks one cell far, and keeps a void empty."""
+    """One generation: `outputs[p]` is digit p of a cell's next state. It reaches one cell; empty space stays empty."""
 
     outputs: tuple[Node, ...]
     dimensions: int

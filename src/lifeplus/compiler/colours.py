@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, all_of, any_of, choose, state
-from lifeplus.compiler.tally import Tally, constant, equal, greater
+from lifeplus.compiler.counting import BitCounter, constant, equal, greater
 
 Colour = list[Node]
 
@@ -28,18 +28,20 @@ def state_digits(colour: Colour) -> list[Node]:
     return [any_of(node for value, node in enumerate(colour, 1) if value >> digit & 1) for digit in digits]
 
 
-def inherited(colours: int, alive: Node, parents: Sequence[Point], total: Tally, births: Collection[int]) -> Colour:
+def inherited(
+    colours: int, alive: Node, parents: Sequence[Point], total: BitCounter, births: Collection[int]
+) -> Colour:
     """The colour that an empty cell takes from the offsets `parents`, given that `total` is among `births`."""
     present = present_colour(colours)
     if max(births) == 1:
         return _completed([any_of(node.at(offset) for offset in parents) for node in present[1:]])
     digits = max(births).bit_length()
     if colours == 2:
-        black = Tally.around(present[1], parents, digits).digits
+        black = BitCounter.around(present[1], parents, digits).digits
         odd, *half = _known_digits(total, births)
         first_is_black = _first_parent(alive, present[1], parents)
         return _completed([greater(black, half) | ~odd & equal(black, half) & first_is_black])
-    counts = [Tally.around(node, parents, digits).digits for node in present]
+    counts = [BitCounter.around(node, parents, digits).digits for node in present]
     winner = _elected(counts, [Vote(alive.at(offset), [node.at(offset) for node in present]) for offset in parents])
     if 3 not in births:
         return winner
@@ -50,7 +52,7 @@ def inherited(colours: int, alive: Node, parents: Sequence[Point], total: Tally,
 def commonest(votes: Sequence[Vote]) -> Colour:
     """Among tied colours, the one voted for first."""
     ballots = zip(*(vote.colour for vote in votes), strict=True)
-    return _elected([Tally.of(nodes, len(votes).bit_length()).digits for nodes in ballots], votes)
+    return _elected([BitCounter.of(nodes, len(votes).bit_length()).digits for nodes in ballots], votes)
 
 
 def _elected(counts: Sequence[Sequence[Node]], votes: Sequence[Vote]) -> Colour:
@@ -68,7 +70,7 @@ def _completed(others: Colour) -> Colour:
     return [~any_of(others), *others]
 
 
-def _known_digits(total: Tally, births: Collection[int]) -> list[Node]:
+def _known_digits(total: BitCounter, births: Collection[int]) -> list[Node]:
     """The digits of the total, with constants where all birth counts agree."""
     digits = []
     for k, node in enumerate(total.digits[: max(births).bit_length()]):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from lifeplus.base.box import Point
 from lifeplus.compiler import colours
 from lifeplus.compiler.circuit import FALSE, Cost, Node, all_of, any_of, choose, state, wall
+from lifeplus.compiler.counting import BitCounter, constant, equal
 from lifeplus.compiler.shapes import among_shapes, lives_by_shape
-from lifeplus.compiler.tally import Tally, constant, equal
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.neighbourhood import block
 from lifeplus.world.rules.stepping import Conditions
@@ -67,7 +67,7 @@ class _Step:
         new_digits = colours.state_digits(newborn)
         return [lives_at_last & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
 
-    def _total(self) -> Tally:
+    def _total(self) -> BitCounter:
         rule, centre = self.rule, self.counting.centre
         offsets = [*rule.neighbourhood.offsets, *[(0,) * rule.dimensions] * centre]
         # Counts need telling apart only as far as the last one that the rule treats differently from the next.
@@ -78,7 +78,7 @@ class _Step:
             if (count in counts) != (count + 1 in counts)
         ]
         exact_up_to = max([1, *changes, *(self.conditions.birth_counts if rule.colours > 1 else ())])
-        total = Tally.around(self.alive, offsets, exact_up_to.bit_length())
+        total = BitCounter.around(self.alive, offsets, exact_up_to.bit_length())
         return total if self.counting.loose and sum(map(len, total.columns)) < _MOST_LOOSE_NODES else total.tight()
 
     def _lives(self, total: int, values: Sequence[int]) -> bool | None:
@@ -105,7 +105,7 @@ class _Step:
             parents = list(seen.values())
             births = [count for count in self.conditions.birth_counts if count <= len(parents)]
             if births and walls and all(axis in axes for axis, _ in walls):
-                total = Tally.around(self.alive, parents, max(births).bit_length()).tight()
+                total = BitCounter.around(self.alive, parents, max(births).bit_length()).tight()
                 if self.conditions.by_shape:
                     born = among_shapes(self.alive, parents, self.conditions.birth, list(seen))
                 else:
@@ -113,7 +113,7 @@ class _Step:
                 born &= all_of(wall(*side) for side in walls)
                 yield colours.Vote(born, [born & node for node in self._inherited(parents, total)])
 
-    def _inherited(self, parents: Sequence[Point], total: Tally) -> colours.Colour:
+    def _inherited(self, parents: Sequence[Point], total: BitCounter) -> colours.Colour:
         births = [count for count in self.conditions.birth_counts if count <= len(parents)]
         if self.rule.colours == 1 or not births:
             return [FALSE] * self.rule.colours

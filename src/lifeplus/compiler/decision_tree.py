@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, state
-from lifeplus.compiler.tally import constant, equal
+from lifeplus.compiler.counting import constant, equal
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.stepping import DecisionTree
 

@@ -5,8 +5,8 @@ from functools import cache
 
 from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, choose, gate_count
+from lifeplus.compiler.counting import BitCounter
 from lifeplus.compiler.minimise import minimised
-from lifeplus.compiler.tally import Tally
 from lifeplus.world.rules import Neighbourhood
 from lifeplus.world.rules.shapes import with_count
 from lifeplus.world.rules.stepping import Conditions
@@ -43,7 +43,7 @@ def _by_counts(conditions: Conditions, neighbourhood: Neighbourhood, inputs: Seq
     partial = {case: shapes for case, shapes in parts.items() if shapes and case not in whole}
     if len(partial) > _MOST_PARTIAL_COUNTS:
         return []
-    total = Tally.around(alive, neighbourhood.offsets, len(neighbours).bit_length()).tight()
+    total = BitCounter.around(alive, neighbourhood.offsets, len(neighbours).bit_length()).tight()
 
     def in_case(cases: Collection[tuple[int, int]]) -> Node:
         return total.satisfies(lambda count, values: (count, values[0]) in cases, alive)

@@ -15,7 +15,7 @@ CIRCUIT_REACH = 1
 
 
 def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = (), cost: Cost = gate_count) -> Circuit:
-    return _circuit(rule, reflecting_axes, cost)  # a cache would tell a default from the same value given
+    return _circuit(rule, reflecting_axes, cost)  # with the defaults filled in, so that equal calls share a result
 
 
 @lru_cache(maxsize=256)

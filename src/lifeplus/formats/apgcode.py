@@ -47,6 +47,11 @@ def is_ship(code: str) -> bool:
     return code.startswith(("xq", "3xq", "ov_q"))
 
 
+def period_of(code: str) -> int:
+    prefix = code.partition("_")[0].removeprefix("3")
+    return 1 if prefix[1] == "s" else int(prefix[2:])
+
+
 def read(text: str, reading: Reading) -> Pattern:
     code, _, rule = text.strip().partition("/")
     if rule:
@@ -106,13 +111,12 @@ def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, i
 
 
 def _comes_back(code: str, states: Mapping[int, int], rule: Rule) -> bool:
-    values, prefix = values_of(code), code.partition("_")[0].removeprefix("3")
-    period = 1 if prefix[1] == "s" else int(prefix[2:])
+    values, period = values_of(code), period_of(code)
     start = Pattern.from_cells(values, [states[value] for value in values.values()])
     if period > _LONGEST_PERIOD_CHECKED or start.dimensions != rule.dimensions:
         return False
     later = start.advanced(period, rule)
-    return later.normalized() == start.normalized() and (later != start) == (prefix[1] == "q")
+    return later.normalized() == start.normalized() and (later != start) == is_ship(code)
 
 
 def _cells(layer: str) -> Iterator[tuple[int, int, int]]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
+from lifeplus.formats.compressed import is_packed, packed
 from lifeplus.formats.finding import parse
-from lifeplus.formats.packing import is_packed, packed
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.pattern import Pattern
 from lifeplus.world.rules import Rule

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats import apgcode, chess, grid, life1, macrocell, mcell, rle, rle3
-from lifeplus.formats.packing import unpacked
+from lifeplus.formats.compressed import unpacked
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import Span, cleaned, decoded, line_at, line_end
 from lifeplus.formats.wrapping import Region, regions

@@ -9,8 +9,8 @@ from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR
 from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats.coordinates import NUMBER, cells_at, pairs_in
+from lifeplus.formats.metadata import metadata_lines, stated_world
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.remarks import remark_lines, stated_world
 from lifeplus.formats.text import START_LIMIT, Span, line_end, lines_from
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import Points
@@ -118,7 +118,7 @@ class _Reader:
         elif tag == "I":
             self._include(*value.split() or [""])
         elif tag in ("D", "C"):
-            self.reading.remarks.add_labelled(value)
+            self.reading.metadata.add_labelled(value)
             self.reading.look_into_comment(value, self.line)
         elif not _MARK.match(line):
             self.reading.take(line, self.line)
@@ -164,6 +164,6 @@ def write(pattern: Pattern) -> Iterator[str]:
         raise FormatError("Life 1.06 holds cells within 10^18 of the origin only; macrocell (.mc) can hold these")
     world = stated_world(pattern).in_one_colour
     rule = [] if str(world) == str(LIFE) else [f"#R {world}"]
-    yield "\n".join(["#Life 1.06", *remark_lines(pattern, "#D Name: ", "#D Author: ", "#D "), *rule, ""])
+    yield "\n".join(["#Life 1.06", *metadata_lines(pattern, "#D Name: ", "#D Author: ", "#D "), *rule, ""])
     for points, _ in pattern.storage.batches():
         yield "%d %d\n" * len(points) % tuple(points.ravel().tolist())

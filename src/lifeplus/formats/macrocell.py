@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base.errors import FormatError, quoted
+from lifeplus.formats.metadata import extension_keys, generation_in, metadata_lines, stated_world
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.remarks import extension_keys, generation_in, remark_lines, stated_world
 from lifeplus.formats.text import START_LIMIT, Span, lines_from, read_lines
 from lifeplus.pattern import Pattern
 from lifeplus.storage import CellList, bits, trees
@@ -42,7 +42,7 @@ class _Reader:
     def take(self, line: str) -> None:
         self.line += 1
         if line.startswith("#"):
-            self._take_remark(line)
+            self._take_tagged(line)
         elif node := _NODE.fullmatch(line):
             self._take_node(*map(int, node.groups()))
         elif line and _PICTURE.fullmatch(line):
@@ -51,7 +51,7 @@ class _Reader:
         elif line:
             raise FormatError(f"{quoted(line, 40)} is neither an 8x8 picture nor a level and four numbers")
 
-    def _take_remark(self, line: str) -> None:
+    def _take_tagged(self, line: str) -> None:
         if line.startswith("#R") and not line[2:3].islower():
             self.reading.state_rule(line[2:].strip())
         elif re.match(r"#G[\s\d]", line):
@@ -120,7 +120,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     world, bounds = stated_world(pattern), pattern.bounds
     lines = ["[M2] (lifeplus)", f"#R {world}", *[f"#G {pattern.generation}"] * bool(pattern.generation)]
     lines += [f"#CXRLE {keys}" for keys in extension_keys(world)]
-    yield "\n".join([*lines, *remark_lines(pattern), ""])
+    yield "\n".join([*lines, *metadata_lines(pattern), ""])
     if bounds is None:
         yield f"{LEAF_LEVEL} 0 0 0 0\n"
         return

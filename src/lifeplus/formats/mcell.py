@@ -34,7 +34,7 @@ def read(text: str, reading: Reading) -> Pattern:
         counted = value.rstrip("0123456789")  # as in Golly, a count does not carry over a line's end
         runs.append(counted.translate(_AS_RLE_PREFIXES) if tag == "#L" else "")
         if tag in ("#D", "#N"):
-            reading.remarks.add_labelled(value if tag == "#D" else f"Name: {value}")
+            reading.metadata.add_labelled(value if tag == "#D" else f"Name: {value}")
         elif tag in _TAGS:
             if tags.setdefault(tag, value) != value and tag != "#L":
                 raise FormatError(f"line {number}: there is already a {tag} line that says otherwise")

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import FormatError
-from lifeplus.formats.remarks import remark_lines
+from lifeplus.formats.metadata import metadata_lines
 from lifeplus.formats.rle import written_box
 from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes, algebra
@@ -18,7 +18,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     box = written_box(pattern)
     if box.volume > MAX_AREA:
         raise FormatError(f"a {format_size(box.size)} picture is over plaintext's limit of 10^8 cells; use RLE")
-    yield "".join(line + "\n" for line in remark_lines(pattern, "!Name: ", "!Author: ", "!"))
+    yield "".join(line + "\n" for line in metadata_lines(pattern, "!Name: ", "!Author: ", "!"))
     if not box.volume:
         yield ".\n"
         return

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from lifeplus.base.errors import FormatError, LifeError, note, notes_collected, quoted
 from lifeplus.formats.marked import plain_rule, unmarked
-from lifeplus.formats.remarks import Remarks, generation_in, integers, settings
+from lifeplus.formats.metadata import Metadata, generation_in, integers, settings
 from lifeplus.formats.text import check_lines
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import moved_into
@@ -35,7 +35,7 @@ class Reading:
     """`substitute` stands in for a rule that the file names and that is not known."""
 
     def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None = None) -> None:
-        self.remarks = Remarks()
+        self.metadata = Metadata()
         self.settings: dict[str, str] = {}
         """Those of `#CXRLE` lines."""
         self.world: World | None = None
@@ -89,14 +89,14 @@ class Reading:
         elif keeps_prose and line.startswith("#"):
             self._take_tagged(line, number)
         elif keeps_prose and line.startswith("!"):
-            self.remarks.add_labelled(line[1:])
+            self.metadata.add_labelled(line[1:])
             self.look_into_comment(line[1:], number)
         elif statement := _statement_in(line):
             self._statements.append((number, statement))
         else:
             self._mentions += [(number, text) for text in _mentions_in(line)]
             if keeps_prose and any(map(str.isalnum, line)):
-                self.remarks.add("C", line)
+                self.metadata.add("C", line)
 
     def _take_tagged(self, line: str, number: int) -> None:
         if line.upper().startswith("#CXRLE"):
@@ -109,7 +109,7 @@ class Reading:
         elif re.match(r"#[rR][ \t]+\S|#[rR][bB]\d", line):
             self._statements.append((number, line[2:].strip()))
         else:
-            self.remarks.add_hash_line(line)
+            self.metadata.add_hash_line(line)
             self.look_into_comment(re.sub(r"^#([A-Za-z]\b)?", "", line), number)
 
     def look_into_comment(self, comment: str, number: int) -> None:
@@ -123,7 +123,7 @@ class Reading:
     def finished(self, pattern: Pattern) -> Pattern:
         self.world = pattern.world or self.world
         self._choose_rule()
-        pattern = replace(pattern, **self.remarks.fields())
+        pattern = replace(pattern, **self.metadata.fields())
         if self.world and (pattern.world is None or pattern.dimensions < self.world.rule.dimensions):
             pattern = unmarked(moved_into(pattern, self.world), self._rule_text)
         if self._stray_cells:

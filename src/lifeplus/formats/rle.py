@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from lifeplus.base.box import MAX_COORDINATE, Box, Point, hull
 from lifeplus.base.errors import FormatError, LifeError, quoted
-from lifeplus.formats.reading import Reading, is_world
-from lifeplus.formats.remarks import (
+from lifeplus.formats.metadata import (
     extension_keys,
     generation_in,
     integers,
-    remark_lines,
+    metadata_lines,
     stated_world,
 )
+from lifeplus.formats.reading import Reading, is_world
 from lifeplus.formats.run_reader import end_mark, read_body
 from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import START_LIMIT, Span, line_at, line_end, line_start, mistake
@@ -193,6 +193,6 @@ def write(pattern: Pattern) -> Iterator[str]:
         extended.append(f"Gen={pattern.generation}")
     extended += extension_keys(world)
     lines = [" ".join(["#CXRLE", *extended])] if extended else []
-    lines += [*remark_lines(pattern), f"x = {box.size[0]}, y = {box.size[1]}, rule = {world}"]
+    lines += [*metadata_lines(pattern), f"x = {box.size[0]}, y = {box.size[1]}, rule = {world}"]
     yield "\n".join(lines) + "\n"
     yield from write_body(pattern.storage, box.min, world.rule.top_state)

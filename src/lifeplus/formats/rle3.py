@@ -9,15 +9,15 @@ from dataclasses import replace
 
 from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, LifeError, quoted
-from lifeplus.formats.reading import Reading
-from lifeplus.formats.remarks import (
+from lifeplus.formats.metadata import (
     EXTENSION_VERSION,
     generation_in,
     integers,
-    remark_lines,
+    metadata_lines,
     settings,
     stated_world,
 )
+from lifeplus.formats.reading import Reading
 from lifeplus.formats.rle import written_box
 from lifeplus.formats.run_reader import end_mark, read_body
 from lifeplus.formats.run_writer import write_body
@@ -96,5 +96,5 @@ def write(pattern: Pattern) -> Iterator[str]:
     if not rule or world.rule.colours > 1 or world.space != Space((side,) * 3, Edge.WRAP):
         keys += [f"lifeplus={EXTENSION_VERSION}", f"world={world}"]
     header = "x={} y={} z={} rule={}".format(*size, rule or world.rule)
-    yield "\n".join([" ".join(keys), *remark_lines(pattern), header, ""])
+    yield "\n".join([" ".join(keys), *metadata_lines(pattern), header, ""])
     yield from write_body(pattern.storage, box.min, world.rule.top_state)

@@ -11,14 +11,14 @@ from lifeplus.base import clock
 from lifeplus.base.defaults import IDENTIFY_WORK
 
 _SECONDS_TO_LOAD = 0.05
-_LEAST_PART = 2.5
+_LEAST_SUB_BUDGET = 2.5
 
 
 class Limits(NamedTuple):
     work: float = IDENTIFY_WORK
     """In the seconds of a `WorkClock`."""
     seconds: float = math.inf
-    """On the wall's clock, but for compiling."""
+    """Of real time, not counting any compiling."""
     cancelled: threading.Event | None = None
     """Another thread may set it, to end the work early."""
 
@@ -27,7 +27,7 @@ class OverBudgetError(Exception):
     """It never reaches the user. Its argument is the reason, as `Outcome` has it."""
 
 
-class _PartSpentError(Exception):
+class _SubBudgetSpentError(Exception):
     pass
 
 
@@ -36,7 +36,7 @@ class Budget(clock.WorkClock):
 
     def __init__(self, limits: Limits) -> None:
         super().__init__()
-        self._limits, self._deadline, self._end_of_part = limits, perf_counter() + limits.seconds, math.inf
+        self._limits, self._deadline, self._end_of_sub_budget = limits, perf_counter() + limits.seconds, math.inf
         self._loaded: set[str] = set()
 
     def spend(self, seconds: float) -> None:
@@ -47,8 +47,8 @@ class Budget(clock.WorkClock):
             raise OverBudgetError("work")
         if perf_counter() >= self._deadline:
             raise OverBudgetError("seconds")
-        if self.now() > self._end_of_part:
-            raise _PartSpentError
+        if self.now() > self._end_of_sub_budget:
+            raise _SubBudgetSpentError
 
     def seconds_to_load(self, code: str, in_this_process: float) -> float:
         """The same whatever the process has loaded: enough that a tiny job still does without compiled code."""
@@ -65,12 +65,12 @@ class Budget(clock.WorkClock):
         self._deadline += perf_counter() - started
 
     @contextmanager
-    def part(self) -> Iterator[None]:
+    def sub_budget(self) -> Iterator[None]:
         """For a guess that may be wrong: the block is left once it has taken as much again as was spent before."""
-        self._end_of_part = self.now() + max(self.now(), _LEAST_PART)
+        self._end_of_sub_budget = self.now() + max(self.now(), _LEAST_SUB_BUDGET)
         try:
             yield
-        except _PartSpentError:
+        except _SubBudgetSpentError:
             pass
         finally:
-            self._end_of_part = math.inf
+            self._end_of_sub_budget = math.inf

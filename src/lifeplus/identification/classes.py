@@ -109,9 +109,12 @@ def _played(start: Pattern, budget: Budget) -> Report:
         age = min(2 * age, MAX_COUNT)
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
-    last, space = universe.pattern, start.world.space
-    whole = object_of(last, outcome.period, bounded_object) if outcome.period and not space.edge else None
-    return _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
+    try:
+        last, space = universe.pattern, start.world.space
+        whole = object_of(last, outcome.period, bounded_object) if outcome.period and not space.edge else None
+        return _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
+    except (OverBudgetError, MemoryError):  # the ending is proved, even if there is no time to name what is left
+        return _ended(start, outcome, None, None)
 
 
 def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Growth | None:
@@ -120,7 +123,7 @@ def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Grow
     found = copying or (age >= _AGE_TO_JUDGE_FAST_GROWTH[dimensions] and growth.fast_growth(samples)) or None
     if found or age < _AGE_TO_JUDGE_LINEAR_GROWTH or not growth.is_linear(samples):
         return found
-    with budget.part():
+    with budget.sub_budget():
         return emitter(samples[0], samples[-1])
     return None
 

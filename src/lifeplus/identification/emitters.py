@@ -34,7 +34,7 @@ def emitter(start: Pattern, now: Pattern) -> Growth | None:
     if now.population > _MOST_CELLS or not len(engine := _engine(now)):
         return None
     if start.bounds and np.ptp(engine, axis=0).max() > 2 * max(start.bounds.size) + age // 8:
-        return None  # the debris of the start is still astir, far behind
+        return None  # the debris of the start is still active, far behind
     for period, shift in islice(_returns(now, engine, age // 4), _PERIODS_TRIED):
         products = _products(now, engine, period, shift)
         if products and (any(shift) or all(map(is_ship, products))):

@@ -33,7 +33,7 @@ class Growth(NamedTuple):
 
 
 def replication(start: Pattern) -> Growth | None:
-    """It is nothing but copies of itself at some generation, and at twice and four times that."""
+    """It is nothing but copies of itself at some generation, and at 2, 4 and 8 times that."""
     if start.population > _MOST_CELLS_TO_REPLICATE:
         return None
     shape, universe = start.cells(), Universe(start)
@@ -91,7 +91,7 @@ def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
         or samples[-1].population < max(_LEAST_CHAOS, 8 * samples[0].population)
     ):
         return None
-    if samples[0].rule and samples[0].rule.grows_anything:
+    if samples[0].rule and samples[0].rule.has_b1:
         return Growth("chaotic")
     varieties = [_variety(sample.storage) for sample in samples[-3:]]
     rises = [later / earlier for earlier, later in pairwise(varieties)]

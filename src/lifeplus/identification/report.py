@@ -101,7 +101,7 @@ class Report:
                 return "A breeder: its population grows as the square of time"
             case "replicator":
                 return f"A replicator that makes copies of itself in {counted(self.period or 0, 'generation')}"
-            case "chaotic" if self.rule.grows_anything:
+            case "chaotic" if self.rule.has_b1:
                 return "A pattern that explodes, as is usual with birth on one neighbour"
             case "chaotic":
                 return "A chaotic pattern that explodes into an ever larger mess"

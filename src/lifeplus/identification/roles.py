@@ -1,28 +1,24 @@
-"""What a still life or oscillator does to a ship: tried along every lane, in every phase."""
+"""What a still life or oscillator does to a ship: its roles as an eater or a reflector."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
-from typing import NamedTuple
 
 import numpy as np
 
 from lifeplus.base.box import Point
-from lifeplus.engines.sparse import stepped
-from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object, periodic_object
-from lifeplus.objects.periodic import symmetries
+from lifeplus.identification.shots import Reaction, Shot, extent, reactions_of, tried
+from lifeplus.objects import PeriodicObject, PlacedObject, bounded_object
+from lifeplus.objects.graphs import groups_of_boxes
+from lifeplus.objects.paths import Paths
+from lifeplus.objects.splitting import places_by_kind
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import pattern_cells
-from lifeplus.storage import CellList, Listing, algebra
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import among
-from lifeplus.universe import Universe
-from lifeplus.world import World
+from lifeplus.storage import CellList, Listing
+from lifeplus.storage.points import distinct
+from lifeplus.world.rules import Rule
 
-_GAP = 3  # from the target's box to the ship's, at the start
-_LONGEST_REACTION = 240
-_SHOTS_AT_ONCE = 400
+_BLOCK_LEVEL = 5  # parts with two empty blocks of this level between them are far apart
 _RUN_UP = 8  # periods of the ship, in the collision that is kept to be watched
 
 
@@ -44,131 +40,74 @@ class Role:
     """The pattern with the ship on its way."""
 
 
-class _Shot(NamedTuple):
-    ship: PeriodicObject
-    place: Points
-    phase: int
-
-    def cells(self, generation: int = 0) -> Listing:
-        points, states = self.ship.at(generation)
-        return Listing(points + self.place, states)
-
-
 def roles_of(start: Pattern, target: PeriodicObject, place: Point, ship: PeriodicObject) -> Iterator[Role]:
-    """`target` stands at `place`. Shots are played many at a time, far apart on one plane, and likely ones alone."""
+    """`target` stands at `place`. Parts of it that lie far apart are tried alone, and each kind of part only once."""
     assert start.world
-    world, envelope = start.world.without_edges, np.concatenate([phase.points for phase in target.phases])
-    across = int(np.ptp(envelope, axis=0).max() + np.ptp(ship.phases[0].points, axis=0).max()) + 2 * _GAP
-    crossing = math.ceil(across * ship.period / max(map(abs, ship.shift)))
-    generations = -(-(2 * crossing + _LONGEST_REACTION) // target.period) * target.period
-    shots = _shots(envelope, ship, target.period)
-    while batch := list(islice(shots, _SHOTS_AT_ONCE)):
-        for shot in _likely(world, target, batch, generations, 2 * across + generations):
-            if found := _tried(world, target, shot, generations):
-                run_up = -(-_RUN_UP * ship.period // target.period) * target.period
-                scene = CellList.union(target.at(shot.phase), shot.cells(-run_up)).shifted(place)
-                collision = replace(start, storage=pattern_cells(scene, world.rule), frame=None)
-                (x, y), step = (shot.cells(-run_up).points[0] + place).tolist(), math.gcd(*shot.ship.shift)
-                lane = (y * shot.ship.shift[0] - x * shot.ship.shift[1]) // step
-                yield Role(found[0], shot.ship.shift, lane, shot.phase, *found[1:], collision)
-
-
-def _orientations(ship: PeriodicObject) -> list[PeriodicObject]:
-    """A mirror image that is one of the ship's own phases is no new orientation."""
-    found: dict[bytes, PeriodicObject] = {}
-    for matrix in symmetries(ship.rule):
-        cells = CellList.from_unsorted(ship.phases[0].points @ matrix, ship.phases[0].states)
-        if turned := bounded_object(ship.rule, cells.listed(), ship.period):
-            found.setdefault(
-                min((points - points[0]).tobytes() + states.tobytes() for points, states in turned.phases), turned
-            )
-    return list(found.values())
-
-
-def _shots(envelope: Points, ship: PeriodicObject, period: int) -> Iterator[_Shot]:
-    for turned in _orientations(ship):
-        shift, body = np.array(turned.shift), np.concatenate([phase.points for phase in turned.phases])
-        along = int(np.argmax(np.abs(shift)))
-        sign, aside = int(np.sign(shift[along])), 1 - along
-        nearest = int((sign * envelope[:, along]).min() - (sign * body[:, along]).max()) - _GAP
-        for back in range(abs(shift[along])):
-            line = sign * (nearest - back)
-            # Where on the starting line each cell of the target lies, seen along the ship's way.
-            seen = [
-                cells[:, aside] - (cells[:, along] - at) * shift[aside] / shift[along]
-                for cells, at in ((envelope, line), (body, 0))
-            ]
-            lanes = range(math.floor(seen[0].min() - seen[1].max()) - 4, math.ceil(seen[0].max() - seen[1].min()) + 5)
-            for lane, phase in product(lanes, range(0, period, 1 + ship.rule.strobes)):
-                yield _Shot(turned, np.array([line, lane] if along == 0 else [lane, line]), phase)
-
-
-def _likely(
-    world: World, target: PeriodicObject, shots: Sequence[_Shot], generations: int, pitch: int
-) -> Iterator[_Shot]:
-    """Those after which the target is whole, with about a ship beside it at most, and not the ship that missed."""
-    side = math.isqrt(len(shots)) + 1
-    sites = np.stack(np.divmod(np.arange(len(shots)), side), axis=1) * pitch
-
-    def laid_out(parts: Sequence[Listing]) -> Listing:
-        sizes = [len(part.points) for part in parts]
-        points, states = map(np.concatenate, zip(*parts, strict=True))
-        return Listing(points + np.repeat(sites, sizes, axis=0), states)
-
-    def site_of(points: Points) -> Points:
-        return np.asarray(np.clip((points + pitch // 2) // pitch, 0, side - 1) @ (side, 1))
-
-    def missing(expected: Listing) -> Points:
-        return np.bincount(site_of(expected.points[~among(expected.points, after)]), minlength=side**2)
-
-    targets = laid_out([target.at(shot.phase) for shot in shots])
-    cells = CellList.union(targets, laid_out([shot.cells() for shot in shots]))
-    universe = Universe(Pattern(pattern_cells(cells, world.rule), world=world))
-    universe.step(generations)
-    after = universe.pattern.cells()
-    extra = np.bincount(site_of(after[~among(after, targets.points)]), minlength=side**2)
-    damaged, diverted = missing(targets), missing(laid_out([shot.cells(generations) for shot in shots]))
-    sizes = {0, *(len(phase.points) for phase in shots[0].ship.phases)}
-    return (shot for k, shot in enumerate(shots) if not damaged[k] and diverted[k] and extra[k] in sizes)
-
-
-def _is_clear(world: World, target: PeriodicObject, leaving: _Shot, flown: int) -> bool:
-    place = leaving.place + np.multiply(flown // leaving.ship.period, leaving.ship.shift)
-    return not Ash(
-        world, [PlacedObject(target, (0, 0)), PlacedObject(leaving.ship, tuple(place.tolist()))]
-    ).any_may_meet()
-
-
-def _tried(world: World, target: PeriodicObject, shot: _Shot, generations: int) -> tuple[str, int, int | None] | None:
-    """The kind of role, the recovery time and the angle."""
-    cells, touched = CellList.union(target.at(shot.phase), shot.cells()), None
-    sizes = {len(phase.points) for phase in shot.ship.phases}
-    debris_age = 0  # generations for which something of the ship's size has stood beside the target
-    free: tuple[int, _Shot] | None = None  # since when a ship has been flying away, and that ship
-    for now in range(1, generations + 1):
-        cells, own = stepped(world, cells), target.at(shot.phase + now)
-        if touched is None:
-            touched = None if algebra.equal(cells, CellList.union(own, shot.cells(now))) else now - 1
-        if touched is None:
-            continue
-        if free and algebra.equal(cells, CellList.union(own, free[1].cells(now - free[0]))):
-            if now % 8 == 0 and _is_clear(world, target, free[1], now - free[0]):
-                break
-            continue
-        free, extra = None, cells.population - len(own.points)
-        if extra == 0 and algebra.equal(cells, CellList(*own)):
-            return "eater", now - touched, None
-        others = ~among(cells.points, own.points)
-        if extra in sizes and others.sum() == extra:
-            ship = periodic_object(world.rule, Listing(cells.points[others], cells.states[others]), shot.ship.period)
-            if ship and not any(ship.shift):
-                if (debris_age := debris_age + 1) > target.period:
-                    return None
+    world, parts = start.world.without_edges, _far_parts(target)
+    known: dict[PeriodicObject, list[Reaction]] = {}
+    for part in parts:
+        if part.periodic not in known:
+            known[part.periodic] = []
+            found: Iterable[Reaction] = _kept(reactions_of(world, part.periodic, ship), known[part.periodic])
+        else:
+            found = known[part.periodic]
+        for alone in found:
+            shot, others = alone.shot.shifted(part.place), [other for other in parts if other is not part]
+            reaction: Reaction | None = alone._replace(shot=shot)
+            if others and _may_meet(others, shot, backwards=True):
                 continue
-            free = (
-                (now, _Shot(ship, cells.points[others][0], 0)) if ship and ship.apgcode == shot.ship.apgcode else None
-            )
-    if free is None or touched is None:
-        return None
-    turn = np.angle(complex(*free[1].ship.shift) / complex(*shot.ship.shift), deg=True)
-    return "reflector", free[0] - touched, round(abs(float(turn)))
+            if others and alone.leaving and _may_meet(others, alone.leaving.shifted(part.place)):
+                reaction = tried(world, target, shot, extent(target, ship)[1])
+            if reaction:
+                yield _role(start, PlacedObject(target, place), reaction)
+
+
+def _kept(reactions: Iterable[Reaction], store: list[Reaction]) -> Iterator[Reaction]:
+    for reaction in reactions:
+        store.append(reaction)
+        yield reaction
+
+
+def _far_parts(target: PeriodicObject) -> list[PlacedObject]:
+    """Equal parts share one `PeriodicObject`."""
+    first = target.phases[0]
+    blocks = np.concatenate([phase.points for phase in target.phases]) >> _BLOCK_LEVEL
+    kept, block_of_cell = distinct(blocks)
+    labels = groups_of_boxes(blocks[kept], blocks[kept], 2)[block_of_cell[: len(first.points)]]
+    if not labels.any():
+        return [PlacedObject(target, (0, 0))]
+    kinds: dict[bytes, PeriodicObject | None] = {}
+    parts = []
+    for label in np.unique(labels):
+        points, states = first.points[labels == label], first.states[labels == label]
+        if (key := (points - points[0]).tobytes() + states.tobytes()) not in kinds:
+            kinds[key] = bounded_object(target.rule, Listing(points, states), target.period)
+        kind = kinds[key]
+        assert kind  # nothing else ever comes near it
+        parts.append(PlacedObject(kind, tuple(points[0].tolist())))
+    return parts
+
+
+def _may_meet(parts: Sequence[PlacedObject], shot: Shot, backwards: bool = False) -> bool:
+    places = {shot.ship: shot.place[np.newaxis]} | places_by_kind(parts)
+    ship, *others = Paths.of_each_kind(places)
+    ship = ship._replace(velocity=-ship.velocity) if backwards else ship
+    return bool(Paths.joined(others).meet(ship.row(0)).any())
+
+
+def _role(start: Pattern, target: PlacedObject, reaction: Reaction) -> Role:
+    assert start.rule
+    (shot, recovery, leaving), period = reaction, target.periodic.period
+    run_up = -(-_RUN_UP * shot.ship.period // period) * period
+    ship = shot.shifted(target.place).cells(-run_up)
+    scene = CellList.union(target.at(shot.phase), ship)
+    collision = replace(start, storage=pattern_cells(scene, start.rule), frame=None)
+    (x, y), (dx, dy) = ship.points[0].tolist(), shot.ship.shift
+    lane = (y * dx - x * dy) // math.gcd(dx, dy)
+    angle = leaving and _angle(shot.ship.shift, leaving.ship.shift, start.rule)
+    return Role("reflector" if leaving else "eater", shot.ship.shift, lane, shot.phase, recovery, angle, collision)
+
+
+def _angle(one: Point, other: Point, rule: Rule) -> int:
+    down = complex(-0.5, math.sqrt(0.75)) if rule.neighbourhood.is_skewed else 1j
+    return round(abs(float(np.angle((other[0] + other[1] * down) / (one[0] + one[1] * down), deg=True))))

@@ -17,21 +17,21 @@ class Switch:
         self.default = default
         self.label = lane.at(-3, 8)
         self.eater = EATER.on(lane)
-        meal = [lane.placed(shape) for shape in _meal()]
-        self._unmoved = self.eater.intersection(*meal)
+        eating = [lane.placed(shape) for shape in _phases_of_eating()]
+        self._unmoved = self.eater.intersection(*eating)
         self._near = lane.stretch(*REACH)
-        self._footprint = joined(meal)
+        self._footprint = joined(eating)
 
     def is_on(self, live: Shape) -> bool:
         return not self._unmoved <= live
 
     def in_the_way(self, live: Shape) -> Shape:
-        """What to clear before the eater comes or as it goes: whole gliders, and the eater with its meal."""
+        """What to clear before the eater comes or as it goes: whole gliders, and the eater in all its phases of eating."""
         return joined(self._near.gliders(live)) | (self._footprint & live)
 
 
 @cache
-def _meal() -> list[Shape]:
+def _phases_of_eating() -> list[Shape]:
     """The eater in every shape that it takes while eating, with what is left of the glider."""
     eater, start = EATER.on(HERE), REACH[0]
     shapes = evolution(eater | HERE.glider(start), -start)

@@ -1,4 +1,4 @@
-"""What ash is. `search/compiled/ash_test.py` decides the same far faster, and a test holds it to this.
+"""What ash is. `search/compiled/ash_detection.py` decides the same far faster, and a test holds it to this.
 
 A board is ash if its cells can be divided into objects, each of which comes back when left alone, such that:
 objects of one velocity that come within reach evolve together as they would apart, and all others never come within
@@ -18,7 +18,7 @@ from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
 from lifeplus.objects.paths import Paths
 from lifeplus.objects.periodic import PeriodicObject, periodic_object
-from lifeplus.objects.splitting import PERIODS, PlacedObject, Split, objects_in, split
+from lifeplus.objects.splitting import PERIODS, PlacedObject, Split, objects_in, places_by_kind, split
 from lifeplus.storage import CellList, Cells, Listing, algebra
 from lifeplus.world import World
 
@@ -63,10 +63,7 @@ class Ash:
 
     def __init__(self, world: World, objects: Sequence[PlacedObject]) -> None:
         self.world, self.objects = world, objects
-        places = defaultdict(list)
-        for kind, place in objects:
-            places[kind].append(place)
-        self._places = {kind: np.array(own, np.int64) for kind, own in places.items()}
+        self._places = places_by_kind(objects)
 
     @property
     def velocities(self) -> set[tuple[Fraction, ...]]:

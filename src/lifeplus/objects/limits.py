@@ -5,7 +5,7 @@ MOST_PERIOD = 2048
 MOST_CELLS_IN_PHASES = 1 << 18
 """In all an object's phases together."""
 MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN = 8, 256
-"""No phase of an object has more cells than so many times those of another, and so many more."""
+"""An object first seen with n cells never has more than FACTOR * n + MARGIN."""
 REACH = 2
 """Cells farther apart have no neighbour in common."""
 WIDEST_GAP = 24

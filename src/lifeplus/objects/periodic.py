@@ -121,7 +121,7 @@ def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
 
 
 def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDArray[np.intp]:
-    """For each form: a symbol for each column of a strip that has cells, and one or two for what comes before it."""
+    """For each form: a symbol for each column of a strip that has cells, and those for gaps, strips and sheets."""
     clock.check()
     images -= np.repeat(np.minimum.reduceat(images, starts, axis=1), sizes, axis=1)
     forms = np.arange(len(images))[:, np.newaxis] * len(sizes) + np.repeat(np.arange(len(sizes)), sizes)
@@ -132,7 +132,10 @@ def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDAr
     keys = np.sort((forms * per_form + strips) * widest + images[..., 0], axis=None)
     keys = keys[np.diff(keys, prepend=-1) > 0]  # `np.unique` hashes, which is many times slower
     gaps = np.minimum(np.diff(keys, prepend=-1) - 1, keys % widest)
-    return np.bincount(np.repeat(keys // (per_form * widest), 1 + (gaps > 0) + (gaps > 3)))
+    symbols = 1 + np.maximum(2 * (gaps // 39), (gaps > 0) * 1 + (gaps > 3))
+    farthest = np.maximum.reduceat(images, starts, axis=1).reshape(-1, images.shape[-1])
+    separators = farthest[:, 1] // STRIP + farthest[:, 2:].sum(axis=1)
+    return np.asarray(np.bincount(keys // (per_form * widest), symbols) + separators, np.intp)
 
 
 def _spelled(points: Points, values: NDArray[np.uint16]) -> str:

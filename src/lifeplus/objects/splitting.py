@@ -1,6 +1,6 @@
 """Splitting a board into objects."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,8 +12,8 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
 from lifeplus.objects.clusters import kinds_of_cluster
+from lifeplus.objects.components import Components, components_of
 from lifeplus.objects.history import history, successors
-from lifeplus.objects.lineage import Lineage, lineage
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
@@ -23,7 +23,7 @@ from lifeplus.world.rules import Rule
 from lifeplus.world.rules.neighbourhood import block
 from lifeplus.world.space import Edge, Space
 
-PERIODS = BRIEF_PERIOD, MIDDLING_PERIOD, _ = 4, 32, 160
+PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
@@ -54,11 +54,18 @@ def census(objects: Iterable[PlacedObject]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
+def places_by_kind(objects: Iterable[PlacedObject]) -> dict[PeriodicObject, Points]:
+    places = defaultdict(list)
+    for kind, place in objects:
+        places[kind].append(place)
+    return {kind: np.array(own, np.int64) for kind, own in places.items()}
+
+
 def objects_in(whole: PlacedObject) -> list[PlacedObject]:
     """Cells that repeat may be several objects that sit close together."""
     rule, period = whole.periodic.rule, whole.periodic.period
     generations = [CellList(*whole.at(generation)) for generation in range(2 * period + 1)]
-    cells = lineage(World(rule, Space.unbounded(rule.dimensions)), generations)
+    cells = components_of(World(rule, Space.unbounded(rule.dimensions)), generations)
     parts = _repeating(rule, cells, generations) if cells.components.any() else None
     return parts.objects if parts and not parts.rest.population else [whole]
 
@@ -79,7 +86,7 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
         found, rest = _objects_among(plane, again, period)
-        # Those that no longer period takes in are still objects for now, even if they are about to be hit.
+        # An object found earlier stays one unless it is part of one found now, even if it is about to be hit.
         spared, rest = _present([one for one, close in zip(objects, beside, strict=True) if close], rest)
         objects = [one for one, close in zip(objects, beside, strict=True) if not close] + found + spared
     return Split(objects, rest)
@@ -120,10 +127,10 @@ def _by_kinds(world: World, generations: Sequence[CellList]) -> Split:
 
 
 def _by_components(world: World, generations: Sequence[CellList]) -> Split:
-    return _repeating(world.rule, lineage(world, generations), generations)
+    return _repeating(world.rule, components_of(world, generations), generations)
 
 
-def _repeating(rule: Rule, cells: Lineage, generations: Sequence[CellList]) -> Split:
+def _repeating(rule: Rule, cells: Components, generations: Sequence[CellList]) -> Split:
     """A component is an object if it is the same after one period and two. By then it has all its sparks."""
     times, points, states, components = cells
     order, span = np.argsort(components, kind="stable"), len(generations)
@@ -140,7 +147,7 @@ def _repeating(rule: Rule, cells: Lineage, generations: Sequence[CellList]) -> S
     return _present(objects, generations[0])
 
 
-def _periods(cells: Lineage, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
+def _periods(cells: Components, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
     """For each component, the least p at which a hash of its shape is that at 2p; or 0."""
     sizes = np.diff(edges)
     points = cells.points[order]

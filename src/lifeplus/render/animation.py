@@ -2,13 +2,14 @@
 
 import io
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
 from lifeplus.base import clock, memory
 from lifeplus.base.box import Box
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import abridged
 from lifeplus.identification.budget import Budget, Limits
 from lifeplus.pattern import Pattern
@@ -20,6 +21,7 @@ MAX_FRAMES = 10_000
 USUAL_FRAMES = 120
 USUAL_PLOTTED = 1000
 _LONGEST_LOOP = 600
+_LONGEST_DELAY = 65_535  # hundredths of a second
 _WORK_TO_FIND_LOOP = 3
 _SMOOTHING = 2  # a plot is drawn this many times too large, and then reduced
 
@@ -71,14 +73,26 @@ def _until_repeat(patterns: list[Pattern]) -> list[Pattern]:
     return next((patterns[: k + 1] for k in range(len(patterns) - 1) if patterns[k] == patterns[k + 1]), patterns)
 
 
+def _timed(pictures: Sequence[Image.Image], fps: float) -> tuple[list[Image.Image], list[int]]:
+    """Each that differs from the one before, and its milliseconds.
+
+    A GIF counts in hundredths of a second. Rounding the times at which frames start keeps the whole right.
+    """
+    changes = [k for k, picture in enumerate(pictures) if not k or picture != pictures[k - 1]]
+    delays = [later - earlier for earlier, later in pairwise(round(100 * k / fps) for k in [*changes, len(pictures)])]
+    if len(delays) > 1 and max(delays) > _LONGEST_DELAY:
+        note("A GIF can hold a picture for 655 seconds at most, so the longest pause is cut to that.")
+    return [pictures[k] for k in changes], [10 * min(delay, _LONGEST_DELAY) for delay in delays]
+
+
 def gif(start: Pattern, paint: Painter, frames: int | None = None, stride: int = 1, fps: float | None = None) -> bytes:
     patterns, box = frames_of(start, frames, stride)
     fps = (4 if len(patterns) <= 16 or start.dimensions == 3 else 20) if fps is None else fps
     first = paint(patterns[0], box)
     memory.require(2 * first.width * first.height * len(patterns), f"an animation of {len(patterns):,} frames")
     pictures = [paint(pattern, box).quantize(256, dither=Image.Dither.NONE) for pattern in patterns]
-    stream = io.BytesIO()
-    pictures[0].save(stream, "GIF", save_all=True, append_images=pictures[1:], duration=round(1000 / fps), loop=0)
+    stream, (shown, delays) = io.BytesIO(), _timed(pictures, fps)
+    shown[0].save(stream, "GIF", save_all=True, append_images=shown[1:], duration=delays, loop=0)
     return stream.getvalue()
 
 

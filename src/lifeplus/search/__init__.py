@@ -1,9 +1,10 @@
 """Soup search: playing many random starts, and counting what they leave."""
 
+from lifeplus.search.cluster import Cluster, ClusterError
 from lifeplus.search.coordinator import MOST_SOUPS, search
 from lifeplus.search.database import Database
 from lifeplus.search.findings import Findings
 from lifeplus.search.tally import Tally
-from lifeplus.search.workers import Cluster, Threads, Workers
+from lifeplus.search.workers import Threads, Workers
 
-__all__ = ["MOST_SOUPS", "Cluster", "Database", "Findings", "Tally", "Threads", "Workers", "search"]
+__all__ = ["MOST_SOUPS", "Cluster", "ClusterError", "Database", "Findings", "Tally", "Threads", "Workers", "search"]

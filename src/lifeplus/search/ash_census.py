@@ -6,11 +6,11 @@ from itertools import groupby, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.compiler import circuit_for
 from lifeplus.objects import PlacedObject, bounded_object, census, objects_in
 from lifeplus.objects.periodic import symmetries
-from lifeplus.search.compiled.ash_test import NOT_ASH, new_ash_test
+from lifeplus.search.compiled.ash_detection import NOT_ASH, new_ash_detector
 from lifeplus.search.compiled.cells import ORIGIN, STATE, Longs, moves, new_stepper, unpacked
 from lifeplus.search.compiled.distant_ships import new_distant_ships
 from lifeplus.search.compiled.object_cache import forget, new_object_cache
@@ -28,12 +28,12 @@ _LARGE_SOUP = 8192  # cells
 
 
 class AshCensus:
-    """One thread's means to play a recipe's soups. Colours change no cell's life, and so are left out."""
+    """One thread's means to play the soups of one spec. Colours change no cell's life, and so are left out."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe, self._world = recipe, recipe.world.in_one_colour
-        circuit, flat = circuit_for(self._world.rule), len(recipe.size) == 2
-        scale, cells = 1 + recipe.volume // _LARGE_SOUP, _MOST_CELLS + 2 * recipe.volume
+    def __init__(self, spec: SoupSpec) -> None:
+        self._spec, self._world = spec, spec.world.in_one_colour
+        circuit, flat = circuit_for(self._world.rule), len(spec.size) == 2
+        scale, cells = 1 + spec.volume // _LARGE_SOUP, _MOST_CELLS + 2 * spec.volume
         work = scale * (_MOST_TILE_VISITS if flat else _MOST_CELL_STEPS)
         limits = Limits(LIMIT, 24 if flat else 12, work, scale * _MOST_AWAKE_TILES)
         stepper, self._block_kernel = new_stepper(circuit, cells)
@@ -52,19 +52,19 @@ class AshCensus:
             samples=np.full(LAGS + LIMIT // limits.stride, -1, np.int64),
             streaks=np.zeros(LAGS, np.int64),
         )
-        self._ash_test, self._cache, self._found = (
-            new_ash_test(cells),
+        self._detector, self._cache, self._found = (
+            new_ash_detector(cells),
             new_object_cache(),
             np.zeros(3 * cells, np.int64),
         )
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
-        width, height, depth = (*self._recipe.size, 1)[:3]
-        soups = np.minimum(self._recipe.soups(numbers), 1).reshape(-1, depth, height, width)
+        width, height, depth = (*self._spec.size, 1)[:3]
+        soups = np.minimum(self._spec.soups(numbers), 1).reshape(-1, depth, height, width)
         results, counters, done = np.zeros(len(soups), RESULT), self._cache.counters[0], 0
         while True:
             was_empty = not counters["clumps"]
-            tools = self._workspace, self._ash_test, self._cache
+            tools = self._workspace, self._detector, self._cache
             lifespans = np.full(MOST_LONGEST, max(least_lifespan, tally.least_lifespan), np.int64)
             played = play_soups(*tools, soups[done:], lifespans, results[done:], self._found, cancelled)
             if counters["overflowed"] and not (was_empty and played == 1):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.errors import LifeError
-from lifeplus.catalogue.soup_ids import Recipe, parse_sample_id
+from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.search.tally import Tally
 
 VERSION = version("lifeplus")
@@ -36,9 +36,9 @@ class Census(Protocol):
 
 
 class _ThreadCensus(threading.local):
-    """Each thread keeps what it has learnt for as long as the recipe stays the same."""
+    """Each thread keeps what it has learnt for as long as the spec stays the same."""
 
-    recipe: Recipe | None = None
+    spec: SoupSpec | None = None
     census: Census
 
 
@@ -50,22 +50,22 @@ def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
     if batch.version != VERSION:
         raise LifeError(f"a worker has lifeplus {VERSION}, and the search needs {batch.version}")
     cancelled = np.zeros(1, np.uint8) if cancelled is None else cancelled
-    recipe, first = parse_sample_id(batch.first)
-    if _own.recipe != recipe:
-        _own.census, _own.recipe = _census_for(recipe), recipe
-    numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // recipe.volume
+    spec, first = parse_soup_id(batch.first)
+    if _own.spec != spec:
+        _own.census, _own.spec = _census_for(spec), spec
+    numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // spec.volume
     tally, started = Tally(batch.soups), perf_counter()
     for start in range(0, max(batch.soups, 1), at_once):  # an empty batch serves to compile
         _own.census.add(tally, numbers[start : start + at_once], batch.least_lifespan, cancelled)
     return Played(tally, perf_counter() - started)
 
 
-def _census_for(recipe: Recipe) -> Census:
+def _census_for(spec: SoupSpec) -> Census:
     """These bring in Numba, which a coordinator of remote workers never needs."""
     from lifeplus.search.ash_census import AshCensus
     from lifeplus.search.ending_census import BoardCensus, UniverseCensus
 
-    space = recipe.world.space
+    space = spec.world.space
     if space.edge is None:
-        return AshCensus(recipe)
-    return BoardCensus(recipe) if space.board and not space.joined_edges else UniverseCensus(recipe)
+        return AshCensus(spec)
+    return BoardCensus(spec) if space.board and not space.joined_edges else UniverseCensus(spec)

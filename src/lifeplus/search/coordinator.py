@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import counted
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.search.batches import VERSION, Batch
 from lifeplus.search.database import Database
 from lifeplus.search.tally import UNSETTLED, Tally
@@ -18,17 +18,17 @@ _SECONDS_PER_BATCH = 0.25
 _BATCHES_PER_WORKER = 4  # handed out ahead, so that one slow batch keeps nobody idle
 
 
-def search(recipe: Recipe, soups: int, database: Database, workers: Workers, keep_going: bool = False) -> Iterator[int]:
+def search(spec: SoupSpec, soups: int, database: Database, workers: Workers, keep_going: bool = False) -> Iterator[int]:
     """Extend the census to so many soups. Yields how many it holds: at first, and after each batch."""
-    database.begin(recipe)
+    database.begin(spec)
     yield database.tally().soups
-    if recipe.world.space.board is None:
-        yield from _extended(recipe, min(soups, TRIAL_SOUPS), database, workers)
-        _check_settling(recipe, database.tally(), soups, keep_going)
-    yield from _extended(recipe, soups, database, workers)
+    if spec.world.space.board is None:
+        yield from _extended(spec, min(soups, TRIAL_SOUPS), database, workers)
+        _check_settling(spec, database.tally(), soups, keep_going)
+    yield from _extended(spec, soups, database, workers)
 
 
-def _extended(recipe: Recipe, soups: int, database: Database, workers: Workers) -> Iterator[int]:
+def _extended(spec: SoupSpec, soups: int, database: Database, workers: Workers) -> Iterator[int]:
     """A batch's size follows the pace, which is safe since no tally depends on it."""
     leaders = Tally(longest=(held := database.tally()).longest)
     done = handed_out = held.soups
@@ -36,7 +36,7 @@ def _extended(recipe: Recipe, soups: int, database: Database, workers: Workers) 
     while done < soups:
         while handed_out < soups and len(pending) < _BATCHES_PER_WORKER * workers.size():
             count = min(size, 1 + (soups - handed_out - 1) // workers.size())  # the last are small, to end together
-            pending.append(workers.submit(Batch(recipe.sample_id(handed_out), count, leaders.least_lifespan, VERSION)))
+            pending.append(workers.submit(Batch(spec.soup_id(handed_out), count, leaders.least_lifespan, VERSION)))
             handed_out += count
         tally, seconds = pending.popleft()()
         database.add(done, tally)
@@ -46,11 +46,11 @@ def _extended(recipe: Recipe, soups: int, database: Database, workers: Workers) 
         yield done
 
 
-def _check_settling(recipe: Recipe, tally: Tally, soups: int, keep_going: bool) -> None:
+def _check_settling(spec: SoupSpec, tally: Tally, soups: int, keep_going: bool) -> None:
     unsettled = tally.endings.totals[UNSETTLED]
     if not unsettled or 4 * unsettled < 3 * tally.soups:
         return
-    finding = f"{recipe.world} seems to explode: {unsettled:,} of {counted(tally.soups, 'soup')} never settled"
+    finding = f"{spec.world} seems to explode: {unsettled:,} of {counted(tally.soups, 'soup')} never settled"
     if soups > tally.soups and not keep_going:
         raise LifeError(f"{finding}; search it on a board with --size, or use --keep-going")
     note(f"{finding}.")

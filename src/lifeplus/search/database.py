@@ -1,20 +1,24 @@
 """A census in SQLite. The format is promised: a later schema must come with the means to open this one.
 
 It always holds exactly the soups from 0 up to `search.soups`, since each batch is added in one transaction, in order.
+It is kept in SQLite's WAL mode, in which a program that reads it never holds up the search.
 """
 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
-from lifeplus.base.errors import DiskFullError, LifeError, quoted
-from lifeplus.catalogue.soup_ids import Recipe, parse_sample_id
+from lifeplus.base.errors import DiskFullError, FormatError, LifeError, note, quoted
+from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.files import check_writable
-from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, Tally
+from lifeplus.search.old_codes import current_code
+from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, Counts, Tally
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+"""Version 1 had the same tables, and other apgcodes for hexagonal rules, packed spheres and dying states."""
+_BUSY_SECONDS = 5
 _APPLICATION = b"Lif+"
 _SQLITE, _APPLICATION_AT = b"SQLite format 3\0", 68
 _SCHEMA = (
@@ -39,8 +43,12 @@ def _is_sound(numbers: list[Row], totals: list[Row], samples: list[Row]) -> bool
     return (
         all(kind in ("object", "ending") and isinstance(name, str) for kind, name, _ in named)
         and all(isinstance(figure, int) and figure >= 0 for figure in figures)
-        and all(count for *_, count in totals)
+        and all(total for *_, total in totals)
     )
+
+
+class _BusyError(LifeError):
+    pass
 
 
 class Database:
@@ -51,7 +59,9 @@ class Database:
         if path:
             self._check(path)
         with self._errors():
-            self._connection = sqlite3.connect(path.absolute() if path else ":memory:", isolation_level=None)
+            self._connection = sqlite3.connect(
+                path.absolute() if path else ":memory:", _BUSY_SECONDS, isolation_level=None
+            )
 
     def _check(self, path: Path) -> None:
         """Merely opening another program's database could change it, so its header is read as bytes first."""
@@ -68,59 +78,93 @@ class Database:
             raise LifeError(f"cannot read {self._shown}: {str(error.strerror).lower()}") from None
         raise LifeError(f"{self._shown} is not a lifeplus census")
 
-    def recipe(self) -> Recipe | None:
+    def spec(self) -> SoupSpec | None:
         """None if no search has begun here."""
         with self._errors():
             (version,) = self._connection.execute("PRAGMA user_version").fetchone()
             if not version and not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
                 return None
-            if version != SCHEMA_VERSION:
-                raise LifeError(f"{self._shown} has schema version {version}, and this lifeplus reads {SCHEMA_VERSION}")
+            if not 1 <= version <= SCHEMA_VERSION:
+                raise LifeError(f"{self._shown} has schema version {version}, and the latest known is {SCHEMA_VERSION}")
             searches = self._connection.execute("SELECT first_soup FROM search").fetchall()
         if len(searches) != 1:
             raise LifeError(f"{self._shown} is damaged: it does not say which search it holds")
-        return parse_sample_id(str(searches[0][0]))[0]
+        return parse_soup_id(str(searches[0][0]))[0]
 
-    def begin(self, recipe: Recipe) -> None:
+    def begin(self, spec: SoupSpec) -> None:
         """Start that search here, unless it has started already."""
+        for attempt in count():
+            try:
+                return self._begin(spec)
+            except _BusyError:
+                if not attempt:
+                    note(f"Waiting for another program to finish with {self._shown}.")
+        return None
+
+    def _begin(self, spec: SoupSpec) -> None:
         with self._transaction() as execute:
-            if (held := self.recipe()) is None:
+            if (held := self.spec()) is None:
                 for statement in _SCHEMA:
                     execute(statement)
-                execute("INSERT INTO search VALUES (?, 0)", [recipe.sample_id(0)])
-            elif held != recipe:
+                execute("INSERT INTO search VALUES (?, 0)", [spec.soup_id(0)])
+            elif held != spec:
                 raise LifeError(
-                    f"{self._shown} holds another search, whose first soup is {quoted(held.sample_id(0), 200)}; "
+                    f"{self._shown} holds another search, whose first soup is {quoted(held.soup_id(0), 200)}; "
                     "give the same rule, seed and options, or another file"
                 )
+            elif execute("PRAGMA user_version").fetchone() == (1,):
+                self._migrate(spec)
+        with self._errors():  # only now, so that the file itself has the mark that `_check` looks for
+            self._connection.execute("PRAGMA journal_mode = WAL")
+
+    def _migrate(self, spec: SoupSpec) -> None:
+        """Objects that had several codes are counted as one."""
+        old, objects = self._tally().objects, Counts()
+        try:
+            for code, total in old.totals.items():
+                objects.add(current_code(code, spec.world.rule.uncoloured), total, old.samples.get(code, ()))
+        except FormatError as error:
+            raise LifeError(f"{self._shown} is damaged: {error}") from None
+        for table in "counts", "samples":
+            self._connection.execute(f"DELETE FROM {table} WHERE kind = 'object'")
+        self._add_counts("object", objects)
+        self._connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+    def _add_counts(self, kind: str, counts: Counts) -> None:
+        execute = self._connection.execute
+        for name, total in counts.totals.items():
+            execute(_ADD_COUNT, [kind, name, total])
+            (held,) = execute(_COUNT_SAMPLES, [kind, name]).fetchone()
+            for soup in counts.samples[name][: MOST_SAMPLES - held]:
+                execute("INSERT INTO samples VALUES (?, ?, ?)", [kind, name, soup])
 
     def add(self, first: int, tally: Tally) -> None:
         """Count the soups from `first` on, which must be the next."""
         with self._transaction() as execute:
             if not execute("UPDATE search SET soups = soups + ? WHERE soups = ?", [tally.soups, first]).rowcount:
                 raise LifeError(f"another search is adding to {self._shown}")
-            for kind, counts in ("object", tally.objects), ("ending", tally.endings):
-                for name, count in counts.totals.items():
-                    execute(_ADD_COUNT, [kind, name, count])
-                    (held,) = execute(_COUNT_SAMPLES, [kind, name]).fetchone()
-                    for soup in counts.samples[name][: MOST_SAMPLES - held]:
-                        execute("INSERT INTO samples VALUES (?, ?, ?)", [kind, name, soup])
+            self._add_counts("object", tally.objects)
+            self._add_counts("ending", tally.endings)
             for pair in tally.longest:
                 execute("INSERT INTO longest VALUES (?, ?)", pair)
             execute(f"DELETE FROM longest WHERE soup NOT IN (SELECT soup FROM longest {_LONGEST_FIRST})")
 
     def tally(self) -> Tally:
-        with self._transaction() as execute:
-            searches = execute("SELECT soups FROM search").fetchall()
-            totals = execute("SELECT kind, name, count FROM counts").fetchall()
-            samples = execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup").fetchall()
-            longest = execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}").fetchall()
+        with self._transaction():
+            return self._tally()
+
+    def _tally(self) -> Tally:
+        execute = self._connection.execute
+        searches = execute("SELECT soups FROM search").fetchall()
+        totals = execute("SELECT kind, name, count FROM counts").fetchall()
+        samples = execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup").fetchall()
+        longest = execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}").fetchall()
         if len(searches) != 1 or not _is_sound([*searches, *longest], totals, samples):
             raise LifeError(f"{self._shown} is damaged: its tables do not hold a census")
         tally = Tally(searches[0][0], longest=longest)
         kinds = {"object": tally.objects, "ending": tally.endings}
-        for kind, name, count in totals:
-            kinds[kind].totals[name] = count
+        for kind, name, total in totals:
+            kinds[kind].totals[name] = total
         for kind, name, soup in samples:
             kinds[kind].samples.setdefault(name, []).append(soup)
         return tally
@@ -145,4 +189,5 @@ class Database:
             if full:
                 cause = "the disk is full, or failed; with room the same command resumes the search"
                 raise DiskFullError(f"cannot write {self._shown}: {cause}") from None
-            raise LifeError(f"cannot use {self._shown}: {error}") from None
+            kind = _BusyError if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") else LifeError
+            raise kind(f"cannot use {self._shown}: {error}") from None

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.engines.dense.board import Board
 from lifeplus.search.compiled import cycles
 from lifeplus.search.tally import EXTINCT, LIMIT, UNSETTLED, Tally, repeating
@@ -19,18 +19,18 @@ _MOST_CELLS_IN_A_TUBE = 1 << 15
 class BoardCensus:
     """One thread's means to play soups on a board with walls, or on a plain torus."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        box = recipe.world.space.board
+    def __init__(self, spec: SoupSpec) -> None:
+        box = spec.world.space.board
         assert box
-        self._recipe, self._board = recipe, Board(recipe.world, box.size)
-        corner = np.subtract(Box.centred(recipe.size).min, box.min).tolist()
-        self._soup_area = [slice(start, start + side) for start, side in zip(corner, recipe.size, strict=True)][::-1]
+        self._spec, self._board = spec, Board(spec.world, box.size)
+        corner = np.subtract(Box.centred(spec.size).min, box.min).tolist()
+        self._soup_area = [slice(start, start + side) for start, side in zip(corner, spec.size, strict=True)][::-1]
         self._kernel, layout = (
             self._board.kernel(),
             self._board.layout_address,
         )
         self._buffer = self._board.new_buffers()[0]
-        every_plane = (1 << recipe.world.rule.planes) - 1
+        every_plane = (1 << spec.world.rule.planes) - 1
         cell_bits = self._laid_out(np.full((1, *box.size[::-1]), every_plane, np.uint8), ghosts=False)[0]
         task, buffers = np.array([0, 0, box.size[-1]], np.int64), np.zeros((2, 2, len(cell_bits)), np.int64)
         self._boards = cycles.Boards(self._kernel.address, layout, task, buffers, cell_bits)
@@ -40,7 +40,7 @@ class BoardCensus:
         for first in range(0, max(len(numbers), 1), at_once):
             part = numbers[first : first + at_once]
             states = np.zeros((len(part), *self._board.size[::-1]), np.uint8)
-            states[:, *self._soup_area] = self._recipe.soups(part)
+            states[:, *self._soup_area] = self._spec.soups(part)
             endings = np.zeros(len(part), cycles.ENDING)
             cycles.play_boards(self._boards, self._laid_out(states, ghosts=True), LIMIT, endings, cancelled)
             if cancelled[0]:
@@ -67,13 +67,13 @@ class BoardCensus:
 class UniverseCensus:
     """Tubes and twisted boards are left to Universe, which is far slower over short games."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self._most_cells = None if recipe.world.space.board else _MOST_CELLS_IN_A_TUBE + 2 * recipe.volume
+    def __init__(self, spec: SoupSpec) -> None:
+        self._spec = spec
+        self._most_cells = None if spec.world.space.board else _MOST_CELLS_IN_A_TUBE + 2 * spec.volume
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
         for number in numbers:
-            universe, outcome = Universe(self._recipe.pattern(number), threads=1), None
+            universe, outcome = Universe(self._spec.pattern(number), threads=1), None
             while outcome is None or outcome.reason == "seconds":
                 if cancelled[0]:
                     return

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import quoted
 from lifeplus.base.quantities import counted
-from lifeplus.catalogue.soup_ids import Recipe
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.objects import name_of_object
 from lifeplus.search.tally import Counts, Tally
 from lifeplus.world.rules import name_of
@@ -29,21 +29,21 @@ class Find(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
-    recipe: Recipe
+    spec: SoupSpec
     tally: Tally
 
     @property
     def world(self) -> str:
-        world = self.recipe.world
+        world = self.spec.world
         title = name_of(world.rule)
         return f"{f'{title} ({world.rule})' if title else world.rule}, {world.space}"
 
     @property
     def soups(self) -> str:
-        recipe = self.recipe
-        symmetry = f", symmetry {recipe.symmetry}" * (recipe.symmetry != "none")
-        kind = f"{format_size(recipe.size)}, density {recipe.density:g}{symmetry}"
-        return f"{counted(self.tally.soups, 'soup')} of {kind}, seed {quoted(recipe.seed)}"
+        spec = self.spec
+        symmetry = f", symmetry {spec.symmetry}" * (spec.symmetry != "none")
+        kind = f"{format_size(spec.size)}, density {spec.density:g}{symmetry}"
+        return f"{counted(self.tally.soups, 'soup')} of {kind}, seed {quoted(spec.seed)}"
 
     @property
     def objects(self) -> list[Find]:
@@ -56,7 +56,7 @@ class Findings:
     @property
     def longest(self) -> dict[str, int]:
         """The lifespans of the longest-lived soups, by id."""
-        return {self.recipe.sample_id(soup): lifespan for soup, lifespan in self.tally.longest}
+        return {self.spec.soup_id(soup): lifespan for soup, lifespan in self.tally.longest}
 
     def _finds(self, counts: Counts) -> list[Find]:
         """Commonest first. The rarest few are marked, with all that tie with them."""
@@ -65,19 +65,19 @@ class Findings:
         return [
             Find(
                 code,
-                name_of_object(self.recipe.world.rule, code) or "",
+                name_of_object(self.spec.world.rule, code) or "",
                 count,
                 count / whole,
                 count <= most_for_rare,
-                [self.recipe.sample_id(soup) for soup in counts.samples.get(code, ())],
+                [self.spec.soup_id(soup) for soup in counts.samples.get(code, ())],
             )
             for code, count in totals.items()
         ]
 
     def as_json(self) -> dict[str, object]:
         return {
-            "world": str(self.recipe.world),
-            "seed": self.recipe.seed,
+            "world": str(self.spec.world),
+            "seed": self.spec.seed,
             "soups": self.tally.soups,
             "objects": self.tally.objects.commonest_first(),
             "endings": self.tally.endings.commonest_first(),
@@ -89,7 +89,7 @@ class Findings:
         """A user's text occurs only within ids, so no field can pass for a spreadsheet's formula."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        if self.recipe.world.space.edge:
+        if self.spec.world.space.edge:
             writer.writerow(["ending", "count", "sample"])
             writer.writerows([find.code, find.count, *find.samples[:1]] for find in self.endings)
         else:

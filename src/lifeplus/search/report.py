@@ -44,7 +44,7 @@ def _parts(findings: Findings) -> Iterator[str]:
     if objects := findings.objects:
         yield f"<h2>Objects: {findings.tally.objects.totals.total():,}, of {len(objects):,} kinds</h2>"
         yield '<div class="objects">'
-        yield from (_figure(findings.recipe.world, find) for find in objects)
+        yield from (_figure(findings.spec.world, find) for find in objects)
         yield "</div>"
     endings = [
         (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), _codes(find.samples[:1]))

@@ -125,7 +125,7 @@ def within_planes(cells: Cells, planes: int) -> Cells:
 
 
 def _remapped(cells: Cells, change: Callable[[bits.Packed], bits.Packed]) -> Cells:
-    """`change` gives new bit planes for the old, cell by cell, and keeps a void empty."""
+    """`change` gives new bit planes for the old, cell by cell, and keeps empty space empty."""
     if isinstance(cells, Quadtree):
         return trees.remapped(cells, change)
     if isinstance(cells, BitPlanes):

@@ -55,7 +55,7 @@ class TileSet(Cells):
         return cls(np.stack([across, down], axis=1) + grid.min, tiles[down, across])
 
     def merged(self, other: Cells, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> "TileSet":
-        """`merge` takes the bit planes of this and of the other, and keeps a void empty."""
+        """`merge` takes the bit planes of this and of the other, and keeps empty space empty."""
         planes, back = max(self.planes, other.planes), (-self.origin[0], -self.origin[1])
         parts = [cells.shifted(back) for cells in (self, other)]
         off_grid = isinstance(parts[1], TileSet) and any(parts[1].origin)

@@ -120,7 +120,7 @@ def reframed(tree: Quadtree, origin: Point, level: int) -> Quadtree:
 
 
 def combined(a: Quadtree, b: Quadtree, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> Quadtree:
-    """`merge` takes the bit planes of both, and keeps a void empty."""
+    """`merge` takes the bit planes of both, and keeps empty space empty."""
     box, larger = hull(a.bounds, b.bounds), max(a, b, key=lambda tree: tree.nbytes)
     origin, level = larger.origin, larger.level
     while box and not Box.at(origin, (1 << level,) * 2).holds(box):  # on the larger tree's grid, which spares it
@@ -182,6 +182,6 @@ def rearranged(tree: Quadtree, box: Box, axes: Sequence[int], mirrored: Sequence
 
 
 def remapped(tree: Quadtree, change: Callable[[bits.Packed], bits.Packed]) -> Quadtree:
-    """`change` gives new bit planes for the old, cell by cell, and keeps a void empty."""
+    """`change` gives new bit planes for the old, cell by cell, and keeps empty space empty."""
     leaves = np.asarray(change(tree.leaves.swapaxes(0, 1)), np.uint16).swapaxes(0, 1)
     return assembled(leaves, [*tree.tiers[:-1], tree.tiers[-1][-1:]], tree.origin)

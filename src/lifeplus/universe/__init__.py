@@ -1,4 +1,4 @@
-"""A pattern evolving: stepping, choosing an engine, and telling how the game ended."""
+"""A pattern evolving: stepping it, and telling how the game ended."""
 
 from lifeplus.base.defaults import DEFAULT_LIMIT
 from lifeplus.universe.outcome import Outcome

@@ -14,7 +14,7 @@ from lifeplus.world import World
 _FEW_CELLS = 3000
 _PLAY_PER_TRY = 20  # failed tries take about one part in so many of the time
 _OLD = 16_384  # generations
-_brief, _middling = partial(ash_of, periods=PERIODS[:1], gaps=()), partial(ash_of, gaps=())
+_short, _medium = partial(ash_of, periods=PERIODS[:1], gaps=()), partial(ash_of, gaps=())
 
 
 class Settling:
@@ -41,15 +41,15 @@ class Settling:
         started = clock.now()
         if not hinted or started < self._next_try:
             return None
-        ash = self._ash(now, _middling if at_stop and self._at_stops.count(population) > 2 else _brief)
-        patience = 4 if at_stop and population <= _FEW_CELLS else _PLAY_PER_TRY
-        self._next_try = started + patience * (clock.now() - started)
+        ash = self._ash(now, _medium if at_stop and self._at_stops.count(population) > 2 else _short)
+        backoff = 4 if at_stop and population <= _FEW_CELLS else _PLAY_PER_TRY
+        self._next_try = started + backoff * (clock.now() - started)
         return ash
 
     def last_look(self, now: Snapshot) -> Ash | None:
         if self._at_stops.count(now.cells.population) > 1:
-            return self._ash(now, _middling)
-        return self._ash(now, _brief) if now.cells.population <= _FEW_CELLS else None
+            return self._ash(now, _medium)
+        return self._ash(now, _short) if now.cells.population <= _FEW_CELLS else None
 
     def _is_due_a_full_try(self, now: Snapshot) -> bool:
         age, population = now.generation - self._start, now.cells.population

@@ -9,7 +9,7 @@ from numbers import Real
 from lifeplus.base import clock
 from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, MemoryLimitError, quoted
 from lifeplus.base.quantities import counted, whole_number
 from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
@@ -28,7 +28,7 @@ _WORTH_JUMPING = 1000  # generations, once the ending is known
 _WORTH_WATCHING = 100_000  # generations, in the hope of an ending
 _SECONDS_PER_WATCH = 0.1
 _SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every stop, and huge between them
-_FORESIGHT = 32  # generations
+_LOOKAHEAD = 32  # generations
 
 
 @dataclass(frozen=True)
@@ -130,8 +130,11 @@ class Universe:
 
     def step(self, generations: int = 1) -> None:
         goal = self.generation + whole_number(generations, "the number of generations")
-        while self.generation < goal:
-            self._approach(goal)
+        try:
+            while self.generation < goal:
+                self._approach(goal)
+        except MemoryLimitError as error:
+            raise MemoryLimitError(f"stopped at generation {self.generation:,}: {error}") from None
 
     def _approach(self, goal: int) -> None:
         """Step for a fraction of a second. A repeat, once found, takes it to any far generation at once."""
@@ -157,7 +160,7 @@ class Universe:
         With a limit of 0 it only asks whether the game has died or repeated, which is quick.
         """
         start = self.generation
-        looking_hard = limit != 0
+        thorough = limit != 0
         last = None if limit is None else start + whole_number(limit, "the limit")
         deadline = clock.now() + as_seconds(seconds)
         if max_population is not None:
@@ -165,7 +168,7 @@ class Universe:
         try:
             reason = None if self._ending else self._search(last, deadline, max_population)
             if reason == "generations":
-                self._ending = self._cycles.last_look(self._driver) if looking_hard else self._cycles.scan(self._driver)
+                self._ending = self._cycles.last_look(self._driver) if thorough else self._cycles.scan(self._driver)
             if not self._ending:
                 return Outcome("limit", reason=reason)
             stop = self._ending.stop.generation
@@ -216,8 +219,8 @@ class Universe:
         counts = [0, 0] if self.space.has_walls else []
         ahead = None if last is not None or self.space.edge else Universe(self.pattern, threads=self._driver.threads)
         while True:
-            if ahead and not self._ending and ahead.generation < self.generation + _FORESIGHT:
-                ahead.run(_FORESIGHT, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
+            if ahead and not self._ending and ahead.generation < self.generation + _LOOKAHEAD:
+                ahead.run(_LOOKAHEAD, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
                 self._ending = ahead._ending
             yield Step(self.pattern, *counts)
             if self.generation == last or (last is None and self.run(limit=0).kind != "limit"):
@@ -234,7 +237,7 @@ class Universe:
 
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:
     threads = available_threads() if threads is None else whole_number(threads, "the number of threads", least=1)
-    threads = min(threads, MAX_THREADS)
+    threads = min(threads, MAX_THREADS, clock.current().most_threads)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
     if engine == "auto":

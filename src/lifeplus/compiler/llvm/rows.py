@@ -70,7 +70,7 @@ def row_kernel(inner: Circuit, rim: Circuit, lanes: int, slices: int) -> Kernel:
             b.call(inner_walk, [*place, *rows])
             if rim_walk:
                 _redo_rim(b, layout, rim_walk, place, rows, rim)
-            _mend_ghosts(b, layout, target, sheet.counter, rows, inner.planes)
+            _update_ghosts(b, layout, target, sheet.counter, rows, inner.planes)
     return Kernel(b.finished())
 
 
@@ -103,7 +103,7 @@ def _redo_rim(
                 b.call(walk, [*place, *part])
 
 
-def _mend_ghosts(
+def _update_ghosts(
     b: Builder, layout: dict[str, ir.Value], buffer: ir.Value, z: ir.Value, rows: tuple[ir.Value, ir.Value], planes: int
 ) -> None:
     width, wraps, stride = layout["width"], layout["wraps_in_x"], layout["row_stride"]

@@ -6,23 +6,23 @@ import numpy as np
 
 from lifeplus.base import clock
 from lifeplus.engines import ENGINES, Dense, Engine, Forecast, Sparse, Workload
-from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Experience, Measurements, Plan, next_plan
+from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.trend import Trend
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.storage import BitPlanes, bits
 from lifeplus.world import World
 
 _STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
-_STEPPING_PER_EARLY_REVIEW = 6  # or in so many while the game is young, and changes fast
+_STEPPING_PER_EARLY_REVIEW = 6  # the same, while the game is young and changes fast
 _LEAST_SECONDS_PER_REVIEW = 0.004
-_FIRST_STRETCH, _LEAST_STRETCH = 8, 32  # generations; the first is not timed
+_FIRST_RUN, _LEAST_RUN = 8, 32  # generations; the first is not timed
 _SECONDS_PER_FORECAST = 40e-6
 _LEAST_CLEARANCE = 32
 _BLOCK = 32
 
 
 class AutoDriver(Driver):
-    """Times the engine in use by the thread's clock, and now and then reviews the choice with `next_plan`."""
+    """Times the engine in use by the thread's clock. Now and then it reviews the choice of engine, with `next_plan`."""
 
     def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine] | None = None) -> None:
         super().__init__(world, start, threads, engine or Sparse)
@@ -32,7 +32,8 @@ class AutoDriver(Driver):
         self._pace = 0.0  # seconds a generation; 0 until measured
         self._warm = False  # an engine's first call may compile, and is not timed
         self._edges_matter_at: int | None = None
-        self._experience = Experience(Trend(start.cells.population))
+        self._last_tried = type(self.engine)  # the one at fault if memory runs out, even in making it
+        self._state = PlannerState(Trend(start.cells.population))
 
     @property
     def gains_from_repeats(self) -> bool:
@@ -50,19 +51,18 @@ class AutoDriver(Driver):
         try:
             if self._seconds >= self._review_after or self.generation == self._edges_matter_at:
                 self._review(most)
-            self._stretch(goal - self.generation)
+            self._step_until_review(goal - self.generation)
         except MemoryError:
-            others = {plan: cost for plan, cost in self._forecasts(None) if plan.engine is not type(self.engine)}
+            others = {plan: cost for plan, cost in self._forecasts(None) if plan.engine is not self._last_tried}
             if not others:
                 raise
             self._adopt(min(others, key=lambda plan: others[plan].generation or 0))
-            self._stretch(goal - self.generation)
+            self._step_until_review(goal - self.generation)
 
-    def _stretch(self, most: int) -> None:
-        """Step until about the next review."""
+    def _step_until_review(self, most: int) -> None:
         if not (self.engine.jumps or isinstance(self.engine, Sparse)):  # those take short turns, however far the goal
             due = int(self._review_after / self._pace) if self._pace else 0
-            most = min(most, due - due % _LEAST_STRETCH + _LEAST_STRETCH if self._warm else _FIRST_STRETCH)
+            most = min(most, due - due % _LEAST_RUN + _LEAST_RUN if self._warm else _FIRST_RUN)
         if self._edges_matter_at is not None:
             most = min(most, self._edges_matter_at - self.generation)
         if most:
@@ -93,7 +93,7 @@ class AutoDriver(Driver):
             population=self.now().cells.population,
             forecasts=forecasts,
         )
-        plan, self._experience = next_plan(measured, self._experience)
+        plan, self._state = next_plan(measured, self._state)
         self._seconds, self._generations = 0.0, 0
         # With no plan, the current engine finds out what is lacking, and says so.
         self._adopt(plan or (current if current.world == self.world else Plan(Sparse, self.world)))
@@ -119,10 +119,11 @@ class AutoDriver(Driver):
     def _clearance(self) -> int:
         """For how many generations no edge can matter."""
         bounds = self.world.space.edge and self.now().cells.bounds
-        return self.world.space.clearance(bounds) or 0 if bounds else 0
+        return (self.world.space.clearance(bounds) or 0) // self.world.rule.reach if bounds else 0
 
     def _adopt(self, plan: Plan) -> None:
         edges_matter_at = None if plan.world == self.world else self.generation + self._clearance()
+        self._last_tried = plan.engine
         if plan != (type(self.engine), self.engine.world):
             self.engine = plan.engine(plan.world, self.now().cells, self.generation, self.threads)
             self._seconds, self._generations, self._pace, self._warm = 0.0, 0, 0.0, False

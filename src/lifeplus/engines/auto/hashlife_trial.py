@@ -12,13 +12,13 @@ class HashLifeTrial(NamedTuple):
 
     The allowance follows the geometric mean of the time that the others have had and the time that they would need in
     all. So it is a small part of any run that they finish, and is large at once where they never would. A jump saves
-    nothing until it ends, so a share of what earlier jumps have won may be lost too. Every field is in seconds.
+    nothing until it ends, so a share of what earlier jumps have saved may be lost too. Every field is in seconds.
     """
 
     others_played: float = 0
     lost_in_earlier_trials: float = 0
-    losing: float = 0
-    won: float = 0
+    overrun: float = 0
+    saved: float = 0
 
     def _allowance(self, others_need: float) -> float:
         had = max(self.others_played, _LEAST_SECONDS)
@@ -32,11 +32,11 @@ class HashLifeTrial(NamedTuple):
         return self._allowance(others_need) > self.lost_in_earlier_trials + 2 * handover
 
     def after_hashlife(self, seconds: float, others_would_take: float) -> "HashLifeTrial":
-        balance = others_would_take - seconds - self.losing
-        return self._replace(won=self.won + max(balance, 0), losing=max(-balance, 0))
+        balance = others_would_take - seconds - self.overrun
+        return self._replace(saved=self.saved + max(balance, 0), overrun=max(-balance, 0))
 
     def is_worth_continuing(self, others_need: float) -> bool:
-        return self.losing <= max(self._allowance(others_need), _SHARE_ALLOWED * self.won)
+        return self.overrun <= max(self._allowance(others_need), _SHARE_ALLOWED * self.saved)
 
     def ended(self) -> "HashLifeTrial":
-        return HashLifeTrial(self.others_played, self.lost_in_earlier_trials + self.losing)
+        return HashLifeTrial(self.others_played, self.lost_in_earlier_trials + self.overrun)

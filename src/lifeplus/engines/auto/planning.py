@@ -21,9 +21,9 @@ class Plan(NamedTuple):
 class Measurements(NamedTuple):
     current: Plan
     seconds: float
-    """That the current plan took since the last review, ..."""
+    """The time that the current plan has run since the last review."""
     generations: int
-    """... over so many generations."""
+    """Those that it stepped in that time."""
     pace: float
     """Its seconds a generation when last timed, or 0 if it never was."""
     age: int
@@ -35,7 +35,7 @@ class Measurements(NamedTuple):
     """For each plan that is possible now. Their starts include the loading of code."""
 
 
-class Shortfall(NamedTuple):
+class ForecastError(NamedTuple):
     """How much slower than its forecast an engine was, when last in use."""
 
     factor: float = 1
@@ -46,22 +46,22 @@ class Shortfall(NamedTuple):
         return min(pace * self.factor, pace + self.seconds)
 
 
-class Experience(NamedTuple):
+class PlannerState(NamedTuple):
     trend: Trend
     trial: HashLifeTrial = HashLifeTrial()
-    shortfalls: Mapping[type[Engine], Shortfall] = {}
+    forecast_errors: Mapping[type[Engine], ForecastError] = {}
 
 
-def next_plan(measured: Measurements, earlier: Experience) -> tuple[Plan | None, Experience]:
+def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | None, PlannerState]:
     """The plan is None if none is possible.
 
     A change must pay within the generations still wanted, or within as many again as have been played. So a short job
     never waits for a compiler, and a long one loses about what the change costs, at most.
     """
     horizon = min(max(measured.wanted, measured.age), FARTHEST_HORIZON)
-    costs = _costs(measured, earlier.shortfalls, horizon)
-    learnt = Experience(
-        earlier.trend.seen(measured.age, measured.population), earlier.trial, _shortfalls(measured, earlier)
+    costs = _costs(measured, earlier.forecast_errors, horizon)
+    learnt = PlannerState(
+        earlier.trend.seen(measured.age, measured.population), earlier.trial, _forecast_errors(measured, earlier)
     )
     best = min(costs, key=costs.__getitem__, default=None)
     unforecast = next((plan for plan in measured.forecasts if plan not in costs), None)
@@ -74,15 +74,17 @@ def next_plan(measured: Measurements, earlier: Experience) -> tuple[Plan | None,
         trial = trial if is_tried else trial.ended()
     else:
         trial = learnt.trial.after_others(measured.seconds)
-        handover = measured.forecasts[unforecast].start / learnt.trend.urgency(horizon)
+        handover = measured.forecasts[unforecast].start / learnt.trend.discount(horizon)
         is_tried = trial.is_worth_starting(costs[best], handover)
     return unforecast if is_tried else best, learnt._replace(trial=trial)
 
 
-def _costs(measured: Measurements, shortfalls: Mapping[type[Engine], Shortfall], horizon: int) -> dict[Plan, float]:
+def _costs(
+    measured: Measurements, forecast_errors: Mapping[type[Engine], ForecastError], horizon: int
+) -> dict[Plan, float]:
     """The seconds to the horizon, for each plan whose pace can be forecast."""
     costs = {
-        plan: start + horizon * shortfalls.get(plan.engine, Shortfall()).corrected(pace)
+        plan: start + horizon * forecast_errors.get(plan.engine, ForecastError()).corrected(pace)
         for plan, (start, pace) in measured.forecasts.items()
         if pace
     }
@@ -91,10 +93,10 @@ def _costs(measured: Measurements, shortfalls: Mapping[type[Engine], Shortfall],
     return costs
 
 
-def _shortfalls(measured: Measurements, earlier: Experience) -> Mapping[type[Engine], Shortfall]:
+def _forecast_errors(measured: Measurements, earlier: PlannerState) -> Mapping[type[Engine], ForecastError]:
     forecast = measured.forecasts.get(measured.current)
     if not (forecast and forecast.generation and measured.pace):
-        return earlier.shortfalls
+        return earlier.forecast_errors
     slower = max(measured.pace, forecast.generation)
-    own = Shortfall(slower / forecast.generation, slower - forecast.generation)
-    return {**earlier.shortfalls, measured.current.engine: own}
+    own = ForecastError(slower / forecast.generation, slower - forecast.generation)
+    return {**earlier.forecast_errors, measured.current.engine: own}

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-_TELLING_POPULATION = 10**5  # smaller games flare up and die down, and are cheap to hand over anyway
-_OLDEST = 10**6  # times the generations ahead; a greater age changes nothing, and may not fit a float
+_SIGNIFICANT_POPULATION = 10**5  # smaller games flare up and die down, and are cheap to hand over anyway
+_OLDEST = 10**6  # the age is capped at this multiple of the generations ahead, or it might not fit a float
 
 
 class Trend(NamedTuple):
-    """The power of its age as which a game's population grows: 1 for a gun, 2 for a breeder.
+    """A game's population grows as its age to some `power`: 1 for a gun, 2 for a breeder.
 
     Handing a game to HashLife costs by its size. If it grows fast, a trial's allowance would never catch up.
     """
@@ -22,13 +22,13 @@ class Trend(NamedTuple):
             return self
         growth = math.log(max(population, 1)) - math.log(max(self.population, 1))
         power = min(max(growth / (math.log(age) - math.log(self.age)), 0), 2)
-        return Trend(population, age, power if population >= _TELLING_POPULATION else 0)
+        return Trend(population, age, power if population >= _SIGNIFICANT_POPULATION else 0)
 
-    def urgency(self, generations: int) -> float:
+    def discount(self, generations: int) -> float:
         """By how much to discount the cost of handing over now, with so many generations ahead.
 
-        Waiting makes it dearer by the growth, the mean size ahead beside the present size. The allowance is also short
-        by the root of that, since it goes by the present pace.
+        A later handover costs more by `growth`: the mean population ahead, over the present one. A trial's allowance
+        assumes the present pace, and so is also too small by the square root of that.
         """
         share, power = generations / min(self.age, _OLDEST * generations), self.power + 1
         growth = math.expm1(power * math.log1p(share)) / (power * share)

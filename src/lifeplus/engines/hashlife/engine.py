@@ -35,7 +35,7 @@ class HashLife(NumbaEngine):
     def _own_refusal(cls, world: World) -> str | None:
         if world.space.sizes != (None, None):
             return "it plays on the unbounded plane only"
-        return "it takes no colours, no dying states and no flashing background" if world.rule.planes > 1 else None
+        return "it takes no colours, no dying states and no strobing background" if world.rule.planes > 1 else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:

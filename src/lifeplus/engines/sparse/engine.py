@@ -87,14 +87,14 @@ class _Stepper:
 
     def _surroundings(self, points: Points, states: States) -> tuple[Points, States]:
         """The cells to work out, in reading order, and the state that each sees, indexed [offset, cell]."""
-        watchers = (points - self.offsets).reshape(-1, points.shape[1])
+        reached = (points - self.offsets).reshape(-1, points.shape[1])
         if self.space.edge is Edge.WRAP and not self.space.joined_edges:
             for axis, (first, last) in self.space.limits.items():
-                watchers[:, axis] = (watchers[:, axis] - first) % (last - first + 1) + first
-        firsts, places = distinct(watchers)
+                reached[:, axis] = (reached[:, axis] - first) % (last - first + 1) + first
+        firsts, places = distinct(reached)
         seen = np.zeros((len(self.offsets), len(firsts)), np.uint8)
         seen[np.arange(len(seen))[:, np.newaxis], places.reshape(len(seen), -1)] = states
-        return watchers[firsts], seen
+        return reached[firsts], seen
 
     def _wall(self, points: Points, axis: int, sign: int) -> NDArray[np.uint8]:
         first, last = self.space.limits[axis]

@@ -61,7 +61,7 @@ class TileGrid:
             self._rows, self._links = rows, links
 
     def visit(self, most: int, threads: int) -> int:
-        """Visit the waking tiles at least once and at most `most` times. Returns how many times."""
+        """Visit the active tiles at least once and at most `most` times. Returns how many times."""
         awake = self.awake
         if not awake:
             return most

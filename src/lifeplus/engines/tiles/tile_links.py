@@ -157,7 +157,7 @@ def count_visit(links: Links) -> None:
 
 @inner
 def visit(links: Links, rows: Rows, kernel: int) -> None:
-    """Step the waking tiles, of which there must be some."""
+    """Step the active tiles, of which there must be some."""
     counters = links.counters[0]
     now = counters["visits"] & 1
     source, target = np.int64(rows[now].ctypes.data), np.int64(rows[1 - now].ctypes.data)

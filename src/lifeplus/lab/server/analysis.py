@@ -76,7 +76,7 @@ class Analysis:
 
 
 def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:
-    """The generation at which it has settled, and where one object of each kind lies then."""
+    """The generation at which the game has stabilised, and where one object of each kind lies then."""
     objects = labelling.objects_in_ash(start, report, lambda: not cancelled.is_set())
     if objects is None:
         return None

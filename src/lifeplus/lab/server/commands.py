@@ -55,7 +55,7 @@ class Commands:
         self.window: Window | None = None
         self.analysis = Analysis()
 
-    def obey(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
+    def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
         """The answer, for commands that have one."""
         if not isinstance(name, str) or name not in _COMMANDS:
             raise LifeError(f"there is no command {quoted(name)}")
@@ -241,7 +241,7 @@ class Commands:
     @command
     def roles(self, ship: Line | None = None) -> BackgroundJob:
         """Of the pattern that was last identified. `ship` is a name, or the ship itself as text."""
-        named = ship and sources.named(ship, WorldChoice(), sources.Chance())
+        named = ship and sources.named(ship, WorldChoice(), sources.RandomOptions())
         return self.analysis.roles(named.pattern if named else formats.parse(ship) if ship else None)
 
     @command
@@ -286,7 +286,7 @@ def _file(data: bytes, extension: str) -> Json:
 
 
 def _named(name: str, seed: int | None) -> sources.Source:
-    source = sources.named(name, WorldChoice(), sources.Chance(seed))
+    source = sources.named(name, WorldChoice(), sources.RandomOptions(seed))
     if source is None:
         raise LifeError(f"the library has no {quoted(name)}")
     return source

@@ -18,11 +18,11 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from lifeplus.base.errors import LifeError, cause_of, notes_collected
 from lifeplus.base.quantities import format_bytes
-from lifeplus.lab.server.causes import in_russian
 from lifeplus.lab.server.commands import Commands
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.releasing_memory import release_memory_soon
 from lifeplus.lab.server.status import Json, Record, decimals, status
+from lifeplus.lab.server.translations import in_russian
 from lifeplus.lab.workbench import Scene, Workbench, documents
 from lifeplus.lab.workbench.workbench import FAULT
 from lifeplus.pattern import Pattern
@@ -97,14 +97,14 @@ class Session:
     def _reply_to(self, text: str | None) -> Json:
         reply: Json = {"type": "reply", "id": None}
 
-        def obey() -> object:
+        def dispatch() -> object:
             fields = _fields(text)
             if isinstance(number := fields.pop("id", None), int):
                 reply["id"] = number
-            return self._commands.obey(fields.pop("type", None), fields)
+            return self._commands.dispatch(fields.pop("type", None), fields)
 
         bytes_before = self._bench.scene.now.storage.nbytes
-        reply |= _attempted(obey)
+        reply |= _attempted(dispatch)
         scene, state = status(self._bench)
         if bytes_before - scene.now.storage.nbytes > _BYTES_WORTH_RELEASING:
             release_memory_soon()

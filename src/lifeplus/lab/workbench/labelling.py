@@ -6,7 +6,7 @@ from time import perf_counter
 from lifeplus.base.box import Box
 from lifeplus.identification import Report
 from lifeplus.objects import ash_of
-from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MIDDLING_PERIOD, PlacedObject, split
+from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MEDIUM_PERIOD, PlacedObject, split
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import algebra
@@ -40,5 +40,5 @@ def objects_in_view(pattern: Pattern, view: Box) -> list[PlacedObject] | None:
     cells = algebra.cropped(engine_cells(pattern), view.grown(_SURROUNDINGS))
     if cells.population > _MOST_CELLS_IN_VIEW or (cells.bounds and not cells.bounds.is_near):
         return None
-    periods = (BRIEF_PERIOD, MIDDLING_PERIOD) if cells.population < _FEW_CELLS else (BRIEF_PERIOD,)
+    periods = (BRIEF_PERIOD, MEDIUM_PERIOD) if cells.population < _FEW_CELLS else (BRIEF_PERIOD,)
     return split(pattern.world, cells, periods).objects

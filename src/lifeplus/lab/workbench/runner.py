@@ -20,7 +20,7 @@ Speed = float | Literal["max", "doubling"]
 _FRAME_SECONDS = 1 / 62  # a little quicker than the screen, which must never find that nothing is new
 _DOUBLING_SECONDS = 0.25
 _DOUBLINGS_EXPECTED = 4
-_SECONDS_BETWEEN_GLIMPSES = 1.0
+_SECONDS_BETWEEN_PREVIEWS = 1.0
 _LONGEST_STRIDE = 1 << 20
 _WATCHED_SEEK = 1000  # generations; the ending is looked for on the way to a goal no farther than this
 
@@ -70,7 +70,10 @@ class Runner:
         seconds = max(0.7 * _FRAME_SECONDS, 2 * self._seconds_to_hand_over)
         frame = self._frame(now + stride, watched=True, seconds=seconds if speed == "max" else 6 * seconds)
         took = perf_counter() - started
-        slow, self._was_slow = self._was_slow and took > 1.2 * seconds, took > 1.2 * seconds  # one may be a look
+        slow, self._was_slow = (
+            self._was_slow and took > 1.2 * seconds,
+            took > 1.2 * seconds,
+        )  # one slow frame may be chance
         self._stride = max(1, stride // 2) if slow else min(stride << (took < 0.6 * seconds), _LONGEST_STRIDE)
         return frame
 
@@ -82,7 +85,7 @@ class Runner:
         if goal - now <= _WATCHED_SEEK:
             return self._frame(goal, watched=True, seconds=6 * _FRAME_SECONDS)
         started, landing = perf_counter(), self.goal if self.goal > now else now + self._leap
-        patience = max(_SECONDS_BETWEEN_GLIMPSES, 10 * self._seconds_to_hand_over)
+        patience = max(_SECONDS_BETWEEN_PREVIEWS, 10 * self._seconds_to_hand_over)
         frame = self._frame(min(goal, landing), watched=False, deadline=started + patience)
         quick = perf_counter() - started < max(6 * _FRAME_SECONDS, 4 * self._seconds_to_hand_over)
         self._leap *= max(2, math.isqrt(self._leap)) if quick else 1

@@ -84,7 +84,7 @@ class Workbench:
     def pause(self) -> None:
         with self.lock:
             if self._stepping or self.goal is not None:
-                self._disown()
+                self._detach()
             self.playing, self.goal = False, None
 
     def set_speed(self, speed: Speed) -> None:
@@ -120,14 +120,14 @@ class Workbench:
             if generation < scene.segment.start.generation:
                 self.edit(lambda scene: scene.without_edits_after(generation))
             elif generation < scene.now.generation:
-                self._disown()
+                self._detach()
             self.goal = None if generation == self.scene.now.generation else generation
             self._wake()
 
     def close(self) -> None:
         with self.lock:
             self.pause()
-            self._disown()
+            self._detach()
 
     def _set_playing(self, playing: bool) -> None:
         """The first turn is due at once."""
@@ -142,10 +142,10 @@ class Workbench:
             self.scene.segment.forget()
         scene.segment.keep(scene.now)
         self.scene, self.goal, self._gesture = scene, None, None
-        self._disown()
+        self._detach()
         self._wake()
 
-    def _disown(self) -> None:
+    def _detach(self) -> None:
         self._thread, self._runner, self._stepping = None, None, False
         self.lock.notify_all()
 
@@ -185,7 +185,8 @@ class Workbench:
             with self.lock:
                 if wanted():
                     self.close()
-                    self._failed(cause_of(error) if isinstance(error, LifeError | MemoryError) else FAULT)
+                    cause = cause_of(error) if isinstance(error, LifeError | MemoryError) else FAULT
+                    self._failed(f"stopped at generation {self.scene.now.generation:,}: {cause}")
             if not isinstance(error, LifeError | MemoryError):
                 raise
 

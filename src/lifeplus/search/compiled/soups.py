@@ -10,7 +10,7 @@ from lifeplus.objects.limits import MOST_PERIOD
 from lifeplus.search.compiled import distant_ships as ships
 from lifeplus.search.compiled import plane as tiles
 from lifeplus.search.compiled import plane_cells
-from lifeplus.search.compiled.ash_test import NOT_ASH, AshTest, ash_digest, ash_size, find_ash
+from lifeplus.search.compiled.ash_detection import NOT_ASH, AshDetector, ash_digest, ash_size, find_ash
 from lifeplus.search.compiled.cells import (
     ORIGIN,
     TOO_MANY,
@@ -68,7 +68,7 @@ class Workspace(NamedTuple):
 @compiled
 def play_soups(
     workspace: Workspace,
-    ash_test: AshTest,
+    detector: AshDetector,
     cache: ObjectCache,
     soups: NDArray[np.uint8],
     lifespans: Longs,
@@ -83,16 +83,16 @@ def play_soups(
     """
     listed = 0
     for number in range(len(soups)):
-        if cancelled[0] or listed + len(ash_test.clumps) > len(found) or cache.counters[0]["overflowed"]:
+        if cancelled[0] or listed + len(detector.clumps) > len(found) or cache.counters[0]["overflowed"]:
             return number
-        count, generation = _play(workspace, ash_test, cache, soups[number])
+        count, generation = _play(workspace, detector, cache, soups[number])
         results[number]["clumps"], results[number]["lifespan"] = count, -1
         if count != NOT_ASH:
-            copy(ash_test.clumps[:count], found[listed:])
+            copy(detector.clumps[:count], found[listed:])
             listed += count
             if generation >= lifespans[0]:
                 lifespan = results[number]["lifespan"] = _lifespan(
-                    workspace, ash_test, cache, soups[number], count, generation
+                    workspace, detector, cache, soups[number], count, generation
                 )
                 lifespans[0] = max(lifespans[0], lifespan)
                 sort(lifespans)
@@ -145,8 +145,8 @@ def _listed(workspace: Workspace, cache: ObjectCache, population: int) -> int:
 
 
 @inner
-def _play(workspace: Workspace, ash_test: AshTest, cache: ObjectCache, soup: NDArray[np.uint8]) -> tuple[int, int]:
-    """Returns the number of clumps, which `ash_test` holds, or NOT_ASH; and the generation."""
+def _play(workspace: Workspace, detector: AshDetector, cache: ObjectCache, soup: NDArray[np.uint8]) -> tuple[int, int]:
+    """Returns the number of clumps, which `detector` holds, or NOT_ASH; and the generation."""
     limits, samples, streaks = workspace.limits, workspace.samples, workspace.streaks
     population, spent, last = _start(workspace, soup), 0, limits.generations // limits.stride
     streaks[:] = 0
@@ -169,7 +169,7 @@ def _play(workspace: Workspace, ash_test: AshTest, cache: ObjectCache, soup: NDA
             if count == TOO_MANY:
                 break
             most_period = MOST_PERIOD if thorough else lag * limits.stride
-            count = find_ash(ash_test, cache, workspace.stepper, workspace.cells[:count], most_period, thorough)
+            count = find_ash(detector, cache, workspace.stepper, workspace.cells[:count], most_period, thorough)
             if count != NOT_ASH:
                 return count, age * limits.stride
         if spent_out:
@@ -179,13 +179,13 @@ def _play(workspace: Workspace, ash_test: AshTest, cache: ObjectCache, soup: NDA
 
 @inner
 def _lifespan(
-    workspace: Workspace, ash_test: AshTest, cache: ObjectCache, soup: NDArray[np.uint8], clumps: int, end: int
+    workspace: Workspace, detector: AshDetector, cache: ObjectCache, soup: NDArray[np.uint8], clumps: int, end: int
 ) -> int:
     """Play again to the first generation that is just the ash of generation `end`, wound back."""
     stride, earlier = workspace.limits.stride, workspace.earlier
     unlike = end - stride  # the last sample whose population is not the ash's
     while unlike and workspace.samples[LAGS + unlike // stride - 1] == ash_size(
-        ash_test, cache, clumps, unlike - end, workspace.flat
+        detector, cache, clumps, unlike - end, workspace.flat
     ):
         unlike -= stride
     population, known, count = _start(workspace, soup), 0, _list(soup, earlier)
@@ -193,12 +193,12 @@ def _lifespan(
         population, _ = _stride(workspace, cache, population)
         listed = _listed(workspace, cache, population) if generation >= unlike else TOO_MANY
         if listed != TOO_MANY:
-            if digest(workspace.cells[:listed], 0) == ash_digest(ash_test, cache, clumps, generation - end):
+            if digest(workspace.cells[:listed], 0) == ash_digest(detector, cache, clumps, generation - end):
                 break
             copy(workspace.cells[:listed], earlier)
             known, count = generation, listed
     while known < end and count != TOO_MANY:
-        if digest(earlier[:count], 0) == ash_digest(ash_test, cache, clumps, known - end):
+        if digest(earlier[:count], 0) == ash_digest(detector, cache, clumps, known - end):
             return known
         known, count = known + 1, step(workspace.stepper, earlier[:count], earlier)
     return end

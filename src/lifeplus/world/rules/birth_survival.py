@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, Self
 
 from lifeplus.base.errors import RuleError
@@ -52,8 +51,7 @@ class BirthSurvival(Rule):
     def birth_counts(self) -> frozenset[int]:
         return Conditions(self.birth, self.survival, self.by_shape).birth_counts
 
-    @cached_property
-    def stepping(self) -> Conditions:
+    def _stepping(self) -> Conditions:
         """Under birth on 0, they are the conditions for the cells that differ from the background."""
         if 0 not in self.birth:
             return Conditions(self.birth, self.survival, self.by_shape)
@@ -77,7 +75,7 @@ class BirthSurvival(Rule):
         return self.neighbourhood.symmetries
 
     @property
-    def grows_anything(self) -> bool:
+    def has_b1(self) -> bool:
         return 1 in self.birth_counts and 0 not in self.birth
 
     def with_colours(self, colours: int) -> Self:

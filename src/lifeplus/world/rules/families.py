@@ -56,7 +56,10 @@ def _why_unknown(text: str) -> str:
         return "MAP takes 86, 22 or 6 characters of base 64"
     if name_key(text) == "life+":
         return "Life+ is the game in a volume; its rule is called Orthogonal"
-    names = {name_key(name): name for name in (*(named.name for named in NAMED_RULES), *OTHER_NAMES)}
+    names = {
+        name_key(name): name
+        for name in (*(name for named in NAMED_RULES for name in (named.name, *named.aliases)), *OTHER_NAMES)
+    }
     if near := difflib.get_close_matches(name_key(text), names):
         return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}?"
     return "not a rule such as B3/S23 or D3:B1/S-, nor a known name (rule tables are not supported)"

@@ -39,7 +39,7 @@ NAMED_RULES = (
     NamedRule(
         "Day & Night",
         _rule("3678", "34678"),
-        "Live and dead cells obey the same law",
+        "Live and dead cells dispatch the same law",
         "day-and-night-rocket",
         ("DayNight",),
     ),

@@ -35,6 +35,11 @@ class Neighbourhood:
     def dimensions(self) -> int:
         return len(self.offsets[0])
 
+    @property
+    def is_skewed(self) -> bool:
+        """Hexagons and packed spheres are held on skewed axes."""
+        return self.mark == _SKEWED
+
     @cached_property
     def reach(self) -> int:
         return max(abs(along) for offset in self.offsets for along in offset)
@@ -43,11 +48,11 @@ class Neighbourhood:
     def symmetries(self) -> tuple[Matrix, ...]:
         """The turns and mirrorings of the lattice that leave it as it is, starting with the identity.
 
-        Hexagons and packed spheres are held on skewed axes, so most of theirs are none of the square's or the cube's.
+        On skewed axes most are none of the square's or the cube's.
         """
         offsets = set(self.offsets)
         steps = [offset for offset in block(self.dimensions) if _order(offset) == 1]
-        images = sorted(offsets) if self.mark == _SKEWED else steps
+        images = sorted(offsets) if self.is_skewed else steps
         identity = tuple(steps[self.dimensions :])
         return tuple(
             matrix

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from numbers import Real
 
 from lifeplus.base.errors import RuleError, quoted
@@ -36,9 +37,12 @@ class Rule(ABC):
     def __str__(self) -> str:
         """The canonical spelling, which `parse` reads."""
 
-    @property
     @abstractmethod
-    def stepping(self) -> Stepping: ...
+    def _stepping(self) -> Stepping: ...
+
+    @cached_property
+    def stepping(self) -> Stepping:
+        return self._stepping()
 
     @property
     def dimensions(self) -> int:
@@ -79,7 +83,7 @@ class Rule(ABC):
         return None
 
     @property
-    def grows_anything(self) -> bool:
+    def has_b1(self) -> bool:
         """Whether one live neighbour gives birth, so that growth says nothing about a pattern."""
         return False
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import ClassVar
+
+from lifeplus.base.errors import RuleError
 
 
 class Stepping:
@@ -43,9 +46,13 @@ class DecisionTree(Stepping):
 
     levels: tuple[tuple[tuple[int, ...], ...], ...]
 
+    def __post_init__(self) -> None:
+        if reduce(lambda node, level: level[node][0], self.levels, 0):
+            raise RuleError("it gives birth in empty space, which is not supported")
+
     @classmethod
     def of(cls, next_state: Callable[[int, Sequence[int]], int], states: int, neighbours: int) -> "DecisionTree":
-        """From a function of the cell's state and its neighbours'. Equal subtrees are shared."""
+        """From a function of the cell's state and its neighbours'. It is called for every case, so they must be few."""
         levels: list[dict[tuple[int, ...], int]] = [{} for _ in range(neighbours + 1)]
 
         def entry(seen: tuple[int, ...]) -> int:

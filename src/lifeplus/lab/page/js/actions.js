@@ -1,12 +1,12 @@
 /** Everything that a button or a key does. An action's name is also the phrase that labels it. */
 import { find } from "./dom.js";
-import * as exchange from "./exchange.js";
-import { language, say, switchLanguage, switchTheme } from "./look.js";
+import * as exchange from "./import-export.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { identify } from "./panels/identity.js";
 import { makeRoom, showTab, togglePanel } from "./panels/tabs.js";
 import { askForGeneration, changeSpeed } from "./panels/transport.js";
+import { language, say, switchLanguage, switchTheme } from "./preferences.js";
 import { adjust, announce, isSolid, lab, settings } from "./state.js";
 import { camera } from "./views/camera.js";
 import { flatControls } from "./views/flat-input.js";

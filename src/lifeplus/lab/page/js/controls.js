@@ -1,8 +1,8 @@
 /** Wiring actions to buttons and keys, and showing only the controls that apply. */
 import { actions, view } from "./actions.js";
 import { chip, find, findAll, icon, make, takesText } from "./dom.js";
-import { say } from "./look.js";
 import { showReading } from "./messages.js";
+import { say } from "./preferences.js";
 import { announce, isSolid, lab, on, watch } from "./state.js";
 import { CHIPS } from "./views/palette.js";
 
@@ -38,7 +38,7 @@ function spelling({ key, code, ctrlKey, metaKey, shiftKey }) {
 }
 
 /** Whether the key is for the control that has the focus, or for the browser. @param {KeyboardEvent} event @param {string} key */
-function isSpokenFor({ target, altKey }, key) {
+function isHandledElsewhere({ target, altKey }, key) {
   if (altKey || key === "Ctrl+V" || document.querySelector("dialog[open]")) return true;
   if (key === "Ctrl+C" && getSelection()?.toString()) return true;
   if (!(target instanceof Element)) return false;
@@ -50,7 +50,7 @@ function isSpokenFor({ target, altKey }, key) {
 document.addEventListener("keydown", (event) => {
   const key = spelling(event);
   const action = Object.values(actions).find(({ keys }) => keys?.includes(key));
-  if (!lab.status || isSpokenFor(event, key)) return;
+  if (!lab.status || isHandledElsewhere(event, key)) return;
   if (key in ARROWS) view()[event.shiftKey ? "moveCursor" : "arrow"](ARROWS[key]);
   else if (/^[1-4]$/.test(key)) chooseInk(Number(key));
   else if (!action) return;

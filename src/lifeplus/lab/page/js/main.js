@@ -5,12 +5,12 @@ import "./panels/plot.js";
 import "./panels/record.js";
 import "./panels/rules.js";
 import "./views/labels.js";
-import { openLink } from "./exchange.js";
-import { applyLook, say } from "./look.js";
+import { openLink } from "./import-export.js";
 import { toast } from "./messages.js";
 import { latestSave, ownSave, save } from "./net/autosave.js";
 import { connect, keep, send } from "./net/connection.js";
 import { isLink } from "./net/links.js";
+import { applyLook, say } from "./preferences.js";
 import { announce, lab } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
@@ -26,7 +26,7 @@ async function followLink() {
 }
 
 /** @param {Save} earlier */
-async function takeUp({ document, journal, view }) {
+async function restore({ document, journal, view }) {
   if (document) await send("open_link", { document });
   for (const { type, id: _, ...fields } of journal) await send(type, fields);
   lab.untouched = false;
@@ -54,6 +54,6 @@ addEventListener("pagehide", keepViewpoint);
 document.addEventListener("visibilitychange", keepViewpoint);
 const earlier = await latestSave();
 if (!(await followLink()) && !saved && earlier) {
-  toast(say("earlierDrawing"), { offer: { label: say("takeUp"), accept: () => takeUp(earlier) } });
+  toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => restore(earlier) } });
 }
 document.body.dataset.ready = "";

@@ -1,6 +1,7 @@
 /** The connection to the server. It comes back by itself, and brings the server up to date from the autosave. */
-import { language, say } from "../look.js";
+
 import { toast } from "../messages.js";
+import { language, say } from "../preferences.js";
 import { announce, lab, on, reducedMotion, settings } from "../state.js";
 import { save, store } from "./autosave.js";
 import { decodeFrame } from "./frames.js";
@@ -103,7 +104,7 @@ export function connect() {
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/socket`);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => resume().then(ready);
-    socket.onmessage = ({ data }) => (typeof data === "string" ? hear(JSON.parse(data)) : show(data));
+    socket.onmessage = ({ data }) => (typeof data === "string" ? onMessage(JSON.parse(data)) : show(data));
     socket.onclose = () => {
       for (const resolve of awaited.values()) resolve({});
       awaited.clear();
@@ -127,7 +128,7 @@ async function resume() {
 }
 
 /** @param {any} message */
-function hear(message) {
+function onMessage(message) {
   if (message.type === "reply") {
     statusAsOf = Math.max(statusAsOf, message.id);
     lab.status = message.status ?? lab.status;

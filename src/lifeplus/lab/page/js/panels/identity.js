@@ -1,7 +1,7 @@
 /** Asking what the pattern is, and showing the answer. */
 import { card, definitions, find, make } from "../dom.js";
-import { figure, say } from "../look.js";
 import { send } from "../net/connection.js";
+import { figure, say } from "../preferences.js";
 import { adjust, isSolid, on } from "../state.js";
 import { camera } from "../views/camera.js";
 import { objectName } from "./phrases.js";

@@ -1,7 +1,7 @@
 /** The library of patterns and scenarios. A search looks through both languages, and through the rules too. */
 import { card, find, iconButton, make } from "../dom.js";
-import { language, say } from "../look.js";
 import { send } from "../net/connection.js";
+import { language, say } from "../preferences.js";
 import { adjust, announce, lab, on, reducedMotion, settings } from "../state.js";
 import { spot } from "../views/flat-input.js";
 import { makeRoom } from "./tabs.js";

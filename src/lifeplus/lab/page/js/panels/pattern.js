@@ -1,6 +1,6 @@
 /** What is on the board: the heading, and what its file says of it. All of that is shown as text. */
 import { definitions, find } from "../dom.js";
-import { figure, language, say } from "../look.js";
+import { figure, language, say } from "../preferences.js";
 import { watch } from "../state.js";
 import { exhibitOf, titleOf, worldText } from "./phrases.js";
 

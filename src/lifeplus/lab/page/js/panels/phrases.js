@@ -1,5 +1,5 @@
 /** Worlds, endings and titles in the user's language. */
-import { figure, language, say } from "../look.js";
+import { figure, language, say } from "../preferences.js";
 import { lab } from "../state.js";
 
 /** @import {Outcome, Status, World} from "../types.js" */

@@ -1,6 +1,6 @@
 /** The population over the generations seen so far. */
 import { beforePaint, find, freshContext } from "../dom.js";
-import { figure } from "../look.js";
+import { figure } from "../preferences.js";
 import { lab, on } from "../state.js";
 import { setType } from "../views/painting.js";
 import { colour } from "../views/palette.js";

@@ -1,6 +1,6 @@
 /** The game record, newest first. */
 import { chip, find, make } from "../dom.js";
-import { figure, language, say } from "../look.js";
+import { figure, language, say } from "../preferences.js";
 import { adjust, lab, on, settings } from "../state.js";
 
 /** @import {RecordLine} from "../types.js" */

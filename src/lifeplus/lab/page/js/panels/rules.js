@@ -1,7 +1,7 @@
 /** Choosing the rule, the size, the walls and the colours. */
 import { card, find, findAll, iconButton, make } from "../dom.js";
-import { language, say } from "../look.js";
 import { send, showError } from "../net/connection.js";
+import { language, say } from "../preferences.js";
 import { announce, lab, watch } from "../state.js";
 import { openExhibit } from "./library.js";
 

@@ -1,8 +1,8 @@
 /** The strip below the board: speed, counts, and how the game ended. */
 import { chip, find, make } from "../dom.js";
-import { figure, say } from "../look.js";
 import { ask } from "../messages.js";
 import { send } from "../net/connection.js";
+import { figure, say } from "../preferences.js";
 import { adjust, lab, settings, watch } from "../state.js";
 import { CHIPS } from "../views/palette.js";
 import { outcomeText } from "./phrases.js";

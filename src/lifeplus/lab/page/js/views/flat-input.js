@@ -1,7 +1,7 @@
 /** The pointer and the keyboard on the flat view. */
 import { find } from "../dom.js";
-import { figure } from "../look.js";
 import { send } from "../net/connection.js";
+import { figure } from "../preferences.js";
 import { adjust, lab, on, settings } from "../state.js";
 import { camera } from "./camera.js";
 import { canvas, fit, overlay, repaint } from "./flat.js";

@@ -1,7 +1,7 @@
 /** The flat view: painting what the camera sees, and moving the camera. */
 import { beforePaint, find, freshContext } from "../dom.js";
-import { figure, say } from "../look.js";
 import { keepTold } from "../net/connection.js";
+import { figure, say } from "../preferences.js";
 import { isSolid, lab, on, settings } from "../state.js";
 import { camera } from "./camera.js";
 import * as painting from "./painting.js";

@@ -1,8 +1,8 @@
 /** Words on the board: the names of objects, and the inputs and outputs of a gate or counter. */
 import { find, make } from "../dom.js";
-import { say } from "../look.js";
 import { send } from "../net/connection.js";
 import { objectName } from "../panels/phrases.js";
+import { say } from "../preferences.js";
 import { lab, settings } from "../state.js";
 import { camera } from "./camera.js";
 import { overlay, repaint } from "./flat.js";

@@ -1,6 +1,6 @@
 /** A volume's sheets, side by side or along the diagonal. Chips are placed and removed here. */
 import { beforePaint, find, freshContext } from "../dom.js";
-import { figure, say } from "../look.js";
+import { figure, say } from "../preferences.js";
 import { lab, on, settings } from "../state.js";
 import { listenForGestures } from "./gestures.js";
 import * as painting from "./painting.js";

@@ -1,6 +1,6 @@
 /** Which pictures of a volume are shown. */
 import { find, findAll } from "../dom.js";
-import { say } from "../look.js";
+import { say } from "../preferences.js";
 import { adjust, isSolid, lab, on, settings, watch } from "../state.js";
 import { hasWebGL, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
 import "./projections.js";

@@ -22,7 +22,7 @@ export const en = {
   offline: "No connection to lifeplus. Your drawing is safe, and goes on when it is back.",
   notAutosaved: "The browser cannot keep this pattern. Save it to a file before you close or reload the page.",
   earlierDrawing: "There is a drawing from earlier.",
-  takeUp: "Open it",
+  restore: "Open it",
 
   // Playing
   play: "Play",
@@ -221,8 +221,8 @@ export const en = {
   "is-still-life": "A still life.",
   "is-oscillator": "An oscillator of period {period}.",
   "is-spaceship": "A spaceship of period {period}, moving at {speed}.",
-  "is-methuselah": "A methuselah: it settles after {lifespan} generations.",
-  "is-transient": "A transient. Generations until it settles: {lifespan}.",
+  "is-methuselah": "A methuselah: it stabilises after {lifespan} generations.",
+  "is-transient": "A transient. Generations until it stabilises: {lifespan}.",
   diesOut: "It dies out at generation {n}.",
   "is-gun": "A gun of period {period}.",
   "is-puffer": "A puffer of period {period}, moving at {speed}.",

@@ -23,12 +23,12 @@ from lifeplus.search.compiled.object_cache import (
 )
 
 NOT_ASH = -1
-# Each stage joins groups within some distance, if at least so many of the two are no objects yet.
+# Each stage joins groups within some distance, if at least so many of the pair have not yet been found to repeat.
 _STAGES = ((1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (WIDEST_GAP, 0))
 _QUICK_STAGES = 4
 
 
-class AshTest(NamedTuple):
+class AshDetector(NamedTuple):
     """A group goes by its first cell. The first four arrays are indexed by cell."""
 
     groups: Longs
@@ -43,28 +43,28 @@ class AshTest(NamedTuple):
     """... and where the first cell of each is."""
 
 
-def new_ash_test(most_cells: int) -> AshTest:
-    return AshTest(*np.zeros((len(AshTest._fields), most_cells), np.int64))
+def new_ash_detector(most_cells: int) -> AshDetector:
+    return AshDetector(*np.zeros((len(AshDetector._fields), most_cells), np.int64))
 
 
 @inner
 def find_ash(
-    ash_test: AshTest, cache: ObjectCache, stepper: Stepper, cells: Longs, most_period: int, thorough: bool
+    detector: AshDetector, cache: ObjectCache, stepper: Stepper, cells: Longs, most_period: int, thorough: bool
 ) -> int:
     """Returns the number of clumps, or NOT_ASH."""
     sort(cells)
     for k in range(len(cells)):
-        ash_test.groups[k] = k
+        detector.groups[k] = k
     for stage in range(len(_STAGES) if thorough else _QUICK_STAGES):
-        distance, strays = _STAGES[stage]
-        if not _join(ash_test, cells, distance, strays, stepper.around[-1]) and stage:
+        distance, unresolved = _STAGES[stage]
+        if not _join(detector, cells, distance, unresolved, stepper.around[-1]) and stage:
             continue
-        count = _identify(ash_test, cache, stepper, cells, most_period)
+        count = _identify(detector, cache, stepper, cells, most_period)
         if count != NOT_ASH:
-            crowded, may_meet = _crowded_first(ash_test, cache, count)
+            crowded, may_meet = _crowded_first(detector, cache, count)
             if may_meet and not thorough:
                 break
-            if _keep_apart(ash_test, cache, stepper, crowded):
+            if _keep_apart(detector, cache, stepper, crowded):
                 return NOT_ASH if may_meet else count
     return NOT_ASH
 
@@ -78,9 +78,9 @@ def _first(groups: Longs, cell: int) -> int:
 
 
 @inner
-def _join(ash_test: AshTest, cells: Longs, distance: int, strays: int, diagonal: int) -> bool:
+def _join(detector: AshDetector, cells: Longs, distance: int, unresolved: int, diagonal: int) -> bool:
     """Returns whether any groups were joined."""
-    groups, kinds, joined = ash_test.groups, ash_test.kinds, False
+    groups, kinds, joined = detector.groups, detector.kinds, False
     for k in range(len(cells)):
         cell = cells[k]
         last = (cell | STATE) + distance * diagonal
@@ -89,7 +89,7 @@ def _join(ash_test: AshTest, cells: Longs, distance: int, strays: int, diagonal:
             if other > last:
                 break
             near = max(abs(along(other, 0) - along(cell, 0)), abs(along(other, 1) - along(cell, 1))) <= distance
-            if near and (kinds[k] == NO_OBJECT) + (kinds[later] == NO_OBJECT) >= strays:
+            if near and (kinds[k] == NO_OBJECT) + (kinds[later] == NO_OBJECT) >= unresolved:
                 one, two = _first(groups, k), _first(groups, later)
                 groups[max(one, two)] = min(one, two)
                 joined |= one != two
@@ -97,9 +97,9 @@ def _join(ash_test: AshTest, cells: Longs, distance: int, strays: int, diagonal:
 
 
 @inner
-def _identify(ash_test: AshTest, cache: ObjectCache, stepper: Stepper, cells: Longs, most_period: int) -> int:
+def _identify(detector: AshDetector, cache: ObjectCache, stepper: Stepper, cells: Longs, most_period: int) -> int:
     """Look up every group. Returns how many there are, or NOT_ASH if any does not repeat."""
-    groups, digests, kinds, count, all_repeat = ash_test.groups, ash_test.digests, ash_test.kinds, 0, True
+    groups, digests, kinds, count, all_repeat = detector.groups, detector.digests, detector.kinds, 0, True
     for k in range(len(cells)):
         first = groups[k] = groups[groups[k]]
         digests[k] = 0
@@ -114,21 +114,21 @@ def _identify(ash_test: AshTest, cache: ObjectCache, stepper: Stepper, cells: Lo
             size = 0
             for member in range(k, len(cells)):
                 if groups[member] == k:
-                    ash_test.spare[size], size = cells[member], size + 1
-            watch(cache, stepper, number, ash_test.spare[:size], most_period)
+                    detector.spare[size], size = cells[member], size + 1
+            watch(cache, stepper, number, detector.spare[:size], most_period)
         kinds[k] = number if 0 < clump["period"] <= most_period else NO_OBJECT
         all_repeat &= kinds[k] != NO_OBJECT
-        ash_test.clumps[count], ash_test.places[count], count = number, cells[k] & ~STATE, count + 1
+        detector.clumps[count], detector.places[count], count = number, cells[k] & ~STATE, count + 1
     return count if all_repeat else NOT_ASH
 
 
 @inner
-def _crowded_first(ash_test: AshTest, cache: ObjectCache, count: int) -> tuple[int, bool]:
+def _crowded_first(detector: AshDetector, cache: ObjectCache, count: int) -> tuple[int, bool]:
     """Put first the clumps that ever come within reach of another.
 
     Returns how many they are, and whether any such two differ in velocity.
     """
-    clumps, places, is_crowded, may_meet, crowded = ash_test.clumps, ash_test.places, ash_test.spare, False, 0
+    clumps, places, is_crowded, may_meet, crowded = detector.clumps, detector.places, detector.spare, False, 0
     for k in range(count):
         one, is_crowded[k] = cache.clumps[clumps[k]], 0
         for j in range(k):
@@ -146,42 +146,42 @@ def _crowded_first(ash_test: AshTest, cache: ObjectCache, count: int) -> tuple[i
 
 
 @inner
-def _keep_apart(ash_test: AshTest, cache: ObjectCache, stepper: Stepper, count: int) -> bool:
+def _keep_apart(detector: AshDetector, cache: ObjectCache, stepper: Stepper, count: int) -> bool:
     """Whether the first few clumps evolve together as they would alone, for their common period."""
     common, population = 1, 0
     for k in range(count):
-        period = cache.clumps[ash_test.clumps[k]]["period"]
+        period = cache.clumps[detector.clumps[k]]["period"]
         if common % period:
             common = common * period // gcd(common, period)
         if (
             common > MOST_PERIOD
         ):  # a later stage joins those that are close, and each group then has a period of its own
             return False
-        for cell in cells_of(cache, ash_test.clumps[k], 0):
-            ash_test.spare[population], population = cell + ash_test.places[k] - ORIGIN, population + 1
+        for cell in cells_of(cache, detector.clumps[k], 0):
+            detector.spare[population], population = cell + detector.places[k] - ORIGIN, population + 1
     for generation in range(1, common + 1):
-        population = step(stepper, ash_test.spare[:population], ash_test.spare)
-        if population < 0 or digest(ash_test.spare[:population], 0) != ash_digest(ash_test, cache, count, generation):
+        population = step(stepper, detector.spare[:population], detector.spare)
+        if population < 0 or digest(detector.spare[:population], 0) != ash_digest(detector, cache, count, generation):
             return False
     return True
 
 
 @inner
-def ash_digest(ash_test: AshTest, cache: ObjectCache, count: int, generations: int) -> int:
+def ash_digest(detector: AshDetector, cache: ObjectCache, count: int, generations: int) -> int:
     """Of the clumps, so many generations later or earlier."""
     total = 0
     for k in range(count):
-        clump = cache.clumps[ash_test.clumps[k]]
+        clump = cache.clumps[detector.clumps[k]]
         periods, age = divmod(generations, clump["period"])
-        total += digest(cells_of(cache, ash_test.clumps[k], age), ash_test.places[k] - ORIGIN + periods * clump["move"])
+        total += digest(cells_of(cache, detector.clumps[k], age), detector.places[k] - ORIGIN + periods * clump["move"])
     return total
 
 
 @inner
-def ash_size(ash_test: AshTest, cache: ObjectCache, count: int, generations: int, in_bits: bool) -> int:
+def ash_size(detector: AshDetector, cache: ObjectCache, count: int, generations: int, in_bits: bool) -> int:
     """Likewise their population, in which a cell may count once for each bit of its state."""
     total = 0
-    for number in ash_test.clumps[:count]:
+    for number in detector.clumps[:count]:
         for cell in cells_of(cache, number, generations % cache.clumps[number]["period"]):
             total += bit_count(cell & STATE) if in_bits else 1
     return total

@@ -18,7 +18,7 @@ from lifeplus.storage.points import reading_keys
 from lifeplus.world import World
 
 
-class Lineage(NamedTuple):
+class Components(NamedTuple):
     """Every cell of some generations, in order of generation and then in reading order."""
 
     generations: Labels
@@ -28,7 +28,7 @@ class Lineage(NamedTuple):
     """Numbered from 0."""
 
 
-def lineage(world: World, history: Sequence[CellList]) -> Lineage:
+def components_of(world: World, history: Sequence[CellList]) -> Components:
     """`world` has no edges."""
     cells, generations = history[0], len(history) - 1
     times = np.repeat(np.arange(len(history)), [one.population for one in history])
@@ -43,12 +43,12 @@ def lineage(world: World, history: Sequence[CellList]) -> Lineage:
     components = joined(
         np.arange(len(points)), np.broadcast_to(children, parents.shape)[parents >= 0], parents[parents >= 0]
     )
-    while len(pairs := _dependent(world, Lineage(times, points, states, components), index, generations)):
+    while len(pairs := _dependent(world, Components(times, points, states, components), index, generations)):
         components = joined(components, *pairs.T)
-    return Lineage(times, points, states, np.unique(components, return_inverse=True)[1])
+    return Components(times, points, states, np.unique(components, return_inverse=True)[1])
 
 
-def _dependent(world: World, cells: Lineage, index: Index, last: int) -> Labels:
+def _dependent(world: World, cells: Components, index: Index, last: int) -> Labels:
     """Pairs of cells whose components must be joined. Every generation of each is stepped apart, all at once."""
     times, _, states, components = cells
     room = index.sides[:2]

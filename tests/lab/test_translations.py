@@ -1,4 +1,4 @@
-"""The lab's errors and notes in Russian. A new or reworded message needs its line in lab/server/causes.toml."""
+"""The lab's errors and notes in Russian. A new or reworded message needs its line in lab/server/translations.toml."""
 
 import ast
 import re
@@ -9,7 +9,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.base import errors
-from lifeplus.lab.server.causes import in_russian, translations
+from lifeplus.lab.server.translations import in_russian, translations
 
 SOURCE = Path(lp.__file__).parent
 MET_IN_THE_LAB = "base/box.py", "base/memory.py", "formats", "game", "lab/workbench", "pattern/placing.py", "world"
@@ -53,20 +53,22 @@ def test_every_translation_is_of_something_in_the_source():
     texts = {text for module in nodes().values() for node in module for text in spellings(node)}
     for english, russian in translations().items():
         russian.format(*range(english.count("{}")))
-    tails = {"{}" + text for text in texts}
+    tails = {"{}" + text for text in texts} | {text.removeprefix("line {}: ") for text in texts}
     assert [english for english in translations() if english not in texts and english not in tails] == []
 
 
 def test_every_message_of_the_modules_behind_the_lab_is_translated():
     messages = {
-        text.replace("line {}: {} ", "{} ")
+        re.sub(r"^line {}: (?!{}$)", "", text)
         for path, module in nodes().items()
         if is_among(path, MET_IN_THE_LAB) and not is_among(path, ["formats/files.py"])
         for node in module
-        if isinstance(node, ast.Call) and node.args and ast.unparse(node.func) in TELLERS
+        if isinstance(node, ast.Call) and node.args and ast.unparse(node.func).rpartition(".")[2] in TELLERS
         for text in spellings(node.args[-1])
     }
-    assert sorted(messages - translations().keys() - NOT_FROM_THE_PAGE) == [], "add these to lab/server/causes.toml"
+    assert sorted(messages - translations().keys() - NOT_FROM_THE_PAGE) == [], (
+        "add these to lab/server/translations.toml"
+    )
     assert messages >= NOT_FROM_THE_PAGE
 
 

@@ -12,7 +12,7 @@ from lifeplus.compiler.minimise import minimised
 T = TypeVar("T")
 
 
-class Tally(NamedTuple):
+class BitCounter(NamedTuple):
     """A count at every cell: each node of `columns[k]` adds 2^k. If `overflow` is set it is too large for them."""
 
     columns: tuple[tuple[Node, ...], ...]
@@ -21,17 +21,17 @@ class Tally(NamedTuple):
     """The count is never more than this."""
 
     @classmethod
-    def of(cls, nodes: Iterable[Node], digits: int) -> "Tally":
+    def of(cls, nodes: Iterable[Node], digits: int) -> "BitCounter":
         """How many of the nodes are set."""
         return _merged([cls(((node,), *[()] * (digits - 1)), FALSE, 1) for node in nodes])
 
     @classmethod
-    def around(cls, node: Node, offsets: Iterable[Point], digits: int) -> "Tally":
+    def around(cls, node: Node, offsets: Iterable[Point], digits: int) -> "BitCounter":
         """At how many of the offsets the node is set: summed along x, then z, then y, so that rows are shared."""
         ones = {offset: cls.of([node.at(offset)], digits) for offset in offsets}
         return _by_rows(ones, lambda parts: _merged([part.tight() for part in parts]))
 
-    def tight(self) -> "Tally":
+    def tight(self) -> "BitCounter":
         """The same count as a binary number, with at most one node a column."""
         return _carried(self, most_left=1)
 
@@ -61,24 +61,24 @@ def _by_rows(parts: Mapping[Point, T], merge: Callable[[list[T]], T]) -> T:
     return level[()]
 
 
-def _merged(parts: Sequence[Tally]) -> Tally:
+def _merged(parts: Sequence[BitCounter]) -> BitCounter:
     columns = tuple(sum(stack, ()) for stack in zip(*(part.columns for part in parts), strict=True))
-    whole = Tally(columns, any_of(part.overflow for part in parts), sum(part.most for part in parts))
+    whole = BitCounter(columns, any_of(part.overflow for part in parts), sum(part.most for part in parts))
     return _carried(whole, most_left=2)
 
 
-def _carried(tally: Tally, most_left: int) -> Tally:
+def _carried(counter: BitCounter, most_left: int) -> BitCounter:
     columns: list[tuple[Node, ...]] = []
     carries: list[Node] = []
-    for k, column in enumerate(tally.columns):
+    for k, column in enumerate(counter.columns):
         pending, carries = [*column, *carries], []
         while len(pending) > most_left:
             a, b, c, *rest = *pending, FALSE
             pending = [a ^ b ^ c, *rest[:-1]]
-            if 2 << k <= tally.most:
+            if 2 << k <= counter.most:
                 carries.append(a & b | (a ^ b) & c)
         columns.append(tuple(pending))
-    return Tally(tuple(columns), any_of([tally.overflow, *carries]), tally.most)
+    return BitCounter(tuple(columns), any_of([counter.overflow, *carries]), counter.most)
 
 
 def greater(a: Sequence[Node], b: Sequence[Node]) -> Node:

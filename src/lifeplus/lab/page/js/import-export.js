@@ -1,10 +1,10 @@
 /** Patterns coming and going: files, the clipboard and links. */
 import { card, find, takesText } from "./dom.js";
-import { say } from "./look.js";
 import { ask, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
+import { say } from "./preferences.js";
 import { isSolid, lab, settings } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 

@@ -19,7 +19,7 @@ EXTENSION_VERSION = 1
 
 
 @dataclass
-class Remarks:
+class Metadata:
     name: str | None = None
     author: str | None = None
     comments: list[str] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Remarks:
         return {"name": self.name, "author": self.author, "comments": tuple(self.comments)}
 
 
-def remark_lines(pattern: Pattern, name: str = "#N ", author: str = "#O ", comment: str = "#C ") -> Iterator[str]:
+def metadata_lines(pattern: Pattern, name: str = "#N ", author: str = "#O ", comment: str = "#C ") -> Iterator[str]:
     for tag, text in (name, pattern.name), (author, pattern.author):
         if text:
             yield tag + " ".join(single_lines(text))

@@ -1,7 +1,7 @@
 """Errors and notes in Russian, for the page.
 
-The core speaks English. `causes.toml` has each message as the source spells it, with `{}` wherever a value goes, and a
-finished message is matched against those. A value may be a message in turn. What matches nothing stays as it is.
+The core speaks English. `translations.toml` has each message as the source spells it, with `{}` wherever a value goes.
+A finished message is matched against those. A value may be a message in turn. What matches nothing stays as it is.
 """
 
 import re
