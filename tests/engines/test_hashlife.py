@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus.engines.hashlife import hash_store
-from lifeplus.formats import packing
+from lifeplus.formats import compressed
 from lifeplus.render import views
 from lifeplus.storage import Quadtree, TileSet, density, trees
 from tests.support.games import GLIDER, cells_of, pattern_of, random_cells, random_game, randoms, universe_of
@@ -162,6 +162,6 @@ def test_macrocell_places_its_root_as_golly_does():
     ids=lambda value: str(value)[:30],
 )
 def test_bad_files_are_refused(data, cause, monkeypatch):
-    monkeypatch.setattr(packing, "MAX_UNPACKED_BYTES", 8 << 20)
+    monkeypatch.setattr(compressed, "MAX_UNPACKED_BYTES", 8 << 20)
     with pytest.raises(lp.FormatError, match=cause):
         lp.parse(data)

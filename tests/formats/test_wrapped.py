@@ -101,7 +101,7 @@ def test_it_comes_back_the_same_or_is_refused():
     verdicts = Counter()
     for seed in range(1500):
         random = Random(seed)
-        pattern = lp.Pattern.random((random.randint(3, 9), random.randint(3, 6)), 0.5, seed).normalized()
+        pattern = lp.Pattern.random((random.choice([3, 4, 6, 9, 40, 90]), random.randint(3, 6)), 0.5, seed).normalized()
         style = random.choice(WITHOUT_A_RULE + WITH_A_RULE)
         if not pattern.bounds or min(pattern.bounds.size) < 3:
             continue

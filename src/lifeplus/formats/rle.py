@@ -33,15 +33,17 @@ _RUN = r"[\dbo.A-Xp-z$]"
 _BARE = re.compile(
     rf"""^[ \t]*(?:
         (?=\d*[bo]|\$[\dbo$])[\dbo \t\n]{{0,2000}}+[$!](?!\w*[ac-nqrt-w]\w*)  # two states, perhaps spaced out
-      | (?=[^$\s]*\$|\S{{30}}|\S*!$){_RUN}*[bo.A-Xx-z]{_RUN}*+(?:!|[ \t]*$)(?<![a-np-w]!)  # a whole line of any runs
+      | (?=[^$\s]*\$|(?=\S{{30}})[\dbo.A-Xp-z\n]{{0,4000}}+[$!]|\S*!$)  # a whole line of any runs
+        {_RUN}*[bo.A-Xx-z]{_RUN}*+(?:!|[ \t]*$)(?<![a-np-w]!)
       | {_RUN}++(?<=[bo\d$])(?<!^\$)(?=\S*\$\S*!)  # with a mistake in it
     )""",
     re.MULTILINE | re.VERBOSE,
 )
 _WITHIN_A_LINE = re.compile(
-    r"(?<![^\s:(\"'`])(?=\d*[bo][\dbo]*\$|[bo]*\d+[bo]|\d*[.A][\d.A-X]*\$)[\dbo.A-X$\n]{2,20000}+!"
+    r"(?<![^\s:(\"'`])(?=\d*[bo][\dbo]*\$|[bo]*\d+[bo]|\d*[.A][\d.A-X]*\$)(?:[\dbo.A-X$]|\n[ \t]*){2,20000}+!"
 )
 _PIECE = re.compile(r"[bo]\d*\$\d*[bo]|[.A-X]\d*\$\d*[.A-X]|^[bo]+!$")
+_ENDS_IN_RUNS = re.compile(r"\b(?:\d*[bo$]){3,}\d*$")
 _WHOLE_LINE = re.compile(r"^[ \t]*[\dbo$\n]*\$[\dbo$\n]*!|^[ \t]*\d+[bo][\dbo]*!", re.MULTILINE)
 _LINE_OF_RUNS = re.compile(rf"(?:[ \t]*{_RUN}*[ \t]*(?:\n|\Z)|[\dbo$ \t]+(?:\n|\Z))*+")
 _WORD_START = re.compile(r"(?<=[^=/\s])[ \t]+")
@@ -75,11 +77,14 @@ def find(text: str) -> Span | None:
 def find_bare(text: str) -> Span | None:
     """One with no header, from the start of a line. With neither a count nor a `$` it could be a word."""
     candidates = _BARE.finditer(text, 0, START_LIMIT)
-    if not (found := next((found for found in candidates if re.search(r"[\d$]|\S{30}", found[0])), None)):
+    if not (found := next((found for found in candidates if re.search(r"[\d$]", found[0])), None)):
         return None
     start = found.start()
-    if start and text[line_start(text, start - 1) : start].strip().isdigit():
-        raise mistake(text, start - 1, "it is not clear whether this number is a part of the pattern below it")
+    above = text[line_start(text, max(start - 1, 0)) : start].strip()
+    if above.isdigit() or (
+        _ENDS_IN_RUNS.search(above[-200:]) and not above.startswith("#") and not find_in_a_sentence(text)
+    ):
+        raise mistake(text, start - 1, "it is not clear whether this line is a part of the pattern below it")
     lines = _LINE_OF_RUNS.match(text, start)
     assert lines
     following = text[lines.end() : line_end(text, lines.end())].strip()

@@ -26,7 +26,7 @@ class Switch:
         return not self._unmoved <= live
 
     def in_the_way(self, live: Shape) -> Shape:
-        """What to clear before the eater comes or as it goes: whole gliders, and the eater in all its phases of eating."""
+        """What to clear before the eater comes or as it goes: whole gliders, and the eater in every phase."""
         return joined(self._near.gliders(live)) | (self._footprint & live)
 
 

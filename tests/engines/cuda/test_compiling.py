@@ -68,7 +68,9 @@ def assembled(source):
     return log.decode()
 
 
-@pytest.mark.parametrize("world", ["B3/S23:T9,9", "B3/S2-i34q:P9,9", "345/2/4:T9,9", "4555:T9,9,9", "Life+"])
+@pytest.mark.parametrize(
+    "world", ["B3/S23:T9,9", "B3/S2-i34q:P9,9", "345/2/4:T9,9", "4555:T9,9,9", "Orthogonal:R4,4,4"]
+)
 def test_nvrtc_keeps_the_generations_in_registers(world):
     world = parse_world(world)
     log = assembled(step_source(circuit_of(world, lookup_count), world.space.edge is Edge.WRAP).text)

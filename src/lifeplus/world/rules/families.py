@@ -60,6 +60,6 @@ def _why_unknown(text: str) -> str:
         name_key(name): name
         for name in (*(name for named in NAMED_RULES for name in (named.name, *named.aliases)), *OTHER_NAMES)
     }
-    if near := difflib.get_close_matches(name_key(text), names):
+    if near := difflib.get_close_matches(name_key(text), names, cutoff=0.7):
         return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}?"
     return "not a rule such as B3/S23 or D3:B1/S-, nor a known name (rule tables are not supported)"
