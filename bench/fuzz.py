@@ -8,6 +8,7 @@ It needs POSIX timers and limits.
 
 import base64
 import gzip
+import io
 import json
 import re
 import resource
@@ -15,6 +16,7 @@ import signal
 import sys
 import time
 import traceback
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from inspect import signature
@@ -58,7 +60,11 @@ FILES = [
     "[M2] (x)\n#R B36/S23\n#G 7\n#N Glider\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n5 3 0 0 3\n6 4 4 0 4\n",
     "[M2]\n#R 345/2/4\n1 0 1 2 3\n2 1 0 1 0\n3 2 2 0 0\n",
     "[M2]\n*$\n" + "".join(f"{level} {level - 3} 0 0 {level - 3}\n" for level in range(4, 70)),
-    *("xq4_153", "3xs8_33-33", "xq1_1_2", "xp2_7y1w7z3"),
+    "#B a\n#P 0 0\n**\n#E\n#R 1 2\n3 4\n#I :a 5 0\n",
+    "Rule: HighLife\n\n> ```\n> .O.\n> ..O\n> OOO\n> ```\nor [code]bo$2bo$3o![/code] in B3/S23",
+    *("! A glider\n.O\n2.O\n3O\n", " #\n  #\n###", "0,1,0\n0,0,1\n1,1,1", "[[0, 1, 1],\n [1.0, 1, 0]]", '[".O", "OO"]'),
+    "gen = 3, x = 3, y = 3; rule: 12/34/4 [[ PASTE o! 5 5 ]]\nAC$3A$2.A!\nThanks",
+    *("xp4_174_2/g4b34s12", "xq4_153", "3xs8_33-33", "xq1_1_2", "xp2_7y1w7z3"),
 ]
 WORLDS = [
     *("B3/S23", "23/36/5H", "B2-a3/S12ck", "g4b2s345", "B013/S2V", "HighLife:T30+5,20", "b3s23:K9*,8", "Life:S8"),
@@ -96,8 +102,15 @@ def damaged(random: Random, samples: list[str]) -> str:
 def _saved(random: Random, text: str) -> bytes:
     data = text.encode(random.choice(["utf-8"] * 5 + ["utf-16", "utf-16-be", "utf-32", "cp1251"]), "replace")
     data = gzip.compress(data, mtime=0) if random.random() < 0.2 else data
+    data = _zipped(data) if random.random() < 0.2 else data
     at = random.randint(0, len(data))
     return data[:at] + random.randbytes(1) + data[at + random.choice([1, 999]) :] if random.random() < 0.2 else data
+
+
+def _zipped(data: bytes) -> bytes:
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo("a/b.rle"), data, zipfile.ZIP_DEFLATED)
+    return stream.getvalue()
 
 
 def files(random: Random) -> Case:

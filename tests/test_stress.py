@@ -94,6 +94,8 @@ def test_names_can_always_be_sent_to_the_page(tmp_path):
     "work",
     [
         lambda: lp.parse(" " * LONG + "?"),
+        lambda: lp.parse("b" * 60_000 + "?$"),
+        lambda: lp.parse("? 1b\n" + " 1b\n" * 15_000 + "?!"),
         lambda: lp.parse("#CXRLE " + "a" * LONG + "\nx = 1, y = 1\n?"),
         lambda: lp.parse("#r " + "/" * LONG + " ?\nx = 1, y = 1\n?"),
         lambda: lp.Universe(BLOCK, size="4" + " " * LONG + "?"),

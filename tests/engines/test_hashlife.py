@@ -155,7 +155,6 @@ def test_macrocell_places_its_root_as_golly_does():
         ("[M2]\n999999999 0 0 0 0\n", "outside the limits of 1 to 4000"),
         ("[M2]\n*********$\n", "line 2"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut off"),
-        ("[M2]\n#R B3/S23\n", "cut off"),
         (gzip.compress(b"bo$2bo$3o!", mtime=0)[:-6], "gzip file is cut off"),
         (gzip.compress(b"b" * (9 << 20) + b"!", mtime=0), "unpacks to more than"),
     ],

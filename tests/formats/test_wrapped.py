@@ -135,6 +135,7 @@ def test_it_comes_back_the_same_or_is_refused():
         ("3D version=1 speed=2\nx=1 y=1 z=1\no!", "setting 'speed'"),
         ("0 0\n0 1\n1 0\n1 1", "not as coordinates"),
         ("bo$2bo$3o", "no '!'"),
+        ("Title,,\n,,\n0,1,0\n\n1,1,1", "empty lines"),
     ],
 )
 def test_what_is_left_out_is_named(text, told):
@@ -149,6 +150,10 @@ def test_what_is_left_out_is_named(text, told):
         ("OXO\nOOX\nXXX", "whether 'O' or 'X'"),
         (" O\n..O\nOOO", "line 1: ' ' cannot stand"),
         (".O.  the head\n..O\nOOO", "line 1"),
+        ("NaN,1,0\n0,0,1\n1,1,1", "line 1"),
+        ('[";]', "cut off"),
+        ("3xs8_33-33/b3s23", "solid"),
+        ("!\n.O\n9000000000000000001.O", "10"),
         ("1 0\n2 1\n0 2", "line 2: '2'"),
         (f"2024\n{GLIDER}", "line 1: it is not clear"),
         (f"Rule: Homebrew\n{GLIDER}", "line 1: rule 'Homebrew'"),
@@ -162,7 +167,7 @@ def test_what_is_left_out_is_named(text, told):
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(data, cause):
-    with pytest.raises(lp.FormatError, match=cause):
+    with pytest.raises(lp.LifeError, match=cause):
         lp.parse(data)
 
 

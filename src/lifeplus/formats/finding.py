@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
-from lifeplus.formats import apgcode, chess, grid, life1, macrocell, mcell, rle, rle3
+from lifeplus.formats import apgcode, chess, grids, life1, macrocell, mcell, rle, rle3
 from lifeplus.formats.compressed import unpacked
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import Span, cleaned, decoded, line_at, line_end
@@ -29,18 +29,19 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
         Reader("RLE", rle.find, rle.read),
         Reader("Life 1.06", life1.find, life1.read),
     ),
-    (Reader("nested lists", grid.find_lists, grid.read_lists),),
+    (Reader("nested lists", grids.find_lists, grids.read_lists),),
     (
         Reader("RLE", rle.find_bare, rle.read),
         Reader("RLE", rle.find_in_a_sentence, rle.read),
-        Reader("plaintext", grid.find, grid.read),
+        Reader("plaintext", grids.find, grids.read),
     ),
     (Reader("apgcode", apgcode.find, apgcode.read),),
-    (Reader("RLE", rle.find_one_word, rle.read), Reader("plaintext", grid.find_one_row, grid.read)),
+    (Reader("RLE", rle.find_one_word, rle.read), Reader("plaintext", grids.find_one_row, grids.read)),
     (Reader("chess notation", chess.find, lambda text, _: chess.read(text)),),
 )
 _ANOTHER_FILE = re.compile(r"\[M2\]|#MCell|#Life *1\.0|@RULE|3D +\w+=|#L [.\dA-X$]+$", re.IGNORECASE)
 _LONGEST_LOOK = 2000
+_LONGEST_REST = 1 << 14  # characters; any cells after so many are still named, one line at a time
 
 
 class _Found(NamedTuple):
@@ -62,7 +63,9 @@ def _found(parts: Sequence[Region]) -> _Found | None:
 
 def _looks_like_cells(line: str) -> bool:
     line = line[:_LONGEST_LOOK]
-    if _ANOTHER_FILE.match(line) or grid.looks_like_a_row(line):
+    if line.startswith(("#C ", "#N ", "#O ", "#D ", "!")):
+        return False
+    if _ANOTHER_FILE.match(line) or grids.looks_like_a_row(line):
         return True
     is_comment = line.startswith(("#", "!"))
     return not is_comment and bool(rle.looks_like_runs(line) or apgcode.find(line) or chess.looks_like_squares(line))
@@ -91,7 +94,7 @@ def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
 def _take_the_rest(text: str, first_line: int, reading: Reading) -> None:
     """What follows the pattern is about it, until another starts. The comments just above that one are its own."""
     start = comments = 0
-    while start < len(text):
+    while start < min(len(text), _LONGEST_REST):
         end = line_end(text, start)
         line = text[start:end].strip()
         if line and _looks_like_cells(line):

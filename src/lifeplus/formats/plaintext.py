@@ -1,4 +1,4 @@
-"""Writing plaintext (`.cells`): a picture in `.` and `O`, after comments that start with `!`. `grid` reads it."""
+"""Writing plaintext (`.cells`): a picture in `.` and `O`, after comments that start with `!`. `grids` reads it."""
 
 from collections.abc import Iterator
 

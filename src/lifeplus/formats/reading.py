@@ -28,6 +28,8 @@ _POSITION = re.compile(r"#[PR][ \t]*[-+]?\d+[ \t,]+[-+]?\d+")
 _SCRIPT_THAT_EDITS = re.compile(r"\b(PASTE|RANDOMIZE|KILLGLIDERS)\b")
 _KNOWN_SETTINGS = {"pos", "gen", "lifeplus"}
 _LONGEST_STATEMENT = 1000
+_MOST_PROSE_LINES = 10_000
+_MOST_COMMENTS_SEARCHED = 200
 _MOST_NOTES = 5
 
 
@@ -44,8 +46,9 @@ class Reading:
         self._looks_like_cells, self._substitute, self._rule_text = looks_like_cells, substitute, ""
         self._statements: list[tuple[int, str]] = []
         self._mentions: list[tuple[int, str]] = []
-        self._mentions_in_comments: list[tuple[int, str]] = []
+        self._comments: list[tuple[int, str]] = []
         self._stray_cells: list[int] = []
+        self._prose_lines = 0
         self._notes: list[str] = []
 
     def note(self, message: str) -> None:
@@ -76,6 +79,11 @@ class Reading:
     def take_lines(self, text: str, first_line: int, keeps_prose: bool) -> None:
         check_lines(text)
         for number, line in enumerate(text.split("\n"), first_line):
+            self._prose_lines += bool(line.strip()) and not line.startswith(("#C", "!"))
+            if self._prose_lines > _MOST_PROSE_LINES:
+                raise FormatError(
+                    f"line {number}: there are over {_MOST_PROSE_LINES:,} lines of words around the pattern"
+                )
             try:
                 self.take(line.strip(), number, keeps_prose)
             except LifeError as error:
@@ -114,15 +122,14 @@ class Reading:
 
     def look_into_comment(self, comment: str, number: int) -> None:
         """Formats with no place for a rule often have it in a comment."""
-        if self.world is None and len(self._mentions_in_comments) < _MOST_NOTES:
-            statement = _statement_in(comment.strip())
-            if statement and _world_or_none(statement):
-                self._mentions_in_comments.insert(0, (0, statement))
-            self._mentions_in_comments += [(number, text) for text in _mentions_in(comment)]
+        if len(self._comments) < _MOST_COMMENTS_SEARCHED:
+            self._comments.append((number, comment.strip()))
 
     def finished(self, pattern: Pattern) -> Pattern:
         self.world = pattern.world or self.world
         self._choose_rule()
+        if self.world and pattern.dimensions > self.world.rule.dimensions:
+            raise FormatError("the pattern is solid, but its world is flat")
         pattern = replace(pattern, **self.metadata.fields())
         if self.world and (pattern.world is None or pattern.dimensions < self.world.rule.dimensions):
             pattern = unmarked(moved_into(pattern, self.world), self._rule_text)
@@ -150,9 +157,10 @@ class Reading:
                 raise FormatError(f"line {number}: {error}") from None
         doubtful = [*self._statements, *self._mentions]
         if self.world is None:
-            doubtful += [(number, text) for number, text in self._mentions_in_comments if number]
-            if stated := [text for number, text in self._mentions_in_comments if not number]:
-                self.state_rule(stated[-1])
+            doubtful += [(number, text) for number, comment in self._comments for text in _mentions_in(comment)]
+            statements = (_statement_in(comment) for _, comment in self._comments)
+            if stated := next((text for text in statements if text and is_world(text)), None):
+                self.state_rule(stated)
         self.world = self.world or self.default_world
         rule = self.world.rule.uncoloured if self.world else LIFE
         for number, text in doubtful[: 20 * _MOST_NOTES]:
@@ -169,7 +177,11 @@ def _statement_in(line: str) -> str | None:
 def _mentions_in(line: str) -> list[str]:
     """The rules that some words speak of."""
     line = line[:_LONGEST_STATEMENT].strip()
-    words = [line] if named_rule(line) or line in OTHER_NAMES else [word.rstrip(",") for word in _MENTION.findall(line)]
+    words = (
+        [line]
+        if len(line) < 30 and (named_rule(line) or line in OTHER_NAMES)
+        else [word.rstrip(",") for word in _MENTION.findall(line)]
+    )
     return [word for word in words if _world_or_none(word)]
 
 

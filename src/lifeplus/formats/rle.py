@@ -34,18 +34,21 @@ _BARE = re.compile(
     rf"""^[ \t]*(?:
         (?=\d*[bo]|\$[\dbo$])[\dbo \t\n]{{0,2000}}+[$!](?!\w*[ac-nqrt-w]\w*)  # two states, perhaps spaced out
       | (?=[^$\s]*\$|(?=\S{{30}})[\dbo.A-Xp-z\n]{{0,4000}}+[$!]|\S*!$)  # a whole line of any runs
-        {_RUN}*[bo.A-Xx-z]{_RUN}*+(?:!|[ \t]*$)(?<![a-np-w]!)
-      | {_RUN}++(?<=[bo\d$])(?<!^\$)(?=\S*\$\S*!)  # with a mistake in it
+        (?=[\d$p-w]*+[bo.A-Xx-z]){_RUN}++(?:!|[ \t]*$)(?<![a-np-w]!)
+      | (?=[bo]*+\d++[bo])[\dbo\n]{{200}}  # a long first row
+      | {_RUN}++(?<=[bo\d$])(?<!^\$)(?=[^\s$]*+\$[^\s!]*+!)  # with a mistake in it
     )""",
     re.MULTILINE | re.VERBOSE,
 )
 _WITHIN_A_LINE = re.compile(
-    r"(?<![^\s:(\"'`])(?=\d*[bo][\dbo]*\$|[bo]*\d+[bo]|\d*[.A][\d.A-X]*\$)(?:[\dbo.A-X$]|\n[ \t]*){2,20000}+!"
+    r"""(?: (?<=\S[ \t]) | (?<=\S[ ][ ]) | (?<=[:("'`]) )
+    (?= \d*+[bo][\dbo]*+\$ | [bo]*+\d++[bo] | \d*+[.A][\d.A-X]*+\$ )
+    (?: [\dbo.A-X$]++ | \n[ \t]*+ ){1,1000}+ !""",
+    re.VERBOSE,
 )
-_PIECE = re.compile(r"[bo]\d*\$\d*[bo]|[.A-X]\d*\$\d*[.A-X]|^[bo]+!$")
+_PIECE = re.compile(r"[bo]\d*+\$\d*+[bo]|[.A-X]\d*+\$\d*+[.A-X]|^[bo]+!$|^[bo]*+\d++[bo][\dbo$]*+!")
 _ENDS_IN_RUNS = re.compile(r"\b(?:\d*[bo$]){3,}\d*$")
-_WHOLE_LINE = re.compile(r"^[ \t]*[\dbo$\n]*\$[\dbo$\n]*!|^[ \t]*\d+[bo][\dbo]*!", re.MULTILINE)
-_LINE_OF_RUNS = re.compile(rf"(?:[ \t]*{_RUN}*[ \t]*(?:\n|\Z)|[\dbo$ \t]+(?:\n|\Z))*+")
+_LINE_OF_RUNS = re.compile(rf"(?:[ \t]*+{_RUN}*+[ \t]*+(?:\n|\Z)|[\dbo$ \t]++(?:\n|\Z))*+")
 _WORD_START = re.compile(r"(?<=[^=/\s])[ \t]+")
 _INLINE_BODY = re.compile(r"(?=\d*[bo.A-X$!])(?=[^$!]*[$!])[\dbo.A-X$ ]*(?:!|$)")
 _LONGEST_HEADER = 2000
@@ -68,10 +71,19 @@ def find(text: str) -> Span | None:
     if not header:
         return None
     start = line_start(text, header.start())
-    if bare := _WHOLE_LINE.search(text, 0, start):
-        return Span(*bare.span())
+    if (bare := _whole_pattern_in(text[:start])) is not None:
+        return bare
     start = start if _KEYS_BEFORE.fullmatch(text, start, header.start()) else header.start()
     return Span(start, _end_of(text, _header_end(text, start)))
+
+
+def _whole_pattern_in(text: str) -> Span | None:
+    """Lines of runs in two states, up to the first `!`."""
+    end = end_mark(text, 0)
+    before = len(text[:end].rstrip("0123456789bo$\n \t"))
+    start = before and line_end(text, before) + 1
+    is_whole = start < end < len(text) and re.search(r"\$|\d[bo]", text[start:end])
+    return Span(start, end + 1) if is_whole else None
 
 
 def find_bare(text: str) -> Span | None:
