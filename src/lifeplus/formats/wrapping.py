@@ -11,7 +11,7 @@ _FENCE = re.compile(
     rf"(?:```+|~~~+)(?:[a-z][\w-]*(?=[ \t]*$))?|\[/?(?:{_TAGS})(?:=[^]\n]*)?\]|</?(?:{_TAGS})\b[^>\n]*>",
     re.MULTILINE | re.IGNORECASE,
 )
-_SIGNS_OF_A_FENCE = "```", "~~~", "[/", "</", "[c", "[C"
+_SIGNS_OF_A_FENCE = "`~[<"  # a large text is searched for one character far sooner than for an expression
 
 
 class Region(NamedTuple):
