@@ -154,7 +154,6 @@ def test_what_is_left_out_is_named(text, told):
         ('[";]', "cut off"),
         ("3xs8_33-33/b3s23", "solid"),
         ("!\n.O\n9000000000000000001.O", "10"),
-        ("1 0\n2 1\n0 2", "line 2: '2'"),
         (f"2024\n{GLIDER}", "line 1: it is not clear"),
         (f"Rule: Homebrew\n{GLIDER}", "line 1: rule 'Homebrew'"),
         ("[[0, 1, 0], [1, 1", "cut off"),

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import START_LIMIT, Span
+from lifeplus.formats.text import START_LIMIT, Span, mistake
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import States
 from lifeplus.world.rules.rule import MAX_STATES, Rule
@@ -33,6 +33,7 @@ _CODE = re.compile(
     r"\b(?:(3?)x([spq])(\d{1,9})_([-_0-9a-z]*)|(?:yl\d+_|ov_[spq]\d|zz_|(?:methuselah|messless|megasized)_\d)\w*|PATHOLOGICAL)"
     r"(?:/(b\d[-\w]*|g\d+b[-\w]*))?"  # the rule, in a Catagolue address
 )
+_GOES_ON = re.compile(r"\n(?=[a-z]*\d)(?=\d*[a-z])[0-9a-z]{5,}(?![\w/$!])")
 _LONGEST_PERIOD_CHECKED = 4096
 _BLANKS = re.compile(r"y(.?)|w|x")
 
@@ -40,6 +41,8 @@ _BLANKS = re.compile(r"y(.?)|w|x")
 def find(text: str) -> Span | None:
     code = _CODE.search(text, 0, START_LIMIT)
     code = code and _CODE.match(text, code.start())
+    if code and _GOES_ON.match(text, code.end()):
+        raise mistake(text, code.end() + 1, "it is not clear whether this line goes on with the apgcode above it")
     return code and Span(*code.span())
 
 

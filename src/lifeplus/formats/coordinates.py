@@ -1,17 +1,42 @@
-"""Long lists of cells, written as a pair of coordinates on each line."""
+"""Lists of cells, written as pairs of coordinates."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import hull
+from lifeplus.formats.reading import Reading
+from lifeplus.formats.text import START_LIMIT, Span
+from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import box_around
 
 NUMBER = r"[-+]?(?:[0-9]{1,18}|10{18})"
 _BYTES_PER_SORTED_CELL = 100
+_PAIR = r"-?[0-9]{1,18}(?:[ \t]*+[,;][ \t]*+|[ \t]++)-?[0-9]{1,18}"
+_BARE = re.compile(
+    rf"""\A\s*+(?:x[,;\ \t]+y[ \t]*\n)? (?:[ \t]*+{_PAIR}[ \t]*+(?:\n|\Z))++ \s*+\Z
+      | \A\s*+(?:\w+\s*=\s*)?[\[{{]?\s*+ (?:[\[(]\s*+{_PAIR}\s*+[])][,\s]*+)++ []}}]?\s*+\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def find(text: str) -> Span | None:
+    """A text that is nothing but pairs, with more different numbers than a grid two cells wide would have."""
+    if not _BARE.match(text):
+        return None
+    numbers = set(re.findall(r"(?<!\w)-?\d+", text[:START_LIMIT]))
+    return Span(0, len(text)) if len(numbers) > 2 else None
+
+
+def read(text: str, reading: Reading) -> Pattern:
+    reading.note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
+    memory.require(_BYTES_PER_SORTED_CELL * len(text) // 4, "the list of cells")
+    numbers = np.array(re.findall(r"(?<!\w)-?\d+", text), np.int64)
+    return Pattern(cells_at([numbers.reshape(-1, 2)]))
 
 
 def pairs_in(text: str) -> Points | None:

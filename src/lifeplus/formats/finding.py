@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
-from lifeplus.formats import apgcode, chess, grids, life1, macrocell, mcell, rle, rle3
+from lifeplus.formats import apgcode, chess, coordinates, grids, life1, macrocell, mcell, rle, rle3
 from lifeplus.formats.compressed import unpacked
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import Span, cleaned, decoded, line_at, line_end
@@ -29,6 +29,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
         Reader("RLE", rle.find, rle.read),
         Reader("Life 1.06", life1.find, life1.read),
     ),
+    (Reader("coordinates", coordinates.find, coordinates.read),),
     (Reader("nested lists", grids.find_lists, grids.read_lists),),
     (
         Reader("RLE", rle.find_bare, rle.read),
@@ -68,7 +69,8 @@ def _looks_like_cells(line: str) -> bool:
     if _ANOTHER_FILE.match(line) or grids.looks_like_a_row(line):
         return True
     is_comment = line.startswith(("#", "!"))
-    return not is_comment and bool(rle.looks_like_runs(line) or apgcode.find(line) or chess.looks_like_squares(line))
+    signs = rle.looks_like_runs, apgcode.find, grids.find_lists, chess.looks_like_squares
+    return not is_comment and any(sign(line) for sign in signs)
 
 
 def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:

@@ -27,7 +27,12 @@ _XLIFE = re.compile(
     )[ \t]*$""",
     re.MULTILINE | re.VERBOSE,
 )
-_OWN_LINE = re.compile(r"[ \t]*(?:#[A-Z]|[-+\d.*][-+\d.*oO, \t]*$|[oO][.*oO\d]*[ \t]*$)", re.MULTILINE)
+_OWN_LINE = re.compile(
+    r"""[ \t]*(?: \#[A-Z] | [-+\d.*][-+\d.*oO, \t]*$ | [oO][.*oO\d]*[ \t]*$
+      | [-−]?\d+[ \t]+[-−]?\d+\b | \.*\*[.*]+[ \t] | \.+\*[ \t]  # cells with words after them
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
 _PAIR = re.compile(rf"({NUMBER})[ \t,]+({NUMBER})")
 _RUN = re.compile(r"([0-9]{0,4})([.*oO])")
 _BYTES_PER_CELL = 100  # while they are sorted
@@ -77,7 +82,7 @@ class _Reader:
         for line in text.split("\n"):
             self.line += 1
             try:
-                self._take(line.strip())
+                self._take(line.strip() if "#" in line else line.strip().replace("−", "-"))
             except LifeError as error:
                 raise FormatError(f"line {self.line}: {error}") from None
 

@@ -13,7 +13,7 @@ from lifeplus.world import World, WorldChoice
 
 _MARK = re.compile(r"^[ \t]*#MCell", re.MULTILINE | re.IGNORECASE)
 _AS_RLE_PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
-_OWN_LINE = re.compile(r"[ \t]*(?:#|[\d.A-Xa-j]*\$)")
+_OWN_LINE = re.compile(r"[ \t]*(?:#|[\d.A-Xa-j]*\$|(?=\S*[\d.]|A+$)[\d.A-X]+[ \t]*$)", re.MULTILINE)
 _TAGS = "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"
 _TAGS_FOR_DISPLAY = "#MCELL", "#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"
 _GAMES = ("life", "generations")

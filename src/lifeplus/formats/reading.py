@@ -6,28 +6,21 @@ it is used, or a note names it.
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
-from lifeplus.base.errors import FormatError, LifeError, note, notes_collected, quoted
+from lifeplus.base.errors import FormatError, LifeError, note, quoted
 from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.metadata import Metadata, generation_in, integers, settings
+from lifeplus.formats.rule_mentions import is_world, mentions_in, statement_in, world_or_none
 from lifeplus.formats.text import check_lines
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import moved_into
 from lifeplus.world import World, parse_world
-from lifeplus.world.rules import LIFE, Rule, named_rule
-from lifeplus.world.rules.other_names import OTHER_NAMES
+from lifeplus.world.rules import LIFE, Rule
 
-_RULE_STRING = r"\b(?:D3:)?(?:B[-\d][-\w,]*[/_]?S[-\w,]*|B/S\d*|S\d[-\w]*/B[-\w]*)(?:/[CN]?\d+)*(?::\w[\w,*+=]*)*"
-_STATEMENT = re.compile(
-    rf"rules?(?:[ \t]*[=:][ \t]*(\S.*?)|[ \t]+({_RULE_STRING}))[.;]?|({_RULE_STRING})", re.IGNORECASE
-)
-_MENTION = re.compile(rf"{_RULE_STRING}|(?<=\brule )\w\S*\w|\b\w+Life\b|^[\d/]*\d/[\d/]*$", re.IGNORECASE)
 _POSITION = re.compile(r"#[PR][ \t]*[-+]?\d+[ \t,]+[-+]?\d+")
 _SCRIPT_THAT_EDITS = re.compile(r"\b(PASTE|RANDOMIZE|KILLGLIDERS)\b")
 _KNOWN_SETTINGS = {"pos", "gen", "lifeplus"}
-_LONGEST_STATEMENT = 1000
 _MOST_PROSE_LINES = 10_000
 _MOST_COMMENTS_SEARCHED = 200
 _MOST_NOTES = 5
@@ -45,7 +38,7 @@ class Reading:
         """What the file implies, if it names no rule."""
         self._looks_like_cells, self._substitute, self._rule_text = looks_like_cells, substitute, ""
         self._statements: list[tuple[int, str]] = []
-        self._mentions: list[tuple[int, str]] = []
+        self._prose: list[tuple[int, str]] = []
         self._comments: list[tuple[int, str]] = []
         self._stray_cells: list[int] = []
         self._prose_lines = 0
@@ -92,17 +85,17 @@ class Reading:
     def take(self, line: str, number: int, keeps_prose: bool = True) -> None:
         if not line:
             return
-        if self._looks_like_cells(line):
+        if self._looks_like_cells(line) and not statement_in(line):
             self.leave_out(number, number)
         elif keeps_prose and line.startswith("#"):
             self._take_tagged(line, number)
         elif keeps_prose and line.startswith("!"):
             self.metadata.add_labelled(line[1:])
             self.look_into_comment(line[1:], number)
-        elif statement := _statement_in(line):
+        elif statement := statement_in(line):
             self._statements.append((number, statement))
         else:
-            self._mentions += [(number, text) for text in _mentions_in(line)]
+            self._prose.append((number, line))
             if keeps_prose and any(map(str.isalnum, line)):
                 self.metadata.add("C", line)
 
@@ -155,41 +148,15 @@ class Reading:
                 self.state_rule(text)
             except LifeError as error:
                 raise FormatError(f"line {number}: {error}") from None
-        doubtful = [*self._statements, *self._mentions]
+        doubtful = [*self._statements, *mentions_in(self._prose)]
         if self.world is None:
-            doubtful += [(number, text) for number, comment in self._comments for text in _mentions_in(comment)]
-            statements = (_statement_in(comment) for _, comment in self._comments)
+            doubtful += mentions_in(self._comments)
+            statements = (statement_in(comment) for _, comment in self._comments)
             if stated := next((text for text in statements if text and is_world(text)), None):
                 self.state_rule(stated)
         self.world = self.world or self.default_world
         rule = self.world.rule.uncoloured if self.world else LIFE
         for number, text in doubtful[: 20 * _MOST_NOTES]:
-            other = _world_or_none(text)
+            other = world_or_none(text)
             if other is None or other.rule.uncoloured != rule:
                 self.note(f"Line {number} names the rule {quoted(text)}, which was not taken as the pattern's.")
-
-
-def _statement_in(line: str) -> str | None:
-    found = len(line) < _LONGEST_STATEMENT and _STATEMENT.fullmatch(line)
-    return found[1] or found[2] or found[3] if found else None
-
-
-def _mentions_in(line: str) -> list[str]:
-    """The rules that some words speak of."""
-    line = line[:_LONGEST_STATEMENT].strip()
-    words = (
-        [line]
-        if len(line) < 30 and (named_rule(line) or line in OTHER_NAMES)
-        else [word.rstrip(",") for word in _MENTION.findall(line)]
-    )
-    return [word for word in words if _world_or_none(word)]
-
-
-def _world_or_none(text: str) -> World | None:
-    with suppress(LifeError), notes_collected():
-        return parse_world(plain_rule(text))
-    return None
-
-
-def is_world(text: str) -> bool:
-    return _world_or_none(text) is not None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lifeplus.base.box import MAX_COORDINATE, Box, Point, hull
+from lifeplus.base.box import MAX_COORDINATE, Box, Point, format_size, hull
 from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats.metadata import (
     extension_keys,
@@ -12,7 +12,8 @@ from lifeplus.formats.metadata import (
     metadata_lines,
     stated_world,
 )
-from lifeplus.formats.reading import Reading, is_world
+from lifeplus.formats.reading import Reading
+from lifeplus.formats.rule_mentions import is_world
 from lifeplus.formats.run_reader import end_mark, read_body
 from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import START_LIMIT, Span, line_at, line_end, line_start, mistake
@@ -20,7 +21,7 @@ from lifeplus.pattern import Pattern, Placement
 
 _GAP = r"[ \t,;，；]*"
 _IS = r"[ \t]*[=:＝：][ \t]*"
-_SIZE = re.compile(rf"(?<!\w)[xy]{_IS}-?\d+{_GAP}\n?[xy]{_IS}", re.IGNORECASE)
+_SIZE = re.compile(rf"(?:(?<!\w)|(?<=Select all))[xy]{_IS}-?\d+{_GAP}\n?[xy]{_IS}", re.IGNORECASE)
 _BROKEN_HEADER = re.compile(r"^[ \t]*x[ \t]*=", re.MULTILINE | re.IGNORECASE)
 _KEYS_BEFORE = re.compile(rf"(?:[ \t]*[a-z]+{_IS}\S+?[,;，；])*[ \t]*", re.IGNORECASE)
 _NUMBER_KEY = re.compile(rf"{_GAP}(?!rule)([a-z]+){_IS}(-?[0-9]{{1,1001}})(?![\d.]){_GAP}", re.IGNORECASE)
@@ -43,7 +44,7 @@ _BARE = re.compile(
 _WITHIN_A_LINE = re.compile(
     r"""(?: (?<=\S[ \t]) | (?<=\S[ ][ ]) | (?<=[:("'`]) )
     (?= \d*+[bo][\dbo]*+\$ | [bo]*+\d++[bo] | \d*+[.A][\d.A-X]*+\$ )
-    (?: [\dbo.A-X$]++ | \n[ \t]*+ ){1,1000}+ !""",
+    (?: [\dbo.A-X$]++ | \n[ \t]*+ | (?<=\$)[ ]++ ){1,1000}+ !""",
     re.VERBOSE,
 )
 _PIECE = re.compile(r"[bo]\d*+\$\d*+[bo]|[.A-X]\d*+\$\d*+[.A-X]|^[bo]+!$|^[bo]*+\d++[bo][\dbo$]*+!")
@@ -144,9 +145,12 @@ def read(text: str, reading: Reading) -> Pattern:
 
 
 def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> Pattern:
-    body = read_body(text, start, 2, size)
+    body = read_body(_as_meant(text, start, reading), start, 2, size)
     for number, line in body.comments:
         reading.take(line.strip(), number)
+    reached = [at + 1 for at in body.cells.bounds.max] if body.cells.bounds else (0, 0)
+    if size and any(0 < side < own for side, own in zip(size, reached, strict=True)):
+        reading.note(f"The cells reach to {format_size(reached)}, though the header says {format_size(size)}.")
     size = size or body.extent
     frame = Box.at((0, 0), size) if min(size) > 0 else None
     pattern = Pattern(body.cells, frame, Placement.CENTRED, None, generation_in(reading.settings))
@@ -155,6 +159,20 @@ def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> 
     if whole := hull(frame, pattern.bounds):
         whole.within_limits()
     return pattern
+
+
+def _as_meant(text: str, start: int, reading: Reading) -> str:
+    """`B` and `O` are states 2 and 15, but in a text with no other letters they are `b` and `o` typed in capitals."""
+    letters = set(re.findall(r"[A-Za-z.]", re.sub("#.*", "", text[start : start + START_LIMIT])))
+    states = reading.world.rule.top_state if reading.world else 1
+    if letters <= set("boBO") and (
+        (letters & {"O"} and states < 15) or ("B" in letters and states < 2 and "o" in letters)
+    ):
+        reading.note("The capital letters B and O were read as b and o, a dead cell and a live one.")
+        return text[:start] + text[start:].replace("B", "b").replace("O", "o")
+    if {".", "o", "b"} <= letters and "..." in text[start : start + START_LIMIT]:
+        reading.note("The runs hold '...', which was read as dead cells, but may stand for a part that was cut out.")
+    return text
 
 
 def _read_header(header: str, reading: Reading, line: int) -> Point:

@@ -9,7 +9,7 @@ import numpy as np
 from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, Point, hull
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.formats.text import check_lines, mistake
+from lifeplus.formats.text import START_LIMIT, check_lines, mistake
 from lifeplus.storage import Cells, algebra, bits
 from lifeplus.storage.quadtree import MOST_CELLS_LISTED
 from lifeplus.storage.runs import Integers, Runs
@@ -20,6 +20,7 @@ _BYTES_PER_LISTED_CELL = 50  # in a piece and in the whole
 _NEW_ROW, _NEW_SHEET, _PREFIX = 256, 257, 258
 _TAGS = "bo.$A-Xp-z"
 _COMMENT = re.compile(r"#.*")
+_ZERO_COUNT = re.compile(r"^[\db$]*b0[$b][\db$]*\Z", re.MULTILINE)
 
 _MEANINGS = np.zeros(128, np.int16)
 _MEANINGS[ord("A") : ord("X") + 1] = range(1, 25)
@@ -52,6 +53,8 @@ def read_body(text: str, start: int, dimensions: int, promised: Point | None) ->
         line, position = line + text.count("\n", position, comment.start()), comment.start()
         comments.append((line, comment[0]))
     _check_spelling(text, start, end, dimensions)
+    if zero := _ZERO_COUNT.search(text, start, min(end, start + START_LIMIT)):
+        raise mistake(text, zero.start(), "a count of 0 stands where a live cell should; that is the letter o")
 
     reader = _Reader(dimensions)
     cells = _joined((reader.read(chunk) for chunk in _chunks(text, start, end) if not chunk.isdigit()), dimensions)

@@ -11,6 +11,7 @@ _CONTROL_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
 _ODD_BLANKS = re.compile(r"[^\S \t\n]")
 _HALF_CHARACTERS = re.compile("[\ud800-\udfff]")  # JSON and command lines can hold them, but UTF-8 cannot
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]")
+_TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 _FEW_LINES, _BYTES_PER_LINE = 1 << 20, 200
 START_LIMIT = 1 << 16
 """A format's mark must come within so many characters."""
@@ -38,6 +39,8 @@ def cleaned(text: str) -> str:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii() or any(blank in text for blank in _CONTROL_BLANKS):
         text = encodable(_INVISIBLE.sub("", _ODD_BLANKS.sub(" ", text)))
+    if "\x1b" in text:
+        text = _TERMINAL_COLOURS.sub("", text)
     text = text.rstrip("\x1a")  # the end-of-file mark of DOS
     if "\0" in text:
         raise FormatError("this is binary data, not a pattern")

@@ -8,12 +8,13 @@ from lifeplus.formats.grids.symbols import (
     KNOWN,
     LIVE,
     NUMBER,
+    TABLE_RULE,
     TWINS,
     VALUES,
     symbols_in,
     unenclosed,
 )
-from lifeplus.formats.text import START_LIMIT, Span, check_lines, line_end
+from lifeplus.formats.text import START_LIMIT, Span, check_lines, line_end, line_start, mistake
 
 _DIVIDERS = set("-=_~")
 _LISTS = re.compile(
@@ -73,6 +74,8 @@ def _blocks(text: str) -> Iterator[_Block]:
     block, comments, after_gap = None, None, False
     for start, end in _lines(text):
         line = unenclosed(text[start:end])
+        if block and TABLE_RULE.fullmatch(line):
+            continue
         if not line.strip(" ") or line.lstrip().startswith("!"):
             comments, after_gap = start if comments is None and line.strip() else comments, True
             continue
@@ -105,27 +108,36 @@ def find_one_row(text: str) -> Span | None:
 
 def _with_near_misses(text: str, block: _Block) -> Span:
     """A line that touches the rows, and is largely of their symbols, is a row with a mistake in it."""
+    below = text[block.end + 1 : line_end(text, block.end + 1)] if block.end < len(text) else ""
+    return Span(_top_of(text, block), line_end(text, block.end + 1) if _is_near_miss(below, block) else block.end)
 
-    def is_near_miss(line: str) -> bool:
-        words = line.translate(TWINS).split()
-        if (
-            not words
-            or re.match(r"!|#[A-Za-z]\b", words[0])
-            or (line.strip().strip(":.!?").isalpha() and len(words[0]) > 4)
-        ):
-            return False
-        if len(fields := re.split("[,;\t]", line)) > 2 and not block.symbols.isdisjoint(map(str.strip, fields)):
-            return True
-        share = sum(letter in block.symbols for word in words for letter in word) / sum(map(len, words))
-        return share > 0.6 or (len(words[0]) > 2 and set(words[0]) <= block.symbols)
 
-    start, end = block.start, block.end
-    above = text.rfind("\n", 0, max(start - 1, 0)) + 1
-    if start and is_near_miss(text[above : start - 1]):
-        start = above
-    if end < len(text) and is_near_miss(text[end + 1 : line_end(text, end + 1)]):
-        end = line_end(text, end + 1)
-    return Span(start, end)
+def _top_of(text: str, block: _Block) -> int:
+    if not block.start:
+        return 0
+    above = line_start(text, block.start - 1)
+    line, first_row = text[above : block.start - 1].rstrip(), text[block.start : line_end(text, block.start)].strip()
+    label, _, rest = line.rpartition(": ")
+    is_as_long = len(rest.strip()) == len(first_row)
+    if label and len(rest) > 1 and symbols_in(rest) <= block.symbols and (is_as_long or not rest.strip().isdigit()):
+        if rest.strip().isdigit() or not is_as_long:
+            raise mistake(text, above, "it is not clear whether this line is a part of the pattern below it")
+        return above + len(label) + len(": ")
+    if _is_near_miss(line, block):
+        return above
+    is_a_banner = set(first_row) <= {"#"} and first_row in text[max(0, above - 500) : above].split("\n")[-5:]
+    return line_end(text, block.start) + 1 if is_a_banner and block.rows > 1 else block.start
+
+
+def _is_near_miss(line: str, block: _Block) -> bool:
+    words = line.translate(TWINS).split()
+    is_a_word = bool(words) and line.strip().strip(":.!?").isalpha() and len(words[0]) > 4
+    if not words or is_a_word or re.match(r"!|#[A-Za-z]\b", words[0]):
+        return False
+    if len(fields := re.split("[,;\t]", line)) > 2 and not block.symbols.isdisjoint(map(str.strip, fields)):
+        return True
+    share = sum(letter in block.symbols for word in words for letter in word) / sum(map(len, words))
+    return share > 0.6 or (len(words[0]) > 2 and set(words[0]) <= block.symbols)
 
 
 def find_lists(text: str) -> Span | None:

@@ -13,6 +13,7 @@ from lifeplus.formats.grids.symbols import (
     DEAD,
     NUMBER,
     SEPARATORS,
+    TABLE_RULE,
     TWINS,
     VALUES,
     symbols_in,
@@ -37,12 +38,12 @@ def read(text: str, reading: Reading) -> Pattern:
     for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip().startswith("!"):
             reading.take(line.strip(), number)
-        elif number >= first:
+        elif number >= first and not TABLE_RULE.fullmatch(line):
             rows.append(_Row(number, unenclosed(line).rstrip(" ")))
     if runs := _counted_runs(rows):
         body = read_body(runs, 0, 2, None)
         return Pattern(body.cells, Box.at((0, 0), body.extent).within_limits(), Placement.CENTRED)
-    return _drawn(_separated(rows, reading) or _unindented(rows), reading)
+    return _drawn(_separated(rows, reading) or _unindented(rows, reading), reading)
 
 
 def _counted_runs(rows: Sequence[_Row]) -> str | None:
@@ -55,6 +56,9 @@ def _counted_runs(rows: Sequence[_Row]) -> str | None:
 
 
 def read_lists(text: str, reading: Reading) -> Pattern:
+    text = re.sub(r"(?<=[],)}] )[ \t]*(?:#|//)[^][\n]*", "", text)
+    if re.search(r"\d,? \.\.\.", text):
+        raise mistake(text, text.index(" ..."), "the list is shortened with '...'; print it whole")
     between = _INNERMOST.sub(lambda row: " " * len(row[0]), text)
     rows, line, position = [], 1, 0
     if text.rstrip()[-1] not in "])}" or len(BRACKET.findall(between)) == 1:
@@ -117,12 +121,14 @@ def _as_characters(symbols: dict[str, str], rows: Sequence[_Row], cells: Sequenc
     return {word: "0" if symbol == "0" else "1" for word, symbol in symbols.items()}
 
 
-def _unindented(rows: Sequence[_Row]) -> list[_Row]:
+def _unindented(rows: Sequence[_Row], reading: Reading) -> list[_Row]:
     """Where blanks are no cells, rows of one length line up however they are indented."""
     filled = [row for row in rows if row.text]
     bare = [row._replace(text=row.text.strip()) for row in rows]
     has_two_symbols = len(set().union(*(symbols_in(row.text) for row in filled))) > 1
     if has_two_symbols and len({len(row.text) for row in bare if row.text}) == 1:
+        if gap := next((row.line for row in bare[1:] if not row.text and row.line > filled[0].line), None):
+            reading.note(f"Line {gap} is empty, and was read as a row of dead cells in one pattern.")
         return bare
     indent = min(len(row.text) - len(row.text.lstrip()) for row in filled)
     return [row._replace(text=row.text[indent:]) for row in rows]

@@ -12,6 +12,8 @@ NUMBER = r"\d+(?:\.\d*)?(?:e[-+]?\d+)?"
 _VALUE = rf"""(?:{NUMBER}|true|false|"[^"\s]*"|'[^'\s]*')"""
 VALUES = re.compile(rf"[\s,;|]*{_VALUE}(?:[\s,;|]++{_VALUE})++[\s,;|]*", re.IGNORECASE)
 COUNTED = re.compile(r"(?:(?:[1-9]\d*+)?[.O])++")
+TABLE_RULE = re.compile(r" *\|(?: *:?---+:? *\|){2,} *")
+"""Under the first row of a Markdown table."""
 _ENCLOSED = re.compile(r"""\s*[\[({"'](.+)[])}"'],?\s*""")
 
 

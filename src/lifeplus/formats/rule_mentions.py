@@ -1,0 +1,86 @@
+"""Rules in the words around a pattern: lines that state one, and lines that only speak of one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from lifeplus.base.errors import LifeError, notes_collected
+from lifeplus.formats.marked import plain_rule
+from lifeplus.world import World, parse_world
+from lifeplus.world.rules import NAMED_RULES, named_rule
+from lifeplus.world.rules.other_names import OTHER_NAMES
+
+_LONGEST_LINE = 1000
+_RULE_STRING = (
+    r"\b(?:D3:)?(?:B[-\d][-\w,]*(?:[/_]| ?/ | )?S[-\w,]*|B/S\d*|S\d[-\w]*/B[-\w]*)(?:/[CN]?\d+)*(?::\w[\w,*+=]*)*"
+)
+_LABEL = r"rule(?:s|set|[ _]?string)?"
+_STATEMENT = re.compile(
+    rf"{_LABEL}(?:[ \t]*[=:,][ \t]*(\S.*?)|[ \t]+({_RULE_STRING}))[.;,]*|({_RULE_STRING})", re.IGNORECASE
+)
+_DECORATION = re.compile(r"""\*\*|^[-*•][ \t]+|[`"“”]|(?<!\w)'|'(?!\w)""")
+_JSON_KEY = re.compile(r'"rule" *: *"([^"]+)"')
+_ASIDE = re.compile(r"(.+?)[ \t]*\((.+)\)")
+_COUNTS = "0?1?2?3?4?5?6?7?8?"
+_NAMES = "|".join(
+    re.escape(name).replace("'", "['’]?").replace(r"\&", "(?:&|and)")
+    for name in sorted([*OTHER_NAMES, *(named.name for named in NAMED_RULES)], key=len, reverse=True)
+)
+_MENTION = re.compile(
+    rf"""(?i: {_RULE_STRING.replace(" ", "[ ]")} | \b\w+Life\b | \b\w+[- ]Life\b | ^[\d/]*\d/[\d/]*$
+              | \b{_LABEL} \W{{1,4}} (?:is[ ]|to[ ])? (?!B\d)(?P<labelled>[\w/]\S*\w) )
+      | (?<![\w/.]) (?=\d\d|\d?/\d\d|/\d/\d) {_COUNTS}/{_COUNTS} (?:/\d\d?)? (?![\w/])
+      | \b(?:in|under|for|with|is|to)[ ](?P<named>{_NAMES})\b""",
+    re.VERBOSE,
+)
+_LISTED = r"\b[^\d\n]{0,16}((?:\d\b\W*(?:or|and)?\W*)+|\d+)"
+_BIRTH = re.compile(rf"\b(?:(?i:birth|born)|B(?= ?=)){_LISTED}")
+_SURVIVAL = re.compile(rf"\b(?:(?i:surviv[a-z]+)|S(?= ?=)){_LISTED}")
+
+Line = tuple[int, str]
+"""Its number, and its text."""
+
+
+def world_or_none(text: str) -> World | None:
+    with suppress(LifeError), notes_collected():
+        return parse_world(plain_rule(text))
+    return None
+
+
+def is_world(text: str) -> bool:
+    return world_or_none(text) is not None
+
+
+def statement_in(line: str) -> str | None:
+    """The rule, known or not, of a line that does nothing but state one."""
+    if key := _JSON_KEY.search(line, 0, _LONGEST_LINE):
+        return key[1]
+    if len(line) > _LONGEST_LINE or not (found := _STATEMENT.fullmatch(_DECORATION.sub("", line))):
+        return None
+    text = found[1] or found[2] or found[3]
+    if (
+        (aside := _ASIDE.fullmatch(text))
+        and is_world(aside[1])
+        and world_or_none(aside[2]) in (None, world_or_none(aside[1]))
+    ):
+        return aside[1]
+    return _tidied(text)
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"(?<=\d)(?: ?/ | )(?=[Ss]\d)", "/", text.rstrip(","))
+
+
+def mentions_in(lines: Sequence[Line]) -> Iterator[Line]:
+    """The known rules that some words speak of, each with its line's number."""
+    lines = [(number, line[:_LONGEST_LINE].strip()) for number, line in lines]
+    for number, line in lines:
+        is_a_name = len(line) < 30 and (named_rule(line) or line in OTHER_NAMES)
+        found = [line] if is_a_name else [one["labelled"] or one["named"] or one[0] for one in _MENTION.finditer(line)]
+        yield from ((number, text) for text in map(_tidied, found) if is_world(text))
+    birth, survival = (
+        next(((number, re.sub(r"\D", "", counts[1])) for number, line in lines if (counts := words.search(line))), None)
+        for words in (_BIRTH, _SURVIVAL)
+    )
+    if birth and survival and is_world(spelled := f"B{birth[1]}/S{survival[1]}"):
+        yield birth[0], spelled
