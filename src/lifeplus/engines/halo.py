@@ -45,7 +45,7 @@ class Halo:
         self.space, self.size = space, size
 
     @cached_property
-    def _places(self) -> tuple[Points, Points]:
+    def places(self) -> tuple[Points, Points]:
         """Each ghost and its source, as rows (x, y) from the box's corner."""
         width, height = self.size
         rows = np.stack(np.meshgrid(range(width), (0, height - 1)), axis=-1).reshape(-1, 2)
@@ -57,7 +57,7 @@ class Halo:
 
     @cached_property
     def _bits(self) -> list[tuple[Points, Points, Words]]:
-        return [(y, x >> 6, (x & 63).astype(np.uint64)) for x, y in (places.T for places in self._places)]
+        return [(y, x >> 6, (x & 63).astype(np.uint64)) for x, y in (places.T for places in self.places)]
 
     def fill(self, words: Words) -> None:
         (row, word, bit), (source_row, source_word, source_bit) = self._bits

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from lifeplus.base.box import Box, Point
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.sources import load
 from lifeplus.formats import chess
 from lifeplus.pattern import Pattern
@@ -33,6 +35,7 @@ class Game:
     """White and black move in turn, and after each move the board steps once. Whoever is left with no chips loses.
 
     The start needs chips of both colours, on a board that chess notation covers. The default is `duo-chains`.
+    After `max_moves` moves, counting both players', whoever has more chips wins, and equal chips draw.
     """
 
     def __init__(
@@ -41,7 +44,10 @@ class Game:
         rule: str | Rule | World | None = None,
         size: str | Sequence[int] | None = None,
         edge: str | None = None,
+        *,
+        max_moves: int | None = None,
     ) -> None:
+        self._max_moves = None if max_moves is None else whole_number(max_moves, "the limit of moves", least=1)
         self._start = Universe(load("duo-chains") if start is None else start, rule, size, edge, colours=2).pattern
         board = chess.board_of(self._start)
         if board is None:
@@ -56,6 +62,10 @@ class Game:
         return self._start
 
     @property
+    def max_moves(self) -> int | None:
+        return self._max_moves
+
+    @property
     def pattern(self) -> Pattern:
         return self._moves[-1].step.pattern if self._moves else self._start
 
@@ -66,8 +76,10 @@ class Game:
     @property
     def winner(self) -> str | None:
         """`white`, `black` or `draw`; None while the game goes on."""
-        left = [PLAYERS[state - 1] for state in self.pattern.populations]
-        return None if len(left) == len(PLAYERS) else left[0] if left else "draw"
+        white, black = (self.pattern.populations.get(state, 0) for state in (1, 2))
+        if white and black and len(self._moves) != self._max_moves:
+            return None
+        return "draw" if white == black else PLAYERS[black > white]
 
     @property
     def turn(self) -> str | None:
@@ -82,6 +94,31 @@ class Game:
         """Take off a chip of either colour."""
         return self._move("remove", square)
 
+    def moves(self) -> list[str]:
+        """Every move that can be made, such as `+a1` to place a chip and `-b2` to remove one."""
+        taken = set(map(tuple, self.pattern.cells().tolist()))
+        indices = [index[::-1] for index in product(*map(range, self._board.size[::-1]))] if self.turn else []
+        return ["+-"[squares.point_at(index, self._board) in taken] + squares.square_name(index) for index in indices]
+
+    def play(self, move: str) -> Move:
+        """One of `moves()`."""
+        sign, square = str(move).strip()[:1], str(move).strip()[1:]
+        if sign not in ("+", "-"):
+            raise LifeError(f"a move is + or - and a square, as in +b2, not {quoted(move)}")
+        return self.place(square) if sign == "+" else self.remove(square)
+
+    def best_move(self, level: int = 3, seed: int | None = None) -> str:
+        """The computer's choice, at a level from 1 to 3. The same seed gives the same move."""
+        from lifeplus.game.opponent import LEVELS, best_square  # brings in Numba, which two people do without
+
+        if (level := whole_number(level, "the level")) not in LEVELS:
+            raise LifeError(f"the level must be from 1 to {max(LEVELS)}, not {level}")
+        seed = None if seed is None else whole_number(seed, "the seed")
+        moves_left = self._max_moves and self._max_moves - len(self._moves)
+        point = best_square(self.pattern, PLAYERS.index(self._mover()), moves_left, level, seed)
+        is_taken = (self.pattern & Pattern.from_cells([point])).population > 0
+        return "+-"[is_taken] + squares.square_name(squares.index_of(point, self._board))
+
     def undo(self) -> Move:
         """Take back the last move."""
         if not self._moves:
@@ -89,10 +126,13 @@ class Game:
         last, self._moves = self._moves[-1], self._moves[:-1]
         return last
 
-    def _move(self, action: str, square: str) -> Move:
-        player = self.turn
-        if player is None:
+    def _mover(self) -> str:
+        if (player := self.turn) is None:
             raise LifeError("the game is over: " + ("it is a draw" if self.winner == "draw" else f"{self.winner} won"))
+        return player
+
+    def _move(self, action: str, square: str) -> Move:
+        player = self._mover()
         point, name = self._locate(square)
         chip = Pattern.from_cells([point], PLAYERS.index(player) + 1)
         if (taken := (self.pattern & chip).population > 0) == (action == "place"):

@@ -12,6 +12,8 @@ Each kind has an open-addressed table whose slots hold the top half of a hash ab
 Nothing is freed or moved during a call. When the room or the turn's work runs out the recursion unwinds, and the next
 call finds its way back through the results that are already known. `frames` has a row for each level, in which the
 square being worked on keeps its parts, so that a collection in between can keep them.
+
+Most time goes on cache misses that depend on each other, so a cheaper hash or a larger base case gains nothing.
 """
 
 from typing import Any
