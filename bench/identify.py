@@ -20,7 +20,7 @@ def rows() -> Iterator[Row]:
     for work, groups, unit, at_most in (
         ("still lifes and oscillators", ("still-life", "oscillator"), "ms", 50),
         ("methuselahs, guns and puffers", ("methuselah", "gun", "puffer"), "s", 3),
-        ("breeders", ("breeder",), "s", 10),
+        ("breeders and spacefillers", ("breeder", "spacefiller"), "s", 10),
         ("eaters and reflectors, with their roles", ("eater", "reflector"), "s", 10),
     ):
         times = {entry.name: _seconds(entry) for entry in catalogue.entries() if entry.group in groups}

@@ -21,6 +21,8 @@ class Entry:
     rule: str = "Life"
     discoverer: str | None = None
     year: int | None = None
+    listed_as: str | None = None
+    """Where the usual word for it is narrower than its kind."""
     # What `identify` says of it, where that is stated:
     kind: str | None = None
     role: str | None = None
@@ -32,7 +34,7 @@ class Entry:
     def group(self) -> str:
         """Where it is listed."""
         if self.rule == "Life":
-            return self.role or self.kind or "logic"
+            return self.listed_as or self.role or self.kind or "logic"
         return "solid" if parse_world(self.rule).rule.dimensions == 3 else "other"
 
     def pattern(self) -> Pattern:
