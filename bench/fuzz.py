@@ -32,7 +32,7 @@ from lifeplus.catalogue import sources
 from lifeplus.lab.server.commands import Commands
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.status import Record, status
-from lifeplus.lab.workbench import Scene, Workbench, active_game, documents
+from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing
 from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.space import parse_size
 
@@ -160,6 +160,7 @@ def _documents() -> list[str]:
         documents.to_document(active_game.showing(game)),
         json.dumps(flat),
         json.dumps({"version": 1, "start": FILES[0], "edited": later, "moves": None}),
+        documents.to_document(editing.moved(editing.selected_whole(Scene.of(lp.parse(later))), (6, 1))),
     ]
 
 
@@ -167,10 +168,14 @@ def _document(random: Random) -> str:
     if random.random() < 0.4:
         return damaged(random, _documents())
     fields = json.loads(random.choice(_documents()))
-    name = random.choice(["start", "start", "edited", "now", "selection", "moves", "library_name"])
+    name = random.choice(
+        ["start", "start", "edited", "now", "selection", "moves", "library_name", "edits", "floating", "origin"]
+    )
     fields[name] = {
         "selection": [_cell(random), _cell(random)],
         "moves": [["place", damaged(random, ["Bb2", "Dd4"])], ["remove", "Bb2"]],
+        "edits": [damaged(random, FILES)],
+        "floating": [damaged(random, FILES), fields["start"]],
         "library_name": damaged(random, NAMES),
     }.get(name) or damaged(random, FILES)
     return json.dumps(fields)
@@ -189,9 +194,9 @@ def _cell(random: Random) -> list[int]:
 
 
 _FIELDS: dict[str, Callable[[Random], object]] = {
-    **dict.fromkeys(["level", "seed", "state", "gesture", "turns", "colours", "role"], _number),
+    **dict.fromkeys(["level", "seed", "state", "gesture", "turns", "colours", "role", "count", "seen"], _number),
     **dict.fromkeys(["corner", "centre", "cell"], _cell),
-    **dict.fromkeys(["play", "pause_at_end", "clip", "on"], lambda random: False),
+    **dict.fromkeys(["play", "pause_at_end", "clip", "on", "anyway"], lambda random: False),
     **dict.fromkeys(["birth", "survival", "orders"], lambda random: random.sample(range(4), random.randint(0, 3))),
     **dict.fromkeys(["name", "ship"], lambda random: damaged(random, [*NAMES, "a"])),
     "by": lambda random: random.choice([_number, _cell])(random),
@@ -205,6 +210,7 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     "generation": lambda random: damaged(random, COUNTS[:4]),
     "density": lambda random: random.choice([0, 0.3, 1, 2, float("nan")]),
     "speed": lambda random: random.choice([30, "max", 0, float("inf")]),
+    "part": lambda random: random.choice(["birth", "survival"]),
     "axis": lambda random: random.choice("xyzw"),
     "edge": lambda random: random.choice(["wrap", "absorb", "reflect"]),
     "where": lambda random: random.choice(["here", "volume", "chessboard"]),
@@ -212,7 +218,14 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     "view": lambda random: random.choice([None, "cubes", "sheets", "projections"]),
 }
 _ODD_JSON = [None, True, -1, 1.5, 10**30, "", "\ud800", [], {}, [[]], [None, None]]
-_SLOW_COMMANDS = {"dispatch", "play", "step", "go_to", "identify"}  # these take as long as they are allowed to
+_SLOW_COMMANDS = {
+    "dispatch",
+    "play",
+    "step",
+    "go_to",
+    "catch_up",
+    "identify",
+}  # these take as long as they are allowed to
 
 
 def messages(random: Random) -> Case:
@@ -242,7 +255,7 @@ def _session(sent: list[dict[str, object]]) -> Case:
     def show() -> None:
         try:
             scene, state = status(bench)
-            header = state | Record().of(scene)
+            header = state | Record().of(scene, is_at_rest=True)
         except lp.LifeError as error:
             raise AssertionError(f"there is no status: {error}") from None
         json.dumps(header, ensure_ascii=False).encode()

@@ -140,7 +140,7 @@ def test_a_moved_selection_does_not_harm_what_it_passes_over(client):
         ('{"type": "world", "size": "2x2"}', "does not fit"),
         ('{"type": "go_to", "generation": "-1"}', "0 or more"),
         ('{"type": "fill", "density": NaN}', "from 0 to 1"),
-        ('{"type": "restore", "document": "{\\"version\\": 2}"}', "newer lifeplus"),
+        ('{"type": "restore", "document": "{\\"version\\": 3}"}', "newer lifeplus"),
         ('{"type": "restore", "document": "[]"}', "damaged"),
         pytest.param('"' + " " * MAX_MESSAGE_BYTES + '"', "at most 64 MB", id="too long"),
     ],

@@ -12,7 +12,16 @@ from lifeplus.base import errors
 from lifeplus.lab.server.translations import in_russian, translations
 
 SOURCE = Path(lp.__file__).parent
-MET_IN_THE_LAB = "base/box.py", "base/memory.py", "formats", "game", "lab/workbench", "pattern/placing.py", "world"
+MET_IN_THE_LAB = (
+    "base/box.py",
+    "base/memory.py",
+    "catalogue/soup_ids.py",
+    "formats",
+    "game",
+    "lab/workbench",
+    "pattern/placing.py",
+    "world",
+)
 NEVER_IN_THE_LAB = "cli", "compiler/llvm", "search"
 TELLERS = {name for name in dir(errors) if name.endswith("Error")} | {"mistake", "note", "refusal"}
 NOT_FROM_THE_PAGE = {

@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+import unicodedata
 from fractions import Fraction
 from itertools import islice
 from typing import Any, SupportsIndex, cast
@@ -36,8 +37,10 @@ def few_items(values: Any) -> list[Any]:
 
 
 def parse_count(text: str, name: str) -> int:
-    """Read `1000`, `1,000`, `10^12`, `2^40` or `1.5e12`."""
-    compact = text.strip().lower().replace("**", "^")
+    """Read `1000`, `1,000`, `10^12`, `2^40`, `1.5e12` or `1.5×10¹²`."""
+    compact = re.sub(r"\s", " ", text.strip().lower().replace("**", "^"))
+    if shown := re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?) ?[×x] ?10\^?([0-9⁰¹²³⁴-⁹]+)", compact):
+        compact = f"{shown[1].replace(',', '.')}e{unicodedata.normalize('NFKC', shown[2])}"
     if re.fullmatch(r"-?[0-9]{1,3}([,_ ][0-9]{3})+", compact):
         compact = re.sub("[,_ ]", "", compact)
     match = re.fullmatch(r"([-+]?[0-9]+(?:\.[0-9]+)?)(?:([\^e])\+?([0-9]+))?", compact)

@@ -2,8 +2,8 @@
 
 import io
 import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -98,10 +98,16 @@ def gif(start: Pattern, paint: Painter, frames: int | None = None, stride: int =
 
 def plot(start: Pattern, frames: int | None, stride: int, width: int) -> bytes:
     """The population at so many generations, with a line for each colour."""
+    return plot_of(_generations(start, USUAL_PLOTTED + 1 if frames is None else frames, stride), width)
+
+
+def plot_of(patterns: Iterable[Pattern], width: int) -> bytes:
+    rest = iter(patterns)
+    start = next(rest)
     palette, generations = Palette.of(start), []
     colours = start.rule.colours if start.rule else 1
     lines: list[list[int]] = [[] for _ in range(colours)]
-    for pattern in _generations(start, USUAL_PLOTTED + 1 if frames is None else frames, stride):
+    for pattern in chain([start], rest):
         generations.append(pattern.generation)
         for state, line in enumerate(lines, 1):
             line.append(pattern.populations.get(state, 0) if colours > 1 else pattern.population)

@@ -46,13 +46,15 @@ def _shaded(counts: Counts, fullest: float) -> States:
 
 
 def stage(pattern: Pattern, least_side: int) -> Box:
-    """The box in which to show a volume: its board, or room around the cells that seldom changes as they move."""
+    """The box in which to show a volume: its board, or room around the cells whose size seldom changes as they move."""
     bounds = pattern.bounds or Box.centred((1, 1, 1))
     step = max(_OPEN_SPACE_STEP, 1 << max(max(bounds.size).bit_length() - 3, 0))
-    margins = [max(1, (least_side - side) // 2) for side in bounds.size]
-    low = tuple((at - margin) // step * step for at, margin in zip(bounds.min, margins, strict=True))
-    high = tuple((at + margin) // step * step + step - 1 for at, margin in zip(bounds.max, margins, strict=True))
-    return pattern.space.spanned(Box(low, high)) if pattern.space else Box(low, high)
+    sides = [max(least_side, -(-(side + 1) // step) * step + step) for side in bounds.size]
+    low = [
+        (2 * at + own - side + step) // (2 * step) * step
+        for at, own, side in zip(bounds.min, bounds.size, sides, strict=True)
+    ]
+    return pattern.space.spanned(Box.at(low, sides)) if pattern.space else Box.at(low, sides)
 
 
 def level_to_fit(box: Box, most: int) -> int:

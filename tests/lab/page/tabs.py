@@ -95,9 +95,12 @@ class Tab:
         self.mouse.up(button=button)
 
     def click_square(self, name):
+        self.mouse.click(*self.place_of_square(name))
+
+    def place_of_square(self, name):
         """Find a square of the sheets by the name that the page shows under the pointer."""
         self.catch_up()
-        place = self.page.evaluate(
+        return self.page.evaluate(
             """(name) => {
               const canvas = document.querySelector("#sheets canvas"), box = canvas.getBoundingClientRect();
               for (let clientY = box.top; clientY < box.bottom; clientY += 7)
@@ -108,7 +111,6 @@ class Tab:
             }""",
             name,
         )
-        self.mouse.click(*place)
 
     def picture(self, selector="body"):
         self.catch_up()

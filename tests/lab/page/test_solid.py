@@ -91,25 +91,25 @@ def test_the_active_game_in_a_volume_survives_a_reload_and_a_file(tab):
     game = lp.Game()
     tab.show("game")
     tab.click("gameInVolume")
-    tab.expect(ending="White to move")
+    tab.expect(ending="White to move · move 1 of 40")
     tab.click_square("Aa1")
     game.place("Aa1")
-    tab.expect(ending="Black to move")
+    tab.expect(ending="Black to move · move 2 of 40")
     tab.catch_up()
     tab.reload()
     square = game.pattern.to_text("chess").split()[1]
     tab.click_square(square)
     game.remove(square)
-    tab.expect(ending="White to move")
+    tab.expect(ending="White to move · move 3 of 40")
     assert tab.pattern() == game.pattern
     tab.click("back")
-    tab.expect(ending="Black to move", generation=1)
+    tab.expect(ending="Black to move · move 2 of 40", generation=1)
     tab.click("save")
     with tab.page.expect_download() as download:
         tab.page.click("#formats button")
     tab.open_text("o!")
     tab.page.set_input_files("#file", download.value.path())
-    tab.expect(ending="Black to move", generation=1)
+    tab.expect(ending="Black to move · move 2 of 40", generation=1)
     tab.show("game")
     tab.expect_text("#record", "+Aa1")
 
@@ -118,10 +118,10 @@ def test_the_active_game_in_a_volume_survives_a_reload_and_a_file(tab):
 def test_a_paste_leaves_the_active_game_alone(tab, begin):
     tab.show("game")
     tab.click(begin)
-    tab.expect(ending="White to move")
+    tab.expect(ending="White to move · move 1 of 40")
     tab.paste("2o$2o!")
     tab.expect_text("#toasts", "only by moves")
-    tab.expect(ending="White to move")
+    tab.expect(ending="White to move · move 1 of 40")
 
 
 def test_the_active_game_on_the_chessboard_is_won(tab):

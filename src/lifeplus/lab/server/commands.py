@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 from pydantic import Base64Bytes, Field, ValidationError, validate_call
 
 from lifeplus import formats
@@ -19,7 +20,7 @@ from lifeplus.catalogue import sources
 from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
 from lifeplus.lab.server.status import Json
-from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing
+from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
 from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures
 from lifeplus.storage.quadtree import MAX_LEVEL
@@ -27,7 +28,7 @@ from lifeplus.world import WorldChoice
 
 WELCOME = "gosper-glider-gun"
 MAX_STROKE = 100_000
-_PICTURE_SIDE = 1200
+_PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
 _MOST_CELLS_COPIED_AS_RLE = 10**6
 _MOST_CELLS_EXPORTED = 3 * 10**7
 
@@ -103,16 +104,17 @@ class Commands:
         self.bench.open(Scene.of(formats.parse(text)))
 
     @command
-    def paste(self, centre: Cell, text: str | None = None, name: Line | None = None) -> Json:
-        """Text, or a pattern of the library. One that belongs to another rule is opened instead."""
-        self.bench.scene.check_editable()
+    def paste(self, centre: Cell, text: str | None = None, name: Line | None = None, anyway: bool = False) -> Json:
+        """Text, or a pattern of the library. One of another rule is added only `anyway`, so that the page can ask."""
+        scene = self.bench.scene
+        scene.check_editable()
         pattern = _named(name, None).pattern if name else formats.parse(text or "")
-        if editing.can_take(self.bench.scene, pattern):
-            self.bench.pause()
-            self.bench.edit(lambda scene: editing.pasted(scene, pattern, centre))
-            return {"opened": False}
-        self.bench.open(Scene.of(pattern, name))
-        return {"opened": True}
+        fits = editing.can_take(scene, pattern)
+        if not (fits and (anyway or editing.has_same_rule(scene, pattern))):
+            return {"pasted": False, "fits": fits}
+        self.bench.pause()
+        self.bench.edit(lambda scene: editing.pasted(scene, pattern, centre))
+        return {"pasted": True}
 
     @command
     def play(self) -> None:
@@ -134,6 +136,10 @@ class Commands:
     @command
     def go_to(self, generation: Line) -> None:
         self.bench.go_to(parse_count(generation, "the generation"))
+
+    @command
+    def catch_up(self, generation: Line) -> None:
+        self.bench.catch_up(parse_count(generation, "the generation"))
 
     @command
     def reset(self) -> None:
@@ -178,9 +184,9 @@ class Commands:
         self.bench.edit(editing.erased)
 
     @command
-    def fill(self, density: float, seed: int | None = None) -> None:
+    def fill(self, density: float, seed: int | None = None, centre: Cell | None = None) -> None:
         chosen = int.from_bytes(os.urandom(8)) if seed is None else seed
-        self.bench.edit(lambda scene: editing.filled(scene, density, chosen))
+        self.bench.edit(lambda scene: editing.filled(scene, density, chosen, centre))
 
     @command
     def invert(self, state: int) -> None:
@@ -209,25 +215,45 @@ class Commands:
         clip: bool = False,
     ) -> None:
         choice = WorldChoice.from_keywords(rule, size, edge, colours)
-        self.bench.edit(lambda scene: editing.in_world(scene, choice, clip))
+        self.bench.edit(lambda scene: worlds.in_world(scene, choice, clip))
 
     @command
     def counts(
-        self, birth: Counts, survival: Counts, orders: Annotated[set[Literal[1, 2, 3]], Field(min_length=1)] | None
+        self,
+        birth: Counts | None = None,
+        survival: Counts | None = None,
+        orders: Annotated[set[Literal[1, 2, 3]], Field(min_length=1)] | None = None,
     ) -> None:
-        self.bench.edit(lambda scene: editing.with_counts(scene, birth, survival, orders))
+        self.bench.edit(lambda scene: worlds.with_counts(scene, birth, survival, orders))
+
+    @command
+    def count(self, part: Literal["birth", "survival"], count: Annotated[int, Field(ge=0, le=26)], on: bool) -> None:
+        self.bench.edit(lambda scene: worlds.with_count(scene, part, count, on))
 
     @command
     def begin_game(self, where: Literal["here", "volume", "chessboard"]) -> None:
         self.bench.open(active_game.begun(self.bench.scene, where))
 
     @command
-    def game_move(self, cell: Cell) -> None:
-        self.bench.edit(lambda scene: active_game.after_move(scene, cell))
+    def game_move(self, cell: Cell, seen: int | None = None) -> None:
+        self.bench.edit(lambda scene: active_game.after_move(scene, cell, seen))
+
+    @command
+    def suggest(self, level: int, seed: int) -> BackgroundJob:
+        if (game := self.bench.scene.game) is None:
+            raise LifeError("no game is being played")
+        return lambda: {"cell": active_game.suggestion(game, level, seed)}
+
+    @command
+    def try_move(self, cell: Cell) -> Json:
+        move, after = active_game.outcome_of(self.bench.scene, cell)
+        chips = np.column_stack(after.storage.listed()).tolist()
+        white, black = (after.populations.get(state, 0) for state in (1, 2))
+        return {"move": move, "cell": cell, "chips": chips, "white": white, "black": black}
 
     @command
     def leave_game(self) -> None:
-        self.bench.edit(lambda scene: replace(scene, game=None))
+        self.bench.edit(lambda scene: replace(scene, game=None) if scene.game else scene)
 
     @command
     def switch(self, name: Line, on: bool) -> None:
@@ -262,6 +288,18 @@ class Commands:
         return {"text": documents.to_document(self.bench.scene)}
 
     @command
+    def preview(self, document: str) -> BackgroundJob:
+        """Of an autosave."""
+
+        def work() -> Json:
+            scene = documents.from_document(document)
+            now, picture = scene.now, pictures.png(scene.now, side=_PREVIEW_SIDE)
+            figures = {"generation": str(now.generation), "population": str(now.population)}
+            return _file(picture, "png") | figures | {"name": now.name, "world": str(now.world)}
+
+        return work
+
+    @command
     def export(self, format: Line) -> BackgroundJob:
         pattern = self.bench.scene.now
         if pattern.population > _MOST_CELLS_EXPORTED and format != "mc":
@@ -270,14 +308,20 @@ class Commands:
 
     @command
     def picture(self, format: Literal["png", "gif", "plot"], view: Line | None = None) -> BackgroundJob:
-        now, start = self.bench.scene.now, self.bench.scene.segment.start
+        now, start, game = self.bench.scene.now, self.bench.scene.segment.start, self.bench.scene.game
+        moves = game and [game.start, *(move.step.pattern for move in game.record)]
         paint = pictures.painter(now.dimensions, view)
         played = now.generation - start.generation or animation.USUAL_PLOTTED
         stride = -(-played // animation.USUAL_PLOTTED)
         return {
             "png": lambda: _file(pictures.png(now, view, _PICTURE_SIDE), "png"),
             "gif": lambda: _file(animation.gif(now, paint), "gif"),
-            "plot": lambda: _file(animation.plot(start, played // stride + 1, stride, _PICTURE_SIDE), "png"),
+            "plot": lambda: _file(
+                animation.plot_of(moves, _PICTURE_SIDE)
+                if moves
+                else animation.plot(start, played // stride + 1, stride, _PICTURE_SIDE),
+                "png",
+            ),
         }[format]
 
 

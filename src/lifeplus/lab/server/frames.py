@@ -20,7 +20,7 @@ from lifeplus.storage import BitPlanes
 
 MAX_BLOCKS = 4_000_000
 MAX_CUBES_A_SIDE = 160
-_LEAST_STAGE = 10
+_LEAST_STAGE = 16
 
 
 class Window(NamedTuple):

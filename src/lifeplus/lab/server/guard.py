@@ -2,7 +2,7 @@
 
 import hmac
 import ipaddress
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -40,13 +40,16 @@ class Guard:
         connection = HTTPConnection(scope)
         cookie = f"lifeplus-{(scope.get('server') or ('', 0))[1]}"  # cookies are shared among a host's ports
         in_address = self._is_token(connection.query_params.get("token"))
-        if cause := self._refusal(connection, in_address or self._is_token(connection.cookies.get(cookie))):
+        if cause := self._refusal(
+            connection, in_address or self._is_token(unquote(connection.cookies.get(cookie, "")))
+        ):
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
             return await PlainTextResponse(cause, 403)(scope, receive, send)
         if self.token and in_address and scope["type"] == "http":
             response = RedirectResponse("/", 303)
-            response.set_cookie(cookie, self.token, httponly=True, samesite="strict")
+            # A strict cookie would not be sent after following a link from another site. Origin keeps those out.
+            response.set_cookie(cookie, quote(self.token, safe=""), httponly=True, samesite="lax")
             return await response(scope, receive, send)
 
         async def send_with_headers(message: Message) -> None:

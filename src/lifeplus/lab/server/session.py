@@ -49,7 +49,7 @@ class Session:
         self._failures: list[str] = []
         self._done: tuple[int, Scene] = 0, self._bench.scene
         """The last command's id, and the scene that it left."""
-        self._obeying = False
+        self._is_dispatching = False
         self._jobs: set[asyncio.Task[None]] = set()
 
     def _from_thread(self, callback: Callable[[], None]) -> Callable[[], None]:
@@ -85,9 +85,9 @@ class Session:
     async def _listen(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             if message.get("text") != _SEEN:
-                self._obeying = True
+                self._is_dispatching = True
                 reply = await asyncio.to_thread(self._reply_to, message.get("text"))
-                self._obeying = False
+                self._is_dispatching = False
                 await self._answer(reply)
                 self._touch()
             elif self._unseen:
@@ -156,7 +156,7 @@ class Session:
     def _frame(self) -> bytes:
         done = self._done[0]
         scene, state = status(self._bench)
-        header = {"status": state, "done": done} | self._record.of(scene)
+        header = {"status": state, "done": done} | self._record.of(scene, not (state["playing"] or state["goal"]))
         try:
             return frame(scene.now, self._commands.window, header)
         except (LifeError, MemoryError) as error:
@@ -170,8 +170,8 @@ class Session:
             await self._unsaved.wait()
             self._unsaved.clear()
             done, scene = self._done
-            scene = scene if self._obeying else self._bench.scene
-            if scene.segment is saved.segment and scene.game is saved.game and scene.selection == saved.selection:
+            scene = scene if self._is_dispatching else self._bench.scene
+            if scene.segment is saved.segment and scene.game is saved.game and _selection(scene) == _selection(saved):
                 moving = self._bench.playing or self._bench.goal is not None
                 costly = perf_counter() < play_due or scene.now.storage.nbytes > _MOST_BYTES_SAVED_IN_PLAY
                 if scene.now is saved.now or (moving and costly):
@@ -185,6 +185,10 @@ class Session:
             saved, saved_id = scene, done
             play_due = perf_counter() + max(_SECONDS_BETWEEN_SAVES_IN_PLAY, _REST_PER_SAVE * took)
             await asyncio.sleep(3 * took)
+
+
+def _selection(scene: Scene) -> object:
+    return scene.selection, scene.floating and scene.floating.cells.frame
 
 
 def _told(error: str | None, notes: Sequence[str] = ()) -> Json:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from lifeplus.base.box import Box
 from lifeplus.formats import chess
 from lifeplus.lab.workbench import Scene, Workbench
-from lifeplus.lab.workbench.editing import RULES_OF_COUNTS
+from lifeplus.lab.workbench.record import latest_steps
+from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
 from lifeplus.universe import Outcome, Step
 from lifeplus.world import World, squares
 from lifeplus.world.rules import name_of
@@ -40,6 +41,9 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
     return scene, transport | {
         "generation": str(now.generation),
         "firstGeneration": str(game.start.generation if game else scene.first_generation),
+        "canReset": now.generation > (scene.origin or (game.start if game else scene.segments[0].start)).generation,
+        "isEdited": scene.is_edited,
+        "revision": scene.segment.serial,
         "population": str(now.population),
         "colours": {state: str(count) for state, count in now.populations.items()} if coloured else None,
         "bounds": box_json(now.bounds),
@@ -50,7 +54,8 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "author": now.author and now.author[:_MOST_TEXT],
         "comments": "\n".join(now.comments[:_MOST_TEXT])[:_MOST_TEXT],
         "signals": _signals(scene),
-        "game": game and {"turn": game.turn, "winner": game.winner},
+        "game": game
+        and {"turn": game.turn, "winner": game.winner, "moves": len(game.record), "maxMoves": game.max_moves},
     }
 
 
@@ -99,7 +104,7 @@ class Record:
     def __init__(self) -> None:
         self._lines: dict[int, tuple[Step, Json]] = {}  # by the step's identity, which holding the step keeps unique
 
-    def of(self, scene: Scene) -> Json:
+    def of(self, scene: Scene, is_at_rest: bool) -> Json:
         if not squares.covers(scene.world.space.board):
             return {"record": None, "births": None}
         if scene.game:
@@ -109,7 +114,7 @@ class Record:
                 for move in moves
             ]
         else:
-            lines = [self._line(step) for step in scene.segment.record(scene.now.generation)[-_RECORD_LINES:]]
+            lines = [self._line(step) for step in latest_steps(scene, _RECORD_LINES, is_at_rest)]
         births = scene.segment.wall_births(scene.now.generation)
         return {"record": lines, "births": births and {kind: at.tolist() for kind, at in births._asdict().items()}}
 

@@ -1,11 +1,11 @@
-"""The active game, for two players at one screen."""
+"""The active game, against another player at the same screen or against the computer."""
 
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
-from lifeplus.base.box import Box
-from lifeplus.base.errors import LifeError
+from lifeplus.base.box import Box, Point
+from lifeplus.base.errors import LifeError, note
 from lifeplus.formats import chess
 from lifeplus.game import Game
 from lifeplus.lab.workbench.scene import Scene
@@ -14,25 +14,42 @@ from lifeplus.pattern.placing import engine_cells
 from lifeplus.universe.walls import wall_births
 from lifeplus.world import squares
 
+MAX_MOVES = 40
+_MOST_SQUARES_TRIED = 128
 _CHESSBOARD_START = "white: b2 c2 b3 c3 black: f6 g6 f7 g7"
 
 
 def begun(scene: Scene, where: str) -> Scene:
-    """`where` is `here`, from the present position; or `volume` or `chessboard`, from the usual one."""
+    """`where` is `here`, the present position; or `volume` or `chessboard`, whose starts self-play shows to be fair."""
     start = {"here": scene.now, "volume": None, "chessboard": chess.read(_CHESSBOARD_START)}[where]
-    return showing(Game(start))
+    game = Game(start, max_moves=MAX_MOVES)
+    if where == "here" and _is_won_at_once(game):
+        note("This start is not fair: white can win with the first move.")
+    return showing(game)
+
+
+def _is_won_at_once(game: Game) -> bool:
+    """On a large board only some moves are tried, those that remove a chip first."""
+    for move in sorted(game.moves(), key=lambda move: move[0] == "+")[:_MOST_SQUARES_TRIED]:
+        later = copy(game)
+        later.play(move)
+        if later.winner == game.turn:
+            return True
+    return False
 
 
 def showing(game: Game) -> Scene:
     """The scene's only segment starts at the present position, since the moves before it were no plain steps."""
-    return replace(Scene.of(game.pattern), game=game)
+    return replace(Scene.of(game.pattern), game=game, is_edited=bool(game.record))
 
 
-def after_move(scene: Scene, cell: Sequence[int]) -> Scene:
-    """Take the chip off that square, or else put one on it."""
+def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Scene:
+    """Take the chip off that square, or else put one on it. `seen` is how many moves the player saw had been made."""
     board = scene.world.space.board
     if scene.game is None or board is None:
         raise LifeError("no game is being played")
+    if seen is not None and seen != len(scene.game.record):
+        raise LifeError("that move was meant for an earlier position, and was not made")
     if len(cell) != len(board.min) or not board.holds(Box(tuple(cell), tuple(cell))):
         raise LifeError("that square is off the board")
     game, square = copy(scene.game), squares.square_name(squares.index_of(cell, board))
@@ -43,6 +60,25 @@ def after_move(scene: Scene, cell: Sequence[int]) -> Scene:
         stepped_from = scene.now ^ Pattern.from_cells([cell])
         after.segment.add_to_record(move.step, wall_births(scene.world, engine_cells(stepped_from)))
     return after
+
+
+def outcome_of(scene: Scene, cell: Sequence[int]) -> tuple[str, Pattern]:
+    """The move on that square, and the position that it would leave."""
+    after = after_move(scene, cell)
+    assert after.game
+    move = after.game.record[-1]
+    return "+-"[move.action == "remove"] + move.square, after.now
+
+
+def suggestion(game: Game, level: int, seed: int) -> Point:
+    """The square of the computer's move."""
+    move, board = game.best_move(level, seed), chess.board_of(game.pattern)
+    assert board
+    return squares.point_at(squares.square_index(move[1:]), board)
+
+
+def restarted(game: Game) -> Scene:
+    return showing(Game(game.start, max_moves=game.max_moves))
 
 
 def before_last_move(game: Game) -> Scene:

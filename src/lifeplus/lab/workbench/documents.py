@@ -3,19 +3,20 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from lifeplus import formats
 from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
-from lifeplus.lab.workbench.scene import Scene
+from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene
 from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern
 from lifeplus.storage.quadtree import MAX_LEVEL, Quadtree
 
-VERSION = 1
+VERSION = 2
+_MISMATCHED = "the saved state is damaged: its generations do not belong together"
 MOST_MOVES = 10_000  # each is played again, and nothing can interrupt that
 
 
@@ -34,37 +35,58 @@ class _Versioned(BaseModel):
 
 class _Document(_Versioned):
     start: str
-    """What Reset goes back to."""
+    """The first generation."""
+    edits: Annotated[list[str], Field(max_length=MAX_SEGMENTS)] = []
+    """Each later generation that was edited, in order."""
     edited: str | None = None
-    """The generation that was last edited, if that is a later one."""
+    """In version 1, in place of `edits`: only the last."""
     now: str | None = None
     """The present generation, if that is later still."""
     moves: list[tuple[Literal["place", "remove"], str]] | None = None
     """Of the active game, from `start`."""
+    max_moves: int | None = None
     library_name: str | None = None
+    """Of the start. In version 1, of the last edit too."""
+    machine_until: int | None = None
+    """How many of `edits` left the gate or counter as that."""
+    origin: str | None = None
+    floating: tuple[str, str] | None = None
+    """The selected cells, and all that lies beneath them."""
+    is_edited: bool | None = None
     selection: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]] | None = None
 
 
 def to_document(scene: Scene) -> str:
     if scene.game:
         moves = [(move.action, move.square) for move in scene.game.record]
-        document = _Document.model_validate({"version": VERSION, "start": scene.game.start.to_text(), "moves": moves})
+        document = _Document.model_validate(
+            {"version": VERSION, "start": scene.game.start.to_text(), "moves": moves, "max_moves": scene.game.max_moves}
+        )
     else:
-        first, last = scene.segments[0].start, scene.segment.start
+        first, *later = scene.segments
         document = _Document(
             version=VERSION,
-            start=_text(first),
-            edited=None if last is first else _text(last),
-            now=None if scene.now.generation == last.generation else _text(scene.now),
-            library_name=scene.library_name,
+            start=_text(first.start),
+            edits=[_text(segment.start) for segment in later],
+            now=None if scene.now.generation == scene.segment.start.generation else _text(scene.now),
+            library_name=first.library_name,
+            machine_until=sum(segment.library_name is not None for segment in later) or None,
+            origin=None if scene.origin is None else _text(scene.origin),
+            floating=scene.floating and (_text(_unbounded(scene.floating.cells, scene)), _text(scene.floating.beneath)),
             selection=scene.selection,
+            is_edited=scene.is_edited,
         )
-    return document.model_dump_json(exclude_none=True)
+    return document.model_dump_json(exclude_defaults=True)
 
 
 def _text(pattern: Pattern) -> str:
     """A tree's cells may be too many to list, or too far out."""
     return pattern.to_text("macrocell" if isinstance(pattern.storage, Quadtree) else None)
+
+
+def _unbounded(cells: Pattern, scene: Scene) -> Pattern:
+    """Floating cells may lie beyond the edge. Their frame is the selection."""
+    return Pattern(cells.storage, world=scene.world.without_edges)
 
 
 def from_document(text: str) -> Scene:
@@ -77,16 +99,43 @@ def from_document(text: str) -> Scene:
     if document.moves is not None:
         if len(document.moves) > MOST_MOVES:
             raise FormatError(f"the saved game is over the limit of {MOST_MOVES:,} moves")
-        game = Game(formats.parse(document.start))
+        game = Game(formats.parse(document.start), max_moves=document.max_moves)
         for action, square in document.moves:
             game.place(square) if action == "place" else game.remove(square)
         return active_game.showing(game)
+    return _scene_of(document)
+
+
+def _scene_of(document: _Document) -> Scene:
     scene = Scene.of(formats.parse(document.start), document.library_name)
-    for later in document.edited, document.now:
-        if later is not None:
-            pattern = Scene.of(formats.parse(later)).now
-            if pattern.world != scene.world or pattern.generation <= scene.now.generation:
-                raise FormatError("the saved state is damaged: its generations do not belong together")
-            segments = (*scene.segments, Segment(pattern)) if later is document.edited else scene.segments
-            scene = replace(scene, segments=segments, now=pattern)
-    return editing.selected(scene, Box(*document.selection)) if document.selection else scene
+    edits = [document.edited] if document.edited else document.edits
+    named = len(edits) if document.version == 1 else document.machine_until or 0
+    for k, text in enumerate([*edits, *[document.now] * (document.now is not None)]):
+        pattern = _in_world_of(scene, str(text))
+        if pattern.generation <= scene.now.generation:
+            raise FormatError(_MISMATCHED)
+        segment = [Segment(pattern, document.library_name if k < named else None)] if k < len(edits) else []
+        scene = replace(scene, segments=(*scene.segments, *segment), now=pattern)
+    is_edited = document.library_name is None if document.is_edited is None else document.is_edited
+    scene = replace(
+        scene, origin=_in_world_of(scene, document.origin) if document.origin else None, is_edited=is_edited
+    )
+    if not document.selection:
+        return scene
+    box, selected = Box(*document.selection), editing.selected(scene, Box(*document.selection))
+    if not document.floating:
+        return selected
+    cells, beneath = formats.parse(document.floating[0]), _in_world_of(scene, document.floating[1])
+    if cells.dimensions != beneath.dimensions or min(box.size) < 1 or not box.holds(cells.bounds or box):
+        raise FormatError(_MISMATCHED)
+    if max([0, *cells.populations]) > scene.world.rule.top_state or beneath.generation != scene.now.generation:
+        raise FormatError(_MISMATCHED)
+    floating = Floating(replace(beneath, storage=cells.storage, frame=box), beneath)
+    return replace(scene, selection=box, floating=floating)
+
+
+def _in_world_of(scene: Scene, text: str) -> Pattern:
+    pattern = Scene.of(formats.parse(text)).now
+    if pattern.world != scene.world:
+        raise FormatError(_MISMATCHED)
+    return pattern

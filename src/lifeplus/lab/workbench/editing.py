@@ -1,26 +1,29 @@
 """Edits. Each takes a scene and returns another."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import TypeVar
+
+import numpy as np
 
 from lifeplus.base.box import Box, format_size, subtracted
-from lifeplus.base.errors import LifeError
-from lifeplus.lab.workbench.scene import Floating, Scene
+from lifeplus.base.errors import LifeError, note
+from lifeplus.lab.workbench.scene import Floating, Scene, without_metadata
+from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import placed_in
-from lifeplus.storage import CellList, Cells, algebra, bits
-from lifeplus.world import WorldChoice
-from lifeplus.world.rules.life_like import LifeLike
-from lifeplus.world.rules.neighbourhood import of_orders
-from lifeplus.world.rules.solid import Solid
-
-RULES_OF_COUNTS = LifeLike, Solid
-"""The families whose rules the page edits by ticking counts."""
+from lifeplus.storage import CellList, algebra
+from lifeplus.storage.cells import Points
+from lifeplus.world.rules.neighbourhood import HEXAGONAL
+from lifeplus.world.space import Edge, Space
 
 MAX_FILLED_CELLS = 10**8
 _SOUP_SIDES = {2: 128, 3: 16}
 _CLEARANCE = 2
+_HEXAGONAL_FLIPS = {"x": [(-1, 0), (1, 1)], "y": [(1, 0), (-1, -1)]}
+_SIXTH_OF_A_TURN = [(1, 1), (-1, 0)]
+"""Each row of hexagons is drawn half a cell to the left of the one above."""
+T = TypeVar("T", int, Points)
 _WAYS_ASIDE = (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)
 
 
@@ -29,12 +32,22 @@ def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
     _check_state(scene, state)
     if any(len(cell) != scene.now.dimensions for cell in cells):
         raise LifeError(f"each cell needs {scene.now.dimensions} coordinates")
-    limits = scene.world.space.limits.items()  # `edited` would crop them too, but a far one takes seconds to lay out
-    cells = [cell for cell in cells if all(first <= cell[axis] <= last for axis, (first, last) in limits)]
+    space = scene.world.space
+    if _wraps(space):
+        cells = [[_wrapped(at, space.limits.get(axis)) for axis, at in enumerate(cell)] for cell in cells]
+    cells = [cell for cell in cells if all(first <= cell[axis] <= last for axis, (first, last) in space.limits.items())]
     if not cells:
         return scene
     stroke = _stroke(cells, max(state, 1))
     return scene.edited(_laid_over(stroke, scene.now) if state else scene.now - stroke)
+
+
+def _wraps(space: Space) -> bool:
+    return space.edge is Edge.WRAP and not space.joined_edges
+
+
+def _wrapped(at: T, limits: tuple[int, int] | None) -> T:
+    return at if limits is None else (at - limits[0]) % (limits[1] - limits[0] + 1) + limits[0]
 
 
 def _stroke(cells: Sequence[Sequence[int]], state: int) -> Pattern:
@@ -55,20 +68,25 @@ def selected_whole(scene: Scene) -> Scene:
 def copied(scene: Scene) -> Pattern:
     """The selection, or else everything, ready to be pasted anywhere."""
     cells = _floating(scene).cells if scene.selection else scene.now
-    return replace(cells.normalized(), generation=0, name=None, author=None, comments=())
+    return replace(without_metadata(cells.normalized()), generation=0)
 
 
 def erased(scene: Scene) -> Scene:
     """Without the selection, or else an empty board at generation 0."""
     if scene.selection:
         return scene.edited(_floating(scene).beneath)
+    if not (scene.now.population or scene.now.generation or scene.game):
+        return scene
     return Scene.of(Pattern(CellList.empty(scene.now.dimensions), world=scene.world))
 
 
-def filled(scene: Scene, density: float, seed: int) -> Scene:
-    box = _area(scene)
+def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None = None) -> Scene:
+    """The selection, or else the board, or else a square about `centre`."""
+    box = Box.centred([_SOUP_SIDES[scene.now.dimensions]] * scene.now.dimensions)
+    box = _area(scene, box.shifted(tuple(centre)) if centre and len(centre) == len(box.min) else box)
     soup = Pattern.random(box.size, density, seed, scene.world.rule.colours).shifted(box.min)
-    return scene.edited(_laid_over(soup, scene.now - scene.now.cropped(box)))
+    rest = scene.now - scene.now.cropped(box)
+    return scene.edited(_laid_over(soup, rest if rest.population else without_metadata(rest)))
 
 
 def inverted(scene: Scene, state: int) -> Scene:
@@ -84,8 +102,10 @@ def moved(scene: Scene, offset: Sequence[int]) -> Scene:
 
 
 def rotated(scene: Scene, turns: int) -> Scene:
-    """About the middle of the selection, in such a way that four turns bring it back."""
+    """About the middle of the selection, in such a way that four turns bring it back; or six, of hexagons."""
     cells, beneath = _floating(scene)
+    if scene.world.rule.neighbourhood == HEXAGONAL:
+        return _set_down(scene, _mapped(cells, np.linalg.matrix_power(_SIXTH_OF_A_TURN, turns % 6)), beneath)
     assert cells.frame
     width, height, *depth = cells.frame.size
     slide = abs(width - height) // 2 * (1 if width > height else -1) * (turns % 2)
@@ -94,14 +114,30 @@ def rotated(scene: Scene, turns: int) -> Scene:
 
 def flipped(scene: Scene, axis: str) -> Scene:
     cells, beneath = _floating(scene)
+    if scene.world.rule.neighbourhood == HEXAGONAL and axis in _HEXAGONAL_FLIPS:
+        return _set_down(scene, _mapped(cells, np.array(_HEXAGONAL_FLIPS[axis])), beneath)
     return _set_down(scene, cells.flipped(axis), beneath)
 
 
-def can_take(scene: Scene, pattern: Pattern) -> bool:
+def _mapped(cells: Pattern, matrix: Points) -> Pattern:
+    """About the middle of the live cells, whose box becomes the frame."""
+    if not (bounds := cells.bounds):
+        return cells
+    points, states = cells.normalized().storage.listed()
+    image = Pattern.from_cells(points @ matrix, states).normalized()
+    assert image.frame
+    corner = [at + int((old - new) / 2) for at, old, new in zip(bounds.min, bounds.size, image.frame.size, strict=True)]
+    return image.shifted(corner)
+
+
+def has_same_rule(scene: Scene, pattern: Pattern) -> bool:
     """Whether a pattern would behave here as it does on its own."""
+    return pattern.rule is None or pattern.rule.uncoloured == scene.world.rule.uncoloured
+
+
+def can_take(scene: Scene, pattern: Pattern) -> bool:
     rule = scene.world.rule
-    same_rule = pattern.rule is None or pattern.rule.uncoloured == rule.uncoloured
-    return same_rule and pattern.dimensions == rule.dimensions == 2 and max([0, *pattern.populations]) <= rule.top_state
+    return pattern.dimensions == rule.dimensions == 2 and max([0, *pattern.populations]) <= rule.top_state
 
 
 def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
@@ -130,41 +166,13 @@ def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
     return cells
 
 
-def with_counts(scene: Scene, birth: frozenset[int], survival: frozenset[int], orders: Set[int] | None) -> Scene:
-    """The present rule with other counts, and in a volume other orders of neighbours."""
-    rule = scene.world.rule
-    if not isinstance(rule, RULES_OF_COUNTS):
-        raise LifeError(f"the rule {rule} is no list of counts")
-    neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
-    possible = frozenset(range(len(neighbourhood) + 1))
-    rule = replace(rule, birth=birth & possible, survival=survival & possible, neighbourhood=neighbourhood)
-    return in_world(scene, WorldChoice(rule), clip=False)
-
-
 def switched(scene: Scene, name: str, on: bool) -> Scene:
     if scene.machine is None:
         raise LifeError("there is no gate or counter on the board")
-    return replace(scene.edited(scene.machine.switched(scene.now, **{name: on})), library_name=scene.library_name)
-
-
-def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
-    """The present generation starts a game in another world. If it is not on the new board, it moves to the middle."""
-    pattern, world = scene.now, choice.over(WorldChoice.of(scene.world)).resolved()
-    if not pattern.population:
-        pattern = Pattern(CellList.empty(world.rule.dimensions), generation=pattern.generation)
-    bounds = pattern.bounds
-    if bounds and pattern.dimensions == world.rule.dimensions and not world.space.spanned(bounds).holds(bounds):
-        pattern = pattern.shifted(subtracted(Box.centred(bounds.size).min, bounds.min))
-    if max([0, *pattern.populations]) > world.rule.top_state:
-        pattern = replace(pattern, storage=_live_cells(scene, pattern))
-    return Scene.of(placed_in(replace(pattern, frame=None), WorldChoice.of(world), clip))
-
-
-def _live_cells(scene: Scene, pattern: Pattern) -> Cells:
-    """Colours are dropped, and so are dying cells."""
-    if scene.world.rule.colours > 1:
-        return algebra.one_state(pattern.storage)
-    return algebra.one_state(pattern.storage, 1, lambda planes: bits.in_state(planes, 1))
+    after = scene.edited(scene.machine.switched(scene.now, **{name: on}))
+    if after is scene:
+        return scene
+    return replace(after, segments=(*after.segments[:-1], Segment(after.now, scene.library_name)))
 
 
 def _check_state(scene: Scene, state: int) -> None:
@@ -175,6 +183,7 @@ def _check_state(scene: Scene, state: int) -> None:
 def _area(scene: Scene, otherwise: Box | None = None) -> Box:
     space = scene.world.space
     box = scene.selection or space.spanned(otherwise or Box.centred([_SOUP_SIDES[space.dimensions]] * space.dimensions))
+    box = space.spanned(box).overlap(box) or box  # a selection that floats may reach past the edge
     if box.volume > MAX_FILLED_CELLS:
         raise LifeError(f"{format_size(box.size)} cells are too many to fill; select at most 10^8")
     return box
@@ -191,8 +200,32 @@ def _floating(scene: Scene) -> Floating:
 
 
 def _set_down(scene: Scene, cells: Pattern, beneath: Pattern) -> Scene:
-    after = scene.edited(_laid_over(cells, beneath))
+    """What floats stays whole, even while some of it is beyond the edge."""
+    assert cells.frame
+    space = scene.world.space
+    if _wraps(space):  # its middle stays on the board
+        middle = [at + side // 2 for at, side in zip(cells.frame.min, cells.frame.size, strict=True)]
+        cells = cells.shifted([_wrapped(at, space.limits.get(axis)) - at for axis, at in enumerate(middle)])
+    shown = _on_board(cells, space)
+    if shown.population < cells.population:
+        note("Some of the cells do not fit on the board. They are lost unless the selection is moved back or undone.")
+    after = scene.edited(_laid_over(shown, beneath))
+    if after is scene and scene.selection == cells.frame and shown is cells:
+        return scene
     return replace(after, selection=cells.frame, floating=Floating(cells, beneath))
+
+
+def _on_board(cells: Pattern, space: Space) -> Pattern:
+    bounds = cells.bounds
+    if not bounds or space.spanned(bounds).holds(bounds):
+        return cells
+    if not _wraps(space):
+        return replace(cells, storage=algebra.cropped(cells.storage, space.spanned(bounds)))
+    if any(side > (room or side) for side, room in zip(bounds.size, space.sizes, strict=True)):
+        note("The pattern is larger than the board, so it overlaps itself.")
+    points, states = cells.storage.listed()
+    columns = [_wrapped(column, space.limits.get(axis)) for axis, column in enumerate(points.T)]
+    return replace(cells, storage=CellList.from_unsorted(np.stack(columns, axis=1), states))
 
 
 def _laid_over(cells: Pattern, beneath: Pattern) -> Pattern:

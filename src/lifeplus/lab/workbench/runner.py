@@ -52,7 +52,7 @@ class Runner:
         """It starts from the last checkpoint at or before `generation`."""
         self._segment, self._wanted = segment, wanted
         self._universe = LiveUniverse(segment.history(generation))
-        self._stride = self._leap = 1
+        self._stride = self._jump = 1
         self._seconds_to_hand_over, self._was_slow = 0.0, False
         self.goal = self._universe.generation
         """Of the frame that is being worked on."""
@@ -84,11 +84,11 @@ class Runner:
             return self._frame(now + (goal - now + 1) // 2, watched=False)
         if goal - now <= _WATCHED_SEEK:
             return self._frame(goal, watched=True, seconds=6 * _FRAME_SECONDS)
-        started, landing = perf_counter(), self.goal if self.goal > now else now + self._leap
+        started, target = perf_counter(), self.goal if self.goal > now else now + self._jump
         patience = max(_SECONDS_BETWEEN_PREVIEWS, 10 * self._seconds_to_hand_over)
-        frame = self._frame(min(goal, landing), watched=False, deadline=started + patience)
+        frame = self._frame(min(goal, target), watched=False, deadline=started + patience)
         quick = perf_counter() - started < max(6 * _FRAME_SECONDS, 4 * self._seconds_to_hand_over)
-        self._leap *= max(2, math.isqrt(self._leap)) if quick else 1
+        self._jump *= max(2, math.isqrt(self._jump)) if quick else 1
         return frame
 
     def _frame(self, goal: int, watched: bool, seconds: float = 0, deadline: float = math.inf, then: int = 0) -> Frame:
@@ -110,11 +110,11 @@ class Runner:
         pattern = universe.pattern
         _ = pattern.population, pattern.bounds  # cached here, so that no answer to the page waits for them
         self._seconds_to_hand_over = perf_counter() - started
-        step, births = _last_step(before, pattern) if before else (None, None)
+        step, births = last_step(before, pattern) if before else (None, None)
         return Frame(pattern, universe.outcome, universe.engine, step, births)
 
 
-def _last_step(before: Pattern, after: Pattern) -> tuple[Step | None, WallBirths | None]:
+def last_step(before: Pattern, after: Pattern) -> tuple[Step | None, WallBirths | None]:
     """The counts of births at the walls are known only where the frame was a single step."""
     if after.generation == before.generation:
         return None, None

@@ -4,18 +4,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lifeplus.base.box import Box
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench.segment import Segment
 from lifeplus.logic import MACHINES, Machine
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import placed_in
-from lifeplus.storage import algebra
 from lifeplus.universe import Outcome
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.space import Edge
 
-_MAX_SEGMENTS = 64
+MAX_SEGMENTS = 256
 _SEGMENT_BYTES = 64 << 20
 
 
@@ -34,17 +33,23 @@ class Scene:
     selection: Box | None = None
     floating: Floating | None = None
     game: Game | None = None
-    library_name: str | None = None
-    """Of the pattern or scenario, until it is edited."""
+    origin: Pattern | None = None
+    """Where the world was changed in mid-game: the earlier start in the new world, to which Reset goes."""
+    is_edited: bool = False
+    """Whether it holds any of the user's own work."""
 
     @classmethod
     def of(cls, pattern: Pattern, library_name: str | None = None) -> "Scene":
         start = placed_in(pattern, WorldChoice())
-        return cls((Segment(start),), start, library_name=library_name)
+        return cls((Segment(start, library_name),), start)
 
     @property
     def segment(self) -> Segment:
         return self.segments[-1]
+
+    @property
+    def library_name(self) -> str | None:
+        return self.segment.library_name
 
     @property
     def world(self) -> World:
@@ -80,20 +85,22 @@ class Scene:
             raise LifeError("in the active game the board changes only by moves; leave the game to edit it")
 
     def edited(self, pattern: Pattern) -> "Scene":
-        """The present generation becomes `pattern`. The generations before it stay as they were.
-
-        Cells off the board are left out here, so that no edit can make a scene that cannot be played or restored.
-        """
+        """The present generation becomes `pattern`, which is on the board. Those before it stay as they were."""
         self.check_editable()
-        space, bounds = self.world.space, pattern.bounds
-        if bounds and not space.spanned(bounds).holds(bounds):
-            pattern = replace(pattern, storage=algebra.cropped(pattern.storage, space.spanned(bounds)))
+        if pattern == self.now:
+            return self
+        if not pattern.population:
+            pattern = without_metadata(pattern)
         earlier = [segment for segment in self.segments if segment.start.generation < pattern.generation]
-        while len(earlier) > 1 and (
-            len(earlier) > _MAX_SEGMENTS or sum(one.start.storage.nbytes for one in earlier[1:]) > _SEGMENT_BYTES
-        ):
-            del earlier[1]
-        return Scene((*earlier, Segment(pattern)), pattern, self.selection)
+        kept = _latest(earlier)
+        if len(kept) < len(earlier):
+            note("The oldest edits are forgotten, so the game can no longer be wound back that far.")
+        segment = Segment(pattern, self.library_name if self._spares_machine(pattern) else None)
+        return Scene((*kept, segment), pattern, self.selection, origin=self.origin, is_edited=True)
+
+    def _spares_machine(self, pattern: Pattern) -> bool:
+        box = self.machine and self.machine.pattern().bounds
+        return bool(box and not (pattern ^ self.now).cropped(box.grown(2)).population)
 
     def at(self, pattern: Pattern) -> "Scene":
         """Another generation of the last segment."""
@@ -106,4 +113,21 @@ class Scene:
 
     def patterns(self) -> list[Pattern]:
         """All that it keeps in memory for good."""
-        return [self.now, *(segment.start for segment in self.segments), *(self.floating or ())]
+        return [
+            self.now,
+            *(segment.start for segment in self.segments),
+            *(self.floating or ()),
+            self.origin or self.now,
+        ]
+
+
+def _latest(segments: list[Segment]) -> list[Segment]:
+    """As many as the limits allow. Dropping any but the oldest would leave a past that never was."""
+    kept = segments[-MAX_SEGMENTS + 1 :]
+    while sum(segment.start.storage.nbytes for segment in kept[1:]) > _SEGMENT_BYTES:
+        del kept[0]
+    return kept
+
+
+def without_metadata(pattern: Pattern) -> Pattern:
+    return replace(pattern, name=None, author=None, comments=())

@@ -1,5 +1,7 @@
 """A stretch of a game between two edits, and what has been seen of it."""
 
+from itertools import count
+
 from lifeplus.pattern import Pattern
 from lifeplus.universe import Outcome, Step
 from lifeplus.universe.cycle_detection import least_needed
@@ -8,13 +10,18 @@ from lifeplus.universe.walls import WallBirths
 CHECKPOINT_BYTES = 96 << 20
 _MAX_CHECKPOINTS = 48
 _MAX_RECORD = 200
+_serials = count()
 
 
 class Segment:
     """Everything but `start` could be worked out again, and may be forgotten. Each is replaced, never changed."""
 
-    def __init__(self, start: Pattern) -> None:
+    def __init__(self, start: Pattern, library_name: str | None = None) -> None:
         self.start = start
+        self.library_name = library_name
+        """Of the pattern or scenario, for as long as it is that."""
+        self.serial = next(_serials)
+        """Tells the page that what it has been told of the cells may no longer hold."""
         self.outcome: Outcome | None = None
         self.forget()
 
@@ -41,12 +48,11 @@ class Segment:
         self._checkpoints = tuple(kept)
 
     def add_to_record(self, step: Step, births: WallBirths | None) -> None:
-        earlier = [item for item in self._record.items() if item[0] < step.generation]
-        self._record = dict([*earlier[-_MAX_RECORD:], (step.generation, (step, births))])
+        others = [item for item in self._record.items() if item[0] != step.generation]
+        self._record = dict([*others[-_MAX_RECORD:], (step.generation, (step, births))])
 
-    def record(self, generation: int) -> list[Step]:
-        """The recorded steps up to that generation."""
-        return [step for step, _ in self._record.values() if step.generation <= generation]
+    def recorded(self, generation: int) -> Step | None:
+        return self._record.get(generation, (None, None))[0]
 
     def wall_births(self, generation: int) -> WallBirths | None:
         """Those of the step that led to that generation, if it is in the record."""

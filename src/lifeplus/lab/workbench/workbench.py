@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 
 from lifeplus.base.errors import LifeError, cause_of
@@ -14,10 +15,10 @@ FAULT = "lifeplus failed at this; its terminal has the details"
 
 
 class Workbench:
-    """Its methods never wait for stepping, nor for a compiler.
+    """Its methods, but for `catch_up`, never wait for stepping or for a compiler.
 
     A thread steps a copy of the game, and hands over whole generations as immutable patterns. An edit or a pause acts
-    on the last of those. A thread whose work has become stale is disowned, and ends when it notices.
+    on the last of those. A thread whose work has become stale is detached, and ends when it notices.
     """
 
     def __init__(self, scene: Scene, changed: Callable[[], None], failed: Callable[[str], None]) -> None:
@@ -49,6 +50,8 @@ class Workbench:
         with self.lock:
             before = self.scene
             after = change(before)
+            if after is before:
+                return
             if gesture is None or gesture != self._gesture:
                 self.history.add(before)
             self._show(after)
@@ -103,9 +106,11 @@ class Workbench:
     def reset(self) -> None:
         with self.lock:
             if game := self.scene.game:
-                return self.open(active_game.begun(Scene.of(game.start), "here"))
+                return self.open(active_game.restarted(game))
             self.pause()
-            if self.scene.now.generation > self.scene.first_generation:
+            if origin := self.scene.origin:
+                self.edit(lambda scene: replace(Scene.of(origin), is_edited=scene.is_edited))
+            elif self.scene.now.generation > self.scene.first_generation:
                 self.edit(lambda scene: scene.without_edits_after(scene.first_generation))
             return None
 
@@ -123,6 +128,18 @@ class Workbench:
                 self._detach()
             self.goal = None if generation == self.scene.now.generation else generation
             self._wake()
+
+    def catch_up(self, generation: int) -> None:
+        """Go to a generation before returning, so that an edit that is sent again meets the cells it was made on."""
+        with self.lock:
+            self.pause()
+            scene = self.scene
+        if scene.game or generation == scene.now.generation or generation < scene.first_generation:
+            return
+        scene = scene.without_edits_after(generation) if generation < scene.now.generation else scene
+        there = scene.at(scene.now.advanced(generation - scene.now.generation))
+        with self.lock:
+            self._show(there)
 
     def close(self) -> None:
         with self.lock:

@@ -4,12 +4,13 @@ import * as exchange from "./import-export.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { identify } from "./panels/identity.js";
+import { hint } from "./panels/opponent.js";
 import { makeRoom, showTab, togglePanel } from "./panels/tabs.js";
 import { askForGeneration, changeSpeed } from "./panels/transport.js";
 import { language, say, switchLanguage, switchTheme } from "./preferences.js";
 import { adjust, announce, isSolid, lab, settings } from "./state.js";
 import { camera } from "./views/camera.js";
-import { flatControls } from "./views/flat-input.js";
+import { flatControls, middleOfView } from "./views/flat-input.js";
 import { volumeControls } from "./views/volume.js";
 
 /** @import {Status} from "./types.js" */
@@ -53,12 +54,22 @@ function beginGame(where) {
   return send("begin_game", { where });
 }
 
+/** Two numbers, whose digits may be in groups as the lab shows them. `1,000` alone could be one or two. @param {string} text */
+function coordinatesIn(text) {
+  const plain = text
+    .replaceAll("−", "-")
+    .replace(/[()]|[xy]\s*[=:]?\s*/g, "")
+    .trim();
+  const separators = [/\s*;\s*/, /,\s+/, / {2,}/, / /, /,/];
+  const parts = separators.map((separator) => plain.split(separator)).find((found) => found.length === 2) ?? [];
+  const areNumbers = parts.every((part) => /^-?(0|[1-9]\d*|[1-9]\d{0,2}([,\s]\d{3})+)$/.test(part));
+  const isOneNumber = /^-?\d{1,3}[,\u00a0\u202f]\d{3}$/.test(plain);
+  return parts.length && areNumbers && !isOneNumber ? parts.map((part) => part.replace(/[,\s]/g, "")) : null;
+}
+
 async function askForPlace() {
   const answer = await ask(say("whichPlace"), "0, 0");
-  const cell = answer
-    ?.replaceAll("−", "-")
-    .match(/^[\s(]*(-?\d+)[\s,;]+(-?\d+)[\s)]*$/)
-    ?.slice(1);
+  const cell = answer === null ? null : coordinatesIn(answer);
   if (cell) camera.centreOn({ min: cell, max: cell });
   else if (answer !== null) toast(say("badPlace"), { error: true });
   adjust({ follow: false });
@@ -91,7 +102,7 @@ export const actions = {
   playOn: { run: () => send("play") },
   step: { run: () => send("step", { by: 1 }), keys: ["Space"], icon: "step", enabled: editable },
   back: { run: () => send("step", { by: -1 }), keys: ["B"], icon: "back", enabled: started },
-  reset: { run: () => send("reset"), keys: ["R"], icon: "reset", enabled: started },
+  reset: { run: () => send("reset"), keys: ["R"], icon: "reset", enabled: (status) => status.canReset },
   goTo: { run: askForGeneration, keys: ["G"], enabled: editable },
   faster: { run: () => changeSpeed(1), keys: ["+", "="] },
   slower: { run: () => changeSpeed(-1), keys: ["-", "_"] },
@@ -146,7 +157,8 @@ export const actions = {
     enabled: editable,
   },
   fill: {
-    run: () => send("fill", { density: isSolid() ? 0.2 : 0.4, seed: Date.now() }),
+    run: () =>
+      send("fill", { density: isSolid() ? 0.2 : 0.4, seed: Date.now(), centre: isSolid() ? null : middleOfView() }),
     keys: ["N"],
     icon: "fill",
     enabled: editable,
@@ -162,6 +174,7 @@ export const actions = {
   gameInVolume: { run: () => beginGame("volume") },
   gameOnChessboard: { run: () => beginGame("chessboard") },
   gameHere: { run: () => beginGame("here"), enabled: ({ world, game }) => world.named && world.colours === 2 && !game },
+  hint: { run: hint, enabled: ({ game }) => game?.turn },
   leaveGame: { run: () => send("leave_game") },
 
   open: { run: exchange.showOpenDialog, keys: ["Ctrl+O"], icon: "open" },

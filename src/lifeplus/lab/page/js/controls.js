@@ -42,9 +42,9 @@ function isHandledElsewhere({ target, altKey }, key) {
   if (altKey || key === "Ctrl+V" || document.querySelector("dialog[open]")) return true;
   if (key === "Ctrl+C" && getSelection()?.toString()) return true;
   if (!(target instanceof Element)) return false;
-  if (takesText(target) || target.matches("select")) return true;
-  if (key in ARROWS) return target.matches("input, [role=tab]");
-  return (key === "Enter" || key === "Space") && target.matches("button, [type=checkbox]");
+  if (takesText(target)) return true;
+  if (key in ARROWS) return target.matches("input, select, [role=tab]");
+  return (key === "Enter" || key === "Space") && target.matches("button, select, [type=checkbox]");
 }
 
 document.addEventListener("keydown", (event) => {

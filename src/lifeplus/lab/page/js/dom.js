@@ -101,3 +101,10 @@ export function card(preview, title, lines, onclick) {
   );
   return make("li", { className: "card" }, make("button", { type: "button", onclick }, ...picture, words));
 }
+
+/** Downloads it. @param {BlobPart} content @param {string} name */
+export function offerFile(content, name) {
+  const href = URL.createObjectURL(new Blob([content]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,18 +1,19 @@
 /** Patterns coming and going: files, the clipboard and links. */
-import { card, find, takesText } from "./dom.js";
-import { ask, toast } from "./messages.js";
+import { card, find, make, offerFile, takesText } from "./dom.js";
+import { showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
 import { say } from "./preferences.js";
 import { isSolid, lab, settings } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
+import { pictureOfVolume } from "./views/volume.js";
 
 const MOST_FILE_MEGABYTES = 45;
 const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3"] };
 const SAVED_GAME = /^\s*\{\s*"version"/;
 const SOUP_ID = /^\s*soup:\S+\s*$/;
-const PICTURES = ["png", "gif", "plot"];
+const PICTURES = { flat: ["png", "gif", "plot"], solid: ["view", "solidGif", "plot"] };
 
 const openDialog = find("#open-dialog", HTMLDialogElement);
 const saveDialog = find("#save-dialog", HTMLDialogElement);
@@ -56,16 +57,15 @@ export async function openLink(link) {
   }
 }
 
-/** A pattern from elsewhere replaces a board that holds nothing of the user's. @param {string} text */
+/** A pattern from elsewhere replaces one that was only opened. @param {string} text */
 async function pasteText(text) {
   const ours = text.replaceAll("\r", "").trim() === lastCopied.trim();
-  const vacant = lab.untouched || lab.status?.population === "0";
+  const vacant = lab.untouched && lab.status?.population !== "0";
   const whole = isLink(text) || SOUP_ID.test(text) || SAVED_GAME.test(text);
-  const replaces = !lab.status?.game && (isSolid() || (vacant && !ours)); // in a game the server refuses the paste
+  const replaces = !lab.status?.game && vacant && (isSolid() || !ours); // in a game the server refuses the paste
   if (whole || replaces) return openText(text);
   if (refusedAsTooLarge(text.length)) return;
-  const answer = await insert({ text });
-  if (answer && !answer.opened && !ours)
+  if ((await insert({ text }, () => openText(text))) && !ours)
     toast(say("pasted"), { offer: { label: say("openAlone"), accept: () => openText(text) } });
 }
 
@@ -82,7 +82,11 @@ async function toClipboard(text, confirmation) {
     await navigator.clipboard.writeText(text);
     toast(confirmation);
   } catch {
-    await ask(say("copyByHand"), text.replace(/^#.*\n/gm, "").replaceAll("\n", " "));
+    const box = document.createElement("textarea");
+    Object.assign(box, { id: "copied", value: text, rows: 8, readOnly: true, ariaLabel: say("copyByHand") });
+    showReading(make("h2", {}, say("copyByHand")), box);
+    box.select();
+    box.focus();
   }
 }
 
@@ -104,7 +108,8 @@ export async function shareLink() {
 }
 
 function formats() {
-  return [...(lab.status?.game ? ["game"] : []), ...FORMATS[isSolid() ? "solid" : "flat"], ...PICTURES];
+  const kind = isSolid() ? "solid" : "flat";
+  return [...(lab.status?.game ? ["game"] : []), ...FORMATS[kind], ...PICTURES[kind]];
 }
 
 /** @param {string} format */
@@ -113,8 +118,10 @@ async function fileIn(format) {
     const { answer } = await send("document");
     return answer && { content: answer.text, extension: "json" };
   }
+  if (format === "view") return { content: await pictureOfVolume(), extension: "png" };
+  const picture = format === "solidGif" ? "gif" : PICTURES.flat.find((one) => one === format);
   const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
-  const { answer } = await (PICTURES.includes(format) ? send("picture", { format, view }) : send("export", { format }));
+  const { answer } = await (picture ? send("picture", { format: picture, view }) : send("export", { format }));
   const content = answer && Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
   return answer && { content, extension: answer.extension };
 }
@@ -126,10 +133,7 @@ async function download(format) {
   const working = toast(say("working"), { lasting: true });
   const file = await fileIn(format);
   working.remove();
-  if (!file) return;
-  const href = URL.createObjectURL(new Blob([file.content]));
-  Object.assign(document.createElement("a"), { href, download: `${name}.${file.extension}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (file) offerFile(file.content, `${name}.${file.extension}`);
 }
 
 export function showOpenDialog() {

@@ -7,14 +7,13 @@ import "./panels/rules.js";
 import "./views/labels.js";
 import { openLink } from "./import-export.js";
 import { toast } from "./messages.js";
-import { latestSave, ownSave, save } from "./net/autosave.js";
-import { connect, keep, send } from "./net/connection.js";
+import { allSaves, goOnFrom, ownSave, save } from "./net/autosave.js";
+import { connect, keep } from "./net/connection.js";
 import { isLink } from "./net/links.js";
+import { openSave } from "./panels/saves.js";
 import { applyLook, say } from "./preferences.js";
 import { announce, lab } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
-
-/** @import {Save} from "./net/autosave.js" */
 
 /** The link leaves the address bar, so that a reload keeps what was done since. */
 async function followLink() {
@@ -23,14 +22,6 @@ async function followLink() {
   history.replaceState(null, "", "/");
   await openLink(link);
   return true;
-}
-
-/** @param {Save} earlier */
-async function restore({ document, journal, view }) {
-  if (document) await send("open_link", { document });
-  for (const { type, id: _, ...fields } of journal) await send(type, fields);
-  lab.untouched = false;
-  takeViewpoint(view);
 }
 
 function keepViewpoint() {
@@ -46,14 +37,15 @@ announce("look");
 if (saved) {
   Object.assign(save, { document: saved.document, journal: saved.journal, view: saved.view });
   lab.untouched = saved.untouched;
+  goOnFrom(saved);
 }
 await connect();
 if (!takeViewpoint(saved?.view)) announce("opened");
 addEventListener("hashchange", followLink);
 addEventListener("pagehide", keepViewpoint);
 document.addEventListener("visibilitychange", keepViewpoint);
-const earlier = await latestSave();
-if (!(await followLink()) && !saved && earlier) {
-  toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => restore(earlier) } });
+const earlier = saved ? undefined : (await allSaves())[0];
+if (!(await followLink()) && earlier) {
+  toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => openSave(earlier) } });
 }
 document.body.dataset.ready = "";

@@ -1,21 +1,23 @@
 /** Telling and asking the user things. */
 import { find, make } from "./dom.js";
 
+/** @typedef {{label: string, accept: () => void}} Offer */
+
 const MOST_TOASTS = 3;
 
 /**
  * Returns the message, which the caller may remove early.
  * @param {string} text
- * @param {{error?: boolean, lasting?: boolean, offer?: {label: string, accept: () => void}}} [options]
+ * @param {{error?: boolean, lasting?: boolean, offer?: Offer | Offer[]}} [options]
  */
 export function toast(text, { error = false, lasting = false, offer } = {}) {
   const message = make("p", { className: error ? "message error" : "message" }, make("span", {}, text));
-  if (offer) {
+  for (const { label, accept } of [offer ?? []].flat()) {
     const onclick = () => {
       message.remove();
-      offer.accept();
+      accept();
     };
-    message.append(make("button", { type: "button", onclick }, offer.label));
+    message.append(make("button", { type: "button", onclick }, label));
   }
   const toasts = find("#toasts");
   const others = [...toasts.children].filter((other) => other.textContent !== message.textContent);

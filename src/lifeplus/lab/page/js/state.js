@@ -20,7 +20,7 @@ export const lab = {
   tool: "draw",
   /** The state that drawing gives to cells. */
   ink: 1,
-  /** Whether the board is still the pattern that was opened. */
+  /** Whether the board holds nothing of the user's. It runs ahead of the server's `isEdited`. */
   untouched: true,
 };
 
@@ -40,9 +40,10 @@ export const settings = {
  * - `frame`: a picture came
  * - `opened`: another pattern is on the board
  * - `edited`: the user changed the cells or the world
+ * - `saved`: the browser has kept the board
  * - `sketch`: something that is drawn over the cells changed
  * - `look`: the theme or the language changed
- * @typedef {"status" | "frame" | "opened" | "edited" | "sketch" | "look"} Topic
+ * @typedef {"status" | "frame" | "opened" | "edited" | "saved" | "sketch" | "look"} Topic
  */
 const news = new EventTarget();
 

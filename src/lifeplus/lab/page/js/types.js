@@ -28,6 +28,9 @@
  * @property {boolean} canRedo
  * @property {string} generation
  * @property {string} firstGeneration
+ * @property {boolean} canReset
+ * @property {boolean} isEdited Whether the board holds any of the user's own work.
+ * @property {number} revision It changes with every edit.
  * @property {string} population
  * @property {Record<string, string> | null} colours
  * @property {Box | null} bounds
@@ -38,7 +41,7 @@
  * @property {string | null} author
  * @property {string} comments
  * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals Of a gate or counter.
- * @property {{turn: string | null, winner: string | null} | null} game
+ * @property {{turn: string | null, winner: string | null, moves: number, maxMoves: number | null} | null} game
  *
  * @typedef {object} RecordLine
  * @property {string} generation
@@ -60,7 +63,7 @@
  * @typedef {{status: Status, done: number, record: RecordLine[] | null, births: Births | null,
  *   picture: Picture | null}} Frame
  * @typedef {{answer?: any, error?: string, kind?: string, russian?: Record<string, string>, status?: Status}} Reply
- * @typedef {{type: string, id?: number, [field: string]: unknown}} Command
+ * @typedef {{type: string, id?: number, at?: string, [field: string]: unknown}} Command `at` is the generation on screen.
  *
  * @typedef {{en: string, ru: string}} Words
  * @typedef {{name: string, title: Words, about: Words, group: string, rule?: string, number?: number | null,

@@ -3,21 +3,21 @@
  *
  * A save is the last document from the server, and a journal of the edits that it does not hold yet. It goes to the
  * tab's own session storage at once, and a little later to a database, where it outlives the tab and may be large.
- * Each load of the page writes under a new key, so a copy of a tab never writes over the original's save.
+ * Each load of the page writes under a new key, so a copy of a tab never writes over the original's save; and so does
+ * each pattern that is opened, so that the drawing before it is kept.
  */
 
 /** @import {Command} from "../types.js" */
 /** @typedef {{version: number, key: string, document: string | null, journal: Command[], view: unknown,
- *   untouched: boolean}} Save */
+ *   untouched: boolean, name?: string, time?: number}} Save */
 
 const VERSION = 1;
 const NAME = "lifeplus";
-const SAVES_KEPT = 30;
 
 /** @type {Save} */
 export const save = {
   version: VERSION,
-  key: `${Date.now()}-${Math.random()}`,
+  key: newKey(),
   document: null,
   journal: [],
   view: null,
@@ -28,7 +28,41 @@ export const save = {
 let database;
 /** The write to the database that is under way, which later saves join. @type {Promise<boolean> | null} */
 let writing = null;
-let unwritten = false;
+/** Copies that wait to be written, by key. @type {Map<string, Save>} */
+const unwritten = new Map();
+/** The save before the last pattern was opened. @type {Save | null} */
+let previous = null;
+/** The save that this one goes on from. It is deleted at the first write, unless another tab has changed it. @type {Save | null} */
+let superseded = null;
+
+function newKey() {
+  return `${Date.now()}-${Math.random()}`;
+}
+
+/** What is on the board from now on is another pattern. */
+export function startAnother() {
+  previous = save.untouched ? previous : copyOfSave();
+  Object.assign(save, { key: newKey(), name: undefined });
+  superseded = null;
+}
+
+/** An opening that is refused or undone leaves the drawing that was there, which is not to be listed twice. */
+function noticeReturn() {
+  if (previous && previous.document === save.document && !save.untouched) {
+    goOnFrom(previous);
+    previous = null;
+  }
+}
+
+function copyOfSave() {
+  return { ...save, journal: [...save.journal], time: Date.now() };
+}
+
+/** @param {Save} earlier */
+export function goOnFrom(earlier) {
+  superseded = earlier;
+  save.name = earlier.name;
+}
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function resultOf(request) {
@@ -51,7 +85,8 @@ async function table() {
 export async function store() {
   const inSession = keptInSession(save);
   if (inSession && save.untouched) return true;
-  unwritten = true;
+  noticeReturn();
+  unwritten.set(save.key, copyOfSave());
   writing ??= write();
   const inDatabase = await writing;
   if (inSession) return true;
@@ -71,10 +106,16 @@ function keptInSession(value) {
 /** A full disk refuses the transaction only after the request in it has succeeded. */
 async function write() {
   try {
-    while (unwritten) {
-      unwritten = false;
+    for (const [ownKey, copy] of unwritten) {
+      unwritten.delete(ownKey);
       const saves = await table();
-      saves.put(save);
+      if (superseded && ownKey === save.key) {
+        const { key, document } = superseded;
+        superseded = null;
+        const stored = await resultOf(saves.get(key));
+        if (stored?.document === document) saves.delete(key);
+      }
+      saves.put(copy);
       await new Promise((oncomplete, onabort) => Object.assign(saves.transaction, { oncomplete, onabort }));
     }
     return true;
@@ -95,14 +136,39 @@ export async function ownSave() {
   }
 }
 
-/** The newest drawing of any other tab, open or closed. Older ones are thinned out. @returns {Promise<Save | undefined>} */
-export async function latestSave() {
+/** Of every tab, open or closed, newest first. @returns {Promise<Save[]>} */
+export async function allSaves() {
   try {
-    const keys = (await resultOf((await table()).getAllKeys())).filter((key) => key !== save.key);
-    const saves = await table();
-    for (const key of keys.slice(0, -SAVES_KEPT)) saves.delete(key);
-    return keys.length ? await resultOf(saves.get(keys[keys.length - 1])) : undefined;
+    /** @type {Save[]} */
+    const saves = await resultOf((await table()).getAll());
+    return saves.sort((a, b) => timeOf(b) - timeOf(a));
   } catch {
-    return undefined;
+    return [];
   }
+}
+
+/** @param {Save} one */
+export function timeOf({ time, key }) {
+  return time ?? Number.parseInt(key, 10);
+}
+
+/** @param {string} key @param {string} name */
+export async function rename(key, name) {
+  if (key === save.key) {
+    save.name = name;
+    await store();
+  }
+  const saves = await table();
+  const stored = await resultOf(saves.get(key));
+  if (stored) await resultOf(saves.put({ ...stored, name }));
+}
+
+/** @param {string} key */
+export async function forget(key) {
+  await resultOf((await table()).delete(key));
+}
+
+/** Takes back `forget`. @param {Save} one */
+export async function putBack(one) {
+  await resultOf((await table()).put(one));
 }

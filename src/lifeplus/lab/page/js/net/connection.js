@@ -3,14 +3,15 @@
 import { toast } from "../messages.js";
 import { language, say } from "../preferences.js";
 import { announce, lab, on, reducedMotion, settings } from "../state.js";
-import { save, store } from "./autosave.js";
+import { save, startAnother, store } from "./autosave.js";
 import { decodeFrame } from "./frames.js";
 
 /** @import {Command, Reply} from "../types.js" */
 
 const RETRY_MILLISECONDS = 400;
 const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide"]);
-const EDITS = new Set("draw erase fill invert move rotate flip paste world counts game_move switch".split(" "));
+const CELL_EDITS = new Set("draw erase fill invert move rotate flip paste game_move switch".split(" "));
+const EDITS = new Set([...CELL_EDITS, "world", "count", "counts"]);
 const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo", "redo", "leave_game"]);
 
 /** @type {WebSocket | undefined} */
@@ -35,8 +36,14 @@ export let unshown = [];
  * @returns {Promise<Reply>}
  */
 export async function send(type, fields = {}, quiet = false) {
+  /** @type {Command} */
   const command = { type, ...fields };
-  if (OPENINGS.has(type) || EDITS.has(type)) lab.untouched = OPENINGS.has(type);
+  // While the server is away, the screen does not show what an earlier opening or undo will bring.
+  const isOnScreen = lab.online || save.journal.every((other) => EDITS.has(other.type));
+  if (EDITS.has(type) && isOnScreen) command.at ??= lab.status?.generation;
+  const isAnother = OPENINGS.has(type) || (type === "erase" && !lab.status?.selection);
+  if (isAnother) startAnother();
+  if (isAnother || CELL_EDITS.has(type)) lab.untouched = isAnother;
   if (type === "draw") unshown.push(command);
   if (JOURNALLED.has(type)) {
     save.journal.push(command);
@@ -46,11 +53,12 @@ export async function send(type, fields = {}, quiet = false) {
   const reply = await transmit(command);
   if (reply.error) {
     save.journal = save.journal.filter((other) => other !== command);
+    if (JOURNALLED.has(type)) keep();
     if (!quiet) showError(reply);
   } else if (reply.status) {
     if (JOURNALLED.has(type) || type === "go_to") earlierComplaint?.remove();
     if (EDITS.has(type) || type === "undo" || type === "redo") announce("edited");
-    if (OPENINGS.has(type) || reply.answer?.opened) {
+    if (OPENINGS.has(type)) {
       lab.frame = null;
       announce("opened");
     }
@@ -81,13 +89,14 @@ export function showError(reply, offer) {
 function transmit(command) {
   if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve({});
   command.id = ++lastId;
-  socket.send(JSON.stringify(command));
+  socket.send(JSON.stringify({ ...command, at: undefined }));
   return new Promise((resolve) => awaited.set(lastId, resolve));
 }
 
 export async function keep() {
   save.untouched = lab.untouched;
   noteSaving(await store());
+  announce("saved");
 }
 
 /** The warning stays for as long as a reload would lose something. @param {boolean} saved */
@@ -115,13 +124,20 @@ export function connect() {
   });
 }
 
+/** The autosave may be of an earlier generation than the one that was on screen. @param {string | undefined} generation */
+export function catchingUp(generation) {
+  return generation ? [{ type: "catch_up", generation }] : [];
+}
+
 async function resume() {
   const wasPlaying = lab.status?.playing;
   const welcome = { type: "welcome", play: !reducedMotion && !save.journal.length };
   lab.online = true;
   statusAsOf = lastId + 1; // until then the server's board is empty
   const restored = transmit(save.document ? { type: "restore", document: save.document } : welcome);
-  const replies = [...standing.values(), ...save.journal, ...(wasPlaying ? [{ type: "play" }] : [])].map(transmit);
+  const shown = save.journal.length ? [] : catchingUp(lab.status?.generation);
+  const edits = save.journal.flatMap((command) => [...catchingUp(command.at), command]);
+  const replies = [...standing.values(), ...edits, ...shown, ...(wasPlaying ? [{ type: "play" }] : [])].map(transmit);
   const reply = await restored;
   if (reply.error) showError(reply);
   await Promise.all(replies);
@@ -132,6 +148,10 @@ function onMessage(message) {
   if (message.type === "reply") {
     statusAsOf = Math.max(statusAsOf, message.id);
     lab.status = message.status ?? lab.status;
+    const hasLaterEdits = save.journal.some(
+      ({ type, id }) => (EDITS.has(type) || OPENINGS.has(type)) && !(Number(id) <= message.id),
+    );
+    if (message.status && !hasLaterEdits) lab.untouched = !message.status.isEdited;
     announce("status");
     for (const note of message.notes) toast(translated(note, message));
     awaited.get(message.id)?.(message);

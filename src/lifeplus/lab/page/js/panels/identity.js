@@ -2,7 +2,7 @@
 import { card, definitions, find, make } from "../dom.js";
 import { send } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
-import { adjust, isSolid, on } from "../state.js";
+import { adjust, isSolid, lab, on } from "../state.js";
 import { camera } from "../views/camera.js";
 import { objectName } from "./phrases.js";
 import { makeRoom, showTab } from "./tabs.js";
@@ -28,6 +28,8 @@ import { makeRoom, showTab } from "./tabs.js";
 /** Replaced by each new question, so that a late answer to an old one goes nowhere. */
 let analysis = blank();
 let colliding = false;
+/** Of the cells that the analysis is about. @type {number | undefined} */
+let revision;
 
 /** @returns {{identity?: Identity, tried?: {roles: Role[], complete: boolean}, waiting: string}} */
 function blank() {
@@ -111,8 +113,10 @@ function render() {
 
 find("#cancel-analysis").addEventListener("click", () => send("cancel"));
 on(["look"], render);
-on(["opened", "edited"], () => {
-  if (colliding || !(analysis.identity || analysis.waiting)) return;
+on(["status"], () => {
+  const isStale = revision !== lab.status?.revision;
+  revision = lab.status?.revision;
+  if (!isStale || colliding || !(analysis.identity || analysis.waiting)) return;
   if (analysis.waiting) send("cancel");
   analysis = blank();
   render();

@@ -1,16 +1,17 @@
 /** The library of patterns and scenarios. A search looks through both languages, and through the rules too. */
 import { card, find, iconButton, make } from "../dom.js";
+import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
 import { language, say } from "../preferences.js";
-import { adjust, announce, lab, on, reducedMotion, settings } from "../state.js";
+import { adjust, lab, on, reducedMotion } from "../state.js";
 import { spot } from "../views/flat-input.js";
 import { makeRoom } from "./tabs.js";
 
 /** @import {Exhibit, NamedRule} from "../types.js" */
 
 const SHELVES = [
-  ...["gun", "spaceship", "oscillator", "methuselah", "puffer", "breeder", "still-life", "eater", "reflector", "logic"],
-  ...["other", "one-colour", "two-colours", "fractal", "solid"],
+  ...["gun", "spaceship", "oscillator", "methuselah", "puffer", "breeder", "spacefiller", "still-life", "eater"],
+  ...["reflector", "logic", "other", "one-colour", "two-colours", "fractal", "solid"],
 ];
 /** The speed at which a shelf's patterns are best watched. @type {Record<string, number>} */
 const SPEEDS = {
@@ -21,9 +22,10 @@ const SPEEDS = {
   oscillator: 5,
   spaceship: 10,
   breeder: 120,
+  spacefiller: 120,
   logic: 120,
 };
-const FOLLOWED = new Set(["spaceship", "puffer", "breeder", "other"]);
+const FOLLOWED = new Set(["spaceship", "puffer", "breeder", "spacefiller", "other"]);
 const NOT_FLAT = new Set(SHELVES.slice(-4));
 
 const search = find("#search", HTMLInputElement);
@@ -36,13 +38,22 @@ export async function openExhibit(name) {
   await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
 }
 
-/** @param {Record<string, unknown>} what Text, or the name of a pattern. */
-export async function insert(what) {
+/**
+ * Returns whether it was added. One that belongs to another rule is not, until the user says so.
+ * @param {Record<string, unknown>} what Text, or the name of a pattern.
+ * @param {() => void} openAlone
+ */
+export async function insert(what, openAlone) {
   const { answer } = await send("paste", { ...what, centre: spot() });
-  if (answer && !answer.opened) lab.tool = "select";
-  if (settings.follow) adjust({ follow: false });
-  announce("status");
-  return answer;
+  if (answer?.pasted) {
+    lab.tool = "select";
+    adjust({ follow: false });
+  } else if (answer) {
+    const offer = { label: say("openAlone"), accept: openAlone };
+    const addAnyway = { label: say("addAnyway"), accept: () => insert({ ...what, anyway: true }, openAlone) };
+    toast(say("otherRule"), { offer: answer.fits ? [addAnyway, offer] : offer });
+  }
+  return Boolean(answer?.pasted);
 }
 
 /** @param {string} text */
@@ -66,7 +77,8 @@ function exhibitCard({ name, title, about, group, number, discoverer, year }) {
   const credit = [discoverer, year].filter(Boolean).join(", ");
   const item = card(name, heading, [about[language()], credit], () => openExhibit(name));
   item.dataset.name = name;
-  if (!NOT_FLAT.has(group)) item.append(iconButton("plus", say("addToBoard"), () => insert({ name })));
+  if (!NOT_FLAT.has(group))
+    item.append(iconButton("plus", say("addToBoard"), () => insert({ name }, () => openExhibit(name))));
   return item;
 }
 

@@ -48,9 +48,11 @@ function chooseRule(named) {
   return changeWorld({ rule: named.rule, colours: hadOwnColours && !named.rule.includes("colours") ? 1 : undefined });
 }
 
-/** @param {World} world @param {object} changes */
-function changeCounts({ birth, survival }, changes) {
-  return send("counts", { birth, survival, orders: null, ...changes });
+/** The button changes at once, so that a second click means what it seems to. @param {HTMLElement} button @param {"birth" | "survival"} part @param {number} count */
+async function toggleCount(button, part, count) {
+  const on = button.ariaPressed !== "true";
+  button.ariaPressed = String(on);
+  if ((await send("count", { part, count, on })).error && lab.status) showCounts(lab.status.world, part);
 }
 
 /** The buttons stay while their number does, and so does the keyboard's focus. @param {World} world @param {"birth" | "survival"} part */
@@ -63,10 +65,9 @@ function showCounts(world, part) {
     );
   }
   findAll(`#${part} button`).forEach((button, n) => {
-    const others = chosen.includes(n) ? chosen.filter((count) => count !== n) : [...chosen, n];
     Object.assign(button, {
       ariaPressed: String(chosen.includes(n)),
-      onclick: () => changeCounts(world, { [part]: others }),
+      onclick: () => toggleCount(button, part, n),
     });
   });
 }
@@ -118,6 +119,6 @@ edge.addEventListener("change", () => changeWorld({ edge: edge.value }));
 colours.addEventListener("change", () => changeWorld({ colours: Number(colours.value) }));
 find("#orders").addEventListener("change", () => {
   const chosen = orders.filter((box) => box.checked).map((box) => Number(box.value));
-  if (lab.status && chosen.length) changeCounts(lab.status.world, { orders: chosen });
+  if (lab.status && chosen.length) send("counts", { orders: chosen });
   else if (lab.status) showChoices(lab.status.world);
 });

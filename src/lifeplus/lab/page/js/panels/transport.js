@@ -59,6 +59,7 @@ watch(
     const { outcome, playing, game } = status;
     let text = outcome && outcomeText(outcome);
     if (game) text = say(game.winner ? `${game.winner}Wins` : `${game.turn}ToMove`);
+    if (game?.turn && game.maxMoves) text += ` · ${say("moveOf", { n: game.moves + 1, of: game.maxMoves })}`;
     find("#ending").hidden = !text || Boolean(jumpOf(status));
     find("#ending > span").replaceChildren(...(game?.turn ? [chip(game.turn), " "] : []), text ?? "");
     find("#ending button").hidden = playing || Boolean(game) || outcome?.kind === "extinct";

@@ -13,7 +13,7 @@ precision highp float;
 precision highp usampler3D;
 uniform usampler3D states;
 uniform sampler2D palette;
-uniform vec3 size;
+uniform vec3 low, high;   // the walls
 uniform vec3 cut;         // cells before this are not shown
 uniform vec3 end;         // and there are none from this on, so no ray need walk there
 uniform mat3 turn;        // its columns are right, down and ahead
@@ -29,19 +29,19 @@ float least(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float median(vec3 v) { return v.x + v.y + v.z - largest(v) - least(v); }
 
 // The distances at which the ray enters and leaves the slab of each axis.
-void slabs(vec3 eye, vec3 ray, vec3 low, vec3 high, out vec3 enters, out vec3 leaves) {
-  vec3 a = (low - eye) / ray, b = (high - eye) / ray;
+void slabs(vec3 eye, vec3 ray, vec3 from, vec3 to, out vec3 enters, out vec3 leaves) {
+  vec3 a = (from - eye) / ray, b = (to - eye) / ray;
   enters = min(a, b);
   leaves = max(a, b);
 }
 
 // For a point on a box's surface, how far it is from an edge.
-float fromEdge(vec3 point, vec3 low, vec3 high) {
-  return median(min(abs(point - low), abs(point - high)));
+float fromEdge(vec3 point, vec3 from, vec3 to) {
+  return median(min(abs(point - from), abs(point - to)));
 }
 
 float filled(vec3 cell) {
-  bool inside = all(greaterThanEqual(cell, cut)) && all(lessThan(cell, size));
+  bool inside = all(greaterThanEqual(cell, cut)) && all(lessThan(cell, end));
   return inside && texelFetch(states, ivec3(cell), 0).r > 0u ? 1.0 : 0.0;
 }
 
@@ -66,25 +66,26 @@ vec3 lit(uint state, vec3 cell, vec3 point, vec3 face, float blur, float depth) 
 }
 
 void main() {
-  float span = length(size), unit = 2.0 / min(screen.x, screen.y) / focus;
+  float span = length(high - low), unit = 2.0 / min(screen.x, screen.y) / focus;
   vec3 ray = normalize(turn * vec3((gl_FragCoord.xy - screen / 2.0) * vec2(unit, -unit), 1.0));
   ray = mix(ray, vec3(1e-6), lessThan(abs(ray), vec3(1e-6)));
-  vec3 eye = size / 2.0 - 2.0 * span * turn[2], enters, leaves;
+  vec3 eye = (low + high) / 2.0 - 2.0 * span * turn[2], enters, leaves;
   pixel = vec4(0.0);
 
-  slabs(eye, ray, vec3(0.0), size, enters, leaves);
+  slabs(eye, ray, low, high, enters, leaves);
   float near = largest(enters), far = least(leaves);
   if (near > far) return;
   vec3 back = eye + far * ray;
-  float frame = 1.0 - smoothstep(0.5, 1.6, fromEdge(back, vec3(0.0), size) / (far * unit));
-  float grid = inset > 0.0 ? 1.0 - smoothstep(0.0, 1.5, median(abs(back - round(back))) / (far * unit)) : 0.0;
+  float frame = 1.0 - smoothstep(0.5, 1.6, fromEdge(back, low, high) / (far * unit));
+  float toLine = least(abs(back - round(back)) + step(leaves, vec3(far)));
+  float grid = inset > 0.0 ? 1.0 - smoothstep(0.0, 1.5, toLine / (far * unit)) : 0.0;
   pixel = mix(vec4(wallColour.rgb, 1.0) * wallColour.a, vec4(lineColour, 1.0), max(0.7 * frame, 0.3 * grid));
 
   slabs(eye, ray, cut, end, enters, leaves);
   if (largest(enters) > least(leaves) || least(end - cut) <= 0.0) return;
   vec3 cell = clamp(floor(eye + largest(enters) * ray), cut, end - 1.0), heading = sign(ray);
   vec3 crossings = (cell + max(heading, 0.0) - eye) / ray;
-  for (float left = size.x + size.y + size.z; left > 0.0; left--) {
+  for (float left = end.x + end.y + end.z; left > 0.0; left--) {
     uint state = texelFetch(states, ivec3(cell), 0).r;
     if (state > 0u) {
       slabs(eye, ray, cell + inset, cell + 1.0 - inset, enters, leaves);

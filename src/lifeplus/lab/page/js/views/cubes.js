@@ -2,6 +2,7 @@
 import { beforePaint, find } from "../dom.js";
 import { lab, on, reducedMotion } from "../state.js";
 import { FRAGMENT_SHADER, VERTEX_SHADER } from "./cube-shaders.js";
+import { followCells, occupiedIn, resetWalls, walls } from "./cube-walls.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { channels, hasColours, pixelTable } from "./palette.js";
 
@@ -49,6 +50,7 @@ export function zoomCubes(doublings) {
 export function homeCubes() {
   Object.assign(orbit, HOME);
   uploaded = null;
+  resetWalls();
   repaint();
 }
 
@@ -86,14 +88,15 @@ function paint(now) {
   if (turns || elapsed < 4 * SLOW_FRAME)
     quality = Math.max(0.25, Math.min(quality * (elapsed > SLOW_FRAME ? 0.85 : 1.01), 1));
   if (turns) orbit.azimuth += RADIANS_PER_MILLISECOND * Math.min(elapsed, 100);
-  draw(quality);
+  const isSliding = followCells(elapsed);
+  drawCubes(quality);
   clearTimeout(resting);
-  if (turns) repaint();
-  else if (quality < 1 && !lab.status?.playing) resting = setTimeout(() => draw(1), 400);
+  if (turns || isSliding) repaint();
+  else if (quality < 1 && !lab.status?.playing) resting = setTimeout(() => drawCubes(1), 400);
 }
 
-/** @param {number} share */
-function draw(share) {
+/** @param {number} share Of the full resolution. */
+export function drawCubes(share) {
   const picture = lab.frame?.picture;
   if (!gl || !program || picture?.size.length !== 3 || !canvas.clientWidth) return;
   const full = Math.min(
@@ -122,12 +125,15 @@ function draw(share) {
   const hidden = picture.size.map((side, axis) =>
     Math.max(start[axis], axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0),
   );
-  gl.uniform3fv(at("size"), picture.size);
+  const [low, high] = walls();
+  const side = Math.max(...high.map((at, axis) => at - low[axis]));
+  gl.uniform3fv(at("low"), low);
+  gl.uniform3fv(at("high"), high);
   gl.uniform3fv(at("cut"), hidden);
   gl.uniform3fv(at("end"), end);
   gl.uniformMatrix3fv(at("turn"), false, axes());
   gl.uniform1f(at("focus"), (3.85 * 2 ** orbit.zoom) / (reach || 1));
-  gl.uniform1f(at("inset"), Math.max(...picture.size) <= 8 ? 0.17 : Math.max(...picture.size) <= 32 ? 0.05 : 0);
+  gl.uniform1f(at("inset"), side <= 8 ? 0.17 : side <= 32 ? 0.05 : 0);
   gl.uniform2f(at("screen"), width, height);
   gl.uniform3fv(
     at("lineColour"),
@@ -139,18 +145,9 @@ function draw(share) {
   gl.drawArrays(gl.TRIANGLES, 0, 3);
 }
 
-/** The first block that holds cells along each axis, and the one after the last. @param {Picture} picture */
-function occupiedIn({ corner, level }) {
-  const bounds = lab.frame?.status.bounds;
-  if (!bounds) return null;
-  return [bounds.min, bounds.max].map((cell, past) =>
-    cell.map((at, axis) => Number((BigInt(at) - corner[axis]) >> BigInt(level)) + past),
-  );
-}
-
 /** @param {number[][]} occupied @param {Picture} picture */
 function reachOf(occupied, { size, level }) {
-  if (level || Math.max(...size) <= 32) return 1;
+  if (level || Math.max(...size) <= 32 || lab.status?.world.size.includes(null)) return 1;
   return 0.14 + 1.6 * Math.max(...occupied.flatMap((end) => end.map((at, axis) => Math.abs(at / size[axis] - 0.5))));
 }
 

@@ -1,13 +1,14 @@
 /** The pointer and the keyboard on the flat view. */
 import { find } from "../dom.js";
+import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
-import { figure } from "../preferences.js";
-import { adjust, lab, on, settings } from "../state.js";
+import { figure, say } from "../preferences.js";
+import { adjust, lab, on, settings, watch } from "../state.js";
 import { camera } from "./camera.js";
 import { canvas, fit, overlay, repaint } from "./flat.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { squareName } from "./painting.js";
-import { newGesture, stateAt, touch } from "./stroke.js";
+import { clickCell, newGesture, stateAt } from "./stroke.js";
 
 /** @import {Drag} from "./gestures.js" */
 
@@ -15,6 +16,12 @@ const PIXELS_PER_ARROW = 60;
 
 /** @type {number[] | null} */
 let hovered = null;
+/** The corner of a selection that the keyboard is marking. @type {bigint[] | null} */
+let anchor = null;
+
+export function middleOfView() {
+  return camera.cellAt([camera.width / 2, camera.height / 2]).map(String);
+}
 
 /** Where a paste goes: under the pointer, or else in the middle of the screen. */
 export function spot() {
@@ -72,15 +79,33 @@ function moving(start) {
   };
 }
 
+/** Cells smaller than a pixel cannot be aimed at. @param {number[]} start @returns {Drag} */
+function panningInsteadOfDrawing(start) {
+  let distance = 0;
+  const drag = sliding(start, (right, down) => {
+    distance += Math.hypot(right, down);
+    pan(right, down);
+  });
+  return { ...drag, end: () => void (distance < 4 && toast(say("zoomInToDraw"))) };
+}
+
+/** It is a true selection from the first corner on, so every key acts on what is marked. @param {bigint[]} cell */
+function markTo(cell) {
+  if (anchor) send("select", { corners: [anchor, cell].map((corner) => corner.map(String)) });
+}
+
 /** @param {number[]} pixel @param {PointerEvent} event @returns {Drag | null} */
 function begin(pixel, event) {
   const cell = camera.cellAt(pixel);
-  overlay.cursor = null;
+  overlay.cursor = anchor = null;
+  // A view that followed the pattern would move under the pointer.
+  if (event.button === 0 && lab.tool !== "pan" && settings.follow) adjust({ follow: false });
   if (event.button === 0 && (lab.tool === "select" || event.shiftKey) && !lab.status?.game) {
     return isSelected(cell) ? moving(cell) : selecting(cell);
   }
-  if (event.button !== 0 || lab.tool === "pan" || camera.zoom < 0) return sliding(pixel, pan);
-  const stroke = touch(cell, stateAt(cell));
+  if (event.button !== 0 || lab.tool === "pan") return sliding(pixel, pan);
+  if (camera.zoom < 0) return panningInsteadOfDrawing(pixel);
+  const stroke = clickCell(cell, stateAt(cell));
   return stroke && { move: (to) => stroke.lineTo(camera.cellAt(to)), end: () => stroke.flush() };
 }
 
@@ -113,7 +138,7 @@ export const flatControls = {
   moveCursor(direction) {
     const from = overlay.cursor ?? camera.cellAt([camera.width / 2, camera.height / 2]);
     overlay.cursor = from.map((at, axis) => at + BigInt(overlay.cursor ? direction[axis] : 0));
-    if (overlay.corners) overlay.corners[1] = overlay.cursor;
+    markTo(overlay.cursor);
     const [x, y] = camera.pixelOf(overlay.cursor);
     const outside = x < 0 || y < 0 || x + camera.cellPixels > camera.width || y + camera.cellPixels > camera.height;
     if (outside) pan(camera.width / 2 - x, camera.height / 2 - y);
@@ -124,9 +149,9 @@ export const flatControls = {
   pressCursor() {
     const cell = overlay.cursor;
     if (!cell) return flatControls.moveCursor([0, 0]);
-    if (lab.tool !== "select") touch(cell, stateAt(cell));
-    else if (overlay.corners) selecting(cell).end?.();
-    else overlay.corners = [cell, cell];
+    if (lab.tool !== "select") clickCell(cell, stateAt(cell));
+    else anchor = anchor ? null : cell;
+    markTo(cell);
     repaint();
   },
 };
@@ -144,3 +169,12 @@ listenForGestures(canvas, {
   },
 });
 on(["status"], showCursor);
+on(["opened", "edited"], () => {
+  anchor = null;
+});
+watch(
+  ({ selection }) => [Boolean(selection), lab.tool],
+  ({ selection }) => {
+    if (!selection || lab.tool !== "select") anchor = null;
+  },
+);

@@ -4,9 +4,10 @@ import { keepTold } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
 import { isSolid, lab, on, settings } from "../state.js";
 import { camera } from "./camera.js";
+import { paintPreview } from "./move-preview.js";
 import * as painting from "./painting.js";
 import { colour, fieldColour, stateColour } from "./palette.js";
-import { sketched } from "./stroke.js";
+import { pendingCells } from "./stroke.js";
 
 /** @import {Box, Picture, Status, World} from "../types.js" */
 /** @import {Pen} from "./painting.js" */
@@ -74,7 +75,7 @@ function paint() {
   const board = paintField(pen, status.world);
   if (camera.skew && camera.cellPixels >= 2 * LEAST_HEXAGON) paintHoneycomb(pen, board);
   if (frame?.picture?.size.length === 2) paintCells(pen, frame.picture, status.world);
-  for (const { cell, state } of sketched()) paintCell(pen, camera.pixelOf(cell), state, status.world, true);
+  for (const { cell, state } of pendingCells()) paintCell(pen, camera.pixelOf(cell), state, status.world, true);
   if (camera.cellPixels >= LEAST_CELL_WITH_LINES && !camera.skew) paintLines(pen, board);
   paintMarks(pen, status);
   for (const painter of overlay.painters) painter(pen);
@@ -194,6 +195,7 @@ function paintMarks(pen, { selection }) {
     pen.fill(path);
     pen.stroke(path);
   }
+  paintPreview(pen, (cell) => camera.pixelOf(cell), camera.cellPixels);
   if (overlay.cursor) painting.paintCursor(pen, camera.pixelOf(overlay.cursor), camera.cellPixels);
 }
 

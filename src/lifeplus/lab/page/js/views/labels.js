@@ -9,7 +9,7 @@ import { overlay, repaint } from "./flat.js";
 import { setType } from "./painting.js";
 import { colour, fieldColour } from "./palette.js";
 
-/** @import {Box} from "../types.js" */
+/** @import {Box, Status} from "../types.js" */
 /** @import {Pen} from "./painting.js" */
 
 const REST_MILLISECONDS = 150;
@@ -22,7 +22,7 @@ let asking = false;
 
 /** One question is under way at a time, so labels lag behind a running game but never hold it up. */
 async function refresh() {
-  const wanted = JSON.stringify([camera.window(), lab.status?.generation, lab.status?.population, lab.status?.bounds]);
+  const wanted = JSON.stringify([camera.window(), lab.status?.generation, lab.status?.revision]);
   if (asking || wanted === askedAbout) return;
   [asking, askedAbout] = [true, wanted];
   objects = (await send("objects", {}, true)).answer;
@@ -64,9 +64,19 @@ function paintObjects(pen) {
   }
 }
 
+/** A counter's bits also read as a number, below them. @param {Status["signals"]} signals */
+function withCount(signals) {
+  const bits = signals.filter(({ name }) => /^bit\d+$/.test(name));
+  if (!bits.length) return signals;
+  const count = bits.reduce((sum, { name, on }) => sum + (Number(on) << Number(name.slice(3))), 0);
+  const [xs, ys] = [0, 1].map((axis) => bits.map(({ at }) => at[axis]));
+  const at = [Math.round((Math.min(...xs) + Math.max(...xs)) / 2), Math.max(...ys) + 30];
+  return [...signals, { name: say("count"), at, on: count, input: false }];
+}
+
 /** They are buttons, so that the keyboard reaches them too. */
 function placeSignals() {
-  const [signals, holder] = [lab.status?.signals ?? [], find("#signals")];
+  const [signals, holder] = [withCount(lab.status?.signals ?? []), find("#signals")];
   if (holder.children.length !== signals.length)
     holder.replaceChildren(...signals.map(() => make("button", { type: "button" })));
   signals.forEach(({ name, at, on, input }, k) => {
@@ -76,7 +86,7 @@ function placeSignals() {
     if (button.textContent !== text) button.textContent = text;
     Object.assign(button, {
       disabled: !input,
-      ariaPressed: String(on),
+      ariaPressed: String(Boolean(on)),
       onclick: () => send("switch", { name, on: !on }),
     });
     Object.assign(button.style, { left: `${x}px`, top: `${y}px` });

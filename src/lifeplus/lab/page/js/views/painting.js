@@ -122,3 +122,12 @@ export function paintCursor(pen, [x, y], size) {
   Object.assign(pen, { strokeStyle: colour("mark"), lineWidth: 2 });
   pen.strokeRect(x - 1, y - 1, size + 2, size + 2);
 }
+
+/** A small chip, over whatever is on the square now. @param {Pen} pen @param {number[]} corner @param {number} size @param {number} state */
+export function paintNextChip(pen, [x, y], size, state) {
+  pen.beginPath();
+  pen.arc(x + size / 2, y + size / 2, 0.17 * size, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: stateColour(state), strokeStyle: colour("mark"), lineWidth: Math.max(1, size / 24) });
+  pen.fill();
+  pen.stroke();
+}

@@ -9,9 +9,10 @@ const BOTTOM = 44; // room for messages
 
 /**
  * In rows, as many across as makes the squares largest.
- * @param {number} count @param {number[]} squares Of a sheet, with any margin. @param {number[]} room @returns {Layout}
+ * @param {number} count @param {number[]} squares Of a sheet, with any margin. @param {number[]} room
+ * @param {number | null} chosen The size of a square, if it is not to be the largest that fits. @returns {Layout}
  */
-export function sideBySide(count, [width, height], [roomAcross, roomDown]) {
+export function sideBySide(count, [width, height], [roomAcross, roomDown], chosen) {
   const padding = [COORDINATES + 10, TITLE + COORDINATES - 4];
   const sizeFor = (/** @type {number} */ across) =>
     Math.min(
@@ -23,7 +24,7 @@ export function sideBySide(count, [width, height], [roomAcross, roomDown]) {
   for (let other = count - 1; other > 0; other--)
     if (sizeFor(other) > sizeFor(across) * (count <= 4 ? 1.3 : 1)) across = other;
   across = Math.ceil(count / Math.ceil(count / across)); // as many rows, but as even as can be
-  const size = whole(sizeFor(across));
+  const size = whole(chosen ?? sizeFor(across));
   const pitch = [width * size + padding[0], height * size + padding[1]];
   const left = (roomAcross - across * pitch[0] + padding[0]) / 2;
   const top = (roomDown - BOTTOM - Math.ceil(count / across) * pitch[1]) / 2 + TITLE;
@@ -33,13 +34,13 @@ export function sideBySide(count, [width, height], [roomAcross, roomDown]) {
 
 /**
  * Corner to corner, rising to the right, as the pieces of a cut chessboard lie.
- * @param {number} count @param {number[]} squares @param {number[]} room @returns {Layout}
+ * @param {number} count @param {number[]} squares @param {number[]} room @param {number | null} chosen @returns {Layout}
  */
-export function alongDiagonal(count, [width, height], [roomAcross, roomDown]) {
+export function alongDiagonal(count, [width, height], [roomAcross, roomDown], chosen) {
   const sizes = [(roomAcross - 2 * COORDINATES) / width, (roomDown - TITLE - BOTTOM) / height].map(
     (all) => all / count,
   );
-  const size = whole(Math.min(...sizes, LARGEST_SQUARE));
+  const size = whole(chosen ?? Math.min(...sizes, LARGEST_SQUARE));
   const left = (roomAcross - count * width * size) / 2;
   const top = (roomDown + TITLE - BOTTOM - count * height * size) / 2;
   const place = (/** @type {number} */ k) => [left + k * width * size, top + (count - 1 - k) * height * size];

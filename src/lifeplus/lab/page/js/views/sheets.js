@@ -2,23 +2,31 @@
 import { beforePaint, find, freshContext } from "../dom.js";
 import { figure, say } from "../preferences.js";
 import { lab, on, settings } from "../state.js";
-import { listenForGestures } from "./gestures.js";
+import { listenForGestures, sliding } from "./gestures.js";
+import { paintPreview } from "./move-preview.js";
 import * as painting from "./painting.js";
 import { colour, fieldColour, hasColours } from "./palette.js";
 import { alongDiagonal, sideBySide } from "./sheet-layout.js";
-import { sketched, stateAt, touch } from "./stroke.js";
+import { clickCell, pendingCells, stateAt } from "./stroke.js";
 
 /** @import {Picture} from "../types.js" */
 /** @import {Pen} from "./painting.js" */
 
 const USUAL_SQUARE = 9;
+const ZOOM_RANGE = [1, 96]; // pixels to a square
+const PIXELS_PER_ARROW = 60;
 
 const canvas = find("#sheets canvas", HTMLCanvasElement);
 const firstSheet = find("#first-sheet", HTMLInputElement);
 const repaint = beforePaint(paint);
 
-/** Fewer sheets are shown if their squares would be smaller than this. */
-let leastSquare = USUAL_SQUARE;
+/** The size of a square, once the user has zoomed. As many sheets are shown as then fit. @type {number | null} */
+let zoomed = null;
+/** How far a sheet that is larger than the canvas has been slid from the middle, and how far it can be. */
+let [slid, slack] = [
+  [0, 0],
+  [0, 0],
+];
 /** The corner of each sheet on the canvas, by its number. With marks, -1 and the depth are those beyond the walls. */
 let shown = { size: 1, corners: /** @type {Map<number, number[]>} */ (new Map()) };
 /** Where the keyboard draws, counted from the volume's corner. @type {number[] | null} */
@@ -33,22 +41,25 @@ function volume() {
 /** @param {Picture} picture */
 function arrange({ size: [width, height, depth] }) {
   const margin = settings.marks && lab.status?.world.named && lab.status.world.edge !== "wrap" ? 1 : 0;
-  const layoutOf = (/** @type {number} */ count) =>
+  const layoutOf = (/** @type {number} */ count, /** @type {number | null} */ size = null) =>
     (settings.volumeView === "diagonal" ? alongDiagonal : sideBySide)(
       count,
       [width + 2 * margin, height + 2 * margin],
       [canvas.clientWidth, canvas.clientHeight],
+      size,
     );
   const all = depth + 2 * margin;
   let count = Math.min(all, 64);
-  while (count > 1 && layoutOf(count).size < leastSquare) count--;
+  while (count > 1 && layoutOf(count).size < (zoomed ?? USUAL_SQUARE)) count--;
   firstSheet.max = String(all - count);
   if (centring) firstSheet.value = String(Math.ceil((all - count) / 2));
   find("#first-sheet-control").hidden = count === all;
-  const { size, corners } = layoutOf(count);
+  const { size, corners } = layoutOf(count, zoomed);
+  slack = corners[0].map((at) => (count === 1 ? Math.max(0, 30 - at) : 0));
+  slid = slid.map((at, axis) => Math.max(-slack[axis], Math.min(at, slack[axis])));
   const numbered = corners.map((corner, k) => [
     firstSheet.valueAsNumber + k - margin,
-    corner.map((at) => at + margin * size),
+    corner.map((at, axis) => at + margin * size + Math.round(slid[axis])),
   ]);
   shown = { size, corners: new Map(/** @type {[number, number[]][]} */ (numbered)) };
   return margin * size;
@@ -62,7 +73,7 @@ function paint() {
   }
   const [gap, pen] = [arrange(picture), freshContext(canvas)];
   const values = picture.values.slice();
-  for (const { cell, state } of picture.level ? [] : sketched()) {
+  for (const { cell, state } of picture.level ? [] : pendingCells()) {
     const [x, y, z] = placeOf(cell, picture);
     values[(z * picture.size[1] + y) * picture.size[0] + x] = state;
   }
@@ -72,6 +83,7 @@ function paint() {
       if (pixel) painting.paintBirth(pen, pixel, shown.size, kind === "imaginary");
     }
   }
+  paintPreview(pen, (cell) => pixelOf(placeOf(cell, picture)), shown.size);
   const pixel = cursor && pixelOf(cursor);
   if (pixel) painting.paintCursor(pen, pixel, shown.size);
 }
@@ -150,24 +162,36 @@ function showPlace(place) {
   find("#pointer").textContent = place && lab.status?.world.named ? painting.squareName(place, height) : numbers;
 }
 
+/** @param {number} right @param {number} down */
+function slide(right, down) {
+  slid = [slid[0] + right, slid[1] + down];
+  repaint();
+}
+
+/** @param {number} count */
+function turnSheets(count) {
+  centring = false;
+  firstSheet.valueAsNumber += count;
+  repaint();
+}
+
 export const sheetControls = {
-  /** @param {number} doublings */
-  zoom(doublings) {
-    leastSquare = Math.max(
-      0.5,
-      Math.min((doublings > 0 ? Math.max(leastSquare, shown.size) : leastSquare) * 2 ** doublings, 64),
-    );
+  /** @param {number} doublings @param {number[]} [pixel] It stays on its square. */
+  zoom(doublings, pixel) {
+    const [before, middle] = [zoomed ?? shown.size, [canvas.clientWidth / 2, canvas.clientHeight / 2]];
+    const after = Math.max(Math.min(ZOOM_RANGE[0], before), Math.min(before * 2 ** doublings, ZOOM_RANGE[1]));
+    slid = slid.map((at, axis) => at + (at + middle[axis] - (pixel ?? middle)[axis]) * (after / before - 1));
+    zoomed = after;
     repaint();
   },
   fit() {
-    [leastSquare, centring] = [USUAL_SQUARE, true];
+    [zoomed, centring] = [null, true];
     repaint();
   },
   /** @param {number[]} direction */
   arrow([right, down]) {
-    centring = false;
-    firstSheet.valueAsNumber += right + down;
-    repaint();
+    if (slack.some(Boolean)) slide(-right * PIXELS_PER_ARROW, -down * PIXELS_PER_ARROW);
+    else turnSheets(right + down);
   },
   /** Past a sheet's side it goes on to the next sheet. @param {number[]} direction */
   moveCursor([right, down]) {
@@ -175,21 +199,24 @@ export const sheetControls = {
     const [x, y, z] = cursor ?? [-right, height - 1 - down, Math.max(0, Math.min(...shown.corners.keys()))];
     const along = (z * width + x + right + width * depth) % (width * depth);
     cursor = [along % width, (y + down + height) % height, Math.floor(along / width)];
-    if (!shown.corners.has(cursor[2])) sheetControls.arrow([cursor[2] - z, 0]);
+    if (!shown.corners.has(cursor[2])) turnSheets(cursor[2] - z);
+    if (slack.some(Boolean))
+      slid = [width, height].map((side, axis) => (side / 2 - Number(cursor?.[axis])) * shown.size);
     showPlace(cursor);
     repaint();
   },
   pressCursor() {
     const cell = cellOf(cursor);
-    if (cell) touch(cell, stateAt(cell));
+    if (cell) clickCell(cell, stateAt(cell));
     else sheetControls.moveCursor([0, 0]);
   },
 };
 
 listenForGestures(canvas, {
-  begin(pixel) {
+  begin(pixel, event) {
+    if (event.button !== 0) return sliding(pixel, slide);
     const cell = cellOf(placeAt(pixel));
-    const stroke = cell && touch(cell, stateAt(cell));
+    const stroke = cell && clickCell(cell, stateAt(cell));
     cursor = null;
     if (!stroke) return null;
     const move = (/** @type {number[]} */ to) => {
@@ -198,10 +225,13 @@ listenForGestures(canvas, {
     };
     return { move, end: () => stroke.flush() };
   },
-  zoom: sheetControls.zoom,
+  zoom(doublings, pixel, [right, down]) {
+    slide(right, down);
+    sheetControls.zoom(doublings, pixel);
+  },
   hover: (pixel) => showPlace(placeAt(pixel)),
 });
-firstSheet.addEventListener("input", () => sheetControls.arrow([0, 0]));
+firstSheet.addEventListener("input", () => turnSheets(0));
 on(["frame", "sketch", "look"], repaint);
 on(["opened"], () => {
   cursor = null;

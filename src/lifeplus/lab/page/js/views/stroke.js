@@ -1,11 +1,18 @@
 /** Drawing: cells go to the server in batches, and are shown meanwhile. */
+import { toast } from "../messages.js";
+import { save } from "../net/autosave.js";
 import { send, unshown } from "../net/connection.js";
+import { isComputersTurn } from "../panels/opponent.js";
+import { say } from "../preferences.js";
 import { announce, lab } from "../state.js";
+import { needsPreview, previewMove } from "./move-preview.js";
 
 const LONGEST_BATCH = 50_000;
+const DOUBLE_CLICK_MILLISECONDS = 500;
 
 /** @type {Stroke | null} */
 let current = null;
+let lastMove = { cell: "", time: 0 };
 let gestures = Date.now();
 
 /** Edits that share a gesture are one step of undo. */
@@ -52,14 +59,27 @@ export class Stroke {
 }
 
 /** A click on a cell: a move in the active game, and otherwise the start of a stroke. @param {bigint[]} cell @param {number} stateThere */
-export function touch(cell, stateThere) {
+export function clickCell(cell, stateThere) {
   if (!lab.status?.game) return new Stroke(cell, stateThere);
-  send("game_move", { cell: cell.map(String) });
+  if (isComputersTurn()) toast(say("computersTurn"));
+  else if (needsPreview(cell)) previewMove(cell);
+  else makeMove(cell, lab.status.game.moves);
   return null;
 }
 
+/** @param {bigint[]} cell @param {number} seen How many moves the screen shows. */
+function makeMove(cell, seen) {
+  const isRepeat = lastMove.cell === String(cell) && performance.now() - lastMove.time < DOUBLE_CLICK_MILLISECONDS;
+  const isWaiting = save.journal.some(
+    (command) => command.type === "game_move" && command.seen === seen && command.id === undefined,
+  );
+  lastMove = { cell: String(cell), time: performance.now() };
+  if (!isRepeat && !isWaiting) send("game_move", { cell: cell.map(String), seen });
+  if (!lab.online) toast(say("moveWaits"));
+}
+
 /** The cells that were drawn and are not in the picture yet, oldest first. @returns {{cell: bigint[], state: number}[]} */
-export function sketched() {
+export function pendingCells() {
   const batches = [...unshown, { cells: current?.unsent ?? [], state: current?.state }];
   return batches.flatMap(({ cells, state }) =>
     /** @type {string[][]} */ (cells).map((cell) => ({ cell: cell.map(BigInt), state: Number(state) })),
@@ -68,7 +88,7 @@ export function sketched() {
 
 /** The state that the user sees in a cell. @param {bigint[]} cell */
 export function stateAt(cell) {
-  const drawn = sketched().findLast((other) => String(other.cell) === String(cell));
+  const drawn = pendingCells().findLast((other) => String(other.cell) === String(cell));
   const picture = lab.frame?.picture;
   if (drawn || !picture || picture.level) return drawn?.state ?? 0;
   const place = cell.map((at, axis) => Number(at - picture.corner[axis]));

@@ -2,7 +2,8 @@
 import { find, findAll } from "../dom.js";
 import { say } from "../preferences.js";
 import { adjust, isSolid, lab, on, settings, watch } from "../state.js";
-import { hasWebGL, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
+import { drawCubes, hasWebGL, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
+import { colour } from "./palette.js";
 import "./projections.js";
 import { sheetControls } from "./sheets.js";
 
@@ -27,6 +28,25 @@ export const volumeControls = {
   },
   pressCursor: sheetControls.pressCursor,
 };
+
+/** A PNG of what the screen shows of it. @returns {Promise<Blob>} */
+export function pictureOfVolume() {
+  const whole = find("#volume").getBoundingClientRect();
+  const scale = Math.max(devicePixelRatio, 1.5);
+  const picture = new OffscreenCanvas(scale * whole.width, scale * whole.height);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (picture.getContext("2d"));
+  pen.setTransform(scale, 0, 0, scale, -scale * whole.left, -scale * whole.top);
+  Object.assign(pen, { fillStyle: colour("field"), font: "14px system-ui, sans-serif", textAlign: "center" });
+  pen.fillRect(whole.left, whole.top, whole.width, whole.height);
+  pen.fillStyle = colour("faint");
+  drawCubes(1); // WebGL keeps no picture once it has been shown
+  for (const figure of findAll("#volume figure:not([hidden])")) {
+    const { left, top, width, height } = figure.getBoundingClientRect();
+    pen.drawImage(/** @type {HTMLCanvasElement} */ (figure.querySelector("canvas")), left, top, width, height);
+    pen.fillText(figure.querySelector("figcaption")?.textContent ?? "", left + width / 2, top + 16);
+  }
+  return picture.convertToBlob();
+}
 
 watch(
   ({ world }) => [settings.volumeView, world.named, world.size],

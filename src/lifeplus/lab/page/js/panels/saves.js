@@ -1,0 +1,99 @@
+/** My patterns: every autosave of this browser, to open, name, export and delete. */
+import { card, find, iconButton, make, offerFile } from "../dom.js";
+import { ask, toast } from "../messages.js";
+import { allSaves, forget, goOnFrom, putBack, rename, save, timeOf } from "../net/autosave.js";
+import { catchingUp, keep, send } from "../net/connection.js";
+import { figure, language, say } from "../preferences.js";
+import { lab, on } from "../state.js";
+import { takeViewpoint } from "../viewpoint.js";
+import { makeRoom } from "./tabs.js";
+
+/** @import {Save} from "../net/autosave.js" */
+/** @typedef {{url: string, name: string | null, world: string, generation: string, population: string}} Preview */
+
+/** By key. @type {Map<string, {document: string, preview: Preview}>} */
+const previews = new Map();
+let rendering = 0;
+
+/** @param {Save} earlier */
+export async function openSave(earlier) {
+  makeRoom();
+  if (earlier.key === save.key) return;
+  if (earlier.document && (await send("open_link", { document: earlier.document })).error) return;
+  for (const { type, id: _, ...fields } of earlier.journal) {
+    for (const { type, generation } of catchingUp(fields.at)) await send(type, { generation });
+    await send(type, fields);
+  }
+  goOnFrom(earlier);
+  lab.untouched = false;
+  takeViewpoint(earlier.view);
+  keep();
+}
+
+/** @param {Save} one */
+async function previewOf({ key, document }) {
+  const known = previews.get(key);
+  if (!document || known?.document === document) return known?.preview;
+  const { answer } = await send("preview", { document }, true);
+  if (!answer) return undefined;
+  if (known) URL.revokeObjectURL(known.preview.url);
+  const bytes = Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
+  const preview = { ...answer, url: URL.createObjectURL(new Blob([bytes], { type: "image/png" })) };
+  previews.set(key, { document, preview });
+  return preview;
+}
+
+/** Edits that the server never saw are in no document until the save has been opened. @param {Save} one @param {string} name */
+async function exportSave(one, name) {
+  if (one.journal.length) await openSave(one);
+  const text = one.journal.length ? (await send("document")).answer?.text : one.document;
+  if (text) offerFile(text, `${name}.json`);
+}
+
+/** @param {Save} one */
+async function deleteSave(one) {
+  await forget(one.key);
+  toast(say("deleted"), { offer: { label: say("undo"), accept: () => putBack(one).then(render) } });
+  render();
+}
+
+/** @param {Save} one @param {Preview | undefined} preview */
+function saveCard(one, preview) {
+  const name = one.name ?? preview?.name ?? say("untitled");
+  const figures = preview && { generation: figure(preview.generation), population: figure(preview.population) };
+  const time = new Date(timeOf(one)).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+  const item = card("", name, [figures ? say("saveFigures", figures) : "", time], () => openSave(one));
+  if (preview) item.children[0].prepend(make("img", { alt: "", src: preview.url }));
+  item.children[0].ariaPressed = String(one.key === save.key);
+  const askForName = async () => {
+    const wanted = (await ask(say("whichName"), name))?.trim();
+    if (wanted) await rename(one.key, wanted).then(render);
+  };
+  item.append(
+    iconButton("draw", say("rename"), askForName),
+    iconButton("save", say("export"), () => exportSave(one, name)),
+    iconButton("erase", say("delete"), () => deleteSave(one)),
+  );
+  return item;
+}
+
+/** The list shows at once, and the pictures come one by one. */
+async function render() {
+  if (find("#mine").hidden) return;
+  const own = ++rendering;
+  const saves = await allSaves();
+  if (own !== rendering) return;
+  const cards = saves.map((one) => saveCard(one, previews.get(one.key)?.preview));
+  find("#saves").replaceChildren(...cards);
+  find("#no-saves").hidden = saves.length > 0;
+  for (const [k, one] of saves.entries()) {
+    if (previews.get(one.key)?.document === one.document) continue;
+    const preview = await previewOf(one);
+    if (own !== rendering) return;
+    cards[k].replaceWith(saveCard(one, preview));
+  }
+}
+
+find("[aria-controls=mine]").addEventListener("click", render);
+on(["look", "saved"], render);
+addEventListener("focus", render);

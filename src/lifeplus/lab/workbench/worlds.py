@@ -1,0 +1,87 @@
+"""Changing the rule, the size, the walls or the colours."""
+
+from collections.abc import Set
+from contextlib import suppress
+from dataclasses import replace
+
+from lifeplus.base.box import Box, subtracted
+from lifeplus.base.errors import LifeError, note, notes_collected
+from lifeplus.lab.workbench.scene import Scene
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import placed_in
+from lifeplus.storage import CellList, Cells, algebra, bits
+from lifeplus.world import World, WorldChoice
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.neighbourhood import of_orders
+from lifeplus.world.rules.solid import Solid
+
+RULES_OF_COUNTS = LifeLike, Solid
+"""The families whose rules the page edits by ticking counts."""
+
+
+def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
+    """The present generation starts a game in another world."""
+    world = choice.over(WorldChoice.of(scene.world)).resolved()
+    if world == scene.world:
+        return scene
+    scene.check_editable()
+    now, start, origin = _converted(scene.now, world, clip), scene.origin or scene.segments[0].start, None
+    if start.generation < now.generation:
+        with suppress(LifeError), notes_collected():
+            origin = _converted(start, world, clip=False)
+        note(f"A new game starts here, at generation {now.generation:,}. Undo goes back to the old one.")
+    return replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
+
+
+def with_counts(
+    scene: Scene, birth: Set[int] | None = None, survival: Set[int] | None = None, orders: Set[int] | None = None
+) -> Scene:
+    """The present rule with other counts, or in a volume other orders of neighbours."""
+    rule = _rule_of_counts(scene)
+    neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
+    possible = frozenset(range(len(neighbourhood) + 1))
+    birth, survival = rule.birth if birth is None else birth, rule.survival if survival is None else survival
+    rule = replace(rule, birth=possible & birth, survival=possible & survival, neighbourhood=neighbourhood)
+    return in_world(scene, WorldChoice(rule), clip=False)
+
+
+def with_count(scene: Scene, part: str, count: int, on: bool) -> Scene:
+    """`part` is `birth` or `survival`."""
+    counts = getattr(_rule_of_counts(scene), part)
+    return with_counts(scene, **{part: counts | {count} if on else counts - {count}})
+
+
+def _rule_of_counts(scene: Scene) -> LifeLike | Solid:
+    if not isinstance(rule := scene.world.rule, RULES_OF_COUNTS):
+        raise LifeError(f"the rule {rule} is no list of counts")
+    return rule
+
+
+def _converted(pattern: Pattern, world: World, clip: bool) -> Pattern:
+    assert pattern.rule
+    if max([0, *pattern.populations]) > world.rule.top_state:
+        pattern = replace(pattern, storage=_within_states(pattern.storage, pattern.rule, world.rule))
+    if not pattern.population:
+        pattern = Pattern(CellList.empty(world.rule.dimensions), generation=pattern.generation)
+    return placed_in(replace(_fitting_best(pattern, world), frame=None), WorldChoice.of(world), clip)
+
+
+def _fitting_best(pattern: Pattern, world: World) -> Pattern:
+    """Where it is, unless more of it is on the board when it is moved to the middle."""
+    bounds = pattern.bounds
+    if not bounds or pattern.dimensions != world.rule.dimensions or world.space.spanned(bounds).holds(bounds):
+        return pattern
+    centred = pattern.shifted(subtracted(Box.centred(bounds.size).min, bounds.min))
+    return max(pattern, centred, key=lambda one: one.cropped(world.space.spanned(one.bounds or bounds)).population)
+
+
+def _within_states(cells: Cells, old: Rule, new: Rule) -> Cells:
+    if old.colours == 1:
+        note("The dying cells were dropped, since the new rule has too few states for them.")
+        return algebra.one_state(cells, 1, lambda planes: bits.in_state(planes, 1))
+    white = Pattern(algebra.one_state(cells))
+    if new.colours == 1:
+        return white.storage
+    note("The red and blue cells have become white.")
+    return (Pattern(algebra.one_state(cells, 2, lambda planes: bits.in_state(planes, 2))) | white).storage

@@ -1,0 +1,236 @@
+"""A click or a key does once what the screen suggests, and no drawing is lost."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+import lifeplus as lp
+from bench.labs import Lab
+from tests.support.games import GLIDER, points_of
+
+LINE = {(x, 0) for x in range(4)}
+
+
+@pytest.fixture
+def drawn(tab):
+    tab.click("erase")
+    tab.drag((0, 0), (3, 0))
+    tab.expect(population=4)
+    return tab
+
+
+def test_my_patterns_lists_each_drawing_once_to_name_open_export_and_delete(drawn, open_tab):
+    drawn.reload()
+    drawn.from_library("block")
+    drawn.drag((5, 5), (6, 5))
+    drawn.expect(population=6)
+    drawn.catch_up()
+    tab = open_tab(context=drawn.page.context)
+    tab.show("mine")
+    cards = tab.page.locator("#saves li")
+    expect(cards.locator("img")).to_have_count(2)
+    line = cards.filter(has_text="population 4")
+    line.get_by_label("Rename").click()
+    tab.answer("<b>A line</b>")
+    expect(line).to_contain_text("<b>A line</b>")
+    with tab.page.expect_download() as download:
+        line.get_by_label("Export").click()
+    assert points_of(lp.parse(json.loads(download.value.path().read_text())["start"])) == LINE
+    line.locator("button").first.click()
+    tab.expect(population=4)
+    expect(line.locator("[aria-pressed=true]")).to_contain_text("A line")
+    expect(cards).to_have_count(2)
+    cards.filter(has_text="population 6").get_by_label("Delete").click()
+    expect(cards).to_have_count(1)
+    tab.page.click("#toasts button:text-is('Undo')")
+    expect(cards).to_have_count(2)
+
+
+def test_an_edit_made_while_the_server_is_away_meets_the_generation_on_screen(open_tab):
+    with Lab() as first:
+        tab = open_tab(first.url)
+        tab.from_library("r-pentomino")
+        tab.press("Enter")
+        tab.page.wait_for_function("() => Number(document.querySelector('#generation').title) > 20")
+        first.process.kill()
+    expect(tab.page.locator("#offline")).to_be_visible()
+    generation = int(tab.page.get_attribute("#generation", "title"))
+    tab.module("net/connection", "void m.send('draw', {cells: [[900, 0], [901, 0], [900, 1], [901, 1]], state: 1})")
+    with Lab(port=first.port):
+        expect(tab.page.locator("#offline")).to_be_hidden()
+        (edit,) = json.loads(tab.module("net/connection", "(await m.send('document')).answer.text"))["edits"]
+    assert lp.parse(edit) == lp.load("r-pentomino").advanced(generation) | lp.parse("2o$2o!").shifted(900, 0)
+
+
+def test_a_refused_file_or_an_undone_opening_leaves_the_drawing_yours(drawn):
+    drawn.open_text("Dear reader")
+    drawn.from_library("acorn")
+    drawn.press("Control+z")
+    drawn.expect(population=4)
+    drawn.catch_up()
+    drawn.paste(GLIDER)
+    drawn.expect(population=9)
+    drawn.show("mine")
+    expect(drawn.page.locator("#saves li")).to_contain_text(["population 9"])
+    expect(drawn.page.locator("#saves li")).to_have_count(1)
+
+
+def test_a_pattern_of_another_rule_is_added_only_when_asked_again(tab):
+    tab.click("erase")
+    tab.set("rule", "HighLife:T64,64")
+    tab.paste(GLIDER)
+    tab.expect(population=5)
+    tab.show("library")
+    tab.page.click("#shelves [data-name=block] button + button")
+    tab.page.click("#toasts button:text-is('Add it anyway')")
+    tab.expect(population=9)
+    assert str(tab.pattern().world) == "B36/S23:T64,64"
+
+
+def test_a_box_marked_with_the_keyboard_is_what_delete_erases(drawn):
+    drawn.module("views/camera", "m.camera.centreOn({min: ['0', '0'], max: ['0', '0']})")
+    for key in "s", "Shift+ArrowRight", "x", "Shift+ArrowRight", "Delete":
+        drawn.press(key)
+    assert points_of(drawn.pattern()) == {(2, 0), (3, 0)}
+
+
+def test_a_double_click_is_one_move_and_the_world_of_a_game_cannot_change(tab):
+    tab.show("game")
+    tab.click("gameOnChessboard")
+    tab.catch_up()
+    tab.page.clock.set_fixed_time(0)
+    tab.module("views/stroke", "void [1, 2].map(() => m.clickCell([0n, 0n], 0))")
+    tab.catch_up()
+    tab.expect(generation=1)
+    tab.show("rules")
+    tab.page.select_option("#edge", "absorb")
+    tab.expect_text("#toasts", "leave the game")
+    tab.expect(title="The active game", generation=1)
+
+
+def test_the_view_stays_put_under_a_stroke(tab):
+    tab.from_library("glider")
+    tab.click("erase")
+    tab.catch_up()
+    start, end = tab.middle_of(-2, 0), tab.middle_of(2, 0)
+    tab.mouse.move(*start)
+    tab.mouse.down()
+    for share in 0.25, 0.5, 0.75, 1:
+        tab.catch_up()
+        tab.mouse.move(start[0] + share * (end[0] - start[0]), end[1])
+    tab.mouse.up()
+    assert points_of(tab.pattern()) == {(x, 0) for x in range(-2, 3)}
+
+
+def test_a_letter_is_a_command_even_after_choosing_from_a_list(tab):
+    tab.from_library("single")
+    tab.click("step")
+    tab.expect(generation=1)
+    tab.show("rules")
+    tab.page.focus("#edge")
+    tab.page.select_option("#edge", "absorb")
+    tab.catch_up()
+    tab.press("r")
+    tab.expect(generation=0, population=1)
+    assert tab.pattern().space.edge == "absorb"
+
+
+def test_counts_clicked_faster_than_the_server_answers_all_count(tab):
+    tab.show("rules")
+    tab.page.evaluate("[6, 7, 8].forEach((n) => document.querySelectorAll('#birth button')[n].click())")
+    assert str(tab.pattern().rule) == "B3678/S23"
+
+
+@pytest.mark.parametrize(
+    "place", ["1,000, 2,000", "1000,2000", "1\N{NO-BREAK SPACE}000; 2\N{NO-BREAK SPACE}000", "x 1,000  y 2,000"]
+)
+def test_a_shown_coordinate_is_read_back_and_a_soup_lands_there(tab, place):
+    tab.click("erase", "place")
+    tab.answer(place)
+    tab.click("fill")
+    assert tab.pattern().bounds == ((936, 1936), (1063, 2063))
+
+
+def test_one_grouped_number_is_no_coordinate_and_a_shown_generation_is_read_back(tab):
+    tab.from_library("block")
+    tab.click("place")
+    tab.answer("1,000")
+    tab.expect_text("#toasts", "two whole numbers")
+    for typed, generation in ("12\N{NO-BREAK SPACE}000", 12_000), ("1.152×10¹⁸", 1152 * 10**15):
+        tab.press("g")
+        tab.answer(typed)
+        expect(tab.page.locator("#generation")).to_have_attribute("title", str(generation))
+
+
+def test_drawing_from_too_far_says_to_zoom_in(tab):
+    tab.module("views/camera", "void (m.camera.zoom = -1)")
+    tab.mouse.click(300, 300)
+    tab.expect_text("#toasts", "Zoom in")
+
+
+def test_an_answer_goes_with_the_edit_that_it_was_about(tab):
+    tab.from_library("blinker")
+    tab.click("step")
+    tab.expect(generation=1)
+    tab.drag((3, 3), (3, 3))
+    tab.expect(population=4)
+    tab.press("q")
+    tab.expect_text("#identity", "transient")
+    tab.press("r")
+    expect(tab.page.locator("#identity")).to_have_text("")
+
+
+def test_the_record_is_whole_after_a_jump_an_edit_and_a_reload(tab):
+    tab.from_library("chain-4")
+    tab.press("g")
+    tab.answer("20")
+    tab.expect(generation=20)
+    tab.module("net/connection", "void (await m.send('invert', {state: 1}))")
+    tab.click("step")
+    tab.expect(generation=21)
+    tab.page.wait_for_function("() => /Gen=21|gen=21/.test(sessionStorage.lifeplus)")
+    tab.reload()
+    tab.show("game")
+    expect(tab.page.locator("#record li > span")).to_have_text([str(n) for n in range(21, -1, -1)])
+
+
+def test_the_counter_reads_as_a_number(tab):
+    tab.from_library("binary-counter")
+    tab.press("g")
+    tab.answer("600")
+    tab.expect_text("#signals", "count = 5")
+
+
+def test_without_a_clipboard_the_text_to_copy_keeps_its_lines(open_tab):
+    tab = open_tab(script="Object.defineProperty(navigator, 'clipboard', {value: undefined})")
+    tab.from_library("glider")
+    tab.press("Control+c")
+    expect(tab.page.locator("#copied")).to_have_value(f"x = 3, y = 3, rule = B3/S23\n{GLIDER}\n")
+
+
+def test_a_token_of_any_letters_works_from_a_link_on_another_site(open_tab, browser):
+    with Lab("--token", "пароль") as lab, browser.new_context() as context:
+        page = context.new_page()
+        page.route(
+            "http://elsewhere.test/",
+            lambda route: route.fulfill(content_type="text/html", body=f"<a href='{lab.url}'>lab</a>"),
+        )
+        page.goto("http://elsewhere.test/")
+        page.click("a")
+        page.wait_for_selector("body[data-ready]")
+        expect(page.locator("#title")).to_have_text("Gosper glider gun")
+
+
+def test_the_computer_answers_a_move_and_stepping_back_takes_back_both(tab):
+    tab.show("game")
+    tab.page.select_option("#level", "1")
+    tab.click("gameInVolume")
+    for moves in 2, 4:
+        tab.module("net/connection", "void m.send('game_move', {cell: [0, 0, 0]})")
+        tab.expect(generation=moves)
+    tab.expect_text("#ending", "move 5 of 40")
+    tab.click("back")
+    tab.expect(generation=2)
+    tab.click("hint")
+    tab.expect_text("#preview", "would leave")
