@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Nothing else should run meanwhile."""
+"""Measures the figures of docs/performance.md, each beside its target. Nothing else should run meanwhile."""
 
 import os
 import platform

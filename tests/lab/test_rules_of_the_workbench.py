@@ -1,7 +1,7 @@
 """The workbench under random edits, steps, undos, changes of world and reloads, against a plain model."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 from hypothesis import settings
@@ -219,3 +219,15 @@ def test_a_start_that_is_won_by_the_first_move_is_said_to_be(name):
     with notes_collected() as notes:
         active_game.begun(Scene.of(lp.load(name)), "here")
     assert len(notes) == (name != "duo-chains")
+
+
+def test_a_past_too_large_to_save_is_cut_with_a_note_and_reset_still_finds_the_start():
+    scene = start = Scene.of(lp.Universe(lp.Pattern.random((2048, 2048), seed=1), "B/S012345678:T2048,2048").pattern)
+    for generation in range(1, 6):
+        scene = scene.at(replace(scene.now, generation=generation))
+        scene = scene.edited(scene.now ^ lp.parse("o!").shifted(generation, 0))
+    with notes_collected() as notes:
+        bench = Workbench(documents.from_document(documents.to_document(scene)), lambda: None, pytest.fail)
+    assert (bench.scene.now == scene.now, bench.scene.first_generation, len(notes)) == (True, 3, 1)
+    bench.reset()
+    assert bench.scene.now == start.now

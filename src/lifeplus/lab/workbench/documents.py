@@ -7,15 +7,17 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from lifeplus import formats
 from lifeplus.base.box import Box
-from lifeplus.base.errors import FormatError
+from lifeplus.base.errors import FormatError, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
-from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene
+from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene, latest_segments
 from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern
 from lifeplus.storage.quadtree import MAX_LEVEL, Quadtree
 
 VERSION = 2
+_BYTES_OF_THE_PAST = 1 << 20  # every edit writes them all again
+_LONGEST_TEXT_KEPT = 1 << 16
 _MISMATCHED = "the saved state is damaged: its generations do not belong together"
 MOST_MOVES = 10_000  # each is played again, and nothing can interrupt that
 
@@ -50,6 +52,9 @@ class _Document(_Versioned):
     machine_until: int | None = None
     """How many of `edits` left the gate or counter as that."""
     origin: str | None = None
+    """An earlier start, to which Reset goes."""
+    is_cut: bool = False
+    """Whether edits between `origin` and `start` were too large to save."""
     floating: tuple[str, str] | None = None
     """The selected cells, and all that lies beneath them."""
     is_edited: bool | None = None
@@ -63,15 +68,18 @@ def to_document(scene: Scene) -> str:
             {"version": VERSION, "start": scene.game.start.to_text(), "moves": moves, "max_moves": scene.game.max_moves}
         )
     else:
-        first, *later = scene.segments
+        first, *later = kept = latest_segments(scene.segments, _BYTES_OF_THE_PAST)
+        is_cut = len(kept) < len(scene.segments)
+        origin = scene.origin or (scene.segments[0].start if is_cut else None)
         document = _Document(
             version=VERSION,
-            start=_text(first.start),
-            edits=[_text(segment.start) for segment in later],
+            start=_start_text(first),
+            edits=[_start_text(segment) for segment in later],
             now=None if scene.now.generation == scene.segment.start.generation else _text(scene.now),
             library_name=first.library_name,
             machine_until=sum(segment.library_name is not None for segment in later) or None,
-            origin=None if scene.origin is None else _text(scene.origin),
+            origin=None if origin is None else _text(origin),
+            is_cut=is_cut,
             floating=scene.floating and (_text(_unbounded(scene.floating.cells, scene)), _text(scene.floating.beneath)),
             selection=scene.selection,
             is_edited=scene.is_edited,
@@ -82,6 +90,12 @@ def to_document(scene: Scene) -> str:
 def _text(pattern: Pattern) -> str:
     """A tree's cells may be too many to list, or too far out."""
     return pattern.to_text("macrocell" if isinstance(pattern.storage, Quadtree) else None)
+
+
+def _start_text(segment: Segment) -> str:
+    text = segment.text or _text(segment.start)
+    segment.text = text if len(text) < _LONGEST_TEXT_KEPT else None
+    return text
 
 
 def _unbounded(cells: Pattern, scene: Scene) -> Pattern:
@@ -103,6 +117,8 @@ def from_document(text: str) -> Scene:
         for action, square in document.moves:
             game.place(square) if action == "place" else game.remove(square)
         return active_game.showing(game)
+    if document.is_cut:
+        note("The game's earlier edits were too large to save, so it cannot be wound back through them.")
     return _scene_of(document)
 
 

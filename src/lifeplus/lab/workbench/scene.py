@@ -1,6 +1,8 @@
 """Scene: all that undo takes back, as one value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from lifeplus.base.box import Box
@@ -92,7 +94,7 @@ class Scene:
         if not pattern.population:
             pattern = without_metadata(pattern)
         earlier = [segment for segment in self.segments if segment.start.generation < pattern.generation]
-        kept = _latest(earlier)
+        kept = latest_segments(earlier[1 - MAX_SEGMENTS :], _SEGMENT_BYTES)
         if len(kept) < len(earlier):
             note("The oldest edits are forgotten, so the game can no longer be wound back that far.")
         segment = Segment(pattern, self.library_name if self._spares_machine(pattern) else None)
@@ -121,12 +123,10 @@ class Scene:
         ]
 
 
-def _latest(segments: list[Segment]) -> list[Segment]:
-    """As many as the limits allow. Dropping any but the oldest would leave a past that never was."""
-    kept = segments[-MAX_SEGMENTS + 1 :]
-    while sum(segment.start.storage.nbytes for segment in kept[1:]) > _SEGMENT_BYTES:
-        del kept[0]
-    return kept
+def latest_segments(segments: Sequence[Segment], most_bytes: int) -> Sequence[Segment]:
+    """The last, and as many before it as fit. Dropping any but the oldest would leave a past that never was."""
+    totals = accumulate(segment.start.storage.nbytes for segment in segments[-2::-1])
+    return segments[-1 - sum(total <= most_bytes for total in totals) :]
 
 
 def without_metadata(pattern: Pattern) -> Pattern:

@@ -23,6 +23,8 @@ class Segment:
         self.serial = next(_serials)
         """Tells the page that what it has been told of the cells may no longer hold."""
         self.outcome: Outcome | None = None
+        self.text: str | None = None
+        """Of the start, as it is saved."""
         self.forget()
 
     def forget(self) -> None:
