@@ -6,9 +6,11 @@ Each file is compared as read, and 100 generations later. The exit status is 1 i
 """
 
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections import Counter
 from dataclasses import replace
 from multiprocessing import get_context
@@ -18,7 +20,10 @@ import lifeplus as lp
 from bench import golly
 from lifeplus.base.errors import notes_collected
 from lifeplus.formats.compressed import unpacked
+from lifeplus.formats.marked import marks_kept
 from lifeplus.storage import algebra
+from lifeplus.world.rules.rule_folders import rules_beside
+from lifeplus.world.rules.stepping import RunningSums
 
 GENERATIONS = 0, 100
 SUFFIXES = {".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".gz"}
@@ -27,21 +32,27 @@ MISREADINGS = {  # how a file starts or what it holds, by which Golly 3.3 takes 
     "an indented or upper-case header": rb"(?m)^([ \t]+[#x]|X ?=)",
     "a rule's name that it does not know": rb"rule = tlife",
 }
+_IGNORED_POSITION = re.compile(rb"#(?!CXRLE)(?:.*\n#)+CXRLE")  # Golly heeds that line only if it is the first
 
 
 def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Pattern:
-    """Macrocell keeps the position. Only QuickLife plays rules that strobe, and it saves none."""
-    by_table = re.search(rb"(rule *=|#R) *(Life|BriansBrain)", unpacked(file.read_bytes())[:200_000])
-    algorithm = "RuleLoader" if by_table else "Generations" if universe.rule.states > 2 else "HashLife"
-    algorithm, name = ("QuickLife", "out.rle") if universe.rule.strobes else (algorithm, "out.mc")
+    """Macrocell keeps the position. QuickLife, for rules that strobe, and Larger than Life save none."""
+    algorithm, name = golly.algorithm_for(universe.rule), "out.mc"
+    if universe.rule.strobes or algorithm == "Larger than Life":
+        name = "out.rle"
+    if re.search(rb"(rule *=|#R) *(Life|BriansBrain|StarWars|Caterpillars)", unpacked(file.read_bytes())[:200_000]):
+        algorithm = "RuleLoader"
     with tempfile.TemporaryDirectory() as folder:
-        options = "-q", "-q", "-s", f"{golly.PATTERNS.parent}/Rules/", "-o", Path(folder, name)
+        for rule_file in *golly.RULES.glob("*.rule"), *file.parent.glob("*.rule"):
+            shutil.copy(rule_file, folder)
+        options = "-q", "-q", "-s", f"{folder}/", "-o", Path(folder, name)
         command = ["bgolly", "-a", algorithm, "-m", generation, *options, file]
         subprocess.run(list(map(str, command)), capture_output=True, check=True)
         text = Path(folder, name).read_text("latin-1")
     if name == "out.mc" and not re.search(r"^[\d.*$]", text, re.MULTILINE):
         return lp.Pattern.from_cells([])
-    return lp.parse(text)
+    with rules_beside(file):
+        return lp.parse(text)
 
 
 def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> bool:
@@ -49,17 +60,20 @@ def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> b
     for later in generations:
         universe.step(start + later - universe.generation)
         ours, theirs = universe.pattern, golly_cells(file, universe, start + later)
-        if board := universe.space.board:  # Golly keeps cells that are off the board until the first step
-            theirs = (
-                theirs if universe.rule.strobes else replace(theirs, storage=algebra.cropped(theirs.storage, board))
-            )
-        if (ours.normalized() != theirs.normalized()) if universe.rule.strobes else (ours != theirs):
+        has_position = not (
+            _IGNORED_POSITION.match(file.read_bytes())
+            or universe.rule.strobes
+            or isinstance(universe.rule.stepping, RunningSums)
+        )
+        if has_position and (board := universe.space.board):  # Golly keeps cells off the board until the first step
+            theirs = replace(theirs, storage=algebra.cropped(theirs.storage, board))
+        if ours != theirs if has_position else ours.normalized() != theirs.normalized():
             return False
     return True
 
 
 def verdict(file: Path) -> str:
-    with notes_collected():
+    with notes_collected(), marks_kept():
         return _verdict(file)
 
 
@@ -89,8 +103,21 @@ def _verdict(file: Path) -> str:
     return next(misread, f"{DIFFERS}: {cause}")
 
 
-def main(folders: list[str]) -> None:
-    files = sorted(file for folder in folders for file in Path(folder).rglob("*") if file.suffix.lower() in SUFFIXES)
+def _files(folders: list[str], scratch: Path) -> list[Path]:
+    """`bgolly` opens no zip, so each is unpacked into a folder of its own."""
+    files = sorted(file for folder in folders for file in Path(folder).rglob("*"))
+    for archive in [file for file in files if file.suffix == ".zip"]:
+        with zipfile.ZipFile(archive) as members:
+            (scratch / archive.name).mkdir()
+            for member in members.infolist():
+                if not (member.is_dir() or "__MACOSX" in member.filename):
+                    files.append(scratch / archive.name / Path(member.filename).name)
+                    files[-1].write_bytes(members.read(member))
+    return [file for file in files if file.suffix.lower() in SUFFIXES]
+
+
+def main(folders: list[str], scratch: Path) -> None:
+    files = _files(folders, scratch)
     if not files or not golly.INSTALLED:
         sys.exit(__doc__ if golly.INSTALLED else golly.MISSING)
     counts: Counter[str] = Counter()
@@ -104,4 +131,5 @@ def main(folders: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    with tempfile.TemporaryDirectory() as unpacking:
+        main(sys.argv[1:], Path(unpacking))

@@ -5,10 +5,21 @@ import shutil
 from pathlib import Path
 
 from bench.measuring import Process, process
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.larger_than_life import LargerThanLife
+from lifeplus.world.rules.stepping import Conditions
+from lifeplus.world.rules.von_neumann import VonNeumann
 
 PATTERNS = Path("/usr/share/golly/Patterns")
+RULES = PATTERNS.parent / "Rules"
 INSTALLED = shutil.which("bgolly") is not None
 MISSING = "bgolly is not installed"
+
+
+def algorithm_for(rule: Rule) -> str:
+    if isinstance(rule.stepping, Conditions):
+        return "QuickLife" if rule.strobes else "Generations" if rule.states > 2 else "HashLife"
+    return {LargerThanLife: "Larger than Life", VonNeumann: "JvN"}.get(type(rule), "RuleLoader")
 
 
 def bgolly(file: Path, generation: int, algorithm: str = "QuickLife", *options: object) -> Process:

@@ -83,7 +83,8 @@ def test_apgcodes():
     [
         ("#Life 1.06\n1 2\n3\n", "line 3"),
         ("#Life 1.05\n#P x\n*\n", "line 2: #P takes two coordinates"),
-        ("#MCell 4.20\n#GAME Larger than Life\n#L A\n", "'Larger than Life' rules are not supported"),
+        ("#MCell 4.20\n#GAME Margolus\n#L A\n", "'Margolus' rules are not supported"),
+        ("#MCell 4.20\n#GAME Larger than Life\n#L A\n", "no #RULE line"),
         ("#MCell 4.20\n#RULE 23/3\n", "cut off"),
         ("xs6_69", "promises 6 cells and holds 4"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),

@@ -202,7 +202,7 @@ def test_after_a_change_of_walls_reset_goes_to_the_start_under_the_new_ones():
 def test_a_name_goes_with_the_last_of_its_cells():
     scene = editing.erased(editing.selected_whole(Scene.of(lp.load("gosper-glider-gun"))))
     now = editing.drawn(scene, [(0, 0)], 1).now
-    assert (now.name, now.author, now.comments) == (None, None, ())
+    assert (now.name, now.author, now.comments, now.frame) == (None, None, (), None)
 
 
 def test_a_gate_outlasts_edits_beside_it_but_not_within_it():

@@ -84,7 +84,7 @@ def test_every_message_of_the_modules_behind_the_lab_is_translated():
 @pytest.mark.parametrize(
     ("command", "fields"),
     [
-        *(("world", {"rule": rule}) for rule in ["B39/S23", "ерунда", "W30", "B3/S2x", "D3:B1/S-", "B3/S23:Q", "Seds"]),
+        *(("world", {"rule": rule}) for rule in ["B39/S23", "ерунда", "W31", "B3/S2x", "D3:B1/S-", "B3/S23:Q", "Seds"]),
         *(("world", {"size": size}) for size in ["много", "2x2", "9x9x9", "8x8x8x8"]),
         *(("open_text", {"text": text}) for text in ["", "Привет", "#C", "x = 3, y = 3\nbo$2", "Bb2 c3", "b!\0"]),
         *(("go_to", {"generation": text}) for text in ["завтра", "-1", "10^2000"]),
@@ -100,7 +100,7 @@ def test_an_ordinary_mistake_is_russian_throughout(lab, command, fields):
         reply = client.ask(command, **fields)
     (message,) = reply["russian"].values()
     assert re.search("[а-я]{4}", message)
-    assert not re.search(r"\b[a-z]{3,}\b", re.sub(r"'.*?'|:colours|plaintext", "", message))
+    assert not re.search(r"\b[a-z]{3,}\b", re.sub(r"'.*?'|:colours|plaintext|--rules|\S+lifeplus.rules", "", message))
 
 
 def test_values_are_translated_but_a_users_own_words_are_not():

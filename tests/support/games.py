@@ -94,7 +94,7 @@ def engines_for(game):
         "sparse",
         "dense",
         "auto",
-        *(["tiles", "hashlife"][: 1 + (game.colours == game.states - 1)] if plane else []),
+        *(["tiles", "hashlife"] if plane else []),
     ]
 
 

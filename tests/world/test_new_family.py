@@ -36,7 +36,9 @@ class Drift(Rule):
         return f"{type(self).__name__}{self.states}"
 
     def _stepping(self):
-        return DecisionTree.of(lambda own, around: (around[1] + bool(own) * around[0]) % self.states, self.states, 4)
+        return DecisionTree.of(
+            lambda own, around: (around[1] + bool(own) * around[0]) % self.states, self.states, self.neighbourhood
+        )
 
     @property
     def palette(self):
@@ -69,9 +71,9 @@ def drifted(cells, states, side=None):
 @pytest.mark.parametrize(
     ("engine", "states", "side"),
     [
-        *product(["auto", "sparse", "dense", "tiles"], [2, 3, 5], [None]),
-        *product(["sparse", "dense"], [3], [12]),
-        ("hashlife", 2, None),
+        *product(["auto", "sparse", "bytes", "hashlife"], [2, 3, 5], [None]),
+        *product(["dense", "tiles"], [2, 3], [None]),
+        *product(["sparse", "dense", "bytes"], [3], [12]),
     ],
 )
 def test_the_engines_play_it(engine, states, side):
@@ -107,15 +109,10 @@ def test_an_engine_refuses_what_it_cannot_run(engine, rule, cause):
 
 def test_a_search_refuses_it_too(command):
     refused = command("search", "--soups", 5, "-r", "Far2")
-    assert (refused.status, "cannot be compiled" in refused.err) == (2, True)
+    assert (refused.status, "not told apart" in refused.err) == (2, True)
 
 
 @pytest.mark.parametrize(("options", "cause"), [({"colours": 2}, "colours"), ({"edge": "reflect"}, "reflection")])
 def test_what_only_birth_and_survival_define_is_refused(options, cause):
     with pytest.raises(lp.RuleError, match=cause):
         lp.Universe(lp.parse("o!"), "Drift2", size="8x8", **options)
-
-
-def test_a_tree_must_keep_empty_space_empty():
-    with pytest.raises(lp.RuleError, match="empty space"):
-        DecisionTree.of(lambda own, around: 1 - own, 2, 4)

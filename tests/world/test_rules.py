@@ -61,7 +61,7 @@ def test_printing_then_parsing_gives_the_same_world(random):
         ("D3:B1", "birth and a survival part"),
         ("D4:B1/S-", "2 or 3 dimensions"),
         ("3D7..5/6", "backwards"),
-        ("R2,C0,M0,S2..3,B3..3,NM", "Larger than Life"),
+        ("R2,C0,M0,S2..3", "Larger than Life is spelled"),
     ],
 )
 def test_wrong_rules(text, cause):
@@ -109,7 +109,7 @@ def test_wrong_counts(text):
 
 @pytest.mark.parametrize("name", OTHER_NAMES)
 def test_other_names_stand_for_their_rules(name):
-    assert str(parse_world(f"{name.upper()}:T9,9")) == f"{OTHER_NAMES[name]}:T9,9"
+    assert str(parse_world(f"{name.upper()}:T99,99")) == f"{OTHER_NAMES[name]}:T99,99"
 
 
 @pytest.mark.parametrize("text", ["day and night", "Day&Night", "day-night", "'Day & Night'", "DAY_AND_NIGHT."])

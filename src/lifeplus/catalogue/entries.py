@@ -9,7 +9,8 @@ from lifeplus.base.box import Box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.pattern.placing import moved_into
-from lifeplus.world import parse_world
+from lifeplus.world import World, parse_world
+from lifeplus.world.rules.rule_folders import rules_given
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Entry:
     about: str
     cells: str | None = None
     rule: str = "Life"
+    definition: str | None = None
+    """The rule file, if the rule is one."""
     discoverer: str | None = None
     year: int | None = None
     listed_as: str | None = None
@@ -35,14 +38,19 @@ class Entry:
         """Where it is listed."""
         if self.rule == "Life":
             return self.listed_as or self.role or self.kind or "logic"
-        return "solid" if parse_world(self.rule).rule.dimensions == 3 else "other"
+        return "solid" if self._world.rule.dimensions == 3 else "other"
+
+    @property
+    def _world(self) -> World:
+        with rules_given([self.definition]):
+            return parse_world(self.rule)
 
     def pattern(self) -> Pattern:
         if self.cells is None:
             from lifeplus.logic import machine
 
             return machine(self.name).pattern()
-        world = parse_world(self.rule)
+        world = self._world
         body = read_body(self.cells, 0, world.rule.dimensions, None)
         frame = Box.at([0] * len(body.extent), body.extent)
         pattern = moved_into(Pattern(body.cells, frame, Placement.CENTRED), world)

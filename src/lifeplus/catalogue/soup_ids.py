@@ -61,7 +61,11 @@ class SoupSpec:
             example = format_size((_SIDE,) * space.dimensions)
             raise LifeError(f"a soup for {self.world.rule} needs {space.dimensions} sides, as in {example}")
         if any(side > (room or _LONGEST_OPEN_SIDE) for side, room in zip(self.size, space.sizes, strict=True)):
-            where = f"the {space}" if space.board else f"a search, whose soups are at most {_LONGEST_OPEN_SIDE} long"
+            where = (
+                f"the {space.size_text} board"
+                if space.board
+                else f"a search, whose soups are at most {_LONGEST_OPEN_SIDE} long"
+            )
             raise LifeError(f"a {size} soup does not fit {where}")
         if self.volume > (most := _MOST_CELLS_ON_A_BOARD if space.board else _MOST_CELLS):
             raise LifeError(f"a {size} soup is too large to search: the limit here is {most:,} cells")
@@ -101,9 +105,9 @@ class SoupSpec:
         draws = np.frombuffer(b"".join(streams), ">u2").reshape(len(numbers), length // 2).astype("<u2")
         alive = np.unpackbits(draws.view(np.uint8), axis=1, bitorder="little") if fair else draws < self.density * 2**16
         cells = np.ascontiguousarray(alive[:, : self.volume], np.uint8)
-        if (colours := self.world.rule.colours) > 1:
+        if (colours := len(self.world.rule.live_states)) > 1:
             paint = b"".join(shake_256(digest + b"colours").digest(self.volume) for digest in digests)
-            cells *= np.frombuffer(paint, np.uint8).reshape(cells.shape) % colours + 1
+            cells *= np.frombuffer(paint, np.uint8).reshape(cells.shape) % np.uint8(colours) + 1
         if self.symmetry != "none":
             cells = cells.take(self._originals, axis=1)
         return cells.reshape(len(numbers), *self.size[::-1])

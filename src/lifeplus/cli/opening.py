@@ -26,12 +26,15 @@ class SourceOptions:
     density: options.Density = None
     soup_size: options.SoupSize = None
     memory: options.Memory = None
+    rules: options.Rules = None
 
     def choice(self) -> "WorldChoice":
         from lifeplus.base.memory import set_memory_limit
         from lifeplus.world import WorldChoice
+        from lifeplus.world.rules.rule_folders import choose_folder
 
         set_memory_limit(self.memory)
+        choose_folder(self.rules)
         return WorldChoice.from_keywords(self.rule, self.size, self.edge, self.colours)
 
     def source(self, text: str) -> "Source":
@@ -45,12 +48,14 @@ class SourceOptions:
 
     def for_lab(self, text: str | None) -> "Pattern | None":
         """With a world but no source, an empty board."""
+        from lifeplus.formats.marked import marks_kept
         from lifeplus.formats.text import encodable
         from lifeplus.pattern import Pattern
         from lifeplus.storage import CellList
 
         if text is not None:
-            found = self.source(text)
+            with marks_kept():
+                found = self.source(text)
             is_file = found.description == text
             return replace(found.pattern, name=found.pattern.name or (encodable(Path(text).name) if is_file else None))
         choice = self.choice()

@@ -9,6 +9,9 @@ Source = Annotated[str, Argument(metavar="SOURCE", help=SOURCE_HELP, show_defaul
 Rule = Annotated[
     str | None, Option("--rule", "-r", metavar="RULE", help="A name, B36/S23, D3:B1/S-, 4555, or B3/S23:T64,64.")
 ]
+Rules = Annotated[
+    str | None, Option("--rules", metavar="DIR", help="Where .rule files are. $LIFEPLUS_RULES names more folders.")
+]
 Size = Annotated[str | None, Option("--size", metavar="SIZE", help="64x64, 4x4x4 or unbounded.")]
 Edge = Annotated[str | None, Option("--edge", metavar="EDGE", help="wrap, absorb or reflect. A size alone wraps.")]
 Colours = Annotated[int | None, Option("--colours", "--colors", metavar="N", help="1, 2 or 4.")]

@@ -35,6 +35,7 @@ def search(
     size: options.Size = None,
     edge: options.Edge = None,
     colours: options.Colours = None,
+    rules: options.Rules = None,
     db: Annotated[str | None, Option("--db", metavar="FILE", help="Keep the census here, or resume it.")] = None,
     workers: Annotated[int | None, Option("--workers", metavar="N", help="Default: one for each core.")] = None,
     scheduler: Annotated[
@@ -55,13 +56,19 @@ def search(
     from lifeplus.catalogue.soup_ids import SoupSpec
     from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
     from lifeplus.formats.files import check_writable
+    from lifeplus.objects.limits import can_be_split
     from lifeplus.world import WorldChoice
+    from lifeplus.world.rules.rule_folders import choose_folder, rules_given
 
     if not 1 <= (wanted := parse_count(soups, "--soups")) <= searching.MOST_SOUPS:
         raise LifeError("--soups must be from 1 to 10^15")
     if workers is not None and scheduler is not None:
         raise LifeError("give --workers for this machine or --scheduler for a cluster, not both")
-    world = WorldChoice.from_keywords(rule, size, edge, colours).resolved()
+    choose_folder(rules)
+    with rules_given([searching.stored_rule(Path(db), rule) if db and rule else None]):
+        world = WorldChoice.from_keywords(rule, size, edge, colours).resolved()
+    if not (world.space.board or can_be_split(world.rule)):
+        raise LifeError(f"objects are not told apart under {world.rule}, so search it on a board, such as --size 64x64")
     spec = SoupSpec.of(world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry)
     files = [Path(name) for name in (db, csv, html) if name is not None]
     for file in files:

@@ -14,12 +14,11 @@ def outputs(rule: Rule, tree: DecisionTree) -> list[Node]:
     digits = [state(plane) for plane in range(rule.planes)]
     is_in = [equal(digits, constant(value)) for value in range(rule.states)]
     results = [[TRUE if value >> plane & 1 else FALSE for plane in range(rule.planes)] for value in range(rule.states)]
-    offsets = *rule.neighbourhood.offsets, (0,) * rule.dimensions
-    for offset, level in reversed([*zip(offsets, tree.levels, strict=True)]):
+    for offset, level in reversed([*zip(tree.offsets, tree.levels, strict=True)]):
         cases = [case.at(offset) for case in is_in]
         results = [
             [_selected(cases, [results[entry][plane] for entry in node]) for plane in range(rule.planes)]
-            for node in level
+            for node in level.tolist()
         ]
     return results[0]
 

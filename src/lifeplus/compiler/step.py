@@ -12,6 +12,19 @@ from lifeplus.world.rules.stepping import Conditions, DecisionTree
 CIRCUIT_STEPPINGS = Conditions, DecisionTree
 CIRCUIT_REACH = 1
 """Every printer keeps a margin of one cell for each generation."""
+_MOST_BITS_IN_A_TREE = 400  # a larger one is quicker to look up than to compile
+
+
+def circuit_refusal(rule: Rule) -> str | None:
+    """Why a rule whose way of stepping compiles to a circuit has none, if it has none."""
+    if rule.stepping.fills_space:
+        return "the rule gives birth in empty space"
+    is_large = isinstance(rule.stepping, DecisionTree) and rule.stepping.entries * rule.planes > _MOST_BITS_IN_A_TREE
+    return "the rule's decision tree is too large for a circuit" if is_large else None
+
+
+def has_circuit(rule: Rule) -> bool:
+    return isinstance(rule.stepping, CIRCUIT_STEPPINGS) and rule.reach <= CIRCUIT_REACH and not circuit_refusal(rule)
 
 
 def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = (), cost: Cost = gate_count) -> Circuit:
@@ -25,7 +38,7 @@ def _circuit(rule: Rule, reflecting_axes: tuple[int, ...], cost: Cost) -> Circui
 
 
 def _outputs(rule: Rule, reflecting_axes: tuple[int, ...], cost: Cost) -> list[Node]:
-    match rule.stepping if rule.reach <= CIRCUIT_REACH else None:
+    match rule.stepping if has_circuit(rule) else None:
         case Conditions() as own:
             return conditions.outputs(rule, own, reflecting_axes, cost)
         case DecisionTree() as tree:

@@ -1,5 +1,6 @@
 """Engines store cells and step them. They know nothing of files or drawing, and nothing of any one rule."""
 
+from lifeplus.engines.bytes import Bytes
 from lifeplus.engines.cuda import Cuda
 from lifeplus.engines.dense import Dense
 from lifeplus.engines.engine import Engine, Forecast, Workload
@@ -7,6 +8,6 @@ from lifeplus.engines.hashlife import HashLife
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles import Tiles
 
-ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, HashLife, Cuda)}
+ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, Bytes, HashLife, Cuda)}
 
-__all__ = ["ENGINES", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Workload"]
+__all__ = ["ENGINES", "Bytes", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Workload"]

@@ -6,11 +6,11 @@ from typing import ClassVar, NamedTuple
 from lifeplus.base import clock
 from lifeplus.compiler import Circuit, circuit_for
 from lifeplus.compiler.circuit import Cost, gate_count
-from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS
+from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS, circuit_refusal
 from lifeplus.engines import jit
 from lifeplus.storage import Cells
 from lifeplus.world import World
-from lifeplus.world.rules.stepping import Stepping
+from lifeplus.world.rules.stepping import RunningSums, Stepping
 from lifeplus.world.space import Edge
 
 
@@ -40,7 +40,9 @@ class Engine(ABC):
     steppings: ClassVar[tuple[type[Stepping], ...]] = CIRCUIT_STEPPINGS
     """The ways of stepping that it runs. The default is those that compile to a circuit."""
     reach: ClassVar[int] = CIRCUIT_REACH
-    """How far away a cell's neighbours may be."""
+    """How far away a cell's neighbours may be under running sums. Other ways of stepping look one cell far."""
+    needs_circuit: ClassVar[bool] = True
+    """Whether it runs only through the circuit, and so not every rule of those steppings."""
     compiles_once: ClassVar[bool] = False
     """Whether its first use on a machine takes seconds, to fill a cache."""
     jumps: ClassVar[bool] = False
@@ -57,9 +59,9 @@ class Engine(ABC):
         rule = world.rule
         if not isinstance(rule.stepping, cls.steppings):
             return f"it cannot step by {rule.stepping.description}"
-        if rule.reach > cls.reach:
-            return f"the rule looks {rule.reach} cells far, and it looks only {cls.reach}"
-        return cls._own_refusal(world)
+        if rule.reach > (reach := cls.reach if isinstance(rule.stepping, RunningSums) else CIRCUIT_REACH):
+            return f"the rule looks {rule.reach} cells far, and it looks only {reach}"
+        return (circuit_refusal(rule) if cls.needs_circuit else None) or cls._own_refusal(world)
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:

@@ -4,7 +4,7 @@ A volume's code is our own: the same prefix with a `3` before it, and its sheets
 
 With dying states a code has several layers, joined by `_`, which are the binary digits of a value for each cell, least
 first. As on Catagolue, a live cell's value is 1, and of n states a dying state s has 4(n - s) - 2. The first release
-took the state itself for the value, and such codes are still read.
+took the state itself for the value, and such codes are still read. Under other rules of many states, that is the value.
 """
 
 import re
@@ -91,9 +91,9 @@ def values_of(text: str) -> dict[tuple[int, ...], int]:
     return cells
 
 
-def values_for(states: States, count: int) -> NDArray[np.uint16]:
-    """Under a rule of `count` states."""
-    return np.where(states > 1, 4 * (count - states.astype(np.int16)) - 2, states).astype(np.uint16)
+def values_for(states: States, rule: Rule) -> NDArray[np.uint16]:
+    is_dying = (states > 1) & rule.has_dying_states
+    return np.where(is_dying, 4 * (rule.states - states.astype(np.int16)) - 2, states).astype(np.uint16)
 
 
 def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, int]:
@@ -101,7 +101,7 @@ def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, i
     if rule.states == 2:
         return {}
     every = np.arange(1, rule.states, dtype=np.uint8)
-    usual = dict(zip(values_for(every, rule.states).tolist(), every.tolist(), strict=True))
+    usual = dict(zip(values_for(every, rule).tolist(), every.tolist(), strict=True))
     encodings = [table for table in (usual, {state: state for state in usual.values()}) if table.keys() >= held.keys()]
     if not encodings:
         raise FormatError(f"the apgcode {quoted(code)} has dying states that the rule {rule} lacks")

@@ -5,15 +5,19 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO
 
 from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.world.rules.rule_folders import check_size
 
 MAX_UNPACKED_BYTES = 1 << 28
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\3\4", b"PK\5\6")
 _WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
 _PATTERN_FILES = ".rle", ".rle3", ".mc", ".mcl", ".cells", ".lif", ".life", ".l", ".apg", ".gz"
+_RULE_FILES = (".rule",)
+_MOST_RULE_FILES = 20
 _OTHER_TEXTS = ".txt", ".csv", ".json", ""
 
 
@@ -38,10 +42,20 @@ def _contents(stream: IO[bytes] | gzip.GzipFile) -> bytes:
     return whole
 
 
+def rule_files_in(data: bytes) -> list[bytes]:
+    """Those of a zip."""
+    if not data.startswith(_ZIP):
+        return []
+    with _zip(data) as (archive, files):
+        rules = _named(files, _RULE_FILES)
+        if len(rules) > _MOST_RULE_FILES:
+            raise FormatError(f"the zip holds over {_MOST_RULE_FILES} rule files; unpack it and open one pattern")
+        check_size(sum(member.file_size for member in rules))
+        return [_member(archive, member) for member in rules]
+
+
 def _only_pattern(data: bytes) -> bytes:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        files = [member for member in archive.infolist() if not member.is_dir() and not _is_hidden(member.filename)]
+    with _zip(data) as (archive, files):
         wanted = _named(files, _PATTERN_FILES) or _named(files, _OTHER_TEXTS)
         if len(wanted) != 1:
             raise FormatError(
@@ -49,11 +63,23 @@ def _only_pattern(data: bytes) -> bytes:
                 if wanted
                 else "the zip holds no pattern file"
             )
-        if wanted[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be cut short
-            raise NotImplementedError
-        if others := [member for member in files if member is not wanted[0]]:
+        if others := [member for member in files if member not in [*wanted, *_named(files, _RULE_FILES)]]:
             note(f"The zip's other files were left out: {_listed(others)}.")
-        return _contents(archive.open(wanted[0]))
+        return _member(archive, wanted[0])
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be cut short
+        raise NotImplementedError
+    return _contents(archive.open(member))
+
+
+@contextmanager
+def _zip(data: bytes) -> Iterator[tuple[zipfile.ZipFile, list[zipfile.ZipInfo]]]:
+    """The archive, and the files in it that are not hidden."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        yield archive, [member for member in archive.infolist() if not (member.is_dir() or _is_hidden(member.filename))]
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError):
         raise FormatError("the zip file is damaged or cut off") from None
     except RuntimeError:

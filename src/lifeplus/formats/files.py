@@ -14,6 +14,7 @@ from lifeplus.formats.finding import parse
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.pattern import Pattern
 from lifeplus.world.rules import Rule
+from lifeplus.world.rules.rule_folders import rules_beside
 
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
@@ -23,7 +24,7 @@ PathLike = str | os.PathLike[str]
 
 
 def read_file(path: PathLike, substitute: Rule | None = None) -> Pattern:
-    with _errors("read", _shown(path)), _as_path(path).open("rb") as stream:
+    with _errors("read", _shown(path)), _as_path(path).open("rb") as stream, rules_beside(_as_path(path)):
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
             raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
         return read_stream(stream, _shown(path), substitute)

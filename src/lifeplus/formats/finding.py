@@ -6,12 +6,18 @@ from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats import apgcode, chess, coordinates, grids, life1, macrocell, mcell, rle, rle3
-from lifeplus.formats.compressed import unpacked
+from lifeplus.formats.compressed import rule_files_in, unpacked
+from lifeplus.formats.embedded_rules import note_unused, without_rules
+from lifeplus.formats.marked import are_marks_kept
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import Span, cleaned, decoded, line_at, line_end
 from lifeplus.formats.wrapping import Region, regions
 from lifeplus.pattern import Pattern
+from lifeplus.storage import CellList
+from lifeplus.world import parse_world
 from lifeplus.world.rules import Rule
+from lifeplus.world.rules.marked import Marked
+from lifeplus.world.rules.rule_folders import name_in, rules_given
 
 
 class Reader(NamedTuple):
@@ -40,7 +46,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
     (Reader("RLE", rle.find_one_word, rle.read), Reader("plaintext", grids.find_one_row, grids.read)),
     (Reader("chess notation", chess.find, lambda text, _: chess.read(text)),),
 )
-_ANOTHER_FILE = re.compile(r"\[M2\]|#MCell|#Life *1\.0|@RULE|3D +\w+=|#L [.\dA-X$]+$", re.IGNORECASE)
+_ANOTHER_FILE = re.compile(r"\[M2\]|#MCell|#Life *1\.0|3D +\w+=|#L [.\dA-X$]+$", re.IGNORECASE)
 _LONGEST_LOOK = 2000
 _LONGEST_REST = 1 << 14  # characters; any cells after so many are still named, one line at a time
 
@@ -74,15 +80,28 @@ def _looks_like_cells(line: str) -> bool:
 
 
 def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
-    """`substitute` stands in for a rule that the text names and that cannot be played."""
+    """`substitute` stands in for a rule that the text names and that cannot be played.
+
+    A History or Super file gives only its live cells, unless within `marks_kept` or the substitute has marks too.
+    """
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
-    parts = regions(cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text))
-    found = _found(parts)
-    if found is None:
-        raise _nothing_found(parts)
+    parts, rules = without_rules(regions(cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text)))
+    rules += [cleaned(decoded(data)).lstrip() for data in rule_files_in(text)] if isinstance(text, bytes) else []
+    with rules_given(rules):
+        reading = Reading(_looks_like_cells, substitute, are_marks_kept.get() or isinstance(substitute, Marked))
+        if found := _found(parts):
+            pattern = _read(found, parts, reading)
+        elif name := rules and name_in(rules[0]):
+            pattern = Pattern(CellList.empty(2), world=parse_world(name))
+        else:
+            raise _nothing_found(parts)
+    note_unused(rules, pattern)
+    return pattern
+
+
+def _read(found: _Found, parts: Sequence[Region], reading: Reading) -> Pattern:
     reader, (text, first_line, _), (start, end) = found
-    reading = Reading(_looks_like_cells, substitute)
     reading.take_lines(text[:start], first_line, keeps_prose=True)
     lines_before = first_line + text.count("\n", 0, start) - 1
     pattern = reader.read("\n" * lines_before + text[start:end], reading)
@@ -119,5 +138,5 @@ def _nothing_found(parts: Sequence[Region]) -> FormatError:
 
 def recognised(text: str) -> str | None:
     """What to call the format that the text is in, if any."""
-    found = _found(regions(cleaned(text)))
+    found = _found(without_rules(regions(cleaned(text)))[0])
     return found and found.reader.title

@@ -9,6 +9,7 @@ from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR
 from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats.coordinates import NUMBER, cells_at, pairs_in
+from lifeplus.formats.embedded_rules import tagged_lines
 from lifeplus.formats.metadata import metadata_lines, stated_world
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import START_LIMIT, Span, line_end, lines_from
@@ -169,6 +170,8 @@ def write(pattern: Pattern) -> Iterator[str]:
         raise FormatError("Life 1.06 holds cells within 10^18 of the origin only; macrocell (.mc) can hold these")
     world = stated_world(pattern).in_one_colour
     rule = [] if str(world) == str(LIFE) else [f"#R {world}"]
-    yield "\n".join(["#Life 1.06", *metadata_lines(pattern, "#D Name: ", "#D Author: ", "#D "), *rule, ""])
+    yield "\n".join(
+        ["#Life 1.06", *metadata_lines(pattern, "#D Name: ", "#D Author: ", "#D "), *rule, *tagged_lines(pattern), ""]
+    )
     for points, _ in pattern.storage.batches():
         yield "%d %d\n" * len(points) % tuple(points.ravel().tolist())

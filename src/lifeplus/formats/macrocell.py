@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base.errors import FormatError, quoted
+from lifeplus.formats.embedded_rules import tagged_lines
 from lifeplus.formats.metadata import extension_keys, generation_in, metadata_lines, stated_world
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import START_LIMIT, Span, lines_from, read_lines
@@ -120,7 +121,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     world, bounds = stated_world(pattern), pattern.bounds
     lines = ["[M2] (lifeplus)", f"#R {world}", *[f"#G {pattern.generation}"] * bool(pattern.generation)]
     lines += [f"#CXRLE {keys}" for keys in extension_keys(world)]
-    yield "\n".join([*lines, *metadata_lines(pattern), ""])
+    yield "\n".join([*lines, *metadata_lines(pattern), *tagged_lines(pattern), ""])
     if bounds is None:
         yield f"{LEAF_LEVEL} 0 0 0 0\n"
         return

@@ -1,18 +1,37 @@
-"""LifeHistory, LifeSuper and their kin: a two-state rule with extra states that only mark cells. Odd states live."""
+"""Opening History and Super files as their live cells, which are the odd states, unless the marks are asked for."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 
 from lifeplus.base.errors import note
 from lifeplus.pattern import Pattern
 from lifeplus.storage import algebra
+from lifeplus.world.rules import parse_rule
+from lifeplus.world.rules.marked import Marked
 
 _SUFFIX = re.compile(r"(History|Super)(?=\s*(:|$))", re.IGNORECASE)
 _BOUNDARY = 6
 
+are_marks_kept = ContextVar("are_marks_kept", default=False)
+
+
+@contextmanager
+def marks_kept() -> Iterator[None]:
+    token = are_marks_kept.set(True)
+    try:
+        yield
+    finally:
+        are_marks_kept.reset(token)
+
 
 def plain_rule(text: str) -> str:
-    return _SUFFIX.sub("", text, count=1)
+    """A rule file's name may end in either word too."""
+    if _SUFFIX.search(text) and isinstance(parse_rule(text.partition(":")[0]), Marked):
+        return _SUFFIX.sub("", text, count=1)
+    return text
 
 
 def unmarked(pattern: Pattern, rule_text: str) -> Pattern:
@@ -20,5 +39,9 @@ def unmarked(pattern: Pattern, rule_text: str) -> Pattern:
     if plain_rule(rule_text) == rule_text:
         return pattern
     warning = " Its boundary cells are gone too, so it may behave differently." * (_BOUNDARY in pattern.populations)
-    note(f"The file's rule only adds marks to {pattern.rule}, so its live cells were read without them.{warning}")
+    note(
+        f"The file's rule only adds marks to {pattern.rule}, so its live cells were read without them.{warning} "
+        f"To keep the marks, name the rule: -r {rule_text.partition(':')[0].strip()}"
+    )
+
     return replace(pattern, storage=algebra.one_state(pattern.storage, 1, lambda planes: planes[0]))

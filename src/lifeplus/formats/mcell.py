@@ -16,7 +16,7 @@ _AS_RLE_PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
 _OWN_LINE = re.compile(r"[ \t]*(?:#|[\d.A-Xa-j]*\$|(?=\S*[\d.]|A+$)[\d.A-X]+[ \t]*$)", re.MULTILINE)
 _TAGS = "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"
 _TAGS_FOR_DISPLAY = "#MCELL", "#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"
-_GAMES = ("life", "generations")
+_GAMES = ("life", "generations", "larger than life")
 
 
 def find(text: str) -> Span | None:
@@ -36,7 +36,7 @@ def read(text: str, reading: Reading) -> Pattern:
         if tag in ("#D", "#N"):
             reading.metadata.add_labelled(value if tag == "#D" else f"Name: {value}")
         elif tag in _TAGS:
-            if tags.setdefault(tag, value) != value and tag != "#L":
+            if tags.setdefault(tag, value) != value and tag != "#L" and not (tag == "#RULE" and "#GOLLY" in tags):
                 raise FormatError(f"line {number}: there is already a {tag} line that says otherwise")
         elif tag and not tag.startswith("#"):
             raise FormatError(f"line {number}: {quoted(line.strip(), 40)} has no tag, such as #L, before it")
@@ -64,6 +64,8 @@ def _world(tags: dict[str, str], reading: Reading) -> World:
     rule = tags.get("#GOLLY") or tags.get("#RULE")
     if game.lower() not in _GAMES and "#GOLLY" not in tags and (rule := reading.playable(game)) == game:
         raise FormatError(f"MCell's {quoted(game)} rules are not supported")
+    if not rule and game.lower() != "life" and (rule := reading.playable(game)) == game:
+        raise FormatError(f"the game is {quoted(game)}, but there is no #RULE line")
     size = tags.get("#BOARD")
     edge = size and ("wrap" if tags.get("#WRAP") == "1" else "absorb")
     try:

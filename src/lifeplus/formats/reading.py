@@ -29,7 +29,8 @@ _MOST_NOTES = 5
 class Reading:
     """`substitute` stands in for a rule that the file names and that is not known."""
 
-    def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None = None) -> None:
+    def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None, keeps_marks: bool) -> None:
+        self._keeps_marks = keeps_marks
         self.metadata = Metadata()
         self.settings: dict[str, str] = {}
         """Those of `#CXRLE` lines."""
@@ -64,10 +65,10 @@ class Reading:
     def state_rule(self, text: str) -> None:
         """In the format's own place for it, which comes before any other."""
         text = self.playable(text)
-        world = parse_world(plain_rule(text))
+        world = parse_world(text if self._keeps_marks else plain_rule(text))
         if self.world and world != self.world:
             raise FormatError(f"the file names two rules, {self.world} and {world}")
-        self.world, self._rule_text = world, text
+        self.world, self._rule_text = world, "" if self._keeps_marks else text
 
     def take_lines(self, text: str, first_line: int, keeps_prose: bool) -> None:
         check_lines(text)

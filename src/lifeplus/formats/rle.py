@@ -231,3 +231,4 @@ def write(pattern: Pattern) -> Iterator[str]:
     lines += [*metadata_lines(pattern), f"x = {box.size[0]}, y = {box.size[1]}, rule = {world}"]
     yield "\n".join(lines) + "\n"
     yield from write_body(pattern.storage, box.min, world.rule.top_state)
+    yield world.rule.definition or ""

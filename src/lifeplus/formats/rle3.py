@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, LifeError, quoted
+from lifeplus.formats.embedded_rules import tagged_lines
 from lifeplus.formats.metadata import (
     EXTENSION_VERSION,
     generation_in,
@@ -96,5 +97,5 @@ def write(pattern: Pattern) -> Iterator[str]:
     if not rule or world.rule.colours > 1 or world.space != Space((side,) * 3, Edge.WRAP):
         keys += [f"lifeplus={EXTENSION_VERSION}", f"world={world}"]
     header = "x={} y={} z={} rule={}".format(*size, rule or world.rule)
-    yield "\n".join([" ".join(keys), *metadata_lines(pattern), header, ""])
+    yield "\n".join([" ".join(keys), *metadata_lines(pattern), *tagged_lines(pattern), header, ""])
     yield from write_body(pattern.storage, box.min, world.rule.top_state)

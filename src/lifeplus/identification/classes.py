@@ -24,7 +24,7 @@ from lifeplus.objects import (
     periodic_object,
     split,
 )
-from lifeplus.objects.limits import MOST_CELLS_IN_PHASES
+from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
 from lifeplus.objects.splitting import MAX_CELLS
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
@@ -124,7 +124,7 @@ def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Grow
     if found or age < _AGE_TO_JUDGE_LINEAR_GROWTH or not growth.is_linear(samples):
         return found
     with budget.sub_budget():
-        return emitter(samples[0], samples[-1])
+        return emitter(samples[0], samples[-1]) if samples[0].rule and can_be_split(samples[0].rule) else None
     return None
 
 
@@ -150,6 +150,8 @@ def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObje
     as_one = [PlacedObject(whole, (0,) * last.dimensions)] if whole else None
     if as_one and last.population <= _FEW_CELLS_TO_TRACE and as_one[0].periodic.size <= MOST_CELLS_IN_PHASES:
         return objects_in(as_one[0])
+    if not can_be_split(last.world.rule):
+        return as_one
     if last.population > MAX_CELLS or (last.bounds and not last.bounds.is_near):
         return None
     if last.world.space.edge:

@@ -10,6 +10,7 @@ from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role, roles_of
 from lifeplus.objects import PeriodicObject, bounded_object, periodic_object, split
+from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
@@ -31,15 +32,19 @@ def object_of(
 ) -> PeriodicObject | None:
     """`watch` is `periodic_object` or `bounded_object`."""
     assert pattern.rule
-    if not pattern.bounds or pattern.population * most_period > _MOST_WORK:
+    rule = pattern.rule
+    work = pattern.population * most_period * (len(rule.neighbourhood) // 8 if rule.reach > 1 else 1)
+    if not pattern.bounds or work > _MOST_WORK or rule.alternates or rule.stepping.fills_space:
         return None
     cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
     return watch(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
 
 
 def ship_to_fire(world: World, ship: Pattern | None) -> PeriodicObject | None:
-    if world.rule.dimensions == 3 and ship is None:
+    if (world.rule.dimensions == 3 or not can_be_split(world.rule)) and ship is None:
         return None
+    if not can_be_split(world.rule):
+        raise LifeError("roles are not found under a rule of long range, or one that gives birth in empty space")
     if world.rule.dimensions == 3:
         raise LifeError("roles are found for flat patterns only")
     start = Universe(_GLIDER if ship is None else ship, world.without_edges).pattern

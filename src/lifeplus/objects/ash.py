@@ -28,6 +28,8 @@ _SECONDS_PER_SHIP = 60e-6
 
 def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = _GAPS) -> "Ash | None":
     """None unless the cells, in unbounded space, are ash. With fewer `periods` or `gaps`, some ash is overlooked."""
+    if not limits.can_be_split(world.rule):
+        return None
     parts = split(world, cells, periods)
     ash = _proved(world, parts)
     for gap in gaps:

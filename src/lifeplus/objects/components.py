@@ -36,7 +36,7 @@ def components_of(world: World, history: Sequence[CellList]) -> Components:
     index = Index(points, times, np.array([*world.rule.neighbourhood.offsets, (0,) * cells.dimensions]))
     children = np.arange(cells.population, len(points))
     parents = index.around(index.keys[children] - index.per_generation)
-    if len(world.rule.live_states) < world.rule.top_state:
+    if world.rule.has_dying_states:
         # A dying cell is nobody's neighbour, and comes only from the cell that it was.
         neighbours, dying = parents[:-1], ~np.isin(states, list(world.rule.live_states))
         neighbours[dying[neighbours] | dying[children]] = -1

@@ -1,5 +1,7 @@
 """The limits in the definition of ash. They are part of what a stored census means, so they cannot change."""
 
+from lifeplus.world.rules import Rule
+
 MOST_PERIOD = 2048
 """Of an object, and of several that come within reach of one another."""
 MOST_CELLS_IN_PHASES = 1 << 18
@@ -10,3 +12,8 @@ REACH = 2
 """Cells farther apart have no neighbour in common."""
 WIDEST_GAP = 24
 """Cells farther than this from all the others are not tried as part of the same object."""
+
+
+def can_be_split(rule: Rule) -> bool:
+    """Objects are told apart on the understanding that a cell acts one cell far, and that empty space stays empty."""
+    return rule.reach == 1 and not rule.stepping.fills_space

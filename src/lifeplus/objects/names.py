@@ -49,7 +49,11 @@ _MOST_LISTED = 8
 
 def name_of_object(rule: Rule, apgcode: str) -> str | None:
     """An object that does the same under a flat rule of eight neighbours has the same name there."""
-    return NAMES.get(apgcode) if rule.neighbourhood == LIFE.neighbourhood and rule.states == 2 else None
+    return (
+        NAMES.get(apgcode)
+        if rule.reach == 1 and rule.neighbourhood == LIFE.neighbourhood and rule.states == 2
+        else None
+    )
 
 
 def census_text(rule: Rule, census: Mapping[str, int]) -> str:

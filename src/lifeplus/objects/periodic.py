@@ -112,7 +112,7 @@ def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
         if best and floors[form] > best[0]:
             break
         matrix, phase = divmod(form, len(phases))
-        values = values_for(phases[phase].states, rule.states) if rule.states > 2 else np.ones(sizes[phase], np.uint16)
+        values = values_for(phases[phase].states, rule) if rule.states > 2 else np.ones(sizes[phase], np.uint16)
         image = phases[phase].points @ matrices[matrix]
         code = _spelled(image - image.min(axis=0), values)
         best = min(best or (len(code), code), (len(code), code))

@@ -14,6 +14,7 @@ from lifeplus.base.errors import LifeError
 from lifeplus.objects.clusters import kinds_of_cluster
 from lifeplus.objects.components import Components, components_of
 from lifeplus.objects.history import history, successors
+from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
@@ -64,6 +65,8 @@ def places_by_kind(objects: Iterable[PlacedObject]) -> dict[PeriodicObject, Poin
 def objects_in(whole: PlacedObject) -> list[PlacedObject]:
     """Cells that repeat may be several objects that sit close together."""
     rule, period = whole.periodic.rule, whole.periodic.period
+    if not can_be_split(rule):
+        return [whole]
     generations = [CellList(*whole.at(generation)) for generation in range(2 * period + 1)]
     cells = components_of(World(rule, Space.unbounded(rule.dimensions)), generations)
     parts = _repeating(rule, cells, generations) if cells.components.any() else None
@@ -72,6 +75,8 @@ def objects_in(whole: PlacedObject) -> list[PlacedObject]:
 
 def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split:
     """Objects that merely sit close together are counted apart. Walls are ignored, but a plain torus wraps."""
+    if not can_be_split(world.rule):
+        raise LifeError("objects are not told apart under a rule of long range, or one that gives birth in empty space")
     if cells.population > MAX_CELLS:
         raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
     listed = CellList(*cells.listed())

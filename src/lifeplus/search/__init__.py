@@ -2,9 +2,20 @@
 
 from lifeplus.search.cluster import Cluster, ClusterError
 from lifeplus.search.coordinator import MOST_SOUPS, search
-from lifeplus.search.database import Database
+from lifeplus.search.database import Database, stored_rule
 from lifeplus.search.findings import Findings
 from lifeplus.search.tally import Tally
 from lifeplus.search.workers import Threads, Workers
 
-__all__ = ["MOST_SOUPS", "Cluster", "ClusterError", "Database", "Findings", "Tally", "Threads", "Workers", "search"]
+__all__ = [
+    "MOST_SOUPS",
+    "Cluster",
+    "ClusterError",
+    "Database",
+    "Findings",
+    "Tally",
+    "Threads",
+    "Workers",
+    "search",
+    "stored_rule",
+]

@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 
 from lifeplus.base.errors import LifeError
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
+from lifeplus.compiler.step import has_circuit
 from lifeplus.search.tally import Tally
+from lifeplus.world.rules.rule_folders import rules_given
+from lifeplus.world.rules.stepping import Conditions
 
 VERSION = version("lifeplus")
 _CELLS_AT_ONCE = 1 << 22
@@ -24,6 +27,8 @@ class Batch(NamedTuple):
     """Shorter lives need not be measured."""
     version: str
     """Of the coordinator. Another release might count differently."""
+    definition: str | None = None
+    """Of a rule that came from a file, which the worker may not have."""
 
 
 class Played(NamedTuple):
@@ -50,7 +55,8 @@ def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
     if batch.version != VERSION:
         raise LifeError(f"a worker has lifeplus {VERSION}, and the search needs {batch.version}")
     cancelled = np.zeros(1, np.uint8) if cancelled is None else cancelled
-    spec, first = parse_soup_id(batch.first)
+    with rules_given([batch.definition]):
+        spec, first = parse_soup_id(batch.first)
     if _own.spec != spec:
         _own.census, _own.spec = _census_for(spec), spec
     numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // spec.volume
@@ -65,7 +71,7 @@ def _census_for(spec: SoupSpec) -> Census:
     from lifeplus.search.ash_census import AshCensus
     from lifeplus.search.ending_census import BoardCensus, UniverseCensus
 
-    space = spec.world.space
-    if space.edge is None:
+    rule, space = spec.world.rule, spec.world.space
+    if space.edge is None and isinstance(rule.stepping, Conditions):
         return AshCensus(spec)
-    return BoardCensus(spec) if space.board and not space.joined_edges else UniverseCensus(spec)
+    return BoardCensus(spec) if space.board and has_circuit(rule) and not space.joined_edges else UniverseCensus(spec)

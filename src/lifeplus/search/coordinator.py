@@ -36,7 +36,8 @@ def _extended(spec: SoupSpec, soups: int, database: Database, workers: Workers) 
     while done < soups:
         while handed_out < soups and len(pending) < _BATCHES_PER_WORKER * workers.size():
             count = min(size, 1 + (soups - handed_out - 1) // workers.size())  # the last are small, to end together
-            pending.append(workers.submit(Batch(spec.soup_id(handed_out), count, leaders.least_lifespan, VERSION)))
+            batch = Batch(spec.soup_id(handed_out), count, leaders.least_lifespan, VERSION, spec.world.rule.definition)
+            pending.append(workers.submit(batch))
             handed_out += count
         tally, seconds = pending.popleft()()
         database.add(done, tally)

@@ -6,7 +6,7 @@ It is kept in SQLite's WAL mode, in which a program that reads it never holds up
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain, count
 from pathlib import Path
 
@@ -15,12 +15,14 @@ from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.files import check_writable
 from lifeplus.search.old_codes import current_code
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, Counts, Tally
+from lifeplus.world.rules.rule_folders import in_folders, rules_given
 
 SCHEMA_VERSION = 2
-"""Version 1 had the same tables, and other apgcodes for hexagonal rules, packed spheres and dying states."""
+"""Version 1 had no table `rule`, and other apgcodes for hexagonal rules, packed spheres and dying states."""
 _BUSY_SECONDS = 5
 _APPLICATION = b"Lif+"
 _SQLITE, _APPLICATION_AT = b"SQLite format 3\0", 68
+_RULE_TABLE = "CREATE TABLE rule (definition TEXT NOT NULL)"  # it has a row if the rule came from a file
 _SCHEMA = (
     f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
@@ -28,6 +30,7 @@ _SCHEMA = (
     "CREATE TABLE counts (kind TEXT, name TEXT, count INTEGER NOT NULL, PRIMARY KEY (kind, name)) WITHOUT ROWID",
     "CREATE TABLE samples (kind TEXT, name TEXT, soup INTEGER, PRIMARY KEY (kind, name, soup)) WITHOUT ROWID",
     "CREATE TABLE longest (soup INTEGER PRIMARY KEY, lifespan INTEGER NOT NULL)",
+    _RULE_TABLE,
 )
 _ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UPDATE SET count = count + excluded.count"
 _COUNT_SAMPLES = "SELECT count(*) FROM samples WHERE kind = ? AND name = ?"
@@ -87,9 +90,11 @@ class Database:
             if not 1 <= version <= SCHEMA_VERSION:
                 raise LifeError(f"{self._shown} has schema version {version}, and the latest known is {SCHEMA_VERSION}")
             searches = self._connection.execute("SELECT first_soup FROM search").fetchall()
+            rules = self._connection.execute("SELECT definition FROM rule").fetchall() if version > 1 else []
         if len(searches) != 1:
             raise LifeError(f"{self._shown} is damaged: it does not say which search it holds")
-        return parse_soup_id(str(searches[0][0]))[0]
+        with rules_given(str(text) for (text,) in rules):
+            return parse_soup_id(str(searches[0][0]))[0]
 
     def begin(self, spec: SoupSpec) -> None:
         """Start that search here, unless it has started already."""
@@ -107,6 +112,8 @@ class Database:
                 for statement in _SCHEMA:
                     execute(statement)
                 execute("INSERT INTO search VALUES (?, 0)", [spec.soup_id(0)])
+                if definition := spec.world.rule.definition:
+                    execute("INSERT INTO rule VALUES (?)", [definition])
             elif held != spec:
                 raise LifeError(
                     f"{self._shown} holds another search, whose first soup is {quoted(held.soup_id(0), 200)}; "
@@ -128,6 +135,7 @@ class Database:
         for table in "counts", "samples":
             self._connection.execute(f"DELETE FROM {table} WHERE kind = 'object'")
         self._add_counts("object", objects)
+        self._connection.execute(_RULE_TABLE)
         self._connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
     def _add_counts(self, kind: str, counts: Counts) -> None:
@@ -191,3 +199,12 @@ class Database:
                 raise DiskFullError(f"cannot write {self._shown}: {cause}") from None
             kind = _BusyError if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") else LifeError
             raise kind(f"cannot use {self._shown}: {error}") from None
+
+
+def stored_rule(path: Path, world: str) -> str | None:
+    """The rule file that a census holds, so that it can be resumed on a machine whose folders lack that."""
+    if not path.is_file() or in_folders(world.partition(":")[0].strip()):
+        return None
+    with closing(Database(path)) as database:
+        spec = database.spec()
+    return spec.world.rule.definition if spec else None

@@ -1,4 +1,4 @@
-"""The census of endings, where space has edges."""
+"""The census of endings where space has edges, and the slow census for whatever the compiled ones cannot play."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,14 +6,15 @@ from numpy.typing import NDArray
 from lifeplus.base.box import Box
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.engines.dense.board import Board
+from lifeplus.objects import ash_of, census
 from lifeplus.search.compiled import cycles
-from lifeplus.search.tally import EXTINCT, LIMIT, UNSETTLED, Tally, repeating
+from lifeplus.search.tally import EXTINCT, LIMIT, SETTLED, UNSETTLED, Tally, repeating
 from lifeplus.storage.bits import packed
-from lifeplus.universe import Universe
+from lifeplus.universe import Outcome, Universe
 
 _WORDS_AT_ONCE = 1 << 18
 _SECONDS_AT_ONCE = 0.25
-_MOST_CELLS_IN_A_TUBE = 1 << 15
+_MOST_CELLS_OFF_A_BOARD = 1 << 15
 
 
 class BoardCensus:
@@ -65,11 +66,11 @@ class BoardCensus:
 
 
 class UniverseCensus:
-    """Tubes and twisted boards are left to Universe, which is far slower over short games."""
+    """Tubes, twisted boards and decision trees are left to Universe, which is far slower over short games."""
 
     def __init__(self, spec: SoupSpec) -> None:
         self._spec = spec
-        self._most_cells = None if spec.world.space.board else _MOST_CELLS_IN_A_TUBE + 2 * spec.volume
+        self._most_cells = None if spec.world.space.board else _MOST_CELLS_OFF_A_BOARD + 2 * spec.volume
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
         for number in numbers:
@@ -80,9 +81,23 @@ class UniverseCensus:
                 outcome = universe.run(LIMIT - universe.generation, _SECONDS_AT_ONCE, self._most_cells)
             if outcome.reason == "memory":  # another machine might have finished it
                 raise MemoryError
+            if not universe.space.edge:
+                _record(tally, number, _count_ash(tally, number, universe, outcome), outcome.since or 0, least_lifespan)
+                continue
             ending = {"limit": UNSETTLED, "extinct": EXTINCT}.get(outcome.kind) or repeating(outcome.period or 1)
             ending = f"moving, period {outcome.period}" if outcome.shift else ending
             _record(tally, number, ending, outcome.since or 0, least_lifespan)
+
+
+def _count_ash(tally: Tally, number: int, universe: Universe, outcome: Outcome) -> str:
+    """Returns the ending."""
+    if outcome.kind in ("limit", "extinct"):
+        return EXTINCT if outcome.kind == "extinct" else UNSETTLED
+    if not (ash := ash_of(universe.world, universe.pattern.storage)):
+        return UNSETTLED
+    for code, count in census(ash.objects).items():
+        tally.objects.add(code, count, [number])
+    return SETTLED
 
 
 def _record(tally: Tally, number: int, ending: str, since: int, least_lifespan: int) -> None:

@@ -79,7 +79,7 @@ class CycleDetector:
         if now.generation > self.next_stop(self._looked_at):  # the game was stepped unwatched
             self._restart(now.generation)
         at_stop, self._looked_at = now.generation == self.next_stop(self._looked_at), now.generation
-        if not now.cells.population:
+        if not (now.cells.population or driver.world.rule.stepping.fills_space):
             (stop,) = self._earliest(driver, lambda seen: not seen.cells.population, now.generation)
             return Ending(Outcome("extinct", stop.generation), stop)
         key = self._key(driver, now.cells)
@@ -225,7 +225,8 @@ def _least_period(driver: Driver, now: Snapshot, multiple: int) -> tuple[int, Po
         later = ahead.now().cells
         if later.population == now.cells.population:
             shift = subtracted(_anchor(driver, later), _anchor(driver, now.cells))
-            if algebra.equal(now.cells.shifted(shift), later):
+            is_alike = not (driver.world.rule.alternates and sum(shift) % 2)
+            if is_alike and algebra.equal(now.cells.shifted(shift), later):
                 return period, shift
     return None
 

@@ -9,7 +9,7 @@ from numbers import Real
 from lifeplus.base import clock
 from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
-from lifeplus.base.errors import LifeError, MemoryLimitError, quoted
+from lifeplus.base.errors import LifeError, MemoryLimitError, RuleError, quoted
 from lifeplus.base.quantities import counted, whole_number
 from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
@@ -240,6 +240,10 @@ def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None)
     threads = min(threads, MAX_THREADS, clock.current().most_threads)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
+    if world.rule.stepping.fills_space and not world.space.board:
+        raise RuleError(
+            f"the rule {world.rule} gives birth in empty space, so it needs a board, such as --size 200x200"
+        )
     if engine == "auto":
         if all(refusals := [one.refusal(world) for one in ENGINES.values()]):
             raise LifeError(f"no engine can play {world}: {refusals[0]}")

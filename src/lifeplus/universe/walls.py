@@ -39,8 +39,8 @@ def wall_births(world: World, cells: Cells) -> WallBirths:
 
 
 def _near_walls(world: World, cells: Cells, board: Box) -> CellList:
-    """The two outermost layers: the parents of every imaginary birth, and the cells that those bounce to."""
-    depths = [2 if size else 0 for size in world.space.sizes]
+    """The outermost layers: the parents of every imaginary birth, and the cells that those bounce to."""
+    depths = [world.rule.reach + 1 if size else 0 for size in world.space.sizes]
     core = Box(added(board.min, depths), subtracted(board.max, depths))
     pieces = []
     for points, states in cells.batches():

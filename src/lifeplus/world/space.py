@@ -66,6 +66,11 @@ class Space:
         """Every cell of the space, if all its axes are bounded."""
         return None if self.open_axes else Box.centred([n for n in self.sizes if n])
 
+    @property
+    def parity(self) -> int:
+        """To add to x + y under a rule that alternates, since a board's cells count from its corner."""
+        return sum(first for first, _ in self.limits.values()) % 2
+
     def spanned(self, box: Box) -> Box:
         """The box that covers the bounded axes whole, and matches `box` along the others."""
         ranges = [self.limits.get(axis, (box.min[axis], box.max[axis])) for axis in range(self.dimensions)]

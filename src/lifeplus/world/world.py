@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifeplus.base.box import format_size
-from lifeplus.base.errors import FlatRuleError, LifeError, RuleError, quoted
+from lifeplus.base.errors import FlatRuleError, LifeError, RuleError, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.world.joined_edges import JoinedEdges, parse_joined_edges
 from lifeplus.world.rules import LIFE, Rule, parse_rule
@@ -28,6 +28,10 @@ class World:
             )
         if self.space.edge is Edge.REFLECT:
             self.rule.check_reflection()
+        if self.space.joined_edges and self.rule.reach > 1:
+            raise RuleError(
+                f"a rule that looks more than one cell far cannot be played on a {self.space.joined_edges.name}"
+            )
 
     @property
     def in_one_colour(self) -> "World":
@@ -82,7 +86,13 @@ class WorldChoice:
         )
         if rule is None:
             return flags
-        return flags.over(cls.of(rule) if isinstance(rule, World) else _parse(str(rule)))
+        if isinstance(rule, World):
+            return flags.over(cls.of(rule))
+        return flags.over(cls._of_rule(rule) if isinstance(rule, Rule) else _parse(str(rule)))
+
+    @classmethod
+    def _of_rule(cls, rule: Rule) -> "WorldChoice":
+        return cls(rule, colours=rule.colours if rule.colours > 1 else None)
 
     def over(self, weaker: "WorldChoice") -> "WorldChoice":
         """Each part from here if it is said, else from `weaker`. Saying "unbounded" also drops the weaker edge."""
@@ -100,7 +110,10 @@ class WorldChoice:
                 raise LifeError(
                     f"a {format_size(self.sizes)} volume needs a rule for volumes, such as D3:B1/S- or 4555"
                 )
-            return World(rule, Space(self.sizes, self.edge or Edge.WRAP, self.joined_edges))
+            sizes = tuple(side and max(side, rule.least_side) for side in self.sizes)
+            if sizes != self.sizes:
+                note(f"The board was enlarged to {format_size(sizes)}, as in Golly, since the rule's range needs that.")
+            return World(rule, Space(sizes, self.edge or Edge.WRAP, self.joined_edges))
         if self.edge:
             raise LifeError(f"the edge '{self.edge}' needs a size, such as 64x64")
         return World(rule, Space.unbounded(rule.dimensions))
@@ -115,7 +128,7 @@ def _parse(text: str) -> WorldChoice:
     if suffixes and re.fullmatch(r"\s*D\s*\d+\s*", head, re.IGNORECASE):
         head += ":" + suffixes.pop(0)
     rule = parse_rule(head)
-    choice = WorldChoice(rule, colours=rule.colours if rule.colours > 1 else None)
+    choice = WorldChoice.from_keywords(rule)
     try:
         for suffix in suffixes:
             said = _parse_suffix("".join(suffix.split()).upper(), rule.dimensions)

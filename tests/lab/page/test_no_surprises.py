@@ -199,7 +199,7 @@ def test_the_counter_reads_as_a_number(tab):
     tab.from_library("binary-counter")
     tab.press("g")
     tab.answer("600")
-    tab.expect_text("#signals", "count = 5")
+    tab.expect_text("#signals", "total = 5")
 
 
 def test_without_a_clipboard_the_text_to_copy_keeps_its_lines(open_tab):
@@ -234,3 +234,73 @@ def test_the_computer_answers_a_move_and_stepping_back_takes_back_both(tab):
     tab.expect(generation=2)
     tab.click("hint")
     tab.expect_text("#preview", "would leave")
+
+
+def named(tab, name):
+    tab.catch_up()
+    tab.show("mine")
+    tab.page.locator("#saves li:has([aria-pressed=true])").get_by_label("Rename").click()
+    tab.answer(name)
+    tab.expect(title=name)
+
+
+def expect_saves(tab, **populations):
+    tab.catch_up()
+    for name, population in populations.items():
+        expect(tab.page.locator(f"#saves li:has(strong:text-is('{name}'))")).to_contain_text(f"population {population}")
+
+
+def test_no_way_from_one_drawing_to_another_writes_over_either(drawn):
+    named(drawn, "A")
+    drawn.click("erase")
+    drawn.drag((0, 2), (6, 2))
+    drawn.expect(population=7)
+    named(drawn, "B")
+    for action in "undo", "undo", "redo", "redo":
+        drawn.click(action)
+        expect_saves(drawn, A=4, B=7)
+    drawn.page.click("#saves strong:text-is('A')")
+    drawn.expect(population=4, title="A")
+    drawn.reload()
+    drawn.show("mine")
+    drawn.click("fill")
+    drawn.press("Control+z")
+    for key in "Control+a", "Delete":
+        drawn.press(key)
+    drawn.expect(population=0)
+    expect_saves(drawn, A=4, B=7)
+
+
+def test_the_computer_outlasts_a_reload_and_undo_takes_back_a_whole_turn(tab):
+    tab.show("game")
+    tab.page.select_option("#level", "1")
+    tab.click("gameInVolume")
+    tab.catch_up()
+    tab.reload()
+    for square, moves in ("Aa1", 2), ("Dd4", 4):
+        tab.click_square(square)
+        tab.expect(generation=moves)
+    tab.click("undo")
+    tab.expect(generation=2)
+
+
+def test_a_rule_file_takes_over_a_drawing_whose_states_can_be_chosen_and_are_kept(drawn):
+    drawn.open_text(
+        "@RULE Age\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n3001\n@NAMES\n3 old\n"
+    )
+    drawn.page.click("#inks button")
+    drawn.page.click("#states button:has-text('3 old')")
+    drawn.drag((0, 2))
+    drawn.expect(population=5)
+    drawn.catch_up()
+    drawn.reload()
+    pattern = drawn.pattern()
+    assert (str(pattern.rule), pattern.populations, pattern.advanced(1).populations) == ("Age", {1: 4, 3: 1}, {1: 5})
+
+
+def test_the_lab_keeps_the_marks_of_history(tab):
+    tab.open_text("x = 3, y = 1, rule = LifeHistory\nABD!")
+    tab.reload()
+    tab.expect(population=3)
+    tab.set("rule", "Life")
+    tab.expect(population=1)

@@ -3,7 +3,7 @@
     jump(north_west, north_east, south_west, south_east, generations, target)
 
 takes a window of four leaves through 1 to 8 generations, and writes the leaf at its centre. A leaf is sixteen 16-bit
-rows.
+rows for each plane.
 """
 
 from functools import lru_cache
@@ -24,9 +24,14 @@ _WIDE_ROWS = ir.VectorType(I32, LEAF_SIDE)
 def leaf_kernel(circuit: Circuit) -> Kernel:
     b = Builder(ir.Module(), "jump", [POINTER, POINTER, POINTER, POINTER, I64, POINTER])
     *quarters, generations, target = b.function.args
-    nw, ne, sw, se = (b.zext(b.read(leaf, 0, _ROW, LEAF_SIDE), _WIDE_ROWS) for leaf in quarters)
-    north, south = (b.or_(west, b.shl(east, filled(_WIDE_ROWS, LEAF_SIDE))) for west, east in ((nw, ne), (sw, se)))
-    margin = (WINDOW - LEAF_SIDE) // 2
-    [[rows]] = evolved(b, circuit, [[b.lanes(range(WINDOW), north, south)]], generations, margin)
-    b.write(target, 0, b.trunc(rows, ir.VectorType(_ROW, LEAF_SIDE)), _ROW)
+    planes = range(0, circuit.planes * LEAF_SIDE, LEAF_SIDE)
+
+    def window(plane: int) -> ir.Value:
+        nw, ne, sw, se = (b.zext(b.read(leaf, plane, _ROW, LEAF_SIDE), _WIDE_ROWS) for leaf in quarters)
+        north, south = (b.or_(west, b.shl(east, filled(_WIDE_ROWS, LEAF_SIDE))) for west, east in ((nw, ne), (sw, se)))
+        return b.lanes(range(WINDOW), north, south)
+
+    [later] = evolved(b, circuit, [[*map(window, planes)]], generations, (WINDOW - LEAF_SIDE) // 2)
+    for plane, rows in zip(planes, later, strict=True):
+        b.write(target, plane, b.trunc(rows, ir.VectorType(_ROW, LEAF_SIDE)), _ROW)
     return Kernel(b.finished())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base import clock
-from lifeplus.engines import ENGINES, Dense, Engine, Forecast, Sparse, Workload
+from lifeplus.engines import ENGINES, Bytes, Dense, Engine, Forecast, Sparse, Workload
 from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.trend import Trend
 from lifeplus.engines.driver import Driver, Snapshot
@@ -25,7 +25,7 @@ class AutoDriver(Driver):
     """Times the engine in use by the thread's clock. Now and then it reviews the choice of engine, with `next_plan`."""
 
     def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine] | None = None) -> None:
-        super().__init__(world, start, threads, engine or Sparse)
+        super().__init__(world, start, threads, engine or (Bytes if Sparse.refusal(world) else Sparse))
         self._first_generation = start.generation
         self._review_after = _LEAST_SECONDS_PER_REVIEW if engine else 0.0
         self._seconds, self._generations = 0.0, 0  # since the last review
@@ -41,8 +41,8 @@ class AutoDriver(Driver):
 
     def restarted(self, start: Snapshot) -> Driver:
         # A whole board costs the same at any generation, so there is nothing to weigh.
-        whole_board = isinstance(self.engine, Dense) and self.engine.world.space.board
-        other = AutoDriver(self.world, start, self.threads, Dense if whole_board else None)
+        whole_board = isinstance(self.engine, Dense | Bytes) and self.engine.world.space.board
+        other = AutoDriver(self.world, start, self.threads, type(self.engine) if whole_board else None)
         other.engine_name = self.engine_name
         return other
 
@@ -100,12 +100,13 @@ class AutoDriver(Driver):
 
     def _forecasts(self, active_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
         cells = self.now().cells
-        if not cells.population:
+        if not (cells.population or Sparse.refusal(self.world)):
             yield Plan(Sparse, self.world), Forecast(0, 1e-9)
             return
         worlds = [self.world]
         crowded = (board := self.world.space.board) and cells.population > board.volume // 256
-        if not crowded and self._clearance() >= _LEAST_CLEARANCE:
+        is_local = self.world.rule.reach == 1 and not self.world.rule.stepping.fills_space
+        if is_local and not crowded and self._clearance() >= _LEAST_CLEARANCE:
             worlds.append(self.world.without_edges)
         for world in worlds:
             for engine in ENGINES.values():
@@ -135,8 +136,9 @@ class AutoDriver(Driver):
     def _active_area(self) -> int | None:
         """On a plane held as bits, step four generations and measure the blocks in which something differs."""
         before = self.now().cells
-        if self.world.space.sizes != (None, None) or not isinstance(before, BitPlanes) or not self._warm:
+        if self.world.space.sizes != (None, None) or not isinstance(self.engine, Dense) or not self._warm:
             return None
+        assert isinstance(before, BitPlanes)
         before, goal = before.detached(), self.generation + 4
         while self.generation < goal:
             super().advance(goal - self.generation)

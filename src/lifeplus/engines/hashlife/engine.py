@@ -2,7 +2,7 @@
 
 from lifeplus.base import clock, memory
 from lifeplus.base.errors import MemoryLimitError
-from lifeplus.engines.engine import Forecast, NumbaEngine, Workload, circuit_of
+from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, Quadtree, trees
 from lifeplus.storage.quadtree import LEAF_SIDE, MAX_LEVEL
@@ -18,7 +18,7 @@ class HashLife(NumbaEngine):
     """It jumps by powers of two, the least first, each at most twice the last. So progress shows from the start."""
 
     name = "hashlife"
-    jumps = True
+    jumps, needs_circuit = True, False
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
@@ -27,15 +27,13 @@ class HashLife(NumbaEngine):
 
         tree = trees.tree_of(cells)
         clock.spend(_SECONDS_PER_LOAD + len(tree.leaves) * _SECONDS_PER_LEAF_LOADED)
-        self._store = HashStore(circuit_of(world), tree)
+        self._store = HashStore(world, tree)
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
         self._unfinished: int | None = None
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        if world.space.sizes != (None, None):
-            return "it plays on the unbounded plane only"
-        return "it takes no colours, no dying states and no strobing background" if world.rule.planes > 1 else None
+        return None if world.space.sizes == (None, None) else "it plays on the unbounded plane only"
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -43,7 +41,7 @@ class HashLife(NumbaEngine):
         cells = workload.cells
         area = cells.bounds.volume if cells.bounds else 0
         leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
-        if not memory.fits(leaves * _BYTES_PER_LEAF):
+        if not memory.fits(leaves * _BYTES_PER_LEAF * workload.world.rule.planes):
             return None
         return Forecast(_SECONDS_PER_LOAD + leaves * _SECONDS_PER_LEAF_LOADED, None)
 

@@ -1,11 +1,13 @@
 """HashLife's compiled core: interned squares, and what each becomes. Nothing here depends on the rule.
 
-A square's number is 0 if it is empty, whatever its size; LEAF plus its index if it is a leaf of 16x16 cells; and
-otherwise its index among the nodes. So leaves and nodes cannot be confused, and a node's quarters imply its level.
+A square's number is 0 if it is empty, whatever its size; LEAF plus its index if it is a leaf; and otherwise
+its index among the nodes. So leaves and nodes cannot be confused, and a node's quarters imply its level.
 
 A node is NODE_WORDS 32-bit words: its quarters in reading order, its result, and its result's span. The result of a
 node of level k is its central half after 2^e generations, where e is the store's exponent or k - 2, whichever is less;
-the span is e + 1, or 0 before there is any result. A leaf is LEAF_WORDS of them: sixteen 16-bit rows.
+the span is e + 1, or 0 before there is any result.
+
+Under a circuit a leaf is 16x16 cells, with sixteen 16-bit rows for each plane. Under a decision tree it is 8x8 bytes.
 
 Each kind has an open-addressed table whose slots hold the top half of a hash above an index, or 0.
 
@@ -22,12 +24,12 @@ import numpy as np
 from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
+from lifeplus.engines.hashlife.byte_leaves import step_by_tree
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
 from lifeplus.engines.jit.intrinsics import call, longs_at, prefetch, words_at
-from lifeplus.storage.quadtree import LEAF_LEVEL
 
 LEAF = 1 << 31
-NODE_WORDS, LEAF_WORDS = 6, 8
+NODE_WORDS = 6
 RESULT, SPAN = 4, 5
 UNFINISHED = -1
 ROOM_PER_LEVEL = 16
@@ -49,6 +51,7 @@ REHASH_LEAD = 16
 TABLE = np.dtype(
     [
         ("items", np.int64),  # the address of the nodes or the leaves
+        ("longs", np.int64),  # the 64-bit words of each
         ("count", np.int64),
         ("room", np.int64),
         ("slots", np.int64),  # an address
@@ -60,7 +63,9 @@ STORE = np.dtype(
         ("nodes", TABLE),
         ("leaves", TABLE),
         ("frames", np.int64),  # an address
-        ("kernel", np.int64),  # an address
+        ("leaf_level", np.int64),
+        ("kernel", np.int64),  # an address, or 0 under a decision tree
+        ("tree", np.int64),  # the address of what `byte_leaves` needs
         ("root", np.int64),
         ("level", np.int64),  # of the root
         ("exponent", np.int64),
@@ -68,8 +73,7 @@ STORE = np.dtype(
     ]
 )
 Record = Any
-_NODE_LONGS, _LEAF_LONGS = NODE_WORDS // 2, LEAF_WORDS // 2  # 64-bit words
-_NODE_BYTES, _LEAF_BYTES = 4 * NODE_WORDS, 4 * LEAF_WORDS
+_NODE_LONGS, _NODE_BYTES = NODE_WORDS // 2, 4 * NODE_WORDS
 _LOW_HALF = 0xFFFFFFFF
 _LEFT_HALVES = 0x00FF00FF00FF00FF
 
@@ -82,8 +86,21 @@ def _hashed(first: int, second: int) -> int:
 
 
 @inlined
-def _leaf_hash(rows: Any) -> int:
-    return _hashed(rows[0] + rows[1] * 0x1D8E4E27C47D124F + (rows[1] >> 31), rows[2] + _hashed(rows[3], 0) * 0x1B873593)
+def _leaf_hash(rows: Any, longs: int) -> int:
+    tag = 0
+    for at in range(0, longs, 4):
+        north = tag + rows[at] + rows[at + 1] * 0x1D8E4E27C47D124F + (rows[at + 1] >> 31)
+        tag = _hashed(north, rows[at + 2] + _hashed(rows[at + 3], 0) * 0x1B873593)
+    return tag
+
+
+@inlined
+def _differ(leaves: Any, first: int, second: int, longs: int) -> bool:
+    differing = 0
+    for at in range(0, longs, 4):
+        for k in range(4):
+            differing |= leaves[longs * first + at + k] ^ leaves[longs * second + at + k]
+    return differing != 0
 
 
 @inner
@@ -109,20 +126,15 @@ def _node(table: Record, north: int, south: int) -> int:
 @inner
 def _leaf(table: Record) -> int:
     """The leaf whose rows have been written just past the last one."""
-    leaves, slots = longs_at(table["items"]), longs_at(table["slots"])
-    rows = longs_at(table["items"] + _LEAF_BYTES * table["count"])
-    if not rows[0] | rows[1] | rows[2] | rows[3]:
+    leaves, slots, longs = longs_at(table["items"]), longs_at(table["slots"]), table["longs"]
+    if not _differ(leaves, table["count"], 0, longs):
         return 0
-    tag = _leaf_hash(rows)
+    tag = _leaf_hash(longs_at(table["items"] + 8 * longs * table["count"]), longs)
     at = tag >> table["shift"]
     while slots[at]:
         leaf = slots[at] & _LOW_HALF
-        if slots[at] >> 32 & _LOW_HALF == tag:
-            differing = 0
-            for k in range(_LEAF_LONGS):
-                differing |= leaves[_LEAF_LONGS * leaf + k] ^ rows[k]
-            if not differing:
-                return int(LEAF | leaf)
+        if slots[at] >> 32 & _LOW_HALF == tag and not _differ(leaves, table["count"], leaf, longs):
+            return int(LEAF | leaf)
         at = at + 1 & _LOW_HALF >> table["shift"]
     slots[at] = tag << 32 | table["count"]
     table["count"] += 1
@@ -141,7 +153,7 @@ def _pair(words: Any, at: int) -> int:
 
 @inlined
 def _leaf_address(store: Record, leaf: int) -> int:
-    return int(store["leaves"]["items"] + _LEAF_BYTES * (np.int64(leaf) & ~LEAF))
+    return int(store["leaves"]["items"] + 8 * store["leaves"]["longs"] * (np.int64(leaf) & ~LEAF))
 
 
 @inner
@@ -149,14 +161,20 @@ def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool)
     """The central half of the square whose quarters are the pairs at `north` and `south` in `words`."""
     if not are_leaves:
         nodes = words_at(store["nodes"]["items"])
-        nw, ne = nodes[NODE_WORDS * words[north] + 3], nodes[NODE_WORDS * words[north + 1] + 2]
-        sw, se = nodes[NODE_WORDS * words[south] + 1], nodes[NODE_WORDS * words[south + 1]]
-        return _node(store["nodes"], _halves(nw, ne), _halves(sw, se))
+        upper = _halves(nodes[NODE_WORDS * words[north] + 3], nodes[NODE_WORDS * words[north + 1] + 2])
+        lower = _halves(nodes[NODE_WORDS * words[south] + 1], nodes[NODE_WORDS * words[south + 1]])
+        return _node(store["nodes"], upper, lower)
     rows = longs_at(_leaf_address(store, store["leaves"]["count"]))
-    for k in range(4):  # a word is four rows
-        pair = north if k < 2 else south
-        west, east = longs_at(_leaf_address(store, words[pair])), longs_at(_leaf_address(store, words[pair + 1]))
-        rows[k] = west[k ^ 2] >> 8 & _LEFT_HALVES | (east[k ^ 2] & _LEFT_HALVES) << 8
+    nw, ne = longs_at(_leaf_address(store, words[north])), longs_at(_leaf_address(store, words[north + 1]))
+    sw, se = longs_at(_leaf_address(store, words[south])), longs_at(_leaf_address(store, words[south + 1]))
+    if store["kernel"]:
+        for plane in range(0, store["leaves"]["longs"], 4):
+            for k in range(plane, plane + 2):  # a word is four rows
+                rows[k] = nw[k + 2] >> 8 & _LEFT_HALVES | (ne[k + 2] & _LEFT_HALVES) << 8
+                rows[k + 2] = sw[k] >> 8 & _LEFT_HALVES | (se[k] & _LEFT_HALVES) << 8
+    else:
+        for k in range(4):  # a word is a row
+            rows[k], rows[k + 4] = nw[k + 4] >> 32 & _LOW_HALF | ne[k + 4] << 32, sw[k] >> 32 & _LOW_HALF | se[k] << 32
     return _leaf(store["leaves"])
 
 
@@ -175,11 +193,15 @@ def _has_room(store: Record) -> bool:
 
 @inlined
 def _result_of_leaves(store: Record, quarters: Any) -> int:
-    """The rule's kernel steps four leaves, and writes their central half just past the last leaf."""
+    """Step four leaves, and write their central half just past the last leaf."""
     north = _leaf_address(store, quarters[0]), _leaf_address(store, quarters[1])
     south = _leaf_address(store, quarters[2]), _leaf_address(store, quarters[3])
-    generations = 1 << min(store["exponent"], 3)
-    call(store["kernel"], (*north, *south, generations, _leaf_address(store, store["leaves"]["count"])))
+    generations = 1 << min(store["exponent"], store["leaf_level"] - 1)
+    target = _leaf_address(store, store["leaves"]["count"])
+    if store["kernel"]:
+        call(store["kernel"], (*north, *south, generations, target))
+    else:
+        step_by_tree(store["tree"], (*north, *south), generations, target)
     return _leaf(store["leaves"])
 
 
@@ -203,7 +225,7 @@ def _form_nine(table: Record, quarters: Any, frame: Any) -> None:
 def _take_nine_centres(store: Record, frame: Any, level: int) -> None:
     """In place of the nine parts' results: a short step spends all its generations on the four parts."""
     for k in range(9):
-        frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, level == LEAF_LEVEL + 2)
+        frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, level == store["leaf_level"] + 2)
 
 
 @inlined
@@ -242,7 +264,7 @@ def _result(store: Record, node: int, level: int) -> int:
         return UNFINISHED
     table = store["nodes"]
     nodes, own = words_at(table["items"]), words_at(table["items"] + _NODE_BYTES * node)
-    if level == LEAF_LEVEL + 1:
+    if level == store["leaf_level"] + 1:
         return _remembered(store, own, level, _result_of_leaves(store, own))
 
     frame, is_full_step = words_at(store["frames"] + 4 * FRAME_WORDS * level), store["exponent"] >= level - 2
@@ -285,7 +307,7 @@ def _is_central(store: Record) -> bool:
 def jump(store: Record) -> bool:
     """Work on taking the root through 2^exponent generations, and say whether that is done. Its centre stays put."""
     table = store["nodes"]
-    while store["level"] < max(store["exponent"] + 3, LEAF_LEVEL + 3) or not _is_central(store):
+    while store["level"] < max(store["exponent"] + 3, store["leaf_level"] + 3) or not _is_central(store):
         if not _has_room(store):
             return False
         own = words_at(table["items"] + _NODE_BYTES * store["root"])
@@ -301,13 +323,13 @@ def jump(store: Record) -> bool:
 
 @compiled_as(types.void(from_dtype(TABLE), int64[:, ::1], int64[::1]))
 def intern(table: Record, squares: NDArray[np.int64], numbers: NDArray[np.int64]) -> None:
-    """Number some leaves, given as four words each, or nodes, given as two."""
+    """Number some leaves, given whole, or nodes, given as two words."""
     for k in range(len(squares)):
         if squares.shape[1] == 2:
             numbers[k] = _node(table, squares[k, 0], squares[k, 1])
         else:
-            for word in range(_LEAF_LONGS):
-                longs_at(table["items"])[_LEAF_LONGS * table["count"] + word] = squares[k, word]
+            for word in range(table["longs"]):
+                longs_at(table["items"])[table["longs"] * table["count"] + word] = squares[k, word]
             numbers[k] = _leaf(table)
 
 
@@ -322,6 +344,6 @@ def rehash(table: Record, are_leaves: bool, tags: NDArray[np.int64]) -> None:
                 at = at + 1 & mask
             slots[at] = tags[index % REHASH_LEAD] << 32 | index - REHASH_LEAD
         if index < table["count"]:
-            words = longs_at(table["items"] + (_LEAF_BYTES if are_leaves else _NODE_BYTES) * index)
-            tags[index % REHASH_LEAD] = _leaf_hash(words) if are_leaves else _hashed(words[0], words[1])
+            words = longs_at(table["items"] + 8 * table["longs"] * index)
+            tags[index % REHASH_LEAD] = _leaf_hash(words, table["longs"]) if are_leaves else _hashed(words[0], words[1])
             prefetch(table["slots"] + 8 * (tags[index % REHASH_LEAD] >> table["shift"]))

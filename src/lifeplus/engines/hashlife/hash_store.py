@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import clock, memory
+from lifeplus.base import memory
 from lifeplus.base.box import Point
-from lifeplus.compiler import Circuit
-from lifeplus.compiler.llvm.leaves import leaf_kernel
 from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.engines.jit.threads import uninterrupted
-from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
+from lifeplus.storage.quadtree import LEAF_LEVEL, Quadtree
+from lifeplus.world import World
 
 with compiling_announced():
     from lifeplus.engines.hashlife import hash_nodes
@@ -23,6 +22,7 @@ from lifeplus.engines.hashlife.hash_nodes import (
     SPAN,
     STAGES,
 )
+from lifeplus.engines.hashlife.leaves import leaf_kind
 
 _LOAD = 0.625
 _LEAST_BITS, _MOST_BITS = 8, 31
@@ -37,7 +37,7 @@ class _Table:
     def __init__(self, record: np.void, words: int) -> None:
         self.record, self.are_leaves, self.bits = record, words != NODE_WORDS, 0
         self.items = np.zeros((1, words), np.uint32)
-        self.record["count"] = 1
+        self.record["count"], self.record["longs"] = 1, words // 2
 
     @property
     def count(self) -> int:
@@ -73,25 +73,27 @@ class _Table:
 
 
 class HashStore:
-    def __init__(self, circuit: Circuit, tree: Quadtree) -> None:
-        with clock.compiling():
-            self._kernel = leaf_kernel(circuit)
+    def __init__(self, world: World, tree: Quadtree) -> None:
+        self._kind = leaf_kind(world)
+        leaves = self._kind.cut(tree.leaves)
         self._store = np.zeros(1, hash_nodes.STORE)[0]
         self._nodes = _Table(self._store["nodes"], NODE_WORDS)
-        self._leaves = _Table(self._store["leaves"], hash_nodes.LEAF_WORDS)
+        self._leaves = _Table(self._store["leaves"], self._kind.words)
         self._frames = np.zeros((0, FRAME_WORDS), np.uint32)
         self._centre: Point = tuple(at + (1 << tree.level - 1) for at in tree.origin)
         self._collected_in_this_jump = False
-        sizes = {self._nodes: sum(map(len, tree.tiers)), self._leaves: len(tree.leaves)}
+        sizes = {self._nodes: len(tree.leaves) + sum(map(len, tree.tiers)), self._leaves: len(leaves)}
         bits = {table: table.bits_for(size + 2 * ROOM_PER_LEVEL) for table, size in sizes.items()}
         memory.require(sum(table.bytes_at(own) for table, own in bits.items()), "the tree of this pattern")
         for table, own in bits.items():
             table.resize(own)
-        numbers = self._leaves.interned(tree.leaves[:, 0])
-        for tier in tree.tiers:
+        numbers = self._leaves.interned(leaves)
+        quartered = [np.arange(len(leaves)).reshape(-1, 4)] if self._kind.level < LEAF_LEVEL else []
+        for tier in *quartered, *tree.tiers:
             numbers = self._nodes.interned(numbers[tier].astype(np.uint32))
         self._store["root"], self._store["level"] = numbers[tree.root], tree.level
-        self._store["kernel"] = self._kernel.address
+        for name, value in {"leaf_level": self._kind.level, **self._kind.fields}.items():
+            self._store[name] = value
 
     @property
     def is_empty(self) -> bool:
@@ -103,7 +105,9 @@ class HashStore:
         for _ in range(level - LEAF_LEVEL):
             squares, numbers = np.unique(self._nodes.items[squares, :4], return_inverse=True)
             tiers.append(numbers.reshape(-1, 4).astype(np.int64))
-        leaves = self._leaves.items[squares & np.uint32(LEAF - 1)].view(np.uint16).reshape(-1, 1, LEAF_SIDE)
+        if self._kind.level < LEAF_LEVEL:
+            squares = self._nodes.items[squares, :4].ravel()
+        leaves = self._kind.joined(self._leaves.items[squares & np.uint32(LEAF - 1)])
         return Quadtree(leaves, tiers[::-1], tuple(at - (1 << level - 1) for at in self._centre))
 
     def work_on_jump(self, exponent: int) -> bool:

@@ -60,4 +60,4 @@ def _pointing_to(element: Any) -> Any:
     return intrinsic(pointer_at)
 
 
-words_at, longs_at = _pointing_to(types.uint32), _pointing_to(types.int64)
+bytes_at, words_at, longs_at = _pointing_to(types.uint8), _pointing_to(types.uint32), _pointing_to(types.int64)

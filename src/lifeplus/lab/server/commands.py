@@ -17,6 +17,7 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import parse_count, whole_number
 from lifeplus.catalogue import sources
+from lifeplus.formats.marked import marks_kept
 from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
 from lifeplus.lab.server.status import Json
@@ -25,6 +26,7 @@ from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures
 from lifeplus.storage.quadtree import MAX_LEVEL
 from lifeplus.world import WorldChoice
+from lifeplus.world.rules.rule_folders import rules_given
 
 WELCOME = "gosper-glider-gun"
 MAX_STROKE = 100_000
@@ -61,7 +63,8 @@ class Commands:
         if not isinstance(name, str) or name not in _COMMANDS:
             raise LifeError(f"there is no command {quoted(name)}")
         try:
-            return _COMMANDS[name](self, **arguments)
+            with marks_kept(), rules_given([self.bench.scene.world.rule.definition]):
+                return _COMMANDS[name](self, **arguments)
         except ValidationError as error:
             first = error.errors()[0]
             raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
@@ -97,11 +100,19 @@ class Commands:
     @command
     def open_file(self, data: Base64Bytes, name: Line) -> None:
         pattern = formats.parse(data)
-        self.bench.open(Scene.of(replace(pattern, name=pattern.name or name)))
+        self._open(replace(pattern, name=pattern.name or name))
 
     @command
     def open_text(self, text: str) -> None:
-        self.bench.open(Scene.of(formats.parse(text)))
+        self._open(formats.parse(text))
+
+    def _open(self, pattern: Pattern) -> None:
+        """A rule file has no cells, and takes over those that the user has drawn."""
+        scene, rule = self.bench.scene, pattern.rule
+        if rule and rule.definition and not pattern.population and scene.is_edited and scene.now.dimensions == 2:
+            self.bench.edit(lambda scene: worlds.in_world(scene, WorldChoice(rule, colours=1), clip=False))
+        else:
+            self.bench.open(Scene.of(pattern))
 
     @command
     def paste(self, centre: Cell, text: str | None = None, name: Line | None = None, anyway: bool = False) -> Json:
@@ -235,8 +246,8 @@ class Commands:
         self.bench.open(active_game.begun(self.bench.scene, where))
 
     @command
-    def game_move(self, cell: Cell, seen: int | None = None) -> None:
-        self.bench.edit(lambda scene: active_game.after_move(scene, cell, seen))
+    def game_move(self, cell: Cell, seen: int | None = None, gesture: int | None = None) -> None:
+        self.bench.edit(lambda scene: active_game.after_move(scene, cell, seen), gesture)
 
     @command
     def suggest(self, level: int, seed: int) -> BackgroundJob:
@@ -253,7 +264,7 @@ class Commands:
 
     @command
     def leave_game(self) -> None:
-        self.bench.edit(lambda scene: replace(scene, game=None) if scene.game else scene)
+        self.bench.edit(lambda scene: replace(scene, game=None).as_another_drawing() if scene.game else scene)
 
     @command
     def switch(self, name: Line, on: bool) -> None:
@@ -295,7 +306,7 @@ class Commands:
             scene = documents.from_document(document)
             now, picture = scene.now, pictures.png(scene.now, side=_PREVIEW_SIDE)
             figures = {"generation": str(now.generation), "population": str(now.population)}
-            return _file(picture, "png") | figures | {"name": now.name, "world": str(now.world)}
+            return _file(picture, "png") | figures | {"name": now.name, "isGame": bool(scene.game)}
 
         return work
 

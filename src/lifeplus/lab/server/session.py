@@ -218,7 +218,11 @@ def _autosave(scene: Scene, done: int) -> str:
         if scene.now.storage.nbytes <= MAX_MESSAGE_BYTES:
             document = documents.to_document(scene)
             if len(document) <= 0.9 * MAX_MESSAGE_BYTES:
-                return json.dumps({"type": "autosave", "done": done, "document": document})
+                about = {
+                    "drawing": scene.drawing,
+                    "isEdited": scene.is_edited and any(one.population for one in scene.patterns()),
+                }
+                return json.dumps({"type": "autosave", "done": done, "document": document} | about)
     except (LifeError, MemoryError):
         pass
     return json.dumps({"type": "autosave", "done": 0, "tooLarge": True})

@@ -55,7 +55,7 @@ def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Sc
     game, square = copy(scene.game), squares.square_name(squares.index_of(cell, board))
     taken = (scene.now & Pattern.from_cells([cell])).population
     move = game.remove(square) if taken else game.place(square)
-    after = showing(game)
+    after = replace(showing(game), drawing=scene.drawing)
     if scene.world.space.has_walls:
         stepped_from = scene.now ^ Pattern.from_cells([cell])
         after.segment.add_to_record(move.step, wall_births(scene.world, engine_cells(stepped_from)))
@@ -81,7 +81,9 @@ def restarted(game: Game) -> Scene:
     return showing(Game(game.start, max_moves=game.max_moves))
 
 
-def before_last_move(game: Game) -> Scene:
-    earlier = copy(game)
-    earlier.undo()
-    return showing(earlier)
+def before_last_moves(scene: Scene, count: int) -> Scene:
+    earlier = copy(scene.game)
+    assert earlier
+    for _ in range(max(1, min(count, len(earlier.record)))):
+        earlier.undo()
+    return replace(showing(earlier), drawing=scene.drawing)

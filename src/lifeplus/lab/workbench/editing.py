@@ -14,7 +14,6 @@ from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.storage import CellList, algebra
 from lifeplus.storage.cells import Points
-from lifeplus.world.rules.neighbourhood import HEXAGONAL
 from lifeplus.world.space import Edge, Space
 
 MAX_FILLED_CELLS = 10**8
@@ -86,7 +85,8 @@ def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None
     box = _area(scene, box.shifted(tuple(centre)) if centre and len(centre) == len(box.min) else box)
     soup = Pattern.random(box.size, density, seed, scene.world.rule.colours).shifted(box.min)
     rest = scene.now - scene.now.cropped(box)
-    return scene.edited(_laid_over(soup, rest if rest.population else without_metadata(rest)))
+    after = scene.edited(_laid_over(soup, rest if rest.population else without_metadata(rest)))
+    return after if rest.population or after is scene else after.as_another_drawing()
 
 
 def inverted(scene: Scene, state: int) -> Scene:
@@ -104,7 +104,7 @@ def moved(scene: Scene, offset: Sequence[int]) -> Scene:
 def rotated(scene: Scene, turns: int) -> Scene:
     """About the middle of the selection, in such a way that four turns bring it back; or six, of hexagons."""
     cells, beneath = _floating(scene)
-    if scene.world.rule.neighbourhood == HEXAGONAL:
+    if _is_hexagonal(scene):
         return _set_down(scene, _mapped(cells, np.linalg.matrix_power(_SIXTH_OF_A_TURN, turns % 6)), beneath)
     assert cells.frame
     width, height, *depth = cells.frame.size
@@ -114,9 +114,13 @@ def rotated(scene: Scene, turns: int) -> Scene:
 
 def flipped(scene: Scene, axis: str) -> Scene:
     cells, beneath = _floating(scene)
-    if scene.world.rule.neighbourhood == HEXAGONAL and axis in _HEXAGONAL_FLIPS:
+    if _is_hexagonal(scene) and axis in _HEXAGONAL_FLIPS:
         return _set_down(scene, _mapped(cells, np.array(_HEXAGONAL_FLIPS[axis])), beneath)
     return _set_down(scene, cells.flipped(axis), beneath)
+
+
+def _is_hexagonal(scene: Scene) -> bool:
+    return scene.now.dimensions == 2 and scene.world.rule.neighbourhood.is_skewed
 
 
 def _mapped(cells: Pattern, matrix: Points) -> Pattern:

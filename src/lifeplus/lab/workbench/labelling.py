@@ -6,6 +6,7 @@ from time import perf_counter
 from lifeplus.base.box import Box
 from lifeplus.identification import Report
 from lifeplus.objects import ash_of
+from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MEDIUM_PERIOD, PlacedObject, split
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
@@ -37,6 +38,8 @@ def objects_in_ash(start: Pattern, report: Report, wanted: Callable[[], bool]) -
 def objects_in_view(pattern: Pattern, view: Box) -> list[PlacedObject] | None:
     """None where there are too many to name."""
     assert pattern.world
+    if not can_be_split(pattern.world.rule):
+        return []
     cells = algebra.cropped(engine_cells(pattern), view.grown(_SURROUNDINGS))
     if cells.population > _MOST_CELLS_IN_VIEW or (cells.bounds and not cells.bounds.is_near):
         return None

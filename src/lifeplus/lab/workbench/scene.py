@@ -1,8 +1,8 @@
 """Scene: all that undo takes back, as one value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from lifeplus.base.box import Box
@@ -18,6 +18,7 @@ from lifeplus.world.space import Edge
 
 MAX_SEGMENTS = 256
 _SEGMENT_BYTES = 64 << 20
+_drawings = count()
 
 
 class Floating(NamedTuple):
@@ -39,6 +40,8 @@ class Scene:
     """Where the world was changed in mid-game: the earlier start in the new world, to which Reset goes."""
     is_edited: bool = False
     """Whether it holds any of the user's own work."""
+    drawing: int = field(default_factory=_drawings.__next__)
+    """Scenes that share it share an autosave. What drops work wholesale starts another, so that the first is kept."""
 
     @classmethod
     def of(cls, pattern: Pattern, library_name: str | None = None) -> "Scene":
@@ -92,13 +95,17 @@ class Scene:
         if pattern == self.now:
             return self
         if not pattern.population:
-            pattern = without_metadata(pattern)
+            pattern = replace(without_metadata(pattern), frame=None)
         earlier = [segment for segment in self.segments if segment.start.generation < pattern.generation]
         kept = latest_segments(earlier[1 - MAX_SEGMENTS :], _SEGMENT_BYTES)
         if len(kept) < len(earlier):
             note("The oldest edits are forgotten, so the game can no longer be wound back that far.")
         segment = Segment(pattern, self.library_name if self._spares_machine(pattern) else None)
-        return Scene((*kept, segment), pattern, self.selection, origin=self.origin, is_edited=True)
+        after = replace(self, segments=(*kept, segment), now=pattern, floating=None, is_edited=True)
+        return after if pattern.population else after.as_another_drawing()
+
+    def as_another_drawing(self) -> "Scene":
+        return replace(self, drawing=next(_drawings))
 
     def _spares_machine(self, pattern: Pattern) -> bool:
         box = self.machine and self.machine.pattern().bounds
@@ -111,7 +118,8 @@ class Scene:
     def without_edits_after(self, generation: int) -> "Scene":
         """At the start of the segment in which that generation falls."""
         segments = tuple(segment for segment in self.segments if segment.start.generation <= generation)
-        return replace(self.at(segments[-1].start), segments=segments)
+        after = replace(self.at(segments[-1].start), segments=segments)
+        return after if segments == self.segments else after.as_another_drawing()
 
     def patterns(self) -> list[Pattern]:
         """All that it keeps in memory for good."""

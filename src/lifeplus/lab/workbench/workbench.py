@@ -99,7 +99,7 @@ class Workbench:
         """Forwards or back. Steps that come faster than they can be taken add up."""
         with self.lock:
             if self.scene.game and generations < 0:
-                return self.open(active_game.before_last_move(self.scene.game))
+                return self.open(active_game.before_last_moves(self.scene, -generations))
             base = self.scene.now.generation if self.goal is None else self.goal
             return self.go_to(max(base + generations, self.scene.first_generation))
 

@@ -13,6 +13,7 @@ from lifeplus.storage import CellList, Cells, algebra, bits
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.neighbourhood import of_orders
 from lifeplus.world.rules.solid import Solid
 
@@ -31,7 +32,9 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
         with suppress(LifeError), notes_collected():
             origin = _converted(start, world, clip=False)
         note(f"A new game starts here, at generation {now.generation:,}. Undo goes back to the old one.")
-    return replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
+    after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
+    keeps_all = len(scene.segments) == 1 and now.populations == scene.now.populations
+    return replace(after, drawing=scene.drawing) if keeps_all else after
 
 
 def with_counts(
@@ -77,6 +80,13 @@ def _fitting_best(pattern: Pattern, world: World) -> Pattern:
 
 
 def _within_states(cells: Cells, old: Rule, new: Rule) -> Cells:
+    if isinstance(old, Marked) and old.suffix != "Investigator" and new.top_state == 1:
+        note("The marks were dropped, and the live cells kept.")
+        return algebra.one_state(cells, 1, lambda planes: planes[0])
+    if old.colours == 1 and not old.has_dying_states:
+        note(f"The cells in states above {new.top_state} were dropped, since the new rule has none.")
+        points, states = cells.listed()
+        return CellList(points[states <= new.top_state], states[states <= new.top_state])
     if old.colours == 1:
         note("The dying cells were dropped, since the new rule has too few states for them.")
         return algebra.one_state(cells, 1, lambda planes: bits.in_state(planes, 1))

@@ -3,45 +3,59 @@
 import difflib
 import re
 
-from lifeplus.base.errors import RuleError, note, quoted
+from lifeplus.base.errors import RuleError, quoted
+from lifeplus.world.rules import rule_folders
+from lifeplus.world.rules.classics import LangtonsAnt, WireWorld
+from lifeplus.world.rules.hexagonal import HexagonalIsotropic
+from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.named import NAMED_RULES, name_key, named_rule
 from lifeplus.world.rules.non_totalistic import NonTotalistic
-from lifeplus.world.rules.other_names import AMBIGUOUS_NAMES, OTHER_NAMES
+from lifeplus.world.rules.one_dimensional import Wolfram
+from lifeplus.world.rules.other_names import OTHER_NAMES, spelling_of_name
 from lifeplus.world.rules.rule import Rule
+from lifeplus.world.rules.rule_files import RuleFile
 from lifeplus.world.rules.solid import Solid
 from lifeplus.world.rules.spelling import compact
+from lifeplus.world.rules.von_neumann import VonNeumann
 
 FAMILIES: list[type[Rule]] = [  # the first that knows a spelling reads it
     LifeLike,
+    HexagonalIsotropic,
     NonTotalistic,
     Solid,
+    Marked,
+    LargerThanLife,
+    Wolfram,
+    VonNeumann,
+    WireWorld,
+    LangtonsAnt,
+    RuleFile,
 ]
 
-_OTHER_NAMES_BY_KEY = {name_key(name): name for name in OTHER_NAMES}
-_MAX_LENGTH = 500
+_MAX_LENGTH = 1900
 _UNSUPPORTED = {
-    r"W\d+": "Wolfram's one-dimensional rules",
-    r"R\d+,.*": "Larger than Life rules",
-    r".*INVESTIGATOR": "Investigator rules",
-    r".*(HISTORY|SUPER)": "the marks of History and Super rules",
-    r"[BS\d/-]*\d-?[OMP][-BS\d/OMP]*H": "hexagonal rules with letters",
+    r"M(S,D)?\d+([,;]\d+){15}": "Margolus rules",
+    r"2PCA4,.*": "partitioned rules",
+    r"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?": "triangular rules",
+    r"B\d*/?S\d*HT": "tripod rules",
+    r".*\|.*": "alternating rules",
 }
 
 
 def parse_rule(text: str) -> Rule:
-    """A rule by name or in any spelling. Case and blanks do not matter."""
-    if rule := named_rule(text):
-        return rule
-    if name := _OTHER_NAMES_BY_KEY.get(name_key(text)):
-        if name in AMBIGUOUS_NAMES:
-            note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. Golly's help has another of that name.")
-        return parse_rule(OTHER_NAMES[name])
+    """A rule by name or in any spelling. Case and blanks do not matter, except in the name of a rule file."""
     try:
-        if len(compact(text)) > _MAX_LENGTH:
+        if definition := rule_folders.given(text.strip()):
+            return RuleFile.of(text.strip(), definition)
+        if rule := named_rule(text):
+            return rule
+        spelling = spelling_of_name(text) or text
+        if len(compact(spelling)) > _MAX_LENGTH:
             raise RuleError(f"longer than {_MAX_LENGTH} characters")
         for family in FAMILIES:
-            if rule := family.parse(text):
+            if rule := family.parse(spelling):
                 return rule
         raise RuleError(_why_unknown(text))
     except RuleError as error:
@@ -60,6 +74,7 @@ def _why_unknown(text: str) -> str:
         name_key(name): name
         for name in (*(name for named in NAMED_RULES for name in (named.name, *named.aliases)), *OTHER_NAMES)
     }
+    where = f"put its rule file beside the pattern or in {rule_folders.own_folder()}, or give its folder with --rules"
     if near := difflib.get_close_matches(name_key(text), names, cutoff=0.7):
-        return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}?"
-    return "not a rule such as B3/S23 or D3:B1/S-, nor a known name (rule tables are not supported)"
+        return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}? If not, {where}"
+    return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {where}"

@@ -8,7 +8,7 @@ from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.neighbourhood import FLAT_LETTERS
 from lifeplus.world.rules.spelling import as_digits, compact, read_digits
 
-_COUNTS = r"-|(?:\d(?:-?[ACEIJKNQRTWYZ]+)?,?)*"
+_COUNTS = r"-|(?:\d(?:-?[ACEIJKMNOPQRTWYZ]+)?,?)*"
 _BIRTH, _SURVIVAL, _MARK = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<mark>[VH]?)"
 _ENDING = rf"{_MARK}(?:/[CG]?(?P<states>\d{{1,9}})(?P<last_mark>[VH]?))?"
 _SPELLINGS = (

@@ -1,6 +1,6 @@
 """Which cells count as a cell's neighbours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -26,7 +26,7 @@ def block(dimensions: int) -> list[Point]:
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    offsets: tuple[Point, ...] = field(repr=False)
+    offsets: Sequence[Point] = field(repr=False)
     """In reading order."""
     mark: str
     """How a rule string names it."""
@@ -34,6 +34,11 @@ class Neighbourhood:
     @property
     def dimensions(self) -> int:
         return len(self.offsets[0])
+
+    @property
+    def with_centre(self) -> tuple[Point, ...]:
+        """The cell's own offset, and then the others."""
+        return (0,) * self.dimensions, *self.offsets
 
     @property
     def is_skewed(self) -> bool:

@@ -1,5 +1,8 @@
 """Rules that are known by name, but have no place in the lab's gallery. The names are LifeViewer's."""
 
+from lifeplus.base.errors import note
+from lifeplus.world.rules.named import name_key
+
 OTHER_NAMES = {
     "2x2": "B36/S125",
     "34 Life": "B34/S34",
@@ -51,6 +54,19 @@ OTHER_NAMES = {
     "Swirl": "23/34/8",
     "Transers": "345/26/5",
     "Worms": "3467/25/6",
+    "Bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
+    "Globe": "R8,C0,M1,S164..224,B74..252,NM",
+    "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
+    **{name: name for name in ("WireWorld", "Langtons-Ant", "JvN29", "Nobili32", "Hutton32")},
+    **{name: name for name in ("LifeHistory", "LifeSuper", "LifeInvestigator")},
+    "Bosco's Rule": "R5,C0,M1,S34..58,B34..45,NM",
 }
 AMBIGUOUS_NAMES = "Bugs", "Gnarl", "Majority"
 """Golly's help gives these to rules of Larger than Life."""
+_BY_KEY = {name_key(name): name for name in OTHER_NAMES}
+
+
+def spelling_of_name(text: str) -> str | None:
+    if (name := _BY_KEY.get(name_key(text))) in AMBIGUOUS_NAMES:
+        note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. Golly's help has another of that name.")
+    return name and OTHER_NAMES[name]

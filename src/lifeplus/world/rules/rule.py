@@ -63,6 +63,10 @@ class Rule(ABC):
         return range(1, self.top_state + 1)
 
     @property
+    def has_dying_states(self) -> bool:
+        return len(self.live_states) < self.top_state
+
+    @property
     def strobes(self) -> bool:
         """Whether the background is empty at even generations and full at odd ones."""
         return False
@@ -81,6 +85,26 @@ class Rule(ABC):
     def palette(self) -> Sequence[Colour] | None:
         """A colour for each state from 0, if it has colours of its own."""
         return None
+
+    @property
+    def state_names(self) -> Sequence[str] | None:
+        """A name for each state from 0, which may be empty."""
+        return None
+
+    @property
+    def definition(self) -> str | None:
+        """The text of its rule file, if its spelling alone does not define it. That must travel with it."""
+        return None
+
+    @property
+    def least_side(self) -> int:
+        """Of a board."""
+        return 1
+
+    @property
+    def alternates(self) -> bool:
+        """Whether it treats a cell by the parity of x + y, as triangles point up and down by turns."""
+        return False
 
     @property
     def has_b1(self) -> bool:
@@ -117,3 +141,8 @@ def check_colours(colours: int) -> None:
 def colours_for(top_state: int) -> int:
     """The fewest colours that include that one."""
     return top_state if top_state <= 2 else 4
+
+
+def colours_from(text: str) -> tuple[Colour, ...]:
+    """Of words such as `ff8000`."""
+    return tuple((red, green, blue) for red, green, blue in map(bytes.fromhex, text.split()))

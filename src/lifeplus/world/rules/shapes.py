@@ -5,8 +5,9 @@ A shape is a set of live neighbours, as an int whose bit k stands for offset k o
 
 import base64
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
+from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood
@@ -70,27 +71,36 @@ def _classes(count: int) -> dict[str, Shapes]:
     return classes
 
 
-def from_letters(text: str) -> Shapes:
+class Notation(NamedTuple):
+    neighbourhood: Neighbourhood
+    classes: Callable[[int], dict[str, Shapes]]
+    """For a count, the shapes that each of its letters stands for."""
+
+
+HENSEL = Notation(MOORE, _classes)
+
+
+def from_letters(text: str, notation: Notation = HENSEL) -> Shapes:
     """Read `2-a3ce4`."""
     shapes: set[int] = set()
     for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", text.lower()):
-        if int(digit) > 8:
-            raise RuleError(f"{digit} is impossible: neighbour counts range from 0 to 8")
-        classes = _classes(int(digit))
+        if int(digit) > len(notation.neighbourhood):
+            raise RuleError(f"{digit} is impossible: neighbour counts range from 0 to {len(notation.neighbourhood)}")
+        classes = notation.classes(int(digit))
         if foreign := [letter for letter in letters if letter not in classes]:
             raise RuleError(f"the count {digit} has no letter '{foreign[0]}'")
         named = frozenset().union(*(classes[letter] for letter in letters))
-        shapes |= named if letters and not minus else with_count(int(digit), MOORE) - named
+        shapes |= named if letters and not minus else with_count(int(digit), notation.neighbourhood) - named
     return frozenset(shapes)
 
 
-def as_letters(shapes: Shapes) -> str | None:
+def as_letters(shapes: Shapes, notation: Notation = HENSEL) -> str | None:
     """None if some shape is among them without all its rotations and reflections."""
     text = ""
     for count in sorted({shape.bit_count() for shape in shapes}):
-        present = "".join(letter for letter, members in _classes(count).items() if members <= shapes)
-        absent = "".join(letter for letter, members in _classes(count).items() if not members & shapes)
-        if len(present + absent) < len(_classes(count)):
+        present = "".join(letter for letter, members in notation.classes(count).items() if members <= shapes)
+        absent = "".join(letter for letter, members in notation.classes(count).items() if not members & shapes)
+        if len(present + absent) < len(notation.classes(count)):
             return None
         text += str(count) + (min(present, "-" + absent, key=len) if absent else "")
     return text

@@ -1,16 +1,31 @@
 """The ways in which a rule can say how it is stepped. Each is plain data, and an engine lists those that it runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base.box import Point
 from lifeplus.base.errors import RuleError
+from lifeplus.world.rules.neighbourhood import Neighbourhood
+
+MAX_TREE_ENTRIES = 4_000_000
+"""While it is built: before equal nodes are merged, but with one entry for states that a level treats alike."""
+MAX_WHOLE_TREE_ENTRIES = 32_000_000
+Summary = TypeVar("Summary", bound=Hashable)
 
 
 class Stepping:
     description: ClassVar[str]
     """As in "it cannot step by ..."."""
+
+    @property
+    def fills_space(self) -> bool:
+        """Whether cells are born in empty space, so that only a board can hold them."""
+        return False
 
 
 @dataclass(frozen=True)
@@ -34,32 +49,91 @@ class Conditions(Stepping):
         return frozenset(shape.bit_count() for shape in self.birth) if self.by_shape else self.birth
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DecisionTree(Stepping):
-    """A cell's next state, found by looking at each of its neighbours in reading order, and last at itself.
+    """A cell's next state, found by looking at the cell at each of the `offsets` in turn, of which one is itself.
 
     A node has an entry for each state. In `levels[0]`, which holds only the root, and in the levels after it, an entry
-    is the index of a node in the next level. In the last level it is the next state. Empty space must stay empty.
+    is the index of a node in the next level. In the last level it is the next state.
     """
 
     description = "a decision tree"
 
-    levels: tuple[tuple[tuple[int, ...], ...], ...]
+    offsets: tuple[Point, ...]
+    levels: tuple[NDArray[np.int32], ...]
+    """Each is indexed [node, state]."""
 
-    def __post_init__(self) -> None:
-        if reduce(lambda node, level: level[node][0], self.levels, 0):
-            raise RuleError("it gives birth in empty space, which is not supported")
+    @property
+    def fills_space(self) -> bool:
+        return reduce(lambda node, level: int(level[node, 0]), self.levels, 0) != 0
+
+    @property
+    def entries(self) -> int:
+        return sum(level.size for level in self.levels)
 
     @classmethod
-    def of(cls, next_state: Callable[[int, Sequence[int]], int], states: int, neighbours: int) -> "DecisionTree":
+    def folded(
+        cls,
+        offsets: Sequence[Point],
+        start: Summary,
+        seen: Callable[[Summary, int], Iterable[Summary]],
+        next_state: Callable[[Summary], int],
+        most_entries: int = MAX_TREE_ENTRIES,
+    ) -> "DecisionTree":
+        """The least tree for a rule that keeps a summary of the cells so far. The fewer summaries, the quicker.
+
+        `seen(summary, k)` gives the summary that follows from each state of the cell at offset k.
+        """
+        summaries, steps = [start], []
+        for k in range(len(offsets)):
+            following: dict[Summary, int] = {}
+            rows = []
+            for summary in summaries:
+                rows.append([following.setdefault(one, len(following)) for one in seen(summary, k)])
+                if (most_entries := most_entries - len(rows[-1])) < 0:
+                    raise RuleError("its decision tree is over the limit of size")
+            summaries = [*following]
+            steps.append(rows)
+        values, levels = [*map(next_state, summaries)], []
+        for rows in reversed(steps):
+            nodes: dict[tuple[int, ...], int] = {}
+            values = [nodes.setdefault(tuple(map(values.__getitem__, row)), len(nodes)) for row in rows]
+            levels.append(np.array([*nodes], np.int32))
+        return cls(tuple(offsets), tuple(levels[::-1]))
+
+    def with_columns(self, columns: Sequence[Sequence[int]]) -> "DecisionTree":
+        """For a tree that was built on classes of states: `columns[level][state]` is the state's class."""
+        if sum(map(len, self.levels)) * len(columns[0]) > MAX_WHOLE_TREE_ENTRIES:
+            raise RuleError("its decision tree is over the limit of size")
+        return DecisionTree(self.offsets, tuple(level[:, own] for level, own in zip(self.levels, columns, strict=True)))
+
+    @classmethod
+    def of(
+        cls, next_state: Callable[[int, Sequence[int]], int], states: int, neighbourhood: Neighbourhood
+    ) -> "DecisionTree":
         """From a function of the cell's state and its neighbours'. It is called for every case, so they must be few."""
-        levels: list[dict[tuple[int, ...], int]] = [{} for _ in range(neighbours + 1)]
+        nothing: tuple[int, ...] = ()
+        return cls.folded(
+            neighbourhood.with_centre,
+            nothing,
+            lambda cells, _: [(*cells, state) for state in range(states)],
+            lambda cells: next_state(cells[0], cells[1:]),
+        )
 
-        def entry(seen: tuple[int, ...]) -> int:
-            if len(seen) > neighbours:
-                return next_state(seen[-1], seen[:-1])
-            node, level = tuple(entry((*seen, state)) for state in range(states)), levels[len(seen)]
-            return level.setdefault(node, len(level))
 
-        entry(())
-        return cls(tuple(map(tuple, levels)))
+@dataclass(frozen=True, eq=False)
+class RunningSums(Stepping):
+    """Birth and survival by a weighted sum over a square. Only state 1 survives, and dying states follow it."""
+
+    description = "sums over a long range"
+
+    weights: tuple[NDArray[np.int32], ...]
+    """[y, x], centred on the cell. If there is a second, it is for the cells whose x + y is odd."""
+    values: tuple[int, ...]
+    """What a cell in each state adds, before its weight. State 0 adds 0."""
+    birth: tuple[range, ...]
+    survival: tuple[range, ...]
+
+    @property
+    def fills_space(self) -> bool:
+        return any(0 in sums for sums in self.birth)

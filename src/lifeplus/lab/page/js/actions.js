@@ -4,7 +4,7 @@ import * as exchange from "./import-export.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { identify } from "./panels/identity.js";
-import { hint } from "./panels/opponent.js";
+import { hint, movesInATurn } from "./panels/opponent.js";
 import { makeRoom, showTab, togglePanel } from "./panels/tabs.js";
 import { askForGeneration, changeSpeed } from "./panels/transport.js";
 import { language, say, switchLanguage, switchTheme } from "./preferences.js";
@@ -101,7 +101,7 @@ export const actions = {
   },
   playOn: { run: () => send("play") },
   step: { run: () => send("step", { by: 1 }), keys: ["Space"], icon: "step", enabled: editable },
-  back: { run: () => send("step", { by: -1 }), keys: ["B"], icon: "back", enabled: started },
+  back: { run: () => send("step", { by: -movesInATurn() }), keys: ["B"], icon: "back", enabled: started },
   reset: { run: () => send("reset"), keys: ["R"], icon: "reset", enabled: (status) => status.canReset },
   goTo: { run: askForGeneration, keys: ["G"], enabled: editable },
   faster: { run: () => changeSpeed(1), keys: ["+", "="] },

@@ -1,10 +1,10 @@
 /** Wiring actions to buttons and keys, and showing only the controls that apply. */
 import { actions, view } from "./actions.js";
-import { chip, find, findAll, icon, make, takesText } from "./dom.js";
+import { find, findAll, icon, make, takesText } from "./dom.js";
 import { showReading } from "./messages.js";
+import { chooseInk } from "./panels/inks.js";
 import { say } from "./preferences.js";
-import { announce, isSolid, lab, on, watch } from "./state.js";
-import { CHIPS } from "./views/palette.js";
+import { isSolid, lab, on, watch } from "./state.js";
 
 /** @import {Status} from "./types.js" */
 
@@ -17,16 +17,9 @@ actions.keys = { run: showKeys, keys: ["?"], icon: "keys" };
 
 function showKeys() {
   const keyed = Object.entries(actions).flatMap(([name, { keys }]) => (keys ? [[keys[0], name]] : []));
-  const rows = [...keyed, ["← ↑ → ↓", "arrows"], ["Shift + ← ↑ → ↓", "moveCursor"], ["1 – 4", "chooseInk"]];
+  const rows = [...keyed, ["← ↑ → ↓", "arrows"], ["Shift + ← ↑ → ↓", "moveCursor"], ["1 – 9", "chooseInk"]];
   const list = rows.flatMap(([key, phrase]) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, say(phrase))]);
   showReading(make("h2", {}, say("keys")), make("p", {}, say("pointerHelp")), make("dl", {}, ...list));
-}
-
-/** @param {number} ink */
-function chooseInk(ink) {
-  if (ink > (lab.status?.world.colours ?? 1)) return;
-  Object.assign(lab, { ink, tool: "draw" });
-  announce("status");
 }
 
 /** As `Action.keys` spells it. @param {KeyboardEvent} event */
@@ -52,7 +45,7 @@ document.addEventListener("keydown", (event) => {
   const action = Object.values(actions).find(({ keys }) => keys?.includes(key));
   if (!lab.status || isHandledElsewhere(event, key)) return;
   if (key in ARROWS) view()[event.shiftKey ? "moveCursor" : "arrow"](ARROWS[key]);
-  else if (/^[1-4]$/.test(key)) chooseInk(Number(key));
+  else if (/^[1-9]$/.test(key)) chooseInk(Number(key));
   else if (!action) return;
   else if (action.enabled ? action.enabled(lab.status) : true) action.run();
   event.preventDefault();
@@ -87,19 +80,6 @@ for (const button of /** @type {HTMLButtonElement[]} */ (findAll("[data-action]"
     if (lab.status && action.pressed) button.ariaPressed = String(action.pressed(lab.status));
   });
 }
-
-watch(
-  ({ world, game }) => [world.colours, lab.ink, Boolean(game)],
-  ({ world, game }) => {
-    if (lab.ink > world.colours) lab.ink = 1;
-    const inks = CHIPS.slice(0, world.colours > 1 && !game ? world.colours : 0).map((name, k) => {
-      const [ariaLabel, ariaPressed] = [say(name), String(lab.ink === k + 1)];
-      const properties = { title: `${ariaLabel} (${k + 1})`, ariaLabel, ariaPressed, onclick: () => chooseInk(k + 1) };
-      return make("button", { type: "button", ...properties }, chip(name));
-    });
-    find("#inks").replaceChildren(...inks);
-  },
-);
 
 on(["status"], () => {
   if (isSolid() && (lab.tool === "select" || lab.tool === "pan")) lab.tool = "draw";

@@ -7,7 +7,7 @@ import "./panels/rules.js";
 import "./views/labels.js";
 import { openLink } from "./import-export.js";
 import { toast } from "./messages.js";
-import { allSaves, goOnFrom, ownSave, save } from "./net/autosave.js";
+import { allSaves, ownSave, resumeFrom, save } from "./net/autosave.js";
 import { connect, keep } from "./net/connection.js";
 import { isLink } from "./net/links.js";
 import { openSave } from "./panels/saves.js";
@@ -35,9 +35,8 @@ const [library, saved] = await Promise.all([fetch("library.json").then((response
 lab.library = library;
 announce("look");
 if (saved) {
-  Object.assign(save, { document: saved.document, journal: saved.journal, view: saved.view });
+  resumeFrom(saved);
   lab.untouched = saved.untouched;
-  goOnFrom(saved);
 }
 await connect();
 if (!takeViewpoint(saved?.view)) announce("opened");

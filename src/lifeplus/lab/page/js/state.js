@@ -33,6 +33,10 @@ export const settings = {
   volumeView: "cubes",
   marks: false,
   labels: false,
+  /** Of the computer in the active game; 0 for another person. */
+  level: 0,
+  computerPlays: "black",
+  previewing: false,
 };
 
 /**

@@ -15,6 +15,7 @@
  * @property {number} states
  * @property {number} colours
  * @property {number[][] | null} palette Red, green and blue for each state, if the rule has colours of its own.
+ * @property {string[] | null} stateNames
  * @property {(string | null)[]} size Null along an unbounded axis.
  * @property {string | null} edge
  * @property {string | null} joinedEdges Golly's letter, if the edges are not joined as on a plain torus.
@@ -29,6 +30,7 @@
  * @property {string} generation
  * @property {string} firstGeneration
  * @property {boolean} canReset
+ * @property {number} drawing Which autosave it belongs to.
  * @property {boolean} isEdited Whether the board holds any of the user's own work.
  * @property {number} revision It changes with every edit.
  * @property {string} population

@@ -18,6 +18,9 @@ export function takeViewpoint(saved) {
     follow: saved.follow === true,
     marks: saved.marks === true,
     labels: saved.labels === true,
+    level: [1, 2, 3].includes(saved.level) ? saved.level : 0,
+    computerPlays: saved.computerPlays === "white" ? "white" : "black",
+    previewing: saved.previewing === true,
   });
   try {
     camera.restore(saved.camera);

@@ -3,9 +3,11 @@
  *
  * A save is the last document from the server, and a journal of the edits that it does not hold yet. It goes to the
  * tab's own session storage at once, and a little later to a database, where it outlives the tab and may be large.
- * Each load of the page writes under a new key, so a copy of a tab never writes over the original's save; and so does
- * each pattern that is opened, so that the drawing before it is kept.
+ * The server says which drawing a document belongs to. Each drawing has a key, which is new with each load of the page,
+ * so that a copy of a tab never writes over the original's save.
  */
+
+import { lab } from "../state.js";
 
 /** @import {Command} from "../types.js" */
 /** @typedef {{version: number, key: string, document: string | null, journal: Command[], view: unknown,
@@ -13,6 +15,11 @@
 
 const VERSION = 1;
 const NAME = "lifeplus";
+const PAGE = Math.random().toString(36).slice(2);
+/** The key of whatever else was done while the server was away. */
+const UNSENT = `unsent-${PAGE}-`;
+/** The commands that keep to one drawing, whatever the server makes of them. */
+const WITHIN_A_DRAWING = new Set("draw move rotate flip paste game_move switch select select_all".split(" "));
 
 /** @type {Save} */
 export const save = {
@@ -30,38 +37,52 @@ let database;
 let writing = null;
 /** Copies that wait to be written, by key. @type {Map<string, Save>} */
 const unwritten = new Map();
-/** The save before the last pattern was opened. @type {Save | null} */
-let previous = null;
-/** The save that this one goes on from. It is deleted at the first write, unless another tab has changed it. @type {Save | null} */
-let superseded = null;
+/** By the server's number. @type {Map<number, {key: string, name?: string}>} */
+const drawings = new Map();
+/** Another page's saves that ours go on from, by our key. Each is deleted at the first write, unless it has changed. @type {Map<string, Save>} */
+const superseded = new Map();
+let holdsWork = false;
 
 function newKey() {
-  return `${Date.now()}-${Math.random()}`;
+  return `${Date.now()}-${Math.random()}-${PAGE}`;
 }
 
-/** What is on the board from now on is another pattern. */
-export function startAnother() {
-  previous = save.untouched ? previous : copyOfSave();
-  Object.assign(save, { key: newKey(), name: undefined });
-  superseded = null;
+/** The server's drawing of that number goes on from a save. @param {number} drawing @param {Save} earlier */
+export function goOnFrom(drawing, earlier) {
+  const key = earlier.key.endsWith(PAGE) ? earlier.key : newKey();
+  if (key !== earlier.key) superseded.set(key, earlier);
+  drawings.set(drawing, { key, name: earlier.name });
 }
 
-/** An opening that is refused or undone leaves the drawing that was there, which is not to be listed twice. */
-function noticeReturn() {
-  if (previous && previous.document === save.document && !save.untouched) {
-    goOnFrom(previous);
-    previous = null;
-  }
+/** Before a connection: this tab's own save from before a reload. @param {Save} earlier */
+export function resumeFrom(earlier) {
+  Object.assign(save, { ...earlier, key: save.key });
+  superseded.set(save.key, earlier);
+  holdsWork = !earlier.untouched;
 }
 
-function copyOfSave() {
-  return { ...save, journal: [...save.journal], time: Date.now() };
+/** A new connection numbers its drawings anew. @param {number} drawing The one that it restored. */
+export function reconnected(drawing) {
+  drawings.clear();
+  goOnFrom(drawing, save);
 }
 
-/** @param {Save} earlier */
-export function goOnFrom(earlier) {
-  superseded = earlier;
-  save.name = earlier.name;
+/** @param {{document: string, drawing: number, isEdited: boolean}} message */
+export function takeDocument({ document, drawing, isEdited }) {
+  const own = drawings.get(drawing) ?? { key: newKey(), name: undefined };
+  drawings.set(drawing, own);
+  Object.assign(save, own, { document });
+  holdsWork = isEdited;
+}
+
+/** What the database is to hold. Commands that may start another drawing stay out of this one's save. */
+function copies() {
+  const end = save.journal.findIndex(({ type }) => !WITHIN_A_DRAWING.has(type));
+  const journal = save.journal.slice(0, end < 0 ? undefined : end);
+  const own = { ...save, journal, untouched: false, time: Date.now() };
+  const rest = { ...own, key: UNSENT, name: undefined, journal: [...save.journal] };
+  const isWorthKeeping = holdsWork || journal.some(({ type }) => !type.startsWith("select"));
+  return [...(isWorthKeeping ? [own] : []), ...(end >= 0 && !lab.online && !save.untouched ? [rest] : [])];
 }
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -84,9 +105,9 @@ async function table() {
 /** Resolves to whether the save is safe from a reload. */
 export async function store() {
   const inSession = keptInSession(save);
-  if (inSession && save.untouched) return true;
-  noticeReturn();
-  unwritten.set(save.key, copyOfSave());
+  const whole = inSession ? [] : [{ ...save, journal: [...save.journal], time: Date.now() }];
+  for (const copy of [...whole, ...copies()]) unwritten.set(copy.key, copy);
+  if (!unwritten.size) return true;
   writing ??= write();
   const inDatabase = await writing;
   if (inSession) return true;
@@ -109,13 +130,12 @@ async function write() {
     for (const [ownKey, copy] of unwritten) {
       unwritten.delete(ownKey);
       const saves = await table();
-      if (superseded && ownKey === save.key) {
-        const { key, document } = superseded;
-        superseded = null;
-        const stored = await resultOf(saves.get(key));
-        if (stored?.document === document) saves.delete(key);
-      }
-      saves.put(copy);
+      const earlier = superseded.get(ownKey);
+      superseded.delete(ownKey);
+      const stored = await resultOf(saves.get(earlier?.key ?? ownKey));
+      if (earlier && stored?.document === earlier.document) saves.delete(earlier.key);
+      if (lab.online && !copy.journal.length) saves.delete(UNSENT);
+      saves.put({ ...copy, name: stored?.name ?? copy.name }); // another tab may have renamed it
       await new Promise((oncomplete, onabort) => Object.assign(saves.transaction, { oncomplete, onabort }));
     }
     return true;
@@ -141,7 +161,7 @@ export async function allSaves() {
   try {
     /** @type {Save[]} */
     const saves = await resultOf((await table()).getAll());
-    return saves.sort((a, b) => timeOf(b) - timeOf(a));
+    return saves.filter((one) => !one.untouched).sort((a, b) => timeOf(b) - timeOf(a));
   } catch {
     return [];
   }
@@ -154,10 +174,7 @@ export function timeOf({ time, key }) {
 
 /** @param {string} key @param {string} name */
 export async function rename(key, name) {
-  if (key === save.key) {
-    save.name = name;
-    await store();
-  }
+  for (const own of [save, ...drawings.values()]) if (own.key === key) own.name = name;
   const saves = await table();
   const stored = await resultOf(saves.get(key));
   if (stored) await resultOf(saves.put({ ...stored, name }));

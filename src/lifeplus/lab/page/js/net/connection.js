@@ -3,7 +3,7 @@
 import { toast } from "../messages.js";
 import { language, say } from "../preferences.js";
 import { announce, lab, on, reducedMotion, settings } from "../state.js";
-import { save, startAnother, store } from "./autosave.js";
+import { reconnected, save, store, takeDocument } from "./autosave.js";
 import { decodeFrame } from "./frames.js";
 
 /** @import {Command, Reply} from "../types.js" */
@@ -41,9 +41,7 @@ export async function send(type, fields = {}, quiet = false) {
   // While the server is away, the screen does not show what an earlier opening or undo will bring.
   const isOnScreen = lab.online || save.journal.every((other) => EDITS.has(other.type));
   if (EDITS.has(type) && isOnScreen) command.at ??= lab.status?.generation;
-  const isAnother = OPENINGS.has(type) || (type === "erase" && !lab.status?.selection);
-  if (isAnother) startAnother();
-  if (isAnother || CELL_EDITS.has(type)) lab.untouched = isAnother;
+  if (OPENINGS.has(type) || CELL_EDITS.has(type)) lab.untouched = OPENINGS.has(type);
   if (type === "draw") unshown.push(command);
   if (JOURNALLED.has(type)) {
     save.journal.push(command);
@@ -97,6 +95,7 @@ export async function keep() {
   save.untouched = lab.untouched;
   noteSaving(await store());
   announce("saved");
+  announce("status");
 }
 
 /** The warning stays for as long as a reload would lose something. @param {boolean} saved */
@@ -140,6 +139,7 @@ async function resume() {
   const replies = [...standing.values(), ...edits, ...shown, ...(wasPlaying ? [{ type: "play" }] : [])].map(transmit);
   const reply = await restored;
   if (reply.error) showError(reply);
+  else if (reply.status) reconnected(reply.status.drawing);
   await Promise.all(replies);
 }
 
@@ -161,7 +161,8 @@ function onMessage(message) {
     if (message.tooLarge) return noteSaving(false);
     const journal = save.journal.filter(({ id }) => id === undefined || id > message.done);
     if (!message.document && journal.length === save.journal.length) return;
-    Object.assign(save, { journal, document: message.document ?? save.document });
+    save.journal = journal;
+    if (message.document) takeDocument(message);
     keep();
   } else if (message.type === "progress") {
     lab.progress = message;

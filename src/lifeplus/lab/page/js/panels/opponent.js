@@ -1,14 +1,14 @@
 /** The computer as the other player of the active game, and as a source of hints. */
 import { find } from "../dom.js";
 import { send } from "../net/connection.js";
-import { lab, on } from "../state.js";
+import { adjust, lab, on, settings, watch } from "../state.js";
 import { previewMove } from "../views/move-preview.js";
 
 const level = find("#level", HTMLSelectElement);
 const side = find("#computer-plays", HTMLSelectElement);
-/** The position that was last asked about, so that none is asked about twice. @type {number | undefined} */
+const previewing = find("#previewing", HTMLInputElement);
+/** The position that is being answered, so that it is not asked about twice. @type {number | undefined} */
 let askedAbout;
-let movesBefore = 0;
 
 /** @param {number} wanted */
 function suggestion(wanted) {
@@ -16,7 +16,18 @@ function suggestion(wanted) {
 }
 
 export function isComputersTurn() {
-  return Boolean(Number(level.value)) && lab.status?.game?.turn === side.value;
+  return settings.level > 0 && lab.status?.game?.turn === settings.computerPlays;
+}
+
+/** The moves that Step back takes back: with the computer's, the one that it answered. */
+export function movesInATurn() {
+  const moves = lab.status?.game?.moves ?? 0;
+  return settings.level > 0 && moves > 0 && moves % 2 === Number(settings.computerPlays === "white") ? 2 : 1;
+}
+
+/** The computer's answer shares a step of undo with the move before it. @param {unknown[]} cell @param {number} seen */
+export function sendMove(cell, seen) {
+  return send("game_move", { cell: cell.map(String), seen, gesture: seen - Number(isComputersTurn()) });
 }
 
 export async function hint() {
@@ -27,22 +38,24 @@ export async function hint() {
 
 async function moveIfDue() {
   const status = lab.status;
-  if (!lab.online) askedAbout = undefined;
-  if (!status?.game || !lab.online) return;
-  const wasTakenBack = status.game.moves === movesBefore - 1 && status.game.moves > 0;
-  movesBefore = status.game.moves;
-  if (!isComputersTurn() || askedAbout === status.revision) return;
+  if (!lab.online || !isComputersTurn()) askedAbout = undefined;
+  if (!status?.game || !lab.online || !isComputersTurn() || askedAbout === status.revision) return;
   askedAbout = status.revision;
-  if (wasTakenBack) return void send("step", { by: -1 }); // or it would make the same move again at once
-  const { answer } = await suggestion(Number(level.value));
-  if (answer && status.revision === lab.status?.revision && isComputersTurn())
-    send("game_move", { cell: answer.cell, seen: status.game.moves });
+  const { answer } = await suggestion(settings.level);
+  if (answer && status.revision === lab.status?.revision && isComputersTurn()) sendMove(answer.cell, status.game.moves);
 }
 
-for (const list of [level, side]) {
-  list.addEventListener("change", () => {
-    askedAbout = undefined;
-    moveIfDue();
-  });
-}
+level.addEventListener("change", () => adjust({ level: Number(level.value) }));
+side.addEventListener("change", () => adjust({ computerPlays: side.value }));
+previewing.addEventListener("change", () => adjust({ previewing: previewing.checked }));
 on(["status"], moveIfDue);
+watch(
+  () => [settings.level, settings.computerPlays, settings.previewing],
+  () => {
+    [level.value, side.value, previewing.checked] = [
+      String(settings.level),
+      settings.computerPlays,
+      settings.previewing,
+    ];
+  },
+);

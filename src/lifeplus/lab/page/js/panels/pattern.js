@@ -1,19 +1,21 @@
 /** What is on the board: the heading, and what its file says of it. All of that is shown as text. */
 import { definitions, find } from "../dom.js";
+import { save } from "../net/autosave.js";
 import { figure, language, say } from "../preferences.js";
 import { watch } from "../state.js";
 import { exhibitOf, titleOf, worldText } from "./phrases.js";
 
 watch(
-  ({ name, author, comments, world, game }) => [name, author, comments, world.text, Boolean(game)],
+  ({ name, author, comments, world, game }) => [name, author, comments, world.text, Boolean(game), save.name],
   (status) => {
+    const title = save.name ?? titleOf(status);
     const about = exhibitOf(status)?.about;
     const seed = status.comments.match(/^seed (\d+)$/m);
-    find("#title").textContent = find("#pattern-name").textContent = titleOf(status);
+    find("#title").textContent = find("#pattern-name").textContent = title;
     find("#world").textContent = `${worldText(status.world)}${seed ? ` · ${say("seed", { n: seed[1] })}` : ""}`;
     find("#pattern-author").textContent = status.author;
     find("#pattern-comments").textContent = about ? about[language()] : status.comments;
-    document.title = `${titleOf(status)} – lifeplus`;
+    document.title = `${title} – lifeplus`;
   },
 );
 watch(

@@ -59,6 +59,7 @@ async function toggleCount(button, part, count) {
 function showCounts(world, part) {
   const [row, chosen] = [find(`#${part} div`), world[part] ?? []];
   find(`#${part}`).hidden = !world[part];
+  if (!world[part]) return;
   if (row.children.length !== world.neighbours + 1) {
     row.replaceChildren(
       ...Array.from({ length: world.neighbours + 1 }, (_, n) => make("button", { type: "button" }, String(n))),

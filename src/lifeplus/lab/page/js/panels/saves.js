@@ -9,7 +9,7 @@ import { takeViewpoint } from "../viewpoint.js";
 import { makeRoom } from "./tabs.js";
 
 /** @import {Save} from "../net/autosave.js" */
-/** @typedef {{url: string, name: string | null, world: string, generation: string, population: string}} Preview */
+/** @typedef {{url: string, name: string | null, isGame: boolean, generation: string, population: string}} Preview */
 
 /** By key. @type {Map<string, {document: string, preview: Preview}>} */
 const previews = new Map();
@@ -19,13 +19,16 @@ let rendering = 0;
 export async function openSave(earlier) {
   makeRoom();
   if (earlier.key === save.key) return;
-  if (earlier.document && (await send("open_link", { document: earlier.document })).error) return;
+  if (!lab.online) return void toast(say("offline"), { error: true });
+  const { error, status } = await (earlier.document
+    ? send("open_link", { document: earlier.document })
+    : send("erase"));
+  if (error || !status) return;
+  goOnFrom(status.drawing, earlier);
   for (const { type, id: _, ...fields } of earlier.journal) {
     for (const { type, generation } of catchingUp(fields.at)) await send(type, { generation });
     await send(type, fields);
   }
-  goOnFrom(earlier);
-  lab.untouched = false;
   takeViewpoint(earlier.view);
   keep();
 }
@@ -59,7 +62,9 @@ async function deleteSave(one) {
 
 /** @param {Save} one @param {Preview | undefined} preview */
 function saveCard(one, preview) {
-  const name = one.name ?? preview?.name ?? say("untitled");
+  const exhibit = lab.library.patterns.find(({ name }) => name === preview?.name);
+  const usual = preview?.isGame ? say("activeGame") : (exhibit?.title[language()] ?? preview?.name ?? say("untitled"));
+  const name = one.name ?? usual;
   const figures = preview && { generation: figure(preview.generation), population: figure(preview.population) };
   const time = new Date(timeOf(one)).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
   const item = card("", name, [figures ? say("saveFigures", figures) : "", time], () => openSave(one));
@@ -67,7 +72,7 @@ function saveCard(one, preview) {
   item.children[0].ariaPressed = String(one.key === save.key);
   const askForName = async () => {
     const wanted = (await ask(say("whichName"), name))?.trim();
-    if (wanted) await rename(one.key, wanted).then(render);
+    if (wanted) await rename(one.key, wanted).then(keep);
   };
   item.append(
     iconButton("draw", say("rename"), askForName),

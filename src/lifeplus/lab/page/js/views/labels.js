@@ -64,14 +64,14 @@ function paintObjects(pen) {
   }
 }
 
-/** A counter's bits also read as a number, below them. @param {Status["signals"]} signals */
+/** A counter's bits also read as a number, above them. @param {Status["signals"]} signals */
 function withCount(signals) {
   const bits = signals.filter(({ name }) => /^bit\d+$/.test(name));
   if (!bits.length) return signals;
   const count = bits.reduce((sum, { name, on }) => sum + (Number(on) << Number(name.slice(3))), 0);
   const [xs, ys] = [0, 1].map((axis) => bits.map(({ at }) => at[axis]));
-  const at = [Math.round((Math.min(...xs) + Math.max(...xs)) / 2), Math.max(...ys) + 30];
-  return [...signals, { name: say("count"), at, on: count, input: false }];
+  const at = [Math.round((Math.min(...xs) + Math.max(...xs)) / 2), Math.min(...ys) - 25];
+  return [...signals, { name: say("counted"), at, on: count, input: false }];
 }
 
 /** They are buttons, so that the keyboard reaches them too. */

@@ -2,7 +2,7 @@
 import { find } from "../dom.js";
 import { send } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
-import { announce, lab, watch } from "../state.js";
+import { announce, lab, settings, watch } from "../state.js";
 import { paintCursor, paintNextChip } from "./painting.js";
 
 /** @typedef {{move: string, cell: number[], chips: number[][], white: number, black: number}} Preview A chip is its cell and state. */
@@ -24,7 +24,7 @@ export async function previewMove(cell) {
 
 /** Whether a click there should only show the move. @param {bigint[]} cell */
 export function needsPreview(cell) {
-  return find("#previewing", HTMLInputElement).checked && lab.online && String(current()?.cell) !== String(cell);
+  return settings.previewing && lab.online && String(current()?.cell) !== String(cell);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {(cell: bigint[]) => number[] | undefined} pixelOf @param {number} size */

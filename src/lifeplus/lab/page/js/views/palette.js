@@ -52,7 +52,7 @@ export function stateColour(state) {
 
 /** Red, green, blue and opacity for each value of a picture. @param {boolean} shaded */
 export function pixelTable(shaded) {
-  return remembered(`${shaded} ${hasColours()} ${lab.status?.world.rule}`, () => {
+  return remembered(`${shaded} ${hasColours()} ${lab.status?.world.rule} ${lab.status?.world.palette}`, () => {
     const table = new Uint8ClampedArray(4 * 256);
     for (let value = 1; value < 256; value++) {
       const state = shaded ? 1 + Math.floor(value / SHADES) : value;

@@ -2,7 +2,7 @@
 import { toast } from "../messages.js";
 import { save } from "../net/autosave.js";
 import { send, unshown } from "../net/connection.js";
-import { isComputersTurn } from "../panels/opponent.js";
+import { isComputersTurn, sendMove } from "../panels/opponent.js";
 import { say } from "../preferences.js";
 import { announce, lab } from "../state.js";
 import { needsPreview, previewMove } from "./move-preview.js";
@@ -74,7 +74,7 @@ function makeMove(cell, seen) {
     (command) => command.type === "game_move" && command.seen === seen && command.id === undefined,
   );
   lastMove = { cell: String(cell), time: performance.now() };
-  if (!isRepeat && !isWaiting) send("game_move", { cell: cell.map(String), seen });
+  if (!isRepeat && !isWaiting) sendMove(cell, seen);
   if (!lab.online) toast(say("moveWaits"));
 }
 

@@ -106,7 +106,7 @@ export const en = {
   arrows: "Pan, turn the volume, or move the selection",
   moveCursor: "Move the keyboard's cursor",
   pressCursor: "Draw at the cursor, or mark a corner",
-  chooseInk: "Choose a colour",
+  chooseInk: "Choose a colour or a state",
   pointerHelp: "The wheel or a pinch zooms. The right button or two fingers pan. Shift and a drag selects.",
 
   // Files
@@ -127,7 +127,7 @@ export const en = {
   mcAbout: "For huge, regular patterns. Golly reads it.",
   chooseFile: "Choose a file",
   orDrop: "or drop one on the page",
-  orPaste: "Or paste a pattern, a link, or squares such as Bb2 Bc2",
+  orPaste: "Or paste a pattern, a rule file, a link, or squares such as Bb2 Bc2",
   fileTooLarge: "The lab opens up to {n} MB. For more, start it with: lifeplus FILE",
   unreadable: "The file could not be read.",
   copied: "Copied",
@@ -163,7 +163,9 @@ export const en = {
   addAnyway: "Add it anyway",
   zoomInToDraw: "Zoom in to draw.",
   moveWaits: "The move is made once the server is back.",
-  count: "count",
+  counted: "total",
+  state: "State {n}",
+  chooseState: "Choose a state to draw with",
   library: "Library",
   search: "Search the library",
   nothingFound: "Nothing has that name.",

@@ -1,0 +1,158 @@
+"""The memory of the bytes engine: filling it, reading it, and sharing its rows among threads."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base.box import Box
+from lifeplus.compiler.llvm.sums import LANES, sums_kernel, sums_plan
+from lifeplus.compiler.tree_lookup import lookup_table
+from lifeplus.engines.halo import Halo
+from lifeplus.engines.jit.compiling import compiling_announced
+from lifeplus.engines.jit.threads import call_together
+from lifeplus.storage import BitPlanes, CellList, Cells, bits
+from lifeplus.world import World
+from lifeplus.world.rules.stepping import DecisionTree, RunningSums
+from lifeplus.world.space import Edge
+
+with compiling_announced():
+    from lifeplus.engines.bytes import generations
+
+_WORK_PER_CALL = 5 * 10**7  # cells
+_WORK_PER_THREAD = 10**6  # less does not pay for waking one
+_SLAB_CELLS = 1 << 22
+_MOST_GENERATIONS = 1 << 62
+
+
+class Board:
+    """`generations` describes the arrays. The margins round the box hold the ghosts, and kernels may read them."""
+
+    def __init__(self, world: World, box: Box, cells: Cells) -> None:
+        self._world, self._box, reach = world, box, world.rule.reach
+        self._left, self._top = LANES * (reach // LANES + 1), reach + 1
+        tiles, rows = bits.words_for(box.size[0] + 2 * self._left) + 1, box.size[1] + 2 * self._top
+        self._cells = np.zeros((2, rows, LANES * tiles), np.uint8)
+        self._changed = np.zeros((3, rows, bits.words_for(tiles) + 2), np.uint64)
+        self._masks = np.zeros((2, rows if isinstance(world.rule.stepping, DecisionTree) else 0, tiles), np.uint64)
+        self._scratches: list[NDArray[np.uint8]] = []
+        self._ghosts = self._ghost_runs()
+        self._record = np.zeros(1, generations.BOARD)[0]
+        fields = {
+            **{name: getattr(self, f"_{name}").ctypes.data for name in ("cells", "changed", "masks", "ghosts")},
+            "rows": rows,
+            "tiles": tiles,
+            "blocks": self._changed.shape[2],
+            "ghost_runs": len(self._ghosts),
+            "left": self._left,
+            "top": self._top,
+            "width": box.size[0],
+            "height": box.size[1],
+            "reach": reach,
+            **{f"is_open_in_{'xy'[axis]}": 1 for axis in world.space.open_axes},
+            "parity": (sum(box.min) + world.space.parity) % 2,
+        }
+        for name, value in (fields | self._stepping_fields()).items():
+            self._record[name] = value
+        self._paint(cells)
+
+    def _stepping_fields(self) -> dict[str, int]:
+        """What they point to is kept in `_owned`."""
+        stepping = self._world.rule.stepping
+        if isinstance(stepping, RunningSums):
+            plan, kernel = sums_plan(stepping), sums_kernel(stepping)
+            self._owned: object = kernel
+            self._scratch_bytes = 8 * plan.most_rows + plan.scratch_bytes
+            return {"kernel": kernel.address, "band": plan.most_rows, "most_tiles": plan.most_width // LANES}
+        assert isinstance(stepping, DecisionTree)
+        table, offsets = lookup_table(stepping), np.array(stepping.offsets, np.int64) @ (1, self._cells.shape[2])
+        self._owned, self._scratch_bytes = (table, offsets), 0
+        has_corners = any(map(all, stepping.offsets))
+        return {
+            "table": table.ctypes.data,
+            "offsets": offsets.ctypes.data,
+            "levels": len(offsets),
+            "has_corners": has_corners,
+        }
+
+    def _ghost_runs(self) -> NDArray[np.int64]:
+        """Rows (ghost, source, length) in a buffer. Later ones may copy earlier ghosts."""
+        space, reach, stride = self._world.space, self._world.rule.reach, self._cells.shape[2]
+        (width, height), first = self._box.size, self._top * stride + self._left
+        if space.joined_edges:
+            ghosts, sources = (
+                (places - 1) @ (1, stride) + first for places in Halo(space, (width + 2, height + 2)).places
+            )
+            return np.column_stack([ghosts, sources, np.ones_like(ghosts)])
+        runs: list[NDArray[np.int64]] = [np.zeros((0, 3), np.int64)]
+        if space.edge is Edge.WRAP and 0 in space.limits:
+            starts, lengths = first + stride * np.arange(height), np.full(height, reach)
+            runs.append(np.column_stack([starts - reach, starts + width - reach, lengths]))
+            runs.append(np.column_stack([starts + width, starts, lengths]))
+        if space.edge is Edge.WRAP and 1 in space.limits:
+            beyond = np.r_[-reach:0, height : height + reach]
+            ends = first - reach + stride * np.column_stack([beyond, beyond % height])
+            runs.append(np.column_stack([ends, np.full(len(ends), width + 2 * reach)]))
+        return np.concatenate(runs)
+
+    def _paint(self, cells: Cells) -> None:
+        """Both generations before the first are taken to be empty, so whatever is there has just changed."""
+        everywhere = self._world.rule.stepping.fills_space
+        if not (bounds := self._box if everywhere else cells.bounds):
+            return
+        left = (self._left + bounds.min[0] - self._box.min[0]) // LANES
+        corner = self._box.min[0] - self._left + LANES * left
+        depth = max(1, _SLAB_CELLS // bounds.size[0])
+        for y in range(bounds.min[1], bounds.max[1] + 1, depth):
+            slab = BitPlanes.window(cells, Box((corner, y), (bounds.max[0], min(y + depth - 1, bounds.max[1]))))
+            (width, height), top = slab.box.size, self._top + y - self._box.min[1]
+            words = bits.packed(np.ones((height, width), np.uint8)) if everywhere else bits.occupied(slab.words)
+            self._cells[0, top : top + height, LANES * left :][:, :width] = slab.to_array()
+            if self._masks.size:
+                self._masks[0, top : top + height, left : left + words.shape[1]] = words
+            tiles = bits.packed(np.pad(words > 0, ((0, 0), (LANES + left, 0))).astype(np.uint8))
+            self._changed[0, top : top + height, : tiles.shape[1]] = tiles
+        generations.copy_ghosts(self._record, 0)
+        ever = self._changed[0].any(axis=1)  # the second step cannot trust these either, since they came from no step
+        self._changed[1:, ever] = self._changed[0, ever]
+        if self._masks.size:
+            self._masks[1, ever] = self._masks[0, ever]
+
+    @property
+    def is_near_an_open_side(self) -> bool:
+        return bool(self._record["is_near_an_open_side"])
+
+    def step(self, most: int, threads: int) -> tuple[int, int, int]:
+        """Returns the generations taken, and the cells and rows that were worked on."""
+        record, band = self._record, max(int(self._record["band"]), 1)
+        threads = max(1, min(threads, int(record["last_work"]) // _WORK_PER_THREAD, self._box.size[1] // band))
+        self._scratches += [np.zeros(self._scratch_bytes, np.uint8) for _ in range(threads - len(self._scratches))]
+        scratches = [scratch.ctypes.data for scratch in self._scratches]
+        record["work"] = 0
+        if threads == 1:
+            taken = generations.run(record, min(most, _MOST_GENERATIONS), _WORK_PER_CALL, scratches[0])
+        else:
+            works = np.zeros(threads, np.int64)
+
+            def step_share(share: int) -> None:
+                works[share] = generations.step_share(record, share, threads, scratches[share])
+
+            call_together(step_share, [[share] for share in range(threads)])
+            generations.finish(record, int(works.sum()))
+            taken = 1
+        return taken, int(record["work"]), taken * self._box.size[1]
+
+    def view(self) -> Cells:
+        """Of the part in which anything has ever been."""
+        touched, now = self._changed[generations.TOUCHED], int(self._record["steps"]) % 2
+        if not len(rows := np.flatnonzero(touched.any(axis=1))):
+            return CellList.empty(2)
+        first, last = (LANES * (tile - LANES) for tile in bits.span(np.bitwise_or.reduce(touched)))
+        corner = self._box.min[0] - self._left, self._box.min[1] - self._top
+        area = Box((first, int(rows[0])), (last + LANES - 1, int(rows[-1]))).shifted(corner).overlap(self._box)
+        assert area
+        (left, top), (width, height) = area.shifted([-at for at in corner]).min, area.size
+        words, depth = bits.blank(area, self._world.rule.planes), max(1, _SLAB_CELLS // width)
+        for y in range(0, height, depth):
+            states = self._cells[now, top + y : top + min(y + depth, height), left : left + width]
+            for plane, own in enumerate(words):
+                own[y : y + depth] = bits.packed(states & 1 << plane)
+        return BitPlanes(words, area)

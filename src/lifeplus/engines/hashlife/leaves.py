@@ -1,0 +1,73 @@
+"""The two kinds of leaf, and how each is taken from and given to a quadtree."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base import clock
+from lifeplus.compiler.llvm.leaves import leaf_kernel
+from lifeplus.compiler.tree_lookup import lookup_table
+from lifeplus.engines.engine import circuit_of
+from lifeplus.engines.hashlife import byte_leaves
+from lifeplus.storage import bits
+from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, Leaves
+from lifeplus.world import World
+from lifeplus.world.rules.stepping import DecisionTree
+
+Items = NDArray[np.uint32]
+"""[leaf, word]."""
+
+
+class LeafKind(ABC):
+    level: int
+    words: int
+    fields: dict[str, int]
+    """For the store: how leaves are stepped."""
+
+    @abstractmethod
+    def cut(self, leaves: Leaves) -> Items:
+        """Each of a quadtree's leaves as one of these, or as four in reading order."""
+
+    @abstractmethod
+    def joined(self, items: Items) -> Leaves:
+        """The reverse."""
+
+
+class _PlaneLeaves(LeafKind):
+    def __init__(self, world: World) -> None:
+        with clock.compiling():
+            self._kernel = leaf_kernel(circuit_of(world))
+        self._planes, self.fields = world.rule.planes, {"kernel": self._kernel.address}
+        self.level, self.words = LEAF_LEVEL, self._planes * LEAF_SIDE // 2
+
+    def cut(self, leaves: Leaves) -> Items:
+        whole = np.zeros((len(leaves), self._planes, LEAF_SIDE), np.uint16)
+        whole[:, : leaves.shape[1]] = leaves[:, : self._planes]
+        return whole.reshape(len(leaves), -1).view(np.uint32)
+
+    def joined(self, items: Items) -> Leaves:
+        return items.view(np.uint16).reshape(-1, self._planes, LEAF_SIDE)
+
+
+class _ByteLeaves(LeafKind):
+    level, words = byte_leaves.LEAF_LEVEL, 16
+
+    def __init__(self, tree: DecisionTree, planes: int) -> None:
+        self._table, self._planes = lookup_table(tree), planes
+        self._workspace = byte_leaves.workspace(self._table, np.array(tree.offsets, np.int64))
+        self.fields = {"tree": self._workspace.ctypes.data}
+
+    def cut(self, leaves: Leaves) -> Items:
+        states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE)
+        return states.reshape(-1, 2, 8, 2, 8).swapaxes(2, 3).reshape(-1, 64).view(np.uint32)
+
+    def joined(self, items: Items) -> Leaves:
+        states = items.view(np.uint8).reshape(-1, 2, 2, 8, 8).swapaxes(2, 3).reshape(-1, LEAF_SIDE**2)
+        planes = [np.packbits(states & 1 << plane, axis=-1, bitorder="little") for plane in range(self._planes)]
+        return np.stack(planes, axis=1).view(np.uint16)
+
+
+def leaf_kind(world: World) -> LeafKind:
+    stepping = world.rule.stepping
+    return _ByteLeaves(stepping, world.rule.planes) if isinstance(stepping, DecisionTree) else _PlaneLeaves(world)

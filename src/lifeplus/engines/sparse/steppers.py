@@ -1,0 +1,137 @@
+"""Stepping a list of cells, in each of the ways that a rule may ask for."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lifeplus.base import clock, memory
+from lifeplus.compiler.circuit import Op
+from lifeplus.compiler.interpreter import program_for
+from lifeplus.compiler.tree_lookup import lookup_table
+from lifeplus.engines.engine import circuit_of
+from lifeplus.engines.halo import with_halo
+from lifeplus.storage import CellList, Cells
+from lifeplus.storage.cells import Points, States
+from lifeplus.storage.points import distinct
+from lifeplus.world import World
+from lifeplus.world.rules.stepping import DecisionTree, RunningSums
+from lifeplus.world.space import Edge
+
+BYTES_PER_READING = 100
+SECONDS_PER_READING = 70e-9
+SECONDS_PER_STEP = 50e-6
+
+
+def stepped(world: World, cells: Cells) -> CellList:
+    return _stepper(world).stepped(cells)
+
+
+class _Stepper(ABC):
+    """Works out every cell that has a non-empty cell among its inputs; all others stay empty."""
+
+    def __init__(self, world: World, offsets: ArrayLike) -> None:
+        """`offsets` are those of a cell's inputs, itself among them."""
+        self.space, self.offsets = world.space, np.array(offsets)[:, np.newaxis]
+
+    def stepped(self, cells: Cells) -> CellList:
+        readings = cells.population * len(self.offsets)
+        memory.require(readings * BYTES_PER_READING, f"stepping a list of {cells.population:,} cells")
+        clock.spend(SECONDS_PER_STEP + readings * SECONDS_PER_READING)
+        points, given = with_halo(self.space, cells.listed()) if self.space.joined_edges else cells.listed()
+        reached = (points - self.offsets).reshape(-1, points.shape[1])
+        if self.space.edge is Edge.WRAP and not self.space.joined_edges:
+            for axis, (first, last) in self.space.limits.items():
+                reached[:, axis] = (reached[:, axis] - first) % (last - first + 1) + first
+        firsts, readers = distinct(reached)
+        candidates = reached[firsts]
+        states = self._next_states(candidates, readers.reshape(len(self.offsets), -1), given)
+        if self.space.has_walls or self.space.joined_edges:
+            for axis, (first, last) in self.space.limits.items():
+                states[(candidates[:, axis] < first) | (candidates[:, axis] > last)] = 0
+        live = states.nonzero()[0]
+        return CellList(candidates[live], states[live])
+
+    @abstractmethod
+    def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        """`readers[offset, cell]` is the candidate that sees, at that offset, the cell in `states[cell]`."""
+
+
+def _seen(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+    """The state that each candidate sees, indexed [offset, candidate]."""
+    seen = np.zeros((len(readers), len(candidates)), np.uint8)
+    seen[np.arange(len(seen))[:, np.newaxis], readers] = states
+    return seen
+
+
+class _CircuitStepper(_Stepper):
+    def __init__(self, world: World) -> None:
+        self.program = program_for(circuit_of(world))
+        offsets = sorted({(0,) * world.space.dimensions, *(reading.offset for reading in self.program.inputs)})
+        super().__init__(world, offsets)
+        self.rows = [offsets.index(reading.offset) for reading in self.program.inputs]
+        self.plane_bits = (1 << np.arange(world.rule.planes, dtype=np.uint8)).reshape(-1, 1, 1)
+
+    def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        packed = np.packbits(_seen(candidates, readers, states) & self.plane_bits, axis=-1, bitorder="little")
+        inputs = [
+            _as_int(packed[node.index, row] if node.op is Op.STATE else self._wall(candidates, node.index, node.sign))
+            for (node, _), row in zip(self.program.inputs, self.rows, strict=True)
+        ]
+        later = np.zeros(len(candidates), np.uint8)
+        for plane, value in enumerate(self.program.run(inputs)):
+            octets = np.frombuffer(value.to_bytes(packed.shape[-1] + 1, "little", signed=True), np.uint8)
+            later |= np.unpackbits(octets, count=len(later), bitorder="little") << plane
+        return later
+
+    def _wall(self, points: Points, axis: int, sign: int) -> NDArray[np.uint8]:
+        first, last = self.space.limits[axis]
+        return np.packbits(points[:, axis] == (first + 1 if sign < 0 else last - 1), bitorder="little")
+
+
+def _as_int(octets: NDArray[np.uint8]) -> int:
+    return int.from_bytes(octets.tobytes(), "little")
+
+
+class _TreeStepper(_Stepper):
+    def __init__(self, world: World, tree: DecisionTree) -> None:
+        super().__init__(world, tree.offsets)
+        self.table = lookup_table(tree)
+
+    def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        at = np.zeros(len(candidates), np.uint32)
+        for seen in _seen(candidates, readers, states):
+            at = self.table[at + seen]
+        return at.astype(np.uint8)
+
+
+class _SumsStepper(_Stepper):
+    def __init__(self, world: World, sums: RunningSums) -> None:
+        reach, is_read = world.rule.reach, np.any(sums.weights, axis=0)
+        is_read[reach, reach] = True
+        super().__init__(world, np.argwhere(is_read)[:, ::-1] - reach)
+        self.sums, self.weights = sums, [weights[is_read, np.newaxis] for weights in sums.weights]
+        self.centre = np.flatnonzero(~self.offsets.any(axis=(1, 2)))[0]
+
+    def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        values, own = np.take(self.sums.values, states), np.zeros(len(candidates), np.uint8)
+        own[readers[self.centre]] = states
+        totals = [np.bincount(readers.ravel(), (weights * values).ravel(), len(own)) for weights in self.weights]
+        total = np.where((candidates.sum(axis=1) + self.space.parity) % 2, totals[-1], totals[0])
+        born, survives = (
+            np.searchsorted([end for sums in listed for end in (sums.start, sums.stop)], total, "right") % 2 == 1
+            for listed in (self.sums.birth, self.sums.survival)
+        )
+        older = (own.astype(int) + 1) % len(self.sums.values)
+        return np.select([own == 0, (own == 1) & survives], [born, 1], older).astype(np.uint8)
+
+
+@lru_cache(maxsize=16)
+def _stepper(world: World) -> _Stepper:
+    match world.rule.stepping:
+        case DecisionTree() as tree:
+            return _TreeStepper(world, tree)
+        case RunningSums() as sums:
+            return _SumsStepper(world, sums)
+    return _CircuitStepper(world)

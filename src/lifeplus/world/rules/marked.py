@@ -1,0 +1,173 @@
+"""History, Super and Investigator: a two-state rule with more states, which mark cells or act on their neighbours."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from lifeplus.base.errors import RuleError
+from lifeplus.world.rules.birth_survival import BirthSurvival
+from lifeplus.world.rules.hexagonal import HexagonalIsotropic
+from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.named import LIFE, named_rule
+from lifeplus.world.rules.neighbourhood import Matrix, Neighbourhood
+from lifeplus.world.rules.non_totalistic import NonTotalistic
+from lifeplus.world.rules.other_names import spelling_of_name
+from lifeplus.world.rules.rule import Colour, Rule, colours_from
+from lifeplus.world.rules.stepping import Conditions, DecisionTree
+
+_PALETTES = {
+    "History": colours_from("303030 00ff00 000080 d8ffd8 ff0000 ffff00 606060"),
+    "Super": colours_from(
+        "303030 00ff00 0000a0 ffd8ff ff0000 ffff00 606060 ff69b4 800080 00bfff 004080 40e0d0 008040 ffffff ff6347 "
+        "fa8072 db7093 ffa500 f5deb3 00ffff c0c0c0 c0ff80 ffb6c1 00ff7f 010101 ff007f"
+    ),
+    "Investigator": colours_from(
+        "000000 00ec5b 00c0fe fe0000 fefefe 4b4b4b ef29fe 400080 fee600 968000 82c800 007828 fe8c00 8c4600 0000fe "
+        "c0c0c0 808080 fe708c ae00a8 00987f 00493b"
+    ),
+}
+_HISTORY_NAMES = "dead", "live", "once live", "marked, live", "marked, dead", "start, live", "boundary"
+_SUFFIX = re.compile(r"\s*(.+?)\s*(History|Super|Investigator)\s*", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True, repr=False)
+class Marked(Rule):
+    base: BirthSurvival
+    suffix: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Marked | None":
+        if not (match := _SUFFIX.fullmatch(text)):
+            return None
+        spelling = "Life" if match[0].strip().lower() == "stateinvestigator" else spelling_of_name(match[1]) or match[1]
+        readers = named_rule, LifeLike.parse, HexagonalIsotropic.parse, NonTotalistic.parse
+        if (base := next(filter(None, (read(spelling) for read in readers)), None)) is None:
+            return None
+        if not isinstance(base, BirthSurvival) or (base.top_state, base.dimensions, base.strobes) != (1, 2, False):
+            raise RuleError(f"{match[2].title()} goes with a flat rule of two states, whose background does not strobe")
+        return cls(base, match[2].title())
+
+    def __str__(self) -> str:
+        return ("Life" if self.base == LIFE else str(self.base)) + self.suffix
+
+    @property
+    def neighbourhood(self) -> Neighbourhood:  # type: ignore[override]
+        return self.base.neighbourhood
+
+    @property
+    def states(self) -> int:  # type: ignore[override]
+        return len(self.palette)
+
+    @property
+    def palette(self) -> Sequence[Colour]:
+        return _PALETTES[self.suffix]
+
+    @property
+    def state_names(self) -> Sequence[str] | None:
+        return _HISTORY_NAMES if self.suffix == "History" else None
+
+    @property
+    def symmetries(self) -> Sequence[Matrix]:
+        return self.base.symmetries
+
+    @property
+    def has_b1(self) -> bool:
+        return self.base.has_b1
+
+    def _stepping(self) -> DecisionTree:
+        return _tree(self)
+
+
+class _Seen(NamedTuple):
+    """Of a cell and its first neighbours."""
+
+    own: int
+    lives: int
+    """The base rule's answer for each shape of the other neighbours, as a bit. The next neighbour counts the most."""
+    beside: frozenset[int] = frozenset()
+    """A state for each kind of neighbour that matters to this cell."""
+    parents: frozenset[int] = frozenset()
+    """Live neighbours' states, or others that give the same birth."""
+
+
+@cache
+def _tree(rule: Marked) -> DecisionTree:
+    conditions, count, states = rule.base.stepping, len(rule.neighbourhood), range(rule.states)
+    assert isinstance(conditions, Conditions)
+    shapes = [int(f"{index:0{count}b}"[::-1], 2) for index in range(1 << count)]
+    cases = shapes if conditions.by_shape else [shape.bit_count() for shape in shapes]
+    lives = [
+        sum((case in part) << k for k, case in enumerate(cases)) for part in (conditions.birth, conditions.survival)
+    ]
+    is_investigator = rule.suffix == "Investigator"
+    kinds = _INVESTIGATOR_KINDS if is_investigator else _SUPER_KINDS
+
+    def seen(so_far: _Seen, k: int) -> Iterator[_Seen]:
+        own, half = so_far.own, 1 << count - k
+        for state in states:
+            if not k:
+                yield _Seen(state, 0 if is_investigator and state > 1 else lives[state % 2])
+                continue
+            is_live = state in _COUNTED.get(own, ()) if is_investigator else state % 2
+            rest = so_far.lives >> half if is_live else so_far.lives % (1 << half)
+            beside = so_far.beside | {kinds[own][state]} if state in kinds.get(own, ()) else so_far.beside
+            inherits = rest and rule.suffix == "Super" and own % 2 == 0 and own not in (4, 6, 8)
+            yield _Seen(own, rest, beside, _with_parent(so_far.parents, state) if inherits else frozenset())
+
+    decide = _investigator if is_investigator else _super
+    return DecisionTree.folded(rule.neighbourhood.with_centre, _Seen(0, 0), seen, decide)
+
+
+_BOUNDARY = 6
+_BESIDE_A_BOUNDARY = {1: 2, 3: 4, 5: 4, 9: 10, 11: 12} | dict.fromkeys([7, 8, *range(13, 26)], 0)
+_LIVE = range(1, 26, 2)
+_WAKERS = {16: [*_LIVE, 14], 18: [22], 20: [18], 22: [20], 24: [*_LIVE, 14, 18]}
+_WOKEN = {16: 14, 18: 22, 20: 18, 22: 20, 24: 18}
+_SUPER_KINDS = {own: dict.fromkeys(_WAKERS.get(own, ()), 1) | {_BOUNDARY: _BOUNDARY} for own in _BESIDE_A_BOUNDARY}
+
+
+@cache
+def _with_parent(parents: frozenset[int], state: int) -> frozenset[int]:
+    more = parents | {state} if state % 2 else parents
+    if all(one == 7 or one >= 13 for one in more):
+        return more if len(more) < 2 else frozenset({7, 13})
+    return more if more == {3} or _newborn(more) > 1 else frozenset({1})
+
+
+def _newborn(parents: frozenset[int]) -> int:
+    top = max(parents, default=1)
+    if top >= 9 and parents <= {top, 3 if top >= 13 else 7}:
+        return top
+    return 13 if parents and all(state == 7 or state >= 13 for state in parents) else 1
+
+
+def _super(seen: _Seen) -> int:
+    """History is its first seven states."""
+    own = seen.own
+    if own == _BOUNDARY or _BOUNDARY in seen.beside:
+        return _BESIDE_A_BOUNDARY.get(own, own)
+    if own % 2:
+        return own if seen.lives else 4 if own == 5 else own + 1 if own < 13 else 0
+    if seen.lives:
+        return {4: 3, 8: 7}.get(own) or _newborn(seen.parents)
+    return 0 if own == 14 else _WOKEN[own] if seen.beside else own
+
+
+_ALWAYS_COUNTED = 1, 2, 4, 6, 8, 10, 12, 15, 16
+_COUNTED = {0: {*_ALWAYS_COUNTED, 17, 19}, 1: {*_ALWAYS_COUNTED, 18, 20}}
+_KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15
+_INVESTIGATOR_KINDS = {
+    0: dict.fromkeys([8, 9, 12, 13, 14], _PARENT) | dict.fromkeys([15, 16], _NEEDS_A_LIVE_CELL) | {1: 1},
+    1: dict.fromkeys([2, 3, 6, 7, 14, 16], _KILLER),
+}
+_SWAPS = {6: 7, 7: 6, 10: 11, 11: 10, 12: 13, 13: 12, 19: 20, 20: 19}
+
+
+def _investigator(seen: _Seen) -> int:
+    if seen.own > 1:
+        return _SWAPS.get(seen.own, seen.own)
+    if _PARENT in seen.beside:
+        return 1
+    return 0 if seen.beside in ({_KILLER}, {_NEEDS_A_LIVE_CELL}) else seen.lives

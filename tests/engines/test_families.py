@@ -1,0 +1,187 @@
+"""Every engine that takes a family, against its definition, against Golly, and against known values."""
+
+import subprocess
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+
+import lifeplus as lp
+from bench import golly
+from lifeplus.engines import ENGINES
+from lifeplus.formats.marked import marks_kept
+from tests.support import family_oracle as oracle
+from tests.support.games import GLIDER, cells_of, pattern_of
+from tests.support.programs import program
+
+DEFINITIONS = {
+    "WireWorld": oracle.wireworld,
+    "Langtons-Ant": oracle.langtons_ant,
+    "W110": oracle.wolfram(110),
+    "W30": oracle.wolfram(30),
+    "B2o3m/S2-o34pH": oracle.hexagonal({"2o", "3m"}, {"2m", "2p", "3", "4p"}),
+    "LifeHistory": oracle.life_super,
+    "LifeSuper": oracle.life_super,
+    "LifeInvestigator": oracle.life_investigator,
+    "JvN29": oracle.jvn29,
+    "R2,C0,M1,S6..11,B7..9,NM": oracle.larger_than_life(lambda x, y, _: 1, 2, range(7, 10), range(6, 12)),
+    "R3,C4,S3,5-9,B4-6,NN": oracle.larger_than_life(
+        lambda x, y, _: 0 < abs(x) + abs(y) <= 3, 3, {4, 5, 6}, {3, 5, 6, 7, 8, 9}, 4
+    ),
+    "R1,C0,S2-5,B4-5,NL": oracle.larger_than_life(
+        lambda x, y, odd: (x, y) != (0, 0) and abs(y) <= 1 and abs(x) <= 2 - (y == (-1 if odd else 1)),
+        2,
+        {4, 5},
+        {2, 3, 4, 5},
+    ),
+    "R1,C0,S0-3,B2-3,NW129131a21": oracle.larger_than_life(
+        lambda x, y, _: [[1, 2, -1], [1, 3, 1], [-2, 2, 1]][y + 1][x + 1], 1, {2, 3}, {0, 1, 2, 3}
+    ),
+}
+
+
+def soup(random, top, width, height, states=None):
+    """It lies across the ends of the engines' words and tiles."""
+    places = product(range(-(width // 2), width - width // 2), range(-(height // 2), height - height // 2))
+    return {place: random.choice(states or [1, random.randint(1, top)]) for place in places if random.random() < 0.55}
+
+
+def check(cells, rule, definition, size=None, edge=None):
+    start = lp.Universe(pattern_of(cells), rule, size, edge)
+    engines = [name for name, engine in ENGINES.items() if not engine.refusal(start.world) and name != "cuda"]
+    universes = [start, *(lp.Universe(start.pattern, engine=engine) for engine in engines)]
+    for generations in 1, 2, 5:
+        for _ in range(generations):
+            cells = oracle.stepped(cells, definition, start.rule.reach, size, edge == "wrap")
+        for universe in universes:
+            universe.step(generations)
+            assert cells_of(universe.pattern) == cells, (universe.engine, universe.generation)
+    return engines
+
+
+@pytest.mark.parametrize("rule", DEFINITIONS)
+@pytest.mark.parametrize(("size", "edge"), [(None, None), ((67, 7), "wrap"), ((9, 35), "absorb")])
+def test_every_engine_agrees_with_the_definition(rule, size, edge):
+    top = lp.Universe(lp.parse("o!"), rule).rule.top_state
+    assert len(check(soup(Random(rule), top, *size or (18, 14)), rule, DEFINITIONS[rule], size, edge)) >= 2
+
+
+SYMMETRIES = [
+    *product(["Moore"], ["none", "rotate4", "rotate8", "rotate8reflect", "reflect_horizontal"]),
+    *product(["vonNeumann"], ["rotate4reflect", "permute"]),
+    *product(["hexagonal"], ["rotate2", "rotate3", "rotate6reflect"]),
+    *product(["oneDimensional"], ["none", "reflect"]),
+]
+
+
+@pytest.mark.parametrize(("neighbourhood", "symmetry"), SYMMETRIES)
+def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood, symmetry):
+    random, count = Random(neighbourhood + symmetry), len(oracle.RINGS[neighbourhood])
+    variables = {name: random.sample(range(4), 3) for name in "abB"} | {
+        f"any{k}": [0, 1, 2, 3] for k in range(count + 1)
+    }
+    lines = []
+    for _ in range(12):
+        inputs = [random.choice([*"abB", random.randrange(4), *[f"any{k}"] * count]) for k in range(count + 1)]
+        inputs[random.randrange(count + 1)] = random.randint(1, 3)
+        lines.append(
+            [*inputs, random.choice([random.randrange(4), *(word for word in inputs if word in ("a", "b", "B"))])]
+        )
+    text = f"@RULE Chance\n@TABLE\nn_states:4\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n"
+    text += "".join(f"var {name}={{{','.join(map(str, states))}}}\n" for name, states in variables.items())
+    rule = lp.parse(text + "\n".join(",".join(map(str, line)) for line in lines)).rule
+    check(soup(random, 3, 7, 6), rule, oracle.table(neighbourhood, symmetry, variables, lines))
+
+
+def test_a_rule_that_fills_empty_space_is_played_literally_on_a_board_and_refused_off_one():
+    rule, definition = (
+        "R2,C3,M0,S0..9,B0..4,NM",
+        oracle.larger_than_life(lambda x, y, _: (x, y) != (0, 0), 2, range(5), range(10), 3),
+    )
+    for cells, edge in product([{}, soup(Random(1), 2, 5, 5)], ["wrap", "absorb"]):
+        assert check(cells, rule, definition, (70, 9), edge) == ["bytes"]
+    assert lp.Universe(pattern_of({}), rule, (8, 8)).run().period == 3
+    with pytest.raises(lp.RuleError, match="needs a board"):
+        lp.Universe(pattern_of({}), rule)
+
+
+@pytest.mark.parametrize(
+    "world",
+    [
+        "Nobili32",
+        "Hutton32",
+        "JvN29:K50*,44",
+        "LifeHistory:S50",
+        "WireWorld:T0,50",
+        "R12,C0,M1,S100..250,B120..200,NC",
+        "W22",
+    ],
+)
+def test_it_agrees_with_golly(world, tmp_path):
+    program("bgolly")
+    rule = lp.Universe(lp.parse("o!"), world).rule
+    side = 44 if ":" in world or rule.reach > 1 else 160
+    start = lp.Universe(pattern_of(soup(Random(1), 0, side, side, range(1, rule.states))), world).pattern
+    start.save(tmp_path / "start.rle")
+    for generations in 1, 20:
+        options = "-a", golly.algorithm_for(rule), "-s", f"{golly.RULES}/", "-m", str(generations), "-q", "-q"
+        subprocess.run(
+            ["bgolly", *options, "-o", "end.rle", "start.rle"], cwd=tmp_path, check=True, capture_output=True
+        )
+        with marks_kept():
+            expected = lp.load(tmp_path / "end.rle").normalized()
+        for engine in (name for name, engine in ENGINES.items() if not engine.refusal(start.world)):
+            universe = lp.Universe(start, engine=engine)
+            universe.step(generations)
+            assert universe.pattern.normalized() == expected, engine
+
+
+@pytest.mark.parametrize(
+    ("rule", "states", "population", "total"),
+    [("B36/S23History", 7, 3808, 13_694), ("LifeSuper", 26, 2979, 14_694), ("LifeInvestigator", 21, 4108, 40_931)],
+)
+def test_marked_rules_give_golly_5s_values(rule, states, population, total):
+    y, x = np.mgrid[:64, :64]
+    later = lp.Pattern.from_array((x * x * y + 3 * y * y + x) // 5 % states).advanced(10, rule)
+    assert (later.population, later.states().sum(dtype=int)) == (population, total)
+
+
+@pytest.mark.parametrize("engine", ["sparse", "bytes"])
+def test_every_neighbourhood_gives_golly_5s_population(engine):
+    populations = 227, 230, 219, 386, 296, 252, 410, 271, 258, 210, 1271
+    known = {f"R3,C0,S2-3,B2,N{code}": count for code, count in zip("2+X*#BDHA3L", populations, strict=True)}
+    known |= {"R2,C0,S2-3,B2,N@03ddef": 123, "R3,C0,S24-31,B24-28,NG": 11, "R1,C4,S6-11,B4,NW111101111,0201": 24}
+    universes = {rule: lp.Universe(lp.parse(GLIDER), rule, engine=engine) for rule in known}
+    for universe in universes.values():
+        universe.step(10)
+    assert {rule: universe.population for rule, universe in universes.items()} == known
+
+
+def test_a_ship_is_followed_far_beyond_the_first_box():
+    bug = lp.load("boscos-bug")
+    for turns in range(4):
+        universe = lp.Universe(bug.rotated(turns), engine="bytes")
+        universe.step(6 * 300)
+        assert universe.pattern.normalized() == bug.rotated(turns).normalized()
+        assert max(map(abs, np.subtract(universe.bounds.min, bug.rotated(turns).bounds.min))) == 5 * 300
+
+
+@pytest.mark.parametrize("rule", ["R7,C0,M1,S100..200,B75..170,NM:T4200,600", "LifeHistory:T4200,600"])
+def test_threads_and_wide_boards_change_nothing(rule):
+    start = lp.Pattern.random((4200, 600), 0.4, seed=1)
+    one, two = (lp.Universe(start, rule, engine="bytes", threads=threads) for threads in (1, 2))
+    moved = lp.Universe(start.flipped("x"), rule, engine="bytes")
+    for universe in one, two, moved:
+        for _ in range(6):
+            universe.step()
+    assert one.pattern == two.pattern
+    assert one.pattern.normalized() == moved.pattern.flipped("x").normalized()
+
+
+def test_hashlife_takes_the_ant_far_down_its_road():
+    universe = lp.Universe(lp.load("langtons-ant"), engine="hashlife")
+    universe.step(20_000)
+    before = universe.population
+    universe.step(104 * 10**10)
+    assert universe.population == before + 12 * 10**10

@@ -1,0 +1,172 @@
+"""Reading rule files, finding them, and carrying them along; and the spellings of the other wide families."""
+
+import pickle
+import sqlite3
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import lifeplus as lp
+from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.search.batches import VERSION, Batch, play
+from lifeplus.world.rules import parse_rule, rule_folders
+
+HEAD = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
+LOOKS = "@COLORS\n1 10 20 30 dark\n@NAMES\n2 the other\n@ICONS\nXPM\n"
+BLINK = f"@RULE Blink\nStates 1 and 2 take turns.\n{HEAD}100002\n2,0,0,0,0,1\n{LOOKS}"
+CELLS = "x = 1, y = 1, rule = Blink\nA!\n"
+
+
+@pytest.fixture(autouse=True)
+def _no_chosen_folder():
+    yield
+    rule_folders.choose_folder(None)
+
+
+def is_blink(pattern):
+    return pattern.advanced(1).states().tolist() == [2] and pattern.rule.palette[1] == (10, 20, 30)
+
+
+def test_a_rule_file_has_colours_and_names_and_can_be_pickled():
+    rule = lp.parse(BLINK).rule
+    assert (str(rule), rule.palette, rule.state_names) == (
+        "Blink",
+        [(48, 48, 48), (10, 20, 30), (255, 255, 0)],
+        ["", "", "the other"],
+    )
+    assert (pickle.loads(pickle.dumps(rule)), len(rule.symmetries), "XPM" in rule.definition) == (rule, 4, False)
+
+
+@pytest.mark.parametrize("text", [CELLS + BLINK, BLINK + CELLS, f"Try\n```\n{BLINK}```\non\n```\n{CELLS}```"])
+def test_a_rule_is_found_within_the_pattern(text, caplog):
+    assert is_blink(lp.parse(text.replace("\n", "\r\n").encode()))
+    assert not caplog.messages
+
+
+def test_a_rule_is_found_in_a_zip_beside_the_pattern_or_in_a_folder(command, monkeypatch):
+    Path("rules").mkdir()
+    Path("p.rle").write_text(CELLS)
+    refused = command("run", "p.rle")
+    assert (refused.status, "--rules" in refused.err, str(rule_folders.own_folder()) in refused.err) == (2, True, True)
+    with zipfile.ZipFile("both.zip", "w") as archive:
+        archive.writestr("p.rle", CELLS)
+        archive.writestr("Blink.rule", BLINK)
+    assert is_blink(lp.load("both.zip"))
+    Path("rules/Blink.rule").write_text(BLINK, "utf-8-sig")
+    Path("rules/p.rle").write_text(CELLS)
+    assert is_blink(lp.load("rules/p.rle"))
+    assert "period 2" in command("run", "p.rle", "--rules", "rules").out
+    rule_folders.choose_folder(None)
+    monkeypatch.setenv("LIFEPLUS_RULES", "rules")
+    assert is_blink(lp.load("p.rle"))
+
+
+@pytest.mark.parametrize("name", ["../Blink", "rules/../Blink", "..\\Blink", "{}/Blink"])
+def test_a_name_leads_nowhere_but_into_the_folders(tmp_path, monkeypatch, name):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "Blink.rule").write_text(BLINK)
+    monkeypatch.setenv("LIFEPLUS_RULES", str(tmp_path / "rules"))
+    with pytest.raises(lp.RuleError, match="rule file"):
+        parse_rule(name.format(tmp_path))
+
+
+def test_old_tables_and_trees_are_read(tmp_path, monkeypatch):
+    (tmp_path / "Old.table").write_text(HEAD.partition("\n")[2] + "100002\n")
+    (tmp_path / "Fall.tree").write_text(
+        "num_states=2\nnum_neighbors=4\nnum_nodes=9\n1 0 0\n1 1 1\n2 0 0\n2 1 1\n3 2 2\n3 3 3\n4 4 4\n4 5 5\n5 6 7\n"
+    )
+    monkeypatch.setenv("LIFEPLUS_RULES", str(tmp_path))
+    assert lp.parse("o!").advanced(1, "Old").states().tolist() == [2]
+    assert lp.parse("o!").advanced(3, "Fall").cells().tolist() == [[0, 3]]
+
+
+@pytest.mark.parametrize("format", ["rle", "mc", "rle3", "lif"])
+def test_a_rule_travels_in_what_is_saved(format):
+    pattern = lp.parse(CELLS + BLINK)
+    assert lp.parse(pattern.to_text(format)).rule == pattern.rule
+
+
+def test_a_rule_travels_in_a_batch_and_in_a_census(command):
+    world = lp.parse(BLINK).world
+    assert play(Batch(SoupSpec.of(world, "a", "4").soup_id(0), 3, 0, VERSION, BLINK)).tally.objects.totals
+    Path("Blink.rule").write_text(BLINK)
+    options = "search", "-r", "Blink", "--soup-size", 4, "--seed", "a", "--json", "--soups"
+    whole = command(*options, 8, "--rules", ".").json
+    command(*options, 4, "--rules", ".", "--db", "c.db")
+    Path("Blink.rule").unlink()
+    assert command(*options, 8, "--db", "c.db").json["objects"] == whole["objects"] != {}
+    with sqlite3.connect("c.db") as connection:
+        assert connection.execute("SELECT definition FROM rule").fetchall() == [(world.rule.definition,)]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (HEAD + "1,0,0,0,2\n", "line 6: a transition has 6 entries, not 5"),
+        (HEAD + "1,0,0,0,0,3\n", "line 6: state 3"),
+        (HEAD + "1,0,0,0,b,1\n", "line 6: 'b' is neither"),
+        (HEAD + "var a={0,1}\n1,0,0,0,0,a\n", "line 7: the next state 'a'"),
+        (HEAD.replace("rotate4", "rotate6"), "line 5: symmetries must be one of"),
+        (HEAD.replace(":3", ":257"), "line 3: a rule has 2 to 256"),
+        ("@TABLE\n100002\n", "line 3: a table starts with"),
+        ("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 1\n", "line 7: each entry"),
+        ("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n", "cut off"),
+        (
+            "@TABLE\nn_states:10\nneighborhood:Moore\nsymmetries:permute\n" + "0123456781\n" * 13,
+            "line 18: the table expands to over the limit",
+        ),
+    ],
+)
+def test_a_malformed_rule_is_refused_with_its_line(body, cause):
+    with pytest.raises(lp.LifeError, match=cause):
+        lp.parse(f"@RULE Bad\n{body}")
+
+
+def test_history_opens_as_live_cells_unless_the_rule_is_named(caplog):
+    text = "x = 3, y = 1, rule = LifeHistory\nABC!"
+    assert (lp.parse(text).states().tolist(), "-r LifeHistory" in caplog.text) == ([1, 1], True)
+    assert lp.parse(text, rule="LifeHistory").states().tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("canonical", "others"),
+    [
+        ("R5,C0,M1,S34..58,B34..45,NM", ["5,34,45,34,58", "r5b34t45s34t58", "R5,C2,S33-57,B34-45", "Bosco's rule"]),
+        ("R1,C0,M1,S3..4,B3..3,NM", ["r1b04s06"]),
+        ("R2,C3,S,B2,4-6,N#", ["r2,c3,m0,s,b4-5,2,6,n#"]),
+        ("B36/S23History", ["HighLifeHistory", "b36s23history"]),
+        ("LifeInvestigator", ["StateInvestigator"]),
+        ("Hutton32", ["modJvN-32"]),
+        ("B2o/S2m34H", ["b2os2-op34h"]),
+        ("W110", ["w110"]),
+    ],
+)
+def test_spellings(canonical, others):
+    assert {str(parse_rule(text)) for text in [canonical, *others]} == {canonical}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("W111", "even"),
+        ("R501,C0,S1,B1", "from 1 to 500"),
+        ("R1,C0,S12,B1", "impossible"),
+        ("R2,C0,S1,B1,N@12", "6 hex digits"),
+        ("B2o/S2m", "must end in H"),
+        ("B01/S2History", "strobe"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("B45/S34L", "triangular"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_by_name(text, cause):
+    with pytest.raises(lp.RuleError, match=cause):
+        parse_rule(text)
+
+
+def test_identify_render_and_search_take_the_families(command):
+    assert "spaceship of period 6" in command("identify", "boscos-bug").out
+    assert "1 xp6_" in command("identify", "wireworld-clock").out
+    assert command("render", "sandpile", "-g", 50, "-o", "sand.png").status == 0
+    assert command("search", "-r", "Bosco's rule:T16,16", "--soups", 4, "--json").json["soups"] == 4
+    assert "on a board" in command("search", "-r", "Bosco's rule", "--soups", 4).err
