@@ -40,7 +40,7 @@ def _pattern(name: str, generations: int) -> Generator[Row, None, float]:
     ours = Stepping(pattern, generations)
     algorithm = golly.algorithm_for(pattern.world.rule)
     theirs = golly.GollyStepping(file, generations, algorithm, "-s", f"{golly.RULES}/")
-    our_time, golly_time = best_of(3, ours, theirs)
+    our_time, golly_time = best_of(2, ours, theirs)
     agree(name, ours.population, theirs.population)
     measured = f"{our_time:.3f} s; bgolly {golly_time:.3f} s"
     yield Row(f"`{name}` to {generations:,}", measured, golly_time / our_time, "times bgolly", 1)

@@ -70,6 +70,16 @@ WORLDS = [
     *("B3/S23", "23/36/5H", "B2-a3/S12ck", "g4b2s345", "B013/S2V", "HighLife:T30+5,20", "b3s23:K9*,8", "Life:S8"),
     *("B3/S23:C7,9", "B3/S23:P0,9", "B3/S23:colours=4:R8,8", "D3:B1/S-/D0-6:R4,4,4", "D3:B4,5-7/S5/N12/C3", "4555"),
     *("3D4..7/5F", "4/4/5/M", "MAPAAD//w", "MAPFgFoF2gXgH5oF4B+gH4A6A/3"),
+    *("R5,C0,M1,S34..58,B34..45,NM:T40,40", "R2,C3,S6-9,12,B7-8,N#", "R2,C0,S2-3,B2,N@03ddef", "5,34,45,34,58"),
+    *("R1,C4,S6-11,B4,NW111101111,0201", "g3r5b34t45s34t58", "r1b4s6z", "W30", "B2o/S2m34H", "B36/S23History"),
+]
+_HEAD = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:{}\nsymmetries:{}\nvar a={{0,1,2}}\nvar b={{a}}\nvar c={{1,2}}\n"
+RULE_FILES = [
+    _HEAD.format("vonNeumann", "rotate4") + "010001\nc,a,b,0,0,c # stays\n@COLORS\n1 9 9 9\n0 0 0 255 255 255\n",
+    _HEAD.format("Moore", "permute") + "0,c,c,a,b,0,0,0,0,2\n1,0,0,0,0,0,0,0,0,0\n@NAMES\n1 head\n@ICONS\nXPM\n",
+    _HEAD.format("hexagonal", "rotate6reflect") + "0,1,2,a,0,b,0,1\n",
+    _HEAD.format("oneDimensional", "reflect") + "0,1,a,2\n",
+    "@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=6\n1 0 1\n1 1 0\n2 0 1\n3 2 2\n4 3 3\n5 4 4\n",
 ]
 NAMES = ["glider", "soup", "duo-chains", "not-gate", "soup:a%20b:5,size=8x8,density=0.3,symmetry=mirror@B36/S23:T9,9"]
 COUNTS = ["1,000", "10^30", "2**40", "1.5e3", "64x64", "4x4x4", "unbounded", "500MB", "1.5 GiB"]
@@ -149,6 +159,17 @@ def words(random: Random) -> Case:
         yield text, partial(read, text)
     if (text := damaged(random, NAMES + FILES[4:8])) != "-" and not Path(text[:1]).is_absolute():
         yield text, partial(sources.resolve, text, WorldChoice(), sources.RandomOptions(1))
+
+
+def rule_files(random: Random) -> Case:
+    def work() -> None:
+        pattern = lp.parse(text)
+        again = _read_back(pattern.to_text(format))
+        assert (again, again.rule) == (pattern, pattern.rule)
+        lp.Universe(pattern, engine="sparse").step(2)
+
+    text, format = "x = 2, y = 1, rule = Mine\n2A!\n" + damaged(random, RULE_FILES), random.choice(["rle", "mc"])
+    yield (text, format), work
 
 
 @cache
@@ -293,7 +314,7 @@ def library(random: Random) -> Case:
     yield (function.__name__, {name: type(value) for name, value in arguments.items()}), partial(function, **arguments)
 
 
-TARGETS = {target.__name__: target for target in (files, words, links, messages, library)}
+TARGETS = {target.__name__: target for target in (files, words, rule_files, links, messages, library)}
 
 
 def attempt(target: str, seed: int, tell: Callable[[object], None] = lambda _: None) -> None:

@@ -27,10 +27,14 @@ def bgolly(file: Path, generation: int, algorithm: str = "QuickLife", *options: 
 
 
 class GollyStepping:
-    """A trial that steps a file in one jump. The time of a run that only loads the file is taken off."""
+    """A trial that steps a file. The time of a run that only loads the file is taken off.
+
+    It asks for one jump, except under RuleLoader and JvN, which are quicker when left to take powers of two.
+    """
 
     def __init__(self, file: Path, generations: int, algorithm: str = "QuickLife", *options: object) -> None:
-        self.arguments = file, generations, algorithm, "-i", generations, *options
+        jump = () if algorithm in ("RuleLoader", "JvN") else ("-i", generations)
+        self.arguments = file, generations, algorithm, *jump, *options
         self.loading = min(bgolly(file, 0, algorithm, *options).seconds for _ in range(9))
         self.population = self.peak_bytes = 0
 

@@ -82,6 +82,11 @@ class Engine(ABC):
         """Work for a small fraction of a second on stepping at most `most` generations, and tell the clock of it."""
 
     @property
+    def unfinished_jump(self) -> int:
+        """The generations of a jump that is under way, or 0."""
+        return 0
+
+    @property
     def progress(self) -> int:
         """About which generation the work has reached. Within a long jump that is ahead of `generation`."""
         return self.generation

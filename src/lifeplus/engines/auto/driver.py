@@ -92,6 +92,7 @@ class AutoDriver(Driver):
             wanted=most + self.expected,
             population=self.now().cells.population,
             forecasts=forecasts,
+            unfinished_jump=min(self.engine.unfinished_jump, FARTHEST_HORIZON),
         )
         plan, self._state = next_plan(measured, self._state)
         self._seconds, self._generations = 0.0, 0

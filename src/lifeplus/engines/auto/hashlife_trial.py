@@ -11,8 +11,8 @@ class HashLifeTrial(NamedTuple):
     """HashLife plays on while it has lost less than the allowance, compared with the pace of the best other engine.
 
     The allowance follows the geometric mean of the time that the others have had and the time that they would need in
-    all. So it is a small part of any run that they finish, and is large at once where they never would. A jump saves
-    nothing until it ends, so a share of what earlier jumps have saved may be lost too. Every field is in seconds.
+    all. So it is a small part of any run that they finish, and is large at once where they never would. A share
+    of what its jumps have saved may be lost too. Every field is in seconds.
     """
 
     others_played: float = 0
@@ -35,8 +35,9 @@ class HashLifeTrial(NamedTuple):
         balance = others_would_take - seconds - self.overrun
         return self._replace(saved=self.saved + max(balance, 0), overrun=max(-balance, 0))
 
-    def is_worth_continuing(self, others_need: float) -> bool:
-        return self.overrun <= max(self._allowance(others_need), _SHARE_ALLOWED * self.saved)
+    def is_worth_continuing(self, others_need: float, jump_would_take: float) -> bool:
+        """Time spent on an unfinished jump is not lost until the others would have finished it."""
+        return self.overrun - jump_would_take <= max(self._allowance(others_need), _SHARE_ALLOWED * self.saved)
 
     def ended(self) -> "HashLifeTrial":
         return HashLifeTrial(self.others_played, self.lost_in_earlier_trials + self.overrun)

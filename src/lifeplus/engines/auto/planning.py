@@ -33,6 +33,8 @@ class Measurements(NamedTuple):
     population: int
     forecasts: Mapping[Plan, Forecast]
     """For each plan that is possible now. Their starts include the loading of code."""
+    unfinished_jump: int = 0
+    """Generations that the current plan is working on."""
 
 
 class ForecastError(NamedTuple):
@@ -70,7 +72,7 @@ def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | Non
 
     if unforecast == measured.current:
         trial = learnt.trial.after_hashlife(measured.seconds, costs[best] * measured.generations / horizon)
-        is_tried = trial.is_worth_continuing(costs[best])
+        is_tried = trial.is_worth_continuing(costs[best], costs[best] * measured.unfinished_jump / horizon)
         trial = trial if is_tried else trial.ended()
     else:
         trial = learnt.trial.after_others(measured.seconds)

@@ -63,9 +63,12 @@ class HashLife(NumbaEngine):
         clock.spend(_SECONDS_PER_CALL + self._store.results_in_last_turn * _SECONDS_PER_RESULT)
 
     @property
+    def unfinished_jump(self) -> int:
+        return 0 if self._unfinished is None else 1 << self._unfinished
+
+    @property
     def progress(self) -> int:
-        exponent = self._unfinished
-        return self.generation + (0 if exponent is None else int(self._store.share_of_jump * 1024) << exponent >> 10)
+        return self.generation + (int(self._store.share_of_jump * 1024) * self.unfinished_jump >> 10)
 
     def view(self) -> Cells:
         return self._store.tree()

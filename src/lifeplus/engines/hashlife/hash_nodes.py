@@ -7,7 +7,7 @@ A node is NODE_WORDS 32-bit words: its quarters in reading order, its result, an
 node of level k is its central half after 2^e generations, where e is the store's exponent or k - 2, whichever is less;
 the span is e + 1, or 0 before there is any result.
 
-Under a circuit a leaf is 16x16 cells, with sixteen 16-bit rows for each plane. Under a decision tree it is 8x8 bytes.
+Under a circuit a leaf is 16x16 cells, with sixteen 16-bit rows for each plane. Under a decision tree it is 4x4 bytes.
 
 Each kind has an open-addressed table whose slots hold the top half of a hash above an index, or 0.
 
@@ -173,8 +173,8 @@ def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool)
                 rows[k] = nw[k + 2] >> 8 & _LEFT_HALVES | (ne[k + 2] & _LEFT_HALVES) << 8
                 rows[k + 2] = sw[k] >> 8 & _LEFT_HALVES | (se[k] & _LEFT_HALVES) << 8
     else:
-        for k in range(4):  # a word is a row
-            rows[k], rows[k + 4] = nw[k + 4] >> 32 & _LOW_HALF | ne[k + 4] << 32, sw[k] >> 32 & _LOW_HALF | se[k] << 32
+        for k in range(2):  # a word is a row
+            rows[k], rows[k + 2] = nw[k + 2] >> 16 | (ne[k + 2] & 0xFFFF) << 16, sw[k] >> 16 | (se[k] & 0xFFFF) << 16
     return _leaf(store["leaves"])
 
 

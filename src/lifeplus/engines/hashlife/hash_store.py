@@ -82,14 +82,15 @@ class HashStore:
         self._frames = np.zeros((0, FRAME_WORDS), np.uint32)
         self._centre: Point = tuple(at + (1 << tree.level - 1) for at in tree.origin)
         self._collected_in_this_jump = False
-        sizes = {self._nodes: len(tree.leaves) + sum(map(len, tree.tiers)), self._leaves: len(leaves)}
+        sizes = {self._nodes: len(leaves) // 3 + sum(map(len, tree.tiers)), self._leaves: len(leaves)}
         bits = {table: table.bits_for(size + 2 * ROOM_PER_LEVEL) for table, size in sizes.items()}
         memory.require(sum(table.bytes_at(own) for table, own in bits.items()), "the tree of this pattern")
         for table, own in bits.items():
             table.resize(own)
         numbers = self._leaves.interned(leaves)
-        quartered = [np.arange(len(leaves)).reshape(-1, 4)] if self._kind.level < LEAF_LEVEL else []
-        for tier in *quartered, *tree.tiers:
+        for _ in range(self._kind.level, LEAF_LEVEL):
+            numbers = self._nodes.interned(numbers.reshape(-1, 4).astype(np.uint32))
+        for tier in tree.tiers:
             numbers = self._nodes.interned(numbers[tier].astype(np.uint32))
         self._store["root"], self._store["level"] = numbers[tree.root], tree.level
         for name, value in {"leaf_level": self._kind.level, **self._kind.fields}.items():
@@ -105,7 +106,7 @@ class HashStore:
         for _ in range(level - LEAF_LEVEL):
             squares, numbers = np.unique(self._nodes.items[squares, :4], return_inverse=True)
             tiers.append(numbers.reshape(-1, 4).astype(np.int64))
-        if self._kind.level < LEAF_LEVEL:
+        for _ in range(self._kind.level, LEAF_LEVEL):
             squares = self._nodes.items[squares, :4].ravel()
         leaves = self._kind.joined(self._leaves.items[squares & np.uint32(LEAF - 1)])
         return Quadtree(leaves, tiers[::-1], tuple(at - (1 << level - 1) for at in self._centre))

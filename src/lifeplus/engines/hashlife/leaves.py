@@ -27,7 +27,7 @@ class LeafKind(ABC):
 
     @abstractmethod
     def cut(self, leaves: Leaves) -> Items:
-        """Each of a quadtree's leaves as one of these, or as four in reading order."""
+        """Each of a quadtree's leaves as one of these, or as its quarters' quarters, each in reading order."""
 
     @abstractmethod
     def joined(self, items: Items) -> Leaves:
@@ -51,7 +51,7 @@ class _PlaneLeaves(LeafKind):
 
 
 class _ByteLeaves(LeafKind):
-    level, words = byte_leaves.LEAF_LEVEL, 16
+    level, words = byte_leaves.LEAF_LEVEL, 8
 
     def __init__(self, tree: DecisionTree, planes: int) -> None:
         self._table, self._planes = lookup_table(tree), planes
@@ -60,10 +60,12 @@ class _ByteLeaves(LeafKind):
 
     def cut(self, leaves: Leaves) -> Items:
         states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE)
-        return states.reshape(-1, 2, 8, 2, 8).swapaxes(2, 3).reshape(-1, 64).view(np.uint32)
+        rows = states.reshape(-1, 2, 2, 4, 2, 2, 4).transpose(0, 1, 4, 2, 5, 3, 6).reshape(-1, 16).view(np.uint32)
+        return rows.astype(np.uint64).view(np.uint32)
 
     def joined(self, items: Items) -> Leaves:
-        states = items.view(np.uint8).reshape(-1, 2, 2, 8, 8).swapaxes(2, 3).reshape(-1, LEAF_SIDE**2)
+        rows = items.view(np.uint8).reshape(-1, 2, 2, 2, 2, 4, 8)[..., :4]
+        states = rows.transpose(0, 1, 3, 5, 2, 4, 6).reshape(-1, LEAF_SIDE**2)
         planes = [np.packbits(states & 1 << plane, axis=-1, bitorder="little") for plane in range(self._planes)]
         return np.stack(planes, axis=1).view(np.uint16)
 

@@ -103,6 +103,7 @@ def _engines_warming() -> Iterator[None]:
 
 def load_engines() -> None:
     for name in _COMPILED_ENGINES:
-        universe = Universe(load("glider"), engine=name)
+        glider = load("glider")
+        universe = Universe(glider, rule="WireWorld" if ENGINES[name].refusal(glider.world) else None, engine=name)
         universe.step(101)
         _ = universe.pattern
