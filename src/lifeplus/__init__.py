@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from lifeplus.base.memory import set_memory_limit
     from lifeplus.catalogue.sources import load, parse
     from lifeplus.game import Game
-    from lifeplus.identification import Report, Role, identify
+    from lifeplus.identification import Report, Role, Statistics, identify
+    from lifeplus.objects.pieces import Piece
     from lifeplus.pattern import Pattern
     from lifeplus.universe import Outcome, Universe
 
@@ -22,9 +23,11 @@ __all__ = [
     "MemoryLimitError",
     "Outcome",
     "Pattern",
+    "Piece",
     "Report",
     "Role",
     "RuleError",
+    "Statistics",
     "Universe",
     "identify",
     "load",
@@ -36,8 +39,9 @@ __all__ = [
 _HOMES = {
     "base.errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
     "game": ("Game",),
-    "identification": ("Report", "Role", "identify"),
+    "identification": ("Report", "Role", "Statistics", "identify"),
     "base.memory": ("set_memory_limit",),
+    "objects.pieces": ("Piece",),
     "pattern": ("Pattern",),
     "catalogue.sources": ("load", "parse"),
     "universe": ("Outcome", "Universe"),

@@ -7,7 +7,9 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lifeplus.objects.pieces import Piece as Piece
     from lifeplus.pattern import Pattern
+    from lifeplus.storage import Cells
 
 
 def to_text(pattern: "Pattern", format: str | None) -> str:
@@ -34,6 +36,36 @@ def apgcode(pattern: "Pattern") -> str:
     from lifeplus.identification import apgcode_of
 
     return apgcode_of(pattern)
+
+
+def objects(pattern: "Pattern") -> list["Piece"]:
+    from lifeplus.objects.pieces import pieces_of
+
+    return pieces_of(pattern)
+
+
+def find(whole: "Pattern", part: "Pattern") -> list["Pattern"]:
+    from lifeplus.objects import copies
+
+    return copies.found_in(whole, part)
+
+
+def replaced(whole: "Pattern", old: "Pattern", new: "Pattern") -> "Cells":
+    from lifeplus.objects import copies
+
+    return copies.replaced(whole, old, new)
+
+
+def canonical(pattern: "Pattern") -> "Cells":
+    from lifeplus.objects import copies
+
+    return copies.canonical(pattern.storage.listed(), copies.lattice_of(pattern))
+
+
+def render(pattern: "Pattern", path: str | os.PathLike[str], generations: int, *options: Any) -> None:
+    from lifeplus.render.saving import Rendering
+
+    Rendering(pattern.dimensions, path, *options).save(advanced(pattern, generations))
 
 
 def png(pattern: "Pattern", side: int) -> bytes:

@@ -4,6 +4,7 @@ import math
 import operator
 import re
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from typing import Any, SupportsIndex, cast
@@ -16,7 +17,9 @@ _BYTE_UNITS = "kmgt"
 
 
 def whole_number(value: object, name: str, least: int | None = 0) -> int:
-    """`value` as an int. Floats are refused, since a large one has already lost digits."""
+    """`value` as an int. A float is taken as it is written, so that 1e30 is 10^30."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(Decimal(str(value)))
     try:
         number = operator.index(cast(SupportsIndex, value))
     except TypeError:

@@ -1,6 +1,7 @@
 """The catalogue's patterns, from `patterns.toml`."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,7 @@ class Entry:
     """The rule file, if the rule is one."""
     discoverer: str | None = None
     year: int | None = None
+    aliases: Sequence[str] = ()
     listed_as: str | None = None
     """Where the usual word for it is narrower than its kind."""
     # What `identify` says of it, where that is stated:
@@ -38,10 +40,10 @@ class Entry:
         """Where it is listed."""
         if self.rule == "Life":
             return self.listed_as or self.role or self.kind or "logic"
-        return "solid" if self._world.rule.dimensions == 3 else "other"
+        return "solid" if self.world.rule.dimensions == 3 else "other"
 
     @property
-    def _world(self) -> World:
+    def world(self) -> World:
         with rules_given([self.definition]):
             return parse_world(self.rule)
 
@@ -50,7 +52,7 @@ class Entry:
             from lifeplus.logic import machine
 
             return machine(self.name).pattern()
-        world = self._world
+        world = self.world
         body = read_body(self.cells, 0, world.rule.dimensions, None)
         frame = Box.at([0] * len(body.extent), body.extent)
         pattern = moved_into(Pattern(body.cells, frame, Placement.CENTRED), world)

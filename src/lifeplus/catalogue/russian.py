@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 
 @cache
@@ -16,5 +16,6 @@ def in_russian(name: str) -> tuple[str, str]:
     return title, about
 
 
-def object_in_russian(apgcode: str) -> str:
-    return str(_table()["objects"][apgcode])
+def object_in_russian(apgcode: str) -> str | None:
+    """Only the commonest have Russian names."""
+    return cast(str | None, _table()["objects"].get(apgcode))

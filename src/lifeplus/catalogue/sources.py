@@ -3,18 +3,21 @@
 import os
 import re
 import sys
+from dataclasses import replace
 from typing import NamedTuple
 
 from lifeplus import catalogue, formats
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_ids
+from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import placed_in
-from lifeplus.world import WorldChoice
+from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.rules import Rule
 from lifeplus.world.space import parse_soup_size
 
 _SOUP_SIDES = {2: 64, 3: 16}
+_SQUARES = re.compile(r"[a-z]\d( +[a-z]\d)+")  # `r2 d2` is no oscillator
 
 
 class RandomOptions(NamedTuple):
@@ -82,7 +85,13 @@ def named(name: str, choice: WorldChoice, chance: RandomOptions) -> Source | Non
     if item:
         used = seed if item.is_random else None
         return Source(item.pattern(seed, chance.density, choice), f"the scenario {item.name}", used)
-    return _soup(choice, chance, seed) if name.lower() == "soup" else None
+    return _soup(choice, chance, seed) if name.lower() == "soup" else _object(name)
+
+
+def _object(name: str) -> Source | None:
+    if _SQUARES.fullmatch(name) or not (code := apgcodes_by_key().get(lookup_key(name))):
+        return None
+    return Source(replace(formats.parse(code), name=names()[code], world=parse_world("Life")), names()[code])
 
 
 def _soup(choice: WorldChoice, chance: RandomOptions, seed: int) -> Source:

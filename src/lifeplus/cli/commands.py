@@ -128,13 +128,26 @@ def identify(
 def convert(
     source: options.Source,
     file: Annotated[
-        str, Argument(metavar="FILE", help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, and perhaps .gz.")
+        str,
+        Argument(
+            metavar="FILE", help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, and perhaps .gz; or - to print it."
+        ),
     ],
+    format: Annotated[
+        str | None, Option("--format", metavar="NAME", help="What - prints: rle, rle3, mc, cells, lif, apg or chess.")
+    ] = None,
     *,
     opening: SourceOptions,
 ) -> None:
     """Save a pattern in another format."""
-    opening.source(source).pattern.save(file)
+    from lifeplus.base.errors import LifeError
+
+    if file == "-":
+        print(opening.source(source).pattern.to_text(format).removesuffix("\n"))
+    elif format is not None:
+        raise LifeError("--format goes with - as the FILE; a file's format is that of its extension")
+    else:
+        opening.source(source).pattern.save(file)
 
 
 @app.command()
@@ -158,9 +171,11 @@ def render(
     """Make a picture, an animation or a population plot."""
     from lifeplus.base.quantities import parse_count
     from lifeplus.cli import rendering
+    from lifeplus.render.saving import Rendering
 
     first, stride = parse_count(generations, "-g"), parse_count(step, "--step")
-    return rendering.render(opening.source(source).pattern, output, first, frames, stride, fps, view, pixels)
+    start = opening.source(source).pattern
+    return rendering.render(start, first, Rendering(start.dimensions, output, frames, stride, fps, view, pixels))
 
 
 app.command()(logic)
@@ -169,9 +184,9 @@ app.command()(search)
 
 @app.command("list")
 def list_names(
-    what: Annotated[str | None, Argument(metavar="[patterns|scenarios|rules]", show_default=False)] = None,
+    what: Annotated[str | None, Argument(metavar="[patterns|scenarios|rules|objects]", show_default=False)] = None,
 ) -> None:
-    """List the patterns, scenarios and rules that have names."""
+    """List the patterns, scenarios, rules and objects that have names."""
     from lifeplus.cli.listing import print_lists
 
     print_lists(what)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import SCENARIOS, entries
+from lifeplus.objects.names import names
 from lifeplus.world.rules import NAMED_RULES
 from lifeplus.world.rules.other_names import OTHER_NAMES
 
@@ -34,14 +35,20 @@ def _rules() -> Iterator[Row]:
         yield name, rule, ""
 
 
-_LISTS: dict[str, Callable[[], Iterator[Row]]] = {"patterns": _patterns, "scenarios": _scenarios, "rules": _rules}
+def _objects() -> Iterator[Row]:
+    for code, name in names().items():
+        yield name, code.partition("_")[0], code
+
+
+_USUAL: dict[str, Callable[[], Iterator[Row]]] = {"patterns": _patterns, "scenarios": _scenarios, "rules": _rules}
+_LISTS = _USUAL | {"objects": _objects}
 
 
 def print_lists(what: str | None) -> None:
     if what is not None and what not in _LISTS:
         raise LifeError(f"there are lists of {', '.join(_LISTS)}, but none of {quoted(what)}")
     sections = []
-    for name in [what] if what else _LISTS:
+    for name in [what] if what else _USUAL:
         rows = list(_LISTS[name]())
         widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
         lines = [f"{first:{widths[0]}}  {second:{widths[1]}}  {about}".rstrip() for first, second, about in rows]

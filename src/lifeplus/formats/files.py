@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
+from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import is_packed, packed
 from lifeplus.formats.finding import parse
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
@@ -42,7 +43,9 @@ def _contents(stream: BinaryIO) -> bytes:
     blocks, size = [], 0
     while block := stream.read(_BLOCK):
         blocks.append(block)
-        if b"\0" * 8 in block and not is_packed(blocks[0]):  # no text has so many, in any encoding
+        if b"\0" * 8 in block and not (
+            is_packed(blocks[0]) or is_bitmap(blocks[0])
+        ):  # no text has so many, in any encoding
             break
         if (size := size + len(block)) > MAX_FILE_BYTES:
             raise FormatError("it is over the limit of 1 GB for a file")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
-from lifeplus.formats import apgcode, chess, coordinates, grids, life1, macrocell, mcell, rle, rle3
+from lifeplus.formats import apgcode, bitmap, chess, coordinates, grids, life1, macrocell, mcell, rle, rle3
 from lifeplus.formats.compressed import rule_files_in, unpacked
 from lifeplus.formats.embedded_rules import note_unused, without_rules
 from lifeplus.formats.marked import are_marks_kept
@@ -86,6 +86,8 @@ def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
     """
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
+    if isinstance(text, bytes) and bitmap.is_bitmap(text):
+        return bitmap.read(text)
     parts, rules = without_rules(regions(cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text)))
     rules += [cleaned(decoded(data)).lstrip() for data in rule_files_in(text)] if isinstance(text, bytes) else []
     with rules_given(rules):

@@ -4,5 +4,6 @@ from lifeplus.identification.budget import Limits
 from lifeplus.identification.classes import apgcode_of, classified, identify
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
+from lifeplus.identification.statistics import Statistics
 
-__all__ = ["Limits", "Report", "Role", "apgcode_of", "classified", "identify"]
+__all__ = ["Limits", "Report", "Role", "Statistics", "apgcode_of", "classified", "identify"]

@@ -73,7 +73,7 @@ def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> R
         ship_to_fire(start.world, ship)  # a wrong one is refused before any work is done
     try:
         with clock.using(budget := Budget(limits)):
-            return with_ship(_played(start, budget), start, ship, limits)
+            return with_ship(replace(_played(start, budget), _start=start), start, ship, limits)
     except OverBudgetError as error:
         reason = str(error)
     except MemoryError:

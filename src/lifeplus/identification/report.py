@@ -8,8 +8,11 @@ from functools import cached_property
 from lifeplus.base.box import Point
 from lifeplus.base.quantities import counted
 from lifeplus.formats.apgcode import is_ship
+from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
+from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.objects import census_text, name_of_object
+from lifeplus.pattern import Pattern
 from lifeplus.universe import Outcome
 from lifeplus.world.rules import Rule
 
@@ -36,13 +39,19 @@ class Report:
     """The count of each apgcode, once the game has ended."""
     products: dict[str, int] | None = None
     """What a gun or puffer adds in each period."""
-    _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(
-        default=lambda: ((), True), repr=False, compare=False
-    )
+    _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] | None = field(default=None, repr=False, compare=False)
+    _start: Pattern | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def statistics(self) -> Statistics | None:
+        """Of a still life, oscillator or ship. They are worked out on first use."""
+        if not (self._start and self.proved and self.period):
+            return None
+        return statistics_of(self._start, self.period, self.kind == "spaceship")
 
     @cached_property
     def _roles(self) -> tuple[tuple[Role, ...], bool]:
-        return self._find_roles()
+        return self._find_roles() if self._find_roles else ((), True)
 
     @property
     def roles(self) -> tuple[Role, ...]:
@@ -54,9 +63,11 @@ class Report:
         """False if the limit was reached before every lane was tried."""
         return self._roles[1]
 
-    @property
+    @cached_property
     def name(self) -> str | None:
-        return self.apgcode and name_of_object(self.rule, self.apgcode)
+        """Of a well-known object, or of one of the catalogue's patterns."""
+        known = self.apgcode and name_of_object(self.rule, self.apgcode)
+        return known or (catalogue_title(self._start, self.kind, self.period) if self._start else None)
 
     @property
     def speed(self) -> str | None:

@@ -28,9 +28,10 @@ _SECONDS_PER_SHIP = 60e-6
 
 def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = _GAPS) -> "Ash | None":
     """None unless the cells, in unbounded space, are ash. With fewer `periods` or `gaps`, some ash is overlooked."""
-    if not limits.can_be_split(world.rule):
-        return None
-    parts = split(world, cells, periods)
+    return as_ash(world, split(world, cells, periods), gaps) if limits.can_be_split(world.rule) else None
+
+
+def as_ash(world: World, parts: Split, gaps: Sequence[int] = _GAPS) -> "Ash | None":
     ash = _proved(world, parts)
     for gap in gaps:
         ash = ash or _proved(world, _regrouped(world, parts, gap))

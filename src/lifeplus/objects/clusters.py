@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.objects.graphs import Index, joined
+from lifeplus.objects.graphs import Index, Labels, joined
 from lifeplus.objects.limits import REACH
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
@@ -20,16 +20,30 @@ class Kind(NamedTuple):
     """From the original to each cluster like it, itself included."""
 
 
+def _labels(points: Points) -> Labels:
+    """Equal for points that are joined by steps within reach."""
+    first, place = distinct(points)
+    steps = product(range(-REACH, REACH + 1), repeat=points.shape[1])
+    index = Index(points[first], 0, np.array([step for step in steps if step > (0,) * points.shape[1]]))
+    others = index.around(index.keys)
+    return joined(np.arange(len(first)), np.nonzero(others >= 0)[1], others[others >= 0])[place]
+
+
+def clusters_of(cells: CellList) -> list[CellList]:
+    if not cells.population:
+        return []
+    labels = _labels(cells.points)
+    order = np.argsort(labels, kind="stable")
+    return [
+        CellList(cells.points[rows], cells.states[rows])
+        for rows in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    ]
+
+
 def kinds_of_cluster(history: Sequence[CellList]) -> Iterator[Kind]:
     """The first generation, as clusters of which none comes within reach of another in any of the generations."""
     cells = history[0]
-    every = np.concatenate([one.points for one in history])
-    first, place = distinct(every)
-    steps = product(range(-REACH, REACH + 1), repeat=cells.dimensions)
-    index = Index(every[first], 0, np.array([step for step in steps if step > (0,) * cells.dimensions]))
-    others = index.around(index.keys)
-    labels = joined(np.arange(len(first)), np.nonzero(others >= 0)[1], others[others >= 0])[place[: cells.population]]
-
+    labels = _labels(np.concatenate([one.points for one in history]))[: cells.population]
     order = np.argsort(labels, kind="stable")
     points, states = cells.points[order], cells.states[order]
     edges = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))

@@ -1,56 +1,46 @@
 """The names that objects have in Conway's Life."""
 
+import re
+import tomllib
+import unicodedata
 from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 
 from lifeplus.world.rules import LIFE, Rule
 
-NAMES = {
-    "xs4_33": "block",
-    "xp2_7": "blinker",
-    "xs6_696": "beehive",
-    "xq4_153": "glider",
-    "xs7_2596": "loaf",
-    "xs5_253": "boat",
-    "xs6_356": "ship",
-    "xs4_252": "tub",
-    "xs8_6996": "pond",
-    "xs7_25ac": "long boat",
-    "xp2_7e": "toad",
-    "xs12_g8o653z11": "ship-tie",
-    "xs6_25a4": "barge",
-    "xp2_318c": "beacon",
-    "xs14_g88m952z121": "half-bakery",
-    "xs8_69ic": "mango",
-    "xq4_6frc": "lightweight spaceship",
-    "xq4_27dee6": "middleweight spaceship",
-    "xq4_27deee6": "heavyweight spaceship",
-    "xs8_25ak8": "long barge",
-    "xs7_178c": "fishhook eater",
-    "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401": "pulsar",
-    "xs6_39c": "aircraft carrier",
-    "xs9_31ego": "integral sign",
-    "xs8_35ac": "long ship",
-    "xs6_bd": "snake",
-    "xs14_69bqic": "paperclip",
-    "xs8_3pm": "shillelagh",
-    "xs16_g88m996z1221": "bipond",
-    "xs10_g8o652z01": "boat-tie",
-    "xs9_4aar": "hat",
-    "xs8_312ko": "canoe",
-    "xs8_178k8": "tub with tail",
-    "xs12_raar": "table on table",
-    "xp15_4r4z4r4": "pentadecathlon",
-    "xp2_2a54": "clock",
-    "xq7_3nw17862z6952": "loafer",
-    "xq10_o5995ozes88sezw33": "copperhead",
-}
 _MOST_LISTED = 8
+_PLURALS = {"loaf$": "loaves", "(?<=[^aeiou])y$": "ies", "(ch|sh|x|mango)$": r"\1es", "$": "s"}
+
+
+@cache
+def _tables() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+@cache
+def names() -> dict[str, str]:
+    """By apgcode."""
+    return {code: name for name, code in _tables()["apgcodes"].items()}
+
+
+def lookup_key(name: str) -> str:
+    """Case, blanks, hyphens and apostrophes do not matter, and a raised digit is a digit."""
+    return re.sub(r"[-\s_'\N{RIGHT SINGLE QUOTATION MARK}^]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@cache
+def apgcodes_by_key() -> dict[str, str]:
+    """Of names and their aliases."""
+    codes = _tables()["apgcodes"]
+    others = {alias: codes[name] for alias, name in _tables()["aliases"].items()}
+    return {lookup_key(name): code for name, code in (others | codes).items()}
 
 
 def name_of_object(rule: Rule, apgcode: str) -> str | None:
     """An object that does the same under a flat rule of eight neighbours has the same name there."""
     return (
-        NAMES.get(apgcode)
+        names().get(apgcode)
         if rule.reach == 1 and rule.neighbourhood == LIFE.neighbourhood and rule.states == 2
         else None
     )
@@ -65,8 +55,11 @@ def census_text(rule: Rule, census: Mapping[str, int]) -> str:
 
 
 def _plural(name: str | None, count: int) -> str | None:
+    """The noun is the word before any preposition. Names that are no singular noun take `copies of`."""
     if name is None or count == 1:
         return name
-    irregular = {"loaf": "loaves", "half-bakery": "half-bakeries", "mango": "mangoes"}
-    first, space, rest = name.partition(" ")
-    return irregular.get(name) or (f"{first}s{space}{rest}" if rest.startswith(("with", "on ")) else f"{name}s")
+    noun, *rest = re.split("(?= (?:with|on|at|siamese|bridge|tie) )", name, maxsplit=1)
+    if not re.search("[a-z]{2}[a-rt-z]$", noun) or " and " in noun:
+        return f"copies of {name}"
+    ending = next(ending for ending in _PLURALS if re.search(ending, noun))
+    return re.sub(ending, _PLURALS[ending], noun) + "".join(rest)

@@ -22,7 +22,7 @@ from lifeplus.storage.points import among, distinct, inside
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.neighbourhood import block
-from lifeplus.world.space import Edge, Space
+from lifeplus.world.space import Space
 
 PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
@@ -80,7 +80,7 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
     if cells.population > MAX_CELLS:
         raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
     listed = CellList(*cells.listed())
-    if world.space.edge is Edge.WRAP and world.space.board and not world.space.joined_edges:
+    if world.space.is_plain_torus and world.space.board:
         return _split_torus(world, listed, periods)
     plane, objects, rest = world.without_edges, list[PlacedObject](), listed
     for period in periods:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +22,9 @@ from lifeplus.storage.soup import soup
 from lifeplus.world import World
 from lifeplus.world.rules.rule import Rule, check_colours
 from lifeplus.world.space import Space, parse_size
+
+if TYPE_CHECKING:
+    from lifeplus.conveniences import Piece
 
 
 class Placement(Enum):
@@ -215,6 +219,36 @@ class Pattern:
         """So many generations later, in its own world or in the one given as for `Universe`."""
         return conveniences.advanced(self, generations, rule, size, edge, colours)
 
+    def objects(self) -> list["Piece"]:
+        """Its still lifes, oscillators and ships, and any other clusters of cells. Every cell is in one of them."""
+        return conveniences.objects(self)
+
+    def find(self, part: "Pattern") -> list["Pattern"]:
+        """The copies of `part`, turned or mirrored, that touch no other cell. Each is where it lies."""
+        return conveniences.find(self, _as_pattern(part))
+
+    def replaced(self, old: "Pattern", new: "Pattern") -> "Pattern":
+        """With `new` for each copy that `find` gives of `old`. It is moved and turned as `old` was to get there."""
+        return replace(self, storage=conveniences.replaced(self, _as_pattern(old), _as_pattern(new)))
+
+    def canonical(self) -> "Pattern":
+        """Normalized, and equal for all its turned, mirrored and shifted copies."""
+        return replace(self, storage=conveniences.canonical(self)).normalized()
+
+    def render(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        generations: int = 0,
+        frames: int | None = None,
+        step: int = 1,
+        fps: float | None = None,
+        view: str | None = None,
+        pixels: int = 640,
+    ) -> None:
+        """Write a .png or an animated .gif, after so many generations. The keywords are `lifeplus render`'s options."""
+        conveniences.render(self, path, generations, frames, step, fps, view, pixels)
+
     def to_text(self, format: str | None = None) -> str:
         """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a solid pattern."""
         return conveniences.to_text(self, format)
@@ -241,6 +275,12 @@ class Pattern:
         name = f" {self.name!r}" if self.name else ""
         extent = f" in {format_size(self.bounds.size)} at {self.bounds.min}" if self.bounds else ""
         return f"<Pattern{name}: {counted(self.population, 'cell')}{extent}>"
+
+
+def _as_pattern(value: object) -> Pattern:
+    if not isinstance(value, Pattern):
+        raise LifeError(f"a Pattern is needed, not {quoted(value)}; see lifeplus.load and parse")
+    return value
 
 
 def _axis_number(axis: str, dimensions: int) -> int:

@@ -8,6 +8,7 @@ from lifeplus.base.box import Box, Point, format_size, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.storage import CellList, Cells, algebra
+from lifeplus.storage.cells import Points
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice, squares
 from lifeplus.world.rules import Rule
@@ -39,6 +40,20 @@ def engine_cells(pattern: Pattern) -> Cells:
 def pattern_cells(cells: Cells, rule: Rule) -> Cells:
     """The reverse of `engine_cells`."""
     return algebra.one_state(cells) if rule.strobes else cells
+
+
+def part_of(whole: Pattern, cells: Cells) -> Pattern:
+    """Some of its cells, in its world and generation."""
+    return Pattern(cells, world=whole.world, generation=whole.generation)
+
+
+def wrapped(points: Points, space: Space) -> Points:
+    """Points beyond the edges of a plain torus come in opposite."""
+    if space.is_plain_torus:
+        points = points.copy()
+        for axis, (low, high) in space.limits.items():
+            points[..., axis] = (points[..., axis] - low) % (high - low + 1) + low
+    return points
 
 
 def moved_into(pattern: Pattern, world: World) -> Pattern:

@@ -47,3 +47,27 @@ def box_around(points: Points) -> Box | None:
     if not len(points):
         return None
     return Box(tuple(int(column.min()) for column in points.T), tuple(int(column.max()) for column in points.T))
+
+
+class PointIndex:
+    """Finds points among some that are distinct and in reading order. They are numbered by rank, however far apart."""
+
+    def __init__(self, points: Points) -> None:
+        self._axes = [np.unique(column) for column in points.T]
+        self._keys = self._numbered(points)
+
+    def _numbered(self, points: Points) -> NDArray[np.int64]:
+        """Negative where a coordinate does not occur."""
+        keys, occurs = np.zeros(len(points), np.int64), np.ones(len(points), np.bool_)
+        for values, column in zip(self._axes[::-1], points.T[::-1], strict=True):
+            ranks = np.searchsorted(values[:-1], column)
+            keys, occurs = keys * len(values) + ranks, occurs & (values[ranks] == column)
+        return np.where(occurs, keys, -1)
+
+    def rows_of(self, points: Points) -> NDArray[np.intp]:
+        """-1 for a point that is not there."""
+        if not len(self._keys):
+            return np.full(len(points), -1)
+        keys = self._numbered(points)
+        rows = np.searchsorted(self._keys[:-1], keys)
+        return np.where(self._keys[rows] == keys, rows, -1)

@@ -54,6 +54,11 @@ class CycleDetector:
         self._least_stride = 0
         self._restart(start.generation)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy shares nothing that changes. Its times start afresh, since it may go by another clock."""
+        own = {"_samples": dict(self._samples), "_settling": self._settling.copy(), "_scanned_at": 0.0}
+        return vars(self) | own
+
     def _restart(self, generation: int) -> None:
         self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
         self._first = self._latest = self._looked_at = generation

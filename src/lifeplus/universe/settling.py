@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 
 from lifeplus.base import clock
@@ -30,6 +31,11 @@ class Settling:
         self._between_stops: deque[int] = deque(maxlen=12)
         self._next_try = 0.0
         self._late_age, self._late_population = _OLD // 2, 0
+
+    def copy(self) -> "Settling":
+        other = copy(self)
+        other._at_stops, other._between_stops, other._next_try = copy(self._at_stops), copy(self._between_stops), 0.0
+        return other
 
     def look(self, now: Snapshot, at_stop: bool) -> Ash | None:
         """The cycle detector's regular stops are far apart, so a repeat among those is the stronger hint."""

@@ -3,8 +3,10 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Real
+from typing import Any
 
 from lifeplus.base import clock
 from lifeplus.base.box import Box
@@ -70,14 +72,30 @@ class Universe:
         *,
         clip: bool = False,
     ) -> None:
-        if not isinstance(pattern, Pattern):
-            raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
-        self._start = placed_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip)
-        start = Snapshot.of(self._start)
-        self._driver = _driver_for(self.world, start, engine, threads)
-        self._cycles = CycleDetector(self.world, start)
+        _check_is_pattern(pattern)
+        self._choice = engine, threads
+        self._begin(placed_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip))
+
+    def _begin(self, pattern: Pattern) -> None:
+        assert pattern.world
+        start = Snapshot.of(pattern)
+        self._driver = _driver_for(pattern.world, start, *self._choice)
+        self._cycles = CycleDetector(pattern.world, start)
         self._ending: Ending | None = None
-        self._pattern = self._start
+        self._start = self._pattern = pattern
+
+    def copy(self) -> "Universe":
+        """Another that goes on from here by itself, and knows as much of the game's past."""
+        return copy(self)
+
+    def __getstate__(self) -> dict[str, object]:
+        """An engine holds addresses, so the cells go without it."""
+        return vars(self) | {"_pattern": self.pattern, "_cycles": copy(self._cycles), "_driver": self.engine}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._driver = _driver_for(self.world, Snapshot.of(self._pattern), *self._choice)
+        self._driver.engine_name = state["_driver"]
 
     @property
     def world(self) -> World:
@@ -127,6 +145,13 @@ class Universe:
             cells = pattern_cells(self._driver.now().cells.detached(), self.rule)
             self._pattern = replace(self._start, storage=cells, generation=self.generation)
         return self._pattern
+
+    @pattern.setter
+    def pattern(self, pattern: Pattern) -> None:
+        """The world and the generation stay. Any ending is looked for afresh."""
+        _check_is_pattern(pattern)
+        placed = placed_in(pattern, WorldChoice.from_keywords(self.world))
+        self._begin(replace(placed, generation=self.generation))
 
     def step(self, generations: int = 1) -> None:
         goal = self.generation + whole_number(generations, "the number of generations")
@@ -233,6 +258,11 @@ class Universe:
 
     def __repr__(self) -> str:
         return f"<Universe {self.world}: generation {self.generation:,}, {counted(self.population, 'cell')}>"
+
+
+def _check_is_pattern(pattern: object) -> None:
+    if not isinstance(pattern, Pattern):
+        raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
 
 
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:

@@ -49,6 +49,11 @@ class Space:
         return format_size(self.sizes)
 
     @property
+    def is_plain_torus(self) -> bool:
+        """Or a tube: its bounded axes wrap with no shift or twist."""
+        return self.edge is Edge.WRAP and not self.joined_edges
+
+    @property
     def has_walls(self) -> bool:
         return self.edge in (Edge.ABSORB, Edge.REFLECT)
 

@@ -5,8 +5,9 @@
 steps a rectangle, given by the addresses of its first cell, whose x + y has that parity. For each row it sets a bit in
 `changed` for each run of LANES cells in which the target was changed. It may read LANES + reach cells beyond any side.
 
-It first sums the cells down each column, and perhaps then along each row, into the scratch. A neighbourhood's sum is
-then a few terms of that table: those at which its weights change. Sums wrap round, which their differences undo.
+It first makes a table of running sums in the scratch: down the columns, and perhaps along the rows too; or down both
+diagonals. A neighbourhood's sum is then a few terms of that table: those at which its weights change. Sums wrap round,
+and start from whatever lay at the table's edges; their differences undo both.
 """
 
 from functools import lru_cache, reduce
@@ -26,11 +27,17 @@ _MOST_TERMS_UNROLLED = 40
 _BYTE = ir.IntType(8)
 _CELLS = ir.VectorType(_BYTE, LANES)
 
+Recurrence = tuple[tuple[int, int, int], ...]
+"""An entry of the table is its cell's value plus these others: (dx, dy, sign)."""
+_DOWN_COLUMNS, _DOWN_DIAGONALS = ((0, -1, 1),), ((-1, -1, 1), (1, -1, 1), (0, -2, -1))
+_TOP = 2  # the table's rows above the first cell; it has one column to the left
+
 
 class SumsPlan(NamedTuple):
     reach: int
     bits: int
     """Of a sum."""
+    recurrence: Recurrence
     scans_rows: bool
     terms: tuple[NDArray[np.int64], ...]
     """For each parity, rows (x, y, weight), counted in the table from the corner of the neighbourhood's square."""
@@ -50,20 +57,27 @@ class SumsPlan(NamedTuple):
 
     @property
     def scratch_bytes(self) -> int:
-        return (self.most_rows + 2 * self.reach + 2) * self.table_stride * self.bits // 8
+        return (self.most_rows + 2 * self.reach + _TOP + 1) * self.table_stride * self.bits // 8
+
+
+def _terms(weights: NDArray[np.int32], recurrence: Recurrence, scans_rows: bool) -> NDArray[np.int64]:
+    padded = np.pad(weights, ((_TOP, 0), (1, 1)))
+    own = padded - sum(sign * np.roll(padded, (dy, dx), (0, 1)) for dx, dy, sign in recurrence)
+    own = own - np.roll(own, -1, 1) if scans_rows else own
+    return np.column_stack([np.argwhere(own)[:, ::-1], own[own != 0]])
 
 
 @lru_cache(maxsize=16)
 def sums_plan(sums: RunningSums) -> SumsPlan:
-    down = [-np.diff(np.pad(weights, ((1, 1), (1, 0))), axis=0) for weights in sums.weights]
-    along = [-np.diff(np.pad(weights, ((0, 0), (0, 1))), axis=1) for weights in down]
-    scans_rows = sum(map(np.count_nonzero, along)) + _TERMS_WORTH_A_SCAN < sum(map(np.count_nonzero, down))
-    terms = (np.column_stack([np.argwhere(own)[:, ::-1], own[own != 0]]) for own in (along if scans_rows else down))
+    tables = (_DOWN_COLUMNS, False), (_DOWN_COLUMNS, True), (_DOWN_DIAGONALS, False)
+    ways = [(own, scans, tuple(_terms(weights, own, scans) for weights in sums.weights)) for own, scans in tables]
+    costs = [len(own) + scans * _TERMS_WORTH_A_SCAN + sum(map(len, terms)) for own, scans, terms in ways]
+    recurrence, scans_rows, terms = ways[costs.index(min(costs))]
     ends = [sums.weights[0].astype(np.int64) * value for value in (min(sums.values), max(sums.values))]
     listed = [end for own in (*sums.birth, *sums.survival) for end in (own.start, own[-1])]
     spread = max(np.maximum(*ends).sum(), 0, *listed) - min(np.minimum(*ends).sum(), 0, *listed)
     bits = next(bits for bits in (8, 16, 32, 64) if spread < 1 << bits)
-    return SumsPlan(len(sums.weights[0]) // 2, bits, bool(scans_rows), tuple(terms))
+    return SumsPlan(len(sums.weights[0]) // 2, bits, recurrence, scans_rows, terms)
 
 
 @lru_cache(maxsize=16)
@@ -84,19 +98,20 @@ class _Printer:
         return self.b.finished()
 
     def _fill_table(self) -> None:
-        """Row y + 1 has the sums through row y of the rectangle with its margins. Row 0 stays empty."""
         b, reach = self.b, self.plan.reach
         source, _, stride, width, height, _, table, _ = b.function.args
         with b.loop(I64(0), b.add(height, I64(2 * reach))) as rows:
             cells = b.element(source, b.sub(b.mul(b.sub(rows.counter, I64(reach)), stride), I64(reach + 1)), _BYTE)
-            above = b.element(table, b.mul(rows.counter, I64(self.plan.table_stride)), self.number)
+            row = b.element(table, b.mul(b.add(rows.counter, I64(_TOP)), I64(self.plan.table_stride)), self.number)
             with b.loop(I64(0), b.add(width, I64(2 * reach + 1)), LANES, [filled(self.numbers, 0)]) as run:
                 values = self._values(_loaded(b, cells, run.counter, _CELLS))
                 if self.plan.scans_rows:
                     values = b.add(self._scanned(values), run.carried[0])
                     run.carried[0] = b.lanes([LANES - 1] * LANES, values)
-                total = b.add(values, _loaded(b, above, run.counter, self.numbers))
-                b.store(total, b.element(above, b.add(run.counter, I64(self.plan.table_stride)), self.number), align=1)
+                for dx, dy, sign in self.plan.recurrence:
+                    other = _loaded(b, row, b.add(run.counter, I64(dx + dy * self.plan.table_stride)), self.numbers)
+                    values = b.add(values, other) if sign > 0 else b.sub(values, other)
+                b.store(values, b.element(row, run.counter, self.number), align=1)
 
     def _values(self, cells: ir.Value) -> ir.Value:
         values = filled(self.numbers, 0)

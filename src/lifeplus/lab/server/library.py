@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from lifeplus import catalogue
 from lifeplus.catalogue import SCENARIOS, Entry, entries
 from lifeplus.catalogue.russian import in_russian, object_in_russian
-from lifeplus.objects.names import NAMES
+from lifeplus.objects.names import names
 from lifeplus.render.pictures import png
 from lifeplus.universe import Universe
 from lifeplus.world.rules import NAMED_RULES
@@ -35,7 +35,7 @@ def contents() -> dict[str, list[dict[str, object]]]:
         for named in NAMED_RULES
     ]
     objects: list[dict[str, object]] = [
-        {"name": code, "title": {"en": name, "ru": object_in_russian(code)}} for code, name in NAMES.items()
+        {"name": code, "title": {"en": name, "ru": object_in_russian(code) or name}} for code, name in names().items()
     ]
     return {"patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
 

@@ -20,7 +20,7 @@ import uvicorn
 from lifeplus.base.defaults import LAB_PORT
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue.sources import load
-from lifeplus.engines import ENGINES
+from lifeplus.engines import ENGINES, Bytes
 from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.server.guard import is_loopback
 from lifeplus.lab.server.releasing_memory import arrange_heap
@@ -103,7 +103,6 @@ def _engines_warming() -> Iterator[None]:
 
 def load_engines() -> None:
     for name in _COMPILED_ENGINES:
-        glider = load("glider")
-        universe = Universe(glider, rule="WireWorld" if ENGINES[name].refusal(glider.world) else None, engine=name)
+        universe = Universe(load("glider"), "WireWorld" if ENGINES[name] is Bytes else "Life", engine=name)
         universe.step(101)
         _ = universe.pattern

@@ -1,0 +1,41 @@
+"""Bitmaps, read as Golly reads them: a pixel is a live cell unless it is white or clear."""
+
+import io
+import re
+import warnings
+
+import numpy as np
+
+from lifeplus.base.errors import FormatError, note
+from lifeplus.pattern import Pattern
+
+MAX_PIXELS = 8192**2
+_SIGNATURE = re.compile(
+    rb"\x89PNG|GIF8[79]a|BM....\0{4}|II\*\0|MM\0\*|RIFF....WEBP|\xff\xd8\xff|P[1-6]\s+(#[^\n]*\s+)*\d+\s+\d+\s",
+    re.DOTALL,
+)
+_FORMATS = "PNG", "GIF", "BMP", "TIFF", "WEBP", "JPEG", "PPM"
+
+
+def is_bitmap(data: bytes) -> bool:
+    return bool(_SIGNATURE.match(data[:1000]))
+
+
+def read(data: bytes) -> Pattern:
+    from PIL import Image, ImageOps  # which no other format waits for
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+            if picture.width * picture.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            if getattr(picture, "is_animated", False):
+                note("The picture has several frames, and the first was read.")
+            pixels = np.asarray(ImageOps.exif_transpose(picture).convert("RGBA")).view("<u4")[..., 0]
+    except Image.DecompressionBombError:
+        raise FormatError("the picture is over the limit of 8192x8192 pixels") from None
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError):
+        raise FormatError("the picture is damaged or cut off") from None
+    live = (pixels >> 24 > 0) & (pixels & 0xFFFFFF != 0xFFFFFF)
+    if live.all() or (live.any() and np.ptp(pixels[live])):
+        note("Every pixel that is not pure white or clear was read as a live cell.")
+    return Pattern.from_array(live)

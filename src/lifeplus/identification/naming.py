@@ -1,0 +1,33 @@
+"""Knowing the catalogue's patterns, in any orientation, and those that repeat in any phase."""
+
+from itertools import chain
+
+from lifeplus.catalogue import Entry, entries
+from lifeplus.objects.copies import canonical, lattice_of
+from lifeplus.objects.history import successors
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import engine_cells
+from lifeplus.storage import CellList, algebra
+
+_PERIODS_PLAYED = 3  # of a gun or puffer, whose start may not come back
+_MOST_CELLS = 10_000
+
+
+def catalogue_title(start: Pattern, kind: str, period: int | None) -> str | None:
+    if start.population > _MOST_CELLS or not (start.bounds and start.bounds.is_near):
+        return None
+    alike = (
+        entry for entry in entries() if entry.cells and entry.kind in (kind, None) and entry.period in (period, None)
+    )
+    return next((entry.title for entry in alike if _is_a_phase_of(entry, start)), None)
+
+
+def _is_a_phase_of(entry: Entry, start: Pattern) -> bool:
+    if entry.world.rule != start.rule:
+        return False
+    known, lattice = entry.pattern(), lattice_of(start)
+    first, own = CellList(*engine_cells(known).listed()), canonical(engine_cells(start).listed(), lattice)
+    return any(
+        phase.population == own.population and algebra.equal(canonical(phase.listed(), lattice), own)
+        for phase in chain([first], successors(entry.world, first, _PERIODS_PLAYED * (entry.period or 0)))
+    )

@@ -1,0 +1,111 @@
+"""The figures of a still life, oscillator or ship."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base.box import Point, hull
+from lifeplus.identification.rule_ranges import rule_range
+from lifeplus.objects.copies import canonical, lattice_of
+from lifeplus.objects.history import successors
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import engine_cells, part_of, pattern_cells
+from lifeplus.storage import CellList, algebra
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import distinct
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.rule import MAX_STATES
+
+MOST_CELLS = 20_000_000
+"""The population times the period."""
+MOST_PERIOD = 20_000
+
+
+@dataclass(frozen=True)
+class Statistics:
+    min_population: int
+    max_population: int
+    box: Point
+    """The size of the box round all its phases; for a ship, the most that a phase takes along each axis."""
+    heat: float
+    """The mean number of cells that change in a generation."""
+    volatility: float | None
+    """The share of its cells, over all phases, that ever change. None for a ship."""
+    strict_volatility: float | None
+    """The share that change with the full period."""
+    mod: int
+    """The least number of generations after which it comes back, perhaps turned or mirrored."""
+    min_rule: Rule | None
+    max_rule: Rule | None
+    """The isotropic rules between which it works."""
+    cells_by_period: dict[int, Pattern] = field(repr=False, hash=False)
+    """For each period, the cells that have it, in place. Empty for a ship."""
+
+
+def statistics_of(start: Pattern, period: int, is_ship: bool) -> Statistics | None:
+    """None past the limits."""
+    assert start.world
+    assert start.bounds
+    if start.population * period > MOST_CELLS or period > MOST_PERIOD or not start.bounds.is_near:
+        return None
+    first, rule = CellList(*engine_cells(start).listed()), start.world.rule
+    generations = [
+        CellList(*pattern_cells(cells, rule).listed()) for cells in (first, *successors(start.world, first, period))
+    ]
+    phases = generations[:-1]
+    boxes = [box for phase in phases if (box := phase.bounds)]
+    sizes = [box.size for box in (boxes if is_ship else [hull(*boxes)]) if box]
+    points, periods = (first.points[:0], np.zeros(0, np.int64)) if is_ship else _cell_periods(phases)
+    least, most = rule_range(rule, generations) or (None, None)
+    return Statistics(
+        min_population=min(phase.population for phase in phases),
+        max_population=max(phase.population for phase in phases),
+        box=tuple(map(max, zip(*sizes, strict=True))),
+        heat=sum(_changes(*pair) for pair in pairwise(generations)) / period,
+        volatility=None if is_ship else float(np.mean(periods > 1)),
+        strict_volatility=None if is_ship else float(np.mean((periods > 1) & (periods == period))),
+        mod=_mod(start, phases),
+        min_rule=least,
+        max_rule=most,
+        cells_by_period={
+            own: part_of(start, CellList(points[periods == own], np.ones(np.sum(periods == own), np.uint8)))
+            for own in np.unique(periods).tolist()
+        },
+    )
+
+
+def _divisors(number: int) -> list[int]:
+    return [divisor for divisor in range(1, number + 1) if number % divisor == 0]
+
+
+def _changes(now: CellList, later: CellList) -> int:
+    points, states = np.concatenate([now.points, later.points]), np.concatenate([now.states, later.states])
+    unchanged = len(points) - len(distinct(np.column_stack([points, states]))[0])
+    return len(distinct(points)[0]) - unchanged
+
+
+def _cell_periods(phases: Sequence[CellList]) -> tuple[Points, NDArray[np.int64]]:
+    """Every cell that is ever occupied, and the least delay that leaves its history as it is."""
+    points, states = np.concatenate([one.points for one in phases]), np.concatenate([one.states for one in phases])
+    times, (first, cells) = np.repeat(np.arange(len(phases)), [one.population for one in phases]), distinct(points)
+
+    def histories(delay: int) -> NDArray[np.int64]:
+        return np.sort((cells * len(phases) + (times + delay) % len(phases)) * MAX_STATES + states)
+
+    periods, own, owners = np.full(len(first), len(phases)), histories(0), np.sort(cells)
+    for delay in _divisors(len(phases))[-2::-1]:
+        periods[np.bincount(owners, histories(delay) != own) == 0] = delay
+    return points[first], periods
+
+
+def _mod(start: Pattern, phases: Sequence[CellList]) -> int:
+    """Under a rule that strobes, only a generation of the same parity can be the same."""
+    lattice, step = lattice_of(start), 2 if start.rule and start.rule.strobes else 1
+    alike = [
+        time for time in _divisors(len(phases))[:-1] if time % step == 0 and phases[time].population == start.population
+    ]
+    own = canonical(phases[0].listed(), lattice) if alike else phases[0]
+    return next((time for time in alike if algebra.equal(canonical(phases[time].listed(), lattice), own)), len(phases))

@@ -1,0 +1,109 @@
+"""`find`, `replaced`, `canonical` and `objects`."""
+
+from functools import reduce
+from itertools import product
+from operator import or_
+
+import numpy as np
+import pytest
+
+import lifeplus as lp
+
+GLIDER, BLOCK, EATER = (lp.load(name).normalized() for name in ("glider", "block", "eater-1"))
+CUBE = lp.Pattern.from_array(np.ones((2, 2, 2)))
+
+
+def orientations(pattern):
+    return [one.rotated(turns) for one in (pattern, pattern.flipped()) for turns in range(4)]
+
+
+def cell_set(pattern):
+    return frozenset(map(tuple, pattern.cells().tolist()))
+
+
+def copies_by_trying_everywhere(whole, part):
+    live, found = cell_set(whole), set()
+    for image, (x, y) in product(orientations(part), live):
+        cells = cell_set(image.shifted(np.subtract((x, y), image.cells()[0])))
+        around = {(x + i, y + j) for x, y in cells for i, j in product((-1, 0, 1), repeat=2)}
+        if live & around == cells:
+            found.add(cells)
+    return found
+
+
+@pytest.mark.parametrize("part", ["o!", "2o!", "2o$o!", "obo!", "o$bo$bo!"])
+def test_find_gives_every_isolated_copy_once(part):
+    whole, part = lp.Pattern.random((30, 30), 0.2, seed=3), lp.parse(part)
+    found = [cell_set(copy) for copy in whole.find(part)]
+    assert len(found) == len(set(found)) > 0
+    assert set(found) == copies_by_trying_everywhere(whole, part)
+
+
+def test_find_minds_states_far_places_volumes_and_the_edges_of_a_torus():
+    black = lp.Pattern.from_cells(GLIDER.cells(), 2).shifted(10**17, -(10**17))
+    assert (GLIDER | black).find(black.rotated()) == [black]
+    ship = lp.load("bays-4555-glider")
+    turned = ship.rotated(1, "x").flipped("z").shifted(20, 0, 3)
+    assert (ship | turned | CUBE.shifted(9, 9, 9)).find(ship) == [ship, turned]
+    straddling = GLIDER.advanced(16, size=(8, 8))
+    assert straddling.bounds.size == (8, 8)
+    assert straddling.find(GLIDER) == [one.pattern for one in straddling.objects()] == [straddling]
+    assert straddling.replaced(GLIDER, GLIDER.advanced(4)) == straddling.advanced(4)
+
+
+def test_a_replacement_is_turned_and_moved_as_the_copy_was():
+    marked = EATER | BLOCK.shifted(6, 1)
+    frame = (-9, -9), (9, 9)
+
+    def in_a_row(pattern):
+        return reduce(or_, (one.shifted(30 * k, 0) for k, one in enumerate(orientations(pattern.cropped(frame)))))
+
+    others = GLIDER.shifted(0, 50)
+    assert (in_a_row(EATER) | others).replaced(EATER, marked) == in_a_row(marked) | others
+    assert (in_a_row(EATER) | others).replaced(EATER, lp.Pattern.from_cells([])) == others
+    assert others.replaced(EATER, BLOCK) == others
+
+
+def test_of_copies_that_share_cells_the_first_is_replaced():
+    assert lp.parse("obobo!").replaced(lp.parse("obo!"), lp.parse("3o!")) == lp.parse("3obo!")
+
+
+@pytest.mark.parametrize(("part", "cause"), [("o!", "Pattern is needed"), (CUBE, "solid"), (BLOCK - BLOCK, "no cells")])
+def test_what_cannot_be_found(part, cause):
+    with pytest.raises(lp.LifeError, match=cause):
+        GLIDER.find(part)
+
+
+def test_canonical_tells_apart_just_the_different_shapes():
+    squares = [*product(range(4), repeat=2)]
+    shapes = {lp.Pattern.from_cells([(0, 0), one, other]).canonical() for one, other in product(squares, repeat=2)}
+    connected = [one for one in shapes if one.population == 3 and np.prod(one.bounds.size) <= 4]
+    assert len([one for one in connected if max(one.bounds.size) < 4]) == 2  # the trominoes
+    soup = lp.Pattern.random((5, 4, 3), seed=1, colours=2)
+    assert soup.canonical() == soup.rotated(1, "y").flipped("z").shifted(5, -6, 7).canonical()
+    assert {one.shifted(k, -k).canonical() for k, one in enumerate(orientations(EATER))} == {EATER.canonical()}
+    assert GLIDER.canonical() != GLIDER.advanced(1).canonical()
+
+
+def test_hexagons_turn_by_sixths():
+    across, along = (lp.parse(cells, rule="B2/S34H") for cells in ("3o!", "o$bo$2bo!"))
+    assert across.canonical() == along.canonical() != lp.parse("2bo$bo$o!", rule="B2/S34H").canonical()
+
+
+def test_objects_of_the_r_pentomino():
+    ash = lp.load("r-pentomino").advanced(1103)
+    pieces = ash.objects()
+    counts = {name: [piece.name for piece in pieces].count(name) for name in {piece.name for piece in pieces}}
+    assert counts == {"block": 8, "glider": 6, "beehive": 4, "blinker": 4, "boat": 1, "loaf": 1, "ship": 1}
+    assert reduce(or_, (piece.pattern for piece in pieces)) == ash
+    for piece in pieces:
+        assert piece.pattern.advanced(piece.period) == piece.pattern.shifted(piece.shift or (0, 0))
+        assert piece.pattern.apgcode() == piece.apgcode
+
+
+def test_cells_that_are_no_object_are_not_left_out():
+    active = lp.load("r-pentomino").shifted(0, 300)
+    pieces = (BLOCK | active).objects()
+    assert [(piece.pattern, piece.apgcode) for piece in pieces] == [(BLOCK, "xs4_33"), (active, None)]
+    assert (BLOCK - BLOCK).objects() == []
+    assert [piece.apgcode for piece in CUBE.advanced(0, "5766").objects()] == ["3xs8_33-33"]
