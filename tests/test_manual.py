@@ -3,6 +3,8 @@
 import doctest
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,9 @@ from lifeplus.lab.server import serving
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+RECIPES = re.findall(
+    r"(?ms)^## ([^\n]*).*?^```python\n(.*?)^```\s+```text\n(.*?)^```", (ROOT / "docs/recipes.md").read_text("utf-8")
+)
 
 
 @pytest.mark.parametrize(
@@ -51,3 +56,13 @@ def test_links_lead_somewhere():
             assert not heading or heading in [
                 re.sub("[()]", "", text.lower()).replace(" ", "-") for text in headings
             ], (page.name, heading)
+
+
+@pytest.mark.parametrize(("title", "program", "shown"), RECIPES, ids=[title for title, *_ in RECIPES])
+def test_recipes(title, program, shown, tmp_path):
+    (tmp_path / "recipe.py").write_text(program, "utf-8")
+    run = subprocess.run(
+        [sys.executable, "recipe.py"], cwd=tmp_path, capture_output=True, encoding="utf-8", check=False
+    )
+    assert run.stdout == shown, run.stderr
+    assert all((tmp_path / name).stat().st_size for name in re.findall(r'"(\w+\.(?:gif|png))"', program))

@@ -91,7 +91,11 @@ def named(name: str, choice: WorldChoice, chance: RandomOptions) -> Source | Non
 def _object(name: str) -> Source | None:
     if _SQUARES.fullmatch(name) or not (code := apgcodes_by_key().get(lookup_key(name))):
         return None
-    return Source(replace(formats.parse(code), name=names()[code], world=parse_world("Life")), names()[code])
+    title = names()[code]
+    entry = catalogue.find(title)
+    return Source(
+        entry.pattern() if entry else replace(formats.parse(code), name=title, world=parse_world("Life")), title
+    )
 
 
 def _soup(choice: WorldChoice, chance: RandomOptions, seed: int) -> Source:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from lifeplus.catalogue.sources import RandomOptions, Source, resolve
 from lifeplus.cli import reports
+from lifeplus.cli.statistics import statistics_lines
 from lifeplus.identification import Role, identify
 from lifeplus.objects import name_of_object
 from lifeplus.universe import Universe
@@ -22,6 +23,7 @@ def print_identity(source: Source, seconds: float | None, ship: str | None, with
         lanes = [vars(role) | {"collision": role.collision.to_text()} for role in report.roles] if with_roles else None
         more = {
             "outcome": asdict(report.outcome),
+            "statistics": report.statistics and report.statistics.as_json(),
             "roles": lanes,
             "roles_complete": with_roles and report.roles_complete,
         }
@@ -30,6 +32,8 @@ def print_identity(source: Source, seconds: float | None, ship: str | None, with
     print(reports.opening(Universe(source.pattern), source), reports.line("It is", str(report)), sep="\n", flush=True)
     if report.apgcode:
         print(reports.line("Apgcode", report.apgcode))
+    if report.statistics:
+        print(*statistics_lines(report.statistics), sep="\n", flush=True)
     if report.objects and report.objects != {report.apgcode: 1}:
         for k, (code, count) in enumerate(report.objects.items()):
             print(

@@ -44,6 +44,12 @@ class Statistics:
     cells_by_period: dict[int, Pattern] = field(repr=False, hash=False)
     """For each period, the cells that have it, in place. Empty for a ship."""
 
+    def as_json(self) -> dict[str, object]:
+        """Rules are spelled, and the cells of each period counted."""
+        rules = {"min_rule": self.min_rule and str(self.min_rule), "max_rule": self.max_rule and str(self.max_rule)}
+        counts = {period: cells.population for period, cells in self.cells_by_period.items()}
+        return vars(self) | rules | {"cells_by_period": counts}
+
 
 def statistics_of(start: Pattern, period: int, is_ship: bool) -> Statistics | None:
     """None past the limits."""

@@ -304,3 +304,19 @@ def test_the_lab_keeps_the_marks_of_history(tab):
     tab.expect(population=3)
     tab.set("rule", "Life")
     tab.expect(population=1)
+
+
+def test_a_save_is_not_doubled_when_its_document_overtakes_the_reply(open_tab):
+    names = open_tab().module(
+        "net/autosave",
+        """(async () => {
+          const earlier = { ...m.save, key: "1-other", document: "a", untouched: false, name: "Mine" };
+          await m.putBack(earlier);
+          m.takeDocument({ document: "a", drawing: -1, isEdited: true });
+          await m.store();
+          m.goOnFrom(-1, earlier);
+          await m.store();
+          return (await m.allSaves()).map(({ name }) => name);
+        })()""",
+    )
+    assert names == ["Mine"]

@@ -1,16 +1,18 @@
 """Identifying the lab's pattern and labelling its objects, beside the game and without holding it up."""
 
+import base64
 import threading
 from collections.abc import Callable
 
 from lifeplus.base.errors import LifeError
-from lifeplus.identification import Limits, Report, Role, classified
+from lifeplus.identification import Limits, Report, Role, Statistics, classified
 from lifeplus.identification.classes import with_ship
 from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
 from lifeplus.lab.workbench import labelling
 from lifeplus.objects.splitting import PlacedObject
 from lifeplus.pattern import Pattern
+from lifeplus.render.period_map import period_colours, period_map
 from lifeplus.storage import density
 from lifeplus.storage.points import box_around
 
@@ -47,6 +49,8 @@ class Analysis:
                 if report.is_rake
                 else report.kind,
                 "diesOut": report.outcome.kind == "extinct",
+                "name": report.name,
+                "statistics": report.statistics and _statistics(report.statistics),
                 "ash": _ash(pattern, report, cancelled),
                 **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
                 **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
@@ -73,6 +77,12 @@ class Analysis:
         if not 0 <= role < len(self._roles):
             raise LifeError("there is no such collision; identify the pattern again")
         return self._roles[role].collision
+
+
+def _statistics(statistics: Statistics) -> Json:
+    periods, is_flat = statistics.cells_by_period, len(statistics.box) == 2
+    picture = base64.b64encode(period_map(periods)).decode() if periods and statistics.heat and is_flat else None
+    return statistics.as_json() | {"map": picture, "colours": list(period_colours(periods).items())}
 
 
 def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:

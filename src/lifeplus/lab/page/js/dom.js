@@ -108,3 +108,9 @@ export function offerFile(content, name) {
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** An address for it, to be revoked after use. @param {string} base64 A PNG. */
+export function pictureUrl(base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
+}

@@ -49,7 +49,9 @@ function newKey() {
 
 /** The server's drawing of that number goes on from a save. @param {number} drawing @param {Save} earlier */
 export function goOnFrom(drawing, earlier) {
-  const key = earlier.key.endsWith(PAGE) ? earlier.key : newKey();
+  const given = drawings.get(drawing)?.key; // its document may have overtaken the reply that names it
+  const key = given ?? (earlier.key.endsWith(PAGE) ? earlier.key : newKey());
+  if (key === save.key) save.name = earlier.name;
   if (key !== earlier.key) superseded.set(key, earlier);
   drawings.set(drawing, { key, name: earlier.name });
 }

@@ -5,6 +5,7 @@ import { figure, say } from "../preferences.js";
 import { adjust, isSolid, lab, on } from "../state.js";
 import { camera } from "../views/camera.js";
 import { objectName } from "./phrases.js";
+import { statisticsShown } from "./statistics.js";
 import { makeRoom, showTab } from "./tabs.js";
 
 /** @import {Box} from "../types.js" */
@@ -17,6 +18,8 @@ import { makeRoom, showTab } from "./tabs.js";
  * @property {{generation: string, places: Record<string, Box>} | null} ash Where one object of each kind ends up.
  * @property {string | null} speed
  * @property {string | null} apgcode
+ * @property {string | null} name
+ * @property {import("./statistics.js").Statistics | null} statistics
  * @property {string} period
  * @property {string} lifespan
  * @property {[string, number][]} objects
@@ -106,6 +109,7 @@ function render() {
   find("#cancel-analysis").hidden = !waiting;
   find("#identity").replaceChildren(
     ...(identity ? described(identity) : []),
+    ...(identity?.statistics ? statisticsShown(identity.statistics) : []),
     make("ul", {}, ...(tried?.roles ?? []).map(roleCard)),
     make("small", {}, remark && say(remark)),
   );

@@ -1,5 +1,5 @@
 /** My patterns: every autosave of this browser, to open, name, export and delete. */
-import { card, find, iconButton, make, offerFile } from "../dom.js";
+import { card, find, iconButton, make, offerFile, pictureUrl } from "../dom.js";
 import { ask, toast } from "../messages.js";
 import { allSaves, forget, goOnFrom, putBack, rename, save, timeOf } from "../net/autosave.js";
 import { catchingUp, keep, send } from "../net/connection.js";
@@ -40,8 +40,7 @@ async function previewOf({ key, document }) {
   const { answer } = await send("preview", { document }, true);
   if (!answer) return undefined;
   if (known) URL.revokeObjectURL(known.preview.url);
-  const bytes = Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
-  const preview = { ...answer, url: URL.createObjectURL(new Blob([bytes], { type: "image/png" })) };
+  const preview = { ...answer, url: pictureUrl(answer.data) };
   previews.set(key, { document, preview });
   return preview;
 }
