@@ -74,7 +74,7 @@ def test_with_no_rival_hashlife_plays_and_with_no_engine_there_is_no_plan():
 
 
 def test_auto_changes_engine_as_the_pattern_changes(counted_time):
-    universe = lp.Universe(lp.Pattern.random((512, 512), seed=1))
+    universe = lp.Universe(lp.Pattern.random((800, 800), seed=1))
     universe.step(8)
     assert universe.engine == "dense"
     universe.step(200_000)
@@ -99,4 +99,12 @@ def test_an_engine_that_cannot_get_its_memory_is_passed_over(counted_time, monke
     universe, listed = lp.Universe(soup, size="200x200"), lp.Universe(soup, size="200x200", engine="sparse")
     universe.step(5)
     listed.step(5)
-    assert (universe.engine, universe.pattern) == ("sparse", listed.pattern)
+    assert (universe.engine, universe.pattern) == ("integers", listed.pattern)
+
+
+def test_a_loop_of_single_steps_keeps_to_the_engine_that_is_cheapest_to_call(counted_time):
+    universe, engines = lp.Universe(lp.load("pulsar")), set()
+    for _ in range(20_000):
+        universe.step()
+        engines.add(universe.engine)
+    assert (engines - {"sparse"}, universe.population) == ({"integers"}, 72)

@@ -92,6 +92,7 @@ def engines_for(game):
     plane = game.size == (None, None)
     return [
         "sparse",
+        "integers",
         "dense",
         "auto",
         *(["tiles", "hashlife"] if plane else []),

@@ -5,7 +5,9 @@ import sqlite3
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec
@@ -170,3 +172,51 @@ def test_identify_render_and_search_take_the_families(command):
     assert command("render", "sandpile", "-g", 50, "-o", "sand.png").status == 0
     assert command("search", "-r", "Bosco's rule:T16,16", "--soups", 4, "--json").json["soups"] == 4
     assert "on a board" in command("search", "-r", "Bosco's rule", "--soups", 4).err
+
+
+@pytest.mark.parametrize(
+    ("name", "is_replaced"), [("Snake", True), ("WireWorld", True), ("Life", False), ("W30", False)]
+)
+def test_a_users_file_beats_a_name_but_not_life_or_a_spelling(name, is_replaced, tmp_path):
+    (tmp_path / f"{name}.rule").write_text(BLINK.replace("Blink", name))
+    (tmp_path / "a.rle").write_text(CELLS.replace("Blink", name))
+    assert bool(lp.load(tmp_path / "a.rle").rule.definition) == is_replaced
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("Blink.rule", BLINK.encode("utf-16"), "Blink.rule' has no line @TABLE"),
+        ("Blink.rule", b"", "has no line @TABLE"),
+        ("Blink.rule.txt", BLINK.encode(), "the nearest is .*Blink.rule.txt"),
+        ("Blink.table", f"{HEAD[7:]}1,2\n".encode(), "line 4: a transition"),
+    ],
+)
+def test_a_file_that_cannot_serve_is_named(name, data, cause, tmp_path):
+    (tmp_path / name).write_bytes(data)
+    (tmp_path / "a.rle").write_text(CELLS)
+    with pytest.raises(lp.LifeError, match=cause):
+        lp.load(tmp_path / "a.rle")
+
+
+def test_an_older_table_in_a_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.rle", CELLS)
+        archive.writestr("Blink.table", f"# Mine\n{HEAD[7:]}100002\n")
+    assert lp.load(tmp_path / "a.zip").advanced().populations == {2: 1}
+
+
+def test_a_tables_soup_has_all_its_states_and_one_with_marks_has_none():
+    assert [*lp.load("soup", seed=1, rule="WireWorld").populations] == [1, 2, 3]
+    assert lp.load("soup", seed=1, rule="LifeHistory") == lp.load("soup", seed=1)
+
+
+def test_marks_do_not_hide_what_a_pattern_is():
+    assert lp.identify(lp.load("glider").advanced(9, "LifeHistory")).name == "glider"
+
+
+def test_a_far_view_has_the_rules_colours(tmp_path):
+    states = np.kron([[3, 3, 1, 2]], np.ones((128, 128), int))
+    lp.Pattern.from_array(states).advanced(0, "WireWorld").render(tmp_path / "a.png", pixels=64)
+    colours = {colour for _, colour in Image.open(tmp_path / "a.png").getcolors()}
+    assert colours == set(lp.load("wireworld-clock").rule.palette)

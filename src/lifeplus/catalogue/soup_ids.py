@@ -105,7 +105,7 @@ class SoupSpec:
         draws = np.frombuffer(b"".join(streams), ">u2").reshape(len(numbers), length // 2).astype("<u2")
         alive = np.unpackbits(draws.view(np.uint8), axis=1, bitorder="little") if fair else draws < self.density * 2**16
         cells = np.ascontiguousarray(alive[:, : self.volume], np.uint8)
-        if (colours := len(self.world.rule.live_states)) > 1:
+        if (colours := self.world.rule.soup_states) > 1:
             paint = b"".join(shake_256(digest + b"colours").digest(self.volume) for digest in digests)
             cells *= np.frombuffer(paint, np.uint8).reshape(cells.shape) % np.uint8(colours) + 1
         if self.symmetry != "none":

@@ -11,7 +11,7 @@ from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_ids
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import placed_in
+from lifeplus.pattern.placing import placed_in, soup_for
 from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.rules import Rule
 from lifeplus.world.space import parse_soup_size
@@ -103,7 +103,7 @@ def _soup(choice: WorldChoice, chance: RandomOptions, seed: int) -> Source:
     usual = [own or _SOUP_SIDES[world.rule.dimensions] for own in world.space.sizes]
     size = parse_soup_size(chance.size, world.rule.dimensions) if chance.size else usual
     density = 0.5 if chance.density is None else chance.density
-    soup = Pattern.random(size, density, seed, world.rule.colours)
+    soup = soup_for(world.rule, size, density, seed)
     return Source(soup, f"a soup of density {density:g}", seed)
 
 

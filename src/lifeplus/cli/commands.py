@@ -78,7 +78,7 @@ def run(
         str | None, Option("--max-population", metavar="N", help=f"Give up above N cells. Default: {RUN_POPULATION:,}.")
     ] = None,
     engine: Annotated[
-        str, Option("--engine", metavar="NAME", help="auto, sparse, dense, tiles, bytes, hashlife or cuda.")
+        str, Option("--engine", metavar="NAME", help="auto, sparse, integers, dense, tiles, bytes, hashlife or cuda.")
     ] = "auto",
     threads: Annotated[int | None, Option("--threads", metavar="N", help="Default: one for each core.")] = None,
     output: Annotated[

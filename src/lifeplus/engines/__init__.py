@@ -5,9 +5,12 @@ from lifeplus.engines.cuda import Cuda
 from lifeplus.engines.dense import Dense
 from lifeplus.engines.engine import Engine, Forecast, Workload
 from lifeplus.engines.hashlife import HashLife
+from lifeplus.engines.integers import Integers
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles import Tiles
 
-ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Sparse, Dense, Tiles, Bytes, HashLife, Cuda)}
+ENGINES: dict[str, type[Engine]] = {
+    engine.name: engine for engine in (Sparse, Integers, Dense, Tiles, Bytes, HashLife, Cuda)
+}
 
-__all__ = ["ENGINES", "Bytes", "Dense", "Engine", "Forecast", "HashLife", "Sparse", "Workload"]
+__all__ = ["ENGINES", "Bytes", "Dense", "Engine", "Forecast", "HashLife", "Integers", "Sparse", "Workload"]

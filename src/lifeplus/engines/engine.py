@@ -21,6 +21,8 @@ class Forecast(NamedTuple):
     """Not counting the loading of the engine's code."""
     generation: float | None
     """None if only trying can tell."""
+    call: float = 0
+    """For each call of `advance` and the look at the cells after it, however few generations it takes."""
 
 
 class Workload(NamedTuple):

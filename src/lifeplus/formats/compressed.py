@@ -10,13 +10,12 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.world.rules.rule_folders import check_size
+from lifeplus.world.rules.rule_folders import SUFFIXES, check_size
 
 MAX_UNPACKED_BYTES = 1 << 28
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\3\4", b"PK\5\6")
 _WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
 _PATTERN_FILES = ".rle", ".rle3", ".mc", ".mcl", ".cells", ".lif", ".life", ".l", ".apg", ".gz"
-_RULE_FILES = (".rule",)
 _MOST_RULE_FILES = 20
 _OTHER_TEXTS = ".txt", ".csv", ".json", ""
 
@@ -42,16 +41,16 @@ def _contents(stream: IO[bytes] | gzip.GzipFile) -> bytes:
     return whole
 
 
-def rule_files_in(data: bytes) -> list[bytes]:
-    """Those of a zip."""
+def rule_files_in(data: bytes) -> list[tuple[str, bytes]]:
+    """The names and contents of a zip's."""
     if not data.startswith(_ZIP):
         return []
     with _zip(data) as (archive, files):
-        rules = _named(files, _RULE_FILES)
+        rules = _named(files, SUFFIXES)
         if len(rules) > _MOST_RULE_FILES:
             raise FormatError(f"the zip holds over {_MOST_RULE_FILES} rule files; unpack it and open one pattern")
         check_size(sum(member.file_size for member in rules))
-        return [_member(archive, member) for member in rules]
+        return [(PurePosixPath(member.filename).stem, _member(archive, member)) for member in rules]
 
 
 def _only_pattern(data: bytes) -> bytes:
@@ -63,7 +62,7 @@ def _only_pattern(data: bytes) -> bytes:
                 if wanted
                 else "the zip holds no pattern file"
             )
-        if others := [member for member in files if member not in [*wanted, *_named(files, _RULE_FILES)]]:
+        if others := [member for member in files if member not in [*wanted, *_named(files, SUFFIXES)]]:
             note(f"The zip's other files were left out: {_listed(others)}.")
         return _member(archive, wanted[0])
 

@@ -17,7 +17,8 @@ from lifeplus.storage import CellList
 from lifeplus.world import parse_world
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.marked import Marked
-from lifeplus.world.rules.rule_folders import name_in, rules_given
+from lifeplus.world.rules.rule_files import RuleFile
+from lifeplus.world.rules.rule_folders import name_in, rules_given, with_head
 
 
 class Reader(NamedTuple):
@@ -89,12 +90,14 @@ def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
     if isinstance(text, bytes) and bitmap.is_bitmap(text):
         return bitmap.read(text)
     parts, rules = without_rules(regions(cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text)))
-    rules += [cleaned(decoded(data)).lstrip() for data in rule_files_in(text)] if isinstance(text, bytes) else []
+    for own_name, data in rule_files_in(text) if isinstance(text, bytes) else ():
+        rules.append(with_head(own_name, cleaned(decoded(data)).lstrip()))
     with rules_given(rules):
         reading = Reading(_looks_like_cells, substitute, are_marks_kept.get() or isinstance(substitute, Marked))
         if found := _found(parts):
             pattern = _read(found, parts, reading)
         elif name := rules and name_in(rules[0]):
+            RuleFile.of(name, rules[0])  # refuses one that only has colours
             pattern = Pattern(CellList.empty(2), world=parse_world(name))
         else:
             raise _nothing_found(parts)

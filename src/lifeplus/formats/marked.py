@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from lifeplus.base.errors import note
 from lifeplus.pattern import Pattern
-from lifeplus.storage import algebra
+from lifeplus.storage import Cells, algebra
 from lifeplus.world.rules import parse_rule
 from lifeplus.world.rules.marked import Marked
 
@@ -43,5 +43,17 @@ def unmarked(pattern: Pattern, rule_text: str) -> Pattern:
         f"The file's rule only adds marks to {pattern.rule}, so its live cells were read without them.{warning} "
         f"To keep the marks, name the rule: -r {rule_text.partition(':')[0].strip()}"
     )
+    return replace(pattern, storage=_odd_states(pattern))
 
-    return replace(pattern, storage=algebra.one_state(pattern.storage, 1, lambda planes: planes[0]))
+
+def live_cells(pattern: Pattern) -> Pattern:
+    """Under the base rule, if the marks cannot affect them. Any other pattern comes back as it is."""
+    rule = pattern.rule
+    if not isinstance(rule, Marked) or rule.suffix == "Investigator" or _BOUNDARY in pattern.populations:
+        return pattern
+    assert pattern.world
+    return replace(pattern, storage=_odd_states(pattern), world=replace(pattern.world, rule=rule.base))
+
+
+def _odd_states(pattern: Pattern) -> Cells:
+    return algebra.one_state(pattern.storage, 1, lambda planes: planes[0])

@@ -7,8 +7,9 @@ from functools import partial
 from types import EllipsisType
 
 from lifeplus.base import clock
-from lifeplus.base.errors import FormatError, LifeError
+from lifeplus.base.errors import FormatError, LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
+from lifeplus.formats.marked import live_cells
 from lifeplus.identification import growth
 from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
@@ -61,7 +62,10 @@ def identify(
     pattern to find those; the default is the glider, where the rule has it.
     """
     limits = Limits() if seconds is ... else Limits(math.inf, as_seconds(seconds))
-    return classified(Universe(pattern, rule, size, edge, colours).pattern, limits, ship)
+    start = Universe(pattern, rule, size, edge, colours).pattern
+    if (live := live_cells(start)) is not start:
+        note("The marks were left out, and the live cells identified.")
+    return classified(live, limits, ship)
 
 
 def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> Report:

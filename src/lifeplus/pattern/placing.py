@@ -1,5 +1,6 @@
 """Putting a pattern into a world."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,6 +41,16 @@ def engine_cells(pattern: Pattern) -> Cells:
 def pattern_cells(cells: Cells, rule: Rule) -> Cells:
     """The reverse of `engine_cells`."""
     return algebra.one_state(cells) if rule.strobes else cells
+
+
+def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Pattern:
+    """In the rule's colours, or in all the states that its soups have."""
+    soup = Pattern.random(size, density, seed, rule.colours)
+    if rule.soup_states == rule.colours:
+        return soup
+    cells = soup.to_array()
+    draws = np.random.PCG64(seed).jumped().random_raw(-(-cells.size // 8)).view(np.uint8)[: cells.size]
+    return Pattern.from_array(cells * (draws.reshape(cells.shape) % np.uint8(rule.soup_states) + 1))
 
 
 def part_of(whole: Pattern, cells: Cells) -> Pattern:

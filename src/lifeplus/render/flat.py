@@ -58,6 +58,7 @@ def _shaded(pattern: Pattern, grid: Box, level: int, palette: Palette) -> Image.
     colour, shade = np.divmod(np.arange(256), views.SHADES)
     background = palette.states[0].astype(float)
     table = background + (palette.states[colour + 1] - background) * (shade / (views.SHADES - 1))[:, np.newaxis]
+    table = palette.states if pattern.rule and pattern.rule.palette else table
     picture = Image.new("RGB", (grid.size[0], grid.size[1]), palette.background)
     if part := views.visible_grid(pattern, grid, level):
         pixels = table.astype(np.uint8)[views.shades(pattern, part, level)]

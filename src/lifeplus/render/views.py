@@ -1,5 +1,8 @@
 """What a window shows of a pattern: its cells, or shades where a pixel covers many, or a volume's cubes."""
 
+from collections import Counter
+from functools import reduce
+
 import numpy as np
 
 from lifeplus.base.box import Box
@@ -10,6 +13,7 @@ from lifeplus.storage.cells import Counts, States
 SHADES = 64
 _FAINTEST = 0.4  # so that a lone cell shows at any distance
 _OPEN_SPACE_STEP = 4
+_STATES_TOLD_APART = 6
 
 
 def colours_of(pattern: Pattern) -> int:
@@ -22,7 +26,12 @@ def visible_grid(pattern: Pattern, grid: Box, level: int) -> Box | None:
 
 
 def shades(pattern: Pattern, grid: Box, level: int) -> States:
-    """For each block: SHADES times its commonest colour, counted from 0, plus its shade, which is 0 only if empty."""
+    """For each block: SHADES times its commonest colour, counted from 0, plus its shade, which is 0 only if empty.
+
+    Under a rule with its own palette it is just the commonest state, of the pattern's few commonest.
+    """
+    if pattern.rule and pattern.rule.palette:
+        return _commonest_states(pattern, grid, level)
     counts = pattern.storage.block_counts(grid, level)
     shade = _shaded(counts, max(float(counts.max()), min(4 ** min(level, 3) / 2, 24)))
     if (colours := colours_of(pattern)) > 1:
@@ -33,6 +42,16 @@ def shades(pattern: Pattern, grid: Box, level: int) -> States:
             winner[counts > most], most = SHADES * colour, np.maximum(most, counts)
         shade = shade | winner
     return shade
+
+
+def _commonest_states(pattern: Pattern, grid: Box, level: int) -> States:
+    first, *others = (state for state, _ in Counter(pattern.populations).most_common(_STATES_TOLD_APART))
+    rest = pattern.storage.block_counts(grid, level)
+    counts = {state: pattern.storage.block_counts(grid, level, state) for state in others}
+    winner, most = (rest > 0) * np.uint8(first), reduce(np.subtract, counts.values(), rest)
+    for state, own in counts.items():
+        winner[own > most], most = state, np.maximum(most, own)
+    return winner
 
 
 def _shaded(counts: Counts, fullest: float) -> States:

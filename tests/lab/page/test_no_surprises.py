@@ -320,3 +320,15 @@ def test_a_save_is_not_doubled_when_its_document_overtakes_the_reply(open_tab):
         })()""",
     )
     assert names == ["Mine"]
+
+
+def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(open_tab):
+    table = b"n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
+    files = {"a.rle": b"x = 1, y = 1, rule = Blink\nA!", "Blink.table": table}
+    tab = open_tab()
+    tab.page.set_input_files(
+        "#file", [{"name": name, "mimeType": "text/plain", "buffer": files[name]} for name in files]
+    )
+    tab.expect(population=1)
+    tab.from_library("glider")
+    assert tab.module("net/connection", "(await m.send('world', {rule: 'Blink'})).status.world.states") == 3

@@ -36,6 +36,11 @@ class Measurements(NamedTuple):
     unfinished_jump: int = 0
     """Generations that the current plan is working on."""
 
+    @property
+    def calls(self) -> float:
+        """For each generation, if later ones are asked for as these were."""
+        return 1 / min(max(self.wanted, 1), FARTHEST_HORIZON)
+
 
 class ForecastError(NamedTuple):
     """How much slower than its forecast an engine was, when last in use."""
@@ -77,7 +82,8 @@ def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | Non
     else:
         trial = learnt.trial.after_others(measured.seconds)
         handover = measured.forecasts[unforecast].start / learnt.trend.discount(horizon)
-        is_tried = trial.is_worth_starting(costs[best], handover)
+        can_win = horizon * measured.calls * measured.forecasts[unforecast].call < costs[best]
+        is_tried = can_win and trial.is_worth_starting(costs[best], handover)
     return unforecast if is_tried else best, learnt._replace(trial=trial)
 
 
@@ -86,8 +92,9 @@ def _costs(
 ) -> dict[Plan, float]:
     """The seconds to the horizon, for each plan whose pace can be forecast."""
     costs = {
-        plan: start + horizon * forecast_errors.get(plan.engine, ForecastError()).corrected(pace)
-        for plan, (start, pace) in measured.forecasts.items()
+        plan: start
+        + horizon * (forecast_errors.get(plan.engine, ForecastError()).corrected(pace) + call * measured.calls)
+        for plan, (start, pace, call) in measured.forecasts.items()
         if pace
     }
     if measured.current in costs and measured.pace:
@@ -99,6 +106,6 @@ def _forecast_errors(measured: Measurements, earlier: PlannerState) -> Mapping[t
     forecast = measured.forecasts.get(measured.current)
     if not (forecast and forecast.generation and measured.pace):
         return earlier.forecast_errors
-    slower = max(measured.pace, forecast.generation)
+    slower = max(measured.pace - forecast.call * measured.calls, forecast.generation)
     own = ForecastError(slower / forecast.generation, slower - forecast.generation)
     return {**earlier.forecast_errors, measured.current.engine: own}

@@ -37,7 +37,7 @@ class Bytes(NumbaEngine):
         area = (cells.bounds or box).grown(world.rule.reach).volume
         busy = min(area, cells.population * (2 * world.rule.reach + 1) ** 2 // 4)
         pace = box.size[1] * (1 + box.size[0] // 4096) * _SECONDS_PER_ROW + busy * _seconds_per_cell(world)
-        return Forecast(_SECONDS_PER_LOAD + area * _SECONDS_PER_CELL_LOADED, pace)
+        return Forecast(_SECONDS_PER_LOAD + area * _SECONDS_PER_CELL_LOADED, pace, 5 * _SECONDS_PER_CALL)
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)

@@ -37,7 +37,7 @@ class Dense(Engine):
         words = _words(workload.world, _box_for(workload.world, workload.cells))
         if not memory.fits(16 * words):
             return None
-        return Forecast(words * _SECONDS_PER_WORD_LOADED, _pace(workload.world, words))
+        return Forecast(words * _SECONDS_PER_WORD_LOADED, _pace(workload.world, words), 2 * _SECONDS_PER_CALL)
 
     @classmethod
     def loading(cls) -> float:

@@ -43,7 +43,7 @@ class HashLife(NumbaEngine):
         leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
         if not memory.fits(leaves * _BYTES_PER_LEAF * workload.world.rule.planes):
             return None
-        return Forecast(_SECONDS_PER_LOAD + leaves * _SECONDS_PER_LEAF_LOADED, None)
+        return Forecast(_SECONDS_PER_LOAD + leaves * _SECONDS_PER_LEAF_LOADED, None, 10 * _SECONDS_PER_CALL)
 
     def advance(self, most: int) -> None:
         if self._store.is_empty:

@@ -37,7 +37,8 @@ class Tiles(NumbaEngine):
         if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE):
             return None
         awake = tiles if workload.active_area is None else workload.active_area / SIDE**2
-        return Forecast(_SECONDS_PER_LOAD + tiles * _SECONDS_PER_TILE_LOADED, awake * _pace_of_a_tile(workload.world))
+        start = _SECONDS_PER_LOAD + tiles * _SECONDS_PER_TILE_LOADED
+        return Forecast(start, awake * _pace_of_a_tile(workload.world), 2 * _SECONDS_PER_CALL)
 
     def advance(self, most: int) -> None:
         grid = self._grid

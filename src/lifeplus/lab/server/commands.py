@@ -14,10 +14,11 @@ from pydantic import Base64Bytes, Field, ValidationError, validate_call
 
 from lifeplus import formats
 from lifeplus.base.box import Box
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import parse_count, whole_number
 from lifeplus.catalogue import sources
-from lifeplus.formats.marked import marks_kept
+from lifeplus.formats.marked import live_cells, marks_kept
+from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
 from lifeplus.lab.server.status import Json
@@ -26,12 +27,15 @@ from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures
 from lifeplus.storage.quadtree import MAX_LEVEL
 from lifeplus.world import WorldChoice
-from lifeplus.world.rules.rule_folders import rules_given
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.marked import Marked
+from lifeplus.world.rules.rule_folders import rules_given, with_head
 
 WELCOME = "gosper-glider-gun"
 MAX_STROKE = 100_000
 _PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
 _MOST_CELLS_COPIED_AS_RLE = 10**6
+_MOST_RULE_FILES = 8
 _MOST_CELLS_EXPORTED = 3 * 10**7
 
 Cell = Annotated[list[documents.Coordinate], Field(min_length=2, max_length=3)]
@@ -57,17 +61,25 @@ class Commands:
         self.bench, self.start = bench, start
         self.window: Window | None = None
         self.analysis = Analysis()
+        self._rule_files: dict[str, str] = {}
+        """Those that the tab has used, by name, the latest last."""
 
     def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
         """The answer, for commands that have one."""
         if not isinstance(name, str) or name not in _COMMANDS:
             raise LifeError(f"there is no command {quoted(name)}")
+        self._remember(self.bench.scene.world.rule)
         try:
-            with marks_kept(), rules_given([self.bench.scene.world.rule.definition]):
+            with marks_kept(), rules_given(self._rule_files.values()):
                 return _COMMANDS[name](self, **arguments)
         except ValidationError as error:
             first = error.errors()[0]
             raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
+
+    def _remember(self, rule: Rule) -> None:
+        if rule.definition:
+            others = [item for item in self._rule_files.items() if item[0] != str(rule)]
+            self._rule_files = dict([*others[-_MOST_RULE_FILES:], (str(rule), rule.definition)])
 
     @command
     def view(self, corner: Pair, size: Pair, level: Annotated[int, Field(ge=0, le=MAX_LEVEL)]) -> None:
@@ -99,8 +111,9 @@ class Commands:
 
     @command
     def open_file(self, data: Base64Bytes, name: Line) -> None:
-        pattern = formats.parse(data)
-        self._open(replace(pattern, name=pattern.name or name))
+        stem, _, suffix = name.rpartition(".")
+        pattern = formats.parse(with_head(stem, cleaned(decoded(data))) if suffix in ("table", "tree") else data)
+        self._open(replace(pattern, name=pattern.name or (name if pattern.population else None)))
 
     @command
     def open_text(self, text: str) -> None:
@@ -120,6 +133,12 @@ class Commands:
         scene = self.bench.scene
         scene.check_editable()
         pattern = _named(name, None).pattern if name else formats.parse(text or "")
+        if pattern.rule and pattern.rule.definition and not pattern.population:
+            self._open(pattern)
+            return {"pasted": True}
+        if isinstance(pattern.rule, Marked) and pattern.rule.base == scene.world.rule and scene.is_edited:
+            pattern = live_cells(pattern)
+            note("The marks were dropped, and the live cells kept.")
         fits = editing.can_take(scene, pattern)
         if not (fits and (anyway or editing.has_same_rule(scene, pattern))):
             return {"pasted": False, "fits": fits}
@@ -273,7 +292,7 @@ class Commands:
     @command
     def identify(self) -> BackgroundJob:
         """The pattern as it was opened or last edited, however far it has been played since."""
-        return self.analysis.begin(self.bench.scene.segment.start)
+        return self.analysis.begin(live_cells(self.bench.scene.segment.start))
 
     @command
     def roles(self, ship: Line | None = None) -> BackgroundJob:

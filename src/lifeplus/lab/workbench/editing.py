@@ -12,8 +12,10 @@ from lifeplus.base.errors import LifeError, note
 from lifeplus.lab.workbench.scene import Floating, Scene, without_metadata
 from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern, Placement
+from lifeplus.pattern.placing import soup_for
 from lifeplus.storage import CellList, algebra
 from lifeplus.storage.cells import Points
+from lifeplus.world.rules.marked import Marked
 from lifeplus.world.space import Edge, Space
 
 MAX_FILLED_CELLS = 10**8
@@ -83,7 +85,7 @@ def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None
     """The selection, or else the board, or else a square about `centre`."""
     box = Box.centred([_SOUP_SIDES[scene.now.dimensions]] * scene.now.dimensions)
     box = _area(scene, box.shifted(tuple(centre)) if centre and len(centre) == len(box.min) else box)
-    soup = Pattern.random(box.size, density, seed, scene.world.rule.colours).shifted(box.min)
+    soup = soup_for(scene.world.rule, box.size, density, seed).shifted(box.min)
     rest = scene.now - scene.now.cropped(box)
     after = scene.edited(_laid_over(soup, rest if rest.population else without_metadata(rest)))
     return after if rest.population or after is scene else after.as_another_drawing()
@@ -104,6 +106,7 @@ def moved(scene: Scene, offset: Sequence[int]) -> Scene:
 def rotated(scene: Scene, turns: int) -> Scene:
     """About the middle of the selection, in such a way that four turns bring it back; or six, of hexagons."""
     cells, beneath = _floating(scene)
+    _note_asymmetry(scene)
     if _is_hexagonal(scene):
         return _set_down(scene, _mapped(cells, np.linalg.matrix_power(_SIXTH_OF_A_TURN, turns % 6)), beneath)
     assert cells.frame
@@ -114,9 +117,15 @@ def rotated(scene: Scene, turns: int) -> Scene:
 
 def flipped(scene: Scene, axis: str) -> Scene:
     cells, beneath = _floating(scene)
+    _note_asymmetry(scene)
     if _is_hexagonal(scene) and axis in _HEXAGONAL_FLIPS:
         return _set_down(scene, _mapped(cells, np.array(_HEXAGONAL_FLIPS[axis])), beneath)
     return _set_down(scene, cells.flipped(axis), beneath)
+
+
+def _note_asymmetry(scene: Scene) -> None:
+    if len(scene.world.rule.symmetries) == 1:
+        note("The rule is not known to be symmetric, so the cells may now behave differently.")
 
 
 def _is_hexagonal(scene: Scene) -> bool:
@@ -136,7 +145,8 @@ def _mapped(cells: Pattern, matrix: Points) -> Pattern:
 
 def has_same_rule(scene: Scene, pattern: Pattern) -> bool:
     """Whether a pattern would behave here as it does on its own."""
-    return pattern.rule is None or pattern.rule.uncoloured == scene.world.rule.uncoloured
+    own = scene.world.rule
+    return pattern.rule is None or pattern.rule.uncoloured in (own.uncoloured, isinstance(own, Marked) and own.base)
 
 
 def can_take(scene: Scene, pattern: Pattern) -> bool:

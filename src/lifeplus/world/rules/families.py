@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from functools import cache
 
 from lifeplus.base.errors import RuleError, quoted
 from lifeplus.world.rules import rule_folders
@@ -49,6 +50,8 @@ def parse_rule(text: str) -> Rule:
     try:
         if definition := rule_folders.given(text.strip()):
             return RuleFile.of(text.strip(), definition)
+        if _may_be_overridden(text) and (definition := rule_folders.in_folders(text.strip(), golly_too=False)):
+            return RuleFile.of(text.strip(), definition)
         if rule := named_rule(text):
             return rule
         spelling = spelling_of_name(text) or text
@@ -62,7 +65,20 @@ def parse_rule(text: str) -> Rule:
         raise RuleError(f"rule {quoted(text)}: {error}") from None
 
 
+def _may_be_overridden(text: str) -> bool:
+    """A user's own file beats a rule's name, but not its spelling, nor Life with or without marks."""
+    return name_key(text) in _names() and not re.fullmatch("life(history|super|investigator)?", name_key(text))
+
+
+@cache
+def _names() -> dict[str, str]:
+    own = (name for named in NAMED_RULES for name in (named.name, *named.aliases))
+    return {name_key(name): name for name in (*own, *OTHER_NAMES)}
+
+
 def _why_unknown(text: str) -> str:
+    if cause := rule_folders.why_unusable(text.strip()):
+        return cause
     for spelling, family in _UNSUPPORTED.items():
         if re.fullmatch(spelling, compact(text)):
             return f"{family} are not supported"
@@ -70,11 +86,9 @@ def _why_unknown(text: str) -> str:
         return "MAP takes 86, 22 or 6 characters of base 64"
     if name_key(text) == "life+":
         return "Life+ is the game in a volume; its rule is called Orthogonal"
-    names = {
-        name_key(name): name
-        for name in (*(name for named in NAMED_RULES for name in (named.name, *named.aliases)), *OTHER_NAMES)
-    }
-    where = f"put its rule file beside the pattern or in {rule_folders.own_folder()}, or give its folder with --rules"
+    names = _names()
+    own = rule_folders.own_folder()
+    where = f"put its rule file beside the pattern, in {own} or in a --rules folder; in the lab, open that file first"
     if near := difflib.get_close_matches(name_key(text), names, cutoff=0.7):
         return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}? If not, {where}"
     return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {where}"

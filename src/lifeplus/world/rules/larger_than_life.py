@@ -39,13 +39,9 @@ class LargerThanLife(Rule):
     def __post_init__(self) -> None:
         if not 2 <= self.states <= MAX_STATES:
             raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {self.states}")
-        weights, values = self._kernel[:2]
-        if values and len(values) != self.states:
+        if (values := self._kernel.values) and len(values) != self.states:
             raise RuleError(f"it has {self.states} states, but weights for {len(values)}")
-        most = int(weights[weights > 0].sum()) * max(values or [1])
-        for part, sums in ("birth", self.birth), ("survival", self.survival):
-            if sums and sums[-1][-1] > most + 1:  # Golly allows for the cell itself
-                raise RuleError(f"{part} on {sums[-1][-1]} is impossible: neighbour counts range from 0 to {most}")
+        _check_possible(self._kernel, self.birth, self.survival, counts_itself=False)
 
     @classmethod
     def parse(cls, text: str) -> "LargerThanLife | None":
@@ -54,6 +50,7 @@ class LargerThanLife(Rule):
             code = match[6] or "M"
             counts_itself = match[3] == "1" and not code.startswith("W")
             survival = _merged(_listed(match[4]), -counts_itself)
+            _check_possible(kernel_of(code, int(match[1])), _listed(match[5]), _listed(match[4]), counts_itself)
             return cls(int(match[1]), _merged(_listed(match[5])), survival, max(int(match[2] or 2), 2), code)
         if match := _EVANS.fullmatch(text) or _IN_LETTERS.fullmatch(text):
             birth, survival = (_listed(f"{match[k]}-{match[k + 1]}") for k in (3, 5))
@@ -161,3 +158,10 @@ def _merged(listed: Iterable[range], shift: int = 0) -> Sums:
 
 def _spelled(listed: Sums) -> str:
     return ",".join(f"{sums.start}-{sums[-1]}" if len(sums) > 1 else str(sums.start) for sums in listed)
+
+
+def _check_possible(kernel: Kernel, birth: Sums, survival: Sums, counts_itself: bool) -> None:
+    most = int(kernel.weights[kernel.weights > 0].sum()) * max(kernel.values or [1])
+    for part, sums, own in ("birth", birth, most), ("survival", survival, most + counts_itself):
+        if (top := max((listed[-1] for listed in sums), default=0)) > own + 1:  # Golly allows for the cell itself
+            raise RuleError(f"{part} on {top} is impossible: neighbour counts range from 0 to {own}")

@@ -61,6 +61,10 @@ class Marked(Rule):
         return len(self.palette)
 
     @property
+    def soup_states(self) -> int:
+        return 1
+
+    @property
     def palette(self) -> Sequence[Colour]:
         return _PALETTES[self.suffix]
 

@@ -63,6 +63,11 @@ class Rule(ABC):
         return range(1, self.top_state + 1)
 
     @property
+    def soup_states(self) -> int:
+        """A soup's cells are in the states from 1 to this."""
+        return len(self.live_states)
+
+    @property
     def has_dying_states(self) -> bool:
         return len(self.live_states) < self.top_state
 

@@ -100,7 +100,9 @@ def _sections(text: str) -> dict[str, list[Line]]:
     """Of two with one name, the first counts."""
     sections: dict[str, list[Line]] = {}
     lines: list[Line] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    number = 0
+    for line in text.split("\n"):
+        number = 0 if line == rule_folders.FIRST_LINE else number + 1
         if line.startswith("@"):
             sections.setdefault(line.split()[0].upper(), lines := [])
         else:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -13,6 +13,10 @@ from lifeplus.base.errors import LifeError, RuleError, quoted
 
 MAX_RULE_BYTES = 8 << 20
 VARIABLE = "LIFEPLUS_RULES"
+FIRST_LINE = "#line 1"
+"""A comment, after which lines are counted afresh."""
+SUFFIXES = ".rule", ".table", ".tree"
+_OLDER_FORMAT = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*(?:(num_states)|n_states|neighbou?rhood)[ \t]*[:=]")
 _NAME = re.compile(r"[^\s:\0.][^\s:\0]{0,199}")
 _HEAD = re.compile(r"@RULE[ \t]+(\S+)")
 _STEPPING = re.compile(r"^@(TABLE|TREE)\b", re.MULTILINE | re.IGNORECASE)
@@ -72,28 +76,52 @@ def given(name: str) -> str | None:
     return (_given.get() or {}).get(name)
 
 
-def in_folders(name: str) -> str | None:
+def with_head(name: str, text: str) -> str:
+    """As a `.rule` file would hold it. A `.table` or `.tree` file has neither its name nor a section's."""
+    text = re.sub(r"(?m)^[ \t]+(?=@[A-Z]+\b)", "", text)
+    if not has_stepping(text) and (older := _OLDER_FORMAT.match(text)):
+        text = ("@TREE\n" if older[1] else "@TABLE\n") + f"{FIRST_LINE}\n{text}"
+    return text if text.startswith("@RULE") else f"@RULE {name}\n{text}"
+
+
+def in_folders(name: str, golly_too: bool = True) -> str | None:
     """What `Foo-bar.rule` lacks of colours and names comes from `Foo-shared.rule`."""
-    text = next(filter(has_stepping, _files(name)), None)
-    shared = text and "-" in name and next(_files(name.rpartition("-")[0] + "-shared"), None)
+    text = next(filter(has_stepping, _texts(name, golly_too)), None)
+    shared = text and "-" in name and next(_texts(name.rpartition("-")[0] + "-shared"), None)
     for section in re.finditer(r"(?ms)^(@COLORS|@NAMES).*?(?=^@|\Z)", shared or ""):
         text = text if section[1] in str(text) else f"{text}\n{section[0]}"
     return text
 
 
-def _files(name: str) -> Iterator[str]:
-    """Each as a `.rule` file would hold it. This asks `os.path`, since `Path` raises at odd names."""
-    listed = [
-        Path(folder)
-        for folder in (*os.environ.get(VARIABLE, "").split(os.pathsep), str(own_folder()), *_GOLLY)
-        if folder
-    ]
+def why_unusable(name: str) -> str | None:
+    """For a rule that was not found, if a file was meant to be it."""
+    for file in _files(name):
+        return f"{quoted(file, 200)} has no line @TABLE or @TREE; it must be text in UTF-8"
+    wanted = re.compile(re.escape(Path(name).stem) + r"(\.(rule|table|tree)(\.txt)?)?", re.IGNORECASE)
+    for other in _given.get() or ():
+        if len(_given.get() or ()) == 1 or wanted.fullmatch(other):
+            return f"no rule has that name, and the rule file at hand is called {quoted(other)}"
+    for folder in _folders() if _NAME.fullmatch(name) else ():
+        with suppress(OSError):
+            if near := next((one for one in folder.iterdir() if one.suffix and wanted.fullmatch(one.name)), None):
+                return f"a rule file is known by its exact name, less .rule, and the nearest is {quoted(near, 200)}"
+    return None
+
+
+def _folders(golly_too: bool = True) -> list[Path]:
+    listed = *os.environ.get(VARIABLE, "").split(os.pathsep), str(own_folder()), *(_GOLLY if golly_too else ())
+    return [*_nearby.get(), *_chosen, *(Path(os.path.expanduser(one)) for one in listed if one)]  # noqa: PTH111
+
+
+def _files(name: str, golly_too: bool = True) -> Iterator[Path]:
+    """This asks `os.path`, since `Path` raises at odd names."""
     stem = re.sub(r"[/\\]", "_", name)
-    for folder in [*_nearby.get(), *_chosen, *listed] if _NAME.fullmatch(name) else ():
-        for suffix, head in (".rule", ""), (".table", "@TABLE\n"), (".tree", "@TREE\n"):
-            if os.path.isfile(file := os.path.expanduser(folder / (stem + suffix))):  # noqa: PTH111, PTH113
-                text = head + _read(Path(file))
-                yield text if text.startswith("@RULE") else f"@RULE {name}\n{text}"
+    files = (folder / (stem + suffix) for folder in _folders(golly_too) for suffix in SUFFIXES)
+    return filter(os.path.isfile, files if _NAME.fullmatch(name) else ())
+
+
+def _texts(name: str, golly_too: bool = True) -> Iterator[str]:
+    return (with_head(name, _read(file)) for file in _files(name, golly_too))
 
 
 def _read(file: Path) -> str:

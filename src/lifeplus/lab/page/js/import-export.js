@@ -34,9 +34,18 @@ async function openFile(file) {
   const start = await file.slice(0, 64).text().catch(String);
   if (SAVED_GAME.test(start)) return openText(await file.text());
   const reader = new FileReader();
-  reader.onload = () => send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
-  reader.onerror = () => toast(say("unreadable"), { error: true });
   reader.readAsDataURL(file.slice(0, file.size, "application/octet-stream"));
+  await new Promise((onloadend) => Object.assign(reader, { onloadend }));
+  if (reader.error) return toast(say("unreadable"), { error: true });
+  return send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
+}
+
+/** Any rule files, and then one pattern. @param {File[]} files */
+async function openFiles(files) {
+  const isRule = (/** @type {File} */ { name }) => /\.(rule|table|tree)$/.test(name);
+  const patterns = files.filter((file) => !isRule(file));
+  if (patterns.length > 1) toast(say("oneFileOpened", { name: patterns[0].name }));
+  for (const file of [...files.filter(isRule), ...patterns.slice(0, 1)]) await openFile(file);
 }
 
 /** @param {string} text */
@@ -150,7 +159,7 @@ export function showSaveDialog() {
 
 find("#choose-file").addEventListener("click", () => fileInput.click());
 fileInput.addEventListener("change", () => {
-  if (fileInput.files?.length) openFile(fileInput.files[0]);
+  openFiles([...(fileInput.files ?? [])]);
   fileInput.value = "";
   openDialog.close();
 });
@@ -167,8 +176,8 @@ document.addEventListener("paste", (event) => {
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {
   event.preventDefault();
-  const [file, text] = [event.dataTransfer?.files[0], event.dataTransfer?.getData("text")];
+  const [files, text] = [[...(event.dataTransfer?.files ?? [])], event.dataTransfer?.getData("text")];
   openDialog.close();
-  if (file) openFile(file);
+  if (files.length) openFiles(files);
   else if (text) openText(text);
 });

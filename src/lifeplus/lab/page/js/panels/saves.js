@@ -66,7 +66,8 @@ function saveCard(one, preview) {
   const name = one.name ?? usual;
   const figures = preview && { generation: figure(preview.generation), population: figure(preview.population) };
   const time = new Date(timeOf(one)).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-  const item = card("", name, [figures ? say("saveFigures", figures) : "", time], () => openSave(one));
+  const about = one.journal.length ? say("unsentEdits") : figures ? say("saveFigures", figures) : "";
+  const item = card("", name, [about, time], () => openSave(one));
   if (preview) item.children[0].prepend(make("img", { alt: "", src: preview.url }));
   item.children[0].ariaPressed = String(one.key === save.key);
   const askForName = async () => {

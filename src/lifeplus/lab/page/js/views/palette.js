@@ -50,8 +50,9 @@ export function stateColour(state) {
   return state ? `rgb(${channelsOf(state).join(" ")})` : fieldColour();
 }
 
-/** Red, green, blue and opacity for each value of a picture. @param {boolean} shaded */
-export function pixelTable(shaded) {
+/** Red, green, blue and opacity for each value of a picture. @param {boolean} farOut */
+export function pixelTable(farOut) {
+  const shaded = farOut && !lab.status?.world.palette;
   return remembered(`${shaded} ${hasColours()} ${lab.status?.world.rule} ${lab.status?.world.palette}`, () => {
     const table = new Uint8ClampedArray(4 * 256);
     for (let value = 1; value < 256; value++) {

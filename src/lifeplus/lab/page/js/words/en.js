@@ -153,6 +153,8 @@ export const en = {
   mine: "Mine",
   myPatterns: "My patterns",
   noSaves: "Whatever you draw or edit is kept here, in this browser.",
+  oneFileOpened: "One pattern opens at a time: {name}.",
+  unsentEdits: "It has edits that show once it is opened",
   saveFigures: "Generation {generation}, population {population}",
   rename: "Rename",
   whichName: "Its name:",

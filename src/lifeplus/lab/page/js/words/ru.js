@@ -153,6 +153,8 @@ export const ru = {
   mine: "Мои",
   myPatterns: "Мои фигуры",
   noSaves: "Всё, что вы нарисуете или измените, сохранится здесь, в этом браузере.",
+  oneFileOpened: "За раз открывается один узор: {name}.",
+  unsentEdits: "В нём есть правки, которые появятся при открытии",
   saveFigures: "Поколение {generation}, клеток: {population}",
   rename: "Переименовать",
   whichName: "Название:",

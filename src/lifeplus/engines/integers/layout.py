@@ -1,0 +1,48 @@
+"""Where a box's cells lie in an integer, and the masks that go with that."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifeplus.base.box import Point
+from lifeplus.world.space import Edge, Space
+
+
+class Layout(NamedTuple):
+    """The cells have a ghost beyond each side, and rows are padded to whole bytes."""
+
+    sides: Point
+    strides: Point
+    everywhere: int
+    inside: int
+    rim: int
+    """The outermost cells along unbounded axes. A live one needs a larger box."""
+    walls: dict[tuple[int, int], int]
+    wraps: list[tuple[int, int, int]]
+    """For each axis that wraps: its first layer, its last, and the distance from either to its ghost."""
+
+
+def padded(size: Point) -> Point:
+    return -(-(size[0] + 2) // 8) * 8, *(side + 2 for side in size[1:])
+
+
+@lru_cache(maxsize=256)
+def layout_for(space: Space, size: Point) -> Layout:
+    sides = padded(size)
+    strides, volume = tuple(math.prod(sides[:axis]) for axis in range(len(sides))), math.prod(sides)
+
+    def layers(axis: int, first: int, count: int = 1) -> int:
+        cells, span = (1 << count * strides[axis]) - 1 << first * strides[axis], strides[axis] * sides[axis]
+        while span < volume:
+            cells, span = cells | cells << span, 2 * span
+        return cells & everywhere
+
+    inside = everywhere = (1 << volume) - 1
+    rim = 0
+    for axis, side in enumerate(size):
+        inside &= layers(axis, 1, side)
+        rim |= layers(axis, 1) | layers(axis, side) if axis in space.open_axes else 0
+    walls = {(axis, sign): layers(axis, 2 if sign < 0 else size[axis] - 1) for axis in space.limits for sign in (-1, 1)}
+    wrapping = space.limits if space.edge is Edge.WRAP else ()
+    wraps = [(layers(axis, 1), layers(axis, size[axis]), size[axis] * strides[axis]) for axis in wrapping]
+    return Layout(sides, strides, everywhere, inside, rim, walls, wraps)
