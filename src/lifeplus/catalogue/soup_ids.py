@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Point, format_size
 from lifeplus.base.errors import LifeError, quoted
+from lifeplus.catalogue import soup_symmetries
 from lifeplus.pattern import Pattern
 from lifeplus.world import World, parse_world
 from lifeplus.world.space import parse_soup_size
@@ -29,12 +30,15 @@ SYMMETRIES = {
     "quarter-turn": ("dx",),
     "all": ("x", "y", "z", "d"),
 }
-"""The moves that keep a soup the same: x, y and z reverse an axis, and d exchanges x and y."""
+"""The moves that keep a soup the same: x, y and z reverse an axis, and d exchanges x and y.
+
+They fit a soup of any size. Catagolue's, which each have a size of their own, are in `soup_symmetries`.
+"""
 
 _SIDE = 16
 _MOST_CELLS, _MOST_CELLS_ON_A_BOARD, _LONGEST_OPEN_SIDE = 1 << 18, 1 << 24, 4096
 _ID = re.compile(
-    PREFIX + r"([^:]*):([0-9]{1,19})(?:,size=([0-9x]+))?(?:,density=([-.e0-9]+))?(?:,symmetry=([-a-z]+))?@(.+)"
+    PREFIX + r"([^:]*):([0-9]{1,19})(?:,size=([0-9x]+))?(?:,density=([-.e0-9]+))?(?:,symmetry=([-+\w]+))?@(.+)"
 )
 
 
@@ -52,11 +56,14 @@ class SoupSpec:
     def of(
         cls, world: World, seed: str, size: str | None = None, density: float | None = None, symmetry: str | None = None
     ) -> "SoupSpec":
-        sides = _usual_size(world) if size is None else parse_soup_size(size, world.rule.dimensions)
-        return cls(world, seed, sides, 0.5 if density is None else density, symmetry or "none")
+        symmetry = symmetry or "none"
+        sides = _usual_size(world, symmetry) if size is None else parse_soup_size(size, world.rule.dimensions)
+        return cls(world, seed, sides, 0.5 if density is None else density, symmetry)
 
     def __post_init__(self) -> None:
         space, size = self.world.space, format_size(self.size)
+        if (named := _catagolues(self.world, self.symmetry)) and named.size != self.size:
+            raise LifeError(f"the soups of the symmetry {self.symmetry} are {format_size(named.size)}, not {size}")
         if len(self.size) != space.dimensions:
             example = format_size((_SIDE,) * space.dimensions)
             raise LifeError(f"a soup for {self.world.rule} needs {space.dimensions} sides, as in {example}")
@@ -73,9 +80,7 @@ class SoupSpec:
             raise LifeError(f"the seed {quoted(self.seed)} is not text")
         if not 0 <= self.density <= 1:
             raise LifeError(f"the density must be a number from 0 to 1, not {self.density:g}")
-        if self.symmetry not in SYMMETRIES:
-            raise LifeError(f"the symmetry must be one of {', '.join(SYMMETRIES)}, not {quoted(self.symmetry)}")
-        if "d" in "".join(SYMMETRIES[self.symmetry]) and self.size[0] != self.size[1]:
+        if "d" in "".join(SYMMETRIES.get(self.symmetry, ())) and self.size[0] != self.size[1]:
             raise LifeError(f"the symmetry {self.symmetry} needs a soup as wide as it is high, not {size}")
 
     @property
@@ -83,7 +88,7 @@ class SoupSpec:
         return math.prod(self.size)
 
     def soup_id(self, number: int) -> str:
-        size = f",size={format_size(self.size)}" * (self.size != _usual_size(self.world))
+        size = f",size={format_size(self.size)}" * (self.size != _usual_size(self.world, self.symmetry))
         density = f",density={float(self.density)!r}" * (self.density != 0.5)
         symmetry = f",symmetry={self.symmetry}" * (self.symmetry != "none")
         return f"{PREFIX}{quote_from_bytes(self._seed_bytes, '')}:{number}{size}{density}{symmetry}@{self.world}"
@@ -93,24 +98,31 @@ class SoupSpec:
         return replace(Pattern.from_array(cells), world=self.world, name=f"Soup {number}")
 
     def soups(self, numbers: range) -> NDArray[np.uint8]:
-        """States indexed [soup, y, x] or [soup, z, y, x].
+        """States indexed [soup, y, x] or [soup, z, y, x]."""
+        if named := _catagolues(self.world, self.symmetry):
+            return named.soups(self._drawn(numbers, soup_symmetries.SIDE**2))
+        cells = self._drawn(numbers, self.volume)
+        if self.symmetry != "none":
+            cells = cells.take(self._originals, axis=1)
+        return cells.reshape(len(numbers), *self.size[::-1])
+
+    def _drawn(self, numbers: range, volume: int) -> NDArray[np.uint8]:
+        """Random states, indexed [soup, cell].
 
         A soup's bytes are the SHA-256 of the seed and number, and then the SHAKE-256 of that. They are read as
         big-endian 16-bit numbers, each of which gives 16 cells at density 1/2, least bit first, and otherwise one.
         """
         seed, fair = self._seed_bytes, self.density == 0.5
         digests = [sha256(b"%s%d" % (seed, number)).digest() for number in numbers]
-        length = max(32, 2 * (-(-self.volume // 16) if fair else self.volume))
+        length = max(32, 2 * (-(-volume // 16) if fair else volume))
         streams = digests if length == 32 else [digest + shake_256(digest).digest(length - 32) for digest in digests]
         draws = np.frombuffer(b"".join(streams), ">u2").reshape(len(numbers), length // 2).astype("<u2")
         alive = np.unpackbits(draws.view(np.uint8), axis=1, bitorder="little") if fair else draws < self.density * 2**16
-        cells = np.ascontiguousarray(alive[:, : self.volume], np.uint8)
+        cells = np.ascontiguousarray(alive[:, :volume], np.uint8)
         if (colours := len(self.world.rule.live_states)) > 1:
-            paint = b"".join(shake_256(digest + b"colours").digest(self.volume) for digest in digests)
+            paint = b"".join(shake_256(digest + b"colours").digest(volume) for digest in digests)
             cells *= np.frombuffer(paint, np.uint8).reshape(cells.shape) % np.uint8(colours) + 1
-        if self.symmetry != "none":
-            cells = cells.take(self._originals, axis=1)
-        return cells.reshape(len(numbers), *self.size[::-1])
+        return cells
 
     @property
     def _seed_bytes(self) -> bytes:
@@ -139,5 +151,17 @@ def parse_soup_id(text: str) -> tuple[SoupSpec, int]:
     return SoupSpec.of(parse_world(world), unquote(seed, errors="surrogateescape"), size, share, symmetry), int(number)
 
 
-def _usual_size(world: World) -> Point:
-    return tuple(side or _SIDE for side in world.space.sizes)
+def _usual_size(world: World, symmetry: str) -> Point:
+    named = _catagolues(world, symmetry)
+    return named.size if named else tuple(side or _SIDE for side in world.space.sizes)
+
+
+def _catagolues(world: World, symmetry: str) -> soup_symmetries.Symmetry | None:
+    """None for one of `SYMMETRIES`."""
+    if symmetry in SYMMETRIES:
+        return None
+    flat, hexagons = world.rule.dimensions == 2, world.rule.neighbourhood.is_skewed
+    if flat and (named := soup_symmetries.symmetry_named(symmetry, hexagons)):
+        return named
+    names = ", ".join([*SYMMETRIES, *(soup_symmetries.names_on(hexagons) if flat else ())])
+    raise LifeError(f"under {world.rule} the symmetry must be one of {names}, not {quoted(symmetry)}")

@@ -1,0 +1,167 @@
+"""Catagolue's symmetries: how each lays out copies of one random 16x16 square. Where copies overlap, a live cell wins.
+
+A layout is a set of (x, y, source), where the source numbers a cell of the square in reading order. The square starts
+with its top right cell at the origin, and the axes of symmetry run through that cell or just beyond it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base.box import Point
+
+SIDE = 16
+_MOST_INFLATIONS = 8  # more would fit no board
+
+Layout = frozenset[tuple[int, int, int]]
+Move = Callable[[int, int], tuple[int, int]]
+
+_SQUARE = frozenset((x + 1 - SIDE, y, SIDE * y + x) for y in range(SIDE) for x in range(SIDE))
+
+
+def _moved(layout: Layout, move: Move) -> Layout:
+    return frozenset((*move(x, y), source) for x, y, source in layout)
+
+
+def _closed(layout: Layout, *moves: Move) -> Layout:
+    """With all its images under the group that the moves generate."""
+    larger = layout.union(*(_moved(layout, move) for move in moves))
+    return layout if larger == layout else _closed(larger, *moves)
+
+
+# `even` is 1 where the axis runs between cells, and 0 where it runs through them.
+def _left_to_right(even: int) -> Move:
+    return lambda x, y: (even - x, y)
+
+
+def _top_to_bottom(even: int) -> Move:
+    return lambda x, y: (x, -even - y)
+
+
+def _half_turn(even_across: int, even_down: int) -> Move:
+    return lambda x, y: (even_across - x, -even_down - y)
+
+
+def _quarter_turn(even: int) -> Move:
+    return lambda x, y: (-y, x - even)
+
+
+def _diagonal(x: int, y: int) -> tuple[int, int]:
+    return -y, -x
+
+
+def _third_turn(x: int, y: int) -> tuple[int, int]:
+    return -y, x - y
+
+
+def _sixth_turn(x: int, y: int) -> tuple[int, int]:
+    return x - y, x
+
+
+def _off_centre(x: int, y: int) -> tuple[int, int]:
+    return x + SIDE // 2, y + SIDE // 2
+
+
+def _folded(side: int = -1) -> Layout:
+    """The triangle above the diagonal (-1) or below it (1), and its mirror image."""
+    return _closed(frozenset(cell for cell in _SQUARE if side * (cell[0] + cell[1]) >= 0), _diagonal)
+
+
+def _both_diagonals(even: int) -> Layout:
+    return _closed(_folded() | _moved(_folded(1), _left_to_right(even)), _half_turn(even, even))
+
+
+def _across_a_gutter(skew: int) -> Layout:
+    return _SQUARE | _moved(_SQUARE, lambda x, y: (x + skew, -2 - y))
+
+
+def _strip(height: int) -> Layout:
+    """The square's rows are laid end to end, from right to left."""
+    rows_in_one = SIDE // height
+    return _moved(_SQUARE, lambda x, y: (x - SIDE * (y % rows_in_one), y // rows_in_one))
+
+
+_ON_ANY_GRID: dict[str, Callable[[], Layout]] = {
+    "C1": lambda: _SQUARE,
+    "C2_1": lambda: _closed(_SQUARE, _half_turn(0, 0)),
+    "C2_4": lambda: _closed(_SQUARE, _half_turn(1, 1)),
+    "D2_x": _folded,
+    "D4_x1": partial(_both_diagonals, 0),
+    "D4_x4": partial(_both_diagonals, 1),
+    **{f"{height}x{SIDE * SIDE // height}": partial(_strip, height) for height in (8, 4, 2, 1)},
+}
+_ON_SQUARES: dict[str, Callable[[], Layout]] = {
+    "C2_2": lambda: _closed(_moved(_SQUARE, _diagonal), _half_turn(1, 0)),
+    "C4_1": lambda: _closed(_SQUARE, _quarter_turn(0)),
+    "C4_4": lambda: _closed(_SQUARE, _quarter_turn(1)),
+    "D2_+1": lambda: _closed(_SQUARE, _top_to_bottom(0)),
+    "D2_+2": lambda: _closed(_SQUARE, _top_to_bottom(1)),
+    "D4_+1": lambda: _closed(_SQUARE, _left_to_right(0), _top_to_bottom(0)),
+    "D4_+2": lambda: _closed(_SQUARE, _left_to_right(1), _top_to_bottom(0)),
+    "D4_+4": lambda: _closed(_SQUARE, _left_to_right(1), _top_to_bottom(1)),
+    "D8_1": lambda: _closed(_folded(), _quarter_turn(0)),
+    "D8_4": lambda: _closed(_folded(), _quarter_turn(1)),
+    **{f"D2_+1_gO1s{skew}": partial(_across_a_gutter, skew) for skew in range(3)},
+}
+_ON_HEXAGONS: dict[str, Callable[[], Layout]] = {
+    "C3_1": lambda: _closed(_moved(_SQUARE, _off_centre), _third_turn),
+    "C6": lambda: _closed(_SQUARE, _sixth_turn),
+    "D2_xo": lambda: _moved(_folded(), _top_to_bottom(0)),
+    "D6_1": lambda: _closed(_moved(_folded(), _off_centre), _third_turn),
+    "D6_1o": lambda: _closed(_moved(_folded(), _top_to_bottom(0)), _third_turn),
+    "D12": lambda: _closed(_moved(_folded(), _off_centre), _sixth_turn),
+}
+_LAYOUTS = _ON_ANY_GRID | _ON_SQUARES | _ON_HEXAGONS
+_GPU_NAMES = {
+    **{"G" + name[1:]: name for name in ("C1", "C2_1", "C2_2", "C2_4")},
+    **{"H" + name[1:]: name for name in ("D2_+1", "D2_+2", "D4_+1", "D4_+2", "D4_+4")},
+}
+"""Catagolue keeps the censuses of GPUs apart, but their soups are the same."""
+
+
+class Symmetry(NamedTuple):
+    sources: NDArray[np.intp]
+    """[copy, y, x]: the cell of the square that lies there, or one past the last for none."""
+    scale: int
+    """Each `i` before a name inflates every cell to 2x2."""
+
+    @property
+    def size(self) -> Point:
+        _, height, width = self.sources.shape
+        return self.scale * width, self.scale * height
+
+    def soups(self, squares: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """From states indexed [soup, cell] to states indexed [soup, y, x]."""
+        cells: NDArray[np.uint8] = np.pad(squares, ((0, 0), (0, 1))).take(self.sources, axis=1).max(axis=1)
+        return cells if self.scale == 1 else cells.repeat(self.scale, axis=1).repeat(self.scale, axis=2)
+
+
+def names_on(hexagons: bool) -> list[str]:
+    """Without the inflated ones and the GPUs'."""
+    return sorted(_ON_ANY_GRID | (_ON_HEXAGONS if hexagons else _ON_SQUARES))
+
+
+def symmetry_named(name: str, hexagons: bool) -> Symmetry | None:
+    """None if that grid has no such symmetry."""
+    plain = name if hexagons else name.lstrip("i")
+    inflations, plain = len(name) - len(plain), _GPU_NAMES.get(plain, plain)
+    if plain not in names_on(hexagons) or inflations > _MOST_INFLATIONS:
+        return None
+    return Symmetry(_sources(plain), 2**inflations)
+
+
+@cache
+def _sources(name: str) -> NDArray[np.intp]:
+    copies = defaultdict(list)
+    for x, y, source in _LAYOUTS[name]():
+        copies[y, x].append(source)
+    places = np.array(list(copies))
+    places -= places.min(axis=0)
+    sources = np.full((max(map(len, copies.values())), *places.max(axis=0) + 1), SIDE * SIDE, np.intp)
+    for (y, x), own in zip(places, copies.values(), strict=True):
+        sources[: len(own), y, x] = own
+    return sources
