@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from lifeplus.game import Game
     from lifeplus.identification import Report, Role, identify
     from lifeplus.pattern import Pattern
+    from lifeplus.search import Census, census
     from lifeplus.universe import Outcome, Universe
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Census",
     "DiskFullError",
     "FormatError",
     "Game",
@@ -26,6 +28,7 @@ __all__ = [
     "Role",
     "RuleError",
     "Universe",
+    "census",
     "identify",
     "load",
     "parse",
@@ -40,6 +43,7 @@ _HOMES = {
     "base.memory": ("set_memory_limit",),
     "pattern": ("Pattern",),
     "catalogue.sources": ("load", "parse"),
+    "search": ("Census", "census"),
     "universe": ("Outcome", "Universe"),
 }
 

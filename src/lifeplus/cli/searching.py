@@ -29,7 +29,12 @@ def search(
     density: options.Density = None,
     symmetry: Annotated[
         str | None,
-        Option("--symmetry", metavar="NAME", help="none, mirror, mirrors, diagonal, half-turn, quarter-turn or all."),
+        Option(
+            "--symmetry",
+            metavar="NAME",
+            help="Catagolue's, such as C2_1, D4_+4 or 8x32; or none, mirror, mirrors, "
+            "diagonal, half-turn, quarter-turn or all.",
+        ),
     ] = None,
     rule: options.Rule = None,
     size: options.Size = None,
@@ -47,51 +52,50 @@ def search(
     json: options.Json = False,
 ) -> int:
     """Play random soups, and count the objects that they leave."""
-    import os
-    from pathlib import Path
-
-    from lifeplus import search as searching
     from lifeplus.base.errors import LifeError, note
     from lifeplus.base.quantities import parse_count
-    from lifeplus.catalogue.soup_ids import SoupSpec
     from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
-    from lifeplus.formats.files import check_writable
-    from lifeplus.objects.limits import can_be_split
-    from lifeplus.world import WorldChoice
-    from lifeplus.world.rules.rule_folders import choose_folder, rules_given
+    from lifeplus.search import MOST_SOUPS, ClusterError, Search
+    from lifeplus.world.rules.rule_folders import choose_folder
 
-    if not 1 <= (wanted := parse_count(soups, "--soups")) <= searching.MOST_SOUPS:
+    if not 1 <= (wanted := parse_count(soups, "--soups")) <= MOST_SOUPS:
         raise LifeError("--soups must be from 1 to 10^15")
-    if workers is not None and scheduler is not None:
-        raise LifeError("give --workers for this machine or --scheduler for a cluster, not both")
     choose_folder(rules)
-    with rules_given([searching.stored_rule(Path(db), rule) if db and rule else None]):
-        world = WorldChoice.from_keywords(rule, size, edge, colours).resolved()
-    if not (world.space.board or can_be_split(world.rule)):
-        raise LifeError(f"objects are not told apart under {world.rule}, so search it on a board, such as --size 64x64")
-    spec = SoupSpec.of(world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry)
-    files = [Path(name) for name in (db, csv, html) if name is not None]
-    for file in files:
-        check_writable(file)
-    if len({os.path.realpath(file) for file in files}) < len(files):
-        raise LifeError("--db, --csv and --html must name different files")
-
-    status, pool = 0, searching.Threads(workers) if scheduler is None else searching.Cluster(scheduler)
-    with closing(pool), closing(searching.Database(None if db is None else Path(db))) as database:
-        if seed is None and (earlier := database.spec()):
-            spec = SoupSpec.of(world, earlier.seed, soup_size, density, symmetry)
-        database.begin(spec)
+    status, run = (
+        0,
+        Search(
+            wanted,
+            rule,
+            size,
+            edge,
+            colours,
+            seed=seed,
+            symmetry=symmetry,
+            soup_size=soup_size,
+            density=density,
+            db=db,
+            workers=workers,
+            scheduler=scheduler,
+            keep_going=keep_going,
+            csv=csv,
+            html=html,
+        ),
+    )
+    with closing(run):
         try:
-            _follow(searching.search(spec, wanted, database, pool, keep_going), wanted)
+            _follow(run.play(), wanted)
         except KeyboardInterrupt:
             status = INTERRUPTED
             note("Interrupted. " + ("The same command resumes the search." if db else "With --db a search can resume."))
-        except searching.ClusterError as error:
+        except ClusterError as error:
             status = failed(str(error), MISTAKE)
-            if not database.tally().soups:
+            if not run.findings().tally.soups:
                 return status
-        findings = searching.Findings(spec, database.tally())
-    _deliver(findings, csv, html, json)
+        findings = run.findings()
+    try:
+        run.export(findings)
+    finally:  # a full disk must not lose the census
+        _show(findings, json)
     return status
 
 
@@ -104,9 +108,7 @@ def _follow(search: Iterator[int], wanted: int) -> None:
     from lifeplus.base.quantities import counted
     from lifeplus.cli.progress import progress_bar
 
-    if (held := next(search)) > wanted:
-        note(f"The census holds {held:,} soups already, and all of them are shown.")
-    elif 0 < held < wanted:
+    if 0 < (held := next(search)) < wanted:
         note(f"Resuming after {counted(held, 'soup')}.")
     first = next(search, None)  # the clock starts after this, which may have had to compile
     if first is None:
@@ -129,22 +131,10 @@ def _follow(search: Iterator[int], wanted: int) -> None:
         note(pace())
 
 
-def _deliver(findings: "Findings", csv: str | None, html: str | None, as_json: bool) -> None:
+def _show(findings: "Findings", as_json: bool) -> None:
     import json
 
-    from lifeplus.formats.files import replacing
-
-    try:
-        if csv is not None:
-            with replacing(csv) as stream:
-                stream.write(findings.as_csv().encode())
-        if html is not None:
-            from lifeplus.search.report import html_report
-
-            with replacing(html) as stream:
-                stream.write(html_report(findings).encode())
-    finally:  # a full disk must not lose the census
-        print(json.dumps(findings.as_json()) if as_json else "\n".join(_summary(findings)))
+    print(json.dumps(findings.as_json()) if as_json else "\n".join(_summary(findings)))
 
 
 def _summary(findings: "Findings") -> Iterator[str]:
@@ -152,6 +142,8 @@ def _summary(findings: "Findings") -> Iterator[str]:
 
     yield line("World", findings.world)
     yield line("Played", findings.soups)
+    if first := findings.tally.emitters_from:
+        yield line("", f"with guns and puffers counted from soup {first:,} on")
     for heading, finds in ("Object", findings.objects), ("Ending", findings.endings):
         if finds:
             yield from ["", *_table(heading, finds)]

@@ -16,6 +16,7 @@ from lifeplus.search.compiled.distant_ships import new_distant_ships
 from lifeplus.search.compiled.object_cache import forget, new_object_cache
 from lifeplus.search.compiled.plane import new_plane
 from lifeplus.search.compiled.soups import LAGS, RESULT, Limits, Workspace, play_soups
+from lifeplus.search.growing_soups import count_unending, grew_linearly
 from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
 from lifeplus.world import World
 from lifeplus.world.rules import LIFE, Rule
@@ -69,16 +70,22 @@ class AshCensus:
             played = play_soups(*tools, soups[done:], lifespans, results[done:], self._found, cancelled)
             if counters["overflowed"] and not (was_empty and played == 1):
                 played -= 1  # the last soup gets another try, with all the room
-            self._record(tally, numbers.start + done, results[done : done + played])
+            self._record(tally, numbers.start + done, results[done : done + played], cancelled)
             done += played
             if counters["overflowed"]:
                 forget(self._cache)
             if done == len(soups) or cancelled[0]:
                 return
 
-    def _record(self, tally: Tally, first: int, results: NDArray[np.void]) -> None:
+    def _record(self, tally: Tally, first: int, results: NDArray[np.void], cancelled: NDArray[np.uint8]) -> None:
         numbers, left = first + np.arange(len(results)), results["clumps"]
-        for ending, chosen in (UNSETTLED, left == NOT_ASH), (EXTINCT, left == 0), (SETTLED, left > 0):
+        if len(results) and left[-1] == NOT_ASH:  # only the last can be
+            taken = results["generation"][-1] // self._workspace.limits.stride
+            if grew_linearly(self._workspace.samples[LAGS : LAGS + taken].tolist()):
+                count_unending(tally, self._spec, int(numbers[-1]), cancelled)
+            else:
+                tally.endings.add(UNSETTLED, 1, [int(numbers[-1])])
+        for ending, chosen in (EXTINCT, left == 0), (SETTLED, left > 0):
             tally.endings.add(ending, int(chosen.sum()), numbers[chosen][:MOST_SAMPLES].tolist())
         timed = results["lifespan"] >= 0
         tally.add_lifespans(zip(numbers[timed].tolist(), results["lifespan"][timed].tolist(), strict=True))

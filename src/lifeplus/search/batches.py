@@ -36,7 +36,7 @@ class Played(NamedTuple):
     seconds: float
 
 
-class Census(Protocol):
+class CensusTaker(Protocol):
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None: ...
 
 
@@ -44,7 +44,7 @@ class _ThreadCensus(threading.local):
     """Each thread keeps what it has learnt for as long as the spec stays the same."""
 
     spec: SoupSpec | None = None
-    census: Census
+    census: CensusTaker
 
 
 _own = _ThreadCensus()
@@ -66,7 +66,7 @@ def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
     return Played(tally, perf_counter() - started)
 
 
-def _census_for(spec: SoupSpec) -> Census:
+def _census_for(spec: SoupSpec) -> CensusTaker:
     """These bring in Numba, which a coordinator of remote workers never needs."""
     from lifeplus.search.ash_census import AshCensus
     from lifeplus.search.ending_census import BoardCensus, UniverseCensus

@@ -8,6 +8,7 @@ from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.search.batches import VERSION, Batch
 from lifeplus.search.database import Database
+from lifeplus.search.findings import mixed_counting
 from lifeplus.search.tally import UNSETTLED, Tally
 from lifeplus.search.workers import Awaited, Workers
 
@@ -21,11 +22,28 @@ _BATCHES_PER_WORKER = 4  # handed out ahead, so that one slow batch keeps nobody
 def search(spec: SoupSpec, soups: int, database: Database, workers: Workers, keep_going: bool = False) -> Iterator[int]:
     """Extend the census to so many soups. Yields how many it holds: at first, and after each batch."""
     database.begin(spec)
-    yield database.tally().soups
+    yield (held := database.tally()).soups
+    if held.emitters_from:
+        _recount(spec, held, database, workers)
     if spec.world.space.board is None:
         yield from _extended(spec, min(soups, TRIAL_SOUPS), database, workers)
         _check_settling(spec, database.tally(), soups, keep_going)
     yield from _extended(spec, soups, database, workers)
+
+
+def _recount(spec: SoupSpec, held: Tally, database: Database, workers: Workers) -> None:
+    """Look for guns and puffers in the unsettled soups of an old census, if its samples name them all."""
+    numbers = held.endings.samples.get(UNSETTLED, [])
+    if len(numbers) < held.endings.totals[UNSETTLED]:
+        note(mixed_counting(held.emitters_from))
+        return
+    pending = [workers.submit(_batch(spec, number, 1, held.least_lifespan)) for number in numbers]
+    database.recount_unsettled([awaited().tally for awaited in pending])
+    note(f"Recounted {counted(len(numbers), 'unsettled soup')} of an earlier release, to include guns and puffers.")
+
+
+def _batch(spec: SoupSpec, first: int, soups: int, least_lifespan: int) -> Batch:
+    return Batch(spec.soup_id(first), soups, least_lifespan, VERSION, spec.world.rule.definition)
 
 
 def _extended(spec: SoupSpec, soups: int, database: Database, workers: Workers) -> Iterator[int]:
@@ -36,8 +54,7 @@ def _extended(spec: SoupSpec, soups: int, database: Database, workers: Workers) 
     while done < soups:
         while handed_out < soups and len(pending) < _BATCHES_PER_WORKER * workers.size():
             count = min(size, 1 + (soups - handed_out - 1) // workers.size())  # the last are small, to end together
-            batch = Batch(spec.soup_id(handed_out), count, leaders.least_lifespan, VERSION, spec.world.rule.definition)
-            pending.append(workers.submit(batch))
+            pending.append(workers.submit(_batch(spec, handed_out, count, leaders.least_lifespan)))
             handed_out += count
         tally, seconds = pending.popleft()()
         database.add(done, tally)

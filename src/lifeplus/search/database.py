@@ -5,7 +5,7 @@ It is kept in SQLite's WAL mode, in which a program that reads it never holds up
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, count
 from pathlib import Path
@@ -14,19 +14,21 @@ from lifeplus.base.errors import DiskFullError, FormatError, LifeError, note, qu
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.files import check_writable
 from lifeplus.search.old_codes import current_code
-from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, Counts, Tally
+from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, UNSETTLED, Counts, Tally
 from lifeplus.world.rules.rule_folders import in_folders, rules_given
 
 SCHEMA_VERSION = 2
-"""Version 1 had no table `rule`, and other apgcodes for hexagonal rules, packed spheres and dying states."""
+"""Version 1 had no table `rule`, other apgcodes for hexagonal rules, packed spheres and dying states, and no count of
+guns and puffers."""
 _BUSY_SECONDS = 5
 _APPLICATION = b"Lif+"
 _SQLITE, _APPLICATION_AT = b"SQLite format 3\0", 68
 _RULE_TABLE = "CREATE TABLE rule (definition TEXT NOT NULL)"  # it has a row if the rule came from a file
+_EMITTERS_COLUMN = "emitters_from INTEGER NOT NULL DEFAULT 0"
 _SCHEMA = (
     f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
-    "CREATE TABLE search (first_soup TEXT NOT NULL, soups INTEGER NOT NULL)",
+    f"CREATE TABLE search (first_soup TEXT NOT NULL, soups INTEGER NOT NULL, {_EMITTERS_COLUMN})",
     "CREATE TABLE counts (kind TEXT, name TEXT, count INTEGER NOT NULL, PRIMARY KEY (kind, name)) WITHOUT ROWID",
     "CREATE TABLE samples (kind TEXT, name TEXT, soup INTEGER, PRIMARY KEY (kind, name, soup)) WITHOUT ROWID",
     "CREATE TABLE longest (soup INTEGER PRIMARY KEY, lifespan INTEGER NOT NULL)",
@@ -111,7 +113,7 @@ class Database:
             if (held := self.spec()) is None:
                 for statement in _SCHEMA:
                     execute(statement)
-                execute("INSERT INTO search VALUES (?, 0)", [spec.soup_id(0)])
+                execute("INSERT INTO search VALUES (?, 0, 0)", [spec.soup_id(0)])
                 if definition := spec.world.rule.definition:
                     execute("INSERT INTO rule VALUES (?)", [definition])
             elif held != spec:
@@ -126,24 +128,31 @@ class Database:
 
     def _migrate(self, spec: SoupSpec) -> None:
         """Objects that had several codes are counted as one."""
-        old, objects = self._tally().objects, Counts()
+        self._connection.execute(f"ALTER TABLE search ADD COLUMN {_EMITTERS_COLUMN}")
+        held = self._tally()
+        if held.endings.totals[UNSETTLED] and not spec.world.space.edge:
+            self._connection.execute("UPDATE search SET emitters_from = soups")
+        old, objects = held.objects, Counts()
         try:
             for code, total in old.totals.items():
                 objects.add(current_code(code, spec.world.rule.uncoloured), total, old.samples.get(code, ()))
         except FormatError as error:
             raise LifeError(f"{self._shown} is damaged: {error}") from None
-        for table in "counts", "samples":
-            self._connection.execute(f"DELETE FROM {table} WHERE kind = 'object'")
-        self._add_counts("object", objects)
+        self._replace_counts("object", objects)
         self._connection.execute(_RULE_TABLE)
         self._connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+    def _replace_counts(self, kind: str, counts: Counts) -> None:
+        for table in "counts", "samples":
+            self._connection.execute(f"DELETE FROM {table} WHERE kind = ?", [kind])
+        self._add_counts(kind, counts)
 
     def _add_counts(self, kind: str, counts: Counts) -> None:
         execute = self._connection.execute
         for name, total in counts.totals.items():
             execute(_ADD_COUNT, [kind, name, total])
             (held,) = execute(_COUNT_SAMPLES, [kind, name]).fetchone()
-            for soup in counts.samples[name][: MOST_SAMPLES - held]:
+            for soup in counts.samples.get(name, [])[: MOST_SAMPLES - held]:
                 execute("INSERT INTO samples VALUES (?, ?, ?)", [kind, name, soup])
 
     def add(self, first: int, tally: Tally) -> None:
@@ -157,19 +166,33 @@ class Database:
                 execute("INSERT INTO longest VALUES (?, ?)", pair)
             execute(f"DELETE FROM longest WHERE soup NOT IN (SELECT soup FROM longest {_LONGEST_FIRST})")
 
+    def recount_unsettled(self, tallies: Sequence[Tally]) -> None:
+        """Put these in the place of all the unsettled soups, so that every soup is counted in the same way."""
+        with self._transaction() as execute:
+            held = self._tally()
+            if not held.emitters_from or held.endings.totals.pop(UNSETTLED, 0) != len(tallies):
+                raise LifeError(f"another search is adding to {self._shown}")
+            held.endings.samples.pop(UNSETTLED, None)
+            for tally in tallies:
+                held.objects.merge(tally.objects)
+                held.endings.merge(tally.endings)
+            self._replace_counts("object", held.objects)
+            self._replace_counts("ending", held.endings)
+            execute("UPDATE search SET emitters_from = 0")
+
     def tally(self) -> Tally:
         with self._transaction():
             return self._tally()
 
     def _tally(self) -> Tally:
         execute = self._connection.execute
-        searches = execute("SELECT soups FROM search").fetchall()
+        searches = execute("SELECT soups, emitters_from FROM search").fetchall()
         totals = execute("SELECT kind, name, count FROM counts").fetchall()
         samples = execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup").fetchall()
         longest = execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}").fetchall()
         if len(searches) != 1 or not _is_sound([*searches, *longest], totals, samples):
             raise LifeError(f"{self._shown} is damaged: its tables do not hold a census")
-        tally = Tally(searches[0][0], longest=longest)
+        tally = Tally(searches[0][0], longest=longest, emitters_from=searches[0][1])
         kinds = {"object": tally.objects, "ending": tally.endings}
         for kind, name, total in totals:
             kinds[kind].totals[name] = total

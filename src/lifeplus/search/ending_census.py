@@ -8,6 +8,7 @@ from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.engines.dense.board import Board
 from lifeplus.objects import ash_of, census
 from lifeplus.search.compiled import cycles
+from lifeplus.search.growing_soups import count_unending
 from lifeplus.search.tally import EXTINCT, LIMIT, SETTLED, UNSETTLED, Tally, repeating
 from lifeplus.storage.bits import packed
 from lifeplus.universe import Outcome, Universe
@@ -82,7 +83,10 @@ class UniverseCensus:
             if outcome.reason == "memory":  # another machine might have finished it
                 raise MemoryError
             if not universe.space.edge:
-                _record(tally, number, _count_ash(tally, number, universe, outcome), outcome.since or 0, least_lifespan)
+                if (ending := _count_ash(tally, number, universe, outcome)) == UNSETTLED:
+                    count_unending(tally, self._spec, number, cancelled)
+                else:
+                    _record(tally, number, ending, outcome.since or 0, least_lifespan)
                 continue
             ending = {"limit": UNSETTLED, "extinct": EXTINCT}.get(outcome.kind) or repeating(outcome.period or 1)
             ending = f"moving, period {outcome.period}" if outcome.shift else ending

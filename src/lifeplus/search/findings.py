@@ -10,6 +10,7 @@ from lifeplus.base.errors import quoted
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.objects import name_of_object
+from lifeplus.search.linear_growth import NAMES
 from lifeplus.search.tally import Counts, Tally
 from lifeplus.world.rules import name_of
 
@@ -65,7 +66,7 @@ class Findings:
         return [
             Find(
                 code,
-                name_of_object(self.spec.world.rule, code) or "",
+                name_of_object(self.spec.world.rule, code) or NAMES.get(code, ""),
                 count,
                 count / whole,
                 count <= most_for_rare,
@@ -83,6 +84,7 @@ class Findings:
             "endings": self.tally.endings.commonest_first(),
             "longest": self.longest,
             "samples": {find.code: find.samples for find in (*self.objects, *self.endings)},
+            "emitters_from": self.tally.emitters_from,
         }
 
     def as_csv(self) -> str:
@@ -96,6 +98,13 @@ class Findings:
             writer.writerow(["apgcode", "count", "name", "sample"])
             writer.writerows([find.code, find.count, find.name, *find.samples[:1]] for find in self.objects)
         return text.getvalue()
+
+
+def mixed_counting(emitters_from: int) -> str:
+    return (
+        f"Guns and puffers are counted only from soup {emitters_from:,} on. "
+        "An earlier release counted the soups before that, and left any such as unsettled."
+    )
 
 
 def percentage(share: float) -> str:

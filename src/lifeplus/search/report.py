@@ -9,7 +9,8 @@ from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import moved_into
 from lifeplus.render.palette import DARK
 from lifeplus.render.pictures import png
-from lifeplus.search.findings import Find, Findings, percentage
+from lifeplus.search.findings import Find, Findings, mixed_counting, percentage
+from lifeplus.search.linear_growth import PREFIX
 from lifeplus.world import World
 
 _PIXELS = 168
@@ -40,6 +41,8 @@ def _parts(findings: Findings) -> Iterator[str]:
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
     yield f"<title>Census of {escape(findings.world)}</title>\n<style>:root {{ {DARK.css()} }}{_STYLE}</style>"
     yield f"<h1>Census of {escape(findings.world)}</h1>\n<p>{escape(findings.soups)}</p>"
+    if first := findings.tally.emitters_from:
+        yield f"<p>{mixed_counting(first)}</p>"
     yield '<p class="quiet">To see a sample, give its id to <code>lifeplus lab</code> or <code>lifeplus run</code>.</p>'
     if objects := findings.objects:
         yield f"<h2>Objects: {findings.tally.objects.totals.total():,}, of {len(objects):,} kinds</h2>"
@@ -69,6 +72,8 @@ def _figure(world: World, find: Find) -> str:
 def _picture(world: World, find: Find) -> str:
     if find.code.startswith("ov_"):
         return '<p class="quiet">Too large to have a code or a picture.</p>'
+    if find.code.startswith(PREFIX):
+        return '<p class="quiet">A gun or a puffer. Its code holds no cells, so open a sample to see it.</p>'
     pattern: Pattern = moved_into(parse(find.code), world.in_one_colour.without_edges)
     data = b64encode(png(pattern, side=_PIXELS)).decode()
     return f'<img alt="{escape(find.name or find.code)}" src="data:image/png;base64,{data}">'

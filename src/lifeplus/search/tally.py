@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 LIMIT = 100_000
 """Generations. This and the other limits are part of what a census means."""
 MOST_SAMPLES, MOST_LONGEST = 5, 10
-EXTINCT, SETTLED, STILL, UNSETTLED = "extinct", "settled", "still", "unsettled"
+EXTINCT, GROWING, SETTLED, STILL, UNSETTLED = "extinct", "growing", "settled", "still", "unsettled"
 
 
 @dataclass
@@ -22,6 +22,10 @@ class Counts:
             self.totals[name] += count
             self.samples[name] = sorted({*self.samples.get(name, ()), *soups})[:MOST_SAMPLES]
 
+    def merge(self, other: "Counts") -> None:
+        for name, count in other.totals.items():
+            self.add(name, count, other.samples[name])
+
     def commonest_first(self) -> dict[str, int]:
         return dict(sorted(self.totals.items(), key=lambda item: (-item[1], item[0])))
 
@@ -35,6 +39,8 @@ class Tally:
     endings: Counts = field(default_factory=Counts)
     longest: list[tuple[int, int]] = field(default_factory=list)
     """(soup, lifespan), longest first, then by number."""
+    emitters_from: int = 0
+    """Earlier soups come from a census of version 1, which left those with guns and puffers as unsettled."""
 
     def add_lifespans(self, lifespans: Iterable[tuple[int, int]]) -> None:
         self.longest = sorted([*self.longest, *lifespans], key=lambda pair: (-pair[1], pair[0]))[:MOST_LONGEST]

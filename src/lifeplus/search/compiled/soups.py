@@ -37,6 +37,7 @@ RESULT = np.dtype(
     [
         ("clumps", np.int64),  # how many the soup left, or NOT_ASH
         ("lifespan", np.int64),  # or -1, if it is too short to matter
+        ("generation", np.int64),  # the last whose population is in the samples
     ]
 )
 
@@ -79,7 +80,8 @@ def play_soups(
     """Play soups, indexed [soup, z, y, x], and list their clumps in `found`. Returns how many were played.
 
     `lifespans` holds the longest so far, in rising order; a soup that cannot match the first is not measured.
-    It stops early when cancelled, when `found` may be full, or after a soup that overflowed the cache.
+    It stops early when cancelled, when `found` may be full, or after a soup that overflowed the cache. It also stops
+    after one that left no ash, so that the workspace still has its samples.
     """
     listed = 0
     for number in range(len(soups)):
@@ -87,15 +89,17 @@ def play_soups(
             return number
         count, generation = _play(workspace, detector, cache, soups[number])
         results[number]["clumps"], results[number]["lifespan"] = count, -1
-        if count != NOT_ASH:
-            copy(detector.clumps[:count], found[listed:])
-            listed += count
-            if generation >= lifespans[0]:
-                lifespan = results[number]["lifespan"] = _lifespan(
-                    workspace, detector, cache, soups[number], count, generation
-                )
-                lifespans[0] = max(lifespans[0], lifespan)
-                sort(lifespans)
+        results[number]["generation"] = generation
+        if count == NOT_ASH:
+            return number + 1
+        copy(detector.clumps[:count], found[listed:])
+        listed += count
+        if generation >= lifespans[0]:
+            lifespan = results[number]["lifespan"] = _lifespan(
+                workspace, detector, cache, soups[number], count, generation
+            )
+            lifespans[0] = max(lifespans[0], lifespan)
+            sort(lifespans)
     return len(soups)
 
 
@@ -154,7 +158,7 @@ def _play(workspace: Workspace, detector: AshDetector, cache: ObjectCache, soup:
         population, work = _stride(workspace, cache, population)
         spent += work
         if population <= 0:
-            return NOT_ASH if population else 0, age * limits.stride
+            return (NOT_ASH, (age - 1) * limits.stride) if population else (0, age * limits.stride)
         samples[LAGS + age - 1], recent, lag = population, samples[age - 1 :], LAGS + 1
         for k in range(LAGS):
             streaks[k] = streaks[k] + 1 if recent[k] == population else 0
@@ -174,7 +178,7 @@ def _play(workspace: Workspace, detector: AshDetector, cache: ObjectCache, soup:
                 return count, age * limits.stride
         if spent_out:
             break
-    return NOT_ASH, 0
+    return NOT_ASH, age * limits.stride
 
 
 @inner

@@ -1,0 +1,48 @@
+"""Catagolue's `yl` codes, which name a gun or a puffer by how its population grows."""
+
+from hashlib import md5
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.objects.history import successors
+from lifeplus.storage import CellList
+from lifeplus.world import World
+
+PREFIX = "yl"
+NAMES = {
+    "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying switch engine",
+    "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326": "glider-producing switch engine",
+}
+
+
+def yl_code(world: World, cells: CellList, period: int) -> str | None:
+    """Of cells at an even generation, which come back with all that they have made after `period`.
+
+    It is `ylP_Q_N_HASH`. P is the least time over which the population's gain is periodic with period P, and Q is the
+    least period of that gain. Of the gains over Q generations, from each of P in a row, N is the sum, and the hash is
+    the MD5 of the sums of their squares and cubes.
+    """
+    populations = np.array([cells.population, *(later.population for later in successors(world, cells, 3 * period))])
+    if world.rule.strobes:
+        populations[1::2] = 0  # apgsearch sees only the even generations
+    p = next((p for p in _divisors(period) if _repeats(_gains(populations, p), p)), None)
+    if p is None:
+        return None
+    q = next(q for q in _divisors(p) if _repeats(_gains(populations, p), q))
+    gains = _gains(populations, q)[:p]
+    total, squares, cubes = (int((gains**power).sum().astype(np.int32)) for power in (1, 2, 3))  # apgsearch's width
+    digest = md5(f"{squares}#{cubes}".encode(), usedforsecurity=False).hexdigest()
+    return f"{PREFIX}{p}_{q}_{total}_{digest}" if total else None
+
+
+def _divisors(number: int) -> list[int]:
+    return [divisor for divisor in range(1, number + 1) if not number % divisor]
+
+
+def _gains(values: NDArray[np.int64], span: int) -> NDArray[np.int64]:
+    return values[span:] - values[:-span]
+
+
+def _repeats(values: NDArray[np.int64], period: int) -> bool:
+    return not _gains(values, period).any()

@@ -1,0 +1,94 @@
+"""`lifeplus.census`."""
+
+import copy
+import json
+import multiprocessing
+import operator
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import FrozenInstanceError
+from pathlib import Path
+
+import pytest
+
+import lifeplus as lp
+
+OPTIONS = {"soups": 60, "rule": "B36/S23", "seed": "a", "symmetry": "D2_+1", "workers": 1}
+
+
+@pytest.fixture(scope="module")
+def census():
+    return lp.census(**OPTIONS)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        OPTIONS,
+        {"soups": 20, "seed": 7, "size": "9x9", "edge": "reflect", "colours": 2, "soup_size": 5, "density": 0.4},
+        {"soups": 22, "seed": "a", "rule": "Seeds", "keep_going": True},
+    ],
+)
+def test_it_does_what_the_command_does(command, options):
+    options = options | {"workers": 1}
+    flags = [f"--{name.replace('_', '-')}" + f"={value}" * (value is not True) for name, value in options.items()]
+    printed = command("search", *flags, "--json", "--csv", "a.csv", "--html", "a.html").json
+    found = lp.census(**options, csv="b.csv", html=Path("b.html"))
+    assert json.loads(json.dumps({key: getattr(found, key) for key in printed}, default=str)) == printed
+    assert found.as_json() == printed
+    assert found.as_csv() == Path("a.csv").read_text() == Path("b.csv").read_text()
+    assert found.as_html() == Path("a.html").read_text() == Path("b.html").read_text()
+
+
+def test_a_database_resumes_with_its_seed(census, tmp_path):
+    lp.census(**OPTIONS | {"soups": 25}, db=tmp_path / "a.db")
+    assert lp.census(**OPTIONS | {"seed": None}, db=tmp_path / "a.db") == census
+
+
+def test_a_sample_holds_its_object(census):
+    rarest = list(census.objects)[-1]
+    assert rarest in lp.identify(lp.load(census.samples[rarest][0])).objects
+
+
+def test_it_cannot_be_changed(census):
+    with pytest.raises(FrozenInstanceError):
+        census.soups = 1
+    for table in census.objects, census.endings, census.samples, census.longest:
+        for change, arguments in (operator.setitem, ("a", 1)), (operator.ior, ({},)), (type(table).clear, ()):
+            with pytest.raises(TypeError, match="cannot be changed"):
+                change(table, *arguments)
+
+
+def test_it_pickles_and_copies(census):
+    for twin in pickle.loads(pickle.dumps(census)), copy.deepcopy(census):
+        assert (twin, hash(twin), twin.as_csv()) == (census, hash(census), census.as_csv())
+        assert list(twin.objects) == list(census.objects)
+
+
+def test_it_comes_back_from_another_process(census):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(lp.census, **OPTIONS).result() == census
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        ({"soups": 0}, "number of soups"),
+        ({"soups": "many"}, "number of soups"),
+        ({"soups": 10**16}, "at most 10"),
+        ({"seed": b"a"}, "seed"),
+        ({"density": "half"}, "density"),
+        ({"symmetry": ["C1"]}, "symmetry"),
+        ({"soup_size": (4, 4, 4)}, "2 sides"),
+        ({"soup_size": (4, None)}, "size"),
+        ({"soup_size": 2.5}, "whole number"),
+        ({"workers": 0}, "workers"),
+        ({"csv": 3}, "not a path"),
+        ({"html": "a.db"}, "different files"),
+    ],
+)
+def test_mistakes_leave_no_file(mistake, said, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(lp.LifeError, match=said):
+        lp.census(**{"soups": 1, "db": "a.db"} | mistake)
+    assert not list(tmp_path.iterdir())
