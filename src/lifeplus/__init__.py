@@ -11,11 +11,13 @@ if TYPE_CHECKING:
     from lifeplus.identification import Report, Role, Statistics, identify
     from lifeplus.objects.pieces import Piece
     from lifeplus.pattern import Pattern
+    from lifeplus.search import Census, census
     from lifeplus.universe import Outcome, Universe
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Census",
     "DiskFullError",
     "FormatError",
     "Game",
@@ -29,6 +31,7 @@ __all__ = [
     "RuleError",
     "Statistics",
     "Universe",
+    "census",
     "identify",
     "load",
     "parse",
@@ -44,6 +47,7 @@ _HOMES = {
     "objects.pieces": ("Piece",),
     "pattern": ("Pattern",),
     "catalogue.sources": ("load", "parse"),
+    "search": ("Census", "census"),
     "universe": ("Outcome", "Universe"),
 }
 
