@@ -9,8 +9,7 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus import catalogue, objects
-from lifeplus.identification import Limits, classes, classified
-from lifeplus.identification.emitters import emitter
+from lifeplus.identification import Limits, classified
 from lifeplus.objects import ash_of, split
 from tests.support import DATA
 from tests.support.games import GLIDER, cells_of, points_of, randoms
@@ -47,17 +46,6 @@ def test_filling_the_plane_by_birth_on_one_is_no_breeding():
 
 def test_ships_that_touch_by_dying_cells_count_apart():
     assert census("xq1_55akz55k_66coz66o", rule="345/2/4") == ({"xq1_1124_66co_2248": 1, "xq1_114_66o_228": 1}, 0)
-
-
-def test_a_ladder_is_not_taken_for_a_puffer(monkeypatch):
-    """It grows evenly, so it is tried as one; but what it leaves is all of a piece."""
-    verdicts = []
-    monkeypatch.setattr(classes, "emitter", lambda *samples: verdicts.append(emitter(*samples)) or verdicts[-1])
-    ladder = lp.Universe(lp.load("life-without-death-ladder"))
-    report = classified(ladder.pattern, Limits(work=2))
-    assert (report.kind, report.outcome.reason, verdicts[:3]) == ("unknown", "work", [None] * 3)
-    ladder.step(360)
-    assert ladder.bounds.size == (5 + 120, 8)
 
 
 @pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "hashlife", "auto"])

@@ -19,9 +19,10 @@ def print_identity(source: Source, seconds: float | None, ship: str | None, with
     report = identify(source.pattern, seconds=... if seconds is None else seconds, ship=ship_to_fire)
     if as_json:
         fields = {name: getattr(report, name) for name in _FIELDS}
-        lanes = [vars(role) | {"collision": role.collision.to_text()} for role in report.roles] if with_roles else None
+        lanes = [*map(_role_json, report.roles)] if with_roles else None
         more = {
             "outcome": asdict(report.outcome),
+            "purpose": report.purpose and _role_json(report.purpose),
             "roles": lanes,
             "roles_complete": with_roles and report.roles_complete,
         }
@@ -37,6 +38,9 @@ def print_identity(source: Source, seconds: float | None, ship: str | None, with
                     "" if k else "Objects", f"{count:>6,}  {name_of_object(report.rule, code) or '':<23}{code}"
                 )
             )
+    for role in report.roles if with_roles else ():
+        if role.kind == "conduit":
+            print(reports.line("Role", _role_text(role, 0)))
     for kind in ("eater", "reflector") if with_roles else ():
         if roles := [role for role in report.roles if role.kind == kind]:
             print(reports.line("Role", _role_text(roles[0], len(roles) - 1)))
@@ -44,12 +48,17 @@ def print_identity(source: Source, seconds: float | None, ship: str | None, with
         print(reports.line("Role", "the limit was reached before every lane was tried (see --seconds)"))
 
 
+def _role_json(role: Role) -> dict[str, object]:
+    return vars(role) | {"collision": role.collision.to_text()}
+
+
 def _role_text(role: Role, others: int) -> str:
     x, y = ((distance > 0) - (distance < 0) for distance in role.direction)
     heading = "-".join(_COMPASS[part] for part in ((0, y), (x, 0)) if any(part))
+    times = f"recovers in {role.recovery}" + (f", repeat time {role.repeat_time}" if role.repeat_time else "")
+    if role.kind == "conduit":
+        return f"conduit {role.orientation}{role.delay} of a Herschel facing {heading}; {times}"
     turn = "" if role.angle is None else f", turning it by {role.angle} degrees"
     phase = f" in phase {role.phase}" * bool(role.phase)
     more = f" ({others:,} more lanes or phases with --json)" * bool(others)
-    return (
-        f"{role.kind} of a ship heading {heading} on lane {role.lane}{phase}{turn}; recovers in {role.recovery}{more}"
-    )
+    return f"{role.kind} of a ship heading {heading} on lane {role.lane}{phase}{turn}; {times}{more}"

@@ -65,9 +65,9 @@ class Budget(clock.WorkClock):
         self._deadline += perf_counter() - started
 
     @contextmanager
-    def sub_budget(self) -> Iterator[None]:
+    def sub_budget(self, at_least: float = _LEAST_SUB_BUDGET) -> Iterator[None]:
         """For a guess that may be wrong: the block is left once it has taken as much again as was spent before."""
-        self._end_of_sub_budget = self.now() + max(self.now(), _LEAST_SUB_BUDGET)
+        self._end_of_sub_budget = self.now() + max(self.now(), at_least)
         try:
             yield
         except _SubBudgetSpentError:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from types import EllipsisType
@@ -12,8 +13,13 @@ from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification import growth
 from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
+from lifeplus.identification.purposes import shown_roles
 from lifeplus.identification.report import Report
+from lifeplus.identification.roles import Role
+from lifeplus.identification.sawtooths import sawtooth
+from lifeplus.identification.slide_guns import slide_gun
 from lifeplus.identification.targets import SHORT_PERIOD, find_roles, object_of, ship_to_fire
+from lifeplus.identification.wickstretchers import wickstretcher
 from lifeplus.objects import (
     PeriodicObject,
     PlacedObject,
@@ -40,7 +46,10 @@ _FIRST_SAMPLE = 8  # each later sample is twice as old, so the ages below are po
 _AGE_TO_TRY_REPLICATION = {2: 256, 3: 32}  # by dimensions
 _AGE_TO_JUDGE_FAST_GROWTH = {2: 512, 3: 32}
 _AGE_TO_JUDGE_LINEAR_GROWTH = 512
+_AGE_TO_LOOK_FOR_TEETH = 4096
+_WORK_FOR_TEETH = 10
 _WORK_TO_RECUR = 5
+_WORK_FOR_A_PURPOSE = 10
 _FEW_CELLS = 300
 _FEW_CELLS_TO_TRACE = 2000  # more are mostly copies of a few objects, and quicker to split as a board
 
@@ -112,20 +121,37 @@ def _played(start: Pattern, budget: Budget) -> Report:
     try:
         last, space = universe.pattern, start.world.space
         whole = object_of(last, outcome.period, bounded_object) if outcome.period and not space.edge else None
-        return _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
+        report = _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
     except (OverBudgetError, MemoryError):  # the ending is proved, even if there is no time to name what is left
         return _ended(start, outcome, None, None)
+    return _with_purpose(report, start, last, budget)
+
+
+def _with_purpose(report: Report, start: Pattern, last: Pattern, budget: Budget) -> Report:
+    shown: list[Role] = []
+    if report.lifespan:
+        with suppress(OverBudgetError, MemoryError), budget.sub_budget(_WORK_FOR_A_PURPOSE):
+            shown.extend(shown_roles(start, report.lifespan, last))
+    return replace(report, _shown=tuple(shown))
 
 
 def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Growth | None:
     dimensions = samples[0].dimensions
     copying = age == _AGE_TO_TRY_REPLICATION[dimensions] and growth.replication(samples[0])
     found = copying or (age >= _AGE_TO_JUDGE_FAST_GROWTH[dimensions] and growth.fast_growth(samples)) or None
-    if found or age < _AGE_TO_JUDGE_LINEAR_GROWTH or not growth.is_linear(samples):
-        return found
-    with budget.sub_budget():
-        return emitter(samples[0], samples[-1]) if samples[0].rule and can_be_split(samples[0].rule) else None
-    return None
+    if not found and age == _AGE_TO_LOOK_FOR_TEETH:
+        with budget.sub_budget(_WORK_FOR_TEETH):
+            found = sawtooth(samples[0])
+    if not found and age >= _AGE_TO_JUDGE_LINEAR_GROWTH and growth.is_linear(samples):
+        with budget.sub_budget():
+            found = _linear_growth(samples[0], *samples[-2:])
+    return found
+
+
+def _linear_growth(start: Pattern, earlier: Pattern, now: Pattern) -> growth.Growth | None:
+    if not (start.rule and can_be_split(start.rule)):
+        return None
+    return emitter(start, now) or wickstretcher(start, earlier, now) or slide_gun(start, earlier, now)
 
 
 def _ended(

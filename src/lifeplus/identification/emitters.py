@@ -99,7 +99,7 @@ def _products(now: Pattern, engine: Points, period: int, shift: Point) -> dict[s
             return None
     one, many = added
     steady = one and many == {code: several * count for code, count in one.items()}
-    return one if steady and _keeps_pace(universe, period) else None
+    return one if steady and keeps_pace(universe, period) else None
 
 
 def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str, int] | None:
@@ -116,7 +116,7 @@ def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str,
     return {code: count for code, count in gained.most_common() if count}
 
 
-def _keeps_pace(universe: Universe, period: int) -> bool:
+def keeps_pace(universe: Universe, period: int) -> bool:
     """Something on its way from afar, or a stream that runs into old debris, would show as a change of pace."""
     span = 240 * period if not HashLife.refusal(universe.world) else 12 * period
     populations = [universe.population]

@@ -14,6 +14,10 @@ from lifeplus.universe import Outcome
 from lifeplus.world.rules import Rule
 
 
+def _no_roles() -> tuple[tuple[Role, ...], bool]:
+    return (), True
+
+
 @dataclass(frozen=True)
 class Report:
     """`kind` describes the pattern as given; what becomes of it is in `outcome` and `objects`.
@@ -23,8 +27,8 @@ class Report:
 
     rule: Rule
     kind: str
-    """`still-life`, `oscillator`, `spaceship`, `methuselah`, `transient`, `gun`, `puffer`, `breeder`, `replicator`,
-    `chaotic` or `unknown`."""
+    """`still-life`, `oscillator`, `spaceship`, `methuselah`, `transient`, `gun`, `slide-gun`, `puffer`,
+    `wickstretcher`, `sawtooth`, `breeder`, `replicator`, `chaotic` or `unknown`."""
     proved: bool
     """False if the kind is inferred from growth, or is unknown."""
     outcome: Outcome
@@ -36,9 +40,8 @@ class Report:
     """The count of each apgcode, once the game has ended."""
     products: dict[str, int] | None = None
     """What a gun or puffer adds in each period."""
-    _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(
-        default=lambda: ((), True), repr=False, compare=False
-    )
+    _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(default=_no_roles, repr=False, compare=False)
+    _shown: tuple[Role, ...] = field(default=(), repr=False, compare=False)
 
     @cached_property
     def _roles(self) -> tuple[tuple[Role, ...], bool]:
@@ -46,13 +49,18 @@ class Report:
 
     @property
     def roles(self) -> tuple[Role, ...]:
-        """The lanes on which it eats or reflects the ship, quickest first. They are looked for on first use."""
+        """Its conduits, and the lanes on which it eats or reflects the ship, quickest first. Found on first use."""
         return self._roles[0]
 
     @property
     def roles_complete(self) -> bool:
         """False if the limit was reached before every lane was tried."""
         return self._roles[1]
+
+    @property
+    def purpose(self) -> Role | None:
+        """What it does to a signal that came with it."""
+        return self._shown[0] if self._shown else None
 
     @property
     def name(self) -> str | None:
@@ -78,6 +86,8 @@ class Report:
     def __str__(self) -> str:
         if self.kind == "unknown":
             return "Unknown: it neither ended nor grew in a way that could be recognised within the limit."
+        if self.purpose:
+            return f"{_purpose_text(self.rule, self.purpose)}. As given, it is a{self._what()[1:]}."
         name = f" ({self.name})" if self.name else ""
         return f"{self._what()}{name}{'' if self.proved else ', to judge by its growth'}."
 
@@ -97,6 +107,12 @@ class Report:
                 return (
                     f"A {'rake' if self.is_rake else 'puffer'} that moves at {self.speed} and leaves {products} {every}"
                 )
+            case "slide-gun":
+                return f"A slide gun of {period}, which fires each ship along a new lane"
+            case "wickstretcher":
+                return f"A wickstretcher of {period}, moving at {self.speed}"
+            case "sawtooth":
+                return "A sawtooth: its population climbs ever higher, and always falls back as low"
             case "breeder":
                 return "A breeder: its population grows as the square of time"
             case "replicator":
@@ -114,3 +130,14 @@ class Report:
         return f"A {self.kind} that " + (
             f"dies out {after}" if self.outcome.kind == "extinct" else f"settles {after} into {ash}"
         )
+
+
+def _purpose_text(rule: Rule, role: Role) -> str:
+    repeat = f", with a repeat time of {role.repeat_time:,}" if role.repeat_time else ""
+    if role.kind == "conduit":
+        return f"A Herschel conduit, {role.orientation}{role.delay}{repeat}"
+    name = role.signal and name_of_object(rule, role.signal)
+    signal = f"the {name or ('ship' if any(role.direction) else 'object')}"
+    if role.kind == "reflector":
+        return f"A reflector that turns {signal} by {role.angle} degrees{repeat}"
+    return f"An eater that eats {signal} beside it{repeat}"

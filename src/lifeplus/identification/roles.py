@@ -1,4 +1,4 @@
-"""What a still life or oscillator does to a ship: its roles as an eater or a reflector."""
+"""What a still life or oscillator does to a signal, and its roles as an eater or a reflector of a ship."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,9 +15,11 @@ from lifeplus.objects.splitting import places_by_kind
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import pattern_cells
 from lifeplus.storage import CellList, Listing
+from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
 from lifeplus.world.rules import Rule
 
+HERSCHEL = "herschel"
 _BLOCK_LEVEL = 5  # parts with two empty blocks of this level between them are far apart
 _RUN_UP = 8  # periods of the ship, in the collision that is kept to be watched
 
@@ -25,9 +27,9 @@ _RUN_UP = 8  # periods of the ship, in the collision that is kept to be watched
 @dataclass(frozen=True)
 class Role:
     kind: str
-    """`eater` or `reflector`. Either way the pattern ends up exactly as it would have been without the ship."""
+    """`eater`, `reflector` or `conduit`. The pattern ends up exactly as it would have been without the signal."""
     direction: Point
-    """The ship's shift in one period."""
+    """The ship's shift in one period, or a step in the way that the Herschel faces; zero for any other signal."""
     lane: int
     """y * dx - x * dy for the ship's first cell in `collision`, where (dx, dy) is the direction in lowest terms."""
     phase: int
@@ -35,9 +37,17 @@ class Role:
     recovery: int
     """Generations from the first touch until only the pattern, and any outgoing ship, are left."""
     angle: int | None
-    """By how many degrees a reflector turns the ship."""
+    """By how many degrees the signal is turned."""
     collision: Pattern = field(repr=False, compare=False)
-    """The pattern with the ship on its way."""
+    """The pattern with the signal on its way."""
+    signal: str | None = None
+    """Its apgcode, or `herschel`."""
+    repeat_time: int | None = None
+    """The least gap between two signals from which on every gap works."""
+    delay: int | None = None
+    """A conduit's generations from one Herschel to the next."""
+    orientation: str | None = None
+    """Where a conduit's output faces: `F`orward, `R`ight, `L`eft or `B`ack, with an `x` if it is mirrored."""
 
 
 def roles_of(start: Pattern, target: PeriodicObject, place: Point, ship: PeriodicObject) -> Iterator[Role]:
@@ -59,7 +69,7 @@ def roles_of(start: Pattern, target: PeriodicObject, place: Point, ship: Periodi
             if others and alone.leaving and _may_meet(others, alone.leaving.shifted(part.place)):
                 reaction = tried(world, target, shot, extent(target, ship)[1])
             if reaction:
-                yield _role(start, PlacedObject(target, place), reaction)
+                yield role_of(start, PlacedObject(target, place), reaction)
 
 
 def _kept(reactions: Iterable[Reaction], store: list[Reaction]) -> Iterator[Reaction]:
@@ -95,19 +105,23 @@ def _may_meet(parts: Sequence[PlacedObject], shot: Shot, backwards: bool = False
     return bool(Paths.joined(others).meet(ship.row(0)).any())
 
 
-def _role(start: Pattern, target: PlacedObject, reaction: Reaction) -> Role:
+def role_of(start: Pattern, target: PlacedObject, reaction: Reaction) -> Role:
     assert start.rule
-    (shot, recovery, leaving), period = reaction, target.periodic.period
+    (shot, recovery, leaving, repeat_time), period = reaction, target.periodic.period
     run_up = -(-_RUN_UP * shot.ship.period // period) * period
     ship = shot.shifted(target.place).cells(-run_up)
     scene = CellList.union(target.at(shot.phase), ship)
     collision = replace(start, storage=pattern_cells(scene, start.rule), frame=None)
-    (x, y), (dx, dy) = ship.points[0].tolist(), shot.ship.shift
-    lane = (y * dx - x * dy) // math.gcd(dx, dy)
-    angle = leaving and _angle(shot.ship.shift, leaving.ship.shift, start.rule)
-    return Role("reflector" if leaving else "eater", shot.ship.shift, lane, shot.phase, recovery, angle, collision)
+    kind, direction = "reflector" if leaving else "eater", shot.ship.shift
+    lane, angle = lane_of(ship.points, direction), leaving and angle_between(direction, leaving.ship.shift, start.rule)
+    return Role(kind, direction, lane, shot.phase, recovery, angle, collision, shot.ship.apgcode, repeat_time)
 
 
-def _angle(one: Point, other: Point, rule: Rule) -> int:
+def lane_of(signal: Points, direction: Point) -> int:
+    (x, y), (dx, dy) = signal[0].tolist(), direction
+    return int(y * dx - x * dy) // math.gcd(dx, dy)
+
+
+def angle_between(one: Point, other: Point, rule: Rule) -> int:
     down = complex(-0.5, math.sqrt(0.75)) if rule.neighbourhood.is_skewed else 1j
     return round(abs(float(np.angle((other[0] + other[1] * down) / (one[0] + one[1] * down), deg=True))))

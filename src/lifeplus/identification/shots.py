@@ -9,7 +9,9 @@ import numpy as np
 
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
+from lifeplus.identification.repeat_times import Passage, repeat_time
 from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object, periodic_object
+from lifeplus.objects.history import successors
 from lifeplus.objects.periodic import symmetries
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import pattern_cells
@@ -42,14 +44,20 @@ class Reaction(NamedTuple):
     recovery: int
     leaving: Shot | None
     """The ship that comes out, if one does."""
+    repeat_time: int | None
 
 
 def extent(target: PeriodicObject, ship: PeriodicObject) -> tuple[int, int]:
     """The cells that a ship has to cross, and the generations for which a shot is played."""
+    across, crossing = _crossing(target, ship)
+    return across, -(-(2 * crossing + _LONGEST_REACTION) // target.period) * target.period
+
+
+def _crossing(target: PeriodicObject, ship: PeriodicObject) -> tuple[int, int]:
+    """In cells, and in generations."""
     envelope = np.concatenate([phase.points for phase in target.phases])
     across = int(np.ptp(envelope, axis=0).max() + np.ptp(ship.phases[0].points, axis=0).max()) + 2 * _GAP
-    crossing = math.ceil(across * ship.period / max(map(abs, ship.shift)))
-    return across, -(-(2 * crossing + _LONGEST_REACTION) // target.period) * target.period
+    return across, math.ceil(across * ship.period / max(map(abs, ship.shift)))
 
 
 def reactions_of(world: World, target: PeriodicObject, ship: PeriodicObject) -> Iterator[Reaction]:
@@ -145,7 +153,7 @@ def tried(world: World, target: PeriodicObject, shot: Shot, generations: int) ->
             continue
         free, extra = None, cells.population - len(own.points)
         if extra == 0 and algebra.equal(cells, CellList(*own)):
-            return Reaction(shot, now - touched, None)
+            return _reaction(world, target, shot, range(touched, now), None)
         others = ~among(cells.points, own.points)
         if extra in sizes and others.sum() == extra:
             ship = periodic_object(world.rule, Listing(cells.points[others], cells.states[others]), shot.ship.period)
@@ -156,4 +164,24 @@ def tried(world: World, target: PeriodicObject, shot: Shot, generations: int) ->
             free = (now, Shot(ship, cells.points[others][0], 0)) if ship and ship.apgcode == shot.ship.apgcode else None
     if free is None or touched is None:
         return None
-    return Reaction(shot, free[0] - touched, free[1])
+    return _reaction(world, target, shot, range(touched, free[0]), free[1])
+
+
+def _reaction(world: World, target: PeriodicObject, shot: Shot, span: range, leaving: Shot | None) -> Reaction:
+    """`span` runs from the last generation before the touch to the last before the recovery."""
+    crossing = _crossing(target, shot.ship)[1]  # a ship that leaves may cross the way in anywhere over the target
+    first = span.start - crossing
+    reacting = [CellList.union(target.at(shot.phase + span.start), shot.cells(span.start))]
+    reacting += successors(world, reacting[0], len(span) - 1)
+
+    def standing(generation: int) -> Listing:
+        return target.at(shot.phase + first + generation)
+
+    def scene(generation: int) -> CellList:
+        if (now := first + generation) in span:
+            return reacting[now - span.start]
+        ships = [shot.cells(now)] if now < span.start else [leaving.cells(now - span.stop)] if leaving else []
+        return CellList.union(standing(generation), *ships)
+
+    passage = Passage(standing, scene, span.stop - first + (crossing if leaving else target.period), crossing)
+    return Reaction(shot, len(span), leaving, repeat_time(world, passage, target.period))

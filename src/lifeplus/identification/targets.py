@@ -2,28 +2,23 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from lifeplus.base import clock
 from lifeplus.base.errors import LifeError
 from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role, roles_of
-from lifeplus.objects import PeriodicObject, bounded_object, periodic_object, split
+from lifeplus.identification.standing import standing_part
+from lifeplus.objects import PeriodicObject, periodic_object
 from lifeplus.objects.limits import can_be_split
-from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
-from lifeplus.storage import CellList, Listing, algebra
-from lifeplus.storage.points import among
+from lifeplus.storage import Listing, algebra
 from lifeplus.universe import Universe
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 
 SHORT_PERIOD = 160
 _MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
-_LARGEST_TARGET = 5000
-_LONGEST_TARGET_PERIOD = 1000
 _GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 
@@ -59,38 +54,16 @@ def ship_to_fire(world: World, ship: Pattern | None) -> PeriodicObject | None:
 def find_roles(start: Pattern, report: Report, ship: Pattern | None, limits: Limits) -> tuple[tuple[Role, ...], bool]:
     """The roles, quickest first, and whether every lane was tried."""
     assert start.world
-    found: list[Role] = []
+    found = [role for role in report._shown if role.kind == "conduit"]
     shot = ship_to_fire(start.world, ship)
     try:
         if shot and not start.world.space.edge and start.bounds and start.bounds.is_near and report.kind != "spaceship":
             with clock.using(Budget(limits)):
                 universe = Universe(start)
                 universe.step(report.lifespan or 0)
-                if target := _standing_part(start, universe.pattern):
+                if target := standing_part(start, universe.pattern):
                     found.extend(roles_of(start, *target, shot))
         complete = True
     except (OverBudgetError, MemoryError):
         complete = False
     return tuple(sorted(found, key=lambda role: (role.recovery, role.phase))), complete
-
-
-def _standing_part(start: Pattern, last: Pattern) -> tuple[PeriodicObject, tuple[int, ...]] | None:
-    """The pattern if it stays put; or what remains of it once a few ships that came with it have gone."""
-    assert start.world
-    if not 0 < last.population <= min(start.population, _LARGEST_TARGET):
-        return None
-    objects = split(start.world, engine_cells(last), (BRIEF_PERIOD,)).objects
-    flying = [one.at().points for one in objects if any(one.periodic.shift)]
-    points, states = engine_cells(last).listed()
-    if flying:
-        stays = ~among(points, np.concatenate(flying))
-        points, states = points[stays], states[stays]
-    periodic = len(points) and bounded_object(start.world.rule, Listing(points, states), _LONGEST_TARGET_PERIOD)
-    if not periodic or any(periodic.shift):
-        return None
-    cells = periodic.at(start.generation - last.generation)
-    placed = cells.points + points[0]
-    if not among(placed, start.cells()).all():
-        return None
-    first = bounded_object(periodic.rule, CellList(placed, cells.states).listed(), periodic.period)
-    return (first, tuple(placed[0].tolist())) if first else None

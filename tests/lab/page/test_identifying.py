@@ -14,6 +14,12 @@ def test_an_eater_is_named_and_its_collision_plays(tab):
     assert tab.pattern() == lp.load("eater-1")
 
 
+def test_the_answer_leads_with_what_the_pattern_is_for(tab):
+    tab.from_library("snark")
+    tab.press("q")
+    tab.expect_text("#identity p:first-child", "A reflector, by 90°, with a repeat time of 43.")
+
+
 def test_a_searchs_sample_is_pasted_and_its_rare_object_is_found(tab):
     tab.paste("soup:8a5cfcd4:1913@B38/S238\n")
     tab.expect(title="Soup 1913")
@@ -30,7 +36,9 @@ def test_a_searchs_sample_is_pasted_and_its_rare_object_is_found(tab):
 
 
 def test_a_long_analysis_leaves_the_lab_usable_and_can_be_cancelled(tab):
-    tab.from_library("life-without-death-ladder")
+    engines = lp.load("gosper-glider-gun") | lp.load("blinker-puffer").shifted(-100, -100)
+    tab.paste(engines.to_text())
+    tab.expect(population=engines.population)
     tab.press("q")
     tab.press("Space")
     tab.expect(generation=1)

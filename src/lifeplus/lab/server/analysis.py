@@ -47,6 +47,7 @@ class Analysis:
                 if report.is_rake
                 else report.kind,
                 "diesOut": report.outcome.kind == "extinct",
+                "purpose": report.purpose and _role_json(report.purpose),
                 "ash": _ash(pattern, report, cancelled),
                 **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
                 **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
@@ -62,10 +63,9 @@ class Analysis:
 
         def work() -> Json:
             tried = with_ship(report, pattern, ship, Limits(cancelled=cancelled))
-            kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("reflector", "eater"))
+            kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("conduit", "reflector", "eater"))
             self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
-            roles = [vars(role) | {"collision": None, "lane": decimals([role.lane])[0]} for role in self._roles]
-            return {"roles": roles, "complete": tried.roles_complete}
+            return {"roles": [*map(_role_json, self._roles)], "complete": tried.roles_complete}
 
         return work
 
@@ -73,6 +73,10 @@ class Analysis:
         if not 0 <= role < len(self._roles):
             raise LifeError("there is no such collision; identify the pattern again")
         return self._roles[role].collision
+
+
+def _role_json(role: Role) -> Json:
+    return vars(role) | {"collision": None, "lane": decimals([role.lane])[0]}
 
 
 def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:

@@ -15,6 +15,7 @@ import { makeRoom, showTab } from "./tabs.js";
  * @property {boolean} proved
  * @property {boolean} diesOut
  * @property {{generation: string, places: Record<string, Box>} | null} ash Where one object of each kind ends up.
+ * @property {Role | null} purpose What it does to a signal that came with it.
  * @property {string | null} speed
  * @property {string | null} apgcode
  * @property {string} period
@@ -22,7 +23,16 @@ import { makeRoom, showTab } from "./tabs.js";
  * @property {[string, number][]} objects
  * @property {[string, number][]} products
  *
- * @typedef {{kind: string, direction: number[], lane: string, phase: number, recovery: number, angle: number | null}} Role
+ * @typedef {object} Role
+ * @property {string} kind
+ * @property {number[]} direction
+ * @property {string} lane
+ * @property {number} phase
+ * @property {number} recovery
+ * @property {number | null} angle
+ * @property {number | null} repeat_time
+ * @property {number | null} delay
+ * @property {string | null} orientation
  */
 
 /** Replaced by each new question, so that a late answer to an old one goes nowhere. */
@@ -88,10 +98,18 @@ function described({ generation, kind, proved, diesOut, ash, speed, apgcode, per
   ];
 }
 
+/** @param {Role} role */
+function roleTitle({ kind, angle, orientation, delay, repeat_time: n }) {
+  return say(kind, { angle, orientation, delay }) + (n ? say("repeatTime", { n }) : "");
+}
+
 /** @param {Role} role @param {number} number */
-function roleCard({ kind, direction: [x, y], lane, phase, recovery, angle }, number) {
+function roleCard(role, number) {
+  const { kind, direction, lane, phase, recovery } = role;
+  const [x, y] = direction;
   const arrow = "↖↑↗←·→↙↓↘"[4 + Math.sign(x) + 3 * Math.sign(y)];
-  return card("", say(kind, { angle }), [say("lane", { arrow, lane, phase, recovery })], async () => {
+  const details = say(kind === "conduit" ? "facing" : "lane", { arrow, lane, phase, recovery });
+  return card("", roleTitle(role), [details], async () => {
     adjust({ speed: 15, follow: false });
     makeRoom();
     colliding = true;
@@ -105,6 +123,7 @@ function render() {
   const remark = waiting || (tried && !tried.complete ? "rolesCutShort" : "");
   find("#cancel-analysis").hidden = !waiting;
   find("#identity").replaceChildren(
+    ...(identity?.purpose ? [make("p", {}, make("strong", {}, `${roleTitle(identity.purpose)}.`))] : []),
     ...(identity ? described(identity) : []),
     make("ul", {}, ...(tried?.roles ?? []).map(roleCard)),
     make("small", {}, remark && say(remark)),

@@ -1,0 +1,67 @@
+"""Sawtooths: the population climbs ever higher, and each time falls back as low. It takes HashLife to see that far."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from lifeplus.base import clock
+from lifeplus.engines import HashLife
+from lifeplus.identification.growth import Growth
+from lifeplus.pattern import Pattern
+from lifeplus.universe import Universe
+
+_SAMPLES_PER_DOUBLING = 8
+_FINEST_STRIDE, _LAST_AGE = 16, 1 << 44  # strides are powers of two, which HashLife takes quickest
+_MOST_CELLS = 10**12
+_WORK_TO_GET_GOING, _WORK_PER_GENERATION = 0.25, 100e-9
+_AGE_OF_SWINGS = 4096  # until then, falls are taken for the machine's own cycle
+_TEETH = 3
+_SPREAD_OF_TROUGHS = 1.5  # the machine's own population swings with its phase
+
+
+def sawtooth(start: Pattern) -> Growth | None:
+    """Three teeth in a row from one floor, each at least twice as tall as the last, and the last twice the floor."""
+    assert start.world
+    if HashLife.refusal(start.world):
+        return None
+    floors: list[int] = []
+    for peak, floor in _teeth(start):
+        floors = [*floors, floor][-_TEETH:]
+        if len(floors) == _TEETH and max(floors) <= _SPREAD_OF_TROUGHS * min(floors) and peak >= 2 * floor:
+            return Growth("sawtooth")
+    return None
+
+
+def _samples(start: Pattern) -> Iterator[Pattern]:
+    """They end early for anything that HashLife does not race through, as it does through a machine."""
+    universe, began = Universe(start, engine="hashlife"), clock.now()
+    while (age := universe.generation - start.generation) < _LAST_AGE and universe.population < _MOST_CELLS:
+        if clock.now() - began > _WORK_TO_GET_GOING + age * _WORK_PER_GENERATION:
+            return
+        universe.step(max(_FINEST_STRIDE, (1 << age.bit_length()) // (2 * _SAMPLES_PER_DOUBLING)))
+        yield universe.pattern
+
+
+def _teeth(start: Pattern) -> Iterator[tuple[int, int]]:
+    """The populations at a peak and in the trough after it, where that fall is twice any before."""
+    peak, fall = 0, 0
+    for (before, low), (_, after) in pairwise(pairwise(_samples(start))):
+        peak = max(peak, before.population)
+        if low.generation - start.generation <= _AGE_OF_SWINGS:
+            fall = max(fall, peak - low.population)
+        elif low.population < min(before.population, after.population) and peak - low.population > 2 * fall:
+            floor = _least_population(before, after.generation - before.generation)
+            yield peak, floor
+            fall = peak - floor
+
+
+def _least_population(first: Pattern, span: int) -> int:
+    """Closes in on the bottom of a trough that lies within so many generations."""
+    stride = 1 << (span // _SAMPLES_PER_DOUBLING).bit_length() - 1
+    universe, samples = Universe(first, engine="hashlife"), [first]
+    for _ in range(span // stride):
+        universe.step(stride)
+        samples.append(universe.pattern)
+    lowest = min(range(len(samples)), key=lambda k: samples[k].population)
+    if stride <= _FINEST_STRIDE:
+        return samples[lowest].population
+    return _least_population(samples[max(0, lowest - 1)], 2 * stride)

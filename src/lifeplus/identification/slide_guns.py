@@ -1,0 +1,65 @@
+"""Slide guns: a body that stays put pushes an arm outwards, and each ship leaves the arm's end along a new lane."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from lifeplus.base.box import Box, Point
+from lifeplus.identification.growth import Growth
+from lifeplus.objects import split
+from lifeplus.objects.splitting import BRIEF_PERIOD
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.placing import engine_cells
+from lifeplus.storage.cells import Points
+from lifeplus.universe import Universe
+
+_MOST_CELLS = 20_000
+_LEAST_LANES = 6
+_BODY_MARGIN = 8
+_AGES_TO_RUN_DRY = 8
+
+
+def slide_gun(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | None:
+    """`earlier` is half as old as `now`."""
+    if now.dimensions != 2 or now.population > _MOST_CELLS or not start.bounds:
+        return None
+    (lanes_before, others_before), (lanes, others) = _lanes(earlier), _lanes(now)
+    if (
+        lanes < max(_LEAST_LANES, 1.5 * lanes_before)
+        or others - others_before > (now.population - earlier.population) / 4
+    ):
+        return None
+    body, age = start.bounds.grown(_BODY_MARGIN), now.generation - start.generation
+    period = _period_within(now, body, age // 2)
+    return Growth("slide-gun", period) if period and _runs_dry(now - now.cropped(body), age) else None
+
+
+def _lanes(pattern: Pattern) -> tuple[int, int]:
+    """The most lanes that ships of one heading are on, and how many cells are no ship's."""
+    assert pattern.world
+    others = pattern.population
+    lanes: dict[Point, set[int]] = defaultdict(set)
+    for one in split(pattern.world, engine_cells(pattern), (BRIEF_PERIOD,)).objects:
+        if any(shift := one.periodic.shift):
+            others -= len(one.at().points)
+            track: Points = np.concatenate([phase.points for phase in one.periodic.phases]) + one.place
+            lanes[shift].add(int((track @ (-shift[1], shift[0])).min()))  # the same in every phase
+    return max(map(len, lanes.values()), default=0), others
+
+
+def _period_within(now: Pattern, body: Box, longest: int) -> int | None:
+    universe, cells = Universe(now), now.cropped(body)
+    for period in range(1, longest + 1):
+        universe.step()
+        if universe.pattern.cropped(body) == cells:
+            return period if period > 1 else None
+    return None
+
+
+def _runs_dry(arm: Pattern, age: int) -> bool:
+    """Without the body, the arm stops growing. A rake that merely began beside a gun would go on."""
+    universe = Universe(arm)
+    universe.step(_AGES_TO_RUN_DRY * age)
+    population = universe.population
+    universe.step(_AGES_TO_RUN_DRY * age)
+    return universe.population - population < arm.population / 4
