@@ -51,6 +51,7 @@ class Analysis:
                 "diesOut": report.outcome.kind == "extinct",
                 "name": report.name,
                 "statistics": report.statistics and _statistics(report.statistics),
+                "purpose": report.purpose and _role_json(report.purpose),
                 "ash": _ash(pattern, report, cancelled),
                 **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
                 **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
@@ -66,10 +67,9 @@ class Analysis:
 
         def work() -> Json:
             tried = with_ship(report, pattern, ship, Limits(cancelled=cancelled))
-            kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("reflector", "eater"))
+            kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("conduit", "reflector", "eater"))
             self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
-            roles = [vars(role) | {"collision": None, "lane": decimals([role.lane])[0]} for role in self._roles]
-            return {"roles": roles, "complete": tried.roles_complete}
+            return {"roles": [*map(_role_json, self._roles)], "complete": tried.roles_complete}
 
         return work
 
@@ -83,6 +83,10 @@ def _statistics(statistics: Statistics) -> Json:
     periods, is_flat = statistics.cells_by_period, len(statistics.box) == 2
     picture = base64.b64encode(period_map(periods)).decode() if periods and statistics.heat and is_flat else None
     return statistics.as_json() | {"map": picture, "colours": list(period_colours(periods).items())}
+
+
+def _role_json(role: Role) -> Json:
+    return vars(role) | {"collision": None, "lane": decimals([role.lane])[0]}
 
 
 def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:
