@@ -56,7 +56,7 @@ class Report:
 
     @cached_property
     def _roles(self) -> tuple[tuple[Role, ...], bool]:
-        return self._find_roles() if self._find_roles else ((), True)
+        return self._find_roles()
 
     @property
     def roles(self) -> tuple[Role, ...]:
