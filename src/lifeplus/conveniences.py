@@ -68,7 +68,13 @@ def render(pattern: "Pattern", path: str | os.PathLike[str], generations: int, *
     Rendering(pattern.dimensions, path, *options).save(advanced(pattern, generations))
 
 
-def png(pattern: "Pattern", side: int) -> bytes:
+def png(pattern: "Pattern") -> bytes:
     from lifeplus.render import pictures
 
-    return pictures.png(pattern, side=side)
+    return pictures.png(pattern, side=pictures.NOTEBOOK_SIDE)
+
+
+def html(pattern: "Pattern") -> str:
+    from lifeplus.render.player import notebook_html
+
+    return notebook_html(pattern)

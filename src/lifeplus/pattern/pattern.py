@@ -246,7 +246,7 @@ class Pattern:
         view: str | None = None,
         pixels: int = 640,
     ) -> None:
-        """Write a .png or an animated .gif, after so many generations. The keywords are `lifeplus render`'s options."""
+        """Write a .png, an animated .gif or an .html page that plays. The keywords are `lifeplus render`'s options."""
         conveniences.render(self, path, generations, frames, step, fps, view, pixels)
 
     def to_text(self, format: str | None = None) -> str:
@@ -262,8 +262,12 @@ class Pattern:
         return conveniences.apgcode(self)
 
     def _repr_png_(self) -> bytes:
-        """How notebooks show it."""
-        return conveniences.png(self, side=400)
+        """How notebooks show it where they show no HTML."""
+        return conveniences.png(self)
+
+    def _repr_html_(self) -> str:
+        """How notebooks play it."""
+        return conveniences.html(self)
 
     def __eq__(self, other: object) -> bool:
         return algebra.equal(self.storage, other.storage) if isinstance(other, Pattern) else NotImplemented

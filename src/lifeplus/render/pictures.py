@@ -13,6 +13,7 @@ from lifeplus.render.flat import flat_picture
 from lifeplus.render.solid import cubes_picture, projections_picture, sheets_picture
 
 DEFAULT_SIDE = 640
+NOTEBOOK_SIDE = 400
 MAX_SIDE = 8192
 _LEAST_SIDE = 64
 _SOLID_VIEWS = {"cubes": cubes_picture, "sheets": sheets_picture, "projections": projections_picture}

@@ -1,14 +1,15 @@
-"""A census as one HTML page, which loads nothing and runs nothing."""
+"""A census as one HTML page, which loads nothing. A click on a picture or beside a sample plays it."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from html import escape
 
+from lifeplus.catalogue.soup_ids import parse_soup_id
 from lifeplus.formats import parse
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import moved_into
 from lifeplus.render.palette import DARK
-from lifeplus.render.pictures import png
+from lifeplus.render.player import Players, still_picture
 from lifeplus.search.findings import Find, Findings, mixed_counting, percentage
 from lifeplus.search.linear_growth import PREFIX
 from lifeplus.world import World
@@ -24,7 +25,9 @@ code { font-size: .8rem; overflow-wrap: anywhere; user-select: all }
 .objects { display: grid; grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr)); gap: .75rem }
 figure { margin: 0; padding: .75rem; background: var(--field); border: 1px solid #243040; border-radius: .5rem }
 figure:has(.rare) { border-color: #8a6a2c }
-figure img { display: block; margin: 0 auto .5rem; width: 168px; height: 168px; object-fit: scale-down }
+figure img { display: block; margin: auto; width: 168px; height: 168px; object-fit: scale-down }
+figure > lifeplus-player[folded] { display: block; width: fit-content; margin: 0 auto .5rem }
+.sample { display: flex; gap: .4rem; align-items: center } .sample > lifeplus-player { flex: none }
 details code { display: block } summary { cursor: pointer }
 table { border-collapse: collapse }
 th, td { padding: .3rem 1.25rem .3rem 0; border-bottom: 1px solid #243040; text-align: left }
@@ -43,40 +46,50 @@ def _parts(findings: Findings) -> Iterator[str]:
     yield f"<h1>Census of {escape(findings.world)}</h1>\n<p>{escape(findings.soups)}</p>"
     if first := findings.tally.emitters_from:
         yield f"<p>{mixed_counting(first)}</p>"
-    yield '<p class="quiet">To see a sample, give its id to <code>lifeplus lab</code> or <code>lifeplus run</code>.</p>'
+    yield '<p class="quiet">Press ▶ to play a find here, or give a sample\'s id to <code>lifeplus lab</code>.</p>'
+    players = Players()
     if objects := findings.objects:
         yield f"<h2>Objects: {findings.tally.objects.totals.total():,}, of {len(objects):,} kinds</h2>"
         yield '<div class="objects">'
-        yield from (_figure(findings.spec.world, find) for find in objects)
+        yield from (_figure(findings.spec.world, find, players) for find in objects)
         yield "</div>"
     endings = [
-        (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), _codes(find.samples[:1]))
+        (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), _sample(find.samples, players))
         for find in findings.endings
     ]
     yield from _table("Endings", ("Ending", "Soups", "Share", "Sample"), endings)
-    longest = [(_codes([sample]), f"{lifespan:,}") for sample, lifespan in findings.longest.items()]
+    longest = [(_sample([sample], players), f"{lifespan:,}") for sample, lifespan in findings.longest.items()]
     yield from _table("Longest-lived soups", ("Soup", "Generations"), longest)
+    yield players.ending()
     yield "</html>"
 
 
-def _figure(world: World, find: Find) -> str:
-    first, *others = find.samples or [""]
+def _figure(world: World, find: Find, players: Players) -> str:
+    others = find.samples[1:]
     more = f"<details><summary>More samples</summary>{_codes(others)}</details>" * bool(others)
     return (
-        f"<figure>{_picture(world, find)}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
+        f"<figure>{_picture(world, find, players)}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
         f'<p>{find.count:,} <span class="quiet">({percentage(find.share)})</span>{_mark(find)}</p>'
-        f'<p class="quiet">{_codes([first])}</p>{more}</figcaption></figure>'
+        f'<p class="quiet">{_sample(find.samples, players)}</p>{more}</figcaption></figure>'
     )
 
 
-def _picture(world: World, find: Find) -> str:
+def _picture(world: World, find: Find, players: Players) -> str:
     if find.code.startswith("ov_"):
         return '<p class="quiet">Too large to have a code or a picture.</p>'
     if find.code.startswith(PREFIX):
-        return '<p class="quiet">A gun or a puffer. Its code holds no cells, so open a sample to see it.</p>'
+        return '<p class="quiet">A gun or a puffer. Its code holds no cells, so play a sample to see it.</p>'
     pattern: Pattern = moved_into(parse(find.code), world.in_one_colour.without_edges)
-    data = b64encode(png(pattern, side=_PIXELS)).decode()
-    return f'<img alt="{escape(find.name or find.code)}" src="data:image/png;base64,{data}">'
+    name = find.name or find.code
+    return players.playable(replace(pattern, name=name), still_picture(pattern, _PIXELS, name))
+
+
+def _sample(ids: list[str], players: Players) -> str:
+    """The first."""
+    if not ids:
+        return ""
+    spec, number = parse_soup_id(ids[0])
+    return f'<span class="sample">{players.playable(spec.pattern(number))}{_codes(ids[:1])}</span>'
 
 
 def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:

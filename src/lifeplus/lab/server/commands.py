@@ -24,7 +24,7 @@ from lifeplus.lab.server.frames import MAX_BLOCKS, Window
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
 from lifeplus.pattern import Pattern
-from lifeplus.render import animation, pictures
+from lifeplus.render import animation, pictures, player
 from lifeplus.storage.quadtree import MAX_LEVEL
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule
@@ -353,6 +353,15 @@ class Commands:
                 "png",
             ),
         }[format]
+
+    @command
+    def page(self, view: Line | None = None, speed: float | None = None) -> BackgroundJob:
+        """One that plays by itself, from this generation, or with the whole of the active game."""
+        pattern, game = self.bench.scene.now, self.bench.scene.game
+        showing = player.Showing(speed, view)
+        if game:
+            pattern, showing = game.start, player.Showing(speed, view, active_game.squares_played(game), game.max_moves)
+        return lambda: _file(player.page(pattern, showing).encode(), "html")
 
 
 def _file(data: bytes, extension: str) -> Json:

@@ -4,8 +4,9 @@ from functools import cache, lru_cache
 
 from lifeplus import catalogue
 from lifeplus.catalogue import SCENARIOS, Entry, entries
-from lifeplus.catalogue.russian import in_russian, object_in_russian
+from lifeplus.catalogue.russian import object_in_russian
 from lifeplus.objects.names import names
+from lifeplus.render.describing import wording
 from lifeplus.render.pictures import png
 from lifeplus.universe import Universe
 from lifeplus.world.rules import NAMED_RULES
@@ -13,24 +14,19 @@ from lifeplus.world.rules import NAMED_RULES
 _PREVIEW_SIDE = 144
 
 
-def _wording(name: str, title: str, about: str) -> dict[str, object]:
-    russian_title, russian_about = in_russian(name)
-    return {"name": name, "title": {"en": title, "ru": russian_title}, "about": {"en": about, "ru": russian_about}}
-
-
 @cache
 def contents() -> dict[str, list[dict[str, object]]]:
     patterns = [
-        _wording(entry.name, entry.title, entry.about)
+        wording(entry.name, entry.title, entry.about)
         | {"group": entry.group, "rule": entry.rule, "discoverer": entry.discoverer, "year": entry.year}
         for entry in entries()
     ]
     scenarios = [
-        _wording(scenario.name, scenario.title, scenario.about) | {"group": scenario.group, "number": scenario.number}
+        wording(scenario.name, scenario.title, scenario.about) | {"group": scenario.group, "number": scenario.number}
         for scenario in SCENARIOS
     ]
     rules = [
-        _wording(named.name, named.name, named.about)
+        wording(named.name, named.name, named.about)
         | {"rule": str(named.rule), "dimensions": named.rule.dimensions, "demonstration": named.demonstration}
         for named in NAMED_RULES
     ]

@@ -7,9 +7,9 @@ from lifeplus.formats import chess
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.record import latest_steps
 from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
+from lifeplus.render.describing import world_json
 from lifeplus.universe import Outcome, Step
 from lifeplus.world import World, squares
-from lifeplus.world.rules import name_of
 
 Json = dict[str, object]
 
@@ -80,23 +80,10 @@ def outcome_json(outcome: Outcome) -> Json:
 
 
 def _world(world: World) -> Json:
-    rule, space = world.rule, world.space
-    return {
-        "text": str(world),
-        "rule": str(rule.uncoloured),
-        "name": name_of(rule),
+    rule = world.rule
+    return world_json(world) | {
         "birth": sorted(rule.birth) if isinstance(rule, RULES_OF_COUNTS) else None,
         "survival": sorted(rule.survival) if isinstance(rule, RULES_OF_COUNTS) else None,
-        "neighbours": len(rule.neighbourhood),
-        "neighbourhood": rule.neighbourhood.mark,
-        "states": rule.states,
-        "colours": rule.colours,
-        "palette": rule.palette,
-        "stateNames": rule.state_names,
-        "size": [side and str(side) for side in space.sizes],
-        "edge": space.edge,
-        "joinedEdges": space.joined_edges and space.joined_edges.letter,
-        "named": squares.covers(space.board),
     }
 
 

@@ -72,9 +72,17 @@ def outcome_of(scene: Scene, cell: Sequence[int]) -> tuple[str, Pattern]:
 
 def suggestion(game: Game, level: int, seed: int) -> Point:
     """The square of the computer's move."""
-    move, board = game.best_move(level, seed), chess.board_of(game.pattern)
+    return _point_of(game.best_move(level, seed)[1:], game)
+
+
+def squares_played(game: Game) -> list[Point]:
+    return [_point_of(move.square, game) for move in game.record]
+
+
+def _point_of(square: str, game: Game) -> Point:
+    board = chess.board_of(game.pattern)
     assert board
-    return squares.point_at(squares.square_index(move[1:]), board)
+    return squares.point_at(squares.square_index(square), board)
 
 
 def restarted(game: Game) -> Scene:

@@ -1,11 +1,13 @@
 /** Wiring actions to buttons and keys, and showing only the controls that apply. */
-import { actions, view } from "./actions.js";
+import { view } from "./board-actions.js";
 import { find, findAll, icon, make, takesText } from "./dom.js";
+import { root } from "./host.js";
 import { showReading } from "./messages.js";
 import { chooseInk } from "./panels/inks.js";
 import { say } from "./preferences.js";
-import { isSolid, lab, on, watch } from "./state.js";
+import { adjust, isSolid, lab, on, settings, watch } from "./state.js";
 
+/** @import {Action} from "./board-actions.js" */
 /** @import {Status} from "./types.js" */
 
 /** @type {Record<string, number[]>} */
@@ -13,13 +15,13 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** For keyboards whose letters are not Latin. @type {Record<string, string>} */
 const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: "." };
 
-actions.keys = { run: showKeys, keys: ["?"], icon: "keys" };
-
-function showKeys() {
+/** @param {Record<string, Action>} actions */
+function showKeys(actions) {
   const keyed = Object.entries(actions).flatMap(([name, { keys }]) => (keys ? [[keys[0], name]] : []));
   const rows = [...keyed, ["← ↑ → ↓", "arrows"], ["Shift + ← ↑ → ↓", "moveCursor"], ["1 – 9", "chooseInk"]];
   const list = rows.flatMap(([key, phrase]) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, say(phrase))]);
-  showReading(make("h2", {}, say("keys")), make("p", {}, say("pointerHelp")), make("dl", {}, ...list));
+  const help = ["pointerHelp", ...(actions.select ? ["selectingHelp"] : [])].map((phrase) => say(phrase)).join(" ");
+  showReading(make("h2", {}, say("keys")), make("p", {}, help), make("dl", {}, ...list));
 }
 
 /** As `Action.keys` spells it. @param {KeyboardEvent} event */
@@ -32,7 +34,7 @@ function spelling({ key, code, ctrlKey, metaKey, shiftKey }) {
 
 /** Whether the key is for the control that has the focus, or for the browser. @param {KeyboardEvent} event @param {string} key */
 function isHandledElsewhere({ target, altKey }, key) {
-  if (altKey || key === "Ctrl+V" || document.querySelector("dialog[open]")) return true;
+  if (altKey || key === "Ctrl+V" || findAll("#stage ~ dialog[open]").length) return true;
   if (key === "Ctrl+C" && getSelection()?.toString()) return true;
   if (!(target instanceof Element)) return false;
   if (takesText(target)) return true;
@@ -40,30 +42,27 @@ function isHandledElsewhere({ target, altKey }, key) {
   return (key === "Enter" || key === "Space") && target.matches("button, select, [type=checkbox]");
 }
 
-document.addEventListener("keydown", (event) => {
+/** @param {KeyboardEvent} event @param {Action[]} actions */
+function onKey(event, actions) {
   const key = spelling(event);
-  const action = Object.values(actions).find(({ keys }) => keys?.includes(key));
+  const action = actions.find(({ keys }) => keys?.includes(key));
   if (!lab.status || isHandledElsewhere(event, key)) return;
   if (key in ARROWS) view()[event.shiftKey ? "moveCursor" : "arrow"](ARROWS[key]);
   else if (/^[1-9]$/.test(key)) chooseInk(Number(key));
   else if (!action) return;
   else if (action.enabled ? action.enabled(lab.status) : true) action.run();
   event.preventDefault();
-});
+  event.stopPropagation();
+}
 
-// After a click, Enter and Space go on playing and stepping, and do not press the same control again.
-document.addEventListener(
-  "click",
-  ({ target, detail }) => {
-    const control = target instanceof Element && target.closest("button, [type=checkbox], .switch");
-    if (detail && control && !control.closest("dialog")) find("#stage").focus();
-  },
-  true,
-);
+/** After a click, Enter and Space go on playing and stepping, and do not press the same control again. @param {MouseEvent} event */
+function onClick({ target, detail }) {
+  const control = target instanceof Element && target.closest("button, [type=checkbox], .switch");
+  if (detail && control && !control.closest("#stage ~ dialog")) find("#stage").focus({ preventScroll: true });
+}
 
-for (const button of /** @type {HTMLButtonElement[]} */ (findAll("[data-action]"))) {
-  const name = button.dataset.action ?? "";
-  const action = actions[name];
+/** @param {HTMLButtonElement} button @param {string} name @param {Action} action */
+function wireButton(button, name, action) {
   const appearance = (/** @type {Status} */ status) => ({
     picture: typeof action.icon === "function" ? action.icon(status) : action.icon,
     label: say(action.label?.(status) ?? name),
@@ -76,12 +75,24 @@ for (const button of /** @type {HTMLButtonElement[]} */ (findAll("[data-action]"
     Object.assign(button, { ariaLabel: label, title: action.keys ? `${label} (${action.keys[0]})` : label });
   });
   on(["status"], () => {
-    if (lab.status && action.enabled) button.disabled = !action.enabled(lab.status);
-    if (lab.status && action.pressed) button.ariaPressed = String(action.pressed(lab.status));
+    if (!lab.status) return;
+    const disabled = Boolean(action.enabled && !action.enabled(lab.status));
+    if (disabled && root.activeElement === button) find("#stage").focus({ preventScroll: true });
+    button.disabled = disabled;
+    if (action.pressed) button.ariaPressed = String(action.pressed(lab.status));
   });
 }
 
-on(["status"], () => {
+/** A checkbox that stands for the setting named by its `data-setting`. @param {HTMLInputElement} box */
+function wireSwitch(box) {
+  const name = /** @type {keyof typeof settings} */ (box.dataset.setting);
+  box.addEventListener("input", () => adjust({ [name]: box.checked }));
+  on(["status"], () => {
+    box.checked = Boolean(settings[name]);
+  });
+}
+
+function showWhatApplies() {
   if (isSolid() && (lab.tool === "select" || lab.tool === "pan")) lab.tool = "draw";
   /** @type {Record<string, unknown>} */
   const states = {
@@ -93,4 +104,18 @@ on(["status"], () => {
     selecting: !isSolid() && !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
   };
   for (const element of findAll("[data-when]")) element.hidden = !states[element.dataset.when ?? ""];
-});
+}
+
+/** @param {Record<string, Action>} own All but the one that lists their keys. */
+export function wireControls(own) {
+  /** @type {Record<string, Action>} */
+  const actions = { ...own, keys: { run: () => showKeys(actions), keys: ["?"], icon: "keys" } };
+  root.addEventListener("keydown", (event) => onKey(/** @type {KeyboardEvent} */ (event), Object.values(actions)));
+  root.addEventListener("click", (event) => onClick(/** @type {MouseEvent} */ (event)), true);
+  on(["status"], showWhatApplies);
+  for (const button of findAll("[data-action]")) {
+    const name = button.dataset.action ?? "";
+    wireButton(/** @type {HTMLButtonElement} */ (button), name, actions[name]);
+  }
+  for (const box of findAll("[data-setting]")) wireSwitch(/** @type {HTMLInputElement} */ (box));
+}

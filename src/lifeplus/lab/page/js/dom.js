@@ -1,4 +1,5 @@
 /** Finding and making elements. Text is only ever set as text. */
+import { icons, nextFrame, root } from "./host.js";
 
 /**
  * @template {Element} [T=HTMLElement]
@@ -7,14 +8,14 @@
  * @returns {T}
  */
 export function find(selector, kind) {
-  const found = document.querySelector(selector);
+  const found = root.querySelector(selector);
   if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`the page lacks ${selector}`);
   return /** @type {T} */ (found);
 }
 
 /** @param {string} selector @returns {HTMLElement[]} */
 export function findAll(selector) {
-  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+  return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 }
 
 /**
@@ -32,7 +33,7 @@ export function make(tag, properties, ...children) {
 /** @param {string} name */
 export function icon(name) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  use.setAttribute("href", `icons.svg#${name}`);
+  use.setAttribute("href", icons + name);
   svg.setAttribute("aria-hidden", "true");
   svg.append(use);
   return svg;
@@ -61,7 +62,7 @@ export function beforePaint(work) {
   return () => {
     if (due) return;
     due = true;
-    requestAnimationFrame((now) => {
+    nextFrame((now) => {
       due = false;
       work(now);
     });

@@ -1,6 +1,7 @@
 /** Patterns coming and going: files, the clipboard and links. */
-import { card, find, make, offerFile, takesText } from "./dom.js";
-import { showReading, toast } from "./messages.js";
+import { toClipboard } from "./clipboard.js";
+import { card, find, offerFile, takesText } from "./dom.js";
+import { toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
@@ -85,20 +86,6 @@ export async function paste() {
   else showOpenDialog();
 }
 
-/** @param {string} text @param {string} confirmation */
-async function toClipboard(text, confirmation) {
-  try {
-    await navigator.clipboard.writeText(text);
-    toast(confirmation);
-  } catch {
-    const box = document.createElement("textarea");
-    Object.assign(box, { id: "copied", value: text, rows: 8, readOnly: true, ariaLabel: say("copyByHand") });
-    showReading(make("h2", {}, say("copyByHand")), box);
-    box.select();
-    box.focus();
-  }
-}
-
 /** Returns whether there was anything to copy. */
 export async function copy() {
   const { answer } = await send("copy");
@@ -118,7 +105,7 @@ export async function shareLink() {
 
 function formats() {
   const kind = isSolid() ? "solid" : "flat";
-  return [...(lab.status?.game ? ["game"] : []), ...FORMATS[kind], ...PICTURES[kind]];
+  return [...(lab.status?.game ? ["game"] : []), ...FORMATS[kind], "page", ...PICTURES[kind]];
 }
 
 /** @param {string} format */
@@ -130,7 +117,9 @@ async function fileIn(format) {
   if (format === "view") return { content: await pictureOfVolume(), extension: "png" };
   const picture = format === "solidGif" ? "gif" : PICTURES.flat.find((one) => one === format);
   const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
-  const { answer } = await (picture ? send("picture", { format: picture, view }) : send("export", { format }));
+  const { answer } = await (format === "page"
+    ? send("page", { view: isSolid() ? settings.volumeView : null, speed: Number(settings.speed) || null })
+    : send(picture ? "picture" : "export", picture ? { format: picture, view } : { format }));
   const content = answer && Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
   return answer && { content, extension: answer.extension };
 }

@@ -1,10 +1,11 @@
 /** Starting the page: from this tab's autosave, a link, or the server's first pattern. */
-import "./controls.js";
 import "./panels/pattern.js";
 import "./panels/plot.js";
 import "./panels/record.js";
 import "./panels/rules.js";
 import "./views/labels.js";
+import { actions } from "./actions.js";
+import { wireControls } from "./controls.js";
 import { openLink } from "./import-export.js";
 import { toast } from "./messages.js";
 import { allSaves, ownSave, resumeFrom, save } from "./net/autosave.js";
@@ -12,7 +13,7 @@ import { connect, keep } from "./net/connection.js";
 import { isLink } from "./net/links.js";
 import { openSave } from "./panels/saves.js";
 import { applyLook, say } from "./preferences.js";
-import { announce, lab } from "./state.js";
+import { announce, darkSystem, lab } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
 /** The link leaves the address bar, so that a reload keeps what was done since. */
@@ -29,6 +30,8 @@ function keepViewpoint() {
   keep();
 }
 
+wireControls(actions);
+darkSystem.addEventListener("change", applyLook);
 applyLook();
 announce("status");
 const [library, saved] = await Promise.all([fetch("library.json").then((response) => response.json()), ownSave()]);

@@ -1,26 +1,11 @@
 /** The language and the theme: the browser's, until the user chooses. */
 import { findAll } from "./dom.js";
-import { announce } from "./state.js";
+import { frame, preference } from "./host.js";
+import { announce, darkSystem } from "./state.js";
 import { en } from "./words/en.js";
 import { ru } from "./words/ru.js";
 
 /** @typedef {keyof typeof en} Phrase */
-
-const darkSystem = matchMedia("(prefers-color-scheme: dark)");
-/** @type {Record<string, string>} */
-const chosen = {};
-
-/** @param {string} name @param {string} [value] */
-function preference(name, value) {
-  if (value) chosen[name] = value;
-  try {
-    if (value) localStorage.setItem(`lifeplus.${name}`, value);
-    chosen[name] ??= localStorage.getItem(`lifeplus.${name}`) ?? "";
-  } catch {
-    // Storage is switched off, so the choice lasts as long as the page.
-  }
-  return chosen[name];
-}
 
 /** @returns {"en" | "ru"} */
 export function language() {
@@ -45,9 +30,8 @@ export function figure(number, mostDigits = 15) {
 }
 
 export function applyLook() {
-  const root = document.documentElement;
-  root.lang = language();
-  root.dataset.theme = preference("theme") || (darkSystem.matches ? "dark" : "light");
+  frame.lang = language();
+  frame.dataset.theme = preference("theme") || (darkSystem.matches ? "dark" : "light");
   for (const element of findAll("[data-text]")) element.textContent = say(element.dataset.text ?? "");
   for (const element of findAll("[data-label]")) {
     element.ariaLabel = say(element.dataset.label ?? "");
@@ -63,8 +47,6 @@ export function switchLanguage() {
 }
 
 export function switchTheme() {
-  preference("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+  preference("theme", frame.dataset.theme === "dark" ? "light" : "dark");
   applyLook();
 }
-
-darkSystem.addEventListener("change", applyLook);

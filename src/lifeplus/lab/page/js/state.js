@@ -3,6 +3,7 @@
 /** @import {Exhibit, Frame, NamedRule, Status, Words} from "./types.js" */
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
 export const lab = {
   /** @type {Status | null} */

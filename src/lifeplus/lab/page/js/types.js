@@ -8,8 +8,8 @@
  * @property {string} text
  * @property {string} rule
  * @property {string | null} name
- * @property {number[] | null} birth Null for a rule that is no mere list of counts.
- * @property {number[] | null} survival
+ * @property {number[] | null} [birth] Null for a rule that is no mere list of counts.
+ * @property {number[] | null} [survival]
  * @property {number} neighbours
  * @property {string} neighbourhood
  * @property {number} states

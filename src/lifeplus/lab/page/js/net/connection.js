@@ -8,6 +8,7 @@ import { decodeFrame } from "./frames.js";
 
 /** @import {Command, Reply} from "../types.js" */
 
+export const UNTIMED_SPEEDS = ["max", "doubling"];
 const RETRY_MILLISECONDS = 400;
 const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide"]);
 const CELL_EDITS = new Set("draw erase fill invert move rotate flip paste game_move switch".split(" "));
@@ -62,6 +63,11 @@ export async function send(type, fields = {}, quiet = false) {
     }
   }
   return reply;
+}
+
+/** The edits that wait for a connection. */
+export function unsent() {
+  return save.journal.filter(({ id }) => id === undefined);
 }
 
 /** @param {string} type @param {Record<string, unknown>} fields */

@@ -2,32 +2,17 @@
 import { find } from "../dom.js";
 import { send } from "../net/connection.js";
 import { adjust, lab, on, settings, watch } from "../state.js";
+import { isComputersTurn, sendMove } from "../turns.js";
 import { previewMove } from "../views/move-preview.js";
 
 const level = find("#level", HTMLSelectElement);
 const side = find("#computer-plays", HTMLSelectElement);
-const previewing = find("#previewing", HTMLInputElement);
 /** The position that is being answered, so that it is not asked about twice. @type {number | undefined} */
 let askedAbout;
 
 /** @param {number} wanted */
 function suggestion(wanted) {
   return send("suggest", { level: wanted, seed: Math.floor(Math.random() * 1e9) });
-}
-
-export function isComputersTurn() {
-  return settings.level > 0 && lab.status?.game?.turn === settings.computerPlays;
-}
-
-/** The moves that Step back takes back: with the computer's, the one that it answered. */
-export function movesInATurn() {
-  const moves = lab.status?.game?.moves ?? 0;
-  return settings.level > 0 && moves > 0 && moves % 2 === Number(settings.computerPlays === "white") ? 2 : 1;
-}
-
-/** The computer's answer shares a step of undo with the move before it. @param {unknown[]} cell @param {number} seen */
-export function sendMove(cell, seen) {
-  return send("game_move", { cell: cell.map(String), seen, gesture: seen - Number(isComputersTurn()) });
 }
 
 export async function hint() {
@@ -47,15 +32,10 @@ async function moveIfDue() {
 
 level.addEventListener("change", () => adjust({ level: Number(level.value) }));
 side.addEventListener("change", () => adjust({ computerPlays: side.value }));
-previewing.addEventListener("change", () => adjust({ previewing: previewing.checked }));
 on(["status"], moveIfDue);
 watch(
-  () => [settings.level, settings.computerPlays, settings.previewing],
+  () => [settings.level, settings.computerPlays],
   () => {
-    [level.value, side.value, previewing.checked] = [
-      String(settings.level),
-      settings.computerPlays,
-      settings.previewing,
-    ];
+    [level.value, side.value] = [String(settings.level), settings.computerPlays];
   },
 );

@@ -1,11 +1,10 @@
 /** The game record, newest first. */
 import { chip, find, make } from "../dom.js";
 import { figure, language, say } from "../preferences.js";
-import { adjust, lab, on, settings } from "../state.js";
+import { lab, on } from "../state.js";
 
 /** @import {RecordLine} from "../types.js" */
 
-const marks = find("#marks", HTMLInputElement);
 let shown = "";
 
 /** @param {RecordLine} line */
@@ -19,10 +18,8 @@ function item({ generation, chips, squares, player, action, square }) {
 on(["status", "frame", "look"], () => {
   const record = lab.frame?.record;
   const wanted = JSON.stringify([record, language()]);
-  marks.checked = settings.marks;
   if (find("#game").hidden || wanted === shown) return;
   shown = wanted;
   find("#record-note").textContent = say(record ? "recordKey" : "noRecord");
   find("#record").replaceChildren(...(record ?? []).map(item).reverse());
 });
-marks.addEventListener("input", () => adjust({ marks: marks.checked }));

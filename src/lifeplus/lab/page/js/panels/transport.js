@@ -1,8 +1,8 @@
 /** The strip below the board: speed, counts, and how the game ended. */
 import { chip, find, make } from "../dom.js";
 import { ask } from "../messages.js";
-import { send } from "../net/connection.js";
-import { figure, say } from "../preferences.js";
+import { send, UNTIMED_SPEEDS } from "../net/connection.js";
+import { figure, language, say } from "../preferences.js";
 import { adjust, lab, settings, watch } from "../state.js";
 import { CHIPS } from "../views/palette.js";
 import { outcomeText } from "./phrases.js";
@@ -10,16 +10,22 @@ import { outcomeText } from "./phrases.js";
 /** @import {Status} from "../types.js" */
 
 /** Generations a second. */
-export const SPEEDS = [1, 2, 3, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 4000, 16000, "max", "doubling"];
+export const SPEEDS = [1, 2, 3, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 4000, 16000, ...UNTIMED_SPEEDS];
 
 const speed = find("#speed", HTMLInputElement);
-const pauseAtEnd = find("#pause-at-end", HTMLInputElement);
 /** Where the jump under way began. @type {{goal: string, from: bigint} | null} */
 let setOut = null;
 
+/** A page may have been written with a speed between two of them. */
+function notch() {
+  return SPEEDS.findIndex((one) =>
+    typeof settings.speed === "string" ? one === settings.speed : !(Number(one) < settings.speed),
+  );
+}
+
 /** @param {number} notches */
 export function changeSpeed(notches) {
-  adjust({ speed: SPEEDS[SPEEDS.indexOf(settings.speed) + notches] ?? settings.speed });
+  adjust({ speed: SPEEDS[notch() + notches] ?? settings.speed });
 }
 
 export async function askForGeneration() {
@@ -29,17 +35,17 @@ export async function askForGeneration() {
 
 speed.max = String(SPEEDS.length - 1);
 speed.addEventListener("input", () => adjust({ speed: SPEEDS[speed.valueAsNumber] }));
-pauseAtEnd.addEventListener("input", () => adjust({ pauseAtEnd: pauseAtEnd.checked }));
 find("#go-to").addEventListener("click", askForGeneration);
 
 watch(
-  () => [settings.speed, settings.pauseAtEnd],
+  () => settings.speed,
   () => {
     const text =
-      typeof settings.speed === "string" ? say(settings.speed) : say("aSecond", { n: figure(settings.speed) });
-    speed.valueAsNumber = SPEEDS.indexOf(settings.speed);
+      typeof settings.speed === "string"
+        ? say(settings.speed)
+        : say("aSecond", { n: settings.speed.toLocaleString(language()) });
+    speed.valueAsNumber = notch();
     speed.ariaValueText = find("#speed-text").textContent = text;
-    pauseAtEnd.checked = settings.pauseAtEnd;
   },
 );
 watch(

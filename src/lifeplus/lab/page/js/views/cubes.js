@@ -1,7 +1,7 @@
-/** The turning view of a volume, in WebGL2. */
+/** The turning view of a volume. */
 import { beforePaint, find } from "../dom.js";
 import { lab, on, reducedMotion } from "../state.js";
-import { FRAGMENT_SHADER, VERTEX_SHADER } from "./cube-shaders.js";
+import { imageOfCubes } from "./cube-painter.js";
 import { followCells, occupiedIn, resetWalls, walls } from "./cube-walls.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { channels, hasColours, pixelTable } from "./palette.js";
@@ -17,21 +17,18 @@ const canvas = find("#cubes canvas", HTMLCanvasElement);
 const turning = find("#turning", HTMLInputElement);
 const cut = find("#cut", HTMLInputElement);
 const cutAxis = find("#cut-axis", HTMLSelectElement);
-const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 const orbit = { ...HOME };
 const repaint = beforePaint(paint);
 
-let program = gl && prepared(gl);
 /** @type {Picture | null} */
-let uploaded = null;
+let shown = null;
 /** The share of the full resolution at which this machine keeps up. A view at rest gets all of it. */
 let quality = 1;
 /** The share of a large volume, from its middle, that the pattern has reached; 0 if empty. The view draws back as it grows. */
 let reach = 0;
 let paintedAt = 0;
 let resting = 0;
-
-export const hasWebGL = Boolean(gl);
 
 /** @param {number} right @param {number} down */
 export function turnCubes(right, down) {
@@ -49,34 +46,9 @@ export function zoomCubes(doublings) {
 
 export function homeCubes() {
   Object.assign(orbit, HOME);
-  uploaded = null;
+  shown = null;
   resetWalls();
   repaint();
-}
-
-/** @param {WebGL2RenderingContext} gl */
-function prepared(gl) {
-  const made = gl.createProgram();
-  for (const [kind, source] of /** @type {const} */ ([
-    [gl.VERTEX_SHADER, VERTEX_SHADER],
-    [gl.FRAGMENT_SHADER, FRAGMENT_SHADER],
-  ])) {
-    const shader = /** @type {WebGLShader} */ (gl.createShader(kind));
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(made, shader);
-  }
-  gl.linkProgram(made);
-  gl.useProgram(made);
-  gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
-  [gl.TEXTURE_3D, gl.TEXTURE_2D].forEach((target, unit) => {
-    gl.activeTexture(gl.TEXTURE0 + unit);
-    gl.bindTexture(target, gl.createTexture());
-    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-  });
-  gl.uniform1i(gl.getUniformLocation(made, "palette"), 1);
-  return made;
 }
 
 /** @param {number} now */
@@ -98,7 +70,7 @@ function paint(now) {
 /** @param {number} share Of the full resolution. */
 export function drawCubes(share) {
   const picture = lab.frame?.picture;
-  if (!gl || !program || picture?.size.length !== 3 || !canvas.clientWidth) return;
+  if (picture?.size.length !== 3 || !canvas.clientWidth) return;
   const full = Math.min(
     Math.max(devicePixelRatio, 1.5),
     Math.sqrt(MOST_PIXELS / canvas.clientWidth / canvas.clientHeight),
@@ -106,43 +78,36 @@ export function drawCubes(share) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
     Math.ceil((side * full * Math.ceil(8 * share)) / 8),
   );
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const [across, down, deep] = picture.size;
   const occupied = occupiedIn(picture);
   const [start, end] = occupied ?? [picture.size, picture.size];
-  if (picture !== uploaded) {
-    gl.activeTexture(gl.TEXTURE0);
-    gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8UI, across, down, deep, 0, gl.RED_INTEGER, gl.UNSIGNED_BYTE, picture.values);
-    if (String(uploaded?.size) !== String(picture.size)) reach = 0;
-    uploaded = picture;
+  if (picture !== shown) {
+    if (String(shown?.size) !== String(picture.size)) reach = 0;
+    shown = picture;
     reach = occupied ? Math.min(1, Math.max(reach, reachOf(occupied, picture))) : 0;
   }
-  gl.activeTexture(gl.TEXTURE1);
   const palette = pixelTable(false).slice();
   if (!hasColours()) palette.set(channels("cube"), 4); // the light theme's cells are too dark to show any shading
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, palette);
-  const at = (/** @type {string} */ name) => program && gl.getUniformLocation(program, name);
-  const hidden = picture.size.map((side, axis) =>
-    Math.max(start[axis], axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0),
-  );
   const [low, high] = walls();
   const side = Math.max(...high.map((at, axis) => at - low[axis]));
-  gl.uniform3fv(at("low"), low);
-  gl.uniform3fv(at("high"), high);
-  gl.uniform3fv(at("cut"), hidden);
-  gl.uniform3fv(at("end"), end);
-  gl.uniformMatrix3fv(at("turn"), false, axes());
-  gl.uniform1f(at("focus"), (3.85 * 2 ** orbit.zoom) / (reach || 1));
-  gl.uniform1f(at("inset"), side <= 8 ? 0.17 : side <= 32 ? 0.05 : 0);
-  gl.uniform2f(at("screen"), width, height);
-  gl.uniform3fv(
-    at("lineColour"),
-    channels("faint").map((value) => value / 255),
-  );
-  const wall = channels(hasColours() ? "board" : "faint").map((value) => value / 255);
-  gl.uniform4fv(at("wallColour"), [...wall, hasColours() ? 0.75 : 0.1]);
-  gl.viewport(0, 0, width, height);
-  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  const shares = (/** @type {string} */ name) => channels(name).map((value) => value / 255);
+  const image = imageOfCubes(picture, palette, {
+    low,
+    high,
+    cut: picture.size.map((side, axis) =>
+      Math.max(start[axis], axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0),
+    ),
+    end,
+    turn: axes(),
+    focus: [(3.85 * 2 ** orbit.zoom) / (reach || 1)],
+    inset: [side <= 8 ? 0.17 : side <= 32 ? 0.05 : 0],
+    screen: [width, height],
+    lineColour: shares("faint"),
+    wallColour: hasColours() ? [...shares("board"), 0.75] : [...shares("faint"), 0.1],
+  });
+  if (!image) return;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  pen.clearRect(0, 0, width, height);
+  pen.drawImage(image, 0, 0);
 }
 
 /** @param {number[][]} occupied @param {Picture} picture */
@@ -163,14 +128,7 @@ function axes() {
 }
 
 turning.checked = !reducedMotion;
-canvas.hidden = !gl;
-find("#cubes p").hidden = hasWebGL;
 for (const control of [turning, cut, cutAxis]) control.addEventListener("input", repaint);
-canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-canvas.addEventListener("webglcontextrestored", () => {
-  [program, uploaded] = [gl && prepared(gl), null];
-  repaint();
-});
 listenForGestures(canvas, { begin: (pixel) => sliding(pixel, turnCubes), zoom: zoomCubes });
 on(["frame", "look"], repaint); // a pause brings a frame too, and with it the full resolution
 on(["opened"], () => {

@@ -1,4 +1,5 @@
 /** The colours of cells, from the style sheet and the rule. */
+import { frame } from "../host.js";
 import { lab, on } from "../state.js";
 
 export const CHIPS = ["white", "black", "red", "blue"];
@@ -16,7 +17,7 @@ function remembered(key, work) {
 
 /** As `#rrggbb`. @param {string} name */
 export function colour(name) {
-  return remembered(name, () => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim());
+  return remembered(name, () => getComputedStyle(frame).getPropertyValue(`--${name}`).trim());
 }
 
 /** @param {string} name */

@@ -1,10 +1,9 @@
 /** Drawing: cells go to the server in batches, and are shown meanwhile. */
 import { toast } from "../messages.js";
-import { save } from "../net/autosave.js";
-import { send, unshown } from "../net/connection.js";
-import { isComputersTurn, sendMove } from "../panels/opponent.js";
+import { send, unsent, unshown } from "../net/connection.js";
 import { say } from "../preferences.js";
 import { announce, lab } from "../state.js";
+import { isComputersTurn, sendMove } from "../turns.js";
 import { needsPreview, previewMove } from "./move-preview.js";
 
 const LONGEST_BATCH = 50_000;
@@ -70,9 +69,7 @@ export function clickCell(cell, stateThere) {
 /** @param {bigint[]} cell @param {number} seen How many moves the screen shows. */
 function makeMove(cell, seen) {
   const isRepeat = lastMove.cell === String(cell) && performance.now() - lastMove.time < DOUBLE_CLICK_MILLISECONDS;
-  const isWaiting = save.journal.some(
-    (command) => command.type === "game_move" && command.seen === seen && command.id === undefined,
-  );
+  const isWaiting = unsent().some((command) => command.type === "game_move" && command.seen === seen);
   lastMove = { cell: String(cell), time: performance.now() };
   if (!isRepeat && !isWaiting) sendMove(cell, seen);
   if (!lab.online) toast(say("moveWaits"));

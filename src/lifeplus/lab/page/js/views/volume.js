@@ -2,12 +2,15 @@
 import { find, findAll } from "../dom.js";
 import { say } from "../preferences.js";
 import { adjust, isSolid, lab, on, settings, watch } from "../state.js";
-import { drawCubes, hasWebGL, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
+import { hasWebGL } from "./cube-painter.js";
+import { drawCubes, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
 import { colour } from "./palette.js";
 import "./projections.js";
 import { sheetControls } from "./sheets.js";
 
 export const VOLUME_VIEWS = ["cubes", "projections", "sheets", "diagonal"];
+
+let isWithoutWebGL = false;
 
 const showsCubes = () => settings.volumeView === "cubes" || settings.volumeView === "projections";
 
@@ -39,7 +42,7 @@ export function pictureOfVolume() {
   Object.assign(pen, { fillStyle: colour("field"), font: "14px system-ui, sans-serif", textAlign: "center" });
   pen.fillRect(whole.left, whole.top, whole.width, whole.height);
   pen.fillStyle = colour("faint");
-  drawCubes(1); // WebGL keeps no picture once it has been shown
+  drawCubes(1);
   for (const figure of findAll("#volume figure:not([hidden])")) {
     const { left, top, width, height } = figure.getBoundingClientRect();
     pen.drawImage(/** @type {HTMLCanvasElement} */ (figure.querySelector("canvas")), left, top, width, height);
@@ -51,17 +54,21 @@ export function pictureOfVolume() {
 watch(
   ({ world }) => [settings.volumeView, world.named, world.size],
   ({ world }) => {
+    if (!isSolid()) return;
+    if (!hasWebGL() && !isWithoutWebGL) {
+      [isWithoutWebGL, settings.volumeView] = [true, "sheets"];
+      [find("#cubes canvas").hidden, find("#cubes p").hidden] = [true, false];
+    }
     const view = settings.volumeView;
     const small = world.named && Math.max(...world.size.map(Number)) <= 8;
     find("#volume").dataset.view = view;
     for (const figure of findAll("[data-look]")) figure.hidden = view !== "projections";
     find("#cubes").hidden = !showsCubes();
     find("#sheets").hidden = view === "projections" || (view === "cubes" && !small);
-    find("#cut-control").hidden = find("#turning-control").hidden = !(showsCubes() && hasWebGL);
+    find("#cut-control").hidden = find("#turning-control").hidden = !(showsCubes() && hasWebGL());
   },
 );
 on(["frame", "look"], () => {
   const level = isSolid() && lab.frame?.picture?.level;
   find("#reduced").textContent = level ? say("reduced", { n: 2 ** level }) : "";
 });
-if (!hasWebGL) settings.volumeView = "sheets";

@@ -107,7 +107,8 @@ export const en = {
   moveCursor: "Move the keyboard's cursor",
   pressCursor: "Draw at the cursor, or mark a corner",
   chooseInk: "Choose a colour or a state",
-  pointerHelp: "The wheel or a pinch zooms. The right button or two fingers pan. Shift and a drag selects.",
+  pointerHelp: "The wheel or a pinch zooms. The right button or two fingers pan.",
+  selectingHelp: "Shift and a drag selects.",
 
   // Files
   lifTitle: "Life 1.06 (.lif)",
@@ -122,6 +123,8 @@ export const en = {
   solidGifAbout: "One period, or the next 120 generations. Cubes are uncut and unturned, and sheets lie in rows.",
   plotTitle: "Population plot (.png)",
   plotAbout: "From the start to this generation, or over the first 1,000.",
+  pageTitle: "A page that plays by itself (.html)",
+  pageAbout: "It opens in any browser, offline, with nothing installed.",
   working: "Working…",
   mcTitle: "Macrocell (.mc)",
   mcAbout: "For huge, regular patterns. Golly reads it.",
@@ -243,6 +246,22 @@ export const en = {
   marks: "Mark imaginary (dashed) and reflected births",
   recordKey: "Generation, chips, and in brackets the imaginary and reflected births.",
   noRecord: "A record is kept on boards of up to 26 cells a side.",
+
+  // The player
+  copyRle: "Copy as RLE",
+  aboutPattern: "About this pattern",
+  outgrown: "Stopped: the pattern has outgrown this page's limit of {n} tiles. Copy it into lifeplus to go on.",
+  tooFarOut: "Stopped: this page holds cells up to {n} from the origin.",
+  outOfMemory: "Stopped: the browser has run out of memory.",
+  tooManyToCopy: "This page copies at most {n} cells.",
+  startsAt: "This game goes back to generation {n}.",
+  endsAt: "This page counts up to generation {n}.",
+  badGeneration: "A generation is a whole number, such as 1000 or 10^6.",
+  onlyMoves: "In the active game the board changes only by moves.",
+  needsBothColours: "The active game starts with at least one chip of each colour.",
+  offTheBoard: "That square is off the board.",
+  gameOver: "The game is over.",
+  cannotStart: "The player cannot start here.",
 
   // The pattern
   identify: "What is it?",

@@ -1,0 +1,18 @@
+/** Handing text to the user. */
+import { make } from "./dom.js";
+import { showReading, toast } from "./messages.js";
+import { say } from "./preferences.js";
+
+/** Where the browser keeps its clipboard shut, the text is shown. @param {string} text @param {string} confirmation */
+export async function toClipboard(text, confirmation) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(confirmation);
+  } catch {
+    const box = document.createElement("textarea");
+    Object.assign(box, { id: "copied", value: text, rows: 8, readOnly: true, ariaLabel: say("copyByHand") });
+    showReading(make("h2", {}, say("copyByHand")), box);
+    box.select();
+    box.focus();
+  }
+}

@@ -1,0 +1,77 @@
+/** Drawing cubes in WebGL2. Browsers allow a page only a few contexts, so all its views of volumes share this one. */
+import { FRAGMENT_SHADER, VERTEX_SHADER } from "./cube-shaders.js";
+
+/** @import {Picture} from "../types.js" */
+
+const canvas = document.createElement("canvas");
+/** Made when it is first wanted. @type {WebGL2RenderingContext | null | undefined} */
+let gl;
+/** @type {WebGLProgram | null} */
+let program = null;
+/** @type {Picture | null} */
+let uploaded = null;
+
+export function hasWebGL() {
+  if (gl === undefined || gl?.isContextLost()) open();
+  return Boolean(gl);
+}
+
+function open() {
+  gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+  [program, uploaded] = [null, null];
+}
+
+/** @param {WebGL2RenderingContext} gl */
+function prepared(gl) {
+  const made = gl.createProgram();
+  for (const [kind, source] of /** @type {const} */ ([
+    [gl.VERTEX_SHADER, VERTEX_SHADER],
+    [gl.FRAGMENT_SHADER, FRAGMENT_SHADER],
+  ])) {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(kind));
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(made, shader);
+  }
+  gl.linkProgram(made);
+  gl.useProgram(made);
+  gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+  [gl.TEXTURE_3D, gl.TEXTURE_2D].forEach((target, unit) => {
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(target, gl.createTexture());
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  });
+  gl.uniform1i(gl.getUniformLocation(made, "palette"), 1);
+  return made;
+}
+
+/**
+ * An image that lasts until the next call, or null while there is no context.
+ * @param {Picture} picture @param {Uint8ClampedArray} palette
+ * @param {{screen: number[]} & Record<string, number[]>} uniforms The fragment shader's, by name.
+ */
+export function imageOfCubes(picture, palette, uniforms) {
+  if (!hasWebGL() || !gl || gl.isContextLost()) return null;
+  program ??= prepared(gl);
+  const [[width, height], [across, down, deep]] = [uniforms.screen, picture.size];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  if (picture !== uploaded) {
+    gl.activeTexture(gl.TEXTURE0);
+    gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8UI, across, down, deep, 0, gl.RED_INTEGER, gl.UNSIGNED_BYTE, picture.values);
+    uploaded = picture;
+  }
+  gl.activeTexture(gl.TEXTURE1);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, palette);
+  for (const [name, values] of Object.entries(uniforms)) {
+    const place = gl.getUniformLocation(program, name);
+    if (values.length === 9) gl.uniformMatrix3fv(place, false, values);
+    else gl[`uniform${/** @type {1 | 2 | 3 | 4} */ (values.length)}fv`](place, values);
+  }
+  gl.viewport(0, 0, width, height);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  return canvas;
+}
+
+canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+canvas.addEventListener("webglcontextrestored", open);

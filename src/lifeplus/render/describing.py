@@ -1,0 +1,32 @@
+"""Worlds and the catalogue's words, as the lab's page and the player are told them. `types.js` gives the shapes."""
+
+from lifeplus.catalogue.russian import in_russian
+from lifeplus.world import World, squares
+from lifeplus.world.rules import name_of
+
+Json = dict[str, object]
+
+
+def world_json(world: World) -> Json:
+    rule, space = world.rule, world.space
+    return {
+        "text": str(world),
+        "rule": str(rule.uncoloured),
+        "name": name_of(rule),
+        "neighbours": len(rule.neighbourhood),
+        "neighbourhood": rule.neighbourhood.mark,
+        "states": rule.states,
+        "colours": rule.colours,
+        "palette": rule.palette,
+        "stateNames": rule.state_names,
+        "size": [side and str(side) for side in space.sizes],
+        "edge": space.edge,
+        "joinedEdges": space.joined_edges and space.joined_edges.letter,
+        "named": squares.covers(space.board),
+    }
+
+
+def wording(name: str, title: str, about: str) -> Json:
+    """Of a pattern, scenario or rule of the catalogue."""
+    russian_title, russian_about = in_russian(name)
+    return {"name": name, "title": {"en": title, "ru": russian_title}, "about": {"en": about, "ru": russian_about}}

@@ -1,0 +1,93 @@
+/** One player. This module and all that it imports, but for those that `bundle.py` shares, run once for each element. */
+import { beginGame, boardActions, canBeginGame } from "../../../lab/page/js/board-actions.js";
+import { toClipboard } from "../../../lab/page/js/clipboard.js";
+import { wireControls } from "../../../lab/page/js/controls.js";
+import { find, findAll, make } from "../../../lab/page/js/dom.js";
+import { showReading } from "../../../lab/page/js/messages.js";
+import { exhibitOf, titleOf, worldText } from "../../../lab/page/js/panels/phrases.js";
+import { applyLook, language, say } from "../../../lab/page/js/preferences.js";
+import { adjust, announce, isSolid, lab, on, reducedMotion, settings, watch } from "../../../lab/page/js/state.js";
+import { camera } from "../../../lab/page/js/views/camera.js";
+import { fit } from "../../../lab/page/js/views/flat.js";
+import { open, present, send } from "./session.js";
+
+/** @import {Action} from "../../../lab/page/js/board-actions.js" */
+/** @import {Box, Status} from "../../../lab/page/js/types.js" */
+/** @import {Engine} from "./engine/stepping.js" */
+/** @import {PatternData} from "./types.js" */
+
+async function rle() {
+  return /** @type {string | undefined} */ ((await send("copy")).answer);
+}
+
+async function copy() {
+  const text = await rle();
+  if (text) await toClipboard(text, say("copied"));
+}
+
+function showAbout() {
+  const status = /** @type {Status} */ (lab.status);
+  const about = exhibitOf(status)?.about[language()] ?? status.comments;
+  const game = status.world.named && status.world.colours === 2 ? say("activeGameRules") : "";
+  const paragraphs = [status.author, worldText(status.world), about, game].filter(Boolean);
+  showReading(make("h2", {}, titleOf(status)), ...paragraphs.map((text) => make("p", {}, String(text))));
+}
+
+/** @type {Record<string, Action>} */
+const actions = {
+  ...boardActions,
+  copyRle: { run: copy, keys: ["Ctrl+C"], icon: "copy" },
+  activeGame: { run: () => beginGame("here"), enabled: canBeginGame },
+  aboutPattern: { run: showAbout, icon: "about" },
+};
+
+/** While the user leaves the view alone, it fits whatever room it has, and follows a pattern that has travelled off. */
+function keepInView() {
+  /** Null once the view is the user's. @type {string | null} */
+  let fitted = JSON.stringify(camera);
+  const start = lab.status?.bounds;
+  const isApart = (/** @type {Box} */ a, /** @type {Box} */ b) =>
+    a.min.some((at, axis) => Number(at) > Number(b.max[axis]) || Number(a.max[axis]) < Number(b.min[axis]));
+  const isLeftAlone = () => !isSolid() && fitted === JSON.stringify(camera) && !lab.status?.isEdited;
+  new ResizeObserver(() => {
+    if (!isLeftAlone() || !find("#stage").clientWidth) return;
+    fit(true);
+    fitted = JSON.stringify(camera);
+  }).observe(find("#stage"));
+  on(["status"], () => {
+    const { bounds, world } = /** @type {Status} */ (lab.status);
+    if (!start || !bounds || !world.size.includes(null) || !isApart(start, bounds) || !isLeftAlone()) return;
+    fitted = null;
+    adjust({ follow: true });
+  });
+}
+
+watch(
+  (status) => [titleOf(status), Boolean(canBeginGame(status))],
+  (status) => {
+    find("#title").textContent = titleOf(status);
+    find("#world").textContent = worldText(status.world);
+    find("[data-action=activeGame]").hidden = !canBeginGame(status);
+  },
+);
+
+/** Returns what the element needs of it. @param {Engine} engine @param {PatternData} pattern */
+export function start(engine, pattern) {
+  for (const element of findAll("[data-lab-only]")) element.remove();
+  Object.assign(lab.library, { patterns: pattern.exhibits, rules: engine.data.rules });
+  Object.assign(settings, { speed: pattern.speed, volumeView: pattern.view ?? settings.volumeView });
+  lab.tool = pattern.game ? "draw" : "pan";
+  wireControls(actions);
+  open(engine, pattern);
+  applyLook();
+  announce("opened");
+  keepInView();
+  return {
+    send,
+    present,
+    rle,
+    applyLook,
+    autoplay: () => reducedMotion || lab.status?.game || send("play"),
+    focus: () => find("#stage").focus({ preventScroll: true }),
+  };
+}

@@ -1,0 +1,228 @@
+/** It stands in for the lab's `net/connection.js`: the views send it the commands that they would send the server. */
+import { toast } from "../../../lab/page/js/messages.js";
+import { figure, say } from "../../../lab/page/js/preferences.js";
+import { announce, lab } from "../../../lab/page/js/state.js";
+import { Cells } from "./engine/cells.js";
+import { pointOf, Refusal } from "./engine/lattice.js";
+import { flatPicture, solidPicture } from "./pictures.js";
+import { cellsOf, rleOf } from "./rle.js";
+import { Runner } from "./runner.js";
+import { finished } from "./slices.js";
+import { heldState, LAST_GENERATION, MOST_BYTES_KEPT, Timeline } from "./timeline.js";
+
+/** @import {Command, Picture, Reply, Status} from "../../../lab/page/js/types.js" */
+/** @import {Engine} from "./engine/stepping.js" */
+/** @import {View} from "./pictures.js" */
+/** @import {Moment} from "./timeline.js" */
+/** @import {PatternData} from "./types.js" */
+
+const MOST_CELLS_COPIED = 10 ** 7;
+const MOST_UNDONE = 100;
+const MOVES_IN_A_GAME = 40;
+
+export const UNTIMED_SPEEDS = ["max"];
+/** Nothing here waits for a server. @type {Command[]} */
+export const unshown = [];
+export const unsent = () => unshown;
+
+/** @type {Runner} */
+let runner;
+/** @type {PatternData} */
+let pattern;
+/** As the page was written. @type {Moment} */
+let original;
+/** @type {View | null} */
+let view = null;
+/** It is made only if it is painted. @type {Picture | null | undefined} */
+let picture;
+/** @type {{past: Timeline[], future: Timeline[], gesture?: number}} */
+const edits = { past: [], future: [] };
+let revision = 0;
+/** The last refusal's message, which goes once the user has done something else. @type {Element | undefined} */
+let complaint;
+
+/** @param {Engine} engine @param {PatternData} data */
+export function open(engine, data) {
+  const { generation, game } = data;
+  const cells = cellsOf(engine.lattice, data, (state) => heldState(state, generation, engine.data.strobes));
+  [pattern, original] = [data, { generation, cells }];
+  runner = new Runner(new Timeline(engine, original, game), publish, complain);
+  for (const cell of game?.moves ?? []) runner.timeline.move(pointOf(cell));
+  publish();
+}
+
+export function present() {
+  return runner.timeline.now;
+}
+
+/** @returns {Status} */
+function status() {
+  const { now, start, checkpoints, standing, engine } = runner.timeline;
+  const { world } = engine.data;
+  const { cells, extinctSince } = now;
+  const decimals = (/** @type {number[]} */ cell) => cell.slice(0, world.size.length).map(String);
+  const colours = Array.from({ length: world.colours > 1 ? world.colours : 0 }, (_, k) => k + 1);
+  return {
+    playing: runner.isPlaying,
+    goal: runner.jump && String(runner.goal),
+    engine: null,
+    canUndo: edits.past.length > 0,
+    canRedo: edits.future.length > 0,
+    generation: String(now.generation),
+    firstGeneration: String(checkpoints[0].generation),
+    canReset: now.generation > start.generation || (!standing && now.cells !== original.cells),
+    drawing: 0,
+    isEdited: revision > 0,
+    revision,
+    population: String(cells.population),
+    colours: colours.length ? Object.fromEntries(colours.map((state) => [state, String(cells.count(state))])) : null,
+    bounds: cells.bounds && { min: decimals(cells.bounds.min), max: decimals(cells.bounds.max) },
+    selection: null,
+    world,
+    outcome: extinctSince ? { kind: "extinct", since: String(extinctSince), period: null, shift: null } : null,
+    name: pattern.name,
+    author: pattern.author,
+    comments: pattern.comments,
+    signals: [],
+    game: standing,
+  };
+}
+
+function publish() {
+  const { now, engine } = runner.timeline;
+  const draw = engine.lattice.dimensions === 2 ? flatPicture : solidPicture;
+  picture = undefined;
+  lab.status = status();
+  lab.frame = {
+    status: lab.status,
+    done: 0,
+    record: null,
+    births: null,
+    get picture() {
+      picture ??= draw(now.cells, engine.data, view);
+      return picture;
+    },
+  };
+  announce("status");
+  announce("frame");
+}
+
+/** @param {unknown} error */
+function complain(error) {
+  if (!(error instanceof Refusal || error instanceof RangeError)) throw error;
+  const text = error instanceof Refusal ? say(error.message, { n: figure(error.n, 20) }) : say("outOfMemory");
+  complaint?.remove();
+  complaint = toast(text, { error: true, lasting: true });
+}
+
+/** One step of undo, or a part of one. @param {(timeline: Timeline) => Timeline | void} change @param {number} [gesture] */
+function edit(change, gesture) {
+  runner.interrupt();
+  const before = runner.timeline.copy();
+  runner.timeline = change(runner.timeline) ?? runner.timeline;
+  if (gesture === undefined || gesture !== edits.gesture) edits.past.push(before);
+  let bytes = 0;
+  const isTooOld = (/** @type {Timeline} */ { now }) => {
+    bytes += now.cells.bytes;
+    return bytes > MOST_BYTES_KEPT;
+  };
+  const past = edits.past.slice(edits.past.findLastIndex(isTooOld) + 1).slice(-MOST_UNDONE);
+  Object.assign(edits, { past, future: [], gesture });
+  revision++;
+}
+
+/** @param {Timeline[]} from @param {Timeline[]} to */
+function swap(from, to) {
+  const timeline = from.pop();
+  if (!timeline) return;
+  runner.stop();
+  to.push(runner.timeline.copy());
+  [runner.timeline, edits.gesture] = [timeline, undefined];
+  revision++;
+}
+
+function checkNoGame() {
+  if (runner.timeline.game) throw new Refusal("onlyMoves");
+}
+
+/** @param {number} goal */
+function goTo(goal) {
+  const { now, checkpoints } = runner.timeline;
+  if (goal > now.generation) checkNoGame();
+  if (goal < checkpoints[0].generation) throw new Refusal("startsAt", checkpoints[0].generation);
+  if (goal > LAST_GENERATION) throw new Refusal("endsAt", LAST_GENERATION);
+  if (checkpoints.some(({ isEdited, generation }) => isEdited && generation > goal)) edit(() => {}); // to be undone
+  return runner.goTo(goal);
+}
+
+/** Of `1,000`, `10^6` or `1e6`. @param {string} text */
+function countIn(text) {
+  const [, base, sign, power] = /^(\d+)(?:(\^|e)(\d+))?$/i.exec(text.replace(/[\s,_]/g, "")) ?? [];
+  if (!base) throw new Refusal("badGeneration");
+  return sign === "^" ? Number(base) ** Number(power) : Number(`${base}e${power ?? 0}`);
+}
+
+/** @type {Record<string, (fields: any) => unknown>} */
+const COMMANDS = {
+  play() {
+    checkNoGame();
+    runner.play();
+  },
+  pause: () => runner.stop(),
+  step({ by }) {
+    const { now, checkpoints } = runner.timeline;
+    return goTo(Math.max((runner.jump ? runner.goal : now.generation) + by, checkpoints[0].generation));
+  },
+  go_to: ({ generation }) => goTo(countIn(generation)),
+  /** To the first generation as it was drawn, and from there to the page's own pattern. */
+  reset() {
+    runner.stop();
+    const { engine, start, now, game, checkpoints } = runner.timeline;
+    const restarted = new Timeline(engine, now.generation > start.generation || game ? start : original, game);
+    const losesEdits = restarted.start.cells !== start.cells || checkpoints.slice(1).some(({ isEdited }) => isEdited);
+    if (losesEdits) edit(() => restarted);
+    else runner.timeline = restarted;
+  },
+  undo: () => swap(edits.past, edits.future),
+  redo: () => swap(edits.future, edits.past),
+  draw({ cells, state, gesture }) {
+    checkNoGame();
+    edit((timeline) => timeline.replaceCells(timeline.drawn(cells.map(pointOf), state)), gesture);
+  },
+  erase() {
+    runner.stop();
+    edit((timeline) => timeline.replaceCells(new Cells(timeline.engine.lattice)));
+  },
+  copy() {
+    const { now, engine } = runner.timeline;
+    if (now.cells.population > MOST_CELLS_COPIED) throw new Refusal("tooManyToCopy", MOST_CELLS_COPIED);
+    return finished(rleOf(now.cells, now.generation, engine.data, pattern));
+  },
+  begin_game() {
+    runner.stop();
+    const game = new Timeline(runner.timeline.engine, present(), { maxMoves: MOVES_IN_A_GAME });
+    if (game.standing?.winner) throw new Refusal("needsBothColours");
+    edit(() => game);
+  },
+  game_move: ({ cell }) => edit((timeline) => timeline.move(pointOf(cell))),
+  leave_game: () => edit(({ engine, now }) => new Timeline(engine, now)),
+};
+
+/** Its effect is there when this returns, unless that takes long. @param {string} type @param {Record<string, unknown>} [fields] @returns {Promise<Reply>} */
+export async function send(type, fields = {}) {
+  complaint?.remove();
+  try {
+    const answer = COMMANDS[type](fields);
+    if (!(answer instanceof Promise)) publish();
+    return { answer: await answer };
+  } catch (error) {
+    complain(error);
+    publish();
+    return { error: String(error) };
+  }
+}
+
+/** The flat view tells its window before it asks for a picture. @param {"view"} _type @param {View} fields */
+export function keepTold(_type, fields) {
+  if (JSON.stringify(fields) !== JSON.stringify(view)) [view, picture] = [fields, undefined];
+}

@@ -1,0 +1,126 @@
+/** A game's present generation, and enough of its past to reach any other. */
+import { Draft } from "./engine/cells.js";
+import { Refusal } from "./engine/lattice.js";
+import { atOnce } from "./slices.js";
+
+/** @import {Cells} from "./engine/cells.js" */
+/** @import {Engine} from "./engine/stepping.js" */
+/** @import {Work} from "./types.js" */
+
+/**
+ * @typedef {object} Moment
+ * @property {number} generation
+ * @property {Cells} cells
+ * @property {boolean} [isEdited] Whether stepping would not lead to it, so that it cannot be worked out again.
+ * @property {number} [extinctSince]
+ */
+
+export const LAST_GENERATION = 10 ** 15;
+export const MOST_BYTES_KEPT = 2 ** 27;
+const MOST_CHECKPOINTS = 256;
+const TILE_WORDS_BETWEEN_CHECKPOINTS = 2 ** 22; // a few hundredths of a second
+const PLAYERS = ["white", "black"];
+
+export class Timeline {
+  #work = 0;
+
+  /** @param {Engine} engine @param {Moment} start @param {{maxMoves: number | null} | null} game The active game, from `start`. */
+  constructor(engine, start, game = null) {
+    this.engine = engine;
+    /** Reset goes here, even once the edits after it are forgotten. */
+    this.start = { ...start, isEdited: true };
+    /** @type {Moment} */
+    this.now = this.start;
+    /** In order, and none later than the present. Each generation follows from the last of them before it. @type {Moment[]} */
+    this.checkpoints = [this.start];
+    this.game = game;
+  }
+
+  /** With only the checkpoints that cannot be worked out again. */
+  copy() {
+    const checkpoints = this.checkpoints.filter(({ isEdited }) => isEdited);
+    return Object.assign(new Timeline(this.engine, this.start, this.game), { now: this.now, checkpoints });
+  }
+
+  /** Comes a step nearer, or all the way if that is back. The present is always a whole generation. @param {number} goal @returns {Work<void>} */
+  *approach(goal) {
+    if (goal > this.now.generation) {
+      this.now = yield* this.#after(this.now, goal);
+      this.#work += (this.now.cells.tiles.size + 1) * (this.engine.lattice.tileWords + 200);
+      if (this.#work > TILE_WORDS_BETWEEN_CHECKPOINTS) this.#keep();
+      return;
+    }
+    const kept = this.checkpoints.filter(({ generation }) => generation <= goal);
+    let moment = kept[kept.length - 1];
+    while (moment.generation < goal) moment = yield* this.#after(moment, goal);
+    [this.now, this.checkpoints] = [moment, kept];
+  }
+
+  /** @param {Moment} moment @param {number} goal @returns {Work<Moment>} */
+  *#after(moment, goal) {
+    const { generation, cells, extinctSince } = moment;
+    const canDie = !this.engine.data.fillsSpace;
+    if (canDie && !cells.tiles.size) return { generation: goal, cells, extinctSince };
+    const next = yield* this.engine.stepped(cells);
+    const isExtinct = canDie && !next.tiles.size;
+    return { generation: generation + 1, cells: next, extinctSince: isExtinct ? generation + 1 : undefined };
+  }
+
+  #keep() {
+    const { now } = this;
+    let kept = [...this.checkpoints.filter(({ generation }) => generation < now.generation), now];
+    const isTooMuch = () =>
+      kept.length > MOST_CHECKPOINTS || kept.reduce((sum, { cells }) => sum + cells.bytes, 0) > MOST_BYTES_KEPT;
+    if (isTooMuch()) kept = kept.filter((moment, k) => moment.isEdited || (kept.length - k) % 2);
+    while (isTooMuch()) {
+      const nextEdit = kept.findIndex((moment, k) => k > 0 && moment.isEdited);
+      kept = kept.slice(Math.max(1, nextEdit));
+    }
+    [this.checkpoints, this.#work] = [kept, 0];
+  }
+
+  /** @param {Cells} cells */
+  replaceCells(cells, generation = this.now.generation) {
+    const edited = { generation, cells, isEdited: true };
+    this.now = edited;
+    if (generation === this.start.generation) this.start = edited;
+    this.#keep();
+  }
+
+  /** Cells off the board are left out. @param {number[][]} points @param {number} state */
+  drawn(points, state) {
+    const { lattice, data } = this.engine;
+    const draft = new Draft(this.now.cells);
+    for (const cell of points.filter((cell) => lattice.isOnBoard(cell))) {
+      lattice.checkNear(cell);
+      draft.set(cell, heldState(state, this.now.generation, data.strobes));
+    }
+    const cells = draft.done();
+    lattice.checkRoom(cells.tiles.size);
+    return cells;
+  }
+
+  /** Of the active game, as the lab's status has it. */
+  get standing() {
+    if (!this.game) return null;
+    const [moves, { maxMoves }] = [this.now.generation - this.start.generation, this.game];
+    const [white, black] = [1, 2].map((state) => this.now.cells.count(state));
+    const goesOn = white && black && moves !== maxMoves;
+    const winner = goesOn ? null : white === black ? "draw" : PLAYERS[Number(black > white)];
+    return { turn: goesOn ? PLAYERS[moves % 2] : null, winner, moves, maxMoves };
+  }
+
+  /** Takes the chip off that square, or else puts the mover's on it. The board then steps once. @param {number[]} cell */
+  move(cell) {
+    const turn = this.standing?.turn;
+    if (!turn) throw new Refusal("gameOver");
+    if (!this.engine.lattice.isOnBoard(cell)) throw new Refusal("offTheBoard");
+    const cells = this.drawn([cell], this.now.cells.stateAt(cell) ? 0 : 1 + PLAYERS.indexOf(turn));
+    this.replaceCells(atOnce(this.engine.stepped(cells)), this.now.generation + 1);
+  }
+}
+
+/** Under a rule that strobes, a live cell's state tells the parity. @param {number} state @param {number} generation @param {boolean} strobes */
+export function heldState(state, generation, strobes) {
+  return strobes && state ? 1 + (generation % 2) : state;
+}
