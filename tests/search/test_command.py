@@ -86,7 +86,7 @@ def test_the_table_and_the_files(command):
     page.feed(Path("a.html").read_text())
     assert len({fields["src"] for tag, fields in tags if tag == "img"}) == len(objects)
     assert all(fields.get("src", fields.get("href", "data:")).startswith("data:") for _, fields in tags)
-    assert "script" not in dict(tags)
+    assert [tag for tag, _ in tags].count("script") == 1  # the player
     assert seed in "".join(texts)
 
 

@@ -43,7 +43,7 @@ class _Module(NamedTuple):
 
 
 def _condensed(text: str) -> str:
-    """Without comments, indentation or empty lines. Lines that may hold a string or a regular expression keep their blanks."""
+    """Without comments or needless blanks. A line that may hold a string or a regular expression keeps its own."""
     lines = filter(None, map(str.strip, _COMMENT.sub("", text).splitlines()))
     return "\n".join(line if re.search("[\"'`]|/[^ ]", line) else _SPACED_MARK.sub(r"\1", line) for line in lines)
 

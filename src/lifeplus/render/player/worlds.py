@@ -27,7 +27,6 @@ MOST_BITS = 1 << 28
 """In the tiles of one generation. Under a tree a cell counts as a byte."""
 FARTHEST = {2: 10**9, 3: 10**6}
 """From the origin, so that a tile's place fits in one of JavaScript's numbers."""
-MOST_REACH = 16
 LONGEST_JOINED_SIDE = 1 << 14
 _MOST_TREE_ENTRIES = 1 << 22
 _WORD = 32
@@ -54,8 +53,8 @@ class Tiling(NamedTuple):
         sides = list(_OPEN_SIDES[dimensions])
         origin = [-side // 2 for side in sides]
         for axis, (first, last) in world.space.limits.items():
-            span = last - first + 1 + 2 * rule.reach
-            sides[axis], origin[axis] = _divided(span, _divided(span, largest[axis])), first - rule.reach
+            span = last - first + 3
+            sides[axis], origin[axis] = _divided(span, _divided(span, largest[axis])), first - 1
         sides[0] = _WORD * _divided(sides[0], _WORD)
         bits = math.prod(sides) * (rule.planes if is_circuit else 8)
         return cls(tuple(sides), tuple(origin), min(MOST_BITS // bits, 1 << 16))
@@ -70,13 +69,13 @@ def check_world(world: World) -> None:
     if not has_circuit(rule):
         if not isinstance(tree := rule.stepping, DecisionTree):
             raise refusal(f"the rule {rule} steps by {tree.description}, and has no circuit or decision tree")
-        if rule.reach > MOST_REACH or tree.entries > _MOST_TREE_ENTRIES:
+        if rule.reach > 1 or tree.entries > _MOST_TREE_ENTRIES:
             raise refusal(f"the decision tree of {rule} is too large")
     longest = LONGEST_JOINED_SIDE if space.joined_edges else 2 * FARTHEST[space.dimensions]
     if any(side and side > longest for side in space.sizes):
         raise refusal(f"a side of this board is over the limit of {longest:,} cells")
     if rule.stepping.fills_space:
-        tiling, spans = Tiling.of(world), space.board.grown(rule.reach).size if space.board else None
+        tiling, spans = Tiling.of(world), space.board.grown(1).size if space.board else None
         if not spans or math.prod(map(_divided, spans, tiling.sides)) > tiling.most_tiles:
             raise refusal(
                 "the rule gives birth in empty space, so it needs a board of a few thousand cells a side or less"
@@ -94,7 +93,6 @@ def world_data(world: World) -> Json:
         "mostTiles": tiling.most_tiles,
         "farthest": FARTHEST[space.dimensions],
         "planes": rule.planes,
-        "reach": rule.reach,
         "strobes": rule.strobes,
         "fillsSpace": rule.stepping.fills_space,
         "halo": list(_halo_runs(space)) if space.joined_edges else None,

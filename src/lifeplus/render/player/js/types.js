@@ -11,7 +11,6 @@
  * @property {number} mostTiles
  * @property {number} farthest How far from the origin a cell may lie.
  * @property {number} planes
- * @property {number} reach
  * @property {boolean} strobes Whether cells are held in state 2 at odd generations.
  * @property {boolean} fillsSpace
  * @property {number[][] | null} halo For joined edges, lines of ghost cells: the length; x and y of the first ghost

@@ -9,11 +9,9 @@ export function withWrappedHalo(cells) {
   const { first, last, margins } = cells.lattice;
   let result = cells;
   for (const axis of AXES.filter((axis) => margins[axis] && Number.isFinite(first[axis]))) {
-    const [draft, side] = [new Draft(result), last[axis] - first[axis] + 1];
-    for (let depth = 0; depth < margins[axis]; depth++) {
-      copyLayer(result, draft, axis, first[axis] + (depth % side), last[axis] + 1 + depth);
-      copyLayer(result, draft, axis, last[axis] - (depth % side), first[axis] - 1 - depth);
-    }
+    const draft = new Draft(result);
+    copyLayer(result, draft, axis, first[axis], last[axis] + 1);
+    copyLayer(result, draft, axis, last[axis], first[axis] - 1);
     result = draft.done();
   }
   return result;

@@ -24,12 +24,12 @@ export function pointOf(coordinates) {
 
 export class Lattice {
   /** @param {WorldData} data */
-  constructor({ world, sides, origin, planes, reach, mostTiles, farthest }) {
+  constructor({ world, sides, origin, planes, mostTiles, farthest }) {
     this.dimensions = world.size.length;
     this.sides = AXES.map((axis) => sides[axis] ?? 1);
     this.origin = pointOf(origin);
     /** How far a cell looks along each axis. */
-    this.margins = AXES.map((axis) => (axis < this.dimensions ? reach : 0));
+    this.margins = AXES.map((axis) => Number(axis < this.dimensions));
     const sizes = AXES.map((axis) => (axis < this.dimensions ? Number(world.size[axis] ?? Infinity) : 1));
     /** The board's first and last cells, which are infinitely far along an unbounded axis. */
     this.first = sizes.map((side) => 0 - Math.floor(side / 2));

@@ -1,0 +1,89 @@
+"""A player on a page, driven as a person would."""
+
+import io
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+import lifeplus as lp
+from lifeplus.formats.marked import marks_kept
+from lifeplus.render.player import Players
+from lifeplus.render.player.pages import HEAD
+
+
+def page_of_many(patterns):
+    players = Players()
+    return HEAD + "".join(players.playable(pattern) for pattern in patterns) + players.ending()
+
+
+def parsed(text):
+    with marks_kept():
+        return lp.parse(text)
+
+
+class Player:
+    def __init__(self, page, number=0):
+        self.page, self.mouse, self.press = page, page.mouse, page.keyboard.press
+        self.element = page.locator("lifeplus-player").nth(number)
+        self.find = self.element.locator
+
+    def call(self, expression):
+        return self.element.evaluate(f"async (player) => {expression}")
+
+    def pattern(self):
+        return parsed(self.call("player.rle()"))
+
+    def click(self, *actions):
+        for action in actions:
+            self.find(f"[data-action={action}]").click()
+
+    def expect(self, **texts):
+        for name, text in texts.items():
+            expect(self.find(f"#{name}" + " > span" * (name == "ending"))).to_have_text(str(text))
+
+    def expect_message(self, text):
+        expect(self.find("#toasts")).to_contain_text(text)
+
+    def expect_playing(self, playing=True):
+        expect(self.find("[data-action=play]")).to_have_attribute("aria-label", "Pause" if playing else "Play")
+
+    def wait_for(self, condition):
+        self.page.wait_for_function(f"(player) => {condition}", arg=self.element.element_handle())
+
+    def wait_frames(self, count=3):
+        self.page.evaluate(
+            f"async () => {{ for (let k = 0; k < {count}; k++) await new Promise(requestAnimationFrame) }}"
+        )
+
+    def place_of(self, name):
+        """Find a cell or a square by what the player shows under the pointer."""
+        self.wait_frames()
+        return self.element.evaluate(
+            """({shadowRoot: root}, name) => {
+              const flat = root.querySelector("#flat");
+              const canvas = flat.hidden ? root.querySelector("#sheets canvas") : flat;
+              const box = canvas.getBoundingClientRect(), readout = root.querySelector("#pointer");
+              for (let clientY = box.top; clientY < box.bottom; clientY += 6)
+                for (let clientX = box.left; clientX < box.right; clientX += 6) {
+                  canvas.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
+                  if (`${readout.textContent} `.startsWith(`${name} `)) return [clientX + 2, clientY + 2];
+                }
+            }""",
+            name if isinstance(name, str) else "x {}  y {}".format(*name),
+        )
+
+    def drag(self, *places):
+        self.mouse.move(*places[0])
+        self.mouse.down()
+        for place in places[1:]:
+            self.mouse.move(*place)
+        self.mouse.up()
+
+    def pixels(self, selector="#flat"):
+        """Of a canvas, as [y, x, channel]."""
+        self.wait_frames()
+        data = self.find(selector).evaluate(
+            "async (canvas) => [...await (await new Promise((done) => canvas.toBlob(done))).bytes()]"
+        )
+        return np.array(Image.open(io.BytesIO(bytes(data))).convert("RGB"))
