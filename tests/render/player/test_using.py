@@ -207,6 +207,7 @@ def test_twenty_keep_apart_from_each_other_and_from_the_page(open_page):
     style = "body { font: 40px serif; letter-spacing: 9px } button, p, canvas, div { color: red !important }"
     first = open_page(among_text(patterns, style))
     second, third = Player(first.page, 1), Player(first.page, 2)
+    third.element.scroll_into_view_if_needed()
     third.click("step", "language")
     third.press("Space")
     steps = "Promise.all([...document.querySelectorAll('lifeplus-player')].map((player, k) => player.step(k % 4)))"

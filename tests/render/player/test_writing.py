@@ -13,6 +13,7 @@ from lifeplus.render.player import Players, bundle, page
 from lifeplus.render.player.gallery import write_gallery
 
 GLIDER = lp.load("glider")
+LONG_RANGE = "R5,C0,M1,S34..58,B34..45,NM"
 
 
 def pattern_in(text):
@@ -45,7 +46,7 @@ def test_the_command_and_the_library_write_the_same_page(command):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["glider", "-r", "Bugs"], "steps by sums over a long range"),
+        (["glider", "-r", LONG_RANGE], "steps by sums over a long range"),
         (["gosper-glider-gun", "-g", "10^12"], "population of"),
         (["glider", "-g", "10^12"], "more than 1,000,000,000 from the origin"),
         (["block", "-g", "10^16"], "generation is over the limit"),
@@ -70,14 +71,14 @@ def test_a_pattern_spread_too_thin_is_refused():
 
 def test_a_notebook_keeps_the_picture_of_what_cannot_play_and_says_why():
     large, no_rule = lp.Pattern.random((1100, 1000), seed=1), lp.Pattern.from_cells([(0, 0, 0)])
-    for pattern, cause in (large, "limit of 500,000"), (no_rule, "no rule"), (GLIDER.advanced(0, "Bugs"), "sums"):
+    for pattern, cause in (large, "limit of 500,000"), (no_rule, "no rule"), (GLIDER.advanced(0, LONG_RANGE), "sums"):
         shown = pattern._repr_html_()
         assert ("<img" in shown, cause in shown, "<script" in shown) == (True, True, False)
 
 
 def test_a_report_holds_each_world_and_the_script_once():
     players = Players()
-    assert players.playable(GLIDER.advanced(0, "Bugs"), "<b>still</b>").endswith('"><b>still</b></span>')
+    assert players.playable(GLIDER.advanced(0, LONG_RANGE), "<b>still</b>").endswith('"><b>still</b></span>')
     assert players.ending() == ""
     for pattern in GLIDER, replace(lp.load("acorn"), name="b"), GLIDER.advanced(0, "HighLife"):
         assert len(players.playable(pattern)) < 1000

@@ -113,7 +113,7 @@ class LifeplusPlayer extends HTMLElement {
 
   #build() {
     this.#root.adoptedStyleSheets = [parts.sheet];
-    const player = '<div class="player" tabindex="-1"></div>';
+    const player = '<div class="player" tabindex="0"></div>';
     if (!this.hasAttribute("folded")) {
       this.#root.innerHTML = `<slot></slot>${player}`;
       return;
@@ -160,6 +160,7 @@ class LifeplusPlayer extends HTMLElement {
     const engine = new Engine(world, world.isDeflated ? await inflated(program) : program);
     const frame = this.#find(".player");
     frame.innerHTML = parts.markup;
+    frame.tabIndex = -1; // until now, Tab stopped here to bring it into sight
     this.#find("#fold").onclick = () => frame.closest("dialog")?.close();
     // The wheel scrolls the page, until the player is clicked.
     const isChosen = () => frame.matches(":focus-within") || this.hasAttribute("alone");

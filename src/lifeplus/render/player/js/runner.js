@@ -35,16 +35,16 @@ export class Runner {
   /** Before the present is changed from outside. Playing goes on from the new one, and a jump ends. */
   interrupt() {
     if (!this.isPlaying) this.stop();
-    [this.#work, this.goal] = [null, this.timeline.now.generation];
+    [this.#work, this.goal] = [null, this.timeline.generation];
   }
 
   /** @returns {Work<void>} */
   *#approach() {
     const { timeline } = this;
-    while (timeline.now.generation !== this.goal) {
-      const wasAlive = timeline.now.extinctSince === undefined;
+    while (timeline.generation !== this.goal) {
+      const wasAlive = !timeline.isExtinct;
       yield* timeline.approach(this.goal);
-      if (this.isPlaying && wasAlive && timeline.now.extinctSince !== undefined) return this.stop();
+      if (this.isPlaying && wasAlive && timeline.isExtinct) return this.stop();
     }
   }
 
@@ -62,7 +62,7 @@ export class Runner {
 
   /** The first slice of the work is done before this returns. @param {number} goal */
   goTo(goal) {
-    if (!this.jump || goal <= this.timeline.now.generation) this.stop();
+    if (!this.jump || goal <= this.timeline.generation) this.stop();
     this.goal = goal;
     if (!this.jump && this.#workFor()) this.jump = this.#finishJump(this.#loop);
     this.changed();
@@ -98,7 +98,7 @@ export class Runner {
       owed %= 1;
       this.#workFor(shareOfFrame(now));
       if (generation === LAST_GENERATION) this.stop();
-      if (!this.isPlaying || this.timeline.now.generation !== generation) this.changed();
+      if (!this.isPlaying || this.timeline.generation !== generation) this.changed();
     };
     nextFrame(onFrame);
   }

@@ -23,37 +23,62 @@ const PLAYERS = ["white", "black"];
 
 export class Timeline {
   #work = 0;
+  /** @type {Moment} */
+  #now;
+  /** Whether the present has been handed out. If not, its memory is used again once it is past. */
+  #isSeen = true;
 
   /** @param {Engine} engine @param {Moment} start @param {{maxMoves: number | null} | null} game The active game, from `start`. */
   constructor(engine, start, game = null) {
     this.engine = engine;
     /** Reset goes here, even once the edits after it are forgotten. */
     this.start = { ...start, isEdited: true };
-    /** @type {Moment} */
-    this.now = this.start;
+    this.#now = this.start;
     /** In order, and none later than the present. Each generation follows from the last of them before it. @type {Moment[]} */
     this.checkpoints = [this.start];
     this.game = game;
   }
 
+  get now() {
+    this.#isSeen = true;
+    return this.#now;
+  }
+
+  get generation() {
+    return this.#now.generation;
+  }
+
+  get isExtinct() {
+    return this.#now.extinctSince !== undefined;
+  }
+
   /** With only the checkpoints that cannot be worked out again. */
   copy() {
     const checkpoints = this.checkpoints.filter(({ isEdited }) => isEdited);
-    return Object.assign(new Timeline(this.engine, this.start, this.game), { now: this.now, checkpoints });
+    const copy = Object.assign(new Timeline(this.engine, this.start, this.game), { checkpoints });
+    copy.#now = this.now;
+    return copy;
   }
 
   /** Comes a step nearer, or all the way if that is back. The present is always a whole generation. @param {number} goal @returns {Work<void>} */
   *approach(goal) {
-    if (goal > this.now.generation) {
-      this.now = yield* this.#after(this.now, goal);
-      this.#work += (this.now.cells.tiles.size + 1) * (this.engine.lattice.tileWords + 200);
+    if (goal > this.generation) {
+      const next = yield* this.#after(this.#now, goal);
+      if (!this.#isSeen) this.#now.cells.release();
+      [this.#now, this.#isSeen] = [next, false];
+      this.#work += (next.cells.tiles.size + 1) * (this.engine.lattice.tileWords + 200);
       if (this.#work > TILE_WORDS_BETWEEN_CHECKPOINTS) this.#keep();
       return;
     }
     const kept = this.checkpoints.filter(({ generation }) => generation <= goal);
-    let moment = kept[kept.length - 1];
-    while (moment.generation < goal) moment = yield* this.#after(moment, goal);
-    [this.now, this.checkpoints] = [moment, kept];
+    const checkpoint = kept[kept.length - 1];
+    let moment = checkpoint;
+    while (moment.generation < goal) {
+      const next = yield* this.#after(moment, goal);
+      if (moment !== checkpoint) moment.cells.release();
+      moment = next;
+    }
+    [this.#now, this.#isSeen, this.checkpoints] = [moment, true, kept];
   }
 
   /** @param {Moment} moment @param {number} goal @returns {Work<Moment>} */
@@ -82,7 +107,7 @@ export class Timeline {
   /** @param {Cells} cells */
   replaceCells(cells, generation = this.now.generation) {
     const edited = { generation, cells, isEdited: true };
-    this.now = edited;
+    this.#now = edited;
     if (generation === this.start.generation) this.start = edited;
     this.#keep();
   }

@@ -1,4 +1,4 @@
-/** One generation's cells. They never change, so that earlier generations can be kept as they are. */
+/** One generation's cells. They never change until they are released, so that earlier generations can be kept as they are. */
 import { AXES } from "./lattice.js";
 
 /** @import {Lattice} from "./lattice.js" */
@@ -44,29 +44,33 @@ export class Tile {
     this.high = high;
   }
 
-  /** With a copy of the words, or null if they hold no cell. @param {Lattice} lattice @param {number[]} corner @param {Int32Array} words */
+  /** Null if the words hold no cell. @param {Lattice} lattice @param {number[]} corner @param {Int32Array} words */
   static of({ sides: [, height, depth], columns }, corner, words) {
     const [low, high] = [
       [1024, 1024, 1024],
       [-1, -1, -1],
     ];
-    for (let run = 0, start = 0; start < words.length; run++, start += height) {
+    const runs = (words.length / height) | 0;
+    for (let k = 0; k < runs; k++) {
+      const run = k & 1 ? runs - 1 - (k >> 1) : k >> 1; // outer columns first, since they may spare the others a look
+      const start = run * height;
       let first = 0;
       while (first < height && !words[start + first]) first++;
       if (first === height) continue;
       let last = height - 1;
       while (!words[start + last]) last--;
-      let bits = 0;
-      for (let y = first; y <= last && !(bits < 0 && bits & 1); y++) bits |= words[start + y];
-      const left = 32 * (Math.floor(run / depth) % columns);
-      low[0] = Math.min(low[0], left + lowestBit(bits));
-      high[0] = Math.max(high[0], left + 31 - Math.clz32(bits));
       low[1] = Math.min(low[1], first);
       high[1] = Math.max(high[1], last);
       low[2] = Math.min(low[2], run % depth);
       high[2] = Math.max(high[2], run % depth);
+      const left = 32 * (((run / depth) | 0) % columns);
+      if (low[0] <= left && left + 31 <= high[0]) continue;
+      let bits = 0;
+      for (let y = first; y <= last; y++) bits |= words[start + y];
+      low[0] = Math.min(low[0], left + lowestBit(bits));
+      high[0] = Math.max(high[0], left + 31 - Math.clz32(bits));
     }
-    return high[0] < 0 ? null : new Tile(corner, words.slice(), low, high);
+    return high[0] < 0 ? null : new Tile(corner, words, low, high);
   }
 }
 
@@ -80,6 +84,11 @@ export class Cells {
   constructor(lattice, tiles = new Map()) {
     this.lattice = lattice;
     this.tiles = tiles;
+  }
+
+  /** Nobody may use it afterwards. @param {Cells} [source] What it was drafted from, whose tiles it may share. */
+  release(source) {
+    for (const [key, tile] of this.tiles) if (source?.tiles.get(key) !== tile) this.lattice.spare.push(tile.words);
   }
 
   get bytes() {
@@ -148,7 +157,9 @@ export class Draft {
     const key = lattice.keyOf(cell);
     let tile = this.#changed.get(key);
     if (!tile) {
-      const words = tiles.get(key)?.words.slice() ?? new Int32Array(lattice.tileWords);
+      const [words, earlier] = [lattice.newWords(), tiles.get(key)];
+      if (earlier) words.set(earlier.words);
+      else words.fill(0);
       tile = { corner: lattice.cornerOf(cell), words };
       this.#changed.set(key, tile);
     }

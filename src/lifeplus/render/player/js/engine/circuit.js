@@ -13,14 +13,13 @@ let memory;
 /** @param {WindowLayout} layout @param {WorldData} data @param {Uint8Array<ArrayBuffer>} program @returns {Stepper} */
 export function circuitStepper(layout, { kernel, world }, program) {
   const { results, walls, free } = /** @type {NonNullable<WorldData["kernel"]>} */ (kernel);
-  const { sides, columns, planes, planeWords, columnWords, tileWords, first, last, dimensions } = layout.lattice;
+  const { sides, columns, planes, planeWords, columnWords, first, last, dimensions } = layout.lattice;
   memory ??= new WebAssembly.Memory({ initial: 1 });
   const shared = memory;
   const lacking = Math.ceil((free + layout.length + layout.column) / PAGE_WORDS) - shared.grow(0);
   shared.grow(Math.max(0, lacking));
   const instance = new WebAssembly.Instance(new WebAssembly.Module(program), { player: { memory: shared } });
   const stepColumn = /** @type {(west: number) => void} */ (instance.exports.step);
-  const next = new Int32Array(tileWords);
   let [all, window] = [new Int32Array(), new Int32Array()];
 
   /** Marks the cells to which births beyond each wall bounce. @param {number[]} corner Of a column. */
@@ -43,8 +42,8 @@ export function circuitStepper(layout, { kernel, world }, program) {
       }
       return window;
     },
-    step(_key, corner) {
-      for (let column = 0; column < columns; column++) {
+    step(next, _key, corner) {
+      for (let column = 0; column < columns && corner[0] + 32 * column <= last[0]; column++) {
         if (world.edge === "reflect") markWalls(corner.with(0, corner[0] + 32 * column));
         stepColumn(4 * (free + column * layout.column));
         for (let plane = 0; plane < planes; plane++) {
@@ -55,7 +54,6 @@ export function circuitStepper(layout, { kernel, world }, program) {
           for (let z = 0; z < sides[2]; z++) copyWords(all, from + z * layout.sheet, next, to + z * sides[1], sides[1]);
         }
       }
-      return next;
     },
   };
 }

@@ -6,13 +6,16 @@ import { AXES } from "./lattice.js";
 
 /** For a torus or a tube. Each axis takes the ghosts of those before it along, which fills the corners. @param {Cells} cells */
 export function withWrappedHalo(cells) {
-  const { first, last, margins } = cells.lattice;
+  const { first, last, margins, spare } = cells.lattice;
   let result = cells;
   for (const axis of AXES.filter((axis) => margins[axis] && Number.isFinite(first[axis]))) {
-    const draft = new Draft(result);
-    copyLayer(result, draft, axis, first[axis], last[axis] + 1);
-    copyLayer(result, draft, axis, last[axis], first[axis] - 1);
+    const [before, draft] = [result, new Draft(result)];
+    copyLayer(before, draft, axis, first[axis], last[axis] + 1);
+    copyLayer(before, draft, axis, last[axis], first[axis] - 1);
     result = draft.done();
+    for (const [key, tile] of before.tiles) {
+      if (tile !== cells.tiles.get(key) && tile !== result.tiles.get(key)) spare.push(tile.words);
+    }
   }
   return result;
 }

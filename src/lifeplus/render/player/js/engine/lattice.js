@@ -23,6 +23,9 @@ export function pointOf(coordinates) {
 }
 
 export class Lattice {
+  /** The words of tiles that nobody holds any more. Fresh memory costs more than stepping does. @type {Int32Array[]} */
+  spare = [];
+
   /** @param {WorldData} data */
   constructor({ world, sides, origin, planes, mostTiles, farthest }) {
     this.dimensions = world.size.length;
@@ -42,6 +45,11 @@ export class Lattice {
     this.keySteps = this.dimensions === 2 ? [1, 2 ** 26, 0] : [1, 2 ** 17, 2 ** 34];
     this.mostTiles = mostTiles;
     this.farthest = farthest;
+  }
+
+  /** A tile's worth, which may hold anything. */
+  newWords() {
+    return this.spare.pop() ?? new Int32Array(this.tileWords);
   }
 
   /** The number of the tile that holds a cell. @param {number[]} cell */

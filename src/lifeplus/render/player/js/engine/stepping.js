@@ -19,7 +19,7 @@ export class Engine {
     this.stepper = (data.kernel ? circuitStepper : treeStepper)(this.layout, data, program);
   }
 
-  /** The next generation. @param {Cells} cells @returns {Work<Cells>} */
+  /** The next generation, which shares no tile with this one. @param {Cells} cells @returns {Work<Cells>} */
   *stepped(cells) {
     const { lattice, layout, stepper, data } = this;
     const wraps = data.world.edge === "wrap";
@@ -35,15 +35,19 @@ export class Engine {
     stepper.beginGeneration?.();
     for (const [key, { corner, sources }] of wanted) {
       layout.gather(stepper.words(), corner, sources);
-      const words = stepper.step(key, corner);
+      const words = lattice.newWords();
+      stepper.step(words, key, corner);
       if (data.world.edge) cropToBoard(lattice, corner, words);
       const tile = Tile.of(lattice, corner, words);
       if (tile) {
         checkNear(lattice, tile);
         lattice.checkRoom(tiles.set(key, tile).size);
+      } else {
+        lattice.spare.push(words);
       }
       yield;
     }
+    whole.release(cells);
     return new Cells(lattice, tiles);
   }
 }
@@ -102,15 +106,16 @@ function offerToReaders(lattice, key, tile, wanted) {
 
 /** @param {Lattice} lattice @param {number[]} corner @param {Int32Array} words */
 function cropToBoard({ first, last, sides, columns }, corner, words) {
-  const from = AXES.map((axis) => Math.max(0, first[axis] - corner[axis]));
-  const past = AXES.map((axis) => Math.min(sides[axis], last[axis] - corner[axis] + 1));
+  const from = AXES.map((axis) => Math.max(0, first[axis] - corner[axis]) | 0);
+  const past = AXES.map((axis) => Math.min(sides[axis], last[axis] - corner[axis] + 1) | 0);
   if (AXES.every((axis) => past[axis] - from[axis] === sides[axis])) return;
   const [, height, depth] = sides;
   for (let run = 0, start = 0; start < words.length; run++, start += height) {
     const left = 32 * (Math.floor(run / depth) % columns);
     const isInside = from[2] <= run % depth && run % depth < past[2];
     const mask = isInside ? bitsBelow(past[0] - left) & ~bitsBelow(from[0] - left) : 0;
-    if (mask !== -1) for (let y = 0; y < height; y++) words[start + y] &= mask;
+    if (!mask) words.fill(0, start, start + height);
+    else if (mask !== -1) for (let y = 0; y < height; y++) words[start + y] &= mask;
     for (let y = 0; y < from[1]; y++) words[start + y] = 0;
     for (let y = Math.max(0, past[1]); y < height; y++) words[start + y] = 0;
   }

@@ -39,7 +39,7 @@ export function treeStepper(layout, { offsets }, program) {
   }
   const ofEmptiness = distances.reduce((at) => table[at], 0);
   const [due, isDue] = [new Int32Array(volume), new Uint8Array(volume)];
-  const [words, next] = [new Int32Array(layout.length), new Int32Array(tileWords)];
+  const words = new Int32Array(layout.length);
   /** @type {Map<number, Memo>[]} */
   let [memos, earlier] = [new Map(), new Map()];
 
@@ -94,12 +94,11 @@ export function treeStepper(layout, { offsets }, program) {
       [memos, earlier] = [new Map(), memos];
     },
     words: () => words,
-    step(key) {
+    step(next, key) {
       const memo = earlier.get(key) ?? emptyMemo();
       memos.set(key, memo);
       lookUp(memo, takeChanges(memo));
       next.set(memo.result);
-      return next;
     },
   };
 }

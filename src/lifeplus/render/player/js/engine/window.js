@@ -4,11 +4,11 @@
 /** @import {Lattice} from "./lattice.js" */
 
 /**
- * What steps a tile: `step` gives its next words, once its window has been gathered in `words()`.
+ * What steps a tile: `step` writes its next words, once its window has been gathered in `words()`.
  * @typedef {object} Stepper
  * @property {() => void} [beginGeneration]
  * @property {() => Int32Array} words
- * @property {(key: number, corner: number[]) => Int32Array} step Its result may be changed, and lasts until the next.
+ * @property {(next: Int32Array, key: number, corner: number[]) => void} step It may leave anything beyond the board.
  */
 
 export class WindowLayout {
