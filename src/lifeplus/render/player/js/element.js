@@ -165,6 +165,11 @@ class LifeplusPlayer extends HTMLElement {
     // The wheel scrolls the page, until the player is clicked.
     const isChosen = () => frame.matches(":focus-within") || this.hasAttribute("alone");
     frame.addEventListener("wheel", (event) => event.ctrlKey || isChosen() || event.stopPropagation(), true);
+    // A page's own shortcuts would take the keys that press buttons and fill in dialogs.
+    this.#root.addEventListener("keydown", (event) => {
+      const { ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
+      if (!ctrlKey && !metaKey) event.stopPropagation();
+    });
     const player = parts.load(this.#host(frame)).start(engine, this.#data);
     this.#player = player;
     if (this.hasAttribute("alone")) player.focus();

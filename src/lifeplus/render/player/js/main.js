@@ -25,6 +25,11 @@ async function copy() {
   if (text) await toClipboard(text, say("copied"));
 }
 
+function beginGameHere() {
+  if (isSolid() && !find("#sheets").clientWidth) adjust({ volumeView: "sheets" });
+  return beginGame("here");
+}
+
 function showAbout() {
   const status = /** @type {Status} */ (lab.status);
   const about = exhibitOf(status)?.about[language()] ?? status.comments;
@@ -37,7 +42,7 @@ function showAbout() {
 const actions = {
   ...boardActions,
   copyRle: { run: copy, keys: ["Ctrl+C"], icon: "copy" },
-  activeGame: { run: () => beginGame("here"), enabled: canBeginGame },
+  activeGame: { run: beginGameHere, enabled: canBeginGame },
   aboutPattern: { run: showAbout, icon: "about" },
 };
 
