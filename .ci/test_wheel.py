@@ -15,9 +15,11 @@ from subprocess import PIPE
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 from websockets.sync.client import connect
 
 from bench.labs import Client
+from tests.support.programs import program
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src" / "lifeplus"
@@ -129,6 +131,17 @@ def test_the_lab(start):
         client.ask("welcome", play=False)
         client.ask("step", by=1103)
         assert client.wait_for(lambda status: status["generation"] == "1103")["population"] == "116"
+
+
+def test_a_page_that_plays(start, tmp_path):
+    process = start("render", "r-pentomino", "-o", "page.html")
+    assert process.wait(600) == 0, process.stderr.read()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium", "chromium-browser", "google-chrome"))
+        page = browser.new_page(offline=True, reduced_motion="reduce")
+        page.goto((tmp_path / "page.html").as_uri())
+        page.locator("lifeplus-player").evaluate("(player) => player.step(1103)")
+        expect(page.locator("#population")).to_have_text("116")
 
 
 def test_search(searching):

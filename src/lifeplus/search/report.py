@@ -1,10 +1,10 @@
 """A census as one HTML page, which loads nothing. A click on a picture or beside a sample plays it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from html import escape
 
-from lifeplus.catalogue.soup_ids import parse_soup_id
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats import parse
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import moved_into
@@ -47,30 +47,35 @@ def _parts(findings: Findings) -> Iterator[str]:
     if first := findings.tally.emitters_from:
         yield f"<p>{mixed_counting(first)}</p>"
     yield '<p class="quiet">Press ▶ to play a find here, or give a sample\'s id to <code>lifeplus lab</code>.</p>'
-    players = Players()
+    spec, tally, players = findings.spec, findings.tally, Players()
     if objects := findings.objects:
         yield f"<h2>Objects: {findings.tally.objects.totals.total():,}, of {len(objects):,} kinds</h2>"
         yield '<div class="objects">'
-        yield from (_figure(findings.spec.world, find, players) for find in objects)
+        yield from (_figure(findings, find, players) for find in objects)
         yield "</div>"
+
+    def sample(find: Find) -> str:
+        return _sample(spec, tally.endings.samples.get(find.code, ()), players)
+
     endings = [
-        (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), _sample(find.samples, players))
+        (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), sample(find))
         for find in findings.endings
     ]
     yield from _table("Endings", ("Ending", "Soups", "Share", "Sample"), endings)
-    longest = [(_sample([sample], players), f"{lifespan:,}") for sample, lifespan in findings.longest.items()]
+    longest = [(_sample(spec, [soup], players), f"{lifespan:,}") for soup, lifespan in tally.longest]
     yield from _table("Longest-lived soups", ("Soup", "Generations"), longest)
     yield players.ending()
     yield "</html>"
 
 
-def _figure(world: World, find: Find, players: Players) -> str:
-    others = find.samples[1:]
+def _figure(findings: Findings, find: Find, players: Players) -> str:
+    spec, others = findings.spec, find.samples[1:]
+    first = _sample(spec, findings.tally.objects.samples.get(find.code, ()), players)
     more = f"<details><summary>More samples</summary>{_codes(others)}</details>" * bool(others)
     return (
-        f"<figure>{_picture(world, find, players)}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
+        f"<figure>{_picture(spec.world, find, players)}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
         f'<p>{find.count:,} <span class="quiet">({percentage(find.share)})</span>{_mark(find)}</p>'
-        f'<p class="quiet">{_sample(find.samples, players)}</p>{more}</figcaption></figure>'
+        f'<p class="quiet">{first}</p>{more}</figcaption></figure>'
     )
 
 
@@ -84,12 +89,12 @@ def _picture(world: World, find: Find, players: Players) -> str:
     return players.playable(replace(pattern, name=name), still_picture(pattern, _PIXELS, name))
 
 
-def _sample(ids: list[str], players: Players) -> str:
+def _sample(spec: SoupSpec, numbers: Sequence[int], players: Players) -> str:
     """The first."""
-    if not ids:
-        return ""
-    spec, number = parse_soup_id(ids[0])
-    return f'<span class="sample">{players.playable(spec.pattern(number))}{_codes(ids[:1])}</span>'
+    return "".join(
+        f'<span class="sample">{players.playable(spec.pattern(number))}{_codes([spec.soup_id(number)])}</span>'
+        for number in numbers[:1]
+    )
 
 
 def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:

@@ -191,3 +191,14 @@ def test_pause_ends_a_jump_and_an_empty_board_takes_no_time(open_page):
     assert 0 < generation < 10**6
     player.click("erase")
     assert player.call("(player.step(1e12), player.generation)") == generation + 10**12
+
+
+def test_what_is_on_the_screen_or_being_copied_stays_whole_while_memory_is_used_again(open_page):
+    soup = lp.Pattern.random((600, 600), seed=2).advanced(0, size=(600, 600))
+    player = open_page(soup)
+    text = player.call("{ await player.step(9); const text = player.rle(); await player.step(90); return text }")
+    assert lp.parse(text) == soup.advanced(9)
+    player.click("play")
+    player.wait_for("player.generation > 110")
+    player.call("player.step(-7)")
+    assert player.pattern() == soup.advanced(player.call("player.generation"))

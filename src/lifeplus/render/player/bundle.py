@@ -2,7 +2,8 @@
 
 The lab's modules keep their state in variables of the module, and find their elements when they load. So they are
 linked inside a function, which each `<lifeplus-player>` calls once with its own host, and no two players share anything
-but the modules of `_SHARED`. Only the forms of `import` and `export` that these modules use are understood.
+but the modules of `_SHARED`. Only the forms of `import` and `export` that these modules use are understood, and no
+string of theirs may hold what looks like a comment.
 """
 
 import json
@@ -88,7 +89,7 @@ def _markup() -> str:
     def from_the_lab(found: re.Match[str]) -> str:
         element = re.search(rf'^( *)<(\w+) id="{found[1]}".*?^\1</\2>', lab, re.MULTILINE | re.DOTALL)
         assert element
-        return element[0].replace("icons.svg#", "#icon-").replace("main", "div")  # the page around it has its own
+        return re.sub("(</?)main", r"\1div", element[0].replace("icons.svg#", "#icon-"))  # the page has its own main
 
     own = re.sub(r"<!-- #([\w-]+) -->", from_the_lab, (OWN / "player.html").read_text("utf-8"))
     icons = (LAB / "icons.svg").read_text("utf-8").replace('id="', 'id="icon-')

@@ -63,16 +63,16 @@ def check_playable(pattern: Pattern, most_cells: int = MOST_CELLS) -> None:
 def pattern_data(pattern: Pattern, showing: Showing) -> Json:
     assert pattern.rule
     corner = pattern.bounds.min if pattern.bounds else (0,) * pattern.dimensions
-    comments = "\n".join(pattern.comments)
+    item = _catalogue_item(pattern)
     return {
         "version": VERSION,
         "name": pattern.name,
         "author": pattern.author,
-        "comments": comments,
-        "exhibits": _exhibits(pattern),
+        "comments": "\n".join(pattern.comments),
+        "exhibits": [wording(item.name, item.title, item.about)] if item else [],
         "generation": pattern.generation,
         "population": pattern.population,
-        "speed": showing.speed or _usual_speed(pattern),
+        "speed": showing.speed or _usual_speed(pattern, item.group if item else None),
         "view": showing.view,
         "game": None if showing.moves is None else {"moves": showing.moves, "maxMoves": showing.max_moves},
         "corner": corner,
@@ -80,16 +80,17 @@ def pattern_data(pattern: Pattern, showing: Showing) -> Json:
     }
 
 
-def _exhibits(pattern: Pattern) -> list[Json]:
-    """Its title and description in both languages, if it is from the catalogue."""
+def _catalogue_item(pattern: Pattern) -> catalogue.Entry | catalogue.Scenario | None:
+    """A user's file may share an item's name, but not its description."""
     item = catalogue.find(pattern.name) if pattern.name else None
-    is_own = item and item.name == pattern.name and item.about in pattern.comments
-    return [wording(item.name, item.title, item.about)] if item and is_own else []
+    return item if item and item.name == pattern.name and item.about in pattern.comments else None
 
 
-def _usual_speed(pattern: Pattern) -> int:
+def _usual_speed(pattern: Pattern, group: str | None) -> int:
     assert pattern.space
     side = max(pattern.bounds.size) if pattern.bounds else 1
     if pattern.dimensions == 3:
         return 2 if pattern.space.board and max(pattern.space.board.size) <= 8 else 5
-    return 10 if side <= 24 else 30 if side <= 100 else 60
+    if side > 100 or group in ("methuselah", "logic"):
+        return 60
+    return 30 if side > 24 or pattern.population > 64 else 10

@@ -44,7 +44,8 @@ li a:hover {{ border-color: light-dark(#0b7a5f, #5ee2b2) }}
 li img {{ display: block; width: 100%; aspect-ratio: 1; margin-bottom: .5rem; border-radius: .4rem;
          background: {DARK.field}; object-fit: scale-down }}
 img {{ max-width: 100% }}
-lifeplus-player {{ height: max(26rem, 100dvh - 8rem) }}
+lifeplus-player {{ margin-bottom: .5rem; height: max(26rem, 100dvh - 8rem) }}
+@media (width < 600px) {{ lifeplus-player {{ margin-inline: -1rem; height: max(26rem, 100dvh - 3rem) }} }}
 """
 _CHOOSE_LANGUAGE = (
     r"document.documentElement.lang = navigator.languages.find((tag) => /^(en|ru)\b/.test(tag))?.slice(0, 2) ?? 'en'"

@@ -19,6 +19,7 @@ from lifeplus.world import World, WorldChoice
 
 MOST_CELLS_IN_A_NOTEBOOK = 500_000
 """A notebook keeps every output, and saves them all again and again."""
+MOST_CELLS_IN_A_REPORT = 50_000
 HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -69,7 +70,7 @@ class Players:
         """
         try:
             pattern, world = _placed(pattern)
-            check_playable(pattern)
+            check_playable(pattern, MOST_CELLS_IN_A_REPORT)
         except LifeError as error:
             return f'<span title="{escape(str(error))}">{still}</span>'
         if world not in self._worlds:

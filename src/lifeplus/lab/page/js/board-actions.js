@@ -47,7 +47,6 @@ export const canBeginGame = ({ world, game }) => world.named && world.colours ==
 /** @param {string} where */
 export function beginGame(where) {
   if (settings.volumeView === "projections") adjust({ volumeView: "cubes" });
-  if (lab.tool === "pan") lab.tool = "draw";
   return send("begin_game", { where });
 }
 

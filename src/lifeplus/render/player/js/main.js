@@ -16,6 +16,11 @@ import { open, present, send } from "./session.js";
 /** @import {Engine} from "./engine/stepping.js" */
 /** @import {PatternData} from "./types.js" */
 
+/** One with no name is not "yours" here. @param {Status} status */
+function title(status) {
+  return status.name || status.game ? titleOf(status) : say("pattern");
+}
+
 async function rle() {
   return /** @type {string | undefined} */ ((await send("copy")).answer);
 }
@@ -35,7 +40,7 @@ function showAbout() {
   const about = exhibitOf(status)?.about[language()] ?? status.comments;
   const game = status.world.named && status.world.colours === 2 ? say("activeGameRules") : "";
   const paragraphs = [status.author, worldText(status.world), about, game].filter(Boolean);
-  showReading(make("h2", {}, titleOf(status)), ...paragraphs.map((text) => make("p", {}, String(text))));
+  showReading(make("h2", {}, title(status)), ...paragraphs.map((text) => make("p", {}, String(text))));
 }
 
 /** @type {Record<string, Action>} */
@@ -67,10 +72,13 @@ function keepInView() {
   });
 }
 
+on(["status"], () => {
+  if (lab.status?.game) lab.tool = "draw"; // a click is then a move
+});
 watch(
   (status) => [titleOf(status), Boolean(canBeginGame(status))],
   (status) => {
-    find("#title").textContent = titleOf(status);
+    find("#title").textContent = title(status);
     find("#world").textContent = worldText(status.world);
     find("[data-action=activeGame]").hidden = !canBeginGame(status);
   },
@@ -81,7 +89,7 @@ export function start(engine, pattern) {
   for (const element of findAll("[data-lab-only]")) element.remove();
   Object.assign(lab.library, { patterns: pattern.exhibits, rules: engine.data.rules });
   Object.assign(settings, { speed: pattern.speed, volumeView: pattern.view ?? settings.volumeView });
-  lab.tool = pattern.game ? "draw" : "pan";
+  lab.tool = "pan";
   wireControls(actions);
   open(engine, pattern);
   applyLook();

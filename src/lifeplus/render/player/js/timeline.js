@@ -54,7 +54,7 @@ export class Timeline {
 
   /** With only the checkpoints that cannot be worked out again. */
   copy() {
-    const checkpoints = this.checkpoints.filter(({ isEdited }) => isEdited);
+    const checkpoints = this.checkpoints.filter(({ isEdited }, k) => !k || isEdited);
     const copy = Object.assign(new Timeline(this.engine, this.start, this.game), { checkpoints });
     copy.#now = this.now;
     return copy;
@@ -96,7 +96,7 @@ export class Timeline {
     let kept = [...this.checkpoints.filter(({ generation }) => generation < now.generation), now];
     const isTooMuch = () =>
       kept.length > MOST_CHECKPOINTS || kept.reduce((sum, { cells }) => sum + cells.bytes, 0) > MOST_BYTES_KEPT;
-    if (isTooMuch()) kept = kept.filter((moment, k) => moment.isEdited || (kept.length - k) % 2);
+    if (isTooMuch()) kept = kept.filter((moment, k) => !k || moment.isEdited || (kept.length - k) % 2);
     while (isTooMuch()) {
       const nextEdit = kept.findIndex((moment, k) => k > 0 && moment.isEdited);
       kept = kept.slice(Math.max(1, nextEdit));
