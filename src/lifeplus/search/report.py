@@ -71,9 +71,10 @@ def _parts(findings: Findings) -> Iterator[str]:
 def _figure(findings: Findings, find: Find, players: Players) -> str:
     spec, others = findings.spec, find.samples[1:]
     first = _sample(spec, findings.tally.objects.samples.get(find.code, ()), players)
+    picture = _picture(spec.world, find, players)
     more = f"<details><summary>More samples</summary>{_codes(others)}</details>" * bool(others)
     return (
-        f"<figure>{_picture(spec.world, find, players)}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
+        f"<figure>{picture}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
         f'<p>{find.count:,} <span class="quiet">({percentage(find.share)})</span>{_mark(find)}</p>'
         f'<p class="quiet">{first}</p>{more}</figcaption></figure>'
     )

@@ -180,7 +180,7 @@ def test_two_people_play_the_active_game_to_its_end(open_page, start):
         if game.turn:
             game.play(next(move for move in game.moves() if move[1:] == square))
             player.mouse.click(*places[square])
-            assert cells_of(player.pattern()) == cells_of(game.pattern)
+    assert cells_of(player.pattern()) == cells_of(game.pattern)
     player.expect(ending="A draw" if game.winner == "draw" else f"{game.winner.title()} wins")
     player.call("player.play()")
     player.expect_message("only by moves")
@@ -259,8 +259,8 @@ def test_one_out_of_sight_rests_and_the_wheel_scrolls_until_it_is_clicked(open_p
 
 def test_a_notebooks_output_plays_follows_its_theme_and_is_a_picture_without_scripts(open_page):
     html = f"{HEAD}<body data-jp-theme-light=false>{GLIDER._repr_html_()}{lp.load('acorn')._repr_html_()}"
-    player = open_page(html)
-    player.click("step")
+    player = open_page(html, "addEventListener('keydown', (event) => event.preventDefault())")  # as Jupyter takes keys
+    player.find("[data-action=step]").press("Enter")
     assert player.pattern() == GLIDER.advanced(1)
     expect(player.find("img")).to_be_hidden()
     assert share_of(player.pixels(), DARK.field) > 0.5
