@@ -41,7 +41,8 @@ def rows() -> Iterator[Row]:
     results = []
     for name, (power, population) in PATTERNS.items():
         results.append((yield from _pattern(name, 1 << power, population)))
-    for column, peer, target in (0, "bgolly", 2.5), (1, "lifelib", 1.8):
+    peers = ("bgolly", 2.5), ("lifelib", 1.8), ("one thread, on two", 1.5), ("lifelib, on two threads", 2.7)
+    for column, (peer, target) in enumerate(peers):
         ratios = [result[column] for result in results]
         measured = f"least {min(ratios):.2f}" if all(ratios) else "python-lifelib is not installed"
         yield Row(
@@ -53,6 +54,7 @@ def rows() -> Iterator[Row]:
 def _pattern(name: str, generations: int, population: int):
     file = next(golly.PATTERNS.rglob(name))
     ours, auto = (Stepping(lp.load(file), generations, engine=engine) for engine in ("hashlife", "auto"))
+    paired = Stepping(lp.load(file), generations, 2, engine="hashlife")
     theirs = golly.GollyStepping(file, generations, "HashLife", "-M", MEGABYTES)
     first_time = theirs()
 
@@ -72,8 +74,8 @@ def _pattern(name: str, generations: int, population: int):
             agree(name, cells, population)
             return seconds
 
-        our_time, auto_time, golly_time, lifelib_time = best_of(2, ours, auto, theirs_unless_slow, lifelib)
-    agree(name, population, ours.population, auto.population, theirs.population)
+        our_time, two, auto_time, golly_time, lifelib_time = best_of(2, ours, paired, auto, theirs_unless_slow, lifelib)
+    agree(name, population, ours.population, paired.population, auto.population, theirs.population)
     options = "-g", generations, "--engine", "hashlife", "--memory", f"{MEGABYTES}MB"
     peak = process([*LIFEPLUS, "run", file, *options]).peak_bytes
     measured = f"{our_time:.3f} s; bgolly {golly_time:.3f} s; lifelib {lifelib_time:.3f} s"
@@ -84,7 +86,8 @@ def _pattern(name: str, generations: int, population: int):
     measured = f"{peak >> 20} MB; bgolly {theirs.peak_bytes >> 20} MB"
     yield Row("its peak memory", measured, (peak - theirs.peak_bytes) / 2**20, "MB more", at_most=200)
     yield Row("with `auto`", f"{auto_time:.3f} s", auto_time / our_time, "times `hashlife`", at_most=1.5)
-    return golly_time / our_time, lifelib_time / our_time
+    yield Row("on two threads", f"{two:.3f} s", our_time / two, "times one")
+    return golly_time / our_time, lifelib_time / our_time, our_time / two, lifelib_time / two
 
 
 def _auto_on_soup(rule: str, generations: int) -> Row:

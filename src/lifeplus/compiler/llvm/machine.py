@@ -1,6 +1,7 @@
 """Turning LLVM IR into a function of this process."""
 
 import ctypes
+import os
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -24,13 +25,15 @@ class Processor(NamedTuple):
 
 @cache
 def host() -> Processor:
+    """Numba's two settings for compiling as on another processor hold for kernels too."""
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     try:
         features = binding.get_host_cpu_features().flatten()
     except RuntimeError:  # some systems cannot tell; the processor's name then implies them
         features = ""
-    return Processor(binding.get_host_cpu_name(), features)
+    name = os.environ.get("NUMBA_CPU_NAME", binding.get_host_cpu_name())
+    return Processor(name, os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else features))
 
 
 class Kernel:

@@ -27,7 +27,7 @@ class HashLife(NumbaEngine):
 
         tree = trees.tree_of(cells)
         clock.spend(_SECONDS_PER_LOAD + len(tree.leaves) * _SECONDS_PER_LEAF_LOADED)
-        self._store = HashStore(world, tree)
+        self._store = HashStore(world, tree, threads)
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
         self._unfinished: int | None = None
 

@@ -22,8 +22,10 @@ Items = NDArray[np.uint32]
 class LeafKind(ABC):
     level: int
     words: int
-    fields: dict[str, int]
-    """For the store: how leaves are stepped."""
+
+    @abstractmethod
+    def fields(self) -> dict[str, int]:
+        """For one more thread's store: how leaves are stepped."""
 
     @abstractmethod
     def cut(self, leaves: Leaves) -> Items:
@@ -38,8 +40,11 @@ class _PlaneLeaves(LeafKind):
     def __init__(self, world: World) -> None:
         with clock.compiling():
             self._kernel = leaf_kernel(circuit_of(world))
-        self._planes, self.fields = world.rule.planes, {"kernel": self._kernel.address}
+        self._planes = world.rule.planes
         self.level, self.words = LEAF_LEVEL, self._planes * LEAF_SIDE // 2
+
+    def fields(self) -> dict[str, int]:
+        return {"kernel": self._kernel.address}
 
     def cut(self, leaves: Leaves) -> Items:
         whole = np.zeros((len(leaves), self._planes, LEAF_SIDE), np.uint16)
@@ -55,8 +60,11 @@ class _ByteLeaves(LeafKind):
 
     def __init__(self, tree: DecisionTree, planes: int) -> None:
         self._table, self._planes = lookup_table(tree), planes
-        self._workspace = byte_leaves.workspace(self._table, np.array(tree.offsets, np.int64))
-        self.fields = {"tree": self._workspace.ctypes.data}
+        self._offsets, self._workspaces = np.array(tree.offsets, np.int64), list[NDArray[np.int64]]()
+
+    def fields(self) -> dict[str, int]:
+        self._workspaces.append(byte_leaves.workspace(self._table, self._offsets))
+        return {"tree": self._workspaces[-1].ctypes.data}
 
     def cut(self, leaves: Leaves) -> Items:
         states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE)

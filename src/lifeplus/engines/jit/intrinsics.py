@@ -48,6 +48,39 @@ def trailing_zeros(_: Any, word: Any) -> Any:
     return word(word), generate
 
 
+def _long_at(builder: Any, address: Any) -> Any:
+    return builder.inttoptr(address, ir.IntType(64).as_pointer())
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def load_acquire(_: Any, address: Any) -> Any:
+    """A 64-bit word that other threads write. What its writer had written before is seen too."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load_atomic(_long_at(builder, values[0]), "acquire", 8)
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store_release(_: Any, address: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store_atomic(values[1], _long_at(builder, values[0]), "release", 8)
+
+    return types.void(types.int64, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store_if_zero(_: Any, address: Any, word: Any) -> Any:
+    """Atomically, with release. Says whether it did."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        exchange = builder.cmpxchg(_long_at(builder, values[0]), values[1].type(0), values[1], "release", "monotonic")
+        return builder.extract_value(exchange, 1)
+
+    return types.boolean(types.int64, types.int64), generate
+
+
 def _pointing_to(element: Any) -> Any:
     """An intrinsic that makes an address indexable, with none of an array's checks or reference counts."""
 

@@ -1,0 +1,95 @@
+"""The memory of one of HashLife's tables: its size, and which thread may write where."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.engines.hashlife import tables
+from lifeplus.engines.jit.threads import call_together
+
+_LOAD = 0.625
+_LEAST_BITS = 8
+_ITEMS_PER_RANGE = 1 << 16
+_ITEMS_WORTH_A_THREAD = 1 << 15
+
+
+class Table:
+    """The nodes or the leaves. Item 0 is the empty square, and no thread has a range at `count` or beyond."""
+
+    def __init__(self, records: Sequence[np.void], words: int) -> None:
+        """There is a record for each thread."""
+        self._records, self.bits, self.count = records, 0, 1
+        self.items = np.zeros((1, words), np.uint32)
+
+    @property
+    def spare(self) -> int:
+        return len(self.items) - self.count
+
+    def bytes_at(self, bits: int) -> int:
+        """With the marks and numbers that a collection needs."""
+        return (8 << bits) + int(_LOAD * (1 << bits)) * (4 * len(self.items[0]) + 5)
+
+    def bits_for(self, count: int) -> int:
+        return max(_LEAST_BITS, int(count / _LOAD).bit_length())
+
+    def hand_out(self, threads: int, need: int) -> int:
+        """Give each thread a range of over `need` items, as far as they go. Returns how many have one."""
+        for thread, record in enumerate(self._records[:threads]):
+            if record["end"] - record["next"] <= need:
+                share = (
+                    min(max(_ITEMS_PER_RANGE, 16 * need), self.spare // (threads - thread))
+                    if threads > 1
+                    else self.spare
+                )
+                if (share := max(share, need + 1)) > self.spare:
+                    return thread
+                self._give_up(record)
+                record["next"], record["end"] = self.count, self.count + share
+                self.count += share
+        return threads
+
+    def share_among(self, threads: int) -> None:
+        for record in self._records[:threads]:
+            record["is_shared"] = threads > 1
+
+    def take_back(self) -> None:
+        """After a turn: the unused part of the topmost range."""
+        for record in self._records:
+            if record["end"] == self.count:
+                self.count, record["end"] = int(record["next"]), record["next"]
+
+    def _give_up(self, record: np.void) -> None:
+        self.items[record["next"] : record["end"]] = 0
+        record["next"] = record["end"] = 0
+
+    def end_ranges(self) -> None:
+        for record in self._records:
+            self._give_up(record)
+
+    def resize(self, bits: int) -> None:
+        """Also rebuilds the slots. Room that is never written takes no memory, so the old slots go first."""
+        self.end_ranges()
+        self._slots = np.zeros(1 << bits, np.int64)
+        threads = max(1, min(len(self._records), self.count // _ITEMS_WORTH_A_THREAD))
+        shares = [(k, self.count * k // threads, self.count * (k + 1) // threads) for k in range(threads)]
+        if bits != self.bits:
+            items = np.zeros((int(_LOAD * (1 << bits)), self.items.shape[1]), np.uint32)
+            call_together(lambda _, first, stop: np.copyto(items[first:stop], self.items[first:stop]), shares)
+            self.items, self.bits = items, bits
+        for record in self._records:
+            record["items"], record["slots"] = self.items.ctypes.data, self._slots.ctypes.data
+            record["longs"], record["shift"] = self.items.shape[1] // 2, 32 - bits
+        self.share_among(threads)
+        call_together(self._rehash, shares)
+
+    def _rehash(self, thread: int, first: int, stop: int) -> None:
+        tables.rehash(self._records[thread], first, stop, np.zeros(tables.REHASH_LEAD, np.int64))
+
+    def interned(self, squares: NDArray[np.generic]) -> NDArray[np.int64]:
+        """There must be room for them all."""
+        numbers = np.empty(len(squares), np.int64)
+        self.share_among(self.hand_out(1, 0))
+        tables.intern(self._records[0], np.ascontiguousarray(squares).view(np.int64), numbers)
+        self.take_back()
+        return numbers
