@@ -21,7 +21,7 @@ LIFEPLUS = [sys.executable, "-m", "lifeplus"]
 def test_json_result(command, counted_time):
     result = command("run", "glider", "-g", "1e2", "--json").json
     assert result.pop("seconds") >= 0
-    assert result.pop("engine") in {"sparse", "dense", "tiles"}
+    assert result.pop("engine") in {"sparse", "integers", "dense", "tiles"}
     assert result == {
         "rule": "B3/S23",
         "world": "B3/S23",
@@ -118,7 +118,7 @@ def test_list_and_version(command):
         (["glider", "--size", "0x5"], "1 or more"),
         (["glider", "--edge", "wrap"], "needs a size"),
         (["glider", "--engine", "turbo"], "engine must be one of"),
-        (["glider", "--size", "9x9", "--engine", "tiles"], "unbounded plane only"),
+        (["glider", "--size", "9x9", "--engine", "tiles"], "unbounded space only"),
         (["glider", "--threads", "0"], "1 or more"),
         (["glider", "--threads", "many"], "--threads"),
         (["glider", "--fast"], "--fast"),

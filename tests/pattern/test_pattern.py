@@ -109,7 +109,7 @@ def test_soups(density):
         lambda: lp.Universe(GLIDER),
         lambda: lp.Universe(lp.parse(GLIDER), edge="wrap"),
         lambda: lp.Universe(lp.parse(GLIDER)).step(-1),
-        lambda: lp.Universe(lp.parse(GLIDER)).step(1e3),
+        lambda: lp.Universe(lp.parse(GLIDER)).step(2.5),
     ],
 )
 def test_mistakes_raise_life_errors(mistake):

@@ -10,11 +10,11 @@ import pytest
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.objects import census, split
+from lifeplus.objects.compiled import object_cache
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.search import Tally
 from lifeplus.search.ash_census import AshCensus
 from lifeplus.search.batches import VERSION, Batch, play
-from lifeplus.search.compiled import object_cache
 from lifeplus.search.tally import LIMIT
 from lifeplus.world import parse_world
 from tests.support import DATA
@@ -189,7 +189,8 @@ def test_a_worker_that_has_to_forget_counts_the_same(monkeypatch):
     roomy, cramped, forgotten = Tally(), Tally(), []
     AshCensus(spec()).add(roomy, range(300), 0, GOING)
     monkeypatch.setattr(object_cache, "_MOST_CLUMPS", 96)
-    monkeypatch.setattr("lifeplus.search.ash_census.forget", lambda full: forgotten.append(object_cache.forget(full)))
+    forget = object_cache.CacheMemory.forget
+    monkeypatch.setattr(object_cache.CacheMemory, "forget", lambda full: forgotten.append(forget(full)))
     AshCensus(spec()).add(cramped, range(300), 0, GOING)
     assert forgotten
     assert cramped == roomy

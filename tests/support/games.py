@@ -95,7 +95,8 @@ def engines_for(game):
         "integers",
         "dense",
         "auto",
-        *(["tiles", "hashlife"] if plane else []),
+        *(["tiles"] if not any(game.size) else []),
+        *(["hashlife"] if plane else []),
     ]
 
 

@@ -168,7 +168,7 @@ def test_what_cannot_be_played_is_refused_by_name(text, cause):
 
 def test_identify_render_and_search_take_the_families(command):
     assert "spaceship of period 6" in command("identify", "boscos-bug").out
-    assert "1 xp6_" in command("identify", "wireworld-clock").out
+    assert "An oscillator of period 6" in command("identify", "wireworld-clock").out
     assert command("render", "sandpile", "-g", 50, "-o", "sand.png").status == 0
     assert command("search", "-r", "Bosco's rule:T16,16", "--soups", 4, "--json").json["soups"] == 4
     assert "on a board" in command("search", "-r", "Bosco's rule", "--soups", 4).err

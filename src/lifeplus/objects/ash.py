@@ -1,4 +1,4 @@
-"""What ash is. `search/compiled/ash_detection.py` decides the same far faster, and a test holds it to this.
+"""What ash is. `compiled/ash_detection.py` decides the same far faster, and a test holds it to this.
 
 A board is ash if its cells can be divided into objects, each of which comes back when left alone, such that:
 objects of one velocity that come within reach evolve together as they would apart, and all others never come within

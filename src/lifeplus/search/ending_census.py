@@ -7,7 +7,7 @@ from lifeplus.base.box import Box
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.engines.dense.board import Board
 from lifeplus.objects import ash_of, census
-from lifeplus.search.compiled import cycles
+from lifeplus.search import cycles
 from lifeplus.search.growing_soups import count_unending
 from lifeplus.search.tally import EXTINCT, LIMIT, SETTLED, UNSETTLED, Tally, repeating
 from lifeplus.storage.bits import packed

@@ -103,5 +103,7 @@ def span(row: Packed) -> tuple[int, int]:
 
 
 def extent(rows: Packed, axis: int) -> tuple[int, int]:
-    """The first and last x or y of the cells in a square that has some, and a word for each row."""
-    return span(np.packbits(rows > 0, bitorder="little") if axis else np.bitwise_or.reduce(rows, keepdims=True))
+    """The first and last coordinate of the cells in a block that has some, and a word for each row."""
+    others = tuple(k for k in range(rows.ndim) if k != rows.ndim - axis)
+    union = np.bitwise_or.reduce(rows, axis=others, keepdims=True).ravel()
+    return span(np.packbits(union > 0, bitorder="little") if axis else union)

@@ -53,3 +53,11 @@ def of_rows(rows: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
     """The fingerprint of each row of packed bits, taken to start at the origin. The last axis runs along the row."""
     pieces = rows.view(np.uint16)
     return _piece_table().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
+
+
+def of_blocks(blocks: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
+    """Likewise of each block, indexed [block, plane, y] or [block, plane, z, y], with a word for each row."""
+    sums = of_rows(blocks.astype(np.promote_types(blocks.dtype, np.uint16), copy=False)[..., np.newaxis])
+    for axis in range(1, blocks.ndim - 1):
+        sums = sums @ spaced_weights(axis, sums.shape[-1])
+    return sums @ (np.uint64(1) << np.arange(blocks.shape[1], dtype=np.uint64))

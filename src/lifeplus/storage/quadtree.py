@@ -89,8 +89,7 @@ class Quadtree(Cells):
         }
 
     def fingerprint(self) -> int:
-        sums = fingerprint.of_rows(self.leaves[..., np.newaxis]) @ fingerprint.spaced_weights(1, LEAF_SIDE)
-        sums = sums @ (np.uint64(1) << np.arange(self.planes, dtype=np.uint64))
+        sums = fingerprint.of_blocks(self.leaves)
         factors = np.array(
             [fingerprint.moved(1, (LEAF_SIDE * x, LEAF_SIDE * y)) for x, y in QUARTERS.tolist()], np.uint64
         )
@@ -118,7 +117,7 @@ class Quadtree(Cells):
             return
         self._check_listable()
         corner, places, leaves = self._squares_in(bounds, LEAF_LEVEL)
-        yield from strips.batches_of_squares(places, leaves, self.leaves, corner)
+        yield from strips.batches_of_blocks(places, leaves, self.leaves, (LEAF_SIDE,) * 2, corner)
 
     def listed(self) -> Listing:
         self._check_listable()

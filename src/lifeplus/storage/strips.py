@@ -9,7 +9,7 @@ from lifeplus.storage import bits
 from lifeplus.storage.cells import Listing, Points
 
 _STRIPS_PER_BATCH = 1 << 12
-_SQUARES_PER_GROUP = 1 << 12
+_BLOCKS_PER_GROUP = 1 << 12
 
 
 def batches(firsts: Points, strips: bits.Packed) -> Iterator[Listing]:
@@ -23,15 +23,16 @@ def batches(firsts: Points, strips: bits.Packed) -> Iterator[Listing]:
         yield Listing(points, states[live])
 
 
-def batches_of_squares(places: Points, numbers: np.ndarray, squares: bits.Packed, corner: Point) -> Iterator[Listing]:
-    """`squares[numbers[k], plane, y]` is a strip of the square at `places[k]`, on a grid that starts at `corner`."""
-    side = squares.shape[-1]
+def batches_of_blocks(
+    places: Points, numbers: np.ndarray, blocks: bits.Packed, shape: Point, corner: Point
+) -> Iterator[Listing]:
+    """`blocks[numbers[k], plane]` has the strips of the block at `places[k]`, on a grid that starts at `corner`."""
     order = np.lexsort(places.T)
-    downs = places[order, 1]
-    for group in np.split(order, np.unique(np.searchsorted(downs, downs[_SQUARES_PER_GROUP::_SQUARES_PER_GROUP]))):
-        rows = squares[numbers[group]].swapaxes(0, 1)
-        square, y = np.nonzero(bits.occupied(rows))
-        firsts = side * places[group[square]] + corner
-        firsts[:, 1] += y
-        by_row = np.argsort(firsts[:, 1], kind="stable")
-        yield from batches(firsts[by_row], rows[:, square[by_row], y[by_row]])
+    layers = places[order, -1]
+    for group in np.split(order, np.unique(np.searchsorted(layers, layers[_BLOCKS_PER_GROUP::_BLOCKS_PER_GROUP]))):
+        rows = blocks[numbers[group]].swapaxes(0, 1)
+        block, *within = np.nonzero(bits.occupied(rows))
+        firsts = shape * places[group[block]] + corner
+        firsts[:, 1:] += np.transpose(within[::-1])
+        by_row = np.lexsort(firsts.T[1:])
+        yield from batches(firsts[by_row], rows[:, block, *within][:, by_row])

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -19,6 +20,7 @@ from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import pattern_cells, placed_in
+from lifeplus.universe import small_games
 from lifeplus.universe.cycle_detection import CycleDetector, Ending
 from lifeplus.universe.outcome import Outcome
 from lifeplus.universe.walls import WallBirths, wall_births
@@ -191,7 +193,8 @@ class Universe:
         if max_population is not None:
             max_population = whole_number(max_population, "the population limit")
         try:
-            reason = None if self._ending else self._search(last, deadline, max_population)
+            with self._as_small_game(last, seconds, max_population):
+                reason = None if self._ending else self._search(last, deadline, max_population)
             if reason == "generations":
                 self._ending = self._cycles.last_look(self._driver) if thorough else self._cycles.scan(self._driver)
             if not self._ending:
@@ -205,6 +208,21 @@ class Universe:
         except MemoryError:
             return Outcome("limit", reason="memory")
         return self._ending.outcome
+
+    @contextmanager
+    def _as_small_game(self, last: int | None, seconds: float | None, max_population: int | None) -> Iterator[None]:
+        """Around a search for the ending. If the game is new and small, that may be known at once."""
+        is_open = not (self._ending or seconds == 0) and (
+            max_population is None or max_population >= small_games.MOST_POPULATION
+        )
+        is_new = self.generation == self._start.generation != last
+        is_small = is_open and is_new and small_games.is_small(self.world, self._driver.now())
+        if is_small and (ending := small_games.ending_of(self.world, self._driver.now())):
+            self._ending = ending if last is None or ending.stop.generation <= last else None
+        started = clock.now()
+        yield
+        if is_small:
+            small_games.played_slowly(clock.now() - started)
 
     def _search(self, last: int | None, deadline: float, max_population: int | None) -> str | None:
         """Step until the ending is known, or else return which budget ran out."""

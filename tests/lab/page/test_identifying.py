@@ -24,7 +24,7 @@ def test_a_searchs_sample_is_pasted_and_its_rare_object_is_found(tab):
     tab.paste("soup:8a5cfcd4:1913@B38/S238\n")
     tab.expect(title="Soup 1913")
     tab.press("q")
-    tab.page.click("#identity button:text('xs14_69e0eic')")
+    tab.page.click("#identity button:text('trans-mirrored bun')")
     tab.expect(generation="2,460")
     tab.catch_up()
     selected = tab.module("net/connection", "(await m.send('copy')).answer.text")

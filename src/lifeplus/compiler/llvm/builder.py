@@ -73,6 +73,17 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         single = self.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, I32(0))
         return self.lanes([0] * lanes, single)
 
+    def lanes_set(self, vector: ir.Value) -> ir.Value:
+        """A word with a bit for each lane that is not 0."""
+        flags = self.icmp_unsigned("!=", vector, filled(vector.type, 0))
+        return self.zext(self.bitcast(flags, ir.IntType(vector.type.count)), I64)
+
+    def least(self, one: ir.Value, other: ir.Value) -> ir.Value:
+        return self.select(self.icmp_signed("<", one, other), one, other)
+
+    def greatest(self, one: ir.Value, other: ir.Value) -> ir.Value:
+        return self.select(self.icmp_signed(">", one, other), one, other)
+
     def gate(self, op: Op, operands: Sequence[ir.Value]) -> ir.Value:
         return {Op.AND: self.and_, Op.OR: self.or_, Op.XOR: self.xor, Op.NOT: self.not_}[op](*operands)
 

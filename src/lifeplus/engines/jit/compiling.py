@@ -1,7 +1,8 @@
 """The decorators that compile a function with Numba."""
 
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -41,14 +42,16 @@ def compiled_as(signature: object) -> Callable[[F], F]:
     return decorate
 
 
-def inner(function: F) -> F:
+def inner(function: F, **options: object) -> F:
     """For compiled callers only."""
-    return _dispatcher(function, **numba_internals.NO_PYTHON_CALLERS, **_OPTIONS)
+    dispatcher = _dispatcher(function, **numba_internals.NO_PYTHON_CALLERS, **_OPTIONS, **options)
+    numba_internals.ignore_literals(dispatcher)
+    return dispatcher
 
 
 def inlined(function: F) -> F:
-    """Likewise, for those too short to be worth a call."""
-    return _dispatcher(function, inline="always")
+    """Likewise, for those that must not cost a call."""
+    return inner(function, forceinline=True)
 
 
 @contextmanager
@@ -56,6 +59,21 @@ def compiling_announced() -> Iterator[None]:
     """Tell the user if Numba has to compile, rather than load from its cache."""
     with numba_internals.on_compiling(_announce_once):
         yield
+
+
+class NotCompiledError(Exception):
+    pass
+
+
+def compiling_refused() -> AbstractContextManager[object]:
+    """Within the block this thread may load code from the cache, and gets that error if it would have to compile."""
+    thread = threading.current_thread()
+
+    def refuse() -> None:
+        if threading.current_thread() is thread:
+            raise NotCompiledError
+
+    return numba_internals.on_compiling(refuse)
 
 
 @cache

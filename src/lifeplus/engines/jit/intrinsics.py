@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.extending import intrinsic
 
 
@@ -46,6 +47,54 @@ def trailing_zeros(_: Any, word: Any) -> Any:
         return builder.cttz(values[0], ir.IntType(1)(0))
 
     return word(word), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def mixed(_: Any, word: Any) -> Any:
+    """A hash of 64 bits. Numba's own signed products are taken never to overflow."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value = values[0]
+        for factor, distance in (0x9E3779B97F4A7C15, 32), (0xD6E8FEB86659FD93, 29):
+            value = builder.mul(value, value.type(factor))
+            value = builder.xor(value, builder.lshr(value, value.type(distance)))
+        return value
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def leading_zeros(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ctlz(values[0], ir.IntType(1)(0))
+
+    return word(word), generate
+
+
+def _choosing(comparison: str) -> Any:
+    """An intrinsic that picks one of two numbers. Numba's own `min` and `max` are slow to compile."""
+
+    def choose(_: Any, one: Any, other: Any) -> Any:
+        kind = types.float64 if types.float64 in (one, other) else types.int64
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            compare = builder.icmp_signed if kind == types.int64 else builder.fcmp_ordered
+            return builder.select(compare(comparison, *values), *values)
+
+        return kind(kind, kind), generate
+
+    return intrinsic(choose)
+
+
+least, greatest = _choosing("<"), _choosing(">")
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def unaligned_long(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_long_at(builder, values[0]), align=1)
+
+    return types.int64(types.int64), generate
 
 
 def _long_at(builder: Any, address: Any) -> Any:
@@ -94,3 +143,16 @@ def _pointing_to(element: Any) -> Any:
 
 
 bytes_at, words_at, longs_at = _pointing_to(types.uint8), _pointing_to(types.uint32), _pointing_to(types.int64)
+
+
+def records_of(kind: np.dtype[np.void]) -> Any:
+    """An intrinsic that gives record k of those at an address."""
+
+    def record_at(_: Any, address: Any, k: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            at = builder.add(values[0], builder.mul(values[1], values[1].type(kind.itemsize)))
+            return builder.inttoptr(at, context.get_value_type(signature.return_type))
+
+        return from_dtype(kind)(types.int64, types.int64), generate
+
+    return intrinsic(record_at)

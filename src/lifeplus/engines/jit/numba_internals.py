@@ -3,13 +3,46 @@
 import pickle
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from types import SimpleNamespace
 from typing import Any, Protocol
 
-from numba.core import caching, compiler, config, event, serialize, sigutils, typeinfer
+from numba.core import caching, codegen, compiler, config, event, serialize, sigutils, typeinfer, types
 
 # Without Numba's runtime, code cannot allocate, and so need not count references to every array at every call.
 OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
-NO_PYTHON_CALLERS = {"no_cpython_wrapper": True}
+
+
+class _LinkedOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Numba optimises each function with all that it calls, and makes machine code of that, at every depth of calls.
+
+    This leaves both to the outermost caller.
+    """
+
+    def _optimize_functions(self, _: object) -> None:
+        pass
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, _: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> object:
+        return SimpleNamespace(set_env=lambda *_: None)  # only a function that Python calls has an environment
+
+
+class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _LinkedOnly(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+NO_PYTHON_CALLERS = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
 
 
 class Store(Protocol):
@@ -34,9 +67,9 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
             self._store.save(_variant(signature, result.codegen), serialize.dumps(result._reduce()))
 
 
-def _variant(signature: Any, codegen: Any) -> str:
+def _variant(signature: Any, generator: Any) -> str:
     arguments, _ = sigutils.normalize_signature(signature)
-    return repr(([*map(str, arguments)], codegen.magic_tuple(), config.OPT, config.BOUNDSCHECK))
+    return repr(([*map(str, arguments)], generator.magic_tuple(), config.OPT, config.BOUNDSCHECK))
 
 
 def keep_code_in(store: Store, dispatcher: Any) -> None:
@@ -49,6 +82,12 @@ def compile_now(dispatcher: Any, signature: object) -> None:
     with typeinfer.register_dispatcher(dispatcher):
         dispatcher.compile(signature)
     dispatcher.disable_compile()
+
+
+def ignore_literals(dispatcher: Any) -> None:
+    """Or it is compiled again for each constant that it is called with."""
+    template_for = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda given, named: template_for(tuple(map(types.unliteral, given)), named)
 
 
 def on_compiling(started: Callable[[], None]) -> AbstractContextManager[object]:

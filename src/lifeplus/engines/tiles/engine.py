@@ -1,15 +1,20 @@
 """Stepping a grid of tiles by any number of generations."""
 
+import math
+
 from lifeplus.base import clock, memory
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, TileSet
-from lifeplus.storage.tile_set import SIDE
+from lifeplus.storage.tile_set import SHAPES
 from lifeplus.world import World
 
-_SECONDS_PER_TILE, _SECONDS_PER_GATE = 8e-9, 0.3e-9
-_SECONDS_PER_LOAD, _SECONDS_PER_TILE_LOADED, _SECONDS_PER_CALL = 200e-6, 0.6e-6, 30e-6
-_BYTES_PER_TILE = 1000  # with room to grow
+_SECONDS_PER_LOAD, _SECONDS_PER_CALL = 300e-6, 30e-6
+# For a tile, by dimensions. Times are for a generation, with about half of its layers to step.
+_SECONDS_PER_TILE, _SECONDS_PER_GATE = {2: 6e-9, 3: 70e-9}, {2: 0.3e-9, 3: 3e-9}
+_SECONDS_PER_TILE_LOADED = {2: 1e-6, 3: 5e-6}
+_BYTES_PER_TILE = {2: 1400, 3: 7000}  # with room to grow
+_CELLS_PER_OBJECT = {2: 4, 3: 8}
 
 
 class Tiles(NumbaEngine):
@@ -19,36 +24,46 @@ class Tiles(NumbaEngine):
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
+        self._behind, self._pace = 0, _pace_of_a_tile(world)
+        self._load(cells)
+
+    def _load(self, cells: Cells) -> None:
         with clock.compiling():
             from lifeplus.engines.tiles.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
 
-        tiles = TileSet.of(cells, world.rule.planes)
-        clock.spend(_SECONDS_PER_LOAD + len(tiles.places) * _SECONDS_PER_TILE_LOADED)
-        self._grid, self._behind, self._pace = TileGrid(circuit_of(world), tiles), 0, _pace_of_a_tile(world)
+        tiles = TileSet.of(cells, self.world.rule.planes)
+        clock.spend(_SECONDS_PER_LOAD + len(tiles.places) * _SECONDS_PER_TILE_LOADED[cells.dimensions])
+        self._grid = TileGrid(self.world.rule, tiles)
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return "it plays on the unbounded plane only" if world.space.sizes != (None, None) else None
+        return "it plays in unbounded space only" if any(world.space.sizes) else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
-        cells = workload.cells
-        tiles = 4 + min((cells.bounds.volume if cells.bounds else 0) // SIDE**2, cells.population // 4)
-        if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE):
+        cells, dimensions = workload.cells, workload.cells.dimensions
+        volume = math.prod(SHAPES[dimensions])
+        filled = (
+            math.prod(side + 2 * own for side, own in zip(cells.bounds.size, SHAPES[dimensions], strict=True))
+            if cells.bounds
+            else 0
+        )
+        tiles = 2 + min(filled // volume, cells.population // _CELLS_PER_OBJECT[dimensions])
+        if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE[dimensions]):
             return None
-        awake = tiles if workload.active_area is None else workload.active_area / SIDE**2
-        start = _SECONDS_PER_LOAD + tiles * _SECONDS_PER_TILE_LOADED
+        awake = tiles if workload.active_area is None else workload.active_area / volume
+        start = _SECONDS_PER_LOAD + tiles * _SECONDS_PER_TILE_LOADED[dimensions]
         return Forecast(start, awake * _pace_of_a_tile(workload.world), 2 * _SECONDS_PER_CALL)
 
     def advance(self, most: int) -> None:
+        if self._grid.is_full:
+            self._load(self._grid.tiles(later=0))
         grid = self._grid
-        visits = (self._behind + most) // grid.GENERATIONS_PER_VISIT
-        grid.make_room()
-        awake = grid.awake
+        visits, awake = (self._behind + most) // grid.generations_per_visit, grid.awake
         with uninterrupted():
             made = grid.visit(visits, self.threads) if visits else 0
-            covered = made * grid.GENERATIONS_PER_VISIT - self._behind
-            taken = most if made == visits and grid.is_linked else covered
+            covered = made * grid.generations_per_visit - self._behind
+            taken = most if made == visits and not grid.is_full else covered
             self.generation, self._behind = self.generation + taken, taken - covered
         clock.spend(_SECONDS_PER_CALL + (covered * (awake + grid.awake) / 2 * self._pace if awake and made else 0))
 
@@ -57,4 +72,5 @@ class Tiles(NumbaEngine):
 
 
 def _pace_of_a_tile(world: World) -> float:
-    return _SECONDS_PER_TILE + circuit_of(world).gates * _SECONDS_PER_GATE
+    dimensions = world.rule.dimensions
+    return _SECONDS_PER_TILE[dimensions] + circuit_of(world).gates * _SECONDS_PER_GATE[dimensions]

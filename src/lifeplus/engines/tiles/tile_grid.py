@@ -1,95 +1,112 @@
-"""The tiles engine's memory: its size, its views, and sharing visits among threads."""
+"""The tiles engine's cells: taking them in and out, and sharing visits among threads."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lifeplus.base import clock, memory
-from lifeplus.compiler import Circuit
-from lifeplus.compiler.llvm.windows import MARGIN, window_kernel
+from lifeplus.base import memory
+from lifeplus.compiler import circuit_for
+from lifeplus.compiler.llvm.tile_windows import WINDOWS, Window
 from lifeplus.engines.jit.compiling import compiling_announced
+from lifeplus.engines.jit.records import new_record
 from lifeplus.engines.jit.threads import call_together
-from lifeplus.engines.tiles import tile_links
-from lifeplus.engines.tiles.tile_links import BYTES_PER_TILE, Links, Rows
-from lifeplus.storage import TileSet
-from lifeplus.storage.tile_set import SIDE
+from lifeplus.storage import TileSet, bits
+from lifeplus.world.rules import Rule
 
-_GATES_PER_CALL = 20_000_000  # gates times tiles visited: about a twentieth of a second
-_TILES_PER_THREAD = 4000  # fewer do not pay for waking one
+with compiling_announced():
+    from lifeplus.engines.tiles import visits
+from lifeplus.engines.tiles.tile_links import LINKS
+from lifeplus.engines.tiles.tile_memory import TileMemory, bytes_per_tile
+
+_GATES_PER_CALL = 2_000_000_000  # gates times rows of windows: about a twentieth of a second
+_ROWS_PER_THREAD = 200_000  # fewer do not pay for waking one
+_LEAST_TILES = 128
 
 
 class TileGrid:
-    GENERATIONS_PER_VISIT = MARGIN
+    """It has a fixed number of tiles. When they run out, another grid takes over the cells, and drops the empty tiles."""
 
-    def __init__(self, circuit: Circuit, start: TileSet) -> None:
-        with clock.compiling():
-            self._kernel = window_kernel(circuit)
-        self._tiles_per_call = _GATES_PER_CALL // (circuit.gates + 10)
-        count = len(start.places)
-        self._planes, self._origin = circuit.planes, start.origin
-        self._rows, self._links = self._allocated(2 * count + 64)
-        self._rows[0, 1 : count + 1] = start.rows
-        with clock.compiling(), compiling_announced():  # calls with nothing to do compile where Ctrl-C can stop them
-            tile_links.rehash(self._links)
-            tile_links.start(self._links, np.ascontiguousarray(start.places))
-            tile_links.run(self._links, self._rows, self._kernel.address, 0, 0, 0)
-        self.make_room()
+    def __init__(self, rule: Rule, start: TileSet) -> None:
+        window, count = WINDOWS[rule.dimensions], len(start.places)
+        self.generations_per_visit, self._origin = window.margin, start.origin
+        self._tiles_per_call = _GATES_PER_CALL // (window.rows * (circuit_for(rule).gates + 10))
+        self._tiles_per_thread = _ROWS_PER_THREAD // window.rows
+        reports, capacity = _reports_of(window, start), 2 * count + _LEAST_TILES
+        while not self._has_room_for(rule, start, reports, capacity):
+            capacity += capacity // 2
 
-    def _allocated(self, capacity: int) -> tuple[Rows, Links]:
-        memory.require(capacity * (8 * SIDE * self._planes + BYTES_PER_TILE), f"a plane of {capacity:,} tiles")
-        return np.zeros((2, capacity, self._planes, SIDE), np.uint32), tile_links.new_links(capacity)
-
-    def _counter(self, name: str) -> int:
-        return int(self._links.counters[name][0])
+    def _has_room_for(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
+        """Start as if a visit had just made all the cells."""
+        memory.require(capacity * bytes_per_tile(rule), f"a grid of {capacity:,} tiles")
+        self._links, count = new_record(LINKS), len(start.places)
+        own = self._memory = TileMemory(self._links, rule, capacity)
+        own.rows[0, 1 : count + 1], own.places[1 : count + 1, : rule.dimensions] = start.rows, start.places
+        return visits.link(self._links, count + 1, reports.ctypes.data) and bool(
+            4 * self._links["used"] <= 3 * capacity
+        )
 
     @property
-    def is_linked(self) -> bool:
-        return not self._counter("reported")
+    def is_full(self) -> bool:
+        return bool(self._links["is_full"])
 
     @property
     def awake(self) -> int:
-        return self._counter("awake")
-
-    def make_room(self) -> None:
-        """Finish the last visit's bookkeeping, if it ran out of tiles."""
-        while not (self.is_linked or tile_links.relink(self._links)):
-            old = self._links
-            rows, links = self._allocated(2 * len(old.places))
-            rows[:, : len(old.places)] = self._rows
-            for name in set(Links._fields) - {"buckets"}:
-                part = getattr(old, name)
-                getattr(links, name)[tuple(map(slice, part.shape))] = part
-            tile_links.rehash(links)
-            self._rows, self._links = rows, links
+        return int(self._links["awake"])
 
     def visit(self, most: int, threads: int) -> int:
         """Visit the active tiles at least once and at most `most` times. Returns how many times."""
-        awake = self.awake
+        links, own, awake = self._links, self._memory, self.awake
         if not awake:
             return most
-        if threads == 1 or awake < 2 * _TILES_PER_THREAD:
-            crowd = 2 * _TILES_PER_THREAD if threads > 1 else len(self._links.places)
-            most = min(most, self._tiles_per_call)
-            return int(tile_links.run(self._links, self._rows, self._kernel.address, most, self._tiles_per_call, crowd))
-        now = self._counter("visits") % 2
-        self._step(self._links.queues[now, :awake], self._rows[1 - now], MARGIN, self._links.reports, threads)
-        tile_links.count_visit(self._links)
-        tile_links.relink(self._links)
+        crowd = 2 * self._tiles_per_thread if threads > 1 else len(own.places)
+        if awake < crowd:
+            return visits.run(links, min(most, self._tiles_per_call), self._tiles_per_call, crowd)
+        now = links["visits"] % 2
+        shares = self._step(
+            own.queues[now, :awake], own.changes, own.rows[1 - now], self.generations_per_visit, threads
+        )
+        links["visits"], links["visited"], links["awake"] = links["visits"] + 1, awake, 0
+        all(visits.link(links, 0, own.reports[at].ctypes.data) for at in shares)
         return 1
 
-    def _step(self, tiles: np.ndarray, target: np.ndarray, generations: int, reports: np.ndarray, threads: int) -> None:
-        source = self._rows[self._counter("visits") % 2]
-        shared = source.ctypes.data, target.ctypes.data, self._links.neighbours.ctypes.data
-        share = -(-len(tiles) // max(1, min(threads, len(tiles) // _TILES_PER_THREAD)))
-        calls = [
-            (*shared, tiles[at:].ctypes.data, min(share, len(tiles) - at), generations, reports[at:].ctypes.data)
-            for at in range(0, len(tiles), share)
-        ]
-        call_together(self._kernel.call, calls)
+    def _step(
+        self, tiles: np.ndarray, changes: np.ndarray, target: np.ndarray, generations: int, threads: int
+    ) -> range:
+        """Returns where each thread's share of the tiles starts, and so its reports."""
+        own = self._memory
+        shared = [part.ctypes.data for part in (own.rows[self._links["visits"] % 2], target, own.neighbours, changes)]
+        share = -(-len(tiles) // max(1, min(threads, len(tiles) // self._tiles_per_thread)))
+
+        def step(at: int) -> None:
+            part, scratch = tiles[at : at + share], own.new_scratch() if at else own.scratch
+            own.kernel.call(
+                *shared, part.ctypes.data, len(part), generations, own.reports[at:].ctypes.data, scratch.ctypes.data
+            )
+
+        shares = range(0, len(tiles), share)
+        call_together(step, [[at] for at in shares])
+        return shares
 
     def tiles(self, later: int) -> TileSet:
-        """The cells as they will be in `later` generations, less than a visit. That needs the last visit's links."""
-        used = self._counter("used")
-        rows = self._rows[self._counter("visits") % 2, :used]
+        """The cells as they will be in `later` generations, less than a visit. Only a grid that is not full can tell."""
+        own, used = self._memory, self._links["used"]
+        rows = own.rows[self._links["visits"] % 2, :used]
         if later:
-            rows = np.zeros((used, self._planes, SIDE), np.uint32)
-            self._step(np.arange(used, dtype=np.uint32), rows, later, np.empty(used, np.uint32), threads=1)
-        return TileSet(self._links.places[:used], rows, self._origin)
+            rows = np.empty_like(rows)
+            self._step(np.arange(used, dtype=np.uint32), np.full(used, -1), rows, later, threads=1)
+        return TileSet(own.places[1:used, : len(self._origin)], rows[1:], self._origin)
+
+
+def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
+    """Of a visit that made these from nothing, as tiles 1, 2 and so on."""
+    rows, sides = (
+        bits.occupied(tiles.rows.swapaxes(0, 1)),
+        (slice(window.margin), slice(None), slice(-window.margin, None)),
+    )
+    layers = [np.bitwise_or.reduce(rows[..., side], axis=-1) for side in sides] if tiles.dimensions == 3 else [rows]
+    columns = np.stack([bits.packed(own & part > 0)[:, 0] for own in layers for part in window.row_parts], axis=1)
+    bands = [(columns & seen) << by if by > 0 else columns >> -by for seen, by in window.shifts()]
+    changes = np.concatenate(bands, axis=1).view(np.int64)
+    (indices,) = np.nonzero(changes.ravel())
+    reports = np.r_[0, np.stack([indices + changes.shape[1], changes.ravel()[indices]], axis=1).ravel()]
+    reports[0] = reports.ctypes.data + reports.nbytes
+    return reports

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import compiled, inner
 from lifeplus.engines.jit.intrinsics import call
-from lifeplus.search.compiled.cells import Longs, copy
+
+Longs = NDArray[np.int64]
 
 EXTINCT, NO_REPEAT = 0, -1
 """In place of a period."""
@@ -42,6 +43,12 @@ def play_boards(
 
 
 @inner
+def _copy(source: Longs, target: Longs) -> None:
+    for k in range(len(source)):
+        target[k] = source[k]
+
+
+@inner
 def _step(boards: Boards, game: int, generation: int) -> None:
     source, target = boards.buffers[game, generation & 1, 1:], boards.buffers[game, ~generation & 1, 1:]
     addresses = np.int64(source.ctypes.data), np.int64(target.ctypes.data), np.int64(boards.task.ctypes.data)
@@ -68,8 +75,8 @@ def _any_cells(buffer: Longs, cell_bits: Longs) -> bool:
 def _period(boards: Boards, start: Longs, limit: int, cancelled: NDArray[np.uint8]) -> int:
     """Each generation is compared with one that is kept, at doubling intervals, and last at the limit."""
     game, kept, kept_at = boards.buffers[0], boards.buffers[1, 0], 0
-    copy(start, game[0])
-    copy(start, kept)
+    _copy(start, game[0])
+    _copy(start, kept)
     for generation in range(1, 2 * limit + 1):
         if cancelled[0]:
             break
@@ -77,7 +84,7 @@ def _period(boards: Boards, start: Longs, limit: int, cancelled: NDArray[np.uint
         if not _differ(game[generation & 1], kept, boards.cell_bits):
             return generation - kept_at
         if generation == min(2 * kept_at + 1, limit):
-            copy(game[generation & 1], kept)
+            _copy(game[generation & 1], kept)
             kept_at = generation
     return NO_REPEAT
 
@@ -86,8 +93,8 @@ def _period(boards: Boards, start: Longs, limit: int, cancelled: NDArray[np.uint
 def _since(boards: Boards, start: Longs, period: int, cancelled: NDArray[np.uint8]) -> int:
     """Game 1 runs a period ahead of game 0, until they agree."""
     behind, ahead, lead = boards.buffers[0], boards.buffers[1], 0
-    copy(start, behind[0])
-    copy(start, ahead[0])
+    _copy(start, behind[0])
+    _copy(start, ahead[0])
     while not cancelled[0] and (lead < period or _differ(behind[lead - period & 1], ahead[lead & 1], boards.cell_bits)):
         if lead >= period:
             _step(boards, 0, lead - period)

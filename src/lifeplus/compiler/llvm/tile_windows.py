@@ -1,0 +1,185 @@
+"""Gathering a tile's window and storing it again, for the tile kernel.
+
+A tile is a pile of layers along its last axis: rows if it is flat, and sheets of rows if it is solid. Its window is the
+tile and a margin all round. `neighbours` has, for each tile, the 3x3 or 3x3x3 block around it in reading order, itself
+included; the three that differ only along the last axis are a column.
+
+Bit k of a tile's word in `changes` says that layer k of its window has changed. A report is two words: an index in
+`neighbours`, and such bits for that neighbour.
+
+Rows are loaded from beyond the ends of tiles, and never used. So a buffer has a spare tile at each end.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from llvmlite import ir
+
+from lifeplus.compiler.llvm.builder import I32, I64, Builder, filled
+from lifeplus.storage.tile_set import SHAPES, WIDTH
+
+_WHOLE_ROW = (1 << WIDTH) - 1
+_LANES = 8
+Addresses = Sequence[ir.Value]
+
+
+class Span(NamedTuple):
+    """The layers of a tile that are to be stepped."""
+
+    first: ir.Value
+    stop: ir.Value
+
+
+class Window(ABC):
+    margin: int
+    """Also the generations in a visit."""
+    layer_rows: int
+    """In a layer of the window."""
+
+    def __init__(self, dimensions: int) -> None:
+        self.shape = SHAPES[dimensions]
+        self.layers = self.shape[-1]
+        self.tile_rows = self.layers * (self.shape[1] if dimensions == 3 else 1)
+        self.rows = (self.layers + 2 * self.margin) * self.layer_rows
+        edge = (1 << self.margin) - 1
+        self.row_parts = edge, _WHOLE_ROW, edge << WIDTH - self.margin
+        """What the western, own and eastern windows see of a row."""
+
+    def span(self, b: Builder, changes: ir.Value) -> Span:
+        """It starts at 0 or a whole margin in, so that the margin before it lies in one tile."""
+        first = b.sub(b.cttz(changes, ir.IntType(1)(1)), I64(2 * self.margin))
+        stop = b.sub(I64(64), b.ctlz(changes, ir.IntType(1)(1)))
+        return Span(
+            b.select(b.icmp_signed("<", first, I64(self.margin)), I64(0), first), b.least(stop, I64(self.layers))
+        )
+
+    def rows_for(self, b: Builder, span: Span) -> ir.Value:
+        return b.mul(b.add(b.sub(span.stop, span.first), I64(2 * self.margin)), I64(self.layer_rows))
+
+    def shifts(self) -> list[tuple[int, int]]:
+        """For the tiles of a column in turn: which layers it sees, and how many bits up from those its own are."""
+        edge, whole = (1 << self.margin) - 1, (1 << self.layers) - 1
+        return [
+            (edge, self.layers + self.margin),
+            (whole, self.margin),
+            (whole - (whole >> self.margin), self.margin - self.layers),
+        ]
+
+    def _side_by_side(self, b: Builder, west: ir.Value, centre: ir.Value, east: ir.Value) -> ir.Value:
+        sides = b.or_(b.bits_shifted(west, 1, WIDTH - self.margin), b.bits_shifted(east, -1, WIDTH + self.margin))
+        return b.or_(sides, b.bits_shifted(centre, -1, self.margin))
+
+    @abstractmethod
+    def gather(self, b: Builder, block: Addresses, span: Span, run: ir.Value) -> None:
+        """One plane of the span and its margins. It may write on beyond them."""
+
+    @abstractmethod
+    def store(self, b: Builder, span: Span, runs: Addresses, sources: Addresses, targets: Addresses) -> list[ir.Value]:
+        """Each has an address for each plane. Returns a word for each column, with the layers changed in its sight."""
+
+
+class _FlatWindow(Window):
+    """Both work on half a tile's rows, and then perhaps on the rest. The end of a loop would be harder to predict."""
+
+    margin, layer_rows = 4, 1
+
+    def _is_tall(self, b: Builder, span: Span) -> ir.Value:
+        return b.icmp_signed(">", b.sub(span.stop, span.first), I64(self.layers // 2))
+
+    def gather(self, b: Builder, block: Addresses, span: Span, run: ir.Value) -> None:
+        def rows(tiles: Addresses, first: int, count: int) -> ir.Value:
+            return self._side_by_side(b, *(b.read(tile, first, I32, count) for tile in tiles))
+
+        beside, short = [b.element(tile, span.first, I32) for tile in block[3:6]], self.layers // 2 + 2 * self.margin
+        for row in range(0, short, _LANES):
+            b.write(run, row, rows(beside, row - self.margin, _LANES), I32)
+        with b.if_then(self._is_tall(b, span)):
+            for row in range(short, self.rows, _LANES):
+                b.write(run, row, rows(beside, row - self.margin, _LANES), I32)
+        north_at = b.select(b.icmp_signed("==", span.first, I64(0)), I64(0), I64(self.rows))  # or out of the way
+        b.write(run, north_at, rows(block[:3], self.layers - self.margin, self.margin), I32)
+        b.write(run, b.sub(I64(self.layers + self.margin), span.first), rows(block[6:], 0, self.margin), I32)
+
+    def store(self, b: Builder, span: Span, runs: Addresses, sources: Addresses, targets: Addresses) -> list[ir.Value]:
+        half, planes = I64(self.layers // 2), list(zip(runs, sources, targets, strict=True))
+        short, before = self._store_half(b, span, b.least(span.first, half), planes), b.block
+        with b.if_then(self._is_tall(b, span)):
+            tall, inside = [*map(b.or_, short, self._store_half(b, span, half, planes))], b.block
+        report = [b.phi(I64) for _ in short]
+        for word, if_short, if_tall in zip(report, short, tall, strict=True):
+            word.add_incoming(if_short, before)
+            word.add_incoming(if_tall, inside)
+        return report
+
+    def _store_half(self, b: Builder, span: Span, start: ir.Value, planes: Sequence[Addresses]) -> list[ir.Value]:
+        kind, report = ir.VectorType(I32, _LANES), [I64(0)] * 3
+        first, stop = (b.spread(b.trunc(b.sub(end, start), I32), _LANES) for end in span)
+        offsets = b.add(b.sub(start, span.first), I64(self.margin)), start, start
+        planes = [[b.element(rows, at, I32) for rows, at in zip(plane, offsets, strict=True)] for plane in planes]
+        for row in range(0, self.layers // 2, _LANES):
+            numbers = ir.Constant(kind, [I32(row + lane) for lane in range(_LANES)])
+            is_stepped = b.and_(b.icmp_signed(">=", numbers, first), b.icmp_signed("<", numbers, stop))
+            stepped, changes = b.and_(b.sext(is_stepped, kind), filled(kind, _WHOLE_ROW)), []
+            for run, source, target in planes:
+                old, new = (b.read(rows, row, I32, _LANES) for rows in (source, run))
+                changes.append(b.and_(b.xor(old, b.bits_shifted(new, 1, self.margin)), stepped))
+                b.write(target, row, b.xor(old, changes[-1]), I32)
+            change = reduce(b.or_, changes)
+            for column, part in enumerate(self.row_parts):
+                seen = change if part == _WHOLE_ROW else b.and_(change, filled(kind, part))
+                report[column] = b.or_(report[column], b.shl(b.lanes_set(seen), I64(row)))
+        return [b.shl(word, start) for word in report]
+
+
+class _SolidWindow(Window):
+    """It reports roughly: every column that sees any change is told of every layer that has one."""
+
+    margin, layer_rows = 2, 16
+
+    def gather(self, b: Builder, block: Addresses, span: Span, run: ir.Value) -> None:
+        height, rows = self.shape[1], self.layer_rows
+        first, stop = b.sub(span.first, I64(self.margin)), b.add(span.stop, I64(self.margin))
+
+        def sheet(north: ir.Value, middle: ir.Value, south: ir.Value, at: ir.Value) -> ir.Value:
+            own, above, below = (
+                b.read(b.element(tile, at, I32), start - self.margin, I32, rows)
+                for tile, start in ((middle, 0), (north, height), (south, -height))
+            )
+            own = b.lanes([row + rows * (row < self.margin) for row in range(rows)], own, above)
+            return b.lanes([row + rows * (row >= rows - self.margin) for row in range(rows)], own, below)
+
+        for band in range(3):
+            start, tiles = (band - 1) * self.layers, block[9 * band : 9 * band + 9]
+            low, high = b.greatest(first, I64(start)), b.least(stop, I64(start + self.layers))
+            with b.if_then(b.icmp_signed("<", low, high)), b.loop(low, high) as layer:
+                at = b.mul(b.sub(layer.counter, I64(start)), I64(height))
+                whole = self._side_by_side(b, *(sheet(tiles[x], tiles[x + 3], tiles[x + 6], at) for x in range(3)))
+                b.write(run, b.mul(b.sub(layer.counter, first), I64(rows)), whole, I32)
+
+    def store(self, b: Builder, span: Span, runs: Addresses, sources: Addresses, targets: Addresses) -> list[ir.Value]:
+        height = self.shape[1]
+        kind = ir.VectorType(I32, height)
+        with b.loop(*span, carried=[filled(kind, 0), I64(0)]) as layer:
+            at, changes = b.mul(layer.counter, I64(height)), []
+            in_run = b.mul(b.add(b.sub(layer.counter, span.first), I64(self.margin)), I64(self.layer_rows))
+            for run, source, target in zip(runs, sources, targets, strict=True):
+                rows = b.read(b.element(run, in_run, I32), self.margin, I32, height)
+                new = b.and_(b.bits_shifted(rows, 1, self.margin), filled(kind, _WHOLE_ROW))
+                changes.append(b.xor(new, b.read(source, at, I32, height)))
+                b.write(target, at, new, I32)
+            change, (union, layers) = reduce(b.or_, changes), layer.carried
+            quarter = reduce(b.or_, (b.lanes(range(row, row + 4), change) for row in range(0, height, 4)))
+            has_changed = b.zext(b.icmp_unsigned("!=", b.bitcast(quarter, ir.IntType(128)), ir.IntType(128)(0)), I64)
+            layer.carried[:] = b.or_(union, change), b.or_(layers, b.shl(has_changed, layer.counter))
+        union, layers = layer.carried
+        edge, across = (
+            (1 << self.margin) - 1,
+            [b.lanes_set(b.and_(union, filled(kind, part))) for part in self.row_parts],
+        )
+        seen = [b.and_(rows, I64(part)) for part in (edge, -1, edge << height - self.margin) for rows in across]
+        return [b.select(b.icmp_unsigned("!=", rows, I64(0)), layers, I64(0)) for rows in seen]
+
+
+WINDOWS: dict[int, Window] = {2: _FlatWindow(2), 3: _SolidWindow(3)}

@@ -1,0 +1,36 @@
+"""Records of numbers and addresses, which is how compiled code is given its memory.
+
+A record is passed as one pointer. Arrays would go as several numbers each, which is slow both to compile and to call.
+"""
+
+import math
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T", bound=np.generic)
+Record = Any
+_CACHE_LINE = 64
+
+
+def integers(*names: str, **others: Any) -> np.dtype[np.void]:
+    """The type of a record of 64-bit integers, and of other fields with their own types."""
+    return np.dtype([*((name, np.int64) for name in names), *others.items()])
+
+
+def new_record(kind: np.dtype[np.void]) -> Record:
+    return np.zeros(1, kind)[0]
+
+
+def point_at(record: Record, owner: object) -> None:
+    """Give each field the address of the owner's array of the same name, if it has one."""
+    for name, value in vars(owner).items():
+        if isinstance(value, np.ndarray) and name in record.dtype.names:
+            record[name] = value.ctypes.data
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: type[T]) -> NDArray[T]:
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.zeros(size + _CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % _CACHE_LINE :][:size].view(kind).reshape(shape)

@@ -1,0 +1,46 @@
+"""The memory of a fixed number of tiles, and the kernel that steps them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base import clock
+from lifeplus.compiler import circuit_for
+from lifeplus.compiler.llvm.tile_windows import WINDOWS
+from lifeplus.compiler.llvm.tiles import TURNED_AXES, scratch_rows, tile_kernel
+from lifeplus.engines.jit.records import Record, aligned_zeros, point_at
+from lifeplus.world.rules import Rule
+
+
+class TileMemory:
+    """It fills in `links`, whose addresses last as long as this does."""
+
+    def __init__(self, links: Record, rule: Rule, capacity: int) -> None:
+        circuit, dimensions = circuit_for(rule), rule.dimensions
+        self.window, self._scratch_rows = WINDOWS[dimensions], scratch_rows(circuit)
+        with clock.compiling():
+            self.kernel = tile_kernel(circuit, _axes_for(rule))
+        block, tile = 3**dimensions, (rule.planes, *self.window.shape[:0:-1])
+        self.rows = aligned_zeros((2, capacity + 3, *tile), np.uint32)[:, 1:]
+        self.places, self.queues = np.zeros((capacity, 3), np.int64), np.zeros((2, capacity + 1), np.uint32)
+        self.changes, self.reports = np.zeros(capacity, np.int64), np.zeros((capacity, 2 * block + 4), np.int64)
+        self.neighbours = np.zeros((capacity, block), np.uint32)
+        self.slots, self.scratch = np.zeros(2 << capacity.bit_length(), np.uint32), self.new_scratch()
+        point_at(links, self)
+        links["kernel"], links["capacity"], links["used"] = self.kernel.address, capacity, 1
+        links["block_size"], links["margin"] = block, self.window.margin
+        links["buffer_bytes"], links["tile_bytes"] = self.rows.strides[:2]
+        links["last_slot"] = len(self.slots) - 1
+
+    def new_scratch(self) -> NDArray[np.uint32]:
+        """Each thread that calls the kernel needs its own."""
+        return aligned_zeros((self._scratch_rows,), np.uint32)
+
+
+def bytes_per_tile(rule: Rule) -> int:
+    return int(8 * rule.planes * WINDOWS[rule.dimensions].tile_rows + 88 + 20 * 3**rule.dimensions)
+
+
+def _axes_for(rule: Rule) -> tuple[int, ...]:
+    turned = TURNED_AXES[rule.dimensions]
+    is_alike = np.eye(rule.dimensions, dtype=int)[list(turned)].tolist() in np.array(rule.symmetries).tolist()
+    return turned if is_alike else tuple(range(rule.dimensions))

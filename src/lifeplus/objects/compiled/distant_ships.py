@@ -1,0 +1,133 @@
+"""Ships far from everything else are taken off a flat grid, and moved by addition.
+
+This changes no game. Before each stride, a ship is put back if light from any cell on the grid could reach it during
+that stride; and no two that are off the grid can ever meet. Their periods divide the stride, so each keeps its phase.
+"""
+
+import numpy as np
+
+from lifeplus.engines.jit.compiling import inner
+from lifeplus.engines.jit.intrinsics import (
+    bit_count,
+    greatest,
+    leading_zeros,
+    least,
+    longs_at,
+    records_of,
+    trailing_zeros,
+    words_at,
+)
+from lifeplus.engines.jit.records import Record, integers, point_at
+from lifeplus.engines.tiles.tile_links import queue_of
+from lifeplus.objects.compiled.cells import ORIGIN, STATE, TOO_MANY, along, digest
+from lifeplus.objects.compiled.grid_cells import holds_more, list_rows, toggle
+from lifeplus.objects.compiled.object_cache import (
+    NO_OBJECT,
+    clump_at,
+    ever_within_reach,
+    list_clump,
+    looked_up,
+    path_at,
+    watch,
+)
+
+_MOST_SHIPS, _LARGEST_SHIP = 256, 32
+_TALLEST_SHIP, _FULLEST_TILE = 12, 14  # others are so seldom a lone ship that looking does not pay
+_SHIP = integers("clump", "place", "population")
+_ship_at = records_of(_SHIP)
+
+DISTANT_SHIPS = integers("ships", "count", "stride", "spare")
+
+
+class ShipMemory:
+    def __init__(self, distant: Record, stride: int) -> None:
+        self.ships, self.spare = np.zeros(_MOST_SHIPS, _SHIP), np.zeros(_LARGEST_SHIP, np.int64)
+        point_at(distant, self)
+        distant["stride"] = stride
+
+
+@inner
+def move_on(distant: Record, cache: Record) -> int:
+    """By a stride. Returns their population, counted as the grid does."""
+    population = 0
+    for k in range(distant["count"]):
+        ship = _ship_at(distant["ships"], k)
+        clump = clump_at(cache["clumps"], ship["clump"])
+        ship["place"] += distant["stride"] // clump["period"] * clump["move"]
+        population += ship["population"]
+    return population
+
+
+@inner
+def list_ships(distant: Record, cache: Record, cells: int, count: int) -> int:
+    """Add their cells to a list of so many. Returns its new length, or TOO_MANY."""
+    for k in range(distant["count"]):
+        ship = _ship_at(distant["ships"], k)
+        if not 0 <= count <= cache["stepper"]["most_cells"] - ship["population"]:
+            return TOO_MANY
+        count += list_clump(cache, ship["clump"], ship["place"], 0, cells + 8 * count)
+    return count
+
+
+@inner
+def exchange(distant: Record, grid: Record, cache: Record) -> None:
+    """Put back and take off what should be, straight after the grid's population was counted."""
+    for k in range(distant["count"] - 1, -1, -1):
+        ship, last = _ship_at(distant["ships"], k), _ship_at(distant["ships"], distant["count"] - 1)
+        if not _is_alone(distant, grid, cache, ship["clump"], ship["place"], 0):
+            toggle(grid, distant["spare"], list_clump(cache, ship["clump"], ship["place"], 0, distant["spare"]))
+            ship["clump"], ship["place"], ship["population"] = last["clump"], last["place"], last["population"]
+            distant["count"] -= 1
+    links = grid["links"]
+    for turn in range(links["awake"]):
+        tile = np.int64(words_at(queue_of(links, links["visits"]))[turn])
+        changes = longs_at(links["changes"])[tile]
+        first, stop = trailing_zeros(changes) - links["margin"], 64 - leading_zeros(changes) - links["margin"]
+        if stop - first <= _TALLEST_SHIP and 0 < longs_at(grid["populations"])[tile] <= _FULLEST_TILE:
+            rows = greatest(first - 1, 0), least(stop + 1, grid["height"])
+            count = list_rows(grid, tile, rows[0], rows[1], distant["spare"], _LARGEST_SHIP)
+            if 0 < count <= _LARGEST_SHIP and distant["count"] < _MOST_SHIPS:
+                _take_off_if_free(distant, grid, cache, count)
+
+
+@inner
+def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) -> None:
+    """The cells are in `spare`."""
+    cells, stride, population = distant["spare"], distant["stride"], 0
+    for k in range(count):
+        population += bit_count(longs_at(cells)[k] & STATE)
+    place = longs_at(cells)[0] & ~STATE
+    x, y = along(place, 0), along(place, 1)
+    if holds_more(grid, x - stride, y - stride, x + stride, y + stride, population):
+        return
+    number = looked_up(cache, digest(cells, count, ORIGIN - place))
+    clump = clump_at(cache["clumps"], number)
+    if (number != NO_OBJECT) & (clump["period"] == 0) & (clump["tried"] < stride):
+        watch(cache, number, cells, count, stride)
+    if not (clump["period"] and clump["move"]) or stride % clump["period"]:
+        return
+    is_free = _is_alone(distant, grid, cache, number, place, population)
+    for k in range(distant["count"]):
+        other = _ship_at(distant["ships"], k)
+        is_free &= not ever_within_reach(cache, number, place, other["clump"], other["place"])
+    if is_free:
+        ship = _ship_at(distant["ships"], distant["count"])
+        ship["clump"], ship["place"], ship["population"] = number, place, population
+        distant["count"] += 1
+        toggle(grid, cells, count)
+
+
+@inner
+def _is_alone(distant: Record, grid: Record, cache: Record, number: int, place: int, own_population: int) -> bool:
+    """Whether no other cell is within a stride, and two cells more, of all that the ship will cover in the next."""
+    across, down, stride = (
+        path_at(cache["paths"], 3 * number),
+        path_at(cache["paths"], 3 * number + 1),
+        distant["stride"],
+    )
+    x, y, margin = along(place, 0), along(place, 1), stride + 3  # 1 of them for rounding
+    left = x + np.int64(across["low"] + least(across["velocity"] * stride, 0.0)) - margin
+    right = x + np.int64(across["high"] + greatest(across["velocity"] * stride, 0.0)) + margin
+    top = y + np.int64(down["low"] + least(down["velocity"] * stride, 0.0)) - margin
+    bottom = y + np.int64(down["high"] + greatest(down["velocity"] * stride, 0.0)) + margin
+    return not holds_more(grid, left, top, right, bottom, own_population)

@@ -1,0 +1,136 @@
+"""Unbounded space, flat or solid, for one short game after another.
+
+Its tiles outlast a game, so that most games make none. The game's own tiles are those that it has woken.
+"""
+
+import numpy as np
+
+from lifeplus.engines.jit.compiling import inner
+from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, unaligned_long, words_at
+from lifeplus.engines.jit.records import Record, integers, point_at
+from lifeplus.engines.tiles.tile_links import LINKS, enqueue, queue_of, rows_of, slot_of, tile_at, visit
+from lifeplus.engines.tiles.tile_memory import TileMemory
+from lifeplus.objects.compiled.cells import TOO_MANY, moves
+from lifeplus.storage.tile_set import SHAPES, WIDTH
+from lifeplus.world.rules import Rule
+
+_TILES_KEPT = 1024
+_SOUP_SIDE = 16
+_UNUSED, _COUNTED, _STALE = range(3)
+
+GRID = integers(
+    *("height", "depth", "planes"),  # of a tile; a flat one has a depth of 1
+    *("inset_x", "inset_y", "inset_z"),  # the origin's place in its tile, which centres the usual soup in few tiles
+    "row_moves",  # from a tile's first cell to each of its rows
+    "stages",  # [tile]: whether it is the game's, and if so whether its population is up to date
+    "populations",  # [tile]; a cell counts once for each bit of its state
+    *("own", "own_count", "most_own"),
+    *("stale", "stale_count"),
+    "population",
+    *("left", "right", "top", "bottom"),  # the places of the outermost tiles that have had cells
+    links=LINKS,
+)
+
+
+class GridMemory:
+    def __init__(self, grid: Record, rule: Rule, most_tiles: int) -> None:
+        capacity, shape = most_tiles + _TILES_KEPT, (*SHAPES[rule.dimensions], 1)[:3]
+        self._tiles = TileMemory(grid["links"], rule, capacity)
+        self.stages, self.populations, self.own, self.stale = np.zeros((4, capacity), np.int64)
+        self.row_moves = moves(np.array([(0, y, z) for z in range(shape[2]) for y in range(shape[1])]))
+        point_at(grid, self)
+        grid["height"], grid["depth"], grid["planes"], grid["most_own"] = *shape[1:], rule.planes, most_tiles
+        for name, side in zip(("inset_x", "inset_y", "inset_z"), shape, strict=True):
+            grid[name] = -_SOUP_SIDE % side // 2
+
+
+@inner
+def clear(grid: Record) -> None:
+    links = grid["links"]
+    take_stock(grid)
+    for k in range(grid["own_count"]):
+        tile = longs_at(grid["own"])[k]
+        longs_at(grid["stages"])[tile] = longs_at(grid["populations"])[tile] = longs_at(links["changes"])[tile] = 0
+        for parity in range(2):
+            for word in range(links["tile_bytes"] >> 3):
+                longs_at(rows_of(links, tile, parity))[word] = 0
+    if links["used"] > _TILES_KEPT:
+        for tile in range(links["used"] - 1, 0, -1):  # the latest first, so that no probe meets a gap
+            place = longs_at(links["places"] + 24 * tile)
+            words_at(links["slots"])[slot_of(links, place[0], place[1], place[2])] = 0
+        links["used"] = 1
+    grid["own_count"] = grid["stale_count"] = grid["population"] = links["awake"] = 0
+    grid["left"] = grid["right"] = grid["top"] = grid["bottom"] = 0
+
+
+@inner
+def wake_tile(grid: Record, x: int, y: int, z: int, layers: int) -> int:
+    """Returns the tile at that place."""
+    links = grid["links"]
+    tile, queue = tile_at(links, x, y, z), words_at(queue_of(links, links["visits"]))
+    links["awake"] = enqueue(longs_at(links["changes"]), queue, links["awake"], tile, layers)
+    return tile
+
+
+@inner
+def load(grid: Record, bits: int, width: int, height: int, depth: int) -> None:
+    """Start from cells in state 1, which are given as a bit each, in reading order, and with a word to spare."""
+    clear(grid)
+    links, tall, deep, margin = grid["links"], grid["height"], grid["depth"], grid["links"]["margin"]
+    for z in range((depth - 1 + grid["inset_z"] + margin * (deep > 1)) // deep + 1):
+        for y in range((height - 1 + grid["inset_y"] + margin) // tall + 1):
+            for x in range((width - 1 + grid["inset_x"] + margin) // WIDTH + 1):
+                left, top, front = x * WIDTH - grid["inset_x"], y * tall - grid["inset_y"], z * deep - grid["inset_z"]
+                rows = words_at(rows_of(links, wake_tile(grid, x, y, z, -1), links["visits"]))
+                first = greatest(left, 0)
+                mask = (1 << greatest(least(left + WIDTH, width) - first, 0)) - 1
+                for sheet in range(greatest(front, 0), least(front + deep, depth)):
+                    for row in range(greatest(top, 0), least(top + tall, height)):
+                        at = (sheet * height + row) * width + first
+                        cells = unaligned_long(bits + (at >> 3)) >> (at & 7) & mask
+                        rows[(sheet - front) * tall + row - top] = cells << first - left
+
+
+@inner
+def take_stock(grid: Record) -> int:
+    """Note that the tiles that are awake are the game's, and may change. Returns how many 24x24 squares they stand for."""
+    links, stages, squares = grid["links"], longs_at(grid["stages"]), 0
+    queue, own, stale = words_at(queue_of(links, links["visits"])), grid["own_count"], grid["stale_count"]
+    for turn in range(links["awake"]):
+        tile = queue[turn]
+        longs_at(grid["own"])[own] = longs_at(grid["stale"])[stale] = tile
+        own, stale = own + (stages[tile] == _UNUSED), stale + (stages[tile] != _STALE)
+        stages[tile], changes = _STALE, longs_at(links["changes"])[tile]
+        squares += (changes & 0xFFFFFFFF != 0) + (changes >> WIDTH != 0)
+    grid["own_count"], grid["stale_count"] = own, stale
+    return squares
+
+
+@inner
+def advance(grid: Record, generations: int, most_awake: int) -> int:
+    """By whole visits. Returns how many squares were visited, or TOO_MANY."""
+    links, work = grid["links"], 0
+    while generations and links["awake"]:
+        awake = take_stock(grid)
+        if awake > most_awake or grid["own_count"] + links["block_size"] * (links["awake"] + 1) > grid["most_own"]:
+            return TOO_MANY
+        visit(links)
+        generations, work = generations - links["margin"], work + awake
+    return work
+
+
+@inner
+def count_population(grid: Record) -> int:
+    links, populations = grid["links"], longs_at(grid["populations"])
+    for k in range(grid["stale_count"]):
+        tile, count = longs_at(grid["stale"])[k], 0
+        words, place = longs_at(rows_of(links, tile, links["visits"])), longs_at(links["places"] + 24 * tile)
+        for word in range(links["tile_bytes"] >> 3):
+            count += bit_count(words[word])
+        grid["population"] += count - populations[tile]
+        populations[tile], longs_at(grid["stages"])[tile] = count, _COUNTED
+        x, y = place[0] * (count > 0), place[1] * (count > 0)
+        grid["left"], grid["right"] = least(grid["left"], x), greatest(grid["right"], x)
+        grid["top"], grid["bottom"] = least(grid["top"], y), greatest(grid["bottom"], y)
+    grid["stale_count"] = 0
+    return int(grid["population"])

@@ -1,0 +1,142 @@
+"""What each clump of cells met so far does when left alone.
+
+It only remembers: an answer is the same whether it was looked up or worked out, so no census depends on what a worker
+has seen before. A clump is known by the digest of its cells, moved so that the first is at the origin.
+"""
+
+import numpy as np
+
+from lifeplus.engines.jit.compiling import inner
+from lifeplus.engines.jit.intrinsics import greatest, least, longs_at, records_of, words_at
+from lifeplus.engines.jit.records import Record, integers, point_at
+from lifeplus.objects.compiled.cells import ORIGIN, STATE, STEPPER, Longs, along, copy, digest, step
+from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN, MOST_PERIOD, REACH
+
+NO_OBJECT = 0
+_MOST_CLUMPS = 1 << 16
+_LAST_SLOT = 2 * _MOST_CLUMPS - 1
+_REACH = REACH + 0.001  # boxes are measured in floating point, and never far from the origin
+_MOST_PHASES, _MOST_CELLS = 1 << 18, 1 << 20
+
+CACHE = integers(
+    "slots",  # a hash table of clumps, which count from 1
+    "clumps",
+    "paths",  # [clump, axis]
+    "starts",  # [phase]: where its cells start, and those of the phase before end
+    "cells",
+    *("most_clumps", "clumps_used", "phases_used", "overflowed"),
+    stepper=STEPPER,
+)
+_CLUMP = integers(
+    "digest",
+    "tried",  # for how many generations it was watched
+    "period",  # 0 if it did not come back
+    "move",  # in a period
+    "first_phase",
+)
+# A box that moves at the clump's velocity holds it always. This is that box along one axis.
+_PATH = np.dtype([("velocity", np.float64), ("low", np.float64), ("high", np.float64)])
+clump_at, path_at = records_of(_CLUMP), records_of(_PATH)
+
+
+class CacheMemory:
+    def __init__(self, cache: Record) -> None:
+        self._cache, self.slots = cache, np.zeros(_LAST_SLOT + 1, np.uint32)
+        self.clumps, self.paths = np.zeros(_MOST_CLUMPS, _CLUMP), np.zeros((_MOST_CLUMPS, 3), _PATH)
+        self.starts, self.cells = np.zeros(_MOST_PHASES, np.int64), np.zeros(_MOST_CELLS, np.int64)
+        point_at(cache, self)
+        cache["most_clumps"] = _MOST_CLUMPS
+
+    def forget(self) -> None:
+        self._cache["clumps_used"] = self._cache["phases_used"] = self._cache["overflowed"] = self.slots[:] = 0
+
+    def first_phase(self, number: int) -> Longs:
+        phase = self.clumps[number]["first_phase"]
+        return self.cells[self.starts[phase] : self.starts[phase + 1]]
+
+
+@inner
+def looked_up(cache: Record, key: int) -> int:
+    """The clump with that digest, which is entered as untried if it is new."""
+    slots, slot = words_at(cache["slots"]), key & _LAST_SLOT
+    while slots[slot] and clump_at(cache["clumps"], slots[slot])["digest"] != key:
+        slot = slot + 1 & _LAST_SLOT
+    if not slots[slot]:
+        if cache["clumps_used"] + 1 == cache["most_clumps"]:
+            cache["overflowed"] = 1
+            return NO_OBJECT
+        cache["clumps_used"] += 1
+        slots[slot], clump = cache["clumps_used"], clump_at(cache["clumps"], cache["clumps_used"])
+        clump["digest"], clump["tried"], clump["period"] = key, 0, 0
+    return int(np.int64(slots[slot]))
+
+
+@inner
+def watch(cache: Record, number: int, cells: int, count: int, most_period: int) -> None:
+    """Play a clump, given in reading order, until it comes back, dies or grows too large."""
+    clump, first = clump_at(cache["clumps"], number), cache["phases_used"]
+    starts = longs_at(cache["starts"] + 8 * first)
+    end = starts[0] + MOST_CELLS_IN_PHASES
+    if end > _MOST_CELLS or first + MOST_PERIOD + 2 > _MOST_PHASES:
+        cache["overflowed"] = 1
+        return
+    clump["tried"] = most_period
+    if 2 * count > MOST_CELLS_IN_PHASES:
+        return
+    now = cache["cells"] + 8 * starts[0]
+    population = copy(cells, count, ORIGIN - (longs_at(cells)[0] & ~STATE), now)
+    most_cells = least(MOST_GROWTH_FACTOR * count + MOST_GROWTH_MARGIN, cache["stepper"]["most_cells"])
+    for period in range(1, most_period + 1):
+        before, now, starts[period] = now, now + 8 * population, starts[period - 1] + population
+        population = step(cache["stepper"], before, population, now, least(most_cells, end - starts[period]))
+        if population <= 0:
+            return
+        if population == count:
+            leading = longs_at(now)[0]
+            for k in range(count):
+                leading = least(leading, longs_at(now)[k])
+            move = (leading & ~STATE) - ORIGIN
+            if digest(now, count, -move) == clump["digest"]:
+                clump["period"], clump["move"], clump["first_phase"] = period, move, first
+                cache["phases_used"] += period
+                _measure(cache, number)
+                return
+
+
+@inner
+def _measure(cache: Record, number: int) -> None:
+    clump = clump_at(cache["clumps"], number)
+    starts = longs_at(cache["starts"] + 8 * clump["first_phase"])
+    for axis in range(3):
+        velocity, low, high = along(ORIGIN + clump["move"], axis) / clump["period"], np.inf, -np.inf
+        for generation in range(clump["period"]):
+            for k in range(starts[generation], starts[generation + 1]):
+                steady = along(longs_at(cache["cells"])[k], axis) - generation * velocity
+                low, high = least(low, steady), greatest(high, steady)
+        path = path_at(cache["paths"], 3 * number + axis)
+        path["velocity"], path["low"], path["high"] = velocity, low, high
+
+
+@inner
+def list_clump(cache: Record, number: int, place: int, generation: int, target: int) -> int:
+    """Write its cells so many generations after or before it stood at a place. Returns how many they are."""
+    clump = clump_at(cache["clumps"], number)
+    periods = generation // clump["period"]
+    starts = longs_at(cache["starts"] + 8 * (clump["first_phase"] + generation - periods * clump["period"]))
+    return copy(cache["cells"] + 8 * starts[0], starts[1] - starts[0], place - ORIGIN + periods * clump["move"], target)
+
+
+@inner
+def ever_within_reach(cache: Record, number: int, place: int, other_number: int, other_place: int) -> bool:
+    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
+    first, last = 0.0, np.inf
+    for axis in range(3):
+        one, other = path_at(cache["paths"], 3 * number + axis), path_at(cache["paths"], 3 * other_number + axis)
+        apart, closing = along(other_place, axis) - along(place, axis), one["velocity"] - other["velocity"]
+        near, far = apart + other["low"] - one["high"] - _REACH, apart + other["high"] - one["low"] + _REACH
+        if closing:
+            first = greatest(first, least(near / closing, far / closing))
+            last = least(last, greatest(near / closing, far / closing))
+        elif near * far > 0:
+            return False
+    return first <= last

@@ -1,0 +1,98 @@
+"""One thread's means to play soups of a rule until they are ash."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base import clock
+from lifeplus.compiler import circuit_for
+from lifeplus.engines.jit.compiling import compiling_announced
+from lifeplus.engines.jit.records import new_record, point_at
+from lifeplus.objects.compiled.ash_detection import NOT_ASH, DetectorMemory
+from lifeplus.objects.compiled.cells import ORIGIN, Longs, StepperMemory, unpacked
+from lifeplus.objects.compiled.distant_ships import ShipMemory
+from lifeplus.objects.compiled.grid import GridMemory
+from lifeplus.objects.compiled.object_cache import CacheMemory
+from lifeplus.storage import CellList
+from lifeplus.world.rules import Rule
+
+with clock.compiling(), compiling_announced():
+    from lifeplus.objects.compiled.soups import LAGS, PLAYER, RESULT, play_soups
+
+# These are for small soups, and grow with large ones. They are part of what a census means.
+MOST_CELLS = 1 << 15
+_MOST_TILES, _MOST_AWAKE = 50_000, 2000
+_MOST_WORK, _STRIDES = {2: 6_000_000, 3: 3_000_000}, {2: 24, 3: 12}
+_LARGE_SOUP = 8192  # cells
+
+Results = NDArray[np.void]
+
+
+class SoupPlayer:
+    def __init__(self, rule: Rule, most_volume: int, most_generations: int, work_share: float = 1) -> None:
+        self._dimensions, self.stride = rule.dimensions, _STRIDES[rule.dimensions]
+        scale, cells = 1 + most_volume // _LARGE_SOUP, MOST_CELLS + 2 * most_volume
+        player = self._player = new_record(PLAYER)
+        self._cache = player["detector"]["cache"]
+        self.cache, self._detector = CacheMemory(self._cache), DetectorMemory(player["detector"], cells)
+        self._others = (
+            StepperMemory(self._cache["stepper"], circuit_for(rule), cells),
+            GridMemory(player["grid"], rule, scale * _MOST_TILES),
+            ShipMemory(player["distant"], self.stride),
+        )
+        self.cells, self.earlier, self.found = (np.zeros(share * cells, np.int64) for share in (1, 1, 3))
+        self.samples, self.streaks = np.full(LAGS + most_generations // self.stride, -1), np.zeros(LAGS, np.int64)
+        point_at(player, self)
+        player["stride"], player["most_samples"] = self.stride, most_generations // self.stride
+        player["most_work"] = int(work_share * scale * _MOST_WORK[rule.dimensions])
+        player["most_awake"] = scale * (_MOST_AWAKE if rule.dimensions == 2 else _MOST_TILES)
+
+    def play(self, soups: NDArray[np.uint8], lifespans: Longs, cancelled: NDArray[np.uint8]) -> Results:
+        """Play the first few of some soups, as `packed` gives them. `lifespans` is as in `soups.PLAYER`.
+
+        The clumps are in `found` and the cache until the next call. There is a result unless it was cancelled.
+        """
+        player, results, played = self._player, np.zeros(len(soups), RESULT), 0
+        player["lifespans_kept"], player["cancelled"] = len(lifespans), cancelled.ctypes.data
+        while len(soups) and not (played or cancelled[0]):
+            if self._cache["overflowed"]:
+                self.cache.forget()
+            was_empty, longest = not self._cache["clumps_used"], lifespans.copy()
+            player["lifespans"] = longest.ctypes.data
+            played = play_soups(player, soups.ctypes.data, len(soups), results.ctypes.data)
+            if self._cache["overflowed"] and not (was_empty and played == 1):
+                played -= 1  # the last soup gets another try, with all the room
+        return results[:played]
+
+    def packed(self, soups: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """From states indexed [soup, y, x] or [soup, z, y, x], which all count as 1. It sets the size to be played."""
+        volume = math.prod(soups.shape[1:])
+        bits = np.zeros((len(soups), volume // 8 + 16), np.uint8)
+        bits[:, : -(-volume // 8)] = np.packbits(soups.reshape(len(soups), volume), axis=1, bitorder="little")
+        for name, value in zip(
+            ("soup_bytes", "width", "height", "depth"), (bits.shape[1], *soups.shape[:0:-1], 1), strict=False
+        ):
+            self._player[name] = value
+        return bits
+
+    def populations(self, result: np.void) -> list[int]:
+        """Of the last soup, a stride apart."""
+        assert result["clumps"] == NOT_ASH
+        return list(self.samples[LAGS : LAGS + result["generation"] // self.stride].tolist())
+
+    def periods_and_velocities(self, result: np.void) -> tuple[set[int], set[tuple[float, ...]]]:
+        """Of the last soup's clumps."""
+        clumps = np.unique(self._detector.clumps[: result["clumps"]])
+        velocities = self.cache.paths["velocity"][clumps, : self._dimensions]
+        return set(self.cache.clumps["period"][clumps].tolist()), set(map(tuple, velocities.tolist()))
+
+    def ash_at(self, result: np.void, generation: int) -> CellList:
+        """The last soup's, wound back or on."""
+        cache, count = self.cache, result["clumps"]
+        clumps = cache.clumps[self._detector.clumps[:count]]
+        periods, ages = np.divmod(generation - result["generation"], clumps["period"])
+        starts, stops = (cache.starts[clumps["first_phase"] + ages + end] for end in (0, 1))
+        moves, sizes = self._detector.places[:count] - ORIGIN + periods * clumps["move"], stops - starts
+        cells = cache.cells[np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())]
+        return unpacked(cells + np.repeat(moves, sizes), self._dimensions)

@@ -1,0 +1,106 @@
+"""The endings of small games in unbounded space, from the search's compiled code.
+
+That takes seconds to compile and a moment to load, so it is used only once a process has spent about as long on such
+games without it. It finds the same ending as `CycleDetector` does, or none.
+"""
+
+import math
+import threading
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lifeplus.base import clock
+from lifeplus.engines import jit
+from lifeplus.engines.driver import Snapshot
+from lifeplus.storage import BitPlanes, CellList, algebra
+from lifeplus.universe.cycle_detection import Ending
+from lifeplus.universe.outcome import Outcome
+from lifeplus.world import World
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.stepping import Conditions
+
+if TYPE_CHECKING:
+    from lifeplus.objects.compiled.player import SoupPlayer
+
+MOST_POPULATION = 10**8
+"""No such game ever has more cells."""
+_MOST_VOLUME, _MOST_GENERATIONS = 4096, 30_000
+_WORK_SHARE = 0.02  # of a search's limit, so that a game that never ends loses only milliseconds
+_SECONDS_TO_COMPILE = 8
+_LEAST_GAMES = 4  # one long game says nothing of those to come
+
+
+class _Usage:
+    """The small games that this process has played the slow way."""
+
+    games, seconds = 0, 0.0
+
+
+def is_small(world: World, start: Snapshot) -> bool:
+    """Only real time is told of these, since a count of work must not depend on what the process has done before."""
+    bounds, rule = start.cells.bounds, world.rule
+    fits = bounds and bounds.is_near and bounds.volume <= _MOST_VOLUME and start.cells.planes == 1
+    is_plain = isinstance(rule.stepping, Conditions) and not (world.space.edge or rule.alternates)
+    return bool(fits and is_plain and type(clock.current()) is clock.Clock and not jit.refusal())
+
+
+def played_slowly(seconds: float) -> None:
+    _Usage.games += 1
+    _Usage.seconds += seconds
+
+
+def ending_of(world: World, start: Snapshot) -> Ending | None:
+    """Of a small game. None if it does not soon end, or if the code is not yet worth having."""
+    if not _is_worth_loading():
+        return None
+    player, box = _player(world.rule, threading.get_ident()), start.cells.bounds
+    assert box
+    soup = player.packed(BitPlanes.window(start.cells, box).to_array()[np.newaxis])
+    (result,) = player.play(soup, np.zeros(1, np.int64), np.zeros(1, np.uint8))
+    if result["lifespan"] < 0:
+        return None
+    lifespan = int(result["lifespan"])
+    since, cells = start.generation + lifespan, player.ash_at(result, lifespan).shifted(box.min)
+    periods, velocities = player.periods_and_velocities(result)
+    if len(velocities) != 1:
+        return Ending(Outcome("settled" if velocities else "extinct", since), Snapshot(since, cells))
+    period = math.lcm(*periods)
+    shift = tuple(round(period * speed) for speed in velocities.pop())
+    for factor in (factor for factor in range(2, max(periods) + 1) if period % factor == 0):
+        if _is_same_shape(cells, player.ash_at(result, lifespan + period // factor)):
+            return None  # its objects change places, so the whole repeats sooner than they do
+    kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
+    return Ending(
+        Outcome(kind, since, period, shift if any(shift) else None), Snapshot(since + period, cells.shifted(shift))
+    )
+
+
+def _is_same_shape(one: CellList, other: CellList) -> bool:
+    return algebra.equal(one.shifted(tuple(other.points[0] - one.points[0])), other)
+
+
+def _is_worth_loading() -> bool:
+    if _Usage.games < _LEAST_GAMES or _Usage.seconds < jit.seconds_to_load():
+        return False
+    return _Usage.seconds > _SECONDS_TO_COMPILE or _is_compiled()
+
+
+@lru_cache(maxsize=1)
+def _is_compiled() -> bool:
+    from lifeplus.engines.jit.compiling import NotCompiledError, compiling_refused
+
+    try:
+        with compiling_refused():
+            import lifeplus.objects.compiled.soups  # noqa: F401
+    except NotCompiledError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=8)
+def _player(rule: Rule, thread: int) -> "SoupPlayer":
+    from lifeplus.objects.compiled.player import SoupPlayer
+
+    return SoupPlayer(rule, _MOST_VOLUME, _MOST_GENERATIONS, _WORK_SHARE)
