@@ -10,13 +10,13 @@ from bench.measuring import LIFEPLUS, Row, Stepping, agree, best_of, process, ti
 from bench.yardstick import check_population, per_cell, rate, seconds_per_cell
 
 SMALL, LARGE = (2048, 2048), (32768, 32768)
-PLANE_SOUPS = ("Life", 1024), ("Life", 16384), ("Day & Night", 1024)
+PLANE_SOUPS = ("Life", 1024, 4), ("Life", 16384, 6.5), ("Day & Night", 1024, 4)
 
 
 def rows() -> Iterator[Row]:
     yield from _tori()
-    for rule, generations in PLANE_SOUPS:
-        yield beside_golly(SMALL, rule, generations, "QuickLife", at_least=4)
+    for rule, generations, at_least in PLANE_SOUPS:
+        yield beside_golly(SMALL, rule, generations, "QuickLife", at_least)
     yield _playing_to_the_end()
 
 

@@ -32,13 +32,15 @@ def searching(world: str, soups: int, workers: int) -> Trial:
 
 
 def rows() -> Iterator[Row]:
-    numpy, one, two = best_of(2, seconds_per_cell((2048, 2048), 3), *(searching("Life", SOUPS, n) for n in (1, 2)))
+    numpy, one, two = best_of(3, seconds_per_cell((2048, 2048), 3), *(searching("Life", SOUPS, n) for n in (1, 2)))
     measured, unit = f"{1 / one:,.0f} soups a second; baseline {rate(numpy)}", "soups per million cells of the baseline"
-    yield Row(f"Life, {SOUPS:,} soups with a full census, one worker", measured, 1e6 * numpy / one, unit, at_least=2.5)
+    yield Row(f"Life, {SOUPS:,} soups with a full census, one worker", measured, 1e6 * numpy / one, unit, at_least=4.5)
     yield Row("Two workers", f"{1 / two:,.0f} soups a second", one / two, "times one", at_least=1.8)
-    for work, world, soups in ("4555, 16x16x16", "4555", 2000), ("Life+, 4x4x4", "Orthogonal:R4,4,4", 20_000):
-        (seconds,) = best_of(2, searching(world, soups, 1))
-        yield Row(f"{work} soups, one worker", f"{soups:,} soups", 1 / seconds, "soups a second")
+    numpy, one = best_of(3, seconds_per_cell((256, 256, 256), 5), searching("4555", SOUPS, 1))
+    measured = f"{1 / one:,.0f} soups a second; baseline {rate(numpy)}"
+    yield Row(f"4555, {SOUPS:,} soups of 16x16x16, one worker", measured, 1e6 * numpy / one, unit, at_least=25)
+    (seconds,) = best_of(2, searching("Orthogonal:R4,4,4", 20_000, 1))
+    yield Row("Life+, 4x4x4 soups, one worker", "20,000 soups", 1 / seconds, "soups a second")
     few, many = (
         process([*LIFEPLUS, "search", "--seed", "lifeplus", "--json", "--soups", n]) for n in (10_000, 100_000)
     )

@@ -33,3 +33,13 @@ def rows() -> Iterator[Row]:
     run = process([*LIFEPLUS, "run", "soup", "-r", "4555", "--size", "1024x1024x1024", "-g", 8, "--threads", 1])
     measured = f"{run.seconds:.1f} s"
     yield Row("1024x1024x1024, 8 generations, whole process", measured, run.peak_bytes / 1e9, "GB", at_most=1)
+    yield _unbounded_soup()
+
+
+def _unbounded_soup() -> Row:
+    soup = lp.Pattern.random(SIZE, density=0.2, seed=1)
+    steppings = [Stepping(soup, 10_000, rule="5766", engine=engine) for engine in ("auto", "tiles")]
+    auto, _ = best_of(3, *steppings)
+    agree("5766", *(stepping.population for stepping in steppings))
+    work = "256x256x256 soup of density 0.2 in 5766, unbounded, 10,000 generations"
+    return Row(work, f"{steppings[0].population:,} cells left", auto, "s", at_most=2)

@@ -26,6 +26,9 @@ def rows() -> Iterator[Row]:
             run = process([*LIFEPLUS, "run", "glider", "-g", 100, "--engine", engine], no_cache)
             said = "it says so" if "Compiling" in run.errors else "**it does not say so**"
             yield Row(f"The one-time compile of `{engine}`", said, run.seconds, "s", at_most=20)
+    with tempfile.TemporaryDirectory() as empty:
+        run = process([*LIFEPLUS, "search", "--soups", 20, "--seed", "lifeplus"], {"NUMBA_CACHE_DIR": empty})
+        yield Row("The first search, no cache", "to the census of 20 soups", run.seconds, "s", at_most=10)
     yield _new_rules()
 
 

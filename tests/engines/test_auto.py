@@ -18,7 +18,7 @@ STEADY_OR_UNKNOWN = {TILES: Forecast(0, 1e-3), HASHLIFE: Forecast(0.01, None)}
 
 def measured(current, forecasts, wanted, seconds=0.0, generations=0, age=0, population=100):
     return Measurements(
-        current, seconds, generations, seconds / max(generations, 1), age, wanted, population, forecasts
+        current, seconds, generations, seconds / max(generations, 1), age, age, wanted, population, forecasts
     )
 
 
@@ -27,6 +27,10 @@ def measured(current, forecasts, wanted, seconds=0.0, generations=0, age=0, popu
 )
 def test_a_change_must_pay_within_what_is_wanted_or_has_been_played(wanted, age, expected):
     assert next_plan(measured(SPARSE, SLOW_OR_COMPILED, wanted, age=age), NEW)[0] == expected
+
+
+def test_the_end_of_one_long_step_is_not_taken_for_its_middle():
+    assert next_plan(measured(SPARSE, SLOW_OR_COMPILED, 1, age=10**5)._replace(played_earlier=0), NEW)[0] == SPARSE
 
 
 @pytest.mark.parametrize(("rival", "expected"), [(0.9e-3, DENSE), (0.7e-3, TILES)])

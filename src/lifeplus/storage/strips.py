@@ -32,7 +32,7 @@ def batches_of_blocks(
     for group in np.split(order, np.unique(np.searchsorted(layers, layers[_BLOCKS_PER_GROUP::_BLOCKS_PER_GROUP]))):
         rows = blocks[numbers[group]].swapaxes(0, 1)
         block, *within = np.nonzero(bits.occupied(rows))
-        firsts = shape * places[group[block]] + corner
+        firsts = places[group[block]] * np.array(shape) + corner
         firsts[:, 1:] += np.transpose(within[::-1])
         by_row = np.lexsort(firsts.T[1:])
         yield from batches(firsts[by_row], rows[:, block, *within][:, by_row])

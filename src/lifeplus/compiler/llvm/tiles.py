@@ -3,9 +3,9 @@
     visit(source, target, neighbours, changes, tiles, count, generations, reports, scratch)
 
 For each of `count` tile numbers it works out which layers may differ after a visit, from the tile's word in `changes`.
-It gathers those, with a margin from the neighbours, end to end into one run of rows; steps that run, whose margins spoil
-by a cell a generation; and writes the layers to `target`, and what changed in them to `reports`. So the cost follows the
-height of what is active, and a shift along the run is only a load from the next address.
+It gathers those, with a margin from the neighbours, end to end into one run of rows; steps that run, whose margins
+spoil by a cell a generation; and writes the layers to `target`, and what changed in them to `reports`. So the cost
+follows the height of what is active, and a shift along the run is only a load from the next address.
 
 `reports` starts with the address at which they end. `tile_windows` has the other layouts.
 """
@@ -23,9 +23,7 @@ from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, Window
 
 _RUN_ROWS = 896
 _PADDING = 64  # rows before a run, which are read and never used
-_RUN_STRIDE = (
-    1536  # rows; half a page off, so that the processor does not confuse one run's loads with another's stores
-)
+_RUN_STRIDE = 1536  # rows; half a page off, so that one run's loads are not taken to depend on another's stores
 _VECTOR = ir.VectorType(I32, 16)
 
 Axes = tuple[int, ...]
@@ -122,7 +120,7 @@ def _outputs(b: Builder, circuit: Circuit, axes: Axes, window: Window, planes: l
         for operand in node.operands:
             wanted[operand] |= {layer + layers_on(node) for layer in wanted[node]}
     values: dict[tuple[Node, int], ir.Value] = {}
-    for node, layer in ((node, layer) for node in nodes for layer in sorted(wanted[node])):
+    for node, layer in [(one, layer) for one in nodes for layer in sorted(wanted[one])]:
         operands = [values[operand, layer + layers_on(node)] for operand in node.operands]
         match node.op:
             case Op.FALSE:

@@ -18,7 +18,7 @@ _LEAST_SECONDS_PER_REVIEW = 0.004
 _FIRST_RUN, _LEAST_RUN = 8, 32  # generations; the first is not timed
 _SECONDS_PER_FORECAST = 40e-6
 _LEAST_CLEARANCE = 32
-_BLOCK = 32
+_BLOCK = 32, 24  # along x, and along the other axes
 
 
 class AutoDriver(Driver):
@@ -26,7 +26,8 @@ class AutoDriver(Driver):
 
     def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine] | None = None) -> None:
         super().__init__(world, start, threads, engine or (Bytes if Sparse.refusal(world) else Sparse))
-        self._first_generation = start.generation
+        self._first_generation = self._goal = start.generation
+        self._played_earlier = 0  # before the present goal was set
         self._review_after = _LEAST_SECONDS_PER_REVIEW if engine else 0.0
         self._seconds, self._generations = 0.0, 0  # since the last review
         self._pace = 0.0  # seconds a generation; 0 until measured
@@ -48,6 +49,8 @@ class AutoDriver(Driver):
 
     def advance(self, most: int) -> None:
         goal = self.generation + most
+        if goal != self._goal:
+            self._goal, self._played_earlier = goal, self.generation - self._first_generation
         try:
             if self._seconds >= self._review_after or self.generation == self._edges_matter_at:
                 self._review(most)
@@ -89,6 +92,7 @@ class AutoDriver(Driver):
             self._generations,
             self._pace,
             age=self.generation - self._first_generation,
+            played_earlier=self._played_earlier,
             wanted=most + self.expected,
             population=self.now().cells.population,
             forecasts=forecasts,
@@ -135,9 +139,9 @@ class AutoDriver(Driver):
             self.engine_name = plan.engine.name
 
     def _active_area(self) -> int | None:
-        """On a plane held as bits, step four generations and measure the blocks in which something differs."""
+        """In unbounded space held as bits, step four generations and measure the blocks in which something differs."""
         before = self.now().cells
-        if self.world.space.sizes != (None, None) or not isinstance(self.engine, Dense) or not self._warm:
+        if any(self.world.space.sizes) or not isinstance(self.engine, Dense) or not self._warm:
             return None
         assert isinstance(before, BitPlanes)
         before, goal = before.detached(), self.generation + 4
@@ -147,5 +151,6 @@ class AutoDriver(Driver):
         if not isinstance(after, BitPlanes) or after.box != before.box:
             after = BitPlanes.window(after, before.box, before.planes)
         changed = bits.occupied(before.words ^ after.words)
-        bands = np.bitwise_or.reduceat(changed, np.arange(0, len(changed), _BLOCK))
-        return int(np.count_nonzero(bands.view(np.uint32))) * _BLOCK**2
+        for axis in range(changed.ndim - 1):
+            changed = np.bitwise_or.reduceat(changed, np.arange(0, changed.shape[axis], _BLOCK[1]), axis=axis)
+        return int(np.count_nonzero(changed.view(np.uint32)) * _BLOCK[0] * _BLOCK[1] ** (changed.ndim - 1))

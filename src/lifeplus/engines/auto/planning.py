@@ -28,6 +28,8 @@ class Measurements(NamedTuple):
     """Its seconds a generation when last timed, or 0 if it never was."""
     age: int
     """Generations since the start."""
+    played_earlier: int
+    """Those of them that were asked for before the present ones."""
     wanted: int
     """Generations still to come, as far as is known."""
     population: int
@@ -62,10 +64,10 @@ class PlannerState(NamedTuple):
 def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | None, PlannerState]:
     """The plan is None if none is possible.
 
-    A change must pay within the generations still wanted, or within as many again as have been played. So a short job
-    never waits for a compiler, and a long one loses about what the change costs, at most.
+    A change must pay within the generations still wanted, or within as many again as were asked for before. So a short
+    job never waits for a compiler, and a long one loses about what the change costs, at most.
     """
-    horizon = min(max(measured.wanted, measured.age), FARTHEST_HORIZON)
+    horizon = min(max(measured.wanted, measured.played_earlier, 1), FARTHEST_HORIZON)
     costs = _costs(measured, earlier.forecast_errors, horizon)
     learnt = PlannerState(
         earlier.trend.seen(measured.age, measured.population), earlier.trial, _forecast_errors(measured, earlier)

@@ -130,6 +130,17 @@ def store_if_zero(_: Any, address: Any, word: Any) -> Any:
     return types.boolean(types.int64, types.int64), generate
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def word_at(_: Any, address: Any, k: Any) -> Any:
+    """Word k of some 32-bit words, as a 64-bit integer. Numba's own `int` would leave it unsigned."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = builder.inttoptr(values[0], ir.IntType(32).as_pointer())
+        return builder.zext(builder.load(builder.gep(words, [values[1]])), ir.IntType(64))
+
+    return types.int64(types.int64, types.int64), generate
+
+
 def _pointing_to(element: Any) -> Any:
     """An intrinsic that makes an address indexable, with none of an array's checks or reference counts."""
 

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from types import SimpleNamespace
 from typing import Any, Protocol
 
-from numba.core import caching, codegen, compiler, config, event, serialize, sigutils, typeinfer, types
+from numba.core import caching, codegen, compiler, config, event, serialize, sigutils, typeinfer
+from numba.core.types.misc import unliteral
 
 # Without Numba's runtime, code cannot allocate, and so need not count references to every array at every call.
 OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
@@ -87,7 +88,7 @@ def compile_now(dispatcher: Any, signature: object) -> None:
 def ignore_literals(dispatcher: Any) -> None:
     """Or it is compiled again for each constant that it is called with."""
     template_for = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda given, named: template_for(tuple(map(types.unliteral, given)), named)
+    dispatcher.get_call_template = lambda given, named: template_for(tuple(map(unliteral, given)), named)
 
 
 def on_compiling(started: Callable[[], None]) -> AbstractContextManager[object]:

@@ -10,8 +10,8 @@ from lifeplus.storage.tile_set import SHAPES
 from lifeplus.world import World
 
 _SECONDS_PER_LOAD, _SECONDS_PER_CALL = 300e-6, 30e-6
-# For a tile, by dimensions. Times are for a generation, with about half of its layers to step.
-_SECONDS_PER_TILE, _SECONDS_PER_GATE = {2: 6e-9, 3: 70e-9}, {2: 0.3e-9, 3: 3e-9}
+# For a tile, by dimensions. Times are for a generation, with most of its layers to step.
+_SECONDS_PER_TILE, _SECONDS_PER_GATE = {2: 13e-9, 3: 70e-9}, {2: 0.4e-9, 3: 3e-9}
 _SECONDS_PER_TILE_LOADED = {2: 1e-6, 3: 5e-6}
 _BYTES_PER_TILE = {2: 1400, 3: 7000}  # with room to grow
 _CELLS_PER_OBJECT = {2: 4, 3: 8}
@@ -42,13 +42,9 @@ class Tiles(NumbaEngine):
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
         cells, dimensions = workload.cells, workload.cells.dimensions
-        volume = math.prod(SHAPES[dimensions])
-        filled = (
-            math.prod(side + 2 * own for side, own in zip(cells.bounds.size, SHAPES[dimensions], strict=True))
-            if cells.bounds
-            else 0
-        )
-        tiles = 2 + min(filled // volume, cells.population // _CELLS_PER_OBJECT[dimensions])
+        shape, box = SHAPES[dimensions], cells.bounds
+        filled = math.prod(side // own + 2 for side, own in zip(box.size, shape, strict=True)) if box else 0
+        tiles, volume = 2 + min(filled, cells.population // _CELLS_PER_OBJECT[dimensions]), math.prod(shape)
         if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE[dimensions]):
             return None
         awake = tiles if workload.active_area is None else workload.active_area / volume

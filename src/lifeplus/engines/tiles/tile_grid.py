@@ -23,7 +23,7 @@ _LEAST_TILES = 128
 
 
 class TileGrid:
-    """It has a fixed number of tiles. When they run out, another grid takes over the cells, and drops the empty tiles."""
+    """It has a fixed number of tiles. When they run out, a new grid takes over those that have cells."""
 
     def __init__(self, rule: Rule, start: TileSet) -> None:
         window, count = WINDOWS[rule.dimensions], len(start.places)
@@ -87,7 +87,7 @@ class TileGrid:
         return shares
 
     def tiles(self, later: int) -> TileSet:
-        """The cells as they will be in `later` generations, less than a visit. Only a grid that is not full can tell."""
+        """The cells as they will be in `later` generations, less than a visit. A full grid cannot tell."""
         own, used = self._memory, self._links["used"]
         rows = own.rows[self._links["visits"] % 2, :used]
         if later:
@@ -103,10 +103,14 @@ def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
         (slice(window.margin), slice(None), slice(-window.margin, None)),
     )
     layers = [np.bitwise_or.reduce(rows[..., side], axis=-1) for side in sides] if tiles.dimensions == 3 else [rows]
-    columns = np.stack([bits.packed(own & part > 0)[:, 0] for own in layers for part in window.row_parts], axis=1)
+    columns = bits.packed(np.stack([np.minimum(own & part, 1) for own in layers for part in window.row_parts], 1))[
+        ..., 0
+    ]
     bands = [(columns & seen) << by if by > 0 else columns >> -by for seen, by in window.shifts()]
     changes = np.concatenate(bands, axis=1).view(np.int64)
     (indices,) = np.nonzero(changes.ravel())
-    reports = np.r_[0, np.stack([indices + changes.shape[1], changes.ravel()[indices]], axis=1).ravel()]
+    reports: NDArray[np.int64] = np.r_[
+        0, np.stack([indices + changes.shape[1], changes.ravel()[indices]], axis=1).ravel()
+    ]
     reports[0] = reports.ctypes.data + reports.nbytes
     return reports

@@ -9,10 +9,8 @@ take turns to hold the cells, and differ only in layers that are to be stepped. 
 
 from typing import Any
 
-import numpy as np
-
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import call, longs_at, mixed, words_at
+from lifeplus.engines.jit.intrinsics import call, longs_at, mixed, word_at, words_at
 from lifeplus.engines.jit.records import Record, integers
 
 LINKS = integers(
@@ -50,12 +48,12 @@ def rows_of(links: Record, tile: int, visits: int) -> int:
 @inner
 def slot_of(links: Record, x: int, y: int, z: int) -> int:
     """The one that has the tile at a place, or else the empty one that would."""
-    slots, places, slot = words_at(links["slots"]), longs_at(links["places"]), mixed(x + (y << 21) + (z << 42))
+    places, slot = longs_at(links["places"]), mixed(x + (y << 21) + (z << 42))
     while True:
         slot &= links["last_slot"]
-        at = 3 * np.int64(slots[slot])
+        at = 3 * word_at(links["slots"], slot)
         if not at or not (places[at] ^ x | places[at + 1] ^ y | places[at + 2] ^ z):
-            return slot
+            return int(slot)
         slot += 1
 
 
@@ -64,12 +62,12 @@ def tile_at(links: Record, x: int, y: int, z: int) -> int:
     """It is made, and linked to those around it, if it is new. 0 if there is no room."""
     slots, slot, tile = words_at(links["slots"]), slot_of(links, x, y, z), links["used"]
     if slots[slot] or tile == links["capacity"]:
-        return int(np.int64(slots[slot]))
+        return int(word_at(links["slots"], slot))
     places, neighbours, block = longs_at(links["places"]), words_at(links["neighbours"]), links["block_size"]
     places[3 * tile], places[3 * tile + 1], places[3 * tile + 2] = x, y, z
     slots[slot], links["used"] = tile, tile + 1
     for k in range(block):
-        other = np.int64(slots[slot_of(links, x + k % 3 - 1, y + k // 3 % 3 - 1, z + k // 9 - block // 27)])
+        other = word_at(links["slots"], slot_of(links, x + k % 3 - 1, y + k // 3 % 3 - 1, z + k // 9 - block // 27))
         neighbours[block * tile + k] = other
         neighbours[block * other + block - 1 - k] = tile if other else 0
     return int(tile)
@@ -92,14 +90,14 @@ def enqueue(changes: Any, queue: Any, awake: int, tile: int, layers: int) -> int
 
 @inner
 def wake(links: Record, reports: int) -> bool:
-    """Queue the tiles whose windows the last visit changed. False if tiles ran out, after which only cells are valid."""
-    changes, neighbours, awake = longs_at(links["changes"]), words_at(links["neighbours"]), links["awake"]
+    """Queue the tiles whose windows the last visit changed. False if tiles ran out; then only cells are valid."""
+    changes, awake = longs_at(links["changes"]), links["awake"]
     visited, queue = words_at(queue_of(links, links["visits"] + 1)), words_at(queue_of(links, links["visits"]))
     for turn in range(links["visited"]):
         changes[visited[turn]] = 0
     report, end, links["visited"] = reports + 8, longs_at(reports)[0], 0
     while report < end:
-        tile = np.int64(neighbours[longs_at(report)[0]])
+        tile = word_at(links["neighbours"], longs_at(report)[0])
         if not tile:
             tile = _new_neighbour(links, longs_at(report)[0])
             if not tile:

@@ -15,7 +15,7 @@ from lifeplus.engines.jit.intrinsics import (
     longs_at,
     records_of,
     trailing_zeros,
-    words_at,
+    word_at,
 )
 from lifeplus.engines.jit.records import Record, integers, point_at
 from lifeplus.engines.tiles.tile_links import queue_of
@@ -80,7 +80,7 @@ def exchange(distant: Record, grid: Record, cache: Record) -> None:
             distant["count"] -= 1
     links = grid["links"]
     for turn in range(links["awake"]):
-        tile = np.int64(words_at(queue_of(links, links["visits"]))[turn])
+        tile = word_at(queue_of(links, links["visits"]), turn)
         changes = longs_at(links["changes"])[tile]
         first, stop = trailing_zeros(changes) - links["margin"], 64 - leading_zeros(changes) - links["margin"]
         if stop - first <= _TALLEST_SHIP and 0 < longs_at(grid["populations"])[tile] <= _FULLEST_TILE:

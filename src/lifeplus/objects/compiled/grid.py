@@ -93,7 +93,7 @@ def load(grid: Record, bits: int, width: int, height: int, depth: int) -> None:
 
 @inner
 def take_stock(grid: Record) -> int:
-    """Note that the tiles that are awake are the game's, and may change. Returns how many 24x24 squares they stand for."""
+    """Note the tiles that are awake as the game's, and as stale. Returns how many 24x24 squares of them are awake."""
     links, stages, squares = grid["links"], longs_at(grid["stages"]), 0
     queue, own, stale = words_at(queue_of(links, links["visits"])), grid["own_count"], grid["stale_count"]
     for turn in range(links["awake"]):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, trailing_zeros, words_at
+from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, trailing_zeros, word_at, words_at
 from lifeplus.engines.jit.records import Record
 from lifeplus.engines.tiles.tile_links import rows_of, slot_of
 from lifeplus.objects.compiled.cells import ORIGIN, TOO_MANY, X_STEP, Y_STEP, Z_STEP, along
@@ -28,7 +28,7 @@ def list_cells(grid: Record, cells: int, room: int) -> int:
 
 @inner
 def list_rows(grid: Record, tile: int, first: int, stop: int, cells: int, room: int) -> int:
-    """Write the cells in some rows of a tile, in reading order. Returns how many, or one more than there is room for."""
+    """Write the cells in some of a tile's rows, in reading order. Returns how many, or one more than the room."""
     links, plane_rows, count = grid["links"], grid["height"] * grid["depth"], 0
     rows, place = words_at(rows_of(links, tile, links["visits"])), longs_at(links["places"] + 24 * tile)
     corner = ORIGIN + (place[0] * WIDTH - grid["inset_x"]) * X_STEP
@@ -62,7 +62,7 @@ def holds_more(grid: Record, left: int, top: int, right: int, bottom: int, popul
     )
     for y in range(greatest(top // _HEIGHT, grid["top"]), least(bottom // _HEIGHT, grid["bottom"]) + 1):
         for x in range(greatest(left // WIDTH, grid["left"]), least(right // WIDTH, grid["right"]) + 1):
-            tile = np.int64(words_at(links["slots"])[slot_of(links, x, y, 0)])
+            tile = word_at(links["slots"], slot_of(links, x, y, 0))
             rows = words_at(rows_of(links, tile, links["visits"]))
             mask = (2 << least(right - x * WIDTH, WIDTH)) - (1 << greatest(left - x * WIDTH, 0))
             for plane in range(grid["planes"] if longs_at(grid["populations"])[tile] else 0):

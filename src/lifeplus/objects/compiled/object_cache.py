@@ -7,7 +7,7 @@ has seen before. A clump is known by the digest of its cells, moved so that the 
 import numpy as np
 
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import greatest, least, longs_at, records_of, words_at
+from lifeplus.engines.jit.intrinsics import greatest, least, longs_at, records_of, word_at, words_at
 from lifeplus.engines.jit.records import Record, integers, point_at
 from lifeplus.objects.compiled.cells import ORIGIN, STATE, STEPPER, Longs, along, copy, digest, step
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN, MOST_PERIOD, REACH
@@ -68,7 +68,7 @@ def looked_up(cache: Record, key: int) -> int:
         cache["clumps_used"] += 1
         slots[slot], clump = cache["clumps_used"], clump_at(cache["clumps"], cache["clumps_used"])
         clump["digest"], clump["tried"], clump["period"] = key, 0, 0
-    return int(np.int64(slots[slot]))
+    return int(word_at(cache["slots"], slot))
 
 
 @inner

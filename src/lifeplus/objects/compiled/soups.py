@@ -139,7 +139,7 @@ def _lifespan(player: Record, soup: int, clumps: int, age: int) -> int:
         if is_ash_at(detector, clumps, known - end, earlier, count):
             return known
         known, count = known + 1, step(stepper, earlier, count, earlier, stepper["most_cells"])
-    return end
+    return int(end)
 
 
 @compiled_as(int64(from_dtype(PLAYER), int64, int64, int64))
