@@ -48,7 +48,7 @@ def rows() -> Iterator[Row]:
         yield Row(
             "The geometric mean", measured, geometric_mean(ratios) if all(ratios) else None, f"times {peer}", target
         )
-    yield from (_auto_on_soup(*work) for work in core.PLANE_SOUPS)
+    yield from (_auto_on_soup(rule, generations) for rule, generations, _ in core.PLANE_SOUPS)
 
 
 def _pattern(name: str, generations: int, population: int):

@@ -32,7 +32,7 @@ class TileGrid:
         self._tiles_per_thread = _ROWS_PER_THREAD // window.rows
         reports, capacity = _reports_of(window, start), 2 * count + _LEAST_TILES
         while not self._has_room_for(rule, start, reports, capacity):
-            capacity += capacity // 2
+            capacity *= 2
 
     def _has_room_for(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
         """Start as if a visit had just made all the cells."""
@@ -41,7 +41,7 @@ class TileGrid:
         own = self._memory = TileMemory(self._links, rule, capacity)
         own.rows[0, 1 : count + 1], own.places[1 : count + 1, : rule.dimensions] = start.rows, start.places
         return visits.link(self._links, count + 1, reports.ctypes.data) and bool(
-            4 * self._links["used"] <= 3 * capacity
+            5 * self._links["used"] <= 3 * capacity
         )
 
     @property
@@ -103,10 +103,11 @@ def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
         (slice(window.margin), slice(None), slice(-window.margin, None)),
     )
     layers = [np.bitwise_or.reduce(rows[..., side], axis=-1) for side in sides] if tiles.dimensions == 3 else [rows]
-    columns = bits.packed(np.stack([np.minimum(own & part, 1) for own in layers for part in window.row_parts], 1))[
-        ..., 0
-    ]
-    bands = [(columns & seen) << by if by > 0 else columns >> -by for seen, by in window.shifts()]
+    seen = np.stack([own & part > 0 for own in layers for part in window.row_parts], axis=1)
+    octets = np.zeros((*seen.shape[:2], 8), np.uint8)  # packed all at once, since NumPy is slow over short rows
+    octets[..., : window.layers // 8] = np.packbits(seen, bitorder="little").reshape(*seen.shape[:2], window.layers // 8)
+    columns = octets.view(np.uint64)[..., 0]
+    bands = [(columns & near) << by if by > 0 else columns >> -by for near, by in window.shifts()]
     changes = np.concatenate(bands, axis=1).view(np.int64)
     (indices,) = np.nonzero(changes.ravel())
     reports: NDArray[np.int64] = np.r_[

@@ -26,7 +26,8 @@ PLAYER = integers(
     *("width", "height", "depth", "soup_bytes"),  # of the soups
     *("stride", "most_samples", "most_awake"),
     "most_work",  # visits to 24x24 squares, or in a volume cells stepped
-    *("cells", "earlier"),
+    "cells",
+    *("earlier", "earlier_count"),  # while playing, the last sample before the least of the lifespans
     "samples",  # of the population, after LAGS entries that are -1
     "streaks",  # [LAGS - lag]: how many samples in a row have equalled the one so long before
     "found",  # the clumps of each soup in turn, with room for three times as many as the stepper has cells
@@ -81,15 +82,23 @@ def _least_lag(player: Record, age: int, population: int) -> int:
 
 
 @inner
+def _last_sample_too_early(player: Record) -> int:
+    """A soup that is already ash by then cannot be among the longest-lived."""
+    return int((longs_at(player["lifespans"])[0] - 1) // player["stride"])
+
+
+@inner
 def _play(player: Record, soup: int) -> tuple[int, int]:
     """Returns the number of clumps, which the detector holds, or NOT_ASH; and the number of samples."""
     _start(player, soup)
-    spent, age, spent_out = 0, 0, False
+    spent, age, spent_out, player["earlier_count"] = 0, 0, False, TOO_MANY
     while not spent_out:
         population, work = _stride(player)
         if population <= 0:
             return (NOT_ASH, age) if population else (0, age + 1)
         spent, age = spent + work, age + 1
+        if age == _last_sample_too_early(player):
+            player["earlier_count"] = _list(player, player["earlier"])
         lag, spent_out = (
             _least_lag(player, age, population),
             spent > player["most_work"] or age == player["most_samples"],
@@ -162,7 +171,8 @@ def play_soups(player: Record, soups: int, count: int, results: int) -> int:
         if clumps == NOT_ASH:
             return number + 1
         listed += copy(detector["clumps"], clumps, 0, player["found"] + 8 * listed)
-        if result["generation"] >= lifespans[0]:
+        back = (_last_sample_too_early(player) - age) * player["stride"]
+        if back < 0 and not is_ash_at(detector, clumps, back, player["earlier"], player["earlier_count"]):
             result["lifespan"] = _lifespan(player, soup, clumps, age)
             lifespans[0] = greatest(lifespans[0], result["lifespan"])
             sort(player["lifespans"], player["lifespans_kept"])
