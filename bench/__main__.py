@@ -8,7 +8,20 @@ from importlib import import_module
 from lifeplus.compiler.llvm.machine import host
 from lifeplus.lab.server.serving import load_engines
 
-SECTIONS = ("core", "solid", "small", "startup", "lab", "hashlife", "families", "formats", "search", "identify", "cuda")
+SECTIONS = (
+    "core",
+    "solid",
+    "small",
+    "startup",
+    "lab",
+    "hashlife",
+    "families",
+    "formats",
+    "search",
+    "identify",
+    "logic",
+    "cuda",
+)
 
 
 def main(names: list[str]) -> None:

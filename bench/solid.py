@@ -34,6 +34,7 @@ def rows() -> Iterator[Row]:
     measured = f"{run.seconds:.1f} s"
     yield Row("1024x1024x1024, 8 generations, whole process", measured, run.peak_bytes / 1e9, "GB", at_most=1)
     yield _unbounded_soup()
+    yield _fractal()
 
 
 def _unbounded_soup() -> Row:
@@ -43,3 +44,10 @@ def _unbounded_soup() -> Row:
     agree("5766", *(stepping.population for stepping in steppings))
     work = "256x256x256 soup of density 0.2 in 5766, unbounded, 10,000 generations"
     return Row(work, f"{steppings[0].population:,} cells left", auto, "s", at_most=2)
+
+
+def _fractal() -> Row:
+    command = [*LIFEPLUS, "run", "fractal-twins", "--size", "unbounded", "-g", "10^6"]
+    run = min((process(command) for _ in range(2)), key=lambda run: run.seconds)
+    measured = f"{run.peak_bytes / 1e6:.0f} MB"
+    return Row("`run fractal-twins --size unbounded -g 10^6`, whole process", measured, run.seconds, "s", at_most=10)

@@ -12,7 +12,7 @@ from llvmlite import binding
 from lifeplus.base import memory
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.compiler import circuit_for
-from lifeplus.compiler.llvm import blocks, leaves, machine, rows, windows
+from lifeplus.compiler.llvm import blocks, leaves, machine, rows, runs, tiles
 from lifeplus.engines.dense import board
 from lifeplus.engines.engine import circuit_of
 from lifeplus.search.batches import VERSION, Batch, play
@@ -20,9 +20,10 @@ from lifeplus.world import parse_world
 from tests.support.games import check_against_oracle, universe_of
 from tests.support.oracle import Game
 
-PRINTERS = blocks.block_kernel, leaves.leaf_kernel, windows.window_kernel
+PRINTERS = blocks.block_kernel, leaves.square_kernel, leaves.cube_kernel, tiles.tile_kernel
 SOUPS = Batch(SoupSpec.of(parse_world("B3/S23"), "portable").soup_id(0), 50, 0, VERSION)
 AARCH64_IN_ELF = 183
+COUNTING = "llvm.cttz.i64", "llvm.ctlz.i64"  # intrinsics that every processor has
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_older_x86_processors(pretend, features):
     expected = census()
     pretend("x86-64", features)
     assert census() == expected
-    for game in Game(), Game(size=(577, 7), edge="reflect", colours=2):
+    for game in Game(), Game(size=(None,) * 3), Game(size=(577, 7), edge="reflect", colours=2):
         check_against_oracle(Random(1), game, 9)
 
 
@@ -71,11 +72,17 @@ def test_every_kernel_compiles_for_arm(pretend, monkeypatch):
         module = binding.parse_assembly(str(function.module))
         module.verify()
         kernel.object = arm.emit_object(module)
-        kernel.intrinsics = [other.name for other in module.functions if other.is_declaration]
+        kernel.intrinsics = [
+            other.name for other in module.functions if other.is_declaration and other.name not in COUNTING
+        ]
 
     pretend("generic", "+neon")
     monkeypatch.setattr(machine.Kernel, "__init__", assemble)
-    kernels = [printer(circuit_for(parse_world("B3/S23").rule)) for printer in PRINTERS]
+    flat, solid = (
+        (circuit_for(rule), runs.axes_for(rule)) for rule in (parse_world(name).rule for name in ("Life", "4555"))
+    )
+    kernels = [blocks.block_kernel(flat[0]), leaves.square_kernel(flat[0]), leaves.cube_kernel(*solid)]
+    kernels += [tiles.tile_kernel(*flat), tiles.tile_kernel(*solid)]
     walled = universe_of(Game(size=(9, 9, 9), edge="reflect"), {(0, 0, 0): 1}).world
     kernels.append(rows.row_kernel(circuit_for(walled.rule), circuit_of(walled), lanes=2, slices=2))
     for kernel in kernels:

@@ -11,11 +11,12 @@ from hypothesis import given, settings
 import lifeplus as lp
 from bench.baseline import stepper
 from lifeplus.compiler import circuit_for
-from lifeplus.compiler.llvm import machine, rows, windows
+from lifeplus.compiler.llvm import machine, rows, tiles
 from lifeplus.engines.dense import board
 from lifeplus.storage import BitPlanes
 from lifeplus.world.rules import LIFE
 from tests.support.games import (
+    BAYS_GLIDER,
     GLIDER,
     cells_of,
     check_against_oracle,
@@ -118,6 +119,27 @@ def test_a_large_soup_on_the_plane_is_the_same_on_every_fast_engine():
     assert len(results) == 1
 
 
+def test_a_large_soup_in_space_is_the_same_on_every_fast_engine():
+    soup, results = lp.Pattern.random((250, 250, 200), density=0.2, seed=2), set()
+    for engine, threads in ("dense", 2), ("tiles", 1), ("tiles", 2), ("hashlife", 2), ("auto", 1):
+        universe = lp.Universe(soup, "5766", engine=engine, threads=threads)
+        for generations in 3, 2, 30:
+            universe.step(generations)
+        results.add(universe.pattern)
+    assert len(results) == 1
+
+
+@pytest.mark.parametrize(("engine", "periods"), [("tiles", 20_000), ("hashlife", 10**25), ("auto", 10**25)])
+def test_ships_in_space_fly_apart_for_ever(engine, periods):
+    ship = lp.Pattern.from_cells(BAYS_GLIDER)
+    shift = lp.identify(lp.Universe(ship, "4555").pattern).shift
+    one = ship.shifted(*(10 * distance for distance in shift))
+    universe = lp.Universe(one | lp.Pattern.from_cells(-one.cells()), "4555", engine=engine)
+    universe.step(4 * periods)
+    far = one.shifted(*(periods * distance for distance in shift))
+    assert (universe.population, universe.pattern & far) == (20, far)
+
+
 def test_tiles_grow_from_a_few_cells_and_are_reused():
     gun = lp.Universe(lp.load("gosper-glider-gun"), engine="tiles")
     gun.step(30_000)
@@ -198,7 +220,7 @@ def test_life_takes_nineteen_gates():
 
 @pytest.fixture
 def widest_vectors(monkeypatch):
-    caches = board.board_for, rows.row_kernel, windows.window_kernel
+    caches = board.board_for, rows.row_kernel, tiles.tile_kernel
     monkeypatch.setattr(machine.Processor, "vector_words", 8)
     for cache in caches:
         cache.cache_clear()
@@ -225,7 +247,7 @@ def test_narrow_rows_share_a_vector_at_any_height(widest_vectors, width, depth, 
         assert cells_of(universe.pattern) == game.after(cells, 2)
 
 
-def test_a_freed_tile_does_not_hide_the_one_that_took_its_place():
+def test_tiles_that_are_empty_hide_no_cells():
     universe = lp.Universe(lp.load("r-pentomino"), engine="tiles")
     for _ in range(40):
         universe.step(30)

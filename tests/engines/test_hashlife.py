@@ -3,14 +3,17 @@
 import gzip
 import operator
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
 import lifeplus as lp
+from lifeplus.base.box import Box
 from lifeplus.engines.hashlife import hash_store
 from lifeplus.formats import compressed
 from lifeplus.render import views
-from lifeplus.storage import Quadtree, TileSet, density, trees
+from lifeplus.storage import CellList, TileSet, Tree, density, trees
+from lifeplus.world import parse_world
 from tests.support.games import GLIDER, cells_of, pattern_of, random_cells, random_game, randoms, universe_of
 
 
@@ -107,30 +110,77 @@ def test_a_huge_pattern_is_counted_viewed_edited_and_saved():
 
 
 def as_tiles(pattern):
-    return lp.Pattern(TileSet.of(pattern.storage.shifted((-pattern.population, 0)), 3).shifted((pattern.population, 0)))
+    there = (pattern.population, *[0] * (pattern.dimensions - 1))
+    return lp.Pattern(TileSet.of(pattern.storage.shifted(tuple(-at for at in there)), 3).shifted(there))
 
 
 @pytest.mark.parametrize("stored", [as_tree, as_tiles])
+@pytest.mark.parametrize(("dimensions", "rule", "format"), [(2, "/2/9", "mc"), (3, "D3:B4/S5/C9", "mc3")])
 @settings(max_examples=40)
 @given(randoms)
-def test_trees_and_tiles_behave_as_their_lists_do(stored, random):
+def test_trees_and_tiles_behave_as_their_lists_do(stored, dimensions, rule, format, random):
     def scattered():
-        spread, x, y = random.choice([5, 40, 5000]), random.randint(-70, 70), random.randint(-70, 70)
-        points = [(x + random.randrange(spread), y + random.randrange(spread)) for _ in range(random.randrange(60))]
-        return pattern_of({point: random.choice([1, 1, top]) for point in points})
+        spread, corner = random.choice([5, 40, 5000]), [random.randint(-70, 70) for _ in range(dimensions)]
+        points = [tuple(at + random.randrange(spread) for at in corner) for _ in range(random.randrange(60))]
+        return pattern_of({point: random.choice([1, 1, top]) for point in points}, dimensions)
 
-    top = random.choice([1, 5])
+    top, pivot = random.choice([1, 5]), random.choice("z" if dimensions == 2 else "xyz")
     a, b = scattered(), scattered()
-    box = [sorted(random.randint(-80, 120) for _ in range(2)) for _ in range(2)]
+    box = [sorted(random.randint(-80, 120) for _ in range(2)) for _ in range(dimensions)]
     for change in (
         *(lambda p, q, join=join: join(p, q) for join in (operator.or_, operator.and_, operator.sub, operator.xor)),
         lambda p, _: p.cropped(list(zip(*box, strict=True))),
-        lambda p, _: p.rotated(3).flipped("y"),
-        lambda p, _: lp.parse(lp.Pattern(p.storage, world=lp.parse("x=0,y=0,rule=/2/9\n!").world).to_text("mc")),
+        lambda p, _: p.rotated(3, pivot).flipped("y").rotated(),
+        lambda p, _: lp.parse(lp.Pattern(p.storage, world=parse_world(rule)).to_text(format)),
     ):
         tree, listed = change(stored(a), stored(b)), change(a, b)
         assert (cells_of(tree), tree.bounds, hash(tree)) == (cells_of(listed), listed.bounds, hash(listed))
     assert (cells_of(stored(a)), stored(a).populations, hash(stored(a))) == (cells_of(a), a.populations, hash(a))
+    assert cells_of(change(a, b)) == cells_of(a)
+
+
+@pytest.mark.parametrize("level", [1, 2, 3, 4, 7])
+def test_an_octree_shows_from_afar_as_its_list_does(level):
+    soup = lp.Pattern.random((70, 40, 50), density=0.001, seed=1, colours=3)
+    box = Box.at((-128, 0, 0), (256, max(32, 1 << level), 128))
+    listed, tree = CellList(*soup.storage.listed()), trees.reframed(trees.tree_of(soup.storage), (-256,) * 3, 9)
+    expected = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], int)
+    for (x, y, z), state in cells_of(soup).items():
+        if y <= box.max[1]:
+            place = z >> level, y >> level, x + 128 >> level
+            expected[place] = max(expected[place], state)
+    for cells in soup.storage, listed, tree:
+        assert cells.top_states(box, level).tolist() == expected.tolist()
+
+
+def test_a_fractal_at_a_far_generation_is_counted_saved_and_stepped_on(tmp_path):
+    twins = lp.Universe(lp.load("fractal-twins"), size="unbounded")
+    twins.step(2**40 - 1)
+    near = lp.Universe(lp.load("fractal-twins"), size="unbounded", engine="dense")
+    near.step(63)
+    assert twins.bounds == near.bounds.grown(2**40 - 64)
+    assert twins.population > 10**30
+    twins.pattern.save(tmp_path / "far.mc3")
+    again = lp.load(tmp_path / "far.mc3")
+    assert (again, again.world, again.generation) == (twins.pattern, twins.world, twins.generation)
+    assert again.advanced(1).population == near.pattern.advanced(1).population
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[M3] lifeplus=2\n1 1 0 0 0 0 0 0 0\n", "newer lifeplus"),
+        ("[M3] lifeplus=1\n1 1 0 0 0\n", "line 2: .* is not a level and eight numbers"),
+        ("[M3] lifeplus=1\n1 1 0 0 0 0 0 0 0\n2 1 0 0 0 0 0 0 2\n", "does not come before it"),
+    ],
+)
+def test_a_bad_octree_file_is_refused(text, cause):
+    with pytest.raises(lp.FormatError, match=cause):
+        lp.parse(text)
+
+
+def test_an_octree_file_is_centred_and_in_reading_order():
+    assert cells_of(lp.parse("[M3] lifeplus=1\n1 0 1 0 0 0 0 2 0\n")) == {(0, -1, -1): 1, (-1, 0, 0): 2}
 
 
 @pytest.mark.parametrize("level", [1, 3, 4, 5, 9, 30])
@@ -138,7 +188,7 @@ def test_a_tree_counts_blocks_as_its_list_does(level):
     soup = lp.Pattern.random((200, 90), seed=1).shifted(-64, -32)
     tree = trees.reframed(trees.tree_of(soup.storage), (-(1 << 30),) * 2, 31)
     grid = density.grid_over(soup.bounds, level)
-    assert isinstance(tree, Quadtree)
+    assert isinstance(tree, Tree)
     assert tree.block_counts(grid, level).tolist() == soup.storage.block_counts(grid, level).tolist()
 
 

@@ -49,6 +49,17 @@ def test_with_collections_at_the_memory_limit(rule, generations, limit, threads,
     assert ("collected" in seen) == (limit != "4GB")
 
 
+def test_in_a_volume(seen):
+    soup = lp.Pattern.random((6, 6, 6), seed=1, colours=2)
+    expected = lp.Universe(soup, "Orthogonal", colours=2, engine="dense")
+    expected.step(45)
+    lp.set_memory_limit("4MB")
+    universe = lp.Universe(soup, "Orthogonal", colours=2, engine="hashlife", threads=3)
+    universe.step(45)
+    lp.set_memory_limit(None)
+    assert (universe.pattern, 3 in seen, "collected" in seen) == (expected.pattern, True, True)
+
+
 def test_no_square_is_ever_entered_twice(seen):
     universe = lp.Universe(SOUP, engine="hashlife", threads=4)
     universe.step(5000)
@@ -60,14 +71,14 @@ def test_no_square_is_ever_entered_twice(seen):
 
 
 def test_with_ctrl_c_during_jumps(seen, monkeypatch):
-    expected, random, take_turn = alone("Life", 5000), Random(1), hash_store.hash_nodes.take_turn
+    expected, random, take_turn = alone("Life", 5000), Random(1), hash_store.HashStore._take_turn
 
-    def interrupted(store):
+    def interrupted(own, store):
         if random.random() < 0.2:
             signal.raise_signal(signal.SIGINT)
-        return take_turn(store)
+        return take_turn(own, store)
 
-    monkeypatch.setattr(hash_store.hash_nodes, "take_turn", interrupted)
+    monkeypatch.setattr(hash_store.HashStore, "_take_turn", interrupted)
     lp.set_memory_limit("2MB")
     universe, stops = lp.Universe(SOUP, engine="hashlife", threads=3), {}
     while universe.generation < 5000:
@@ -75,7 +86,7 @@ def test_with_ctrl_c_during_jumps(seen, monkeypatch):
             universe.step(5000 - universe.generation)
         except KeyboardInterrupt:
             stops[universe.generation] = universe.pattern
-    monkeypatch.setattr(hash_store.hash_nodes, "take_turn", take_turn)
+    monkeypatch.setattr(hash_store.HashStore, "_take_turn", take_turn)
     lp.set_memory_limit(None)
     assert universe.pattern == expected
     assert len(stops) > 3

@@ -89,14 +89,12 @@ def points_of(pattern):
 
 
 def engines_for(game):
-    plane = game.size == (None, None)
     return [
         "sparse",
         "integers",
         "dense",
         "auto",
-        *(["tiles"] if not any(game.size) else []),
-        *(["hashlife"] if plane else []),
+        *(["tiles", "hashlife"] if not any(game.size) else []),
     ]
 
 

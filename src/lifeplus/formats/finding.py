@@ -47,7 +47,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
     (Reader("RLE", rle.find_one_word, rle.read), Reader("plaintext", grids.find_one_row, grids.read)),
     (Reader("chess notation", chess.find, lambda text, _: chess.read(text)),),
 )
-_ANOTHER_FILE = re.compile(r"\[M2\]|#MCell|#Life *1\.0|3D +\w+=|#L [.\dA-X$]+$", re.IGNORECASE)
+_ANOTHER_FILE = re.compile(r"\[M[23]\]|#MCell|#Life *1\.0|3D +\w+=|#L [.\dA-X$]+$", re.IGNORECASE)
 _LONGEST_LOOK = 2000
 _LONGEST_REST = 1 << 14  # characters; any cells after so many are still named, one line at a time
 

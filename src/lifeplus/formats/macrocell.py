@@ -1,25 +1,39 @@
-"""Macrocell (`.mc`), Golly's format for quadtrees. Each line is a square, made of squares on earlier lines."""
+"""Macrocell (`.mc`), Golly's format for quadtrees, and ours for octrees (`.mc3`).
+
+Each line is a block, made of blocks on earlier lines. Ours starts `[M3] lifeplus=1`, has eight numbers on a line where
+Golly's has four, has no pictures, and is centred alike on every axis.
+"""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
+from lifeplus.base.box import Point
 from lifeplus.base.errors import FormatError, quoted
 from lifeplus.formats.embedded_rules import tagged_lines
-from lifeplus.formats.metadata import extension_keys, generation_in, metadata_lines, stated_world
+from lifeplus.formats.metadata import (
+    EXTENSION_VERSION,
+    extension_keys,
+    generation_in,
+    metadata_lines,
+    settings,
+    stated_world,
+)
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import START_LIMIT, Span, lines_from, read_lines
 from lifeplus.pattern import Pattern
 from lifeplus.storage import CellList, bits, trees
 from lifeplus.storage.cells import States
-from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, MAX_LEVEL, Numbers, Quadtree
+from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, MAX_LEVEL, Numbers, Tree
 
-_MARK = re.compile(r"^[ \t]*\[M2\].*", re.MULTILINE)
+_MARK = re.compile(r"^[ \t]*\[M([23])\].*", re.MULTILINE)
 _OWN_LINE = re.compile(r"[ \t]*(?:#[RG]|[.*$\d][.*$\d \t]*$)", re.MULTILINE)
 _PICTURE_LEVEL = 3  # of a two-state leaf
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
-_NODE = re.compile(r"(\d{1,18})" + r"[ \t]+(\d{1,18})" * 4, re.ASCII)
+_NODES = {
+    dimensions: re.compile(r"(\d{1,18})" + r"[ \t]+(\d{1,18})" * 2**dimensions, re.ASCII) for dimensions in (2, 3)
+}
 _PICTURE_DIGITS = str.maketrans(".*", "\0\1")
 
 
@@ -28,14 +42,16 @@ def find(text: str) -> Span | None:
     return mark and lines_from(text, mark, _OWN_LINE)
 
 
-def _corner(level: int) -> tuple[int, int]:
-    return -(1 << level - 1), 1 - (1 << level - 1)
+def _corner(level: int, dimensions: int) -> Point:
+    start = -(1 << level - 1)
+    return (start, start + 1) if dimensions == 2 else (start,) * 3
 
 
 class _Reader:
     """`squares[level]` lists the squares of a level, an empty one first; `places[n]` says where line n's went."""
 
-    def __init__(self, reading: Reading, first_line: int) -> None:
+    def __init__(self, reading: Reading, first_line: int, dimensions: int) -> None:
+        self.dimensions, self._empty = dimensions, [0] * (1 << dimensions)
         self.squares: dict[int, list[list[int] | bytes]] = {}
         self.places = [(0, 0)]
         self.reading, self.line, self.generation = reading, first_line - 1, 0
@@ -44,12 +60,14 @@ class _Reader:
         self.line += 1
         if line.startswith("#"):
             self._take_tagged(line)
-        elif node := _NODE.fullmatch(line):
+        elif node := _NODES[self.dimensions].fullmatch(line):
             self._take_node(*map(int, node.groups()))
-        elif line and _PICTURE.fullmatch(line):
+        elif line and self.dimensions == 2 and _PICTURE.fullmatch(line):
             rows = "".join(row.ljust(8, ".") for row in line.split("$")[:8]).ljust(64, ".")
             self._add(_PICTURE_LEVEL, rows.translate(_PICTURE_DIGITS).encode())
         elif line:
+            if self.dimensions == 3:
+                raise FormatError(f"{quoted(line, 40)} is not a level and eight numbers")
             raise FormatError(f"{quoted(line, 40)} is neither an 8x8 picture nor a level and four numbers")
 
     def _take_tagged(self, line: str) -> None:
@@ -77,65 +95,66 @@ class _Reader:
         self._add(level, list(quarters) if level == 1 else [self.places[number][1] for number in quarters])
 
     def _add(self, level: int, square: list[int] | bytes) -> None:
-        squares = self.squares.setdefault(level, [bytes(64) if isinstance(square, bytes) else [0] * 4])
+        squares = self.squares.setdefault(level, [bytes(64) if isinstance(square, bytes) else self._empty])
         if type(square) is not type(squares[0]):
             raise FormatError("two-state pictures and many-state squares cannot be mixed")
         self.places.append((level, len(squares)))
         squares.append(square)
 
-    def tree(self) -> Quadtree:
+    def tree(self) -> Tree:
         level = self.places[-1][0]
         if level < max(self.squares):
             raise FormatError("the pattern is cut off: its last line is not a square that holds all the others")
-        origin = _corner(level)
-        while level <= LEAF_LEVEL:  # too small for a tree, so it goes in the corner of larger squares
+        origin, leaf_level = _corner(level, self.dimensions), LEAF_LEVELS[self.dimensions]
+        while level <= leaf_level:  # too small for a tree, so it goes in the corner of larger squares
             level += 1
-            self._add(level, [self.places[-1][1], 0, 0, 0])
-        tiers = [*(self.squares.get(below, [[0] * 4]) for below in range(1, level)), self.squares[level][-1:]]
-        states = np.arange(256, dtype=np.uint8).reshape(-1, 1, 1)
-        for tier in tiers[:LEAF_LEVEL]:
-            pictures = [square for square in tier if isinstance(square, bytes)]
-            states = (
-                np.frombuffer(b"".join(pictures), np.uint8).reshape(-1, 8, 8) if pictures else _joined(states, tier)
-            )
+            self._add(level, [self.places[-1][1], *self._empty[1:]])
+        tiers = [*(self.squares.get(below, [self._empty]) for below in range(1, level)), self.squares[level][-1:]]
+        states = np.arange(256, dtype=np.uint8).reshape(-1, *[1] * self.dimensions)
+        for tier in tiers[:leaf_level]:
+            if pictures := [square for square in tier if isinstance(square, bytes)]:
+                states = np.frombuffer(b"".join(pictures), np.uint8).reshape(-1, 8, 8)
+            else:
+                states = trees.joined(states[np.array(tier)], self.dimensions)
         planes = range(int(states.max(initial=1)).bit_length())
-        leaves = np.stack([np.packbits(states >> plane & 1, axis=-1, bitorder="little") for plane in planes], axis=1)
-        return trees.assembled(leaves.view(np.uint16)[..., 0], [np.array(tier) for tier in tiers[LEAF_LEVEL:]], origin)
-
-
-def _joined(quarters: States, tier: object) -> States:
-    side = quarters.shape[-1]
-    squares: States = quarters[np.array(tier)].reshape(-1, 2, 2, side, side)
-    return squares.swapaxes(2, 3).reshape(-1, 2 * side, 2 * side)
+        rows = np.stack([np.packbits(states >> plane & 1, axis=-1, bitorder="little") for plane in planes], axis=1)
+        leaves = rows.view(LEAF_ROWS[self.dimensions])[..., 0]
+        return trees.assembled(leaves, [np.array(tier) for tier in tiers[leaf_level:]], origin)
 
 
 def read(text: str, reading: Reading) -> Pattern:
-    before, lines = _MARK.split(text, 1)
-    reader = _Reader(reading, first_line := before.count("\n") + 1)
-    read_lines(lines, reader.take, first_line)
-    cells = reader.tree() if reader.squares else CellList.empty(2)  # Golly writes no square for an empty universe
+    mark = _MARK.search(text)
+    assert mark
+    dimensions, first_line = int(mark[1]), text.count("\n", 0, mark.start()) + 1
+    if dimensions == 3:
+        settings(mark[0])  # refuses a later version
+    reader = _Reader(reading, first_line, dimensions)
+    read_lines(text[mark.end() :], reader.take, first_line)
+    cells = reader.tree() if reader.squares else CellList.empty(dimensions)  # Golly writes no square if it is empty
     return Pattern(cells, generation=reader.generation)
 
 
 def write(pattern: Pattern) -> Iterator[str]:
-    world, bounds = stated_world(pattern), pattern.bounds
-    lines = ["[M2] (lifeplus)", f"#R {world}", *[f"#G {pattern.generation}"] * bool(pattern.generation)]
-    lines += [f"#CXRLE {keys}" for keys in extension_keys(world)]
+    world, bounds, dimensions = stated_world(pattern), pattern.bounds, pattern.dimensions
+    is_flat, leaf_level = dimensions == 2, LEAF_LEVELS[dimensions]
+    lines = ["[M2] (lifeplus)" if is_flat else f"[M3] lifeplus={EXTENSION_VERSION}", f"#R {world}"]
+    lines += [f"#G {pattern.generation}"] * bool(pattern.generation)
+    lines += [f"#CXRLE {keys}" for keys in extension_keys(world) if is_flat]
     yield "\n".join([*lines, *metadata_lines(pattern), *tagged_lines(pattern), ""])
     if bounds is None:
-        yield f"{LEAF_LEVEL} 0 0 0 0\n"
+        yield _nodes(leaf_level, np.zeros((1, 1 << dimensions), np.int64))
         return
-    reach = max(-bounds.min[0], 1 - bounds.min[1], bounds.max[0] + 1, bounds.max[1])
-    level = max(LEAF_LEVEL + 1, (reach - 1).bit_length() + 1)
+    centred = bounds.shifted([-1 - at for at in _corner(1, dimensions)])
+    level = max(leaf_level, max(max(centred.max), -1 - min(centred.min)).bit_length()) + 1
     if level > MAX_LEVEL:
         raise FormatError(f"the cells lie too far out for macrocell, whose limit is level {MAX_LEVEL}")
-    tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level), level)
-    states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE), list(tree.tiers)
-    lowest = _PICTURE_LEVEL if max(world.rule.top_state, tree.planes) == 1 else 1
-    while (half := states.shape[-1] // 2) >= 1 << lowest:
-        states, numbers = trees.shared(states.reshape(-1, 2, half, 2, half).swapaxes(2, 3).reshape(-1, half, half))
-        tiers.insert(0, numbers.reshape(-1, 4))
-    yield _pictures(states[1:]) if lowest == _PICTURE_LEVEL else _nodes(1, states[1:].reshape(-1, 4).astype(np.int64))
+    tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level, dimensions), level)
+    states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], 1 << leaf_level), list(tree.tiers)
+    lowest = _PICTURE_LEVEL if is_flat and max(world.rule.top_state, tree.planes) == 1 else 1
+    while states.shape[-1] > 1 << lowest:
+        states, numbers = trees.shared(trees.halved(states))
+        tiers.insert(0, numbers.reshape(-1, 1 << dimensions))
+    yield _pictures(states[1:]) if lowest == _PICTURE_LEVEL else _nodes(1, states[1:].reshape(-1, 1 << dimensions))
     before, count = 0, len(states) - 1
     for own_level, tier in enumerate(tiers, lowest + 1):
         yield _nodes(own_level, np.where(tier[1:], tier[1:] + before, 0))
@@ -148,5 +167,6 @@ def _pictures(states: States) -> str:
     return re.sub(r"\$+\n", "$\n", re.sub(r"\.+\$", "$", lines))
 
 
-def _nodes(level: int, quarters: Numbers) -> str:
-    return "".join(f"{level} {nw} {ne} {sw} {se}\n" for nw, ne, sw, se in quarters.tolist())
+def _nodes(level: int, children: Numbers | States) -> str:
+    line = f"{level}{' %d' * children.shape[1]}\n"
+    return line * len(children) % tuple(children.ravel().tolist())

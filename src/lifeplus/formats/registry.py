@@ -14,8 +14,7 @@ class Format(NamedTuple):
     title: str
     extensions: tuple[str, ...]
     write: Callable[[Pattern], Iterator[str]]
-    solid: bool = False
-    """Whether it holds volumes as well as flat patterns."""
+    dimensions: tuple[int, ...] = (2,)
     lacks: tuple[str, ...] = ()
 
 
@@ -29,19 +28,22 @@ _FEATURES: dict[str, Callable[[Pattern], object]] = {
 }
 
 FORMATS = (
-    Format("apgcode", "apgcode", (".apg",), apgcode.write, solid=True, lacks=(*_FEATURES,)),
+    Format("apgcode", "apgcode", (".apg",), apgcode.write, (2, 3), lacks=(*_FEATURES,)),
     Format("macrocell", "macrocell", (".mc",), macrocell.write),
+    Format("macrocell3", "3D macrocell", (".mc3",), macrocell.write, (3,)),
     Format("life106", "Life 1.06", (".lif", ".life"), life1.write, lacks=("colours or states", "generation")),
-    Format("rle3", "RLE3", (".rle3",), rle3.write, solid=True),
+    Format("rle3", "RLE3", (".rle3",), rle3.write, (2, 3)),
     Format("plaintext", "plaintext", (".cells", ".txt"), plaintext.write, lacks=(*_FEATURES,)[:-1]),
     Format("rle", "RLE", (".rle",), rle.write),
-    Format("chess", "chess notation", (), chess.write, solid=True),
+    Format("chess", "chess notation", (), chess.write, (2, 3)),
 )
 
 
 def check_holds(format: Format, dimensions: int) -> None:
-    if dimensions == 3 and not format.solid:
-        raise FormatError(f"{format.title} is flat and cannot hold a volume; use .rle3")
+    if dimensions == 3 and 3 not in format.dimensions:
+        raise FormatError(f"{format.title} is flat and cannot hold a volume; use .rle3, or .mc3 if it is vast")
+    if dimensions not in format.dimensions:
+        raise FormatError(f"{format.title} is for volumes; use .mc for a flat pattern")
 
 
 def written(pattern: Pattern, format: Format) -> Iterator[str]:

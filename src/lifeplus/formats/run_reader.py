@@ -11,8 +11,8 @@ from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, Point, hull
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.text import START_LIMIT, check_lines, mistake
 from lifeplus.storage import Cells, algebra, bits
-from lifeplus.storage.quadtree import MOST_CELLS_LISTED
 from lifeplus.storage.runs import Integers, Runs
+from lifeplus.storage.tree import MOST_CELLS_LISTED
 
 _MAX_DIGITS = 19
 _CHUNK = 1 << 16

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base.box import Point
-from lifeplus.storage import Cells, Quadtree
+from lifeplus.storage import Cells, Tree
 from lifeplus.storage.runs import Integers, Runs
 
 _LINE = re.compile(rb".{0,69}[^0-9p-y]")  # at most 70 characters, ending with a whole run
@@ -16,8 +16,8 @@ _POWERS_OF_TEN = 10 ** np.arange(19)
 def write_body(cells: Cells, corner: Point, top_state: int) -> Iterator[str]:
     """The cells as seen from `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`..."""
     lettered = max(top_state, cells.planes) > 1
-    if isinstance(cells, Quadtree):  # which may lie too far out to be listed where it is
-        cells, corner = cells.shifted(tuple(-at for at in corner)), (0, 0)
+    if isinstance(cells, Tree):  # which may lie too far out to be listed where it is
+        cells, corner = cells.shifted(tuple(-at for at in corner)), (0,) * len(corner)
     cursor, unfinished = list(corner), b""
     for runs in Runs.batches(cells):
         *lines, unfinished = _LINE.findall(unfinished + _spelled(*_tokens(runs, cursor, corner, lettered)))

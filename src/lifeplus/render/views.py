@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeplus.base.box import Box
 from lifeplus.pattern import Pattern
-from lifeplus.storage import BitPlanes, bits, density
+from lifeplus.storage import BitPlanes, density
 from lifeplus.storage.cells import Counts, States
 
 SHADES = 64
@@ -85,12 +85,4 @@ def cubes(pattern: Pattern, box: Box, level: int) -> BitPlanes:
     """A volume with one cell for each block, counted from the box's corner. A block takes its highest colour."""
     if not level:
         return BitPlanes.window(pattern.storage, box)
-    states = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
-    if isinstance(pattern.storage, BitPlanes) and bits.is_compact(box, 64 * pattern.population):
-        colours = colours_of(pattern)
-        for colour in range(1, colours + 1):
-            states[pattern.storage.blocks_in_state(box, level, colour if colours > 1 else None)] = colour
-    else:
-        for points, values in pattern.storage.batches():
-            np.maximum.at(states, tuple((points - box.min >> level).T[::-1]), values)
-    return BitPlanes.from_array(states, box.min)
+    return BitPlanes.from_array(pattern.storage.top_states(box, level), box.min)

@@ -3,7 +3,7 @@
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells, Listing
-from lifeplus.storage.quadtree import Quadtree
 from lifeplus.storage.tile_set import TileSet
+from lifeplus.storage.tree import Tree
 
-__all__ = ["BitPlanes", "CellList", "Cells", "Listing", "Quadtree", "TileSet"]
+__all__ = ["BitPlanes", "CellList", "Cells", "Listing", "TileSet", "Tree"]

@@ -14,8 +14,8 @@ from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells
 from lifeplus.storage.points import among, inside
-from lifeplus.storage.quadtree import Quadtree
 from lifeplus.storage.tile_set import TileSet
+from lifeplus.storage.tree import Tree
 
 
 def equal(a: Cells, b: Cells) -> bool:
@@ -33,7 +33,7 @@ def equal(a: Cells, b: Cells) -> bool:
 
 
 def _any_tree(*cells: Cells) -> bool:
-    return any(isinstance(one, Quadtree) for one in cells)
+    return any(isinstance(one, Tree) for one in cells)
 
 
 def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
@@ -73,12 +73,11 @@ def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> C
 
 
 def shifted(cells: Cells, offset: Point) -> Cells:
-    """Flat cells that go beyond the reach of 64-bit coordinates become a tree."""
+    """Cells that go beyond the reach of 64-bit coordinates become a tree."""
     if not cells.bounds:
         return cells
-    if cells.dimensions == 2 and not cells.bounds.shifted(offset).is_near:
+    if not cells.bounds.shifted(offset).is_near:
         return trees.tree_of(cells).shifted(offset)
-    cells.bounds.shifted(offset).within_limits()
     return cells.shifted(offset)
 
 
@@ -86,7 +85,7 @@ def cropped(cells: Cells, box: Box) -> Cells:
     common = cells.bounds and cells.bounds.overlap(box)
     if common is None:
         return CellList.empty(cells.dimensions)
-    if isinstance(cells, Quadtree):
+    if isinstance(cells, Tree):
         return trees.cropped(cells, common)
     if bits.is_compact(common, cells.population):
         return BitPlanes.window(cells, common)
@@ -97,9 +96,8 @@ def cropped(cells: Cells, box: Box) -> Cells:
 
 def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[int]) -> Cells:
     """Mirror `box` along some axes, then make each new axis i of the old axis `axes[i]`. The corner stays put."""
-    if _any_tree(cells) or not (cells.dimensions == 3 or (box.is_near and Box.at(box.min, box.size[::-1]).is_near)):
+    if _any_tree(cells) or not (box.is_near and Box.at(box.min, [box.size[axis] for axis in axes]).is_near):
         return trees.rearranged(trees.tree_of(cells), box, axes, mirrored)
-    Box.at(box.min, [box.size[axis] for axis in axes]).within_limits()
     points, states = cells.listed()
     local = points - box.min
     for axis in mirrored:
@@ -126,7 +124,7 @@ def within_planes(cells: Cells, planes: int) -> Cells:
 
 def _remapped(cells: Cells, change: Callable[[bits.Packed], bits.Packed]) -> Cells:
     """`change` gives new bit planes for the old, cell by cell, and keeps empty space empty."""
-    if isinstance(cells, Quadtree):
+    if isinstance(cells, Tree):
         return trees.remapped(cells, change)
     if isinstance(cells, BitPlanes):
         return BitPlanes(np.asarray(change(cells.words), np.uint64), cells.box)

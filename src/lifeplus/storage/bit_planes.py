@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, added, hull, subtracted
@@ -109,13 +108,18 @@ class BitPlanes(Cells):
         places = np.stack([across, down], axis=1) + words.min
         return density.gathered(places, counts[down, across], grid, level - density.WORD_LEVEL)
 
-    def blocks_in_state(self, box: Box, level: int, state: int | None) -> NDArray[np.bool_]:
-        """Which blocks of a volume, counted from the corner of `box`, hold a cell in that state, or in any."""
-        plane = bits.in_state(BitPlanes.window(self, box).words, state)
-        for axis in range(3):
-            plane = plane if axis < 2 else bits.unpacked(plane[np.newaxis], box.size[0])
-            plane = np.bitwise_or.reduceat(plane, np.arange(0, plane.shape[axis], 1 << level), axis=axis)
-        return plane > 0
+    def top_states(self, box: Box, level: int) -> States:
+        if not bits.is_compact(box, 64 * self.population):
+            return super().top_states(box, level)
+        words = BitPlanes.window(self, box).words
+        tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        for state in bits.count_states(words):
+            plane = bits.in_state(words, state)
+            for axis in range(self.dimensions):
+                plane = plane if axis < self.dimensions - 1 else bits.unpacked(plane[np.newaxis], box.size[0])
+                plane = np.bitwise_or.reduceat(plane, np.arange(0, plane.shape[axis], 1 << level), axis=axis)
+            tops[plane > 0] = state
+        return tops
 
     def shifted(self, offset: Point) -> "BitPlanes":
         return BitPlanes(self.words, self.box.shifted(offset))

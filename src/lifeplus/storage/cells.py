@@ -71,6 +71,14 @@ class Cells(ABC):
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
         """Flat cells, or those in one state, as `storage.density` counts them. The grid is within that of `bounds`."""
 
+    def top_states(self, box: Box, level: int) -> States:
+        """The highest state in each block of side 2^level, counted from the corner of a box. Indexed [z, y, x]."""
+        tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        for points, states in self.batches():
+            keep = ((points >= box.min) & (points <= box.max)).all(axis=1)
+            np.maximum.at(tops, tuple((points[keep] - box.min >> level).T[::-1]), states[keep])
+        return tops
+
     @abstractmethod
     def shifted(self, offset: Point) -> "Cells": ...
 

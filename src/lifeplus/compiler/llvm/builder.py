@@ -52,10 +52,10 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def read(self, array: ir.Value, index: ir.Value | int, kind: ir.Type = I64, lanes: int = 0) -> ir.Value:
         """An element, or a vector of `lanes` elements from there on."""
         whole = ir.VectorType(kind, lanes) if lanes else kind
-        return self.load(self.element(array, index, kind), typ=whole, align=4)
+        return self.load(self.element(array, index, kind), typ=whole, align=1)
 
     def write(self, array: ir.Value, index: ir.Value | int, value: ir.Value, kind: ir.Type = I64) -> None:
-        self.store(value, self.element(array, index, kind), align=4)
+        self.store(value, self.element(array, index, kind), align=1)
 
     def lanes(self, order: Sequence[int], first: ir.Value, second: ir.Value | None = None) -> ir.Value:
         """A vector of chosen lanes from one vector, or from two laid end to end."""

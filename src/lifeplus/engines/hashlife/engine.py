@@ -4,13 +4,13 @@ from lifeplus.base import clock, memory
 from lifeplus.base.errors import MemoryLimitError
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
-from lifeplus.storage import Cells, Quadtree, trees
-from lifeplus.storage.quadtree import LEAF_SIDE, MAX_LEVEL
+from lifeplus.storage import Cells, Tree, trees
+from lifeplus.storage.tree import LEAF_LEVELS, MAX_LEVEL
 from lifeplus.world import World
 
 _FIRST_EXPONENT = 3  # a leaf's kernel takes that many doublings at once
 _SECONDS_PER_LOAD, _SECONDS_PER_LEAF_LOADED = 1e-3, 1.5e-6
-_SECONDS_PER_CALL, _SECONDS_PER_RESULT = 30e-6, 0.3e-6
+_SECONDS_PER_CALL, _SECONDS_PER_RESULT = 30e-6, {2: 0.3e-6, 3: 1e-6}
 _BYTES_PER_LEAF = 200
 
 
@@ -33,15 +33,19 @@ class HashLife(NumbaEngine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return None if world.space.sizes == (None, None) else "it plays on the unbounded plane only"
+        return "it plays in unbounded space only" if any(world.space.sizes) else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
         """Only the start can be foreseen. The pace depends on how much the game repeats itself."""
         cells = workload.cells
         area = cells.bounds.volume if cells.bounds else 0
-        leaves = len(cells.leaves) if isinstance(cells, Quadtree) else min(area // LEAF_SIDE**2, cells.population // 4)
-        if not memory.fits(leaves * _BYTES_PER_LEAF * workload.world.rule.planes):
+        leaves = (
+            len(cells.leaves)
+            if isinstance(cells, Tree)
+            else min(area >> cells.dimensions * LEAF_LEVELS[cells.dimensions], cells.population // 4)
+        )
+        if not memory.fits(leaves * _BYTES_PER_LEAF * (cells.dimensions - 1) * workload.world.rule.planes):
             return None
         return Forecast(_SECONDS_PER_LOAD + leaves * _SECONDS_PER_LEAF_LOADED, None, 10 * _SECONDS_PER_CALL)
 
@@ -60,7 +64,9 @@ class HashLife(NumbaEngine):
             self.generation += done << exponent
             self._unfinished = None if done else exponent
             self._next_exponent = max(self._next_exponent, exponent + done)
-        clock.spend(_SECONDS_PER_CALL + self._store.results_in_last_turn * _SECONDS_PER_RESULT)
+        clock.spend(
+            _SECONDS_PER_CALL + self._store.results_in_last_turn * _SECONDS_PER_RESULT[self.world.rule.dimensions]
+        )
 
     @property
     def unfinished_jump(self) -> int:

@@ -3,28 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import memory
+from lifeplus.base import clock, memory
 from lifeplus.base.box import Point
 from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.engines.jit.threads import call_together, uninterrupted
-from lifeplus.storage.quadtree import LEAF_LEVEL, Quadtree
+from lifeplus.storage.tree import LEAF_LEVELS, Tree
 from lifeplus.world import World
 
 with compiling_announced():
-    from lifeplus.engines.hashlife import hash_nodes
-from lifeplus.engines.hashlife.hash_nodes import (
-    BUSY_NODES,
-    DONE,
-    FRAME_WORDS,
-    RESULT,
-    ROOM_PER_LEVEL,
-    SPAN,
-    STAGES,
-    UNFINISHED,
-)
+    from lifeplus.engines.hashlife.tables import LEAF
 from lifeplus.engines.hashlife.leaves import leaf_kind
+from lifeplus.engines.hashlife.recursion import BUSY_NODES, UNFINISHED, core_for
+from lifeplus.engines.hashlife.stores import STORE
 from lifeplus.engines.hashlife.table_memory import Table
-from lifeplus.engines.hashlife.tables import LEAF, NODE_WORDS
 
 _MOST_BITS = 31
 _GROWS_FREELY_TO = 1 << 30  # bytes; beyond this it grows only if one jump fills it twice
@@ -35,25 +26,27 @@ _CACHE_LINE_WORDS = 16
 
 
 class HashStore:
-    def __init__(self, world: World, tree: Quadtree, threads: int) -> None:
+    def __init__(self, world: World, tree: Tree, threads: int) -> None:
+        with clock.compiling(), compiling_announced():
+            core = self._core = core_for(tree.dimensions)
         self._kind = leaf_kind(world)
         leaves = self._kind.cut(tree.leaves)
-        self._stores = list(np.zeros((threads, 3), hash_nodes.STORE)[:, 1])  # apart, so that they share no cache line
+        self._stores = list(np.zeros((threads, 3), STORE)[:, 1])  # apart, so that they share no cache line
         self._store = self._stores[0]
-        self._nodes = Table([store["nodes"] for store in self._stores], NODE_WORDS)
-        self._leaves = Table([store["leaves"] for store in self._stores], self._kind.words)
-        self._frames = np.zeros((threads, 0, FRAME_WORDS), np.uint32)
+        self._nodes = Table([store["nodes"] for store in self._stores], core.children, has_results=True)
+        self._leaves = Table([store["leaves"] for store in self._stores], self._kind.words, has_results=False)
+        self._frames = np.zeros((threads, 0, core.frame_words), np.uint32)
         self._signals = np.zeros(2 * _CACHE_LINE_WORDS + BUSY_NODES, np.int64)
         self.results_in_last_turn = 0
         self._centre: Point = tuple(at + (1 << tree.level - 1) for at in tree.origin)
         self._collected_in_this_jump = False
         sizes = {self._nodes: len(leaves) // 3 + sum(map(len, tree.tiers)), self._leaves: len(leaves)}
-        bits = {table: table.bits_for(size + 2 * ROOM_PER_LEVEL) for table, size in sizes.items()}
+        bits = {table: table.bits_for(size + 2 * core.room_per_level) for table, size in sizes.items()}
         memory.require(sum(table.bytes_at(own) for table, own in bits.items()), "the tree of this pattern")
         for table, own in bits.items():
             table.resize(own)
         numbers = self._leaves.interned(leaves)
-        for _ in range(self._kind.level, LEAF_LEVEL):
+        for _ in range(self._kind.level, tree.leaf_level):
             numbers = self._nodes.interned(numbers.reshape(-1, 4).astype(np.uint32))
         for tier in tree.tiers:
             numbers = self._nodes.interned(numbers[tier].astype(np.uint32))
@@ -72,16 +65,16 @@ class HashStore:
     def is_empty(self) -> bool:
         return not self._store["root"]
 
-    def tree(self) -> Quadtree:
-        level = int(self._store["level"])
-        squares, tiers = np.unique([0, self._store["root"]]), []
-        for _ in range(level - LEAF_LEVEL):
-            squares, numbers = np.unique(self._nodes.items[squares, :4], return_inverse=True)
-            tiers.append(numbers.reshape(-1, 4).astype(np.int64))
-        for _ in range(self._kind.level, LEAF_LEVEL):
-            squares = self._nodes.items[squares, :4].ravel()
-        leaves = self._kind.joined(self._leaves.items[squares & np.uint32(LEAF - 1)])
-        return Quadtree(leaves, tiers[::-1], tuple(at - (1 << level - 1) for at in self._centre))
+    def tree(self) -> Tree:
+        level, children, leaf_level = int(self._store["level"]), self._core.children, LEAF_LEVELS[len(self._centre)]
+        blocks, tiers = np.unique([0, self._store["root"]]), []
+        for _ in range(level - leaf_level):
+            blocks, numbers = np.unique(self._nodes.items[blocks, :children], return_inverse=True)
+            tiers.append(numbers.reshape(-1, children).astype(np.int64))
+        for _ in range(self._kind.level, leaf_level):
+            blocks = self._nodes.items[blocks, :4].ravel()
+        leaves = self._kind.joined(self._leaves.items[blocks & np.uint32(LEAF - 1)])
+        return Tree(leaves, tiers[::-1], tuple(at - (1 << level - 1) for at in self._centre))
 
     def work_on_jump(self, exponent: int) -> bool:
         """Take a turn at stepping 2^exponent generations, and say whether that is done."""
@@ -93,7 +86,7 @@ class HashStore:
         for table in self._nodes, self._leaves:
             table.share_among(threads)
         self._store["exponent"] = exponent
-        result = self._turn(self._stores[:threads]) if hash_nodes.widen(self._store) else UNFINISHED
+        result = self._turn(self._stores[:threads]) if self._widened() else UNFINISHED
         for table in self._nodes, self._leaves:
             table.take_back()
         if result == UNFINISHED:
@@ -104,25 +97,36 @@ class HashStore:
 
     def _turn(self, stores: list[np.void]) -> int:
         """The root's result, if any thread came to it."""
-        self._signals[:] = self._frames[..., DONE] = 0
+        self._signals[:] = self._frames[..., -1] = 0
         for store, frames in zip(stores, self._frames, strict=False):
             store["frames"], store["work"] = frames.ctypes.data, _WORK_PER_TURN
             for name in "root", "level", "exponent":
                 store[name] = self._store[name]
         results: list[int] = []
-        call_together(lambda k: results.append(hash_nodes.take_turn(stores[k])), [[k] for k in range(len(stores))])
+        call_together(lambda k: results.append(self._take_turn(stores[k])), [[k] for k in range(len(stores))])
         self.results_in_last_turn = sum(_WORK_PER_TURN - int(store["work"]) for store in stores)
         return max(results)
 
+    def _take_turn(self, store: np.void) -> int:
+        result = self._core.result(store, store["root"], store["level"])
+        self._signals[_CACHE_LINE_WORDS] = 1  # the other threads stop
+        return result
+
+    def _widened(self) -> bool:
+        self._store["frames"] = self._frames.ctypes.data
+        has_room, self._frames[0, 0] = self._core.widen(self._store), 0
+        return has_room
+
     def _needs(self) -> dict[Table, int]:
         """The items that a thread must have, to get anywhere."""
-        return {self._nodes: ROOM_PER_LEVEL * (int(self._store["level"]) + 2), self._leaves: 3 * ROOM_PER_LEVEL}
+        room = self._core.room_per_level
+        return {self._nodes: room * (int(self._store["level"]) + 2), self._leaves: 3 * room}
 
     @property
     def share_of_jump(self) -> float:
-        """Roughly how much of an unfinished jump is done. The outer parts of the topmost squares are empty."""
-        stages = self._frames[0, :, DONE][: int(self._store["level"]) + 1][::-1][:8].tolist()
-        return float(sum(stage / STAGES ** (depth + 1) for depth, stage in enumerate(stages)))
+        """Roughly how much of an unfinished jump is done. The outer parts of the topmost blocks are empty."""
+        stages = self._frames[0, :, -1][: int(self._store["level"]) + 1][::-1][:8].tolist()
+        return float(sum(stage / self._core.stages ** (depth + 1) for depth, stage in enumerate(stages)))
 
     def make_room(self) -> bool:
         """Grow or collect, if there is need. False if the jump in hand does not fit; it is then given up."""
@@ -156,7 +160,7 @@ class HashStore:
 
     def _collect(self, keeping_results: bool) -> None:
         """Keep the root, the frames and all that they are made of, in their order, with the results among those."""
-        nodes, leaves = self._nodes, self._leaves
+        nodes, leaves, result = self._nodes, self._leaves, self._core.children
         nodes.end_ranges()
         leaves.end_ranges()
         marks = np.zeros(nodes.count + leaves.count, np.bool_)
@@ -164,15 +168,15 @@ class HashStore:
         def places(numbers: NDArray[np.uint32]) -> NDArray[np.uint32]:
             return np.where(numbers >= LEAF, numbers - np.uint32(LEAF - nodes.count), numbers)
 
-        found = np.r_[np.array([0, self._store["root"], LEAF], np.uint32), self._frames[..., :DONE].ravel()]
+        found = np.r_[np.array([0, self._store["root"], LEAF], np.uint32), self._frames[..., :-1].ravel()]
         while len(found):
             fresh = places(found)
             fresh = np.unique(fresh[~marks[fresh]])
             marks[fresh] = True
-            found = nodes.items[fresh[fresh < nodes.count], : RESULT + keeping_results].ravel()
+            found = nodes.items[fresh[fresh < nodes.count], : result + keeping_results].ravel()
         numbers = np.cumsum(marks, dtype=np.uint32) - np.uint32(1)
         numbers[nodes.count :] += np.uint32(LEAF) - numbers[nodes.count]
-        self._frames[..., :DONE] = numbers[places(self._frames[..., :DONE])]
+        self._frames[..., :-1] = numbers[places(self._frames[..., :-1])]
         self._store["root"] = numbers[self._store["root"]]
         counts = []
         for table, kept in (nodes, marks[: nodes.count]), (leaves, marks[nodes.count :]):
@@ -181,8 +185,8 @@ class HashStore:
                 part = kept[start : start + _CHUNK]
                 items = table.items[start : start + len(part)][part]
                 if table is nodes:
-                    items[~marks[places(items[:, RESULT])], RESULT : SPAN + 1] = 0
-                    items[:, :SPAN] = numbers[places(items[:, :SPAN])]
+                    items[~marks[places(items[:, result])], result:] = 0
+                    items[:, :-1] = numbers[places(items[:, :-1])]
                 table.items[count : (count := count + len(items))] = items
             counts.append(count)
         for table, count in zip((nodes, leaves), counts, strict=True):

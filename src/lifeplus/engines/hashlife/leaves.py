@@ -1,4 +1,4 @@
-"""The two kinds of leaf, and how each is taken from and given to a quadtree."""
+"""The two kinds of leaf, and how each is taken from and given to a tree."""
 
 from abc import ABC, abstractmethod
 
@@ -6,15 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import clock
-from lifeplus.compiler.llvm.leaves import leaf_kernel
+from lifeplus.compiler.llvm.leaves import cube_kernel, square_kernel
+from lifeplus.compiler.llvm.runs import axes_for, scratch_rows
 from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.engine import circuit_of
 from lifeplus.engines.hashlife import byte_leaves
+from lifeplus.engines.hashlife.cubes import ADDRESS_BYTES
+from lifeplus.engines.jit.records import aligned_zeros
 from lifeplus.storage import bits
-from lifeplus.storage.quadtree import LEAF_LEVEL, LEAF_SIDE, Leaves
+from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, Leaves
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree
 
+_FLAT_SIDE = 1 << LEAF_LEVELS[2]
 Items = NDArray[np.uint32]
 """[leaf, word]."""
 
@@ -29,7 +33,7 @@ class LeafKind(ABC):
 
     @abstractmethod
     def cut(self, leaves: Leaves) -> Items:
-        """Each of a quadtree's leaves as one of these, or as its quarters' quarters, each in reading order."""
+        """Each of a tree's leaves as one of these, or as its quarters' quarters, each in reading order."""
 
     @abstractmethod
     def joined(self, items: Items) -> Leaves:
@@ -38,21 +42,28 @@ class LeafKind(ABC):
 
 class _PlaneLeaves(LeafKind):
     def __init__(self, world: World) -> None:
+        circuit, dimensions = circuit_of(world), world.rule.dimensions
         with clock.compiling():
-            self._kernel = leaf_kernel(circuit_of(world))
-        self._planes = world.rule.planes
-        self.level, self.words = LEAF_LEVEL, self._planes * LEAF_SIDE // 2
+            self._kernel = square_kernel(circuit) if dimensions == 2 else cube_kernel(circuit, axes_for(world.rule))
+        self.level, self._row = LEAF_LEVELS[dimensions], LEAF_ROWS[dimensions]
+        self._shape, self.words = (
+            (circuit.planes, *[1 << self.level] * (dimensions - 1)),
+            circuit.planes << dimensions + 1,
+        )
+        self._workspace_bytes = ADDRESS_BYTES + 2 * scratch_rows(circuit) * (dimensions == 3)
+        self._workspaces: list[NDArray[np.uint8]] = []
 
     def fields(self) -> dict[str, int]:
-        return {"kernel": self._kernel.address}
+        self._workspaces.append(aligned_zeros((self._workspace_bytes,), np.uint8))
+        return {"kernel": self._kernel.address, "workspace": self._workspaces[-1].ctypes.data}
 
     def cut(self, leaves: Leaves) -> Items:
-        whole = np.zeros((len(leaves), self._planes, LEAF_SIDE), np.uint16)
-        whole[:, : leaves.shape[1]] = leaves[:, : self._planes]
+        whole = np.zeros((len(leaves), *self._shape), self._row)
+        whole[:, : leaves.shape[1]] = leaves[:, : self._shape[0]]
         return whole.reshape(len(leaves), -1).view(np.uint32)
 
     def joined(self, items: Items) -> Leaves:
-        return items.view(np.uint16).reshape(-1, self._planes, LEAF_SIDE)
+        return items.view(self._row).reshape(-1, *self._shape)
 
 
 class _ByteLeaves(LeafKind):
@@ -64,16 +75,16 @@ class _ByteLeaves(LeafKind):
 
     def fields(self) -> dict[str, int]:
         self._workspaces.append(byte_leaves.workspace(self._table, self._offsets))
-        return {"tree": self._workspaces[-1].ctypes.data}
+        return {"workspace": self._workspaces[-1].ctypes.data}
 
     def cut(self, leaves: Leaves) -> Items:
-        states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], LEAF_SIDE)
+        states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], _FLAT_SIDE)
         rows = states.reshape(-1, 2, 2, 4, 2, 2, 4).transpose(0, 1, 4, 2, 5, 3, 6).reshape(-1, 16).view(np.uint32)
         return rows.astype(np.uint64).view(np.uint32)
 
     def joined(self, items: Items) -> Leaves:
         rows = items.view(np.uint8).reshape(-1, 2, 2, 2, 2, 4, 8)[..., :4]
-        states = rows.transpose(0, 1, 3, 5, 2, 4, 6).reshape(-1, LEAF_SIDE**2)
+        states = rows.transpose(0, 1, 3, 5, 2, 4, 6).reshape(-1, _FLAT_SIDE**2)
         planes = [np.packbits(states & 1 << plane, axis=-1, bitorder="little") for plane in range(self._planes)]
         return np.stack(planes, axis=1).view(np.uint16)
 

@@ -15,12 +15,14 @@ _ITEMS_WORTH_A_THREAD = 1 << 15
 
 
 class Table:
-    """The nodes or the leaves. Item 0 is the empty square, and no thread has a range at `count` or beyond."""
+    """The nodes or the leaves. Item 0 is the empty block, and no thread has a range at `count` or beyond."""
 
-    def __init__(self, records: Sequence[np.void], words: int) -> None:
+    def __init__(self, records: Sequence[np.void], key_words: int, has_results: bool) -> None:
         """There is a record for each thread."""
+        for record in records:
+            record["key"], record["mark"] = key_words // 2, 0 if has_results else tables.LEAF
         self._records, self.bits, self.count = records, 0, 1
-        self.items = np.zeros((1, words), np.uint32)
+        self.items = np.zeros((1, key_words + 2 * has_results), np.uint32)
 
     @property
     def spare(self) -> int:

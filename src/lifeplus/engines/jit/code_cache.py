@@ -32,7 +32,7 @@ class CodeCache:
     """The entries of one function."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = f"{function.__module__.partition('.')[2]}.{function.__name__}"
+        self._name = f"{function.__module__.partition('.')[2]}.{function.__qualname__}"
         self._sources = _sources_digest(function.__module__)
 
     def load(self, variant: str) -> bytes | None:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -38,6 +39,16 @@ def compiled_as(signature: object) -> Callable[[F], F]:
         dispatcher = compiled(function)
         numba_internals.compile_now(dispatcher, signature)
         return dispatcher
+
+    return decorate
+
+
+def named_for(variant: ModuleType) -> Callable[[F], F]:
+    """For a function that is made once for each of some modules, so that their code is kept apart."""
+
+    def decorate(function: F) -> F:
+        function.__qualname__ = f"{variant.__name__.rpartition('.')[2]}_{function.__name__}"
+        return function
 
     return decorate
 

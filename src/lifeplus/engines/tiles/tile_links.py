@@ -48,7 +48,7 @@ def rows_of(links: Record, tile: int, visits: int) -> int:
 @inner
 def slot_of(links: Record, x: int, y: int, z: int) -> int:
     """The one that has the tile at a place, or else the empty one that would."""
-    places, slot = longs_at(links["places"]), mixed(x + (y << 21) + (z << 42))
+    places, slot = longs_at(links["places"]), mixed(x ^ y << 21 ^ z << 42)
     while True:
         slot &= links["last_slot"]
         at = 3 * word_at(links["slots"], slot)

@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from lifeplus.base import clock
 from lifeplus.compiler import circuit_for
+from lifeplus.compiler.llvm.runs import axes_for, scratch_rows
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
-from lifeplus.compiler.llvm.tiles import TURNED_AXES, scratch_rows, tile_kernel
+from lifeplus.compiler.llvm.tiles import tile_kernel
 from lifeplus.engines.jit.records import Record, aligned_zeros, point_at
 from lifeplus.world.rules import Rule
 
@@ -18,7 +19,7 @@ class TileMemory:
         circuit, dimensions = circuit_for(rule), rule.dimensions
         self.window, self._scratch_rows = WINDOWS[dimensions], scratch_rows(circuit)
         with clock.compiling():
-            self.kernel = tile_kernel(circuit, _axes_for(rule))
+            self.kernel = tile_kernel(circuit, axes_for(rule))
         block, tile = 3**dimensions, (rule.planes, *self.window.shape[:0:-1])
         self.rows = aligned_zeros((2, capacity + 3, *tile), np.uint32)[:, 1:]
         self.places, self.queues = np.zeros((capacity, 3), np.int64), np.zeros((2, capacity + 1), np.uint32)
@@ -38,9 +39,3 @@ class TileMemory:
 
 def bytes_per_tile(rule: Rule) -> int:
     return int(8 * rule.planes * WINDOWS[rule.dimensions].tile_rows + 88 + 20 * 3**rule.dimensions)
-
-
-def _axes_for(rule: Rule) -> tuple[int, ...]:
-    turned = TURNED_AXES[rule.dimensions]
-    is_alike = np.eye(rule.dimensions, dtype=int)[list(turned)].tolist() in np.array(rule.symmetries).tolist()
-    return turned if is_alike else tuple(range(rule.dimensions))

@@ -25,7 +25,7 @@ from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
 from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures
-from lifeplus.storage.quadtree import MAX_LEVEL
+from lifeplus.storage.tree import MAX_LEVEL
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.marked import Marked

@@ -14,7 +14,7 @@ from lifeplus.lab.workbench import active_game, editing
 from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene, latest_segments
 from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern
-from lifeplus.storage.quadtree import MAX_LEVEL, Quadtree
+from lifeplus.storage.tree import MAX_LEVEL, Tree
 
 VERSION = 2
 _BYTES_OF_THE_PAST = 1 << 20  # every edit writes them all again
@@ -90,7 +90,7 @@ def to_document(scene: Scene) -> str:
 
 def _text(pattern: Pattern) -> str:
     """A tree's cells may be too many to list, or too far out."""
-    return pattern.to_text("macrocell" if isinstance(pattern.storage, Quadtree) else None)
+    return pattern.to_text("macrocell" if isinstance(pattern.storage, Tree) else None)
 
 
 def _start_text(segment: Segment) -> str:

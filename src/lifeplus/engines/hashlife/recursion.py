@@ -1,0 +1,177 @@
+"""HashLife's compiled core: what each block becomes. Nothing here depends on the rule.
+
+A node's last two words are its result and its result's span. The result of a node of level k is its central half after
+2^e generations, where e is the store's exponent or k - 2, whichever is less; the span is e + 1, or 0 before there is
+any result. It comes from the results of the node's overlapping parts, 3 each way, and then of inner parts, 2 each way.
+
+Nothing is freed or moved during a turn. When any thread's room or work runs out all their recursions unwind, and the
+next turn finds its way back through the results that are already known. `frames` has a row for each level, in which the
+block being worked on keeps its grandchildren, its parts and their results, so that a collection in between can keep
+them. The row's last word is how many parts were done.
+
+Every thread starts from the root, as in the ABDADA search of game trees. It says in `busy` which large nodes it is
+working on, leaves until last the parts that another has begun, and then goes down into those to help. That is only a
+hint: two threads that work out one result get the same number.
+
+Most time goes on cache misses that depend on each other, so a cheaper hash or a larger base case gains nothing.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import NamedTuple
+
+from numba import from_dtype, int64, types
+
+from lifeplus.engines.hashlife import cubes, squares
+from lifeplus.engines.hashlife.stores import STORE, halves
+from lifeplus.engines.hashlife.tables import LOW_HALF, entered, item_at
+from lifeplus.engines.jit.compiling import compiled, compiled_as, inlined, inner, named_for
+from lifeplus.engines.jit.intrinsics import greatest, least, load_acquire, store_release, word_at, words_at
+from lifeplus.engines.jit.numba_internals import compile_now
+from lifeplus.engines.jit.records import Record
+
+UNFINISHED = -1
+BUSY_NODES = 4096
+_LEVELS_NOT_SHARED = 2  # above the leaves; so little work is quicker done twice than announced
+_STORE = from_dtype(STORE)
+
+
+class Core(NamedTuple):
+    children: int
+    stages: int
+    """One for each part and inner part."""
+    frame_words: int
+    room_per_level: int
+    """No frame makes more nodes, or more leaves, than this."""
+    widen: Callable[[Record], bool]
+    """Surround the root with the space that a jump needs, and say whether there was room to. Its centre stays put."""
+    result: Callable[[Record, int, int], int]
+    """Of a non-empty node of some level that has none for this span yet; or UNFINISHED."""
+
+
+@inlined
+def _has_room(store: Record, room_per_level: int) -> bool:
+    nodes, leaves = store["nodes"], store["leaves"]
+    has_nodes = nodes["next"] + room_per_level * store["level"] < nodes["end"]
+    return bool(has_nodes and leaves["next"] + 2 * room_per_level < leaves["end"])
+
+
+@inlined
+def _span(store: Record, level: int) -> int:
+    return int(least(store["exponent"], level - 2) + 1)
+
+
+@inlined
+def _result_at(store: Record, node: int, node_words: int) -> int:
+    return int(store["nodes"]["items"] + 4 * (node_words * (node + 1) - 2))
+
+
+@inlined
+def _known(store: Record, node: int, level: int, node_words: int) -> int:
+    """Its result for this span, or UNFINISHED."""
+    word = load_acquire(_result_at(store, node, node_words))
+    return int(word & LOW_HALF if word >> 32 == _span(store, level) or not node else UNFINISHED)
+
+
+@inlined
+def _busy(store: Record, node: int) -> int:
+    """The address that holds the node while a thread is working on it."""
+    return int(store["busy"] + 8 * (node & BUSY_NODES - 1))
+
+
+@inlined
+def _in_turn(store: Record, turn: int, count: int) -> int:
+    """Threads start from different parts, and go both ways."""
+    part = (turn + (store["thread"] >> 1)) % count if store["thread"] > 1 else turn
+    return int(count - 1 - part if store["thread"] & 1 else part)
+
+
+@inner
+def _is_central(store: Record, children: int) -> bool:
+    """Whether all cells lie in the middle quarter of the root's side, and so cannot leave its central half."""
+    for child in range(children):
+        block, inmost = word_at(item_at(store["nodes"], store["root"]), child), children - 1 - child
+        for _ in range(2):
+            for k in range(children):
+                if k != inmost and word_at(item_at(store["nodes"], block), k):
+                    return False
+            block = word_at(item_at(store["nodes"], block), inmost)
+    return True
+
+
+@cache
+def core_for(dimensions: int) -> Core:
+    return _core(squares if dimensions == 2 else cubes)
+
+
+def _core(shape: ModuleType) -> Core:
+    children, parts, node_words = shape.CHILDREN, shape.PARTS, shape.NODE_WORDS
+    first_part, room = children**2, children**2
+    first_inner = first_part + 2 * parts
+    done = first_inner + 2 * children
+
+    @compiled
+    @named_for(shape)
+    def result(store: Record, node: int, level: int) -> int:
+        store["work"] -= 1
+        if store["work"] < 0 or not _has_room(store, room) or load_acquire(store["stop"]):
+            return UNFINISHED
+        table, leaves = store["nodes"], store["leaves"]
+        own, frame = (
+            words_at(table["items"] + 4 * node_words * node),
+            words_at(store["frames"] + 4 * (done + 1) * level),
+        )
+        if level == store["leaf_level"] + 1:
+            shape.step_leaves(store, own, 1 << _span(store, level) - 1, item_at(leaves, leaves["next"]))
+            later = entered(leaves)
+        else:
+            is_full_step = store["exponent"] >= level - 2
+            shape.list_grandchildren(words_at(table["items"]), own, frame)
+            if is_full_step:
+                shape.form_parts(table, own, frame)
+            else:  # a short step spends all its generations on the inner parts
+                shape.take_centres(store, frame, level == store["leaf_level"] + 2)
+            shares = table["is_shared"] and level - 1 > store["leaf_level"] + _LEVELS_NOT_SHARED
+            for half in range(0 if is_full_step else 1, 2):
+                if half:
+                    shape.form_inner_parts(table, frame)
+                first, count, put_off = first_inner if half else first_part, children if half else parts, 0
+                for turn in range(2 * count if shares else count):
+                    is_second_round = turn >= count
+                    k = _in_turn(store, turn - count if is_second_round else turn, count)
+                    if is_second_round and not put_off >> k & 1:
+                        continue
+                    part = halves(frame[first + k], 0)
+                    later = _known(store, part, level - 1, node_words)
+                    if later == UNFINISHED:
+                        if shares and not is_second_round:
+                            if load_acquire(_busy(store, part)) == part:
+                                put_off |= 1 << k
+                                continue
+                            store_release(_busy(store, part), part)
+                        later = result(store, part, level - 1)
+                        if later == UNFINISHED:
+                            frame[done] = parts * half + least(turn, count - 1)
+                            return UNFINISHED
+                    frame[first + count + k] = later
+            later = shape.joined(table, frame, first_inner + children)
+        store_release(_result_at(store, node, node_words), halves(later, _span(store, level)))
+        return later
+
+    @compiled_as(types.boolean(_STORE))
+    @named_for(shape)
+    def widen(store: Record) -> bool:
+        table, spare = store["nodes"], words_at(store["frames"])  # no node is of level 0
+        while store["level"] < greatest(store["exponent"], store["leaf_level"]) + 3 or not _is_central(store, children):
+            if not _has_room(store, room):
+                return False
+            for child in range(children):
+                for k in range(children):
+                    spare[k] = word_at(item_at(table, store["root"]), child) if k == children - 1 - child else 0
+                spare[children + child] = shape.joined(table, spare, 0)
+            store["root"], store["level"] = shape.joined(table, spare, children), store["level"] + 1
+        return True
+
+    compile_now(result, int64(_STORE, int64, int64))  # only now can it see itself
+    return Core(children, parts + children, done + 1, room, widen, result)

@@ -1,0 +1,192 @@
+"""Cells as a quadtree or an octree in which equal blocks are shared: the cost follows the variety, not the population.
+
+A block is a square or a cube, and its children are its four quarters or its eight eighths.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base import memory
+from lifeplus.base.box import MAX_COORDINATE, Box, Point, added
+from lifeplus.base.errors import LifeError
+from lifeplus.base.quantities import abridged
+from lifeplus.storage import bits, density, fingerprint, strips
+from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
+from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
+from lifeplus.storage.points import box_around
+
+MAX_LEVEL = 4000
+MOST_CELLS_LISTED = 10**9
+# These go by dimensions.
+LEAF_LEVELS = {2: 4, 3: 3}
+LEAF_ROWS = {2: np.uint16, 3: np.uint8}
+CHILDREN = {dimensions: np.array(list(product((0, 1), repeat=dimensions)))[:, ::-1] for dimensions in (2, 3)}
+"""Their places, in reading order."""
+
+Leaves = NDArray[np.unsignedinteger]
+"""[leaf, plane, y] or [leaf, plane, z, y] holds cell x in bit x."""
+Numbers = NDArray[np.int64]
+_BYTES_PER_CHILD = 60  # its place and number, and a copy
+_LARGEST_COUNT = 1e300
+
+
+class Tree(Cells):
+    """`tiers[k][block]` is the children, in reading order, of a block of level `leaf_level` + k + 1.
+
+    Children are numbers in the tier below, or in `leaves`. Number 0 is the empty block in each, and no other block is
+    empty. The root is the last block of the last tier, and its first cell is `origin`, which may be anywhere.
+    """
+
+    def __init__(self, leaves: Leaves, tiers: list[Numbers], origin: Point) -> None:
+        self.leaves, self.tiers, self.origin = leaves, tiers, origin
+        self.dimensions, self.planes, self.root = len(origin), leaves.shape[1], len(tiers[-1]) - 1
+        self.leaf_level, self.children = LEAF_LEVELS[self.dimensions], CHILDREN[self.dimensions]
+        self.level = self.leaf_level + len(tiers)
+
+    @property
+    def block(self) -> Box:
+        return Box.at(self.origin, (1 << self.level,) * self.dimensions)
+
+    def _leaf_counts(self, state: int | None) -> NDArray[np.uint64]:
+        counts = np.bitwise_count(bits.in_state(self.leaves.swapaxes(0, 1), state))
+        return np.asarray(counts.reshape(len(counts), -1).sum(axis=1, dtype=np.uint64))
+
+    def _count(self, state: int | None) -> int:
+        counts = self._leaf_counts(state)
+        for level, tier in enumerate(self.tiers, self.leaf_level + 1):
+            counts = (counts.astype(object, copy=False) if level * self.dimensions >= 64 else counts)[tier].sum(axis=1)
+        return int(counts[self.root])
+
+    @cached_property
+    def population(self) -> int:
+        return self._count(None)
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        if not self.root:
+            return None
+        axes = range(self.dimensions)
+        return Box(*(added(self.origin, [self._extreme(axis, end) for axis in axes]) for end in (0, 1)))
+
+    def _extreme(self, axis: int, end: int) -> int:
+        """The first or last coordinate of any cell, found by following the blocks along that side."""
+        halves = [np.flatnonzero(self.children[:, axis] == half) for half in (0, 1)]
+        blocks, at = np.array([self.root]), 0
+        for tier in reversed(self.tiers):
+            children = tier[blocks]
+            half = end if children[:, halves[end]].any() else 1 - end
+            blocks, at = np.unique(children[:, halves[half]]), 2 * at + half
+        rows = np.bitwise_or.reduce(self.leaves[blocks], axis=(0, 1))
+        return (at << self.leaf_level) + bits.extent(rows, axis)[end]
+
+    @cached_property
+    def nbytes(self) -> int:
+        return self.leaves.nbytes + sum(tier.nbytes for tier in self.tiers)
+
+    def state_counts(self) -> dict[int, int]:
+        return {
+            state: count for state in bits.count_states(self.leaves.swapaxes(0, 1)) if (count := self._count(state))
+        }
+
+    def fingerprint(self) -> int:
+        sums, corners = fingerprint.of_blocks(self.leaves), (self.children << self.leaf_level).tolist()
+        factors = np.array([fingerprint.moved(1, tuple(corner)) for corner in corners], np.uint64)
+        for tier in self.tiers:
+            sums, factors = sums[tier] @ factors, factors * factors
+        return fingerprint.moved(int(sums[self.root]), self.origin)
+
+    def _blocks_in(self, box: Box, level: int) -> tuple[Point, Points, Numbers]:
+        """The non-empty blocks of a level that meet a box: the corner of a grid of them, their places, and numbers."""
+        local = box.overlap(self.block)
+        places, blocks = np.zeros((1, self.dimensions), np.int64), np.array([self.root])
+        if local is None or not self.root:
+            return box.min, places[:0], blocks[:0]
+        local = local.shifted([-at for at in self.origin])
+        for below in range(self.level - 1, level - 1, -1):
+            memory.require(_BYTES_PER_CHILD * len(self.children) * len(blocks), "the pattern")
+            grid, children = density.grid_over(local, below), self.tiers[below - self.leaf_level][blocks]
+            parent, child = np.nonzero(children)
+            places = 2 * places[parent] + (self.children - [at & 1 for at in grid.min])[child]
+            keep = ((places >= 0) & (places < grid.size)).all(axis=1)
+            places, blocks = places[keep], children[parent, child][keep]
+        return added(self.origin, [at >> level << level for at in local.min]), places, blocks
+
+    def batches(self) -> Iterator[Listing]:
+        if not (bounds := self.bounds):
+            return
+        self._check_listable()
+        corner, places, leaves = self._blocks_in(bounds, self.leaf_level)
+        shape = (1 << self.leaf_level,) * self.dimensions
+        yield from strips.batches_of_blocks(places, leaves, self.leaves, shape, corner)
+
+    def listed(self) -> Listing:
+        self._check_listable()
+        return super().listed()
+
+    def _check_listable(self) -> None:
+        advice = f"macrocell ({'.mc' if self.dimensions == 2 else '.mc3'}) can hold them"
+        if self.population > MOST_CELLS_LISTED:
+            raise LifeError(f"{abridged(self.population)} cells are too many to list one by one; {advice}")
+        if self.bounds and max(map(abs, self.bounds.min + self.bounds.max)) > 2 * MAX_COORDINATE:
+            raise LifeError(f"cells more than 10^18 from the origin cannot be listed; {advice}")
+
+    def paint(self, words: Words, box: Box) -> None:
+        corner, places, leaves = self._blocks_in(box, self.leaf_level)
+        if grid := box_around(places):
+            area = density.cells_of(grid, self.leaf_level).shifted(corner)
+            sheet = bits.blank(area, self.planes)
+            as_leaves(sheet)[tuple((places - grid.min).T[::-1])] = self.leaves[leaves]
+            BitPlanes(sheet, area).paint(words, box)
+
+    def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
+        """Where the tree is off the grid, a square counts in the block that holds its corner."""
+        if level < 3:
+            return counts_by_window(self, grid, level, state)
+        fine = max(self.leaf_level, min(level, self.level))
+        corner, places, squares = self._blocks_in(density.cells_of(grid, level), fine)
+        if level < self.leaf_level:
+            plane = bits.in_state(self.leaves.swapaxes(0, 1), state).reshape(-1, 1)
+            weights = density.of_plane(plane, level).reshape(-1, 4)[squares].ravel()
+            places = (2 * places[:, np.newaxis] + self.children).reshape(-1, 2)
+        else:
+            counts = self._leaf_counts(state).astype(float)
+            for tier in self.tiers[: fine - self.leaf_level]:
+                counts = np.minimum(counts[tier].sum(axis=1), _LARGEST_COUNT)
+            weights = counts[squares]
+        places += np.array([(at >> level) - start for at, start in zip(corner, grid.min, strict=True)], np.int64)
+        return density.gathered(np.maximum(places, 0), weights, Box.at((0, 0), grid.size), 0)
+
+    def top_states(self, box: Box, level: int) -> States:
+        """Where the tree is off the box's grid, a block of its own counts in the one that holds its centre."""
+        states = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        if level < self.leaf_level:
+            return BitPlanes.window(self, box).top_states(box, level)
+        fine = min(level, self.level)
+        tops = bits.unpacked(self.leaves.swapaxes(0, 1)[..., np.newaxis], 1 << self.leaf_level)
+        tops = tops.reshape(len(tops), -1).max(axis=1)
+        for tier in self.tiers[: fine - self.leaf_level]:
+            tops = tops[tier].max(axis=1)
+        corner, places, blocks = self._blocks_in(box, fine)
+        first = [at + (1 << fine - 1) - start >> level for at, start in zip(corner, box.min, strict=True)]
+        np.maximum.at(
+            states, tuple(np.clip(places + first, 0, np.subtract(states.shape[::-1], 1)).T[::-1]), tops[blocks]
+        )
+        return states
+
+    def shifted(self, offset: Point) -> "Tree":
+        return Tree(self.leaves, self.tiers, added(self.origin, offset))
+
+    def detached(self) -> "Tree":
+        return self
+
+
+def as_leaves(words: Words) -> Leaves:
+    """A view of bit planes that cover whole leaves, indexed by the leaf's z, y and x, and then as a leaf is."""
+    dimensions = words.ndim - 1
+    rows, side = words.view(LEAF_ROWS[dimensions]), 1 << LEAF_LEVELS[dimensions]
+    split = rows.reshape(len(rows), *(n for length in rows.shape[1:-1] for n in (length // side, side)), -1)
+    return split.transpose(*range(1, split.ndim, 2), *range(0, split.ndim, 2))
