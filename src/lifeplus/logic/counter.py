@@ -7,15 +7,15 @@ A long carry outlasts several pulses, so the blocks alone would never show 8. Th
 holds and of the gliders flying towards it, times the stage's weight. No step of a carry changes that sum.
 """
 
-from collections.abc import Mapping
 from functools import cache
 from itertools import product
 
 from lifeplus.logic.lanes import HERE, Lane
-from lifeplus.logic.machinery import Machine, assembled
-from lifeplus.logic.parts import EATER, SEMI_SNARK, SEMI_SNARK_EXIT, SIMKIN_GUN
+from lifeplus.logic.machinery import Machine, Readout
+from lifeplus.logic.parts import EATER, SEMI_SNARK, SIMKIN_GUN
 from lifeplus.logic.shapes import Shape, box_of, evolution, joined
 from lifeplus.logic.switch import REACH, Switch
+from lifeplus.pattern import Pattern
 
 BITS = tuple(f"bit{place}" for place in range(4))
 PERIOD = SIMKIN_GUN.period
@@ -32,10 +32,6 @@ _TO_EATER = 10
 _OUTSIDE, _TAKEN_IN, _AT_REST = -32, -16, 56
 
 
-def number(reading: Mapping[str, bool]) -> int:
-    return sum(reading[bit] << place for place, bit in enumerate(BITS))
-
-
 @cache
 def binary_counter() -> Machine:
     # Timed so that pulse k is counted at generation k * PERIOD.
@@ -50,14 +46,18 @@ def binary_counter() -> Machine:
         total = sum(stage.pulses(live) << place for place, stage in enumerate(stages))
         return {bit: bool(total >> place & 1) for place, bit in enumerate(BITS)}
 
-    return assembled(
+    parts, count = joined([*ends, *(stage.reflector for stage in stages)]), Switch(switch, default=True)
+    return Machine(
         "binary-counter",
         f"Counts a gun's gliders in {len(BITS)} bits: each reflector holds one, and passes every second glider on.",
-        joined([*ends, *(stage.reflector for stage in stages)]),
-        {"count": Switch(switch, default=True)},
-        outputs={bit: stage.label for bit, stage in zip(BITS, stages, strict=True)},
-        outputs_in=bits_in,
-        delay=PERIOD + counting.arrival - (switch.arrival + REACH[0]),  # a pulse may be lost as the switch opens
+        {"count": count.label},
+        {bit: stage.label for bit, stage in zip(BITS, stages, strict=True)},
+        PERIOD + counting.arrival - (switch.arrival + REACH[0]),  # a pulse may be lost as the switch opens
+        Pattern.from_cells(parts),
+        {"count": count},
+        Readout((box_of(parts),), bits_in),
+        registers=BITS,
+        tick=PERIOD,
     )
 
 
@@ -67,7 +67,7 @@ class _Stage:
     def __init__(self, entry: Lane, distance: int) -> None:
         lane = entry.ahead(distance)
         self.reflector = SEMI_SNARK.on(lane)
-        self.exit = lane.then(SEMI_SNARK_EXIT)
+        self.exit = lane.then(SEMI_SNARK.exits[0])
         self.label = lane.at(-1, 20)
         self._approach = lane.stretch(entry.arrival - lane.arrival, _TAKEN_IN)
         self._window = lane.placed(_window())
@@ -95,5 +95,5 @@ def _held_by_view() -> dict[Shape, int]:
         for time, shape in enumerate(evolution(reflector | HERE.glider(_OUTSIDE), _AT_REST - _OUTSIDE), _OUTSIDE):
             held = bit + (time >= _TAKEN_IN)
             reflector = shape & _window()
-            views[reflector] = held % 2 if time >= SEMI_SNARK_EXIT.arrival else held
+            views[reflector] = held % 2 if time >= SEMI_SNARK.exits[0].arrival else held
     return views

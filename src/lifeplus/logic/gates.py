@@ -20,10 +20,11 @@ take effect together.
 from functools import cache
 
 from lifeplus.logic.lanes import Lane
-from lifeplus.logic.machinery import Machine, assembled
+from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import CROSSING, EATER, GOSPER_GUN
 from lifeplus.logic.shapes import joined
 from lifeplus.logic.switch import Switch
+from lifeplus.pattern import Pattern
 
 # Distances along a lane, in cells.
 _TO_SWITCH = 6  # from the gun
@@ -70,12 +71,14 @@ def _gate(name: str, about: str, streams: list[tuple[str, bool] | None], probe_i
     eaters = [*(end.ahead(_TO_EATER) for end in ends), output.ahead(_TO_OUTPUT_EATER)]
     reading = output.ahead(_TO_READING)
     watched = reading.stretch(0, GOSPER_GUN.period)
-    return assembled(
+    switches = dict(sorted(switches.items()))
+    return Machine(
         name,
         about,
-        joined([*map(GOSPER_GUN.on, guns), *map(EATER.on, eaters)]),
+        {port: switch.label for port, switch in switches.items()},
+        {"out": reading.at(12, -1)},
+        reading.arrival,
+        Pattern.from_cells(joined([*map(GOSPER_GUN.on, guns), *map(EATER.on, eaters)])),
         switches,
-        outputs={"out": reading.at(12, -1)},
-        outputs_in=lambda live: {"out": bool(watched.gliders(live))},
-        delay=reading.arrival,
+        Readout.of_streams({"out": watched}),
     )

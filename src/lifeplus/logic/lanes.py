@@ -1,12 +1,13 @@
 """Lanes: where and when gliders travel. Every part is placed by naming a point on one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from lifeplus.base.box import Point
 from lifeplus.logic.shapes import Shape, drawn, evolution
 
 GENERATIONS_PER_CELL = 4
+SOUTHEAST, SOUTHWEST, NORTHEAST, NORTHWEST = (1, 1), (-1, 1), (1, -1), (-1, -1)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Lane:
         """The lane that `other` describes in this one's coordinates and time."""
         heading = self.heading[0] * other.heading[0], self.heading[1] * other.heading[1]
         return Lane(self.at(*other.origin), heading, self.arrival + other.arrival)
+
+    def before(self, other: "Lane") -> "Lane":
+        """The lane from which `then(other)` leads to this one."""
+        (x, y), (across, down) = other.origin, other.heading
+        return self.then(Lane((-across * x, -down * y), other.heading, -other.arrival))
+
+    def later(self, generations: int) -> "Lane":
+        return replace(self, arrival=self.arrival + generations)
 
     def ahead(self, cells: int) -> "Lane":
         """Farther along the same path, or back if negative."""

@@ -27,6 +27,12 @@ def box_of(shape: Shape) -> Box:
     return Box((min(xs), min(ys)), (max(xs), max(ys)))
 
 
+def advanced(shape: Shape, generations: int) -> Shape:
+    universe = Universe(Pattern.from_cells(shape), engine="sparse")
+    universe.step(generations)
+    return shape_of(universe.pattern)
+
+
 def evolution(shape: Shape, generations: int) -> list[Shape]:
     """The shape, and each of that many generations after it."""
     universe = Universe(Pattern.from_cells(shape), engine="sparse")

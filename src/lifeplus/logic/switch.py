@@ -4,7 +4,7 @@ from functools import cache
 
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
-from lifeplus.logic.shapes import Shape, evolution, joined
+from lifeplus.logic.shapes import Shape, box_of, evolution, joined
 
 # Before the first of these times a glider is clear of the eater and its meals; from the second on it is safely past.
 REACH = (-16, 26)
@@ -21,6 +21,8 @@ class Switch:
         self._unmoved = self.eater.intersection(*eating)
         self._near = lane.stretch(*REACH)
         self._footprint = joined(eating)
+        self.window = box_of(joined([self._footprint, *self._near.places]))
+        """It looks at no other cells."""
 
     def is_on(self, live: Shape) -> bool:
         return not self._unmoved <= live

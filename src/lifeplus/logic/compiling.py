@@ -1,0 +1,109 @@
+"""The compiler's stages in order, and the last of them: putting the tiles on a board."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+
+import numpy as np
+
+from lifeplus.base.box import Point, added, format_size
+from lifeplus.base.quantities import counted
+from lifeplus.logic import tiles
+from lifeplus.logic.circuit import circuit_of
+from lifeplus.logic.lanes import HERE, Lane
+from lifeplus.logic.layout import Column, Layout, layout_of
+from lifeplus.logic.machinery import Gate, Machine, Readout
+from lifeplus.logic.netlist import Netlist, netlist_of
+from lifeplus.logic.shapes import Shape
+from lifeplus.logic.switch import Switch
+from lifeplus.logic.syntax import parse
+from lifeplus.logic.tiles import site
+from lifeplus.logic.timing import Timing, timing_of
+from lifeplus.logic.words import stem_and_place
+from lifeplus.pattern import Pattern
+from lifeplus.storage.cells import Points
+
+_BETWEEN_LABELS = 12  # cells, where one wire has several names
+
+
+def compiled(formula: str, name: str, about: str | None = None, on_by_default: Collection[str] = ()) -> Machine:
+    netlist = netlist_of(circuit_of(parse(formula)))
+    layout = layout_of(netlist)
+    timing = timing_of(netlist, layout)
+    parts = Pattern.from_cells(np.concatenate([*_tiles(netlist, layout, timing)]))
+
+    switches = {
+        port: Switch(tiles.switch_lane(site(*layout.starts[netlist.inputs[port]])), port in on_by_default)
+        for port in sorted(netlist.inputs, key=stem_and_place)
+    }
+    registers = sorted(netlist.registers, key=stem_and_place)
+    sites = {port: site(*layout.ends[wire]) for port, wire in netlist.outputs.items()}
+    sites |= {port: site(*layout.starts[netlist.registers[port]]) for port in registers}
+    labels: dict[str, Point] = {}
+    for port, at in sites.items():
+        label = at.at(-32, -46) if port in netlist.registers else at.at(79, 69)
+        while label in labels.values():
+            label = added(label, (_BETWEEN_LABELS, 0))
+        labels[port] = label
+    return Machine(
+        name,
+        about or _summary(netlist, parts, timing),
+        {port: switch.label for port, switch in switches.items()},
+        labels,
+        timing.delay,
+        parts,
+        switches,
+        Readout.of_streams({port: tiles.watched(at) for port, at in sites.items()}),
+        registers=tuple(registers),
+        tick=timing.tick,
+        gates=tuple(_labelled(column, netlist) for column in layout.columns),
+        formula=formula,
+    )
+
+
+def _summary(netlist: Netlist, parts: Pattern, timing: Timing) -> str:
+    assert parts.bounds
+    memory = f" and {counted(len(netlist.registers), 'register')}" if netlist.registers else ""
+    pace = f"a {'tick' if timing.tick else 'delay'} of {timing.delay:,} generations"
+    return f"{counted(len(netlist.gates), 'gate')}{memory} in {format_size(parts.bounds.size)} cells, with {pace}."
+
+
+def _tiles(netlist: Netlist, layout: Layout, timing: Timing) -> Iterator[Points]:
+    for wire in netlist.inputs.values():
+        yield _placed(tiles.input_gun, site(*layout.starts[wire]))
+    for place in layout.ends.values():
+        yield _placed(tiles.row_end, site(*place))
+    for column in layout.columns:
+        for row, wire in column.reads.items():
+            yield _placed(tiles.last_read if wire in column.last_reads else tiles.read, site(column.number, row))
+        if not column.gate.toggles:
+            yield _placed(tiles.probe_gun, site(column.number, column.top))
+            yield _placed(tiles.u_turn, site(column.number, column.bottom))
+            yield _placed(tiles.turn_into_row, site(column.number, column.row))
+    if timing.tick:
+        for column, depth in layout.tracks():
+            wire, top = column.gate.wire, site(column.number, 0)
+            yield _placed(tiles.register, site(*layout.starts[wire]), wire in netlist.set_at_start)
+            yield _points(tiles.clock(top, timing.tick, timing.pulses[wire]))
+            yield _points(tiles.track(top, column.number - layout.starts[wire].column, depth))
+
+
+def _placed(tile: Callable[..., Shape], at: Lane, *settings: bool) -> Points:
+    """Sites differ only in place and phase, so each tile is drawn once for each phase."""
+    return _drawn(tile, at.arrival, *settings) + at.origin
+
+
+@cache
+def _drawn(tile: Callable[..., Shape], phase: int, *settings: bool) -> Points:
+    return _points(tile(HERE.later(phase), *settings))
+
+
+def _points(shape: Shape) -> Points:
+    return np.array(list(shape), np.int64)
+
+
+def _labelled(column: Column, netlist: Netlist) -> Gate:
+    """At its first read, or else at its gun."""
+    name, reads = netlist.names[column.gate.wire], [netlist.names[wire] for wire in column.reads.values()]
+    at = site(column.number, column.top).then(tiles.PROBE).origin
+    function = f"nor({', '.join(reads)})" if reads else "1"
+    return Gate(f"toggle {name} if {function}" if column.gate.toggles else f"{name} = {function}", at)

@@ -1,0 +1,95 @@
+"""A network of two-input AND and XOR nodes, which is simplified as it is made.
+
+A literal is twice a node's number, plus one if it is negated. A node's operands come before it, and node 0 is false.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+Literal = int
+FALSE, TRUE = 0, 1
+
+_TABULATED = 12  # variables. Nodes that depend on the first so many alone are compared by their truth tables
+_ALL_ROWS = (1 << 2**_TABULATED) - 1
+_CANCELLING_DEPTH = 3
+
+
+class Node(NamedTuple):
+    operator: str
+    """`and`, `xor`, `variable` or `false`."""
+    operands: tuple[Literal, ...] = ()
+
+
+def negated(literal: Literal) -> Literal:
+    return literal ^ 1
+
+
+def number_of(literal: Literal) -> int:
+    return literal >> 1
+
+
+class Network:
+    """Asking twice for the same thing gives the same literal."""
+
+    def __init__(self) -> None:
+        self.nodes = [Node("false")]
+        self._variables = 0
+        self._by_node: dict[Node, Literal] = {}
+        self._tables = {FALSE: 0, TRUE: _ALL_ROWS}
+        self._by_table = {0: FALSE, _ALL_ROWS: TRUE}
+
+    def node(self, literal: Literal) -> Node:
+        return self.nodes[number_of(literal)]
+
+    def variable(self) -> Literal:
+        self._variables += 1
+        return self._added(Node("variable"), _column(self._variables - 1) if self._variables <= _TABULATED else None)
+
+    def both(self, a: Literal, b: Literal) -> Literal:
+        a, b = sorted((a, b))
+        if a in (FALSE, negated(b)):
+            return FALSE
+        return b if a in (TRUE, b) else self._interned(Node("and", (a, b)))
+
+    def either(self, a: Literal, b: Literal) -> Literal:
+        return negated(self.both(negated(a), negated(b)))
+
+    def differ(self, a: Literal, b: Literal) -> Literal:
+        """An XOR node's operands are never negated."""
+        sign = (a ^ b) & 1
+        a, b = sorted((a & ~1, b & ~1))
+        rest = b if a == FALSE else self._without(b, a, _CANCELLING_DEPTH)
+        return sign ^ (self._interned(Node("xor", (a, b))) if rest is None else rest)
+
+    def _without(self, whole: Literal, term: Literal, depth: int) -> Literal | None:
+        """What is left of a chain of XORs if the term is in it. So `next q = q xor t` toggles on `t` itself."""
+        if whole == term:
+            return FALSE
+        operator, operands = self.node(whole)
+        if operator == "xor" and depth:
+            for inner, other in operands, operands[::-1]:
+                if (rest := self._without(inner, term, depth - 1)) is not None:
+                    return self.differ(rest, other)
+        return None
+
+    def _interned(self, node: Node) -> Literal:
+        if node not in self._by_node:
+            a, b = map(self._tables.get, node.operands)
+            table = None if a is None or b is None else a & b if node.operator == "and" else a ^ b
+            known = None if table is None else self._by_table.get(table)
+            self._by_node[node] = self._added(node, table) if known is None else known
+        return self._by_node[node]
+
+    def _added(self, node: Node, table: int | None) -> Literal:
+        literal = 2 * len(self.nodes)
+        self.nodes.append(node)
+        if table is not None:
+            for signed, rows in (literal, table), (negated(literal), table ^ _ALL_ROWS):
+                self._tables[signed], self._by_table[rows] = rows, signed
+        return literal
+
+
+@cache
+def _column(variable: int) -> int:
+    """A variable's truth table, with a bit for each row."""
+    return sum(1 << row for row in range(2**_TABULATED) if row >> variable & 1)

@@ -1,0 +1,186 @@
+r"""Tiles: the few groups of parts of which every compiled machine is made.
+
+The grid lies diagonally on the board. Turned so that its rows run to the right, one column is one NOR gate:
+
+                 gun
+                  |
+    a ---[read]---x---+---      A read splits a's stream. One copy goes on along the row,
+                  |   |         and the other shoots down the probe at x.
+         ,--------+---,
+         '--------+---+--- out  What is left of the probe comes back up, and turns into a free row.
+                  |   |
+    b ---[read]---x---+---
+                  '---'
+
+Rows run southeast and probes southwest. Every stream has one period, and each tile gives a glider back on its lane a
+whole number of periods late. So gliders of one heading all pass a tile at one phase, whatever way they came. They meet
+at an x, and miss at a +, in every tile alike: tiles that work one by one work together, whichever gliders are missing.
+
+A tile is a function of its site, which is the point at which its row enters its column. Distances are in cells along a
+lane. Most were found by search, to close a path at the right phase, and cannot be changed singly.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from lifeplus.base.box import Point
+from lifeplus.logic.lanes import GENERATIONS_PER_CELL, HERE, NORTHEAST, NORTHWEST, SOUTHEAST, SOUTHWEST, Lane, Stretch
+from lifeplus.logic.parts import BOUNCER, BUCKINGHAM_GUN, BUMPER, CROSSING, EATER, SEMI_SNARK, SNARK, SPLITTER, Part
+from lifeplus.logic.shapes import Shape, advanced, joined
+
+GUN = BUCKINGHAM_GUN
+PERIOD = GUN.period
+"""A power of two, so that HashLife finds a steady stream the same after each of its jumps."""
+COLUMN_PITCH, ROW_PITCH, TRACK_PITCH = 96, 64, 32
+"""In cells. To go any of them and come back takes whole periods."""
+
+PROBE = Lane((31, 72), SOUTHWEST, 324)
+"""Where, from a site, a read's copy meets the probe."""
+
+READ_DELAY, TURN_DELAY = PERIOD, 4 * PERIOD
+"""What a read adds to its row; and how late a gate's output starts, if it is in the row of the U-turn."""
+
+
+def site(column: int, row: int) -> Lane:
+    along, across = column * COLUMN_PITCH, row * ROW_PITCH
+    return Lane((along - across, along + across), SOUTHEAST, along * GENERATIONS_PER_CELL % PERIOD)
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where a glider has got to, and the reflectors that took it there."""
+
+    lane: Lane
+    cells: Shape = frozenset()
+
+    def turn(self, distance: int, reflector: Part, heading: Point) -> "Route":
+        there = self.lane.ahead(distance)
+        part = reflector.turning(there.heading, heading)
+        return Route(there.then(part.exits[0]), self.cells | part.on(there))
+
+
+# Gates
+
+
+def probe_gun(site: Lane) -> Shape:
+    """It fits between this row and the one above."""
+    return GUN.on(site.then(PROBE).ahead(-41))
+
+
+def read(site: Lane) -> Shape:
+    aside = Route(site.then(SPLITTER.exits[0]))
+    back = aside.turn(28, BOUNCER, SOUTHEAST).turn(8, SNARK, SOUTHWEST).turn(11, BUMPER, SOUTHEAST)
+    return _shooter(site) | back.cells
+
+
+def last_read(site: Lane) -> Shape:
+    """The row ends here."""
+    return _shooter(site) | EATER.on(site.then(SPLITTER.exits[0]).ahead(20))
+
+
+def _shooter(site: Lane) -> Shape:
+    """The eater takes the copy if another read has already stopped the probe."""
+    return SPLITTER.on(site) | EATER.on(site.then(SPLITTER.exits[1]).ahead(41))
+
+
+def u_turn(site: Lane) -> Shape:
+    return _rising(site).cells
+
+
+def turn_into_row(site: Lane) -> Shape:
+    """It goes the long way round. After one reflector, the row would be in phase to hit later gates' rising gliders."""
+    rising = Route(_rising(site).lane)
+    return rising.turn(56, SNARK, NORTHWEST).turn(59, SNARK, SOUTHWEST).turn(13, SNARK, SOUTHEAST).cells
+
+
+def _rising(site: Lane) -> Route:
+    return Route(site.then(PROBE)).turn(20, SNARK, SOUTHEAST).turn(23, SNARK, NORTHEAST)
+
+
+# Ports, which have columns without a probe
+
+
+def input_gun(site: Lane) -> Shape:
+    return GUN.on(site.ahead(34))
+
+
+def switch_lane(site: Lane) -> Lane:
+    return site.ahead(41)
+
+
+def row_end(site: Lane) -> Shape:
+    return EATER.on(site.ahead(70))
+
+
+def watched(site: Lane) -> Stretch:
+    """Before a row's end, or after a register: it holds one whole glider while the row is on."""
+    return site.stretch(0, PERIOD)
+
+
+# Registers
+
+_FEED = HERE.ahead(-40).before(SEMI_SNARK.exits[0])
+_MERGE = _FEED.ahead(-24).before(SPLITTER.exits[0]).later(PERIOD // 2)
+_FEED_LENGTH = 136  # puts its gun below the next register's parts
+_WARMING = 5 * PERIOD
+
+REGISTER_DELAY = _WARMING
+"""More than the time from a pulse's arrival until the row shows the new bit."""
+
+
+def register(site: Lane, bit: bool) -> Shape:
+    """A toggle flip-flop, already running, whose stream starts at this site.
+
+    Two guns, merged through a splitter, feed a semi-Snark twice in each period. It passes every second glider: those
+    of the row's own phase if the bit is 1, and if it is 0 the others, which a third gun shoots down. A pulse takes one
+    glider out of the feed, and so exchanges the two. A glider is there or is not, so no bit is ever half changed.
+    """
+    return site.placed(_running_register(bit, site.arrival))
+
+
+@cache
+def _running_register(bit: bool, phase: int) -> Shape:
+    sieve = HERE.ahead(-16).later(PERIOD // 2).then(CROSSING)
+    guns = _FEED.ahead(-_FEED_LENGTH), _MERGE.ahead(-28), sieve.ahead(-18)
+    eaters = _MERGE.then(SPLITTER.exits[1]).ahead(20), sieve.ahead(14)
+    halver = _holding(SEMI_SNARK, not bit)  # the first glider to arrive is not of the row's phase
+    parts = [*map(GUN.on, guns), *map(EATER.on, eaters), SPLITTER.on(_MERGE), halver.on(_FEED)]
+    running = advanced(joined(parts), _WARMING - phase)
+    return running - joined(HERE.stretch(PERIOD, _WARMING).gliders(running))
+
+
+@cache
+def _holding(semi_snark: Part, bit: bool) -> Part:
+    """Holding 1, it has taken one glider and will pass the next."""
+    return replace(semi_snark, cells=advanced(semi_snark.cells | HERE.glider(-40), 120)) if bit else semi_snark
+
+
+def track(site: Lane, columns_back: int, depth: int) -> Shape:
+    """It takes a pulse under the grid, `depth` cells below this row, and up into the feed of an earlier register."""
+    pulse = Route(site.then(PROBE)).turn(depth + 17, SNARK, NORTHWEST)
+    return pulse.turn(columns_back * COLUMN_PITCH + 138, BUMPER, NORTHEAST).cells
+
+
+# Clocks
+
+_BETWEEN_STAGES = 24
+_SERPENTINE = SOUTHEAST, SOUTHWEST, NORTHWEST, SOUTHWEST
+CLOCK_DELAY = 20 * PERIOD
+"""More than the time that a glider takes through the longest clock."""
+
+
+def clock(site: Lane, tick: int, first: int) -> Shape:
+    """A probe of one glider in each tick, from a gun and a chain of semi-Snarks above this row.
+
+    The first is in step with the row's glider that passes the site in the period from `first` on.
+    """
+    lane, stages = site.later(first).then(PROBE).ahead(-100), []
+    for number in range((tick // PERIOD).bit_length() - 1):
+        part = SEMI_SNARK.turning(_SERPENTINE[number % 4], lane.heading)
+        lane = lane.before(part.exits[0])
+        stages.append((part, lane))
+        lane = lane.ahead(-_BETWEEN_STAGES)
+    # The stages are a binary counter, and the pulse is its overflow.
+    count = tick // PERIOD - 1 - lane.arrival // PERIOD
+    preset = [_holding(part, bool(count >> place & 1)).on(at) for place, (part, at) in enumerate(reversed(stages))]
+    return GUN.on(lane) | joined(preset)
