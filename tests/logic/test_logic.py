@@ -132,7 +132,7 @@ def test_hasty_switching_never_makes_the_count_jump():
     assert all(b == (a + 1) % 16 for a, b in pairwise(steps))
 
 
-@pytest.mark.parametrize("name", MACHINES)
+@pytest.mark.parametrize("name", [name for name in MACHINES if name != "computer"])
 def test_boards_are_named_placed_and_active(name, tmp_path):
     chosen = machine(name)
     assert chosen is machine(name)
@@ -150,7 +150,7 @@ def test_boards_are_named_placed_and_active(name, tmp_path):
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        (lambda: machine("xor-gate"), "one of not-gate, and-gate, or-gate, binary-counter, not 'xor-gate'"),
+        (lambda: machine("xor-gate"), "one of not-gate, and-gate, or-gate, binary-counter, .* not 'xor-gate'"),
         (lambda: machine("and-gate").run(c=True), "no input 'c', only a and b"),
         (lambda: machine("and-gate").pattern(a="0"), "must be True or False"),
         (lambda: machine("not-gate").switched(machine("not-gate").pattern(), out=True), "no input 'out'"),

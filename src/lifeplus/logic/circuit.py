@@ -114,7 +114,8 @@ class _Elaboration:
                 raise expression.token.mistake(f"a constant is 0 or 1, not {quoted(expression.token.text)}")
             return TRUE if expression.value else FALSE
         if isinstance(expression, Name):
-            return self._bit_of_index(expression, indices) if expression.token.text in indices else self._named(expression, indices)
+            meaning = self._bit_of_index if expression.token.text in indices else self._named
+            return meaning(expression, indices)
         scopes = self._each(expression.over, indices) if expression.over else [indices]
         operands = (self._value(operand, scope) for scope in scopes for operand in expression.operands)
         if expression.operator == "not":

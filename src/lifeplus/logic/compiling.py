@@ -22,6 +22,8 @@ from lifeplus.logic.words import stem_and_place
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import Points
 
+_INPUT_LABEL = 4, -6  # from the switch
+_OUTPUT_LABEL, _REGISTER_LABEL = (79, 69), (-32, -46)  # from the site: beside the eater, and the semi-Snark
 _BETWEEN_LABELS = 12  # cells, where one wire has several names
 
 
@@ -32,15 +34,14 @@ def compiled(formula: str, name: str, about: str | None = None, on_by_default: C
     parts = Pattern.from_cells(np.concatenate([*_tiles(netlist, layout, timing)]))
 
     switches = {
-        port: Switch(tiles.switch_lane(site(*layout.starts[netlist.inputs[port]])), port in on_by_default)
+        port: Switch(tiles.switch_lane(site(*layout.starts[netlist.inputs[port]])), port in on_by_default, _INPUT_LABEL)
         for port in sorted(netlist.inputs, key=stem_and_place)
     }
-    registers = sorted(netlist.registers, key=stem_and_place)
     sites = {port: site(*layout.ends[wire]) for port, wire in netlist.outputs.items()}
-    sites |= {port: site(*layout.starts[netlist.registers[port]]) for port in registers}
+    sites |= {port: site(*layout.starts[wire]) for port, wire in netlist.registers.items()}
     labels: dict[str, Point] = {}
     for port, at in sites.items():
-        label = at.at(-32, -46) if port in netlist.registers else at.at(79, 69)
+        label = at.at(*(_REGISTER_LABEL if port in netlist.registers else _OUTPUT_LABEL))
         while label in labels.values():
             label = added(label, (_BETWEEN_LABELS, 0))
         labels[port] = label
@@ -53,7 +54,7 @@ def compiled(formula: str, name: str, about: str | None = None, on_by_default: C
         parts,
         switches,
         Readout.of_streams({port: tiles.watched(at) for port, at in sites.items()}),
-        registers=tuple(registers),
+        registers=tuple(netlist.registers),
         tick=timing.tick,
         gates=tuple(_labelled(column, netlist) for column in layout.columns),
         formula=formula,
@@ -105,5 +106,7 @@ def _labelled(column: Column, netlist: Netlist) -> Gate:
     """At its first read, or else at its gun."""
     name, reads = netlist.names[column.gate.wire], [netlist.names[wire] for wire in column.reads.values()]
     at = site(column.number, column.top).then(tiles.PROBE).origin
-    function = f"nor({', '.join(reads)})" if reads else "1"
-    return Gate(f"toggle {name} if {function}" if column.gate.toggles else f"{name} = {function}", at)
+    function = f"nor({', '.join(reads)})"
+    if column.gate.toggles:
+        return Gate(f"toggle {name} if {function}" if reads else f"toggle {name}", at)
+    return Gate(f"{name} = {function if reads else 1}", at)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.logic.lanes import Stretch
-from lifeplus.logic.shapes import Shape, box_of, joined, shape_of
+from lifeplus.logic.shapes import Shape, box_of, joined, shape_within
 from lifeplus.logic.switch import Switch
 from lifeplus.logic.words import words_among
 from lifeplus.pattern import Pattern
@@ -117,7 +117,7 @@ class Machine:
     def _live(self, pattern: Pattern, windows: Iterable[Box]) -> Shape:
         if not isinstance(pattern, Pattern) or pattern.dimensions != 2:
             raise LifeError(f"the board of {self.name} is a flat Pattern, not {quoted(pattern)}")
-        return joined(shape_of(pattern.cropped(window)) for window in windows)
+        return shape_within(pattern, list(windows))
 
     def _bits(self, inputs: Mapping[str, object]) -> dict[str, bool]:
         bits: dict[str, bool] = {}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count, product
 from typing import NamedTuple
 
@@ -22,16 +22,16 @@ class Nor(NamedTuple):
     """If so, the wire is a register's, which changes on a tick when none of the reads is on."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Netlist:
     inputs: dict[str, Wire]
     samplers: dict[str, Wire]
     registers: dict[str, Wire]
     set_at_start: set[Wire]
-    gates: list[Nor] = field(default_factory=list)
+    gates: list[Nor]
     """Each reads only inputs, registers and earlier gates."""
-    outputs: dict[str, Wire] = field(default_factory=dict)
-    names: dict[Wire, str] = field(default_factory=dict)
+    outputs: dict[str, Wire]
+    names: dict[Wire, str]
 
 
 def netlist_of(circuit: Circuit) -> Netlist:
@@ -59,25 +59,27 @@ class _Mapping:
         for register in self._registers:
             blockers = [*map(negated, self._conjuncts([register.toggle]))]
             toggles.setdefault(number_of(register.toggle), []).append((register, blockers))
-        roots = [*circuit.outputs.values(), *(one for due in toggles.values() for _, some in due for one in some)]
-        wanted, needed = self._demands(roots)
+        outputs = set(circuit.outputs.values())
+        wanted, needed = self._demands(outputs.union(*(some for due in toggles.values() for _, some in due)))
         for number in range(len(self._network.nodes)):
             if number in needed:
                 self._map(2 * number, wanted)
             for register, blockers in toggles.get(number, ()):
                 reads = frozenset(self._made(self._plan(one)) for one in blockers if one != FALSE)
                 self._add(Nor(reads, self._wires[register.value], toggles=True))
-            for literal in wanted.intersection(circuit.outputs.values(), (2 * number, 2 * number + 1)):
-                self._wires[literal] = self._made(self._plan(literal))
-        samplers, registers = (
-            {name: self._wires[register.value] for name, register in group.items()}
-            for group in (circuit.samplers, circuit.registers)
+            for literal in 2 * number, 2 * number + 1:
+                if literal in outputs:
+                    self._wires[literal] = self._made(self._plan(literal))
+        wires = self._wires
+        return Netlist(
+            inputs={name: wires[literal] for name, literal in circuit.inputs.items()},
+            samplers={name: wires[register.value] for name, register in circuit.samplers.items()},
+            registers={name: wires[register.value] for name, register in circuit.registers.items()},
+            set_at_start={wires[circuit.registers[name].value] for name in circuit.set_at_start},
+            gates=self._gates,
+            outputs={name: wires[literal] for name, literal in circuit.outputs.items()},
+            names=self._names(),
         )
-        inputs, outputs = (
-            {name: self._wires[literal] for name, literal in group.items()} for group in (circuit.inputs, circuit.outputs)
-        )
-        started = {registers[name] for name in circuit.set_at_start}
-        return Netlist(inputs, samplers, registers, started, self._gates, outputs, self._names())
 
     def _count_uses(self) -> Counter[int]:
         roots = [*self._circuit.outputs.values(), *(register.toggle for register in self._registers)]
@@ -98,7 +100,7 @@ class _Mapping:
             else:
                 yield literal
 
-    def _demands(self, roots: list[Literal]) -> tuple[set[Literal], set[int]]:
+    def _demands(self, roots: set[Literal]) -> tuple[set[Literal], set[int]]:
         """The literals that must be on wires, and the nodes that must be, in either sign."""
         wanted, needed = set(roots), set(map(number_of, roots))
         for number in reversed(range(len(self._network.nodes))):
@@ -167,9 +169,9 @@ class _Mapping:
         names: dict[Wire, str] = {}
         named = [*self._circuit.inputs.items(), *self._circuit.outputs.items(), *self._circuit.values.items()]
         for sign, (name, literal) in product((0, 1), named):
-            if literal | 1 == TRUE or literal in self._wires or negated(literal) in self._wires:
-                if isinstance(wire := self._found(self._plan(literal ^ sign)), Wire):
-                    names.setdefault(wire, "not " * sign + name)
+            is_mapped = literal in self._wires or negated(literal) in self._wires
+            if is_mapped and isinstance(wire := self._found(self._plan(literal ^ sign)), Wire):
+                names.setdefault(wire, "not " * sign + name)
         return {gate.wire: f"#{number}" for number, gate in enumerate(self._gates, 1) if not gate.toggles} | names
 
 

@@ -1,10 +1,13 @@
 """Shapes: the few live cells of a part or a machine, as sets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from lifeplus.base.box import Box, Point
+import numpy as np
+
+from lifeplus.base.box import Box, Point, hull
 from lifeplus.formats import parse
 from lifeplus.pattern import Pattern
+from lifeplus.storage.points import inside
 from lifeplus.universe import Universe
 
 Shape = frozenset[Point]
@@ -12,6 +15,18 @@ Shape = frozenset[Point]
 
 def shape_of(pattern: Pattern) -> Shape:
     return frozenset(map(tuple, pattern.cells().tolist()))
+
+
+def shape_within(pattern: Pattern, windows: Sequence[Box]) -> Shape:
+    """The pattern is cropped and listed only once, since for a large one that is what costs."""
+    around = hull(*windows)
+    if around is None:
+        return frozenset()
+    cells = pattern.cropped(around).cells()
+    rows = np.ascontiguousarray(cells[:, 1])
+    bands = (cells[slice(*rows.searchsorted([window.min[1], window.max[1] + 1]))] for window in windows)
+    found = [band[inside(band, window)] for band, window in zip(bands, windows, strict=True)]
+    return frozenset(map(tuple, np.concatenate(found).tolist()))
 
 
 def drawn(rle: str, corner: Point = (0, 0)) -> Shape:
@@ -28,7 +43,7 @@ def box_of(shape: Shape) -> Box:
 
 
 def advanced(shape: Shape, generations: int) -> Shape:
-    universe = Universe(Pattern.from_cells(shape), engine="sparse")
+    universe = Universe(Pattern.from_cells(shape), engine="integers")
     universe.step(generations)
     return shape_of(universe.pattern)
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from lifeplus.base.box import Point
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
 from lifeplus.logic.shapes import Shape, box_of, evolution, joined
@@ -13,9 +14,9 @@ REACH = (-16, 26)
 class Switch:
     """In a stream of period 30 some glider is always within reach, so throwing the switch takes that glider too."""
 
-    def __init__(self, lane: Lane, default: bool) -> None:
+    def __init__(self, lane: Lane, default: bool, label: Point = (-3, 8)) -> None:
         self.default = default
-        self.label = lane.at(-3, 8)
+        self.label = lane.at(*label)
         self.eater = EATER.on(lane)
         eating = [lane.placed(shape) for shape in _phases_of_eating()]
         self._unmoved = self.eater.intersection(*eating)

@@ -1,10 +1,10 @@
 """From a formula's text to its statements.
 
-    statement  = [output | next | start] name "=" expression  |  "for" range ":" (statement | "{" statements "}")
-    expression = operands with `or`, `xor` and `and` between them, which bind ever tighter in that order
-    operand    = {"not"} (name | number | "(" expression ")" | (any | all) "(" range ":" expression ")")
-    name       = word {"[" (word | number) {("+" | "-") (word | number)} "]"}
-    range      = word "in" number ".." number
+statement  = [output | next | start] name "=" expression  |  "for" range ":" (statement | "{" statements "}")
+expression = operands with `or`, `xor` and `and` between them, which bind ever tighter in that order
+operand    = {"not"} (name | number | "(" expression ")" | (any | all) "(" range ":" expression ")")
+name       = word {"[" (word | number) {("+" | "-") (word | number)} "]"}
+range      = word "in" number ".." number
 """
 
 import re

@@ -163,9 +163,9 @@ def track(site: Lane, columns_back: int, depth: int) -> Shape:
 
 # Clocks
 
-_BETWEEN_STAGES = 24
-_SERPENTINE = SOUTHEAST, SOUTHWEST, NORTHWEST, SOUTHWEST
-CLOCK_DELAY = 20 * PERIOD
+_SERPENTINE = (SOUTHEAST, 24), (SOUTHWEST, 44), (NORTHWEST, 24), (SOUTHWEST, 44)
+"""The heading and length of the lane into each stage, from the last back. It keeps a clock within its column."""
+CLOCK_DELAY = 24 * PERIOD
 """More than the time that a glider takes through the longest clock."""
 
 
@@ -176,10 +176,11 @@ def clock(site: Lane, tick: int, first: int) -> Shape:
     """
     lane, stages = site.later(first).then(PROBE).ahead(-100), []
     for number in range((tick // PERIOD).bit_length() - 1):
-        part = SEMI_SNARK.turning(_SERPENTINE[number % 4], lane.heading)
+        heading, length = _SERPENTINE[number % len(_SERPENTINE)]
+        part = SEMI_SNARK.turning(heading, lane.heading)
         lane = lane.before(part.exits[0])
         stages.append((part, lane))
-        lane = lane.ahead(-_BETWEEN_STAGES)
+        lane = lane.ahead(-length)
     # The stages are a binary counter, and the pulse is its overflow.
     count = tick // PERIOD - 1 - lane.arrival // PERIOD
     preset = [_holding(part, bool(count >> place & 1)).on(at) for place, (part, at) in enumerate(reversed(stages))]

@@ -37,7 +37,7 @@ def timing_of(netlist: Netlist, layout: Layout) -> Timing:
         register = layout.starts[column.gate.wire]
         cells = 2 * depth - register.row * ROW_PITCH + (column.number - register.column) * COLUMN_PITCH
         way_back[column.gate.wire] = cells * GENERATIONS_PER_CELL + _ROUND_A_TRACK
-    time, pulses = tiles.CLOCK_DELAY, {}
+    time, pulses = tiles.CLOCK_DELAY, dict[Wire, int]()
     for group in netlist.samplers.values(), netlist.registers.values():
         if group:
             time += max(toggles_settled[wire] for wire in group)
