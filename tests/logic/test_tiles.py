@@ -77,6 +77,8 @@ def test_every_two_neighbouring_tiles_keep_their_distance():
         upper, lower = (a, b) if rows > 0 else (b, a)
         if columns == 0 and rows and lower is tiles.probe_gun and upper is not tiles.turn_into_row:
             continue  # a gun is above all of its column's reads
+        if columns == 0 and rows and upper is tiles.u_turn:
+            continue  # and the U-turn is below everything
         assert not reaches[a] & site(columns, rows).placed(reaches[b]), (a, b, columns, rows)
 
 

@@ -53,7 +53,10 @@ class Machine:
     """The cell where each label belongs; likewise `outputs`."""
     outputs: dict[str, Point]
     delay: int
-    """The generations after which the outputs have followed a change of inputs, or the start."""
+    """The generations after which the outputs have followed a change of inputs, or the start.
+
+    With registers, that is for a change at a multiple of `tick`.
+    """
     _parts: Pattern = field(repr=False)
     """Generation 0 with every input on."""
     _switches: Mapping[str, Switch] = field(repr=False)
@@ -61,7 +64,7 @@ class Machine:
     registers: tuple[str, ...] = ()
     """Those of the outputs that are bits of memory."""
     tick: int | None = None
-    """The generations between updates of the registers. Inputs are sampled soon after each multiple of it."""
+    """The generations between updates of the registers. A formula's inputs are sampled early in each tick."""
     gates: tuple[Gate, ...] = field(default=(), repr=False)
     formula: str | None = field(default=None, repr=False)
 
