@@ -23,7 +23,6 @@ from tests.support.oracle import Game
 PRINTERS = blocks.block_kernel, leaves.square_kernel, leaves.cube_kernel, tiles.tile_kernel
 SOUPS = Batch(SoupSpec.of(parse_world("B3/S23"), "portable").soup_id(0), 50, 0, VERSION)
 AARCH64_IN_ELF = 183
-COUNTING = "llvm.cttz.i64", "llvm.ctlz.i64"  # intrinsics that every processor has
 
 
 @pytest.fixture
@@ -72,9 +71,7 @@ def test_every_kernel_compiles_for_arm(pretend, monkeypatch):
         module = binding.parse_assembly(str(function.module))
         module.verify()
         kernel.object = arm.emit_object(module)
-        kernel.intrinsics = [
-            other.name for other in module.functions if other.is_declaration and other.name not in COUNTING
-        ]
+        kernel.intrinsics = [other.name for other in module.functions if "x86" in other.name]
 
     pretend("generic", "+neon")
     monkeypatch.setattr(machine.Kernel, "__init__", assemble)

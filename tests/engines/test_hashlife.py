@@ -141,7 +141,7 @@ def test_trees_and_tiles_behave_as_their_lists_do(stored, dimensions, rule, form
 
 @pytest.mark.parametrize("level", [1, 2, 3, 4, 7])
 def test_an_octree_shows_from_afar_as_its_list_does(level):
-    soup = lp.Pattern.random((70, 40, 50), density=0.001, seed=1, colours=3)
+    soup = lp.Pattern.random((70, 40, 50), density=0.001, seed=1, colours=4)
     box = Box.at((-128, 0, 0), (256, max(32, 1 << level), 128))
     listed, tree = CellList(*soup.storage.listed()), trees.reframed(trees.tree_of(soup.storage), (-256,) * 3, 9)
     expected = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], int)

@@ -102,7 +102,7 @@ def test_soups(density):
         lambda: lp.Pattern.random((4, 4), density=2),
         lambda: lp.Pattern.random((10**6, 10**7)),
         lambda: lp.parse(GLIDER).shifted(1),
-        lambda: lp.load("single").shifted(10**19, 0, 0),
+        lambda: lp.load("single").shifted(10**19, 0, 0).cells(),
         lambda: lp.parse(GLIDER) | lp.load("single"),
         lambda: (lp.parse(GLIDER) | lp.parse(GLIDER).shifted(10**15, 0)).to_array(),
         lambda: lp.parse(GLIDER).save(None),

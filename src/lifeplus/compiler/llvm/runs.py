@@ -24,9 +24,11 @@ Axes = tuple[int, ...]
 
 
 def axes_for(rule: Rule) -> Axes:
+    """Colours can tell, since a tie between them goes by the parents' places."""
     turned, own = _TURNED_AXES[rule.dimensions], tuple(range(rule.dimensions))
     matrix = [[int(axis == k) for k in own] for axis in turned]
-    return turned if any(matrix == [*map(list, symmetry)] for symmetry in rule.symmetries) else own
+    is_symmetry = any(matrix == [*map(list, symmetry)] for symmetry in rule.symmetries)
+    return turned if is_symmetry and rule.colours == 1 else own
 
 
 def scratch_rows(circuit: Circuit) -> int:
