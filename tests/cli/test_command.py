@@ -198,3 +198,15 @@ def test_at_the_memory_limit_message_result_and_file_agree(command, options):
     run = command("run", "fractal-twins", "--size", "unbounded", "--memory", "2MB", "-o", "a.rle3", "--json", *options)
     generation = lp.load("a.rle3").generation
     assert (run.status, run.json["generation"], f"at generation {generation};" in run.err) == (1, generation, True)
+
+
+def test_convert_prints_to_standard_output(command):
+    assert lp.parse(command("convert", "glider", "-").out) == lp.load("glider")
+    assert command("convert", "glider", "-", "--format", "apg").out == "xq4_153\n"
+    assert "--format goes with -" in command("convert", "glider", "a.rle", "--format", "mc").err
+
+
+def test_the_library_renders_what_the_command_does(command, tmp_path):
+    assert command("render", "acorn", "-g", 20, "--frames", 5, "--step", 2, "-o", tmp_path / "a.gif").status == 0
+    lp.load("acorn").render(tmp_path / "b.gif", generations=20, frames=5, step=2)
+    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "b.gif").read_bytes()
