@@ -72,9 +72,8 @@ def ending_of(world: World, start: Snapshot) -> Ending | None:
         if _is_same_shape(cells, player.ash_at(result, lifespan + period // factor)):
             return None  # its objects change places, so the whole repeats sooner than they do
     kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
-    return Ending(
-        Outcome(kind, since, period, shift if any(shift) else None), Snapshot(since + period, cells.shifted(shift))
-    )
+    stop = Snapshot(since + period, cells.shifted(shift))
+    return Ending(Outcome(kind, since, period, shift if any(shift) else None), stop)
 
 
 def _is_same_shape(one: CellList, other: CellList) -> bool:

@@ -212,10 +212,8 @@ class Universe:
     @contextmanager
     def _as_small_game(self, last: int | None, seconds: float | None, max_population: int | None) -> Iterator[None]:
         """Around a search for the ending. If the game is new and small, that may be known at once."""
-        is_open = not (self._ending or seconds == 0) and (
-            max_population is None or max_population >= small_games.MOST_POPULATION
-        )
-        is_new = self.generation == self._start.generation != last
+        is_open = seconds != 0 and (max_population is None or max_population >= small_games.MOST_POPULATION)
+        is_new = not self._ending and self.generation == self._start.generation != last
         is_small = is_open and is_new and small_games.is_small(self.world, self._driver.now())
         if is_small and (ending := small_games.ending_of(self.world, self._driver.now())):
             self._ending = ending if last is None or ending.stop.generation <= last else None

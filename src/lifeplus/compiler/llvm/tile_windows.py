@@ -51,9 +51,8 @@ class Window(ABC):
         """It starts at 0 or a whole margin in, so that the margin before it lies in one tile."""
         first = b.sub(b.cttz(changes, ir.IntType(1)(1)), I64(2 * self.margin))
         stop = b.sub(I64(64), b.ctlz(changes, ir.IntType(1)(1)))
-        return Span(
-            b.select(b.icmp_signed("<", first, I64(self.margin)), I64(0), first), b.least(stop, I64(self.layers))
-        )
+        is_near_start = b.icmp_signed("<", first, I64(self.margin))
+        return Span(b.select(is_near_start, I64(0), first), b.least(stop, I64(self.layers)))
 
     def rows_for(self, b: Builder, span: Span) -> ir.Value:
         return b.mul(b.add(b.sub(span.stop, span.first), I64(2 * self.margin)), I64(self.layer_rows))
@@ -174,10 +173,8 @@ class _SolidWindow(Window):
             has_changed = b.zext(b.icmp_unsigned("!=", b.bitcast(quarter, ir.IntType(128)), ir.IntType(128)(0)), I64)
             layer.carried[:] = b.or_(union, change), b.or_(layers, b.shl(has_changed, layer.counter))
         union, layers = layer.carried
-        edge, across = (
-            (1 << self.margin) - 1,
-            [b.lanes_set(b.and_(union, filled(kind, part))) for part in self.row_parts],
-        )
+        edge = (1 << self.margin) - 1
+        across = [b.lanes_set(b.and_(union, filled(kind, part))) for part in self.row_parts]
         seen = [b.and_(rows, I64(part)) for part in (edge, -1, edge << height - self.margin) for rows in across]
         return [b.select(b.icmp_unsigned("!=", rows, I64(0)), layers, I64(0)) for rows in seen]
 

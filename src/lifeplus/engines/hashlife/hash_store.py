@@ -56,9 +56,8 @@ class HashStore:
             "busy": self._signals[-BUSY_NODES:].ctypes.data,
         }
         for thread, store in enumerate(self._stores):
-            for name, value in (
-                shared | self._kind.fields() | {"leaf_level": self._kind.level, "thread": thread}
-            ).items():
+            fields = self._kind.fields() | {"leaf_level": self._kind.level, "thread": thread}
+            for name, value in (shared | fields).items():
                 store[name] = value
 
     @property

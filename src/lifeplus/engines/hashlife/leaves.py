@@ -46,10 +46,8 @@ class _PlaneLeaves(LeafKind):
         with clock.compiling():
             self._kernel = square_kernel(circuit) if dimensions == 2 else cube_kernel(circuit, axes_for(world.rule))
         self.level, self._row = LEAF_LEVELS[dimensions], LEAF_ROWS[dimensions]
-        self._shape, self.words = (
-            (circuit.planes, *[1 << self.level] * (dimensions - 1)),
-            circuit.planes << dimensions + 1,
-        )
+        self._shape = circuit.planes, *[1 << self.level] * (dimensions - 1)
+        self.words = np.zeros(self._shape, self._row).nbytes // 4
         self._workspace_bytes = ADDRESS_BYTES + 2 * scratch_rows(circuit) * (dimensions == 3)
         self._workspaces: list[NDArray[np.uint8]] = []
 

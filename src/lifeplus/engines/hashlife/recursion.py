@@ -118,10 +118,8 @@ def _core(shape: ModuleType) -> Core:
         if store["work"] < 0 or not _has_room(store, room) or load_acquire(store["stop"]):
             return UNFINISHED
         table, leaves = store["nodes"], store["leaves"]
-        own, frame = (
-            words_at(table["items"] + 4 * node_words * node),
-            words_at(store["frames"] + 4 * (done + 1) * level),
-        )
+        own = words_at(table["items"] + 4 * node_words * node)
+        frame = words_at(store["frames"] + 4 * (done + 1) * level)
         if level == store["leaf_level"] + 1:
             shape.step_leaves(store, own, 1 << _span(store, level) - 1, item_at(leaves, leaves["next"]))
             later = entered(leaves)

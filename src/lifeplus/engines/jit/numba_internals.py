@@ -13,6 +13,9 @@ from numba.core.types.misc import unliteral
 OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
 
 
+_NEEDLESS_PASSES = "inline_closure_likes", "nopython_rewrites", "dead_branch_prune", "inline_overloads"
+
+
 class _LinkedOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Numba optimises each function with all that it calls, and makes machine code of that, at every depth of calls.
 
@@ -41,6 +44,13 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _LinkedOnly(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+    def define_pipelines(self) -> list[Any]:
+        """Without the passes for closures and array expressions, which compiled code here has none of."""
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [(one, about) for one, about in pipeline.passes if one.name() not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
 
 
 NO_PYTHON_CALLERS = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}

@@ -19,7 +19,7 @@ from lifeplus.engines.tiles.tile_memory import TileMemory, bytes_per_tile
 
 _GATES_PER_CALL = 2_000_000_000  # gates times rows of windows: about a twentieth of a second
 _ROWS_PER_THREAD = 200_000  # fewer do not pay for waking one
-_LEAST_TILES = 128
+_LEAST_TILES, _FULLEST_START = 128, 0.6
 
 
 class TileGrid:
@@ -40,9 +40,8 @@ class TileGrid:
         self._links, count = new_record(LINKS), len(start.places)
         own = self._memory = TileMemory(self._links, rule, capacity)
         own.rows[0, 1 : count + 1], own.places[1 : count + 1, : rule.dimensions] = start.rows, start.places
-        return visits.link(self._links, count + 1, reports.ctypes.data) and bool(
-            5 * self._links["used"] <= 3 * capacity
-        )
+        is_linked = visits.link(self._links, count + 1, reports.ctypes.data)
+        return is_linked and bool(self._links["used"] <= _FULLEST_START * capacity)
 
     @property
     def is_full(self) -> bool:
@@ -61,9 +60,8 @@ class TileGrid:
         if awake < crowd:
             return visits.run(links, min(most, self._tiles_per_call), self._tiles_per_call, crowd)
         now = links["visits"] % 2
-        shares = self._step(
-            own.queues[now, :awake], own.changes, own.rows[1 - now], self.generations_per_visit, threads
-        )
+        tiles, target = own.queues[now, :awake], own.rows[1 - now]
+        shares = self._step(tiles, own.changes, target, self.generations_per_visit, threads)
         links["visits"], links["visited"], links["awake"] = links["visits"] + 1, awake, 0
         all(visits.link(links, 0, own.reports[at].ctypes.data) for at in shares)
         return 1
@@ -98,22 +96,21 @@ class TileGrid:
 
 def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
     """Of a visit that made these from nothing, as tiles 1, 2 and so on."""
-    rows, sides = (
-        bits.occupied(tiles.rows.swapaxes(0, 1)),
-        (slice(window.margin), slice(None), slice(-window.margin, None)),
-    )
+    rows = bits.occupied(tiles.rows.swapaxes(0, 1))
+    sides = slice(window.margin), slice(None), slice(-window.margin, None)
     layers = [np.bitwise_or.reduce(rows[..., side], axis=-1) for side in sides] if tiles.dimensions == 3 else [rows]
-    seen = np.stack([own & part > 0 for own in layers for part in window.row_parts], axis=1)
-    octets = np.zeros((*seen.shape[:2], 8), np.uint8)  # packed all at once, since NumPy is slow over short rows
-    octets[..., : window.layers // 8] = np.packbits(seen, bitorder="little").reshape(
-        *seen.shape[:2], window.layers // 8
-    )
-    columns = octets.view(np.uint64)[..., 0]
-    bands = [(columns & near) << by if by > 0 else columns >> -by for near, by in window.shifts()]
-    changes = np.concatenate(bands, axis=1).view(np.int64)
-    (indices,) = np.nonzero(changes.ravel())
-    reports: NDArray[np.int64] = np.r_[
-        0, np.stack([indices + changes.shape[1], changes.ravel()[indices]], axis=1).ravel()
-    ]
+    columns = _as_words(np.stack([own & part > 0 for own in layers for part in window.row_parts], axis=1))
+    bands = [(columns & seen) << by if by > 0 else columns >> -by for seen, by in window.shifts()]
+    changes = np.concatenate(bands, axis=1).view(np.int64).ravel()
+    (indices,) = np.nonzero(changes)
+    reports = np.append(0, np.stack([indices + 3**tiles.dimensions, changes[indices]], axis=1))
     reports[0] = reports.ctypes.data + reports.nbytes
     return reports
+
+
+def _as_words(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    """Each row, which is whole octets long. They are packed all at once, since NumPy is slow over short rows."""
+    *shape, length = flags.shape
+    octets = np.zeros((*shape, 8), np.uint8)
+    octets[..., : length // 8] = np.packbits(flags, bitorder="little").reshape(*shape, length // 8)
+    return octets.view(np.uint64)[..., 0]

@@ -43,9 +43,8 @@ DETECTOR = integers(
 
 class DetectorMemory:
     def __init__(self, detector: Record, most_cells: int) -> None:
-        self.groups, self.digests, self.kinds, self.spare, self.clumps, self.places = np.zeros(
-            (6, most_cells), np.int64
-        )
+        self.groups, self.digests, self.kinds, self.spare = np.zeros((4, most_cells), np.int64)
+        self.clumps, self.places = np.zeros((2, most_cells), np.int64)
         self.ash, self.stages = np.zeros(most_cells + MOST_CELLS_IN_PHASES, np.int64), _STAGES
         point_at(detector, self)
 
@@ -139,11 +138,8 @@ def _crowded_first(detector: Record, count: int) -> tuple[int, bool]:
             if ever_within_reach(cache, clumps[k], places[k], clumps[j], places[j]):
                 is_crowded[k] = is_crowded[j] = 1
                 for axis in range(3):
-                    one, other = (
-                        path_at(cache["paths"], 3 * clumps[k] + axis),
-                        path_at(cache["paths"], 3 * clumps[j] + axis),
-                    )
-                    may_meet |= one["velocity"] != other["velocity"]
+                    velocity = path_at(cache["paths"], 3 * clumps[k] + axis)["velocity"]
+                    may_meet |= velocity != path_at(cache["paths"], 3 * clumps[j] + axis)["velocity"]
     for k in range(count):
         if is_crowded[k]:
             clumps[k], clumps[crowded] = clumps[crowded], clumps[k]

@@ -120,11 +120,8 @@ def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) 
 @inner
 def _is_alone(distant: Record, grid: Record, cache: Record, number: int, place: int, own_population: int) -> bool:
     """Whether no other cell is within a stride, and two cells more, of all that the ship will cover in the next."""
-    across, down, stride = (
-        path_at(cache["paths"], 3 * number),
-        path_at(cache["paths"], 3 * number + 1),
-        distant["stride"],
-    )
+    across, down = path_at(cache["paths"], 3 * number), path_at(cache["paths"], 3 * number + 1)
+    stride = distant["stride"]
     x, y, margin = along(place, 0), along(place, 1), stride + 3  # 1 of them for rounding
     left = x + np.int64(across["low"] + least(across["velocity"] * stride, 0.0)) - margin
     right = x + np.int64(across["high"] + greatest(across["velocity"] * stride, 0.0)) + margin

@@ -32,9 +32,8 @@ def list_rows(grid: Record, tile: int, first: int, stop: int, cells: int, room: 
     links, plane_rows, count = grid["links"], grid["height"] * grid["depth"], 0
     rows, place = words_at(rows_of(links, tile, links["visits"])), longs_at(links["places"] + 24 * tile)
     corner = ORIGIN + (place[0] * WIDTH - grid["inset_x"]) * X_STEP
-    corner += (place[1] * grid["height"] - grid["inset_y"]) * Y_STEP + (
-        place[2] * grid["depth"] - grid["inset_z"]
-    ) * Z_STEP
+    corner += (place[1] * grid["height"] - grid["inset_y"]) * Y_STEP
+    corner += (place[2] * grid["depth"] - grid["inset_z"]) * Z_STEP
     for row in range(first, stop):
         occupied = np.int64(rows[row])
         for plane in range(1, grid["planes"]):
@@ -53,13 +52,8 @@ def list_rows(grid: Record, tile: int, first: int, stop: int, cells: int, room: 
 @inner
 def holds_more(grid: Record, left: int, top: int, right: int, bottom: int, population: int) -> bool:
     """Whether a box on a flat grid holds more than that."""
-    links = grid["links"]
-    left, right, top, bottom = (
-        left + grid["inset_x"],
-        right + grid["inset_x"],
-        top + grid["inset_y"],
-        bottom + grid["inset_y"],
-    )
+    links, left, right = grid["links"], left + grid["inset_x"], right + grid["inset_x"]
+    top, bottom = top + grid["inset_y"], bottom + grid["inset_y"]
     for y in range(greatest(top // _HEIGHT, grid["top"]), least(bottom // _HEIGHT, grid["bottom"]) + 1):
         for x in range(greatest(left // WIDTH, grid["left"]), least(right // WIDTH, grid["right"]) + 1):
             tile = word_at(links["slots"], slot_of(links, x, y, 0))

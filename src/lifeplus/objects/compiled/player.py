@@ -70,10 +70,9 @@ class SoupPlayer:
         volume = math.prod(soups.shape[1:])
         bits = np.zeros((len(soups), volume // 8 + 16), np.uint8)
         bits[:, : -(-volume // 8)] = np.packbits(soups.reshape(len(soups), volume), axis=1, bitorder="little")
-        for name, value in zip(
-            ("soup_bytes", "width", "height", "depth"), (bits.shape[1], *soups.shape[:0:-1], 1), strict=False
-        ):
-            self._player[name] = value
+        player = self._player
+        player["width"], player["height"], player["depth"] = (*soups.shape[:0:-1], 1)[:3]
+        player["soup_bytes"] = bits.shape[1]
         return bits
 
     def populations(self, result: np.void) -> list[int]:

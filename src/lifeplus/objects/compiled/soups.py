@@ -65,9 +65,8 @@ def _stride(player: Record) -> tuple[int, int]:
 def _list(player: Record, target: int) -> int:
     """Returns the population, or TOO_MANY."""
     cache = player["detector"]["cache"]
-    return list_ships(
-        player["distant"], cache, target, list_cells(player["grid"], target, cache["stepper"]["most_cells"])
-    )
+    count = list_cells(player["grid"], target, cache["stepper"]["most_cells"])
+    return list_ships(player["distant"], cache, target, count)
 
 
 @inner
@@ -99,10 +98,8 @@ def _play(player: Record, soup: int) -> tuple[int, int]:
         spent, age = spent + work, age + 1
         if age == _last_sample_too_early(player):
             player["earlier_count"] = _list(player, player["earlier"])
-        lag, spent_out = (
-            _least_lag(player, age, population),
-            spent > player["most_work"] or age == player["most_samples"],
-        )
+        spent_out = (spent > player["most_work"]) | (age == player["most_samples"])
+        lag = _least_lag(player, age, population)
         # Tests that fail come at doubling intervals. A growing pattern is not worth a late one.
         waited = longs_at(player["streaks"])[LAGS - lag] - lag - 1 if lag <= LAGS else 0
         is_due, is_late = (waited > 0) & (waited & waited - 1 == 0), spent_out | (age >= _LATE) & (age & age - 1 == 0)
