@@ -52,10 +52,10 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def read(self, array: ir.Value, index: ir.Value | int, kind: ir.Type = I64, lanes: int = 0) -> ir.Value:
         """An element, or a vector of `lanes` elements from there on."""
         whole = ir.VectorType(kind, lanes) if lanes else kind
-        return self.load(self.element(array, index, kind), typ=whole, align=4)
+        return self.load(self.element(array, index, kind), typ=whole, align=1)
 
     def write(self, array: ir.Value, index: ir.Value | int, value: ir.Value, kind: ir.Type = I64) -> None:
-        self.store(value, self.element(array, index, kind), align=4)
+        self.store(value, self.element(array, index, kind), align=1)
 
     def lanes(self, order: Sequence[int], first: ir.Value, second: ir.Value | None = None) -> ir.Value:
         """A vector of chosen lanes from one vector, or from two laid end to end."""
@@ -72,6 +72,17 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def spread(self, value: ir.Value, lanes: int) -> ir.Value:
         single = self.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, I32(0))
         return self.lanes([0] * lanes, single)
+
+    def lanes_set(self, vector: ir.Value) -> ir.Value:
+        """A word with a bit for each lane that is not 0."""
+        flags = self.icmp_unsigned("!=", vector, filled(vector.type, 0))
+        return self.zext(self.bitcast(flags, ir.IntType(vector.type.count)), I64)
+
+    def least(self, one: ir.Value, other: ir.Value) -> ir.Value:
+        return self.select(self.icmp_signed("<", one, other), one, other)
+
+    def greatest(self, one: ir.Value, other: ir.Value) -> ir.Value:
+        return self.select(self.icmp_signed(">", one, other), one, other)
 
     def gate(self, op: Op, operands: Sequence[ir.Value]) -> ir.Value:
         return {Op.AND: self.and_, Op.OR: self.or_, Op.XOR: self.xor, Op.NOT: self.not_}[op](*operands)

@@ -1,0 +1,68 @@
+"""The kernel for tiles, flat or solid.
+
+    visit(source, target, neighbours, changes, tiles, count, generations, reports, scratch)
+
+For each of `count` tile numbers it works out which layers may differ after a visit, from the tile's word in `changes`.
+It gathers those of several tiles, with a margin from their neighbours, into one run; steps that; and writes the layers
+to `target`, and what changed in them to `reports`. So the cost follows the height of what is active.
+
+`reports` starts with the address at which they end. `tile_windows` has the other layouts.
+"""
+
+from functools import lru_cache
+from itertools import product
+
+from llvmlite import ir
+
+from lifeplus.compiler.circuit import Circuit
+from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder
+from lifeplus.compiler.llvm.machine import Kernel
+from lifeplus.compiler.llvm.runs import MOST_ROWS, Axes, Runs
+from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, Window
+
+
+@lru_cache(maxsize=64)
+def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
+    b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64, I64, POINTER, POINTER])
+    source, target, neighbours, changes, tiles, count, generations, reports, scratch = b.function.args
+    window, block = WINDOWS[circuit.dimensions], 3**circuit.dimensions
+    group = MOST_ROWS // window.rows if window.layer_rows == 1 else 1  # alone, a window's spoilt layers are left out
+    runs = Runs(b, circuit, axes, I32, scratch)
+
+    def planes_of(buffer: ir.Value, tile: ir.Value) -> list[ir.Value]:
+        first = b.element(buffer, b.mul(tile, I64(circuit.planes * window.tile_rows)), I32)
+        return [b.element(first, plane * window.tile_rows, I32) for plane in range(circuit.planes)]
+
+    def tile_at(turn: ir.Value) -> tuple[ir.Value, Span]:
+        tile = b.zext(b.read(tiles, turn, I32), I64)
+        return tile, window.span(b, b.read(changes, tile))
+
+    with b.loop(I64(0), count, group, carried=[b.element(reports, 1)]) as first:
+        stop = b.least(b.add(first.counter, I64(group)), count)
+        with b.loop(first.counter, stop, carried=[I64(0)]) as gathering:
+            (tile, span), [at] = tile_at(gathering.counter), gathering.carried
+            around = b.element(neighbours, b.mul(tile, I64(block)), I32)
+            members = [planes_of(source, b.zext(b.read(around, k, I32), I64)) for k in range(block)]
+            for run, *plane in zip(runs.planes(runs.first, at), *members, strict=True):
+                window.gather(b, plane, span, run)
+            gathering.carried[0] = b.add(at, window.rows_for(b, span))
+        stepped = runs.stepped(gathering.carried[0], generations)
+        with b.loop(first.counter, stop, carried=[I64(0), *first.carried]) as storing:
+            (tile, span), (at, report) = tile_at(storing.counter), storing.carried
+            planes = runs.planes(stepped, at), planes_of(source, tile), planes_of(target, tile)
+            report = _reported(b, window, b.mul(tile, I64(block)), window.store(b, span, *planes), report)
+            storing.carried[:] = b.add(at, window.rows_for(b, span)), report
+        first.carried[0] = storing.carried[1]
+    b.write(reports, 0, b.ptrtoint(first.carried[0], I64))
+    return Kernel(b.finished())
+
+
+def _reported(b: Builder, window: Window, index: ir.Value, columns: list[ir.Value], report: ir.Value) -> ir.Value:
+    """Write a report for each neighbour, over the last if that was empty. Returns the address after them."""
+    for k, ((seen, distance), layers) in enumerate(product(window.shifts(), columns)):
+        layers = b.and_(layers, I64(seen)) if distance > window.margin else layers
+        layers = b.shl(layers, I64(distance)) if distance > 0 else b.lshr(layers, I64(-distance))
+        b.write(report, 0, b.add(index, I64(k)))
+        b.write(report, 1, layers)
+        report = b.select(b.icmp_unsigned("!=", layers, I64(0)), b.element(report, 2), report)
+    return report
