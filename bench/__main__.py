@@ -20,6 +20,7 @@ SECTIONS = (
     "search",
     "identify",
     "logic",
+    "player",
     "cuda",
 )
 

@@ -280,7 +280,7 @@ def _session(sent: list[dict[str, object]]) -> Case:
         except lp.LifeError as error:
             raise AssertionError(f"there is no status: {error}") from None
         json.dumps(header, ensure_ascii=False).encode()
-        frame(scene.now, commands.window, header)
+        frame(scene.now, commands.window, commands.cube, header)
 
     bench = Workbench(Scene.of(lp.Pattern.from_cells([])), lambda: None, lambda _: None)
     commands = Commands(bench, None)

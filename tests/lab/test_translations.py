@@ -19,12 +19,16 @@ MET_IN_THE_LAB = (
     "formats",
     "game",
     "lab/workbench",
+    "logic/circuit.py",
+    "logic/limits.py",
+    "logic/syntax.py",
     "pattern/placing.py",
     "world",
 )
 NEVER_IN_THE_LAB = "cli", "compiler/llvm", "search"
 TELLERS = {name for name in dir(errors) if name.endswith("Error")} | {"mistake", "note", "refusal"}
 NOT_FROM_THE_PAGE = {
+    "a formula is text, such as 'sum = a xor b', not {}",
     "a paste needs a place",
     "a pattern is parsed from text, not from {}",
     "a selection needs {} coordinates at each corner",

@@ -40,7 +40,8 @@ class Token(NamedTuple):
         number = self.formula.count("\n", 0, start) + 1
         shown = "".join(sign if sign.isprintable() else " " for sign in before[-_EXCERPT:] + after[:_EXCERPT])
         pointer = " " * len(before[-_EXCERPT:]) + "^"
-        return LifeError(f"line {number}, column {len(before) + 1}: {cause}\n  {shown.rstrip()}\n  {pointer}")
+        lines = f"line {number}, column {len(before) + 1}: {cause}", shown.rstrip(), pointer
+        return LifeError("\n  ".join(lines))
 
 
 @dataclass(frozen=True)

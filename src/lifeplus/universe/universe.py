@@ -272,6 +272,9 @@ class Universe:
     def _repr_png_(self) -> bytes:
         return self.pattern._repr_png_()
 
+    def _repr_html_(self) -> str:
+        return self.pattern._repr_html_()
+
     def __repr__(self) -> str:
         return f"<Universe {self.world}: generation {self.generation:,}, {counted(self.population, 'cell')}>"
 

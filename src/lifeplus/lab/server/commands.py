@@ -21,7 +21,7 @@ from lifeplus.formats.marked import live_cells, marks_kept
 from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
-from lifeplus.lab.server.status import Json
+from lifeplus.lab.server.status import Json, machine_json
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
 from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures, player
@@ -40,6 +40,7 @@ _MOST_CELLS_EXPORTED = 3 * 10**7
 
 Cell = Annotated[list[documents.Coordinate], Field(min_length=2, max_length=3)]
 Pair = tuple[documents.Coordinate, documents.Coordinate]
+Triple = tuple[documents.Coordinate, documents.Coordinate, documents.Coordinate]
 Line = Annotated[str, Field(max_length=2000)]
 Counts = Annotated[frozenset[Annotated[int, Field(ge=0, le=26)]], Field(max_length=27)]
 Speed = Annotated[float, Field(ge=0.1, le=1e9)] | Literal["max", "doubling"]
@@ -60,6 +61,8 @@ class Commands:
     def __init__(self, bench: Workbench, start: Pattern | None) -> None:
         self.bench, self.start = bench, start
         self.window: Window | None = None
+        self.cube: Box | None = None
+        """The window on a volume."""
         self.analysis = Analysis()
         self._rule_files: dict[str, str] = {}
         """Those that the tab has used, by name, the latest last."""
@@ -86,6 +89,11 @@ class Commands:
         if min(size) < 1 or size[0] * size[1] > MAX_BLOCKS:
             raise LifeError(f"a view has from 1 to {MAX_BLOCKS:,} blocks")
         self.window = Window(Box.at(corner, size), level)
+
+    @command
+    def view_volume(self, centre: Triple | None, level: Annotated[int, Field(ge=0, le=MAX_LEVEL)]) -> None:
+        """A cube of side 2^level. With no centre, the whole volume."""
+        self.cube = centre and Box.centred([1 << level] * 3).shifted(centre)
 
     @command
     def welcome(self, play: bool) -> None:
@@ -204,8 +212,8 @@ class Commands:
     @command
     def copy(self) -> BackgroundJob:
         cells = editing.copied(self.bench.scene)
-        too_many = cells.dimensions == 2 and cells.population > _MOST_CELLS_COPIED_AS_RLE
-        return lambda: {"text": cells.to_text("macrocell" if too_many else None)}
+        too_many = cells.population > _MOST_CELLS_COPIED_AS_RLE
+        return lambda: {"text": cells.to_text(documents.TREE_FORMATS[cells.dimensions] if too_many else None)}
 
     @command
     def erase(self) -> None:
@@ -286,8 +294,17 @@ class Commands:
         self.bench.edit(lambda scene: replace(scene, game=None).as_another_drawing() if scene.game else scene)
 
     @command
-    def switch(self, name: Line, on: bool) -> None:
+    def switch(self, name: Line, on: int) -> None:
+        """A bit, or a word."""
         self.bench.edit(lambda scene: editing.switched(scene, name, on))
+
+    @command
+    def formula(self, text: str, play: bool) -> None:
+        self.bench.open(Scene.of_formula(text), play)
+
+    @command
+    def machine(self) -> Json | None:
+        return machine_json(machine) if (machine := self.bench.scene.machine) else None
 
     @command
     def identify(self) -> BackgroundJob:
@@ -332,7 +349,7 @@ class Commands:
     @command
     def export(self, format: Line) -> BackgroundJob:
         pattern = self.bench.scene.now
-        if pattern.population > _MOST_CELLS_EXPORTED and format != "mc":
+        if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
             raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
         return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
 

@@ -28,8 +28,8 @@ class Window(NamedTuple):
     level: int
 
 
-def frame(pattern: Pattern, window: Window | None, header: Json) -> bytes:
-    picture, data = _flat(pattern, window) if pattern.dimensions == 2 else _solid(pattern)
+def frame(pattern: Pattern, window: Window | None, cube: Box | None, header: Json) -> bytes:
+    picture, data = _flat(pattern, window) if pattern.dimensions == 2 else _solid(pattern, cube)
     text = json.dumps(header | {"picture": picture}).encode()
     return b"".join([len(text).to_bytes(4, "little"), text, data])
 
@@ -44,8 +44,10 @@ def _flat(pattern: Pattern, window: Window | None) -> tuple[Json | None, bytes]:
     return picture, views.shades(pattern, grid, window.level).tobytes()
 
 
-def _solid(pattern: Pattern) -> tuple[Json, bytes]:
-    box = views.stage(pattern, _LEAST_STAGE)
+def _solid(pattern: Pattern, cube: Box | None) -> tuple[Json, bytes]:
+    """The part of the volume that is within the cube, or else all of it."""
+    shown = cube and pattern.space and pattern.space.spanned(cube).overlap(cube)
+    box = shown or views.stage(pattern, _LEAST_STAGE)
     level = views.level_to_fit(box, MAX_CUBES_A_SIDE)
     return _planes(views.cubes(pattern, box, level), level)
 

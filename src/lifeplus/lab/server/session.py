@@ -158,10 +158,10 @@ class Session:
         scene, state = status(self._bench)
         header = {"status": state, "done": done} | self._record.of(scene, not (state["playing"] or state["goal"]))
         try:
-            return frame(scene.now, self._commands.window, header)
+            return frame(scene.now, self._commands.window, self._commands.cube, header)
         except (LifeError, MemoryError) as error:
             self._failures.append(cause_of(error))
-            return frame(Pattern.from_cells([]), None, header)
+            return frame(Pattern.from_cells([]), None, None, header)
 
     async def _save(self) -> None:
         """Edits are saved at once. Generations that merely follow from them are saved now and then."""

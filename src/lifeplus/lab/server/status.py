@@ -7,6 +7,7 @@ from lifeplus.formats import chess
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.record import latest_steps
 from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
+from lifeplus.logic import Machine
 from lifeplus.render.describing import world_json
 from lifeplus.universe import Outcome, Step
 from lifeplus.world import World, squares
@@ -54,6 +55,7 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "name": now.name and now.name[:_MOST_TEXT],
         "author": now.author and now.author[:_MOST_TEXT],
         "comments": "\n".join(now.comments[:_MOST_TEXT])[:_MOST_TEXT],
+        "machine": scene.machine and str(hash(scene.library_name)),
         "signals": _signals(scene),
         "game": game
         and {"turn": game.turn, "winner": game.winner, "moves": len(game.record), "maxMoves": game.max_moves},
@@ -63,11 +65,16 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
 def _signals(scene: Scene) -> list[Json]:
     if not (machine := scene.machine):
         return []
-    values = machine.read(scene.now)
-    places = machine.inputs | machine.outputs
+    values, places = scene.reading, machine.inputs | machine.outputs
     return [
         {"name": name, "at": at, "on": values[name], "input": name in machine.inputs} for name, at in places.items()
     ]
+
+
+def machine_json(machine: Machine) -> Json:
+    """What does not change while it runs."""
+    fields = {name: getattr(machine, name) for name in ("formula", "delay", "tick", "registers", "words")}
+    return fields | {"gates": [gate._asdict() for gate in machine.gates]}
 
 
 def outcome_json(outcome: Outcome) -> Json:

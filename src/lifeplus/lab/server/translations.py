@@ -29,6 +29,12 @@ def _templates() -> list[tuple[re.Pattern[str], str]]:
 
 
 def in_russian(message: str) -> str:
+    """Any lines after the first show the user's own text."""
+    first, *others = message.split("\n")
+    return "\n".join([_line_in_russian(first), *others])
+
+
+def _line_in_russian(message: str) -> str:
     if _GROUPED_DIGITS.fullmatch(message):
         return message.replace(",", "\N{NO-BREAK SPACE}")  # in Russian a comma starts the fraction
     for english, russian in _templates() if len(message) <= _LONGEST else []:

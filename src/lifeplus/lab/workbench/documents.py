@@ -11,12 +11,13 @@ from lifeplus.base.errors import FormatError, note
 from lifeplus.formats.marked import marks_kept
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
-from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene, latest_segments
+from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene, latest_segments, machine_for
 from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern
 from lifeplus.storage.tree import MAX_LEVEL, Tree
 
 VERSION = 2
+TREE_FORMATS = {2: "mc", 3: "mc3"}
 _BYTES_OF_THE_PAST = 1 << 20  # every edit writes them all again
 _LONGEST_TEXT_KEPT = 1 << 16
 _MISMATCHED = "the saved state is damaged: its generations do not belong together"
@@ -49,9 +50,9 @@ class _Document(_Versioned):
     """Of the active game, from `start`."""
     max_moves: int | None = None
     library_name: str | None = None
-    """Of the start. In version 1, of the last edit too."""
+    """Of the start. In version 1, of the last edit too. See `Segment`."""
     machine_until: int | None = None
-    """How many of `edits` left the gate or counter as that."""
+    """How many of `edits` left the machine as that."""
     origin: str | None = None
     """An earlier start, to which Reset goes."""
     is_cut: bool = False
@@ -90,7 +91,7 @@ def to_document(scene: Scene) -> str:
 
 def _text(pattern: Pattern) -> str:
     """A tree's cells may be too many to list, or too far out."""
-    return pattern.to_text("macrocell" if isinstance(pattern.storage, Tree) else None)
+    return pattern.to_text(TREE_FORMATS[pattern.dimensions] if isinstance(pattern.storage, Tree) else None)
 
 
 def _start_text(segment: Segment) -> str:
@@ -134,6 +135,7 @@ def _scene_of(document: _Document) -> Scene:
             raise FormatError(_MISMATCHED)
         segment = [Segment(pattern, document.library_name if k < named else None)] if k < len(edits) else []
         scene = replace(scene, segments=(*scene.segments, *segment), now=pattern)
+    _ = machine_for(document.library_name)  # a formula that does not compile is refused now
     is_edited = document.library_name is None if document.is_edited is None else document.is_edited
     scene = replace(
         scene, origin=_in_world_of(scene, document.origin) if document.origin else None, is_edited=is_edited

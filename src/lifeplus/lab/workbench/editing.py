@@ -180,9 +180,9 @@ def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
     return cells
 
 
-def switched(scene: Scene, name: str, on: bool) -> Scene:
+def switched(scene: Scene, name: str, on: int) -> Scene:
     if scene.machine is None:
-        raise LifeError("there is no gate or counter on the board")
+        raise LifeError("there is no machine on the board")
     after = scene.edited(scene.machine.switched(scene.now, **{name: on}))
     if after is scene:
         return scene

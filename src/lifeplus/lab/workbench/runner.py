@@ -62,18 +62,19 @@ class Runner:
         """About how far the work on that frame has come. Any thread may ask."""
         return self._universe.progress
 
-    def played(self, speed: Speed) -> Frame:
+    def played(self, speed: Speed, tick: int | None) -> Frame:
+        """Flat out, a machine with a clock is shown at each tick, since its registers mean little in between."""
         now, started = self._universe.generation, perf_counter()
+        if speed == "max" and tick:
+            return self._frame(now + tick - now % tick, watched=False, then=tick << _DOUBLINGS_EXPECTED)
         if speed == "doubling":
             return self._frame(min(now + max(1, now), MAX_COUNT), watched=False, then=now << _DOUBLINGS_EXPECTED)
         stride = self._stride if speed == "max" else max(1, round(speed * _FRAME_SECONDS))
         seconds = max(0.7 * _FRAME_SECONDS, 2 * self._seconds_to_hand_over)
         frame = self._frame(now + stride, watched=True, seconds=seconds if speed == "max" else 6 * seconds)
         took = perf_counter() - started
-        slow, self._was_slow = (
-            self._was_slow and took > 1.2 * seconds,
-            took > 1.2 * seconds,
-        )  # one slow frame may be chance
+        is_slow = took > 1.2 * seconds
+        slow, self._was_slow = self._was_slow and is_slow, is_slow  # one slow frame may be chance
         self._stride = max(1, stride // 2) if slow else min(stride << (took < 0.6 * seconds), _LONGEST_STRIDE)
         return frame
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import LifeError, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench.segment import Segment
-from lifeplus.logic import MACHINES, Machine
+from lifeplus.logic import MACHINES, Machine, build
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import placed_in
 from lifeplus.universe import Outcome
@@ -18,7 +19,15 @@ from lifeplus.world.space import Edge
 
 MAX_SEGMENTS = 256
 _SEGMENT_BYTES = 64 << 20
+_FORMULA = "formula:"
 _drawings = count()
+
+
+@lru_cache(maxsize=8)
+def machine_for(library_name: str | None) -> Machine | None:
+    if library_name and library_name.startswith(_FORMULA):
+        return build(library_name.removeprefix(_FORMULA))
+    return MACHINES[library_name]() if library_name and library_name in MACHINES else None
 
 
 class Floating(NamedTuple):
@@ -48,6 +57,12 @@ class Scene:
         start = placed_in(pattern, WorldChoice())
         return cls((Segment(start, library_name),), start)
 
+    @classmethod
+    def of_formula(cls, text: str) -> "Scene":
+        machine = machine_for(_FORMULA + text)
+        assert machine
+        return replace(cls.of(machine.pattern(), _FORMULA + text), is_edited=True)
+
     @property
     def segment(self) -> Segment:
         return self.segments[-1]
@@ -73,8 +88,13 @@ class Scene:
 
     @property
     def machine(self) -> Machine | None:
-        """The gate or counter that is on the board, until anything but its inputs is edited."""
-        return MACHINES[self.library_name]() if self.library_name in MACHINES and self.library_name else None
+        """The one that is on the board, until anything but its inputs is edited."""
+        return machine_for(self.library_name)
+
+    @cached_property
+    def reading(self) -> dict[str, bool]:
+        """The machine's inputs and outputs."""
+        return self.machine.read(self.now) if self.machine else {}
 
     @property
     def is_worth_watching(self) -> bool:
@@ -108,7 +128,7 @@ class Scene:
         return replace(self, drawing=next(_drawings))
 
     def _spares_machine(self, pattern: Pattern) -> bool:
-        box = self.machine and self.machine.pattern().bounds
+        box = self.machine and self.machine.bounds
         return bool(box and not (pattern ^ self.now).cropped(box.grown(2)).population)
 
     def at(self, pattern: Pattern) -> "Scene":

@@ -19,7 +19,7 @@ class Segment:
     def __init__(self, start: Pattern, library_name: str | None = None) -> None:
         self.start = start
         self.library_name = library_name
-        """Of the pattern or scenario, for as long as it is that."""
+        """Of the pattern or scenario, or `formula:` and a machine's formula; for as long as it is that."""
         self.serial = next(_serials)
         """Tells the page that what it has been told of the cells may no longer hold."""
         self.outcome: Outcome | None = None

@@ -190,7 +190,8 @@ class Workbench:
                 runner = runner or Runner(scene.segment, now if goal is None else min(now, goal), wanted)
                 with self.lock:
                     self._runner = runner if wanted() else self._runner
-                frame = runner.played(speed) if goal is None else runner.sought(goal, replaying=goal < now)
+                tick = scene.machine.tick if scene.machine else None
+                frame = runner.played(speed, tick) if goal is None else runner.sought(goal, replaying=goal < now)
                 with self.lock:
                     if not wanted():
                         return

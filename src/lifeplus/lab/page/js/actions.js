@@ -1,4 +1,5 @@
 /** Everything that a button or a key does in the lab. An action's name is also the phrase that labels it. */
+
 import { beginGame, boardActions, canBeginGame, editable, flat, tool } from "./board-actions.js";
 import { find } from "./dom.js";
 import * as exchange from "./import-export.js";
@@ -11,6 +12,7 @@ import { language, say } from "./preferences.js";
 import { adjust, isSolid, lab, settings } from "./state.js";
 import { camera } from "./views/camera.js";
 import { middleOfView } from "./views/flat-input.js";
+import { windowCentre } from "./views/volume-window.js";
 
 /** @import {Action} from "./board-actions.js" */
 
@@ -79,7 +81,11 @@ export const actions = {
   paste: { run: exchange.paste, keys: ["Ctrl+V"], icon: "paste", enabled: editable },
   fill: {
     run: () =>
-      send("fill", { density: isSolid() ? 0.2 : 0.4, seed: Date.now(), centre: isSolid() ? null : middleOfView() }),
+      send("fill", {
+        density: isSolid() ? 0.2 : 0.4,
+        seed: Date.now(),
+        centre: isSolid() ? windowCentre() : middleOfView(),
+      }),
     keys: ["N"],
     icon: "fill",
     enabled: editable,

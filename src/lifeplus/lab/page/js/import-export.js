@@ -11,7 +11,7 @@ import { takeViewpoint, viewpoint } from "./viewpoint.js";
 import { pictureOfVolume } from "./views/volume.js";
 
 const MOST_FILE_MEGABYTES = 45;
-const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3"] };
+const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3", "mc3"] };
 const SAVED_GAME = /^\s*\{\s*"version"/;
 const SOUP_ID = /^\s*soup:\S+\s*$/;
 const PICTURES = { flat: ["png", "gif", "plot"], solid: ["view", "solidGif", "plot"] };

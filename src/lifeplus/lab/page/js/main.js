@@ -1,9 +1,11 @@
 /** Starting the page: from this tab's autosave, a link, or the server's first pattern. */
+import "./panels/logic.js";
 import "./panels/pattern.js";
 import "./panels/plot.js";
 import "./panels/record.js";
 import "./panels/rules.js";
 import "./views/labels.js";
+import "./views/machine-labels.js";
 import { actions } from "./actions.js";
 import { wireControls } from "./controls.js";
 import { openLink } from "./import-export.js";

@@ -45,10 +45,11 @@ export const settings = {
  * - `frame`: a picture came
  * - `opened`: another pattern is on the board
  * - `edited`: the user changed the cells or the world
+ * - `machine`: another machine, or none, is on the board
  * - `saved`: the browser has kept the board
  * - `sketch`: something that is drawn over the cells changed
  * - `look`: the theme or the language changed
- * @typedef {"status" | "frame" | "opened" | "edited" | "saved" | "sketch" | "look"} Topic
+ * @typedef {"status" | "frame" | "opened" | "edited" | "machine" | "saved" | "sketch" | "look"} Topic
  */
 const news = new EventTarget();
 

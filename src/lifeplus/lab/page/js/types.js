@@ -42,7 +42,8 @@
  * @property {string | null} name
  * @property {string | null} author
  * @property {string} comments
- * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals Of a gate or counter.
+ * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals Of a machine.
+ * @property {string | null} machine Tells one machine from another.
  * @property {{turn: string | null, winner: string | null, moves: number, maxMoves: number | null} | null} game
  *
  * @typedef {object} RecordLine

@@ -3,9 +3,10 @@ import { SPEEDS } from "./panels/transport.js";
 import { adjust, settings } from "./state.js";
 import { camera } from "./views/camera.js";
 import { VOLUME_VIEWS } from "./views/volume.js";
+import { restoreWindow, windowToJSON } from "./views/volume-window.js";
 
 export function viewpoint() {
-  return { ...settings, camera: camera.toJSON() };
+  return { ...settings, camera: camera.toJSON(), window: windowToJSON() };
 }
 
 /** Returns whether it placed the camera. @param {any} saved */
@@ -22,6 +23,7 @@ export function takeViewpoint(saved) {
     computerPlays: saved.computerPlays === "white" ? "white" : "black",
     previewing: saved.previewing === true,
   });
+  restoreWindow(saved.window);
   try {
     camera.restore(saved.camera);
     return true;

@@ -83,6 +83,7 @@ function status() {
     name: pattern.name,
     author: pattern.author,
     comments: pattern.comments,
+    machine: null,
     signals: [],
     game: standing,
   };

@@ -10,7 +10,7 @@ import { decodeFrame } from "./frames.js";
 
 export const UNTIMED_SPEEDS = ["max", "doubling"];
 const RETRY_MILLISECONDS = 400;
-const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide"]);
+const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide", "formula"]);
 const CELL_EDITS = new Set("draw erase fill invert move rotate flip paste game_move switch".split(" "));
 const EDITS = new Set([...CELL_EDITS, "world", "count", "counts"]);
 const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo", "redo", "leave_game"]);
@@ -79,7 +79,7 @@ export function keepTold(type, fields) {
 }
 
 /** @param {string} text An error or a note of that reply. @param {Reply} reply */
-function translated(text, { russian }) {
+export function translated(text, { russian }) {
   return (language() === "ru" && russian?.[text]) || text;
 }
 

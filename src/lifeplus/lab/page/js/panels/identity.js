@@ -80,7 +80,8 @@ function objectLink(code, ash) {
 }
 
 /** @param {Identity} identity */
-function described({ generation, kind, proved, diesOut, ash, speed, apgcode, period, lifespan, objects, products }) {
+function described(identity) {
+  const { generation, kind, proved, diesOut, ash, speed, apgcode, period, lifespan, objects, products } = identity;
   const values = {
     period: figure(period),
     lifespan: figure(lifespan),
@@ -92,7 +93,8 @@ function described({ generation, kind, proved, diesOut, ash, speed, apgcode, per
     const rows = definitions(counts.map(([code, count]) => [figure(count), objectLink(code, ash)]));
     return counts.length && counts[0][0] !== apgcode ? [make("h2", {}, say(title)), make("dl", {}, ...rows)] : [];
   };
-  const names = apgcode ? [...new Set([objectName(apgcode), apgcode])].join(" · ") : "";
+  const title = apgcode && objectName(apgcode) !== apgcode ? objectName(apgcode) : identity.name;
+  const names = [title, apgcode].filter(Boolean).join(" · ");
   return [
     make("p", {}, make("strong", {}, diesOut ? say("diesOut", { n: figure(end) }) : say(`is-${kind}`, values))),
     make("small", {}, [names, notes.join(" ")].filter(Boolean).join(" · ")),

@@ -5,7 +5,8 @@ import { send } from "../net/connection.js";
 import { language, say } from "../preferences.js";
 import { adjust, lab, on, reducedMotion } from "../state.js";
 import { spot } from "../views/flat-input.js";
-import { makeRoom } from "./tabs.js";
+import { expectMachine } from "./logic.js";
+import { makeRoom, showTab } from "./tabs.js";
 
 /** @import {Exhibit, NamedRule} from "../types.js" */
 
@@ -23,7 +24,6 @@ const SPEEDS = {
   spaceship: 10,
   breeder: 120,
   spacefiller: 120,
-  logic: 120,
 };
 const FOLLOWED = new Set(["spaceship", "puffer", "breeder", "spacefiller", "other"]);
 const NOT_FLAT = new Set(SHELVES.slice(-4));
@@ -36,6 +36,9 @@ export async function openExhibit(name) {
   adjust({ speed: SPEEDS[group] ?? 30, follow: FOLLOWED.has(group) });
   makeRoom();
   await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
+  if (group !== "logic") return;
+  expectMachine();
+  if (!find("#panel").hidden) showTab("logic");
 }
 
 /**

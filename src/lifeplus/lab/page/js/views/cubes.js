@@ -1,6 +1,7 @@
 /** The turning view of a volume. */
 import { beforePaint, find } from "../dom.js";
 import { lab, on, reducedMotion } from "../state.js";
+import { beyondView } from "./beyond-view.js";
 import { imageOfCubes } from "./cube-painter.js";
 import { followCells, occupiedIn, resetWalls, walls } from "./cube-walls.js";
 import { listenForGestures, sliding } from "./gestures.js";
@@ -40,8 +41,17 @@ export function turnCubes(right, down) {
 
 /** @param {number} doublings */
 export function zoomCubes(doublings) {
-  orbit.zoom = Math.max(-1, Math.min(orbit.zoom + doublings, 4));
+  orbit.zoom += doublings;
+  if (doublings > 0 && orbit.zoom > 0.5 && beyondView.narrow()) orbit.zoom -= 1;
+  else if (doublings < 0 && orbit.zoom < -0.5 && beyondView.widen()) orbit.zoom += 1;
+  orbit.zoom = Math.max(-1, Math.min(orbit.zoom, lab.frame?.picture?.level ? 1.5 : 4));
   repaint();
+}
+
+/** @param {number} right @param {number} down */
+function slideCubes(right, down) {
+  const [turn, pixels] = [axes(), 0.55 * 2 ** orbit.zoom * Math.min(canvas.clientWidth, canvas.clientHeight)];
+  beyondView.slide([0, 1, 2].map((axis) => -(right * turn[axis] + down * turn[3 + axis]) / pixels));
 }
 
 export function homeCubes() {
@@ -129,7 +139,10 @@ function axes() {
 
 turning.checked = !reducedMotion;
 for (const control of [turning, cut, cutAxis]) control.addEventListener("input", repaint);
-listenForGestures(canvas, { begin: (pixel) => sliding(pixel, turnCubes), zoom: zoomCubes });
+listenForGestures(canvas, {
+  begin: (pixel, { button, shiftKey }) => sliding(pixel, button || shiftKey ? slideCubes : turnCubes),
+  zoom: zoomCubes,
+});
 on(["frame", "look"], repaint); // a pause brings a frame too, and with it the full resolution
 on(["opened"], () => {
   cut.value = "0";

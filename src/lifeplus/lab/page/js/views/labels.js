@@ -1,5 +1,4 @@
-/** Words on the board: the names of objects, and the inputs and outputs of a gate or counter. */
-import { find, make } from "../dom.js";
+/** The names of objects, on the board. */
 import { send } from "../net/connection.js";
 import { objectName } from "../panels/phrases.js";
 import { say } from "../preferences.js";
@@ -9,7 +8,7 @@ import { overlay, repaint } from "./flat.js";
 import { setType } from "./painting.js";
 import { colour, fieldColour } from "./palette.js";
 
-/** @import {Box, Status} from "../types.js" */
+/** @import {Box} from "../types.js" */
 /** @import {Pen} from "./painting.js" */
 
 const REST_MILLISECONDS = 150;
@@ -33,7 +32,7 @@ async function refresh() {
 }
 
 /** @param {Pen} pen @param {string} text @param {number} x @param {number} y */
-function write(pen, text, x, y) {
+export function write(pen, text, x, y) {
   setType(pen, 12);
   Object.assign(pen, { strokeStyle: fieldColour(), lineWidth: 3, lineJoin: "round", fillStyle: colour("text") });
   pen.strokeText(text, x, y);
@@ -64,33 +63,4 @@ function paintObjects(pen) {
   }
 }
 
-/** A counter's bits also read as a number, above them. @param {Status["signals"]} signals */
-function withCount(signals) {
-  const bits = signals.filter(({ name }) => /^bit\d+$/.test(name));
-  if (!bits.length) return signals;
-  const count = bits.reduce((sum, { name, on }) => sum + (Number(on) << Number(name.slice(3))), 0);
-  const [xs, ys] = [0, 1].map((axis) => bits.map(({ at }) => at[axis]));
-  const at = [Math.round((Math.min(...xs) + Math.max(...xs)) / 2), Math.min(...ys) - 25];
-  return [...signals, { name: say("counted"), at, on: count, input: false }];
-}
-
-/** They are buttons, so that the keyboard reaches them too. */
-function placeSignals() {
-  const [signals, holder] = [withCount(lab.status?.signals ?? []), find("#signals")];
-  if (holder.children.length !== signals.length)
-    holder.replaceChildren(...signals.map(() => make("button", { type: "button" })));
-  signals.forEach(({ name, at, on, input }, k) => {
-    const button = /** @type {HTMLButtonElement} */ (holder.children[k]);
-    const [x, y] = camera.pixelOf(at.map(BigInt));
-    const text = `${name} = ${Number(on)}`;
-    if (button.textContent !== text) button.textContent = text;
-    Object.assign(button, {
-      disabled: !input,
-      ariaPressed: String(Boolean(on)),
-      onclick: () => send("switch", { name, on: !on }),
-    });
-    Object.assign(button.style, { left: `${x}px`, top: `${y}px` });
-  });
-}
-
-overlay.painters.push(paintObjects, placeSignals);
+overlay.painters.push(paintObjects);

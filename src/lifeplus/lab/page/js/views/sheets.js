@@ -2,6 +2,7 @@
 import { beforePaint, find, freshContext } from "../dom.js";
 import { figure, say } from "../preferences.js";
 import { lab, on, settings } from "../state.js";
+import { beyondView } from "./beyond-view.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { paintPreview } from "./move-preview.js";
 import * as painting from "./painting.js";
@@ -208,6 +209,7 @@ export const sheetControls = {
   pressCursor() {
     const cell = cellOf(cursor);
     if (cell) clickCell(cell, stateAt(cell));
+    else if (cursor) beyondView.enter(cursor);
     else sheetControls.moveCursor([0, 0]);
   },
 };
@@ -215,7 +217,8 @@ export const sheetControls = {
 listenForGestures(canvas, {
   begin(pixel, event) {
     if (event.button !== 0) return sliding(pixel, slide);
-    const cell = cellOf(placeAt(pixel));
+    const [place, cell] = [placeAt(pixel), cellOf(placeAt(pixel))];
+    if (place && !cell) beyondView.enter(place);
     const stroke = cell && clickCell(cell, stateAt(cell));
     cursor = null;
     if (!stroke) return null;

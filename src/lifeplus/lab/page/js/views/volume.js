@@ -2,6 +2,7 @@
 import { find, findAll } from "../dom.js";
 import { say } from "../preferences.js";
 import { adjust, isSolid, lab, on, settings, watch } from "../state.js";
+import { beyondView } from "./beyond-view.js";
 import { hasWebGL } from "./cube-painter.js";
 import { drawCubes, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
 import { colour } from "./palette.js";
@@ -19,6 +20,7 @@ export const volumeControls = {
   /** @param {number} doublings */
   zoom: (doublings) => (showsCubes() ? zoomCubes(doublings / 2) : sheetControls.zoom(doublings / 2)),
   fit() {
+    beyondView.leave();
     homeCubes();
     sheetControls.fit();
   },

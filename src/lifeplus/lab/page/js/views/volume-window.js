@@ -1,0 +1,167 @@
+/** The movable window through which a large volume is seen and drawn in. Without one, all of the volume is shown. */
+import { find, make } from "../dom.js";
+import { toast } from "../messages.js";
+import { keepTold } from "../net/connection.js";
+import { figure, say } from "../preferences.js";
+import { announce, isSolid, lab, on, watch } from "../state.js";
+import { beyondView } from "./beyond-view.js";
+
+/** @import {Picture} from "../types.js" */
+
+const LEAST_LEVEL = 3;
+const MOST_LEVEL = 4000;
+const DRAWING_LEVEL = 5;
+const LEVELS_IN_A_PICTURE = 7;
+const LEVELS_PER_CLICK = 4;
+const LARGEST_WITHOUT_WINDOW = 32;
+
+const sides = find("#window-side", HTMLSelectElement);
+const place = find("#window-centre", HTMLInputElement);
+
+/** A cube of side 2^level. @type {{centre: bigint[], level: number} | null} */
+let cube = null;
+
+/** @param {Picture} picture @param {number[]} block */
+const middleOf = ({ corner, level }, block) =>
+  block.map((at, axis) => corner[axis] + ((BigInt(Math.round(2 * at)) << BigInt(level)) >> 1n));
+/** @param {Picture} picture */
+const centreOf = (picture) =>
+  cube?.centre ??
+  middleOf(
+    picture,
+    picture.size.map((side) => Math.floor(side / 2)),
+  );
+/** The least level that holds it. @param {Picture} picture */
+const levelOf = ({ size, level }) => level + Math.ceil(Math.log2(Math.max(...size)));
+const solidPicture = () => (lab.frame?.picture?.size.length === 3 ? lab.frame.picture : null);
+
+/** The least level that holds the board, or along unbounded axes the cells. */
+function wholeLevel() {
+  const { world, bounds } = lab.status ?? {};
+  const extent = (/** @type {number} */ axis) => (bounds ? BigInt(bounds.max[axis]) - BigInt(bounds.min[axis]) : 0n);
+  const lasts = world?.size.map((side, axis) => (side ? BigInt(side) - 1n : extent(axis))) ?? [];
+  return Math.max(...lasts.map((last) => last.toString(2).length));
+}
+
+/** It stays on the board as far as it can. @param {bigint[] | null} centre @param {number} level */
+function moveTo(centre, level = cube?.level ?? DRAWING_LEVEL) {
+  const half = 1n << BigInt(level - 1);
+  const onBoard = centre?.map((at, axis) => {
+    const side = BigInt(lab.status?.world.size[axis] ?? 0);
+    const [first, last] = [half - side / 2n, side - side / 2n - half];
+    return !side ? at : first > last ? 0n : at < first ? first : at > last ? last : at;
+  });
+  cube = onBoard ? { centre: onBoard, level } : null;
+  keepTold("view_volume", { centre: cube?.centre.map(String) ?? null, level });
+  announce("status");
+}
+
+/** The occupied block that is nearest to the picture's middle, unless the middle half has any. @param {Picture} picture */
+function nearestCells(picture) {
+  const [{ size, values }, found] = [picture, { distance: Number.POSITIVE_INFINITY, block: [0, 0, 0] }];
+  for (let at = 0; at < values.length; at++) {
+    if (!values[at]) continue;
+    const block = [at % size[0], Math.floor(at / size[0]) % size[1], Math.floor(at / size[0] / size[1])];
+    const distance = Math.max(...block.map((own, axis) => Math.abs(own + 0.5 - size[axis] / 2)));
+    if (distance < Math.max(...size) / 6) return centreOf(picture);
+    if (distance < found.distance) Object.assign(found, { distance, block });
+  }
+  return Number.isFinite(found.distance)
+    ? middleOf(
+        picture,
+        found.block.map((at) => at + 0.5),
+      )
+    : centreOf(picture);
+}
+
+Object.assign(beyondView, {
+  narrow() {
+    const picture = solidPicture();
+    const level = picture ? levelOf(picture) : 0;
+    const isCurrent = !cube || picture?.level === Math.max(0, cube.level - LEVELS_IN_A_PICTURE);
+    if (!picture || !isCurrent || level <= (cube ? DRAWING_LEVEL : LEVELS_IN_A_PICTURE) || !(cube || picture.level))
+      return false;
+    moveTo(nearestCells(picture), Math.min(level, cube?.level ?? level) - 1);
+    return true;
+  },
+  widen() {
+    if (!cube) return false;
+    moveTo(cube.level + 1 < wholeLevel() ? cube.centre : null, cube.level + 1);
+    return true;
+  },
+  leave: () => cube && moveTo(null),
+  /** @param {number[]} block */
+  enter(block) {
+    const picture = solidPicture();
+    const level = Math.max((picture?.level ?? 0) + LEVELS_IN_A_PICTURE - LEVELS_PER_CLICK, DRAWING_LEVEL);
+    if (picture)
+      moveTo(
+        middleOf(
+          picture,
+          block.map((at) => at + 0.5),
+        ),
+        level,
+      );
+  },
+  /** @param {number[]} shares */
+  slide(shares) {
+    const by = (/** @type {number} */ axis) =>
+      (BigInt(Math.round(shares[axis] * 2 ** 20)) << BigInt(cube?.level ?? 0)) / 2n ** 20n;
+    if (cube) moveTo(cube.centre.map((at, axis) => at + by(axis)));
+  },
+});
+
+export function windowCentre() {
+  return cube?.centre.map(String) ?? null;
+}
+
+export function windowToJSON() {
+  return cube && { centre: windowCentre(), level: cube.level };
+}
+
+/** A link's may hold anything. @param {any} saved */
+export function restoreWindow(saved) {
+  const isCell =
+    saved?.centre?.length === 3 &&
+    saved.centre.every?.((/** @type {unknown} */ at) => /^-?\d{1,1200}$/.test(String(at)));
+  const isLevel = Number.isInteger(saved?.level) && saved.level >= LEAST_LEVEL && saved.level <= MOST_LEVEL;
+  if (isCell && isLevel && isSolid()) moveTo(saved.centre.map(BigInt), saved.level);
+}
+
+/** @param {Picture | null} picture */
+const centreNow = (picture = solidPicture()) => (picture ? centreOf(picture) : [0n, 0n, 0n]);
+
+sides.addEventListener("change", () => moveTo(sides.value ? centreNow() : null, Number(sides.value) || DRAWING_LEVEL));
+place.addEventListener("change", () => {
+  const numbers = place.value
+    .trim()
+    .replaceAll("−", "-")
+    .split(/[\s,;]+/);
+  if (numbers.length === 3 && numbers.every((text) => /^-?\d{1,1200}$/.test(text))) moveTo(numbers.map(BigInt));
+  else toast(say("threeCoordinates"), { error: true });
+});
+find("#window-moves").append(
+  ...[..."xyz"].flatMap((name, axis) =>
+    [-1, 1].map((sign) => {
+      const onclick = () => beyondView.slide([0, 1, 2].map((k) => (k === axis ? sign / 2 : 0)));
+      return make("button", { type: "button", onclick }, `${name}${sign < 0 ? "−" : "+"}`);
+    }),
+  ),
+);
+watch(
+  ({ world }) => [world.size, isSolid() && wholeLevel(), windowToJSON()],
+  ({ world }) => {
+    const isLarge = world.size.some((side) => !side || Number(side) > LARGEST_WITHOUT_WINDOW);
+    if (cube && !(isSolid() && isLarge)) return moveTo(null);
+    find("#window-bar").hidden = !(isSolid() && isLarge);
+    const top = Math.max(wholeLevel() - 1, world.size.includes(null) ? LEVELS_IN_A_PICTURE : 0);
+    const levels = new Set(
+      [...Array(Math.min(top, 30) + 1).keys(), cube?.level ?? 0].filter((level) => level >= LEAST_LEVEL),
+    );
+    const options = [...levels].map((level) => make("option", { value: String(level) }, figure(1n << BigInt(level))));
+    sides.replaceChildren(make("option", { value: "" }, say("wholeVolume")), ...options);
+    [sides.value, place.value] = [String(cube?.level ?? ""), cube?.centre.join(", ") ?? ""];
+    find("#window-moves").hidden = !cube;
+  },
+);
+on(["opened"], beyondView.leave);
