@@ -6,7 +6,6 @@ An id must give the same soup for ever. Options that have their defaults are lef
 import math
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from hashlib import sha256, shake_256
 from urllib.parse import quote_from_bytes, unquote
 
@@ -15,25 +14,12 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Point, format_size
 from lifeplus.base.errors import LifeError, quoted
-from lifeplus.catalogue import soup_symmetries
+from lifeplus.catalogue import soup_groups, soup_symmetries
 from lifeplus.pattern import Pattern
 from lifeplus.world import World, parse_world
 from lifeplus.world.space import parse_soup_size
 
 PREFIX = "soup:"
-SYMMETRIES = {
-    "none": (),
-    "mirror": ("x",),
-    "mirrors": ("x", "y", "z"),
-    "diagonal": ("d",),
-    "half-turn": ("xy",),
-    "quarter-turn": ("dx",),
-    "all": ("x", "y", "z", "d"),
-}
-"""The moves that keep a soup the same: x, y and z reverse an axis, and d exchanges x and y.
-
-They fit a soup of any size. Catagolue's, which each have a size of their own, are in `soup_symmetries`.
-"""
 
 _SIDE = 16
 _MOST_CELLS, _MOST_CELLS_ON_A_BOARD, _LONGEST_OPEN_SIDE = 1 << 18, 1 << 24, 4096
@@ -80,8 +66,9 @@ class SoupSpec:
             raise LifeError(f"the seed {quoted(self.seed)} is not text")
         if not 0 <= self.density <= 1:
             raise LifeError(f"the density must be a number from 0 to 1, not {self.density:g}")
-        if "d" in "".join(SYMMETRIES.get(self.symmetry, ())) and self.size[0] != self.size[1]:
-            raise LifeError(f"the symmetry {self.symmetry} needs a soup as wide as it is high, not {size}")
+        if len(set(self.size[: (equal := soup_groups.equal_sides(self._moves))])) > 1:
+            shape = "that is a cube" if equal == 3 else "as wide as it is high"
+            raise LifeError(f"the symmetry {self.symmetry} needs a soup {shape}, not {size}")
 
     @property
     def volume(self) -> int:
@@ -91,7 +78,7 @@ class SoupSpec:
         size = f",size={format_size(self.size)}" * (self.size != _usual_size(self.world, self.symmetry))
         density = f",density={float(self.density)!r}" * (self.density != 0.5)
         symmetry = f",symmetry={self.symmetry}" * (self.symmetry != "none")
-        return f"{PREFIX}{quote_from_bytes(self._seed_bytes, '')}:{number}{size}{density}{symmetry}@{self.world}"
+        return f"{PREFIX}{quote_from_bytes(self.seed_bytes, '')}:{number}{size}{density}{symmetry}@{self.world}"
 
     def pattern(self, number: int) -> Pattern:
         cells = self.soups(range(number, number + 1))[0]
@@ -102,8 +89,10 @@ class SoupSpec:
         if named := _catagolues(self.world, self.symmetry):
             return named.soups(self._drawn(numbers, soup_symmetries.SIDE**2))
         cells = self._drawn(numbers, self.volume)
-        if self.symmetry != "none":
-            cells = cells.take(self._originals, axis=1)
+        if self.symmetry == soup_groups.MIXED:
+            return soup_groups.mixed_soups(cells, numbers, self.size)
+        if self._moves:
+            return cells.take(soup_groups.originals(self._moves, self.size), axis=1)
         return cells.reshape(len(numbers), *self.size[::-1])
 
     def _drawn(self, numbers: range, volume: int) -> NDArray[np.uint8]:
@@ -112,7 +101,7 @@ class SoupSpec:
         A soup's bytes are the SHA-256 of the seed and number, and then the SHAKE-256 of that. They are read as
         big-endian 16-bit numbers, each of which gives 16 cells at density 1/2, least bit first, and otherwise one.
         """
-        seed, fair = self._seed_bytes, self.density == 0.5
+        seed, fair = self.seed_bytes, self.density == 0.5
         digests = [sha256(b"%s%d" % (seed, number)).digest() for number in numbers]
         length = max(32, 2 * (-(-volume // 16) if fair else volume))
         streams = digests if length == 32 else [digest + shake_256(digest).digest(length - 32) for digest in digests]
@@ -125,19 +114,12 @@ class SoupSpec:
         return cells
 
     @property
-    def _seed_bytes(self) -> bytes:
+    def seed_bytes(self) -> bytes:
         return self.seed.encode(errors="surrogateescape")
 
-    @cached_property
-    def _originals(self) -> NDArray[np.intp]:
-        """For each cell, the first in reading order of those that the symmetry makes equal to it."""
-        firsts = np.arange(self.volume).reshape(-1, self.size[1], self.size[0])
-        for move in SYMMETRIES[self.symmetry] * 3:  # a quarter turn reaches all its images in three
-            image = firsts
-            for letter in move:
-                image = image.swapaxes(1, 2) if letter == "d" else np.flip(image, "zyx".index(letter))
-            firsts = np.minimum(firsts, image)
-        return firsts.ravel()
+    @property
+    def _moves(self) -> str:
+        return soup_groups.groups(len(self.size)).get(self.symmetry, "")
 
 
 def parse_soup_id(text: str) -> tuple[SoupSpec, int]:
@@ -157,11 +139,11 @@ def _usual_size(world: World, symmetry: str) -> Point:
 
 
 def _catagolues(world: World, symmetry: str) -> soup_symmetries.Symmetry | None:
-    """None for one of `SYMMETRIES`."""
-    if symmetry in SYMMETRIES:
+    """None for one of those that fit a soup of any size."""
+    if symmetry in (own := (*soup_groups.groups(world.rule.dimensions), soup_groups.MIXED)):
         return None
     flat, hexagons = world.rule.dimensions == 2, world.rule.neighbourhood.is_skewed
     if flat and (named := soup_symmetries.symmetry_named(symmetry, hexagons)):
         return named
-    names = ", ".join([*SYMMETRIES, *(soup_symmetries.names_on(hexagons) if flat else ())])
+    names = ", ".join([*own, *(soup_symmetries.names_on(hexagons) if flat else ())])
     raise LifeError(f"under {world.rule} the symmetry must be one of {names}, not {quoted(symmetry)}")
