@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lifeplus.objects.pieces import Piece
     from lifeplus.pattern import Pattern
     from lifeplus.search import Census, census
+    from lifeplus.search.surveys import Survey, survey
     from lifeplus.universe import Outcome, Universe
 
 __version__ = "0.1.0"
@@ -30,12 +31,14 @@ __all__ = [
     "Role",
     "RuleError",
     "Statistics",
+    "Survey",
     "Universe",
     "census",
     "identify",
     "load",
     "parse",
     "set_memory_limit",
+    "survey",
 ]
 
 # Each name is imported on first use, so that `lifeplus --help` does not wait for NumPy.
@@ -48,6 +51,7 @@ _HOMES = {
     "pattern": ("Pattern",),
     "catalogue.sources": ("load", "parse"),
     "search": ("Census", "census"),
+    "search.surveys": ("Survey", "survey"),
     "universe": ("Outcome", "Universe"),
 }
 

@@ -10,6 +10,7 @@ from lifeplus.cli import options
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import SourceOptions, with_source_options
 from lifeplus.cli.searching import search
+from lifeplus.cli.surveying import survey
 
 app = Typer(
     add_completion=False,
@@ -180,6 +181,7 @@ def render(
 
 app.command()(logic)
 app.command()(search)
+app.command()(survey)
 
 
 @app.command("list")

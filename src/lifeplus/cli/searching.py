@@ -1,6 +1,6 @@
 """`lifeplus search`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +15,21 @@ if TYPE_CHECKING:
 _MOST_ROWS = 100
 _LONGEST_SHOWN = 3
 _WIDEST_CODE = 46
-_SECONDS_BETWEEN_LINES = 10  # of progress, where there is no terminal
+
+Symmetry = Annotated[
+    str | None,
+    Option(
+        "--symmetry",
+        metavar="NAME",
+        help="Catagolue's, such as C2_1 or D4_+4; in a volume the cube's, such as C3 or D2h; none, mirror, mirrors, "
+        "diagonal, half-turn, quarter-turn or all; or mixed, for every one in turn, in sizes down to half.",
+    ),
+]
+Workers = Annotated[int | None, Option("--workers", metavar="N", help="Default: one for each core.")]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster: tcp://host:8786.")
+]
+Html = Annotated[str | None, Option("--html", metavar="FILE", help="Save a report with pictures.")]
 
 
 def search(
@@ -27,71 +41,50 @@ def search(
         str | None, Option("--soup-size", metavar="SIZE", help="Default: 16x16, 16x16x16, or the board.")
     ] = None,
     density: options.Density = None,
-    symmetry: Annotated[
-        str | None,
-        Option(
-            "--symmetry",
-            metavar="NAME",
-            help="Catagolue's, such as C2_1, D4_+4 or 8x32; or none, mirror, mirrors, "
-            "diagonal, half-turn, quarter-turn or all.",
-        ),
-    ] = None,
+    symmetry: Symmetry = None,
     rule: options.Rule = None,
     size: options.Size = None,
     edge: options.Edge = None,
     colours: options.Colours = None,
     rules: options.Rules = None,
     db: Annotated[str | None, Option("--db", metavar="FILE", help="Keep the census here, or resume it.")] = None,
-    workers: Annotated[int | None, Option("--workers", metavar="N", help="Default: one for each core.")] = None,
-    scheduler: Annotated[
-        str | None, Option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster: tcp://host:8786.")
-    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     keep_going: Annotated[bool, Option("--keep-going", help="Search even a rule that explodes.")] = False,
     csv: Annotated[str | None, Option("--csv", metavar="FILE", help="Save the counts as a table.")] = None,
-    html: Annotated[str | None, Option("--html", metavar="FILE", help="Save a report with pictures.")] = None,
+    html: Html = None,
     json: options.Json = False,
 ) -> int:
     """Play random soups, and count the objects that they leave."""
-    from lifeplus.base.errors import LifeError, note
-    from lifeplus.base.quantities import parse_count
-    from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
-    from lifeplus.search import MOST_SOUPS, ClusterError, Search
+    from lifeplus.cli.exits import MISTAKE
+    from lifeplus.cli.following import status_of
+    from lifeplus.search import Search
     from lifeplus.world.rules.rule_folders import choose_folder
 
-    if not 1 <= (wanted := parse_count(soups, "--soups")) <= MOST_SOUPS:
-        raise LifeError("--soups must be from 1 to 10^15")
+    wanted = soup_count(soups)
     choose_folder(rules)
-    status, run = (
-        0,
-        Search(
-            wanted,
-            rule,
-            size,
-            edge,
-            colours,
-            seed=seed,
-            symmetry=symmetry,
-            soup_size=soup_size,
-            density=density,
-            db=db,
-            workers=workers,
-            scheduler=scheduler,
-            keep_going=keep_going,
-            csv=csv,
-            html=html,
-        ),
+    run = Search(
+        wanted,
+        rule,
+        size,
+        edge,
+        colours,
+        seed=seed,
+        symmetry=symmetry,
+        soup_size=soup_size,
+        density=density,
+        db=db,
+        workers=workers,
+        scheduler=scheduler,
+        keep_going=keep_going,
+        csv=csv,
+        html=html,
     )
     with closing(run):
-        try:
-            _follow(run.play(), wanted)
-        except KeyboardInterrupt:
-            status = INTERRUPTED
-            note("Interrupted. " + ("The same command resumes the search." if db else "With --db a search can resume."))
-        except ClusterError as error:
-            status = failed(str(error), MISTAKE)
-            if not run.findings().tally.soups:
-                return status
+        status = status_of(lambda: _follow(run.play(), wanted), "search", resumable=bool(db))
         findings = run.findings()
+    if status == MISTAKE and not findings.tally.soups:
+        return status
     try:
         run.export(findings)
     finally:  # a full disk must not lose the census
@@ -99,36 +92,24 @@ def search(
     return status
 
 
-def _follow(search: Iterator[int], wanted: int) -> None:
-    """Run the search, with its progress on stderr."""
-    import sys
-    from time import perf_counter
+def soup_count(text: str) -> int:
+    from lifeplus.base.errors import LifeError
+    from lifeplus.base.quantities import parse_count
+    from lifeplus.search import MOST_SOUPS
 
+    if not 1 <= (soups := parse_count(text, "--soups")) <= MOST_SOUPS:
+        raise LifeError("--soups must be from 1 to 10^15")
+    return soups
+
+
+def _follow(search: Iterator[int], wanted: int) -> None:
     from lifeplus.base.errors import note
     from lifeplus.base.quantities import counted
-    from lifeplus.cli.progress import progress_bar
+    from lifeplus.cli.following import follow
 
     if 0 < (held := next(search)) < wanted:
         note(f"Resuming after {counted(held, 'soup')}.")
-    first = next(search, None)  # the clock starts after this, which may have had to compile
-    if first is None:
-        return
-    done, on_terminal = first, sys.stderr.isatty()
-    started = said_at = perf_counter()
-
-    def pace() -> str:
-        rate = (done - first) / (perf_counter() - started)
-        return f"{done:,} of {wanted:,} soups, {rate:,.{0 if rate >= 100 else 1}f} soups a second"
-
-    with progress_bar() as bar:
-        task = bar.add_task("", total=wanted, completed=done)
-        for done in search:
-            bar.update(task, description=pace(), completed=done)
-            if not on_terminal and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:
-                said_at = perf_counter()
-                note(pace())
-    if done > first:
-        note(pace())
+    follow(((done, done) for done in search), wanted, "soups")
 
 
 def _show(findings: "Findings", as_json: bool) -> None:
@@ -162,12 +143,18 @@ def _table(heading: str, finds: list["Find"]) -> Iterator[str]:
         ("*" * find.rare, f"{find.count:,}", percentage(find.share), find.code, find.name, "".join(find.samples[:1]))
         for find in (finds[: _MOST_ROWS // 2] + finds[_MOST_ROWS // 2 + hidden :])
     ]
-    widths = [min(max(map(len, column)), _WIDEST_CODE) for column in zip(*rows, strict=True)]
-    for k, row in enumerate(rows):
+    for k, text in enumerate(aligned(rows, numbers=3)):
         if hidden and k == 1 + _MOST_ROWS // 2:
             yield f"   ... and {hidden:,} more, which --csv, --html and --json include ..."
+        yield text
+
+
+def aligned(rows: Sequence[Sequence[str]], numbers: int) -> Iterator[str]:
+    """So many columns, from the first, are set to the right. An empty column is left out."""
+    widths = [min(max(map(len, column)), _WIDEST_CODE) for column in zip(*rows, strict=True)]
+    for row in rows:
         cells = (
-            text.rjust(n) if at < 3 else text.ljust(n)
+            text.rjust(n) if at < numbers else text.ljust(n)
             for at, (text, n) in enumerate(zip(row, widths, strict=True))
             if n
         )

@@ -1,9 +1,10 @@
 """Soup search: playing many random starts, and counting what they leave."""
 
 from lifeplus.search.cluster import Cluster, ClusterError
-from lifeplus.search.coordinator import MOST_SOUPS, search
+from lifeplus.search.coordinator import search
 from lifeplus.search.database import Database, stored_rule
 from lifeplus.search.findings import Findings
+from lifeplus.search.options import MOST_SOUPS
 from lifeplus.search.results import Census
 from lifeplus.search.running import Search, census
 from lifeplus.search.tally import Tally

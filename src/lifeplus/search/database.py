@@ -1,33 +1,25 @@
 """A census in SQLite. The format is promised: a later schema must come with the means to open this one.
 
 It always holds exactly the soups from 0 up to `search.soups`, since each batch is added in one transaction, in order.
-It is kept in SQLite's WAL mode, in which a program that reads it never holds up the search.
 """
 
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from itertools import chain, count
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
-from lifeplus.base.errors import DiskFullError, FormatError, LifeError, note, quoted
+from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
-from lifeplus.formats.files import check_writable
 from lifeplus.search.old_codes import current_code
+from lifeplus.search.store import Store, is_sound
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, UNSETTLED, Counts, Tally
 from lifeplus.world.rules.rule_folders import in_folders, rules_given
 
 SCHEMA_VERSION = 2
 """Version 1 had no table `rule`, other apgcodes for hexagonal rules, packed spheres and dying states, and no count of
 guns and puffers."""
-_BUSY_SECONDS = 5
-_APPLICATION = b"Lif+"
-_SQLITE, _APPLICATION_AT = b"SQLite format 3\0", 68
 _RULE_TABLE = "CREATE TABLE rule (definition TEXT NOT NULL)"  # it has a row if the rule came from a file
 _EMITTERS_COLUMN = "emitters_from INTEGER NOT NULL DEFAULT 0"
 _SCHEMA = (
-    f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
     f"CREATE TABLE search (first_soup TEXT NOT NULL, soups INTEGER NOT NULL, {_EMITTERS_COLUMN})",
     "CREATE TABLE counts (kind TEXT, name TEXT, count INTEGER NOT NULL, PRIMARY KEY (kind, name)) WITHOUT ROWID",
     "CREATE TABLE samples (kind TEXT, name TEXT, soup INTEGER, PRIMARY KEY (kind, name, soup)) WITHOUT ROWID",
@@ -38,59 +30,15 @@ _ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UP
 _COUNT_SAMPLES = "SELECT count(*) FROM samples WHERE kind = ? AND name = ?"
 _LONGEST_FIRST = f"ORDER BY lifespan DESC, soup LIMIT {MOST_LONGEST}"
 
-Row = tuple[object, ...]
 
-
-def _is_sound(numbers: list[Row], totals: list[Row], samples: list[Row]) -> bool:
-    """SQLite has no checksums, and lets any column hold anything."""
-    named = [*totals, *samples]
-    figures = [*chain(*numbers), *(row[2] for row in named)]
-    return (
-        all(kind in ("object", "ending") and isinstance(name, str) for kind, name, _ in named)
-        and all(isinstance(figure, int) and figure >= 0 for figure in figures)
-        and all(total for *_, total in totals)
-    )
-
-
-class _BusyError(LifeError):
-    pass
-
-
-class Database:
-    """With no path it is kept in memory. Nothing is written before `begin`."""
-
-    def __init__(self, path: Path | None) -> None:
-        self._shown = quoted(path, 200)
-        if path:
-            self._check(path)
-        with self._errors():
-            self._connection = sqlite3.connect(
-                path.absolute() if path else ":memory:", _BUSY_SECONDS, isolation_level=None
-            )
-
-    def _check(self, path: Path) -> None:
-        """Merely opening another program's database could change it, so its header is read as bytes first."""
-        check_writable(path)
-        if not path.exists():
-            return
-        try:
-            if path.is_file():
-                with path.open("rb") as stream:
-                    head = stream.read(_APPLICATION_AT + len(_APPLICATION))
-                if not head or (head.startswith(_SQLITE) and head[_APPLICATION_AT:] == _APPLICATION):
-                    return
-        except OSError as error:
-            raise LifeError(f"cannot read {self._shown}: {str(error.strerror).lower()}") from None
-        raise LifeError(f"{self._shown} is not a lifeplus census")
+class Database(Store):
+    holds, application, version = "census", b"Lif+", SCHEMA_VERSION
 
     def spec(self) -> SoupSpec | None:
         """None if no search has begun here."""
         with self._errors():
-            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-            if not version and not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
+            if not (version := self._held_version()):
                 return None
-            if not 1 <= version <= SCHEMA_VERSION:
-                raise LifeError(f"{self._shown} has schema version {version}, and the latest known is {SCHEMA_VERSION}")
             searches = self._connection.execute("SELECT first_soup FROM search").fetchall()
             rules = self._connection.execute("SELECT definition FROM rule").fetchall() if version > 1 else []
         if len(searches) != 1:
@@ -98,33 +46,19 @@ class Database:
         with rules_given(str(text) for (text,) in rules):
             return parse_soup_id(str(searches[0][0]))[0]
 
-    def begin(self, spec: SoupSpec) -> None:
-        """Start that search here, unless it has started already."""
-        for attempt in count():
-            try:
-                return self._begin(spec)
-            except _BusyError:
-                if not attempt:
-                    note(f"Waiting for another program to finish with {self._shown}.")
-        return None
-
     def _begin(self, spec: SoupSpec) -> None:
-        with self._transaction() as execute:
-            if (held := self.spec()) is None:
-                for statement in _SCHEMA:
-                    execute(statement)
-                execute("INSERT INTO search VALUES (?, 0, 0)", [spec.soup_id(0)])
-                if definition := spec.world.rule.definition:
-                    execute("INSERT INTO rule VALUES (?)", [definition])
-            elif held != spec:
-                raise LifeError(
-                    f"{self._shown} holds another search, whose first soup is {quoted(held.soup_id(0), 200)}; "
-                    "give the same rule, seed and options, or another file"
-                )
-            elif execute("PRAGMA user_version").fetchone() == (1,):
-                self._migrate(spec)
-        with self._errors():  # only now, so that the file itself has the mark that `_check` looks for
-            self._connection.execute("PRAGMA journal_mode = WAL")
+        if (held := self.spec()) is None:
+            self._create(_SCHEMA)
+            self._connection.execute("INSERT INTO search VALUES (?, 0, 0)", [spec.soup_id(0)])
+            if definition := spec.world.rule.definition:
+                self._connection.execute("INSERT INTO rule VALUES (?)", [definition])
+        elif held != spec:
+            raise LifeError(
+                f"{self._shown} holds another search, whose first soup is {quoted(held.soup_id(0), 200)}; "
+                "give the same rule, seed and options, or another file"
+            )
+        elif self._held_version() == 1:
+            self._migrate(spec)
 
     def _migrate(self, spec: SoupSpec) -> None:
         """Objects that had several codes are counted as one."""
@@ -190,7 +124,7 @@ class Database:
         totals = execute("SELECT kind, name, count FROM counts").fetchall()
         samples = execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup").fetchall()
         longest = execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}").fetchall()
-        if len(searches) != 1 or not _is_sound([*searches, *longest], totals, samples):
+        if len(searches) != 1 or not is_sound([*searches, *longest], totals, samples):
             raise LifeError(f"{self._shown} is damaged: its tables do not hold a census")
         tally = Tally(searches[0][0], longest=longest, emitters_from=searches[0][1])
         kinds = {"object": tally.objects, "ending": tally.endings}
@@ -199,29 +133,6 @@ class Database:
         for kind, name, soup in samples:
             kinds[kind].samples.setdefault(name, []).append(soup)
         return tally
-
-    def close(self) -> None:
-        self._connection.close()
-
-    @contextmanager
-    def _transaction(self) -> Iterator[Callable[..., sqlite3.Cursor]]:
-        with self._errors(), self._connection:  # which commits, or rolls back
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection.execute
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except UnicodeDecodeError:  # from SQLite's complaint, which quotes the damage
-            raise LifeError(f"{self._shown} is damaged") from None
-        except sqlite3.Error as error:
-            full = getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-            if full:
-                cause = "the disk is full, or failed; with room the same command resumes the search"
-                raise DiskFullError(f"cannot write {self._shown}: {cause}") from None
-            kind = _BusyError if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") else LifeError
-            raise kind(f"cannot use {self._shown}: {error}") from None
 
 
 def stored_rule(path: Path, world: str) -> str | None:

@@ -41,10 +41,7 @@ class Findings:
 
     @property
     def soups(self) -> str:
-        spec = self.spec
-        symmetry = f", symmetry {spec.symmetry}" * (spec.symmetry != "none")
-        kind = f"{format_size(spec.size)}, density {spec.density:g}{symmetry}"
-        return f"{counted(self.tally.soups, 'soup')} of {kind}, seed {quoted(spec.seed)}"
+        return f"{counted(self.tally.soups, 'soup')} of {kind_of_soups(self.spec)}"
 
     @property
     def objects(self) -> list[Find]:
@@ -98,6 +95,11 @@ class Findings:
             writer.writerow(["apgcode", "count", "name", "sample"])
             writer.writerows([find.code, find.count, find.name, *find.samples[:1]] for find in self.objects)
         return text.getvalue()
+
+
+def kind_of_soups(spec: SoupSpec) -> str:
+    symmetry = f", symmetry {spec.symmetry}" * (spec.symmetry != "none")
+    return f"{format_size(spec.size)}, density {spec.density:g}{symmetry}, seed {quoted(spec.seed)}"
 
 
 def mixed_counting(emitters_from: int) -> str:

@@ -11,11 +11,11 @@ from lifeplus.world import World
 _Value = TypeVar("_Value")
 
 
-class _FrozenDict(dict[str, _Value]):
+class FrozenDict(dict[str, _Value]):
     """Unlike a mapping proxy, it pickles, and `json` takes it."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("a census cannot be changed; dict(...) makes a copy that can")
+        raise TypeError("results cannot be changed; dict(...) makes a copy that can")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
@@ -52,10 +52,10 @@ class Census:
             spec.world,
             spec.seed,
             tally.soups,
-            _FrozenDict(tally.objects.commonest_first()),
-            _FrozenDict(tally.endings.commonest_first()),
-            _FrozenDict({find.code: tuple(find.samples) for find in (*findings.objects, *findings.endings)}),
-            _FrozenDict(findings.longest),
+            FrozenDict(tally.objects.commonest_first()),
+            FrozenDict(tally.endings.commonest_first()),
+            FrozenDict({find.code: tuple(find.samples) for find in (*findings.objects, *findings.endings)}),
+            FrozenDict(findings.longest),
             tally.emitters_from,
             findings,
         )

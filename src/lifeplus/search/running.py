@@ -4,25 +4,18 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from numbers import Integral, Real
-from pathlib import Path
 
-from lifeplus.base.box import format_size
-from lifeplus.base.errors import LifeError, note, quoted
-from lifeplus.base.quantities import whole_number
-from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.formats.files import PathLike, check_writable, replacing
+from lifeplus.base.errors import LifeError, note
+from lifeplus.formats.files import PathLike, replacing
 from lifeplus.objects.limits import can_be_split
-from lifeplus.search.cluster import Cluster
-from lifeplus.search.coordinator import MOST_SOUPS, search
+from lifeplus.search import options
+from lifeplus.search.coordinator import search
 from lifeplus.search.database import Database, stored_rule
 from lifeplus.search.findings import Findings
 from lifeplus.search.results import Census
-from lifeplus.search.workers import Threads, Workers
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.rule_folders import rules_given
-from lifeplus.world.space import parse_size
 
 
 def census(
@@ -94,21 +87,18 @@ class Search:
         csv: PathLike | None,
         html: PathLike | None,
     ) -> None:
-        self._soups, self._keep_going = whole_number(soups, "the number of soups", least=1), keep_going
-        if self._soups > MOST_SOUPS:
-            raise LifeError("the number of soups must be at most 10^15")
-        if workers is not None and scheduler is not None:
-            raise LifeError("give workers for this machine or a scheduler for a cluster, not both")
-        path, self._csv, self._html = _files(db, csv, html)
+        self._soups, self._keep_going = options.soup_count(soups), keep_going
+        path, self._csv, self._html = options.files(db, csv, html)
         with rules_given([stored_rule(path, rule) if path and rule and isinstance(rule, str) else None]):
             world = _searchable(WorldChoice.from_keywords(rule, size, edge, colours).resolved())
-        self._spec = _spec(world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry)
+        self._spec = options.soup_spec(
+            world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry
+        )
         with ExitStack() as opened:
-            self._workers: Workers = Threads(workers) if scheduler is None else Cluster(scheduler)
-            opened.callback(self._workers.close)
+            self._workers = opened.enter_context(closing(options.workers_for(workers, scheduler)))
             self._database = opened.enter_context(closing(Database(path)))
             if seed is None and (earlier := self._database.spec()):
-                self._spec = _spec(world, earlier.seed, soup_size, density, symmetry)
+                self._spec = options.soup_spec(world, earlier.seed, soup_size, density, symmetry)
             self._database.begin(self._spec)
             self._opened = opened.pop_all()
 
@@ -132,35 +122,7 @@ class Search:
         self._opened.close()
 
 
-def _files(*names: PathLike | None) -> list[Path | None]:
-    given = [name for name in names if name is not None]
-    for name in given:
-        check_writable(name)
-    if len({os.path.realpath(name) for name in given}) < len(given):
-        raise LifeError("the database, the CSV and the HTML must be different files")
-    return [None if name is None else Path(name) for name in names]
-
-
 def _searchable(world: World) -> World:
     if not (world.space.board or can_be_split(world.rule)):
         raise LifeError(f"objects are not told apart under {world.rule}, so search it on a board, such as --size 64x64")
     return world
-
-
-def _spec(
-    world: World, seed: str | int, size: str | int | Sequence[int] | None, density: float | None, symmetry: str | None
-) -> SoupSpec:
-    """From values of any type that a program might pass."""
-    if not isinstance(seed, str | Integral):
-        raise LifeError(f"the seed must be text or a whole number, not {quoted(seed)}")
-    if not isinstance(density, Real | None):
-        raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}")
-    sides = size if isinstance(size, str | None) else _size_text(size)
-    share = None if density is None else float(density)
-    return SoupSpec.of(world, str(seed), sides, share, None if symmetry is None else str(symmetry))
-
-
-def _size_text(size: int | Sequence[int]) -> str:
-    if isinstance(size, int | Real):
-        return str(whole_number(size, "a soup's side", least=1))
-    return format_size(parse_size(size))

@@ -1,0 +1,67 @@
+"""A survey as one HTML page, which loads nothing."""
+
+from collections.abc import Iterator
+from html import escape
+
+from lifeplus.base.quantities import counted
+from lifeplus.render.palette import DARK
+from lifeplus.search.findings import Find
+from lifeplus.search.report import _STYLE, _codes, _figure, _table
+from lifeplus.search.surveys.results import Survey, SurveyedRule
+from lifeplus.search.surveys.ships import described
+from lifeplus.world import WorldChoice
+from lifeplus.world.rules import name_of
+
+_MOST_PICTURES = 1000
+_HEADINGS = "Rule", "Character", "Soups", "Ships", "Guns and puffers", "Endings", "First unsettled soup"
+
+
+def html_report(survey: Survey) -> str:
+    return "\n".join(_parts(survey)) + "\n"
+
+
+def _parts(survey: Survey) -> Iterator[str]:
+    title, rules = escape(f"Survey from {survey.least} to {survey.greatest}"), survey.richest_first()
+    yield '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
+    yield f"<title>{title}</title>\n<style>:root {{ {DARK.css()} }}{_STYLE}a {{ color: var(--alive) }}</style>"
+    yield f"<h1>{title}</h1>\n<p>{escape(survey.characters)}</p>\n<p>{escape(survey.played)}</p>"
+    yield '<p class="quiet">To see a sample, give its id to <code>lifeplus lab</code> or <code>lifeplus run</code>.</p>'
+    yield from _table("Rules", _HEADINGS, (_row(place, one) for place, one in enumerate(rules)))
+    room = _MOST_PICTURES
+    for place, one in enumerate(rules):
+        if one.counts:
+            yield f'<h2 id="rule-{place}">{_title(one)}</h2>'
+            yield from _finds(one, room)
+            room = max(room - len(one.counts), 0)
+    yield "</html>"
+
+
+def _title(one: SurveyedRule) -> str:
+    name = name_of(one.rule)
+    return escape(f"{name} ({one.rule})" if name else str(one.rule))
+
+
+def _row(place: int, one: SurveyedRule) -> tuple[str, ...]:
+    return (
+        f'<a href="#rule-{place}">{_title(one)}</a>' if one.counts else _title(one),
+        one.character,
+        f"{one.soups:,}",
+        *(f"{len(finds):,}" * bool(finds) for finds in (one.ships, one.emitters)),
+        escape(", ".join(f"{count:,} {ending}" for ending, count in one.endings.items())),
+        _codes([one.unsettled] if one.unsettled else []),
+    )
+
+
+def _finds(one: SurveyedRule, pictures: int) -> Iterator[str]:
+    """A find's share is of its rule's ships, guns and puffers."""
+    world, whole = WorldChoice(one.rule).resolved(), sum(one.counts.values())
+    samples = [*one.ships.items(), *one.emitters.items()]
+    yield '<div class="objects">'
+    for code, sample in samples[:pictures]:
+        count = one.counts[code]
+        yield _figure(world, Find(code, described(one.rule, code), count, count / whole, False, [sample]))
+    yield "</div>"
+    if rest := samples[pictures:]:
+        yield f"<details><summary>{counted(len(rest), 'find')} past the limit of {_MOST_PICTURES:,} pictures</summary>"
+        yield _codes(f"{code} {sample}" for code, sample in rest) + "</details>"

@@ -1,0 +1,102 @@
+"""The rules between a least and a greatest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import shake_256
+from itertools import count
+
+from lifeplus.base.errors import LifeError, RuleError
+from lifeplus.base.quantities import abridged, counted, whole_number
+from lifeplus.world import WorldChoice
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.birth_survival import BirthSurvival
+from lifeplus.world.rules.neighbourhood import Matrix, turned
+from lifeplus.world.rules.non_totalistic import NonTotalistic
+
+MOST_RULES = 1 << 20
+
+Cases = frozenset[int]
+"""Counts of neighbours, or shapes if either end of the range goes by those."""
+
+
+class RuleRange:
+    """A rule in it is the least and some of the conditions that only the greatest has. Each is a bit of its number.
+
+    A condition is birth or survival on a count, or on all the shapes that neither end of the range can tell apart.
+    """
+
+    def __init__(self, least: str | Rule, greatest: str | Rule) -> None:
+        self.least, self.greatest = ends = _surveyable(least), _surveyable(greatest)
+        if len({(rule.neighbourhood, rule.states) for rule in ends}) > 1:
+            raise RuleError(f"{self.least} and {self.greatest} must have the same neighbours and number of states")
+        # The family with a spelling for all the rules between: letters for hexagons have none for most MAP rules.
+        families = [type(rule) for rule in ends if isinstance(rule, NonTotalistic)]
+        self._by_shapes = NonTotalistic if NonTotalistic in families else next(iter(families), None)
+        self._shared = [matrix for matrix in self.least.symmetries if matrix in self.greatest.symmetries]
+        self._always, ever = self._cases(self.least), self._cases(self.greatest)
+        for part, low, high in zip(("birth", "survival"), self._always, ever, strict=True):
+            if extra := low - high:
+                neighbours = counted(min(extra).bit_count() if self._by_shapes else min(extra), "neighbour")
+                raise RuleError(
+                    f"the least rule, {self.least}, has {part} on {neighbours} where the greatest, "
+                    f"{self.greatest}, has not"
+                )
+        self._conditions = [
+            (part, cases)
+            for part in (0, 1)
+            for cases in sorted({self._alike(case) for case in ever[part] - self._always[part]}, key=min)
+        ]
+        self.size: int = 2 ** len(self._conditions)
+
+    def _cases(self, rule: BirthSurvival) -> list[Cases]:
+        if rule.by_shape or not self._by_shapes:
+            return [rule.birth, rule.survival]
+        shapes = range(1 << len(rule.neighbourhood))
+        return [frozenset(one for one in shapes if one.bit_count() in part) for part in (rule.birth, rule.survival)]
+
+    def _alike(self, case: int) -> Cases:
+        return frozenset([self._image(case, matrix) for matrix in self._shared] if self._by_shapes else [case])
+
+    def _image(self, shape: int, matrix: Matrix) -> int:
+        offsets = self.least.neighbourhood.offsets
+        return sum(1 << offsets.index(turned(offset, matrix)) for k, offset in enumerate(offsets) if shape >> k & 1)
+
+    def rule(self, number: int) -> Rule:
+        parts = list(self._always)
+        for bit, (part, cases) in enumerate(self._conditions):
+            if number >> bit & 1:
+                parts[part] |= cases
+        if self._by_shapes:
+            return self._by_shapes.of(parts[0], parts[1], self.least.neighbourhood, self.least.states)
+        return replace(self.least, birth=parts[0], survival=parts[1])
+
+    def how_many(self, sample: int | None) -> int:
+        wanted = self.size if sample is None else min(whole_number(sample, "the sample", least=1), self.size)
+        if wanted > MOST_RULES:
+            raise LifeError(
+                f"a survey takes at most {MOST_RULES:,} rules, not {abridged(wanted)}; "
+                "narrow the range, or take fewer with --sample"
+            )
+        return wanted
+
+    def numbers(self, wanted: int, seed: bytes) -> Sequence[int]:
+        """Of so many of its rules, drawn evenly, in rising order. A larger sample includes a smaller."""
+        if wanted == self.size:
+            return range(self.size)
+        chosen, draws = set[int](), self._draws(seed)
+        while len(chosen) < wanted:
+            chosen.add(next(draws))
+        return sorted(chosen)
+
+    def _draws(self, seed: bytes) -> Iterator[int]:
+        for k in count():
+            yield int.from_bytes(shake_256(b"%s:rule:%d" % (seed, k)).digest(self.size.bit_length())) % self.size
+
+
+def _surveyable(text: str | Rule) -> BirthSurvival:
+    world = WorldChoice.from_keywords(text if isinstance(text, Rule) else str(text)).resolved()
+    if not isinstance(world.rule, BirthSurvival):
+        raise RuleError(f"a survey needs rules of birth and survival, such as B3/S23 or 4555, not {world.rule}")
+    if world.space.edge or world.rule.colours > 1:
+        raise RuleError(f"a survey plays in one colour and unbounded space, so give {world.rule.uncoloured} alone")
+    return world.rule
