@@ -13,10 +13,12 @@ _LEAST_FOR_DYING, _SHARE_FOR_DYING = 64, 16  # soups that die are cheap, and som
 
 
 def character_of(tally: Tally) -> str:
-    endless = tally.endings.totals[UNSETTLED] + tally.endings.totals[GROWING]
-    if endless > _ENDLESS_BY_CHANCE + tally.soups // _ONE_ENDLESS_IN or endless == tally.soups:
+    """Soups that die out are left out of the share that explodes, since most small ones die under any rule."""
+    endings = tally.endings.totals
+    endless, lasting = endings[UNSETTLED] + endings[GROWING], tally.soups - endings[EXTINCT]
+    if endless > _ENDLESS_BY_CHANCE + lasting // _ONE_ENDLESS_IN or endless == tally.soups:
         return EXPLOSIVE
-    return DYING if tally.endings.totals[EXTINCT] == tally.soups else STABLE
+    return STABLE if lasting else DYING
 
 
 @dataclass(frozen=True)
