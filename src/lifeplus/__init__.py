@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lifeplus.search import Census, census
     from lifeplus.search.surveys import Survey, survey
     from lifeplus.universe import Outcome, Universe
+    from lifeplus.universe.spacetime import spacetime
 
 __version__ = "0.1.0"
 
@@ -38,6 +39,7 @@ __all__ = [
     "load",
     "parse",
     "set_memory_limit",
+    "spacetime",
     "survey",
 ]
 
@@ -53,6 +55,7 @@ _HOMES = {
     "search": ("Census", "census"),
     "search.surveys": ("Survey", "survey"),
     "universe": ("Outcome", "Universe"),
+    "universe.spacetime": ("spacetime",),
 }
 
 

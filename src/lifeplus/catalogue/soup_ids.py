@@ -67,8 +67,9 @@ class SoupSpec:
         if not 0 <= self.density <= 1:
             raise LifeError(f"the density must be a number from 0 to 1, not {self.density:g}")
         if len(set(self.size[: (equal := soup_groups.equal_sides(self._moves))])) > 1:
-            shape = "that is a cube" if equal == 3 else "as wide as it is high"
-            raise LifeError(f"the symmetry {self.symmetry} needs a soup {shape}, not {size}")
+            if equal == 3:
+                raise LifeError(f"the symmetry {self.symmetry} needs a soup that is a cube, not {size}")
+            raise LifeError(f"the symmetry {self.symmetry} needs a soup as wide as it is high, not {size}")
 
     @property
     def volume(self) -> int:

@@ -131,24 +131,28 @@ def convert(
     file: Annotated[
         str,
         Argument(
-            metavar="FILE", help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, and perhaps .gz; or - to print it."
+            metavar="FILE",
+            help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, or for a 3D model .stl, .obj, .glb or .vox, "
+            "and perhaps .gz; or - to print it.",
         ),
     ],
     format: Annotated[
         str | None, Option("--format", metavar="NAME", help="What - prints: rle, rle3, mc, cells, lif, apg or chess.")
     ] = None,
+    generations: Annotated[str, Option("--generations", "-g", metavar="N", help="Step N generations first.")] = "0",
+    history: Annotated[
+        str | None, Option("--history", metavar="N", help="Stack N generations of a flat pattern into a volume.")
+    ] = None,
+    overlap: Annotated[
+        float, Option("--overlap", metavar="X", help="Grow a mesh's cubes by X a side, such as 0.1, for printing.")
+    ] = 0,
     *,
     opening: SourceOptions,
 ) -> None:
-    """Save a pattern in another format."""
-    from lifeplus.base.errors import LifeError
+    """Save a pattern in another format, or as a 3D model."""
+    from lifeplus.cli import converting
 
-    if file == "-":
-        print(opening.source(source).pattern.to_text(format).removesuffix("\n"))
-    elif format is not None:
-        raise LifeError("--format goes with - as the FILE; a file's format is that of its extension")
-    else:
-        opening.source(source).pattern.save(file)
+    converting.convert(opening.source(source).pattern, file, format, generations, history, overlap)
 
 
 @app.command()

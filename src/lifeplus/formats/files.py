@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,7 @@ from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
 from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import is_packed, packed
 from lifeplus.formats.finding import parse
+from lifeplus.formats.models.registry import MODEL_FORMATS, ModelFormat
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.pattern import Pattern
 from lifeplus.world.rules import Rule
@@ -20,6 +21,8 @@ from lifeplus.world.rules.rule_folders import rules_beside
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
 _SHOWN = 200  # characters of a path
+_WRITABLE: tuple[Format | ModelFormat, ...] = *FORMATS, *MODEL_FORMATS
+_LEAST_OVERLAP, _MOST_OVERLAP = 0.01, 0.45
 
 PathLike = str | os.PathLike[str]
 
@@ -52,14 +55,19 @@ def _contents(stream: BinaryIO) -> bytes:
     return b"".join(blocks)
 
 
-def check_destination(path: PathLike, dimensions: int) -> Format:
+def check_destination(path: PathLike, dimensions: int, overlap: float = 0) -> Format | ModelFormat:
     """The format that `path` names. Refuses what is sure to fail, so that a long run is not wasted."""
     name = _as_path(path).name.lower().removesuffix(".gz")
-    format = next((format for format in FORMATS if name.endswith(format.extensions)), None)
+    format = next((format for format in _WRITABLE if name.endswith(format.extensions)), None)
     if format is None:
-        known = ", ".join(sorted(extension for format in FORMATS for extension in format.extensions))
+        known = ", ".join(sorted(extension for format in _WRITABLE for extension in format.extensions))
         raise FormatError(f"cannot tell the format of {_shown(path)}: its name should end in one of {known}")
-    check_holds(format, dimensions)
+    if isinstance(format, Format):
+        check_holds(format, dimensions)
+    if overlap and not (isinstance(format, ModelFormat) and format.is_mesh):
+        raise LifeError(f"cells can overlap in a mesh (.stl, .obj or .glb), but not in {format.title}")
+    if overlap and not _LEAST_OVERLAP <= overlap <= _MOST_OVERLAP:
+        raise LifeError(f"the overlap must be from {_LEAST_OVERLAP} to {_MOST_OVERLAP} of a cell, not {overlap:g}")
     check_writable(path)
     return format
 
@@ -75,10 +83,15 @@ def check_writable(path: PathLike) -> None:
             raise LifeError(f"cannot write {shown}: permission denied")
 
 
-def save(pattern: Pattern, path: PathLike) -> None:
-    format = check_destination(path, pattern.dimensions)
+def save(pattern: Pattern, path: PathLike, overlap: float = 0) -> None:
+    """In a mesh, each cell grows by `overlap` on every side."""
+    format = check_destination(path, pattern.dimensions, overlap)
     with replacing(path) as stream:
-        parts = (part.encode(errors="replace") for part in written(pattern, format))
+        parts: Iterable[bytes] = (
+            [format.written(pattern, overlap)]
+            if isinstance(format, ModelFormat)
+            else (part.encode(errors="replace") for part in written(pattern, format))
+        )
         stream.writelines(packed(parts) if Path(path).suffix.lower() == ".gz" else parts)
 
 

@@ -1,0 +1,28 @@
+"""`lifeplus convert`."""
+
+from lifeplus import formats
+from lifeplus.base.errors import LifeError
+from lifeplus.base.quantities import parse_count
+from lifeplus.pattern import Pattern
+
+
+def convert(
+    pattern: Pattern, file: str, format: str | None, generations: str, history: str | None, overlap: float
+) -> None:
+    first, sheets = parse_count(generations, "-g"), None if history is None else parse_count(history, "--history")
+    if file != "-":
+        if format is not None:
+            raise LifeError("--format goes with - as the FILE; a file's format is that of its extension")
+        formats.check_destination(file, pattern.dimensions if sheets is None else 3, overlap)
+    elif overlap:
+        raise LifeError("--overlap goes with a FILE that ends in .stl, .obj or .glb")
+    if first:
+        pattern = pattern.advanced(first)
+    if sheets is not None:
+        from lifeplus.universe.spacetime import spacetime  # the engines, which plain converting does not wait for
+
+        pattern = spacetime(pattern, sheets)
+    if file == "-":
+        print(pattern.to_text(format).removesuffix("\n"))
+    else:
+        formats.save(pattern, file, overlap)

@@ -1,0 +1,60 @@
+"""MagicaVoxel's `.vox`: chunks, each a name, the lengths of its content and of its children, and then those.
+
+A model there is at most 256 cells a side, so a larger pattern is several, which a graph of nodes puts in their places.
+A cell's colour index is its state.
+"""
+
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+
+from lifeplus.formats.models.cubes import Cubes
+from lifeplus.storage.cells import Points
+from lifeplus.storage.points import distinct
+
+LONGEST_SIDE = 2000
+_VERSION, _MODEL_SIDE = 150, 256
+_NO_ATTRIBUTES, _NONE = 0, -1
+
+
+def vox(cubes: Cubes) -> bytes:
+    children = b"".join(_chunks(cubes))
+    return b"VOX " + _integers(_VERSION) + b"MAIN" + _integers(0, len(children)) + children
+
+
+def _chunks(cubes: Cubes) -> Iterator[bytes]:
+    extent = cubes.points.max(axis=0) + 1
+    size = np.minimum(extent, _MODEL_SIDE)
+    places, within = np.divmod(cubes.points, size)
+    first, models = distinct(places)
+    voxels = np.column_stack([within, cubes.states]).astype(np.uint8)[np.argsort(models, kind="stable")]
+    for own in np.split(voxels, np.cumsum(np.bincount(models))[:-1]):
+        yield _chunk(b"SIZE", _integers(*size))
+        yield _chunk(b"XYZI", _integers(len(own)) + own.tobytes())
+    if len(first) > 1:  # the scene stands on the middle of the ground
+        yield from _graph(places[first] * size + size // 2 - extent // 2 * (1, 1, 0))
+    yield _chunk(b"RGBA", np.roll(cubes.colours, -1, axis=0).tobytes())  # it starts at index 1
+
+
+def _graph(centres: Points) -> Iterator[bytes]:
+    """Node 0 is a transform of the group, node 1, whose children are a transform of a shape for each model."""
+    transforms = range(2, 2 + 2 * len(centres), 2)
+    yield _chunk(b"nTRN", _integers(0, _NO_ATTRIBUTES, 1, _NONE, _NONE, 1, _NO_ATTRIBUTES))
+    yield _chunk(b"nGRP", _integers(1, _NO_ATTRIBUTES, len(transforms), *transforms))
+    for model, (node, centre) in enumerate(zip(transforms, centres.tolist(), strict=True)):
+        frame = _integers(1) + _string("_t") + _string(" ".join(map(str, centre)))
+        yield _chunk(b"nTRN", _integers(node, _NO_ATTRIBUTES, node + 1, _NONE, 0, 1) + frame)
+        yield _chunk(b"nSHP", _integers(node + 1, _NO_ATTRIBUTES, 1, model, _NO_ATTRIBUTES))
+
+
+def _chunk(name: bytes, content: bytes) -> bytes:
+    return name + _integers(len(content), 0) + content
+
+
+def _integers(*values: int) -> bytes:
+    return struct.pack(f"<{len(values)}i", *values)
+
+
+def _string(text: str) -> bytes:
+    return _integers(len(text)) + text.encode()
