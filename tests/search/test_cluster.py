@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.search.test_command import SEARCH, SOUPS, soups_in, under_way, undisturbed, until  # noqa: F401
+from tests.search.test_survey import SMALL
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -40,6 +41,10 @@ def test_a_killed_coordinator_resumes(command, cluster, undisturbed):  # noqa: F
     assert 0 < soups_in("census.db") < SOUPS
     with under_way(SOUPS, "--scheduler", cluster.address) as process:
         assert json.loads(process.communicate(timeout=100)[0]) == undisturbed
+
+
+def test_a_survey_is_the_same_as_on_threads(command, cluster):
+    assert command(*SMALL, 300, "--scheduler", cluster.address).lines == command(*SMALL, 300).lines != []
 
 
 def test_a_frozen_workers_soups_go_to_another(command, cluster, undisturbed):  # noqa: F811

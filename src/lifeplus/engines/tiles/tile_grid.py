@@ -105,7 +105,9 @@ def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
     layers = [np.bitwise_or.reduce(rows[..., side], axis=-1) for side in sides] if tiles.dimensions == 3 else [rows]
     seen = np.stack([own & part > 0 for own in layers for part in window.row_parts], axis=1)
     octets = np.zeros((*seen.shape[:2], 8), np.uint8)  # packed all at once, since NumPy is slow over short rows
-    octets[..., : window.layers // 8] = np.packbits(seen, bitorder="little").reshape(*seen.shape[:2], window.layers // 8)
+    octets[..., : window.layers // 8] = np.packbits(seen, bitorder="little").reshape(
+        *seen.shape[:2], window.layers // 8
+    )
     columns = octets.view(np.uint64)[..., 0]
     bands = [(columns & near) << by if by > 0 else columns >> -by for near, by in window.shifts()]
     changes = np.concatenate(bands, axis=1).view(np.int64)
