@@ -1,0 +1,125 @@
+"""The finds in docs/ships-3d.md, confirmed by the oracle."""
+
+import re
+from functools import cache
+from itertools import combinations, permutations, product
+from math import gcd
+from pathlib import Path
+
+import pytest
+
+import lifeplus as lp
+from lifeplus.formats.apgcode import period_of
+from lifeplus.world.rules import parse_rule
+from tests.support import DATA
+from tests.support.oracle import Game, difference
+
+PAGE = (Path(__file__).parents[2] / "docs/ships-3d.md").read_text("utf-8")
+ROW = r"`(3xq\S+)` \| `(\S+)` \| ([^|]+) \| (\d+) \| (\d+) \|"
+SHIPS, CALM = re.findall(ROW, PAGE), re.findall(r"png\) \| " + ROW, PAGE)
+SOUP = "soup:survey:{},size=7x7x7,density=0.4,symmetry=mixed@{}"
+
+
+def game_of(rule):
+    parsed = parse_rule(rule)
+    return Game(parsed.birth, parsed.survival, (None,) * 3, orders=frozenset({1, 2, 3}))
+
+
+def cells_of(source):
+    return dict.fromkeys(map(tuple, lp.load(source).cells().tolist()), 1)
+
+
+def phases(code, rule):
+    found, game = [cells_of(code)], game_of(rule)
+    while len(found) < period_of(code):
+        found.append(game.after(found[-1], 1))
+    return found
+
+
+def shape(cells):
+    return frozenset(difference(cell, min(cells)) for cell in cells)
+
+
+def shapes(cells):
+    """In all 48 turns and mirrorings."""
+    return {
+        shape([tuple(sign * cell[axis] for axis, sign in zip(axes, signs, strict=True)) for cell in cells])
+        for axes in permutations(range(3))
+        for signs in product((1, -1), repeat=3)
+    }
+
+
+def clusters(cells, reach):
+    left, found = set(cells), []
+    while left:
+        found.append(cluster := [left.pop()])
+        for cell in cluster:
+            near = {other for other in left if max(map(abs, difference(cell, other))) <= reach}
+            cluster += near
+            left -= near
+    return found
+
+
+@cache
+def collected_shapes():
+    ships = [line.split() for line in (DATA / "xlockmore-ships.txt").read_text().splitlines()]
+    assert len(ships) == 67
+    return {shape(phase) for rule, code in ships for phase in phases(code, rule)}
+
+
+def test_ten_ships_are_in_rules_whose_large_soups_settle():
+    assert len({code for code, *_ in CALM}) >= 10
+    for rule, density in product({rule for _, rule, *_ in CALM}, (0.2, 0.3)):
+        assert lp.Universe(lp.Pattern.random("40x40x40", density, 1), rule).run(300, None).kind != "limit"
+
+
+@pytest.mark.parametrize(("code", "rule", "speed", "population", "soup"), SHIPS, ids=[code for code, *_ in SHIPS])
+def test_a_ship(code, rule, speed, population, soup):
+    game, every, period = game_of(rule), phases(code, rule), period_of(code)
+    *ending, shift = game.ending(every[0], period)
+    assert (ending, len(every[0])) == (["moving", 0, period], int(population))
+    (step, *others) = (abs(along) for along in shift if along)
+    above, below = step // gcd(step, period), period // gcd(step, period)
+    assert set(others) <= {step}
+    assert speed == f"{above}c/{below} ".removeprefix("1").replace("/1 ", " ") + ["orthogonal", "diagonal"][len(others)]
+
+    own = set().union(*map(shapes, every))
+    assert not own & collected_shapes()
+
+    # Two ships side by side would be apart in every phase, and each would go on alone.
+    parts = min((clusters(phase, 1) for phase in every), key=len)
+    for chosen in (chosen for size in range(1, len(parts)) for chosen in combinations(parts, size)):
+        halves = chosen, [part for part in parts if part not in chosen]
+        alone = [{cell: 1 for part in half for cell in part} for half in halves]
+        assert not all(shape(game.after(half, period) or [(0, 0, 0)]) == shape(half) for half in alone)
+
+    cells = cells_of(SOUP.format(soup, rule))
+    for _ in range(40):
+        cells = game.after(cells, 5)
+        if any(shape(cluster) in own for cluster in clusters(cells, 4)):
+            break
+    else:
+        pytest.fail("the soup does not make it")
+
+
+def test_the_gun():
+    rule = "D3:B5,8,10/S8/N123"
+    game, ships = game_of(rule), set().union(*map(shapes, phases("3xq3_6ff6--9669", rule)))
+    cells = gun = game.after(cells_of(SOUP.format(7152, rule)), 2)
+    assert len(gun) == 24
+    for fired in range(1, 5):
+        cells = game.after(cells, 7)
+        assert cells.keys() >= gun.keys()
+        rest = clusters(cells.keys() - gun.keys(), 2)
+        assert (len(rest), all(shape(cluster) in ships for cluster in rest)) == (2 * fired, True)
+
+
+def test_the_puffer():
+    rule = "D3:B5,8/S1,2,8/N123"
+    game = game_of(rule)
+    earlier = game.after(cells_of(SOUP.format(370, rule)), 30)
+    later = game.after(earlier, 6)
+    moved = {(x, y, z + 6) for x, y, z in earlier}
+    left = dict.fromkeys(later.keys() - moved, 1)
+    assert later.keys() > moved
+    assert ([len(cluster) for cluster in clusters(left, 1)], game.after(left, 1)) == ([2] * 4, left)
