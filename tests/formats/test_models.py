@@ -97,7 +97,7 @@ def read_vox(path):
 
 @pytest.mark.parametrize("source", [None, "wireworld-clock", "glider", "x = 3, y = 2, rule = 345/2/6\n.AB$CDE!"])
 def test_magicavoxel_holds_cells_states_and_the_colours_of_pictures(source, tmp_path):
-    pattern = lp.load(source) if source else coloured_soup()
+    pattern = (lp.parse if "!" in source else lp.load)(source) if source else coloured_soup()
     pattern.save(tmp_path / "a.vox")
     cells, file = read_vox(tmp_path / "a.vox")
     assert cells == cells_of(pattern)

@@ -26,7 +26,8 @@ def game_of(rule):
 
 
 def cells_of(source):
-    return dict.fromkeys(map(tuple, lp.load(source).cells().tolist()), 1)
+    pattern = lp.load(source) if source.startswith("soup:") else lp.parse(source)
+    return dict.fromkeys(map(tuple, pattern.cells().tolist()), 1)
 
 
 def phases(code, rule):
@@ -119,7 +120,8 @@ def test_the_puffer():
     game = game_of(rule)
     earlier = game.after(cells_of(SOUP.format(370, rule)), 30)
     later = game.after(earlier, 6)
-    moved = {(x, y, z + 6) for x, y, z in earlier}
-    left = dict.fromkeys(later.keys() - moved, 1)
-    assert later.keys() > moved
+    behind = {cell: 1 for cell in earlier if cell[2] < 18}
+    moved = {(x, y, z + 6): 1 for x, y, z in earlier if z >= 18}
+    left = dict.fromkeys(later.keys() - moved.keys() - behind.keys(), 1)
+    assert later == behind | left | moved
     assert ([len(cluster) for cluster in clusters(left, 1)], game.after(left, 1)) == ([2] * 4, left)
