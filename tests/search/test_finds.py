@@ -118,10 +118,10 @@ def test_the_gun():
 def test_the_puffer():
     rule = "D3:B5,8/S1,2,8/N123"
     game = game_of(rule)
-    earlier = game.after(cells_of(SOUP.format(370, rule)), 30)
+    earlier = game.after(cells_of(SOUP.format(370, rule)), 66)
     later = game.after(earlier, 6)
-    behind = {cell: 1 for cell in earlier if cell[2] < 18}
-    moved = {(x, y, z + 6): 1 for x, y, z in earlier if z >= 18}
+    behind = {cell: 1 for cell in earlier if cell[2] < 45}
+    moved = {(x, y, z + 6): 1 for x, y, z in earlier if z >= 45}
     left = dict.fromkeys(later.keys() - moved.keys() - behind.keys(), 1)
     assert later == behind | left | moved
     assert ([len(cluster) for cluster in clusters(left, 1)], game.after(left, 1)) == ([2] * 4, left)
