@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from lifeplus.base.box import Point
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
-from lifeplus.logic.shapes import Shape, evolution, joined
+from lifeplus.logic.shapes import Shape, box_of, evolution, joined
 
 # Before the first of these times a glider is clear of the eater and its meals; from the second on it is safely past.
 REACH = (-16, 26)
@@ -13,14 +14,16 @@ REACH = (-16, 26)
 class Switch:
     """In a stream of period 30 some glider is always within reach, so throwing the switch takes that glider too."""
 
-    def __init__(self, lane: Lane, default: bool) -> None:
+    def __init__(self, lane: Lane, default: bool, label: Point = (-3, 8)) -> None:
         self.default = default
-        self.label = lane.at(-3, 8)
+        self.label = lane.at(*label)
         self.eater = EATER.on(lane)
         eating = [lane.placed(shape) for shape in _phases_of_eating()]
         self._unmoved = self.eater.intersection(*eating)
         self._near = lane.stretch(*REACH)
         self._footprint = joined(eating)
+        self.window = box_of(joined([self._footprint, *self._near.places]))
+        """It looks at no other cells."""
 
     def is_on(self, live: Shape) -> bool:
         return not self._unmoved <= live
