@@ -1,10 +1,11 @@
-"""A survey as one HTML page, which loads nothing."""
+"""A survey as one HTML page, which loads nothing. A click on a picture or beside a sample plays it."""
 
 from collections.abc import Iterator
 from html import escape
 
 from lifeplus.base.quantities import counted
 from lifeplus.render.palette import DARK
+from lifeplus.render.player import Players
 from lifeplus.search.findings import Find
 from lifeplus.search.report import _STYLE, _codes, _figure, _table
 from lifeplus.search.surveys.results import Survey, SurveyedRule
@@ -26,14 +27,15 @@ def _parts(survey: Survey) -> Iterator[str]:
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
     yield f"<title>{title}</title>\n<style>:root {{ {DARK.css()} }}{_STYLE}a {{ color: var(--alive) }}</style>"
     yield f"<h1>{title}</h1>\n<p>{escape(survey.characters)}</p>\n<p>{escape(survey.played)}</p>"
-    yield '<p class="quiet">To see a sample, give its id to <code>lifeplus lab</code> or <code>lifeplus run</code>.</p>'
+    yield '<p class="quiet">Press ▶ to play a find here, or give a sample\'s id to <code>lifeplus lab</code>.</p>'
     yield from _table("Rules", _HEADINGS, (_row(place, one) for place, one in enumerate(rules)))
-    room = _MOST_PICTURES
+    room, players = _MOST_PICTURES, Players()
     for place, one in enumerate(rules):
         if one.counts:
             yield f'<h2 id="rule-{place}">{_title(one)}</h2>'
-            yield from _finds(one, room)
+            yield from _finds(one, room, players)
             room = max(room - len(one.counts), 0)
+    yield players.ending()
     yield "</html>"
 
 
@@ -53,14 +55,14 @@ def _row(place: int, one: SurveyedRule) -> tuple[str, ...]:
     )
 
 
-def _finds(one: SurveyedRule, pictures: int) -> Iterator[str]:
+def _finds(one: SurveyedRule, pictures: int, players: Players) -> Iterator[str]:
     """A find's share is of its rule's ships, guns and puffers."""
     world, whole = WorldChoice(one.rule).resolved(), sum(one.counts.values())
     samples = [*one.ships.items(), *one.emitters.items()]
     yield '<div class="objects">'
     for code, sample in samples[:pictures]:
         count = one.counts[code]
-        yield _figure(world, Find(code, described(one.rule, code), count, count / whole, False, [sample]))
+        yield _figure(world, Find(code, described(one.rule, code), count, count / whole, False, [sample]), players)
     yield "</div>"
     if rest := samples[pictures:]:
         yield f"<details><summary>{counted(len(rest), 'find')} past the limit of {_MOST_PICTURES:,} pictures</summary>"
