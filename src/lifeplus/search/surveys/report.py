@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from html import escape
 
 from lifeplus.base.quantities import counted
+from lifeplus.catalogue.soup_ids import parse_soup_id
 from lifeplus.render.palette import DARK
 from lifeplus.render.player import Players
-from lifeplus.search.findings import Find
+from lifeplus.search.findings import Find, Findings
 from lifeplus.search.report import _STYLE, _codes, _figure, _table
 from lifeplus.search.surveys.results import Survey, SurveyedRule
 from lifeplus.search.surveys.ships import described
-from lifeplus.world import WorldChoice
+from lifeplus.search.tally import Tally
 from lifeplus.world.rules import name_of
 
 _MOST_PICTURES = 1000
@@ -57,12 +58,15 @@ def _row(place: int, one: SurveyedRule) -> tuple[str, ...]:
 
 def _finds(one: SurveyedRule, pictures: int, players: Players) -> Iterator[str]:
     """A find's share is of its rule's ships, guns and puffers."""
-    world, whole = WorldChoice(one.rule).resolved(), sum(one.counts.values())
+    whole = sum(one.counts.values())
     samples = [*one.ships.items(), *one.emitters.items()]
     yield '<div class="objects">'
     for code, sample in samples[:pictures]:
-        count = one.counts[code]
-        yield _figure(world, Find(code, described(one.rule, code), count, count / whole, False, [sample]), players)
+        count, (spec, number), tally = one.counts[code], parse_soup_id(sample), Tally()
+        tally.objects.add(code, count, [number])
+        yield _figure(
+            Findings(spec, tally), Find(code, described(one.rule, code), count, count / whole, False, [sample]), players
+        )
     yield "</div>"
     if rest := samples[pictures:]:
         yield f"<details><summary>{counted(len(rest), 'find')} past the limit of {_MOST_PICTURES:,} pictures</summary>"
