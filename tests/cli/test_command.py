@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import lifeplus as lp
+from lifeplus.cli import invoke
 from tests.support.games import GLIDER
 
 LIFEPLUS = [sys.executable, "-m", "lifeplus"]
@@ -204,6 +205,13 @@ def test_convert_prints_to_standard_output(command):
     assert lp.parse(command("convert", "glider", "-").out) == lp.load("glider")
     assert command("convert", "glider", "-", "--format", "apg").out == "xq4_153\n"
     assert "--format goes with -" in command("convert", "glider", "a.rle", "--format", "mc").err
+
+
+def test_a_printed_file_keeps_its_words_whatever_the_terminal_can_show(monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii", errors="replace", write_through=True)
+    monkeypatch.setattr(sys, "stdout", terminal)
+    assert invoke(["convert", "#N Ёж\nx = 3, y = 1\n3o!", "-"]) == 0
+    assert "#N Ёж" in terminal.buffer.getvalue().decode()
 
 
 def test_the_library_renders_what_the_command_does(command, tmp_path):

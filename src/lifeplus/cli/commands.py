@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option, Typer
 from lifeplus import __version__
 from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.cli import options
+from lifeplus.cli.gallery import gallery
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import SourceOptions, with_source_options
 from lifeplus.cli.searching import search
@@ -132,12 +133,13 @@ def convert(
         str,
         Argument(
             metavar="FILE",
-            help="Ending in .rle, .rle3, .mc, .cells, .lif or .apg, or for a 3D model .stl, .obj, .glb or .vox, "
+            help="Ending in .rle, .rle3, .mc, .mc3, .cells, .lif or .apg, or for a 3D model .stl, .obj, .glb or .vox, "
             "and perhaps .gz; or - to print it.",
         ),
     ],
     format: Annotated[
-        str | None, Option("--format", metavar="NAME", help="What - prints: rle, rle3, mc, cells, lif, apg or chess.")
+        str | None,
+        Option("--format", metavar="NAME", help="What - prints: rle, rle3, mc, mc3, cells, lif, apg or chess."),
     ] = None,
     generations: Annotated[str, Option("--generations", "-g", metavar="N", help="Step N generations first.")] = "0",
     history: Annotated[
@@ -159,13 +161,18 @@ def convert(
 @with_source_options
 def render(
     source: options.Source,
-    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="A .png, or an animated .gif.")],
+    output: Annotated[
+        str,
+        Option(
+            "--output", "-o", metavar="FILE", help="A .png, an animated .gif, or an .html page that plays by itself."
+        ),
+    ],
     generations: Annotated[str, Option("--generations", "-g", metavar="N", help="Step N generations first.")] = "0",
     frames: Annotated[
         int | None, Option("--frames", metavar="N", help="Of a GIF or a plot. Default: one period, if it repeats.")
     ] = None,
     step: Annotated[str, Option("--step", metavar="N", help="Generations from one frame to the next.")] = "1",
-    fps: Annotated[float | None, Option("--fps", metavar="N", help="Frames a second.")] = None,
+    fps: Annotated[float | None, Option("--fps", metavar="N", help="Frames a second; for a page, generations.")] = None,
     view: Annotated[
         str | None, Option("--view", metavar="VIEW", help="plot; or for a volume cubes, sheets or projections.")
     ] = None,
@@ -173,7 +180,7 @@ def render(
     *,
     opening: SourceOptions,
 ) -> int:
-    """Make a picture, an animation or a population plot."""
+    """Make a picture, an animation, a population plot or a page that plays."""
     from lifeplus.base.quantities import parse_count
     from lifeplus.cli import rendering
     from lifeplus.render.saving import Rendering
@@ -183,6 +190,7 @@ def render(
     return rendering.render(start, first, Rendering(start.dimensions, output, frames, stride, fps, view, pixels))
 
 
+app.command()(gallery)
 app.command()(logic)
 app.command()(search)
 app.command()(survey)

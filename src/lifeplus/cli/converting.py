@@ -1,5 +1,7 @@
 """`lifeplus convert`."""
 
+import sys
+
 from lifeplus import formats
 from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import parse_count
@@ -23,6 +25,7 @@ def convert(
 
         pattern = spacetime(pattern, sheets)
     if file == "-":
-        print(pattern.to_text(format).removesuffix("\n"))
+        # It is a file's content, so it is UTF-8 whatever the terminal's encoding.
+        sys.stdout.buffer.write(pattern.to_text(format).removesuffix("\n").encode() + b"\n")
     else:
         formats.save(pattern, file, overlap)

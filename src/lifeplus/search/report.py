@@ -15,7 +15,7 @@ from lifeplus.search.linear_growth import PREFIX
 from lifeplus.world import World
 
 _PIXELS = 168
-_STYLE = """
+STYLE = """
 body { margin: 0 auto; padding: 1.5rem; max-width: 78rem; background: #0b1016; color: #dde5ee;
        font: 15px/1.45 system-ui, sans-serif }
 h1 { margin: 0 } h2 { margin: 2rem 0 .75rem } p { margin: .25rem 0 }
@@ -42,7 +42,7 @@ def html_report(findings: Findings) -> str:
 def _parts(findings: Findings) -> Iterator[str]:
     yield '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
-    yield f"<title>Census of {escape(findings.world)}</title>\n<style>:root {{ {DARK.css()} }}{_STYLE}</style>"
+    yield f"<title>Census of {escape(findings.world)}</title>\n<style>:root {{ {DARK.css()} }}{STYLE}</style>"
     yield f"<h1>Census of {escape(findings.world)}</h1>\n<p>{escape(findings.soups)}</p>"
     if first := findings.tally.emitters_from:
         yield f"<p>{mixed_counting(first)}</p>"
@@ -51,7 +51,7 @@ def _parts(findings: Findings) -> Iterator[str]:
     if objects := findings.objects:
         yield f"<h2>Objects: {findings.tally.objects.totals.total():,}, of {len(objects):,} kinds</h2>"
         yield '<div class="objects">'
-        yield from (_figure(findings, find, players) for find in objects)
+        yield from (figure(findings, find, players) for find in objects)
         yield "</div>"
 
     def sample(find: Find) -> str:
@@ -61,20 +61,20 @@ def _parts(findings: Findings) -> Iterator[str]:
         (escape(find.code) + _mark(find), f"{find.count:,}", percentage(find.share), sample(find))
         for find in findings.endings
     ]
-    yield from _table("Endings", ("Ending", "Soups", "Share", "Sample"), endings)
+    yield from table("Endings", ("Ending", "Soups", "Share", "Sample"), endings)
     longest = [(_sample(spec, [soup], players), f"{lifespan:,}") for soup, lifespan in tally.longest]
-    yield from _table("Longest-lived soups", ("Soup", "Generations"), longest)
+    yield from table("Longest-lived soups", ("Soup", "Generations"), longest)
     yield players.ending()
     yield "</html>"
 
 
-def _figure(findings: Findings, find: Find, players: Players) -> str:
+def figure(findings: Findings, find: Find, players: Players) -> str:
     spec, others = findings.spec, find.samples[1:]
     first = _sample(spec, findings.tally.objects.samples.get(find.code, ()), players)
     picture = _picture(spec.world, find, players)
-    more = f"<details><summary>More samples</summary>{_codes(others)}</details>" * bool(others)
+    more = f"<details><summary>More samples</summary>{code_tags(others)}</details>" * bool(others)
     return (
-        f"<figure>{picture}<figcaption><p><b>{escape(find.name)}</b> {_codes([find.code])}</p>"
+        f"<figure>{picture}<figcaption><p><b>{escape(find.name)}</b> {code_tags([find.code])}</p>"
         f'<p>{find.count:,} <span class="quiet">({percentage(find.share)})</span>{_mark(find)}</p>'
         f'<p class="quiet">{first}</p>{more}</figcaption></figure>'
     )
@@ -93,12 +93,12 @@ def _picture(world: World, find: Find, players: Players) -> str:
 def _sample(spec: SoupSpec, numbers: Sequence[int], players: Players) -> str:
     """The first."""
     return "".join(
-        f'<span class="sample">{players.playable(spec.pattern(number))}{_codes([spec.soup_id(number)])}</span>'
+        f'<span class="sample">{players.playable(spec.pattern(number))}{code_tags([spec.soup_id(number)])}</span>'
         for number in numbers[:1]
     )
 
 
-def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
+def table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
     """The rows are HTML already."""
     kinds = [' class="number"' * (heading in ("Soups", "Share", "Generations")) for heading in headings]
     yield f"<h2>{title}</h2>\n<table>"
@@ -107,7 +107,7 @@ def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]
     yield "</table>"
 
 
-def _codes(texts: Iterable[str]) -> str:
+def code_tags(texts: Iterable[str]) -> str:
     return "".join(f"<code>{escape(text)}</code>" for text in texts)
 
 

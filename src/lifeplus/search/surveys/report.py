@@ -8,7 +8,7 @@ from lifeplus.catalogue.soup_ids import parse_soup_id
 from lifeplus.render.palette import DARK
 from lifeplus.render.player import Players
 from lifeplus.search.findings import Find, Findings
-from lifeplus.search.report import _STYLE, _codes, _figure, _table
+from lifeplus.search.report import STYLE, code_tags, figure, table
 from lifeplus.search.surveys.results import Survey, SurveyedRule
 from lifeplus.search.surveys.ships import described
 from lifeplus.search.tally import Tally
@@ -26,10 +26,10 @@ def _parts(survey: Survey) -> Iterator[str]:
     title, rules = escape(f"Survey from {survey.least} to {survey.greatest}"), survey.richest_first()
     yield '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">'
-    yield f"<title>{title}</title>\n<style>:root {{ {DARK.css()} }}{_STYLE}a {{ color: var(--alive) }}</style>"
+    yield f"<title>{title}</title>\n<style>:root {{ {DARK.css()} }}{STYLE}a {{ color: var(--alive) }}</style>"
     yield f"<h1>{title}</h1>\n<p>{escape(survey.characters)}</p>\n<p>{escape(survey.played)}</p>"
     yield '<p class="quiet">Press ▶ to play a find here, or give a sample\'s id to <code>lifeplus lab</code>.</p>'
-    yield from _table("Rules", _HEADINGS, (_row(place, one) for place, one in enumerate(rules)))
+    yield from table("Rules", _HEADINGS, (_row(place, one) for place, one in enumerate(rules)))
     room, players = _MOST_PICTURES, Players()
     for place, one in enumerate(rules):
         if one.counts:
@@ -52,7 +52,7 @@ def _row(place: int, one: SurveyedRule) -> tuple[str, ...]:
         f"{one.soups:,}",
         *(f"{len(finds):,}" * bool(finds) for finds in (one.ships, one.emitters)),
         escape(", ".join(f"{count:,} {ending}" for ending, count in one.endings.items())),
-        _codes([one.unsettled] if one.unsettled else []),
+        code_tags([one.unsettled] if one.unsettled else []),
     )
 
 
@@ -64,10 +64,10 @@ def _finds(one: SurveyedRule, pictures: int, players: Players) -> Iterator[str]:
     for code, sample in samples[:pictures]:
         count, (spec, number), tally = one.counts[code], parse_soup_id(sample), Tally()
         tally.objects.add(code, count, [number])
-        yield _figure(
+        yield figure(
             Findings(spec, tally), Find(code, described(one.rule, code), count, count / whole, False, [sample]), players
         )
     yield "</div>"
     if rest := samples[pictures:]:
         yield f"<details><summary>{counted(len(rest), 'find')} past the limit of {_MOST_PICTURES:,} pictures</summary>"
-        yield _codes(f"{code} {sample}" for code, sample in rest) + "</details>"
+        yield code_tags(f"{code} {sample}" for code, sample in rest) + "</details>"
