@@ -38,18 +38,23 @@ def test_drawing_far_out_in_a_vast_volume(tab):
     assert picture(tab)[0] == 13
 
 
-def test_zooming_into_a_fractal_at_a_far_generation_comes_to_its_cells(tab):
+def test_zooming_into_a_fractal_at_a_far_generation_comes_to_its_cells(open_tab):
+    tab = open_tab(viewport={"width": 900, "height": 360})  # cubes are slow to draw without a graphics card
     tab.from_library("fractal-twins")
     tab.set("size", "unbounded")
     tab.page.click("#go-to")
     tab.answer("10^6")
     tab.expect(generation="1,000,000", population="296,320")
     assert picture(tab)[0] == 14
-    for _ in range(40):
+    for _ in range(34):
         tab.press("]")
         level, _, occupied = picture(tab)
         assert occupied
     assert level == 0
+    assert tab.module("views/cube-walls", "m.walls()") == [[0, 0, 0], [32, 32, 32]]
+    assert (
+        max(tab.module("views/cube-walls", "m.occupiedIn((await import('/js/state.js')).lab.frame.picture)")[1]) == 32
+    )
     tab.reload()
     assert tab.pattern() == lp.load("fractal-twins").advanced(10**6, size="unbounded")
 

@@ -1,5 +1,6 @@
 /** What the views of a volume ask for when the picture in hand is not enough. The lab's window answers; the player has none. */
 export const beyondView = {
+  isWindow: () => false,
   /** Show half as much each way. Returns whether it did. */
   narrow: () => false,
   widen: () => false,

@@ -1,5 +1,5 @@
 /** Drawing cubes in WebGL2. Browsers allow a page only a few contexts, so all its views of volumes share this one. */
-import { FRAGMENT_SHADER, VERTEX_SHADER } from "./cube-shaders.js";
+import { BRICK_LEVEL, FRAGMENT_SHADER, VERTEX_SHADER } from "./cube-shaders.js";
 
 /** @import {Picture} from "../types.js" */
 
@@ -36,14 +36,33 @@ function prepared(gl) {
   gl.linkProgram(made);
   gl.useProgram(made);
   gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
-  [gl.TEXTURE_3D, gl.TEXTURE_2D].forEach((target, unit) => {
+  [gl.TEXTURE_3D, gl.TEXTURE_2D, gl.TEXTURE_3D].forEach((target, unit) => {
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(target, gl.createTexture());
     gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
   });
   gl.uniform1i(gl.getUniformLocation(made, "palette"), 1);
+  gl.uniform1i(gl.getUniformLocation(made, "bricks"), 2);
   return made;
+}
+
+/** @param {Picture} picture */
+function occupiedBricks({ size: [across, down, deep], values }) {
+  const size = [across, down, deep].map((side) => ((side - 1) >> BRICK_LEVEL) + 1);
+  const bricks = new Uint8Array(size[0] * size[1] * size[2]);
+  for (let z = 0, at = 0; z < deep; z++)
+    for (let y = 0; y < down; y++) {
+      const row = ((z >> BRICK_LEVEL) * size[1] + (y >> BRICK_LEVEL)) * size[0];
+      for (let x = 0; x < across; x++) if (values[at++]) bricks[row + (x >> BRICK_LEVEL)] = 1;
+    }
+  return { size, values: bricks };
+}
+
+/** @param {WebGL2RenderingContext} gl @param {number} unit @param {Pick<Picture, "size" | "values">} volume */
+function upload(gl, unit, { size: [across, down, deep], values }) {
+  gl.activeTexture(unit);
+  gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8UI, across, down, deep, 0, gl.RED_INTEGER, gl.UNSIGNED_BYTE, values);
 }
 
 /**
@@ -54,11 +73,11 @@ function prepared(gl) {
 export function imageOfCubes(picture, palette, uniforms) {
   if (!hasWebGL() || !gl || gl.isContextLost()) return null;
   program ??= prepared(gl);
-  const [[width, height], [across, down, deep]] = [uniforms.screen, picture.size];
+  const [width, height] = uniforms.screen;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   if (picture !== uploaded) {
-    gl.activeTexture(gl.TEXTURE0);
-    gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8UI, across, down, deep, 0, gl.RED_INTEGER, gl.UNSIGNED_BYTE, picture.values);
+    upload(gl, gl.TEXTURE0, picture);
+    upload(gl, gl.TEXTURE2, occupiedBricks(picture));
     uploaded = picture;
   }
   gl.activeTexture(gl.TEXTURE1);

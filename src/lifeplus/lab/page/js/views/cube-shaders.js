@@ -1,7 +1,9 @@
 /**
- * Each pixel walks its ray through the volume, cell by cell, until it meets a cube. So the cost follows the pixels and
- * the volume's side, and not the population. Coordinates are cells from the volume's corner.
+ * Each pixel walks its ray through the volume, cell by cell, until it meets a cube; an empty brick is crossed in one step.
+ * So the cost follows the pixels and the volume's side, and not the population. Coordinates are cells from its corner.
  */
+
+export const BRICK_LEVEL = 3;
 
 export const VERTEX_SHADER = `#version 300 es
 void main() {
@@ -12,6 +14,7 @@ export const FRAGMENT_SHADER = `#version 300 es
 precision highp float;
 precision highp usampler3D;
 uniform usampler3D states;
+uniform usampler3D bricks;  // 0 where one is empty
 uniform sampler2D palette;
 uniform vec3 low, high;   // the walls
 uniform vec3 cut;         // cells before this are not shown
@@ -84,7 +87,6 @@ void main() {
   slabs(eye, ray, cut, end, enters, leaves);
   if (largest(enters) > least(leaves) || least(end - cut) <= 0.0) return;
   vec3 cell = clamp(floor(eye + largest(enters) * ray), cut, end - 1.0), heading = sign(ray);
-  vec3 crossings = (cell + max(heading, 0.0) - eye) / ray;
   for (float left = end.x + end.y + end.z; left > 0.0; left--) {
     uint state = texelFetch(states, ivec3(cell), 0).r;
     if (state > 0u) {
@@ -96,9 +98,11 @@ void main() {
         return;
       }
     }
-    vec3 crossed = step(crossings, vec3(least(crossings)));
-    cell += crossed * heading;
-    crossings += crossed / abs(ray);
+    float side = texelFetch(bricks, ivec3(cell) >> ${BRICK_LEVEL}, 0).r > 0u ? 1.0 : float(1 << ${BRICK_LEVEL});
+    vec3 first = side * floor(cell / side), last = first + side - 1.0;
+    vec3 crossings = (first + side * max(heading, 0.0) - eye) / ray;
+    vec3 inside = clamp(floor(eye + least(crossings) * ray), max(first, cut), min(last, end - 1.0));
+    cell = mix(inside, mix(first - 1.0, last + 1.0, max(heading, 0.0)), step(crossings, vec3(least(crossings))));
     if (any(lessThan(cell, cut)) || any(greaterThanEqual(cell, end))) return;
   }
 }`;

@@ -3,6 +3,7 @@
  * they slide after the cells and never shrink, so that a ship glides steadily whatever box its frames come in.
  */
 import { lab, reducedMotion } from "../state.js";
+import { beyondView } from "./beyond-view.js";
 
 /** @import {Picture} from "../types.js" */
 
@@ -31,7 +32,7 @@ export function followCells(milliseconds) {
   const share = reducedMotion ? 1 : 1 - Math.exp(-Math.min(milliseconds, 100) / MILLISECONDS_TO_FOLLOW);
   let isMoving = false;
   const ends = picture.size.map((side, axis) => {
-    if (lab.frame?.status.world.size[axis]) return [0, side];
+    if (lab.frame?.status.world.size[axis] || beyondView.isWindow()) return [0, side];
     const before = endsIn(picture, axis);
     const wanted = holding(before, first[axis] - MARGIN, past[axis] + MARGIN);
     const eased = wanted.map((at, end) => (before ? before[end] + share * (at - before[end]) : at));
@@ -57,10 +58,13 @@ function holding(ends, low, high) {
 }
 
 /** The first block that holds cells along each axis, and the one after the last. @param {Picture} picture */
-export function occupiedIn({ corner, level }) {
+export function occupiedIn({ corner, level, size }) {
   const bounds = lab.frame?.status.bounds;
   if (!bounds) return null;
   return [bounds.min, bounds.max].map((cell, past) =>
-    cell.map((at, axis) => Number((BigInt(at) - corner[axis]) >> BigInt(level)) + past),
+    cell.map((at, axis) => {
+      const block = Number((BigInt(at) - corner[axis]) >> BigInt(level)) + past;
+      return Math.max(0, Math.min(block, size[axis])); // a window holds only some of the cells
+    }),
   );
 }

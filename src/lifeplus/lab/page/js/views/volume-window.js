@@ -75,6 +75,7 @@ function nearestCells(picture) {
 }
 
 Object.assign(beyondView, {
+  isWindow: () => cube !== null,
   narrow() {
     const picture = solidPicture();
     const level = picture ? levelOf(picture) : 0;
