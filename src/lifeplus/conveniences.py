@@ -62,10 +62,13 @@ def canonical(pattern: "Pattern") -> "Cells":
     return copies.canonical(pattern.storage.listed(), copies.lattice_of(pattern))
 
 
-def render(pattern: "Pattern", path: str | os.PathLike[str], generations: int, *options: Any) -> None:
+def render(
+    pattern: "Pattern", world: tuple[Any, ...], path: str | os.PathLike[str], generations: int, *options: Any
+) -> None:
     from lifeplus.render.saving import Rendering
 
-    Rendering(pattern.dimensions, path, *options).save(advanced(pattern, generations))
+    start = advanced(pattern, 0, *world)
+    Rendering(start.dimensions, path, *options).save(advanced(start, generations))
 
 
 def png(pattern: "Pattern") -> bytes:

@@ -54,3 +54,15 @@ def test_the_period_tells_the_first_releases_codes_from_catagolues(code, is_old)
 def test_a_code_with_more_dying_states_than_the_rule_is_refused():
     with pytest.raises(lp.FormatError, match="lacks"):
         lp.Universe(lp.parse("xq1_11_66_22"), "/2/3")
+
+
+def test_load_takes_a_code_and_sends_other_text_to_parse():
+    assert lp.load("xq4_153").apgcode() == "xq4_153"
+    assert lp.load("3xq4_66-996", rule="4555").apgcode() == "3xq4_66-996"
+    with pytest.raises(lp.FormatError, match="holds no cells"):
+        lp.load("yl144_1_16_afb5f3db909e60548f086e22ee3353ac")
+    for text in "bo$2bo$3o!", "Bb2 Bc2":
+        with pytest.raises(lp.LifeError, match=r"use lifeplus\.parse"):
+            lp.load(text)
+    with pytest.raises(lp.LifeError, match="no such file"):
+        lp.load("xq4_153.rle")

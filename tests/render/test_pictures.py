@@ -110,3 +110,12 @@ def test_a_loop_takes_its_period_over_its_rate(command, fps, total):
 def test_a_pause_too_long_for_a_gif_is_cut_with_a_note(command, caplog):
     assert command("render", "2o$o!", "--frames", 100, "--fps", 0.1, "--pixels", 64, "-o", "p.gif").status == 0
     assert (milliseconds("p.gif"), "655 seconds" in caplog.text) == ([10_000, 655_350], True)
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.html"])
+@pytest.mark.parametrize("world", [{"rule": "HighLife"}, {"size": "12x12", "edge": "reflect", "colours": 2}])
+def test_the_library_takes_a_world_as_the_command_does(command, tmp_path, name, world):
+    flags = [f"--{key}={value}" for key, value in world.items()]
+    assert command("render", "glider", "-g", 3, *flags, "-o", tmp_path / name).status == 0
+    lp.load("glider").render(tmp_path / f"own-{name}", generations=3, **world)
+    assert (tmp_path / f"own-{name}").read_bytes() == (tmp_path / name).read_bytes()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lifeplus import catalogue, formats
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_ids
+from lifeplus.formats import apgcode
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import placed_in, soup_for
@@ -37,9 +38,10 @@ class Source(NamedTuple):
 
 
 def load(source: str | os.PathLike[str], *, seed: int | None = None, rule: str | Rule | None = None) -> Pattern:
-    """Read a file, or take a pattern or scenario by name or a soup by id. `seed` makes a random one repeatable.
+    """Read a file, or take a pattern or scenario by name, an object by apgcode or a soup by id.
 
-    `rule` replaces the pattern's own, which then need not be one that can be played.
+    `seed` makes a random one repeatable. `rule` replaces the pattern's own, which then need not be one that can be
+    played.
     """
     if not isinstance(source, str | os.PathLike):
         raise LifeError(f"load takes a path or a name, not {quoted(source)}")
@@ -48,6 +50,10 @@ def load(source: str | os.PathLike[str], *, seed: int | None = None, rule: str |
         return _under(formats.read_file(source, choice.rule), choice)
     if found := _file(source, choice) or named(source, choice, RandomOptions(seed)):
         return _under(found.pattern, choice)
+    if apgcode.is_code(source):
+        return parse(source, rule=rule)
+    if _format_of(source):
+        raise LifeError(f"no such file or name: {quoted(source)}; to read it as a pattern, use lifeplus.parse")
     raise _not_found(source)
 
 
@@ -69,7 +75,7 @@ def resolve(text: str, choice: WorldChoice, chance: RandomOptions) -> Source:
         return Source(formats.read_stream(sys.stdin.buffer, "standard input", choice.rule), "standard input")
     if found := _file(text, choice) or named(text, choice, chance):
         return found
-    if not (_looks_like_a_path(text) or os.path.isdir(text)) and (format := formats.recognised(text)):
+    if format := _format_of(text):
         return Source(formats.parse(text, substitute=choice.rule), format)
     raise _not_found(text)
 
@@ -113,6 +119,11 @@ def _file(text: str, choice: WorldChoice) -> Source | None:
     if not os.path.exists(path) or os.path.isdir(path):
         return None
     return Source(formats.read_file(path, choice.rule), text)
+
+
+def _format_of(text: str) -> str | None:
+    """If it is the pattern itself."""
+    return None if _looks_like_a_path(text) or os.path.isdir(text) else formats.recognised(text)
 
 
 def _looks_like_a_path(text: str) -> bool:

@@ -46,6 +46,10 @@ def find(text: str) -> Span | None:
     return code and Span(*code.span())
 
 
+def is_code(text: str) -> bool:
+    return bool(_CODE.fullmatch(text))
+
+
 def is_ship(code: str) -> bool:
     return code.startswith(("xq", "3xq", "ov_q"))
 

@@ -245,9 +245,13 @@ class Pattern:
         fps: float | None = None,
         view: str | None = None,
         pixels: int = 640,
+        rule: str | Rule | World | None = None,
+        size: str | Sequence[int | None] | None = None,
+        edge: str | None = None,
+        colours: int | None = None,
     ) -> None:
         """Write a .png, an animated .gif or an .html page that plays. The keywords are `lifeplus render`'s options."""
-        conveniences.render(self, path, generations, frames, step, fps, view, pixels)
+        conveniences.render(self, (rule, size, edge, colours), path, generations, frames, step, fps, view, pixels)
 
     def to_text(self, format: str | None = None) -> str:
         """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a solid pattern."""
