@@ -206,3 +206,20 @@ def test_a_reflected_ship_is_followed_to_a_far_part():
     ship = next(later for k in range(4) if (later := ship.advanced(k)).normalized() == incoming.normalized())
     eater = eater.shifted([own - its for own, its in zip(ship.bounds.min, incoming.bounds.min, strict=True)])
     assert {one.kind for one in lp.identify(snark | eater).roles if one.direction == role.direction} == {"eater"}
+
+
+@pytest.mark.parametrize(
+    ("source", "ending"),
+    [
+        ("2o$o!", "a still life"),
+        ("3o$bo!", "a cycle of period 2"),
+        ("bo$2bo$3o9$9bo!", "a spaceship of period 4"),
+        ("b2o$2o$bo!", "ash and escaping ships"),
+    ],
+)
+def test_an_ending_is_told_truly_where_its_objects_were_not_listed(source, ending):
+    assert f"into {ending}" in str(replace(lp.identify(lp.parse(source)), objects=None))
+
+
+def test_equal_reports_hash_alike():
+    assert len({lp.identify(lp.load(name)) for name in ("glider", "block", "gosper-glider-gun") * 2}) == 3

@@ -114,3 +114,8 @@ def test_squares_are_not_taken_for_a_name():
 def test_plurals():
     counts = {apgcodes_by_key()[key]: 2 for key in ("loaf", "bakery", "tubwithtail", "octagon2", "fox")}
     assert census_text(LIFE, counts) == "2 loaves, 2 bakeries, 2 tubs with tail, 2 copies of octagon 2 and 2 foxes"
+
+
+def test_a_code_that_is_cut_short_does_not_pass_for_another():
+    code = "xs60_" + "33w" * 14 + "33"
+    assert census_text(LIFE, {code: 1}) == f"1 {code[:37]}..."

@@ -39,9 +39,9 @@ class Report:
     shift: Point | None = None
     lifespan: int | None = None
     apgcode: str | None = None
-    objects: dict[str, int] | None = None
+    objects: dict[str, int] | None = field(default=None, hash=False)
     """The count of each apgcode, once the game has ended."""
-    products: dict[str, int] | None = None
+    products: dict[str, int] | None = field(default=None, hash=False)
     """What a gun or puffer adds in each period."""
     _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(default=_no_roles, repr=False, compare=False)
     _shown: tuple[Role, ...] = field(default=(), repr=False, compare=False)
@@ -135,14 +135,22 @@ class Report:
             case "chaotic":
                 return "A chaotic pattern that explodes into an ever larger mess"
         after = f"after {counted(self.lifespan or 0, 'generation')}"
-        ash = (
-            census_text(self.rule, self.objects) if self.objects else f"a cycle of period {self.outcome.period or 0:,}"
-        )
+        ash = census_text(self.rule, self.objects) if self.objects else _ending_text(self.outcome)
         if not self.lifespan:
             return f"A transient that has already settled, as {ash}"
         return f"A {self.kind} that " + (
             f"dies out {after}" if self.outcome.kind == "extinct" else f"settles {after} into {ash}"
         )
+
+
+def _ending_text(outcome: Outcome) -> str:
+    """For want of the objects that are left."""
+    match outcome.kind:
+        case "still":
+            return "a still life"
+        case "settled":
+            return "ash and escaping ships"
+    return f"a {'spaceship' if outcome.kind == 'moving' else 'cycle'} of period {outcome.period or 0:,}"
 
 
 def _purpose_text(rule: Rule, role: Role) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lifeplus.world.rules import LIFE, Rule
 
+_LONGEST_CODE = 40
 _MOST_LISTED = 8
 _PLURALS = {"loaf$": "loaves", "(?<=[^aeiou])y$": "ies", "(ch|sh|x|mango)$": r"\1es", "$": "s"}
 
@@ -48,10 +49,17 @@ def name_of_object(rule: Rule, apgcode: str) -> str | None:
 
 def census_text(rule: Rule, census: Mapping[str, int]) -> str:
     """Such as `8 blocks, 1 loaf and 2 xs9_178ko`."""
-    parts = [f"{count:,} {_plural(name_of_object(rule, code), count) or code[:40]}" for code, count in census.items()]
+    parts = [
+        f"{count:,} {_plural(name_of_object(rule, code), count) or _shortened(code)}" for code, count in census.items()
+    ]
     if len(parts) > _MOST_LISTED:
         parts[_MOST_LISTED - 1 :] = [f"{sum(list(census.values())[_MOST_LISTED - 1 :]):,} others"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "nothing"
+
+
+def _shortened(code: str) -> str:
+    """The start of a code is the code of other cells, so a cut must show."""
+    return code if len(code) <= _LONGEST_CODE else f"{code[: _LONGEST_CODE - 3]}..."
 
 
 def _plural(name: str | None, count: int) -> str | None:
