@@ -191,6 +191,29 @@ def test_two_people_play_the_active_game_to_its_end(open_page, start):
     assert player.pattern() == game.pattern.advanced(1)
 
 
+@pytest.mark.parametrize("width", [320, 375])
+def test_on_a_phone_a_game_has_sheets_that_nothing_covers(open_page, width):
+    player = open_page(lp.load("duo-chains"), viewport={"width": width, "height": 640}, locale="ru-RU")
+    bar, volume = (player.find(name).bounding_box() for name in ("#volume-bar", "#volume"))
+    assert bar["y"] + bar["height"] <= volume["y"]
+    player.click("activeGame")
+    expect(player.find("#cubes")).to_be_hidden()
+    expect(player.find("#ending")).to_be_visible()
+    turn, sheets = (player.find(name).bounding_box() for name in ("#ending", "#sheets"))
+    assert turn["y"] >= sheets["y"] + sheets["height"]
+    player.click("leaveGame")
+    expect(player.find("#speed")).to_be_visible()
+    expect(player.find("#messages > #ending")).to_be_attached()
+
+
+def test_each_key_is_listed_beside_what_it_does_here(open_page):
+    player = open_page(GLIDER)
+    player.click("keys")
+    key, words = player.find("dt:has-text('Delete')"), player.find("dt:has-text('Delete') + dd")
+    expect(words).to_have_text("Clear the board")
+    assert key.bounding_box()["y"] == words.bounding_box()["y"]
+
+
 def test_names_and_comments_stay_text(open_page):
     pattern = replace(GLIDER, name=HOSTILE, author=HOSTILE, comments=(HOSTILE, "\udc80"))
     for html in page(pattern), HEAD + notebook_html(pattern):
@@ -310,6 +333,16 @@ def test_the_gallery(open_page, tmp_path):
     player.page.click("#spaceship + ul [href='glider.html']")
     player.click("step")
     assert player.pattern() == GLIDER.advanced(1)
+    expect(player.page).to_have_title("Глайдер")
+    player.click("language")
+    expect(player.page).to_have_title("Glider")
+    player.page.get_by_text("← The gallery").click()
+    expect(player.page.locator("h2").first).to_have_text("Guns", use_inner_text=True)
+    player.page.click("#spaceship + ul [href*='/glider.html']")
+    player.expect(title="Glider")
+    player.page.go_back()
+    player.page.get_by_role("link", name="RU", exact=True).click()
+    expect(player.page).to_have_title("Галерея «Жизни»")
 
 
 def test_firefox(tmp_path):

@@ -35,6 +35,7 @@ html[lang=en] [lang=ru]:not(lifeplus-player), html[lang=ru] [lang=en]:not(lifepl
 h1, p {{ margin: 0 0 .5rem }} h2 {{ margin: 2rem 0 .75rem }}
 a {{ color: light-dark(#0b7a5f, #5ee2b2) }}
 small {{ display: block; color: light-dark(#5b646e, #9aa7b4) }}
+.language {{ float: right; padding: .6rem }}
 nav {{ display: flex; flex-wrap: wrap; gap: .25rem 1rem }}
 ul {{ display: grid; grid-template-columns: repeat(auto-fill, minmax(10rem, 1fr)); gap: .75rem; margin: 0; padding: 0 }}
 li {{ display: grid }}
@@ -47,8 +48,27 @@ img {{ max-width: 100% }}
 lifeplus-player {{ margin-bottom: .5rem; height: max(26rem, 100dvh - 8rem) }}
 @media (width < 600px) {{ lifeplus-player {{ margin-inline: -1rem; height: max(26rem, 100dvh - 3rem) }} }}
 """
-_CHOOSE_LANGUAGE = (
-    r"document.documentElement.lang = navigator.languages.find((tag) => /^(en|ru)\b/.test(tag))?.slice(0, 2) ?? 'en'"
+# A choice of language goes from page to page in the address, so that it can be shared too.
+_CHOOSE_LANGUAGE = r"""
+const [asked, root] = [new URLSearchParams(location.search).get("lang"), document.documentElement];
+root.lang = [asked, ...navigator.languages].find((tag) => /^(en|ru)\b/.test(tag))?.slice(0, 2) ?? "en";
+function showLanguage(isChosen) {
+  document.title = document.querySelector("title").dataset[root.lang];
+  if (isChosen) for (const link of document.querySelectorAll("a[href*='.html']")) link.search = `lang=${root.lang}`;
+}
+addEventListener("DOMContentLoaded", () => {
+  showLanguage(asked);
+  const player = document.querySelector("lifeplus-player");
+  if (!player) return;
+  player.lang = root.lang;
+  new MutationObserver(() => {
+    root.lang = player.lang;
+    showLanguage(true);
+  }).observe(player, { attributeFilter: ["lang"] });
+});
+"""
+_OTHER_LANGUAGE = (
+    '<a class="language" lang="en" href="?lang=ru">RU</a><a class="language" lang="ru" href="?lang=en">EN</a>'
 )
 
 
@@ -90,21 +110,24 @@ def _words_of(item: Item) -> tuple[str, str]:
     return _both(item.title, title), f"<small>{_both(item.about, about)}</small><small>{escape(credit)}</small>"
 
 
-def _document(title: str, *body: str) -> str:
-    head = f'<title>{escape(title)}</title>\n<link rel="stylesheet" href="gallery.css">'
+def _document(titles: tuple[str, str], *body: str) -> str:
+    english, russian = map(escape, titles)
+    title = f'<title data-en="{english}" data-ru="{russian}">{english}</title>'
+    head = f'{title}\n<link rel="stylesheet" href="gallery.css">'
     return "\n".join([HEAD, head, f"<script>{_CHOOSE_LANGUAGE}</script>", *body, "</html>\n"])
 
 
 def _page_of(item: Item, universe: Universe) -> str:
     back, (title, about) = f'<p><a href="index.html#{item.group}">{_both(*_BACK)}</a></p>', _words_of(item)
     still = f'<img alt="{escape(item.title)}" src="{item.name}.png">'
+    titles = item.title, in_russian(item.name)[0]
     try:
         check_playable(universe.pattern)
     except LifeError:
         advice = f"<p>{_both(*_NOT_PLAYED)} <code>lifeplus lab {item.name}</code></p>"
-        return _document(item.title, back, f"<h1>{title}</h1>", still, about, advice)
+        return _document(titles, _OTHER_LANGUAGE, back, f"<h1>{title}</h1>", still, about, advice)
     player = element(universe.pattern, attributes="autoplay alone", still=still)
-    return _document(item.title, back, player, f"<p>{about}</p>", '<script src="player.js"></script>')
+    return _document(titles, back, player, f"<p>{about}</p>", '<script src="player.js"></script>')
 
 
 def _shelves() -> dict[str, tuple[str, str]]:
@@ -124,6 +147,5 @@ def _index(items: list[Item]) -> str:
         cards[item.group].append(f'<li><a href="{item.name}.html">{picture}<b>{title}</b>{about}</a></li>')
     links = "".join(f'<a href="#{group}">{_both(*titles[group])}</a>' for group in titles)
     shelves = (f'<h2 id="{group}">{_both(*titles[group])}</h2>\n<ul>{"".join(cards[group])}</ul>' for group in titles)
-    return _document(
-        _TITLE[0], f"<h1>{_both(*_TITLE)}</h1>", f"<p>{_both(*_LEAD)}</p>", f"<nav>{links}</nav>", *shelves
-    )
+    heading = f"<h1>{_both(*_TITLE)}</h1>", f"<p>{_both(*_LEAD)}</p>", f"<nav>{links}</nav>"
+    return _document(_TITLE, _OTHER_LANGUAGE, *heading, *shelves)

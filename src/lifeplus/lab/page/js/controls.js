@@ -14,12 +14,15 @@ import { adjust, isSolid, lab, on, settings, watch } from "./state.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** For keyboards whose letters are not Latin. @type {Record<string, string>} */
 const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: "." };
+/** What keys do where nothing can be selected. @type {Record<string, string>} */
+const WITHOUT_SELECTING = { erase: "clear" };
 
 /** @param {Record<string, Action>} actions */
 function showKeys(actions) {
   const keyed = Object.entries(actions).flatMap(([name, { keys }]) => (keys ? [[keys[0], name]] : []));
   const rows = [...keyed, ["← ↑ → ↓", "arrows"], ["Shift + ← ↑ → ↓", "moveCursor"], ["1 – 9", "chooseInk"]];
-  const list = rows.flatMap(([key, phrase]) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, say(phrase))]);
+  const words = (/** @type {string} */ name) => say(actions.select ? name : (WITHOUT_SELECTING[name] ?? name));
+  const list = rows.flatMap(([key, name]) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, words(name))]);
   const help = ["pointerHelp", ...(actions.select ? ["selectingHelp"] : [])].map((phrase) => say(phrase)).join(" ");
   showReading(make("h2", {}, say("keys")), make("p", {}, help), make("dl", {}, ...list));
 }

@@ -16,6 +16,9 @@ import { open, present, send } from "./session.js";
 /** @import {Engine} from "./engine/stepping.js" */
 /** @import {PatternData} from "./types.js" */
 
+/** Beside or below the cubes, narrower sheets have squares too small for a finger. */
+const LEAST_WIDTH_OF_SHEETS = 420;
+
 /** One with no name is not "yours" here. @param {Status} status */
 function title(status) {
   return status.name || status.game ? titleOf(status) : say("pattern");
@@ -31,7 +34,7 @@ async function copy() {
 }
 
 function beginGameHere() {
-  if (isSolid() && !find("#sheets").clientWidth) adjust({ volumeView: "sheets" });
+  if (isSolid() && find("#sheets").clientWidth < LEAST_WIDTH_OF_SHEETS) adjust({ volumeView: "sheets" });
   return beginGame("here");
 }
 
@@ -75,6 +78,14 @@ function keepInView() {
 on(["status"], () => {
   if (lab.status?.game) lab.tool = "draw"; // a click is then a move
 });
+// Whose turn it is would cover squares for a whole game, so it takes the place of the speed.
+watch(
+  (status) => Boolean(status.game),
+  (status) => {
+    find("#pace").hidden = Boolean(status.game);
+    find(status.game ? "#pace" : "#preview").after(find("#ending"));
+  },
+);
 watch(
   (status) => [titleOf(status), Boolean(canBeginGame(status))],
   (status) => {
