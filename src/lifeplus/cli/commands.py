@@ -8,6 +8,7 @@ from lifeplus import __version__
 from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.cli import options
 from lifeplus.cli.gallery import gallery
+from lifeplus.cli.helping import PlainCommand
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import SourceOptions, with_source_options
 from lifeplus.cli.searching import search
@@ -36,7 +37,7 @@ def _lifeplus(version: Annotated[bool, Option("--version", help="Show the versio
         raise Exit
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 @with_source_options
 def lab(
     source: Annotated[str | None, Argument(metavar="[SOURCE]", help=options.SOURCE_HELP, show_default=False)] = None,
@@ -58,7 +59,7 @@ def lab(
     serve(start, host, port, token, browser=not no_browser)
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 @with_source_options
 def run(
     source: options.Source,
@@ -103,7 +104,7 @@ def run(
     return play(Universe(found.pattern, engine=engine, threads=threads), found, budget, showing, output)
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 @with_source_options
 def identify(
     source: options.Source,
@@ -125,7 +126,7 @@ def identify(
     print_identity(opening.source(source), seconds, ship, not no_roles, json)
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 @with_source_options
 def convert(
     source: options.Source,
@@ -157,7 +158,7 @@ def convert(
     converting.convert(opening.source(source).pattern, file, format, generations, history, overlap)
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 @with_source_options
 def render(
     source: options.Source,
@@ -190,13 +191,13 @@ def render(
     return rendering.render(start, first, Rendering(start.dimensions, output, frames, stride, fps, view, pixels))
 
 
-app.command()(gallery)
-app.command()(logic)
-app.command()(search)
-app.command()(survey)
+app.command(cls=PlainCommand)(gallery)
+app.command(cls=PlainCommand)(logic)
+app.command(cls=PlainCommand)(search)
+app.command(cls=PlainCommand)(survey)
 
 
-@app.command("list")
+@app.command("list", cls=PlainCommand)
 def list_names(
     what: Annotated[str | None, Argument(metavar="[patterns|scenarios|rules|objects]", show_default=False)] = None,
 ) -> None:

@@ -34,7 +34,7 @@ def logic(
         list[str] | None,
         Argument(
             metavar="[INPUT=VALUE]...",
-            help="As in a=1 b=0, or n=12 for the bits n0, n1 and so on. Default: the whole truth table.",
+            help="As in a=1 b=0, or n=12 or n=0b1100 for the bits n0, n1 and so on. Default: the whole truth table.",
             show_default=False,
         ),
     ] = None,
@@ -115,6 +115,8 @@ def _cases(machine: "Machine", settings: list[str]) -> list[dict[str, int]]:
 
 
 def _inputs(machine: "Machine", settings: list[str]) -> dict[str, int]:
+    from lifeplus.logic.words import number_in
+
     inputs: dict[str, int] = {}
     for setting in settings:
         name, _, value = setting.partition("=")
@@ -124,7 +126,8 @@ def _inputs(machine: "Machine", settings: list[str]) -> dict[str, int]:
             raise LifeError(f"an input is set to 0 or 1, as in a=1, not {quoted(setting)}")
         if name in inputs:
             raise LifeError(f"the input {quoted(name)} is set twice")
-        inputs[name] = parse_count(value, f"the input {name}")
+        number = number_in(value)
+        inputs[name] = parse_count(value, f"the input {name}") if number is None else number
     return inputs
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.logic.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, check_size
+from lifeplus.logic.words import number_in
 
 _SIGNS = {"and": "&& & ∧", "or": "|| | ∨", "xor": "^ ⊕", "not": "! ~ ¬"}
 _SPELLINGS = {sign: word for word, signs in _SIGNS.items() for sign in signs.split()}
@@ -205,10 +206,9 @@ class _Parser:
         text = token.text.lower()
         if len(text) > MAX_DIGITS:
             raise token.mistake(f"a number has at most {MAX_DIGITS} digits")
-        try:
-            return Number(token, _CONSTANTS[text] if text in _CONSTANTS else int(text, 10 if text.isdigit() else 0))
-        except ValueError:
-            raise token.mistake(f"{quoted(token.text)} is not a number, and a name cannot start with a digit") from None
+        if (value := _CONSTANTS.get(text, number_in(text))) is None:
+            raise token.mistake(f"{quoted(token.text)} is not a number, and a name cannot start with a digit")
+        return Number(token, value)
 
     def _nested(self, part: Callable[[], T]) -> T:
         if self._depth == MAX_NESTING:

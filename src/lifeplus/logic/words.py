@@ -20,6 +20,14 @@ def stem_and_place(name: str) -> tuple[str, int]:
     return name, -1
 
 
+def number_in(text: str) -> int | None:
+    """As a formula spells one: `42`, `0x2A` or `0b101010`."""
+    try:
+        return int(text, 10 if text.isdigit() else 0)
+    except ValueError:
+        return None
+
+
 def words_among(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """Each word's bits, the lowest first. It has two or more, numbered from 0 with no gap, and no bit has its name."""
     places: dict[str, set[int]] = {}
