@@ -206,6 +206,19 @@ def test_on_a_phone_a_game_has_sheets_that_nothing_covers(open_page, width):
     expect(player.find("#messages > #ending")).to_be_attached()
 
 
+def test_the_keys_go_on_working_when_the_button_that_was_pressed_goes_away(open_page):
+    player = open_page(lp.parse("white: b2 c2 b3 c3 black: f6 g6 f7 g7"))
+    player.find("[data-action=activeGame]").press("Enter")
+    expect(player.find("#stage")).to_be_focused()
+    player.press("Shift+ArrowLeft")
+    player.press("x")
+    player.expect(generation=1)
+    player.find("[data-action=leaveGame]").press("Enter")
+    expect(player.find("#stage")).to_be_focused()
+    player.press("Space")
+    player.expect(generation=2)
+
+
 def test_each_key_is_listed_beside_what_it_does_here(open_page):
     player = open_page(GLIDER)
     player.click("keys")

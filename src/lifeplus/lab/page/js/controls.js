@@ -95,6 +95,12 @@ function wireSwitch(box) {
   });
 }
 
+/** The focus would be lost with it, and in a player the keys too. @param {HTMLElement} element @param {unknown} isShown */
+export function showIf(element, isShown) {
+  if (!isShown && element.contains(root.activeElement)) find("#stage").focus({ preventScroll: true });
+  element.hidden = !isShown;
+}
+
 function showWhatApplies() {
   if (isSolid() && (lab.tool === "select" || lab.tool === "pan")) lab.tool = "draw";
   /** @type {Record<string, unknown>} */
@@ -106,7 +112,7 @@ function showWhatApplies() {
     unsaved: lab.unsaved,
     selecting: !isSolid() && !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
   };
-  for (const element of findAll("[data-when]")) element.hidden = !states[element.dataset.when ?? ""];
+  for (const element of findAll("[data-when]")) showIf(element, states[element.dataset.when ?? ""]);
 }
 
 /** @param {Record<string, Action>} own All but the one that lists their keys. */

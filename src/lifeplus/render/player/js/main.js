@@ -1,7 +1,7 @@
 /** One player. This module and all that it imports, but for those that `bundle.py` shares, run once for each element. */
 import { beginGame, boardActions, canBeginGame } from "../../../lab/page/js/board-actions.js";
 import { toClipboard } from "../../../lab/page/js/clipboard.js";
-import { wireControls } from "../../../lab/page/js/controls.js";
+import { showIf, wireControls } from "../../../lab/page/js/controls.js";
 import { find, findAll, make } from "../../../lab/page/js/dom.js";
 import { showReading } from "../../../lab/page/js/messages.js";
 import { exhibitOf, titleOf, worldText } from "../../../lab/page/js/panels/phrases.js";
@@ -82,7 +82,7 @@ on(["status"], () => {
 watch(
   (status) => Boolean(status.game),
   (status) => {
-    find("#pace").hidden = Boolean(status.game);
+    showIf(find("#pace"), !status.game);
     find(status.game ? "#pace" : "#preview").after(find("#ending"));
   },
 );
@@ -91,7 +91,7 @@ watch(
   (status) => {
     find("#title").textContent = title(status);
     find("#world").textContent = worldText(status.world);
-    find("[data-action=activeGame]").hidden = !canBeginGame(status);
+    showIf(find("[data-action=activeGame]"), canBeginGame(status));
   },
 );
 
