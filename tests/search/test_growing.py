@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import closing
 from hashlib import md5
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -88,6 +89,16 @@ def test_the_count_is_the_same_whenever_the_board_is_looked_at(monkeypatch):
     monkeypatch.setattr(growing_soups, "_FIRST_TRY", 32768)
     assert census_of(soup) == early
     assert early["xq4_153"] == 2  # the engine makes none, so these are the soup's
+
+
+def test_a_gun_whose_ships_are_out_of_step_has_one_code_in_every_phase(monkeypatch):
+    monkeypatch.setattr(growing_soups, "emitter", lambda *_: SimpleNamespace(period=7, shift=None))
+    monkeypatch.setattr(growing_soups, "MEDIUM_PERIOD", 6)  # both only save time
+    gun, codes = lp.load("plate-gun"), set()
+    for age in 70, 72, 74:
+        board = growing_soups._Board(gun, gun.advanced(age))
+        codes.add(board._emitter_at(board._active.listed()).code)
+    assert codes == {"yl21_1_144_0444b525edc3030eb84400ffc853acfc"}
 
 
 def test_a_soup_of_life_with_a_switch_engine():

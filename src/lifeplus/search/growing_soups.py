@@ -172,12 +172,19 @@ class _Board:
         later = split(self._world, self._after(cells, period), (BRIEF_PERIOD, MEDIUM_PERIOD)).objects
         older = {_key(one.at(period)) for one in around}
         newest = [one for one in later if _key(one.at()) not in older]
-        products = [product for one in newest for product in self._row_behind(one, period, shift)]
+        rows = [list(self._row_behind(one, period, shift)) for one in newest]
+        products = [product for row in rows for product in row]
         # Ash that merely lies close must go, since an oscillator would change the code.
         end, made = self._after(cells, 2 * period), set(products)
         parts = [one for one in around if one in made or not self._is_bystander(one, cells, end, 2 * period)]
         cells = _together(parts, active)
-        code = yl_code(self._world, cells, math.lcm(period, *(one.periodic.period for one in newest)))
+        whole, kept = math.lcm(period, *(one.periodic.period for one in newest)), set(parts)
+        beyond = (
+            _populations_of_row(one, period, len(kept.intersection(row)), whole)
+            for one, row in zip(newest, rows, strict=True)
+            if period % one.periodic.period
+        )
+        code = yl_code(self._world, cells, whole, beyond)
         return _Emitter(code, cells, parts, products) if code else None
 
     def _row_behind(self, newest: PlacedObject, period: int, shift: Point) -> Iterator[PlacedObject]:
@@ -216,6 +223,13 @@ class _Board:
         universe = Universe(self._pattern(cells))
         universe.step(generations)
         return CellList(*engine_cells(universe.pattern).listed())
+
+
+def _populations_of_row(newest: PlacedObject, period: int, first: int, generations: int) -> NDArray[np.int64]:
+    """[product, generation]: of its likes from `first` periods back and earlier, one in each of their phases."""
+    phases = np.array([len(points) for points, _ in newest.periodic.phases], np.int64)
+    ages = period * (first + np.arange(len(phases) // math.gcd(len(phases), period)))
+    return np.take(phases, np.add.outer(ages, np.arange(generations)), mode="wrap")
 
 
 def _together(objects: Iterable[PlacedObject], *others: Listing) -> CellList:

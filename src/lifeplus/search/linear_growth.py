@@ -1,5 +1,6 @@
 """Catagolue's `yl` codes, which name a gun or a puffer by how its population grows."""
 
+from collections.abc import Iterable
 from hashlib import md5
 
 import numpy as np
@@ -14,16 +15,30 @@ NAMES = {
     "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying switch engine",
     "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326": "glider-producing switch engine",
 }
+_MOST_CUTS = 256
 
 
-def yl_code(world: World, cells: CellList, period: int) -> str | None:
+def yl_code(world: World, cells: CellList, period: int, rows: Iterable[NDArray[np.int64]] = ()) -> str | None:
     """Of cells at an even generation, which come back with all that they have made after `period`.
 
     It is `ylP_Q_N_HASH`. P is the least time over which the population's gain is periodic with period P, and Q is the
     least period of that gain. Of the gains over Q generations, from each of P in a row, N is the sum, and the hash is
     the MD5 of the sums of their squares and cubes.
+
+    Where a row of products is out of step, the gains depend on where it ends, so the code is the least over its ends.
+    Each of `rows` has the populations, through the period, of the products that would come next: [product, generation].
     """
     populations = np.array([cells.population, *(later.population for later in successors(world, cells, 3 * period))])
+    cuts = np.zeros((1, period), np.int64)
+    for row in rows:
+        longer = np.unique(np.cumsum(row - row[:, :1], axis=0), axis=0)
+        if len(cuts) * len(longer) <= _MOST_CUTS:
+            cuts = np.unique((cuts[:, np.newaxis] + longer).reshape(-1, period), axis=0)
+    codes = (_code(world, populations + np.resize(cut, len(populations)), period) for cut in cuts)
+    return min(filter(None, codes), default=None)
+
+
+def _code(world: World, populations: NDArray[np.int64], period: int) -> str | None:
     if world.rule.strobes:
         populations[1::2] = 0  # apgsearch sees only the even generations
     p = next((p for p in _divisors(period) if _repeats(_gains(populations, p), p)), None)
