@@ -179,6 +179,24 @@ def test_a_bad_octree_file_is_refused(text, cause):
         lp.parse(text)
 
 
+@pytest.mark.parametrize(("name", "format"), [("fractal-pinwheel", "mc3"), ("acorn", "mc")])
+def test_a_tree_that_has_lost_its_last_line_is_refused(name, format):
+    lines = lp.load(name).advanced(7).to_text(format).splitlines()
+    with pytest.raises(lp.FormatError, match="cut off"):
+        lp.parse("\n".join(lines[:-1]))
+
+
+def test_a_timeline_has_a_root_for_each_frame():
+    assert lp.parse("[M2]\n#FRAMES 2 0 2^1\n*$\n4 1 0 0 0\n#FRAME 0 2\n4 1 1 0 0\n#FRAME 1 3\n").population == 2
+
+
+def test_a_vast_fractal_is_refused_an_apgcode_at_once(monkeypatch):
+    vast = lp.load("fractal-twins").advanced(4095, size="unbounded")
+    monkeypatch.delattr(lp.Universe, "run")
+    with pytest.raises(lp.FormatError, match="apgcode"):
+        vast.apgcode()
+
+
 def test_an_octree_file_is_centred_and_in_reading_order():
     assert cells_of(lp.parse("[M3] lifeplus=1\n1 0 1 0 0 0 0 2 0\n")) == {(0, -1, -1): 1, (-1, 0, 0): 2}
 

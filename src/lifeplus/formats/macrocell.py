@@ -55,6 +55,7 @@ class _Reader:
         self.squares: dict[int, list[list[int] | bytes]] = {}
         self.places = [(0, 0)]
         self.reading, self.line, self.generation = reading, first_line - 1, 0
+        self._has_timeline = False
 
     def take(self, line: str) -> None:
         self.line += 1
@@ -76,6 +77,7 @@ class _Reader:
         elif re.match(r"#G[\s\d]", line):
             self.generation = generation_in({"gen": line[2:].strip()})
         elif line.startswith("#FRAME"):
+            self._has_timeline = True
             self.reading.note("The file's timeline of other generations was left out.")
         else:
             self.reading.take(line, self.line)
@@ -103,7 +105,8 @@ class _Reader:
 
     def tree(self) -> Tree:
         level = self.places[-1][0]
-        if level < max(self.squares):
+        has_rival = len(self.squares[level]) > 2 and not self._has_timeline  # the first is the empty one
+        if has_rival or level < max(self.squares):
             raise FormatError("the pattern is cut off: its last line is not a square that holds all the others")
         origin, leaf_level = _corner(level, self.dimensions), LEAF_LEVELS[self.dimensions]
         while level <= leaf_level:  # too small for a tree, so it goes in the corner of larger squares

@@ -19,7 +19,7 @@ from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 from lifeplus.identification.sawtooths import sawtooth
 from lifeplus.identification.slide_guns import slide_gun
-from lifeplus.identification.targets import SHORT_PERIOD, find_roles, object_of, ship_to_fire
+from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, object_of, ship_to_fire
 from lifeplus.identification.wickstretchers import wickstretcher
 from lifeplus.objects import (
     PeriodicObject,
@@ -194,6 +194,8 @@ def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObje
 def apgcode_of(pattern: Pattern) -> str:
     """Of the pattern alone in unbounded space."""
     start = Universe(pattern, size="unbounded").pattern
+    if start.population > MOST_WORK:
+        raise FormatError(f"an apgcode is worked out for at most {MOST_WORK:,} cells")
     with clock.using(Budget(Limits(math.inf))):
         outcome = Universe(start).run(seconds=_WORK_TO_RECUR, max_population=20 * (start.population + 100))
     periodic = outcome.since == start.generation and outcome.period and object_of(start, outcome.period, bounded_object)

@@ -18,7 +18,7 @@ from lifeplus.world import World
 from lifeplus.world.rules import Rule
 
 SHORT_PERIOD = 160
-_MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
+MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
 _GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 
@@ -29,7 +29,7 @@ def object_of(
     assert pattern.rule
     rule = pattern.rule
     work = pattern.population * most_period * (len(rule.neighbourhood) // 8 if rule.reach > 1 else 1)
-    if not pattern.bounds or work > _MOST_WORK or rule.alternates or rule.stepping.fills_space:
+    if not pattern.bounds or work > MOST_WORK or rule.alternates or rule.stepping.fills_space:
         return None
     cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
     return watch(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None
