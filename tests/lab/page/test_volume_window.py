@@ -1,5 +1,6 @@
 """Seeing and drawing in a large volume, through a window."""
 
+import pytest
 from playwright.sync_api import expect
 
 import lifeplus as lp
@@ -66,3 +67,47 @@ def test_a_click_on_a_block_goes_closer(tab):
     assert picture(tab)[0] == 2
     click_middle_sheet(tab)
     assert picture(tab)[:2] == [0, 32]
+
+
+def test_choosing_a_side_comes_to_the_nearest_cells(tab):
+    tab.from_library("single")
+    tab.click("showSheets")
+    tab.set("size", "1000001x1000001x1000001")
+    tab.page.select_option("#window-side", "5")
+    expect(tab.page.locator("#window-centre")).to_have_value(", ".join(map(str, tab.pattern().cells()[0])))
+    assert picture(tab) == [0, 32, 1]
+
+
+def test_a_paste_and_a_fill_go_to_the_window(tab):
+    tab.from_library("single")
+    tab.click("showSheets")
+    tab.set("size", "1000x1000x1000")
+    tab.page.fill("#window-centre", "300, -200, 100")
+    tab.page.press("#window-centre", "Enter")
+    tab.page.focus("#sheets canvas")
+    tab.press("Shift+ArrowRight")
+    tab.press("x")
+    tab.expect(population=2)
+    pair = lp.load("single").advanced(1).to_text("rle3")
+    for population in 8, 14:
+        tab.paste(pair)
+        tab.expect(population=population)
+    assert picture(tab) == [0, 32, 13]
+    tab.click("fill")
+    assert picture(tab)[2] == tab.pattern().population - 1 > 500
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (900, 600), (1100, 700)])
+def test_the_bars_cover_neither_the_volume_nor_each_other(open_tab, width, height):
+    tab = open_tab(viewport={"width": width, "height": height})
+    tab.from_library("single")
+    tab.click("showSheets")
+    tab.set("size", "500x500x500")
+    tab.click("panel")
+    tab.page.select_option("#window-side", "5")
+    tab.catch_up()
+    views, volume, window, zoom = (
+        tab.page.locator(name).bounding_box() for name in ("#volume-bar", "#volume", "#window-bar", "#zoom-bar")
+    )
+    assert views["y"] + views["height"] <= volume["y"] < volume["y"] + volume["height"] <= min(window["y"], zoom["y"])
+    assert 0 <= window["x"] < window["x"] + window["width"] <= zoom["x"]

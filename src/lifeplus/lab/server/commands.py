@@ -147,7 +147,7 @@ class Commands:
         if isinstance(pattern.rule, Marked) and pattern.rule.base == scene.world.rule and scene.is_edited:
             pattern = live_cells(pattern)
             note("The marks were dropped, and the live cells kept.")
-        fits = editing.can_take(scene, pattern)
+        fits = editing.can_take(scene, pattern) and (pattern.dimensions == 2 or len(centre) == 3)
         if not (fits and (anyway or editing.has_same_rule(scene, pattern))):
             return {"pasted": False, "fits": fits}
         self.bench.pause()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import product, zip_longest
 from typing import TypeVar
 
 import numpy as np
@@ -82,9 +82,11 @@ def erased(scene: Scene) -> Scene:
 
 
 def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None = None) -> Scene:
-    """The selection, or else the board, or else a square about `centre`."""
+    """The selection, or else the board, or else a square about `centre`, as also in a volume too large to fill."""
     box = Box.centred([_SOUP_SIDES[scene.now.dimensions]] * scene.now.dimensions)
-    box = _area(scene, box.shifted(tuple(centre)) if centre and len(centre) == len(box.min) else box)
+    box, space = box.shifted(tuple(centre)) if centre and len(centre) == len(box.min) else box, scene.world.space
+    is_vast = space.dimensions == 3 and space.spanned(box).volume > MAX_FILLED_CELLS
+    box = (is_vast and space.spanned(box).overlap(box)) or _area(scene, box)
     soup = soup_for(scene.world.rule, box.size, density, seed).shifted(box.min)
     rest = scene.now - scene.now.cropped(box)
     after = scene.edited(_laid_over(soup, rest if rest.population else without_metadata(rest)))
@@ -151,7 +153,7 @@ def has_same_rule(scene: Scene, pattern: Pattern) -> bool:
 
 def can_take(scene: Scene, pattern: Pattern) -> bool:
     rule = scene.world.rule
-    return pattern.dimensions == rule.dimensions == 2 and max([0, *pattern.populations]) <= rule.top_state
+    return pattern.dimensions == rule.dimensions and max([0, *pattern.populations]) <= rule.top_state
 
 
 def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
@@ -159,7 +161,10 @@ def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
     if cells.frame is None or len(centre) != cells.dimensions:
         raise LifeError("there are no cells to paste" if cells.frame is None else "a paste needs a place")
     cells = cells.shifted(subtracted(centre, [side // 2 for side in cells.frame.size]))
-    return _set_down(scene, _beside_others(scene, cells), scene.now)
+    after = _set_down(scene, _beside_others(scene, cells), scene.now)
+    if cells.dimensions == 3 and after is not scene:  # a volume shows no selection, so nothing floats there
+        return replace(after, selection=None, floating=None)
+    return after
 
 
 def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
@@ -169,7 +174,7 @@ def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
     if not (scene.now.cropped(room) & cells).population:
         return cells
     for distance, way in product((1, 2), _WAYS_ASIDE):
-        offset = [distance * sign * side for sign, side in zip(way, room.size, strict=True)]
+        offset = [distance * sign * side for sign, side in zip_longest(way, room.size, fillvalue=0)]
         frame = cells.frame.shifted(offset)
         if (
             frame.is_near

@@ -75,7 +75,7 @@ async function pasteText(text) {
   const replaces = !lab.status?.game && vacant && (isSolid() || !ours); // in a game the server refuses the paste
   if (whole || replaces) return openText(text);
   if (refusedAsTooLarge(text.length)) return;
-  if ((await insert({ text }, () => openText(text))) && !ours)
+  if ((await insert({ text }, () => openText(text))) && !ours && !isSolid())
     toast(say("pasted"), { offer: { label: say("openAlone"), accept: () => openText(text) } });
 }
 

@@ -5,6 +5,7 @@ import { send } from "../net/connection.js";
 import { language, say } from "../preferences.js";
 import { adjust, lab, on, reducedMotion } from "../state.js";
 import { spot } from "../views/flat-input.js";
+import { spotInVolume } from "../views/volume-window.js";
 import { expectMachine } from "./logic.js";
 import { makeRoom, showTab } from "./tabs.js";
 
@@ -47,7 +48,7 @@ export async function openExhibit(name) {
  * @param {() => void} openAlone
  */
 export async function insert(what, openAlone) {
-  const { answer } = await send("paste", { ...what, centre: spot() });
+  const { answer } = await send("paste", { ...what, centre: spotInVolume() ?? spot() });
   if (answer?.pasted) {
     lab.tool = "select";
     adjust({ follow: false });

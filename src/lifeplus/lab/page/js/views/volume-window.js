@@ -20,6 +20,8 @@ const place = find("#window-centre", HTMLInputElement);
 
 /** A cube of side 2^level. @type {{centre: bigint[], level: number} | null} */
 let cube = null;
+/** The level that the window is on its way to, once a finer picture has come. @type {{level: number, after: Picture} | null} */
+let descent = null;
 
 /** @param {Picture} picture @param {number[]} block */
 const middleOf = ({ corner, level }, block) =>
@@ -51,19 +53,23 @@ function moveTo(centre, level = cube?.level ?? DRAWING_LEVEL) {
     const [first, last] = [half - side / 2n, side - side / 2n - half];
     return !side ? at : first > last ? 0n : at < first ? first : at > last ? last : at;
   });
+  descent = null;
   cube = onBoard ? { centre: onBoard, level } : null;
   keepTold("view_volume", { centre: cube?.centre.map(String) ?? null, level });
   announce("status");
 }
 
-/** The occupied block that is nearest to the picture's middle, unless the middle half has any. @param {Picture} picture */
-function nearestCells(picture) {
+/**
+ * The occupied block that is nearest to the picture's middle, or the middle itself if any is near enough.
+ * @param {Picture} picture @param {number} nearEnough As a share of the side.
+ */
+function nearestCells(picture, nearEnough = 0) {
   const [{ size, values }, found] = [picture, { distance: Number.POSITIVE_INFINITY, block: [0, 0, 0] }];
   for (let at = 0; at < values.length; at++) {
     if (!values[at]) continue;
     const block = [at % size[0], Math.floor(at / size[0]) % size[1], Math.floor(at / size[0] / size[1])];
     const distance = Math.max(...block.map((own, axis) => Math.abs(own + 0.5 - size[axis] / 2)));
-    if (distance < Math.max(...size) / 6) return centreOf(picture);
+    if (distance < Math.max(...size) * nearEnough) return centreOf(picture);
     if (distance < found.distance) Object.assign(found, { distance, block });
   }
   return Number.isFinite(found.distance)
@@ -82,7 +88,7 @@ Object.assign(beyondView, {
     const isCurrent = !cube || picture?.level === Math.max(0, cube.level - LEVELS_IN_A_PICTURE);
     if (!picture || !isCurrent || level <= (cube ? DRAWING_LEVEL : LEVELS_IN_A_PICTURE) || !(cube || picture.level))
       return false;
-    moveTo(nearestCells(picture), Math.min(level, cube?.level ?? level) - 1);
+    moveTo(nearestCells(picture, 1 / 6), Math.min(level, cube?.level ?? level) - 1);
     return true;
   },
   widen() {
@@ -116,6 +122,12 @@ export function windowCentre() {
   return cube?.centre.map(String) ?? null;
 }
 
+/** Where a paste goes. Null on the plane, and on a board of named squares, where a position means its own place. */
+export function spotInVolume() {
+  const picture = solidPicture();
+  return picture && !lab.status?.world.named ? centreOf(picture).map(String) : null;
+}
+
 export function windowToJSON() {
   return cube && { centre: windowCentre(), level: cube.level };
 }
@@ -129,10 +141,26 @@ export function restoreWindow(saved) {
   if (isCell && isLevel && isSolid()) moveTo(saved.centre.map(BigInt), saved.level);
 }
 
-/** @param {Picture | null} picture */
-const centreNow = (picture = solidPicture()) => (picture ? centreOf(picture) : [0n, 0n, 0n]);
+/**
+ * A block is not a place to draw, so it goes by windows that each hold all of the last picture's nearest block.
+ * @param {Picture} picture @param {number} level
+ */
+function descend(picture, level) {
+  const next = Math.max(level, picture.level + 1);
+  moveTo(nearestCells(picture), next);
+  if (picture.level && (next > level || level <= LEVELS_IN_A_PICTURE)) descent = { level, after: picture };
+}
 
-sides.addEventListener("change", () => moveTo(sides.value ? centreNow() : null, Number(sides.value) || DRAWING_LEVEL));
+sides.addEventListener("change", () => {
+  const [picture, level] = [solidPicture(), Number(sides.value)];
+  if (!level) moveTo(null);
+  else if (picture && level < levelOf(picture) && (picture.level || !cube)) descend(picture, level);
+  else moveTo(picture ? centreOf(picture) : [0n, 0n, 0n], level);
+});
+on(["frame"], () => {
+  const picture = solidPicture();
+  if (descent && picture && picture.level < descent.after.level) descend(picture, descent.level);
+});
 place.addEventListener("change", () => {
   const numbers = place.value
     .trim()
