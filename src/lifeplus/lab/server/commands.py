@@ -23,6 +23,7 @@ from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
 from lifeplus.lab.server.status import Json, machine_json
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
+from lifeplus.logic.words import number_in
 from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures, player
 from lifeplus.storage.tree import MAX_LEVEL
@@ -97,7 +98,7 @@ class Commands:
 
     @command
     def welcome(self, play: bool) -> None:
-        self.bench.open(Scene.of(self.start)) if self.start else self.library(WELCOME, play)
+        self.bench.open(Scene.of_source(self.start)) if self.start else self.library(WELCOME, play)
         self.bench.history.past.clear()
 
     @command
@@ -294,9 +295,11 @@ class Commands:
         self.bench.edit(lambda scene: replace(scene, game=None).as_another_drawing() if scene.game else scene)
 
     @command
-    def switch(self, name: Line, on: int) -> None:
-        """A bit, or a word."""
-        self.bench.edit(lambda scene: editing.switched(scene, name, on))
+    def switch(self, name: Line, on: int | Line) -> None:
+        """A bit, or a word with its number as it was typed."""
+        if (number := number_in(on) if isinstance(on, str) else on) is None:
+            raise LifeError(f"a number looks like 12, 0xC or 0b1100, not {quoted(on)}")
+        self.bench.edit(lambda scene: editing.switched(scene, name, number))
 
     @command
     def formula(self, text: str, play: bool) -> None:
@@ -332,7 +335,8 @@ class Commands:
 
     @command
     def document(self) -> Json:
-        return {"text": documents.to_document(self.bench.scene)}
+        scene = self.bench.scene
+        return {"text": documents.to_document(scene), "recipe": documents.to_recipe(scene)}
 
     @command
     def preview(self, document: str) -> BackgroundJob:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
 from lifeplus import formats
 from lifeplus.base.box import Box
@@ -37,6 +37,13 @@ class _Versioned(BaseModel):
     version: int
 
 
+class _Recipe(_Versioned):
+    """A machine at its start. It has no cells, and so fits in a link."""
+
+    library_name: str
+    inputs: dict[str, bool]
+
+
 class _Document(_Versioned):
     start: str
     """The first generation."""
@@ -61,6 +68,9 @@ class _Document(_Versioned):
     """The selected cells, and all that lies beneath them."""
     is_edited: bool | None = None
     selection: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]] | None = None
+
+
+_STORED: TypeAdapter[_Document | _Recipe] = TypeAdapter(_Document | _Recipe)
 
 
 def to_document(scene: Scene) -> str:
@@ -89,6 +99,14 @@ def to_document(scene: Scene) -> str:
     return document.model_dump_json(exclude_defaults=True)
 
 
+def to_recipe(scene: Scene) -> str | None:
+    """Of the machine that is on the board, with its present inputs."""
+    if not (scene.machine and scene.library_name):
+        return None
+    inputs = {name: scene.reading[name] for name in scene.machine.inputs}
+    return _Recipe(version=VERSION, library_name=scene.library_name, inputs=inputs).model_dump_json()
+
+
 def _text(pattern: Pattern) -> str:
     """A tree's cells may be too many to list, or too far out."""
     return pattern.to_text(TREE_FORMATS[pattern.dimensions] if isinstance(pattern.storage, Tree) else None)
@@ -110,9 +128,11 @@ def from_document(text: str) -> Scene:
     try:
         if _Versioned.model_validate_json(text).version > VERSION:
             raise FormatError("this was saved by a newer lifeplus; upgrade to open it")
-        document = _Document.model_validate_json(text)
+        document = _STORED.validate_json(text)
     except ValidationError:
         raise FormatError("the saved state is damaged") from None
+    if isinstance(document, _Recipe):
+        return Scene.of_machine(document.library_name, document.inputs)
     if document.moves is not None:
         if len(document.moves) > MOST_MOVES:
             raise FormatError(f"the saved game is over the limit of {MOST_MOVES:,} moves")

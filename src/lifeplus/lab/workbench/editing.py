@@ -10,7 +10,6 @@ import numpy as np
 from lifeplus.base.box import Box, format_size, subtracted
 from lifeplus.base.errors import LifeError, note
 from lifeplus.lab.workbench.scene import Floating, Scene, without_metadata
-from lifeplus.lab.workbench.segment import Segment
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.pattern.placing import soup_for
 from lifeplus.storage import CellList, algebra
@@ -188,10 +187,7 @@ def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
 def switched(scene: Scene, name: str, on: int) -> Scene:
     if scene.machine is None:
         raise LifeError("there is no machine on the board")
-    after = scene.edited(scene.machine.switched(scene.now, **{name: on}))
-    if after is scene:
-        return scene
-    return replace(after, segments=(*after.segments[:-1], Segment(after.now, scene.library_name)))
+    return scene.edited(scene.machine.switched(scene.now, **{name: on}), is_switch=True)
 
 
 def _check_state(scene: Scene, state: int) -> None:

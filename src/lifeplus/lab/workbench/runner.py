@@ -21,6 +21,7 @@ _FRAME_SECONDS = 1 / 62  # a little quicker than the screen, which must never fi
 _DOUBLING_SECONDS = 0.25
 _DOUBLINGS_EXPECTED = 4
 _SECONDS_BETWEEN_PREVIEWS = 1.0
+_FASTEST_SMOOTH = 16_000  # generations a second
 _LONGEST_STRIDE = 1 << 20
 _WATCHED_SEEK = 1000  # generations; the ending is looked for on the way to a goal no farther than this
 
@@ -38,10 +39,17 @@ class Frame(NamedTuple):
     births: WallBirths | None
 
 
-def interval(speed: Speed) -> float:
+def _goes_by_ticks(speed: Speed, tick: int) -> bool:
+    """Once its gliders are too fast to follow, a clocked machine is shown at ticks, where its registers are whole."""
+    return speed == "max" if isinstance(speed, str) else speed > _FASTEST_SMOOTH and speed >= tick
+
+
+def interval(speed: Speed, tick: int | None = None) -> float:
     """The seconds from one frame to the next."""
     if isinstance(speed, str):
         return _DOUBLING_SECONDS if speed == "doubling" else _FRAME_SECONDS
+    if tick and _goes_by_ticks(speed, tick):
+        return max(tick / speed, _FRAME_SECONDS)
     return max(1, round(speed * _FRAME_SECONDS)) / speed if speed != 60 else _FRAME_SECONDS
 
 
@@ -62,10 +70,9 @@ class Runner:
         """About how far the work on that frame has come. Any thread may ask."""
         return self._universe.progress
 
-    def played(self, speed: Speed, tick: int | None) -> Frame:
-        """Flat out, a machine with a clock is shown at each tick, since its registers mean little in between."""
+    def played(self, speed: Speed, tick: int | None = None) -> Frame:
         now, started = self._universe.generation, perf_counter()
-        if speed == "max" and tick:
+        if tick and _goes_by_ticks(speed, tick):
             return self._frame(now + tick - now % tick, watched=False, then=tick << _DOUBLINGS_EXPECTED)
         if speed == "doubling":
             return self._frame(min(now + max(1, now), MAX_COUNT), watched=False, then=now << _DOUBLINGS_EXPECTED)

@@ -1,6 +1,6 @@
 """Scene: all that undo takes back, as one value."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, count
@@ -20,6 +20,7 @@ from lifeplus.world.space import Edge
 MAX_SEGMENTS = 256
 _SEGMENT_BYTES = 64 << 20
 _FORMULA = "formula:"
+_LONGEST_NAME = 40
 _drawings = count()
 
 
@@ -59,9 +60,26 @@ class Scene:
 
     @classmethod
     def of_formula(cls, text: str) -> "Scene":
-        machine = machine_for(_FORMULA + text)
-        assert machine
-        return replace(cls.of(machine.pattern(), _FORMULA + text), is_edited=True)
+        return cls.of_machine(_FORMULA + text, {})
+
+    @classmethod
+    def of_machine(cls, library_name: str | None, inputs: Mapping[str, bool]) -> "Scene":
+        """At generation 0. A typed formula is named by its first line."""
+        if (machine := machine_for(library_name)) is None:
+            raise LifeError("there is no machine on the board")
+        board = machine.pattern(**inputs)
+        if library_name not in MACHINES:
+            lines = (" ".join(line.lstrip("# ").split()) for line in str(machine.formula).splitlines())
+            name = next(filter(None, lines))
+            board = replace(board, name=name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…")
+        return replace(cls.of(board, library_name), is_edited=library_name not in MACHINES)
+
+    @classmethod
+    def of_source(cls, pattern: Pattern) -> "Scene":
+        """What the command was asked to open, which may be a machine of the library."""
+        scene = cls.of(pattern)
+        own = cls.of_machine(pattern.name, {}) if pattern.name in MACHINES else scene
+        return cls.of(pattern, own.library_name) if (own.now, own.world) == (scene.now, scene.world) else scene
 
     @property
     def segment(self) -> Segment:
@@ -91,6 +109,10 @@ class Scene:
         """The one that is on the board, until anything but its inputs is edited."""
         return machine_for(self.library_name)
 
+    @property
+    def tick(self) -> int | None:
+        return self.machine.tick if self.machine else None
+
     @cached_property
     def reading(self) -> dict[str, bool]:
         """The machine's inputs and outputs."""
@@ -109,7 +131,7 @@ class Scene:
         if self.game:
             raise LifeError("in the active game the board changes only by moves; leave the game to edit it")
 
-    def edited(self, pattern: Pattern) -> "Scene":
+    def edited(self, pattern: Pattern, is_switch: bool = False) -> "Scene":
         """The present generation becomes `pattern`, which is on the board. Those before it stay as they were."""
         self.check_editable()
         if pattern == self.now:
@@ -120,7 +142,9 @@ class Scene:
         kept = latest_segments(earlier[1 - MAX_SEGMENTS :], _SEGMENT_BYTES)
         if len(kept) < len(earlier):
             note("The oldest edits are forgotten, so the game can no longer be wound back that far.")
-        segment = Segment(pattern, self.library_name if self._spares_machine(pattern) else None)
+        segment = Segment(pattern, self.library_name if is_switch or self._spares_machine(pattern) else None)
+        if self.machine and not segment.library_name:
+            note("The machine's cells were changed, so it is now a plain pattern. Undo brings it back.")
         after = replace(self, segments=(*kept, segment), now=pattern, floating=None, is_edited=True)
         return after if pattern.population else after.as_another_drawing()
 

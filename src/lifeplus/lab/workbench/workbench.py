@@ -146,9 +146,13 @@ class Workbench:
             self.pause()
             self._detach()
 
+    @property
+    def _interval(self) -> float:
+        return interval(self.speed, self.scene.tick)
+
     def _set_playing(self, playing: bool) -> None:
         """The first turn is due at once."""
-        self.playing, self._last_turn = playing, perf_counter() - interval(self.speed)
+        self.playing, self._last_turn = playing, perf_counter() - self._interval
 
     def _check_no_game(self) -> None:
         if self.scene.game:
@@ -190,8 +194,7 @@ class Workbench:
                 runner = runner or Runner(scene.segment, now if goal is None else min(now, goal), wanted)
                 with self.lock:
                     self._runner = runner if wanted() else self._runner
-                tick = scene.machine.tick if scene.machine else None
-                frame = runner.played(speed, tick) if goal is None else runner.sought(goal, replaying=goal < now)
+                frame = runner.played(speed, scene.tick) if goal is None else runner.sought(goal, replaying=goal < now)
                 with self.lock:
                     if not wanted():
                         return
@@ -211,9 +214,9 @@ class Workbench:
     def _wait_for_turn(self, wanted: Callable[[], bool]) -> None:
         """Until there is stepping to do. A turn counts from when it was due, so that small delays do not add up."""
         while wanted() and self.goal is None:
-            due = self._last_turn + interval(self.speed)
+            due = self._last_turn + self._interval
             if self.playing and perf_counter() >= due:
-                self._last_turn = max(due, perf_counter() - interval(self.speed))
+                self._last_turn = max(due, perf_counter() - self._interval)
                 return
             self.lock.wait(due - perf_counter() if self.playing else None)
 

@@ -97,20 +97,22 @@ export async function copy() {
 
 export async function shareLink() {
   const { answer } = await send("document");
-  const link = answer && (await linkTo({ document: answer.text, view: viewpoint() }));
-  if (link) await toClipboard(link, say("linkCopied"));
-  else if (answer)
-    toast(say("linkTooLong"), { offer: { label: say("saveFile"), accept: () => download(formats()[0]) } });
+  if (!answer) return;
+  const whole = await linkTo({ document: answer.text, view: viewpoint() });
+  const link = whole ?? (answer.recipe && (await linkTo({ document: answer.recipe, view: viewpoint() })));
+  if (link) await toClipboard(link, say(whole ? "linkCopied" : "machineLinkCopied"));
+  else toast(say("linkTooLong"), { offer: { label: say("saveFile"), accept: () => download(formats()[0]) } });
 }
 
 function formats() {
   const kind = isSolid() ? "solid" : "flat";
-  return [...(lab.status?.game ? ["game"] : []), ...FORMATS[kind], "page", ...PICTURES[kind]];
+  const documents = lab.status?.game ? ["game"] : lab.status?.machine ? ["machine"] : [];
+  return [...documents, ...FORMATS[kind], "page", ...PICTURES[kind]];
 }
 
 /** @param {string} format */
 async function fileIn(format) {
-  if (format === "game") {
+  if (format === "game" || format === "machine") {
     const { answer } = await send("document");
     return answer && { content: answer.text, extension: "json" };
   }

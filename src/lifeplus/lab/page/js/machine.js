@@ -33,10 +33,14 @@ export function readings() {
   });
 }
 
-/** The speed at which it answers in a few seconds. @param {(number | string)[]} speeds @param {Machine} own */
+/**
+ * The speed at which it answers in a few seconds, or ticks slowly enough to be read.
+ * @param {(number | string)[]} speeds
+ * @param {Machine} own
+ */
 export function speedFor(speeds, { tick, delay }) {
   const wanted = tick ?? delay / 3;
-  return speeds.find((speed) => Number(speed) >= Math.max(0.9 * wanted, 120)) ?? "max";
+  return speeds.find((speed) => Number(speed) >= Math.max(0.9 * wanted, 120)) ?? (tick ? 2 * tick : "max");
 }
 
 on(["status"], async () => {

@@ -1,5 +1,4 @@
 /** Starting the page: from this tab's autosave, a link, or the server's first pattern. */
-import "./panels/logic.js";
 import "./panels/pattern.js";
 import "./panels/plot.js";
 import "./panels/record.js";
@@ -13,6 +12,7 @@ import { toast } from "./messages.js";
 import { allSaves, ownSave, resumeFrom, save } from "./net/autosave.js";
 import { connect, keep } from "./net/connection.js";
 import { isLink } from "./net/links.js";
+import { expectMachine } from "./panels/logic.js";
 import { openSave } from "./panels/saves.js";
 import { applyLook, say } from "./preferences.js";
 import { announce, darkSystem, lab } from "./state.js";
@@ -45,6 +45,7 @@ if (saved) {
 }
 await connect();
 if (!takeViewpoint(saved?.view)) announce("opened");
+if (!saved && lab.status?.machine) expectMachine();
 addEventListener("hashchange", followLink);
 addEventListener("pagehide", keepViewpoint);
 document.addEventListener("visibilitychange", keepViewpoint);

@@ -5,6 +5,11 @@ import { camera } from "./views/camera.js";
 import { VOLUME_VIEWS } from "./views/volume.js";
 import { restoreWindow, windowToJSON } from "./views/volume-window.js";
 
+const MOST_SPEED = 1e9;
+
+/** A machine's may be off the slider's notches. @param {any} speed */
+const isSpeed = (speed) => SPEEDS.includes(speed) || (Number.isInteger(speed) && speed >= 1 && speed <= MOST_SPEED);
+
 export function viewpoint() {
   return { ...settings, camera: camera.toJSON(), window: windowToJSON() };
 }
@@ -13,7 +18,7 @@ export function viewpoint() {
 export function takeViewpoint(saved) {
   if (!saved) return false;
   adjust({
-    speed: SPEEDS.includes(saved.speed) ? saved.speed : settings.speed,
+    speed: isSpeed(saved.speed) ? saved.speed : settings.speed,
     volumeView: VOLUME_VIEWS.includes(saved.volumeView) ? saved.volumeView : settings.volumeView,
     pauseAtEnd: saved.pauseAtEnd !== false,
     follow: saved.follow === true,

@@ -9,24 +9,48 @@ import { SPEEDS } from "./transport.js";
 
 /** @import {Reading} from "../machine.js" */
 
+const LONGEST_NAME_BESIDE = 7;
+const MOST_BITS_BESIDE = 8;
+
 const text = find("#formula", HTMLTextAreaElement);
 /** Whether the machine to come was chosen just now, and not restored with a speed of its own. */
 let isChosen = false;
+/** The last formula that a machine put in the box. What has been typed since stays until another comes. */
+let shownFormula = "";
 /** Each shows its reading anew. They outlast a change of values, so that typing is not disturbed. @type {((reading: Reading) => void)[]} */
 let updates = [];
 
 export function expectMachine() {
-  isChosen = true;
-  if (machine) setPace();
+  isChosen = !machine;
+  if (machine) showChosen();
 }
 
-function setPace() {
-  if (machine) adjust({ speed: speedFor(SPEEDS, machine), follow: false });
+function showChosen() {
+  if (!machine) return;
+  adjust({ speed: speedFor(SPEEDS, machine), follow: false });
+  showFormula(machine.formula ?? "");
+}
+
+/** A machine that has none only takes away the last one's. @param {string} formula */
+function showFormula(formula) {
+  if (formula || text.value === shownFormula) text.value = formula;
+  shownFormula = formula;
+  showMistake("");
+}
+
+/** The place is marked, since a pointer on the next line would miss it once the lines wrap. @param {string} error */
+function showMistake(error) {
+  const [cause, excerpt, pointer] = error.split("\n");
+  const [signs, at] = [[...(excerpt ?? "").padEnd(pointer?.length)], pointer?.indexOf("^")];
+  const place = pointer
+    ? [`\n${signs.slice(0, at).join("")}`, make("mark", {}, signs[at] ?? " "), signs.slice(at + 1).join("")]
+    : [];
+  find("#formula-error").replaceChildren(...(cause ? [cause, ...place] : []));
 }
 
 async function build() {
   const reply = await send("formula", { text: text.value || text.placeholder, play: !reducedMotion }, true);
-  find("#formula-error").textContent = reply.error ? translated(reply.error, reply) : "";
+  showMistake(reply.error ? translated(reply.error, reply) : "");
   if (!reply.status || reply.error) return;
   expectMachine();
   makeRoom();
@@ -35,18 +59,28 @@ async function build() {
 /** Its name, its bits with the highest first, and its number. @param {Reading} reading */
 function row({ name, bits }) {
   const isInput = bits[0].input;
-  const buttons = bits.map((bit) => make("button", { type: "button", disabled: !isInput, title: bit.name }));
+  const buttons = bits.map(({ name }) =>
+    make("button", { type: "button", disabled: !isInput, title: name, ariaLabel: name }),
+  );
   const number = document.createElement("input");
   Object.assign(number, { inputMode: "numeric", readOnly: !isInput, ariaLabel: name, hidden: bits.length < 2 });
-  number.onchange = () => send("switch", { name, on: number.value.trim() });
+  let value = "";
+  number.onchange = async () => {
+    const typed = number.value;
+    await send("switch", { name, on: typed.trim() });
+    if (number.value === typed) number.value = value;
+  };
   updates.push((now) => {
-    if (document.activeElement !== number || !isInput) number.value = String(now.value);
+    const isBeingTyped = document.activeElement === number && number.value !== value;
+    value = String(now.value);
+    if (!isBeingTyped) number.value = value;
     now.bits.forEach((bit, k) => {
       const onclick = () => send("switch", { name: bit.name, on: !bit.on });
       Object.assign(buttons[k], { textContent: String(Number(bit.on)), ariaPressed: String(bit.on), onclick });
     });
   });
-  return make("li", {}, make("code", {}, name), make("span", {}, ...[...buttons].reverse()), number);
+  const className = name.length > LONGEST_NAME_BESIDE || bits.length > MOST_BITS_BESIDE ? "long" : "";
+  return make("li", { className }, make("code", {}, name), make("span", {}, ...[...buttons].reverse()), number);
 }
 
 function layOut() {
@@ -74,12 +108,13 @@ text.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) build();
 });
 find("#settle").addEventListener("click", () => {
-  const [now, delay] = [BigInt(lab.status?.generation ?? 0), BigInt(machine?.delay ?? 0)];
-  send("go_to", { generation: String(now + delay - (machine?.tick ? now % delay : 0n)) });
+  if (!machine || !lab.status) return;
+  const [from, stride] = [BigInt(lab.status.goal ?? lab.status.generation), BigInt(machine.tick ?? machine.delay)];
+  send("go_to", { generation: String(from + stride - (machine.tick ? from % stride : 0n)) });
 });
 on(["machine"], () => {
-  if (machine?.formula) text.value = machine.formula;
-  if (machine && isChosen) setPace();
+  if (isChosen) showChosen();
+  else if (machine && machine.formula !== shownFormula) showFormula(machine.formula ?? "");
   isChosen &&= !machine;
 });
 on(["machine", "look"], layOut);

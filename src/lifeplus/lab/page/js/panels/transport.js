@@ -16,7 +16,7 @@ const speed = find("#speed", HTMLInputElement);
 /** Where the jump under way began. @type {{goal: string, from: bigint} | null} */
 let setOut = null;
 
-/** A page may have been written with a speed between two of them. */
+/** A machine, or a page as it was written, may have a speed between two of them. */
 function notch() {
   return SPEEDS.findIndex((one) =>
     typeof settings.speed === "string" ? one === settings.speed : !(Number(one) < settings.speed),
@@ -25,7 +25,8 @@ function notch() {
 
 /** @param {number} notches */
 export function changeSpeed(notches) {
-  adjust({ speed: SPEEDS[notch() + notches] ?? settings.speed });
+  const isBelowNotch = notches > 0 && !SPEEDS.includes(settings.speed);
+  adjust({ speed: SPEEDS[notch() + notches - Number(isBelowNotch)] ?? settings.speed });
 }
 
 export async function askForGeneration() {

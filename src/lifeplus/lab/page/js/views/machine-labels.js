@@ -1,4 +1,4 @@
-/** A machine's inputs, outputs and gates, on the board. A label that would cover an earlier one is left out. */
+/** A machine's inputs, outputs and gates, on the board. A label that finds no room is left out. */
 import { find, make } from "../dom.js";
 import { machine, readings } from "../machine.js";
 import { send } from "../net/connection.js";
@@ -39,11 +39,19 @@ function labelsOf({ name, bits, value }) {
   return isCrowded ? [whole] : [...own, whole];
 }
 
-/** @param {Label[]} labels @param {Label[]} taken It gains those that are kept. */
-function withRoom(labels, taken) {
-  return labels.filter((label) => {
-    const isInView = label.pixel.every((at, axis) => at > -50 && at < [camera.width, camera.height][axis] + 50);
-    return isInView && !taken.some((other) => overlap(label, other)) && taken.push(label);
+/**
+ * @param {Label[]} labels
+ * @param {Label[]} taken It gains those that are kept.
+ * @param {number[]} lines How far down a label may move, the best first.
+ */
+function withRoom(labels, taken, lines = [0]) {
+  return labels.flatMap((label) => {
+    if (!label.pixel.every((at, axis) => at > -50 && at < [camera.width, camera.height][axis] + 50)) return [];
+    const [x, y] = label.pixel.map(Math.round);
+    const places = lines.map((line) => ({ ...label, pixel: [x, y + line * LINE] }));
+    const free = places.find((place) => !taken.some((other) => overlap(place, other)));
+    if (free) taken.push(free);
+    return free ?? [];
   });
 }
 
@@ -52,7 +60,7 @@ function paintMachine(pen) {
   /** @type {Label[]} */
   const taken = [];
   const [all, holder] = [readings().flatMap(labelsOf), find("#signals")];
-  const labels = machine?.formula ? withRoom(all, taken) : all;
+  const labels = machine?.formula ? withRoom(all, taken, [0, 1, -1, 2, -2]) : all;
   if (holder.children.length !== labels.length)
     holder.replaceChildren(...labels.map(() => make("button", { type: "button" })));
   labels.forEach(({ text, pixel: [x, y], on, input }, k) => {
