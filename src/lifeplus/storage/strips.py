@@ -30,9 +30,11 @@ def batches_of_blocks(
     order = np.lexsort(places.T)
     layers = places[order, -1]
     for group in np.split(order, np.unique(np.searchsorted(layers, layers[_BLOCKS_PER_GROUP::_BLOCKS_PER_GROUP]))):
-        rows = blocks[numbers[group]].swapaxes(0, 1)
-        block, *within = np.nonzero(bits.occupied(rows))
+        own = numbers[group]
+        parts = np.array_split(own, 1 + len(own) // _BLOCKS_PER_GROUP)  # one layer may hold all the blocks
+        block, *within = np.nonzero(np.concatenate([blocks[part].any(axis=1) for part in parts]))
         firsts = places[group[block]] * np.array(shape) + corner
         firsts[:, 1:] += np.transpose(within[::-1])
         by_row = np.lexsort(firsts.T[1:])
-        yield from batches(firsts[by_row], rows[:, block, *within][:, by_row])
+        found = np.moveaxis(blocks, 1, -1)[own[block], *within]
+        yield from batches(firsts[by_row], np.ascontiguousarray(found[by_row].T))

@@ -16,6 +16,7 @@ from lifeplus.storage.points import box_around, distinct, inside
 WIDTH = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
 SHAPES: dict[int, Point] = {2: (WIDTH, 48), 3: (WIDTH, 12, 24)}
 _OCTETS = WIDTH // 8
+_TILES_AT_ONCE = 1 << 12
 
 
 class TileSet(Cells):
@@ -89,7 +90,9 @@ class TileSet(Cells):
 
     def _extreme(self, axis: int, end: int, place: int) -> int:
         """The first or last coordinate of any cell in the tiles that are at that place along the axis."""
-        rows = np.bitwise_or.reduce(self.rows[self.places[:, axis] == place], axis=(0, 1))
+        there, rows = np.flatnonzero(self.places[:, axis] == place), np.zeros_like(self.rows[0, 0])
+        for start in range(0, len(there), _TILES_AT_ONCE):
+            rows |= np.bitwise_or.reduce(self.rows[there[start : start + _TILES_AT_ONCE]], axis=(0, 1))
         return self.origin[axis] + self.shape[axis] * place + bits.extent(rows, axis)[end]
 
     @property
