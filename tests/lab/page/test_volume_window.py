@@ -1,5 +1,6 @@
 """Seeing and drawing in a large volume, through a window."""
 
+import meshio
 import pytest
 from playwright.sync_api import expect
 
@@ -111,3 +112,13 @@ def test_the_bars_cover_neither_the_volume_nor_each_other(open_tab, width, heigh
     )
     assert views["y"] + views["height"] <= volume["y"] < volume["y"] + volume["height"] <= min(window["y"], zoom["y"])
     assert 0 <= window["x"] < window["x"] + window["width"] <= zoom["x"]
+
+
+def test_a_volume_is_saved_as_a_model(tab, tmp_path):
+    tab.from_library("single")
+    tab.click("save")
+    with tab.page.expect_download() as download:
+        tab.page.click("#formats button:has-text('.stl')")
+    download.value.save_as(path := tmp_path / download.value.suggested_filename)
+    points = meshio.read(path).points
+    assert (points.max(axis=0) - points.min(axis=0)).tolist() == pytest.approx([1.2] * 3)

@@ -18,6 +18,7 @@ from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import parse_count, whole_number
 from lifeplus.catalogue import sources
 from lifeplus.formats.marked import live_cells, marks_kept
+from lifeplus.formats.models.registry import MODEL_FORMATS
 from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
@@ -38,6 +39,8 @@ _PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
 _MOST_CELLS_COPIED_AS_RLE = 10**6
 _MOST_RULE_FILES = 8
 _MOST_CELLS_EXPORTED = 3 * 10**7
+_MOST_CELLS_IN_A_MODEL = 100_000
+_OVERLAP_FOR_PRINTING = 0.1
 
 Cell = Annotated[list[documents.Coordinate], Field(min_length=2, max_length=3)]
 Pair = tuple[documents.Coordinate, documents.Coordinate]
@@ -356,6 +359,15 @@ class Commands:
         if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
             raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
         return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
+
+    @command
+    def model(self, format: Literal["stl", "glb"]) -> BackgroundJob:
+        pattern = self.bench.scene.now
+        if pattern.population > _MOST_CELLS_IN_A_MODEL:
+            raise LifeError(f"the page makes models of at most {_MOST_CELLS_IN_A_MODEL:,} cells; use lifeplus convert")
+        (writer,) = (one for one in MODEL_FORMATS if f".{format}" in one.extensions)
+        overlap = _OVERLAP_FOR_PRINTING if format == "stl" else 0
+        return lambda: _file(writer.written(pattern, overlap), format)
 
     @command
     def picture(self, format: Literal["png", "gif", "plot"], view: Line | None = None) -> BackgroundJob:

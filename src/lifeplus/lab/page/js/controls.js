@@ -15,7 +15,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** For keyboards whose letters are not Latin. @type {Record<string, string>} */
 const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: "." };
 /** What keys do where nothing can be selected. @type {Record<string, string>} */
-const WITHOUT_SELECTING = { erase: "clear" };
+const WITHOUT_SELECTING = { erase: "clear", arrows: "panOrTurn" };
 
 /** @param {Record<string, Action>} actions */
 function showKeys(actions) {

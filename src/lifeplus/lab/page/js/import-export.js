@@ -12,6 +12,7 @@ import { pictureOfVolume } from "./views/volume.js";
 
 const MOST_FILE_MEGABYTES = 45;
 const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3", "mc3"] };
+const MODELS = ["glb", "stl"];
 const SAVED_GAME = /^\s*\{\s*"version"/;
 const SOUP_ID = /^\s*soup:\S+\s*$/;
 const PICTURES = { flat: ["png", "gif", "plot"], solid: ["view", "solidGif", "plot"] };
@@ -107,7 +108,7 @@ export async function shareLink() {
 function formats() {
   const kind = isSolid() ? "solid" : "flat";
   const documents = lab.status?.game ? ["game"] : lab.status?.machine ? ["machine"] : [];
-  return [...documents, ...FORMATS[kind], "page", ...PICTURES[kind]];
+  return [...documents, ...FORMATS[kind], "page", ...PICTURES[kind], ...(isSolid() ? MODELS : [])];
 }
 
 /** @param {string} format */
@@ -121,7 +122,10 @@ async function fileIn(format) {
   const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
   const { answer } = await (format === "page"
     ? send("page", { view: isSolid() ? settings.volumeView : null, speed: Number(settings.speed) || null })
-    : send(picture ? "picture" : "export", picture ? { format: picture, view } : { format }));
+    : send(
+        picture ? "picture" : MODELS.includes(format) ? "model" : "export",
+        picture ? { format: picture, view } : { format },
+      ));
   const content = answer && Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
   return answer && { content, extension: answer.extension };
 }
