@@ -330,7 +330,8 @@ def attempt(target: str, seed: int, tell: Callable[[object], None] = lambda _: N
 
 
 def _check_message(message: str) -> None:
-    assert len(message.splitlines()) == 1
+    _, *quoted = message.splitlines()
+    assert not quoted or (len(quoted) == 2 and quoted[1].strip() == "^")  # a formula's line, and the place in it
     assert len(message.encode()) < 5000
 
 

@@ -94,8 +94,7 @@ def test_cells_on_the_device_answer_as_on_the_host(gpu, size):
             grid = density.grid_over(host.bounds.grown(-20), level)
             assert np.array_equal(there.block_counts(grid, level, state), host.block_counts(grid, level, state))
         elif level < 9:
-            wanted = board.grown(3), level, state
-            assert np.array_equal(there.blocks_in_state(*wanted), host.blocks_in_state(*wanted))
+            assert np.array_equal(there.top_states(board.grown(3), level), host.top_states(board.grown(3), level))
     assert algebra.equal(there, there.detached())
     assert not algebra.equal(there, DeviceCells.of(host.shifted([-1] * len(size)), board, 3))
     assert algebra.equal(pickle.loads(pickle.dumps(there)), host)

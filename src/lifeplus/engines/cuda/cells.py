@@ -7,12 +7,11 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, added, subtracted
 from lifeplus.engines.cuda.device import DeviceArray, device
 from lifeplus.storage import BitPlanes, Cells, bits, density, fingerprint
-from lifeplus.storage.cells import Counts, Words
+from lifeplus.storage.cells import Counts, States, Words
 
 _BITS = _MARGIN = 32  # as in board.cu
 _AXES = 3  # a flat board is one sheet
@@ -154,8 +153,12 @@ class DeviceCells(BitPlanes):
         level = min(level, _HIGHEST_LEVEL)
         return self._counts(density.cells_of(grid, level), level, state)
 
-    def blocks_in_state(self, box: Box, level: int, state: int | None) -> NDArray[np.bool_]:
-        return self._counts(box, level, state) > 0
+    def top_states(self, box: Box, level: int) -> States:
+        level = min(level, _HIGHEST_LEVEL)
+        tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        for state in self.state_counts():
+            tops[self._counts(box, level, state) > 0] = state
+        return tops
 
     def _counts(self, box: Box, level: int, state: int | None) -> Counts:
         """For each block, counted from the corner of the box."""
