@@ -46,6 +46,13 @@ def test_an_engine_that_fell_short_of_its_forecast_is_left_and_not_gone_back_to(
     assert [plan, next_plan(on_dense, learnt)[0], next_plan(on_dense, NEW)[0]] == [DENSE, DENSE, TILES]
 
 
+def test_on_a_slow_machine_hashlife_is_not_left_for_an_engine_that_only_promises_more():
+    small, grown = ({**STEADY_OR_UNKNOWN, TILES: Forecast(0, pace)} for pace in (1e-5, 1e-3))
+    _, learnt = next_plan(measured(TILES, small, 1000, seconds=0.05, generations=1000), NEW)  # five times as slow
+    on_hashlife = measured(HASHLIFE, grown, 1000, seconds=2, generations=1000)
+    assert [next_plan(on_hashlife, state)[0] for state in (learnt, NEW)] == [HASHLIFE, TILES]
+
+
 @pytest.mark.parametrize(("wanted", "expected"), [(100, TILES), (10**9, HASHLIFE)])
 def test_hashlife_is_tried_at_once_only_where_the_others_would_take_long(wanted, expected):
     assert next_plan(measured(TILES, STEADY_OR_UNKNOWN, wanted), NEW)[0] == expected

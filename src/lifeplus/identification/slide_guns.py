@@ -16,6 +16,7 @@ from lifeplus.universe import Universe
 _MOST_CELLS = 20_000
 _LEAST_LANES = 6
 _BODY_MARGIN = 8
+_LOOKS_FOR_DEBRIS = 16
 _AGES_TO_RUN_DRY = 8
 
 
@@ -23,15 +24,24 @@ def slide_gun(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | None:
     """`earlier` is half as old as `now`."""
     if now.dimensions != 2 or now.population > _MOST_CELLS or not start.bounds:
         return None
+    most_debris = (now.population - earlier.population) / 4
+    if _staying(now) - _staying(earlier) > most_debris:  # far quicker than finding the ships
+        return None
     (lanes_before, others_before), (lanes, others) = _lanes(earlier), _lanes(now)
-    if (
-        lanes < max(_LEAST_LANES, 1.5 * lanes_before)
-        or others - others_before > (now.population - earlier.population) / 4
-    ):
+    if lanes < max(_LEAST_LANES, 1.5 * lanes_before) or others - others_before > most_debris:
         return None
     body, age = start.bounds.grown(_BODY_MARGIN), now.generation - start.generation
     period = _period_within(now, body, age // 2)
     return Growth("slide-gun", period) if period and _runs_dry(now - now.cropped(body), age) else None
+
+
+def _staying(pattern: Pattern) -> int:
+    """How many cells are alive at every other generation, for longer than a ship's would be."""
+    universe, staying = Universe(pattern), pattern
+    for _ in range(_LOOKS_FOR_DEBRIS):
+        universe.step(2)
+        staying &= universe.pattern
+    return staying.population
 
 
 def _lanes(pattern: Pattern) -> tuple[int, int]:

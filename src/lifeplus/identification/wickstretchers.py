@@ -7,6 +7,7 @@ import numpy as np
 from lifeplus.base.box import Box, Point
 from lifeplus.identification.emitters import keeps_pace
 from lifeplus.identification.growth import Growth
+from lifeplus.objects.clusters import kinds_of_cluster
 from lifeplus.objects.components import components_of
 from lifeplus.objects.history import history
 from lifeplus.pattern import Pattern
@@ -26,8 +27,10 @@ def wickstretcher(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | No
     """`earlier` is half as old as `now`."""
     if now.population > _MOST_CELLS or not start.bounds:
         return None
-    shorter, wick = _largest_piece(earlier), _largest_piece(now)
-    if len(wick) - len(shorter) < _LEAST_SHARE_OF_GROWTH * (now.population - earlier.population) or not len(shorter):
+    least_growth = _LEAST_SHARE_OF_GROWTH * (now.population - earlier.population)
+    wick = _largest_piece(now, least_growth)
+    shorter = _largest_piece(earlier, 0) if len(wick) else wick
+    if len(wick) - len(shorter) < least_growth or not len(shorter):
         return None
     reach = max(_LEAST_HEAD, *start.bounds.size)
     if np.ptp(wick, axis=0).max() < 3 * reach:
@@ -36,11 +39,14 @@ def wickstretcher(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | No
     return Growth("wickstretcher", *found) if found and keeps_pace(Universe(now), found[0]) else None
 
 
-def _largest_piece(pattern: Pattern) -> Points:
-    """Of cells that need one another. Debris that merely lies close together is many pieces."""
+def _largest_piece(pattern: Pattern, least: float) -> Points:
+    """Of cells that need one another. Debris that merely lies close together is many pieces.
+
+    It may be left empty if it has fewer cells than `least`: a piece lies within a cluster, which is quick to find.
+    """
     assert pattern.world
     generations = history(pattern.world, CellList(*engine_cells(pattern).listed()), _GENERATIONS_TO_JOIN)
-    if not generations:
+    if not generations or all(len(kind.original.points) < least for kind in kinds_of_cluster(generations)):
         return pattern.cells()[:0]
     cells = components_of(pattern.world, generations)
     pieces = cells.components[: pattern.population]

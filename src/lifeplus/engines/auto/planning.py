@@ -1,5 +1,6 @@
 """Which engine to use next: a pure function of what was measured and of what earlier reviews learnt."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -51,8 +52,9 @@ class ForecastError(NamedTuple):
     seconds: float = 0
 
     def corrected(self, pace: float) -> float:
-        """It may have been a cost by the cell or by the call, so the engine gets the benefit of the doubt."""
-        return min(pace * self.factor, pace + self.seconds)
+        """It may have been a cost by the call, or by the cell as on a slow machine. In a grown game both count."""
+        by_cell, by_call = pace * self.factor, pace + self.seconds
+        return min(by_cell, math.sqrt(by_cell * by_call))
 
 
 class PlannerState(NamedTuple):
