@@ -81,8 +81,9 @@ def test_a_ship(code, rule, speed, population, soup):
     assert (ending, len(every[0])) == (["moving", 0, period], int(population))
     (step, *others) = (abs(along) for along in shift if along)
     above, below = step // gcd(step, period), period // gcd(step, period)
+    ways = "orthogonal", "diagonal", "space-diagonal"
     assert set(others) <= {step}
-    assert speed == f"{above}c/{below} ".removeprefix("1").replace("/1 ", " ") + ["orthogonal", "diagonal"][len(others)]
+    assert speed == f"{above}c/{below} ".removeprefix("1").replace("/1 ", " ") + ways[len(others)]
 
     own = set().union(*map(shapes, every))
     assert not own & collected_shapes()
