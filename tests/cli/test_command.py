@@ -194,7 +194,7 @@ def test_with_numba_turned_off_what_can_do_without_it_does():
         assert (refused.returncode, "NUMBA_DISABLE_JIT" in refused.stderr, refused.stderr.count("\n")) == (2, True, 1)
 
 
-@pytest.mark.parametrize("options", [["-g", 10_000], [], ["--trace"]])
+@pytest.mark.parametrize("options", [["-g", 10_000], ["--limit", 10_000], ["--limit", 10_000, "--trace"]])
 def test_at_the_memory_limit_message_result_and_file_agree(command, options):
     run = command(
         "run", "soup", "--seed", 1, "-r", "D3:B4,5/S2-5/N123", "--memory", "2MB", "-o", "a.rle3", "--json", *options
