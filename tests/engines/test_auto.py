@@ -64,6 +64,12 @@ def test_a_failed_trial_ends_and_the_next_waits_for_the_others_to_play():
     assert [plan, next_plan(soon, learnt)[0], next_plan(later, learnt)[0]] == [TILES, TILES, HASHLIFE]
 
 
+def test_a_jump_that_follows_a_win_may_take_longer_than_the_others_forecast():
+    _, winning = next_plan(measured(HASHLIFE, STEADY_OR_UNKNOWN, 6000, seconds=0.9, generations=1000), NEW)
+    jumping = measured(HASHLIFE, STEADY_OR_UNKNOWN, 5000, seconds=4)._replace(unfinished_jump=2000)
+    assert [next_plan(jumping, state)[0] for state in (winning, NEW)] == [HASHLIFE, TILES]
+
+
 def test_a_long_jump_may_spend_some_of_what_earlier_ones_won():
     _, winning = next_plan(measured(HASHLIFE, STEADY_OR_UNKNOWN, 10**6, seconds=1, generations=10**5), NEW)
     brief, long = (measured(HASHLIFE, STEADY_OR_UNKNOWN, 10**6, seconds) for seconds in (2, 20))

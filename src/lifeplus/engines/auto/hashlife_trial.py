@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _SHARE_ALLOWED = 0.12
 _LEAST_SECONDS = 0.01
+_PATIENCE_AFTER_A_WIN = 3  # the others' pace is forecast from the start of a jump, and the game may grow during it
 
 
 class HashLifeTrial(NamedTuple):
@@ -37,6 +38,7 @@ class HashLifeTrial(NamedTuple):
 
     def is_worth_continuing(self, others_need: float, jump_would_take: float) -> bool:
         """Time spent on an unfinished jump is not lost until the others would have finished it."""
+        jump_would_take *= _PATIENCE_AFTER_A_WIN if self.saved else 1
         return self.overrun - jump_would_take <= max(self._allowance(others_need), _SHARE_ALLOWED * self.saved)
 
     def ended(self) -> "HashLifeTrial":
