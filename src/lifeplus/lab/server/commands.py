@@ -3,10 +3,10 @@
 No command takes a path, and text from the page is only ever parsed.
 """
 
-import base64
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
@@ -18,15 +18,14 @@ from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import parse_count, whole_number
 from lifeplus.catalogue import sources
 from lifeplus.formats.marked import live_cells, marks_kept
-from lifeplus.formats.models.registry import MODEL_FORMATS
 from lifeplus.formats.text import cleaned, decoded
+from lifeplus.lab.server import downloads
 from lifeplus.lab.server.analysis import Analysis, labels
 from lifeplus.lab.server.frames import MAX_BLOCKS, Window
 from lifeplus.lab.server.status import Json, machine_json
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
 from lifeplus.logic.words import number_in
 from lifeplus.pattern import Pattern
-from lifeplus.render import animation, pictures, player
 from lifeplus.storage.tree import MAX_LEVEL
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule
@@ -35,12 +34,8 @@ from lifeplus.world.rules.rule_folders import rules_given, with_head
 
 WELCOME = "gosper-glider-gun"
 MAX_STROKE = 100_000
-_PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
 _MOST_CELLS_COPIED_AS_RLE = 10**6
 _MOST_RULE_FILES = 8
-_MOST_CELLS_EXPORTED = 3 * 10**7
-_MOST_CELLS_IN_A_MODEL = 100_000
-_OVERLAP_FOR_PRINTING = 0.1
 
 Cell = Annotated[list[documents.Coordinate], Field(min_length=2, max_length=3)]
 Pair = tuple[documents.Coordinate, documents.Coordinate]
@@ -344,61 +339,25 @@ class Commands:
     @command
     def preview(self, document: str) -> BackgroundJob:
         """Of an autosave."""
-
-        def work() -> Json:
-            scene = documents.from_document(document)
-            now, picture = scene.now, pictures.png(scene.now, side=_PREVIEW_SIDE)
-            figures = {"generation": str(now.generation), "population": str(now.population)}
-            return _file(picture, "png") | figures | {"name": now.name, "isGame": bool(scene.game)}
-
-        return work
+        return partial(downloads.preview, document)
 
     @command
     def export(self, format: Line) -> BackgroundJob:
-        pattern = self.bench.scene.now
-        if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
-            raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
-        return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
+        return partial(downloads.pattern_file, self.bench.scene.now, format)
 
     @command
-    def model(self, format: Literal["stl", "glb"]) -> BackgroundJob:
-        pattern = self.bench.scene.now
-        if pattern.population > _MOST_CELLS_IN_A_MODEL:
-            raise LifeError(f"the page makes models of at most {_MOST_CELLS_IN_A_MODEL:,} cells; use lifeplus convert")
-        (writer,) = (one for one in MODEL_FORMATS if f".{format}" in one.extensions)
-        overlap = _OVERLAP_FOR_PRINTING if format == "stl" else 0
-        return lambda: _file(writer.written(pattern, overlap), format)
+    def model(self, format: downloads.ModelKind) -> BackgroundJob:
+        return partial(downloads.model, self.bench.scene.now, format)
 
     @command
-    def picture(self, format: Literal["png", "gif", "plot"], view: Line | None = None) -> BackgroundJob:
-        now, start, game = self.bench.scene.now, self.bench.scene.segment.start, self.bench.scene.game
-        moves = game and [game.start, *(move.step.pattern for move in game.record)]
-        paint = pictures.painter(now.dimensions, view)
-        played = now.generation - start.generation or animation.USUAL_PLOTTED
-        stride = -(-played // animation.USUAL_PLOTTED)
-        return {
-            "png": lambda: _file(pictures.png(now, view, _PICTURE_SIDE), "png"),
-            "gif": lambda: _file(animation.gif(now, paint), "gif"),
-            "plot": lambda: _file(
-                animation.plot_of(moves, _PICTURE_SIDE)
-                if moves
-                else animation.plot(start, played // stride + 1, stride, _PICTURE_SIDE),
-                "png",
-            ),
-        }[format]
+    def picture(self, format: downloads.PictureKind, view: Line | None = None) -> BackgroundJob:
+        scene, game = self.bench.scene, self.bench.scene.game
+        moves = [game.start, *(move.step.pattern for move in game.record)] if game else None
+        return partial(downloads.picture, scene.now, scene.segment.start, moves, format, view)
 
     @command
     def page(self, view: Line | None = None, speed: float | None = None) -> BackgroundJob:
-        """One that plays by itself, from this generation, or with the whole of the active game."""
-        pattern, game = self.bench.scene.now, self.bench.scene.game
-        showing = player.Showing(speed, view)
-        if game:
-            pattern, showing = game.start, player.Showing(speed, view, active_game.squares_played(game), game.max_moves)
-        return lambda: _file(player.page(pattern, showing).encode(), "html")
-
-
-def _file(data: bytes, extension: str) -> Json:
-    return {"data": base64.b64encode(data).decode(), "extension": extension}
+        return partial(downloads.page, *downloads.for_player(self.bench.scene, view, speed))
 
 
 def _named(name: str, seed: int | None) -> sources.Source:
