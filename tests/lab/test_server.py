@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidStatus
 import lifeplus as lp
 from bench.labs import Lab
 from bench.measuring import LIFEPLUS
-from lifeplus.lab.server.session import MAX_MESSAGE_BYTES
+from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
 from lifeplus.lab.workbench import Scene, editing
 from lifeplus.lab.workbench.runner import Runner
 from tests.support.games import GLIDER, cells_of

@@ -332,3 +332,31 @@ def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(open_tab)
     tab.expect(population=1)
     tab.from_library("glider")
     assert tab.module("net/connection", "(await m.send('world', {rule: 'Blink'})).status.world.states") == 3
+
+
+def test_an_edit_that_came_to_nothing_is_no_drawing(tab):
+    tab.from_library("block")
+    tab.module("net/connection", "void (await m.send('draw', {cells: [[50, 50]], state: 0}))")
+    tab.page.wait_for_function("() => !JSON.parse(sessionStorage.lifeplus).journal.length")
+    assert tab.module("net/autosave", "(await m.store(), await m.allSaves())") == []
+
+
+def test_an_exported_drawing_keeps_its_name_in_another_browser(drawn, open_tab):
+    named(drawn, 'A "line"')
+    expect_saves(drawn, **{'A "line"': 4})
+    with drawn.page.expect_download() as download:
+        drawn.page.get_by_label("Export").click()
+    other = open_tab()
+    other.page.set_input_files("#file", download.value.path())
+    other.expect(population=4, title='A "line"')
+    other.show("mine")
+    expect_saves(other, **{'A "line"': 4})
+
+
+def test_a_complaint_goes_once_the_game_moves_on(tab):
+    tab.press("g")
+    tab.answer("soon")
+    tab.expect_text("#toasts", "soon")
+    tab.click("step")
+    tab.catch_up()
+    assert tab.page.locator("#toasts .error").count() == 0

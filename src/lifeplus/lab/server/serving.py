@@ -22,9 +22,9 @@ from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue.sources import load
 from lifeplus.engines import ENGINES, Bytes
 from lifeplus.lab.server.app import lab_app
+from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
 from lifeplus.lab.server.guard import is_loopback
 from lifeplus.lab.server.releasing_memory import arrange_heap
-from lifeplus.lab.server.session import MAX_MESSAGE_BYTES
 from lifeplus.pattern import Pattern
 from lifeplus.universe import Universe
 

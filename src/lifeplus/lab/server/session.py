@@ -12,29 +12,25 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from time import perf_counter
 
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from lifeplus.base.errors import LifeError, cause_of, notes_collected
 from lifeplus.base.quantities import format_bytes
+from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES, Autosaver
 from lifeplus.lab.server.commands import Commands
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.releasing_memory import release_memory_soon
 from lifeplus.lab.server.status import Json, Record, decimals, status
 from lifeplus.lab.server.translations import in_russian
-from lifeplus.lab.workbench import Scene, Workbench, documents
+from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.workbench import FAULT
 from lifeplus.pattern import Pattern
 
-MAX_MESSAGE_BYTES = 64 << 20
 _FRAMES_IN_FLIGHT = 2
 _MOST_JOBS = 6
 _SEEN = '{"type":"seen"}'
 _SECONDS_BETWEEN_REPORTS = 0.3
-_SECONDS_BETWEEN_SAVES_IN_PLAY = 5
-_REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
-_MOST_BYTES_SAVED_IN_PLAY = 200_000
 _BYTES_WORTH_RELEASING = 1 << 20
 
 
@@ -43,13 +39,11 @@ class Session:
         self._socket, self._loop = socket, asyncio.get_running_loop()
         self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._from_thread(self._touch), self._fail)
         self._commands, self._record = Commands(self._bench, start), Record()
-        self._unshown, self._unsaved = asyncio.Event(), asyncio.Event()
+        self._autosaver = Autosaver(self._bench, socket.send_text)
+        self._unshown = asyncio.Event()
         self._room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
         self._unseen = 0
         self._failures: list[str] = []
-        self._done: tuple[int, Scene] = 0, self._bench.scene
-        """The last command's id, and the scene that it left."""
-        self._is_dispatching = False
         self._jobs: set[asyncio.Task[None]] = set()
 
     def _from_thread(self, callback: Callable[[], None]) -> Callable[[], None]:
@@ -61,14 +55,14 @@ class Session:
 
     def _touch(self) -> None:
         self._unshown.set()
-        self._unsaved.set()
+        self._autosaver.changed.set()
 
     def _fail(self, message: str) -> None:
         self._failures.append(message)
         self._from_thread(self._touch)()
 
     async def serve(self) -> None:
-        tasks = [asyncio.create_task(work()) for work in (self._listen, self._show, self._save)]
+        tasks = [asyncio.create_task(work()) for work in (self._listen, self._show, self._autosaver.run)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with suppress(WebSocketDisconnect):
@@ -85,9 +79,9 @@ class Session:
     async def _listen(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             if message.get("text") != _SEEN:
-                self._is_dispatching = True
+                self._autosaver.begin_command()
                 reply = await asyncio.to_thread(self._reply_to, message.get("text"))
-                self._is_dispatching = False
+                self._autosaver.end_command(reply["id"] if isinstance(reply["id"], int) else None)
                 await self._answer(reply)
                 self._touch()
             elif self._unseen:
@@ -108,7 +102,6 @@ class Session:
         scene, state = status(self._bench)
         if bytes_before - scene.now.storage.nbytes > _BYTES_WORTH_RELEASING:
             release_memory_soon()
-        self._done = reply["id"] if isinstance(reply["id"], int) else self._done[0], scene
         return reply | {"status": state}
 
     async def _answer(self, reply: Json) -> None:
@@ -154,7 +147,7 @@ class Session:
         self._unshown.clear()
 
     def _frame(self) -> bytes:
-        done = self._done[0]
+        done = self._autosaver.done
         scene, state = status(self._bench)
         header = {"status": state, "done": done} | self._record.of(scene, not (state["playing"] or state["goal"]))
         try:
@@ -162,33 +155,6 @@ class Session:
         except (LifeError, MemoryError) as error:
             self._failures.append(cause_of(error))
             return frame(Pattern.from_cells([]), None, None, header)
-
-    async def _save(self) -> None:
-        """Edits are saved at once. Generations that merely follow from them are saved now and then."""
-        saved, saved_id, play_due = self._bench.scene, 0, 0.0
-        while True:
-            await self._unsaved.wait()
-            self._unsaved.clear()
-            done, scene = self._done
-            scene = scene if self._is_dispatching else self._bench.scene
-            if scene.segment is saved.segment and scene.game is saved.game and _selection(scene) == _selection(saved):
-                moving = self._bench.playing or self._bench.goal is not None
-                costly = perf_counter() < play_due or scene.now.storage.nbytes > _MOST_BYTES_SAVED_IN_PLAY
-                if scene.now is saved.now or (moving and costly):
-                    if done != saved_id:
-                        await self._socket.send_json({"type": "autosave", "done": (saved_id := done)})
-                    continue
-            started = perf_counter()
-            message = await asyncio.to_thread(_autosave, scene, done)
-            took = perf_counter() - started
-            await self._socket.send_text(message)
-            saved, saved_id = scene, done
-            play_due = perf_counter() + max(_SECONDS_BETWEEN_SAVES_IN_PLAY, _REST_PER_SAVE * took)
-            await asyncio.sleep(3 * took)
-
-
-def _selection(scene: Scene) -> object:
-    return scene.selection, scene.floating and scene.floating.cells.frame
 
 
 def _told(error: str | None, notes: Sequence[str] = ()) -> Json:
@@ -211,21 +177,6 @@ def _run_job(job: Callable[[], object], done: Future[Json]) -> None:
         result = _attempted(job)
     finally:
         done.set_result(result)
-
-
-def _autosave(scene: Scene, done: int) -> str:
-    try:
-        if scene.now.storage.nbytes <= MAX_MESSAGE_BYTES:
-            document = documents.to_document(scene)
-            if len(document) <= 0.9 * MAX_MESSAGE_BYTES:
-                about = {
-                    "drawing": scene.drawing,
-                    "isEdited": scene.is_edited and any(one.population for one in scene.patterns()),
-                }
-                return json.dumps({"type": "autosave", "done": done, "document": document} | about)
-    except (LifeError, MemoryError):
-        pass
-    return json.dumps({"type": "autosave", "done": 0, "tooLarge": True})
 
 
 def _fields(text: str | None) -> Json:

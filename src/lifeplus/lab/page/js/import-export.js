@@ -2,7 +2,8 @@
 import { toClipboard } from "./clipboard.js";
 import { card, find, offerFile, takesText } from "./dom.js";
 import { toast } from "./messages.js";
-import { send } from "./net/connection.js";
+import { nameDrawing } from "./net/autosave.js";
+import { keep, send } from "./net/connection.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
 import { say } from "./preferences.js";
@@ -55,7 +56,16 @@ function openText(text) {
   if (isLink(text)) return openLink(text);
   if (refusedAsTooLarge(text.length)) return;
   if (SOUP_ID.test(text)) return send("library", { name: text.trim(), play: false });
-  return SAVED_GAME.test(text) ? send("open_link", { document: text }) : send("open_text", { text });
+  return SAVED_GAME.test(text) ? openDocument(text) : send("open_text", { text });
+}
+
+/** One that was exported from My patterns has the name that it had there. @param {string} text */
+async function openDocument(text) {
+  const { error, status } = await send("open_link", { document: text });
+  const title = error ? undefined : JSON.parse(text).title;
+  if (!status || typeof title !== "string") return;
+  nameDrawing(status.drawing, title);
+  keep();
 }
 
 /** @param {string} link */

@@ -42,6 +42,8 @@ const drawings = new Map();
 /** Another page's saves that ours go on from, by our key. Each is deleted at the first write, unless it has changed. @type {Map<string, Save>} */
 const superseded = new Map();
 let holdsWork = false;
+/** The key of the last copy that had a journal. It is written again even if those edits came to nothing. @type {string | null} */
+let journalled = null;
 
 function newKey() {
   return `${Date.now()}-${Math.random()}-${PAGE}`;
@@ -54,6 +56,11 @@ export function goOnFrom(drawing, earlier) {
   if (key === save.key) save.name = earlier.name;
   if (key !== earlier.key) superseded.set(key, earlier);
   drawings.set(drawing, { key, name: earlier.name });
+}
+
+/** @param {number} drawing The server's number. @param {string} name */
+export function nameDrawing(drawing, name) {
+  goOnFrom(drawing, { ...save, key: drawings.get(drawing)?.key ?? newKey(), name });
 }
 
 /** Before a connection: this tab's own save from before a reload. @param {Save} earlier */
@@ -81,10 +88,12 @@ export function takeDocument({ document, drawing, isEdited }) {
 function copies() {
   const end = save.journal.findIndex(({ type }) => !WITHIN_A_DRAWING.has(type));
   const journal = save.journal.slice(0, end < 0 ? undefined : end);
-  const own = { ...save, journal, untouched: false, time: Date.now() };
-  const rest = { ...own, key: UNSENT, name: undefined, journal: [...save.journal] };
   const isWorthKeeping = holdsWork || journal.some(({ type }) => !type.startsWith("select"));
-  return [...(isWorthKeeping ? [own] : []), ...(end >= 0 && !lab.online && !save.untouched ? [rest] : [])];
+  const own = { ...save, journal, untouched: !isWorthKeeping, time: Date.now() };
+  const rest = { ...own, key: UNSENT, name: undefined, untouched: false, journal: [...save.journal] };
+  const isDue = isWorthKeeping || journalled === save.key;
+  journalled = isWorthKeeping && journal.length ? save.key : null;
+  return [...(isDue ? [own] : []), ...(end >= 0 && !lab.online && !save.untouched ? [rest] : [])];
 }
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */

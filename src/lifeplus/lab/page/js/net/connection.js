@@ -13,6 +13,7 @@ const RETRY_MILLISECONDS = 400;
 const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide", "formula"]);
 const CELL_EDITS = new Set("draw erase fill invert move rotate flip paste game_move switch".split(" "));
 const EDITS = new Set([...CELL_EDITS, "world", "count", "counts"]);
+const MOVES_IN_TIME = new Set(["go_to", "step", "play", "reset"]);
 const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo", "redo", "leave_game"]);
 
 /** @type {WebSocket | undefined} */
@@ -55,7 +56,7 @@ export async function send(type, fields = {}, quiet = false) {
     if (JOURNALLED.has(type)) keep();
     if (!quiet) showError(reply);
   } else if (reply.status) {
-    if (JOURNALLED.has(type) || type === "go_to") earlierComplaint?.remove();
+    if (JOURNALLED.has(type) || MOVES_IN_TIME.has(type)) earlierComplaint?.remove();
     if (EDITS.has(type) || type === "undo" || type === "redo") announce("edited");
     if (OPENINGS.has(type)) {
       lab.frame = null;

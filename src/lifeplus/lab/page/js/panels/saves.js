@@ -49,7 +49,9 @@ async function previewOf({ key, document }) {
 async function exportSave(one, name) {
   if (one.journal.length) await openSave(one);
   const text = one.journal.length ? (await send("document")).answer?.text : one.document;
-  if (text) offerFile(text, `${name}.json`);
+  // Parsing it would round far coordinates.
+  const title = one.name === undefined ? "" : `,"title":${JSON.stringify(one.name)}`;
+  if (text) offerFile(`${text.slice(0, -1)}${title}}`, `${name}.json`);
 }
 
 /** @param {Save} one */
