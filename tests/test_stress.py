@@ -85,6 +85,11 @@ def test_any_blank_is_a_blank():
     assert lp.parse("#Life 1.06\n\f0 0\n\x85 1\u20280\n") == lp.parse("2o!")
 
 
+def test_a_vast_coordinate_is_abridged_in_an_error():
+    with pytest.raises(lp.LifeError, match=r"from \(-5\.000e999, .* does not fit the 4x4x4 board"):
+        lp.Universe(lp.parse(f"3D version=1 size={10**1000} world=4555:R4,4,4\nx=1 y=1 z=1 rule=3D/1F\no!"))
+
+
 def test_names_can_always_be_sent_to_the_page(tmp_path):
     (path := tmp_path / os.fsdecode(b"\xff.rle")).write_text("o!")
     assert (SourceOptions().for_lab(str(path)).name, lp.parse("#N a\ud800\no!").name) == ("\ufffd.rle", "a\ufffd")
@@ -100,6 +105,8 @@ def test_names_can_always_be_sent_to_the_page(tmp_path):
         lambda: lp.parse("#r " + "/" * LONG + " ?\nx = 1, y = 1\n?"),
         lambda: lp.Universe(BLOCK, size="4" + " " * LONG + "?"),
         lambda: lp.load("/" * LONG + "!"),
+        lambda: lp.Universe(BLOCK, rule="a" + " " * LONG + "?"),
+        lambda: lp.parse("[" + '"O", ' * LONG + '"?", "!"]'),
     ],
 )
 def test_long_junk_takes_no_quadratic_time(work):

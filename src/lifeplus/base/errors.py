@@ -1,5 +1,6 @@
 """Errors that a user can cause, and notes for the user. Each message is one line and names the cause."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +10,10 @@ _collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 class LifeError(Exception):
     """The base of every error that bad input or a full machine can cause."""
+
+    def __str__(self) -> str:
+        """Coordinates and sizes may have a thousand digits, which would bury the cause."""
+        return re.sub(r"(\d)(\d{3})\d{96,}", lambda long: f"{long[1]}.{long[2]}e{len(long[0]) - 1}", super().__str__())
 
 
 class RuleError(LifeError):

@@ -65,9 +65,10 @@ def read_lists(text: str, reading: Reading) -> Pattern:
         raise mistake(text, len(text.rstrip()), "the list is cut off")
     if stray := re.search(r"[^\s,]", re.sub(r"^(\s*)[\[({](.*)[])}]\s*$", r"\1 \2", between, flags=re.DOTALL)):
         raise mistake(text, stray.start(), "a grid is one list of rows; make a volume with Pattern.from_array")
-    for row in _INNERMOST.finditer(text) if between.strip() else re.finditer("""["']([^"']*)["']""", text):
+    is_nested = bool(between.strip())
+    for row in _INNERMOST.finditer(text) if is_nested else re.finditer("""["']([^"']*)["']""", text):
         line, position = line + text.count("\n", position, row.start()), row.start()
-        rows.append(_Row(line, ",".join(row[1].replace(",", " ").split()) if between.strip() else row[1]))
+        rows.append(_Row(line, ",".join(row[1].replace(",", " ").split()) if is_nested else row[1]))
     if not any(row.text for row in rows):
         raise mistake(text, len(text.rstrip()), "the list is cut off")
     return _drawn(_separated(rows, reading) or rows, reading)

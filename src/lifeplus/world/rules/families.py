@@ -54,7 +54,7 @@ def parse_rule(text: str) -> Rule:
             return RuleFile.of(text.strip(), definition)
         if rule := named_rule(text):
             return rule
-        spelling = spelling_of_name(text) or text
+        spelling = spelling_of_name(text) or " ".join(text.split())  # so that blanks cannot get round the limit
         if len(compact(spelling)) > _MAX_LENGTH:
             raise RuleError(f"longer than {_MAX_LENGTH} characters")
         for family in FAMILIES:
