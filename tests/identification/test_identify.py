@@ -9,6 +9,7 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus import catalogue, objects
+from lifeplus.base.errors import notes_collected
 from lifeplus.identification import Limits, classified
 from lifeplus.objects import ash_of, split
 from tests.support import DATA
@@ -223,3 +224,15 @@ def test_an_ending_is_told_truly_where_its_objects_were_not_listed(source, endin
 
 def test_equal_reports_hash_alike():
     assert len({lp.identify(lp.load(name)) for name in ("glider", "block", "gosper-glider-gun") * 2}) == 3
+
+
+def test_a_note_says_when_the_ending_is_proved_but_its_objects_are_not_named(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("lifeplus.identification.classes.object_of", lambda *_: None)
+    monkeypatch.setattr("lifeplus.identification.classes._objects", exhausted)
+    with notes_collected() as notes:
+        report = lp.identify(lp.load("pulsar"))
+    assert (report.kind, report.period, report.apgcode) == ("oscillator", 3, None)
+    assert "before its objects were named" in notes[0]

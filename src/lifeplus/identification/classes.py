@@ -126,7 +126,8 @@ def _played(start: Pattern, budget: Budget) -> Report:
         last, space = universe.pattern, start.world.space
         whole = object_of(last, outcome.period, bounded_object) if outcome.period and not space.edge else None
         report = _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
-    except (OverBudgetError, MemoryError):  # the ending is proved, even if there is no time to name what is left
+    except (OverBudgetError, MemoryError):
+        note("The ending is proved, but time or memory ran out before its objects were named.")
         return _ended(start, outcome, None, None)
     return _with_purpose(report, start, last, budget)
 

@@ -55,6 +55,8 @@ def test_registers_are_read_tick_by_tick(tab):
     for count in 1, 2, 3, 0:
         tab.page.click("#settle")
         expect(number(tab, "n")).to_have_value(str(count))
+    tab.page.evaluate("[1, 2, 3].forEach(() => document.querySelector('#settle').click())")
+    expect(number(tab, "n")).to_have_value("3")
 
 
 def test_a_mistake_is_shown_with_its_place_and_leaves_the_board(tab):

@@ -19,6 +19,8 @@ let isChosen = false;
 let shownFormula = "";
 /** Each shows its reading anew. They outlast a change of values, so that typing is not disturbed. @type {((reading: Reading) => void)[]} */
 let updates = [];
+/** A click waits for the last one's goal, so that quick clicks add up. */
+let settling = Promise.resolve();
 
 export function expectMachine() {
   isChosen = !machine;
@@ -93,9 +95,9 @@ function layOut() {
     return items.length ? [make("h2", {}, say(kind)), make("ul", {}, ...items)] : [];
   });
   find("#readings").replaceChildren(...lists);
-  const settle = find("#settle");
-  settle.hidden = !machine;
-  if (machine) settle.textContent = say(machine.tick ? "nextTick" : "settle", { n: figure(String(machine.delay)) });
+  const button = find("#settle");
+  button.hidden = !machine;
+  if (machine) button.textContent = say(machine.tick ? "nextTick" : "settle", { n: figure(String(machine.delay)) });
   showValues();
 }
 
@@ -103,14 +105,19 @@ function showValues() {
   if (updates.length) for (const [k, reading] of readings().entries()) updates[k]?.(reading);
 }
 
+/** To the next tick, or until the outputs follow from the inputs. */
+async function settle() {
+  if (!machine || !lab.status) return;
+  const [from, stride] = [BigInt(lab.status.goal ?? lab.status.generation), BigInt(machine.tick ?? machine.delay)];
+  await send("go_to", { generation: String(from + stride - (machine.tick ? from % stride : 0n)) });
+}
+
 find("#build").addEventListener("click", build);
 text.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) build();
 });
 find("#settle").addEventListener("click", () => {
-  if (!machine || !lab.status) return;
-  const [from, stride] = [BigInt(lab.status.goal ?? lab.status.generation), BigInt(machine.tick ?? machine.delay)];
-  send("go_to", { generation: String(from + stride - (machine.tick ? from % stride : 0n)) });
+  settling = settling.then(settle);
 });
 on(["machine"], () => {
   if (isChosen) showChosen();
