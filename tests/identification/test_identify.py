@@ -11,6 +11,7 @@ import lifeplus as lp
 from lifeplus import catalogue, objects
 from lifeplus.base.errors import notes_collected
 from lifeplus.identification import Limits, classified
+from lifeplus.identification.growth import replication
 from lifeplus.objects import ash_of, split
 from tests.support import DATA
 from tests.support.games import GLIDER, cells_of, points_of, randoms
@@ -236,3 +237,11 @@ def test_a_note_says_when_the_ending_is_proved_but_its_objects_are_not_named(mon
         report = lp.identify(lp.load("pulsar"))
     assert (report.kind, report.period, report.apgcode) == ("oscillator", 3, None)
     assert "before its objects were named" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "rule", "copies"),
+    [("o!", "Replicator", True), ("o!", "W4", False), ("o!", "B1e/S012345678", False), ("C!", "Langtons-Ant", False)],
+)
+def test_not_all_that_grows_from_one_cell_is_copies_of_it(cell, rule, copies):
+    assert (replication(lp.Universe(lp.parse(cell), rule).pattern) is not None) == copies

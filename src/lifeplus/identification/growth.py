@@ -1,7 +1,7 @@
 """Classes of pattern that never end. These are inferred from how they grow, and not proved."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.pattern import Pattern
 from lifeplus.storage import Cells, trees
-from lifeplus.storage.cells import Points
+from lifeplus.storage.cells import Listing
 from lifeplus.storage.points import among, distinct
 from lifeplus.universe import Universe
 
@@ -33,15 +33,20 @@ class Growth(NamedTuple):
 
 
 def replication(start: Pattern) -> Growth | None:
-    """It is nothing but copies of itself at some generation, and at 2, 4 and 8 times that."""
+    """It is nothing but copies of itself at some generation, and at 2, 4 and 8 times that, when no two touch.
+
+    Without the last condition, any cells would be copies of a single cell.
+    """
     if start.population > _MOST_CELLS_TO_REPLICATE:
         return None
-    shape, universe = start.cells(), Universe(start)
+    shape, universe = start.storage.listed(), Universe(start)
     for period in range(1, _LONGEST_REPLICATION + 1):
         universe.step()
-        if universe.population > 64 * len(shape) + 2000:
+        if universe.population > 64 * start.population + 2000:
             break
-        if _is_copies(universe, shape) and all(_is_copies(_after(start, k * period), shape) for k in (2, 4, 8)):
+        if _is_copies(universe, shape) and all(
+            _is_copies(_after(start, k * period), shape, apart=k == 8) for k in (2, 4, 8)
+        ):
             return Growth("replicator", period)
     return None
 
@@ -52,15 +57,18 @@ def _after(start: Pattern, generations: int) -> Universe:
     return universe
 
 
-def _is_copies(universe: Universe, shape: Points) -> bool:
-    if universe.population % len(shape) or not 2 <= universe.population // len(shape) <= 64:
+def _is_copies(universe: Universe, shape: Listing, apart: bool = False) -> bool:
+    count, rest = divmod(universe.population, len(shape.points))
+    if rest or not 2 <= count <= 64:
         return False
-    cells = universe.pattern.cells()
-    while len(cells):
-        copy = among(cells, shape - shape[0] + cells[0])
-        if copy.sum() != len(shape):
+    points, states = universe.pattern.storage.listed()
+    offsets = shape.points - shape.points[0]
+    near = (offsets[:, np.newaxis] + list(product((-1, 0, 1), repeat=points.shape[1]))).reshape(-1, points.shape[1])
+    while len(points):
+        copy = among(points, offsets + points[0])
+        if not np.array_equal(states[copy], shape.states) or (apart and among(points[~copy], near + points[0]).any()):
             return False
-        cells = cells[~copy]
+        points, states = points[~copy], states[~copy]
     return True
 
 
