@@ -1,6 +1,7 @@
 """Gates and the counter, judged by what their boards do."""
 
 import json
+import pickle
 from dataclasses import replace
 from functools import cache
 from itertools import groupby, pairwise, product
@@ -209,3 +210,8 @@ def test_the_command_names_a_mistake_before_printing(printed, capsys, arguments,
     with pytest.raises(lp.LifeError, match=message):
         printed(*arguments.split())
     assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["and-gate", "binary-counter", "4-bit-adder"])
+def test_a_machine_pickles(name):
+    assert pickle.loads(pickle.dumps(machine(name))).run() == machine(name).run()

@@ -7,7 +7,8 @@ A long carry outlasts several pulses, so the blocks alone would never show 8. Th
 holds and of the gliders flying towards it, times the stage's weight. No step of a carry changes that sum.
 """
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from itertools import product
 
 from lifeplus.logic.lanes import HERE, Lane
@@ -42,10 +43,6 @@ def binary_counter() -> Machine:
         stages.append(_Stage(stages[-1].exit, _TO_NEXT_STAGE))
     ends = [SIMKIN_GUN.on(switch.ahead(-_TO_SWITCH)), EATER.on(stages[-1].exit.ahead(_TO_EATER))]
 
-    def bits_in(live: Shape) -> dict[str, bool]:
-        total = sum(stage.pulses(live) << place for place, stage in enumerate(stages))
-        return {bit: bool(total >> place & 1) for place, bit in enumerate(BITS)}
-
     parts, count = joined([*ends, *(stage.reflector for stage in stages)]), Switch(switch, default=True)
     return Machine(
         "binary-counter",
@@ -55,7 +52,7 @@ def binary_counter() -> Machine:
         PERIOD + counting.arrival - (switch.arrival + REACH[0]),  # a pulse may be lost as the switch opens
         Pattern.from_cells(parts),
         {"count": count},
-        Readout((box_of(parts),), bits_in),
+        Readout((box_of(parts),), partial(_bits_in, stages)),
         registers=BITS,
         tick=PERIOD,
     )
@@ -76,6 +73,11 @@ class _Stage:
     def pulses(self, live: Shape) -> int:
         """A wrecked semi-Snark holds none."""
         return len(self._approach.gliders(live)) + self._held.get(live & self._window, 0)
+
+
+def _bits_in(stages: Sequence[_Stage], live: Shape) -> dict[str, bool]:
+    total = sum(stage.pulses(live) << place for place, stage in enumerate(stages))
+    return {bit: bool(total >> place & 1) for place, bit in enumerate(BITS)}
 
 
 @cache

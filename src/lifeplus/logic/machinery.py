@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import NamedTuple
 
@@ -32,12 +32,16 @@ class Readout(NamedTuple):
 
     windows: tuple[Box, ...]
     bits: Callable[[Shape], dict[str, bool]]
-    """From the live cells in the windows."""
+    """From the live cells in the windows. It must pickle."""
 
     @classmethod
     def of_streams(cls, watched: Mapping[str, Stretch]) -> "Readout":
         windows = tuple(box_of(joined(stretch.places)) for stretch in watched.values())
-        return cls(windows, lambda live: {name: bool(stretch.gliders(live)) for name, stretch in watched.items()})
+        return cls(windows, partial(_streams_in, watched))
+
+
+def _streams_in(watched: Mapping[str, Stretch], live: Shape) -> dict[str, bool]:
+    return {name: bool(stretch.gliders(live)) for name, stretch in watched.items()}
 
 
 @dataclass(frozen=True, eq=False)
