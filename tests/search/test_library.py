@@ -92,3 +92,8 @@ def test_mistakes_leave_no_file(mistake, said, tmp_path, monkeypatch):
     with pytest.raises(lp.LifeError, match=said):
         lp.census(**{"soups": 1, "db": "a.db"} | mistake)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_rule_with_marks_is_searched_without_them(caplog):
+    assert lp.census(soups=20, rule="LifeHistory", seed="a").objects == lp.census(soups=20, seed="a").objects
+    assert "no marks" in caplog.text

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral, Real
 from pathlib import Path
 
 from lifeplus.base.box import format_size
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats.files import PathLike, check_writable
 from lifeplus.search.cluster import Cluster
 from lifeplus.search.workers import Threads, Workers
 from lifeplus.world import World
+from lifeplus.world.rules.marked import Marked
 from lifeplus.world.space import parse_size
 
 MOST_SOUPS = 10**15
@@ -46,6 +48,9 @@ def soup_spec(
         raise LifeError(f"the seed must be text or a whole number, not {quoted(seed)}")
     if not isinstance(density, Real | None):
         raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}")
+    if isinstance(world.rule, Marked):  # a ship's trail would never settle
+        note(f"A soup has no marks, so {world.rule.base} is searched.")
+        world = replace(world, rule=world.rule.base)
     sides = size if isinstance(size, str | None) else _size_text(size)
     share = None if density is None else float(density)
     return SoupSpec.of(world, str(seed), sides, share, None if symmetry is None else str(symmetry))
