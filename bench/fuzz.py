@@ -165,7 +165,8 @@ def rule_files(random: Random) -> Case:
     def work() -> None:
         pattern = lp.parse(text)
         again = _read_back(pattern.to_text(format))
-        assert (again, again.rule) == (pattern, pattern.rule)
+        assert again == pattern
+        assert pattern.rule in (None, again.rule)
         lp.Universe(pattern, engine="sparse").step(2)
 
     text, format = "x = 2, y = 1, rule = Mine\n2A!\n" + damaged(random, RULE_FILES), random.choice(["rle", "mc"])

@@ -34,3 +34,10 @@ def test_refusals():
         lp.parse(saved(255 * SOUP)[:99])
     with pytest.raises(lp.FormatError, match="over the limit"):
         lp.parse(b"P4 9000 9000 ")
+
+
+@pytest.mark.parametrize("format", ["PNG", "TIFF", "PPM"])
+@pytest.mark.parametrize("grey", [5000, 65534])
+def test_sixteen_bits_of_grey_are_not_white(format, grey):
+    Image.fromarray(np.where(SOUP, grey, 65535).astype(np.uint16)).save(stream := io.BytesIO(), format)
+    assert (lp.parse(stream.getvalue()).to_array() == SOUP).all()

@@ -31,7 +31,7 @@ def read(text):
         ("X = 3, Y = 3, RULE = B3/S23\nBO$2BO$3O!", "capital"),
         ("Bo$2bo$3o!", "capital"),
         ("0 -1\n1 0\n-1 1\n0 1\n1 1\n", "x and y"),
-        ("x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n", "x and y"),
+        ("x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n", ""),
         ("[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]", "x and y"),
         (f"x = 3, y = 3\n{GLIDER}\n\nblinker = [[0,0,0],[1,1,1],[0,0,0]]", "another pattern"),
     ],

@@ -219,3 +219,39 @@ def test_a_picture_is_not_taken_for_a_volume():
     with notes_collected() as notes:
         assert lp.Pattern.from_array(picture / 255).dimensions == 3
     assert "taken for a volume" in notes[0]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["R2,C0,S6-9,B7-8", "R5,C0,M1,S34..58,B34..45,NM", "MAPARYXfhZofugWaH7oaIDogA", "W30", "g4b2s345", "3D4,5/5"],
+)
+def test_a_rule_of_any_family_is_never_prose(rule):
+    for text in f"{rule}\n{GLIDER}", f"{GLIDER} {rule}", f"#C {rule}\n{GLIDER}":
+        assert lp.parse(text).rule == lp.Universe(lp.parse(GLIDER), rule).pattern.rule
+    with notes_collected() as notes:
+        lp.parse(f"This works in {rule}, they say.\n{GLIDER}")
+    assert rule in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("!Rule: NoSuchRule\n.O.\n..O\nOOO", "NoSuchRule"),
+        (f"#C Rule: B3/S29\n{GLIDER}", "B3/S29"),
+        (f"JvN29\n{GLIDER}", "JvN29"),
+        (f"It circles B3/S23:T20,20 for ever\n{GLIDER}", "T20,20"),
+        (f"{GLIDER}$3o!", "another pattern"),
+    ],
+)
+def test_what_could_not_be_used_has_a_note(text, told):
+    with notes_collected() as notes:
+        assert lp.parse(text).population == 5
+    assert told in notes[0]
+
+
+def test_a_heading_says_what_a_tables_columns_are():
+    assert points_of(lp.parse("x,y\n0,0\n0,1\n1,1\n")) == {(0, 0), (0, 1), (1, 1)}
+    assert points_of(lp.parse('"X";"Y";"Z"\r\n0;0;0\r\n1;0;1')) == {(0, 0, 0), (1, 0, 1)}
+    assert lp.parse("x y state\n0 0 1\n1 0 0\n0 1 2").populations == {1: 1, 2: 1}
+    with pytest.raises(lp.FormatError, match=r"line 3.*3 whole numbers"):
+        lp.parse("x,y,z\n0,0,0\n1,0\n1,1,1")

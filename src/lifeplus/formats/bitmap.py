@@ -30,7 +30,10 @@ def read(data: bytes) -> Pattern:
                 raise Image.DecompressionBombError
             if getattr(picture, "is_animated", False):
                 note("The picture has several frames, and the first was read.")
-            pixels = np.asarray(ImageOps.exif_transpose(picture).convert("RGBA")).view("<u4")[..., 0]
+            upright = ImageOps.exif_transpose(picture)
+            if upright.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to 8
+                upright = upright.convert("I").point(lambda grey: grey / 257)
+            pixels = np.asarray(upright.convert("RGBA")).view("<u4")[..., 0]
     except Image.DecompressionBombError:
         raise FormatError("the picture is over the limit of 8192x8192 pixels") from None
     except (OSError, ValueError, SyntaxError, EOFError, TypeError):

@@ -1,4 +1,4 @@
-"""Lists of cells, written as pairs of coordinates."""
+"""Lists of cells, written as pairs of coordinates, or as a table with a heading."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from lifeplus.base import memory
 from lifeplus.base.box import hull
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import START_LIMIT, Span
+from lifeplus.formats.text import START_LIMIT, Span, mistake
 from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.storage.cells import Points
@@ -16,16 +16,22 @@ from lifeplus.storage.points import box_around
 
 NUMBER = r"[-+]?(?:[0-9]{1,18}|10{18})"
 _BYTES_PER_SORTED_CELL = 100
-_PAIR = r"-?[0-9]{1,18}(?:[ \t]*+[,;][ \t]*+|[ \t]++)-?[0-9]{1,18}"
+_GAP, _WHOLE = r"(?:[ \t]*+[,;][ \t]*+|[ \t]++)", "-?[0-9]{1,18}"
+_PAIR = _WHOLE + _GAP + _WHOLE
+_HEADING = re.compile(
+    rf'\s*+"?x"?{_GAP}"?y"?(?P<z>{_GAP}"?z"?)?(?P<state>{_GAP}"?state"?)?[ \t]*+\n(?=\s*+{_WHOLE})', re.IGNORECASE
+)
 _BARE = re.compile(
-    rf"""\A\s*+(?:x[,;\ \t]+y[ \t]*\n)? (?:[ \t]*+{_PAIR}[ \t]*+(?:\n|\Z))++ \s*+\Z
+    rf"""\A\s*+ (?:[ \t]*+{_PAIR}[ \t]*+(?:\n|\Z))++ \s*+\Z
       | \A\s*+(?:\w+\s*=\s*)?[\[{{]?\s*+ (?:[\[(]\s*+{_PAIR}\s*+[])][,\s]*+)++ []}}]?\s*+\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 
 
 def find(text: str) -> Span | None:
-    """A text that is nothing but pairs, with more different numbers than a grid two cells wide would have."""
+    """A table, or nothing but pairs, with more different numbers than a grid two cells wide would have."""
+    if _HEADING.match(text):
+        return Span(0, len(text))
     if not _BARE.match(text):
         return None
     numbers = set(re.findall(r"(?<!\w)-?\d+", text[:START_LIMIT]))
@@ -33,10 +39,26 @@ def find(text: str) -> Span | None:
 
 
 def read(text: str, reading: Reading) -> Pattern:
-    reading.note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
     memory.require(_BYTES_PER_SORTED_CELL * len(text) // 4, "the list of cells")
-    numbers = np.array(re.findall(r"(?<!\w)-?\d+", text), np.int64)
-    return Pattern(cells_at([numbers.reshape(-1, 2)]))
+    if heading := _HEADING.match(text):
+        return _table(text, heading)
+    reading.note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
+    return Pattern(cells_at([_numbers(text).reshape(-1, 2)]))
+
+
+def _table(text: str, heading: re.Match[str]) -> Pattern:
+    dimensions = 3 if heading["z"] else 2
+    columns = dimensions + bool(heading["state"])
+    rows = re.compile(rf"(?:\s*+{_GAP.join([_WHOLE] * columns)}[ \t]*+(?:\n|\Z))*+\s*+").match(text, heading.end())
+    assert rows
+    if rows.end() < len(text):
+        raise mistake(text, rows.end(), f"under this heading a row is {columns} whole numbers")
+    table = _numbers(text).reshape(-1, columns)
+    return Pattern.from_cells(table[:, :dimensions], table[:, -1] if heading["state"] else 1)
+
+
+def _numbers(text: str) -> Points:
+    return np.array(re.findall(r"(?<!\w)-?\d+", text), np.int64)
 
 
 def pairs_in(text: str) -> Points | None:

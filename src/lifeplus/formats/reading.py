@@ -152,12 +152,13 @@ class Reading:
         doubtful = [*self._statements, *mentions_in(self._prose)]
         if self.world is None:
             doubtful += mentions_in(self._comments)
-            statements = (statement_in(comment) for _, comment in self._comments)
-            if stated := next((text for text in statements if text and is_world(text)), None):
+            statements = [(number, said) for number, comment in self._comments if (said := statement_in(comment))]
+            doubtful += statements
+            if stated := next((text for _, text in statements if is_world(text)), None):
                 self.state_rule(stated)
         self.world = self.world or self.default_world
         rule = self.world.rule.uncoloured if self.world else LIFE
         for number, text in doubtful[: 20 * _MOST_NOTES]:
             other = world_or_none(text)
-            if other is None or other.rule.uncoloured != rule:
+            if other is None or other.rule.uncoloured != rule or (other.space.edge and other != self.world):
                 self.note(f"Line {number} names the rule {quoted(text)}, which was not taken as the pattern's.")

@@ -47,7 +47,7 @@ _WITHIN_A_LINE = re.compile(
     (?: [\dbo.A-X$]++ | \n[ \t]*+ | (?<=\$)[ ]++ ){1,1000}+ !""",
     re.VERBOSE,
 )
-_PIECE = re.compile(r"[bo]\d*+\$\d*+[bo]|[.A-X]\d*+\$\d*+[.A-X]|^[bo]+!$|^[bo]*+\d++[bo][\dbo$]*+!")
+_PIECE = re.compile(r"[bo]\d*+\$\d*+[bo]|[.A-X]\d*+\$\d*+[.A-X]|^[bo]+!$|^(?:[bo]*+\d++[bo]|\d*+\$\d*+[bo])[\dbo$]*+!")
 _ENDS_IN_RUNS = re.compile(r"\b(?:\d*[bo$]){3,}\d*$")
 _LINE_OF_RUNS = re.compile(rf"(?:[ \t]*+{_RUN}*+[ \t]*+(?:\n|\Z)|[\dbo$ \t]++(?:\n|\Z))*+")
 _WORD_START = re.compile(r"(?<=[^=/\s])[ \t]+")

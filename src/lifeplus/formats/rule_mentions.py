@@ -11,9 +11,15 @@ from lifeplus.world.rules import NAMED_RULES, named_rule
 from lifeplus.world.rules.other_names import OTHER_NAMES
 
 _LONGEST_LINE = 1000
-_RULE_STRING = (
-    r"\b(?:D3:)?(?:B[-\d][-\w,]*(?:[/_]| ?/ | )?S[-\w,]*|B/S\d*|S\d[-\w]*/B[-\w]*)(?:/[CN]?\d+)*(?::\w[\w,*+=]*)*"
+_SPELLINGS = (
+    r"(?:D3:)?(?:B[-\d][-\w,]*(?:[/_]| ?/ | )?S[-\w,]*|B/S\d*|S\d[-\w]*/B[-\w]*)(?:/[CN]?\d+)*",
+    r"g\d+b[-\w]+",
+    r"R\d+,C\d+,[-\w,.@+*#]*[\w+*#]",
+    r"(?-i:MAP)(?=[A-Za-z]*[\d+/]|\w{22})[\w+/]{6,}=*",
+    r"(?-i:W)\d{1,3}\b",
+    r"(?-i:3D)[\d,.]*/[\d,.]*\w",
 )
+_RULE_STRING = rf"\b(?:{'|'.join(_SPELLINGS)})(?::\w[\w,*+=]*)*"
 _LABEL = r"rule(?:s|set|[ _]?string)?"
 _STATEMENT = re.compile(
     rf"{_LABEL}(?:[ \t]*[=:,][ \t]*(\S.*?)|[ \t]+({_RULE_STRING}))[.;,]*|({_RULE_STRING})", re.IGNORECASE
@@ -21,13 +27,14 @@ _STATEMENT = re.compile(
 _DECORATION = re.compile(r"""\*\*|^[-*•][ \t]+|[`"“”]|(?<!\w)'|'(?!\w)""")
 _JSON_KEY = re.compile(r'"rule" *: *"([^"]+)"')
 _ASIDE = re.compile(r"(.+?)[ \t]*\((.+)\)")
+_ONE_WORD = re.compile(r"[A-Z][a-z]\w*[-A-Z\d][-\w]*")  # as rule files are named, and words are not
 _COUNTS = "0?1?2?3?4?5?6?7?8?"
 _NAMES = "|".join(
     re.escape(name).replace("'", "['’]?").replace(r"\&", "(?:&|and)")
     for name in sorted([*OTHER_NAMES, *(named.name for named in NAMED_RULES)], key=len, reverse=True)
 )
 _MENTION = re.compile(
-    rf"""(?i: {_RULE_STRING.replace(" ", "[ ]")} | \b\w+Life\b | \b\w+[- ]Life\b | ^[\d/]*\d/[\d/]*$
+    rf"""(?i: (?-x:{_RULE_STRING}) | \b\w+Life\b | \b\w+[- ]Life\b | ^[\d/]*\d/[\d/]*$
               | \b{_LABEL} \W{{1,4}} (?:is[ ]|to[ ])? (?!B\d)(?P<labelled>[\w/]\S*\w) )
       | (?<![\w/.]) (?=\d\d|\d?/\d\d|/\d/\d) {_COUNTS}/{_COUNTS} (?:/\d\d?)? (?![\w/])
       | \b(?:in|under|for|with|is|to)[ ](?P<named>{_NAMES})\b""",
@@ -75,7 +82,7 @@ def mentions_in(lines: Sequence[Line]) -> Iterator[Line]:
     """The known rules that some words speak of, each with its line's number."""
     lines = [(number, line[:_LONGEST_LINE].strip()) for number, line in lines]
     for number, line in lines:
-        is_a_name = len(line) < 30 and (named_rule(line) or line in OTHER_NAMES)
+        is_a_name = len(line) < 30 and (named_rule(line) or line in OTHER_NAMES or _ONE_WORD.fullmatch(line))
         found = [line] if is_a_name else [one["labelled"] or one["named"] or one[0] for one in _MENTION.finditer(line)]
         yield from ((number, text) for text in map(_tidied, found) if is_world(text))
     birth, survival = (
