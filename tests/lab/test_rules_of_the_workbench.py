@@ -231,3 +231,12 @@ def test_a_past_too_large_to_save_is_cut_with_a_note_and_reset_still_finds_the_s
     assert (bench.scene.now == scene.now, bench.scene.first_generation, len(notes)) == (True, 3, 1)
     bench.reset()
     assert bench.scene.now == start.now
+
+
+def test_a_new_world_that_cannot_hold_the_start_begins_another_drawing():
+    scene = scene_of("2o28bo$2o!", "Life")
+    scene = scene.at(scene.now.advanced(2))
+    drawings = (
+        worlds.in_world(scene, WorldChoice.from_keywords(size=size), clip=False).drawing for size in ("16x16", "99x99")
+    )
+    assert [drawing == scene.drawing for drawing in drawings] == [False, True]

@@ -44,3 +44,11 @@ def open_tab(browser, lab):
 @pytest.fixture
 def tab(open_tab):
     return open_tab()
+
+
+@pytest.fixture
+def drawn(tab):
+    tab.click("erase")
+    tab.drag((0, 0), (3, 0))
+    tab.expect(population=4)
+    return tab

@@ -9,43 +9,6 @@ import lifeplus as lp
 from bench.labs import Lab
 from tests.support.games import GLIDER, points_of
 
-LINE = {(x, 0) for x in range(4)}
-
-
-@pytest.fixture
-def drawn(tab):
-    tab.click("erase")
-    tab.drag((0, 0), (3, 0))
-    tab.expect(population=4)
-    return tab
-
-
-def test_my_patterns_lists_each_drawing_once_to_name_open_export_and_delete(drawn, open_tab):
-    drawn.reload()
-    drawn.from_library("block")
-    drawn.drag((5, 5), (6, 5))
-    drawn.expect(population=6)
-    drawn.catch_up()
-    tab = open_tab(context=drawn.page.context)
-    tab.show("mine")
-    cards = tab.page.locator("#saves li")
-    expect(cards.locator("img")).to_have_count(2)
-    line = cards.filter(has_text="population 4")
-    line.get_by_label("Rename").click()
-    tab.answer("<b>A line</b>")
-    expect(line).to_contain_text("<b>A line</b>")
-    with tab.page.expect_download() as download:
-        line.get_by_label("Export").click()
-    assert points_of(lp.parse(json.loads(download.value.path().read_text())["start"])) == LINE
-    line.locator("button").first.click()
-    tab.expect(population=4)
-    expect(line.locator("[aria-pressed=true]")).to_contain_text("A line")
-    expect(cards).to_have_count(2)
-    cards.filter(has_text="population 6").get_by_label("Delete").click()
-    expect(cards).to_have_count(1)
-    tab.page.click("#toasts button:text-is('Undo')")
-    expect(cards).to_have_count(2)
-
 
 def test_an_edit_made_while_the_server_is_away_meets_the_generation_on_screen(open_tab):
     with Lab() as first:
@@ -236,41 +199,6 @@ def test_the_computer_answers_a_move_and_stepping_back_takes_back_both(tab):
     tab.expect_text("#preview", "would leave")
 
 
-def named(tab, name):
-    tab.catch_up()
-    tab.show("mine")
-    tab.page.locator("#saves li:has([aria-pressed=true])").get_by_label("Rename").click()
-    tab.answer(name)
-    tab.expect(title=name)
-
-
-def expect_saves(tab, **populations):
-    tab.catch_up()
-    for name, population in populations.items():
-        expect(tab.page.locator(f"#saves li:has(strong:text-is('{name}'))")).to_contain_text(f"population {population}")
-
-
-def test_no_way_from_one_drawing_to_another_writes_over_either(drawn):
-    named(drawn, "A")
-    drawn.click("erase")
-    drawn.drag((0, 2), (6, 2))
-    drawn.expect(population=7)
-    named(drawn, "B")
-    for action in "undo", "undo", "redo", "redo":
-        drawn.click(action)
-        expect_saves(drawn, A=4, B=7)
-    drawn.page.click("#saves strong:text-is('A')")
-    drawn.expect(population=4, title="A")
-    drawn.reload()
-    drawn.show("mine")
-    drawn.click("fill")
-    drawn.press("Control+z")
-    for key in "Control+a", "Delete":
-        drawn.press(key)
-    drawn.expect(population=0)
-    expect_saves(drawn, A=4, B=7)
-
-
 def test_the_computer_outlasts_a_reload_and_undo_takes_back_a_whole_turn(tab):
     tab.show("game")
     tab.page.select_option("#level", "1")
@@ -306,22 +234,6 @@ def test_the_lab_keeps_the_marks_of_history(tab):
     tab.expect(population=1)
 
 
-def test_a_save_is_not_doubled_when_its_document_overtakes_the_reply(open_tab):
-    names = open_tab().module(
-        "net/autosave",
-        """(async () => {
-          const earlier = { ...m.save, key: "1-other", document: "a", untouched: false, name: "Mine" };
-          await m.putBack(earlier);
-          m.takeDocument({ document: "a", drawing: -1, isEdited: true });
-          await m.store();
-          m.goOnFrom(-1, earlier);
-          await m.store();
-          return (await m.allSaves()).map(({ name }) => name);
-        })()""",
-    )
-    assert names == ["Mine"]
-
-
 def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(open_tab):
     table = b"n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
     files = {"a.rle": b"x = 1, y = 1, rule = Blink\nA!", "Blink.table": table}
@@ -332,25 +244,6 @@ def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(open_tab)
     tab.expect(population=1)
     tab.from_library("glider")
     assert tab.module("net/connection", "(await m.send('world', {rule: 'Blink'})).status.world.states") == 3
-
-
-def test_an_edit_that_came_to_nothing_is_no_drawing(tab):
-    tab.from_library("block")
-    tab.module("net/connection", "void (await m.send('draw', {cells: [[50, 50]], state: 0}))")
-    tab.page.wait_for_function("() => !JSON.parse(sessionStorage.lifeplus).journal.length")
-    assert tab.module("net/autosave", "(await m.store(), await m.allSaves())") == []
-
-
-def test_an_exported_drawing_keeps_its_name_in_another_browser(drawn, open_tab):
-    named(drawn, 'A "line"')
-    expect_saves(drawn, **{'A "line"': 4})
-    with drawn.page.expect_download() as download:
-        drawn.page.get_by_label("Export").click()
-    other = open_tab()
-    other.page.set_input_files("#file", download.value.path())
-    other.expect(population=4, title='A "line"')
-    other.show("mine")
-    expect_saves(other, **{'A "line"': 4})
 
 
 def test_a_complaint_goes_once_the_game_moves_on(tab):

@@ -42,7 +42,7 @@ class Autosaver:
 
     def end_command(self, number: int | None) -> None:
         before, self._before_command = self._before_command, None
-        if before and before.drawing != self._bench.scene.drawing and self.done != self._saved_id:
+        if before and before.drawing != self._bench.scene.drawing and (before.is_edited or self.done != self._saved_id):
             self._left.append((self.done, before))
         self.done = self.done if number is None else number
 

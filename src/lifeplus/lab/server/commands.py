@@ -105,8 +105,9 @@ class Commands:
         self.bench.history.past.clear()
 
     @command
-    def open_link(self, document: str) -> None:
-        self.bench.open(documents.from_document(document))
+    def open_link(self, document: str, afresh: bool = False) -> None:
+        """`afresh` is for a save whose journal follows, so that an undo in that cannot reach another drawing."""
+        self.restore(document) if afresh else self.bench.open(documents.from_document(document))
 
     @command
     def library(self, name: Line, play: bool, seed: Annotated[int, Field(ge=0, lt=2**64)] | None = None) -> None:

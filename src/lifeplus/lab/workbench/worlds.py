@@ -33,7 +33,8 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
             origin = _converted(start, world, clip=False)
         note(f"A new game starts here, at generation {now.generation:,}. Undo goes back to the old one.")
     after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
-    keeps_all = len(scene.segments) == 1 and now.populations == scene.now.populations
+    keeps_start = (origin or now).populations == start.populations and (origin or now).generation == start.generation
+    keeps_all = len(scene.segments) == 1 and keeps_start and now.populations == scene.now.populations
     return replace(after, drawing=scene.drawing) if keeps_all else after
 
 

@@ -2,8 +2,8 @@
 import { toClipboard } from "./clipboard.js";
 import { card, find, offerFile, takesText } from "./dom.js";
 import { toast } from "./messages.js";
-import { nameDrawing } from "./net/autosave.js";
-import { keep, send } from "./net/connection.js";
+import { send } from "./net/connection.js";
+import { newKey } from "./net/database.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
 import { say } from "./preferences.js";
@@ -61,11 +61,9 @@ function openText(text) {
 
 /** One that was exported from My patterns has the name that it had there. @param {string} text */
 async function openDocument(text) {
-  const { error, status } = await send("open_link", { document: text });
-  const title = error ? undefined : JSON.parse(text).title;
-  if (!status || typeof title !== "string") return;
-  nameDrawing(status.drawing, title);
-  keep();
+  const { title } = await new Response(text).json().catch(() => ({})); // the server says what is wrong with it
+  const entry = typeof title === "string" ? { key: newKey(), name: title } : undefined;
+  return send("open_link", { document: text, entry });
 }
 
 /** @param {string} link */

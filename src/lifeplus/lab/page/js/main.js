@@ -9,13 +9,14 @@ import { actions } from "./actions.js";
 import { wireControls } from "./controls.js";
 import { openLink } from "./import-export.js";
 import { toast } from "./messages.js";
-import { allSaves, ownSave, resumeFrom, save } from "./net/autosave.js";
+import { ownSave, resumeFrom, takeView } from "./net/autosave.js";
 import { connect, keep } from "./net/connection.js";
+import { allSaves, leaveBehind } from "./net/database.js";
 import { isLink } from "./net/links.js";
 import { expectMachine } from "./panels/logic.js";
 import { openSave } from "./panels/saves.js";
 import { applyLook, say } from "./preferences.js";
-import { announce, darkSystem, lab } from "./state.js";
+import { announce, darkSystem, lab, on } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
 /** The link leaves the address bar, so that a reload keeps what was done since. */
@@ -27,16 +28,17 @@ async function followLink() {
   return true;
 }
 
-function keepViewpoint() {
-  save.view = viewpoint();
-  keep();
+function leave() {
+  keep(true);
+  leaveBehind();
 }
 
 wireControls(actions);
 darkSystem.addEventListener("change", applyLook);
 applyLook();
 announce("status");
-const [library, saved] = await Promise.all([fetch("library.json").then((response) => response.json()), ownSave()]);
+const [library, [earlier]] = await Promise.all([fetch("library.json").then((response) => response.json()), allSaves()]);
+const saved = await ownSave();
 lab.library = library;
 announce("look");
 if (saved) {
@@ -47,10 +49,10 @@ await connect();
 if (!takeViewpoint(saved?.view)) announce("opened");
 if (!saved && lab.status?.machine) expectMachine();
 addEventListener("hashchange", followLink);
-addEventListener("pagehide", keepViewpoint);
-document.addEventListener("visibilitychange", keepViewpoint);
-const earlier = saved ? undefined : (await allSaves())[0];
-if (!(await followLink()) && earlier) {
+on(["saving"], () => takeView(viewpoint()));
+addEventListener("pagehide", leave);
+document.addEventListener("visibilitychange", () => keep());
+if (!(await followLink()) && !saved && earlier) {
   toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => openSave(earlier) } });
 }
 document.body.dataset.ready = "";

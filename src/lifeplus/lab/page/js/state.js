@@ -46,16 +46,22 @@ export const settings = {
  * - `opened`: another pattern is on the board
  * - `edited`: the user changed the cells or the world
  * - `machine`: another machine, or none, is on the board
+ * - `saving`: the board is about to be kept
  * - `saved`: the browser has kept the board
  * - `sketch`: something that is drawn over the cells changed
  * - `look`: the theme or the language changed
- * @typedef {"status" | "frame" | "opened" | "edited" | "machine" | "saved" | "sketch" | "look"} Topic
+ * @typedef {"status" | "frame" | "opened" | "edited" | "machine" | "saving" | "saved" | "sketch" | "look"} Topic
  */
 const news = new EventTarget();
 
 /** @param {Topic[]} topics @param {() => void} listener */
 export function on(topics, listener) {
   for (const topic of topics) news.addEventListener(topic, listener);
+}
+
+/** @param {Topic} topic */
+export function next(topic) {
+  return new Promise((resolve) => news.addEventListener(topic, resolve, { once: true }));
 }
 
 /** @param {Topic} topic */

@@ -66,7 +66,12 @@
  * @typedef {{status: Status, done: number, record: RecordLine[] | null, births: Births | null,
  *   picture: Picture | null}} Frame
  * @typedef {{answer?: any, error?: string, kind?: string, russian?: Record<string, string>, status?: Status}} Reply
- * @typedef {{type: string, id?: number, at?: string, [field: string]: unknown}} Command `at` is the generation on screen.
+ * @typedef {{type: string, id?: number, at?: string, entry?: Entry, [field: string]: unknown}} Command `at` is the
+ *   generation on screen, and `entry` is of the save that it opens. The server is sent neither.
+ *
+ * @typedef {{key: string, name?: string, seen?: Record<string, number>, view?: unknown, hasJournal?: boolean}} Entry
+ *   A drawing's place in the database.
+ * @typedef {Entry & {version: number, document: string | null, journal: Command[], untouched: boolean, time?: number}} Save
  *
  * @typedef {{en: string, ru: string}} Words
  * @typedef {{name: string, title: Words, about: Words, group: string, rule?: string, number?: number | null,

@@ -3,7 +3,7 @@
 import { toast } from "../messages.js";
 import { language, say } from "../preferences.js";
 import { announce, lab, on, reducedMotion, settings } from "../state.js";
-import { reconnected, save, store, takeDocument } from "./autosave.js";
+import { goOnFrom, reconnected, save, store, takeDocument } from "./autosave.js";
 import { decodeFrame } from "./frames.js";
 
 /** @import {Command, Reply} from "../types.js" */
@@ -40,6 +40,10 @@ export let unshown = [];
 export async function send(type, fields = {}, quiet = false) {
   /** @type {Command} */
   const command = { type, ...fields };
+  if (!lab.online && (type === "undo" || type === "redo") && !save.journal.length) {
+    toast(say("undoIsOffline"), { error: true });
+    return {};
+  }
   // While the server is away, the screen does not show what an earlier opening or undo will bring.
   const isOnScreen = lab.online || save.journal.every((other) => EDITS.has(other.type));
   if (EDITS.has(type) && isOnScreen) command.at ??= lab.status?.generation;
@@ -94,13 +98,14 @@ export function showError(reply, offer) {
 function transmit(command) {
   if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve({});
   command.id = ++lastId;
-  socket.send(JSON.stringify({ ...command, at: undefined }));
+  socket.send(JSON.stringify({ ...command, at: undefined, entry: undefined }));
   return new Promise((resolve) => awaited.set(lastId, resolve));
 }
 
-export async function keep() {
+export async function keep(isLeaving = false) {
   save.untouched = lab.untouched;
-  noteSaving(await store());
+  announce("saving");
+  noteSaving(await store(isLeaving));
   announce("saved");
   announce("status");
 }
@@ -155,6 +160,8 @@ function onMessage(message) {
   if (message.type === "reply") {
     statusAsOf = Math.max(statusAsOf, message.id);
     lab.status = message.status ?? lab.status;
+    const entry = save.journal.find(({ id }) => id === message.id)?.entry;
+    if (entry && !message.error) goOnFrom(message.status.drawing, entry);
     const hasLaterEdits = save.journal.some(
       ({ type, id }) => (EDITS.has(type) || OPENINGS.has(type)) && !(Number(id) <= message.id),
     );

@@ -1,36 +1,35 @@
 /** My patterns: every autosave of this browser, to open, name, export and delete. */
 import { card, find, iconButton, make, offerFile, pictureUrl } from "../dom.js";
 import { ask, toast } from "../messages.js";
-import { allSaves, forget, goOnFrom, putBack, rename, save, timeOf } from "../net/autosave.js";
+import { entryOf, rename, save } from "../net/autosave.js";
 import { catchingUp, keep, send } from "../net/connection.js";
+import { allSaves, forget, putBack, saveOf, timeOf } from "../net/database.js";
 import { figure, language, say } from "../preferences.js";
-import { lab, on } from "../state.js";
+import { lab, next, on } from "../state.js";
 import { takeViewpoint } from "../viewpoint.js";
 import { makeRoom } from "./tabs.js";
 
-/** @import {Save} from "../net/autosave.js" */
+/** @import {Save} from "../types.js" */
 /** @typedef {{url: string, name: string | null, isGame: boolean, generation: string, population: string}} Preview */
 
 /** By key. @type {Map<string, {document: string, preview: Preview}>} */
 const previews = new Map();
 let rendering = 0;
 
-/** @param {Save} earlier */
-export async function openSave(earlier) {
+/** All is sent at once, so that nothing else can come between a save and its journal. @param {Save} listed */
+export async function openSave(listed) {
   makeRoom();
-  if (earlier.key === save.key) return;
+  while (lab.online && save.journal.length && !lab.unsaved) await next("status"); // it may not be up to date yet
+  if (listed.key === save.key) return;
   if (!lab.online) return void toast(say("offline"), { error: true });
-  const { error, status } = await (earlier.document
-    ? send("open_link", { document: earlier.document })
-    : send("erase"));
-  if (error || !status) return;
-  goOnFrom(status.drawing, earlier);
-  for (const { type, id: _, ...fields } of earlier.journal) {
-    for (const { type, generation } of catchingUp(fields.at)) await send(type, { generation });
-    await send(type, fields);
-  }
-  takeViewpoint(earlier.view);
-  keep();
+  const { document, journal, ...earlier } = (await saveOf(listed.key)) ?? listed;
+  if (document && journal.length && (await send("preview", { document })).error) return;
+  const entry = entryOf({ ...earlier, hasJournal: journal.length > 0 });
+  const opened = document ? send("open_link", { document, entry, afresh: entry.hasJournal }) : send("erase", { entry });
+  const edits = journal.flatMap((command) => [...catchingUp(command.at), command]);
+  const replies = edits.map(({ type, ...fields }) => send(type, { at: "", ...fields, id: undefined }));
+  if (!(await opened).error) takeViewpoint(entry.view);
+  await Promise.all(replies);
 }
 
 /** @param {Save} one */
@@ -74,7 +73,7 @@ function saveCard(one, preview) {
   item.children[0].ariaPressed = String(one.key === save.key);
   const askForName = async () => {
     const wanted = (await ask(say("whichName"), name))?.trim();
-    if (wanted) await rename(one.key, wanted).then(keep);
+    if (wanted) await rename(one.key, wanted).then(() => keep());
   };
   item.append(
     iconButton("draw", say("rename"), askForName),

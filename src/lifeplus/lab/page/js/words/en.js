@@ -19,6 +19,7 @@ export const en = {
   close: "Close",
   set: "Set",
   failed: "{Cause}",
+  undoIsOffline: "That cannot be undone while there is no connection.",
   offline: "No connection to lifeplus. Your drawing is safe, and goes on when it is back.",
   notAutosaved: "The browser cannot keep this pattern. Save it to a file before you close or reload the page.",
   earlierDrawing: "There is a drawing from earlier.",
