@@ -9,6 +9,8 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.base import clock
+from lifeplus.engines.bytes.engine import Bytes
+from lifeplus.engines.driver import Driver, Snapshot, seconds_to_read
 from lifeplus.identification import Limits, budget, classes
 
 WORK_OF_A_PUFFER = """
@@ -102,3 +104,14 @@ def test_the_work_is_the_same_on_any_number_of_cores(monkeypatch):
         return counting.now()
 
     assert work(1) == work(8)
+
+
+def test_packing_a_wide_board_of_bytes_counts_as_work():
+    """Two ants far apart cost little to step and much to look at."""
+    ant = lp.load("langtons-ant")
+    start = lp.Universe(ant | ant.shifted((2000, 2000))).pattern
+    driver = Driver(start.world, Snapshot.of(start), 1, Bytes)
+    driver.step_to(1)
+    with clock.using(counting := clock.WorkClock()):
+        cells = driver.now().cells
+    assert counting.now() > 5 * seconds_to_read(cells)

@@ -11,6 +11,7 @@ from lifeplus.world.rules.stepping import DecisionTree, RunningSums
 
 _BYTES_PER_CELL = 2.5
 _SECONDS_PER_LOAD, _SECONDS_PER_CELL_LOADED = 500e-6, 1e-9
+_SECONDS_PER_VIEW, _SECONDS_PER_BYTE_PACKED = 100e-6, 3e-9
 _SECONDS_PER_CALL, _SECONDS_PER_ROW, _SECONDS_PER_LOOKUP, _SECONDS_PER_SUM = 20e-6, 5e-9, 2.5e-9, 0.3e-9
 
 
@@ -57,7 +58,9 @@ class Bytes(NumbaEngine):
         clock.spend(_SECONDS_PER_CALL + rows * _SECONDS_PER_ROW + cells * _seconds_per_cell(self.world))
 
     def view(self) -> Cells:
-        return self._board.view()
+        cells = self._board.view()
+        clock.spend(_SECONDS_PER_VIEW + cells.nbytes * _SECONDS_PER_BYTE_PACKED)  # far more than reading them takes
+        return cells
 
 
 def _seconds_per_cell(world: World) -> float:
