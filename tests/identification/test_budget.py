@@ -11,6 +11,8 @@ import lifeplus as lp
 from lifeplus.base import clock
 from lifeplus.engines.bytes.engine import Bytes
 from lifeplus.engines.driver import Driver, Snapshot, seconds_to_read
+from lifeplus.engines.hashlife.engine import HashLife
+from lifeplus.engines.tiles.engine import Tiles
 from lifeplus.identification import Limits, budget, classes
 
 WORK_OF_A_PUFFER = """
@@ -106,12 +108,14 @@ def test_the_work_is_the_same_on_any_number_of_cores(monkeypatch):
     assert work(1) == work(8)
 
 
-def test_packing_a_wide_board_of_bytes_counts_as_work():
-    """Two ants far apart cost little to step and much to look at."""
-    ant = lp.load("langtons-ant")
-    start = lp.Universe(ant | ant.shifted((2000, 2000))).pattern
-    driver = Driver(start.world, Snapshot.of(start), 1, Bytes)
+@pytest.mark.parametrize(
+    ("engine", "name", "times"), [(Bytes, "langtons-ant", 5), (HashLife, "acorn", 5), (Tiles, "acorn", 1)]
+)
+def test_making_a_view_counts_as_work_beyond_reading_it(engine, name, times):
+    part = lp.load(name)
+    start = lp.Universe(part | part.shifted(2000, 2000)).pattern
+    driver = Driver(start.world, Snapshot.of(start), 1, engine)
     driver.step_to(1)
     with clock.using(counting := clock.WorkClock()):
         cells = driver.now().cells
-    assert counting.now() > 5 * seconds_to_read(cells)
+    assert counting.now() > times * seconds_to_read(cells)

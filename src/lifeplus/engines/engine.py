@@ -95,7 +95,7 @@ class Engine(ABC):
 
     @abstractmethod
     def view(self) -> Cells:
-        """The cells now. They may change at the next step, unless detached."""
+        """The cells now. They may change at the next step, unless detached. Any work in making them is spent."""
 
 
 class NumbaEngine(Engine):

@@ -11,6 +11,7 @@ from lifeplus.world import World
 _FIRST_EXPONENT = 3  # a leaf's kernel takes that many doublings at once
 _SECONDS_PER_LOAD, _SECONDS_PER_LEAF_LOADED = 1e-3, 1.5e-6
 _SECONDS_PER_CALL, _SECONDS_PER_RESULT = 30e-6, {2: 0.3e-6, 3: 1e-6}
+_SECONDS_PER_TIER_READ, _SECONDS_PER_CHILD_READ = 40e-6, 60e-9
 _BYTES_PER_LEAF = 200
 
 
@@ -77,4 +78,6 @@ class HashLife(NumbaEngine):
         return self.generation + (int(self._store.share_of_jump * 1024) * self.unfinished_jump >> 10)
 
     def view(self) -> Cells:
-        return self._store.tree()
+        tree = self._store.tree()
+        clock.spend(sum(_SECONDS_PER_TIER_READ + tier.size * _SECONDS_PER_CHILD_READ for tier in tree.tiers))
+        return tree

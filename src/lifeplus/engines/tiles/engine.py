@@ -64,7 +64,10 @@ class Tiles(NumbaEngine):
         clock.spend(_SECONDS_PER_CALL + (covered * (awake + grid.awake) / 2 * self._pace if awake and made else 0))
 
     def view(self) -> Cells:
-        return self._grid.tiles(later=self._behind)
+        tiles = self._grid.tiles(later=self._behind)
+        if self._behind:  # every tile is stepped, awake or not
+            clock.spend(len(tiles.places) * self._grid.generations_per_visit * self._pace)
+        return tiles
 
 
 def _pace_of_a_tile(world: World) -> float:
