@@ -219,6 +219,7 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     **dict.fromkeys(["level", "seed", "state", "gesture", "turns", "colours", "role", "count", "seen"], _number),
     **dict.fromkeys(["corner", "centre", "cell"], _cell),
     **dict.fromkeys(["play", "pause_at_end", "clip", "on", "anyway"], lambda random: False),
+    "afresh": lambda random: random.random() < 0.5,
     **dict.fromkeys(["birth", "survival", "orders"], lambda random: random.sample(range(4), random.randint(0, 3))),
     **dict.fromkeys(["name", "ship"], lambda random: damaged(random, [*NAMES, "a"])),
     "by": lambda random: random.choice([_number, _cell])(random),

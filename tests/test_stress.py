@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from inspect import signature
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.cli.opening import SourceOptions
+from lifeplus.lab.server.commands import Commands
 from lifeplus.lab.workbench import documents
 
 resource = pytest.importorskip("resource")
@@ -33,6 +35,12 @@ def tree(level, full=False):
 def test_damaged_input_raises_only_life_errors(target, cases):
     for seed in range(cases):
         fuzz.attempt(target, seed)
+
+
+def test_the_fuzzer_has_values_for_every_field_of_a_command():
+    names = {name for name in vars(Commands) if not name.startswith("_")} - fuzz._SLOW_COMMANDS
+    fields = {field for name in names for field in signature(getattr(Commands, name)).parameters}
+    assert fields - fuzz._FIELDS.keys() == {"self"}
 
 
 @pytest.mark.parametrize(
