@@ -2,17 +2,35 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from time import perf_counter
 
 from lifeplus.base.errors import note
 from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
 from lifeplus.cli.progress import progress_bar
 from lifeplus.search import ClusterError
+from lifeplus.search.runs import Found, Run
 
 _SECONDS_BETWEEN_LINES = 10  # of progress, where there is no terminal
 
 
-def status_of(work: Callable[[], None], name: str, resumable: bool) -> int:
+def see_through(
+    run: Run[Found], play: Callable[[], None], show: Callable[[Found], None], name: str, resumable: bool
+) -> int:
+    """Play, then export and show what was found, however the play ended. Returns the exit status."""
+    with closing(run):
+        status = _status_of(play, name, resumable)
+        findings = run.findings()
+    if status == MISTAKE and not run.has_soups(findings):
+        return status
+    try:
+        run.export(findings)
+    finally:  # a full disk must not lose the findings
+        show(findings)
+    return status
+
+
+def _status_of(work: Callable[[], None], name: str, resumable: bool) -> int:
     """Whatever the status, what was counted is sound."""
     try:
         work()

@@ -1,7 +1,6 @@
 """`lifeplus search`."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -56,8 +55,7 @@ def search(
     json: options.Json = False,
 ) -> int:
     """Play random soups, and count the objects that they leave."""
-    from lifeplus.cli.exits import MISTAKE
-    from lifeplus.cli.following import status_of
+    from lifeplus.cli.following import see_through
     from lifeplus.search import Search
     from lifeplus.world.rules.rule_folders import choose_folder
 
@@ -80,16 +78,9 @@ def search(
         csv=csv,
         html=html,
     )
-    with closing(run):
-        status = status_of(lambda: _follow(run.play(), wanted), "search", resumable=bool(db))
-        findings = run.findings()
-    if status == MISTAKE and not findings.tally.soups:
-        return status
-    try:
-        run.export(findings)
-    finally:  # a full disk must not lose the census
-        _show(findings, json)
-    return status
+    return see_through(
+        run, lambda: _follow(run.play(), wanted), lambda found: _show(found, json), "search", resumable=bool(db)
+    )
 
 
 def soup_count(text: str) -> int:

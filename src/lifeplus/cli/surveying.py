@@ -1,7 +1,6 @@
 """`lifeplus survey`."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -38,8 +37,7 @@ def survey(
 ) -> int:
     """Say of each rule in a range whether it dies, is stable or explodes, and list its ships."""
     from lifeplus.base.quantities import parse_count
-    from lifeplus.cli.exits import MISTAKE
-    from lifeplus.cli.following import follow, status_of
+    from lifeplus.cli.following import follow, see_through
     from lifeplus.search.surveys import Surveying
 
     run = Surveying(
@@ -58,17 +56,18 @@ def survey(
         scheduler=scheduler,
         html=html,
     )
-    with closing(run):
-        status = status_of(lambda: follow(run.play(), run.rules, "rules"), "survey", resumable=bool(db))
-        findings = run.findings()
-    if status == MISTAKE and not findings.rules:
-        return status
-    try:
-        run.export(findings)
-    finally:  # a full disk must not lose the survey
-        for text in _json_lines(findings) if json else _summary(findings):
-            print(text)
-    return status
+    return see_through(
+        run,
+        lambda: follow(run.play(), run.rules, "rules"),
+        lambda found: _show(found, json),
+        "survey",
+        resumable=bool(db),
+    )
+
+
+def _show(findings: "Survey", as_json: bool) -> None:
+    for text in _json_lines(findings) if as_json else _summary(findings):
+        print(text)
 
 
 def _json_lines(findings: "Survey") -> Iterator[str]:

@@ -1,7 +1,6 @@
 """A search from its options to its files, for the library and the command alike."""
 
 import os
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 
@@ -13,6 +12,7 @@ from lifeplus.search.coordinator import search
 from lifeplus.search.database import Database, stored_rule
 from lifeplus.search.findings import Findings
 from lifeplus.search.results import Census
+from lifeplus.search.runs import Run
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.rule_folders import rules_given
@@ -58,16 +58,10 @@ def census(
         csv=csv,
         html=html,
     )
-    with closing(run):
-        deque(run.play(), maxlen=0)
-        findings = run.findings()
-    run.export(findings)
-    return Census.of(findings)
+    return Census.of(run.complete())
 
 
-class Search:
-    """It checks every option before it touches a file, and holds its workers and its database until it is closed."""
-
+class Search(Run[Findings]):
     def __init__(
         self,
         soups: int,
@@ -109,17 +103,17 @@ class Search:
         return search(self._spec, self._soups, self._database, self._workers, self._keep_going)
 
     def findings(self) -> Findings:
-        """So far."""
         return Findings(self._spec, self._database.tally())
+
+    @staticmethod
+    def has_soups(findings: Findings) -> bool:
+        return findings.tally.soups > 0
 
     def export(self, findings: Findings) -> None:
         for path, text in (self._csv, Census.as_csv), (self._html, Census.as_html):
             if path:
                 with replacing(path) as stream:
                     stream.write(text(Census.of(findings)).encode())
-
-    def close(self) -> None:
-        self._opened.close()
 
 
 def _searchable(world: World) -> World:

@@ -1,6 +1,5 @@
 """A survey from its options to its files, for the library and the command alike."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -11,6 +10,7 @@ from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats.files import PathLike, replacing
 from lifeplus.search import options
+from lifeplus.search.runs import Run
 from lifeplus.search.series import Series, played_in_order
 from lifeplus.search.surveys.database import SurveyDatabase
 from lifeplus.search.surveys.results import Survey, SurveyedRule
@@ -63,11 +63,7 @@ def survey(
         scheduler=scheduler,
         html=html,
     )
-    with closing(run):
-        deque(run.play(), maxlen=0)
-        findings = run.findings()
-    run.export(findings)
-    return findings
+    return run.complete()
 
 
 class Progress(NamedTuple):
@@ -77,9 +73,7 @@ class Progress(NamedTuple):
     """Played in this run."""
 
 
-class Surveying:
-    """It checks every option before it touches a file, and holds its workers and its database until it is closed."""
-
+class Surveying(Run[Survey]):
     def __init__(
         self,
         least: str | Rule,
@@ -119,7 +113,6 @@ class Surveying:
             yield replace(self._spec, world=World(self._range.rule(number), self._spec.world.space))
 
     def play(self) -> Iterator[Progress]:
-        """Yields after each batch."""
         done = played = most_held = 0
 
         def all_series() -> Iterator[Series]:
@@ -141,10 +134,14 @@ class Surveying:
             note(f"The survey holds up to {most_held:,} soups of a rule already, and all of them are shown.")
 
     def findings(self) -> Survey:
-        """So far. Rules that have had no soups are left out."""
+        """Rules that have had no soups are left out."""
         tallies = ((spec, self._database.tally(spec.world.rule)) for spec in self._specs())
         rules = tuple(SurveyedRule.of(spec, tally) for spec, tally in tallies if tally.soups)
         return Survey(self._range.least, self._range.greatest, rules, self._spec)
+
+    @staticmethod
+    def has_soups(findings: Survey) -> bool:
+        return bool(findings.rules)
 
     def export(self, findings: Survey) -> None:
         if self._html:
@@ -152,6 +149,3 @@ class Surveying:
 
             with replacing(self._html) as stream:
                 stream.write(html_report(findings).encode())
-
-    def close(self) -> None:
-        self._opened.close()
