@@ -168,7 +168,9 @@ def test_a_drawing_opens_with_its_own_view_and_opponent(two):
     assert two.module("state", "m.settings.level") == 2
 
 
-def test_unsent_edits_go_to_their_own_drawing_whatever_is_opened_next(open_tab):
+@pytest.fixture
+def unsent(open_tab):
+    """A new tab that lists B, with five edits that no server has seen, and then A."""
     with Lab() as first:
         tab = open_tab(first.url)
         for name, width in ("A", 4), ("B", 7):
@@ -186,7 +188,57 @@ def test_unsent_edits_go_to_their_own_drawing_whatever_is_opened_next(open_tab):
     with Lab(port=first.port):
         tab = open_tab(first.url, tab.page.context)
         tab.show("mine")
-        expect(tab.page.locator("#saves li")).to_have_count(2)
-        tab.page.evaluate("document.querySelectorAll('#saves strong').forEach((name) => name.click())")
-        tab.expect(title="A")
-        expect_only(tab, A=4, B=12)
+        expect(tab.page.locator("#saves strong")).to_have_text(["B", "A"])
+        yield tab
+
+
+def with_saves(tab, statements):
+    """Run them with the two saves at hand, and wait for what they bring."""
+    tab.page.evaluate(
+        f"""async () => {{
+          const {{ openSave }} = await import("/js/panels/saves.js");
+          const {{ send }} = await import("/js/net/connection.js");
+          const {{ linkTo }} = await import("/js/net/links.js");
+          const {{ openLink }} = await import("/js/import-export.js");
+          const [B, A] = await (await import("/js/net/database.js")).allSaves();
+          const link = await linkTo({{ document: A.document }});
+          const drop = (text) => {{
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([text], "dropped"));
+            document.dispatchEvent(new DragEvent("drop", {{ dataTransfer }}));
+          }};
+          {statements}
+        }}"""
+    )
+    tab.catch_up()
+
+
+def test_unsent_edits_go_to_their_own_drawing_whatever_is_opened_next(unsent):
+    with_saves(unsent, "await openSave(B); await openSave(A);")
+    unsent.expect(title="A", population=4)
+    expect_only(unsent, A=4, B=12)
+
+
+@pytest.mark.parametrize("first", ["openSave(B)", "openLink(link)", "drop('3o!')", "drop(A.document)"])
+def test_what_was_asked_for_last_stays_open(unsent, first):
+    with_saves(unsent, f"await Promise.all([{first}, send('open_text', {{ text: '9o!' }})]);")
+    unsent.expect(population=9)
+
+
+def test_of_two_saves_asked_for_at_once_the_second_opens_and_the_first_keeps_its_edits(unsent):
+    with_saves(unsent, "await Promise.all([openSave(B), openSave(A)]);")
+    unsent.expect(title="A", population=4)
+    unsent.page.click("#saves strong:text-is('B')")
+    expect_only(unsent, A=4, B=12)
+
+
+def test_an_export_that_has_to_open_its_save_never_holds_another_drawing(unsent):
+    downloads = []
+    unsent.page.on("download", lambda download: downloads.append(download))
+    export = "document.querySelector('#saves [aria-label=Export]').click();"
+    with_saves(unsent, f"{export} await send('open_text', {{ text: '9o!' }});")
+    unsent.expect(population=9)
+    with unsent.page.expect_download() as download:
+        with_saves(unsent, export)
+    assert downloads == [download.value]
+    assert lp.parse(json.loads(download.value.path().read_text())["start"]).population == 12

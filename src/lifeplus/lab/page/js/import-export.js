@@ -2,7 +2,7 @@
 import { toClipboard } from "./clipboard.js";
 import { card, find, offerFile, takesText } from "./dom.js";
 import { toast } from "./messages.js";
-import { send } from "./net/connection.js";
+import { beginOpening, send } from "./net/connection.js";
 import { newKey } from "./net/database.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
@@ -34,12 +34,16 @@ function refusedAsTooLarge(bytes) {
 /** @param {File} file */
 async function openFile(file) {
   if (refusedAsTooLarge(file.size)) return;
-  const start = await file.slice(0, 64).text().catch(String);
-  if (SAVED_GAME.test(start)) return openText(await file.text());
+  const isLatest = beginOpening();
+  if (SAVED_GAME.test(await file.slice(0, 64).text().catch(String))) {
+    const text = await file.text();
+    return isLatest() && openDocument(text);
+  }
   const reader = new FileReader();
   reader.readAsDataURL(file.slice(0, file.size, "application/octet-stream"));
   await new Promise((onloadend) => Object.assign(reader, { onloadend }));
   if (reader.error) return toast(say("unreadable"), { error: true });
+  if (!isLatest()) return;
   return send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
 }
 
@@ -61,16 +65,18 @@ function openText(text) {
 
 /** One that was exported from My patterns has the name that it had there. @param {string} text */
 async function openDocument(text) {
+  const isLatest = beginOpening();
   const { title } = await new Response(text).json().catch(() => ({})); // the server says what is wrong with it
   const entry = typeof title === "string" ? { key: newKey(), name: title } : undefined;
-  return send("open_link", { document: text, entry });
+  return isLatest() && send("open_link", { document: text, entry });
 }
 
 /** @param {string} link */
 export async function openLink(link) {
+  const isLatest = beginOpening();
   try {
     const { document, view } = await readLink(link);
-    if (!(await send("open_link", { document })).error) takeViewpoint(view);
+    if (isLatest() && !(await send("open_link", { document })).error) takeViewpoint(view);
   } catch (error) {
     toast(say(error instanceof LinkRefusal ? error.message : "badLink"), { error: true });
   }

@@ -23,6 +23,7 @@ const awaited = new Map();
 /** Commands that only set how the server treats this page; a new connection needs them again. @type {Map<string, Command>} */
 const standing = new Map();
 let lastId = 0;
+let lastOpening = 0;
 let statusAsOf = 0;
 let tooLargeToSave = false;
 /** The last error's message, which goes once the user has done something that worked. @type {Element | undefined} */
@@ -48,6 +49,7 @@ export async function send(type, fields = {}, quiet = false) {
   const isOnScreen = lab.online || save.journal.every((other) => EDITS.has(other.type));
   if (EDITS.has(type) && isOnScreen) command.at ??= lab.status?.generation;
   if (OPENINGS.has(type) || CELL_EDITS.has(type)) lab.untouched = OPENINGS.has(type);
+  if (OPENINGS.has(type)) lastOpening++;
   if (type === "draw") unshown.push(command);
   if (JOURNALLED.has(type)) {
     save.journal.push(command);
@@ -68,6 +70,15 @@ export async function send(type, fields = {}, quiet = false) {
     }
   }
   return reply;
+}
+
+/**
+ * An opening that has to wait before it is sent must not replace one that the user has asked for meanwhile.
+ * Returns a test of whether none has been begun or sent since.
+ */
+export function beginOpening() {
+  const own = ++lastOpening;
+  return () => own === lastOpening;
 }
 
 /** The edits that wait for a connection. */

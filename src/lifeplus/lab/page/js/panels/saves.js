@@ -2,7 +2,7 @@
 import { card, find, iconButton, make, offerFile, pictureUrl } from "../dom.js";
 import { ask, toast } from "../messages.js";
 import { entryOf, rename, save } from "../net/autosave.js";
-import { catchingUp, keep, send } from "../net/connection.js";
+import { beginOpening, catchingUp, keep, send } from "../net/connection.js";
 import { allSaves, forget, putBack, saveOf, timeOf } from "../net/database.js";
 import { figure, language, say } from "../preferences.js";
 import { lab, next, on } from "../state.js";
@@ -16,20 +16,33 @@ import { makeRoom } from "./tabs.js";
 const previews = new Map();
 let rendering = 0;
 
-/** All is sent at once, so that nothing else can come between a save and its journal. @param {Save} listed */
+/** Resolves to whether it is now on the board. @param {Save} listed */
 export async function openSave(listed) {
+  const isLatest = beginOpening();
   makeRoom();
   while (lab.online && save.journal.length && !lab.unsaved) await next("status"); // it may not be up to date yet
-  if (listed.key === save.key) return;
-  if (!lab.online) return void toast(say("offline"), { error: true });
-  const { document, journal, ...earlier } = (await saveOf(listed.key)) ?? listed;
-  if (document && journal.length && (await send("preview", { document })).error) return;
+  if (listed.key === save.key) return isLatest();
+  if (!lab.online) {
+    toast(say("offline"), { error: true });
+    return false;
+  }
+  const stored = (await saveOf(listed.key)) ?? listed;
+  const { document, journal } = stored;
+  if (document && journal.length && (await send("preview", { document })).error) return false;
+  return isLatest() && sendSave(stored);
+}
+
+/** All is sent at once, so that nothing else can come between a save and its journal. @param {Save} one */
+async function sendSave({ document, journal, ...earlier }) {
   const entry = entryOf({ ...earlier, hasJournal: journal.length > 0 });
   const opened = document ? send("open_link", { document, entry, afresh: entry.hasJournal }) : send("erase", { entry });
   const edits = journal.flatMap((command) => [...catchingUp(command.at), command]);
   const replies = edits.map(({ type, ...fields }) => send(type, { at: "", ...fields, id: undefined }));
-  if (!(await opened).error) takeViewpoint(entry.view);
+  const isLatest = beginOpening();
+  const { error } = await opened;
+  if (!error) takeViewpoint(entry.view);
   await Promise.all(replies);
+  return !error && isLatest();
 }
 
 /** @param {Save} one */
@@ -46,7 +59,7 @@ async function previewOf({ key, document }) {
 
 /** Edits that the server never saw are in no document until the save has been opened. @param {Save} one @param {string} name */
 async function exportSave(one, name) {
-  if (one.journal.length) await openSave(one);
+  if (one.journal.length && !(await openSave(one))) return;
   const text = one.journal.length ? (await send("document")).answer?.text : one.document;
   // Parsing it would round far coordinates.
   const title = one.name === undefined ? "" : `,"title":${JSON.stringify(one.name)}`;
