@@ -64,6 +64,21 @@ def test_a_tight_limit_is_slower_but_right(collections):
     assert len(collections) > 10
 
 
+@pytest.mark.parametrize(("limit", "larger"), [("120kB", "150kB"), ("480kB", "570kB")])
+def test_a_larger_limit_does_not_stop_a_game_sooner(limit, larger):
+    def last_generation(limit):
+        lp.set_memory_limit(limit)
+        universe = lp.Universe(soup, "Seeds", engine="hashlife", threads=1)
+        with pytest.raises(lp.MemoryLimitError):
+            universe.step(3000)
+        lp.set_memory_limit(None)
+        assert universe.pattern == soup.advanced(universe.generation, "Seeds")
+        return universe.generation
+
+    soup = lp.Pattern.random((96, 96), seed=4)
+    assert last_generation(larger) >= last_generation(limit) > 100
+
+
 def test_a_gun_at_ten_to_the_thirty(command):
     result = command("run", "gosper-glider-gun", "-g", "3e30", "--json", "-o", "far.mc.gz").json
     assert (result["engine"], result["population"]) == ("hashlife", 36 + 5 * 10**29)

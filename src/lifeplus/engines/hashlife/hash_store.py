@@ -142,8 +142,19 @@ class HashStore:
                 wanted = {table: need + len(table.items) // share for table, need in needs.items()}
                 if all(table.spare > need or self._grow(table, need) for table, need in wanted.items()):
                     return True
+            if self._resized_for({table: (table.count + need) * 8 // 7 for table, need in needs.items()}):
+                return True
             self._frames[:] = 0
             return False
+
+    def _resized_for(self, sizes: dict[Table, int]) -> bool:
+        """One table may have grown into memory that the other now needs, so each gets the least that will do."""
+        bits = {table: table.bits_for(size) for table, size in sizes.items()}
+        if max(bits.values()) > _MOST_BITS or not memory.fits(sum(table.bytes_at(own) for table, own in bits.items())):
+            return False
+        for table in sorted(bits, key=lambda table: bits[table] - table.bits):  # shrinking comes first
+            table.resize(bits[table])
+        return True
 
     def _bytes(self) -> int:
         return sum(table.bytes_at(table.bits) for table in (self._nodes, self._leaves))
