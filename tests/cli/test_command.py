@@ -199,6 +199,7 @@ def test_at_the_memory_limit_message_result_and_file_agree(command, options):
     run = command(
         "run", "soup", "--seed", 1, "-r", "D3:B4,5/S2-5/N123", "--memory", "2MB", "-o", "a.rle3", "--json", *options
     )
+    lp.set_memory_limit(None)  # the command ran in this process
     generation = lp.load("a.rle3").generation
     assert (run.status, run.json["generation"], f"at generation {generation};" in run.err) == (1, generation, True)
 

@@ -53,7 +53,7 @@ def test_in_a_volume(seen):
     soup = lp.Pattern.random((6, 6, 6), seed=1, colours=2)
     expected = lp.Universe(soup, "Orthogonal", colours=2, engine="dense")
     expected.step(45)
-    lp.set_memory_limit("1MB")
+    lp.set_memory_limit("500kB")  # less than its blocks take, however the threads share them
     universe = lp.Universe(soup, "Orthogonal", colours=2, engine="hashlife", threads=3)
     universe.step(45)
     lp.set_memory_limit(None)
