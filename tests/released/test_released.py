@@ -16,15 +16,17 @@ import lifeplus as lp
 from lifeplus.lab.workbench import documents
 
 FIRST = Path(__file__).with_name("ca3a96e")
+SECOND = Path(__file__).with_name("2bcef41")
 
 
 @pytest.mark.xdist_group("search")
-def test_a_users_program_prints_what_it_did(tmp_path):
-    folder = shutil.copytree(FIRST, tmp_path / "copy")
+@pytest.mark.parametrize("release", [FIRST, SECOND], ids=lambda folder: folder.name)
+def test_a_users_program_prints_what_it_did(release, tmp_path):
+    folder = shutil.copytree(release, tmp_path / "copy")
     environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
     done = subprocess.run([sys.executable, "program.py"], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == json.loads((FIRST / "expected.json").read_text())
+    assert json.loads(done.stdout) == json.loads((release / "expected.json").read_text())
 
 
 @pytest.mark.xdist_group("search")
@@ -64,3 +66,19 @@ def test_a_game_opens_with_its_moves():
         ("white", "place", "d7"),
     ]
     assert str(game.start.world) == "B3/S23:colours=2:R8,8"
+
+
+def test_an_autosave_of_version_2_opens_with_its_start_its_edit_and_its_present():
+    text = (SECOND / "autosave.json").read_text()
+    scene, saved = documents.from_document(text), json.loads(text)
+    kept = [*(segment.start for segment in scene.segments), scene.now]
+    assert kept == [lp.parse(part) for part in (saved["start"], *saved["edits"], saved["now"])]
+    assert [(one.generation, one.name) for one in kept] == [(generation, "r-pentomino") for generation in (0, 100, 555)]
+    assert (kept[0].population, kept[1].advanced(455), scene.is_edited) == (5, scene.now, True)
+
+
+def test_a_machine_opens_with_its_formula_and_its_inputs():
+    scene = documents.from_document((SECOND / "machine.json").read_text())
+    assert (scene.machine.formula, scene.now.generation) == ("sum = a xor b; carry = a and b", 0)
+    reading = scene.machine.read(scene.now.advanced(scene.machine.delay))
+    assert reading == {"a": True, "b": False, "sum": True, "carry": False}
