@@ -18,9 +18,9 @@ from pathlib import Path
 
 import lifeplus as lp
 from bench import golly
+from lifeplus import formats
 from lifeplus.base.errors import notes_collected
 from lifeplus.formats.compressed import unpacked
-from lifeplus.formats.marked import marks_kept
 from lifeplus.storage import algebra
 from lifeplus.world.rules.rule_folders import rules_beside
 from lifeplus.world.rules.stepping import RunningSums
@@ -52,7 +52,7 @@ def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Patter
     if name == "out.mc" and not re.search(r"^[\d.*$]", text, re.MULTILINE):
         return lp.Pattern.from_cells([])
     with rules_beside(file):
-        return lp.parse(text)
+        return formats.parse(text)
 
 
 def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> bool:
@@ -73,13 +73,13 @@ def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> b
 
 
 def verdict(file: Path) -> str:
-    with notes_collected(), marks_kept():
+    with notes_collected():
         return _verdict(file)
 
 
 def _verdict(file: Path) -> str:
     try:
-        pattern = lp.load(file)
+        pattern = formats.read_file(file)
     except lp.LifeError as error:
         family = re.search(r"([^:;(]*) are not supported", str(error))
         return f"refused: {family[1].strip()}" if family else f"{DIFFERS}: {error}"

@@ -9,8 +9,8 @@ import pytest
 
 import lifeplus as lp
 from bench import golly
+from lifeplus import formats
 from lifeplus.engines import ENGINES
-from lifeplus.formats.marked import marks_kept
 from tests.support import family_oracle as oracle
 from tests.support.games import GLIDER, cells_of, pattern_of
 from tests.support.programs import program
@@ -129,8 +129,7 @@ def test_it_agrees_with_golly(world, tmp_path):
         subprocess.run(
             ["bgolly", *options, "-o", "end.rle", "start.rle"], cwd=tmp_path, check=True, capture_output=True
         )
-        with marks_kept():
-            expected = lp.load(tmp_path / "end.rle").normalized()
+        expected = formats.read_file(tmp_path / "end.rle").normalized()
         for engine in (name for name, engine in ENGINES.items() if not engine.refusal(start.world)):
             universe = lp.Universe(start, engine=engine)
             universe.step(generations)

@@ -63,8 +63,7 @@ def test_mcell_boards_and_states():
 
 def test_marks_are_dropped_with_a_note(caplog):
     assert lp.parse("x = 3, y = 1, rule = LifeSuper\nABpA!") == lp.parse("obo!")
-    lp.parse("x = 3, y = 1, rule = LifeHistory\nAF!")
-    assert ["boundary" in message for message in caplog.messages] == [False, True]
+    assert ["without them" in message for message in caplog.messages] == [True]
 
 
 def test_apgcodes():

@@ -7,14 +7,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifeplus import catalogue, formats
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.catalogue import soup_ids
 from lifeplus.formats import apgcode
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import placed_in, soup_for
+from lifeplus.pattern.states import without_marks
 from lifeplus.world import WorldChoice, parse_world
-from lifeplus.world.rules import Rule
+from lifeplus.world.rules.rule import Meaning, Rule
 from lifeplus.world.space import parse_soup_size
 
 _SOUP_SIDES = {2: 64, 3: 16}
@@ -64,7 +65,19 @@ def parse(text: str | bytes, *, rule: str | Rule | None = None) -> Pattern:
 
 
 def _under(pattern: Pattern, choice: WorldChoice) -> Pattern:
-    return placed_in(pattern, choice) if choice.rule else pattern
+    return placed_in(pattern, choice) if choice.rule else without_idle_marks(pattern)
+
+
+def without_idle_marks(pattern: Pattern) -> Pattern:
+    """How a History or Super file opens when no rule is named: as its live cells, unless a mark affects them."""
+    has_trails = pattern.rule and Meaning.DEAD_MARK in pattern.rule.meanings
+    if not has_trails or (live := without_marks(pattern)) is pattern:
+        return pattern
+    note(
+        f"The file's rule only adds marks to {live.rule}, so its live cells were read without them. "
+        f"To keep the marks, name the rule: -r {pattern.rule}"
+    )
+    return live
 
 
 def resolve(text: str, choice: WorldChoice, chance: RandomOptions) -> Source:

@@ -155,7 +155,7 @@ def convert(
     """Save a pattern in another format, or as a 3D model."""
     from lifeplus.cli import converting
 
-    converting.convert(opening.source(source).pattern, file, format, generations, history, overlap)
+    converting.convert(opening.source(source, keeps_marks=True).pattern, file, format, generations, history, overlap)
 
 
 @app.command(cls=PlainCommand)

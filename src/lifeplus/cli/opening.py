@@ -37,25 +37,25 @@ class SourceOptions:
         choose_folder(self.rules)
         return WorldChoice.from_keywords(self.rule, self.size, self.edge, self.colours)
 
-    def source(self, text: str) -> "Source":
+    def source(self, text: str, keeps_marks: bool = False) -> "Source":
+        """Marks that cannot affect the live cells are dropped, unless `keeps_marks` or a rule is named."""
         from lifeplus.base.quantities import parse_count
-        from lifeplus.catalogue.sources import RandomOptions, resolve
+        from lifeplus.catalogue.sources import RandomOptions, resolve, without_idle_marks
         from lifeplus.pattern.placing import placed_in
 
         choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
         found = resolve(text, choice, RandomOptions(seed, self.density, self.soup_size))
-        return found._replace(pattern=placed_in(found.pattern, choice, self.clip))
+        pattern = found.pattern if keeps_marks or choice.rule else without_idle_marks(found.pattern)
+        return found._replace(pattern=placed_in(pattern, choice, self.clip))
 
     def for_lab(self, text: str | None) -> "Pattern | None":
         """With a world but no source, an empty board."""
-        from lifeplus.formats.marked import marks_kept
         from lifeplus.formats.text import encodable
         from lifeplus.pattern import Pattern
         from lifeplus.storage import CellList
 
         if text is not None:
-            with marks_kept():
-                found = self.source(text)
+            found = self.source(text, keeps_marks=True)
             is_file = found.description == text
             return replace(found.pattern, name=found.pattern.name or (encodable(Path(text).name) if is_file else None))
         choice = self.choice()

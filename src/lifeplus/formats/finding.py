@@ -8,7 +8,6 @@ from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.formats import apgcode, bitmap, chess, coordinates, grids, life1, macrocell, mcell, rle, rle3
 from lifeplus.formats.compressed import rule_files_in, unpacked
 from lifeplus.formats.embedded_rules import note_unused, without_rules
-from lifeplus.formats.marked import are_marks_kept
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import Span, cleaned, decoded, line_at, line_end
 from lifeplus.formats.wrapping import Region, regions
@@ -16,7 +15,6 @@ from lifeplus.pattern import Pattern
 from lifeplus.storage import CellList
 from lifeplus.world import parse_world
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.rule_files import RuleFile
 from lifeplus.world.rules.rule_folders import name_in, rules_given, with_head
 
@@ -81,10 +79,7 @@ def _looks_like_cells(line: str) -> bool:
 
 
 def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
-    """`substitute` stands in for a rule that the text names and that cannot be played.
-
-    A History or Super file gives only its live cells, unless within `marks_kept` or the substitute has marks too.
-    """
+    """`substitute` stands in for a rule that the text names and that cannot be played."""
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
     if isinstance(text, bytes) and bitmap.is_bitmap(text):
@@ -93,7 +88,7 @@ def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
     for own_name, data in rule_files_in(text) if isinstance(text, bytes) else ():
         rules.append(with_head(own_name, cleaned(decoded(data)).lstrip()))
     with rules_given(rules):
-        reading = Reading(_looks_like_cells, substitute, are_marks_kept.get() or isinstance(substitute, Marked))
+        reading = Reading(_looks_like_cells, substitute)
         if found := _found(parts):
             pattern = _read(found, parts, reading)
         elif name := rules and name_in(rules[0]):

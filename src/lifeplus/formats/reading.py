@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
-from lifeplus.formats.marked import plain_rule, unmarked
 from lifeplus.formats.metadata import Metadata, generation_in, integers, settings
 from lifeplus.formats.rule_mentions import is_world, mentions_in, statement_in, world_or_none
 from lifeplus.formats.text import check_lines
@@ -29,15 +28,14 @@ _MOST_NOTES = 5
 class Reading:
     """`substitute` stands in for a rule that the file names and that is not known."""
 
-    def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None, keeps_marks: bool) -> None:
-        self._keeps_marks = keeps_marks
+    def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None) -> None:
         self.metadata = Metadata()
         self.settings: dict[str, str] = {}
         """Those of `#CXRLE` lines."""
         self.world: World | None = None
         self.default_world: World | None = None
         """What the file implies, if it names no rule."""
-        self._looks_like_cells, self._substitute, self._rule_text = looks_like_cells, substitute, ""
+        self._looks_like_cells, self._substitute = looks_like_cells, substitute
         self._statements: list[tuple[int, str]] = []
         self._prose: list[tuple[int, str]] = []
         self._comments: list[tuple[int, str]] = []
@@ -64,11 +62,10 @@ class Reading:
 
     def state_rule(self, text: str) -> None:
         """In the format's own place for it, which comes before any other."""
-        text = self.playable(text)
-        world = parse_world(text if self._keeps_marks else plain_rule(text))
+        world = parse_world(self.playable(text))
         if self.world and world != self.world:
             raise FormatError(f"the file names two rules, {self.world} and {world}")
-        self.world, self._rule_text = world, "" if self._keeps_marks else text
+        self.world = world
 
     def take_lines(self, text: str, first_line: int, keeps_prose: bool) -> None:
         check_lines(text)
@@ -126,7 +123,7 @@ class Reading:
             raise FormatError("the pattern is solid, but its world is flat")
         pattern = replace(pattern, **self.metadata.fields())
         if self.world and (pattern.world is None or pattern.dimensions < self.world.rule.dimensions):
-            pattern = unmarked(moved_into(pattern, self.world), self._rule_text)
+            pattern = moved_into(pattern, self.world)
         if self._stray_cells:
             first, last = self._stray_cells
             self.note(
@@ -157,8 +154,8 @@ class Reading:
             if stated := next((text for _, text in statements if is_world(text)), None):
                 self.state_rule(stated)
         self.world = self.world or self.default_world
-        rule = self.world.rule.uncoloured if self.world else LIFE
+        rule = self.world.rule.uncoloured.unmarked if self.world else LIFE
         for number, text in doubtful[: 20 * _MOST_NOTES]:
             other = world_or_none(text)
-            if other is None or other.rule.uncoloured != rule or (other.space.edge and other != self.world):
+            if other is None or other.rule.uncoloured.unmarked != rule or (other.space.edge and other != self.world):
                 self.note(f"Line {number} names the rule {quoted(text)}, which was not taken as the pattern's.")

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lifeplus.base.errors import LifeError, notes_collected
-from lifeplus.formats.marked import plain_rule
 from lifeplus.world import World, parse_world
 from lifeplus.world.rules import NAMED_RULES, named_rule
 from lifeplus.world.rules.other_names import OTHER_NAMES
@@ -50,7 +49,7 @@ Line = tuple[int, str]
 
 def world_or_none(text: str) -> World | None:
     with suppress(LifeError), notes_collected():
-        return parse_world(plain_rule(text))
+        return parse_world(text)
     return None
 
 

@@ -10,7 +10,6 @@ from types import EllipsisType
 from lifeplus.base import clock
 from lifeplus.base.errors import FormatError, LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
-from lifeplus.formats.marked import live_cells
 from lifeplus.identification import growth
 from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
@@ -35,6 +34,7 @@ from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
 from lifeplus.objects.splitting import MAX_CELLS
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
+from lifeplus.pattern.states import without_marks
 from lifeplus.universe import Outcome, Universe
 from lifeplus.universe.live import LiveUniverse
 from lifeplus.universe.universe import as_seconds
@@ -72,7 +72,7 @@ def identify(
     """
     limits = Limits() if seconds is ... else Limits(math.inf, as_seconds(seconds))
     start = Universe(pattern, rule, size, edge, colours).pattern
-    if (live := live_cells(start)) is not start:
+    if (live := without_marks(start)) is not start:
         note("The marks were left out, and the live cells identified.")
     return classified(live, limits, ship)
 

@@ -8,11 +8,12 @@ import numpy as np
 from lifeplus.base.box import Box, Point, format_size, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
 from lifeplus.pattern import Pattern, Placement
+from lifeplus.pattern.states import converted, counterpart
 from lifeplus.storage import CellList, Cells, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice, squares
-from lifeplus.world.rules import Rule
+from lifeplus.world.rules.rule import Meaning, Rule
 from lifeplus.world.space import Space
 
 
@@ -23,11 +24,25 @@ def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Patt
         rule = f"the rule {whole.rule.uncoloured} is flat" if whole.rule else "no rule was given"
         raise LifeError(f"the pattern is solid, but {rule}; use a rule for volumes, such as D3:B1/S- or 4555")
     world = whole.resolved()
-    pattern = _with_states_known(pattern, world.rule)
+    pattern = in_states_of(pattern, world.rule)
     if choice.colours == 1 and world.rule.states == 2 and pattern.storage.planes > 1:
         pattern = replace(pattern, storage=algebra.one_state(pattern.storage))
     _check_states(pattern, world.rule)
     return replace(_fitted(moved_into(pattern, world), world.space, clip), placement=Placement.FIXED)
+
+
+def in_states_of(pattern: Pattern, rule: Rule) -> Pattern:
+    """The pattern with its states converted from its own rule to `rule`. With no rule they keep their numbers.
+
+    Cells that may be alive are never dropped: if `rule` has no state for them, the pattern is refused.
+    """
+    own = pattern.rule
+    if own is None or own is rule or pattern.storage.planes == 1:
+        return _with_states_known(pattern, rule)
+    for state in pattern.populations if Meaning.OWN in own.meanings else ():
+        if state <= own.top_state and own.meanings[state] is Meaning.OWN and not counterpart(state, own, rule):
+            raise LifeError(f"the pattern has cells in state {state} of {own}, and {rule} has no state like that")
+    return replace(pattern, storage=converted(pattern.storage, own, rule))
 
 
 def engine_cells(pattern: Pattern) -> Cells:
@@ -115,7 +130,7 @@ def _corner(space: Space) -> Point:
 
 def _check_states(pattern: Pattern, rule: Rule) -> None:
     if (1 << pattern.storage.planes) - 1 > rule.top_state < (top := max(pattern.populations, default=0)):
-        advice = "; ask for more colours, or for 1 to drop them" if top <= 4 and rule.states == 2 else ""
+        advice = "; if those are colours, ask for more, or for 1 to drop them" if top <= 4 and rule.states == 2 else ""
         raise LifeError(f"the pattern has cells in state {top}, and {rule} has none above {rule.top_state}{advice}")
 
 

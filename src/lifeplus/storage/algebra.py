@@ -4,7 +4,7 @@ Trees stay trees, since they may hold more cells than could be listed. Other cel
 compact, and otherwise as lists.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -113,6 +113,22 @@ def one_state(
     def planes_of(planes: bits.Packed) -> bits.Packed:
         chosen = among_states(planes)
         return np.stack([chosen * (state >> k & 1) for k in range(state.bit_length())])
+
+    return _remapped(cells, planes_of)
+
+
+def with_states_changed(cells: Cells, changes: Mapping[int, int]) -> Cells:
+    """The cells with each state in `changes` replaced by its value there. A value of 0 removes the cell."""
+    if not changes:
+        return cells
+    new_states = {state: changes.get(state, state) for state in cells.state_counts()}
+    depth = max([1, *new_states.values()]).bit_length()
+
+    def planes_of(planes: bits.Packed) -> bits.Packed:
+        changed = np.zeros((depth, *planes.shape[1:]), planes.dtype)
+        for state, new_state in new_states.items():
+            changed[[k for k in range(depth) if new_state >> k & 1]] |= bits.in_state(planes, state)
+        return changed
 
     return _remapped(cells, planes_of)
 

@@ -6,8 +6,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-import lifeplus as lp
-from lifeplus.formats.marked import marks_kept
+from lifeplus import formats
 from lifeplus.render.player import Players
 from lifeplus.render.player.pages import HEAD
 
@@ -18,8 +17,7 @@ def page_of_many(patterns):
 
 
 def parsed(text):
-    with marks_kept():
-        return lp.parse(text)
+    return formats.parse(text)
 
 
 class Player:

@@ -17,7 +17,6 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import parse_count, whole_number
 from lifeplus.catalogue import sources
-from lifeplus.formats.marked import live_cells, marks_kept
 from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server import downloads
 from lifeplus.lab.server.analysis import Analysis, labels
@@ -26,10 +25,10 @@ from lifeplus.lab.server.status import Json, machine_json
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
 from lifeplus.logic.words import number_in
 from lifeplus.pattern import Pattern
+from lifeplus.pattern.states import without_marks
 from lifeplus.storage.tree import MAX_LEVEL
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.rule_folders import rules_given, with_head
 
 WELCOME = "gosper-glider-gun"
@@ -72,7 +71,7 @@ class Commands:
             raise LifeError(f"there is no command {quoted(name)}")
         self._remember(self.bench.scene.world.rule)
         try:
-            with marks_kept(), rules_given(self._rule_files.values()):
+            with rules_given(self._rule_files.values()):
                 return _COMMANDS[name](self, **arguments)
         except ValidationError as error:
             first = error.errors()[0]
@@ -144,8 +143,8 @@ class Commands:
         if pattern.rule and pattern.rule.definition and not pattern.population:
             self._open(pattern)
             return {"pasted": True}
-        if isinstance(pattern.rule, Marked) and pattern.rule.base == scene.world.rule and scene.is_edited:
-            pattern = live_cells(pattern)
+        if scene.is_edited and (live := without_marks(pattern)) is not pattern and live.rule == scene.world.rule:
+            pattern = live
             note("The marks were dropped, and the live cells kept.")
         fits = editing.can_take(scene, pattern) and (pattern.dimensions == 2 or len(centre) == 3)
         if not (fits and (anyway or editing.has_same_rule(scene, pattern))):
@@ -311,7 +310,7 @@ class Commands:
     @command
     def identify(self) -> BackgroundJob:
         """The pattern as it was opened or last edited, however far it has been played since."""
-        return self.analysis.begin(live_cells(self.bench.scene.segment.start))
+        return self.analysis.begin(without_marks(self.bench.scene.segment.start))
 
     @command
     def roles(self, ship: Line | None = None) -> BackgroundJob:

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 from lifeplus import formats
 from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, note
-from lifeplus.formats.marked import marks_kept
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
 from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene, latest_segments, machine_for
@@ -123,7 +122,6 @@ def _unbounded(cells: Pattern, scene: Scene) -> Pattern:
     return Pattern(cells.storage, world=scene.world.without_edges)
 
 
-@marks_kept()
 def from_document(text: str) -> Scene:
     try:
         if _Versioned.model_validate_json(text).version > VERSION:

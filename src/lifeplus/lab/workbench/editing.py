@@ -14,7 +14,6 @@ from lifeplus.pattern import Pattern, Placement
 from lifeplus.pattern.placing import soup_for
 from lifeplus.storage import CellList, algebra
 from lifeplus.storage.cells import Points
-from lifeplus.world.rules.marked import Marked
 from lifeplus.world.space import Edge, Space
 
 MAX_FILLED_CELLS = 10**8
@@ -147,7 +146,7 @@ def _mapped(cells: Pattern, matrix: Points) -> Pattern:
 def has_same_rule(scene: Scene, pattern: Pattern) -> bool:
     """Whether a pattern would behave here as it does on its own."""
     own = scene.world.rule
-    return pattern.rule is None or pattern.rule.uncoloured in (own.uncoloured, isinstance(own, Marked) and own.base)
+    return pattern.rule is None or pattern.rule.uncoloured in (own.uncoloured, own.unmarked)
 
 
 def can_take(scene: Scene, pattern: Pattern) -> bool:

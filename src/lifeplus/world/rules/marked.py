@@ -1,20 +1,21 @@
 """History, Super and Investigator: a two-state rule with more states, which mark cells or act on their neighbours."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.hexagonal import HexagonalIsotropic
+from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.named import LIFE, named_rule
 from lifeplus.world.rules.neighbourhood import Matrix, Neighbourhood
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.other_names import spelling_of_name
-from lifeplus.world.rules.rule import Colour, Rule, colours_from
+from lifeplus.world.rules.rule import Colour, Meaning, Rule, colours_from
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
 
 _PALETTES = {
@@ -42,11 +43,14 @@ class Marked(Rule):
         if not (match := _SUFFIX.fullmatch(text)):
             return None
         spelling = "Life" if match[0].strip().lower() == "stateinvestigator" else spelling_of_name(match[1]) or match[1]
-        readers = named_rule, LifeLike.parse, HexagonalIsotropic.parse, NonTotalistic.parse
+        readers = named_rule, LifeLike.parse, HexagonalIsotropic.parse, NonTotalistic.parse, LargerThanLife.parse
         if (base := next(filter(None, (read(spelling) for read in readers)), None)) is None:
             return None
         if not isinstance(base, BirthSurvival) or (base.top_state, base.dimensions, base.strobes) != (1, 2, False):
-            raise RuleError(f"{match[2].title()} goes with a flat rule of two states, whose background does not strobe")
+            raise RuleError(
+                f"{match[2].title()} goes with a 2D rule of birth and survival that has two states and a range of 1, "
+                "and whose background does not strobe"
+            )
         return cls(base, match[2].title())
 
     def __str__(self) -> str:
@@ -63,6 +67,30 @@ class Marked(Rule):
     @property
     def soup_states(self) -> int:
         return 1
+
+    @cached_property
+    def meanings(self) -> Sequence[Meaning]:
+        if self.suffix == "Investigator":
+            boundary, meanings = _INVESTIGATOR_BOUNDARY, [Meaning.DEVICE] * self.states
+        else:
+            boundary = _BOUNDARY
+            meanings = [Meaning.LIVE_MARK if state % 2 else Meaning.DEAD_MARK for state in range(self.states)]
+        meanings[0], meanings[1], meanings[boundary] = Meaning.EMPTY, Meaning.LIVE, Meaning.BOUNDARY
+        return tuple(meanings)
+
+    @property
+    def unmarked(self) -> Rule:
+        return self.base
+
+    def simplest_for(self, states: Collection[int]) -> Rule:
+        """Investigator has boundary cells too, and leaves no trails."""
+        if max(states, default=0) > self.top_state:
+            return self
+        if {self.meanings[state] for state in states}.isdisjoint({Meaning.BOUNDARY, Meaning.DEVICE}):
+            return self.base
+        if self.suffix == "Investigator" or not _BARREN_BESIDE_A_BOUNDARY.isdisjoint(states):
+            return self
+        return Marked(self.base, "Investigator")
 
     @property
     def palette(self) -> Sequence[Colour]:
@@ -85,7 +113,7 @@ class Marked(Rule):
 
 
 class _Seen(NamedTuple):
-    """Of a cell and its first neighbours."""
+    """What is known after looking at a cell and at some of its neighbours."""
 
     own: int
     lives: int
@@ -126,6 +154,7 @@ def _tree(rule: Marked) -> DecisionTree:
 
 _BOUNDARY = 6
 _BESIDE_A_BOUNDARY = {1: 2, 3: 4, 5: 4, 9: 10, 11: 12} | dict.fromkeys([7, 8, *range(13, 26)], 0)
+_BARREN_BESIDE_A_BOUNDARY = {state for state in _BESIDE_A_BOUNDARY if state % 2 == 0}  # no cell is born on these marks
 _LIVE = range(1, 26, 2)
 _WAKERS = {16: [*_LIVE, 14], 18: [22], 20: [18], 22: [20], 24: [*_LIVE, 14, 18]}
 _WOKEN = {16: 14, 18: 22, 20: 18, 22: 20, 24: 18}
@@ -159,6 +188,7 @@ def _super(seen: _Seen) -> int:
     return 0 if own == 14 else _WOKEN[own] if seen.beside else own
 
 
+_INVESTIGATOR_BOUNDARY = 3  # it kills and is not counted, just as History's boundary
 _ALWAYS_COUNTED = 1, 2, 4, 6, 8, 10, 12, 15, 16
 _COUNTED = {0: {*_ALWAYS_COUNTED, 17, 19}, 1: {*_ALWAYS_COUNTED, 18, 20}}
 _KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 from functools import cached_property
 from numbers import Real
 
@@ -13,6 +14,35 @@ MAX_STATES = 256
 COLOUR_NAMES = ("white", "black", "red", "blue")
 
 Colour = tuple[int, int, int]
+
+
+class Meaning(Enum):
+    """What a state stands for. `pattern.states` uses this to carry cells from one rule to another."""
+
+    EMPTY = auto()
+    LIVE = auto()
+    """State 1 of every rule."""
+    COLOURED = auto()
+    """A live cell in a colour other than the first."""
+    DYING = auto()
+    LIVE_MARK = auto()
+    """A live cell that carries a mark."""
+    DEAD_MARK = auto()
+    """A dead cell that carries a mark, such as the trail of a ship."""
+    BOUNDARY = auto()
+    """A dead cell that never changes, and kills the live cells beside it."""
+    DEVICE = auto()
+    """One of Investigator's other special cells, which act on their neighbours."""
+    OWN = auto()
+    """A state whose meaning only its rule's table knows, such as WireWorld's wire. It may be alive or dead."""
+
+    @property
+    def is_live(self) -> bool:
+        return self in (Meaning.LIVE, Meaning.COLOURED, Meaning.LIVE_MARK)
+
+    @property
+    def is_dead(self) -> bool:
+        return not self.is_live and self is not Meaning.OWN
 
 
 class Rule(ABC):
@@ -59,8 +89,24 @@ class Rule(ABC):
 
     @property
     def live_states(self) -> Collection[int]:
-        """Those that a cell's neighbours can tell from an empty cell."""
+        """The states that a cell's neighbours may be able to tell from an empty cell. Any others are dying."""
         return range(1, self.top_state + 1)
+
+    @cached_property
+    def meanings(self) -> Sequence[Meaning]:
+        """What each state stands for, from state 0."""
+        visible = Meaning.COLOURED if self.colours > 1 else Meaning.OWN
+        higher = (visible if state in self.live_states else Meaning.DYING for state in range(2, self.top_state + 1))
+        return Meaning.EMPTY, Meaning.LIVE, *higher
+
+    @property
+    def unmarked(self) -> "Rule":
+        """The rule to which this one adds marks, or else this rule itself."""
+        return self
+
+    def simplest_for(self, states: Collection[int]) -> "Rule":
+        """The rule with the fewest marks in which a pattern of those states has the same live cells for ever."""
+        return self
 
     @property
     def soup_states(self) -> int:
@@ -103,7 +149,7 @@ class Rule(ABC):
 
     @property
     def least_side(self) -> int:
-        """Of a board."""
+        """The fewest cells that a board may have along each axis."""
         return 1
 
     @property
@@ -149,5 +195,5 @@ def colours_for(top_state: int) -> int:
 
 
 def colours_from(text: str) -> tuple[Colour, ...]:
-    """Of words such as `ff8000`."""
+    """Read colours that are written as words such as `ff8000`."""
     return tuple((red, green, blue) for red, green, blue in map(bytes.fromhex, text.split()))

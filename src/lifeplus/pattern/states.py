@@ -1,0 +1,85 @@
+"""What cells become under another rule. Every change of rule goes through `converted`, so no dead cell comes alive."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lifeplus.base.errors import note
+from lifeplus.storage import Cells, algebra
+from lifeplus.world.rules.rule import Meaning, Rule
+
+if TYPE_CHECKING:
+    from lifeplus.pattern import Pattern
+
+_MARKS_DROPPED = "The marks were dropped, and the live cells kept."
+_LOSSES = {
+    Meaning.COLOURED: "The new rule lacks some of the colours, so those cells became plain live cells.",
+    Meaning.DYING: "The dying cells were dropped, since the new rule has no such states.",
+    Meaning.LIVE_MARK: _MARKS_DROPPED,
+    Meaning.DEAD_MARK: _MARKS_DROPPED,
+    Meaning.BOUNDARY: "The boundary cells were dropped, since the new rule has none. The game may go differently.",
+    Meaning.DEVICE: "The Investigator's special cells were dropped. The game may go differently.",
+    Meaning.OWN: "Some cells were dropped, since the new rule has no states like theirs.",
+}
+
+
+def counterpart(state: int, old: Rule, new: Rule) -> int:
+    """The state of `new` that means what `state` means in `old`. Failing that, 1 for a live cell and 0 for any other.
+
+    Only a rule table knows whether its own states are alive. So they keep their numbers unless that would make them
+    live cells, and no other state above 1 becomes one of them.
+    """
+    before = old.meanings[state]
+    after = new.meanings[state] if state <= new.top_state else None
+    if after is before or (before is Meaning.OWN and after and not after.is_live):
+        return state
+    if before is Meaning.BOUNDARY and before in new.meanings:
+        return new.meanings.index(before)
+    return int(before.is_live)
+
+
+def converted(cells: Cells, old: Rule, new: Rule) -> Cells:
+    """The cells in their counterparts' states, with a note of each kind of loss.
+
+    States that `old` does not have keep their numbers, since nothing says what they mean.
+    """
+    if cells.planes == 1 or old == new:
+        return cells
+    changes = _changes(cells.state_counts(), old, new)
+    lost = [old.meanings[state] for state, after in changes.items() if after <= 1]
+    for message in dict.fromkeys(_LOSSES[meaning] for meaning in lost):
+        note(message)
+    return algebra.with_states_changed(cells, changes)
+
+
+def _changes(states: Collection[int], old: Rule, new: Rule) -> dict[int, int]:
+    counterparts = {state: counterpart(state, old, new) for state in states if state <= old.top_state}
+    return {state: after for state, after in counterparts.items() if after != state}
+
+
+def live_cells(pattern: "Pattern") -> "Pattern":
+    """Only the cells that are or may be alive, in their own states and world."""
+    meanings = pattern.rule.meanings if pattern.rule else ()
+    dead = {state: 0 for state, meaning in enumerate(meanings) if state and meaning.is_dead}
+    return replace(pattern, storage=algebra.with_states_changed(pattern.storage, dead)) if dead else pattern
+
+
+def without_trails(pattern: "Pattern") -> "Pattern":
+    """The same game in the simplest rule that plays it, in which no cell leaves a mark behind.
+
+    The live cells have the same future there. Boundary cells stay, perhaps under another number. A pattern whose rule
+    has no marks is returned as it is.
+    """
+    if not (world := pattern.world) or world.rule.unmarked is world.rule:
+        return pattern
+    states = pattern.populations
+    if (rule := world.rule.simplest_for(states)) is world.rule:
+        return pattern
+    cells = algebra.with_states_changed(pattern.storage, _changes(states, world.rule, rule))
+    return replace(pattern, storage=cells, world=replace(world, rule=rule))
+
+
+def without_marks(pattern: "Pattern") -> "Pattern":
+    """The live cells under the rule without marks, if no mark can affect them. Otherwise the pattern itself."""
+    simpler = without_trails(pattern)
+    return simpler if simpler.rule and simpler.rule.unmarked is simpler.rule else pattern
