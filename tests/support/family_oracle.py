@@ -139,6 +139,24 @@ def larger_than_life(weight, reach, birth, survival, states=2):
     return rule
 
 
+def against_background(rule, generation):
+    """A two-state rule with birth on 0, as it acts at that generation on the cells that differ from the background."""
+
+    def on_background(state, at):
+        def truly_at(x, y):
+            return at(x, y) ^ state
+
+        truly_at.place = at.place
+        return rule(truly_at)
+
+    def nothing(x, y):
+        return 0
+
+    nothing.place = 0, 0
+    background = on_background(1, nothing) or generation % 2
+    return lambda at: on_background(background, at) ^ on_background(background, nothing)
+
+
 def table(neighbourhood, symmetry, variables, lines):
     """A line is a list of states and of variables' names."""
     ring = RINGS[neighbourhood]

@@ -74,7 +74,7 @@ def sums_plan(sums: RunningSums) -> SumsPlan:
     costs = [len(own) + scans * _TERMS_WORTH_A_SCAN + sum(map(len, terms)) for own, scans, terms in ways]
     recurrence, scans_rows, terms = ways[costs.index(min(costs))]
     ends = [sums.weights[0].astype(np.int64) * value for value in (min(sums.values), max(sums.values))]
-    listed = [end for own in (*sums.birth, *sums.survival) for end in (own.start, own[-1])]
+    listed = [end for transition in sums.transitions for own in transition.sums for end in (own.start, own[-1])]
     spread = max(np.maximum(*ends).sum(), 0, *listed) - min(np.minimum(*ends).sum(), 0, *listed)
     bits = next(bits for bits in (8, 16, 32, 64) if spread < 1 << bits)
     return SumsPlan(len(sums.weights[0]) // 2, bits, recurrence, scans_rows, terms)
@@ -167,11 +167,14 @@ class _Printer:
         return turn.carried[0]
 
     def _next_states(self, cells: ir.Value, total: ir.Value) -> ir.Value:
-        b, (none, one) = self.b, (filled(_CELLS, state) for state in (0, 1))
-        older = b.select(self._is(cells, len(self.sums.values) - 1), none, b.add(cells, one))
-        born = b.select(self._is_among(total, self.sums.birth), one, none)
-        survives = b.and_(self._is(cells, 1), self._is_among(total, self.sums.survival))
-        return b.select(self._is(cells, 0), born, b.select(survives, one, older))
+        b, later = self.b, filled(_CELLS, 0)
+        if self.sums.has_dying_states:
+            ends_empty = b.or_(self._is(cells, 0), self._is(cells, len(self.sums.values) - 1))
+            later = b.select(ends_empty, later, b.add(cells, filled(_CELLS, 1)))
+        for state, sums, next_state in self.sums.transitions:
+            applies = b.and_(self._is(cells, state), self._is_among(total, sums))
+            later = b.select(applies, filled(_CELLS, next_state), later)
+        return later
 
     def _is(self, cells: ir.Value, state: int) -> ir.Value:
         return self.b.icmp_unsigned("==", cells, filled(_CELLS, state))

@@ -119,12 +119,13 @@ class _SumsStepper(_Stepper):
         own[readers[self.centre]] = states
         totals = [np.bincount(readers.ravel(), (weights * values).ravel(), len(own)) for weights in self.weights]
         total = np.where((candidates.sum(axis=1) + self.space.parity) % 2, totals[-1], totals[0])
-        born, survives = (
-            np.searchsorted([end for sums in listed for end in (sums.start, sums.stop)], total, "right") % 2 == 1
-            for listed in (self.sums.birth, self.sums.survival)
-        )
-        older = (own.astype(int) + 1) % len(self.sums.values)
-        return np.select([own == 0, (own == 1) & survives], [born, 1], older).astype(np.uint8)
+        later = np.zeros_like(own)
+        if self.sums.has_dying_states:
+            np.add(own, 1, out=later, where=(own > 0) & (own < len(self.sums.values) - 1))
+        for state, listed, next_state in self.sums.transitions:
+            ends = [end for sums in listed for end in (sums.start, sums.stop)]
+            later[(own == state) & (np.searchsorted(ends, total, "right") % 2 == 1)] = next_state
+        return later
 
 
 @lru_cache(maxsize=16)

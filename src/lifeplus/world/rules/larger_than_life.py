@@ -1,18 +1,19 @@
 """Larger than Life and HROT: birth and survival by a count over a long range, as in `R5,C0,M1,S34..58,B34..45,NM`."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from lifeplus.base.errors import RuleError, quoted
 from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Matrix, Neighbourhood
-from lifeplus.world.rules.ranges import Kernel, Offsets, kernel_of
+from lifeplus.world.rules.ranges import Kernel, Offsets, Weights, kernel_of
 from lifeplus.world.rules.rule import MAX_STATES, Rule
 from lifeplus.world.rules.spelling import compact
-from lifeplus.world.rules.stepping import RunningSums
+from lifeplus.world.rules.stepping import RunningSums, Transition
+from lifeplus.world.rules.sums import Sums, holds, mapped, merged, others, within
 
 _N = "([0-9]{1,10})"
 _LISTS = re.compile(rf"R{_N}(?:,C{_N})?(?:,M([01]))?,S([-0-9.,]*?),B([-0-9.,]*?)(?:,N(.+))?")
@@ -20,14 +21,15 @@ _EVANS = re.compile(rf"(){_N},{_N},{_N},{_N},{_N}")
 _IN_LETTERS = re.compile(rf"(?:G{_N})?R{_N}B{_N}T{_N}S{_N}T{_N}")
 _MASKS = re.compile(rf"(?:G{_N})?R{_N}B([0-9A-F]+)S([0-9A-F]+)(Z?)")
 _KNOWN_TO_GOLLY_3 = "M", "N", "C"
-
-Sums = tuple[range, ...]
-"""In order, with a gap between each two."""
+_LITERAL = ",literal"
 
 
 @dataclass(frozen=True, repr=False)
 class LargerThanLife(Rule):
-    """The cell itself is not counted, unless `code` gives it a weight."""
+    """The cell itself is not counted, unless `code` gives it a weight.
+
+    Under birth on 0 with two states, a pattern is the cells that differ from the background, as in Golly 5.
+    """
 
     radius: int
     birth: Sums
@@ -35,6 +37,8 @@ class LargerThanLife(Rule):
     states: int = 2
     code: str = "M"
     """The neighbourhood, as it is spelled after N."""
+    is_literal: bool = False
+    """Whether a pattern is its live cells even under birth on 0, as in Golly 3. Then it needs a board."""
 
     def __post_init__(self) -> None:
         if not 2 <= self.states <= MAX_STATES:
@@ -46,15 +50,21 @@ class LargerThanLife(Rule):
     @classmethod
     def parse(cls, text: str) -> "LargerThanLife | None":
         text = compact(text)
+        rule = cls._parse_counts(text.removesuffix(_LITERAL.upper()))
+        return rule._literal if rule and text.endswith(_LITERAL.upper()) else rule
+
+    @classmethod
+    def _parse_counts(cls, text: str) -> "LargerThanLife | None":
         if match := _LISTS.fullmatch(text):
             code = match[6] or "M"
             counts_itself = match[3] == "1" and not code.startswith("W")
-            survival = _merged(_listed(match[4]), -counts_itself)
-            _check_possible(kernel_of(code, int(match[1])), _listed(match[5]), _listed(match[4]), counts_itself)
-            return cls(int(match[1]), _merged(_listed(match[5])), survival, max(int(match[2] or 2), 2), code)
+            birth, survival = _listed(match[5]), _listed(match[4])
+            _check_possible(kernel_of(code, int(match[1])), birth, survival, counts_itself)
+            survival = _without_the_cell(survival) if counts_itself else survival
+            return cls(int(match[1]), birth, survival, max(int(match[2] or 2), 2), code)
         if match := _EVANS.fullmatch(text) or _IN_LETTERS.fullmatch(text):
             birth, survival = (_listed(f"{match[k]}-{match[k + 1]}") for k in (3, 5))
-            return cls(int(match[2]), _merged(birth), _merged(survival, -1), max(int(match[1] or 2), 2))
+            return cls(int(match[2]), birth, _without_the_cell(survival), max(int(match[1] or 2), 2))
         if match := _MASKS.fullmatch(text):
             radius = int(match[2])
             if {len(match[3]), len(match[4])} != {radius * (radius + 1)}:
@@ -66,22 +76,73 @@ class LargerThanLife(Rule):
         return None
 
     def __str__(self) -> str:
-        """As Golly 3 reads it, where that can say it."""
-        head = f"R{self.radius},C{self.states * (self.states > 2)}"
-        if len(self.birth) == len(self.survival) == 1 and self.code in _KNOWN_TO_GOLLY_3:
+        """The spelling of Golly 3 where that can say it, and otherwise HROT's.
+
+        A rule whose background is left out always has HROT's, since Golly 3 plays it literally and Golly 5 gets it
+        wrong with M1.
+        """
+        head, ending = f"R{self.radius},C{self.states * (self.states > 2)}", _LITERAL * self.is_literal
+        fits_golly_3 = len(self.birth) == len(self.survival) == 1 and self.code in _KNOWN_TO_GOLLY_3
+        if fits_golly_3 and not self._hides_background:
             (birth,), (survival,) = self.birth, self.survival
-            return f"{head},M1,S{survival.start + 1}..{survival.stop},B{birth.start}..{birth[-1]},N{self.code}"
-        return f"{head},S{_spelled(self.survival)},B{_spelled(self.birth)}" + f",N{self.code}" * (self.code != "M")
+            counts = f"M1,S{survival.start + 1}..{survival.stop},B{birth.start}..{birth[-1]}"
+            return f"{head},{counts},N{self.code}{ending}"
+        neighbourhood = f",N{self.code}" * (self.code != "M")
+        return f"{head},S{_spelled(self.survival)},B{_spelled(self.birth)}{neighbourhood}{ending}"
 
     def _stepping(self) -> RunningSums:
-        """What empty cells add is taken out of the values, and so of the sums."""
-        weights, values = self._kernel.weights, self._kernel.values or (0, 1, *[0] * (self.states - 2))
-        empty = values[0] * int(weights.sum())
-        birth, survival = (
-            tuple(range(sums.start - empty, sums.stop - empty) for sums in part) for part in (self.birth, self.survival)
-        )
+        weights = self._kernel.weights
         both = (weights, weights[::-1]) if self.alternates else (weights,)
-        return RunningSums(both, tuple(value - values[0] for value in values), birth, survival)
+        if self._hides_background:
+            return self._stepping_of_differences(both)
+        # What empty cells add is taken out of the values, and so out of the sums.
+        values = tuple(value - self._values[0] for value in self._values)
+        birth, survival = (mapped(part, plus=-self._sum_among(0)) for part in (self.birth, self.survival))
+        return RunningSums(both, values, (Transition(0, birth, 1), Transition(1, survival, 1)), self.states > 2)
+
+    def _stepping_of_differences(self, both: tuple[Weights, ...]) -> RunningSums:
+        """The stepping of the cells that differ from the background. Sums are taken over those cells too.
+
+        Under a rule that strobes, they are in state 1 at even generations and in state 2 at odd ones. State 2 counts
+        so many times as much as state 1 that an empty cell can tell the generation's parity from its sum.
+        """
+        weights, value, full = self._kernel.weights, self._values[1], self._sum_among(1)
+        possible = range(value * int(weights[weights < 0].sum()), value * int(weights[weights > 0].sum()) + 1)
+        # On a full background the cells that differ are the dead ones, and the true sum is `full` less theirs.
+        stays_alive, comes_alive = (within(mapped(part, -1, full), possible) for part in (self.survival, self.birth))
+        if not self.strobes:
+            birth, survival = others(stays_alive, possible), others(comes_alive, possible)
+            return RunningSums(both, (0, value), (Transition(0, birth, 1), Transition(1, survival, 1)))
+        times = len(possible) if possible.start < 0 else -1  # -1 keeps the sums short, where none is negative
+        transitions = (
+            Transition(0, others(self.birth, possible), 2),
+            Transition(1, others(self.survival, possible), 2),
+            Transition(0, mapped(stays_alive, times), 1),
+            Transition(2, mapped(comes_alive, times), 1),
+        )
+        return RunningSums(both, (0, value, value * times), transitions)
+
+    @property
+    def _hides_background(self) -> bool:
+        """Whether a pattern is the cells that differ from the background."""
+        return holds(self.birth, 0) and self.states == 2 and not self._values[0] and not self.is_literal
+
+    @property
+    def _literal(self) -> "LargerThanLife":
+        return replace(self, is_literal=True) if self._hides_background else self
+
+    @cached_property
+    def strobes(self) -> bool:
+        return self._hides_background and not holds(self.survival, self._sum_among(1))
+
+    @property
+    def _values(self) -> tuple[int, ...]:
+        """What a neighbour in each state adds to the sum, before its weight."""
+        return self._kernel.values or (0, 1, *[0] * (self.states - 2))
+
+    def _sum_among(self, state: int) -> int:
+        """The sum where every cell is in that state."""
+        return self._values[state] * int(self._kernel.weights.sum())
 
     @property
     def _kernel(self) -> Kernel:
@@ -127,7 +188,12 @@ class LargerThanLife(Rule):
 
     @property
     def has_b1(self) -> bool:
-        return any(1 in sums for sums in self.birth)
+        return holds(self.birth, 1) and not self._hides_background
+
+
+def played_literally(rule: Rule) -> Rule:
+    """The rule with its birth on 0 played literally, if it is of this family. Any other rule is returned as it is."""
+    return rule._literal if isinstance(rule, LargerThanLife) else rule
 
 
 def _listed(text: str) -> Sums:
@@ -139,21 +205,16 @@ def _listed(text: str) -> Sums:
         listed.append(range(int(match[1]), int(match[2] or match[1]) + 1))
         if not listed[-1]:
             raise RuleError(f"the range {item} runs backwards")
-    return tuple(listed)
+    return merged(listed)
 
 
 def _masked(mask: int) -> Sums:
-    return _merged(range(count, count + 1) for count in range(mask.bit_length()) if mask >> count & 1)
+    return merged(range(count, count + 1) for count in range(mask.bit_length()) if mask >> count & 1)
 
 
-def _merged(listed: Iterable[range], shift: int = 0) -> Sums:
-    merged: list[range] = []
-    for start, stop in sorted((max(sums.start + shift, 0), sums.stop + shift) for sums in listed):
-        if merged and start <= merged[-1].stop:
-            merged[-1] = range(merged[-1].start, max(stop, merged[-1].stop))
-        elif start < stop:
-            merged.append(range(start, stop))
-    return tuple(merged)
+def _without_the_cell(survival: Sums) -> Sums:
+    """The counts of a live cell's neighbours, from counts that include the cell itself."""
+    return merged(range(max(sums.start - 1, 0), sums.stop - 1) for sums in survival)
 
 
 def _spelled(listed: Sums) -> str:

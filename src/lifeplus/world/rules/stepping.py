@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,9 +121,17 @@ class DecisionTree(Stepping):
         )
 
 
+class Transition(NamedTuple):
+    """A cell in `state` goes to `next_state` if its sum lies in one of the ranges, which are in rising order."""
+
+    state: int
+    sums: tuple[range, ...]
+    next_state: int
+
+
 @dataclass(frozen=True, eq=False)
 class RunningSums(Stepping):
-    """Birth and survival by a weighted sum over a square. Only state 1 survives, and dying states follow it."""
+    """A cell's next state, by its own state and a weighted sum over the square around it."""
 
     description = "sums over a long range"
 
@@ -131,9 +139,11 @@ class RunningSums(Stepping):
     """[y, x], centred on the cell. If there is a second, it is for the cells whose x + y is odd."""
     values: tuple[int, ...]
     """What a cell in each state adds, before its weight. State 0 adds 0."""
-    birth: tuple[range, ...]
-    survival: tuple[range, ...]
+    transitions: tuple[Transition, ...]
+    """At most one of them applies to a cell."""
+    has_dying_states: bool = False
+    """If no transition applies, a cell becomes empty. With dying states, it passes through the higher states first."""
 
     @property
     def fills_space(self) -> bool:
-        return any(0 in sums for sums in self.birth)
+        return any(0 in sums for transition in self.transitions if transition.state == 0 for sums in transition.sums)
