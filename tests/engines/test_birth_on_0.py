@@ -85,6 +85,10 @@ def test_a_census_is_that_of_its_life_like_twin(rule, command):
         assert ours[part] == twin[part]
 
 
+def test_objects_have_the_names_that_they_have_under_the_twin():
+    assert lp.identify(lp.parse(GLIDER, rule="R1,C0,S0-4,6-8,B0-4,7-8")).name == "glider"
+
+
 def test_the_literal_rule_plays_the_live_cells_themselves():
     rule = "R2,C0,M1,S9..25,B0..11,NM,literal"
     definition = oracle.larger_than_life(*DEFINITIONS[rule.removesuffix(",literal")])

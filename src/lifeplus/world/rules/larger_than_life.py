@@ -152,7 +152,8 @@ class LargerThanLife(Rule):
     def neighbourhood(self) -> Neighbourhood:  # type: ignore[override]
         weights = abs(self._kernel.weights)
         mark = HEXAGONAL.mark if self._kernel.is_hexagonal else MOORE.mark
-        return Neighbourhood(Offsets(weights + weights[::-1] if self.alternates else weights), mark)
+        offsets = Offsets(weights + weights[::-1] if self.alternates else weights)
+        return Neighbourhood(tuple(offsets) if self.reach == 1 else offsets, mark)  # a tuple can equal Life's
 
     @property
     def dimensions(self) -> int:
