@@ -107,3 +107,39 @@ def test_cells_that_are_no_object_are_not_left_out():
     assert [(piece.pattern, piece.apgcode) for piece in pieces] == [(BLOCK, "xs4_33"), (active, None)]
     assert (BLOCK - BLOCK).objects() == []
     assert [piece.apgcode for piece in CUBE.advanced(0, "5766").objects()] == ["3xs8_33-33"]
+
+
+@pytest.mark.parametrize("edges", ["T12,12", "T0,12", "T12+5,12", "K12*,12", "K12*+1,12", "C12,12", "S12"])
+def test_find_and_replaced_follow_a_glider_over_any_edge(edges):
+    start = GLIDER.shifted(-4, 1).advanced(0, f"Life:{edges}")
+    for generation in range(0, 20, 4):
+        now = start.advanced(generation)
+        assert now.find(GLIDER) == [now]
+        assert now.replaced(GLIDER, GLIDER.advanced(4)) == now.advanced(4)
+
+
+def test_cells_that_touch_across_a_twisted_edge_are_not_isolated():
+    assert lp.Pattern.from_cells([(2, 4), (-3, -5)]).advanced(0, "Life:K10*,10").find(lp.parse("o!")) == []
+
+
+def test_a_part_that_overlaps_itself_round_a_torus_is_not_found():
+    assert lp.parse("o!").advanced(0, size="4x4").find(lp.parse("o3bo!")) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "new", "cause"),
+    [
+        ("Life:P8,8", BLOCK.shifted(9, 0), "off the 8x8 board"),
+        ("Life:R0,8", BLOCK.shifted(0, 9), "off the 0x8 board"),
+        ("Life", lp.Pattern.from_cells([(0, 0)], 3), "no state 3"),
+        ("Life", BLOCK.shifted(10**18 - 1, 0), "within 10"),
+    ],
+)
+def test_a_replacement_that_could_not_be_opened_again_is_refused(rule, new, cause):
+    with pytest.raises(lp.LifeError, match=cause):
+        BLOCK.shifted(1, 1).advanced(0, rule).replaced(BLOCK, new)
+
+
+def test_no_mark_of_a_replacement_comes_alive():
+    new = lp.parse("AB!", rule="LifeHistory")
+    assert BLOCK.advanced(0, "Life", colours=2).replaced(BLOCK, new) == lp.parse("o!")

@@ -1,41 +1,34 @@
-"""Boards with joined edges. Before each step, a halo of ghost cells beyond the edges is copied from within."""
+"""Ghost cells: the copies, just past a board's edges, of the cells that wrap round to there."""
 
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
 from lifeplus.storage.cells import Listing, Points, Words
-from lifeplus.storage.points import distinct, inside, reading_keys
-from lifeplus.world.rules.neighbourhood import MOORE
-from lifeplus.world.space import Space
+from lifeplus.storage.points import distinct
+from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.space import Edge, Space
 
 
-def _sources(space: Space, outside: Points) -> Points:
-    assert space.joined_edges
-    assert space.board
-    corner = np.array(space.board.min, np.int64)
-    return space.joined_edges.sources(outside - corner, space.board.size) + corner
+def ghosts_of(space: Space, points: Points) -> tuple[Points, NDArray[np.intp]]:
+    """Every ghost of these cells, and the row of `points` that each is a copy of. The cost follows the population."""
+    if space.edge is not Edge.WRAP:
+        return points[:0], np.empty(0, np.intp)
+    rim, steps = np.flatnonzero(~(space.holds(points - 1) & space.holds(points + 1))), np.array(block(space.dimensions))
+    cell, step = np.nonzero(~space.holds(points[rim, np.newaxis] + steps))
+    rows, beyond = rim[cell], points[rim[cell]] + steps[step]
+    # A cell's ghosts lie one step back from the neighbours that it has across the edge.
+    ghosts = space.wrapped(beyond) - np.einsum("ki,kij->kj", steps[step], space.orientations(beyond))
+    first, _ = distinct(np.column_stack([ghosts, rows]))
+    return ghosts[first], rows[first]
 
 
 def with_halo(space: Space, cells: Listing) -> Listing:
-    """The cells and their copies beyond the edges, in no order. Its cost follows the population."""
-    board = space.board
-    assert board
-
-    def beyond(points: Points) -> Points:
-        rim = points[((points == board.min) | (points == board.max)).any(axis=1)]
-        around: Points = (rim[:, np.newaxis] + MOORE.offsets).reshape(-1, 2)
-        return around[~inside(around, board)]
-
-    # A cell's copies lie beside the cells that it sees across the edge.
-    ghosts = beyond(_sources(space, beyond(cells.points)))
-    ghosts = ghosts[distinct(ghosts)[0]]
-    keys = reading_keys(np.concatenate([cells.points, _sources(space, ghosts)]))
-    own, wanted = keys[: len(cells.points)], keys[len(cells.points) :]
-    source = np.searchsorted(own, wanted) % max(len(own), 1)
-    found = own[source] == wanted
-    return Listing(np.concatenate([cells.points, ghosts[found]]), np.r_[cells.states, cells.states[source[found]]])
+    """The cells, followed by their ghosts."""
+    ghosts, rows = ghosts_of(space, cells.points)
+    return Listing(np.concatenate([cells.points, ghosts]), np.concatenate([cells.states, cells.states[rows]]))
 
 
 class Halo:
@@ -53,7 +46,7 @@ class Halo:
         ghosts = np.concatenate([rows, columns])
         assert self.space.board
         corner = np.array(self.space.board.min) - 1
-        return ghosts, _sources(self.space, ghosts + corner) - corner
+        return ghosts, self.space.wrapped(ghosts + corner) - corner
 
     @cached_property
     def _bits(self) -> list[tuple[Points, Points, Words]]:

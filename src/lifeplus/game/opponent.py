@@ -15,7 +15,6 @@ from lifeplus.game.alpha_beta import ALPHA, MOST_DEPTH, WON, Longs, Table
 from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes
 from lifeplus.world import World
-from lifeplus.world.space import Edge
 
 
 class _Level(NamedTuple):
@@ -97,6 +96,6 @@ def _places(board: Board, cells: Longs) -> Longs:
 def _ghosts(world: World, board: Board, box: Box, rows: Longs) -> Longs:
     if world.space.joined_edges:
         return np.column_stack([_places(board, cells) for cells in Halo(world.space, box.size).places])
-    wrapping = rows.tolist() if world.space.edge is Edge.WRAP else []
+    wrapping = rows.tolist() if world.space.wraps(0) else []
     both_ends = [[(row, board.width, row, 0), (row - 1, 63, row, board.width - 1)] for row in wrapping]
     return np.array(both_ends, np.int64).reshape(-1, 4)

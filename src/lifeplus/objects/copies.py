@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, MisfitError
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import part_of, wrapped
+from lifeplus.pattern.placing import in_states_of, part_of
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
-from lifeplus.storage.points import PointIndex
+from lifeplus.storage.points import PointIndex, box_around
 from lifeplus.world.rules.neighbourhood import ALL_ORDERS, MOORE, Neighbourhood
+from lifeplus.world.space import Space
 
 _LOOKUPS_AT_ONCE = 1 << 18
 
@@ -50,44 +51,51 @@ def _precedence(cells: Listing) -> tuple[list[int], bytes, bytes]:
     return in_reading_order.max(axis=0).tolist(), in_reading_order.astype(">i8").tobytes(), cells.states.tobytes()
 
 
-def _wrapped(points: Points, pattern: Pattern | None) -> Points:
-    return wrapped(points, pattern.space) if pattern and pattern.space else points
+def _space_of(pattern: Pattern) -> Space:
+    return pattern.space or Space.unbounded(pattern.dimensions)
 
 
-def _surroundings(cells: Listing, touching: Sequence[Sequence[int]], on: Pattern | None = None) -> NDArray[np.int64]:
-    """For each cell its state, and then a bit for each cell that it touches."""
-    index, codes = PointIndex(cells.points), cells.states.astype(np.int64)
+def _listed_for(whole: Pattern, part: Pattern) -> Listing:
+    """The cells of `part`, in the states that they have under the rule of `whole`."""
+    if part.dimensions != whole.dimensions:
+        raise LifeError("a flat pattern and a solid one cannot be combined")
+    return (in_states_of(part, whole.rule) if whole.rule else part).storage.listed()
+
+
+def _surroundings(cells: Listing, touching: Sequence[Sequence[int]], space: Space) -> NDArray[np.int64]:
+    """For each cell, one number that tells its state and how many cells it touches."""
+    index, codes = PointIndex(cells.points), cells.states.astype(np.int64) * (len(touching) + 1)
     for offset in touching:
-        codes = 2 * codes + (index.rows_of(_wrapped(cells.points + offset, on)) >= 0)
+        codes += index.rows_of(space.wrapped(cells.points + offset)) >= 0
     return codes
 
 
 def copies_in(whole: Pattern, cells: Listing, part: Pattern) -> Iterator[Copies]:
-    """`cells` are the whole's. A copy is isolated when each of its cells has the surroundings that it has alone."""
-    if not part.population:
+    """`cells` are the whole's. A copy is isolated when each of its cells touches as many cells as it does alone."""
+    if not len((sought := _listed_for(whole, part)).points):
         raise LifeError("the pattern to find has no cells")
-    if part.dimensions != whole.dimensions:
-        raise LifeError("a flat pattern and a solid one cannot be combined")
-    lattice, index, seen = lattice_of(whole), PointIndex(cells.points), set()
-    found = _surroundings(cells, lattice.offsets, whole)
+    lattice, space, index, seen = lattice_of(whole), _space_of(whole), PointIndex(cells.points), set()
+    found = _surroundings(cells, lattice.offsets, space)
     in_order = np.sort(found)
     for matrix in np.array(lattice.symmetries):
-        image = _turned(part.storage.listed(), matrix)
+        image = _turned(sought, matrix)
         if (shape := (image.points - image.points[0]).tobytes() + image.states.tobytes()) in seen:
             continue
         seen.add(shape)
-        wanted = _surroundings(image, lattice.offsets)
+        wanted = _surroundings(image, lattice.offsets, Space.unbounded(space.dimensions))
         rarest_first = np.argsort(np.searchsorted(in_order, wanted, "right") - np.searchsorted(in_order, wanted))
         offsets, done = cells.points[found == wanted[rarest_first[0]]] - image.points[rarest_first[0]], 1
         while len(offsets) and len(some := rarest_first[done : done + 1 + _LOOKUPS_AT_ONCE // len(offsets)]):
-            rows = _rows(index, offsets, image.points[some], whole)
+            rows = _rows(index, offsets, image.points[some], space)
             offsets, done = offsets[((rows >= 0) & (found[rows] == wanted[some])).all(axis=1)], done + len(some)
-        yield Copies(matrix, offsets, np.sort(_rows(index, offsets, image.points, whole)))
+        rows = np.sort(_rows(index, offsets, image.points, space))
+        fits = np.diff(rows).all(axis=1)  # on a small torus, two cells of the part may wrap to one
+        yield Copies(matrix, offsets[fits], rows[fits])
 
 
-def _rows(index: PointIndex, offsets: Points, points: Points, whole: Pattern) -> NDArray[np.intp]:
-    placed = _wrapped(offsets[:, np.newaxis] + points, whole)
-    return index.rows_of(placed.reshape(-1, whole.dimensions)).reshape(len(offsets), len(points))
+def _rows(index: PointIndex, offsets: Points, points: Points, space: Space) -> NDArray[np.intp]:
+    placed = space.wrapped(offsets[:, np.newaxis] + points)
+    return index.rows_of(placed.reshape(-1, space.dimensions)).reshape(len(offsets), len(points))
 
 
 def found_in(whole: Pattern, part: Pattern) -> list[Pattern]:
@@ -99,17 +107,29 @@ def found_in(whole: Pattern, part: Pattern) -> list[Pattern]:
 
 def replaced(whole: Pattern, old: Pattern, new: Pattern) -> CellList:
     """Of copies that share a cell, only the first is replaced."""
-    if new.dimensions != whole.dimensions:
-        raise LifeError("a flat pattern and a solid one cannot be combined")
-    cells = whole.storage.listed()
+    cells, (points, states) = whole.storage.listed(), _listed_for(whole, new)
+    if whole.rule and (top := states.max(initial=0)) > whole.rule.top_state:
+        raise LifeError(f"the rule {whole.rule} has no state {top}")
     every = list(copies_in(whole, cells, old))
     rows, taken = np.concatenate([copies.rows for copies in every]), np.zeros(len(cells.points), np.bool_)
     chosen = np.zeros(len(rows), np.bool_)
     for copy in np.argsort(rows[:, 0], kind="stable"):
         if not taken[rows[copy]].any():
             taken[rows[copy]] = chosen[copy] = True
-    added, (points, states) = [], new.storage.listed()
+    added = []
     for copies, own in zip(every, np.split(chosen, np.cumsum([len(one.rows) for one in every])), strict=False):
-        placed = _wrapped(copies.offsets[own, np.newaxis] + points @ copies.matrix, whole)
-        added.append(Listing(placed.reshape(-1, whole.dimensions), np.tile(states, own.sum())))
+        placed = (copies.offsets[own, np.newaxis] + points @ copies.matrix).reshape(-1, whole.dimensions)
+        added.append(Listing(_on_board(placed, _space_of(whole)), np.tile(states, own.sum())))
     return CellList.union(*added, Listing(cells.points[~taken], cells.states[~taken]))
+
+
+def _on_board(points: Points, space: Space) -> Points:
+    """The cells of a replacement, wrapped. Any that lie past a wall, or too far out to be listed, are refused."""
+    cells = space.wrapped(points)
+    if len(outside := cells[~space.holds(cells)]):
+        raise MisfitError(
+            f"the replacement would put a cell at {tuple(outside[0].tolist())}, off the {space.size_text} board"
+        )
+    if bounds := box_around(cells):
+        bounds.within_limits()
+    return cells

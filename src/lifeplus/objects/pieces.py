@@ -10,7 +10,7 @@ from lifeplus.objects.clusters import clusters_of
 from lifeplus.objects.names import name_of_object
 from lifeplus.objects.splitting import Split, split
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells, part_of, pattern_cells, placed_in, wrapped
+from lifeplus.pattern.placing import engine_cells, part_of, pattern_cells, placed_in
 from lifeplus.storage import CellList
 from lifeplus.world import WorldChoice
 
@@ -41,7 +41,7 @@ def pieces_of(pattern: Pattern) -> list[Piece]:
     for one in parts.objects:
         kind, (points, states) = one.periodic, one.at()
         cells = (
-            CellList.from_unsorted(wrapped(points, world.space), states)
+            CellList.from_unsorted(world.space.wrapped(points), states)
             if world.space.edge
             else CellList(points, states)
         )

@@ -10,7 +10,6 @@ from lifeplus.base.errors import LifeError, MisfitError, note
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.pattern.states import converted, counterpart
 from lifeplus.storage import CellList, Cells, algebra
-from lifeplus.storage.cells import Points
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice, squares
 from lifeplus.world.rules.rule import Meaning, Rule
@@ -71,15 +70,6 @@ def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Patt
 def part_of(whole: Pattern, cells: Cells) -> Pattern:
     """Some of its cells, in its world and generation."""
     return Pattern(cells, world=whole.world, generation=whole.generation)
-
-
-def wrapped(points: Points, space: Space) -> Points:
-    """Points beyond the edges of a plain torus come in opposite."""
-    if space.is_plain_torus:
-        points = points.copy()
-        for axis, (low, high) in space.limits.items():
-            points[..., axis] = (points[..., axis] - low) % (high - low + 1) + low
-    return points
 
 
 def moved_into(pattern: Pattern, world: World) -> Pattern:

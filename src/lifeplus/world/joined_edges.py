@@ -1,17 +1,22 @@
-"""Golly's ways of joining a flat board's edges, other than the plain torus."""
+"""Golly's ways of joining a 2D board's edges, other than the plain torus.
+
+Each tiles the plane with copies of the board, which are shifted, mirrored or turned. A point's *laps* say in which
+copy it lies: how many boards it is from the real one, along each axis.
+"""
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.base.errors import LifeError
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
 _NAMES = {"T": "shifted torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
 _SIDE = r"([0-9]{1,40})(\*?)([-+][0-9]{1,40})?"
+_SAME, _HALF_TURN = ((1, 0), (0, 1)), ((-1, 0), (0, -1))
+_X_MIRRORED, _Y_MIRRORED = ((-1, 0), (0, 1)), ((1, 0), (0, -1))
+_LEFT_TURN, _RIGHT_TURN = ((0, -1), (1, 0)), ((0, 1), (-1, 0))
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,29 @@ class JoinedEdges:
         sides[self.axis] += "*" * (self.letter == "K") + (f"{self.shift:+}" if self.shift else "")
         return self.letter + ",".join(sides[: 1 if self.letter == "S" else 2])
 
-    def sources(self, outside: "NDArray[np.int64]", sizes: tuple[int, ...]) -> "NDArray[np.int64]":
+    def orientations(self, laps: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each copy of the board, the matrix that turns a step in that copy into a step on the board."""
+        by_odd_laps = {  # along neither axis, x, y and both
+            "T": [_SAME] * 4,
+            "K": [_SAME, _Y_MIRRORED] * 2 if self.axis else [_SAME, _SAME, _X_MIRRORED, _X_MIRRORED],
+            "C": [_SAME, _Y_MIRRORED, _X_MIRRORED, _HALF_TURN],
+            "S": [_SAME, _LEFT_TURN, _RIGHT_TURN, _HALF_TURN],
+        }
+        return np.array(by_odd_laps[self.letter], np.int64).take(laps % 2 @ (1, 2), axis=0)
+
+    def wrapped(self, points: NDArray[np.int64], sizes: tuple[int, ...]) -> NDArray[np.int64]:
+        """The cell that each point stands for. Both are counted from the board's corner."""
+        laps, within = np.divmod(points, sizes)
+        matrices = self.orientations(laps)
+        cells = np.einsum("...i,...ij->...j", within, matrices) + matrices.sum(axis=-2).clip(max=0)
+        crossings, side = laps[..., 1 - self.axis], sizes[self.axis]
+        if self.letter == "K":
+            cells[..., self.axis] -= crossings % 2 * self.shift
+        elif self.shift:  # the product may pass 64 bits
+            cells[..., self.axis] += np.asarray(crossings.astype(object) * self.shift % side, np.int64)
+        return np.asarray(cells % sizes)
+
+    def sources(self, outside: NDArray[np.int64], sizes: tuple[int, ...]) -> NDArray[np.int64]:
         """The cells that points just outside the board stand for. All are counted from the board's corner."""
         beyond = (outside >= sizes).astype(int) - (outside < 0)
         points, nearest = outside.copy(), outside - beyond

@@ -1,10 +1,16 @@
-"""Where a game is played: the endless plane or volume, or a board with edges."""
+"""Where a game is played: the endless plane or volume, or a board with edges.
+
+`Space` alone says where a cell past an edge goes. Its methods take arrays whose last axis holds a point's coordinates.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.base.box import MAX_COORDINATE, Box, format_size
 from lifeplus.base.errors import LifeError, quoted
@@ -50,7 +56,7 @@ class Space:
 
     @property
     def is_plain_torus(self) -> bool:
-        """Or a tube: its bounded axes wrap with no shift or twist."""
+        """Whether its bounded axes wrap with no shift or twist. That includes a tube."""
         return self.edge is Edge.WRAP and not self.joined_edges
 
     @property
@@ -85,6 +91,42 @@ class Space:
         """The number of cells between `box` and the nearest edge: negative if it juts out, None if there is no edge."""
         gaps = (min(box.min[axis] - first, last - box.max[axis]) for axis, (first, last) in self.limits.items())
         return min(gaps, default=None)
+
+    def wraps(self, axis: int) -> bool:
+        """Whether a cell that passes one end of this axis comes straight in at the other."""
+        return self.is_plain_torus and axis in self.limits
+
+    def holds(self, points: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which points are not past any edge."""
+        held = np.ones(points.shape[:-1], np.bool_)
+        for axis, (first, last) in self.limits.items():
+            held &= (points[..., axis] >= first) & (points[..., axis] <= last)
+        return held
+
+    def wrapped(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The cell that each point stands for, however far past an edge it is. A point past a wall stays there."""
+        if self.edge is not Edge.WRAP:
+            return points
+        if self.joined_edges and self.board:
+            return self.joined_edges.wrapped(points - self.board.min, self.board.size) + self.board.min
+        cells = points.copy()
+        for axis, (first, last) in self.limits.items():
+            cells[..., axis] = (points[..., axis] - first) % (last - first + 1) + first
+        return cells
+
+    def orientations(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each point, the matrix that turns a step from it into the same step from the cell that it stands for."""
+        if self.joined_edges and self.board:
+            return self.joined_edges.orientations((points - self.board.min) // self.board.size)
+        return np.broadcast_to(np.eye(self.dimensions, dtype=np.int64), (*points.shape, self.dimensions))
+
+    def bounced(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Where a reflecting wall sends each birth just past it: to the second cell from that wall."""
+        cells = points.copy()
+        for axis, (first, last) in self.limits.items():
+            cells[points[..., axis] < first, axis] = first + 1
+            cells[points[..., axis] > last, axis] = last - 1
+        return cells
 
     def __str__(self) -> str:
         flat = self.dimensions == 2

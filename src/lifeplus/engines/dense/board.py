@@ -43,12 +43,11 @@ class Board:
         row_stride = -(-words // self.lanes) * self.lanes + self.lanes
         self.shape = (world.rule.planes, self.depth + (len(size) == 3), self.height + 1, row_stride)
         self._circuit = circuit_of(world)
-        self._inner = circuit_for(world.rule, (X,) if self._ends_in(Edge.REFLECT, X) else ())
+        self._inner = circuit_for(
+            world.rule, (X,) if world.space.edge is Edge.REFLECT and X in world.space.limits else ()
+        )
         self._work = math.prod(self.shape[1:]) * (self._inner.gates + 6)
         self._layer_bytes = 8 * math.prod(self.shape) // size[-1]
-
-    def _ends_in(self, edge: Edge, axis: int) -> bool:
-        return self.world.space.edge is edge and axis in self.world.space.limits
 
     def new_buffers(self) -> list[Words]:
         """Two buffers, each with room before it for its first ghost.
@@ -68,7 +67,7 @@ class Board:
 
     def add_ghosts(self, buffer: Words) -> None:
         """Finish a buffer that has just been painted."""
-        if self._ends_in(Edge.WRAP, X):
+        if self.world.space.wraps(X):
             rows = buffer.reshape(-1, buffer.shape[-1])
             last_word, last_bit = divmod(self.width - 1, 64)
             west = rows[:, last_word] << np.uint64(63 - last_bit)
@@ -89,7 +88,7 @@ class Board:
         _, sheets, rows, row_stride = self.shape
         tables = []
         for axis, side, stride in (1, self.height, row_stride), (2, self.depth, rows * row_stride):
-            before, after = (side - 1, 0) if self._ends_in(Edge.WRAP, axis) else (side, side)
+            before, after = (side - 1, 0) if self.world.space.wraps(axis) else (side, side)
             tables.append(np.r_[before, :side, after].astype(np.uint64) * np.uint64(stride))
         masks = np.zeros((2, row_stride), np.uint64)
         for mask, x in zip(masks, (1, max(self.width - 2, 0)), strict=True):
@@ -100,7 +99,7 @@ class Board:
             depth=self.depth,
             plane_stride=sheets * rows * row_stride,
             row_stride=row_stride,
-            wraps_in_x=self._ends_in(Edge.WRAP, X),
+            wraps_in_x=self.world.space.wraps(X),
             row_offsets=_address(tables[0][1:]),
             sheet_offsets=_address(tables[1][1:]),
             west_mask=_address(masks[0]),

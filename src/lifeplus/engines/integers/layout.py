@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifeplus.base.box import Point
-from lifeplus.world.space import Edge, Space
+from lifeplus.world.space import Space
 
 
 class Layout(NamedTuple):
@@ -43,6 +43,6 @@ def layout_for(space: Space, size: Point) -> Layout:
         inside &= layers(axis, 1, side)
         rim |= layers(axis, 1) | layers(axis, side) if axis in space.open_axes else 0
     walls = {(axis, sign): layers(axis, 2 if sign < 0 else size[axis] - 1) for axis in space.limits for sign in (-1, 1)}
-    wrapping = space.limits if space.edge is Edge.WRAP else ()
+    wrapping = filter(space.wraps, space.limits)
     wraps = [(layers(axis, 1), layers(axis, size[axis]), size[axis] * strides[axis]) for axis in wrapping]
     return Layout(sides, strides, everywhere, inside, rim, walls, wraps)

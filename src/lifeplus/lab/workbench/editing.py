@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product, zip_longest
-from typing import TypeVar
 
 import numpy as np
 
 from lifeplus.base.box import Box, format_size, subtracted
-from lifeplus.base.errors import LifeError, note
+from lifeplus.base.errors import LifeError, note, notes_collected
 from lifeplus.lab.workbench.scene import Floating, Scene, without_metadata
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import soup_for
+from lifeplus.pattern.placing import in_states_of, soup_for
 from lifeplus.storage import CellList, algebra
 from lifeplus.storage.cells import Points
-from lifeplus.world.space import Edge, Space
+from lifeplus.world.space import Space
 
 MAX_FILLED_CELLS = 10**8
 _SOUP_SIDES = {2: 128, 3: 16}
@@ -22,7 +21,6 @@ _CLEARANCE = 2
 _HEXAGONAL_FLIPS = {"x": [(-1, 0), (1, 1)], "y": [(1, 0), (-1, -1)]}
 _SIXTH_OF_A_TURN = [(1, 1), (-1, 0)]
 """Each row of hexagons is drawn half a cell to the left of the one above."""
-T = TypeVar("T", int, Points)
 _WAYS_ASIDE = (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)
 
 
@@ -32,21 +30,13 @@ def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
     if any(len(cell) != scene.now.dimensions for cell in cells):
         raise LifeError(f"each cell needs {scene.now.dimensions} coordinates")
     space = scene.world.space
-    if _wraps(space):
-        cells = [[_wrapped(at, space.limits.get(axis)) for axis, at in enumerate(cell)] for cell in cells]
-    cells = [cell for cell in cells if all(first <= cell[axis] <= last for axis, (first, last) in space.limits.items())]
+    points = np.array(cells, object).reshape(-1, space.dimensions)  # along an open axis they may pass 64 bits
+    points = space.wrapped(points) if space.is_plain_torus else points
+    cells = points[space.holds(points)].tolist()
     if not cells:
         return scene
     stroke = _stroke(cells, max(state, 1))
     return scene.edited(_laid_over(stroke, scene.now) if state else scene.now - stroke)
-
-
-def _wraps(space: Space) -> bool:
-    return space.edge is Edge.WRAP and not space.joined_edges
-
-
-def _wrapped(at: T, limits: tuple[int, int] | None) -> T:
-    return at if limits is None else (at - limits[0]) % (limits[1] - limits[0] + 1) + limits[0]
 
 
 def _stroke(cells: Sequence[Sequence[int]], state: int) -> Pattern:
@@ -150,12 +140,18 @@ def has_same_rule(scene: Scene, pattern: Pattern) -> bool:
 
 
 def can_take(scene: Scene, pattern: Pattern) -> bool:
+    """Whether the pattern can be pasted: it has the scene's dimensions, and its states convert to the scene's rule."""
     rule = scene.world.rule
-    return pattern.dimensions == rule.dimensions and max([0, *pattern.populations]) <= rule.top_state
+    try:
+        with notes_collected():  # `pasted` gives these notes
+            states = in_states_of(pattern, rule).populations
+    except LifeError:
+        return False
+    return pattern.dimensions == rule.dimensions and max([0, *states]) <= rule.top_state
 
 
 def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
-    cells = pattern.normalized()
+    cells = in_states_of(pattern, scene.world.rule).normalized()
     if cells.frame is None or len(centre) != cells.dimensions:
         raise LifeError("there are no cells to paste" if cells.frame is None else "a paste needs a place")
     cells = cells.shifted(subtracted(centre, [side // 2 for side in cells.frame.size]))
@@ -217,9 +213,9 @@ def _set_down(scene: Scene, cells: Pattern, beneath: Pattern) -> Scene:
     """What floats stays whole, even while some of it is beyond the edge."""
     assert cells.frame
     space = scene.world.space
-    if _wraps(space):  # its middle stays on the board
-        middle = [at + side // 2 for at, side in zip(cells.frame.min, cells.frame.size, strict=True)]
-        cells = cells.shifted([_wrapped(at, space.limits.get(axis)) - at for axis, at in enumerate(middle)])
+    if space.is_plain_torus:  # its middle stays on the board
+        middle = np.array(cells.frame.min, object) + np.array(cells.frame.size, object) // 2
+        cells = cells.shifted((space.wrapped(middle) - middle).tolist())
     shown = _on_board(cells, space)
     if shown.population < cells.population:
         note("Some of the cells do not fit on the board. They are lost unless the selection is moved back or undone.")
@@ -233,13 +229,12 @@ def _on_board(cells: Pattern, space: Space) -> Pattern:
     bounds = cells.bounds
     if not bounds or space.spanned(bounds).holds(bounds):
         return cells
-    if not _wraps(space):
+    if not space.is_plain_torus:
         return replace(cells, storage=algebra.cropped(cells.storage, space.spanned(bounds)))
     if any(side > (room or side) for side, room in zip(bounds.size, space.sizes, strict=True)):
         note("The pattern is larger than the board, so it overlaps itself.")
     points, states = cells.storage.listed()
-    columns = [_wrapped(column, space.limits.get(axis)) for axis, column in enumerate(points.T)]
-    return replace(cells, storage=CellList.from_unsorted(np.stack(columns, axis=1), states))
+    return replace(cells, storage=CellList.from_unsorted(space.wrapped(points), states))
 
 
 def _laid_over(cells: Pattern, beneath: Pattern) -> Pattern:
