@@ -122,7 +122,7 @@ def test_memory_is_bounded_and_the_ending_still_exact(monkeypatch):
     monkeypatch.setattr(cycle_detection, "_MAX_SAMPLES", 16)
     universe = lp.Universe(lp.parse(GLIDER), size="9x7")
     while (outcome := universe.run(1)).kind == "limit":
-        assert len(universe._cycles._samples) <= 16
+        assert len(universe._repeats._samples) <= 16
     assert (outcome, universe.generation) == (lp.Outcome("periodic", 0, 252), 252)
 
 

@@ -155,7 +155,8 @@ def convert(
     """Save a pattern in another format, or as a 3D model."""
     from lifeplus.cli import converting
 
-    converting.convert(opening.source(source, keeps_marks=True).pattern, file, format, generations, history, overlap)
+    keeps_marks = history is None and not converting.is_model(file)
+    converting.convert(opening.source(source, keeps_marks).pattern, file, format, generations, history, overlap)
 
 
 @app.command(cls=PlainCommand)

@@ -5,7 +5,13 @@ import sys
 from lifeplus import formats
 from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import parse_count
+from lifeplus.formats.models.registry import MODEL_FORMATS
 from lifeplus.pattern import Pattern
+
+
+def is_model(file: str) -> bool:
+    """Whether the file is to be a 3D model, in which a mark would be as solid as a live cell."""
+    return any(file.lower().removesuffix(".gz").endswith(format.extensions) for format in MODEL_FORMATS)
 
 
 def convert(

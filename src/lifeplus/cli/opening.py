@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from lifeplus.cli import options
 
 if TYPE_CHECKING:
     from lifeplus.catalogue.sources import Source
-    from lifeplus.pattern import Pattern
+    from lifeplus.lab.workbench import Scene
     from lifeplus.world import WorldChoice
 
 
@@ -40,28 +40,46 @@ class SourceOptions:
     def source(self, text: str, keeps_marks: bool = False) -> "Source":
         """Marks that cannot affect the live cells are dropped, unless `keeps_marks` or a rule is named."""
         from lifeplus.base.quantities import parse_count
-        from lifeplus.catalogue.sources import RandomOptions, resolve, without_idle_marks
+        from lifeplus.catalogue.sources import RandomOptions, Source, resolve, without_idle_marks
         from lifeplus.pattern.placing import placed_in
 
         choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
-        found = resolve(text, choice, RandomOptions(seed, self.density, self.soup_size))
+        if saved := _saved_scene(text):
+            found = Source(saved().now, text)
+        else:
+            found = resolve(text, choice, RandomOptions(seed, self.density, self.soup_size))
         pattern = found.pattern if keeps_marks or choice.rule else without_idle_marks(found.pattern)
         return found._replace(pattern=placed_in(pattern, choice, self.clip))
 
-    def for_lab(self, text: str | None) -> "Pattern | None":
-        """With a world but no source, an empty board."""
+    def for_lab(self, text: str | None) -> "Callable[[], Scene] | None":
+        """Return what makes each new tab's scene. With a world but no source, that is an empty board."""
         from lifeplus.formats.text import encodable
+        from lifeplus.lab.workbench import Scene
         from lifeplus.pattern import Pattern
         from lifeplus.storage import CellList
 
-        if text is not None:
-            found = self.source(text, keeps_marks=True)
-            is_file = found.description == text
-            return replace(found.pattern, name=found.pattern.name or (encodable(Path(text).name) if is_file else None))
         choice = self.choice()
-        if not any(vars(choice).values()):
-            return None
-        return Pattern(CellList.empty(choice.resolved().rule.dimensions), world=choice.resolved())
+        names_a_world = any(vars(choice).values())
+        if text is None:
+            world = choice.resolved()
+            empty = Pattern(CellList.empty(world.rule.dimensions), world=world)
+            return partial(Scene.of_source, empty) if names_a_world else None
+        found = self.source(text, keeps_marks=True)
+        if not names_a_world and (saved := _saved_scene(text)):
+            return saved
+        file_name = encodable(Path(text).name) if found.description == text else None
+        return partial(Scene.of_source, replace(found.pattern, name=found.pattern.name or file_name))
+
+
+def _saved_scene(name: str) -> "Callable[[], Scene] | None":
+    """If the lab saved that file, return what opens it."""
+    from lifeplus.lab.document_files import document_in
+
+    if (document := document_in(name)) is None:
+        return None
+    from lifeplus.lab.workbench.documents import from_document
+
+    return partial(from_document, document)
 
 
 def with_source_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,6 +8,7 @@ from lifeplus.base.quantities import counted
 from lifeplus.catalogue.sources import Source
 from lifeplus.formats import chess
 from lifeplus.pattern import Pattern
+from lifeplus.pattern.states import population_without_marks
 from lifeplus.universe import Outcome, Step, Universe
 from lifeplus.world.rules import name_of
 from lifeplus.world.rules.rule import COLOUR_NAMES
@@ -43,6 +44,8 @@ def result(universe: Universe, outcome: Outcome | None, seconds: float) -> str:
     extent = f" in {format_size(bounds.size)} from {bounds.min}" if bounds else ""
     colours = f" ({_colour_counts(universe.populations)})" if universe.rule.colours > 1 else ""
     cells = counted(universe.population, "cell")
+    if universe.rule.unmarked is not universe.rule:
+        cells += f" ({population_without_marks(universe.pattern):,} alive, the rest marks)"
     lines.append(line("Now", f"generation {universe.generation:,}: {cells}{colours}{extent}"))
     if 0 < universe.population <= _MOST_SQUARES_SHOWN and (squares := _position(universe.pattern)):
         lines.append(line("Squares", squares))

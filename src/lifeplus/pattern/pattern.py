@@ -15,6 +15,7 @@ from lifeplus.base import memory
 from lifeplus.base.box import AXES, Box, Point, format_size, hull
 from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import counted, few_items, whole_number
+from lifeplus.pattern.states import converted, homeless_states
 from lifeplus.storage import BitPlanes, CellList, Cells, algebra
 from lifeplus.storage.cells import Points, States
 from lifeplus.storage.points import box_around
@@ -192,9 +193,17 @@ class Pattern:
             return NotImplemented
         if self.dimensions != other.dimensions:
             raise LifeError("a flat pattern and a solid one cannot be combined")
-        cells = algebra.combined(self.storage, other.storage, only_a=only_a, both=both, only_b=only_b)
+        theirs = self._as_own(other) if only_b else other.storage
+        cells = algebra.combined(self.storage, theirs, only_a=only_a, both=both, only_b=only_b)
         grows = self.placement is Placement.CENTRED and self.frame  # so that all of it is centred
         return replace(self, storage=cells, frame=hull(self.frame, cells.bounds) if grows else self.frame)
+
+    def _as_own(self, other: "Pattern") -> Cells:
+        """The other pattern's cells in the states of this one's rule. Colours stay if the rule could have them."""
+        if not (self.rule and other.rule) or (other.rule.colours > 1 and self.rule.states == 2):
+            return other.storage
+        is_refused_later = homeless_states(other.storage, other.rule, self.rule)
+        return other.storage if is_refused_later else converted(other.storage, other.rule, self.rule)
 
     def __or__(self, other: "Pattern") -> "Pattern":
         return self._combined(other, only_a=True, both=True, only_b=True)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifeplus.base.box import Box, Point, format_size, subtracted
+from lifeplus.base.box import Box, Point, format_size, hull, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
 from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.states import converted, counterpart
+from lifeplus.pattern.states import converted, homeless_states
 from lifeplus.storage import CellList, Cells, algebra
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice, squares
-from lifeplus.world.rules.rule import Meaning, Rule
+from lifeplus.world.rules import Rule
 from lifeplus.world.space import Space
 
 
@@ -20,8 +20,7 @@ def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Patt
     """The pattern as a game starts from it: placed, in the world that `choice` and its own make, and fitting that."""
     whole = choice.over(WorldChoice.of(pattern.world))
     if pattern.dimensions == 3 and (whole.rule is None or whole.rule.dimensions == 2):
-        rule = f"the rule {whole.rule.uncoloured} is flat" if whole.rule else "no rule was given"
-        raise LifeError(f"the pattern is solid, but {rule}; use a rule for volumes, such as D3:B1/S- or 4555")
+        pattern = _only_sheet(pattern, whole.rule)
     world = whole.resolved()
     pattern = in_states_of(pattern, world.rule)
     if choice.colours == 1 and world.rule.states == 2 and pattern.storage.planes > 1:
@@ -35,13 +34,12 @@ def in_states_of(pattern: Pattern, rule: Rule) -> Pattern:
 
     Cells that may be alive are never dropped: if `rule` has no state for them, the pattern is refused.
     """
-    own = pattern.rule
-    if own is None or own is rule or pattern.storage.planes == 1:
+    if (own := pattern.rule) is None:
         return _with_states_known(pattern, rule)
-    for state in pattern.populations if Meaning.OWN in own.meanings else ():
-        if state <= own.top_state and own.meanings[state] is Meaning.OWN and not counterpart(state, own, rule):
-            raise LifeError(f"the pattern has cells in state {state} of {own}, and {rule} has no state like that")
-    return replace(pattern, storage=converted(pattern.storage, own, rule))
+    if homeless := homeless_states(pattern.storage, own, rule):
+        raise LifeError(f"the pattern has cells in state {homeless[0]} of {own}, and {rule} has no state like that")
+    cells = converted(pattern.storage, own, rule)
+    return pattern if cells is pattern.storage else replace(pattern, storage=cells)
 
 
 def engine_cells(pattern: Pattern) -> Cells:
@@ -100,6 +98,19 @@ def _as_sheet(pattern: Pattern) -> Pattern:
     note("The pattern is flat and the rule is for volumes, so it is played as one sheet.")
     frame = pattern.frame and Box((*pattern.frame.min, 0), (*pattern.frame.max, 0))
     return replace(pattern, storage=algebra.as_sheet(pattern.storage), frame=frame, world=None)
+
+
+def _only_sheet(pattern: Pattern, rule: Rule | None) -> Pattern:
+    """A 3D pattern as a 2D one, if its frame is one cell thick, as an array of shape (1, h, w) or (h, w, 1) is."""
+    box = pattern.frame and hull(pattern.frame, pattern.bounds)
+    if not box or 1 not in box.size or pattern.placement is Placement.CHESS:
+        cause = f"the rule {rule.uncoloured} is flat" if rule else "no rule was given"
+        raise LifeError(f"the pattern is solid, but {cause}; use a rule for volumes, such as D3:B1/S- or 4555")
+    note("The pattern is a single sheet and the rule is for the plane, so it is played in 2D.")
+    thin = max(axis for axis in range(3) if box.size[axis] == 1)
+    points, states = pattern.storage.listed()
+    frame = Box(*(corner[:thin] + corner[thin + 1 :] for corner in box))
+    return replace(pattern, storage=CellList(np.delete(points, thin, axis=1), states), frame=frame)
 
 
 def _offset(pattern: Pattern, space: Space) -> Point:

@@ -1,6 +1,5 @@
 """What cells become under another rule. Every change of rule goes through `converted`, so no dead cell comes alive."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,7 +22,13 @@ _LOSSES = {
 }
 
 
-def counterpart(state: int, old: Rule, new: Rule) -> int:
+def counterparts(old: Rule, new: Rule) -> dict[int, int]:
+    """Map each state of `old` whose number changes under `new` to its number there."""
+    numbers = {state: _counterpart(state, old, new) for state in range(old.top_state + 1)}
+    return {state: number for state, number in numbers.items() if number != state}
+
+
+def _counterpart(state: int, old: Rule, new: Rule) -> int:
     """The state of `new` that means what `state` means in `old`. Failing that, 1 for a live cell and 0 for any other.
 
     Only a rule table knows whether its own states are alive. So they keep their numbers unless that would make them
@@ -45,16 +50,19 @@ def converted(cells: Cells, old: Rule, new: Rule) -> Cells:
     """
     if cells.planes == 1 or old == new:
         return cells
-    changes = _changes(cells.state_counts(), old, new)
-    lost = [old.meanings[state] for state, after in changes.items() if after <= 1]
+    changes = counterparts(old, new)
+    lost = [old.meanings[state] for state in cells.state_counts() if changes.get(state) in (0, 1)]
     for message in dict.fromkeys(_LOSSES[meaning] for meaning in lost):
         note(message)
     return algebra.with_states_changed(cells, changes)
 
 
-def _changes(states: Collection[int], old: Rule, new: Rule) -> dict[int, int]:
-    counterparts = {state: counterpart(state, old, new) for state in states if state <= old.top_state}
-    return {state: after for state, after in counterparts.items() if after != state}
+def homeless_states(cells: Cells, old: Rule, new: Rule) -> list[int]:
+    """The states of the cells that may be alive under `old`, and that `converted` would drop."""
+    if cells.planes == 1 or old == new or Meaning.OWN not in old.meanings:
+        return []
+    changes = counterparts(old, new)
+    return [state for state in cells.state_counts() if changes.get(state) == 0 and not old.meanings[state].is_dead]
 
 
 def live_cells(pattern: "Pattern") -> "Pattern":
@@ -62,6 +70,13 @@ def live_cells(pattern: "Pattern") -> "Pattern":
     meanings = pattern.rule.meanings if pattern.rule else ()
     dead = {state: 0 for state, meaning in enumerate(meanings) if state and meaning.is_dead}
     return replace(pattern, storage=algebra.with_states_changed(pattern.storage, dead)) if dead else pattern
+
+
+def population_without_marks(pattern: "Pattern") -> int:
+    """The number of cells, leaving out those that are only marks. Dying cells count, as they do in Golly."""
+    if not (rule := pattern.rule) or rule.unmarked is rule:
+        return pattern.population
+    return sum(count for state, count in pattern.populations.items() if rule.meanings[state].is_live)
 
 
 def without_trails(pattern: "Pattern") -> "Pattern":
@@ -72,10 +87,9 @@ def without_trails(pattern: "Pattern") -> "Pattern":
     """
     if not (world := pattern.world) or world.rule.unmarked is world.rule:
         return pattern
-    states = pattern.populations
-    if (rule := world.rule.simplest_for(states)) is world.rule:
+    if (rule := world.rule.simplest_for(pattern.populations)) is world.rule:
         return pattern
-    cells = algebra.with_states_changed(pattern.storage, _changes(states, world.rule, rule))
+    cells = algebra.with_states_changed(pattern.storage, counterparts(world.rule, rule))
     return replace(pattern, storage=cells, world=replace(world, rule=rule))
 
 

@@ -13,6 +13,7 @@ from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import abridged
 from lifeplus.identification.budget import Budget, Limits
 from lifeplus.pattern import Pattern
+from lifeplus.pattern.states import population_without_marks
 from lifeplus.render.palette import Palette
 from lifeplus.render.pictures import Painter, encoded, framing
 from lifeplus.universe import Outcome, Universe
@@ -110,7 +111,7 @@ def plot_of(patterns: Iterable[Pattern], width: int) -> bytes:
     for pattern in chain([start], rest):
         generations.append(pattern.generation)
         for state, line in enumerate(lines, 1):
-            line.append(pattern.populations.get(state, 0) if colours > 1 else pattern.population)
+            line.append(pattern.populations.get(state, 0) if colours > 1 else population_without_marks(pattern))
     size = _SMOOTHING * width, _SMOOTHING * width * 9 // 16
     picture = Image.new("RGB", size, palette.background)
     place = _axes(

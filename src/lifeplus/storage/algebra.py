@@ -119,10 +119,10 @@ def one_state(
 
 def with_states_changed(cells: Cells, changes: Mapping[int, int]) -> Cells:
     """The cells with each state in `changes` replaced by its value there. A value of 0 removes the cell."""
-    if not changes:
-        return cells
     new_states = {state: changes.get(state, state) for state in cells.state_counts()}
     depth = max([1, *new_states.values()]).bit_length()
+    if changes.keys().isdisjoint(new_states):
+        return within_planes(cells, depth)
 
     def planes_of(planes: bits.Packed) -> bits.Packed:
         changed = np.zeros((depth, *planes.shape[1:]), planes.dtype)

@@ -8,21 +8,20 @@ generation are then found by comparing cells, replaying from a few kept checkpoi
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from math import isqrt, log
+from math import isqrt
 from typing import NamedTuple
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock
 from lifeplus.base.box import Point, subtracted
 from lifeplus.engines.driver import Driver, Snapshot, seconds_to_read
 from lifeplus.objects import Ash
 from lifeplus.storage import Cells, algebra, fingerprint
+from lifeplus.universe.checkpoints import Checkpoints
 from lifeplus.universe.outcome import Outcome
 from lifeplus.universe.settling import Settling
 from lifeplus.world import World
 
 _MAX_SAMPLES = 1 << 16
-_MAX_CHECKPOINTS = 24
-_CHECKPOINT_BYTES = 256 << 20
 _STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
 _FIRST_JUMP = 1024
 _SHORT_LAG = 16
@@ -34,9 +33,13 @@ class Ending(NamedTuple):
     """Generation since + period, or since if there is no period."""
     ash: Ash | None = None
     """What a game that settled was found to leave, as it stands at some later generation."""
+    with_marks: Checkpoints | None = None
+    """If only the live cells were judged, `stop` lacks the marks, and these checkpoints have them."""
 
     def at(self, generation: int, driver: Driver) -> Snapshot:
         """Any generation from the stop on, in less than a period's work if there is a period."""
+        if self.with_marks:
+            return self.with_marks.replayed(generation, driver)
         if self.outcome.kind == "settled":
             return driver.later(self.stop, generation - self.stop.generation)
         periods, rest = divmod(generation - self.stop.generation, self.outcome.period or 1)
@@ -49,7 +52,9 @@ class Ending(NamedTuple):
 class CycleDetector:
     def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
         """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
-        self._checkpoints = [*earlier, start]
+        self.ending: Ending | None = None
+        """The universe keeps here what was found."""
+        self._checkpoints = Checkpoints((*earlier, start))
         self._settling = Settling(world, start.generation)
         self._least_stride = 0
         self._restart(start.generation)
@@ -58,6 +63,11 @@ class CycleDetector:
         """A copy shares nothing that changes. Its times start afresh, since it may go by another clock."""
         own = {"_samples": dict(self._samples), "_settling": self._settling.copy(), "_scanned_at": 0.0}
         return vars(self) | own
+
+    @property
+    def checkpoints(self) -> Checkpoints:
+        """Earlier generations of the game, with all their cells."""
+        return self._checkpoints
 
     def _restart(self, generation: int) -> None:
         self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
@@ -96,9 +106,9 @@ class CycleDetector:
         if ending := self._settled(driver, self._settling.look(now, at_stop)):
             return ending
         scan_cost = self._widest_gap * (self._seconds_per_look + 50e-6)
-        return self.scan(driver) if clock.now() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
+        return self._scan(driver) if clock.now() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
 
-    def scan(self, driver: Driver) -> Ending | None:
+    def _scan(self, driver: Driver) -> Ending | None:
         """Straight after a look: find the ending for certain, if a whole period has passed since the first look."""
         populations = {population for population, _ in self._samples} if self._widest_gap > 1 else set()
         ahead = driver.restarted(driver.now()) if populations else driver
@@ -112,9 +122,11 @@ class CycleDetector:
         self._scanned_at = clock.now()
         return None
 
-    def last_look(self, driver: Driver) -> Ending | None:
-        """Straight after a look, when the game is not to go on."""
-        return self.scan(driver) or self._settled(driver, self._settling.last_look(driver.now()))
+    def last_look(self, driver: Driver, tries_settling: bool) -> Ending | None:
+        """Look harder, straight after `look`, when the game is not to go on."""
+        if (ending := self._scan(driver)) or not tries_settling:
+            return ending
+        return self._settled(driver, self._settling.last_look(driver.now()))
 
     def _settled(self, driver: Driver, ash: Ash | None) -> Ending | None:
         """The game has settled since the first generation that is just the present ash, wound back."""
@@ -131,8 +143,7 @@ class CycleDetector:
 
     def first_above(self, driver: Driver, population: int, after: int) -> Snapshot:
         """A generation since `after` at which the population passed the given one, as it now has."""
-        start = next(kept for kept in reversed(self._checkpoints) if kept.generation <= after)
-        low = (driver.later(start, after - start.generation),)
+        low = (self.checkpoints.replayed(after, driver),)
         return _bisected(driver, lambda seen: seen.cells.population > population, low, driver.generation)[0]
 
     def _key(self, driver: Driver, cells: Cells) -> tuple[int, int]:
@@ -143,8 +154,7 @@ class CycleDetector:
         self._samples[key] = self._latest = now.generation
         if len(self._samples) > _MAX_SAMPLES:
             self._thin_samples()
-        if now.generation - self._checkpoints[-1].generation >= 12:
-            self._keep(now)
+        self._checkpoints = self._checkpoints.including(now)
 
     def _thin_samples(self) -> None:
         """Keep the first sample in each of a number of equal spans."""
@@ -154,16 +164,6 @@ class CycleDetector:
         kept = [*sorted(self._samples.values()), self._latest + 1]
         self._widest_gap = max(later - earlier for earlier, later in pairwise(kept))
         self._latest = kept[-2]
-
-    def _keep(self, now: Snapshot) -> None:
-        size = now.cells.nbytes + 1
-        room = min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // size)
-        while room and not memory.fits(4 * room * size):
-            room //= 2
-        kept = [*self._checkpoints, Snapshot(now.generation, now.cells.detached())] if room else self._checkpoints[:1]
-        while len(kept) > max(room + 1, 2):
-            del kept[least_needed([checkpoint.generation for checkpoint in kept])]
-        self._checkpoints = kept
 
     def _confirmed(self, driver: Driver, now: Snapshot, sampled: int | None) -> Ending | None:
         """The ending, if `now` truly repeats the generation `sampled`."""
@@ -184,18 +184,13 @@ class CycleDetector:
 
     def _earliest(self, driver: Driver, test: Callable[..., bool], by: int, *lags: int) -> tuple[Snapshot, ...]:
         """The first generation to pass a test that stays passed, as generation `by` has; and those `lags` later."""
-        for checkpoint in [kept for kept in self._checkpoints[:0:-1] if kept.generation < by] + self._checkpoints[:1]:
+        oldest, *others = self._checkpoints.snapshots
+        for checkpoint in [*(kept for kept in reversed(others) if kept.generation < by), oldest]:
             probe = (checkpoint, *(driver.later(checkpoint, lag) for lag in lags))
             if not test(*probe):
                 return _bisected(driver, test, probe, by)
             by = checkpoint.generation
         return probe
-
-
-def least_needed(checkpoints: Sequence[int]) -> int:
-    """Which of three or more generations to drop, so that replaying to any costs about as much as it is old."""
-    at = checkpoints
-    return min(range(1, len(at) - 1), key=lambda k: log(at[k + 1] - at[k - 1]) - log(at[-1] - at[k]))
 
 
 def _bisected(driver: Driver, test: Callable[..., bool], low: tuple[Snapshot, ...], high: int) -> tuple[Snapshot, ...]:

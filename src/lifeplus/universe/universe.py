@@ -21,7 +21,8 @@ from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import pattern_cells, placed_in
 from lifeplus.universe import small_games
-from lifeplus.universe.cycle_detection import CycleDetector, Ending
+from lifeplus.universe.cycle_detection import CycleDetector
+from lifeplus.universe.marks import LiveCellDetector
 from lifeplus.universe.outcome import Outcome
 from lifeplus.universe.walls import WallBirths, wall_births
 from lifeplus.world import World, WorldChoice
@@ -82,9 +83,19 @@ class Universe:
         assert pattern.world
         start = Snapshot.of(pattern)
         self._driver = _driver_for(pattern.world, start, *self._choice)
-        self._cycles = CycleDetector(pattern.world, start)
-        self._ending: Ending | None = None
         self._start = self._pattern = pattern
+        self._watch_from(start)
+
+    def _watch_from(self, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
+        """Marks count for nothing in how a game ends, but only a repeat of all cells lets `step` jump."""
+        self._repeats = CycleDetector(self.world, start, earlier)
+        has_marks = self.rule.unmarked is not self.rule
+        self._live_cells = LiveCellDetector(self.world, start, earlier) if has_marks else None
+
+    @property
+    def _judge(self) -> CycleDetector:
+        """The detector that says how the game ends."""
+        return self._live_cells or self._repeats
 
     def copy(self) -> "Universe":
         """Another that goes on from here by itself, and knows as much of the game's past."""
@@ -92,7 +103,8 @@ class Universe:
 
     def __getstate__(self) -> dict[str, object]:
         """An engine holds addresses, so the cells go without it."""
-        return vars(self) | {"_pattern": self.pattern, "_cycles": copy(self._cycles), "_driver": self.engine}
+        detectors = {"_repeats": copy(self._repeats), "_live_cells": copy(self._live_cells)}
+        return vars(self) | detectors | {"_pattern": self.pattern, "_driver": self.engine}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -165,12 +177,11 @@ class Universe:
 
     def _approach(self, goal: int) -> None:
         """Step for a fraction of a second. A repeat, once found, takes it to any far generation at once."""
-        distance = goal - self.generation
-        repeats = self._ending and self._ending.outcome.kind != "settled"
-        if self._ending and repeats and goal > self._ending.stop.generation and distance > _WORTH_JUMPING:
-            self._restart_at(self._ending.at(goal, self._driver))
-        elif not self._ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
-            self._search(goal, clock.now() + _SECONDS_PER_WATCH, None)
+        distance, ending = goal - self.generation, self._repeats.ending
+        if ending and ending.outcome.kind != "settled" and goal > ending.stop.generation and distance > _WORTH_JUMPING:
+            self._restart_at(ending.at(goal, self._driver))
+        elif not ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
+            self._search(self._repeats, goal, clock.now() + _SECONDS_PER_WATCH, None)
         else:
             self._driver.advance(distance)
 
@@ -184,59 +195,61 @@ class Universe:
         """Play until the game ends, for at most `limit` more generations.
 
         It stops at generation `since + period`, or `since` if extinct or settled, unless it was already past that.
+        Under a rule with marks only the live cells are judged.
         With a limit of 0 it only asks whether the game has died or repeated, which is quick.
         """
-        start = self.generation
-        thorough = limit != 0
+        start, judge = self.generation, self._judge
         last = None if limit is None else start + whole_number(limit, "the limit")
         deadline = clock.now() + as_seconds(seconds)
         if max_population is not None:
             max_population = whole_number(max_population, "the population limit")
         try:
             with self._as_small_game(last, seconds, max_population):
-                reason = None if self._ending else self._search(last, deadline, max_population)
+                reason = None if judge.ending else self._search(judge, last, deadline, max_population)
             if reason == "generations":
-                self._ending = self._cycles.last_look(self._driver) if thorough else self._cycles.scan(self._driver)
-            if not self._ending:
+                judge.ending = judge.last_look(self._driver, tries_settling=limit != 0)
+            if not (ending := judge.ending):
                 return Outcome("limit", reason=reason)
-            stop = self._ending.stop.generation
+            stop = ending.stop.generation
             if last is not None and stop > last:
                 self._driver.step_to(last)
                 return Outcome("limit", reason="generations")
             if self.generation != max(start, stop):
-                self._restart_at(self._ending.at(max(start, stop), self._driver))
+                self._restart_at(ending.at(max(start, stop), self._driver))
         except MemoryError:
             return Outcome("limit", reason="memory")
-        return self._ending.outcome
+        return ending.outcome
 
     @contextmanager
     def _as_small_game(self, last: int | None, seconds: float | None, max_population: int | None) -> Iterator[None]:
         """Around a search for the ending. If the game is new and small, that may be known at once."""
         is_open = seconds != 0 and (max_population is None or max_population >= small_games.MOST_POPULATION)
-        is_new = not self._ending and self.generation == self._start.generation != last
+        is_new = not self._judge.ending and self.generation == self._start.generation != last
         is_small = is_open and is_new and small_games.is_small(self.world, self._driver.now())
         if is_small and (ending := small_games.ending_of(self.world, self._driver.now())):
-            self._ending = ending if last is None or ending.stop.generation <= last else None
+            self._judge.ending = ending if last is None or ending.stop.generation <= last else None
         started = clock.now()
         yield
         if is_small:
             small_games.played_slowly(clock.now() - started)
 
-    def _search(self, last: int | None, deadline: float, max_population: int | None) -> str | None:
+    def _search(
+        self, detector: CycleDetector, last: int | None, deadline: float, max_population: int | None
+    ) -> str | None:
         """Step until the ending is known, or else return which budget ran out."""
         looked_at = None
         while True:
-            self._ending = self._cycles.look(self._driver)
-            if self._ending:
+            detector.ending = detector.look(self._driver)
+            if detector.ending:
                 return None
             if max_population is not None and self.population > max_population:
                 if looked_at is not None:
-                    self._restart_at(self._cycles.first_above(self._driver, max_population, looked_at))
+                    self._restart_at(detector.first_above(self._driver, max_population, looked_at))
                 return "population"
             if self.generation == last:
                 return "generations"
             looked_at = self.generation
-            goal = self._cycles.next_stop(looked_at)
+            goal = detector.next_stop(looked_at)
             goal = goal if last is None else min(goal, last)
             overdue = clock.now() + _SECONDS_BETWEEN_COUNTS
             while self.generation < goal:
@@ -260,9 +273,9 @@ class Universe:
         counts = [0, 0] if self.space.has_walls else []
         ahead = None if last is not None or self.space.edge else Universe(self.pattern, threads=self._driver.threads)
         while True:
-            if ahead and not self._ending and ahead.generation < self.generation + _LOOKAHEAD:
+            if ahead and not self._judge.ending and ahead.generation < self.generation + _LOOKAHEAD:
                 ahead.run(_LOOKAHEAD, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
-                self._ending = ahead._ending
+                self._judge.ending = ahead._judge.ending
             yield Step(self.pattern, *counts)
             if self.generation == last or (last is None and self.run(limit=0).kind != "limit"):
                 return

@@ -1,6 +1,7 @@
 """The routes: the page, the library, and a WebSocket for each tab."""
 
 import mimetypes
+from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Response, WebSocket
@@ -9,14 +10,14 @@ from fastapi.staticfiles import StaticFiles
 from lifeplus.lab.server import library
 from lifeplus.lab.server.guard import Guard
 from lifeplus.lab.server.session import Session
-from lifeplus.pattern import Pattern
+from lifeplus.lab.workbench import Scene
 from lifeplus.render.palette import DARK, LIGHT
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}  # Windows' registry may differ
 
 
-def lab_app(start: Pattern | None = None, token: str | None = None) -> FastAPI:
-    """A new tab opens with `start`, or else with a demonstration."""
+def lab_app(start: Callable[[], Scene] | None = None, token: str | None = None) -> FastAPI:
+    """A new tab opens with the scene that `start` makes, or else with a demonstration."""
     for extension, kind in _MEDIA_TYPES.items():
         mimetypes.add_type(kind, extension)
     app = FastAPI(openapi_url=None)

@@ -56,7 +56,7 @@ def command(method: F) -> F:
 
 
 class Commands:
-    def __init__(self, bench: Workbench, start: Pattern | None) -> None:
+    def __init__(self, bench: Workbench, start: Callable[[], Scene] | None) -> None:
         self.bench, self.start = bench, start
         self.window: Window | None = None
         self.cube: Box | None = None
@@ -95,7 +95,7 @@ class Commands:
 
     @command
     def welcome(self, play: bool) -> None:
-        self.bench.open(Scene.of_source(self.start)) if self.start else self.library(WELCOME, play)
+        self.bench.open(self.start()) if self.start else self.library(WELCOME, play)
         self.bench.history.past.clear()
 
     @command

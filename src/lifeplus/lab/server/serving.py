@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import webbrowser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from urllib.parse import quote
@@ -25,7 +25,7 @@ from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
 from lifeplus.lab.server.guard import is_loopback
 from lifeplus.lab.server.releasing_memory import arrange_heap
-from lifeplus.pattern import Pattern
+from lifeplus.lab.workbench import Scene
 from lifeplus.universe import Universe
 
 _PORTS_TO_TRY = 20
@@ -33,7 +33,7 @@ _COMPILED_ENGINES = [name for name, engine in ENGINES.items() if engine.compiles
 _SWITCH_SECONDS = 0.0005  # NumPy lets go of the interpreter's lock often, and must not wait long to get it back
 
 
-def serve(start: Pattern | None, host: str, port: int | None, token: str | None, browser: bool) -> None:
+def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token: str | None, browser: bool) -> None:
     """Until Ctrl-C. Any address but loopback gets a token."""
     arrange_heap()
     listener = _listening(host, port)

@@ -35,7 +35,7 @@ _BYTES_WORTH_RELEASING = 1 << 20
 
 
 class Session:
-    def __init__(self, socket: WebSocket, start: Pattern | None) -> None:
+    def __init__(self, socket: WebSocket, start: Callable[[], Scene] | None) -> None:
         self._socket, self._loop = socket, asyncio.get_running_loop()
         self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._from_thread(self._touch), self._fail)
         self._commands, self._record = Commands(self._bench, start), Record()

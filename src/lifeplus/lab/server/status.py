@@ -8,6 +8,7 @@ from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.record import latest_steps
 from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
 from lifeplus.logic import Machine
+from lifeplus.pattern.states import population_without_marks
 from lifeplus.render.describing import world_json
 from lifeplus.universe import Outcome, Step
 from lifeplus.world import World, squares
@@ -47,6 +48,7 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "isEdited": scene.is_edited,
         "revision": scene.segment.serial,
         "population": str(now.population),
+        "populationWithoutMarks": str(population_without_marks(now)),
         "colours": {state: str(count) for state, count in now.populations.items()} if coloured else None,
         "bounds": box_json(now.bounds),
         "selection": box_json(scene.selection),

@@ -4,7 +4,7 @@ from itertools import count
 
 from lifeplus.pattern import Pattern
 from lifeplus.universe import Outcome, Step
-from lifeplus.universe.cycle_detection import least_needed
+from lifeplus.universe.checkpoints import least_needed
 from lifeplus.universe.walls import WallBirths
 
 CHECKPOINT_BYTES = 96 << 20

@@ -9,11 +9,10 @@ from lifeplus.base.errors import LifeError, note, notes_collected
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import placed_in
-from lifeplus.storage import CellList, Cells, algebra, bits
+from lifeplus.pattern.states import converted
+from lifeplus.storage import CellList
 from lifeplus.world import World, WorldChoice
-from lifeplus.world.rules import Rule
 from lifeplus.world.rules.life_like import LifeLike
-from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.neighbourhood import of_orders
 from lifeplus.world.rules.solid import Solid
 
@@ -63,12 +62,14 @@ def _rule_of_counts(scene: Scene) -> LifeLike | Solid:
 
 
 def _converted(pattern: Pattern, world: World, clip: bool) -> Pattern:
+    """Cells that have no state in the new rule are dropped and not refused, since Undo brings them back."""
     assert pattern.rule
-    if max([0, *pattern.populations]) > world.rule.top_state:
-        pattern = replace(pattern, storage=_within_states(pattern.storage, pattern.rule, world.rule))
-    if not pattern.population:
+    cells = converted(pattern.storage, pattern.rule, world.rule)
+    if cells.population:
+        pattern = replace(pattern, storage=cells, frame=None, world=None)
+    else:
         pattern = Pattern(CellList.empty(world.rule.dimensions), generation=pattern.generation)
-    return placed_in(replace(_fitting_best(pattern, world), frame=None), WorldChoice.of(world), clip)
+    return placed_in(_fitting_best(pattern, world), WorldChoice.of(world), clip)
 
 
 def _fitting_best(pattern: Pattern, world: World) -> Pattern:
@@ -78,21 +79,3 @@ def _fitting_best(pattern: Pattern, world: World) -> Pattern:
         return pattern
     centred = pattern.shifted(subtracted(Box.centred(bounds.size).min, bounds.min))
     return max(pattern, centred, key=lambda one: one.cropped(world.space.spanned(one.bounds or bounds)).population)
-
-
-def _within_states(cells: Cells, old: Rule, new: Rule) -> Cells:
-    if isinstance(old, Marked) and old.suffix != "Investigator" and new.top_state == 1:
-        note("The marks were dropped, and the live cells kept.")
-        return algebra.one_state(cells, 1, lambda planes: planes[0])
-    if old.colours == 1 and not old.has_dying_states:
-        note(f"The cells in states above {new.top_state} were dropped, since the new rule has none.")
-        points, states = cells.listed()
-        return CellList(points[states <= new.top_state], states[states <= new.top_state])
-    if old.colours == 1:
-        note("The dying cells were dropped, since the new rule has too few states for them.")
-        return algebra.one_state(cells, 1, lambda planes: bits.in_state(planes, 1))
-    white = Pattern(algebra.one_state(cells))
-    if new.colours == 1:
-        return white.storage
-    note("The red and blue cells have become white.")
-    return (Pattern(algebra.one_state(cells, 2, lambda planes: bits.in_state(planes, 2))) | white).storage

@@ -34,6 +34,7 @@
  * @property {boolean} isEdited Whether the board holds any of the user's own work.
  * @property {number} revision It changes with every edit.
  * @property {string} population
+ * @property {string} [populationWithoutMarks] The player has no plot, and leaves it out.
  * @property {Record<string, string> | null} colours
  * @property {Box | null} bounds
  * @property {Box | null} selection

@@ -39,7 +39,8 @@ function paint() {
 
 on(["frame"], () => {
   if (!lab.frame) return;
-  const [generation, population] = [lab.frame.status.generation, lab.frame.status.population].map(BigInt);
+  const { status } = lab.frame;
+  const [generation, population] = [status.generation, status.populationWithoutMarks ?? status.population].map(BigInt);
   samples = [...samples.filter((old) => old.generation < generation).slice(-MOST_SAMPLES), { generation, population }];
   repaint();
 });
