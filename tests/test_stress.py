@@ -160,10 +160,12 @@ def lifeplus(arguments, folder, most_bytes=None, redirect=""):
 
 @pytest.mark.parametrize("arguments", ["run soup -g 1 -o a.rle", "render soup -o a.png"])
 def test_a_full_disk_keeps_the_earlier_file(tmp_path, arguments):
-    (earlier := tmp_path / arguments.split()[-1]).write_text("earlier")
+    earlier = tmp_path / arguments.split()[-1]
+    BLOCK.save(earlier) if earlier.suffix == ".rle" else BLOCK.render(earlier)
+    before = earlier.read_bytes()
     result = lifeplus(arguments, tmp_path, most_bytes=100)
     assert (result.returncode, result.stderr) == (1, f"lifeplus: cannot write '{earlier.name}': file too large\n")
-    assert ([*tmp_path.iterdir()], earlier.read_text()) == ([earlier], "earlier")
+    assert ([*tmp_path.iterdir()], earlier.read_bytes()) == ([earlier], before)
 
 
 needs_a_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")

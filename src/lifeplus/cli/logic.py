@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -81,6 +80,7 @@ def logic(
 
 
 def _machine(source: str) -> "Machine":
+    from lifeplus.formats.files import reading
     from lifeplus.logic import MACHINES, build, machine
     from lifeplus.logic.limits import MAX_CHARACTERS
 
@@ -91,7 +91,7 @@ def _machine(source: str) -> "Machine":
             raise LifeError("standard input is closed")
         data = sys.stdin.buffer.read(4 * MAX_CHARACTERS + 1)
     elif os.path.exists(source) and not os.path.isdir(source):  # noqa: PTH110, PTH112 (`Path` raises on long text)
-        with Path(source).open("rb") as file:
+        with reading(source) as file:
             data = file.read(4 * MAX_CHARACTERS + 1)
     elif re.fullmatch(r"[\w./\\:-]+", source):
         raise LifeError(f"{quoted(source)} is no formula or file, so it must be one of {', '.join(MACHINES)}")

@@ -1,17 +1,21 @@
-"""Reading files, and writing them atomically."""
+"""Reading files, and writing them: atomically, and never over a file of another kind."""
 
 import errno
 import os
-import stat
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import combinations
 from pathlib import Path
 from typing import BinaryIO
 
+from lifeplus.base.drafts import drafting
 from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
 from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import is_packed, packed
+from lifeplus.formats.databases import application_of, main_file
 from lifeplus.formats.finding import parse
+from lifeplus.formats.kinds import FileKind, kind_of
 from lifeplus.formats.models.registry import MODEL_FORMATS, ModelFormat
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.pattern import Pattern
@@ -27,15 +31,25 @@ _LEAST_OVERLAP, _MOST_OVERLAP = 0.01, 0.45
 PathLike = str | os.PathLike[str]
 
 
+@contextmanager
+def reading(path: PathLike) -> Iterator[BinaryIO]:
+    """Open a file that the user named. A database is refused unopened, for the reason that `databases` gives."""
+    with file_errors("read", _shown(path)):
+        if application_of(as_path(path)) is not None:
+            raise FormatError(f"cannot read {_shown(path)}: it is a database")
+        with as_path(path).open("rb") as stream:
+            yield stream
+
+
 def read_file(path: PathLike, substitute: Rule | None = None) -> Pattern:
-    with _errors("read", _shown(path)), _as_path(path).open("rb") as stream, rules_beside(_as_path(path)):
+    with reading(path) as stream, rules_beside(as_path(path)):
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
             raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
         return read_stream(stream, _shown(path), substitute)
 
 
 def read_stream(stream: BinaryIO, name: str, substitute: Rule | None = None) -> Pattern:
-    with _errors("read", name):
+    with file_errors("read", name):
         try:
             return parse(_contents(stream), substitute=substitute)
         except LifeError as error:
@@ -57,7 +71,7 @@ def _contents(stream: BinaryIO) -> bytes:
 
 def check_destination(path: PathLike, dimensions: int, overlap: float = 0) -> Format | ModelFormat:
     """The format that `path` names. Refuses what is sure to fail, so that a long run is not wasted."""
-    name = _as_path(path).name.lower().removesuffix(".gz")
+    name = as_path(path).name.lower().removesuffix(".gz")
     format = next((format for format in _WRITABLE if name.endswith(format.extensions)), None)
     if format is None:
         known = ", ".join(sorted(extension for format in _WRITABLE for extension in format.extensions))
@@ -68,25 +82,52 @@ def check_destination(path: PathLike, dimensions: int, overlap: float = 0) -> Fo
         raise LifeError(f"cells can overlap in a mesh (.stl, .obj or .glb), but not in {format.title}")
     if overlap and not _LEAST_OVERLAP <= overlap <= _MOST_OVERLAP:
         raise LifeError(f"the overlap must be from {_LEAST_OVERLAP} to {_MOST_OVERLAP} of a cell, not {overlap:g}")
-    check_writable(path)
+    check_writable(path, _kind_written(format))
     return format
 
 
-def check_writable(path: PathLike) -> None:
-    target, shown = _as_path(path), _shown(path)
-    with _errors("write", shown):
-        if target.is_dir():
+def _kind_written(format: Format | ModelFormat) -> FileKind:
+    return FileKind.MODEL if isinstance(format, ModelFormat) else FileKind.PATTERN
+
+
+def check_writable(path: PathLike, kind: FileKind) -> None:
+    """Refuse a path where a file of that kind cannot be written, or would replace a file of another kind."""
+    given, shown = as_path(path), _shown(path)
+    with file_errors("write", shown):
+        if given.is_dir():
             raise LifeError(f"cannot write {shown}: it is a folder")
-        if not target.parent.is_dir():
-            raise LifeError(f"cannot write {shown}: there is no folder {_shown(target.parent)}")
-        if not os.access(target if target.exists() else target.parent, os.W_OK):
+        if _standard_stream_at(given) is not None:
+            return
+        target = Path(os.path.realpath(given))  # `resolve` raises RuntimeError at a loop of links
+        for folder in given.parent, target.parent:
+            if not folder.is_dir():
+                raise LifeError(f"cannot write {shown}: there is no folder {_shown(folder)}")
+        changed = [given] * given.exists() + [target.parent] * (not _is_pipe_or_device(given))
+        if not all(os.access(one, os.W_OK) for one in changed):
             raise LifeError(f"cannot write {shown}: permission denied")
+        _check_kind(target, kind, shown)
+
+
+def _check_kind(target: Path, kind: FileKind, shown: str) -> None:
+    if target.is_file() and (held := kind_of(target)) not in (None, kind):
+        raise LifeError(
+            f"cannot write {shown}: it holds {held.value}, not {kind.value}; give another name, or remove the file"
+        )
+
+
+def are_different_files(paths: Sequence[PathLike]) -> bool:
+    """Links to one file are the same file, and so are a database and its log."""
+    files = [main_file(as_path(path)) for path in paths]
+    return not any(
+        one == other or (one.exists() and other.exists() and one.samefile(other))
+        for one, other in combinations(files, 2)
+    )
 
 
 def save(pattern: Pattern, path: PathLike, overlap: float = 0) -> None:
     """In a mesh, each cell grows by `overlap` on every side."""
     format = check_destination(path, pattern.dimensions, overlap)
-    with replacing(path) as stream:
+    with replacing(path, _kind_written(format)) as stream:
         parts: Iterable[bytes] = (
             [format.written(pattern, overlap)]
             if isinstance(format, ModelFormat)
@@ -96,28 +137,42 @@ def save(pattern: Pattern, path: PathLike, overlap: float = 0) -> None:
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A stream whose contents become the file only when all is written. Links and permissions are kept."""
-    with _errors("write", _shown(path)):
-        target = Path(os.path.realpath(path))  # `resolve` raises RuntimeError at a loop of links
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
+def replacing(path: PathLike, kind: FileKind) -> Iterator[BinaryIO]:
+    """Open a stream whose contents become the file only when all is written. Links and permissions are kept.
+
+    Call `check_writable` before any long work. The file's kind is checked again here, since it may have changed.
+    """
+    with file_errors("write", _shown(path)):
+        if (descriptor := _standard_stream_at(Path(path))) is not None:
+            sys.stdout.flush()
+            with os.fdopen(descriptor, "wb", closefd=False) as stream:
+                yield stream
+        elif _is_pipe_or_device(Path(path)):
             with Path(path).open("wb") as stream:
                 yield stream
-            return
-        draft = target.with_name(f".lifeplus-{os.urandom(6).hex()}.part")
-        try:
-            with draft.open("xb") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            with suppress(FileNotFoundError):
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            with drafting(target := Path(os.path.realpath(path))) as draft:
+                yield draft
+                _check_kind(target, kind, _shown(path))
 
 
-def _as_path(path: object) -> Path:
+def _standard_stream_at(path: Path) -> int | None:
+    """Return the descriptor that a name such as /dev/stdout leads to.
+
+    The shell may have sent that stream to a file, which must be added to and not replaced.
+    """
+    for descriptor in 1, 2:
+        with suppress(OSError):
+            if path.is_symlink() and os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _is_pipe_or_device(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+def as_path(path: object) -> Path:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if isinstance(text, str) and "\0" not in text:
         with suppress(UnicodeError):
@@ -130,7 +185,8 @@ def _shown(path: PathLike) -> str:
 
 
 @contextmanager
-def _errors(verb: str, name: str) -> Iterator[None]:
+def file_errors(verb: str, name: str) -> Iterator[None]:
+    """Turn the system's errors into ours, with a message that starts `cannot VERB NAME`."""
     try:
         yield
     except OSError as error:

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from pathlib import Path
 
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import whole_number
-from lifeplus.formats.files import PathLike, check_writable, replacing
+from lifeplus.formats.files import PathLike, as_path, check_writable, replacing
+from lifeplus.formats.kinds import FileKind
 from lifeplus.pattern import Pattern
 from lifeplus.render import animation, pictures, player
+
+_KINDS = {".png": FileKind.PICTURE, ".gif": FileKind.ANIMATION, ".html": FileKind.PAGE, ".htm": FileKind.PAGE}
 
 
 @dataclass
@@ -24,21 +26,20 @@ class Rendering:
     pixels: int
 
     def __post_init__(self) -> None:
-        check_writable(self.path)
-        self._kind = Path(self.path).suffix.lower()
-        if self._kind not in (".png", ".gif", ".html", ".htm"):
+        if (suffix := as_path(self.path).suffix.lower()) not in _KINDS:
             shown = quoted(self.path, 200)
             raise LifeError(f"cannot tell the format of {shown}: its name should end in .png, .gif or .html")
-        self._is_page = self._kind.startswith(".htm")
-        if self.view == "plot" and self._kind != ".png":
+        self._kind = _KINDS[suffix]
+        check_writable(self.path, self._kind)
+        if self.view == "plot" and self._kind is not FileKind.PICTURE:
             raise LifeError("a plot is saved as .png")
         self.frames = None if self.frames is None else whole_number(self.frames, "the number of frames", least=None)
         self.stride, self.pixels = whole_number(self.stride, "the step"), whole_number(self.pixels, "a picture's side")
-        if self.view != "plot" and self._kind == ".png" and self.frames not in (None, 1):
+        if self.view != "plot" and self._kind is FileKind.PICTURE and self.frames not in (None, 1):
             raise LifeError("--frames needs a .gif, or --view plot")
         if not isinstance(self.fps, Real | None):
             raise LifeError(f"the frames a second must be a number, not {quoted(self.fps)}")
-        if self._is_page:
+        if self._kind is FileKind.PAGE:
             if (self.frames, self.stride, self.pixels) != (None, 1, pictures.DEFAULT_SIDE):
                 raise LifeError("a page plays for as long as you like, at any size: it takes no frames, step or pixels")
             self._showing = player.Showing(None if self.fps is None else float(self.fps), self.view)
@@ -49,13 +50,13 @@ class Rendering:
         self._paint = pictures.painter(self.dimensions, view, self.pixels)
 
     def save(self, start: Pattern) -> None:
-        if self._is_page:
+        if self._kind is FileKind.PAGE:
             data = player.page(start, self._showing).encode()
         elif self.view == "plot":
             data = animation.plot(start, self.frames, self.stride, self.pixels)
-        elif self._kind == ".gif":
+        elif self._kind is FileKind.ANIMATION:
             data = animation.gif(start, self._paint, self.frames, self.stride, self.fps)
         else:
             data = pictures.png(start, self.view, self.pixels)
-        with replacing(self.path) as stream:
+        with replacing(self.path, self._kind) as stream:
             stream.write(data)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
+from lifeplus.formats.kinds import FileKind
 from lifeplus.search.old_codes import current_code
 from lifeplus.search.store import Store, is_sound
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, UNSETTLED, Counts, Tally
@@ -32,7 +33,7 @@ _LONGEST_FIRST = f"ORDER BY lifespan DESC, soup LIMIT {MOST_LONGEST}"
 
 
 class Database(Store):
-    holds, application, version = "census", b"Lif+", SCHEMA_VERSION
+    kind, version = FileKind.CENSUS, SCHEMA_VERSION
 
     def spec(self) -> SoupSpec | None:
         """None if no search has begun here."""

@@ -1,6 +1,5 @@
 """The options that a search and a survey share, from values of any type that a program might pass."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral, Real
@@ -10,11 +9,11 @@ from lifeplus.base.box import format_size
 from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.formats.files import PathLike, check_writable
+from lifeplus.formats.files import PathLike, are_different_files, check_writable
+from lifeplus.formats.kinds import FileKind
 from lifeplus.search.cluster import Cluster
 from lifeplus.search.workers import Threads, Workers
 from lifeplus.world import World
-from lifeplus.world.rules.marked import Marked
 from lifeplus.world.space import parse_size
 
 MOST_SOUPS = 10**15
@@ -32,13 +31,14 @@ def workers_for(workers: int | None, scheduler: str | None) -> Workers:
     return Threads(workers) if scheduler is None else Cluster(scheduler)
 
 
-def files(*names: PathLike | None) -> list[Path | None]:
-    given = [name for name in names if name is not None]
-    for name in given:
-        check_writable(name)
-    if len({os.path.realpath(name) for name in given}) < len(given):
+def files(*outputs: tuple[PathLike | None, FileKind]) -> list[Path | None]:
+    """Check that each path that is given can take a file of its kind, and return the paths."""
+    given = [(name, kind) for name, kind in outputs if name is not None]
+    for name, kind in given:
+        check_writable(name, kind)
+    if not are_different_files([name for name, _ in given]):
         raise LifeError("the database and the reports must be different files")
-    return [None if name is None else Path(name) for name in names]
+    return [None if name is None else Path(name) for name, _ in outputs]
 
 
 def soup_spec(
@@ -48,9 +48,9 @@ def soup_spec(
         raise LifeError(f"the seed must be text or a whole number, not {quoted(seed)}")
     if not isinstance(density, Real | None):
         raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}")
-    if isinstance(world.rule, Marked):  # a ship's trail would never settle
-        note(f"A soup has no marks, so {world.rule.base} is searched.")
-        world = replace(world, rule=world.rule.base)
+    if world.rule.unmarked != world.rule:  # a ship's trail would never settle
+        note(f"A soup has no marks, so {world.rule.unmarked} is searched.")
+        world = replace(world, rule=world.rule.unmarked)
     sides = size if isinstance(size, str | None) else _size_text(size)
     share = None if density is None else float(density)
     return SoupSpec.of(world, str(seed), sides, share, None if symmetry is None else str(symmetry))

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 
 from lifeplus.base.errors import LifeError, note
 from lifeplus.formats.files import PathLike, replacing
+from lifeplus.formats.kinds import FileKind
 from lifeplus.objects.limits import can_be_split
 from lifeplus.search import options
 from lifeplus.search.coordinator import search
@@ -82,7 +83,7 @@ class Search(Run[Findings]):
         html: PathLike | None,
     ) -> None:
         self._soups, self._keep_going = options.soup_count(soups), keep_going
-        path, self._csv, self._html = options.files(db, csv, html)
+        path, self._csv, self._html = options.files((db, FileKind.CENSUS), (csv, FileKind.TABLE), (html, FileKind.PAGE))
         with rules_given([stored_rule(path, rule) if path and rule and isinstance(rule, str) else None]):
             world = _searchable(WorldChoice.from_keywords(rule, size, edge, colours).resolved())
         self._spec = options.soup_spec(
@@ -110,9 +111,9 @@ class Search(Run[Findings]):
         return findings.tally.soups > 0
 
     def export(self, findings: Findings) -> None:
-        for path, text in (self._csv, Census.as_csv), (self._html, Census.as_html):
+        for path, kind, text in (self._csv, FileKind.TABLE, Census.as_csv), (self._html, FileKind.PAGE, Census.as_html):
             if path:
-                with replacing(path) as stream:
+                with replacing(path, kind) as stream:
                     stream.write(text(Census.of(findings)).encode())
 
 

@@ -4,6 +4,7 @@ It is in SQLite's WAL mode, in which a program that reads it never holds up the 
 """
 
 import sqlite3
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,10 +14,11 @@ from typing import ClassVar
 
 from lifeplus.base.errors import DiskFullError, LifeError, note, quoted
 from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.formats.files import check_writable
+from lifeplus.formats.files import check_writable, file_errors
+from lifeplus.formats.kinds import APPLICATIONS, FileKind
 
 _BUSY_SECONDS = 5
-_SQLITE, _APPLICATION_AT = b"SQLite format 3\0", 68
+_FAILURES_TO_WRITE = {f"SQLITE_IOERR_{step}" for step in ("WRITE", "FSYNC", "DIR_FSYNC", "TRUNCATE", "SHMSIZE")}
 
 Row = tuple[object, ...]
 
@@ -39,35 +41,19 @@ class _BusyError(LifeError):
 class Store(ABC):
     """With no path it is kept in memory. Nothing is written before `begin`."""
 
-    holds: ClassVar[str]
-    """The word for its contents."""
-    application: ClassVar[bytes]
-    """The four bytes in SQLite's header that tell this kind of file."""
+    kind: ClassVar[FileKind]
     version: ClassVar[int]
 
     def __init__(self, path: Path | None) -> None:
-        self._shown = quoted(path, 200)
+        self._path, self._shown = path, quoted(path, 200)
         if path:
-            self._check(path)
+            check_writable(path, self.kind)  # first, since merely opening another program's database could change it
+            if path.exists() and not path.is_file():
+                raise LifeError(f"{self._shown} is not {self.kind.value}")
         with self._errors():
             self._connection = sqlite3.connect(
-                path.absolute() if path else ":memory:", _BUSY_SECONDS, isolation_level=None
+                path.absolute() if path else ":memory:", timeout=_BUSY_SECONDS, isolation_level=None
             )
-
-    def _check(self, path: Path) -> None:
-        """Merely opening another program's database could change it, so its header is read as bytes first."""
-        check_writable(path)
-        if not path.exists():
-            return
-        try:
-            if path.is_file():
-                with path.open("rb") as stream:
-                    head = stream.read(_APPLICATION_AT + len(self.application))
-                if not head or (head.startswith(_SQLITE) and head[_APPLICATION_AT:] == self.application):
-                    return
-        except OSError as error:
-            raise LifeError(f"cannot read {self._shown}: {str(error.strerror).lower()}") from None
-        raise LifeError(f"{self._shown} is not a lifeplus {self.holds}")
 
     @abstractmethod
     def spec(self) -> SoupSpec | None:
@@ -79,7 +65,7 @@ class Store(ABC):
             try:
                 with self._transaction():
                     self._begin(spec)
-                with self._errors():  # only now, so that the file itself has the mark that `_check` looks for
+                with self._errors():  # only now, so that the file itself has the mark of its kind
                     self._connection.execute("PRAGMA journal_mode = WAL")
                 return
             except _BusyError:
@@ -91,7 +77,8 @@ class Store(ABC):
         """Within a transaction: make the tables, or refuse a file that holds other soups."""
 
     def _create(self, tables: Iterable[str]) -> None:
-        marks = f"PRAGMA application_id = {int.from_bytes(self.application)}", f"PRAGMA user_version = {self.version}"
+        application = int.from_bytes(APPLICATIONS[self.kind])
+        marks = f"PRAGMA application_id = {application}", f"PRAGMA user_version = {self.version}"
         for statement in *marks, *tables:
             self._connection.execute(statement)
 
@@ -119,9 +106,12 @@ class Store(ABC):
         except UnicodeDecodeError:  # from SQLite's complaint, which quotes the damage
             raise LifeError(f"{self._shown} is damaged") from None
         except sqlite3.Error as error:
-            full = getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-            if full:
-                cause = f"the disk is full, or failed; with room the same command resumes the {self.holds}"
+            name = getattr(error, "sqlite_errorname", "")
+            if name == "SQLITE_FULL" or name in _FAILURES_TO_WRITE:
+                cause = f"the disk is full, or failed; with room the same command resumes the {self.kind.name.lower()}"
                 raise DiskFullError(f"cannot write {self._shown}: {cause}") from None
-            kind = _BusyError if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") else LifeError
+            if name == "SQLITE_CANTOPEN" and self._path:
+                with file_errors("write", self._shown):  # SQLite does not say why, and the disk may take no more files
+                    tempfile.TemporaryFile(dir=self._path.parent).close()
+            kind = _BusyError if name.startswith("SQLITE_BUSY") else LifeError
             raise kind(f"cannot use {self._shown}: {error}") from None

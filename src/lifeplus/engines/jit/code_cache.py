@@ -21,6 +21,7 @@ import numba
 import numpy as np
 import platformdirs
 
+from lifeplus.base.drafts import drafting
 from lifeplus.base.errors import note
 
 _ENTRY, _DRAFT = ".code", ".part"
@@ -96,25 +97,21 @@ def _read(name: str) -> bytes | None:
 def _write(name: str, contents: bytes) -> None:
     failures = []
     for folder in _folders():
-        draft = folder / f"{os.urandom(8).hex()}{_DRAFT}"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             _drop_unused(folder)
-            draft.write_bytes(_digest(name, contents) + contents)
-            draft.replace(folder / name)
+            with drafting(folder / name) as stream:
+                stream.write(_digest(name, contents) + contents)
             return
         except OSError as error:
             if _read(name):  # Windows will not replace a file that another process has written and is reading
                 return
             failures.append((folder, str(error.strerror).lower()))
-        finally:
-            with suppress(OSError):
-                draft.unlink()
     _say_once_that_nothing_is_kept(*failures[0])
 
 
 def _drop_unused(folder: Path) -> None:
-    """Entries of other releases and drafts of killed processes would pile up."""
+    """The entries and drafts of other releases would pile up."""
     for path in folder.iterdir():
         with suppress(OSError):
             if path.suffix in (_ENTRY, _DRAFT) and path.stat().st_mtime < time.time() - _SECONDS_KEPT_UNUSED:

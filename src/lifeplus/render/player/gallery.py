@@ -1,14 +1,15 @@
 """The catalogue as a static site: an index by class, and for each pattern a picture and a page that plays it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from html import escape
-from pathlib import Path
 
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import SCENARIOS, Entry, Scenario, entries
 from lifeplus.catalogue.russian import in_russian
-from lifeplus.formats.files import PathLike, replacing
+from lifeplus.formats.files import PathLike, as_path, check_writable, file_errors, replacing
+from lifeplus.formats.kinds import FileKind
 from lifeplus.render import pictures
 from lifeplus.render.palette import DARK
 from lifeplus.render.player import bundle
@@ -73,30 +74,35 @@ _OTHER_LANGUAGE = (
 
 
 def write_gallery(folder: PathLike) -> int:
-    """Returns the number of patterns. Files of the same names are replaced, and others are left."""
-    root = Path(folder)
+    """Return the number of patterns. Files of the same names and kinds are replaced, and others are left."""
+    root = as_path(folder)
     if root.exists() and not root.is_dir():
         raise LifeError(f"cannot write a gallery in {quoted(root, 200)}: it is not a folder")
-    try:
+    with file_errors("make the folder", quoted(root, 200)):
         root.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LifeError(f"cannot make the folder {quoted(root, 200)}: {(error.strerror or '').lower()}") from None
     items: list[Item] = [*entries(), *SCENARIOS]
-    for name, data in _files(items):
-        with replacing(root / name) as stream:
-            stream.write(data)
+    for name, kind, _ in _files(items):
+        check_writable(root / name, kind)
+    for name, kind, make in _files(items):
+        with replacing(root / name, kind) as stream:
+            stream.write(contents.encode() if isinstance(contents := make(), str) else contents)
     return len(items)
 
 
-def _files(items: list[Item]) -> Iterator[tuple[str, bytes]]:
-    yield "player.js", bundle.script().encode()
-    yield "gallery.css", _STYLE.encode()
+def _files(items: list[Item]) -> Iterator[tuple[str, FileKind, Callable[[], str | bytes]]]:
+    """Yield each file's name and kind, and a function that makes its contents."""
+    yield "player.js", FileKind.SCRIPT, bundle.script
+    yield "gallery.css", FileKind.STYLE, lambda: _STYLE
     for item in items:
-        universe = Universe(item.pattern())
-        yield f"{item.name}.html", _page_of(item, universe).encode()
-        universe.step(item.best_generation if isinstance(item, Scenario) else 0)
-        yield f"{item.name}.png", pictures.png(universe.pattern, side=_CARD_SIDE)
-    yield "index.html", _index(items).encode()
+        yield f"{item.name}.html", FileKind.PAGE, partial(_page_of, item)
+        yield f"{item.name}.png", FileKind.PICTURE, partial(_picture_of, item)
+    yield "index.html", FileKind.PAGE, partial(_index, items)
+
+
+def _picture_of(item: Item) -> bytes:
+    universe = Universe(item.pattern())
+    universe.step(item.best_generation if isinstance(item, Scenario) else 0)
+    return pictures.png(universe.pattern, side=_CARD_SIDE)
 
 
 def _both(english: str, russian: str) -> str:
@@ -117,16 +123,17 @@ def _document(titles: tuple[str, str], *body: str) -> str:
     return "\n".join([HEAD, head, f"<script>{_CHOOSE_LANGUAGE}</script>", *body, "</html>\n"])
 
 
-def _page_of(item: Item, universe: Universe) -> str:
+def _page_of(item: Item) -> str:
+    pattern = Universe(item.pattern()).pattern
     back, (title, about) = f'<p><a href="index.html#{item.group}">{_both(*_BACK)}</a></p>', _words_of(item)
     still = f'<img alt="{escape(item.title)}" src="{item.name}.png">'
     titles = item.title, in_russian(item.name)[0]
     try:
-        check_playable(universe.pattern)
+        check_playable(pattern)
     except LifeError:
         advice = f"<p>{_both(*_NOT_PLAYED)} <code>lifeplus lab {item.name}</code></p>"
         return _document(titles, _OTHER_LANGUAGE, back, f"<h1>{title}</h1>", still, about, advice)
-    player = element(universe.pattern, attributes="autoplay alone", still=still)
+    player = element(pattern, attributes="autoplay alone", still=still)
     return _document(titles, back, player, f"<p>{about}</p>", '<script src="player.js"></script>')
 
 

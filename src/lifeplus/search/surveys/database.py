@@ -7,6 +7,7 @@ met in, so surveys of several ranges can share a file.
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.apgcode import is_ship
+from lifeplus.formats.kinds import FileKind
 from lifeplus.search.linear_growth import PREFIX
 from lifeplus.search.store import Store, is_sound
 from lifeplus.search.tally import Tally
@@ -27,7 +28,7 @@ _ADD_COUNT = (
 class SurveyDatabase(Store):
     """Of the objects it keeps only ships, guns and puffers, and of the samples only the first."""
 
-    holds, application, version = "survey", b"LifS", 1
+    kind, version = FileKind.SURVEY, 1
 
     def spec(self) -> SoupSpec | None:
         """In the rule that it began with."""

@@ -9,6 +9,7 @@ from lifeplus.base.errors import note
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats.files import PathLike, replacing
+from lifeplus.formats.kinds import FileKind
 from lifeplus.search import options
 from lifeplus.search.runs import Run
 from lifeplus.search.series import Series, played_in_order
@@ -96,7 +97,7 @@ class Surveying(Run[Survey]):
         patience = None if patience is None else whole_number(patience, "the patience", least=1)
         self._allowance = Allowance(options.soup_count(soups), patience, keep_going)
         self.rules = self._range.how_many(sample)
-        path, self._html = options.files(db, html)
+        path, self._html = options.files((db, FileKind.SURVEY), (html, FileKind.PAGE))
         world = WorldChoice(self._range.least).resolved()
         self._spec = options.soup_spec(world, _SEED if seed is None else seed, soup_size, density, symmetry)
         with ExitStack() as opened:
@@ -147,5 +148,5 @@ class Surveying(Run[Survey]):
         if self._html:
             from lifeplus.search.surveys.report import html_report
 
-            with replacing(self._html) as stream:
+            with replacing(self._html, FileKind.PAGE) as stream:
                 stream.write(html_report(findings).encode())

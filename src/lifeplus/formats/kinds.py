@@ -1,0 +1,110 @@
+"""The kinds of file that lifeplus writes, and how each is known by its content. A file replaces only its own kind."""
+
+import os
+import re
+import zlib
+from enum import Enum
+from pathlib import Path
+
+from lifeplus.base.errors import LifeError, notes_collected
+from lifeplus.formats.bitmap import is_bitmap
+from lifeplus.formats.databases import application_of
+from lifeplus.formats.finding import recognised
+from lifeplus.formats.text import decoded
+
+
+class FileKind(Enum):
+    """The values are what messages call the kinds."""
+
+    PATTERN = "a pattern"
+    PICTURE = "a picture"
+    ANIMATION = "an animation"
+    MODEL = "a 3D model"
+    PAGE = "an HTML page"
+    TABLE = "a census's CSV table"
+    SCRIPT = "the player's script"
+    STYLE = "a gallery's style sheet"
+    CENSUS = "a lifeplus census"
+    SURVEY = "a lifeplus survey"
+    DATABASE = "a database"
+    OTHER = "something else"
+
+
+APPLICATIONS = {FileKind.CENSUS: b"Lif+", FileKind.SURVEY: b"LifS"}
+"""The marks in the headers of our databases."""
+
+_HEAD_BYTES = 1 << 20
+_BODY_CHARACTERS = 1 << 14
+_GZIP, _WITH_GZIP_HEADER = b"\x1f\x8b", 16 + zlib.MAX_WBITS
+_UTF8_MARK = b"\xef\xbb\xbf"
+_STL_HEADER_BYTES, _STL_TRIANGLE_BYTES = 84, 50
+
+_COMMENTS = r"(?:\s*+[#!][^\r\n]*+)*+\s*+"
+_PATTERN_HEADER = (
+    r"\s*+(?:\[M[23]\]|#Life *1\.0|#MCell|#CXRLE|!Name:)"
+    rf"|{_COMMENTS}(?:x *= *-?\d+[ ,]*y *=|3D +\w+=)"
+)
+_OBJ_PREAMBLE = r"(?:\s*+(?:#|(?:mtllib|usemtl|o|g) )[^\r\n]*+)*+\s*+"
+_BEGINNINGS = {
+    FileKind.ANIMATION: r"GIF8[79]a",
+    FileKind.MODEL: rf"glTF.\0\0\0|VOX ....MAIN|solid\b[^\n]*\s+facet |{_OBJ_PREAMBLE}v(?: +[-+.\de]+){{3}}",
+    FileKind.PAGE: r"(?:\s*+<[!?](?!doctype html).*?>)*+\s*+<(?:!doctype html|html|head|body)\b",
+    FileKind.TABLE: r'"?(?:apgcode|ending)"?[,;\t]"?count\b',
+    FileKind.SCRIPT: r'if ?\(!customElements\.get\("lifeplus-player"\)\)',
+    FileKind.STYLE: r"\s*:root \{.*\nlifeplus-player \{",
+    FileKind.PATTERN: _PATTERN_HEADER,
+}
+_LETTERS_ALONE = re.compile(r"(?<![!-~])([^\W\d_]{3,}+)[.,;!?]?(?![!-~])")
+
+
+def kind_of(path: Path) -> FileKind | None:
+    """Return the kind of an existing regular file, or None if it is empty or blank."""
+    if (application := application_of(path)) is not None:
+        return next((kind for kind, own in APPLICATIONS.items() if own == application), FileKind.DATABASE)
+    if not path.stat().st_size:  # it is not opened, since it may be a new database that this process has locked
+        return None
+    try:
+        head, size = _head_and_size(path)
+    except zlib.error:
+        return FileKind.OTHER
+    if len(head) == size and not head.strip():
+        return None
+    for kind, beginning in _BEGINNINGS.items():
+        if re.match(beginning.encode(), head.removeprefix(_UTF8_MARK), re.DOTALL | re.IGNORECASE):
+            return kind
+    if is_bitmap(head):
+        return FileKind.PICTURE
+    if _is_binary_stl(head, size):
+        return FileKind.MODEL
+    return FileKind.PATTERN if _is_only_a_pattern(decoded(head)) else FileKind.OTHER
+
+
+def _head_and_size(path: Path) -> tuple[bytes, int]:
+    """Return the first bytes of the contents and their whole size. A gzip file is unpacked."""
+    with path.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES)
+        if not head.startswith(_GZIP):
+            return head, stream.seek(0, os.SEEK_END)
+        stream.seek(max(stream.seek(0, os.SEEK_END) - 4, 0))
+        size = int.from_bytes(stream.read(), "little")
+    return zlib.decompressobj(_WITH_GZIP_HEADER).decompress(head, _HEAD_BYTES), size
+
+
+def _is_binary_stl(head: bytes, size: int) -> bool:
+    """The format has no signature, but its header ends with the number of triangles."""
+    triangles = int.from_bytes(head[_STL_HEADER_BYTES - 4 : _STL_HEADER_BYTES], "little")
+    return size == _STL_HEADER_BYTES + triangles * _STL_TRIANGLE_BYTES and b"\0" in head[:_STL_HEADER_BYTES]
+
+
+def _is_only_a_pattern(text: str) -> bool:
+    """The readers find a pattern within prose too, but prose is someone's work, and a pattern does not replace it."""
+    if re.match(_PATTERN_HEADER, text, re.IGNORECASE):
+        return True
+    body = re.sub(r"(?m)^[ \t]*(?:!|#(?!#*\.[#.]*\r?$)).*\n?", "", text)  # a row of # and . is cells, and no comment
+    if any(len(set(letters.lower())) > 2 for letters in _LETTERS_ALONE.findall(body)):  # `OOO` and `bob` may be cells
+        return False
+    try:
+        with notes_collected():
+            return recognised(body[: body.find("\n", _BODY_CHARACTERS) + 1 or None]) is not None
+    except LifeError:
+        return False
