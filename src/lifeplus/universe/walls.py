@@ -28,13 +28,8 @@ def wall_births(world: World, cells: Cells) -> WallBirths:
     board = space.spanned(cells.bounds)
     near = _near_walls(world, cells, board)
     born = stepped(world.without_edges, near).points
-    within = np.ones(len(born), np.bool_)
-    bounced = born.copy()
-    for axis, (first, last) in space.limits.items():
-        within &= (born[:, axis] >= first) & (born[:, axis] <= last)
-        bounced[born[:, axis] < first, axis] = first + 1
-        bounced[born[:, axis] > last, axis] = last - 1
-    arrivals = bounced[~within & (space.edge is Edge.REFLECT)]
+    within = space.holds(born)
+    arrivals = space.bounced(born[~within & (space.edge is Edge.REFLECT)])
     return WallBirths(born[~within], arrivals[~among(arrivals, near.points)])
 
 
