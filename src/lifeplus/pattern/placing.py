@@ -32,7 +32,7 @@ def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Patt
 def in_states_of(pattern: Pattern, rule: Rule) -> Pattern:
     """The pattern with its states converted from its own rule to `rule`. With no rule they keep their numbers.
 
-    Cells that may be alive are never dropped: if `rule` has no state for them, the pattern is refused.
+    The pattern is refused if it has cells whose state under `rule` could only be guessed.
     """
     if (own := pattern.rule) is None:
         return _with_states_known(pattern, rule)

@@ -58,11 +58,15 @@ def converted(cells: Cells, old: Rule, new: Rule) -> Cells:
 
 
 def homeless_states(cells: Cells, old: Rule, new: Rule) -> list[int]:
-    """The states of the cells that may be alive under `old`, and that `converted` would drop."""
-    if cells.planes == 1 or old == new or Meaning.OWN not in old.meanings:
+    """The states of those cells for which `converted` can only guess.
+
+    They are a table's own states that would be dropped, and colours that would join another player's.
+    """
+    if cells.planes == 1 or old == new:
         return []
-    changes = counterparts(old, new)
-    return [state for state in cells.state_counts() if changes.get(state) == 0 and not old.meanings[state].is_dead]
+    guessed = (Meaning.OWN, Meaning.COLOURED) if new.colours > 1 else (Meaning.OWN,)
+    changed = counterparts(old, new)
+    return [state for state in cells.state_counts() if state in changed and old.meanings[state] in guessed]
 
 
 def live_cells(pattern: "Pattern") -> "Pattern":
