@@ -5,7 +5,7 @@ import json
 
 import lifeplus as lp
 from lifeplus.lab.server.autosaving import Autosaver
-from lifeplus.lab.server.commands import Commands
+from lifeplus.lab.server.commands import Tab
 from lifeplus.lab.workbench import Scene, Workbench, documents
 
 
@@ -14,7 +14,7 @@ def saves_after(*commands):
 
     async def saved():
         bench, sent = Workbench(Scene.of(lp.Pattern.from_cells([])), lambda: None, print), asyncio.Queue()
-        saver, dispatch = Autosaver(bench, sent.put), Commands(bench, None).dispatch
+        saver, dispatch = Autosaver(bench, sent.put), Tab(bench, None).dispatch
         for number, (name, fields) in enumerate(commands, 1):
             saver.begin_command()
             dispatch(name, fields)

@@ -18,7 +18,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from lifeplus.base.errors import LifeError, cause_of, notes_collected
 from lifeplus.base.quantities import format_bytes
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES, Autosaver
-from lifeplus.lab.server.commands import Commands
+from lifeplus.lab.server.commands import Tab
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.releasing_memory import release_memory_soon
 from lifeplus.lab.server.status import Json, Record, decimals, status
@@ -38,7 +38,7 @@ class Session:
     def __init__(self, socket: WebSocket, start: Callable[[], Scene] | None) -> None:
         self._socket, self._loop = socket, asyncio.get_running_loop()
         self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._from_thread(self._touch), self._fail)
-        self._commands, self._record = Commands(self._bench, start), Record()
+        self._tab, self._record = Tab(self._bench, start), Record()
         self._autosaver = Autosaver(self._bench, socket.send_text)
         self._unshown = asyncio.Event()
         self._room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
@@ -72,7 +72,7 @@ class Session:
             for task in [*tasks, *self._jobs]:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            self._commands.analysis.cancel()
+            self._tab.analysis.cancel()
             await asyncio.to_thread(self._bench.close)
             release_memory_soon()
 
@@ -95,7 +95,7 @@ class Session:
             fields = _fields(text)
             if isinstance(number := fields.pop("id", None), int):
                 reply["id"] = number
-            return self._commands.dispatch(fields.pop("type", None), fields)
+            return self._tab.dispatch(fields.pop("type", None), fields)
 
         bytes_before = self._bench.scene.now.storage.nbytes
         reply |= _attempted(dispatch)
@@ -151,7 +151,7 @@ class Session:
         scene, state = status(self._bench)
         header = {"status": state, "done": done} | self._record.of(scene, not (state["playing"] or state["goal"]))
         try:
-            return frame(scene.now, self._commands.window, self._commands.cube, header)
+            return frame(scene.now, self._tab.window, self._tab.cube, header)
         except (LifeError, MemoryError) as error:
             self._failures.append(cause_of(error))
             return frame(Pattern.from_cells([]), None, None, header)

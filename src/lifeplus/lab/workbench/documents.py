@@ -10,8 +10,9 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
-from lifeplus.lab.workbench.scene import MAX_SEGMENTS, Floating, Scene, latest_segments, machine_for
-from lifeplus.lab.workbench.segment import Segment
+from lifeplus.lab.workbench.machines import machine_for
+from lifeplus.lab.workbench.scene import Floating, Scene
+from lifeplus.lab.workbench.segment import MAX_SEGMENTS, Segment, latest_segments
 from lifeplus.pattern import Pattern
 from lifeplus.storage.tree import MAX_LEVEL, Tree
 

@@ -1,12 +1,16 @@
 """A stretch of a game between two edits, and what has been seen of it."""
 
-from itertools import count
+from collections.abc import Sequence
+from itertools import accumulate, count
 
+from lifeplus.base.errors import note
 from lifeplus.pattern import Pattern
 from lifeplus.universe import Outcome, Step
 from lifeplus.universe.checkpoints import least_needed
 from lifeplus.universe.walls import WallBirths
 
+MAX_SEGMENTS = 256
+_SEGMENT_BYTES = 64 << 20
 CHECKPOINT_BYTES = 96 << 20
 _MAX_CHECKPOINTS = 48
 _MAX_RECORD = 200
@@ -59,3 +63,21 @@ class Segment:
     def wall_births(self, generation: int) -> WallBirths | None:
         """Those of the step that led to that generation, if it is in the record."""
         return self._record.get(generation, (None, None))[1]
+
+
+def segments_before(generation: int, segments: Sequence[Segment]) -> Sequence[Segment]:
+    """Return the segments that an edit at that generation leaves in the past, as far as the limits allow."""
+    earlier = [segment for segment in segments if segment.start.generation < generation]
+    kept = latest_segments(earlier[1 - MAX_SEGMENTS :], _SEGMENT_BYTES)
+    if len(kept) < len(earlier):
+        note("The oldest edits are forgotten, so the game can no longer be wound back that far.")
+    return kept
+
+
+def latest_segments(segments: Sequence[Segment], most_bytes: int) -> Sequence[Segment]:
+    """Return the last segment, and as many before it as fit in `most_bytes`.
+
+    Only the oldest are dropped. A gap in the middle would leave a past that never happened.
+    """
+    totals = accumulate(segment.start.storage.nbytes for segment in segments[-2::-1])
+    return segments[-1 - sum(total <= most_bytes for total in totals) :]

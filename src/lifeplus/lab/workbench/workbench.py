@@ -10,6 +10,7 @@ from lifeplus.lab.workbench import active_game
 from lifeplus.lab.workbench.history import History
 from lifeplus.lab.workbench.runner import Frame, Runner, Speed, UnwantedError, interval
 from lifeplus.lab.workbench.scene import Scene
+from lifeplus.world.space import Edge
 
 FAULT = "lifeplus failed at this; its terminal has the details"
 
@@ -232,5 +233,14 @@ class Workbench:
             self.scene = before.at(frame.pattern)
         if generation == self.goal:
             self.goal = None
-        if self.pauses_at_end and not had_ended and self.scene.outcome and not self.scene.is_worth_watching:
+        if self.pauses_at_end and not had_ended and self.scene.outcome and not _is_worth_watching(self.scene):
             self.playing = False
+
+
+def _is_worth_watching(scene: Scene) -> bool:
+    """Whether the ending is what the user came to see, such as a ship, or an oscillator from the library."""
+    outcome = scene.outcome
+    if outcome is None or outcome.kind != "periodic":
+        return outcome is not None and outcome.kind == "moving"
+    is_exhibit = scene.library_name is not None and outcome.since == scene.first_generation
+    return is_exhibit or scene.machine is not None or scene.world.space.edge is Edge.REFLECT

@@ -1,0 +1,100 @@
+"""Commands that hand the scene to the page as text or as a file: patterns, models, pictures and pages that play.
+
+Each takes the scene before it returns, so later edits do not change what its background job writes.
+"""
+
+import base64
+from typing import Literal
+
+from lifeplus.base.errors import LifeError
+from lifeplus.formats.models.registry import MODEL_FORMATS
+from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
+from lifeplus.lab.server.status import Json
+from lifeplus.lab.workbench import Scene, active_game, documents, editing
+from lifeplus.render import animation, pictures, player
+
+_PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
+_MOST_CELLS_COPIED_AS_RLE = 10**6
+_MOST_CELLS_EXPORTED = 3 * 10**7
+_MOST_CELLS_IN_A_MODEL = 100_000
+_OVERLAP_FOR_PRINTING = 0.1
+
+
+@command
+def copy(tab: Tab) -> BackgroundJob:
+    cells = editing.copied(tab.bench.scene)
+    too_many = cells.population > _MOST_CELLS_COPIED_AS_RLE
+    return lambda: {"text": cells.to_text(documents.TREE_FORMATS[cells.dimensions] if too_many else None)}
+
+
+@command
+def document(tab: Tab) -> Json:
+    scene = tab.bench.scene
+    return {"text": documents.to_document(scene), "recipe": documents.to_recipe(scene)}
+
+
+@command
+def export(tab: Tab, format: Line) -> BackgroundJob:
+    pattern = tab.bench.scene.now
+    if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
+        raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
+    return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
+
+
+@command
+def model(tab: Tab, format: Literal["stl", "glb"]) -> BackgroundJob:
+    pattern = tab.bench.scene.now
+    if pattern.population > _MOST_CELLS_IN_A_MODEL:
+        raise LifeError(f"the page makes models of at most {_MOST_CELLS_IN_A_MODEL:,} cells; use lifeplus convert")
+    (writer,) = (one for one in MODEL_FORMATS if f".{format}" in one.extensions)
+    return lambda: _file(writer.written(pattern, _OVERLAP_FOR_PRINTING if format == "stl" else 0), format)
+
+
+@command
+def picture(tab: Tab, format: Literal["png", "gif", "plot"], view: Line | None = None) -> BackgroundJob:
+    scene = tab.bench.scene
+    paint = pictures.painter(scene.now.dimensions, view)
+    if format == "png":
+        return lambda: _file(pictures.png(scene.now, view, _PICTURE_SIDE), "png")
+    if format == "gif":
+        return lambda: _file(animation.gif(scene.now, paint), "gif")
+    return lambda: _file(_population_plot(scene), "png")
+
+
+def _population_plot(scene: Scene) -> bytes:
+    """Plot the moves of the active game, or else the generations since the last edit."""
+    if game := scene.game:
+        return animation.plot_of([game.start, *(move.step.pattern for move in game.record)], _PICTURE_SIDE)
+    start = scene.segment.start
+    played = scene.now.generation - start.generation or animation.USUAL_PLOTTED
+    stride = -(-played // animation.USUAL_PLOTTED)
+    return animation.plot(start, played // stride + 1, stride, _PICTURE_SIDE)
+
+
+@command
+def page(tab: Tab, view: Line | None = None, speed: float | None = None) -> BackgroundJob:
+    """Write a page that plays from this generation, or that holds the whole of the active game."""
+    scene = tab.bench.scene
+    if game := scene.game:
+        start, showing = game.start, player.Showing(speed, view, active_game.squares_played(game), game.max_moves)
+    else:
+        start, showing = scene.now, player.Showing(speed, view)
+    return lambda: _file(player.page(start, showing).encode(), "html")
+
+
+@command
+def preview(tab: Tab, document: str) -> BackgroundJob:
+    """Describe an autosave for its card in My patterns: a small picture, its name and its figures."""
+
+    def described() -> Json:
+        scene = documents.from_document(document)
+        now = scene.now
+        figures = {"generation": str(now.generation), "population": str(now.population)}
+        thumbnail = _file(pictures.png(now, side=_PREVIEW_SIDE), "png")
+        return thumbnail | figures | {"name": now.name, "isGame": bool(scene.game)}
+
+    return described
+
+
+def _file(data: bytes, extension: str) -> Json:
+    return {"data": base64.b64encode(data).decode(), "extension": extension}

@@ -1,0 +1,104 @@
+"""Commands that bring in a pattern: from the library, a file, text, a formula, a link or an autosave."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Base64Bytes, Field
+
+from lifeplus import formats
+from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.catalogue import sources
+from lifeplus.formats.text import cleaned, decoded
+from lifeplus.lab.server.commands.tab import Cell, Line, Tab, command
+from lifeplus.lab.server.status import Json
+from lifeplus.lab.workbench import Scene, documents, editing, worlds
+from lifeplus.pattern import Pattern
+from lifeplus.pattern.states import without_marks
+from lifeplus.world import WorldChoice
+from lifeplus.world.rules.rule_folders import with_head
+
+_WELCOME = "gosper-glider-gun"
+
+
+@command
+def welcome(tab: Tab, play: bool) -> None:
+    """Open the first scene of a tab that has no autosave."""
+    tab.bench.open(tab.start()) if tab.start else library(tab, _WELCOME, play)
+    tab.bench.history.past.clear()
+
+
+@command
+def restore(tab: Tab, document: str) -> None:
+    tab.bench.open(documents.from_document(document))
+    tab.bench.history.past.clear()
+
+
+@command
+def open_link(tab: Tab, document: str, afresh: bool = False) -> None:
+    """Open a document. `afresh` clears the undo history, so that a journal sent next cannot undo past this save."""
+    restore(tab, document) if afresh else tab.bench.open(documents.from_document(document))
+
+
+@command
+def library(tab: Tab, name: Line, play: bool, seed: Annotated[int, Field(ge=0, lt=2**64)] | None = None) -> None:
+    source = _named(name, seed)
+    pattern = source.pattern
+    if source.seed is not None:
+        pattern = replace(pattern, comments=(*pattern.comments, f"seed {source.seed}"))
+    tab.bench.open(Scene.of(pattern, pattern.name), play)
+
+
+@command
+def open_file(tab: Tab, data: Base64Bytes, name: Line) -> None:
+    stem, _, suffix = name.rpartition(".")
+    pattern = formats.parse(with_head(stem, cleaned(decoded(data))) if suffix in ("table", "tree") else data)
+    _open(tab, replace(pattern, name=pattern.name or (name if pattern.population else None)))
+
+
+@command
+def open_text(tab: Tab, text: str) -> None:
+    _open(tab, formats.parse(text))
+
+
+@command
+def formula(tab: Tab, text: str, play: bool) -> None:
+    tab.bench.open(Scene.of_formula(text), play)
+
+
+@command
+def paste(tab: Tab, centre: Cell, text: str | None = None, name: Line | None = None, anyway: bool = False) -> Json:
+    """Paste text, or a pattern of the library.
+
+    A pattern of another rule is pasted only with `anyway`, so that the page can first ask the user.
+    """
+    scene = tab.bench.scene
+    scene.check_editable()
+    pattern = _named(name, None).pattern if name else formats.parse(text or "")
+    if pattern.rule and pattern.rule.definition and not pattern.population:
+        _open(tab, pattern)
+        return {"pasted": True}
+    if scene.is_edited and (live := without_marks(pattern)) is not pattern and live.rule == scene.world.rule:
+        pattern = live
+        note("The marks were dropped, and the live cells kept.")
+    fits = editing.can_take(scene, pattern) and (pattern.dimensions == 2 or len(centre) == 3)
+    if not (fits and (anyway or editing.has_same_rule(scene, pattern))):
+        return {"pasted": False, "fits": fits}
+    tab.bench.pause()
+    tab.bench.edit(lambda scene: editing.pasted(scene, pattern, centre))
+    return {"pasted": True}
+
+
+def _open(tab: Tab, pattern: Pattern) -> None:
+    """Open a pattern. A rule file has no cells, so its rule is given to the cells that the user has drawn."""
+    scene, rule = tab.bench.scene, pattern.rule
+    if rule and rule.definition and not pattern.population and scene.is_edited and scene.now.dimensions == 2:
+        tab.bench.edit(lambda scene: worlds.in_world(scene, WorldChoice(rule, colours=1), clip=False))
+    else:
+        tab.bench.open(Scene.of(pattern))
+
+
+def _named(name: str, seed: int | None) -> sources.Source:
+    source = sources.named(name, WorldChoice(), sources.RandomOptions(seed))
+    if source is None:
+        raise LifeError(f"the library has no {quoted(name)}")
+    return source

@@ -1,0 +1,64 @@
+"""Tab: what the server holds for one browser tab, and how a message finds its command."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, ValidationError, validate_call
+
+from lifeplus.base.box import Box
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.lab.server.analysis import Analysis
+from lifeplus.lab.server.frames import Window
+from lifeplus.lab.server.status import Json
+from lifeplus.lab.workbench import Scene, Workbench
+from lifeplus.lab.workbench.documents import Coordinate
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.rule_folders import rules_given
+
+_MOST_RULE_FILES = 8
+
+Cell = Annotated[list[Coordinate], Field(min_length=2, max_length=3)]
+Pair = tuple[Coordinate, Coordinate]
+Line = Annotated[str, Field(max_length=2000)]
+F = TypeVar("F", bound=Callable[..., Any])
+
+BackgroundJob = Callable[[], Json]
+"""A command returns this for slow work. It runs beside later commands, and the page is answered when it ends."""
+
+COMMANDS: dict[str, Callable[..., Json | BackgroundJob | None]] = {}
+
+
+def command(function: F) -> F:
+    """Let the page call a function by its name. It gets the tab, and fields that are checked against its types."""
+    COMMANDS[function.__name__] = validate_call(config={"arbitrary_types_allowed": True})(function)
+    return function
+
+
+class Tab:
+    def __init__(self, bench: Workbench, start: Callable[[], Scene] | None) -> None:
+        """`start` makes the scene that was named on the command line, if there was one."""
+        self.bench, self.start = bench, start
+        self.window: Window | None = None
+        """The part of a 2D world that is in view."""
+        self.cube: Box | None = None
+        """The part of a 3D world that is in view, or None for all of it."""
+        self.analysis = Analysis()
+        self._rule_files: dict[str, str] = {}
+        """The rule files that this tab has used, by the rule's name, with the latest last."""
+
+    def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
+        """Run a command, and return its answer if it has one."""
+        if not isinstance(name, str) or name not in COMMANDS:
+            raise LifeError(f"there is no command {quoted(name)}")
+        self._remember(self.bench.scene.world.rule)
+        try:
+            with rules_given(self._rule_files.values()):
+                return COMMANDS[name](self, **arguments)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
+
+    def _remember(self, rule: Rule) -> None:
+        if rule.definition:
+            others = [item for item in self._rule_files.items() if item[0] != str(rule)]
+            self._rule_files = dict([*others[-_MOST_RULE_FILES:], (str(rule), rule.definition)])
