@@ -183,12 +183,22 @@ def test_a_users_file_beats_a_name_but_not_life_or_a_spelling(name, is_replaced,
     assert bool(lp.load(tmp_path / "a.rle").rule.definition) == is_replaced
 
 
+@pytest.mark.parametrize("name", ["BriansBrainHistory", "W31", "B9S2", "Bosco", "Rule30", "B3S23L"])
+def test_a_file_is_reached_though_its_name_looks_like_something_else(name, tmp_path):
+    (tmp_path / f"{name}.rule").write_text(BLINK.replace("Blink", name))
+    (tmp_path / "a.rle").write_text(CELLS.replace("Blink", name))
+    pattern = lp.load(tmp_path / "a.rle")
+    assert is_blink(pattern)
+    assert is_blink(lp.parse(pattern.to_text()))
+
+
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
         ("Blink.rule", BLINK.encode("utf-16"), "Blink.rule' has no line @TABLE"),
         ("Blink.rule", b"", "has no line @TABLE"),
         ("Blink.rule.txt", BLINK.encode(), "the nearest is .*Blink.rule.txt"),
+        ("b_link.rule", BLINK.encode(), "the nearest is .*b_link.rule"),
         ("Blink.table", f"{HEAD[7:]}1,2\n".encode(), "line 4: a transition"),
     ],
 )

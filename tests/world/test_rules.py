@@ -129,3 +129,64 @@ def test_a_name_matches_whole_or_is_refused_with_the_nearest(text, advice):
 def test_two_neighbourhoods_are_refused():
     with pytest.raises(lp.RuleError, match="two neighbourhoods"):
         parse_world("B2/S34V/3H")
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("Life 4555", "4555"),
+        ("3D life-5766:T8,8,8", "5766:T8,8,8"),
+        ("Bays's Life 6855", "6855"),
+        ("Bosco", "5,34,45,34,58"),
+        ("Bosco’s rule", "5,34,45,34,58"),
+        ("Rule 110", "W110"),
+        ("GoL", "B3/S23"),
+        ("Vote 4/5", "B4678/S35678"),
+        ("Hexagonal Life", "B2/S34H"),
+    ],
+)
+def test_names_that_people_type(text, spelling):
+    assert parse_world(text) == parse_world(spelling)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [("HexLife", "B3o/S234-o6H"), ("Hex Life", "B2o3m56/S2-p4oH"), ("hex-life", "B2o3m56/S2-p4oH")],
+)
+def test_the_two_hex_lifes_are_lifeviewers(text, spelling, caplog):
+    assert parse_world(text) == parse_world(spelling)
+    assert "B2/S34H is called Hexagonal Life" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("Life 23/36", "list rules"),
+        ("Life 4546", "triangular"),
+        ("3D Life", "such as Life 4555"),
+        ("Larger than Life", "a family of rules"),
+        ("B3/S2x", "such as B3/S23"),
+        ("Wandering Ants", "list rules"),
+        ("b3s23f0k1l2", "BSFKL"),
+        ("b2s2dp", "deficient"),
+        ("g3b2s3fc", "range 2"),
+    ],
+)
+def test_what_cannot_be_a_file_gets_no_advice_about_files(text, advice):
+    with pytest.raises(lp.RuleError, match=advice) as refusal:
+        parse_world(text)
+    assert "file" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("r2b7t8s4t9", "R2,C0,M1,S4..9,B7..8,NM"),
+        ("r2b0000c0s0001fc", "R2,C0,M1,S4..10,B7..8,NM"),
+        ("g3r2b0000c0s0001fcz", "R2,C3,S0,3-9,B7-8"),
+        ("g3b2os2h", "2/2o/3H"),
+        ("b2-as12", "B2-a/S12"),
+    ],
+)
+def test_catagolues_spellings(text, spelling):
+    assert str(parse_world(text)) == spelling

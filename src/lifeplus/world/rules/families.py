@@ -14,7 +14,7 @@ from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.named import NAMED_RULES, name_key, named_rule
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.one_dimensional import Wolfram
-from lifeplus.world.rules.other_names import OTHER_NAMES, spelling_of_name
+from lifeplus.world.rules.other_names import OTHER_NAMES, meaning_of_nickname, spelling_of_name
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.rule_files import RuleFile
 from lifeplus.world.rules.solid import Solid
@@ -32,37 +32,69 @@ FAMILIES: list[type[Rule]] = [  # the first that knows a spelling reads it
     VonNeumann,
     WireWorld,
     LangtonsAnt,
-    RuleFile,
 ]
 
 _MAX_LENGTH = 1900
+_ISOTROPIC = r"(?:G\d+)?B[-\dACEIJKNQRTWYZ]*S[-\dACEIJKNQRTWYZ]*"  # as Catagolue spells it
 _UNSUPPORTED = {
-    r"M(S,D)?\d+([,;]\d+){15}": "Margolus rules",
+    r"M(S,D)?\d+([,;]\d+){15}|MARGOLUS": "Margolus rules",
     r"2PCA4,.*": "partitioned rules",
-    r"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?": "triangular rules",
+    r"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?|LIFE(2333|234[56]|344[56]|4546|4644)": "triangular rules",
     r"B\d*/?S\d*HT": "tripod rules",
     r".*\|.*": "alternating rules",
+    r"B\d*S\d*F\d*K\d*L\d*": "BSFKL rules",
+    rf"{_ISOTROPIC}DP?": "deficient rules",
+    rf"{_ISOTROPIC}D\d[-\d]*": "extended Generations rules",
+    rf"{_ISOTROPIC}F[CE]|(?:G\d+)?B[-\w]*S[-\w]*V2": "non-totalistic rules of range 2",
+}
+_NO_FILE_NAME = re.compile(r"[\s,]|^[BS]/|^[BS]?[-\d][-\w]*/", re.IGNORECASE)  # several words, or a faulty spelling
+_FAMILY_EXAMPLES = {
+    "3d|3dlife|life3d|3dgameoflife|bays": "Life 4555",
+    "generations": "345/2/4",
+    "hex|hexagonal": "B2/S34H",
+    "hrot|largerthanlife|ltl": "R5,C0,S33-57,B34-45",
+    "lifelike": "B36/S23",
+    "elementary|wolfram": "W30",
 }
 
 
 def parse_rule(text: str) -> Rule:
     """A rule by name or in any spelling. Case and blanks do not matter, except in the name of a rule file."""
     try:
-        if definition := rule_folders.given(text.strip()):
-            return RuleFile.of(text.strip(), definition)
-        if _may_be_overridden(text) and (definition := rule_folders.in_folders(text.strip(), golly_too=False)):
-            return RuleFile.of(text.strip(), definition)
-        if rule := named_rule(text):
-            return rule
-        spelling = spelling_of_name(text) or " ".join(text.split())  # so that blanks cannot get round the limit
-        if len(compact(spelling)) > _MAX_LENGTH:
-            raise RuleError(f"longer than {_MAX_LENGTH} characters")
-        for family in FAMILIES:
-            if rule := family.parse(spelling):
-                return rule
-        raise RuleError(_why_unknown(text))
+        return _rule_called(text)
     except RuleError as error:
         raise RuleError(f"rule {quoted(text)}: {error}") from None
+
+
+def _rule_called(text: str) -> Rule:
+    name = text.strip()
+    if definition := rule_folders.given(name):
+        return RuleFile.of(name, definition)
+    if _may_be_overridden(text) and (definition := rule_folders.in_folders(name, golly_too=False)):
+        return RuleFile.of(name, definition)
+    try:
+        rule = _built_in(text)
+    except RuleError:  # a family took the name of a file, such as BriansBrainHistory, for a faulty spelling
+        if rule := RuleFile.parse(text):
+            return rule
+        raise
+    if rule := rule or RuleFile.parse(text):
+        return rule
+    for spelling, family in _UNSUPPORTED.items():
+        if re.fullmatch(spelling, compact(text)):
+            raise RuleError(rule_folders.why_unusable(name) or f"{family} are not supported")
+    if (meaning := meaning_of_nickname(text)) and (rule := _built_in(meaning)):
+        return rule
+    raise RuleError(rule_folders.why_unusable(name) or _why_unknown(name))
+
+
+def _built_in(text: str) -> Rule | None:
+    if rule := named_rule(text):
+        return rule
+    spelling = spelling_of_name(text) or " ".join(text.split())  # so that blanks cannot get round the limit
+    if len(compact(spelling)) > _MAX_LENGTH:
+        raise RuleError(f"longer than {_MAX_LENGTH} characters")
+    return next(filter(None, (family.parse(spelling) for family in FAMILIES)), None)
 
 
 def _may_be_overridden(text: str) -> bool:
@@ -77,18 +109,20 @@ def _names() -> dict[str, str]:
 
 
 def _why_unknown(text: str) -> str:
-    if cause := rule_folders.why_unusable(text.strip()):
-        return cause
-    for spelling, family in _UNSUPPORTED.items():
-        if re.fullmatch(spelling, compact(text)):
-            return f"{family} are not supported"
+    key, names = name_key(text), _names()
     if compact(text).startswith("MAP"):
         return "MAP takes 86, 22 or 6 characters of base 64"
-    if name_key(text) == "life+":
+    if key == "life+":
         return "Life+ is the game in a volume; its rule is called Orthogonal"
-    names = _names()
-    own = rule_folders.own_folder()
-    where = f"put its rule file beside the pattern, in {own} or in a --rules folder; in the lab, open that file first"
-    if near := difflib.get_close_matches(name_key(text), names, cutoff=0.7):
-        return f"no rule has that name; did you mean {', '.join(names[key] for key in near)}? If not, {where}"
-    return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {where}"
+    for family, example in _FAMILY_EXAMPLES.items():
+        if re.fullmatch(family, key):
+            return f"that is a family of rules; choose one of them, such as {example}"
+    advice = "the command 'lifeplus list rules' gives the names"
+    if text and not _NO_FILE_NAME.search(text):
+        own = rule_folders.own_folder()
+        advice = (
+            f"put its rule file beside the pattern, in {own} or in a --rules folder; in the lab, open that file first"
+        )
+    if near := difflib.get_close_matches(key, names, cutoff=0.7):
+        return f"no rule has that name; did you mean {', '.join(names[one] for one in near)}? If not, {advice}"
+    return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {advice}"

@@ -39,7 +39,7 @@ NAMED_RULES = (
     NamedRule(
         "Day & Night",
         _rule("3678", "34678"),
-        "Live and dead cells dispatch the same law",
+        "Live and dead cells obey the same law",
         "day-and-night-rocket",
         ("DayNight",),
     ),
@@ -68,11 +68,10 @@ NAMED_RULES = (
         "brians-brain-storm",
     ),
     NamedRule(
-        "Hex Life",
+        "Hexagonal Life",
         _rule("2", "34", HEXAGONAL),
         "Six neighbours on a honeycomb, with many small oscillators",
         "hex-oscillator",
-        ("Hexagonal Life",),
     ),
     NamedRule(
         "Immigration",
@@ -119,5 +118,5 @@ def named_rule(name: str) -> Rule | None:
 
 
 def name_of(rule: Rule) -> str | None:
-    """Its own, or else the one that it has without its colours."""
+    """The rule's own name, or else the name that it has without its colours."""
     return next((named.name for own in (rule, rule.uncoloured) for named in NAMED_RULES if named.rule == own), None)

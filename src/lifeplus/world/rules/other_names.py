@@ -1,5 +1,7 @@
 """Rules that are known by name, but have no place in the lab's gallery. The names are LifeViewer's."""
 
+import re
+
 from lifeplus.base.errors import note
 from lifeplus.world.rules.named import name_key
 
@@ -20,6 +22,8 @@ OTHER_NAMES = {
     "Flock": "B3/S12",
     "Fredkin": "B1357/S02468",
     "Gnarl": "B1/S1",
+    "Hex Life": "B2o3m56/S2om4oH",
+    "HexLife": "B3o/S234mp6H",
     "HoneyLife": "B38/S238",
     "Just Friends": "B2-a/S12",
     "LeapLife": "B2n3/S23-q",
@@ -55,18 +59,46 @@ OTHER_NAMES = {
     "Transers": "345/26/5",
     "Worms": "3467/25/6",
     "Bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
+    "Majorly": "R7,C0,M1,S113..225,B113..224,NM",
+    "ModernArt": "R10,C255,M1,S2..3,B3..3,NM",
     "Globe": "R8,C0,M1,S164..224,B74..252,NM",
     "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
     **{name: name for name in ("WireWorld", "Langtons-Ant", "JvN29", "Nobili32", "Hutton32")},
     **{name: name for name in ("LifeHistory", "LifeSuper", "LifeInvestigator")},
     "Bosco's Rule": "R5,C0,M1,S34..58,B34..45,NM",
 }
-AMBIGUOUS_NAMES = "Bugs", "Gnarl", "Majority"
-"""Golly's help gives these to rules of Larger than Life."""
+_OTHERS_IN_GOLLY = "Bugs", "Gnarl", "Majority"
+"""Golly's help gives these names to rules of Larger than Life."""
 _BY_KEY = {name_key(name): name for name in OTHER_NAMES}
+
+_NICKNAMES = {
+    r"thegameoflife|conways?(?:gameof)?life|conways|c?gol": "Life",
+    r"boscos?(?:rule)?": "Bosco's Rule",
+    r"flakes|inkspot": "Life without Death",
+    r"persianrugs?": "Serviettes",
+    r"pulsarlife": "EightLife",
+    r"vote45|twistedmajority": "Anneal",
+    r"replicator2": "Fredkin",
+    r"(?:3d)?(?:life|bayss?(?:life)?)(\d{4})": r"\1",
+    r"(?:wolframs?(?:rule)?|rule)(\d{1,3})": r"W\1",
+}
+"""What people type, as `name_key` gives it, and the name or spelling that they mean."""
 
 
 def spelling_of_name(text: str) -> str | None:
-    if (name := _BY_KEY.get(name_key(text))) in AMBIGUOUS_NAMES:
+    name = _BY_KEY.get(key := name_key(text))
+    if key == "hexlife":  # LifeViewer has two rules whose names differ only in a blank
+        name = "HexLife" if key in text.casefold() else "Hex Life"
+        note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. B2/S34H is called Hexagonal Life.")
+    elif name in _OTHERS_IN_GOLLY:
         note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. Golly's help has another of that name.")
     return name and OTHER_NAMES[name]
+
+
+def meaning_of_nickname(text: str) -> str | None:
+    """The name or spelling that a loose name such as `Bosco`, `Life 4555` or `Rule 30` stands for."""
+    for nickname, meaning in _NICKNAMES.items():
+        match = re.fullmatch(nickname, name_key(text))
+        if match and all(number in text for number in match.groups()):  # the key of "Life 23/36" has no slash
+            return match.expand(meaning)
+    return None

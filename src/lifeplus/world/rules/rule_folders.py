@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from lifeplus.base.errors import LifeError, RuleError, quoted
+from lifeplus.world.rules.named import name_key
 
 MAX_RULE_BYTES = 8 << 20
 VARIABLE = "LIFEPLUS_RULES"
@@ -18,6 +19,7 @@ FIRST_LINE = "#line 1"
 SUFFIXES = ".rule", ".table", ".tree"
 _OLDER_FORMAT = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*(?:(num_states)|n_states|neighbou?rhood)[ \t]*[:=]")
 _NAME = re.compile(r"[^\s:\0.][^\s:\0]{0,199}")
+_ENDING = re.compile(r"\.(rule|table|tree)(\.txt)?$", re.IGNORECASE)
 _HEAD = re.compile(r"@RULE[ \t]+(\S+)")
 _STEPPING = re.compile(r"^@(TABLE|TREE)\b", re.MULTILINE | re.IGNORECASE)
 _GOLLY = (
@@ -94,18 +96,24 @@ def in_folders(name: str, golly_too: bool = True) -> str | None:
 
 
 def why_unusable(name: str) -> str | None:
-    """For a rule that was not found, if a file was meant to be it."""
+    """Why a rule was not found, if there is a file that seems to have been meant for it."""
     for file in _files(name):
         return f"{quoted(file, 200)} has no line @TABLE or @TREE; it must be text in UTF-8"
-    wanted = re.compile(re.escape(Path(name).stem) + r"(\.(rule|table|tree)(\.txt)?)?", re.IGNORECASE)
+    wanted = _loosely(name)
     for other in _given.get() or ():
-        if len(_given.get() or ()) == 1 or wanted.fullmatch(other):
+        if len(_given.get() or ()) == 1 or _loosely(other) == wanted:
             return f"no rule has that name, and the rule file at hand is called {quoted(other)}"
-    for folder in _folders() if _NAME.fullmatch(name) else ():
+    for folder in _folders():
         with suppress(OSError):
-            if near := next((one for one in folder.iterdir() if one.suffix and wanted.fullmatch(one.name)), None):
+            files = (one for one in folder.iterdir() if _ENDING.search(one.name))
+            if near := next((one for one in files if _loosely(one.name) == wanted), None):
                 return f"a rule file is known by its exact name, less .rule, and the nearest is {quoted(near, 200)}"
     return None
+
+
+def _loosely(name: str) -> str:
+    """A rule's or a file's name without its case, punctuation or ending."""
+    return name_key(_ENDING.sub("", Path(name).name if _ENDING.search(name) else name))
 
 
 def _folders(golly_too: bool = True) -> list[Path]:
