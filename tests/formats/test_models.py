@@ -8,6 +8,7 @@ import meshio
 import numpy as np
 import pygltflib
 import pytest
+import trimesh
 
 import lifeplus as lp
 from lifeplus.render.palette import Palette
@@ -110,6 +111,32 @@ def test_a_long_pattern_is_several_models_in_their_places(tmp_path):
     pattern.save(tmp_path / "a.vox")
     cells, file = read_vox(tmp_path / "a.vox")
     assert (cells, len(file.voxels)) == (cells_of(pattern), 6)
+
+
+@pytest.mark.parametrize(
+    ("size", "floor"), [((2000, 1999, 3), 0), ((1, 1, 1000), 0), ((3, 300, 1500), -500), ((1, 1, 2000), -1000)]
+)
+def test_every_model_lies_within_magicavoxels_world(size, floor, tmp_path):
+    from midvoxio.parser import Parser
+
+    lp.Pattern.from_cells([(0, 0, 0), last := np.subtract(size, 1).tolist()]).save(tmp_path / "a.vox")
+    file = Parser(tmp_path / "a.vox").parse()
+    centres = np.array([node.frames[0]["_t"].split() for node in file.ntrns[1:]], int)
+    sides = np.array(file.sizes[:2])  # the reader adds the whole scene as a third model
+    least = centres - sides // 2
+    assert (least.min() >= -1000, (least + sides).max() <= 1000, least[0, 2]) == (True, True, floor)
+    one, other = (corner + model[0][:3] for corner, model in zip(least, file.voxels[:2], strict=True))
+    assert (other - one).tolist() == last
+
+
+def test_a_gltf_is_matt_and_upright_as_pictures_are(tmp_path):
+    lp.parse("3o$o!").save(path := tmp_path / "a.glb")
+    file = pygltflib.GLTF2().load_binary(path)
+    material = file.materials[file.meshes[0].primitives[0].material].pbrMetallicRoughness
+    assert (material.metallicFactor, material.baseColorFactor) == (0, [1, 1, 1, 1])
+    shown = trimesh.load_mesh(path)  # this applies the nodes' transforms, as viewers do
+    assert (shown.bounds.tolist(), shown.volume) == ([[0, 0, 0], [3, 2, 1]], pytest.approx(4))
+    assert shown.center_mass == pytest.approx([1.25, 1.25, 0.5])  # y runs up, and the long row is on top
 
 
 @pytest.mark.parametrize(

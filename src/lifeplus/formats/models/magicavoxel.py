@@ -13,7 +13,8 @@ from lifeplus.formats.models.cubes import Cubes
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
 
-LONGEST_SIDE = 2000
+_REACH = 1000  # positions in its world run from -1000 to 999 along each axis
+LONGEST_SIDE = 2 * _REACH
 _VERSION, _MODEL_SIDE = 150, 256
 _NO_ATTRIBUTES, _NONE = 0, -1
 
@@ -25,15 +26,17 @@ def vox(cubes: Cubes) -> bytes:
 
 def _chunks(cubes: Cubes) -> Iterator[bytes]:
     extent = cubes.points.max(axis=0) + 1
-    size = np.minimum(extent, _MODEL_SIDE)
+    counts = -(-extent // _MODEL_SIDE)
+    size = -(-extent // counts)  # the models are all of one size, since some readers assume so
     places, within = np.divmod(cubes.points, size)
     first, models = distinct(places)
     voxels = np.column_stack([within, cubes.states]).astype(np.uint8)[np.argsort(models, kind="stable")]
     for own in np.split(voxels, np.cumsum(np.bincount(models))[:-1]):
         yield _chunk(b"SIZE", _integers(*size))
         yield _chunk(b"XYZI", _integers(len(own)) + own.tobytes())
-    if len(first) > 1:  # the scene stands on the middle of the ground
-        yield from _graph(places[first] * size + size // 2 - extent // 2 * (1, 1, 0))
+    if len(first) > 1:  # the scene stands on the middle of the ground, and sinks into it if it is too tall
+        width, depth, height = counts * size
+        yield from _graph(places[first] * size + size // 2 - (width // 2, depth // 2, max(height - _REACH, 0)))
     yield _chunk(b"RGBA", np.roll(cubes.colours, -1, axis=0).tobytes())  # it starts at index 1
 
 

@@ -1,6 +1,6 @@
 """STL, OBJ and binary glTF, which trimesh writes."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -30,13 +30,30 @@ def obj(cubes: Cubes, overlap: float) -> bytes:
 
 
 def glb(cubes: Cubes, overlap: float) -> bytes:
-    """glTF's colours are linear, where ours are sRGB. With no normals, its faces are shaded flat."""
+    """glTF's colours are linear, where ours are sRGB. With no normals, its faces are shaded flat.
+
+    Its y runs up and its z towards the viewer, and ours run the other way. So the mesh's node makes a half turn about
+    the x axis, and a viewer shows the pattern as pictures do.
+    """
+    from trimesh import Scene
     from trimesh.exchange.gltf import export_glb
 
     shares = cubes.colours / 255
     linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
     mesh = _mesh(cubes._replace(colours=np.rint(255 * linear).astype(np.uint8)), overlap)
-    return bytes(export_glb(mesh.scene(), include_normals=False))
+    half_turn = np.diag([1.0, -1.0, -1.0, 1.0])
+    half_turn[1:3, 3] = cubes.points.max(axis=0)[1:] + 1  # which keeps the least corner at the origin
+    scene = Scene()
+    scene.add_geometry(mesh, transform=half_turn)
+    return bytes(export_glb(scene, include_normals=False, tree_postprocessor=_add_matt_material))
+
+
+def _add_matt_material(document: dict[str, Any]) -> None:
+    """glTF's default material is a metal, which looks dark where there is nothing for it to reflect."""
+    document["materials"] = [{"name": "cells", "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.8}}]
+    for mesh in document["meshes"]:
+        for primitive in mesh["primitives"]:
+            primitive["material"] = 0
 
 
 def _mesh(cubes: Cubes, overlap: float) -> "Trimesh":
