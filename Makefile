@@ -12,7 +12,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest -q -rs -n logical --maxprocesses 4 --dist loadgroup
 
 wheel: $(INSTALLED)
-	$(BIN)/pytest -q .ci/test_wheel.py
+	$(BIN)/pytest -q -rs .ci/test_wheel.py
 
 lint: $(INSTALLED) node_modules/installed
 	$(BIN)/ruff check .

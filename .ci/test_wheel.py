@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,8 @@ from tests.support.programs import program
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src" / "lifeplus"
 SEARCH = "search", "--soups", "100", "--seed", "wheel", "--json"
+NEWEST_PYTHON = "3.15"
+"""The newest for which Numba has wheels."""
 UNPRIVILEGED = [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 """No folder is read-only to root until it gives up its capabilities."""
 
@@ -32,8 +35,8 @@ def files_in(folder):
     return [path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
 
 
-def pip(*arguments):
-    subprocess.run([sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], check=True)
+def pip(*arguments, python=sys.executable):
+    subprocess.run([python, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], check=True)
 
 
 @pytest.fixture(scope="module")
@@ -58,10 +61,25 @@ def installed(folder, wheel):
     subprocess.run(["chmod", "-R", "u+w", folder / "venv"], check=True)
 
 
+@pytest.fixture(scope="module")
+def installed_on_the_newest_python(folder, wheel):
+    python = shutil.which(f"python{NEWEST_PYTHON}")
+    if not python:
+        if not shutil.which("micromamba"):  # Debian has neither, so this is no failure, even in CI
+            pytest.skip(f"python{NEWEST_PYTHON} is not on PATH, and neither is micromamba, which would fetch it")
+        create = "micromamba", "create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix", folder / "python"
+        subprocess.run([*create, f"python={NEWEST_PYTHON}"], check=True)
+        python = folder / "python/bin/python"
+    subprocess.run([python, "-m", "venv", folder / "newest"], check=True)
+    pip("install", "--only-binary", ":all:", "--no-compile", wheel, python=folder / "newest/bin/python")
+    return folder / "newest/bin/lifeplus"
+
+
 @contextmanager
 def user(installed, home):
-    """Starts the command for a new user, whose cache is cold."""
-    options = {"cwd": home, "env": {"HOME": str(home), "PATH": str(home)}, "stdout": PIPE, "stderr": PIPE, "text": True}
+    """Starts the command for a new user, whose cache is cold. Warnings are errors."""
+    environment = {"HOME": str(home), "PATH": str(home), "PYTHONWARNINGS": "error"}
+    options = {"cwd": home, "env": environment, "stdout": PIPE, "stderr": PIPE, "text": True}
     with ExitStack() as stack:
 
         def start(*arguments):
@@ -88,7 +106,7 @@ def searching(installed, tmp_path_factory):
 def finished(process):
     """What it printed as JSON, and its notes."""
     out, notes = process.communicate(timeout=600)
-    assert process.returncode == 0, notes
+    assert (process.returncode, "Warning" in notes) == (0, False), notes  # one in a destructor is only printed
     return json.loads(out), notes
 
 
@@ -118,8 +136,9 @@ def test_run_with_nowhere_to_write(start, tmp_path):
     assert (result["population"], notes.count("cannot be kept")) == (116, 1)
 
 
-def test_the_lab(start):
-    url = re.search(r"http://\S+", start("lab", "r-pentomino", "--no-browser", "--port", "0").stdout.readline())[0]
+def use_the_lab(start):
+    lab = start("lab", "r-pentomino", "--no-browser", "--port", "0")
+    url = re.search(r"http://\S+", lab.stdout.readline())[0]
     fetch, page = build_opener(ProxyHandler({})).open, PACKAGE / "lab" / "page"
     served = [path.relative_to(page).as_posix() for path in files_in(page)]
     for path in "", "library.json", "previews/glider.png", *served:
@@ -131,6 +150,12 @@ def test_the_lab(start):
         client.ask("welcome", play=False)
         client.ask("step", by=1103)
         assert client.wait_for(lambda status: status["generation"] == "1103")["population"] == "116"
+    lab.send_signal(signal.SIGINT)
+    assert "Warning" not in lab.communicate(timeout=60)[1]
+
+
+def test_the_lab(start):
+    use_the_lab(start)
 
 
 def test_a_page_that_plays(start, tmp_path):
@@ -150,3 +175,12 @@ def test_search(searching):
     assert first["objects"]["xs4_33"] > 100
     assert again["objects"] == first["objects"]
     assert ("Compiling" in first_notes, "Compiling" in notes) == (True, False)
+
+
+def test_a_search_a_survey_and_the_lab_on_the_newest_python(installed_on_the_newest_python, searching, tmp_path):
+    with user(installed_on_the_newest_python, tmp_path) as start:
+        search = start(*SEARCH, "--db", "census.db", "--csv", "census.csv", "--html", "census.html")
+        use_the_lab(start)
+        assert finished(search)[0] == finished(searching[0](*SEARCH))[0]
+        survey = start("survey", "--from", "B3/S23", "--to", "B3/S23", "--soups", "50", "--db", "survey.db", "--json")
+        assert "xq4_153" in finished(survey)[0]["ships"]
