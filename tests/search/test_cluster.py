@@ -1,14 +1,16 @@
 """Searches on a real Dask cluster: a scheduler and workers, each a process, on loopback only."""
 
+import gc
 import json
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
 
+from lifeplus.search import Cluster
 from tests.search.test_command import SEARCH, SOUPS, soups_in, under_way, undisturbed, until  # noqa: F401
 from tests.search.test_survey import SMALL
 
@@ -66,6 +68,30 @@ def test_a_worker_with_a_broken_install_is_named_as_that(command, cluster, error
     monkeypatch.setattr("lifeplus.search.cluster.play", play)
     result = command(*SEARCH, 5, "--scheduler", cluster.address)
     assert (result.status, str(error) in result.err, ".[cluster]" in result.err, result.out) == (2, True, True, "")
+
+
+def test_a_wait_that_timed_out_leaves_no_traceback(cluster, caplog):
+    """That happens when a worker is lost while its result is being fetched."""
+    with closing(Cluster(cluster.address)) as workers:
+        client = workers._client
+        never = client.submit(abs, 1, workers=["nobody"])
+        with pytest.raises(TimeoutError):
+            client.sync(client._gather, [never], callback_timeout=0.1)
+    del client, never, workers
+    gc.collect()
+    assert "AllExit" not in caplog.text
+
+
+@pytest.mark.parametrize("count", [3, 199, 1500, 10_000])
+def test_only_a_worker_that_misses_heartbeats_is_passed_over(cluster, monkeypatch, count):
+    from distributed.scheduler import heartbeat_interval
+
+    ages = [1.5 * heartbeat_interval(count) * number / count for number in range(count - 1)]
+    ages.append(6 + 3 * heartbeat_interval(count))
+    reported = {str(number): {"last_seen": -age, "nthreads": 1} for number, age in enumerate(ages)}
+    with closing(Cluster(cluster.address)) as workers:
+        monkeypatch.setattr(workers._client, "scheduler_info", lambda **_: {"workers": reported})
+        assert workers.size() == count - 1
 
 
 def test_a_killed_worker_loses_nothing(command, cluster, undisturbed):  # noqa: F811

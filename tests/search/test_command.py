@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from lifeplus import LifeError
+from lifeplus import DiskFullError, LifeError
 from lifeplus.catalogue.soup_ids import parse_soup_id
 from lifeplus.search import Database, Tally
 
@@ -207,3 +207,62 @@ def test_a_census_of_the_first_release_waits_for_its_reader(command, monkeypatch
         monkeypatch.setattr("lifeplus.search.store.note", lambda _: reader.execute("COMMIT"))
         assert command("search", "--soups", 310, "--db", "old.db", "--json").json["soups"] == 310
         assert not reader.in_transaction
+
+
+DRIFT = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n1,0,0,0,0,2\n2,0,0,0,0,0\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_the_same"),
+    [
+        ("@TABLE\n", "A description.\n@TABLE\n# A comment.\n", True),
+        ("2,0,0,0,0,0\n", "200000\n\n@COLORS\n1 9 9 9\n@NAMES\n1 young\n", True),
+        ("1,0,0,0,0,2\n2,0,0,0,0,0", "var a={0}\n2,a,0,0,0,0\n1,0,0,0,0,2\n1,1,1,1,1,1", True),
+        ("1,0,0,0,0,2", "1,0,0,0,0,2\n1,2,2,2,2,0", False),
+        ("n_states:3", "n_states:4", False),
+        ("rotate4", "none", False),
+    ],
+)
+def test_a_census_goes_on_only_if_its_rule_file_still_plays_alike(command, monkeypatch, old, new, is_the_same):
+    monkeypatch.setenv("LIFEPLUS_RULES", ".")
+    world = "-r", "Drift", "--size", "4x4"
+    Path("Drift.rule").write_text(DRIFT)
+    assert command(*SEARCH, 3, *world, "--db", "a.db").status == 0
+    whole = command(*SEARCH, 6, *world).json
+    Path("Drift.rule").write_text(DRIFT.replace(old, new))
+    result = command(*SEARCH, 6, *world, "--db", "a.db")
+    if is_the_same:
+        assert result.json == whole
+    else:
+        assert (result.status, "the file's text differs" in result.err, soups_in("a.db")) == (2, True, 3)
+
+
+@pytest.mark.parametrize(
+    ("seed", "options", "differs"),
+    [
+        ("@a", [], True),
+        ("@a", ["--symmetry", "D8_1"], True),
+        ("l_a", ["--symmetry", "C2_2"], True),
+        ("l_a", ["--symmetry", "iG2_2"], True),
+        ("l_a", ["--symmetry", "C2_4"], False),
+        ("a@l_", ["--symmetry", "C2_2"], False),
+        ("@a", ["--soup-size", 8], False),
+    ],
+)
+def test_a_seed_that_catagolue_reads_differently_gets_a_note(command, caplog, seed, options, differs):
+    assert command("search", "--soups", 1, "--seed", seed, *options).status == 0
+    assert caplog.text.count("Catagolue has other soups") == differs
+
+
+def test_a_disk_with_no_room_for_the_databases_index_is_full(command):
+    """The file of the index takes 32 KB, which is more than a new census does."""
+    resource = pytest.importorskip("resource")
+    command(*SEARCH, 1, "--db", "a.db")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, usual[1]))
+    try:
+        with pytest.raises(DiskFullError), closing(Database(Path("a.db"))) as database:
+            database.tally()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert command(*SEARCH, 2, "--db", "a.db").json["soups"] == 2

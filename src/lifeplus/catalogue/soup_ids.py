@@ -115,6 +115,18 @@ class SoupSpec:
         return cells
 
     @property
+    def difference_from_catagolue(self) -> str | None:
+        """Say why Catagolue has other soups for this seed, if these are of a kind that it would otherwise share."""
+        is_usual = self.symmetry == "none" and self.size == (_SIDE, _SIDE)
+        if self.density != 0.5 or not (is_usual or _catagolues(self.world, self.symmetry)):
+            return None
+        if self.seed.startswith("@"):
+            return "it drops the @ from the start of a seed"
+        if self.seed.startswith("l_") and soup_symmetries.plain_name(self.symmetry) == "C2_2":
+            return "it transposes the square of C2_2 differently for a seed that starts with l_"
+        return None
+
+    @property
     def seed_bytes(self) -> bytes:
         return self.seed.encode(errors="surrogateescape")
 

@@ -145,11 +145,16 @@ def names_on(hexagons: bool) -> list[str]:
     return sorted(_ON_ANY_GRID | (_ON_HEXAGONS if hexagons else _ON_SQUARES))
 
 
+def plain_name(name: str) -> str:
+    """Return the name of the layout that an inflated symmetry, or a GPU's, is made from."""
+    uninflated = name.lstrip("i")
+    return _GPU_NAMES.get(uninflated, uninflated)
+
+
 def symmetry_named(name: str, hexagons: bool) -> Symmetry | None:
     """None if that grid has no such symmetry."""
-    plain = name if hexagons else name.lstrip("i")
-    inflations, plain = len(name) - len(plain), _GPU_NAMES.get(plain, plain)
-    if plain not in names_on(hexagons) or inflations > _MOST_INFLATIONS:
+    inflations, plain = len(name) - len(name.lstrip("i")), plain_name(name)
+    if plain not in names_on(hexagons) or inflations > (0 if hexagons else _MOST_INFLATIONS):
         return None
     return Symmetry(_sources(plain), 2**inflations)
 

@@ -13,7 +13,7 @@ from lifeplus.search.workers import Awaited
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 2
-_SECONDS_OF_SILENCE = 6  # a worker reports to its scheduler every half second, or every five in a large cluster
+_LEAST_SECONDS_OF_SILENCE, _MISSED_HEARTBEATS = 6, 3
 _INSTALL = "in a clone, pip install '.[cluster]'"
 
 
@@ -36,6 +36,7 @@ class Cluster:
             raise LifeError(f"a search on a cluster needs Dask ({_gist(error)}): {_INSTALL}") from None
         for name in "distributed", "distributed.client":  # what matters comes back as an error
             logging.getLogger(name).setLevel(logging.CRITICAL)
+        logging.getLogger("asyncio").addFilter(_is_worth_logging)
         self._address, self._size, self._counted_at = quoted(address), 1, -float("inf")
         self._allowed: list[str] | None = None
         """The workers that answer, or None if all do."""
@@ -54,7 +55,8 @@ class Cluster:
         if monotonic() > self._counted_at + _SECONDS_BETWEEN_COUNTS:
             workers = self._asked(lambda: self._client.scheduler_info(n_workers=-1))["workers"]
             latest = max((worker["last_seen"] for worker in workers.values()), default=0)
-            answering = [name for name, worker in workers.items() if latest - worker["last_seen"] < _SECONDS_OF_SILENCE]
+            earliest = latest - _seconds_of_silence_allowed(len(workers))
+            answering = [name for name, worker in workers.items() if worker["last_seen"] > earliest]
             threads = sum(workers[name]["nthreads"] for name in answering)
             if self._size and not threads:
                 note(f"The scheduler at {self._address} has no workers. Waiting for one.")
@@ -105,6 +107,18 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+
+
+def _seconds_of_silence_allowed(workers: int) -> float:
+    """In a large cluster, Dask asks each worker for a heartbeat every `workers / 200 + 1` seconds."""
+    return max(_LEAST_SECONDS_OF_SILENCE, _MISSED_HEARTBEATS * (workers / 200 + 1))
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """When a wait for a lost result times out, Dask leaves a task behind, which later ends in a harmless `AllExit`."""
+    from distributed.client import AllExit
+
+    return not (record.exc_info and isinstance(record.exc_info[1], AllExit))
 
 
 def _gist(error: Exception) -> str:

@@ -11,6 +11,7 @@ from lifeplus.base.errors import FormatError, LifeError, quoted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.kinds import FileKind
 from lifeplus.search.old_codes import current_code
+from lifeplus.search.rule_comparison import play_alike
 from lifeplus.search.store import Store, is_sound
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, UNSETTLED, Counts, Tally
 from lifeplus.world.rules.rule_folders import in_folders, rules_given
@@ -53,10 +54,16 @@ class Database(Store):
             self._connection.execute("INSERT INTO search VALUES (?, 0, 0)", [spec.soup_id(0)])
             if definition := spec.world.rule.definition:
                 self._connection.execute("INSERT INTO rule VALUES (?)", [definition])
-        elif held != spec:
+        elif held.soup_id(0) != spec.soup_id(0):
             raise LifeError(
                 f"{self._shown} holds another search, whose first soup is {quoted(held.soup_id(0), 200)}; "
                 "give the same rule, seed and options, or another file"
+            )
+        elif held != spec and not play_alike(held.world.rule, spec.world.rule):
+            raise LifeError(
+                f"{self._shown} was begun with another version of the rule file {quoted(spec.world.rule)}: the file's "
+                "text differs in its states, transitions or symmetries; restore it from the database's table 'rule', "
+                "or give another database"
             )
         elif self._held_version() == 1:
             self._migrate(spec)

@@ -56,6 +56,11 @@ def soup_spec(
     return SoupSpec.of(world, str(seed), sides, share, None if symmetry is None else str(symmetry))
 
 
+def note_unusual_seed(spec: SoupSpec) -> None:
+    if difference := spec.difference_from_catagolue:
+        note(f"Catagolue has other soups for the seed {quoted(spec.seed)}, since {difference}.")
+
+
 def _size_text(size: int | Sequence[int]) -> str:
     if isinstance(size, int | Real):
         return str(whole_number(size, "a soup's side", least=1))

@@ -95,6 +95,7 @@ class Search(Run[Findings]):
             if seed is None and (earlier := self._database.spec()):
                 self._spec = options.soup_spec(world, earlier.seed, soup_size, density, symmetry)
             self._database.begin(self._spec)
+            options.note_unusual_seed(self._spec)
             self._opened = opened.pop_all()
 
     def play(self) -> Iterator[int]:

@@ -107,6 +107,7 @@ class Surveying(Run[Survey]):
                 self._spec = replace(self._spec, seed=earlier.seed)
             self._numbers = self._range.numbers(self.rules, self._spec.seed_bytes)
             self._database.begin(self._spec)
+            options.note_unusual_seed(self._spec)
             self._opened = opened.pop_all()
 
     def _specs(self) -> Iterator[SoupSpec]:
