@@ -8,6 +8,14 @@
 // full on narrow boards: what they then take from each other is wrong, but spoils only the margins.
 
 constexpr int WRITING_LANES = LANES - 2;
+constexpr int FAR = 1 << 30;  // more rows than any band has
+constexpr int AND_OF_THREE = 0x80;
+
+template <int TABLE> INLINE Word lop3(Word a, Word b, Word c) {
+  Word result;
+  asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(TABLE));
+  return result;
+}
 
 struct alignas(sizeof(Word) * WORDS) Piece {
   Word word[WORDS];
@@ -15,6 +23,15 @@ struct alignas(sizeof(Word) * WORDS) Piece {
 
 struct Row {
   Piece plane[PLANES];
+
+  // Clear the cells that are not in both masks.
+  INLINE void keep(const Piece& columns, Word whole_row) {
+#pragma unroll
+    for (int k = 0; k < PLANES * WORDS; ++k) {
+      Word& word = plane[k / WORDS].word[k % WORDS];
+      word = lop3<AND_OF_THREE>(word, columns.word[k % WORDS], whole_row);
+    }
+  }
 };
 
 // The cells to which a birth beyond each wall bounces.
@@ -23,27 +40,29 @@ struct Walls {
   Word north, south, front, back;
 };
 
-template <int TABLE> INLINE Word lop3(Word a, Word b, Word c) {
-  Word result;
-  asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(TABLE));
-  return result;
-}
-
 INLINE Word from_west(Word own) { return __shfl_up_sync(ALL_LANES, own, 1); }
 INLINE Word from_east(Word own) { return __shfl_down_sync(ALL_LANES, own, 1); }
 INLINE Word all_if(bool condition) { return condition ? ~0u : 0u; }
 INLINE bool is_within(Long at, Long side) { return Bits(at) < Bits(side); }
+INLINE int clamped(Long rows) { return rows < -FAR ? -FAR : rows > FAR ? FAR : rows; }
 INLINE Long wrapped(Long at, Long side) { return (at % side + side) % side; }
 
 @STAGE@
 
+// The rows of the board, counted from the first row of a band. Tests on 32 bits cost half as much as those on 64.
+struct Rows {
+  int first, stop;
+
+  INLINE bool has(int row) const { return unsigned(row - first) < unsigned(stop) - unsigned(first); }
+};
+
 // Reads one thread's piece of row after row, in its own sheet and those beside it. Beyond a wall it reads no cells.
 struct Reader {
   const Word* tops[SHEETS];  // null beyond a wall
-  Long y;
+  Long offset;  // of the next row, in words
 
   INLINE Reader(const Board& board, const Word* cells, Long word, Long first_y, Long z) {
-    y = WRAPS ? wrapped(first_y, board.height) : first_y;
+    offset = (WRAPS ? wrapped(first_y, board.height) : first_y) * board.stride;
 #pragma unroll
     for (int k = 0; k < SHEETS; ++k) {
       const Long beside = z + k - SHEETS / 2, sheet = WRAPS ? wrapped(beside, board.depth) : beside;
@@ -51,15 +70,16 @@ struct Reader {
     }
   }
 
-  INLINE void next(const Board& board, Row* sheets) {
+  INLINE void next(const Board& board, Row* sheets, bool is_on_board) {
 #pragma unroll
     for (int k = 0; k < SHEETS; ++k) {
-      const bool there = WRAPS || (tops[k] && is_within(y, board.height));
+      const bool there = WRAPS || (is_on_board && (k == SHEETS / 2 || tops[k]));
 #pragma unroll
       for (int plane = 0; plane < PLANES; ++plane)
-        sheets[k].plane[plane] = there ? *(const Piece*)(tops[k] + board.row_at(plane, y, 0)) : Piece{};
+        sheets[k].plane[plane] = there ? *(const Piece*)(tops[k] + board.row_at(plane, 0, 0) + offset) : Piece{};
     }
-    y = WRAPS && y + 1 == board.height ? 0 : y + 1;
+    offset += board.stride;
+    if (WRAPS && offset == board.height * board.stride) offset = 0;
   }
 };
 
@@ -82,35 +102,38 @@ template <int STAGES> INLINE void walk(const Board board, const Word* source, Wo
     walls.east.word[k] = bits_between(word + k, board.width - 2, board.width - 1);
   }
 
+  const Rows rows{clamped(-first), clamped(board.height - first)};
+  const unsigned rows_to_write = !writes ? 0 : rows.stop < band ? rows.stop : band;
+  Long written = board.row_at(0, first - 2 * STAGES, z) + word;
+
   Stage stages[STAGES] = {};
   Reader reader(board, source, word, first - STAGES, z);
   Row coming[SHEETS];
-  reader.next(board, coming);
+  reader.next(board, coming, rows.has(-STAGES));
   // Each stage lags a row behind the one before it, and its first two answers lack the rows above them.
-#pragma unroll UNROLLED
-  for (int turn = -2 * STAGES; turn < band; ++turn) {
-    Row sheets[SHEETS];
+#pragma unroll 1
+  for (int start = -2 * STAGES; start < band; start += UNROLLED) {
 #pragma unroll
-    for (int k = 0; k < SHEETS; ++k) sheets[k] = coming[k];
-    reader.next(board, coming);  // a turn early, so that the wait for memory is spent on gates
+    for (int turn = start; turn < start + UNROLLED; ++turn, written += board.stride) {
+      Row sheets[SHEETS];
+#pragma unroll
+      for (int k = 0; k < SHEETS; ++k) sheets[k] = coming[k];
+      reader.next(board, coming, rows.has(turn + STAGES + 1));  // a turn early, so that gates fill the wait for memory
 
-    Row& row = sheets[0];
+      Row& row = sheets[0];
 #pragma unroll
-    for (int stage = 0; stage < STAGES; ++stage) {
-      const Long y = first + turn + (STAGES - 1 - stage);
-      walls.north = all_if(y == 1), walls.south = all_if(y == board.height - 2);
-      row = stages[stage].next(sheets, walls);
-      if (!WRAPS) {
-#pragma unroll
-        for (int k = 0; k < PLANES * WORDS; ++k)
-          row.plane[k / WORDS].word[k % WORDS] &= inside.word[k % WORDS] & all_if(is_within(y, board.height));
+      for (int stage = 0; stage < STAGES; ++stage) {
+        const int y = turn + (STAGES - 1 - stage);
+        walls.north = all_if(y == rows.first + 1), walls.south = all_if(y == rows.stop - 2);
+        row = stages[stage].next(sheets, walls);
+        if (!WRAPS) row.keep(inside, all_if(rows.has(y)));
       }
-    }
 
-    if (writes && turn >= 0 && first + turn < board.height) {
+      if (unsigned(turn) < rows_to_write) {
 #pragma unroll
-      for (int plane = 0; plane < PLANES; ++plane)
-        *(Piece*)(target + board.row_at(plane, first + turn, z) + word) = row.plane[plane];
+        for (int plane = 0; plane < PLANES; ++plane)
+          *(Piece*)(target + written + board.row_at(plane, 0, 0)) = row.plane[plane];
+      }
     }
   }
 }
@@ -123,18 +146,29 @@ KERNEL step_many(const Board* board, const Word* __restrict__ source, Word* __re
   walk<GENERATIONS>(*board, source, target, band);
 }
 
-INLINE void copy_cell(Word* row, Long from, Long to) {
-  const Word alive = row[(from + MARGIN) / BITS] >> (from + MARGIN) % BITS & 1;
-  Word& word = row[(to + MARGIN) / BITS];
-  word = (word & ~(1u << (to + MARGIN) % BITS)) | alive << (to + MARGIN) % BITS;
+INLINE Word cell_at(const Word* row, Long x) { return row[(x + MARGIN) / BITS] >> (x + MARGIN) % BITS & 1; }
+
+// `count` cells from x eastwards, on a row that goes round. The higher bits of the result mean nothing.
+INLINE Word cells_round(const Word* row, Long width, Long x, int count) {
+  if (0 <= x && x + count <= width) {
+    const Word* at = row + (x + MARGIN) / BITS;
+    return __funnelshift_r(at[0], at[1], (x + MARGIN) % BITS);
+  }
+  Word cells = 0;
+  for (int k = 0; k < count; ++k) cells |= cell_at(row, wrapped(x + k, width)) << k;
+  return cells;
 }
 
 // Before a step on a torus: continue each row into its margins. A row narrower than that repeats. A thread a row.
 KERNEL wrap_ghosts(const Board* board, Word* cells, Long generations) {
   if (thread_number() >= board->planes * board->depth * board->height) return;
   Word* row = cells + thread_number() * board->stride;
-  for (Long k = 0; k < generations; ++k) {
-    copy_cell(row, k, board->width + k);
-    copy_cell(row, board->width - 1 - k, -1 - k);
-  }
+  const Long width = board->width;
+  const Word west = cells_round(row, width, width - generations, generations);
+  const Word east = cells_round(row, width, 0, generations);
+  Word* end = row + (width + MARGIN) / BITS;
+  const int used = width % BITS;
+  row[MARGIN / BITS - 1] = west << (BITS - generations);
+  end[0] = (end[0] & low_bits(used)) | east << used;
+  if (used) end[1] = east >> (BITS - used);
 }
