@@ -33,6 +33,8 @@ class Workload(NamedTuple):
     """Not empty."""
     active_area: int | None = None
     """About how many cells lie near one that differs from four generations before, if that was measured."""
+    threads: int = 1
+    """How many the game may use."""
 
 
 class Engine(ABC):

@@ -1,9 +1,10 @@
 import sys
+from contextlib import nullcontext
 
 import pytest
 
 import lifeplus as lp
-from lifeplus.engines.cuda.device import device
+from lifeplus.engines.cuda.device import Device, device, has_cupy
 from tests.engines.cuda.emulator import Emulator
 from tests.support.programs import program
 
@@ -11,8 +12,10 @@ from tests.support.programs import program
 @pytest.fixture(autouse=True)
 def _forgotten_device():
     device.cache_clear()
+    has_cupy.cache_clear()
     yield
     device.cache_clear()
+    has_cupy.cache_clear()
 
 
 @pytest.fixture
@@ -25,8 +28,9 @@ def emulator(monkeypatch):
 
 
 @pytest.fixture(params=["emulated", "real"])
-def gpu(request):
-    """Runs a test on the emulator, and on a device if there is one."""
+def gpu(request, monkeypatch):
+    """Runs a test on the emulator, and on a device if there is one. The host does not cover for a device's errors."""
+    monkeypatch.setattr(Device, "working", nullcontext)
     if request.param == "emulated":
         request.getfixturevalue("emulator")
     try:

@@ -3,18 +3,37 @@
 import ctypes
 import os
 import subprocess
+import sys
 import tempfile
 from functools import cache
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 
-LIMITS = {"MultiProcessorCount": 2, "MaxThreadsPerMultiProcessor": 2048, "MaxRegistersPerMultiprocessor": 65536}
+LIMITS = {
+    "MultiProcessorCount": 2,
+    "MaxThreadsPerMultiProcessor": 2048,
+    "MaxRegistersPerMultiprocessor": 65536,
+    "ClockRate": 100_000_000,  # so that its forecasts are those of a real card
+    "MemoryClockRate": 2_000_000,
+    "GlobalMemoryBusWidth": 4096,
+}
 
 
 class OutOfMemoryError(MemoryError):
     pass
+
+
+class CompileError(Exception):
+    pass
+
+
+def check_device():
+    """After a fault in a kernel, every later call to CUDA fails."""
+    if sys.modules["cupy"].has_failed:
+        raise RuntimeError("cudaErrorLaunchFailure: unspecified launch failure")
 
 
 class Array:
@@ -25,12 +44,17 @@ class Array:
         return Array(self.values[part])
 
     def set(self, values):
+        check_device()
         assert (values.dtype, values.shape) == (self.values.dtype, self.values.shape)
         self.values[:] = values
 
-    def get(self):
+    def get(self, out=None):
+        check_device()
         Emulator.fetched_bytes += self.values.nbytes
-        return self.values.copy()
+        out = np.empty_like(self.values) if out is None else out
+        assert (out.dtype, out.shape) == (self.values.dtype, self.values.shape)
+        out[:] = self.values
+        return out
 
 
 class Function:
@@ -40,6 +64,7 @@ class Function:
         self.library, self.kernel = library, getattr(library, name)
 
     def __call__(self, grid, block, arguments):
+        check_device()
         assert all(isinstance(value, Array | np.int64) for value in arguments)
         words = [value.values.ctypes.data if isinstance(value, Array) else int(value) for value in arguments]
         assert self.library.launch(self.kernel, *grid, *block, (ctypes.c_int64 * 6)(*words))
@@ -59,14 +84,20 @@ def compiled(code):
 class Emulator:
     """Takes the place of the `cupy` module."""
 
+    __spec__ = ModuleSpec("cupy", None)
     fetched_bytes = 0
 
     def __init__(self):
-        self.free_bytes = 1 << 30
-        device = SimpleNamespace(attributes=LIMITS, mem_info=(1 << 29, 1 << 30), synchronize=lambda: None)
-        self.cuda = SimpleNamespace(Device=lambda: device, memory=SimpleNamespace(OutOfMemoryError=OutOfMemoryError))
+        self.free_bytes, self.has_failed = 1 << 30, False
+        device = SimpleNamespace(attributes=LIMITS, mem_info=(1 << 29, 1 << 30), synchronize=check_device)
+        self.cuda = SimpleNamespace(
+            Device=lambda: device,
+            memory=SimpleNamespace(OutOfMemoryError=OutOfMemoryError),
+            compiler=SimpleNamespace(CompileException=CompileError),
+        )
 
     def zeros(self, count, kind):
+        check_device()
         if count * np.dtype(kind).itemsize > self.free_bytes:
             raise OutOfMemoryError
         return Array(np.zeros(count, kind))

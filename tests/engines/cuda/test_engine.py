@@ -11,7 +11,7 @@ import pytest
 import lifeplus as lp
 from lifeplus.base.box import Box
 from lifeplus.engines.cuda import cells as device_cells
-from lifeplus.engines.cuda.cells import DeviceCells
+from lifeplus.engines.cuda.cells import DeviceCells, device_copy
 from lifeplus.storage import BitPlanes, algebra, density
 from tests.engines.cuda.emulator import Emulator
 from tests.support.games import GLIDER, cells_of, random_cells, random_game, universe_of
@@ -79,12 +79,16 @@ def test_soups_equal_the_dense_engine(gpu, world, colours, monkeypatch):
     assert np.array_equal(cuda.pattern.to_array(), dense.pattern.to_array())
 
 
+def on_device(cells, box, planes):
+    return DeviceCells(device_copy(cells, box, planes), box, planes, None)
+
+
 @pytest.mark.parametrize("size", [(200, 150), (70, 9, 11)])
 def test_cells_on_the_device_answer_as_on_the_host(gpu, size):
     board = Box.centred(size).shifted([1000, -7, 3][: len(size)])
     host = lp.Pattern.random([side - 4 for side in size], 0.3, seed=2, colours=4).storage
     host = host.shifted([at - was + 3 for at, was in zip(board.min, host.bounds.min, strict=True)])
-    there = DeviceCells.of(host, board, 3)
+    there = on_device(host, board, 3)
     assert (there.population, there.bounds) == (host.population, host.bounds)
     assert (there.state_counts(), there.fingerprint()) == (host.state_counts(), host.fingerprint())
     for box in board.grown(70), board.grown(-3), board.shifted([-37] + [2] * (len(size) - 1)):
@@ -96,9 +100,10 @@ def test_cells_on_the_device_answer_as_on_the_host(gpu, size):
         elif level < 9:
             assert np.array_equal(there.top_states(board.grown(3), level), host.top_states(board.grown(3), level))
     assert algebra.equal(there, there.detached())
-    assert not algebra.equal(there, DeviceCells.of(host.shifted([-1] * len(size)), board, 3))
+    assert not algebra.equal(there, on_device(host.shifted([-1] * len(size)), board, 3))
+    assert "on_host" not in vars(there)
     assert algebra.equal(pickle.loads(pickle.dumps(there)), host)
-    assert DeviceCells.of(lp.parse("b!").storage, Box.centred((9, 9)), 1).bounds is None
+    assert on_device(lp.parse("b!").storage, Box.centred((9, 9)), 1).bounds is None
 
 
 def test_an_ending_is_found_with_the_cells_on_the_device(emulator):
@@ -146,7 +151,7 @@ def no_driver():
     [
         (None, "needs CuPy, which is not installed; run pip install '.[gpu]'"),
         (
-            SimpleNamespace(cuda=SimpleNamespace(Device=no_driver)),
+            SimpleNamespace(__spec__=Emulator.__spec__, cuda=SimpleNamespace(Device=no_driver)),
             "finds no NVIDIA GPU (cudaErrorInsufficientDriver",
         ),
     ],

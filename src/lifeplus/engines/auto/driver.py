@@ -8,6 +8,7 @@ from lifeplus.base import clock
 from lifeplus.engines import ENGINES, Bytes, Dense, Engine, Forecast, Sparse, Workload
 from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.trend import Trend
+from lifeplus.engines.cuda import Cuda, DeviceError
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.storage import BitPlanes, bits
 from lifeplus.world import World
@@ -34,6 +35,7 @@ class AutoDriver(Driver):
         self._warm = False  # an engine's first call may compile, and is not timed
         self._edges_matter_at: int | None = None
         self._last_tried = type(self.engine)  # the one at fault if memory runs out, even in making it
+        self._given_up: set[type[Engine]] = set()  # for the rest of this game
         self._state = PlannerState(Trend(start.cells.population))
 
     @property
@@ -44,7 +46,7 @@ class AutoDriver(Driver):
         # A whole board costs the same at any generation, so there is nothing to weigh.
         whole_board = isinstance(self.engine, Dense | Bytes) and self.engine.world.space.board
         other = AutoDriver(self.world, start, self.threads, type(self.engine) if whole_board else None)
-        other.engine_name = self.engine_name
+        other.engine_name, other._given_up = self.engine_name, self._given_up
         return other
 
     def advance(self, most: int) -> None:
@@ -52,12 +54,20 @@ class AutoDriver(Driver):
         if goal != self._goal:
             self._goal, self._played_earlier = goal, self.generation - self._first_generation
         try:
+            self._advance_towards(goal)
+        except DeviceError:
+            self._given_up.add(Cuda)
+            self._review_after = 0
+            self._advance_towards(goal)
+
+    def _advance_towards(self, goal: int) -> None:
+        try:
             if self._seconds >= self._review_after or self.generation == self._edges_matter_at:
-                self._review(most)
+                self._review(goal - self.generation)
             self._step_until_review(goal - self.generation)
-        except MemoryError:
+        except MemoryError as error:
             others = {plan: cost for plan, cost in self._forecasts(None) if plan.engine is not self._last_tried}
-            if not others:
+            if not others or isinstance(error, DeviceError):
                 raise
             self._adopt(min(others, key=lambda plan: others[plan].generation or 0))
             self._step_until_review(goal - self.generation)
@@ -113,14 +123,22 @@ class AutoDriver(Driver):
         is_local = self.world.rule.reach == 1 and not self.world.rule.stepping.fills_space
         if is_local and not crowded and self._clearance() >= _LEAST_CLEARANCE:
             worlds.append(self.world.without_edges)
+        threads = min(self.threads, clock.current().most_threads)
         for world in worlds:
             for engine in ENGINES.values():
                 too_far = not engine.jumps and cells.bounds and not cells.bounds.is_near
-                if too_far or engine.refusal(world) or (engine is Sparse and world != self.world):
+                if (
+                    too_far
+                    or engine in self._given_up
+                    or engine.refusal(world)
+                    or (engine is Sparse and world != self.world)
+                ):
                     continue
                 clock.spend(_SECONDS_PER_FORECAST)
-                if forecast := engine.forecast(Workload(world, cells, active_area)):
-                    yield Plan(engine, world), forecast._replace(start=forecast.start + engine.loading())
+                if forecast := engine.forecast(Workload(world, cells, active_area, threads)):
+                    # Until the processor has been timed, its threads may make it that much faster than its forecasts.
+                    loading = engine.loading() * (threads if engine is Cuda and not self._pace else 1)
+                    yield Plan(engine, world), forecast._replace(start=forecast.start + loading)
 
     def _clearance(self) -> int:
         """For how many generations no edge can matter."""

@@ -1,5 +1,6 @@
 """The cuda engine: a whole board or volume as bits on a GPU."""
 
+from lifeplus.engines.cuda.device import DeviceError
 from lifeplus.engines.cuda.engine import Cuda
 
-__all__ = ["Cuda"]
+__all__ = ["Cuda", "DeviceError"]

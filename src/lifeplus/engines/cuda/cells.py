@@ -1,24 +1,28 @@
 """Cells that lie on the device, and are counted, compared and viewed there."""
 
 import math
-from collections.abc import Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, wraps
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, added, subtracted
-from lifeplus.engines.cuda.device import DeviceArray, device
+from lifeplus.engines.cuda.device import DeviceArray, DeviceError, device
+from lifeplus.engines.cuda.replay import Replay
 from lifeplus.storage import BitPlanes, Cells, bits, density, fingerprint
 from lifeplus.storage.cells import Counts, States, Words
 
 _BITS = _MARGIN = 32  # as in board.cu
-_AXES = 3  # a flat board is one sheet
+_AXES = 3  # a 2D board is one sheet
 _TILE_ROWS = 64
 _ANY_STATE = 0
 _HIGHEST_LEVEL = 60  # coordinates are below 2^60, so higher levels have the same blocks
 _SLAB_CELLS = 1 << 28
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Board(NamedTuple):
@@ -32,7 +36,7 @@ class Board(NamedTuple):
 
     @classmethod
     def of(cls, box: Box, planes: int) -> "Board":
-        width, height, depth = _solid(box.size, 1)
+        width, height, depth = _in_3d(box.size, 1)
         return cls(width, height, depth, planes, 4 * -(-(width + 2 * _MARGIN) // (4 * _BITS)))
 
     @property
@@ -65,40 +69,40 @@ class _Measures(NamedTuple):
     least: Point
 
 
+def _or_on_host(method: Method) -> Method:
+    """If the device is full or has failed, the copy on the host answers. The method may be a property's getter."""
+
+    @wraps(method)
+    def answer(cells: "DeviceCells", *arguments: object, **keywords: object) -> object:
+        try:
+            with device().working():
+                return method(cells, *arguments, **keywords)
+        except DeviceError:
+            member = getattr(cells.on_host, method.__name__)
+            return member(*arguments, **keywords) if callable(member) else member
+
+    return cast(Method, answer)
+
+
 class DeviceCells(BitPlanes):
     """Whatever else bit planes can do is done on a copy that is fetched for the purpose."""
 
-    def __init__(self, buffer: DeviceArray, box: Box, planes: int) -> None:
-        self.buffer, self.box = buffer, box
+    def __init__(self, buffer: DeviceArray, box: Box, planes: int, replay: Replay) -> None:
+        self.buffer, self.box, self.replay = buffer, box, replay
         self.dimensions, self.planes = len(box.min), planes
         self.board = Board.of(box, planes)
-
-    @classmethod
-    def of(cls, cells: Cells, box: Box, planes: int) -> "DeviceCells":
-        """A copy of the cells, with empty margins."""
-        board, corner = Board.of(box, planes), (box.min[0] - _MARGIN, *box.min[1:])
-        whole, buffer = Box.at(corner, (_BITS * board.stride, *box.size[1:])), device().zeros(board.nbytes // 4)
-        if isinstance(cells, DeviceCells) and cells.planes <= planes:
-            cells._read("window", whole, (_BITS, 1), buffer)
-            return cls(buffer, box, planes)
-        for slab in _slabs(whole):
-            for plane, words in enumerate(BitPlanes.window(cells, slab, planes).words):
-                layer = plane * box.size[-1] + slab.min[-1] - box.min[-1]
-                start = layer * words[0].nbytes // 4
-                buffer[start : start + words.nbytes // 4].set(words.view(np.uint32).ravel())
-        return cls(buffer, box, planes)
 
     def _read(
         self, kernel: str, box: Box, tile: tuple[int, int], result: DeviceArray, *more: DeviceArray | int
     ) -> None:
         """Launch a kernel of readings.cu, with a thread for each tile of the box."""
-        counts = tuple(-(-side // step) for side, step in zip(_solid(box.size, 1), (*tile, 1), strict=True))
+        counts = tuple(-(-side // step) for side, step in zip(_in_3d(box.size, 1), (*tile, 1), strict=True))
         tiling = device().record(_Tiling(self._local(box.min), tile, counts))
         arguments = device().record(self.board), self.buffer, tiling, result, *more
         device().kernel(readings_source(), kernel).launch(math.prod(counts), *arguments)
 
     def _local(self, point: Point) -> Point:
-        return _solid(subtracted(point, self.box.min), 0)
+        return _in_3d(subtracted(point, self.box.min), 0)
 
     def _totals(self, kernel: str, count: int, *more: DeviceArray | int) -> list[int]:
         result = device().zeros(count, np.uint64)
@@ -114,10 +118,12 @@ class DeviceCells(BitPlanes):
         return self._measured(_ANY_STATE)
 
     @cached_property
+    @_or_on_host
     def population(self) -> int:
         return self._measures.population
 
     @cached_property
+    @_or_on_host
     def bounds(self) -> Box | None:
         corners = (added(self.box.min, end[: self.dimensions]) for end in (self._measures.least, self._measures.most))
         return Box(*corners) if self.population else None
@@ -126,22 +132,39 @@ class DeviceCells(BitPlanes):
     def nbytes(self) -> int:
         return self.board.nbytes
 
+    @_or_on_host
     def state_counts(self) -> dict[int, int]:
         counts = {state: self._measured(state).population for state in range(1, 1 << self.planes)}
         return {state: count for state, count in counts.items() if count}
 
+    @_or_on_host
     def fingerprint(self) -> int:
         return fingerprint.moved(self._totals("fingerprint", 1)[0], self.box.min)
 
+    @_or_on_host
     def has_same_words(self, other: BitPlanes) -> bool:
         if isinstance(other, DeviceCells):
             return not self._totals("compare", 1, other.buffer)[0]
         return super().has_same_words(other)
 
     @cached_property
-    def words(self) -> Words:  # type: ignore[override]
-        return BitPlanes.window(self, self.box).words
+    def on_host(self) -> BitPlanes:
+        """A copy in the host's memory. Fetching it takes none of the device's."""
+        memory.require(self.nbytes, "a copy of the board")
+        words = np.empty((self.planes, *self.box.size[:0:-1], self.board.stride), np.uint32)
+        skipped = _MARGIN // _BITS  # so that each row starts at its first cell
+        try:
+            with device().working():
+                self.buffer[skipped:].get(out=words.reshape(-1)[:-skipped])
+        except DeviceError:
+            return BitPlanes(self.replay.on_processor().words, self.box)
+        return BitPlanes(words.view(np.uint64)[..., : bits.words_for(self.box.size[0])], self.box)
 
+    @property
+    def words(self) -> Words:  # type: ignore[override]
+        return self.on_host.words
+
+    @_or_on_host
     def paint(self, words: Words, box: Box) -> None:
         for slab in _slabs(common) if (common := self.box.overlap(box)) else ():
             shape = (self.planes, *bits.word_shape(slab))
@@ -149,10 +172,12 @@ class DeviceCells(BitPlanes):
             self._read("window", Box.at(slab.min, (64 * shape[-1], *slab.size[1:])), (_BITS, 1), result)
             BitPlanes(result.get().view(np.uint64).reshape(shape), slab).paint(words, box)
 
+    @_or_on_host
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
         level = min(level, _HIGHEST_LEVEL)
         return self._counts(density.cells_of(grid, level), level, state)
 
+    @_or_on_host
     def top_states(self, box: Box, level: int) -> States:
         level = min(level, _HIGHEST_LEVEL)
         tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
@@ -173,17 +198,33 @@ class DeviceCells(BitPlanes):
         return np.asarray(result.get().view(np.int64).reshape(sides[::-1]))
 
     def shifted(self, offset: Point) -> "DeviceCells":
-        return DeviceCells(self.buffer, self.box.shifted(offset), self.planes)
+        return DeviceCells(self.buffer, self.box.shifted(offset), self.planes, self.replay)
 
     def detached(self) -> BitPlanes:
         try:
-            return DeviceCells.of(self, self.box, self.planes)
-        except MemoryError:  # the device is full
-            return BitPlanes.window(self, self.box)
+            with device().working():
+                return DeviceCells(device_copy(self, self.box, self.planes), self.box, self.planes, self.replay)
+        except DeviceError:
+            return self.on_host
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process may have no device."""
         return BitPlanes, (self.words, self.box)
+
+
+def device_copy(cells: Cells, box: Box, planes: int) -> DeviceArray:
+    """A new buffer that holds the cells, with empty margins."""
+    board, corner = Board.of(box, planes), (box.min[0] - _MARGIN, *box.min[1:])
+    whole, buffer = Box.at(corner, (_BITS * board.stride, *box.size[1:])), device().zeros(board.nbytes // 4)
+    if isinstance(cells, DeviceCells) and cells.planes <= planes:
+        cells._read("window", whole, (_BITS, 1), buffer)
+        return buffer
+    for slab in _slabs(whole):
+        for plane, words in enumerate(BitPlanes.window(cells, slab, planes).words):
+            layer = plane * box.size[-1] + slab.min[-1] - box.min[-1]
+            start = layer * words[0].nbytes // 4
+            buffer[start : start + words.nbytes // 4].set(words.view(np.uint32).ravel())
+    return buffer
 
 
 @cache
@@ -201,5 +242,5 @@ def _slabs(box: Box) -> Iterator[Box]:
         yield Box((*box.min[:-1], first), (*box.max[:-1], min(first + depth - 1, box.max[-1])))
 
 
-def _solid(point: Point, z: int) -> Point:
+def _in_3d(point: Point, z: int) -> Point:
     return (*point, z)[:3]

@@ -1,10 +1,13 @@
 """The GPU. This is all that the project asks of CuPy."""
 
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import resources
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -19,6 +22,25 @@ LANES = 32
 COMPILER_OPTIONS = ("--std=c++17",)
 _BLOCK_THREADS = 128
 _REGISTER_UNIT = 8  # a thread is given its registers so many at a time
+_INTEGER_LANES = 64  # in each multiprocessor, from Volta to Hopper
+_DRIVER_LIBRARY = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
+
+
+class DeviceError(LifeError):
+    """The GPU is missing or full, or has failed."""
+
+
+class DeviceFullError(DeviceError, MemoryLimitError):
+    """The GPU has too little free memory."""
+
+
+class Speed(NamedTuple):
+    """The most that a device can do in a second."""
+
+    instructions: float
+    """Logical instructions, each on one word."""
+    bytes: float
+    """Bytes of its memory, read or written."""
 
 
 class Kernel:
@@ -26,7 +48,7 @@ class Kernel:
         self._function, self._limits = function, limits
 
     def launch(self, threads: int, *arguments: DeviceArray | int) -> None:
-        """On at least that many threads. Integers are passed as 64 bits."""
+        """Queue the kernel on at least that many threads. Integers are passed as 64 bits."""
         values = tuple(np.int64(value) if isinstance(value, int) else value for value in arguments)
         self._function((-(-threads // _BLOCK_THREADS),), (_BLOCK_THREADS,), values)
 
@@ -40,26 +62,28 @@ class Kernel:
 
 
 class Device:
-    """CuPy's present device. Work is queued in order, and reading a result waits for it."""
+    """CuPy's present device. Work is queued in order, and reading a result waits for it.
+
+    Callers use it inside `working`, which turns CuPy's errors into `DeviceError`.
+    """
 
     def __init__(self) -> None:
+        self._cupy = _imported_cupy()
         try:
-            import cupy
-        except ImportError as error:
-            missing = isinstance(error, ModuleNotFoundError) and error.name == "cupy"
-            cause = "is not installed" if missing else f"cannot be loaded ({_gist(error)})"
-            raise LifeError(
-                f"the cuda engine needs CuPy, which {cause}; run pip install '.[gpu]' in a clone, or use another engine"
-            ) from None
-        try:
-            self._cupy, self._device = cupy, cupy.cuda.Device()
+            self._device = self._cupy.cuda.Device()
             self._limits: dict[str, int] = self._device.attributes
         except (RuntimeError, OSError) as error:
-            raise LifeError(
-                f"the cuda engine finds no NVIDIA GPU ({_gist(error)}); "
-                "see that nvidia-smi lists one, with a driver for CUDA 12, or use another engine"
-            ) from None
+            raise _no_gpu(_gist(error)) from None
         self.kernel = lru_cache(maxsize=256)(self._kernel)
+
+    @property
+    def speed(self) -> Speed:
+        """CUDA gives clock rates in kilohertz. The memory transfers twice in each cycle."""
+        limits = self._limits
+        return Speed(
+            instructions=1000 * limits["ClockRate"] * limits["MultiProcessorCount"] * _INTEGER_LANES,
+            bytes=2000 * limits["MemoryClockRate"] * limits["GlobalMemoryBusWidth"] / 8,
+        )
 
     def _kernel(self, source: str, name: str) -> Kernel:
         """CuPy compiles a source once, and keeps the result on disk."""
@@ -80,26 +104,78 @@ class Device:
         self._device.synchronize()
 
     @contextmanager
-    def allocating(self, amount: int, purpose: str) -> Iterator[None]:
-        """The block takes about that many bytes of the device's memory."""
-        free, whole = self._device.mem_info
-        refusal = MemoryLimitError(
-            f"{purpose} needs {format_bytes(amount)} on the device, which has {format_bytes(free)} of "
-            f"{format_bytes(whole)} free; choose a smaller size, or use another engine"
-        )
-        if amount >= whole:  # less may fit though it is not free, since CuPy keeps memory for reuse
-            raise refusal
+    def working(self) -> Iterator[None]:
         try:
             yield
         except self._cupy.cuda.memory.OutOfMemoryError:
-            raise refusal from None
+            raise DeviceFullError("the GPU's memory is full; free some of it, or use another engine") from None
+        except (RuntimeError, OSError, ImportError, self._cupy.cuda.compiler.CompileException) as error:
+            raise DeviceError(f"the GPU failed ({_gist(error)}); use another engine") from None
+
+    @contextmanager
+    def allocating(self, amount: int, purpose: str) -> Iterator[None]:
+        """Like `working`, for a block that takes about that many bytes of the device's memory."""
+        with self.working():
+            free, whole = self._device.mem_info
+            refusal = (
+                f"{purpose} needs {format_bytes(amount)} on the device, which has {format_bytes(free)} of "
+                f"{format_bytes(whole)} free; choose a smaller size, or use another engine"
+            )
+            if amount >= whole:  # less may fit though it is not free, since CuPy keeps memory for reuse
+                raise DeviceFullError(refusal)
+            try:
+                yield
+            except self._cupy.cuda.memory.OutOfMemoryError:
+                raise DeviceFullError(refusal) from None
 
 
 device = cache(Device)
 
 
+def is_open() -> bool:
+    """Whether `device()` has succeeded already, and so costs no time."""
+    return bool(device.cache_info().currsize)
+
+
+@cache
+def has_cupy() -> bool:
+    """Whether CuPy is installed. This does not import it."""
+    return find_spec("cupy") is not None
+
+
 def whole_source(source: str) -> str:
     return (resources.files("lifeplus.compiler.cuda") / "board.cu").read_text("utf-8") + source
+
+
+def _imported_cupy() -> Any:
+    """The import takes about a second, so the driver is first asked whether there is a GPU at all."""
+    if not has_cupy():
+        raise _no_cupy("is not installed")
+    if "cupy" not in sys.modules:
+        try:
+            status = ctypes.CDLL(_DRIVER_LIBRARY).cuInit(0)
+        except OSError:
+            raise _no_gpu("NVIDIA's driver is not installed") from None
+        if status:
+            raise _no_gpu(f"the driver gives CUDA error {status}")
+    try:
+        import cupy
+    except (ImportError, RuntimeError, OSError) as error:
+        raise _no_cupy(f"cannot be loaded ({_gist(error)})") from None
+    return cupy
+
+
+def _no_cupy(cause: str) -> DeviceError:
+    return DeviceError(
+        f"the cuda engine needs CuPy, which {cause}; run pip install '.[gpu]' in a clone, or use another engine"
+    )
+
+
+def _no_gpu(cause: str) -> DeviceError:
+    return DeviceError(
+        f"the cuda engine finds no NVIDIA GPU ({cause}); "
+        "see that nvidia-smi lists one, with a driver for CUDA 12, or use another engine"
+    )
 
 
 def _gist(error: Exception) -> str:

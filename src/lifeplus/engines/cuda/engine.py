@@ -1,26 +1,45 @@
 """Stepping on the device."""
 
+from typing import ClassVar
+
+from lifeplus.base import clock, memory
 from lifeplus.base.box import format_size
+from lifeplus.compiler import circuit_for
 from lifeplus.compiler.cuda import step_source
 from lifeplus.compiler.lookups import lookup_count
-from lifeplus.engines.cuda.cells import Board, DeviceCells
-from lifeplus.engines.cuda.device import LANES, Kernel, device
+from lifeplus.engines.cuda.cells import Board, DeviceCells, device_copy
+from lifeplus.engines.cuda.device import LANES, Kernel, Speed, device, has_cupy, is_open
+from lifeplus.engines.cuda.replay import Replay
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells
 from lifeplus.world import World
+from lifeplus.world.rules import Rule
 from lifeplus.world.space import Edge
 
 _WRITING_LANES = LANES - 2  # as in step.cu
 _LEAST_BAND, _MOST_BAND = 4, 1 << 20  # rows
 _INSTRUCTIONS_PER_CALL = 10**12
 _LAUNCHES_PER_CALL = 1000
+_HOST_BOARDS = 4  # the processor needs room for this many to take over: two to step, one to replay, and one fetched
+_STEPPING_PER_FETCH = 50  # copies for replaying take about one part in so many of the time
+_LEAST_SECONDS_PER_FETCH = 1
+
+# These were measured on an H100. Other devices are taken to reach the same shares of their own peak speeds.
+_SECONDS_TO_OPEN, _SECONDS_TO_COMPILE = 2.0, 0.6
+_SECONDS_PER_LOAD, _SECONDS_PER_CALL, _SECONDS_PER_LAUNCH = 300e-6, 200e-6, 20e-6
+_SECONDS_PER_BYTE_SENT, _SECONDS_PER_BYTE_FETCHED = 1e-9, 0.4e-9
+_INSTRUCTIONS_PER_GATE = 0.8
+_SHARE_OF_BANDWIDTH = 0.5
+_USUAL_GENERATIONS = 4  # in one launch, in 2D
+_MODEST_DEVICE = Speed(instructions=3e12, bytes=200e9)  # assumed until the device is open
 
 
 class Cuda(Engine):
     """Two buffers take turns to hold the cells."""
 
     name = "cuda"
+    _compiled: ClassVar[set[tuple[Rule, Edge | None]]] = set()
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
@@ -29,9 +48,17 @@ class Cuda(Engine):
         self._board = Board.of(self._box, world.rule.planes)
         with device().allocating(2 * self._board.nbytes, f"stepping a {format_size(self._box.size)} board"):
             spare = device().zeros(self._board.nbytes // 4)
-            self._buffers = [DeviceCells.of(cells, self._box, self._board.planes).buffer, spare]
+            self._buffers = [device_copy(cells, self._box, self._board.planes), spare]
             self._record = device().record(self._board)
         self._source = step_source(circuit_of(world, lookup_count), self._wraps)
+        self._replay = self._replay_of(cells), generation  # with the generation that it leads to
+        self._pace = _pace(world, self._board)
+
+    def _replay_of(self, cells: Cells) -> Replay:
+        if not isinstance(cells, DeviceCells):
+            return Replay(self.world, cells)
+        is_same_game = (cells.replay.world, cells.box) == (self.world, self._box)
+        return cells.replay if is_same_game else Replay(self.world, cells.on_host)
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
@@ -41,10 +68,34 @@ class Cuda(Engine):
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
-        """Its pace has not been measured on any device, so `auto` leaves it alone."""
-        return None
+        """Work that is held to one thread stays on the processor, as does a board too large to come back to it."""
+        world, cells = workload.world, workload.cells
+        if workload.threads == 1 or not has_cupy():
+            return None
+        assert world.space.board
+        board = Board.of(world.space.board, world.rule.planes)
+        if not memory.fits(_HOST_BOARDS * board.nbytes):
+            return None
+        start = _SECONDS_PER_LOAD + _seconds_per_pass(board)
+        if not isinstance(cells, DeviceCells):
+            start += board.nbytes * _SECONDS_PER_BYTE_SENT
+        if (world.rule, world.space.edge) not in cls._compiled:
+            start += _SECONDS_TO_COMPILE
+        return Forecast(start, _pace(world, board), _SECONDS_PER_CALL + _seconds_per_pass(board))
+
+    @classmethod
+    def loading(cls) -> float:
+        return 0 if is_open() else _SECONDS_TO_OPEN
 
     def advance(self, most: int) -> None:
+        before = self.generation
+        with device().working():
+            self._step(most)
+        self._compiled.add((self.world.rule, self.world.space.edge))
+        self._shorten_replay()
+        clock.spend(_SECONDS_PER_CALL + (self.generation - before) * self._pace)
+
+    def _step(self, most: int) -> None:
         source, board = self._source, self._board
         name, together = ("step_many", source.generations) if most >= source.generations else ("step_once", 1)
         step, wrap_ghosts = (device().kernel(source.text, kernel) for kernel in (name, "wrap_ghosts"))
@@ -59,6 +110,13 @@ class Cuda(Engine):
                 self.generation += together
             device().wait()
 
+    def _shorten_replay(self) -> None:
+        """Fetch the cells now and then, so that a failure of the device loses only its last few seconds of work."""
+        due = max(_LEAST_SECONDS_PER_FETCH, _STEPPING_PER_FETCH * self._board.nbytes * _SECONDS_PER_BYTE_FETCHED)
+        cells = self.view()
+        if cells.replay.generations * self._pace > due and memory.fits(_HOST_BOARDS * cells.nbytes):
+            self._replay = Replay(self.world, cells.on_host), self.generation
+
     def _shares(self, step: Kernel) -> tuple[int, int]:
         """The rows in a band, and the threads to launch.
 
@@ -70,5 +128,23 @@ class Cuda(Engine):
         walks = walks_per_band * -(-self._board.height // band)
         return band, -(-walks // _WRITING_LANES) * LANES
 
-    def view(self) -> Cells:
-        return DeviceCells(self._buffers[0], self._box, self._board.planes)
+    def view(self) -> DeviceCells:
+        replay, leads_to = self._replay
+        replay = replay._replace(generations=replay.generations + self.generation - leads_to)
+        return DeviceCells(self._buffers[0], self._box, self._board.planes, replay)
+
+
+def _speed() -> Speed:
+    return device().speed if is_open() else _MODEST_DEVICE
+
+
+def _seconds_per_pass(board: Board) -> float:
+    """The time to read the board and write it again."""
+    return 2 * board.nbytes / (_SHARE_OF_BANDWIDTH * _speed().bytes)
+
+
+def _pace(world: World, board: Board) -> float:
+    """The seconds for a generation, which are set by the gates, the memory or the launches, whichever is slowest."""
+    instructions = board.depth * board.height * board.stride * circuit_for(world.rule).gates * _INSTRUCTIONS_PER_GATE
+    together = _USUAL_GENERATIONS if world.space.dimensions == 2 else 1
+    return max(instructions / _speed().instructions, max(_seconds_per_pass(board), _SECONDS_PER_LAUNCH) / together)
