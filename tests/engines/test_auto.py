@@ -6,11 +6,8 @@ import lifeplus as lp
 from lifeplus.engines import ENGINES, Forecast
 from lifeplus.engines.auto.planning import Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.trend import Trend
-from lifeplus.world import parse_world
 
-SPARSE, DENSE, TILES, HASHLIFE = (
-    Plan(ENGINES[name], parse_world("Life")) for name in ("sparse", "dense", "tiles", "hashlife")
-)
+SPARSE, DENSE, TILES, HASHLIFE = (Plan(ENGINES[name]) for name in ("sparse", "dense", "tiles", "hashlife"))
 NEW = PlannerState(Trend(100))
 SLOW_OR_COMPILED = {SPARSE: Forecast(0, 1e-4), TILES: Forecast(0.5, 1e-6)}
 STEADY_OR_UNKNOWN = {TILES: Forecast(0, 1e-3), HASHLIFE: Forecast(0.01, None)}

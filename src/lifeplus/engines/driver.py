@@ -50,9 +50,12 @@ class Driver:
     def now(self) -> Snapshot:
         """It lasts until the next step."""
         if self._view is None:
-            self._view = Snapshot(self.generation, self.engine.view())
+            self._view = Snapshot(self.generation, self._cells())
             clock.spend(seconds_to_read(self._view.cells))
         return self._view
+
+    def _cells(self) -> Cells:
+        return self.engine.view()
 
     def kept(self) -> Snapshot:
         """It outlasts later steps."""

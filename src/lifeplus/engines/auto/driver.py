@@ -7,10 +7,11 @@ import numpy as np
 from lifeplus.base import clock
 from lifeplus.engines import ENGINES, Bytes, Dense, Engine, Forecast, Sparse, Workload
 from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan, PlannerState, next_plan
+from lifeplus.engines.auto.stand_ins import StandIn
 from lifeplus.engines.auto.trend import Trend
 from lifeplus.engines.cuda import Cuda, DeviceError
 from lifeplus.engines.driver import Driver, Snapshot
-from lifeplus.storage import BitPlanes, bits
+from lifeplus.storage import BitPlanes, Cells, bits
 from lifeplus.world import World
 
 _STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
@@ -18,7 +19,6 @@ _STEPPING_PER_EARLY_REVIEW = 6  # the same, while the game is young and changes 
 _LEAST_SECONDS_PER_REVIEW = 0.004
 _FIRST_RUN, _LEAST_RUN = 8, 32  # generations; the first is not timed
 _SECONDS_PER_FORECAST = 40e-6
-_LEAST_CLEARANCE = 32
 _BLOCK = 32, 24  # along x, and along the other axes
 
 
@@ -33,6 +33,7 @@ class AutoDriver(Driver):
         self._seconds, self._generations = 0.0, 0  # since the last review
         self._pace = 0.0  # seconds a generation; 0 until measured
         self._warm = False  # an engine's first call may compile, and is not timed
+        self._stand_in: StandIn | None = None
         self._edges_matter_at: int | None = None
         self._last_tried = type(self.engine)  # the one at fault if memory runs out, even in making it
         self._given_up: set[type[Engine]] = set()  # for the rest of this game
@@ -44,10 +45,14 @@ class AutoDriver(Driver):
 
     def restarted(self, start: Snapshot) -> Driver:
         # A whole board costs the same at any generation, so there is nothing to weigh.
-        whole_board = isinstance(self.engine, Dense | Bytes) and self.engine.world.space.board
+        whole_board = isinstance(self.engine, Dense | Bytes) and self.world.space.board and not self._stand_in
         other = AutoDriver(self.world, start, self.threads, type(self.engine) if whole_board else None)
         other.engine_name, other._given_up = self.engine_name, self._given_up
         return other
+
+    def _cells(self) -> Cells:
+        cells = self.engine.view()
+        return self._stand_in.real_cells(cells) if self._stand_in else cells
 
     def advance(self, most: int) -> None:
         goal = self.generation + most
@@ -95,7 +100,7 @@ class AutoDriver(Driver):
             early = max(2 * self._seconds, _STEPPING_PER_EARLY_REVIEW * cost)
             self._review_after = min(early, _STEPPING_PER_REVIEW * cost)
         self._review_after = max(self._review_after, _LEAST_SECONDS_PER_REVIEW)
-        current = Plan(type(self.engine), self.engine.world)
+        current = Plan(type(self.engine), self._stand_in)
         measured = Measurements(
             current,
             self._seconds,
@@ -111,45 +116,42 @@ class AutoDriver(Driver):
         plan, self._state = next_plan(measured, self._state)
         self._seconds, self._generations = 0.0, 0
         # With no plan, the current engine finds out what is lacking, and says so.
-        self._adopt(plan or (current if current.world == self.world else Plan(Sparse, self.world)))
+        self._adopt(plan or (Plan(Sparse) if self._stand_in else current))
 
     def _forecasts(self, active_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
         cells = self.now().cells
         if not (cells.population or Sparse.refusal(self.world)):
-            yield Plan(Sparse, self.world), Forecast(0, 1e-9)
+            yield Plan(Sparse), Forecast(0, 1e-9)
             return
-        worlds = [self.world]
-        crowded = (board := self.world.space.board) and cells.population > board.volume // 256
-        is_local = self.world.rule.reach == 1 and not self.world.rule.stepping.fills_space
-        if is_local and not crowded and self._clearance() >= _LEAST_CLEARANCE:
-            worlds.append(self.world.without_edges)
-        threads = min(self.threads, clock.current().most_threads)
-        for world in worlds:
-            for engine in ENGINES.values():
-                too_far = not engine.jumps and cells.bounds and not cells.bounds.is_near
-                if (
-                    too_far
-                    or engine in self._given_up
-                    or engine.refusal(world)
-                    or (engine is Sparse and world != self.world)
-                ):
-                    continue
-                clock.spend(_SECONDS_PER_FORECAST)
-                if forecast := engine.forecast(Workload(world, cells, active_area, threads)):
-                    # Until the processor has been timed, its threads may make it that much faster than its forecasts.
-                    loading = engine.loading() * (threads if engine is Cuda and not self._pace else 1)
-                    yield Plan(engine, world), forecast._replace(start=forecast.start + loading)
+        yield from self._forecasts_in(None, cells, active_area)
+        is_kept = self._stand_in and self._stand_in.is_worth_keeping(cells)
+        if stand_in := self._stand_in if is_kept else StandIn.around(self.world, cells):
+            yield from self._forecasts_in(stand_in, stand_in.cells_from_real(cells), active_area)
 
-    def _clearance(self) -> int:
-        """For how many generations no edge can matter."""
-        bounds = self.world.space.edge and self.now().cells.bounds
-        return (self.world.space.clearance(bounds) or 0) // self.world.rule.reach if bounds else 0
+    def _forecasts_in(
+        self, stand_in: StandIn | None, cells: Cells, active_area: int | None
+    ) -> Iterator[tuple[Plan, Forecast]]:
+        world = stand_in.world if stand_in else self.world
+        threads = min(self.threads, clock.current().most_threads)
+        for engine in ENGINES.values():
+            too_far = not engine.jumps and cells.bounds and not cells.bounds.is_near
+            if too_far or engine in self._given_up or engine.refusal(world) or (engine is Sparse and stand_in):
+                continue
+            clock.spend(_SECONDS_PER_FORECAST)
+            if forecast := engine.forecast(Workload(world, cells, active_area, threads)):
+                # Until the processor has been timed, its threads may make it that much faster than its forecasts.
+                loading = engine.loading() * (threads if engine is Cuda and not self._pace else 1)
+                yield Plan(engine, stand_in), forecast._replace(start=forecast.start + loading)
 
     def _adopt(self, plan: Plan) -> None:
-        edges_matter_at = None if plan.world == self.world else self.generation + self._clearance()
+        world, cells, edges_matter_at = self.world, self.now().cells, None
+        if stand_in := plan.stand_in:
+            world, cells = stand_in.world, stand_in.cells_from_real(cells)
+            edges_matter_at = self.generation + stand_in.generations_left(cells)
         self._last_tried = plan.engine
-        if plan != (type(self.engine), self.engine.world):
-            self.engine = plan.engine(plan.world, self.now().cells, self.generation, self.threads)
+        if plan != (type(self.engine), self._stand_in):
+            engine = plan.engine(world, cells, self.generation, self.threads)
+            self.engine, self._stand_in, self._edges_matter_at = engine, stand_in, edges_matter_at
             self._seconds, self._generations, self._pace, self._warm = 0.0, 0, 0.0, False
             clock.current().loaded(plan.engine.name)
         self._edges_matter_at = edges_matter_at

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lifeplus.engines import Engine, Forecast
 from lifeplus.engines.auto.hashlife_trial import HashLifeTrial
+from lifeplus.engines.auto.stand_ins import StandIn
 from lifeplus.engines.auto.trend import Trend
-from lifeplus.world import World
 
 FARTHEST_HORIZON = 10**15  # generations; more change nothing, and may not fit a float
 _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
@@ -15,8 +15,8 @@ _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the t
 
 class Plan(NamedTuple):
     engine: type[Engine]
-    world: World
-    """The game's own, or the same without edges while the pattern is far from them."""
+    stand_in: StandIn | None = None
+    """The smaller world that the engine plays in, if it does not play in the game's own."""
 
 
 class Measurements(NamedTuple):
