@@ -129,7 +129,7 @@ def test_other_files_are_refused_untouched(command):
     for name in "seed.db", "later.db", "cut.db":
         command("search", "--soups", 1, "--seed", "other" if name == "seed.db" else "lifeplus", "--db", name)
     command(*SEARCH, 1, "--db", "density.db", "--density", 0.4)
-    for name, statement in ("later.db", "PRAGMA user_version = 3"), ("foreign.db", "CREATE TABLE search (soups)"):
+    for name, statement in ("later.db", "PRAGMA user_version = 4"), ("foreign.db", "CREATE TABLE search (soups)"):
         with closing(sqlite3.connect(name)) as connection:
             connection.execute(statement)
     Path("cut.db").write_bytes(Path("cut.db").read_bytes()[:5000])
@@ -138,7 +138,7 @@ def test_other_files_are_refused_untouched(command):
     for name, said in {
         "seed.db": "another search",
         "density.db": "another search",
-        "later.db": "version 3",
+        "later.db": "version 4",
         "foreign.db": "not a lifeplus census",
         "text.db": "not a lifeplus census",
         "cut.db": "malformed",

@@ -5,6 +5,7 @@ It always holds exactly the soups from 0 up to `search.soups`, since each batch 
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from lifeplus.base.errors import FormatError, LifeError, quoted
@@ -14,11 +15,12 @@ from lifeplus.search.old_codes import current_code
 from lifeplus.search.rule_comparison import play_alike
 from lifeplus.search.store import Store, is_sound
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, UNSETTLED, Counts, Tally
+from lifeplus.world.rules.larger_than_life import played_literally
 from lifeplus.world.rules.rule_folders import in_folders, rules_given
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 """Version 1 had no table `rule`, other apgcodes for hexagonal rules, packed spheres and dying states, and no count of
-guns and puffers."""
+guns and puffers. Version 2 has the same tables as 3, but in it Larger than Life plays birth on 0 literally."""
 _RULE_TABLE = "CREATE TABLE rule (definition TEXT NOT NULL)"  # it has a row if the rule came from a file
 _EMITTERS_COLUMN = "emitters_from INTEGER NOT NULL DEFAULT 0"
 _SCHEMA = (
@@ -46,7 +48,10 @@ class Database(Store):
         if len(searches) != 1:
             raise LifeError(f"{self._shown} is damaged: it does not say which search it holds")
         with rules_given(str(text) for (text,) in rules):
-            return parse_soup_id(str(searches[0][0]))[0]
+            spec = parse_soup_id(str(searches[0][0]))[0]
+        if version < 3:
+            return replace(spec, world=replace(spec.world, rule=played_literally(spec.world.rule)))
+        return spec
 
     def _begin(self, spec: SoupSpec) -> None:
         if (held := self.spec()) is None:
