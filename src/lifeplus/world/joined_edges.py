@@ -63,22 +63,6 @@ class JoinedEdges:
             cells[..., self.axis] += np.asarray(crossings.astype(object) * self.shift % side, np.int64)
         return np.asarray(cells % sizes)
 
-    def sources(self, outside: NDArray[np.int64], sizes: tuple[int, ...]) -> NDArray[np.int64]:
-        """The cells that points just outside the board stand for. All are counted from the board's corner."""
-        beyond = (outside >= sizes).astype(int) - (outside < 0)
-        points, nearest = outside.copy(), outside - beyond
-        if self.letter == "S":
-            points = nearest[:, ::-1].copy()
-        for axis in {"T": [self.axis], "K": [self.axis], "C": [0, 1], "S": []}[self.letter]:
-            crossing = beyond[:, 1 - axis]
-            if self.letter == "T":
-                points[:, axis] += crossing * (self.shift % sizes[axis])
-            else:
-                points[crossing != 0, axis] = sizes[axis] - 1 - self.shift - points[crossing != 0, axis]
-        if self.letter in "CS":
-            points[beyond.all(axis=1)] = nearest[beyond.all(axis=1)]
-        return points % sizes
-
 
 def parse_joined_edges(suffix: str) -> tuple[list[int], JoinedEdges] | None:
     """The sides and the joining of `T30+5,20`, `K30*,20`, `C30,20` or `S30`."""

@@ -12,7 +12,6 @@ from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree, RunningSums
-from lifeplus.world.space import Edge
 
 with compiling_announced():
     from lifeplus.engines.bytes import generations
@@ -83,11 +82,11 @@ class Board:
             )
             return np.column_stack([ghosts, sources, np.ones_like(ghosts)])
         runs: list[NDArray[np.int64]] = [np.zeros((0, 3), np.int64)]
-        if space.edge is Edge.WRAP and 0 in space.limits:
+        if space.wraps(0):
             starts, lengths = first + stride * np.arange(height), np.full(height, reach)
             runs.append(np.column_stack([starts - reach, starts + width - reach, lengths]))
             runs.append(np.column_stack([starts + width, starts, lengths]))
-        if space.edge is Edge.WRAP and 1 in space.limits:
+        if space.wraps(1):
             beyond = np.r_[-reach:0, height : height + reach]
             ends = first - reach + stride * np.column_stack([beyond, beyond % height])
             runs.append(np.column_stack([ends, np.full(len(ends), width + 2 * reach)]))

@@ -17,7 +17,6 @@ from lifeplus.storage.cells import Points, States
 from lifeplus.storage.points import distinct
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree, RunningSums
-from lifeplus.world.space import Edge
 
 BYTES_PER_READING = 100
 SECONDS_PER_READING = 70e-9
@@ -41,15 +40,13 @@ class _Stepper(ABC):
         clock.spend(SECONDS_PER_STEP + readings * SECONDS_PER_READING)
         points, given = with_halo(self.space, cells.listed()) if self.space.joined_edges else cells.listed()
         reached = (points - self.offsets).reshape(-1, points.shape[1])
-        if self.space.edge is Edge.WRAP and not self.space.joined_edges:
-            for axis, (first, last) in self.space.limits.items():
-                reached[:, axis] = (reached[:, axis] - first) % (last - first + 1) + first
+        if self.space.is_plain_torus:
+            reached = self.space.wrapped(reached)
         firsts, readers = distinct(reached)
         candidates = reached[firsts]
         states = self._next_states(candidates, readers.reshape(len(self.offsets), -1), given)
         if self.space.has_walls or self.space.joined_edges:
-            for axis, (first, last) in self.space.limits.items():
-                states[(candidates[:, axis] < first) | (candidates[:, axis] > last)] = 0
+            states[~self.space.holds(candidates)] = 0
         live = states.nonzero()[0]
         return CellList(candidates[live], states[live])
 

@@ -119,13 +119,13 @@ def _program(data: bytes) -> Json:
 
 def _halo_runs(space: Space) -> Iterator[list[int]]:
     """Lines of ghost cells whose sources lie in a line too."""
-    assert space.joined_edges
     assert space.board
-    width, height = size = space.board.size
+    width, height = space.board.size
     rows = [[(x, y) for x in range(-1, width + 1)] for y in (-1, height)]
     columns = [[(x, y) for y in range(height)] for x in (-1, width)]
-    for side in map(np.array, rows + columns):
-        pairs = np.hstack([side, space.joined_edges.sources(side, size)]) + np.tile(space.board.min, 2)
+    for side in rows + columns:
+        ghosts = np.add(side, space.board.min)
+        pairs = np.hstack([ghosts, space.wrapped(ghosts)])
         steps = np.diff(pairs, axis=0, append=pairs[-1:])
         starts = [0, *(np.flatnonzero(np.diff(steps, axis=0).any(axis=1)) + 1).tolist()]
         for start, stop in zip(starts, [*starts[1:], len(pairs)], strict=True):
