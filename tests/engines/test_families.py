@@ -11,6 +11,9 @@ import lifeplus as lp
 from bench import golly
 from lifeplus import formats
 from lifeplus.engines import ENGINES
+from lifeplus.engines.sparse.steppers import stepped
+from lifeplus.world.rules import table_stepping
+from lifeplus.world.rules.stepping import TransitionList
 from tests.support import family_oracle as oracle
 from tests.support.games import GLIDER, cells_of, pattern_of
 from tests.support.programs import program
@@ -75,8 +78,14 @@ SYMMETRIES = [
 ]
 
 
+def rule_of_table(name, states, neighbourhood, symmetry, variables, lines):
+    text = f"@RULE {name}\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n"
+    text += "".join(f"var {name}={{{','.join(map(str, members))}}}\n" for name, members in variables.items())
+    return lp.parse(text + "\n".join(",".join(map(str, line)) for line in lines)).rule
+
+
 @pytest.mark.parametrize(("neighbourhood", "symmetry"), SYMMETRIES)
-def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood, symmetry):
+def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood, symmetry, monkeypatch):
     random, count = Random(neighbourhood + symmetry), len(oracle.RINGS[neighbourhood])
     variables = {name: random.sample(range(4), 3) for name in "abB"} | {
         f"any{k}": [0, 1, 2, 3] for k in range(count + 1)
@@ -88,10 +97,34 @@ def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood,
         lines.append(
             [*inputs, random.choice([random.randrange(4), *(word for word in inputs if word in ("a", "b", "B"))])]
         )
-    text = f"@RULE Chance\n@TABLE\nn_states:4\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n"
-    text += "".join(f"var {name}={{{','.join(map(str, states))}}}\n" for name, states in variables.items())
-    rule = lp.parse(text + "\n".join(",".join(map(str, line)) for line in lines)).rule
-    check(soup(random, 3, 7, 6), rule, oracle.table(neighbourhood, symmetry, variables, lines))
+    table, cells = (neighbourhood, symmetry, variables, lines), soup(random, 3, 7, 6)
+    as_tree = rule_of_table("Tree", 4, *table)
+    check(cells, as_tree, oracle.table(*table))
+    monkeypatch.setattr(table_stepping, "MAX_TREE_ENTRIES", 0)
+    as_list = rule_of_table("List", 4, *table)
+    assert isinstance(as_list.stepping, TransitionList)
+    for size, edge in (None, None), ((67, 7), "wrap"), ((7, 6), "absorb"):
+        expected, listed = (
+            lp.Universe(pattern_of(cells), rule, size, edge, engine="bytes") for rule in (as_tree, as_list)
+        )
+        expected.step(5)
+        listed.step(4)
+        assert lp.Pattern(stepped(listed.world, listed.pattern.storage)) == expected.pattern
+
+
+@pytest.mark.parametrize(("size", "edge"), [(None, None), ((9, 7), "wrap")])
+def test_a_permuted_table_of_many_states_is_played_though_its_tree_is_too_large(size, edge):
+    def definition(at):
+        """A cell is born in the first colour that three neighbours have, and survives beside two or three."""
+        around = [state for offset in oracle.MOORE if (state := at(*offset))]
+        if at(0, 0):
+            return at(0, 0) if len(around) in (2, 3) else 0
+        return min((state for state in around if around.count(state) >= 3), default=0)
+
+    variables = dict.fromkeys("abcdefgh", range(64)) | dict.fromkeys("wxyz", range(1, 64))
+    lines = "0xxxabcdex", "wxy000000w", "wxyz00000w", "wabcdefgh0"
+    rule = rule_of_table("Colours", 64, "Moore", "permute", variables, lines)
+    assert "bytes" in check(soup(Random(1), 63, 9, 7, [63, 63, 40, 2]), rule, definition, size, edge)
 
 
 def test_a_rule_that_fills_empty_space_is_played_literally_on_a_board_and_refused_off_one():

@@ -89,6 +89,32 @@ def test_a_rule_travels_in_what_is_saved(format):
     assert lp.parse(pattern.to_text(format)).rule == pattern.rule
 
 
+GROW = "var a={1,2}\n0,a,0,0,0,a\n100002\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"@TABLE and @COLORS follow.\nThey are short.\n{HEAD}{GROW}",
+        f"@TREE would be longer\n@table\n{HEAD}{GROW}",
+        f"@TABLE has this:\nn_states:2\n{HEAD}{GROW}",
+        HEAD.replace("@TABLE", "@TABLE of growth") + GROW,
+        HEAD.replace("rotate4", "none") + f"{GROW}symmetries:rotate4\n",
+        f"{HEAD}var a={{1,2}}\n{HEAD[7:]}0,a,0,0,0,a\n100002\n",
+        HEAD.replace(":3", ":3;") + "var a={{1},{2}};\n0,a,0,0,0,a;\n1,0,0,0,0,2;\n",
+        f"{HEAD}010001;\n020002 a cell of the second kind grows too\n1,0,0,0,0,2// it ages\n",
+    ],
+)
+def test_a_table_may_be_written_as_loosely_as_golly_allows(text):
+    plain, odd = (lp.parse(f"@RULE Grow\n{own}").rule for own in (HEAD + GROW, text))
+    start = lp.parse("A4.B3$A!")
+    assert start.advanced(2, odd) == start.advanced(2, plain) != start
+
+
+def test_colours_are_found_after_a_description_that_mentions_them():
+    assert lp.parse(BLINK.replace("States 1", "@COLORS are below. States 1")).rule.palette[1] == (10, 20, 30)
+
+
 def test_a_rule_travels_in_a_batch_and_in_a_census(command):
     world = lp.parse(BLINK).world
     assert play(Batch(SoupSpec.of(world, "a", "4").soup_id(0), 3, 0, VERSION, BLINK)).tally.objects.totals
@@ -109,14 +135,16 @@ def test_a_rule_travels_in_a_batch_and_in_a_census(command):
         (HEAD + "1,0,0,0,0,3\n", "line 6: state 3"),
         (HEAD + "1,0,0,0,b,1\n", "line 6: 'b' is neither"),
         (HEAD + "var a={0,1}\n1,0,0,0,0,a\n", "line 7: the next state 'a'"),
+        (HEAD + "var a={1-2}\n", "line 6: '1-2' is neither"),
+        (HEAD + "100002\nneighborhood:Moore\n", "line 7: neighborhood cannot change"),
         (HEAD.replace("rotate4", "rotate6"), "line 5: symmetries must be one of"),
         (HEAD.replace(":3", ":257"), "line 3: a rule has 2 to 256"),
         ("@TABLE\n100002\n", "line 3: a table starts with"),
         ("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 1\n", "line 7: each entry"),
         ("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n", "cut off"),
         (
-            "@TABLE\nn_states:10\nneighborhood:Moore\nsymmetries:permute\n" + "0123456781\n" * 13,
-            "line 18: the table expands to over the limit",
+            HEAD.replace(":3", ":99") + f"var a={{{','.join(map(str, range(99)))}}}\nvar b=a\nvar c=a\na,a,b,b,c,c\n",
+            "line 9: the table expands to over the limit",
         ),
     ],
 )

@@ -11,7 +11,7 @@ from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.world import World
-from lifeplus.world.rules.stepping import DecisionTree, RunningSums
+from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 
 with compiling_announced():
     from lifeplus.engines.bytes import generations
@@ -31,7 +31,7 @@ class Board:
         tiles, rows = bits.words_for(box.size[0] + 2 * self._left) + 1, box.size[1] + 2 * self._top
         self._cells = np.zeros((2, rows, LANES * tiles), np.uint8)
         self._changed = np.zeros((3, rows, bits.words_for(tiles) + 2), np.uint64)
-        self._masks = np.zeros((2, rows if isinstance(world.rule.stepping, DecisionTree) else 0, tiles), np.uint64)
+        self._masks = np.zeros((2, 0 if isinstance(world.rule.stepping, RunningSums) else rows, tiles), np.uint64)
         self._scratches: list[NDArray[np.uint8]] = []
         self._ghosts = self._ghost_runs()
         self._record = np.zeros(1, generations.BOARD)[0]
@@ -54,23 +54,27 @@ class Board:
         self._paint(cells)
 
     def _stepping_fields(self) -> dict[str, int]:
-        """What they point to is kept in `_owned`."""
+        """What they point to is kept in `_owned`, or by the rule."""
         stepping = self._world.rule.stepping
         if isinstance(stepping, RunningSums):
             plan, kernel = sums_plan(stepping), sums_kernel(stepping)
             self._owned: object = kernel
             self._scratch_bytes = 8 * plan.most_rows + plan.scratch_bytes
             return {"kernel": kernel.address, "band": plan.most_rows, "most_tiles": plan.most_width // LANES}
-        assert isinstance(stepping, DecisionTree)
-        table, offsets = lookup_table(stepping), np.array(stepping.offsets, np.int64) @ (1, self._cells.shape[2])
+        assert isinstance(stepping, DecisionTree | TransitionList)
+        offsets = np.array(stepping.offsets, np.int64) @ (1, self._cells.shape[2])
+        table = lookup_table(stepping) if isinstance(stepping, DecisionTree) else stepping.matches
         self._owned, self._scratch_bytes = (table, offsets), 0
-        has_corners = any(map(all, stepping.offsets))
-        return {
+        fields = {
             "table": table.ctypes.data,
             "offsets": offsets.ctypes.data,
             "levels": len(offsets),
-            "has_corners": has_corners,
+            "has_corners": any(map(all, stepping.offsets)),
         }
+        if isinstance(stepping, TransitionList):
+            _, fields["states"], fields["words"] = stepping.matches.shape
+            fields |= {"next_states": stepping.next_states.ctypes.data, "sorts_neighbours": stepping.sorts_neighbours}
+        return fields
 
     def _ghost_runs(self) -> NDArray[np.int64]:
         """Rows (ghost, source, length) in a buffer. Later ones may copy earlier ghosts."""
@@ -120,7 +124,10 @@ class Board:
         return bool(self._record["is_near_an_open_side"])
 
     def step(self, most: int, threads: int) -> tuple[int, int, int]:
-        """Returns the generations taken, and the cells and rows that were worked on."""
+        """Returns the generations taken, the work, and the rows that were worked on.
+
+        The work is in cells. Under a list of transitions a cell counts once more for each word of the list.
+        """
         record, band = self._record, max(int(self._record["band"]), 1)
         threads = max(1, min(threads, int(record["last_work"]) // _WORK_PER_THREAD, self._box.size[1] // band))
         self._scratches += [np.zeros(self._scratch_bytes, np.uint8) for _ in range(threads - len(self._scratches))]

@@ -1,4 +1,4 @@
-"""Stepping a board, or a box that follows the pattern, by looking cells up in a tree or by running sums."""
+"""Stepping a board, or a box that follows the pattern, by a decision tree, a list of transitions or running sums."""
 
 from lifeplus.base import clock, memory
 from lifeplus.base.box import Box, format_size
@@ -7,7 +7,7 @@ from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells
 from lifeplus.world import World
 from lifeplus.world.rules.ranges import MAX_RANGE
-from lifeplus.world.rules.stepping import DecisionTree, RunningSums
+from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 
 _BYTES_PER_CELL = 2.5
 _SECONDS_PER_LOAD, _SECONDS_PER_CELL_LOADED = 500e-6, 1e-9
@@ -19,7 +19,7 @@ class Bytes(NumbaEngine):
     """It works only near cells that differ from two generations before."""
 
     name = "bytes"
-    steppings, reach, needs_circuit = (DecisionTree, RunningSums), MAX_RANGE, False
+    steppings, reach, needs_circuit = (DecisionTree, TransitionList, RunningSums), MAX_RANGE, False
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
         super().__init__(world, cells, generation, threads)
@@ -53,9 +53,10 @@ class Bytes(NumbaEngine):
         if self._board.is_near_an_open_side:
             self._load(self.view())
         with uninterrupted():
-            taken, cells, rows = self._board.step(most, self.threads)
+            taken, work, rows = self._board.step(most, self.threads)
             self.generation += taken
-        clock.spend(_SECONDS_PER_CALL + rows * _SECONDS_PER_ROW + cells * _seconds_per_cell(self.world))
+        pace = _SECONDS_PER_SUM if isinstance(self.world.rule.stepping, RunningSums) else _SECONDS_PER_LOOKUP
+        clock.spend(_SECONDS_PER_CALL + rows * _SECONDS_PER_ROW + work * pace)
 
     def view(self) -> Cells:
         cells = self._board.view()
@@ -64,7 +65,12 @@ class Bytes(NumbaEngine):
 
 
 def _seconds_per_cell(world: World) -> float:
-    return _SECONDS_PER_LOOKUP if isinstance(world.rule.stepping, DecisionTree) else _SECONDS_PER_SUM
+    match world.rule.stepping:
+        case DecisionTree():
+            return _SECONDS_PER_LOOKUP
+        case TransitionList() as transitions:
+            return _SECONDS_PER_LOOKUP * (1 + len(transitions.next_states) / 64)
+    return _SECONDS_PER_SUM
 
 
 def _box_for(world: World, cells: Cells) -> Box:

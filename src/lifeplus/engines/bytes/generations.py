@@ -6,7 +6,7 @@ was two generations ago, and only the rest is worked out.
 
 For each buffer, `changed` has a bit for each tile that changed when the buffer was last written: a row is `blocks`
 words, of which the first and last stay empty. A third such array gathers every tile that was ever TOUCHED. Under a
-decision tree, `masks` has the same for single cells, at a word for each tile.
+decision tree or a list of transitions, `masks` has the same for single cells, at a word for each tile.
 """
 
 from typing import Any
@@ -22,7 +22,8 @@ _FIELDS = (
     *("rows", "tiles", "blocks", "ghost_runs"),
     *("left", "top", "width", "height", "reach", "parity", "is_open_in_x", "is_open_in_y"),  # of the box
     *("kernel", "band", "most_tiles"),  # for running sums: the address, and the most rows and tiles for a call
-    *("table", "offsets", "levels", "has_corners"),  # for a decision tree
+    *("table", "offsets", "levels", "has_corners"),  # for a decision tree or a list of transitions
+    *("next_states", "states", "words", "sorts_neighbours"),  # for a list of transitions, whose `matches` is the table
     *("steps", "work", "last_work", "is_near_an_open_side"),
 )
 BOARD = np.dtype([(name, np.int64) for name in _FIELDS])
@@ -84,8 +85,53 @@ def _look_up(board: Record, source: int, target: int, wanted: int) -> int:
     return changed
 
 
+@inlined
+def _with_neighbour_sorted_in(around: int, count: int, state: int) -> int:
+    """`around` has `count` states in rising order, a byte each from the lowest."""
+    shift = 0
+    while shift < 8 * count and around >> shift & 255 <= state:
+        shift += 8
+    lower = around & ~(-1 << shift)
+    return lower | state << shift | (around ^ lower) << 8
+
+
 @inner
-def _step_row_by_tree(board: Record, y: int) -> int:
+def _first_match(board: Record, own: int, around: int) -> int:
+    """The next state under a list of transitions. `around` has a byte for each neighbour."""
+    matches, states, words = longs_at(board["table"]), board["states"], board["words"]
+    word = -1
+    matched = 0
+    while not matched:
+        word += 1
+        matched, place = matches[own * words + word], 1
+        while matched and place < board["levels"]:
+            matched &= matches[(place * states + (around >> 8 * (place - 1) & 255)) * words + word]
+            place += 1
+    return int(np.int64(bytes_at(board["next_states"])[64 * word + trailing_zeros(matched)]))
+
+
+@inner
+def _match(board: Record, source: int, target: int, wanted: int) -> int:
+    """Do what `_look_up` does, under a list of transitions."""
+    offsets, later, changed = longs_at(board["offsets"]), bytes_at(target), 0
+    while wanted:
+        x = trailing_zeros(wanted)
+        wanted ^= 1 << x
+        cells, around = bytes_at(source + x), 0
+        for count in range(board["levels"] - 1):
+            state = int(np.int64(cells[offsets[count + 1]]))
+            if board["sorts_neighbours"]:
+                around = _with_neighbour_sorted_in(around, count, state)
+            else:
+                around |= state << 8 * count
+        state = _first_match(board, int(np.int64(cells[0])), around)
+        changed |= np.int64(later[x] != state) << x
+        later[x] = state
+    return changed
+
+
+@inner
+def _step_row_by_table(board: Record, y: int) -> int:
     now, blocks, tiles, work = board["steps"] & 1, board["blocks"], board["tiles"], 0
     changed, masks, stop = _changed(board, now), _masks(board, now), board["left"] + board["width"]
     for block in range(blocks - 2):
@@ -104,7 +150,12 @@ def _step_row_by_tree(board: Record, y: int) -> int:
                 wanted = column | _widened(masks[tile - 1], masks[tile], masks[tile + 1], 1)
             wanted &= _within(0, stop, 64 * block + bit)
             work += bit_count(wanted) + 2
-            different = _look_up(board, _cells(board, now) + 64 * tile, _cells(board, 1 - now) + 64 * tile, wanted)
+            source, target = _cells(board, now) + 64 * tile, _cells(board, 1 - now) + 64 * tile
+            if board["next_states"]:
+                different = _match(board, source, target, wanted)
+                work += bit_count(wanted) * board["words"]
+            else:
+                different = _look_up(board, source, target, wanted)
             _masks(board, 1 - now)[tile] |= different
             _changed(board, 1 - now)[at] |= np.int64(different != 0) << bit
     return work
@@ -152,7 +203,7 @@ def step_share(board: Record, share: int, shares: int, scratch: int) -> int:
             work += _step_band_by_sums(board, top, min(top + band, bottom), scratch)
         else:
             for y in range(top, min(top + band, bottom)):
-                work += _step_row_by_tree(board, y)
+                work += _step_row_by_table(board, y)
     return work
 
 

@@ -16,7 +16,7 @@ from lifeplus.storage import CellList, Cells
 from lifeplus.storage.cells import Points, States
 from lifeplus.storage.points import distinct
 from lifeplus.world import World
-from lifeplus.world.rules.stepping import DecisionTree, RunningSums
+from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 
 BYTES_PER_READING = 100
 SECONDS_PER_READING = 70e-9
@@ -103,6 +103,15 @@ class _TreeStepper(_Stepper):
         return at.astype(np.uint8)
 
 
+class _ListStepper(_Stepper):
+    def __init__(self, world: World, transitions: TransitionList) -> None:
+        super().__init__(world, transitions.offsets)
+        self.transitions = transitions
+
+    def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        return self.transitions.looked_up(_seen(candidates, readers, states))
+
+
 class _SumsStepper(_Stepper):
     def __init__(self, world: World, sums: RunningSums) -> None:
         reach, is_read = world.rule.reach, np.any(sums.weights, axis=0)
@@ -130,6 +139,8 @@ def _stepper(world: World) -> _Stepper:
     match world.rule.stepping:
         case DecisionTree() as tree:
             return _TreeStepper(world, tree)
+        case TransitionList() as transitions:
+            return _ListStepper(world, transitions)
         case RunningSums() as sums:
             return _SumsStepper(world, sums)
     return _CircuitStepper(world)

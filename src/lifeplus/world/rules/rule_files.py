@@ -4,17 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules import rule_folders
 from lifeplus.world.rules.neighbourhood import FLAT_LETTERS, MOORE, Matrix, Neighbourhood, turned
 from lifeplus.world.rules.rule import Colour, Rule
-from lifeplus.world.rules.rule_tables import Line, Table, read_table
+from lifeplus.world.rules.rule_tables import Line, read_table
 from lifeplus.world.rules.rule_trees import read_tree
-from lifeplus.world.rules.stepping import DecisionTree
+from lifeplus.world.rules.stepping import DecisionTree, TransitionList
+from lifeplus.world.rules.table_stepping import Orders
 
 _BACKGROUND, _FIRST_COLOUR, _LAST_COLOUR = (48, 48, 48), (255, 0, 0), (255, 255, 0)
 _NUMBERS = re.compile(r"\s*((?:[0-9]{1,3}\b[\s,]*){4,6})")
+
+
+class _Compiled(NamedTuple):
+    stepping: DecisionTree | TransitionList
+    states: int
+    orders: Orders
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,7 +33,7 @@ class RuleFile(Rule):
 
     @classmethod
     def parse(cls, text: str) -> "RuleFile | None":
-        """From the folders."""
+        """Look for the rule's file in the folders."""
         found = rule_folders.in_folders(text.strip())
         return None if found is None else cls.of(text.strip(), found)
 
@@ -33,7 +41,7 @@ class RuleFile(Rule):
     @lru_cache(maxsize=16)
     def of(name: str, text: str) -> "RuleFile":
         rule_folders.check_size(len(text))
-        table = _compiled(_sections(text))  # first, so that a mistake has its line in the text as it was given
+        table = _compiled(text)  # first, so that a mistake has its line in the text as it was given
         kept = re.sub(r"(?ms)^@ICONS.*?(?=^@|\Z)", "", text).partition("\n")[2]
         rule = RuleFile(name, f"@RULE {name}\n" + "".join(line.rstrip() + "\n" for line in kept.rstrip().split("\n")))
         vars(rule)["_table"] = table
@@ -46,11 +54,11 @@ class RuleFile(Rule):
         return RuleFile.of, (self.name, self.text)
 
     @cached_property
-    def _table(self) -> Table:
-        return _compiled(_sections(self.text))
+    def _table(self) -> _Compiled:
+        return _compiled(self.text)
 
-    def _stepping(self) -> DecisionTree:
-        return self._table.tree
+    def _stepping(self) -> DecisionTree | TransitionList:
+        return self._table.stepping
 
     @property
     def definition(self) -> str:
@@ -58,17 +66,17 @@ class RuleFile(Rule):
 
     @property
     def states(self) -> int:  # type: ignore[override]
-        return self._table.tree.levels[0].size
+        return self._table.states
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:  # type: ignore[override]
-        offsets = tuple(offset for offset in MOORE.offsets if offset in self._table.tree.offsets)
+        offsets = tuple(offset for offset in MOORE.offsets if offset in self._table.stepping.offsets)
         return next((known for known in FLAT_LETTERS.values() if known.offsets == offsets), Neighbourhood(offsets, ""))
 
     @property
     def symmetries(self) -> Sequence[Matrix]:
-        """Those that a table declares."""
-        ring, orders = self._table.tree.offsets[1:], self._table.orders
+        """The symmetries that a table declares. A tree declares none."""
+        ring, orders = self._table.stepping.offsets[1:], self._table.orders
         every = self.neighbourhood.symmetries
         if orders is None or not orders:
             return every if orders is None else every[:1]
@@ -77,7 +85,7 @@ class RuleFile(Rule):
     @cached_property
     def palette(self) -> Sequence[Colour]:
         colours = [_BACKGROUND, *_gradient(_FIRST_COLOUR, _LAST_COLOUR, self.states - 1)]
-        for _, line in _sections(self.text).get("@COLORS", ()):
+        for _, line in _lines_of(self.text, "@COLORS"):
             match (
                 [min(int(word), 255) for word in re.findall("[0-9]+", found[1])]
                 if (found := _NUMBERS.match(line))
@@ -91,30 +99,53 @@ class RuleFile(Rule):
 
     @cached_property
     def state_names(self) -> Sequence[str] | None:
-        lines = (line.split(None, 1) for _, line in _sections(self.text).get("@NAMES", ()))
+        lines = (line.split(None, 1) for _, line in _lines_of(self.text, "@NAMES"))
         names = {words[0]: words[1].strip() for words in lines if len(words) == 2}
         return [names.get(str(state), "") for state in range(self.states)] if names else None
 
 
-def _sections(text: str) -> dict[str, list[Line]]:
-    """Of two with one name, the first counts."""
-    sections: dict[str, list[Line]] = {}
-    lines: list[Line] = []
+class _Section(NamedTuple):
+    name: str
+    is_plain_heading: bool
+    """Whether the name is alone on its line. If not, the line may only be a sentence that starts with it."""
+    lines: list[Line]
+
+
+def _sections(text: str, *names: str) -> list[_Section]:
+    """The sections with any of those names, in order."""
+    sections = [_Section("", False, [])]
     number = 0
     for line in text.split("\n"):
         number = 0 if line == rule_folders.FIRST_LINE else number + 1
         if line.startswith("@"):
-            sections.setdefault(line.split()[0].upper(), lines := [])
+            name, *rest = line.partition("#")[0].split()
+            sections.append(_Section(name.upper(), not rest, []))
         else:
-            lines.append((number, line))
-    return sections
+            sections[-1].lines.append((number, line))
+    return [section for section in sections if section.name in names]
 
 
-def _compiled(sections: dict[str, list[Line]]) -> Table:
-    for name, lines in sections.items():
-        if name in ("@TABLE", "@TREE"):
-            return read_table(lines) if name == "@TABLE" else Table(read_tree(lines), ())
-    raise RuleError("its rule file has neither a @TABLE nor a @TREE")
+def _lines_of(text: str, name: str) -> list[Line]:
+    """The lines of the first section of that name, with a plain heading if there is such a one."""
+    sections = _sections(text, name)
+    return max(sections, key=lambda section: section.is_plain_heading).lines if sections else []
+
+
+def _compiled(text: str) -> _Compiled:
+    """The first table or tree counts. A description that mentions one is passed over."""
+
+    def likelihood(section: _Section) -> tuple[bool, bool]:
+        body = "\n".join(line for _, line in section.lines)
+        return rule_folders.starts_with_a_setting(body), section.is_plain_heading
+
+    if not (sections := _sections(text, "@TABLE", "@TREE")):
+        raise RuleError("its rule file has neither a @TABLE nor a @TREE")
+    name, _, lines = max(sections, key=likelihood)
+    if name == "@TREE":
+        tree = read_tree(lines)
+        return _Compiled(tree, tree.levels[0].size, ())
+    table = read_table(lines)
+    return _Compiled(table.stepping(), table.states, table.orders)
 
 
 def _gradient(first: Colour, last: Colour, count: int) -> list[Colour]:

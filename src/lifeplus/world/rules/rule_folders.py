@@ -17,11 +17,15 @@ VARIABLE = "LIFEPLUS_RULES"
 FIRST_LINE = "#line 1"
 """A comment, after which lines are counted afresh."""
 SUFFIXES = ".rule", ".table", ".tree"
-_OLDER_FORMAT = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*(?:(num_states)|n_states|neighbou?rhood)[ \t]*[:=]")
+_FIRST_SETTING = re.compile(
+    r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*(?:(num_(?:states|neighbors|nodes))|n_states|neighbou?rhood)[ \t]*[:=]", re.IGNORECASE
+)
 _NAME = re.compile(r"[^\s:\0.][^\s:\0]{0,199}")
 _ENDING = re.compile(r"\.(rule|table|tree)(\.txt)?$", re.IGNORECASE)
 _HEAD = re.compile(r"@RULE[ \t]+(\S+)")
-_STEPPING = re.compile(r"^@(TABLE|TREE)\b", re.MULTILINE | re.IGNORECASE)
+_STEPPING = re.compile(
+    rf"^@(TABLE|TREE)\b(?:[ \t\r]*(?:#.*)?$|.*\n{_FIRST_SETTING.pattern})", re.MULTILINE | re.IGNORECASE
+)
 _GOLLY = (
     *("~/.golly/Rules", "~/Library/Application Support/Golly/Rules", "~/AppData/Roaming/Golly/Rules"),
     *("/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"),
@@ -54,6 +58,11 @@ def has_stepping(text: str) -> bool:
     return bool(_STEPPING.search(text))
 
 
+def starts_with_a_setting(text: str) -> bool:
+    """Whether the first line that is not blank or a comment is one with which a table or a tree starts."""
+    return bool(_FIRST_SETTING.match(text))
+
+
 @contextmanager
 def rules_given(texts: Iterable[str | None]) -> Iterator[None]:
     """Within the block, these rule files come before any other rule of the same name. Of two, the first does."""
@@ -81,7 +90,7 @@ def given(name: str) -> str | None:
 def with_head(name: str, text: str) -> str:
     """As a `.rule` file would hold it. A `.table` or `.tree` file has neither its name nor a section's."""
     text = re.sub(r"(?m)^[ \t]+(?=@[A-Z]+\b)", "", text)
-    if not has_stepping(text) and (older := _OLDER_FORMAT.match(text)):
+    if not has_stepping(text) and (older := _FIRST_SETTING.match(text)):
         text = ("@TREE\n" if older[1] else "@TABLE\n") + f"{FIRST_LINE}\n{text}"
     return text if text.startswith("@RULE") else f"@RULE {name}\n{text}"
 

@@ -1,23 +1,16 @@
-"""The @TABLE of a rule file: transitions, of which the first that matches wins."""
+"""Reading the @TABLE of a rule file: transitions, of which the first that matches wins."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from contextlib import contextmanager
 from itertools import product
-from typing import NamedTuple
-
-import numpy as np
 
 from lifeplus.base.box import Point
 from lifeplus.base.errors import RuleError, quoted
 from lifeplus.world.rules.rule import MAX_STATES
-from lifeplus.world.rules.stepping import MAX_TREE_ENTRIES, DecisionTree
-
-MAX_TRANSITIONS = 500_000
-"""With each value of their bound variables, and in each symmetric form."""
-_TRANSITIONS_PER_ENTRY = 3000  # a summary has a bit for each, so more leave room for fewer entries
+from lifeplus.world.rules.table_stepping import Orders, Table, check_count
 
 _N, _NE, _E, _SE, _S, _SW, _W, _NW = _RING = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)
 _RINGS = {
@@ -26,100 +19,100 @@ _RINGS = {
     "hexagonal": ((_N, _E, _SE, _S, _W, _NW), "rotate2 rotate3 rotate6 rotate6reflect"),
     "oneDimensional": ((_W, _E), "reflect"),
 }
-_SETTING = re.compile(r"(n_states|neighbou?rhood|symmetries)\s*:\s*(\S*)", re.IGNORECASE)
-_VARIABLE = re.compile(r"var\s+([^\s={]+)[\s={]+([^{}]*)\}?", re.IGNORECASE)
-_NUMBER = re.compile("[0-9]{1,9}")
+_SETTING = re.compile(r"(n_states|neighbou?rhood|symmetries)\s*:\s*([^\s;]*)", re.IGNORECASE)
+_VARIABLE = re.compile(r"var\s+([^\s={]+)(.*)", re.IGNORECASE)
+_NUMBER = re.compile(r"\+?([0-9]{1,9})(?![0-9]|(?:-|\.\.)[0-9])")
+"""Golly ignores whatever follows a number's digits. A range is refused, since that would read it as its first state."""
 
 Line = tuple[int, str]
 States = tuple[int, ...]
 
 
-class Table(NamedTuple):
-    tree: DecisionTree
-    orders: Sequence[Sequence[int]] | None
-    """The orders of the tree's neighbours that it cannot tell apart; None for all."""
-
-
 def read_table(lines: Iterable[Line]) -> Table:
-    reader = _Reader()
-    for number, line in lines:
-        try:
-            reader.take(line.partition("#")[0].strip())
-        except RuleError as error:
-            raise RuleError(f"line {number}: {error}") from None
+    """The settings are read first. If one is given twice, the last holds for the whole table, as in Golly."""
+    reader, body = _Reader(), list[Line]()
+    for number, whole in lines:
+        with _at_line(number):
+            if setting := _SETTING.match(line := whole.partition("#")[0].strip()):
+                reader.take_setting(setting[1].lower(), setting[2], has_begun=bool(body))
+            elif line:
+                reader.check_settings()
+                body.append((number, line))
     reader.check_settings()
-    return Table(_Matcher(reader).tree(), reader.orders)
+    table = Table(reader.states, reader.ring, reader.orders())
+    for number, line in body:
+        with _at_line(number):
+            reader.take_line(line, table)
+    return table
+
+
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        raise RuleError(f"line {number}: {error}") from None
 
 
 class _Reader:
     def __init__(self) -> None:
         self.states, self.neighbourhood, self.symmetries = 0, "", ""
-        self.orders: list[list[int]] | None = None
         self.variables: dict[str, States] = {}
-        self.sets: dict[frozenset[int], int] = {}
-        """Each set of states that a transition asks for, and its number."""
-        self.transitions: dict[tuple[int, ...], int] = {}
-        """In order: a set for the cell and for each neighbour, and the next state."""
         self._count = 0
 
     @property
     def ring(self) -> Sequence[Point]:
         return _RINGS[self.neighbourhood][0]
 
-    def take(self, line: str) -> None:
-        if setting := _SETTING.match(line):
-            self._take_setting(setting[1].lower(), setting[2])
-        elif line:
-            self.check_settings()
-            if variable := _VARIABLE.fullmatch(line):
-                members = (state for word in _words(variable[2]) for state in self._members(word))
-                self.variables[variable[1]] = tuple(dict.fromkeys(members))
-            else:
-                self._take_transition(line)
-
     def check_settings(self) -> None:
         if not (self.states and self.neighbourhood and self.symmetries):
             raise RuleError("a table starts with n_states, neighborhood and symmetries")
 
-    def _take_setting(self, key: str, value: str) -> None:
-        if key == "symmetries":
-            self._take_symmetries(value)
-        elif self.transitions or self.variables:
-            raise RuleError(f"{key} cannot change after the table has begun")
-        elif key == "n_states":
-            if not (_NUMBER.fullmatch(value) and 2 <= int(value) <= MAX_STATES):
+    def take_setting(self, key: str, value: str, has_begun: bool) -> None:
+        if key == "n_states":
+            if not ((number := _NUMBER.match(value)) and 2 <= int(number[1]) <= MAX_STATES):
                 raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {quoted(value)}")
-            self.states = int(value)
-        else:
-            self.neighbourhood, self.symmetries = _one_of(value, [*_RINGS], "neighborhood"), ""
+            self.states = int(number[1])
+        elif key == "symmetries":
+            if not self.neighbourhood:
+                raise RuleError("symmetries comes after neighborhood")
+            self.symmetries = _one_of(value, ["none", "permute", *_RINGS[self.neighbourhood][1].split()], key)
+        elif (neighbourhood := _one_of(value, [*_RINGS], "neighborhood")) != self.neighbourhood:
+            if has_begun:
+                raise RuleError(f"{key} cannot change after the table has begun")
+            self.neighbourhood, self.symmetries = neighbourhood, ""
 
-    def _take_symmetries(self, value: str) -> None:
-        if not self.neighbourhood or self.transitions:
-            raise RuleError("symmetries comes after neighborhood, and before the transitions")
-        self.symmetries = _one_of(value, ["none", "permute", *_RINGS[self.neighbourhood][1].split()], "symmetries")
+    def orders(self) -> Orders:
         length, turns = len(self.ring), int(re.sub(r"\D", "", self.symmetries) or 1)
-        ways = (1, -1) if "reflect" in self.symmetries else (1,)
-        self.orders = [
+        if self.symmetries == "permute" or (self.symmetries == "reflect" and length == 2):
+            return None
+        return [
             [(way * place + turn) % length for place in range(length)]
-            for way in ways
+            for way in ((1, -1) if "reflect" in self.symmetries else (1,))
             for turn in range(0, length, length // turns)
         ]
-        if self.symmetries == "permute" or (self.symmetries == "reflect" and length == 2):
-            self.orders = None
+
+    def take_line(self, line: str, table: Table) -> None:
+        if variable := _VARIABLE.fullmatch(line):
+            words = _words(re.sub("[={}]", " ", variable[2]))
+            self.variables[variable[1]] = tuple(dict.fromkeys(state for word in words for state in self._members(word)))
+        else:
+            self._take_transition(line, table)
 
     def _members(self, word: str) -> States:
         if word in self.variables:
             return self.variables[word]
-        if not _NUMBER.fullmatch(word):
+        if not (number := _NUMBER.match(word)):
             raise RuleError(f"{quoted(word)} is neither a state nor a variable")
-        if int(word) >= self.states:
-            raise RuleError(f"state {word} is over the table's last, {self.states - 1}")
-        return (int(word),)
+        if (state := int(number[1])) >= self.states:
+            raise RuleError(f"state {state} is over the table's last, {self.states - 1}")
+        return (state,)
 
-    def _take_transition(self, line: str) -> None:
+    def _take_transition(self, line: str, table: Table) -> None:
         words, wanted = _words(line), len(self.ring) + 2
-        if self.states <= 10 and "," not in line and words[0].isdigit() and len(words) < wanted:
-            words = [*"".join(words)]
+        if self.states <= 10 and "," not in line and words[0] not in self.variables:
+            is_run_together = len(words) < wanted or len(words[0]) >= wanted
+            words = [*"".join(words)] if is_run_together and words[0][0].isdigit() else words
         if len(words) < wanted:
             raise RuleError(f"a transition has {wanted} entries, not {len(words)}")
         *inputs, output = words = words[:wanted]
@@ -129,23 +122,18 @@ class _Reader:
         )
         if output not in bound and len(members[output]) != 1:
             raise RuleError(f"the next state {quoted(output)} must also stand among the inputs")
+        self._count += math.prod(len(members[word]) for word in bound) * len(table.orders or [None])
+        check_count(self._count)
+        numbers = {word: table.number_of(states) for word, states in members.items() if word not in bound}
         for values in product(*(members[word] for word in bound)):
-            own = members | {word: (value,) for word, value in zip(bound, values, strict=True)}
-            centre, *around = (self.sets.setdefault(frozenset(own[word]), len(self.sets)) for word in inputs)
-            for form in self._forms(around):
-                self.transitions.setdefault((centre, *form), own[output][0])
-
-    def _forms(self, around: list[int]) -> Iterable[Sequence[int]]:
-        if self.orders is None:
-            self._count += math.factorial(len(around)) // math.prod(map(math.factorial, Counter(around).values()))
-        self._count += len(self.orders or ())
-        if self._count > MAX_TRANSITIONS:
-            raise RuleError(f"the table expands to over the limit of {MAX_TRANSITIONS:,} transitions")
-        return _permutations(around) if self.orders is None else ([around[k] for k in order] for order in self.orders)
+            chosen = dict(zip(bound, values, strict=True))
+            own = numbers | chosen  # the set of one state has that state's number
+            table.add([own[word] for word in inputs], chosen.get(output, members[output][0]))
 
 
 def _words(text: str) -> list[str]:
-    return text.replace(",", " ").split() or [text]
+    """The entries of a line, without a semicolon at its end."""
+    return text.rstrip("; \t").replace(",", " ").split() or [text]
 
 
 def _one_of(value: str, known: Sequence[str], key: str) -> str:
@@ -153,70 +141,3 @@ def _one_of(value: str, known: Sequence[str], key: str) -> str:
         if name.lower() == value.lower():
             return name
     raise RuleError(f"{key} must be one of {', '.join(known)}, not {quoted(value)}")
-
-
-def _permutations(items: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """Each once, though items repeat."""
-    if not items:
-        yield ()
-    for first in dict.fromkeys(items):
-        rest = [*items]
-        rest.remove(first)
-        yield from ((first, *others) for others in _permutations(rest))
-
-
-class _Matcher:
-    """A summary has a bit for each transition that may yet match first. Once that is known, it is ~(next state)."""
-
-    def __init__(self, table: _Reader) -> None:
-        self.offsets, self.is_permuted = [(0, 0), *table.ring], table.orders is None
-        self.states = range(table.states)
-        anything = table.sets.setdefault(frozenset(self.states), len(table.sets))
-        for state in self.states:  # a cell that nothing matches stays as it is
-            own = table.sets.setdefault(frozenset({state}), len(table.sets))
-            table.transitions.setdefault((own, *[anything] * len(table.ring)), state)
-        self.outputs, sets = [*table.transitions.values()], np.array([*table.transitions])
-        holds = np.array([[state in members for members in table.sets] for state in self.states])
-        self.matching = [[_as_bits(own[column]) for own in holds] for column in sets.T]
-        self.certain = [_as_bits((sets[:, k + 1 :] == anything).all(axis=1)) for k in range(len(self.offsets))]
-        self.classes = [{bits: state for state, bits in enumerate(own)} for own in self.matching]
-        """At each place, one of each set of states that no transition tells apart."""
-        self.examples: dict[tuple[int, int], States] = {}
-        self.summary_of = cache(self._summary_of)
-
-    def tree(self) -> DecisionTree:
-        most = MAX_TREE_ENTRIES * _TRANSITIONS_PER_ENTRY // (_TRANSITIONS_PER_ENTRY + len(self.outputs))
-        seen = self._seen_in_any_order if self.is_permuted else self._seen
-        tree = DecisionTree.folded(self.offsets, (1 << len(self.outputs)) - 1, seen, lambda known: ~known, most)
-        columns = [{bits: column for column, bits in enumerate(own)} for own in self.classes]
-        return tree.with_columns(
-            [[*map(own.__getitem__, bits)] for own, bits in zip(columns, self.matching, strict=True)]
-        )
-
-    def _after(self, summary: int, k: int, state: int) -> int:
-        if summary < 0:
-            return summary
-        rest = summary & self.matching[k][state]
-        certain = rest & self.certain[k]
-        first = certain & -certain
-        earlier = rest & first - 1
-        return earlier | first if earlier else ~self.outputs[first.bit_length() - 1]
-
-    def _seen(self, summary: int, k: int) -> list[int]:
-        return [self._after(summary, k, state) for state in self.classes[k].values()]
-
-    def _seen_in_any_order(self, summary: int, k: int) -> list[int]:
-        """Neighbours are sorted, so that all their orders share a summary."""
-        example = self.examples.get((k, summary), ())
-        longer = [(example[0], *sorted((*example[1:], state))) if k else (state,) for state in self.classes[k].values()]
-        for cells in longer:
-            self.examples.setdefault((k + 1, self.summary_of(cells)), cells)
-        return [*map(self.summary_of, longer)]
-
-    def _summary_of(self, cells: States) -> int:
-        before = self.summary_of(cells[:-1]) if len(cells) > 1 else (1 << len(self.outputs)) - 1
-        return self._after(before, len(cells) - 1, cells[-1])
-
-
-def _as_bits(flags: np.ndarray) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -9,7 +9,7 @@ from lifeplus.world.rules.stepping import DecisionTree
 
 _SIDES = (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)
 _OFFSETS = {4: _SIDES, 8: ((-1, -1), (1, -1), (-1, 1), (1, 1), *_SIDES)}
-_SETTING = re.compile(r"num_(states|neighbors|nodes)\s*=\s*([0-9]{1,9})")
+_SETTING = re.compile(r"num_(states|neighbors|nodes)\s*=\s*([0-9]{1,9})(?![0-9])")
 _NODE = re.compile(r"[0-9]{1,9}(?:\s++[0-9]{1,9})++")
 
 
@@ -18,7 +18,7 @@ def read_tree(lines: Iterable[tuple[int, str]]) -> DecisionTree:
     nodes: list[list[int]] = []
     for number, whole in lines:
         try:
-            if setting := _SETTING.fullmatch(line := whole.partition("#")[0].strip()):
+            if setting := _SETTING.match(line := whole.partition("#")[0].strip()):
                 settings.setdefault(setting[1], int(setting[2]))
             elif line:
                 nodes.append(_node(line, settings, nodes))

@@ -15,7 +15,13 @@ from lifeplus.world.rules.neighbourhood import Neighbourhood
 MAX_TREE_ENTRIES = 4_000_000
 """While it is built: before equal nodes are merged, but with one entry for states that a level treats alike."""
 MAX_WHOLE_TREE_ENTRIES = 32_000_000
+_WORDS_AT_ONCE = 1 << 18
 Summary = TypeVar("Summary", bound=Hashable)
+
+
+class TreeTooLargeError(RuleError):
+    def __init__(self, message: str = "its decision tree is over the limit of size") -> None:
+        super().__init__(message)
 
 
 class Stepping:
@@ -79,19 +85,21 @@ class DecisionTree(Stepping):
         seen: Callable[[Summary, int], Iterable[Summary]],
         next_state: Callable[[Summary], int],
         most_entries: int = MAX_TREE_ENTRIES,
+        widths: Sequence[int] = (),
     ) -> "DecisionTree":
         """The least tree for a rule that keeps a summary of the cells so far. The fewer summaries, the quicker.
 
-        `seen(summary, k)` gives the summary that follows from each state of the cell at offset k.
+        `seen(summary, k)` gives the summary that follows from each state of the cell at offset k. If `widths`
+        says how many those are at each offset, then a tree that is too large is given up a level sooner.
         """
         summaries, steps = [start], []
         for k in range(len(offsets)):
             following: dict[Summary, int] = {}
-            rows = []
+            rows, next_width = [], widths[k + 1] if k + 1 < len(widths) else 0
             for summary in summaries:
                 rows.append([following.setdefault(one, len(following)) for one in seen(summary, k)])
-                if (most_entries := most_entries - len(rows[-1])) < 0:
-                    raise RuleError("its decision tree is over the limit of size")
+                if (most_entries := most_entries - len(rows[-1])) < len(following) * next_width:
+                    raise TreeTooLargeError
             summaries = [*following]
             steps.append(rows)
         values, levels = [*map(next_state, summaries)], []
@@ -104,7 +112,7 @@ class DecisionTree(Stepping):
     def with_columns(self, columns: Sequence[Sequence[int]]) -> "DecisionTree":
         """For a tree that was built on classes of states: `columns[level][state]` is the state's class."""
         if sum(map(len, self.levels)) * len(columns[0]) > MAX_WHOLE_TREE_ENTRIES:
-            raise RuleError("its decision tree is over the limit of size")
+            raise TreeTooLargeError
         return DecisionTree(self.offsets, tuple(level[:, own] for level, own in zip(self.levels, columns, strict=True)))
 
     @classmethod
@@ -119,6 +127,45 @@ class DecisionTree(Stepping):
             lambda cells, _: [(*cells, state) for state in range(states)],
             lambda cells: next_state(cells[0], cells[1:]),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class TransitionList(Stepping):
+    """A cell's next state is that of the first transition that matches it. One always does.
+
+    It is slower than a decision tree, and is for a table whose tree would be too large.
+    """
+
+    description = "a list of transitions"
+
+    offsets: tuple[Point, ...]
+    """The cell's own is the first."""
+    matches: NDArray[np.uint64]
+    """[offset, state, word]: a bit for each transition, from the lowest, which is set if it allows that state there."""
+    next_states: NDArray[np.uint8]
+    sorts_neighbours: bool
+    """Whether the neighbours' states are put in rising order before they are matched."""
+
+    @property
+    def fills_space(self) -> bool:
+        return bool(self.looked_up(np.zeros((len(self.offsets), 1), np.uint8))[0])
+
+    def looked_up(self, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """The next state for each column of `cells`, which is indexed [offset, cell]."""
+        if self.sorts_neighbours:
+            cells = np.vstack([cells[:1], np.sort(cells[1:], axis=0)])
+        later, waiting, start = np.zeros(cells.shape[1], np.uint8), np.arange(cells.shape[1]), 0
+        while len(waiting):
+            stop = start + max(1, _WORDS_AT_ONCE // len(waiting))
+            allowed = (own[states, start:stop] for own, states in zip(self.matches, cells[:, waiting], strict=True))
+            matched = reduce(np.bitwise_and, allowed)
+            is_matched = matched.any(axis=1)
+            words = (matched[is_matched] != 0).argmax(axis=1)
+            first_words = matched[is_matched, words].view(np.uint8).reshape(-1, 8)
+            bits = np.unpackbits(first_words, axis=1, bitorder="little").argmax(axis=1)
+            later[waiting[is_matched]] = self.next_states[64 * (start + words) + bits]
+            waiting, start = waiting[~is_matched], stop
+        return later
 
 
 class Transition(NamedTuple):
