@@ -11,6 +11,13 @@ from lifeplus.base import clock
 from lifeplus.base.errors import FormatError, LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification import growth
+from lifeplus.identification.boards import (
+    can_be_listed,
+    clear_of_seams,
+    in_unbounded_space,
+    lasting_objects,
+    objects_last,
+)
 from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
 from lifeplus.identification.purposes import shown_roles
@@ -18,7 +25,7 @@ from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 from lifeplus.identification.sawtooths import sawtooth
 from lifeplus.identification.slide_guns import slide_gun
-from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, find_roles, object_of, ship_to_fire
+from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, can_be_watched, find_roles, object_of, ship_to_fire
 from lifeplus.identification.wickstretchers import wickstretcher
 from lifeplus.objects import (
     PeriodicObject,
@@ -28,13 +35,13 @@ from lifeplus.objects import (
     census,
     objects_in,
     periodic_object,
-    split,
 )
+from lifeplus.objects.boards import behave_alike
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
-from lifeplus.objects.splitting import MAX_CELLS
+from lifeplus.objects.marks import in_rule, living_objects
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
-from lifeplus.pattern.states import without_marks
+from lifeplus.pattern.states import population_without_marks, without_marks, without_trails
 from lifeplus.universe import Outcome, Universe
 from lifeplus.universe.live import LiveUniverse
 from lifeplus.universe.universe import as_seconds
@@ -72,13 +79,15 @@ def identify(
     """
     limits = Limits() if seconds is ... else Limits(math.inf, as_seconds(seconds))
     start = Universe(pattern, rule, size, edge, colours).pattern
-    if (live := without_marks(start)) is not start:
+    if without_marks(start) is not start:
         note("The marks were left out, and the live cells identified.")
-    return classified(live, limits, ship)
+    return classified(start, limits, ship)
 
 
 def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> Report:
-    """`start` is placed in its world."""
+    """`start` is placed in its world. Under a rule with marks, its live cells are judged."""
+    rule, start = without_marks(start).rule, without_trails(start)
+    assert rule
     assert start.world
     if not start.population:
         raise LifeError("there are no cells to identify")
@@ -86,31 +95,34 @@ def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> R
         ship_to_fire(start.world, ship)  # a wrong one is refused before any work is done
     try:
         with clock.using(budget := Budget(limits)):
-            return with_ship(replace(_played(start, budget), _start=start), start, ship, limits)
+            return with_ship(replace(_played(clear_of_seams(start), rule, budget), _start=start), start, ship, limits)
     except OverBudgetError as error:
         reason = str(error)
     except MemoryError:
         reason = "memory"
-    return Report(start.world.rule, "unknown", False, Outcome("limit", reason=reason))
+    return Report(rule, "unknown", False, Outcome("limit", reason=reason))
 
 
 def with_ship(report: Report, start: Pattern, ship: Pattern | None, limits: Limits) -> Report:
     """The same report, whose roles are those towards another ship."""
-    return replace(report, _find_roles=partial(find_roles, start, report, ship, limits)) if report.proved else report
+    roles = partial(find_roles, without_trails(start), report, ship, limits)
+    return replace(report, _find_roles=roles) if report.proved else report
 
 
-def _played(start: Pattern, budget: Budget) -> Report:
+def _played(start: Pattern, rule: Rule, budget: Budget) -> Report:
+    """`rule` is the one to report. It differs from the pattern's own only in how boundary cells are numbered."""
     assert start.world
-    rule, universe, samples = start.world.rule, LiveUniverse([start]), [start]
+    universe, samples = LiveUniverse([start]), [start]
     if (
         not start.world.space.edge
         and start.population <= _FEW_CELLS
+        and population_without_marks(start)
         and (periodic := object_of(start, SHORT_PERIOD, periodic_object))
     ):
         shift = periodic.shift if any(periodic.shift) else None
         kind = next(ending for ending, own in _KINDS.items() if own == periodic.kind)
         outcome = Outcome(kind, start.generation, periodic.period, shift)
-        return _ended(start, outcome, periodic, _objects(start, periodic))
+        return _ended(start, rule, outcome, periodic, _objects(start, periodic))
     age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
     most_cells = min(most_cells, MAX_COUNT)
     while (
@@ -123,12 +135,14 @@ def _played(start: Pattern, budget: Budget) -> Report:
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
     try:
-        last, space = universe.pattern, start.world.space
-        whole = object_of(last, outcome.period, bounded_object) if outcome.period and not space.edge else None
-        report = _ended(start, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
+        last = universe.pattern
+        if start.world.space.edge:
+            return _ended_on_board(start, rule, outcome, last)
+        whole = object_of(last, outcome.period, bounded_object) if outcome.period else None
+        report = _ended(start, rule, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
     except (OverBudgetError, MemoryError):
         note("The ending is proved, but time or memory ran out before its objects were named.")
-        return _ended(start, outcome, None, None)
+        return _ended(start, rule, outcome, None, None)
     return _with_purpose(report, start, last, budget)
 
 
@@ -159,20 +173,44 @@ def _linear_growth(start: Pattern, earlier: Pattern, now: Pattern) -> growth.Gro
     return emitter(start, now) or wickstretcher(start, earlier, now) or slide_gun(start, earlier, now)
 
 
+def _ended_on_board(start: Pattern, rule: Rule, outcome: Outcome, last: Pattern) -> Report:
+    """The game has an apgcode only if it has the same period and shift in unbounded space."""
+    assert last.world
+    period = outcome.period or 1
+    objects, whole = lasting_objects(last, period), None
+    if not (can_be_listed(last) and can_be_watched(last, period)):
+        return _ended(start, rule, outcome, None, objects)
+    if objects is None or outcome.since == start.generation:
+        alone = in_unbounded_space(last)
+        one = _unaffected(last.world, alone, object_of(alone, period, bounded_object))
+        if one and (one.periodic.period, one.periodic.shift) == (period, outcome.shift or (0,) * last.dimensions):
+            whole = one.periodic
+        if one and objects is None and objects_last(last, [one], period):
+            objects = _objects(alone, one.periodic)
+    report = _ended(start, rule, outcome, whole, objects)
+    return replace(report, _needs_edges=objects is None and (can_be_split(rule) or period == 1))
+
+
+def _unaffected(world: World, alone: Pattern, periodic: PeriodicObject | None) -> PlacedObject | None:
+    """The object that `alone` is in unbounded space, if it does the same in `world` for two periods."""
+    one = periodic and PlacedObject(periodic, tuple(alone.storage.listed().points[0].tolist()))
+    return one if one and behave_alike(world, [one], 2 * one.periodic.period) else None
+
+
 def _ended(
-    start: Pattern, outcome: Outcome, whole: PeriodicObject | None, objects: Sequence[PlacedObject] | None
+    start: Pattern, rule: Rule, outcome: Outcome, whole: PeriodicObject | None, objects: Sequence[PlacedObject] | None
 ) -> Report:
     """`whole` is all that the game ends as, if that repeats."""
-    assert start.rule
     assert outcome.since is not None
-    lifespan, counts = outcome.since - start.generation, None if objects is None else census(objects)
+    lifespan, counts = (
+        outcome.since - start.generation,
+        None if objects is None else census(living_objects(objects, rule)),
+    )
     if not lifespan and outcome.kind in _KINDS:
-        code = whole.apgcode if whole else None
-        return Report(
-            start.rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, counts
-        )
+        code = in_rule(whole, rule).apgcode if whole else None
+        return Report(rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, counts)
     kind = "methuselah" if lifespan >= METHUSELAH else "transient"
-    return Report(start.rule, kind, True, outcome, lifespan=lifespan, objects=counts)
+    return Report(rule, kind, True, outcome, lifespan=lifespan, objects=counts)
 
 
 def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObject] | None:
@@ -183,25 +221,31 @@ def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObje
         return objects_in(as_one[0])
     if not can_be_split(last.world.rule):
         return as_one
-    if last.population > MAX_CELLS or (last.bounds and not last.bounds.is_near):
+    if not can_be_listed(last):
         return None
-    if last.world.space.edge:
-        parts = split(last.world, engine_cells(last))
-        return None if parts.rest.population else parts.objects
     ash = ash_of(last.world, engine_cells(last))
     return ash.objects if ash else as_one
 
 
 def apgcode_of(pattern: Pattern) -> str:
-    """Of the pattern alone in unbounded space."""
-    start = Universe(pattern, size="unbounded").pattern
-    if start.population > MOST_WORK:
+    """The code of the pattern's live cells. On a board, they must do there what they do in unbounded space."""
+    given = Universe(pattern).pattern
+    game = without_trails(given)
+    assert given.rule
+    assert game.world
+    if game.population > MOST_WORK:
         raise FormatError(f"an apgcode is worked out for at most {MOST_WORK:,} cells")
+    start = in_unbounded_space(game)
     with clock.using(Budget(Limits(math.inf))):
         outcome = Universe(start).run(seconds=_WORK_TO_RECUR, max_population=20 * (start.population + 100))
     periodic = outcome.since == start.generation and outcome.period and object_of(start, outcome.period, bounded_object)
+    if game.world.space.edge and not _unaffected(game.world, start, periodic or None):
+        raise FormatError(
+            "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one that "
+            "the board's edges leave unchanged; one that leans on a wall, or reaches round and meets itself, has none"
+        )
     if not periodic:
         raise FormatError(
             "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"
         )
-    return periodic.apgcode
+    return in_rule(periodic, given.rule).apgcode

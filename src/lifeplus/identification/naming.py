@@ -11,14 +11,18 @@ from lifeplus.storage import CellList, algebra
 
 _PERIODS_PLAYED = 3  # of a gun or puffer, whose start may not come back
 _MOST_CELLS = 10_000
+_REPEATING = "still-life", "oscillator", "spaceship"
 
 
 def catalogue_title(start: Pattern, kind: str, period: int | None) -> str | None:
+    """A pattern that repeats on a board is named only after an entry for that board, since the edges may change it."""
     if start.population > _MOST_CELLS or not (start.bounds and start.bounds.is_near):
         return None
     alike = (
         entry for entry in entries() if entry.cells and entry.kind in (kind, None) and entry.period in (period, None)
     )
+    if kind in _REPEATING and start.space and start.space.edge:
+        alike = (entry for entry in alike if entry.world == start.world)
     return next((entry.title for entry in alike if _is_a_phase_of(entry, start)), None)
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from lifeplus.base.box import Point
 from lifeplus.base.quantities import counted
 from lifeplus.formats.apgcode import is_ship
+from lifeplus.identification.boards import clear_of_seams, in_unbounded_space
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
@@ -46,13 +47,21 @@ class Report:
     _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(default=_no_roles, repr=False, compare=False)
     _shown: tuple[Role, ...] = field(default=(), repr=False, compare=False)
     _start: Pattern | None = field(default=None, repr=False, compare=False)
+    _needs_edges: bool = field(default=False, repr=False, compare=False)
+    """Whether what the game ends as would not repeat without the board's edges."""
+
+    @cached_property
+    def _shape(self) -> Pattern:
+        """The start in unbounded space if it is an object there, and otherwise on its board, clear of the seams."""
+        assert self._start
+        return in_unbounded_space(self._start) if self.apgcode else clear_of_seams(self._start)
 
     @cached_property
     def statistics(self) -> Statistics | None:
-        """Of a still life, oscillator or ship. They are worked out on first use."""
+        """The figures of a still life, oscillator or ship. They are worked out on first use."""
         if not (self._start and self.proved and self.period):
             return None
-        return statistics_of(self._start, self.period, self.kind == "spaceship")
+        return statistics_of(self._start, self._shape, self.period, self.kind == "spaceship")
 
     @cached_property
     def _roles(self) -> tuple[tuple[Role, ...], bool]:
@@ -75,9 +84,9 @@ class Report:
 
     @cached_property
     def name(self) -> str | None:
-        """Of a well-known object, or of one of the catalogue's patterns."""
+        """The name of a well-known object, or of one of the catalogue's patterns."""
         known = self.apgcode and name_of_object(self.rule, self.apgcode)
-        return known or (catalogue_title(self._start, self.kind, self.period) if self._start else None)
+        return known or (catalogue_title(self._shape, self.kind, self.period) if self._start else None)
 
     @property
     def speed(self) -> str | None:
@@ -102,7 +111,22 @@ class Report:
         if self.purpose:
             return f"{_purpose_text(self.rule, self.purpose)}. As given, it is a{self._what()[1:]}."
         name = f" ({self.name})" if self.name else ""
-        return f"{self._what()}{name}{'' if self.proved else ', to judge by its growth'}."
+        return f"{self._what()}{name}{self._on_board()}{'' if self.proved else ', to judge by its growth'}."
+
+    def _on_board(self) -> str:
+        """Why a pattern that repeats on a board has no apgcode."""
+        space = self._start.space if self._start else None
+        if not (space and space.edge and self.proved and self.period) or self.apgcode:
+            return ""
+        if self._needs_edges:
+            return (
+                ", which depends on the walls"
+                if space.has_walls
+                else f", which reaches round the {space} and meets itself"
+            )
+        if self.objects and any(map(is_ship, self.objects)):
+            return f", made of {census_text(self.rule, self.objects)} on the {space}"
+        return ""
 
     def _what(self) -> str:
         period, products = f"period {self.period or 0:,}", census_text(self.rule, self.products or {})

@@ -7,10 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.box import Point, hull
+from lifeplus.base.box import Point
 from lifeplus.identification.rule_ranges import rule_range
 from lifeplus.objects.copies import canonical, lattice_of
 from lifeplus.objects.history import successors
+from lifeplus.objects.seams import centred
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells, part_of, pattern_cells
 from lifeplus.storage import CellList, algebra
@@ -18,6 +19,7 @@ from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.rule import MAX_STATES
+from lifeplus.world.space import Space
 
 MOST_CELLS = 20_000_000
 """The population times the period."""
@@ -51,21 +53,19 @@ class Statistics:
         return vars(self) | rules | {"cells_by_period": counts}
 
 
-def statistics_of(start: Pattern, period: int, is_ship: bool) -> Statistics | None:
-    """None past the limits."""
-    assert start.world
+def statistics_of(start: Pattern, shape: Pattern, period: int, is_ship: bool) -> Statistics | None:
+    """None past the limits. `shape` gives the box, the mod and the rules: it is `start`, off its board if it can be."""
+    assert shape.world
     assert start.bounds
     if start.population * period > MOST_CELLS or period > MOST_PERIOD or not start.bounds.is_near:
         return None
-    first, rule = CellList(*engine_cells(start).listed()), start.world.rule
-    generations = [
-        CellList(*pattern_cells(cells, rule).listed()) for cells in (first, *successors(start.world, first, period))
-    ]
+    generations, rule, space = _generations(start, period), shape.world.rule, shape.world.space
+    shapes = _generations(shape, period) if start.space != space else generations
     phases = generations[:-1]
-    boxes = [box for phase in phases if (box := phase.bounds)]
-    sizes = [box.size for box in (boxes if is_ship else [hull(*boxes)]) if box]
-    points, periods = (first.points[:0], np.zeros(0, np.int64)) if is_ship else _cell_periods(phases)
-    least, most = rule_range(rule, generations) or (None, None)
+    outlines = shapes[:-1] if is_ship else [CellList.union(*(one.listed() for one in shapes))]
+    sizes = [box.size for one in outlines if (box := centred(space, one).bounds)]
+    points, periods = (phases[0].points[:0], np.zeros(0, np.int64)) if is_ship else _cell_periods(phases)
+    least, most = (None if space.edge else rule_range(rule, shapes)) or (None, None)
     return Statistics(
         min_population=min(phase.population for phase in phases),
         max_population=max(phase.population for phase in phases),
@@ -73,7 +73,7 @@ def statistics_of(start: Pattern, period: int, is_ship: bool) -> Statistics | No
         heat=sum(_changes(*pair) for pair in pairwise(generations)) / period,
         volatility=None if is_ship else float(np.mean(periods > 1)),
         strict_volatility=None if is_ship else float(np.mean((periods > 1) & (periods == period))),
-        mod=_mod(start, phases),
+        mod=_mod(start, space, shapes[:-1]),
         min_rule=least,
         max_rule=most,
         cells_by_period={
@@ -81,6 +81,14 @@ def statistics_of(start: Pattern, period: int, is_ship: bool) -> Statistics | No
             for own in np.unique(periods).tolist()
         },
     )
+
+
+def _generations(start: Pattern, period: int) -> list[CellList]:
+    """The generations from the start until one period later, both included."""
+    assert start.world
+    first = CellList(*engine_cells(start).listed())
+    every = first, *successors(start.world, first, period)
+    return [CellList(*pattern_cells(cells, start.world.rule).listed()) for cells in every]
 
 
 def _divisors(number: int) -> list[int]:
@@ -107,11 +115,12 @@ def _cell_periods(phases: Sequence[CellList]) -> tuple[Points, NDArray[np.int64]
     return points[first], periods
 
 
-def _mod(start: Pattern, phases: Sequence[CellList]) -> int:
+def _mod(start: Pattern, space: Space, phases: Sequence[CellList]) -> int:
     """Under a rule that strobes, only a generation of the same parity can be the same."""
     lattice, step = lattice_of(start), 2 if start.rule and start.rule.strobes else 1
     alike = [
         time for time in _divisors(len(phases))[:-1] if time % step == 0 and phases[time].population == start.population
     ]
-    own = canonical(phases[0].listed(), lattice) if alike else phases[0]
-    return next((time for time in alike if algebra.equal(canonical(phases[time].listed(), lattice), own)), len(phases))
+    forms = (canonical(centred(space, phases[time]).listed(), lattice) for time in [0, *alike])
+    own = next(forms) if alike else phases[0]
+    return next((time for time, form in zip(alike, forms, strict=False) if algebra.equal(form, own)), len(phases))

@@ -22,14 +22,20 @@ MOST_WORK = 5_000_000  # cells times the period, for working out an object's pha
 _GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 
+def can_be_watched(pattern: Pattern, generations: int) -> bool:
+    """Whether `object_of` follows the pattern for that long."""
+    assert pattern.rule
+    rule = pattern.rule
+    work = pattern.population * generations * (len(rule.neighbourhood) // 8 if rule.reach > 1 else 1)
+    return work <= MOST_WORK and not (rule.alternates or rule.stepping.fills_space)
+
+
 def object_of(
     pattern: Pattern, most_period: int, watch: Callable[[Rule, Listing, int], PeriodicObject | None]
 ) -> PeriodicObject | None:
-    """`watch` is `periodic_object` or `bounded_object`."""
+    """What the pattern does in unbounded space. `watch` is `periodic_object` or `bounded_object`."""
     assert pattern.rule
-    rule = pattern.rule
-    work = pattern.population * most_period * (len(rule.neighbourhood) // 8 if rule.reach > 1 else 1)
-    if not pattern.bounds or work > MOST_WORK or rule.alternates or rule.stepping.fills_space:
+    if not pattern.bounds or not can_be_watched(pattern, most_period):
         return None
     cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
     return watch(pattern.rule, cells.listed(), most_period) if cells.bounds and cells.bounds.is_near else None

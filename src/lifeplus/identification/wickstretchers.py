@@ -7,7 +7,7 @@ import numpy as np
 from lifeplus.base.box import Box, Point
 from lifeplus.identification.emitters import keeps_pace
 from lifeplus.identification.growth import Growth
-from lifeplus.objects.clusters import kinds_of_cluster
+from lifeplus.objects.clusters import cluster_labels
 from lifeplus.objects.components import components_of
 from lifeplus.objects.history import history
 from lifeplus.pattern import Pattern
@@ -46,7 +46,10 @@ def _largest_piece(pattern: Pattern, least: float) -> Points:
     """
     assert pattern.world
     generations = history(pattern.world, CellList(*engine_cells(pattern).listed()), _GENERATIONS_TO_JOIN)
-    if not generations or all(len(kind.original.points) < least for kind in kinds_of_cluster(generations)):
+    if not generations:
+        return pattern.cells()[:0]
+    clusters = cluster_labels(pattern.world.space, np.concatenate([one.points for one in generations]))
+    if np.bincount(clusters[: pattern.population]).max() < least:
         return pattern.cells()[:0]
     cells = components_of(pattern.world, generations)
     pieces = cells.components[: pattern.population]

@@ -22,19 +22,19 @@ from lifeplus.objects.splitting import PERIODS, PlacedObject, Split, objects_in,
 from lifeplus.storage import CellList, Cells, Listing, algebra
 from lifeplus.world import World
 
-_GAPS = 4, limits.WIDEST_GAP
+GAPS = 4, limits.WIDEST_GAP
 _SECONDS_PER_SHIP = 60e-6
 
 
-def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = _GAPS) -> "Ash | None":
+def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = GAPS) -> "Ash | None":
     """None unless the cells, in unbounded space, are ash. With fewer `periods` or `gaps`, some ash is overlooked."""
     return as_ash(world, split(world, cells, periods), gaps) if limits.can_be_split(world.rule) else None
 
 
-def as_ash(world: World, parts: Split, gaps: Sequence[int] = _GAPS) -> "Ash | None":
+def as_ash(world: World, parts: Split, gaps: Sequence[int] = GAPS) -> "Ash | None":
     ash = _proved(world, parts)
     for gap in gaps:
-        ash = ash or _proved(world, _regrouped(world, parts, gap))
+        ash = ash or _proved(world, regrouped(world, parts, gap))
     return ash
 
 
@@ -43,13 +43,17 @@ def _proved(world: World, parts: Split | None) -> "Ash | None":
     return ash if ash and ash.never_interacts() else None
 
 
-def _regrouped(world: World, parts: Split, gap: int) -> Split | None:
+def regrouped(world: World, parts: Split, gap: int) -> Split | None:
     """What is at most `gap` apart is played as one object: around the cells left over, or if none are, everywhere."""
     objects, rest = parts
     pieces = [one.at() for one in objects]
-    low, high = (np.array([*(end(piece.points, axis=0) for piece in pieces), *rest.points]) for end in (np.min, np.max))
+    # Cells in a row that are within the gap of one another make one box, so that a dense soup has few boxes.
+    steps = np.diff(rest.points, axis=0, prepend=rest.points[:1] - 1)
+    starts = steps[:, 1:].any(axis=1) | (steps[:, 0] > gap)
+    low = np.vstack([*(piece.points.min(axis=0) for piece in pieces), rest.points[starts]])
+    high = np.vstack([*(piece.points.max(axis=0) for piece in pieces), rest.points[np.roll(starts, -1)]])
     labels = groups_of_boxes(low, high, gap)
-    of_objects, of_rest = labels[: len(objects)], labels[len(objects) :]
+    of_objects, of_rest = labels[: len(objects)], labels[len(objects) :][np.cumsum(starts) - 1]
     doubtful = np.unique(of_rest) if rest.population else np.flatnonzero(np.bincount(labels) > 1)
     found = [objects[k] for k in np.flatnonzero(~np.isin(of_objects, doubtful))]
     for label in doubtful:

@@ -1,38 +1,38 @@
 """Most of a large board's ash is the same few clusters over and over, and only one of each kind needs studying."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
 
 import numpy as np
 
+from lifeplus.engines.halo import ghosts_of
 from lifeplus.objects.graphs import Index, Labels, joined
 from lifeplus.objects.limits import REACH
-from lifeplus.storage import CellList, Listing
+from lifeplus.storage import CellList
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
+from lifeplus.world.space import Space
+
+_LOOKUPS_AT_ONCE = 1 << 21
 
 
-class Kind(NamedTuple):
-    original: Listing
-    offsets: Points
-    """From the original to each cluster like it, itself included."""
-
-
-def _labels(points: Points) -> Labels:
-    """Equal for points that are joined by steps within reach."""
+def cluster_labels(space: Space, points: Points) -> Labels:
+    """A label for each point, equal for points that are joined by steps within reach, across seams too."""
     first, place = distinct(points)
-    steps = product(range(-REACH, REACH + 1), repeat=points.shape[1])
-    index = Index(points[first], 0, np.array([step for step in steps if step > (0,) * points.shape[1]]))
-    others = index.around(index.keys)
-    return joined(np.arange(len(first)), np.nonzero(others >= 0)[1], others[others >= 0])[place]
+    ghosts, copied = ghosts_of(space, points[first])
+    steps = [step for step in product(range(-REACH, REACH + 1), repeat=space.dimensions) if step > (0,) * len(step)]
+    index = Index(np.concatenate([points[first], ghosts]), 0, np.array(steps))
+    labels, at_once = np.r_[: len(first), copied], _LOOKUPS_AT_ONCE // len(steps)
+    for start in range(0, len(labels), at_once):
+        others = index.around(index.keys[start : start + at_once])
+        labels = joined(labels, start + np.nonzero(others >= 0)[1], others[others >= 0])
+    return np.take(labels, place)
 
 
-def clusters_of(cells: CellList) -> list[CellList]:
+def clusters_of(space: Space, cells: CellList) -> list[CellList]:
     if not cells.population:
         return []
-    labels = _labels(cells.points)
+    labels = cluster_labels(space, cells.points)
     order = np.argsort(labels, kind="stable")
     return [
         CellList(cells.points[rows], cells.states[rows])
@@ -40,17 +40,20 @@ def clusters_of(cells: CellList) -> list[CellList]:
     ]
 
 
-def kinds_of_cluster(history: Sequence[CellList]) -> Iterator[Kind]:
-    """The first generation, as clusters of which none comes within reach of another in any of the generations."""
-    cells = history[0]
-    labels = _labels(np.concatenate([one.points for one in history]))[: cells.population]
-    order = np.argsort(labels, kind="stable")
-    points, states = cells.points[order], cells.states[order]
-    edges = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
-    shapes = np.column_stack([points - np.repeat(points[edges[:-1]], np.diff(edges), axis=0), states])
-    starts = defaultdict(list)
-    for start, stop in pairwise(edges.tolist()):
-        starts[stop - start, shapes[start:stop].tobytes()].append(start)
-    for (size, _), own in starts.items():
-        original = slice(own[0], own[0] + size)
-        yield Kind(Listing(points[original], states[original]), points[own] - points[own[0]])
+def originals_of(space: Space, history: Sequence[CellList]) -> Labels:
+    """For each cell of the first generation, the row of the same cell in the first cluster of its kind.
+
+    No cluster comes within reach of another in any of the generations. One that comes to an edge is a kind of its own.
+    """
+    cells, every = history[0], np.concatenate([one.points for one in history])
+    labels = cluster_labels(space, every)
+    at_edge = set(labels[~(space.holds(every - 1) & space.holds(every + 1))].tolist())
+    order = np.argsort(labels[: cells.population], kind="stable")
+    points, labels = cells.points[order], labels[order]
+    ends = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
+    shapes = np.column_stack([points - np.repeat(points[ends[:-1]], np.diff(ends), axis=0), cells.states[order]])
+    originals, kinds = np.arange(cells.population), dict[bytes, Labels]()
+    for start, stop in pairwise(ends.tolist()):
+        if labels[start] not in at_edge:
+            originals[order[start:stop]] = kinds.setdefault(shapes[start:stop].tobytes(), order[start:stop])
+    return originals

@@ -12,12 +12,13 @@ from lifeplus.storage.cells import Points
 Labels = NDArray[np.intp]
 
 _SECONDS_PER_PASS, _SECONDS_PER_PAIR = 30e-6, 40e-9
+_FEW_BOXES = 4000
 
 
 class Index:
     """Finds cells by place and generation. Gaps too wide to matter are closed, so that any board fits a 64-bit key.
 
-    The cells are in order of generation and then in reading order. No offset reaches farther than two cells.
+    No offset reaches farther than two cells.
     """
 
     def __init__(self, points: Points, times: Labels | int, offsets: Points) -> None:
@@ -25,19 +26,24 @@ class Index:
         for column in points.T:
             values, places = np.unique(column, return_inverse=True)
             columns.append(np.cumsum(np.minimum(np.diff(values, prepend=values[0] - 2), 4))[places])
-        self.near: Points = np.stack(columns, axis=1)
-        self.sides = self.near.max(axis=0) + 3
-        self.strides = np.cumprod([1, *self.sides[:-1]])
-        self.per_generation = int(self.strides[-1] * self.sides[-1])
-        self.keys = self.near @ self.strides + times * self.per_generation
-        self._steps = offsets @ self.strides
+        near = np.stack(columns, axis=1)
+        sides = near.max(axis=0) + 3
+        strides = np.cumprod([1, *sides[:-1]])
+        self.per_generation = int(strides[-1] * sides[-1])
+        self.keys = near @ strides + times * self.per_generation
+        self.steps = offsets @ strides
+        self._order = np.argsort(self.keys, kind="stable")
+        self._sorted = self.keys[self._order]
+
+    def rows_of(self, keys: NDArray[np.int64]) -> Labels:
+        """The cell that has each key, or -1."""
+        found = np.searchsorted(self._sorted[:-1], keys)
+        return np.where(self._sorted[found] == keys, self._order[found], -1)
 
     def around(self, keys: NDArray[np.int64]) -> Labels:
         """[offset, key]: the cell there, or -1."""
-        clock.spend(_SECONDS_PER_PASS + len(self._steps) * len(keys) * _SECONDS_PER_PAIR)
-        wanted = self._steps[:, np.newaxis] + keys
-        found = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
-        return np.where(self.keys[found] == wanted, found, -1)
+        clock.spend(_SECONDS_PER_PASS + len(self.steps) * len(keys) * _SECONDS_PER_PAIR)
+        return self.rows_of(self.steps[:, np.newaxis] + keys)
 
 
 def joined(labels: Labels, left: Labels, right: Labels) -> Labels:
@@ -55,6 +61,13 @@ def joined(labels: Labels, left: Labels, right: Labels) -> Labels:
 def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
     """Boxes, given as rows of their corners, are joined if they are at most `gap` apart on every axis."""
     axis = int(np.argmax(low.max(axis=0) - low.min(axis=0)))
+    if len(low) > _FEW_BOXES:
+        # Two boxes that are close enough are both in the first half, or both in the second.
+        middle = np.sort(low[:, axis])[len(low) // 2]
+        halves = np.flatnonzero(low[:, axis] < middle), np.flatnonzero(high[:, axis] + gap >= middle)
+        if 4 * len(halves[1]) < 3 * len(low):
+            groups = [half[groups_of_boxes(low[half], high[half], gap)] for half in halves]
+            return joined(np.arange(len(low)), np.concatenate(halves), np.concatenate(groups))
     order = np.argsort(low[:, axis], kind="stable")
     labels, low, high = np.arange(len(low)), low[order], high[order] + gap
     # Along that axis, each box is within the gap of a run of those after it.

@@ -39,12 +39,9 @@ def apgcodes_by_key() -> dict[str, str]:
 
 
 def name_of_object(rule: Rule, apgcode: str) -> str | None:
-    """An object that does the same under a flat rule of eight neighbours has the same name there."""
-    return (
-        names().get(apgcode)
-        if rule.reach == 1 and rule.neighbourhood == LIFE.neighbourhood and rule.states == 2
-        else None
-    )
+    """An object that does the same under a 2D rule of eight neighbours has the same name there."""
+    is_like_life = rule.reach == 1 and rule.neighbourhood == LIFE.neighbourhood and rule.unmarked.states == 2
+    return names().get(apgcode) if is_like_life else None
 
 
 def census_text(rule: Rule, census: Mapping[str, int]) -> str:

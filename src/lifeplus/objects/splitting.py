@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +12,19 @@ from numpy.typing import NDArray
 from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
-from lifeplus.objects.clusters import kinds_of_cluster
+from lifeplus.objects.clusters import originals_of
 from lifeplus.objects.components import Components, components_of
 from lifeplus.objects.history import history, successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
+from lifeplus.objects.seams import centring_offset, rolled
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
-from lifeplus.storage.points import among, distinct, inside
+from lifeplus.storage.points import PointIndex, among, distinct
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.neighbourhood import block
-from lifeplus.world.space import Space
+from lifeplus.world.space import Edge, Space
 
 PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
@@ -30,17 +32,23 @@ MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
 _FEW_CELLS = 2000
 _SECONDS_PER_OBJECT = 40e-6
-_TORUS_OVERLAP = 24
+_NEAR_LEVEL = 5
 
 
 class PlacedObject(NamedTuple):
     periodic: PeriodicObject
     place: Point
-    """Of its first cell."""
+    """Where its first cell is."""
 
     def at(self, generation: int = 0) -> Listing:
+        """Its cells, in one piece. Where it crosses a seam, some are past the edge."""
         points, states = self.periodic.at(generation)
         return Listing(points + self.place, states)
+
+    def rolled(self, space: Space, offset: Points) -> "PlacedObject":
+        """The object shifted round a plain torus or tube, with its first cell on the board. Elsewhere it stays."""
+        place = space.wrapped(offset + self.place).tolist() if space.is_plain_torus else self.place
+        return PlacedObject(self.periodic, tuple(place))
 
 
 class Split(NamedTuple):
@@ -68,40 +76,65 @@ def objects_in(whole: PlacedObject) -> list[PlacedObject]:
     if not can_be_split(rule):
         return [whole]
     generations = [CellList(*whole.at(generation)) for generation in range(2 * period + 1)]
-    cells = components_of(World(rule, Space.unbounded(rule.dimensions)), generations)
-    parts = _repeating(rule, cells, generations) if cells.components.any() else None
+    plane = World(rule, Space.unbounded(rule.dimensions))
+    cells = components_of(plane, generations)
+    parts = _repeating(plane, cells, generations) if cells.components.any() else None
     return parts.objects if parts and not parts.rest.population else [whole]
 
 
 def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split:
-    """Objects that merely sit close together are counted apart. Walls are ignored, but a plain torus wraps."""
+    """The objects, and the other cells. Objects that merely sit close together are counted apart.
+
+    On a board, an object is only what behaves there as it does in unbounded space.
+    """
     if not can_be_split(world.rule):
         raise LifeError("objects are not told apart under a rule of long range, or one that gives birth in empty space")
     if cells.population > MAX_CELLS:
         raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
-    listed = CellList(*cells.listed())
-    if world.space.is_plain_torus and world.space.board:
-        return _split_torus(world, listed, periods)
-    plane, objects, rest = world.without_edges, list[PlacedObject](), listed
+    listed, space = CellList(*cells.listed()), world.space
+    if not space.is_plain_torus:
+        return _split(world, listed, periods)
+    offset = centring_offset(space, listed)
+    objects, rest = _split(world, rolled(space, listed, offset), periods)
+    return Split([one.rolled(space, -offset) for one in objects], rolled(space, rest, -offset))
+
+
+def _split(world: World, rest: CellList, periods: Sequence[int]) -> Split:
+    objects, space = list[PlacedObject](), world.space
     for period in periods:
         if not rest.population:
             break
-        beside = near(_places(objects, cells.dimensions), rest.points)
-        again = CellList.union(rest.listed(), *(one.at() for one, close in zip(objects, beside, strict=True) if close))
+        is_near = _are_near(space, objects, rest.points)
+        close, far = list(compress(objects, is_near)), list(compress(objects, ~is_near))
+        again = CellList.union(rest.listed(), *(_wrapped(space, one.at()) for one in close))
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
-        found, rest = _objects_among(plane, again, period)
+        found, rest = _objects_among(world, again, period)
         # An object found earlier stays one unless it is part of one found now, even if it is about to be hit.
-        spared, rest = _present([one for one, close in zip(objects, beside, strict=True) if close], rest)
-        objects = [one for one, close in zip(objects, beside, strict=True) if not close] + found + spared
+        spared, rest = _present(space, close, rest)
+        objects = far + found + spared
     return Split(objects, rest)
 
 
-def near(points: Points, others: Points, level: int = 5) -> NDArray[np.bool_]:
+def _wrapped(space: Space, cells: Listing) -> Listing:
+    return Listing(space.wrapped(cells.points), cells.states)
+
+
+def near(points: Points, others: Points, level: int = _NEAR_LEVEL) -> NDArray[np.bool_]:
     """Which points lie within about 2^level cells of any of the others."""
     blocks = others >> level
     around = blocks[distinct(blocks)[0], np.newaxis] + np.array(block(points.shape[1]), np.int64)
     return among(points >> level, around.reshape(-1, points.shape[1]))
+
+
+def _are_near(space: Space, objects: Sequence[PlacedObject], points: Points) -> NDArray[np.bool_]:
+    """Which objects lie near any of the points, across seams too."""
+    if not objects:
+        return np.zeros(0, np.bool_)
+    if space.edge is Edge.WRAP:
+        beyond = (points + (np.array(step) << _NEAR_LEVEL) for step in block(space.dimensions))
+        points = np.concatenate([points, *(space.wrapped(some[~space.holds(some)]) for some in beyond)])
+    return near(space.wrapped(_places(objects, space.dimensions)), points)
 
 
 def _places(objects: Sequence[PlacedObject], dimensions: int) -> Points:
@@ -117,50 +150,71 @@ def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
 
 def _by_kinds(world: World, generations: Sequence[CellList]) -> Split:
     """Split one cluster of each kind, and copy the result to the others."""
-    kinds = list(kinds_of_cluster(generations))
-    originals = CellList.union(*(kind.original for kind in kinds))
-    found, rest = _by_components(world, [originals, *successors(world, originals, len(generations) - 1)])
-    offsets_at = {tuple(point): kind.offsets for kind in kinds for point in kind.original.points.tolist()}
+    cells, space = generations[0], world.space
+    originals = originals_of(space, generations)
+    is_original = originals == np.arange(cells.population)
+    if is_original.all():
+        return _by_components(world, generations)
+    studied = CellList(cells.points[is_original], cells.states[is_original])
+    found, rest = _by_components(world, [studied, *successors(world, studied, len(generations) - 1)])
+    index, order = PointIndex(cells.points), np.argsort(originals, kind="stable")
+    firsts = index.rows_of(space.wrapped(_places(found, space.dimensions)))
+    starts, stops = np.searchsorted(originals[order], [firsts, firsts + 1])
     objects = [
         PlacedObject(periodic, tuple(copy))
-        for periodic, place in found
-        for copy in (offsets_at[place] + place).tolist()
+        for (periodic, place), first, start, stop in zip(found, firsts, starts, stops, strict=True)
+        for copy in (cells.points[order[start:stop]] - cells.points[first] + place).tolist()
     ]
-    left = [np.empty((0, originals.dimensions), np.int64), *(offsets_at[*point] + point for point in rest.points)]
-    states = np.repeat(rest.states, [len(points) for points in left[1:]])
-    return Split(objects, CellList.from_unsorted(np.concatenate(left), states))
+    is_left = np.isin(originals, index.rows_of(rest.points))
+    return Split(objects, CellList(cells.points[is_left], cells.states[is_left]))
 
 
 def _by_components(world: World, generations: Sequence[CellList]) -> Split:
-    return _repeating(world.rule, components_of(world, generations), generations)
+    return _repeating(world, components_of(world, generations), generations)
 
 
-def _repeating(rule: Rule, cells: Components, generations: Sequence[CellList]) -> Split:
+def _repeating(world: World, cells: Components, generations: Sequence[CellList]) -> Split:
     """A component is an object if it is the same after one period and two. By then it has all its sparks."""
-    times, points, states, components = cells
-    order, span = np.argsort(components, kind="stable"), len(generations)
-    edges = np.searchsorted(components[order] * span + times[order], np.arange((components.max() + 1) * span + 1))
+    (times, points, states, components, is_looped), space, span = cells, world.space, len(generations)
+    phases = components * span + times
+    order = np.lexsort([*points.T, phases]) if space.edge is Edge.WRAP else np.argsort(phases, kind="stable")
+    ends = np.searchsorted(phases[order], np.arange((components.max() + 1) * span + 1))
+    periods = _periods(cells, order, ends, span)
+    periods[components[is_looped]] = 0
     objects = []
-    for component, period in enumerate(_periods(cells, order, edges, span).tolist()):
-        if period:
-            clock.spend(_SECONDS_PER_OBJECT)
-            part = order[edges[component * span + period] : edges[component * span + period + 1]]
-            shape = points[part] - points[part[0]]
-            if periodic := _cached_object(rule, shape.tobytes(), states[part].tobytes(), period):
-                back = np.multiply(period // periodic.period, periodic.shift)
-                objects.append(PlacedObject(periodic, tuple((points[part[0]] - back).tolist())))
-    return _present(objects, generations[0])
+    for component in np.flatnonzero(periods).tolist():
+        clock.spend(_SECONDS_PER_OBJECT)
+        period = int(periods[component])
+        start = component * span + period
+        part = order[ends[start] : ends[start + 1]]
+        shape = points[part] - points[part[0]]
+        if periodic := _cached_object(world.rule, shape.tobytes(), states[part].tobytes(), period):
+            back = np.multiply(period // periodic.period, periodic.shift)
+            one = PlacedObject(periodic, tuple((points[part[0]] - back).tolist()))
+            seen = order[ends[start] : ends[start + period + 1]]
+            if not space.edge or _is_unaffected(space, one, period, Listing(points[seen], states[seen])):
+                objects.append(one)
+    return _present(space, objects, generations[0])
 
 
-def _periods(cells: Components, order: np.ndarray, edges: np.ndarray, span: int) -> np.ndarray:
+def _is_unaffected(space: Space, one: PlacedObject, period: int, seen: Listing) -> bool:
+    """Whether the edges leave an object as it is. `seen` is what the board held from one period on until two."""
+    phases = [one.at(generation) for generation in range(2 * period + 1)]
+    if space.has_walls and not all(space.holds(phase.points).all() for phase in phases[:period]):
+        return False
+    points, states = map(np.concatenate, zip(*phases[period:], strict=True))
+    return np.array_equal(points, seen.points) and np.array_equal(states, seen.states)
+
+
+def _periods(cells: Components, order: np.ndarray, ends: np.ndarray, span: int) -> np.ndarray:
     """For each component, the least p at which a hash of its shape is that at 2p; or 0."""
-    sizes = np.diff(edges)
+    sizes = np.diff(ends)
     points = cells.points[order]
-    shape = (points - np.repeat(points[edges[:-1][sizes > 0]], sizes[sizes > 0], axis=0)).astype(np.uint64)
+    shape = (points - np.repeat(points[ends[:-1][sizes > 0]], sizes[sizes > 0], axis=0)).astype(np.uint64)
     mixed = shape @ np.array(fingerprint.BASES[: shape.shape[1]], np.uint64)
     mixed += cells.states[order]
     totals = np.cumsum(np.r_[np.uint64(0), (mixed ^ mixed >> np.uint64(29)) * (mixed | np.uint64(1))])
-    hashes, sizes = np.diff(totals[edges]).reshape(-1, span), sizes.reshape(-1, span)
+    hashes, sizes = np.diff(totals[ends]).reshape(-1, span), sizes.reshape(-1, span)
     once = slice(1, span // 2 + 1)
     repeats = (hashes[:, once] == hashes[:, 2::2]) & (sizes[:, once] == sizes[:, 2::2]) & (sizes[:, -1:] > 0)
     return np.where(repeats.any(axis=1), repeats.argmax(axis=1) + 1, 0)
@@ -177,32 +231,16 @@ def _with_states(cells: Listing) -> Points:
     return np.column_stack(cells)
 
 
-def _present(objects: list[PlacedObject], cells: CellList) -> Split:
-    """Those that are whole on the board already, and are not still forming."""
+def _present(space: Space, objects: list[PlacedObject], cells: CellList) -> Split:
+    """Keep the objects that are whole among the cells already, and are not still forming."""
     if not objects:
         return Split([], cells)
     parts = [one.at() for one in objects]
     sizes, claimed = [len(part.points) for part in parts], Listing(*map(np.concatenate, zip(*parts, strict=True)))
+    claimed = _wrapped(space, claimed)
     whole = np.logical_and.reduceat(
         among(_with_states(claimed), _with_states(cells.listed())), np.cumsum([0, *sizes[:-1]])
     )
     left = ~among(cells.points, claimed.points[np.repeat(whole, sizes)])
     kept = [one for one, there in zip(objects, whole, strict=True) if there]
     return Split(kept, CellList(cells.points[left], cells.states[left]))
-
-
-def _split_torus(world: World, cells: CellList, periods: Sequence[int]) -> Split:
-    """The board is laid out with a strip of its copies all round. An object counts where its first cell is."""
-    board = world.space.board
-    assert board
-    offsets = np.array(block(cells.dimensions)) * board.size
-    points, states = (
-        (offsets[:, np.newaxis] + cells.points).reshape(-1, cells.dimensions),
-        np.tile(cells.states, len(offsets)),
-    )
-    keep = inside(points, board.grown(_TORUS_OVERLAP))
-    objects, rest = split(world.without_edges, CellList.from_unsorted(points[keep], states[keep]), periods)
-    places = _places(objects, cells.dimensions)
-    own = inside(rest.points, board)
-    counted = [one for one, there in zip(objects, inside(places, board), strict=True) if there]
-    return Split(counted, CellList(rest.points[own], rest.states[own]))

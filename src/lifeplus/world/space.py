@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,6 +120,19 @@ class Space:
         if self.joined_edges and self.board:
             return self.joined_edges.orientations((points - self.board.min) // self.board.size)
         return np.broadcast_to(np.eye(self.dimensions, dtype=np.int64), (*points.shape, self.dimensions))
+
+    def boxes_under(self, box: Box) -> list[Box]:
+        """Boxes that do not overlap, and that hold all the cells for which the points of `box` stand."""
+        if self.edge is not Edge.WRAP or self.spanned(box).holds(box):
+            return [box]
+        if self.joined_edges:
+            return [self.spanned(box)]
+        ranges = [[ends] for ends in zip(*box, strict=True)]
+        lows, highs = self.wrapped(np.array(box, object)).tolist()
+        for axis, (first, last) in self.limits.items():
+            low, high = (first, last) if box.size[axis] > last - first else (lows[axis], highs[axis])
+            ranges[axis] = [(low, high)] if low <= high else [(first, high), (low, last)]
+        return [Box(*zip(*chosen, strict=True)) for chosen in product(*ranges)]
 
     def bounced(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
         """Where a reflecting wall sends each birth just past it: to the second cell from that wall."""

@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from time import perf_counter
 
+import numpy as np
+
 from lifeplus.base.box import Box
 from lifeplus.identification import Report
-from lifeplus.objects import ash_of
+from lifeplus.objects.boards import split_fully
 from lifeplus.objects.limits import can_be_split
+from lifeplus.objects.marks import living_objects
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MEDIUM_PERIOD, PlacedObject, split
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
-from lifeplus.storage import algebra
+from lifeplus.pattern.states import without_trails
+from lifeplus.storage import CellList, algebra
 from lifeplus.universe.live import LiveUniverse
+from lifeplus.world.space import Space
 
 _MOST_OBJECTS_IN_ASH = 2000
 _SECONDS_TO_REACH_ASH = 2
@@ -20,28 +25,39 @@ _SURROUNDINGS = 40  # cells; objects that the view cuts are taken whole
 
 
 def objects_in_ash(start: Pattern, report: Report, wanted: Callable[[], bool]) -> list[PlacedObject] | None:
-    """Of a flat pattern, at the generation at which it has settled into several."""
+    """The objects of a 2D pattern, at the generation at which it has settled into several."""
     since, count = report.outcome.since, sum((report.objects or {}).values())
     if since is None or start.dimensions != 2 or not 1 < count <= _MOST_OBJECTS_IN_ASH:
         return None
-    universe, deadline = LiveUniverse([start]), perf_counter() + _SECONDS_TO_REACH_ASH
+    universe, deadline = LiveUniverse([without_trails(start)]), perf_counter() + _SECONDS_TO_REACH_ASH
     universe.go_to(since, lambda: wanted() and perf_counter() < deadline)
     bounds = universe.bounds
     if universe.generation != since or not bounds or not bounds.is_near or universe.population > MAX_CELLS:
         return None
-    cells = engine_cells(universe.pattern)
-    parts = split(universe.world, cells)
-    ash = ash_of(universe.world, cells) if parts.rest.population and not universe.space.edge else None
-    return list(ash.objects) if ash else parts.objects
+    assert start.rule
+    return living_objects(split_fully(universe.world, engine_cells(universe.pattern)).objects, start.rule)
 
 
 def objects_in_view(pattern: Pattern, view: Box) -> list[PlacedObject] | None:
     """None where there are too many to name."""
-    assert pattern.world
-    if not can_be_split(pattern.world.rule):
+    game = without_trails(pattern)
+    assert pattern.rule
+    assert game.world
+    space = game.world.space
+    if not can_be_split(game.world.rule):
         return []
-    cells = algebra.cropped(engine_cells(pattern), view.grown(_SURROUNDINGS))
-    if cells.population > _MOST_CELLS_IN_VIEW or (cells.bounds and not cells.bounds.is_near):
+    parts = [algebra.cropped(engine_cells(game), box) for box in space.boxes_under(view.grown(_SURROUNDINGS))]
+    population = sum(part.population for part in parts)
+    if population > _MOST_CELLS_IN_VIEW or any(part.bounds and not part.bounds.is_near for part in parts):
         return None
-    periods = (BRIEF_PERIOD, MEDIUM_PERIOD) if cells.population < _FEW_CELLS else (BRIEF_PERIOD,)
-    return split(pattern.world, cells, periods).objects
+    cells = CellList.union(*(part.listed() for part in parts))
+    periods = (BRIEF_PERIOD, MEDIUM_PERIOD) if population < _FEW_CELLS else (BRIEF_PERIOD,)
+    objects = living_objects(split(game.world, cells, periods).objects, pattern.rule)
+    return [_nearest_copy(space, one, view) for one in objects] if space.is_plain_torus else objects
+
+
+def _nearest_copy(space: Space, one: PlacedObject, view: Box) -> PlacedObject:
+    """An object that crosses a seam can be drawn on either side. Choose the side that is nearer to the view."""
+    points, shown = one.at().points, space.spanned(view).overlap(view) or view
+    aside = (points.min(axis=0) + points.max(axis=0) - np.add(shown.min, shown.max, dtype=object)) // 2
+    return PlacedObject(one.periodic, tuple((space.wrapped(aside) - aside + one.place).tolist()))
