@@ -14,7 +14,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.cli.opening import SourceOptions
-from lifeplus.lab.server.commands import Commands
+from lifeplus.lab.server.commands import COMMANDS
 from lifeplus.lab.workbench import documents
 
 resource = pytest.importorskip("resource")
@@ -38,9 +38,9 @@ def test_damaged_input_raises_only_life_errors(target, cases):
 
 
 def test_the_fuzzer_has_values_for_every_field_of_a_command():
-    names = {name for name in vars(Commands) if not name.startswith("_")} - fuzz._SLOW_COMMANDS
-    fields = {field for name in names for field in signature(getattr(Commands, name)).parameters}
-    assert fields - fuzz._FIELDS.keys() == {"self"}
+    names = COMMANDS.keys() - fuzz._SLOW_COMMANDS
+    fields = {field for name in names for field in signature(COMMANDS[name]).parameters}
+    assert fields - fuzz._FIELDS.keys() == {"tab"}
 
 
 @pytest.mark.parametrize(
