@@ -7,7 +7,7 @@ import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { identify } from "./panels/identity.js";
 import { hint } from "./panels/opponent.js";
-import { makeRoom, showTab, togglePanel } from "./panels/tabs.js";
+import { closePanelOnPhones, showTab, togglePanel } from "./panels/tabs.js";
 import { language, say } from "./preferences.js";
 import { adjust, isSolid, lab, settings } from "./state.js";
 import { camera } from "./views/camera.js";
@@ -17,12 +17,16 @@ import { windowCentre } from "./views/volume-window.js";
 /** @import {Action} from "./board-actions.js" */
 
 /** @param {string} where */
-function makeRoomAndBegin(where) {
-  makeRoom();
+function closePanelAndBegin(where) {
+  closePanelOnPhones();
   return beginGame(where);
 }
 
-/** Two numbers, whose digits may be in groups as the lab shows them. `1,000` alone could be one or two. @param {string} text */
+/**
+ * Reads two numbers, whose digits may be grouped as the lab shows them. Returns null for anything else, and for
+ * `1,000`, which could be one number or two.
+ * @param {string} text
+ */
 function coordinatesIn(text) {
   const plain = text
     .replaceAll("−", "-")
@@ -98,9 +102,9 @@ export const actions = {
   identify: { run: identify, keys: ["Q"], icon: "identify", enabled: (status) => status.population !== "0" },
   labelObjects: { run: () => adjust({ labels: !settings.labels }), keys: ["L"], pressed: () => settings.labels },
 
-  gameInVolume: { run: () => makeRoomAndBegin("volume") },
-  gameOnChessboard: { run: () => makeRoomAndBegin("chessboard") },
-  gameHere: { run: () => makeRoomAndBegin("here"), enabled: canBeginGame },
+  gameInVolume: { run: () => closePanelAndBegin("volume") },
+  gameOnChessboard: { run: () => closePanelAndBegin("chessboard") },
+  gameHere: { run: () => closePanelAndBegin("here"), enabled: canBeginGame },
   hint: { run: hint, enabled: ({ game }) => game?.turn },
 
   open: { run: exchange.showOpenDialog, keys: ["Ctrl+O"], icon: "open" },

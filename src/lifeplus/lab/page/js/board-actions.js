@@ -11,9 +11,10 @@ import { volumeControls } from "./views/volume.js";
 /**
  * @typedef {object} Action
  * @property {() => unknown} run
- * @property {string[]} [keys] The first is the one shown.
- * @property {string | ((status: Status) => string)} [icon] Without one, its button shows its label.
- * @property {(status: Status) => string} [label] Another phrase, where that depends on the status.
+ * @property {string[]} [keys] The first key is the one that tooltips and the list of keys show.
+ * @property {string | ((status: Status) => string)} [icon] Without an icon, the action's button shows its label.
+ * @property {(status: Status) => string} [label] Gives the label's phrase, for an action whose label depends on the
+ *   status.
  * @property {(status: Status) => unknown} [enabled]
  * @property {(status: Status) => boolean} [pressed]
  */

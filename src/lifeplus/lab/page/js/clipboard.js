@@ -1,9 +1,13 @@
-/** Handing text to the user. */
+/** Copying text to the user's clipboard. */
 import { make } from "./dom.js";
 import { showReading, toast } from "./messages.js";
 import { say } from "./preferences.js";
 
-/** Where the browser keeps its clipboard shut, the text is shown. @param {string} text @param {string} confirmation */
+/**
+ * Copies text. If the browser does not allow that, the text is shown for the user to copy.
+ * @param {string} text
+ * @param {string} confirmation
+ */
 export async function toClipboard(text, confirmation) {
   try {
     await navigator.clipboard.writeText(text);

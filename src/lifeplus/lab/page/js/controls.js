@@ -12,9 +12,12 @@ import { adjust, isSolid, lab, on, settings, watch } from "./state.js";
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-/** For keyboards whose letters are not Latin. @type {Record<string, string>} */
+/**
+ * The keys that are recognised by their place, on keyboards whose letters are not Latin.
+ * @type {Record<string, string>}
+ */
 const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: "." };
-/** What keys do where nothing can be selected. @type {Record<string, string>} */
+/** The phrases that describe keys in the player, where nothing can be selected. @type {Record<string, string>} */
 const WITHOUT_SELECTING = { erase: "clear", arrows: "panOrTurn" };
 
 /** @param {Record<string, Action>} actions */
@@ -27,7 +30,7 @@ function showKeys(actions) {
   showReading(make("h2", {}, say("keys")), make("p", {}, help), make("dl", {}, ...list));
 }
 
-/** As `Action.keys` spells it. @param {KeyboardEvent} event */
+/** Returns the name of the key that was pressed, as `Action.keys` spells it. @param {KeyboardEvent} event */
 function spelling({ key, code, ctrlKey, metaKey, shiftKey }) {
   const foreign = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key);
   const own = foreign ? (KEYS_BY_PLACE[code] ?? code.replace("Key", "")) : key;
@@ -35,7 +38,11 @@ function spelling({ key, code, ctrlKey, metaKey, shiftKey }) {
   return ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${name}` : name;
 }
 
-/** Whether the key is for the control that has the focus, or for the browser. @param {KeyboardEvent} event @param {string} key */
+/**
+ * Whether the key is for the control that has the focus, or for the browser.
+ * @param {KeyboardEvent} event
+ * @param {string} key
+ */
 function isHandledElsewhere({ target, altKey }, key) {
   if (altKey || key === "Ctrl+V" || findAll("#stage ~ dialog[open]").length) return true;
   if (key === "Ctrl+C" && getSelection()?.toString()) return true;
@@ -58,7 +65,11 @@ function onKey(event, actions) {
   event.stopPropagation();
 }
 
-/** After a click, Enter and Space go on playing and stepping, and do not press the same control again. @param {MouseEvent} event */
+/**
+ * Moves the focus to the board after a click, so that Enter and Space play and step, and do not press the same control
+ * again.
+ * @param {MouseEvent} event
+ */
 function onClick({ target, detail }) {
   const control = target instanceof Element && target.closest("button, [type=checkbox], .switch");
   if (detail && control && !control.closest("#stage ~ dialog")) find("#stage").focus({ preventScroll: true });
@@ -86,7 +97,7 @@ function wireButton(button, name, action) {
   });
 }
 
-/** A checkbox that stands for the setting named by its `data-setting`. @param {HTMLInputElement} box */
+/** Ties a checkbox to the setting that its `data-setting` names. @param {HTMLInputElement} box */
 function wireSwitch(box) {
   const name = /** @type {keyof typeof settings} */ (box.dataset.setting);
   box.addEventListener("input", () => adjust({ [name]: box.checked }));
@@ -95,7 +106,11 @@ function wireSwitch(box) {
   });
 }
 
-/** The focus would be lost with it, and in a player the keys too. @param {HTMLElement} element @param {unknown} isShown */
+/**
+ * Shows or hides an element. If it has the focus, that first moves to the board, or a player would stop hearing keys.
+ * @param {HTMLElement} element
+ * @param {unknown} isShown
+ */
 export function showIf(element, isShown) {
   if (!isShown && element.contains(root.activeElement)) find("#stage").focus({ preventScroll: true });
   element.hidden = !isShown;
@@ -115,7 +130,7 @@ function showWhatApplies() {
   for (const element of findAll("[data-when]")) showIf(element, states[element.dataset.when ?? ""]);
 }
 
-/** @param {Record<string, Action>} own All but the one that lists their keys. */
+/** @param {Record<string, Action>} own The actions to wire. This function adds the one that lists their keys. */
 export function wireControls(own) {
   /** @type {Record<string, Action>} */
   const actions = { ...own, keys: { run: () => showKeys(actions), keys: ["?"], icon: "keys" } };

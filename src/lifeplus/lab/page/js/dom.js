@@ -44,19 +44,25 @@ export function iconButton(name, label, onclick) {
   return make("button", { type: "button", title: label, ariaLabel: label, onclick }, icon(name));
 }
 
-/** @param {string} colour One of the colours of the style sheet. */
+/** @param {string} colour The name of a colour in the style sheet. */
 export function chip(colour) {
   const element = make("i", { className: "chip" });
   element.style.background = `var(--${colour})`;
   return element;
 }
 
-/** Rows of a definition list. @param {[string, Node | string | null | undefined][]} facts */
+/**
+ * Returns the rows of a definition list. Facts with no value are left out.
+ * @param {[string, Node | string | null | undefined][]} facts
+ */
 export function definitions(facts) {
   return facts.flatMap(([term, value]) => (value ? [make("dt", {}, term), make("dd", {}, value)] : []));
 }
 
-/** Gives a function that has `work` done once before the next paint. @param {(now: number) => void} work */
+/**
+ * Returns a function that schedules `work` for the next paint. Several calls before then run it once.
+ * @param {(now: number) => void} work
+ */
 export function beforePaint(work) {
   let due = false;
   return () => {
@@ -69,7 +75,10 @@ export function beforePaint(work) {
   };
 }
 
-/** A canvas's context, cleared, with one of its pixels for each of the screen's. @param {HTMLCanvasElement} canvas */
+/**
+ * Clears a canvas, gives it one pixel for each pixel of the screen, and returns its context.
+ * @param {HTMLCanvasElement} canvas
+ */
 export function freshContext(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -80,12 +89,19 @@ export function freshContext(canvas) {
   return pen;
 }
 
-/** Whether keys and pastes that go there are the element's own. @param {EventTarget | null} target */
+/**
+ * Whether the element is a text field, which keeps its keys and pastes to itself.
+ * @param {EventTarget | null} target
+ */
 export function takesText(target) {
   return target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox])");
 }
 
-/** Where a pointer is within an element. @param {MouseEvent} event @param {Element} element */
+/**
+ * Returns the pointer's position, in pixels from the element's top left corner.
+ * @param {MouseEvent} event
+ * @param {Element} element
+ */
 export function pointerIn(event, element) {
   const { left, top } = element.getBoundingClientRect();
   return [event.clientX - left, event.clientY - top];
@@ -103,14 +119,14 @@ export function card(preview, title, lines, onclick) {
   return make("li", { className: "card" }, make("button", { type: "button", onclick }, ...picture, words));
 }
 
-/** Downloads it. @param {BlobPart} content @param {string} name */
+/** Has the browser download the content as a file. @param {BlobPart} content @param {string} name */
 export function offerFile(content, name) {
   const href = URL.createObjectURL(new Blob([content]));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** An address for it, to be revoked after use. @param {string} base64 A PNG. */
+/** Returns an address for a picture. The caller must revoke it after use. @param {string} base64 A PNG. */
 export function pictureUrl(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   return URL.createObjectURL(new Blob([bytes], { type: "image/png" }));

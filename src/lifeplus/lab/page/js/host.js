@@ -3,17 +3,21 @@
  * host of its own in place of this module. So a module that the player uses reaches the page only through these.
  */
 
-/** What holds the elements, and hears the keys. @type {Document | ShadowRoot} */
+/** The node that holds the elements and receives the keys. @type {Document | ShadowRoot} */
 export const root = document;
 /** The element that carries the language and the theme. @type {HTMLElement} */
 export const frame = document.documentElement;
-/** What comes before an icon's name in its address. @type {string} */
+/** The text that comes before an icon's name in its address. @type {string} */
 export const icons = "icons.svg#";
 
 /** @type {Record<string, string>} */
 const chosen = {};
 
-/** Gives the user's choice, after taking a new one. @param {"language" | "theme"} name @param {string} [value] */
+/**
+ * Returns the user's choice of language or theme. If `value` is given, that is first stored as the choice.
+ * @param {"language" | "theme"} name
+ * @param {string} [value]
+ */
 export function preference(name, value) {
   if (value) chosen[name] = value;
   try {

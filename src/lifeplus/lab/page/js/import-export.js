@@ -1,4 +1,4 @@
-/** Patterns coming and going: files, the clipboard and links. */
+/** Opening and saving patterns through files, the clipboard and links. */
 import { toClipboard } from "./clipboard.js";
 import { card, find, offerFile, takesText } from "./dom.js";
 import { toast } from "./messages.js";
@@ -47,7 +47,7 @@ async function openFile(file) {
   return send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
 }
 
-/** Any rule files, and then one pattern. @param {File[]} files */
+/** Opens all the rule files, and then the first pattern file. @param {File[]} files */
 async function openFiles(files) {
   const isRule = (/** @type {File} */ { name }) => /\.(rule|table|tree)$/.test(name);
   const patterns = files.filter((file) => !isRule(file));
@@ -63,7 +63,10 @@ function openText(text) {
   return SAVED_GAME.test(text) ? openDocument(text) : send("open_text", { text });
 }
 
-/** One that was exported from My patterns has the name that it had there. @param {string} text */
+/**
+ * Opens a document that the lab saved. If it was exported from My patterns, it keeps the name that it had there.
+ * @param {string} text
+ */
 async function openDocument(text) {
   const isLatest = beginOpening();
   const { title } = await new Response(text).json().catch(() => ({})); // the server says what is wrong with it
@@ -82,7 +85,10 @@ export async function openLink(link) {
   }
 }
 
-/** A pattern from elsewhere replaces one that was only opened. @param {string} text */
+/**
+ * Pastes text. If the board holds none of the user's work, a pattern that was not copied here replaces it.
+ * @param {string} text
+ */
 async function pasteText(text) {
   const ours = text.replaceAll("\r", "").trim() === lastCopied.trim();
   const vacant = lab.untouched && lab.status?.population !== "0";
@@ -94,14 +100,16 @@ async function pasteText(text) {
     toast(say("pasted"), { offer: { label: say("openAlone"), accept: () => openText(text) } });
 }
 
-/** Where the browser will not read the clipboard, the user pastes into the dialog. */
+/**
+ * Pastes the clipboard. If the browser does not allow reading it, the Open dialog is shown for the user to paste into.
+ */
 export async function paste() {
   const text = await navigator.clipboard?.readText().catch(() => "");
   if (text) pasteText(text);
   else showOpenDialog();
 }
 
-/** Returns whether there was anything to copy. */
+/** Copies the selection, or else the board. Resolves to whether that succeeded. */
 export async function copy() {
   const { answer } = await send("copy");
   if (!answer) return false;

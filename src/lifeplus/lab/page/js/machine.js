@@ -9,11 +9,12 @@ import { announce, lab, on } from "./state.js";
  * @property {number} delay
  * @property {number | null} tick
  * @property {string[]} registers
- * @property {Record<string, string[]>} words The bits of each, the lowest first.
+ * @property {Record<string, string[]>} words The names of each word's bits, with the lowest first.
  * @property {{label: string, at: number[]}[]} gates
  *
  * @typedef {Status["signals"][number]} Signal
- * @typedef {{name: string, bits: Signal[], value: bigint}} Reading A word, or a bit that is in none.
+ * @typedef {{name: string, bits: Signal[], value: bigint}} Reading A reading is of one word, or of one bit that belongs
+ *   to no word.
  */
 
 /** @type {Machine | null} */
@@ -34,7 +35,7 @@ export function readings() {
 }
 
 /**
- * The speed at which it answers in a few seconds, or ticks slowly enough to be read.
+ * Returns the speed at which a machine answers in a few seconds, or ticks slowly enough to be read.
  * @param {(number | string)[]} speeds
  * @param {Machine} own
  */

@@ -10,7 +10,7 @@ import { wireControls } from "./controls.js";
 import { openLink } from "./import-export.js";
 import { toast } from "./messages.js";
 import { ownSave, resumeFrom, takeView } from "./net/autosave.js";
-import { connect, keep } from "./net/connection.js";
+import { connect, storeAutosave } from "./net/connection.js";
 import { allSaves, leaveBehind } from "./net/database.js";
 import { isLink } from "./net/links.js";
 import { expectMachine } from "./panels/logic.js";
@@ -19,7 +19,7 @@ import { applyLook, say } from "./preferences.js";
 import { announce, darkSystem, lab, on } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
-/** The link leaves the address bar, so that a reload keeps what was done since. */
+/** Opens the link in the address bar, if there is one. The link is then removed, so that a reload keeps later edits. */
 async function followLink() {
   const link = location.href;
   if (!isLink(link)) return false;
@@ -29,7 +29,7 @@ async function followLink() {
 }
 
 function leave() {
-  keep(true);
+  storeAutosave(true);
   leaveBehind();
 }
 
@@ -51,7 +51,7 @@ if (!saved && lab.status?.machine) expectMachine();
 addEventListener("hashchange", followLink);
 on(["saving"], () => takeView(viewpoint()));
 addEventListener("pagehide", leave);
-document.addEventListener("visibilitychange", () => keep());
+document.addEventListener("visibilitychange", () => storeAutosave());
 if (!(await followLink()) && !saved && earlier) {
   toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => openSave(earlier) } });
 }

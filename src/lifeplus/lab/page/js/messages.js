@@ -1,4 +1,4 @@
-/** Telling and asking the user things. */
+/** Messages, questions and dialogs for the user. */
 import { find, make } from "./dom.js";
 
 /** @typedef {{label: string, accept: () => void}} Offer */
@@ -6,7 +6,7 @@ import { find, make } from "./dom.js";
 const MOST_TOASTS = 3;
 
 /**
- * Returns the message, which the caller may remove early.
+ * Shows a message over the board. Returns its element, which the caller may remove early.
  * @param {string} text
  * @param {{error?: boolean, lasting?: boolean, offer?: Offer | Offer[]}} [options]
  */
@@ -26,7 +26,11 @@ export function toast(text, { error = false, lasting = false, offer } = {}) {
   return message;
 }
 
-/** The answer, or null if the user backs out. @param {string} question @returns {Promise<string | null>} */
+/**
+ * Asks a question in a dialog. Resolves to the answer, or to null if the user cancels.
+ * @param {string} question
+ * @returns {Promise<string | null>}
+ */
 export function ask(question, suggestion = "") {
   const dialog = find("#ask-dialog", HTMLDialogElement);
   const answer = find("#answer", HTMLInputElement);

@@ -1,4 +1,4 @@
-/** The language and the theme: the browser's, until the user chooses. */
+/** The language and the theme. They follow the browser's until the user chooses others. */
 import { findAll } from "./dom.js";
 import { frame, preference } from "./host.js";
 import { announce, darkSystem } from "./state.js";
@@ -13,13 +13,20 @@ export function language() {
   return wanted?.startsWith("ru") ? "ru" : "en";
 }
 
-/** A phrase, with each `{name}` filled in. @param {Phrase | string} phrase @param {Record<string, unknown>} values */
+/**
+ * Returns a phrase in the user's language, with each `{name}` filled in.
+ * @param {Phrase | string} phrase
+ * @param {Record<string, unknown>} values
+ */
 export function say(phrase, values = {}) {
   const words = (language() === "ru" ? ru : en)[/** @type {Phrase} */ (phrase)] ?? phrase;
   return words.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
-/** A whole number of any size. @param {string | bigint | number} number */
+/**
+ * Formats a whole number of any size. One with more than `mostDigits` digits is rounded, with a power of ten.
+ * @param {string | bigint | number} number
+ */
 export function figure(number, mostDigits = 15) {
   const value = BigInt(number);
   const digits = String(value < 0n ? -value : value);

@@ -1,4 +1,4 @@
-/** What all parts of the page share, and how they hear of changes to it. */
+/** The state that all parts of the page share, and the topics on which they hear of changes to it. */
 
 /** @import {Exhibit, Frame, NamedRule, Status, Words} from "./types.js" */
 
@@ -15,28 +15,31 @@ export const lab = {
   /** How far a jump has come since the last frame. @type {{reached: string, goal: string} | null} */
   progress: null,
   online: true,
-  /** Whether the browser has failed to keep the board. */
+  /** Whether the browser has failed to store the autosave. */
   unsaved: false,
   /** @type {"draw" | "rub" | "select" | "pan"} */
   tool: "draw",
   /** The state that drawing gives to cells. */
   ink: 1,
-  /** Whether the board holds nothing of the user's. It runs ahead of the server's `isEdited`. */
+  /** Whether the board holds none of the user's work. It changes sooner than the server's `isEdited`. */
   untouched: true,
 };
 
-/** Choices that a reload and a link keep. */
+/** The settings that a reload and a link keep. Their names are stored, and so cannot change. */
 export const settings = {
   /** @type {number | string} */
   speed: 30,
   pauseAtEnd: true,
   follow: false,
   volumeView: "cubes",
+  /** Whether births at the walls are shown. */
   marks: false,
+  /** Whether objects are labelled. */
   labels: false,
-  /** Of the computer in the active game; 0 for another person. */
+  /** The computer's level in the active game, or 0 if the opponent is a person. */
   level: 0,
   computerPlays: "black",
+  /** Whether a first click on a square only shows what the move would do. */
   previewing: false,
 };
 
@@ -46,8 +49,8 @@ export const settings = {
  * - `opened`: another pattern is on the board
  * - `edited`: the user changed the cells or the world
  * - `machine`: another machine, or none, is on the board
- * - `saving`: the board is about to be kept
- * - `saved`: the browser has kept the board
+ * - `saving`: the autosave is about to be stored
+ * - `saved`: the browser has stored the autosave
  * - `sketch`: something that is drawn over the cells changed
  * - `look`: the theme or the language changed
  * @typedef {"status" | "frame" | "opened" | "edited" | "machine" | "saving" | "saved" | "sketch" | "look"} Topic
@@ -81,7 +84,7 @@ export function isSolid() {
 }
 
 /**
- * Calls `render` when what `key` gives has changed, and when the language or theme has.
+ * Calls `render` whenever the value that `key` returns changes, or the language or the theme does.
  * @param {(status: Status) => unknown} key
  * @param {(status: Status) => void} render
  */

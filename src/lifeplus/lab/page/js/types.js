@@ -8,7 +8,7 @@
  * @property {string} text
  * @property {string} rule
  * @property {string | null} name
- * @property {number[] | null} [birth] Null for a rule that is no mere list of counts.
+ * @property {number[] | null} [birth] Null unless the rule is a plain list of neighbour counts.
  * @property {number[] | null} [survival]
  * @property {number} neighbours
  * @property {string} neighbourhood
@@ -30,7 +30,7 @@
  * @property {string} generation
  * @property {string} firstGeneration
  * @property {boolean} canReset
- * @property {number} drawing Which autosave it belongs to.
+ * @property {number} drawing The number of the autosave to which the scene belongs.
  * @property {boolean} isEdited Whether the board holds any of the user's own work.
  * @property {number} revision It changes with every edit.
  * @property {string} population
@@ -43,8 +43,9 @@
  * @property {string | null} name
  * @property {string | null} author
  * @property {string} comments
- * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals Of a machine.
- * @property {string | null} machine Tells one machine from another.
+ * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals The inputs and outputs of the machine
+ *   on the board.
+ * @property {string | null} machine A key that differs from one machine to another.
  * @property {{turn: string | null, winner: string | null, moves: number, maxMoves: number | null} | null} game
  *
  * @typedef {object} RecordLine
@@ -62,17 +63,18 @@
  * @property {number[]} size
  * @property {number} level A block is 2^level cells a side.
  * @property {boolean} shaded Whether `values` are shades, not states.
- * @property {Uint8Array} values One for each block; x runs fastest.
+ * @property {Uint8Array} values One value for each block, with x running fastest.
  *
  * @typedef {{status: Status, done: number, record: RecordLine[] | null, births: Births | null,
  *   picture: Picture | null}} Frame
  * @typedef {{answer?: any, error?: string, kind?: string, russian?: Record<string, string>, status?: Status}} Reply
  * @typedef {{type: string, id?: number, at?: string, entry?: Entry, [field: string]: unknown}} Command `at` is the
- *   generation on screen, and `entry` is of the save that it opens. The server is sent neither.
+ *   generation on screen, and `entry` belongs to the save that the command opens. The server is sent neither.
  *
  * @typedef {{key: string, name?: string, seen?: Record<string, number>, view?: unknown, hasJournal?: boolean}} Entry
  *   A drawing's place in the database.
- * @typedef {Entry & {version: number, document: string | null, journal: Command[], untouched: boolean, time?: number}} Save
+ * @typedef {Entry & {version: number, document: string | null, journal: Command[], untouched: boolean, time?: number}}
+ *   Save
  *
  * @typedef {{en: string, ru: string}} Words
  * @typedef {{name: string, title: Words, about: Words, group: string, rule?: string, number?: number | null,

@@ -1,4 +1,4 @@
-/** How the board is being looked at, as autosaves and links hold it. A link's may hold anything, so each part is checked. */
+/** The camera and the settings, as autosaves and links hold them. A link may hold anything, so each part is checked. */
 import { SPEEDS } from "./panels/transport.js";
 import { adjust, settings } from "./state.js";
 import { camera } from "./views/camera.js";
@@ -7,14 +7,14 @@ import { restoreWindow, windowToJSON } from "./views/volume-window.js";
 
 const MOST_SPEED = 1e9;
 
-/** A machine's may be off the slider's notches. @param {any} speed */
+/** A machine's speed may lie between the slider's notches. @param {any} speed */
 const isSpeed = (speed) => SPEEDS.includes(speed) || (Number.isInteger(speed) && speed >= 1 && speed <= MOST_SPEED);
 
 export function viewpoint() {
   return { ...settings, camera: camera.toJSON(), window: windowToJSON() };
 }
 
-/** Returns whether it placed the camera. @param {any} saved */
+/** Restores a saved viewpoint. Returns whether that placed the camera. @param {any} saved */
 export function takeViewpoint(saved) {
   if (!saved) return false;
   adjust({

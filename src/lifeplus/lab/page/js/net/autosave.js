@@ -1,5 +1,5 @@
 /**
- * What the browser keeps of this tab's board, so that the server need keep nothing.
+ * The autosave of this tab's board. The browser keeps it, so that the server need keep nothing.
  *
  * A save is the last document from the server, and a journal of the edits that it does not hold yet. It goes to the
  * tab's own session storage at once, and a little later to the database, where it outlives the tab and may be large.
@@ -14,11 +14,14 @@ import { amend, newKey, onKeyChange, saveOf, write } from "./database.js";
 const VERSION = 1;
 const NAME = "lifeplus";
 const PAGE = Math.random().toString(36).slice(2, 10);
-/** The commands that keep to one drawing, whatever the server makes of them. */
+/** The commands that never start another drawing, whatever their result. */
 const WITHIN_A_DRAWING = new Set("draw move rotate flip paste game_move switch select select_all".split(" "));
 
-/** `unsent` is the entry for the whole journal, while that goes beyond this drawing and may not reach the server.
- * @type {Save & {isEdited: boolean, unsent?: Entry}} */
+/**
+ * This tab's save. If its journal goes on to other drawings and may never reach the server, the whole journal is
+ * also stored under a second entry, `unsent`.
+ * @type {Save & {isEdited: boolean, unsent?: Entry}}
+ */
 export const save = {
   version: VERSION,
   key: newKey(),
@@ -28,9 +31,12 @@ export const save = {
   isEdited: false,
 };
 
-/** By the server's number. @type {Map<number, Entry>} */
+/**
+ * The entry of each drawing that this connection has shown, by the server's number for it.
+ * @type {Map<number, Entry>}
+ */
 const drawings = new Map();
-/** The number of the one that `save` is of. @type {number | undefined} */
+/** The server's number for the drawing that `save` holds. @type {number | undefined} */
 let drawing;
 let writes = 0;
 /** The last copy of `save` that went to the database. @type {Save | undefined} */
@@ -41,17 +47,21 @@ export function entryOf({ key, name, seen, view, hasJournal }) {
   return { key, name, seen, view, hasJournal };
 }
 
-/** The server's drawing of that number goes on from a save. @param {number} number @param {Entry} entry */
+/**
+ * Records that the server's drawing of that number continues an earlier save.
+ * @param {number} number
+ * @param {Entry} entry
+ */
 export function goOnFrom(number, entry) {
   drawings.set(number, entryOf(entry));
 }
 
-/** Before a connection: this tab's own save from before a reload. @param {Save} earlier */
+/** Takes up this tab's save from before a reload. Call it before connecting. @param {Save} earlier */
 export function resumeFrom(earlier) {
   Object.assign(save, { isEdited: !earlier.untouched }, earlier);
 }
 
-/** A new connection numbers its drawings anew. @param {number} restored */
+/** Forgets the numbers of drawings, since each connection gives its own. @param {number} restored */
 export function reconnected(restored) {
   drawings.clear();
   drawing = restored;
@@ -67,7 +77,7 @@ export function takeDocument({ document, drawing: number, isEdited }) {
   Object.assign(save, { document, isEdited });
 }
 
-/** The screen runs ahead of the save, and may show another drawing. @param {unknown} view */
+/** Puts the viewpoint in the save, unless the screen already shows a later drawing. @param {unknown} view */
 export function takeView(view) {
   if (lab.status && lab.status.drawing === drawing) save.view = view;
 }
@@ -93,13 +103,16 @@ function nextCopy(entry, document, journal, untouched = false) {
   return { ...entryOf(entry), version: VERSION, document, journal, untouched, time: Date.now() };
 }
 
-/** How many at the start of the journal. */
+/** Returns how many commands at the start of the journal are sure to belong to the present drawing. */
 function commandsWithinDrawing() {
   const end = save.journal.findIndex(({ type }) => !WITHIN_A_DRAWING.has(type));
   return end < 0 ? save.journal.length : end;
 }
 
-/** This drawing, if it is the user's and has changed. Commands that may start another stay out of it. */
+/**
+ * Returns a copy of this drawing for the database, if it is the user's work and has changed. Its journal stops before
+ * any command that may start another drawing.
+ */
 function ownCopies() {
   const journal = save.journal.slice(0, commandsWithinDrawing());
   if (!save.isEdited && journal.every(({ type }) => type.startsWith("select"))) {
@@ -115,20 +128,23 @@ function ownCopies() {
   return [written];
 }
 
-/** @param {boolean} mayNotArrive Whether the server is away, or the page is going. */
+/**
+ * Returns the copy that writes or deletes `save.unsent`, if one is needed.
+ * @param {boolean} mayNotArrive Whether the server is away, or the page is closing.
+ */
 function unsentCopies(mayNotArrive) {
   const { unsent, journal } = save;
   if (unsent && !journal.length) {
     save.unsent = undefined;
     return [nextCopy(unsent, null, [])];
   }
-  const finalOpenings = Number(save.untouched); // they hold no work
+  const finalOpenings = Number(save.untouched); // an opening at the journal's end holds no work
   if (!mayNotArrive || commandsWithinDrawing() + finalOpenings >= journal.length) return [];
   save.unsent ??= { key: newKey() };
   return [nextCopy(save.unsent, save.document, [...journal])];
 }
 
-/** Resolves to whether the save is safe from a reload. */
+/** Stores the save, and resolves to whether it would survive a reload. */
 export async function store(isLeaving = false) {
   const copies = [...ownCopies(), ...unsentCopies(isLeaving || !lab.online)];
   const inSession = keptInSession(save);
@@ -149,7 +165,7 @@ function keptInSession(value) {
   }
 }
 
-/** This tab's save from before a reload. @returns {Promise<Save | undefined>} */
+/** Reads this tab's save from before a reload. @returns {Promise<Save | undefined>} */
 export async function ownSave() {
   try {
     const found = JSON.parse(sessionStorage.getItem(NAME) ?? "null");

@@ -20,20 +20,23 @@ const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo
 let socket;
 /** @type {Map<number, (reply: Reply) => void>} */
 const awaited = new Map();
-/** Commands that only set how the server treats this page; a new connection needs them again. @type {Map<string, Command>} */
+/**
+ * The latest command of each type that sets a view or a speed. A new connection needs them again.
+ * @type {Map<string, Command>}
+ */
 const standing = new Map();
 let lastId = 0;
 let lastOpening = 0;
 let statusAsOf = 0;
 let tooLargeToSave = false;
-/** The last error's message, which goes once the user has done something that worked. @type {Element | undefined} */
+/** The last error's message, which is removed once a later command succeeds. @type {Element | undefined} */
 let complaint;
 
 /** Strokes that no frame has shown yet. @type {Command[]} */
 export let unshown = [];
 
 /**
- * Errors are shown to the user, unless `quiet`. An edit made while there is no connection is sent once there is.
+ * Sends a command. Errors are shown unless `quiet`. An edit made with no connection is sent once there is one.
  * @param {string} type
  * @param {Record<string, unknown>} [fields]
  * @returns {Promise<Reply>}
@@ -53,13 +56,13 @@ export async function send(type, fields = {}, quiet = false) {
   if (type === "draw") unshown.push(command);
   if (JOURNALLED.has(type)) {
     save.journal.push(command);
-    keep();
+    storeAutosave();
   }
   const earlierComplaint = complaint;
   const reply = await transmit(command);
   if (reply.error) {
     save.journal = save.journal.filter((other) => other !== command);
-    if (JOURNALLED.has(type)) keep();
+    if (JOURNALLED.has(type)) storeAutosave();
     if (!quiet) showError(reply);
   } else if (reply.status) {
     if (JOURNALLED.has(type) || MOVES_IN_TIME.has(type)) earlierComplaint?.remove();
@@ -73,20 +76,24 @@ export async function send(type, fields = {}, quiet = false) {
 }
 
 /**
- * An opening that has to wait before it is sent must not replace one that the user has asked for meanwhile.
- * Returns a test of whether none has been begun or sent since.
+ * Call this before slow work that ends by opening a pattern, which must not replace one that the user opens meanwhile.
+ * Returns a function that says whether this opening is still the latest.
  */
 export function beginOpening() {
   const own = ++lastOpening;
   return () => own === lastOpening;
 }
 
-/** The edits that wait for a connection. */
+/** Returns the edits that are waiting for a connection. */
 export function unsent() {
   return save.journal.filter(({ id }) => id === undefined);
 }
 
-/** @param {string} type @param {Record<string, unknown>} fields */
+/**
+ * Sends a setting if it has changed, and again on each new connection.
+ * @param {string} type
+ * @param {Record<string, unknown>} fields
+ */
 export function keepTold(type, fields) {
   const { id: _, ...told } = standing.get(type) ?? {};
   if (JSON.stringify(told) === JSON.stringify({ type, ...fields })) return;
@@ -113,7 +120,7 @@ function transmit(command) {
   return new Promise((resolve) => awaited.set(lastId, resolve));
 }
 
-export async function keep(isLeaving = false) {
+export async function storeAutosave(isLeaving = false) {
   save.untouched = lab.untouched;
   announce("saving");
   noteSaving(await store(isLeaving));
@@ -121,7 +128,7 @@ export async function keep(isLeaving = false) {
   announce("status");
 }
 
-/** The warning stays for as long as a reload would lose something. @param {boolean} saved */
+/** Shows or hides the warning. It stays for as long as a reload would lose something. @param {boolean} saved */
 function noteSaving(saved) {
   const unsaved = !saved || tooLargeToSave;
   if (unsaved === lab.unsaved) return;
@@ -129,7 +136,10 @@ function noteSaving(saved) {
   announce("status");
 }
 
-/** Resolves once the server holds the saved state, or else a first pattern. @returns {Promise<void>} */
+/**
+ * Connects, and reconnects when needed. Resolves once the server holds the autosave, or else a first pattern.
+ * @returns {Promise<void>}
+ */
 export function connect() {
   return new Promise((ready) => {
     socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/socket`);
@@ -146,7 +156,10 @@ export function connect() {
   });
 }
 
-/** The autosave may be of an earlier generation than the one that was on screen. @param {string | undefined} generation */
+/**
+ * Returns the commands that bring the server to the generation on screen, since the autosave may be of an earlier one.
+ * @param {string | undefined} generation
+ */
 export function catchingUp(generation) {
   return generation ? [{ type: "catch_up", generation }] : [];
 }
@@ -188,7 +201,7 @@ function onMessage(message) {
     if (!message.document && journal.length === save.journal.length) return;
     save.journal = journal;
     if (message.document) takeDocument(message);
-    keep();
+    storeAutosave();
   } else if (message.type === "progress") {
     lab.progress = message;
     announce("status");
@@ -197,7 +210,10 @@ function onMessage(message) {
   }
 }
 
-/** The server hears that a frame was seen only when the page can paint, so a hidden or slow page gets few. @param {ArrayBuffer} data */
+/**
+ * Shows a frame. The server is told that it was seen only at the next paint, so a hidden or slow page gets few frames.
+ * @param {ArrayBuffer} data
+ */
 function show(data) {
   const [frame, from] = [decodeFrame(data), socket];
   requestAnimationFrame(() => from?.readyState === WebSocket.OPEN && from.send('{"type":"seen"}'));

@@ -2,7 +2,8 @@
  * The saves of every tab, in the browser's database.
  *
  * A save's `seen` is a version vector: for each load of the page that has written it, the number of the last write.
- * A copy replaces only a save that it has seen all of. Otherwise two tabs have gone different ways, and it gets a new key.
+ * A copy replaces a stored save only if it includes all of that save's writes. Otherwise two tabs have changed the same
+ * drawing differently, and the copy gets a new key.
  */
 
 /** @import {Save} from "../types.js" */
@@ -15,7 +16,7 @@ const LEFT_BEHIND = "lifeplus.unwritten.";
 let database;
 /** The writing that is under way, which later copies join. @type {Promise<boolean> | null} */
 let writing = null;
-/** By key. A copy stays here until it has been written. @type {Map<string, Save>} */
+/** The copies that have not been written yet, by key. @type {Map<string, Save>} */
 const unwritten = new Map();
 /** @type {(key: string, newKey: string) => void} */
 let keyChanged = () => {};
@@ -29,7 +30,10 @@ export function onKeyChange(listener) {
   keyChanged = listener;
 }
 
-/** Resolves to whether all were written. A copy that holds nothing deletes its save. @param {Save[]} copies */
+/**
+ * Writes copies of saves, and resolves to whether all were written. An empty copy deletes its save.
+ * @param {Save[]} copies
+ */
 export async function write(copies) {
   for (const copy of copies) {
     unwritten.delete(copy.key);
@@ -51,7 +55,10 @@ async function writeAll() {
   return succeeded;
 }
 
-/** A full disk refuses the transaction only after the request in it has succeeded. @param {Save} copy */
+/**
+ * Waits for the whole transaction, since a full disk fails it only after its request has succeeded.
+ * @param {Save} copy
+ */
 async function writeOne(copy) {
   const [saves, key] = [await table(), copy.key];
   /** @type {Save | undefined} */
@@ -70,12 +77,19 @@ async function writeOne(copy) {
   await new Promise((oncomplete, onabort) => Object.assign(saves.transaction, { oncomplete, onabort }));
 }
 
-/** The first release's saves have no `seen`. @param {Save} later @param {Save} earlier */
+/**
+ * Whether `later` includes every write of `earlier`. The first release's saves have no `seen`.
+ * @param {Save} later
+ * @param {Save} earlier
+ */
 function hasSeen(later, earlier) {
   return Object.entries(earlier.seen ?? {}).every(([page, last]) => (later.seen?.[page] ?? 0) >= last);
 }
 
-/** A page that is going away cannot wait for the database, so the next one to look writes what it has left. */
+/**
+ * Puts unwritten copies in local storage, since a closing page cannot wait for the database. The next page that lists
+ * the saves writes them.
+ */
 export function leaveBehind() {
   try {
     for (const copy of unwritten.values()) localStorage.setItem(LEFT_BEHIND + newKey(), JSON.stringify(copy));
@@ -92,7 +106,7 @@ async function writeLeftovers() {
   }
 }
 
-/** Newest first. @returns {Promise<Save[]>} */
+/** Resolves to the saves that hold the user's work, with the newest first. @returns {Promise<Save[]>} */
 export async function allSaves() {
   try {
     await writeLeftovers();
@@ -109,13 +123,13 @@ export function timeOf({ time, key }) {
   return time ?? Number.parseInt(key, 10);
 }
 
-/** With any changes that are on their way. @param {string} key @returns {Promise<Save | undefined>} */
+/** Reads a save, after any writes that are under way. @param {string} key @returns {Promise<Save | undefined>} */
 export async function saveOf(key) {
   await writing;
   return resultOf((await table()).get(key));
 }
 
-/** Of a save that is still there. @param {string} key @param {Partial<Save>} changes */
+/** Changes some fields of a save, unless it has been deleted. @param {string} key @param {Partial<Save>} changes */
 export async function amend(key, changes) {
   await writing;
   const saves = await table();
@@ -128,7 +142,7 @@ export async function forget(key) {
   await resultOf((await table()).delete(key));
 }
 
-/** Takes back `forget`, unless the drawing has been saved again since. @param {Save} one */
+/** Undoes `forget`, unless the drawing has been saved again since. @param {Save} one */
 export async function putBack(one) {
   const saves = await table();
   if (!(await resultOf(saves.count(one.key)))) await resultOf(saves.put(one));

@@ -4,10 +4,13 @@ const PREFIX = "#v1=";
 const LONGEST_LINK = 8000;
 const MOST_UNPACKED_BYTES = 32 << 20;
 
-/** A link that may be whole, but cannot be opened here. Its message is the key of the words that say why. */
+/** The error for a link that is not damaged, but cannot be opened here. Its message names the phrase that says why. */
 export class LinkRefusal extends Error {}
 
-/** Null if it would be too long to pass on. @param {{document: string, view: unknown}} state */
+/**
+ * Resolves to a link that holds the state, or to null if the link would be too long to share.
+ * @param {{document: string, view: unknown}} state
+ */
 export async function linkTo(state) {
   const packed = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
@@ -21,7 +24,11 @@ export function isLink(text) {
   return /^\s*https?:\/\/\S*#v\d+=[\w-]*\s*$/.test(text);
 }
 
-/** Throws if the link is damaged. @param {string} link @returns {Promise<{document: string, view: unknown}>} */
+/**
+ * Resolves to the state that a link holds. Throws if the link is damaged.
+ * @param {string} link
+ * @returns {Promise<{document: string, view: unknown}>}
+ */
 export async function readLink(link) {
   const { hash } = new URL(link.trim());
   if (!hash.startsWith(PREFIX)) throw new LinkRefusal("laterLink");

@@ -6,7 +6,7 @@ import { adjust, isSolid, lab, on } from "../state.js";
 import { camera } from "../views/camera.js";
 import { objectName } from "./phrases.js";
 import { statisticsShown } from "./statistics.js";
-import { makeRoom, showTab } from "./tabs.js";
+import { closePanelOnPhones, showTab } from "./tabs.js";
 
 /** @import {Box} from "../types.js" */
 /**
@@ -16,7 +16,7 @@ import { makeRoom, showTab } from "./tabs.js";
  * @property {boolean} proved
  * @property {boolean} diesOut
  * @property {{generation: string, places: Record<string, Box>} | null} ash Where one object of each kind ends up.
- * @property {Role | null} purpose What it does to a signal that came with it.
+ * @property {Role | null} purpose What the pattern does to a ship or signal that is part of it.
  * @property {string | null} speed
  * @property {string | null} apgcode
  * @property {string | null} name
@@ -38,10 +38,10 @@ import { makeRoom, showTab } from "./tabs.js";
  * @property {string | null} orientation
  */
 
-/** Replaced by each new question, so that a late answer to an old one goes nowhere. */
+/** Each new question replaces this object, so that a late answer to an old question is not shown. */
 let analysis = blank();
 let colliding = false;
-/** Of the cells that the analysis is about. @type {number | undefined} */
+/** The revision of the cells that the analysis is about. @type {number | undefined} */
 let revision;
 
 /** @returns {{identity?: Identity, tried?: {roles: Role[], complete: boolean}, waiting: string}} */
@@ -64,13 +64,17 @@ export async function identify() {
   render();
 }
 
-/** Its name, which leads to it on the board where its place is known. @param {string} code @param {Identity["ash"]} ash */
+/**
+ * Returns an object's name. If its place in the ash is known, the name is a button that goes there.
+ * @param {string} code
+ * @param {Identity["ash"]} ash
+ */
 function objectLink(code, ash) {
   const box = ash?.places[code];
   if (!box) return objectName(code);
   const onclick = async () => {
     adjust({ follow: false });
-    makeRoom();
+    closePanelOnPhones();
     await send("go_to", { generation: ash.generation });
     camera.zoom = Math.min(camera.zoomToHold(box, 0.5), Math.log2(14));
     camera.centreOn(box);
@@ -116,7 +120,7 @@ function roleCard(role, number) {
   const details = say(kind === "conduit" ? "facing" : "lane", { arrow, lane, phase, recovery });
   return card("", roleTitle(role), [details], async () => {
     adjust({ speed: 15, follow: false });
-    makeRoom();
+    closePanelOnPhones();
     colliding = true;
     await send("collide", { role: number, play: true });
     colliding = false;

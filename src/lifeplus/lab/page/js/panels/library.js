@@ -4,10 +4,10 @@ import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
 import { language, say } from "../preferences.js";
 import { adjust, lab, on, reducedMotion } from "../state.js";
-import { spot } from "../views/flat-input.js";
-import { spotInVolume } from "../views/volume-window.js";
+import { pasteCentreIn2D } from "../views/flat-input.js";
+import { pasteCentreIn3D } from "../views/volume-window.js";
 import { expectMachine } from "./logic.js";
-import { makeRoom, showTab } from "./tabs.js";
+import { closePanelOnPhones, showTab } from "./tabs.js";
 
 /** @import {Exhibit, NamedRule} from "../types.js" */
 
@@ -35,7 +35,7 @@ const search = find("#search", HTMLInputElement);
 export async function openExhibit(name) {
   const group = lab.library.patterns.find((exhibit) => exhibit.name === name)?.group ?? "";
   adjust({ speed: SPEEDS[group] ?? 30, follow: FOLLOWED.has(group) });
-  makeRoom();
+  closePanelOnPhones();
   await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
   if (group !== "logic") return;
   expectMachine();
@@ -43,12 +43,13 @@ export async function openExhibit(name) {
 }
 
 /**
- * Returns whether it was added. One that belongs to another rule is not, until the user says so.
+ * Adds a pattern to the board, and resolves to whether it was added. For a pattern of another rule the user is asked
+ * first.
  * @param {Record<string, unknown>} what Text, or the name of a pattern.
  * @param {() => void} openAlone
  */
 export async function insert(what, openAlone) {
-  const { answer } = await send("paste", { ...what, centre: spotInVolume() ?? spot() });
+  const { answer } = await send("paste", { ...what, centre: pasteCentreIn3D() ?? pasteCentreIn2D() });
   if (answer?.pasted) {
     lab.tool = "select";
     adjust({ follow: false });

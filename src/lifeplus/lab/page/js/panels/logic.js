@@ -1,10 +1,10 @@
-/** Typing a formula, and working the machine that is on the board. */
+/** The Logic panel: building a machine from a formula, setting its inputs and reading its outputs. */
 import { find, make } from "../dom.js";
 import { machine, readings, speedFor } from "../machine.js";
 import { send, translated } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
 import { adjust, lab, on, reducedMotion, watch } from "../state.js";
-import { makeRoom } from "./tabs.js";
+import { closePanelOnPhones } from "./tabs.js";
 import { SPEEDS } from "./transport.js";
 
 /** @import {Reading} from "../machine.js" */
@@ -13,13 +13,17 @@ const LONGEST_NAME_BESIDE = 7;
 const MOST_BITS_BESIDE = 8;
 
 const text = find("#formula", HTMLTextAreaElement);
-/** Whether the machine to come was chosen just now, and not restored with a speed of its own. */
+/** Whether the user has just chosen the machine that is coming. A restored machine keeps its saved speed. */
 let isChosen = false;
-/** The last formula that a machine put in the box. What has been typed since stays until another comes. */
+/** The last formula that a machine put in the box. Text typed since then stays until another machine comes. */
 let shownFormula = "";
-/** Each shows its reading anew. They outlast a change of values, so that typing is not disturbed. @type {((reading: Reading) => void)[]} */
+/**
+ * One function for each row, which shows a new reading. Rows are updated and not rebuilt, so that typing is not
+ * disturbed.
+ * @type {((reading: Reading) => void)[]}
+ */
 let updates = [];
-/** A click waits for the last one's goal, so that quick clicks add up. */
+/** Each click waits until the server has taken the one before, so that quick clicks add up. */
 let settling = Promise.resolve();
 
 export function expectMachine() {
@@ -33,14 +37,21 @@ function showChosen() {
   showFormula(machine.formula ?? "");
 }
 
-/** A machine that has none only takes away the last one's. @param {string} formula */
+/**
+ * Shows a machine's formula. An empty one clears the box only if the user has not typed there.
+ * @param {string} formula
+ */
 function showFormula(formula) {
   if (formula || text.value === shownFormula) text.value = formula;
   shownFormula = formula;
   showMistake("");
 }
 
-/** The place is marked, since a pointer on the next line would miss it once the lines wrap. @param {string} error */
+/**
+ * Shows an error in a formula. Its place is highlighted, since a `^` on the next line would miss it once the lines
+ * wrap.
+ * @param {string} error
+ */
 function showMistake(error) {
   const [cause, excerpt, pointer] = error.split("\n");
   const [signs, at] = [[...(excerpt ?? "").padEnd(pointer?.length)], pointer?.indexOf("^")];
@@ -55,10 +66,10 @@ async function build() {
   showMistake(reply.error ? translated(reply.error, reply) : "");
   if (!reply.status || reply.error) return;
   expectMachine();
-  makeRoom();
+  closePanelOnPhones();
 }
 
-/** Its name, its bits with the highest first, and its number. @param {Reading} reading */
+/** Returns a reading's row: its name, its bits with the highest first, and its number. @param {Reading} reading */
 function row({ name, bits }) {
   const isInput = bits[0].input;
   const buttons = bits.map(({ name }) =>
@@ -105,7 +116,7 @@ function showValues() {
   if (updates.length) for (const [k, reading] of readings().entries()) updates[k]?.(reading);
 }
 
-/** To the next tick, or until the outputs follow from the inputs. */
+/** Steps to the next tick, or until the outputs follow from the inputs. */
 async function settle() {
   if (!machine || !lab.status) return;
   const [from, stride] = [BigInt(lab.status.goal ?? lab.status.generation), BigInt(machine.tick ?? machine.delay)];

@@ -7,7 +7,10 @@ import { previewMove } from "../views/move-preview.js";
 
 const level = find("#level", HTMLSelectElement);
 const side = find("#computer-plays", HTMLSelectElement);
-/** The position that is being answered, so that it is not asked about twice. @type {number | undefined} */
+/**
+ * The revision of the position that the computer is answering, so that it is not asked twice.
+ * @type {number | undefined}
+ */
 let askedAbout;
 
 /** @param {number} wanted */

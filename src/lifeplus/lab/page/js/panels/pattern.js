@@ -1,4 +1,4 @@
-/** What is on the board: the heading, and what its file says of it. All of that is shown as text. */
+/** The heading and the Pattern panel. Everything that a file says of its pattern is shown as plain text. */
 import { definitions, find } from "../dom.js";
 import { save } from "../net/autosave.js";
 import { figure, language, say } from "../preferences.js";

@@ -21,14 +21,18 @@ export function worldText({ name, rule, size, edge, joinedEdges, colours }) {
   );
 }
 
-/** Its name where it has one, and otherwise its code. @param {string} apgcode */
+/** Returns an object's name if it has one, and otherwise its code. @param {string} apgcode */
 export function objectName(apgcode) {
   const named =
     lab.status?.world.neighbours === 8 && lab.status.world.states === 2 && lab.status.world.size.length === 2;
   return (named && lab.library.objects.find(({ name }) => name === apgcode)?.title[language()]) || apgcode;
 }
 
-/** A user's file may share an exhibit's name, but not its description or its signals. @param {Status} status */
+/**
+ * Returns the library's item that is on the board, if any. A user's file may have the same name, but not the same
+ * description or signals.
+ * @param {Status} status
+ */
 export function exhibitOf({ name, comments, signals }) {
   const exhibit = lab.library.patterns.find((one) => one.name === name);
   return exhibit && (signals.length || comments.includes(exhibit.about.en)) ? exhibit : undefined;

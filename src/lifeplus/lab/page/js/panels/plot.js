@@ -9,7 +9,7 @@ const MOST_SAMPLES = 600;
 
 const canvas = find("#plot", HTMLCanvasElement);
 const repaint = beforePaint(paint);
-/** The latest, oldest first. @type {{generation: bigint, population: bigint}[]} */
+/** The latest samples, with the oldest first. @type {{generation: bigint, population: bigint}[]} */
 let samples = [];
 
 function paint() {

@@ -22,7 +22,10 @@ const edge = find("#edge", HTMLSelectElement);
 const colours = find("#colours", HTMLSelectElement);
 const orders = /** @type {HTMLInputElement[]} */ (findAll("#orders input"));
 
-/** Cells are dropped, or the rule replaced, only if the user agrees. @param {Record<string, unknown>} changes */
+/**
+ * Changes the world. If that would drop cells or needs another rule, the error offers to do so.
+ * @param {Record<string, unknown>} changes
+ */
 async function changeWorld(changes) {
   const before = lab.status?.world;
   const reply = await send("world", changes, true);
@@ -40,7 +43,10 @@ async function changeWorld(changes) {
   }
 }
 
-/** A rule of other dimensions cannot take over the cells, so it brings its own. @param {NamedRule} named */
+/**
+ * Sets a named rule. One with other dimensions cannot take over the cells, so its demonstration is opened.
+ * @param {NamedRule} named
+ */
 function chooseRule(named) {
   const world = lab.status?.world;
   if (named.dimensions !== world?.size.length) return openExhibit(named.demonstration);
@@ -48,14 +54,24 @@ function chooseRule(named) {
   return changeWorld({ rule: named.rule, colours: hadOwnColours && !named.rule.includes("colours") ? 1 : undefined });
 }
 
-/** The button changes at once, so that a second click means what it seems to. @param {HTMLElement} button @param {"birth" | "survival"} part @param {number} count */
+/**
+ * Switches one neighbour count. The button changes before the server answers, so that a quick second click undoes the
+ * first.
+ * @param {HTMLElement} button
+ * @param {"birth" | "survival"} part
+ * @param {number} count
+ */
 async function toggleCount(button, part, count) {
   const on = button.ariaPressed !== "true";
   button.ariaPressed = String(on);
   if ((await send("count", { part, count, on })).error && lab.status) showCounts(lab.status.world, part);
 }
 
-/** The buttons stay while their number does, and so does the keyboard's focus. @param {World} world @param {"birth" | "survival"} part */
+/**
+ * Shows the counts of birth or survival. The buttons are reused where possible, so that they keep the keyboard's focus.
+ * @param {World} world
+ * @param {"birth" | "survival"} part
+ */
 function showCounts(world, part) {
   const [row, chosen] = [find(`#${part} div`), world[part] ?? []];
   find(`#${part}`).hidden = !world[part];

@@ -2,24 +2,27 @@
 import { card, find, iconButton, make, offerFile, pictureUrl } from "../dom.js";
 import { ask, toast } from "../messages.js";
 import { entryOf, rename, save } from "../net/autosave.js";
-import { beginOpening, catchingUp, keep, send } from "../net/connection.js";
+import { beginOpening, catchingUp, send, storeAutosave } from "../net/connection.js";
 import { allSaves, forget, putBack, saveOf, timeOf } from "../net/database.js";
 import { figure, language, say } from "../preferences.js";
 import { lab, next, on } from "../state.js";
 import { takeViewpoint } from "../viewpoint.js";
-import { makeRoom } from "./tabs.js";
+import { closePanelOnPhones } from "./tabs.js";
 
 /** @import {Save} from "../types.js" */
 /** @typedef {{url: string, name: string | null, isGame: boolean, generation: string, population: string}} Preview */
 
-/** By key. @type {Map<string, {document: string, preview: Preview}>} */
+/**
+ * The preview of each save, by its key, with the document that it was made from.
+ * @type {Map<string, {document: string, preview: Preview}>}
+ */
 const previews = new Map();
 let rendering = 0;
 
-/** Resolves to whether it is now on the board. @param {Save} listed */
+/** Opens a save, and resolves to whether it is now on the board. @param {Save} listed */
 export async function openSave(listed) {
   const isLatest = beginOpening();
-  makeRoom();
+  closePanelOnPhones();
   while (lab.online && save.journal.length && !lab.unsaved) await next("status"); // it may not be up to date yet
   if (listed.key === save.key) return isLatest();
   if (!lab.online) {
@@ -32,7 +35,10 @@ export async function openSave(listed) {
   return isLatest() && sendSave(stored);
 }
 
-/** All is sent at once, so that nothing else can come between a save and its journal. @param {Save} one */
+/**
+ * Sends a save and its journal without waiting in between, so that no other command can come between them.
+ * @param {Save} one
+ */
 async function sendSave({ document, journal, ...earlier }) {
   const entry = entryOf({ ...earlier, hasJournal: journal.length > 0 });
   const opened = document ? send("open_link", { document, entry, afresh: entry.hasJournal }) : send("erase", { entry });
@@ -57,7 +63,11 @@ async function previewOf({ key, document }) {
   return preview;
 }
 
-/** Edits that the server never saw are in no document until the save has been opened. @param {Save} one @param {string} name */
+/**
+ * Downloads a save. One that has a journal is opened first, since only the server can turn those edits into a document.
+ * @param {Save} one
+ * @param {string} name
+ */
 async function exportSave(one, name) {
   if (one.journal.length && !(await openSave(one))) return;
   const text = one.journal.length ? (await send("document")).answer?.text : one.document;
@@ -86,7 +96,7 @@ function saveCard(one, preview) {
   item.children[0].ariaPressed = String(one.key === save.key);
   const askForName = async () => {
     const wanted = (await ask(say("whichName"), name))?.trim();
-    if (wanted) await rename(one.key, wanted).then(() => keep());
+    if (wanted) await rename(one.key, wanted).then(() => storeAutosave());
   };
   item.append(
     iconButton("draw", say("rename"), askForName),
@@ -96,7 +106,7 @@ function saveCard(one, preview) {
   return item;
 }
 
-/** The list shows at once, and the pictures come one by one. */
+/** Shows the list at once, and then fetches the pictures one by one. */
 async function render() {
   if (find("#mine").hidden) return;
   const own = ++rendering;

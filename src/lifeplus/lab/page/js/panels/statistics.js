@@ -14,7 +14,7 @@ import { figure, language, say } from "../preferences.js";
  * @property {string | null} min_rule
  * @property {string | null} max_rule
  * @property {string | null} map A PNG in base 64.
- * @property {[number, number[]][]} colours Of each period in the map.
+ * @property {[number, number[]][]} colours The colour of each period in the map.
  */
 
 /** @param {number | null} number */

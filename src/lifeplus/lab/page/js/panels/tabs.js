@@ -21,7 +21,7 @@ export function togglePanel() {
   announce("status");
 }
 
-export function makeRoom() {
+export function closePanelOnPhones() {
   if (smallScreen.matches) find("#panel").hidden = true;
 }
 
@@ -35,4 +35,4 @@ tabs.forEach((tab, k) => {
   });
 });
 showTab("library");
-makeRoom();
+closePanelOnPhones();

@@ -9,14 +9,20 @@ import { outcomeText } from "./phrases.js";
 
 /** @import {Status} from "../types.js" */
 
-/** Generations a second. */
+/** The notches of the speed slider, in generations a second. */
 export const SPEEDS = [1, 2, 3, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 4000, 16000, ...UNTIMED_SPEEDS];
 
 const speed = find("#speed", HTMLInputElement);
-/** Where the jump under way began. @type {{goal: string, from: bigint} | null} */
+/**
+ * The goal of the jump that is under way, and the generation at which it began.
+ * @type {{goal: string, from: bigint} | null}
+ */
 let setOut = null;
 
-/** A machine, or a page as it was written, may have a speed between two of them. */
+/**
+ * Returns the slider's first notch at or above the speed. A machine or a saved page may have a speed between two
+ * notches.
+ */
 function notch() {
   return SPEEDS.findIndex((one) =>
     typeof settings.speed === "string" ? one === settings.speed : !(Number(one) < settings.speed),
@@ -84,7 +90,7 @@ watch(jumpOf, (status) => {
   find("#jump progress", HTMLProgressElement).value = Number(done) / 1000;
 });
 
-/** The jump under way, if it is far or slow. @param {Status} status */
+/** Returns the jump that is under way, if it is long or slow enough to show its progress. @param {Status} status */
 function jumpOf({ goal, generation, playing }) {
   if (lab.progress && (playing || goal)) return lab.progress;
   return goal !== null && BigInt(goal) - BigInt(generation) > 100n ? { reached: generation, goal } : null;

@@ -1,13 +1,16 @@
-/** What the views of a volume ask for when the picture in hand is not enough. The lab's window answers; the player has none. */
+/**
+ * How the 3D views ask for another part of the volume. `volume-window.js` fills these in for the lab. In the player
+ * they do nothing.
+ */
 export const beyondView = {
   isWindow: () => false,
-  /** Show half as much each way. Returns whether it did. */
+  /** Halves each side of the window. Returns whether it did. */
   narrow: () => false,
   widen: () => false,
-  /** Go closer to one of the picture's blocks. @type {(block: number[]) => void} */
+  /** Moves the window closer to one of the picture's blocks. @type {(block: number[]) => void} */
   enter: () => {},
-  /** By shares of the side, along x, y and z. @type {(shares: number[]) => void} */
+  /** Moves the window along x, y and z, by those shares of its side. @type {(shares: number[]) => void} */
   slide: () => {},
-  /** Back to the whole volume. */
+  /** Shows the whole volume again. */
   leave: () => {},
 };

@@ -1,5 +1,5 @@
 /**
- * Where the flat view looks. The centre is a pair of BigInts with FRACTION binary places, so that it is exact however
+ * Where the 2D view looks. The centre is a pair of BigInts with FRACTION binary places, so that it is exact however
  * far out it is. Only distances from the centre, at the scale of the screen, become floats.
  */
 
@@ -39,7 +39,10 @@ class Camera {
     return BigInt(coarse) << BigInt(this.#coarseness);
   }
 
-  /** The pixel at a cell's top left corner. One far off the screen is brought nearer. @param {bigint[]} cell */
+  /**
+   * Returns the pixel at a cell's top left corner. A pixel that is far off the screen is brought nearer.
+   * @param {bigint[]} cell
+   */
   pixelOf(cell) {
     const [x, y] = cell.map((at, axis) => this.#inPixels((at << FRACTION) - this.centre[axis]));
     const down = Math.max(-OFF_SCREEN, Math.min(y, OFF_SCREEN));
@@ -61,14 +64,14 @@ class Camera {
     ];
   }
 
-  /** What is under the pixel stays there. @param {number} doublings @param {number[]} pixel */
+  /** Zooms so that the cell under that pixel stays under it. @param {number} doublings @param {number[]} pixel */
   zoomBy(doublings, [x, y] = [this.width / 2, this.height / 2]) {
     this.pan(this.width / 2 - x, this.height / 2 - y);
     this.zoom = Math.max(FARTHEST, Math.min(this.zoom + doublings, NEAREST));
     this.pan(x - this.width / 2, y - this.height / 2);
   }
 
-  /** @param {Box} box @param {bigint} slowness The centre goes one part in so many of the way. */
+  /** @param {Box} box @param {bigint} slowness The centre moves only 1/slowness of the way. */
   centreOn(box, slowness = 1n) {
     this.centre = this.centre.map((at, axis) => {
       const middle = (BigInt(box.min[axis]) + BigInt(box.max[axis]) + 1n) << (FRACTION - 1n);
@@ -76,7 +79,7 @@ class Camera {
     });
   }
 
-  /** The zoom at which a box takes that share of the screen. @param {Box} box @param {number} share */
+  /** Returns the zoom at which a box takes that share of the screen. @param {Box} box @param {number} share */
   zoomToHold(box, share) {
     const [width, height] = [0, 1].map((axis) => BigInt(box.max[axis]) - BigInt(box.min[axis]) + 1n);
     const across = Math.log2(share * this.width) - log2(width + (this.skew ? height / 2n : 0n));
@@ -84,7 +87,10 @@ class Camera {
     return zoom > 0 ? Math.log2(Math.floor(2 ** zoom)) : zoom;
   }
 
-  /** The blocks that the server should send: a little more than the screen, and none smaller than its pixels. */
+  /**
+   * Returns the blocks that the server should send. They cover a little more than the screen, and none is smaller than
+   * a pixel.
+   */
   window() {
     const margin = 24;
     const [width, height] = [this.width + this.skew * this.height + 2 * margin, this.height + 2 * margin];

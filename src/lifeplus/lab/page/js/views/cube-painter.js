@@ -4,7 +4,10 @@ import { BRICK_LEVEL, FRAGMENT_SHADER, VERTEX_SHADER } from "./cube-shaders.js";
 /** @import {Picture} from "../types.js" */
 
 const canvas = document.createElement("canvas");
-/** Made when it is first wanted. @type {WebGL2RenderingContext | null | undefined} */
+/**
+ * The context is made when it is first needed, and is null if the browser has no WebGL2.
+ * @type {WebGL2RenderingContext | null | undefined}
+ */
 let gl;
 /** @type {WebGLProgram | null} */
 let program = null;
@@ -66,9 +69,9 @@ function upload(gl, unit, { size: [across, down, deep], values }) {
 }
 
 /**
- * An image that lasts until the next call, or null while there is no context.
+ * Draws the cubes. Returns an image that lasts until the next call, or null while there is no context.
  * @param {Picture} picture @param {Uint8ClampedArray} palette
- * @param {{screen: number[]} & Record<string, number[]>} uniforms The fragment shader's, by name.
+ * @param {{screen: number[]} & Record<string, number[]>} uniforms The fragment shader's uniforms, by name.
  */
 export function imageOfCubes(picture, palette, uniforms) {
   if (!hasWebGL() || !gl || gl.isContextLost()) return null;

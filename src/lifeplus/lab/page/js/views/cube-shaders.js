@@ -1,5 +1,6 @@
 /**
- * Each pixel walks its ray through the volume, cell by cell, until it meets a cube; an empty brick is crossed in one step.
+ * Each pixel walks its ray through the volume, cell by cell, until it meets a cube; an empty brick is crossed in one
+ * step.
  * So the cost follows the pixels and the volume's side, and not the population. Coordinates are cells from its corner.
  */
 

@@ -1,5 +1,6 @@
 /**
- * The walls that are drawn round the cubes, and on which the view is centred. On a board they are its own. In open space
+ * The walls that are drawn round the cubes, and on which the view is centred. On a board they are its own. In open
+ * space
  * they slide after the cells and never shrink, so that a ship glides steadily whatever box its frames come in.
  */
 import { lab, reducedMotion } from "../state.js";
@@ -11,20 +12,26 @@ const LEAST_SIDE = 12;
 const MARGIN = 3;
 const MILLISECONDS_TO_FOLLOW = 500;
 
-/** For each axis its two ends, in blocks from the corner of `picture`. @type {{picture: Picture, ends: number[][]} | null} */
+/**
+ * The two ends of the walls along each axis, in blocks from the corner of `picture`.
+ * @type {{picture: Picture, ends: number[][]} | null}
+ */
 let current = null;
 
 export function resetWalls() {
   current = null;
 }
 
-/** The least and the greatest corner. */
+/** Returns the least and the greatest corner of the walls. */
 export function walls() {
   if (current?.picture !== lab.frame?.picture) followCells(0);
   return [0, 1].map((end) => current?.ends.map((ends) => ends[end]) ?? []);
 }
 
-/** Returns whether the walls have farther to go. @param {number} milliseconds */
+/**
+ * Moves the walls after the cells for that long. Returns whether they have farther to go.
+ * @param {number} milliseconds
+ */
 export function followCells(milliseconds) {
   const picture = lab.frame?.picture;
   if (picture?.size.length !== 3) return false;
@@ -43,21 +50,30 @@ export function followCells(milliseconds) {
   return isMoving;
 }
 
-/** Where the walls were, counted from another picture's corner. @param {Picture} picture @param {number} axis */
+/**
+ * Returns where the walls were along an axis, counted from a new picture's corner.
+ * @param {Picture} picture
+ * @param {number} axis
+ */
 function endsIn({ corner, level }, axis) {
   if (current?.picture.level !== level) return null;
   const offset = Number(current.picture.corner[axis] - corner[axis]) / 2 ** level;
   return Math.abs(offset) < 1e4 ? current.ends[axis].map((at) => at + offset) : null;
 }
 
-/** The ends, moved and widened no more than they must be. @param {number[] | null} ends @param {number} low @param {number} high */
+/**
+ * Returns the ends, moved and widened just enough to hold `low` and `high`.
+ * @param {number[] | null} ends
+ * @param {number} low
+ * @param {number} high
+ */
 function holding(ends, low, high) {
   const side = Math.max(high - low, ends ? ends[1] - ends[0] : LEAST_SIDE);
   const start = ends ? Math.max(high - side, Math.min(ends[0], low)) : (low + high - side) / 2;
   return [start, start + side];
 }
 
-/** The first block that holds cells along each axis, and the one after the last. @param {Picture} picture */
+/** Returns the first block that holds cells along each axis, and the block after the last. @param {Picture} picture */
 export function occupiedIn({ corner, level, size }) {
   const bounds = lab.frame?.status.bounds;
   if (!bounds) return null;

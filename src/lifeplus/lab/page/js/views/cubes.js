@@ -1,4 +1,4 @@
-/** The turning view of a volume. */
+/** The 3D view that draws cells as cubes, and can be turned. */
 import { beforePaint, find } from "../dom.js";
 import { lab, on, reducedMotion } from "../state.js";
 import { beyondView } from "./beyond-view.js";
@@ -24,9 +24,12 @@ const repaint = beforePaint(paint);
 
 /** @type {Picture | null} */
 let shown = null;
-/** The share of the full resolution at which this machine keeps up. A view at rest gets all of it. */
+/** The share of the full resolution at which this computer keeps up. A view at rest gets the full resolution. */
 let quality = 1;
-/** The share of a large volume, from its middle, that the pattern has reached; 0 if empty. The view draws back as it grows. */
+/**
+ * How far the pattern has spread from the middle of a large volume, as a share of it; 0 if it is empty. The view draws
+ * back as this grows.
+ */
 let reach = 0;
 let paintedAt = 0;
 let resting = 0;
@@ -77,7 +80,7 @@ function paint(now) {
   else if (quality < 1 && !lab.status?.playing) resting = setTimeout(() => drawCubes(1), 400);
 }
 
-/** @param {number} share Of the full resolution. */
+/** @param {number} share The share of the full resolution to draw at. */
 export function drawCubes(share) {
   const picture = lab.frame?.picture;
   if (picture?.size.length !== 3 || !canvas.clientWidth) return;
@@ -126,7 +129,7 @@ function reachOf(occupied, { size, level }) {
   return 0.14 + 1.6 * Math.max(...occupied.flatMap((end) => end.map((at, axis) => Math.abs(at / size[axis] - 0.5))));
 }
 
-/** Right, down and ahead. With no turn, one looks at sheet A. */
+/** Returns the view's three axes: right, down and ahead. Before any turn, the view faces sheet A. */
 function axes() {
   const [sin, cos, lift, level] = [
     Math.sin(orbit.azimuth),

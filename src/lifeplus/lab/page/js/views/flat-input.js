@@ -1,4 +1,4 @@
-/** The pointer and the keyboard on the flat view. */
+/** The pointer and the keyboard in the 2D view. */
 import { find } from "../dom.js";
 import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
@@ -23,8 +23,8 @@ export function middleOfView() {
   return camera.cellAt([camera.width / 2, camera.height / 2]).map(String);
 }
 
-/** Where a paste goes: under the pointer, or else in the middle of the screen. */
-export function spot() {
+/** Returns where a paste goes: at the keyboard's cursor, under the pointer, or else in the middle of the screen. */
+export function pasteCentreIn2D() {
   return (overlay.cursor ?? camera.cellAt(hovered ?? [camera.width / 2, camera.height / 2])).map(String);
 }
 
@@ -62,7 +62,11 @@ function selecting(start) {
   };
 }
 
-/** One move is under way at a time, so a large selection lags but never falls behind. @param {bigint[]} start @returns {Drag} */
+/**
+ * Drags the selection. Only one move is sent at a time, so the moves of a large selection do not pile up.
+ * @param {bigint[]} start
+ * @returns {Drag}
+ */
 function moving(start) {
   const gesture = newGesture();
   let [sent, wanted, busy] = [start, start, false];
@@ -79,7 +83,11 @@ function moving(start) {
   };
 }
 
-/** Cells smaller than a pixel cannot be aimed at. @param {number[]} start @returns {Drag} */
+/**
+ * Pans, since cells smaller than a pixel cannot be aimed at. A click tells the user to zoom in.
+ * @param {number[]} start
+ * @returns {Drag}
+ */
 function panningInsteadOfDrawing(start) {
   let distance = 0;
   const drag = sliding(start, (right, down) => {
@@ -89,7 +97,11 @@ function panningInsteadOfDrawing(start) {
   return { ...drag, end: () => void (distance < 4 && toast(say("zoomInToDraw"))) };
 }
 
-/** It is a true selection from the first corner on, so every key acts on what is marked. @param {bigint[]} cell */
+/**
+ * Selects from the anchor to that cell. The selection exists from the first corner on, so other keys can act on it at
+ * once.
+ * @param {bigint[]} cell
+ */
 function markTo(cell) {
   if (anchor) send("select", { corners: [anchor, cell].map((corner) => corner.map(String)) });
 }
@@ -125,7 +137,7 @@ function showCursor() {
   canvas.style.cursor = movable ? "move" : pans ? "grab" : "crosshair";
 }
 
-/** What the keys that both views share do in this one. */
+/** What the keys that 2D and 3D share do in the 2D view. */
 export const flatControls = {
   zoom,
   fit,
@@ -145,7 +157,7 @@ export const flatControls = {
     showPlace(overlay.cursor);
     repaint();
   },
-  /** With the selecting tool, it marks one corner and then the other. */
+  /** Draws at the cursor. With the selecting tool, it marks one corner and then the other. */
   pressCursor() {
     const cell = overlay.cursor;
     if (!cell) return flatControls.moveCursor([0, 0]);

@@ -1,4 +1,4 @@
-/** The flat view: painting what the camera sees, and moving the camera. */
+/** The 2D view: painting what the camera sees, and moving the camera. */
 import { beforePaint, find, freshContext } from "../dom.js";
 import { keepTold } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
@@ -21,12 +21,17 @@ export const overlay = {
   cursor: null,
   /** A selection that is being dragged out. @type {bigint[][] | null} */
   corners: null,
-  /** Others that paint over the cells. @type {((pen: Pen) => void)[]} */
+  /** Functions that other modules add, to paint over the cells. @type {((pen: Pen) => void)[]} */
   painters: [],
 };
 export const repaint = beforePaint(paint);
 
-/** The board. An unbounded axis takes the range of `otherwise`. @param {World} world @param {Box} otherwise @returns {Box} */
+/**
+ * Returns the board's box. An unbounded axis takes the range of `otherwise`.
+ * @param {World} world
+ * @param {Box} otherwise
+ * @returns {Box}
+ */
 function boardOf({ size }, otherwise) {
   return {
     min: size.map((side, axis) => (side ? String(-(BigInt(side) / 2n)) : otherwise.min[axis])),
@@ -77,7 +82,7 @@ function paint() {
   if (frame?.picture?.size.length === 2) paintCells(pen, frame.picture, status.world);
   for (const { cell, state } of pendingCells()) paintCell(pen, camera.pixelOf(cell), state, status.world, true);
   if (camera.cellPixels >= LEAST_CELL_WITH_LINES && !camera.skew) paintLines(pen, board);
-  paintMarks(pen, status);
+  paintHighlights(pen, status);
   for (const painter of overlay.painters) painter(pen);
   const cells = camera.zoom < -50 ? 1n << BigInt(Math.round(-camera.zoom)) : Math.round(2 ** -camera.zoom);
   const scale =
@@ -97,7 +102,11 @@ function outline([left, top], [right, bottom]) {
   return path;
 }
 
-/** Returns the outline of the board. @param {Pen} pen @param {World} world */
+/**
+ * Paints the background and the board. Returns the board's outline, or null if there is no board.
+ * @param {Pen} pen
+ * @param {World} world
+ */
 function paintField(pen, world) {
   const [min, max] = [-1, 2].map((share) => camera.cellAt([share * camera.width, share * camera.height]).map(String));
   const box = boardOf(world, { min, max });
@@ -179,7 +188,7 @@ function paintHoneycomb(pen, board) {
 }
 
 /** @param {Pen} pen @param {Status} status */
-function paintMarks(pen, { selection }) {
+function paintHighlights(pen, { selection }) {
   for (const [kind, cells] of Object.entries((settings.marks && lab.frame?.births) || {})) {
     for (const cell of cells) {
       painting.paintBirth(pen, camera.pixelOf(cell.map(BigInt)), camera.cellPixels, kind === "imaginary");

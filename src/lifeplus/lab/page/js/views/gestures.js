@@ -70,7 +70,12 @@ export function listenForGestures(element, { begin, zoom, hover }) {
   });
 }
 
-/** A drag that reports each move as a distance. @param {number[]} start @param {(right: number, down: number) => void} moved @returns {Drag} */
+/**
+ * Returns a drag that reports each move as a distance from the last.
+ * @param {number[]} start
+ * @param {(right: number, down: number) => void} moved
+ * @returns {Drag}
+ */
 export function sliding(start, moved) {
   let last = start;
   return {

@@ -19,7 +19,10 @@ let objects;
 let askedAbout = "";
 let asking = false;
 
-/** One question is under way at a time, so labels lag behind a running game but never hold it up. */
+/**
+ * Asks the server for the objects in view. Only one request is sent at a time, so labels lag behind a running game but
+ * never hold it up.
+ */
 async function refresh() {
   const wanted = JSON.stringify([camera.window(), lab.status?.generation, lab.status?.revision]);
   if (asking || wanted === askedAbout) return;
@@ -39,7 +42,7 @@ export function write(pen, text, x, y) {
   pen.fillText(text, x, y);
 }
 
-/** A name that would cover an earlier one is left out. @param {Pen} pen */
+/** Outlines and names the objects. A name that would cover an earlier one is left out. @param {Pen} pen */
 function paintObjects(pen) {
   if (!settings.labels) return;
   if (camera.cellPixels >= LEAST_CELL) refresh();

@@ -22,7 +22,11 @@ const overlap = (one, other) =>
   Math.abs(one.pixel[1] - other.pixel[1]) < LINE &&
   2 * Math.abs(one.pixel[0] - other.pixel[0]) < (one.text.length + other.text.length + 4) * PIXELS_PER_LETTER;
 
-/** A word's number, and its bits too where they have room. @param {Reading} reading @returns {Label[]} */
+/**
+ * Returns a label with a word's number, and labels for its bits too if they have room.
+ * @param {Reading} reading
+ * @returns {Label[]}
+ */
 function labelsOf({ name, bits, value }) {
   const own = bits.map((bit) => ({
     text: `${bit.name} = ${Number(bit.on)}`,
@@ -41,8 +45,8 @@ function labelsOf({ name, bits, value }) {
 
 /**
  * @param {Label[]} labels
- * @param {Label[]} taken It gains those that are kept.
- * @param {number[]} lines How far down a label may move, the best first.
+ * @param {Label[]} taken The labels placed so far. Those that find room are added to it.
+ * @param {number[]} lines The numbers of lines by which a label may move down, with the best first.
  */
 function withRoom(labels, taken, lines = [0]) {
   return labels.flatMap((label) => {
@@ -55,7 +59,7 @@ function withRoom(labels, taken, lines = [0]) {
   });
 }
 
-/** Signals are buttons, so that the keyboard reaches them too. @param {Pen} pen */
+/** Labels the signals and the gates. Signals are buttons, so that the keyboard reaches them too. @param {Pen} pen */
 function paintMachine(pen) {
   /** @type {Label[]} */
   const taken = [];

@@ -5,7 +5,10 @@ import { figure, say } from "../preferences.js";
 import { announce, lab, settings, watch } from "../state.js";
 import { paintCursor, paintNextChip } from "./painting.js";
 
-/** @typedef {{move: string, cell: number[], chips: number[][], white: number, black: number}} Preview A chip is its cell and state. */
+/**
+ * @typedef {{move: string, cell: number[], chips: number[][], white: number, black: number}} Preview Each chip is its
+ *   coordinates, followed by its state.
+ */
 
 /** @type {(Preview & {revision?: number}) | null} */
 let preview = null;
@@ -27,7 +30,11 @@ export function needsPreview(cell) {
   return settings.previewing && lab.online && String(current()?.cell) !== String(cell);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {(cell: bigint[]) => number[] | undefined} pixelOf @param {number} size */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {(cell: bigint[]) => number[] | undefined} pixelOf
+ * @param {number} size
+ */
 export function paintPreview(pen, pixelOf, size) {
   const shown = current();
   if (!shown) return;

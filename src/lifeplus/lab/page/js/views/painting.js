@@ -1,4 +1,4 @@
-/** Painting cells, chips, coordinates and marks, for the flat view and a volume's sheets alike. */
+/** Painting cells, chips, coordinates and highlights, for both the 2D view and the sheets of a volume. */
 import { colour, fieldColour, hasColours, pixelTable, stateColour } from "./palette.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -7,7 +7,7 @@ const LEAST_CHIP = 14;
 const scratch = document.createElement("canvas");
 
 /**
- * An image with a pixel for each value. It lasts until the next call.
+ * Returns an image with a pixel for each value. It lasts until the next call.
  * @param {Uint8Array} values @param {number} width @param {Float32Array} [opacities]
  */
 export function imageOf(values, width, shaded = false, opacities = undefined) {
@@ -57,7 +57,7 @@ export function paintHexagon(pen, x, y, size, state) {
 }
 
 /**
- * Lines between cells, each on a pixel of the screen.
+ * Paints the lines between cells, each aligned to a pixel of the screen.
  * @param {Pen} pen @param {number[]} corner @param {number[]} counts @param {number} size @param {number} strength
  */
 export function paintGrid(pen, [left, top], [across, down], size, strength) {
@@ -67,13 +67,19 @@ export function paintGrid(pen, [left, top], [across, down], size, strength) {
   for (let x = 0; x <= across; x++) pen.rect(snapped(left + x * size), top, thickness, down * size);
   for (let y = 0; y <= down; y++) pen.rect(left, snapped(top + y * size), across * size, thickness);
   Object.assign(pen, { fillStyle: fieldColour(), globalAlpha: size < 10 || hasColours() ? 0 : 0.5 });
-  pen.fill(); // parts live cells
+  pen.fill(); // this separates live cells from each other
   Object.assign(pen, { fillStyle: colour(hasColours() ? "black" : "faint"), globalAlpha: strength });
   pen.fill();
   pen.globalAlpha = 1;
 }
 
-/** Darkens every other square, a1 among them. @param {Pen} pen @param {number[]} corner @param {number[]} counts @param {number} size */
+/**
+ * Darkens every other square, a1 among them.
+ * @param {Pen} pen
+ * @param {number[]} corner
+ * @param {number[]} counts
+ * @param {number} size
+ */
 export function paintChequers(pen, [left, top], [across, down], size) {
   pen.fillStyle = hasColours() ? "#00000018" : `${colour("faint")}1c`;
   for (let y = 0; y < down; y++) {
@@ -82,7 +88,7 @@ export function paintChequers(pen, [left, top], [across, down], size) {
 }
 
 /**
- * Files below the board and ranks to its left, `gap` pixels away.
+ * Writes the files below the board and the ranks to its left, `gap` pixels away.
  * @param {Pen} pen @param {number[]} corner @param {number[]} counts @param {number} size @param {number} gap
  */
 export function paintCoordinates(pen, [left, top], [across, down], size, gap) {
@@ -102,12 +108,22 @@ export function fileName(index) {
   return String.fromCharCode(97 + index);
 }
 
-/** Such as `b2` or `Bb2`. @param {number[]} place Counted from the board's corner. @param {number} height */
+/**
+ * Returns a square's chess name, such as `b2` or `Bb2`.
+ * @param {number[]} place Counted from the board's corner.
+ * @param {number} height
+ */
 export function squareName([x, y, z], height) {
   return `${z === undefined ? "" : fileName(z).toUpperCase()}${fileName(x)}${height - y}`;
 }
 
-/** An imaginary birth is a broken ring; a reflected one, a whole ring round its chip. @param {Pen} pen @param {number[]} corner @param {number} size @param {boolean} imaginary */
+/**
+ * Paints a birth at a wall. An imaginary birth is a broken ring, and a reflected one is a whole ring round its chip.
+ * @param {Pen} pen
+ * @param {number[]} corner
+ * @param {number} size
+ * @param {boolean} imaginary
+ */
 export function paintBirth(pen, [x, y], size, imaginary) {
   pen.beginPath();
   pen.arc(x + size / 2, y + size / 2, size * (imaginary ? 0.3 : 0.44), 0, 2 * Math.PI);
@@ -123,7 +139,13 @@ export function paintCursor(pen, [x, y], size) {
   pen.strokeRect(x - 1, y - 1, size + 2, size + 2);
 }
 
-/** A small chip, over whatever is on the square now. @param {Pen} pen @param {number[]} corner @param {number} size @param {number} state */
+/**
+ * Paints a small chip over a square, to show what a previewed move would leave there.
+ * @param {Pen} pen
+ * @param {number[]} corner
+ * @param {number} size
+ * @param {number} state
+ */
 export function paintNextChip(pen, [x, y], size, state) {
   pen.beginPath();
   pen.arc(x + size / 2, y + size / 2, 0.17 * size, 0, 2 * Math.PI);

@@ -15,7 +15,7 @@ function remembered(key, work) {
   return known.get(key);
 }
 
-/** As `#rrggbb`. @param {string} name */
+/** Returns a colour of the style sheet, as `#rrggbb`. @param {string} name */
 export function colour(name) {
   return remembered(name, () => getComputedStyle(frame).getPropertyValue(`--${name}`).trim());
 }
@@ -25,7 +25,7 @@ export function channels(name) {
   return [1, 3, 5].map((at) => Number.parseInt(colour(name).slice(at, at + 2), 16));
 }
 
-/** White and black chips both need a board in between. */
+/** Returns the background's colour. A game in colours has a grey one, on which both white and black chips show. */
 export function fieldColour() {
   const own = lab.status?.world.palette?.[0];
   if (own) return `#${own.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
@@ -51,7 +51,7 @@ export function stateColour(state) {
   return state ? `rgb(${channelsOf(state).join(" ")})` : fieldColour();
 }
 
-/** Red, green, blue and opacity for each value of a picture. @param {boolean} farOut */
+/** Returns a table of red, green, blue and opacity for each value of a picture. @param {boolean} farOut */
 export function pixelTable(farOut) {
   const shaded = farOut && !lab.status?.world.palette;
   return remembered(`${shaded} ${hasColours()} ${lab.status?.world.rule} ${lab.status?.world.palette}`, () => {

@@ -6,7 +6,10 @@ import { colour, fieldColour, hasColours } from "./palette.js";
 
 /** @import {Picture} from "../types.js" */
 
-/** For right, down and ahead: the axis, and whether it runs backwards. @type {Record<string, [number, boolean][]>} */
+/**
+ * For each projection, the axes that point right, down and ahead, and whether each runs backwards.
+ * @type {Record<string, [number, boolean][]>}
+ */
 const LOOKS = {
   front: [
     [0, false],
@@ -26,7 +29,11 @@ const LOOKS = {
 };
 const MARGIN = 26;
 
-/** The first state met along each line of sight, and how deep it lies, from 0 to 1. @param {Picture} picture @param {[number, boolean][]} look */
+/**
+ * Returns the first state on each line of sight, and its depth from 0 to 1.
+ * @param {Picture} picture
+ * @param {[number, boolean][]} look
+ */
 function projected({ size, values }, look) {
   const strides = [1, size[0], size[0] * size[1]];
   const [width, height, depth] = look.map(([axis]) => size[axis]);

@@ -1,6 +1,9 @@
 /** Where a volume's sheets go on a canvas. */
 
-/** @typedef {{size: number, corners: number[][]}} Layout The pixels to a square, and each sheet's top left corner. */
+/**
+ * @typedef {{size: number, corners: number[][]}} Layout The side of a square in pixels, and each sheet's top left
+ *   corner.
+ */
 
 const LARGEST_SQUARE = 72;
 const TITLE = 26;
@@ -8,8 +11,8 @@ const COORDINATES = 26;
 const BOTTOM = 44; // room for messages
 
 /**
- * In rows, as many across as makes the squares largest.
- * @param {number} count @param {number[]} squares Of a sheet, with any margin. @param {number[]} room
+ * Lays the sheets out in rows, with as many across as makes the squares largest.
+ * @param {number} count @param {number[]} squares A sheet's width and height, with any margin. @param {number[]} room
  * @param {number | null} chosen The size of a square, if it is not to be the largest that fits. @returns {Layout}
  */
 export function sideBySide(count, [width, height], [roomAcross, roomDown], chosen) {
@@ -33,8 +36,12 @@ export function sideBySide(count, [width, height], [roomAcross, roomDown], chose
 }
 
 /**
- * Corner to corner, rising to the right, as the pieces of a cut chessboard lie.
- * @param {number} count @param {number[]} squares @param {number[]} room @param {number | null} chosen @returns {Layout}
+ * Lays the sheets out corner to corner, rising to the right, as the pieces of a cut chessboard lie.
+ * @param {number} count
+ * @param {number[]} squares
+ * @param {number[]} room
+ * @param {number | null} chosen
+ * @returns {Layout}
  */
 export function alongDiagonal(count, [width, height], [roomAcross, roomDown], chosen) {
   const sizes = [(roomAcross - 2 * COORDINATES) / width, (roomDown - TITLE - BOTTOM) / height].map(

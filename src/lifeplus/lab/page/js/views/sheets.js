@@ -28,7 +28,10 @@ let [slid, slack] = [
   [0, 0],
   [0, 0],
 ];
-/** The corner of each sheet on the canvas, by its number. With marks, -1 and the depth are those beyond the walls. */
+/**
+ * The corner of each sheet on the canvas, by its number. When births at the walls are shown, sheets -1 and `depth` lie
+ * beyond the walls.
+ */
 let shown = { size: 1, corners: /** @type {Map<number, number[]>} */ (new Map()) };
 /** Where the keyboard draws, counted from the volume's corner. @type {number[] | null} */
 let cursor = null;
@@ -150,7 +153,7 @@ function placeAt(pixel) {
   return places.find((place) => place.every((at, axis) => at >= 0 && at < size[axis])) ?? null;
 }
 
-/** Null where a square stands for a block of cells. @param {number[] | null} place */
+/** Returns the cell at a place, or null if each square stands for a block of cells. @param {number[] | null} place */
 function cellOf(place) {
   const picture = volume();
   return place && picture && !picture.level ? place.map((at, axis) => picture.corner[axis] + BigInt(at)) : null;
@@ -177,7 +180,7 @@ function turnSheets(count) {
 }
 
 export const sheetControls = {
-  /** @param {number} doublings @param {number[]} [pixel] It stays on its square. */
+  /** @param {number} doublings @param {number[]} [pixel] The square under this pixel stays under it. */
   zoom(doublings, pixel) {
     const [before, middle] = [zoomed ?? shown.size, [canvas.clientWidth / 2, canvas.clientHeight / 2]];
     const after = Math.max(Math.min(ZOOM_RANGE[0], before), Math.min(before * 2 ** doublings, ZOOM_RANGE[1]));
@@ -194,7 +197,7 @@ export const sheetControls = {
     if (slack.some(Boolean)) slide(-right * PIXELS_PER_ARROW, -down * PIXELS_PER_ARROW);
     else turnSheets(right + down);
   },
-  /** Past a sheet's side it goes on to the next sheet. @param {number[]} direction */
+  /** Moves the keyboard's cursor. Past the side of a sheet it goes on to the next sheet. @param {number[]} direction */
   moveCursor([right, down]) {
     const [width, height, depth] = volume()?.size ?? [1, 1, 1];
     const [x, y, z] = cursor ?? [-right, height - 1 - down, Math.max(0, Math.min(...shown.corners.keys()))];

@@ -24,9 +24,13 @@ export class Stroke {
   #passed = new Set();
   #busy = false;
   /** @type {string[][]} */
-  unsent = [];
+  queued = [];
 
-  /** A stroke that starts on its own colour erases. @param {bigint[]} cell @param {number} stateThere */
+  /**
+   * Begins a stroke. One that starts on a cell of its own colour erases.
+   * @param {bigint[]} cell
+   * @param {number} stateThere
+   */
   constructor(cell, stateThere) {
     this.state = lab.tool === "rub" || stateThere === lab.ink ? 0 : lab.ink;
     this.last = cell;
@@ -34,13 +38,13 @@ export class Stroke {
     this.lineTo(cell);
   }
 
-  /** Every cell on the way is drawn, however far the pointer leapt. @param {bigint[]} cell */
+  /** Draws every cell on the way to that one, however far the pointer jumped. @param {bigint[]} cell */
   lineTo(cell) {
     const way = cell.map((at, axis) => Number(at - this.last[axis]));
     const length = Math.min(Math.max(...way.map(Math.abs)), LONGEST_BATCH / 2);
     for (let step = 0; step <= length; step++) {
       const next = this.last.map((at, axis) => String(at + BigInt(Math.round((way[axis] * step) / (length || 1)))));
-      if (!this.#passed.has(String(next))) this.unsent.push(next);
+      if (!this.#passed.has(String(next))) this.queued.push(next);
       this.#passed.add(String(next));
     }
     this.last = cell;
@@ -50,14 +54,18 @@ export class Stroke {
 
   async flush() {
     this.#busy = true;
-    while (this.unsent.length) {
-      await send("draw", { cells: this.unsent.splice(0, LONGEST_BATCH), state: this.state, gesture: this.#gesture });
+    while (this.queued.length) {
+      await send("draw", { cells: this.queued.splice(0, LONGEST_BATCH), state: this.state, gesture: this.#gesture });
     }
     this.#busy = false;
   }
 }
 
-/** A click on a cell: a move in the active game, and otherwise the start of a stroke. @param {bigint[]} cell @param {number} stateThere */
+/**
+ * Handles a click on a cell. In the active game that is a move, and otherwise it starts a stroke.
+ * @param {bigint[]} cell
+ * @param {number} stateThere
+ */
 export function clickCell(cell, stateThere) {
   if (!lab.status?.game) return new Stroke(cell, stateThere);
   if (isComputersTurn()) toast(say("computersTurn"));
@@ -75,15 +83,18 @@ function makeMove(cell, seen) {
   if (!lab.online) toast(say("moveWaits"));
 }
 
-/** The cells that were drawn and are not in the picture yet, oldest first. @returns {{cell: bigint[], state: number}[]} */
+/**
+ * Returns the cells that were drawn but are not in the picture yet, with the oldest first.
+ * @returns {{cell: bigint[], state: number}[]}
+ */
 export function pendingCells() {
-  const batches = [...unshown, { cells: current?.unsent ?? [], state: current?.state }];
+  const batches = [...unshown, { cells: current?.queued ?? [], state: current?.state }];
   return batches.flatMap(({ cells, state }) =>
     /** @type {string[][]} */ (cells).map((cell) => ({ cell: cell.map(BigInt), state: Number(state) })),
   );
 }
 
-/** The state that the user sees in a cell. @param {bigint[]} cell */
+/** Returns the state that the user sees in a cell. @param {bigint[]} cell */
 export function stateAt(cell) {
   const drawn = pendingCells().findLast((other) => String(other.cell) === String(cell));
   const picture = lab.frame?.picture;

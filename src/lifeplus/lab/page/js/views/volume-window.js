@@ -18,9 +18,15 @@ const LARGEST_WITHOUT_WINDOW = 32;
 const sides = find("#window-side", HTMLSelectElement);
 const place = find("#window-centre", HTMLInputElement);
 
-/** A cube of side 2^level. @type {{centre: bigint[], level: number} | null} */
+/**
+ * The window is a cube of side 2^level. It is null while the whole volume is shown.
+ * @type {{centre: bigint[], level: number} | null}
+ */
 let cube = null;
-/** The level that the window is on its way to, once a finer picture has come. @type {{level: number, after: Picture} | null} */
+/**
+ * The level that the window is on its way to, once a finer picture has come.
+ * @type {{level: number, after: Picture} | null}
+ */
 let descent = null;
 
 /** @param {Picture} picture @param {number[]} block */
@@ -33,11 +39,11 @@ const centreOf = (picture) =>
     picture,
     picture.size.map((side) => Math.floor(side / 2)),
   );
-/** The least level that holds it. @param {Picture} picture */
+/** Returns the least level of a window that holds the picture. @param {Picture} picture */
 const levelOf = ({ size, level }) => level + Math.ceil(Math.log2(Math.max(...size)));
 const solidPicture = () => (lab.frame?.picture?.size.length === 3 ? lab.frame.picture : null);
 
-/** The least level that holds the board, or along unbounded axes the cells. */
+/** Returns the least level of a window that holds the board, or along unbounded axes the cells. */
 function wholeLevel() {
   const { world, bounds } = lab.status ?? {};
   const extent = (/** @type {number} */ axis) => (bounds ? BigInt(bounds.max[axis]) - BigInt(bounds.min[axis]) : 0n);
@@ -45,7 +51,11 @@ function wholeLevel() {
   return Math.max(...lasts.map((last) => last.toString(2).length));
 }
 
-/** It stays on the board as far as it can. @param {bigint[] | null} centre @param {number} level */
+/**
+ * Moves the window, and keeps it on the board as far as possible.
+ * @param {bigint[] | null} centre
+ * @param {number} level
+ */
 function moveTo(centre, level = cube?.level ?? DRAWING_LEVEL) {
   const half = 1n << BigInt(level - 1);
   const onBoard = centre?.map((at, axis) => {
@@ -60,8 +70,9 @@ function moveTo(centre, level = cube?.level ?? DRAWING_LEVEL) {
 }
 
 /**
- * The occupied block that is nearest to the picture's middle, or the middle itself if any is near enough.
- * @param {Picture} picture @param {number} nearEnough As a share of the side.
+ * Returns the middle of the occupied block that is nearest to the picture's middle. If any is near enough, returns the
+ * picture's middle.
+ * @param {Picture} picture @param {number} nearEnough The distance that counts as near, as a share of the side.
  */
 function nearestCells(picture, nearEnough = 0) {
   const [{ size, values }, found] = [picture, { distance: Number.POSITIVE_INFINITY, block: [0, 0, 0] }];
@@ -122,8 +133,11 @@ export function windowCentre() {
   return cube?.centre.map(String) ?? null;
 }
 
-/** Where a paste goes. Null on the plane, and on a board of named squares, where a position means its own place. */
-export function spotInVolume() {
+/**
+ * Returns where a paste goes. Returns null in 2D, and on a board of named squares, where a chess position gives its own
+ * place.
+ */
+export function pasteCentreIn3D() {
   const picture = solidPicture();
   return picture && !lab.status?.world.named ? centreOf(picture).map(String) : null;
 }
@@ -132,7 +146,7 @@ export function windowToJSON() {
   return cube && { centre: windowCentre(), level: cube.level };
 }
 
-/** A link's may hold anything. @param {any} saved */
+/** Restores a saved window. It is checked first, since a link may hold anything. @param {any} saved */
 export function restoreWindow(saved) {
   const isCell =
     saved?.centre?.length === 3 &&
@@ -142,7 +156,8 @@ export function restoreWindow(saved) {
 }
 
 /**
- * A block is not a place to draw, so it goes by windows that each hold all of the last picture's nearest block.
+ * Narrows the window onto the nearest cells. A coarse picture does not say where they lie in their block, so this goes
+ * in stages, through windows that each hold all of the last picture's nearest block.
  * @param {Picture} picture @param {number} level
  */
 function descend(picture, level) {

@@ -1,4 +1,4 @@
-/** Which pictures of a volume are shown. */
+/** Choosing which views of a volume are shown. */
 import { find, findAll } from "../dom.js";
 import { say } from "../preferences.js";
 import { adjust, isSolid, lab, on, settings, watch } from "../state.js";
@@ -15,7 +15,7 @@ let isWithoutWebGL = false;
 
 const showsCubes = () => settings.volumeView === "cubes" || settings.volumeView === "projections";
 
-/** What the keys that both views share do in a volume. */
+/** What the keys that 2D and 3D share do in the 3D views. */
 export const volumeControls = {
   /** @param {number} doublings */
   zoom: (doublings) => (showsCubes() ? zoomCubes(doublings / 2) : sheetControls.zoom(doublings / 2)),
@@ -34,7 +34,7 @@ export const volumeControls = {
   pressCursor: sheetControls.pressCursor,
 };
 
-/** A PNG of what the screen shows of it. @returns {Promise<Blob>} */
+/** Returns a PNG of the volume as the screen shows it. @returns {Promise<Blob>} */
 export function pictureOfVolume() {
   const whole = find("#volume").getBoundingClientRect();
   const scale = Math.max(devicePixelRatio, 1.5);
