@@ -14,12 +14,13 @@ def saves_after(*commands):
 
     async def saved():
         bench, sent = Workbench(Scene.of(lp.Pattern.from_cells([])), lambda: None, print), asyncio.Queue()
-        saver, dispatch = Autosaver(bench, sent.put), Tab(bench, None).dispatch
+        changed = asyncio.Event()
+        saver, dispatch = Autosaver(bench, sent.put, changed), Tab(bench, None).dispatch
         for number, (name, fields) in enumerate(commands, 1):
             saver.begin_command()
             dispatch(name, fields)
             saver.end_command(number)
-        saver.changed.set()
+        changed.set()
         task, messages = asyncio.create_task(saver.run()), []
         while not messages or messages[-1]["done"] < len(commands):
             messages.append(json.loads(await sent.get()))

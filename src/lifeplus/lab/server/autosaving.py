@@ -27,11 +27,11 @@ class Autosaver:
     without some edits, or with some that were undone.
     """
 
-    def __init__(self, bench: Workbench, send: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(self, bench: Workbench, send: Callable[[str], Awaitable[None]], changed: asyncio.Event) -> None:
+        """`changed` is set whenever the scene may have changed."""
         self.done = 0
         """The id of the last command that has ended."""
-        self.changed = asyncio.Event()
-        self._bench, self._send = bench, send
+        self._bench, self._send, self._changed = bench, send, changed
         self._before_command: Scene | None = None
         self._left: deque[tuple[int, Scene]] = deque()
         """The last scenes of drawings, each with the last command that it holds."""
@@ -48,10 +48,10 @@ class Autosaver:
 
     async def run(self) -> None:
         while True:
-            await self.changed.wait()
+            await self._changed.wait()
             while self._left:
                 await self._save(*self._left.popleft())
-            self.changed.clear()
+            self._changed.clear()
             await self._save(self.done, self._before_command or self._bench.scene)
 
     async def _save(self, done: int, scene: Scene) -> None:

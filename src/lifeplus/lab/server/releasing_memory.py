@@ -1,49 +1,26 @@
 """Giving memory back to the system once a tab has closed or has left a large game.
 
-A closed session lies in a cycle, which the collector may not visit for long, since cells are few objects. And glibc
-keeps what is freed until it is asked to trim its heap.
+Python frees the cells at once, but glibc keeps freed memory until it is asked to trim its heap.
 """
 
 import ctypes
-import gc
 import platform
 import threading
-import time
 
-_SECONDS_TO_GATHER = 1  # tabs often close together
-_SECONDS_FOR_STRAGGLERS = 10  # a dropped thread lets go of its cells only once it notices
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_LARGEST_REUSED_BLOCK, _MOST_KEPT_FREE = 16 << 20, 48 << 20  # bytes
-
-_wanted = threading.Event()
-_started = threading.Lock()
+_M_ARENA_MAX = -8
+_SECONDS_BEFORE_TRIMMING = 1, 10  # the second is for threads that were still stepping, and so still held cells
 
 
-def arrange_heap() -> None:
-    """Before any thread starts. glibc would give each a heap of its own, whose top it never trims.
-
-    The heap keeps room for a frame's arrays, since taking fresh pages for each frame costs as much as filling them.
-    """
+def use_one_heap() -> None:
+    """Call this before any thread starts. Otherwise glibc gives each thread a heap whose top it never trims."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
-        _GLIBC.mallopt(_M_MMAP_THRESHOLD, _LARGEST_REUSED_BLOCK)
-        _GLIBC.mallopt(_M_TRIM_THRESHOLD, _MOST_KEPT_FREE)
 
 
 def release_memory_soon() -> None:
-    _wanted.set()
-    if _started.acquire(blocking=False):
-        threading.Thread(target=_keep_releasing, name="lifeplus-memory", daemon=True).start()
-
-
-def _keep_releasing() -> None:
-    asked = False
-    while True:
-        asked = _wanted.wait(_SECONDS_FOR_STRAGGLERS if asked else None)
-        time.sleep(_SECONDS_TO_GATHER)
-        asked = asked or _wanted.is_set()
-        _wanted.clear()
-        gc.collect()
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)
+    if _GLIBC:
+        for seconds in _SECONDS_BEFORE_TRIMMING:
+            timer = threading.Timer(seconds, _GLIBC.malloc_trim, [0])
+            timer.daemon = True
+            timer.start()

@@ -24,7 +24,7 @@ from lifeplus.engines import ENGINES, Bytes
 from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
 from lifeplus.lab.server.guard import is_loopback
-from lifeplus.lab.server.releasing_memory import arrange_heap
+from lifeplus.lab.server.releasing_memory import use_one_heap
 from lifeplus.lab.workbench import Scene
 from lifeplus.universe import Universe
 
@@ -35,7 +35,7 @@ _SWITCH_SECONDS = 0.0005  # NumPy lets go of the interpreter's lock often, and m
 
 def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token: str | None, browser: bool) -> None:
     """Until Ctrl-C. Any address but loopback gets a token."""
-    arrange_heap()
+    use_one_heap()
     listener = _listening(host, port)
     address, port = listener.getsockname()[:2]
     token = token or (None if is_loopback(address) else secrets.token_urlsafe(16))

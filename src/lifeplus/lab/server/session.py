@@ -34,32 +34,41 @@ _SECONDS_BETWEEN_REPORTS = 0.3
 _BYTES_WORTH_RELEASING = 1 << 20
 
 
+class _News:
+    """What has happened that the page has not been told yet.
+
+    The workbench reports here and not to its session. They therefore form no reference cycle, and a tab's cells are
+    freed as soon as it closes.
+    """
+
+    def __init__(self) -> None:
+        self.unshown, self.unsaved = asyncio.Event(), asyncio.Event()
+        self.failures: list[str] = []
+        self._loop = asyncio.get_running_loop()
+
+    def report_change(self) -> None:
+        """Ask for a new frame and a new autosave. Any thread may call this."""
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._wake)
+
+    def report_failure(self, message: str) -> None:
+        self.failures.append(message)
+        self.report_change()
+
+    def _wake(self) -> None:
+        self.unshown.set()
+        self.unsaved.set()
+
+
 class Session:
     def __init__(self, socket: WebSocket, start: Callable[[], Scene] | None) -> None:
-        self._socket, self._loop = socket, asyncio.get_running_loop()
-        self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._from_thread(self._touch), self._fail)
+        self._socket, self._news = socket, _News()
+        self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._news.report_change, self._news.report_failure)
         self._tab, self._record = Tab(self._bench, start), Record()
-        self._autosaver = Autosaver(self._bench, socket.send_text)
-        self._unshown = asyncio.Event()
+        self._autosaver = Autosaver(self._bench, socket.send_text, self._news.unsaved)
         self._room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
         self._unseen = 0
-        self._failures: list[str] = []
         self._jobs: set[asyncio.Task[None]] = set()
-
-    def _from_thread(self, callback: Callable[[], None]) -> Callable[[], None]:
-        def call() -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                self._loop.call_soon_threadsafe(callback)
-
-        return call
-
-    def _touch(self) -> None:
-        self._unshown.set()
-        self._autosaver.changed.set()
-
-    def _fail(self, message: str) -> None:
-        self._failures.append(message)
-        self._from_thread(self._touch)()
 
     async def serve(self) -> None:
         tasks = [asyncio.create_task(work()) for work in (self._listen, self._show, self._autosaver.run)]
@@ -83,7 +92,7 @@ class Session:
                 reply = await asyncio.to_thread(self._reply_to, message.get("text"))
                 self._autosaver.end_command(reply["id"] if isinstance(reply["id"], int) else None)
                 await self._answer(reply)
-                self._touch()
+                self._news.report_change()
             elif self._unseen:
                 self._unseen -= 1
                 self._room.release()
@@ -130,21 +139,21 @@ class Session:
             await self._room.acquire()
             await self._wait_for_news()
             data = await asyncio.to_thread(self._frame)
-            while self._failures:
-                await self._socket.send_json({"type": "failure"} | _told(self._failures.pop()))
+            while self._news.failures:
+                await self._socket.send_json({"type": "failure"} | _told(self._news.failures.pop()))
             self._unseen += 1
             await self._socket.send_bytes(data)
 
     async def _wait_for_news(self) -> None:
-        while not self._unshown.is_set():
+        while not self._news.unshown.is_set():
             try:
                 async with asyncio.timeout(_SECONDS_BETWEEN_REPORTS):
-                    await self._unshown.wait()
+                    await self._news.unshown.wait()
             except TimeoutError:
                 if progress := self._bench.progress:
                     reached, goal = decimals(progress)
                     await self._socket.send_json({"type": "progress", "reached": reached, "goal": goal})
-        self._unshown.clear()
+        self._news.unshown.clear()
 
     def _frame(self) -> bytes:
         done = self._autosaver.done
@@ -153,7 +162,7 @@ class Session:
         try:
             return frame(scene.now, self._tab.window, self._tab.cube, header)
         except (LifeError, MemoryError) as error:
-            self._failures.append(cause_of(error))
+            self._news.failures.append(cause_of(error))
             return frame(Pattern.from_cells([]), None, None, header)
 
 
