@@ -52,7 +52,7 @@ def test_history_and_checkpoints_keep_within_their_caps(monkeypatch):
         universe.step()
         steps.add(Scene.of(universe.pattern))
         seen.keep(universe.pattern)
-    kept = [pattern.generation for pattern in seen.history(100)]
+    kept = [pattern.generation for pattern in seen.checkpoints_up_to(100)]
     assert (len(steps.past), len(kept)) == (100_000 // 8192, 1 + 100_000 // 8192)
     assert (steps.past[-1].now.generation, kept[0], kept[-2:]) == (100, 0, [99, 100])
 
@@ -82,7 +82,7 @@ def test_a_leap_that_turns_out_slow_hands_over_pictures_on_the_way(monkeypatch):
     monkeypatch.setattr(runner, "_SECONDS_BETWEEN_PREVIEWS", 0)
     soup = lp.Universe(lp.Pattern.random((300, 300), seed=1), "B2/S", "300x300")
     leaping = runner.Runner(Scene.of(soup.pattern).segment, 0, lambda: True)
-    leaping._leap = 10**5
+    leaping._jump = 10**5
     frame = leaping.sought(10**5, replaying=False)
     assert 0 < frame.pattern.generation < 10**5
     soup.step(frame.pattern.generation)

@@ -21,7 +21,7 @@ _MOST_ROLES_OF_A_KIND = 4
 
 
 class Analysis:
-    """A tab asks about one pattern at a time. A new question cancels the last."""
+    """The state of a tab's identifying. A tab asks about one pattern at a time, and a new question cancels the last."""
 
     def __init__(self) -> None:
         self._cancelled = threading.Event()
@@ -90,7 +90,7 @@ def _role_json(role: Role) -> Json:
 
 
 def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:
-    """The generation at which the game has stabilised, and where one object of each kind lies then."""
+    """Return the generation at which the game has stabilised, and where one object of each kind lies then."""
     objects = labelling.objects_in_ash(start, report, lambda: not cancelled.is_set())
     if objects is None:
         return None

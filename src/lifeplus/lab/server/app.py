@@ -17,7 +17,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 
 def lab_app(start: Callable[[], Scene] | None = None, token: str | None = None) -> FastAPI:
-    """A new tab opens with the scene that `start` makes, or else with a demonstration."""
+    """Return the app. A new tab opens with the scene that `start` makes, or else with a demonstration."""
     for extension, kind in _MEDIA_TYPES.items():
         mimetypes.add_type(kind, extension)
     app = FastAPI(openapi_url=None)

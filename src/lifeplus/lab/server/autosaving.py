@@ -1,4 +1,4 @@
-"""When a tab's scene is sent to the page to be saved.
+"""Deciding when to send a tab's scene to the page, which stores it as the autosave.
 
 The page keeps a journal of its edits until an `autosave` message says that they are `done`. The message has a
 `document` unless the last one still holds.
@@ -14,14 +14,14 @@ from lifeplus.base.errors import LifeError
 from lifeplus.lab.workbench import Scene, Workbench, documents
 
 MAX_MESSAGE_BYTES = 64 << 20
-"""From the page, which sends a saved document back to open it."""
+"""The limit on a message from the page. It limits autosaves too, since the page sends one back to open it."""
 _SECONDS_BETWEEN_SAVES_IN_PLAY = 5
-_REST_PER_SAVE = 20  # in play, saving takes about one part in so many of the time
+_REST_PER_SAVE = 20  # in play, the pause between saves is at least this many times as long as a save
 _MOST_BYTES_SAVED_IN_PLAY = 200_000
 
 
 class Autosaver:
-    """Edits are saved at once, and generations that merely follow from them now and then.
+    """Saves edits at once. While a game merely plays, it saves every few seconds.
 
     Scenes that come faster than they can be saved are skipped, but never a drawing's last: its save would be left
     without some edits, or with some that were undone.
@@ -34,7 +34,7 @@ class Autosaver:
         self._bench, self._send, self._changed = bench, send, changed
         self._before_command: Scene | None = None
         self._left: deque[tuple[int, Scene]] = deque()
-        """The last scenes of drawings, each with the last command that it holds."""
+        """The last scene of each drawing that was left before it was saved, with the id of its last command."""
         self._saved, self._saved_id, self._play_due = bench.scene, 0, 0.0
 
     def begin_command(self) -> None:

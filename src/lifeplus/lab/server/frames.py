@@ -1,12 +1,12 @@
 """What is in view, as one binary message.
 
-A frame is the length of a header as four bytes, least first; the header, in JSON; and a picture, which the header
+A frame is the length of a header as four bytes, little-endian; the header, in JSON; and a picture, which the header
 describes. A picture covers `size` blocks from `corner`, and a block is 2^`level` cells a side. It holds either
 
 - `planes` bit planes, one after another, whose rows are `rowBytes` long with cell x in bit x % 8 of byte x // 8; or
 - where `planes` is 0, a byte for each block, as `render.views.shades` gives it.
 
-The corner of a flat picture is counted in blocks, and that of a volume in cells.
+The corner of a 2D picture is counted in blocks, and that of a 3D picture in cells.
 """
 
 import json
@@ -29,12 +29,12 @@ class Window(NamedTuple):
 
 
 def frame(pattern: Pattern, window: Window | None, cube: Box | None, header: Json) -> bytes:
-    picture, data = _flat(pattern, window) if pattern.dimensions == 2 else _solid(pattern, cube)
+    picture, data = _picture_in_2d(pattern, window) if pattern.dimensions == 2 else _picture_in_3d(pattern, cube)
     text = json.dumps(header | {"picture": picture}).encode()
     return b"".join([len(text).to_bytes(4, "little"), text, data])
 
 
-def _flat(pattern: Pattern, window: Window | None) -> tuple[Json | None, bytes]:
+def _picture_in_2d(pattern: Pattern, window: Window | None) -> tuple[Json | None, bytes]:
     grid = window and views.visible_grid(pattern, *window)
     if not window or not grid:
         return None, b""
@@ -44,8 +44,8 @@ def _flat(pattern: Pattern, window: Window | None) -> tuple[Json | None, bytes]:
     return picture, views.shades(pattern, grid, window.level).tobytes()
 
 
-def _solid(pattern: Pattern, cube: Box | None) -> tuple[Json, bytes]:
-    """The part of the volume that is within the cube, or else all of it."""
+def _picture_in_3d(pattern: Pattern, cube: Box | None) -> tuple[Json, bytes]:
+    """Return a picture of the part of the volume that is within the cube, or of all of it if there is no cube."""
     shown = cube and pattern.space and pattern.space.spanned(cube).overlap(cube)
     box = shown or views.stage(pattern, _LEAST_STAGE)
     level = views.level_to_fit(box, MAX_CUBES_A_SIDE)

@@ -26,7 +26,9 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Guard:
-    """With no token, Host must name this machine: a site that points its own name at 127.0.0.1 is then refused.
+    """Refuses requests from other sites, and those that lack the token.
+
+    With no token, Host must name this machine. A site that points its own name at 127.0.0.1 is then refused.
 
     With a token any Host will do, and the token moves from the address to a cookie on the first visit.
     """

@@ -34,7 +34,7 @@ _SWITCH_SECONDS = 0.0005  # NumPy lets go of the interpreter's lock often, and m
 
 
 def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token: str | None, browser: bool) -> None:
-    """Until Ctrl-C. Any address but loopback gets a token."""
+    """Serve the lab until Ctrl-C. On any address but loopback it requires a token."""
     use_one_heap()
     listener = _listening(host, port)
     address, port = listener.getsockname()[:2]
@@ -50,7 +50,7 @@ def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token:
         timeout_graceful_shutdown=1,
     )
     import_module("numba")  # importing Numba later would hold up every tab for a moment
-    gc.freeze()  # and so would each full collection of all that is imported
+    gc.freeze()  # so would each full garbage collection that looked through the imported modules
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the warming process is ended too
     print(f"The lab is at {url}\nPress Ctrl-C to stop it.", flush=True)
@@ -61,12 +61,12 @@ def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token:
 
 
 def _has_screen() -> bool:
-    """Without one, `webbrowser` would start a text browser in this terminal."""
+    """Whether there is a graphical screen. Without one, `webbrowser` would start a text browser in this terminal."""
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 def _listening(host: str, port: int | None) -> socket.socket:
-    """With no port given, the first that is free."""
+    """Open a listening socket. If no port is given, take the first free one from the default on."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in range(LAB_PORT, LAB_PORT + _PORTS_TO_TRY) if port is None else [port]:
         try:

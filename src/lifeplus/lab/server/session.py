@@ -114,13 +114,13 @@ class Session:
         return reply | {"status": state}
 
     async def _answer(self, reply: Json) -> None:
-        """The reply to a background job has no status, which would be out of date."""
+        """Send a reply, or start the job that it holds. A job's reply has no status, which would be out of date."""
         job = reply.get("answer")
         if not callable(job):
             return await self._socket.send_json(reply)
         late: Json = {"type": "reply", "id": reply["id"]}
         if len(self._jobs) >= _MOST_JOBS:
-            return await self._socket.send_json(late | _told("too much is being worked on already"))
+            return await self._socket.send_json(late | _messages_json("too much is being worked on already"))
 
         async def run() -> None:
             done: Future[Json] = Future()  # a daemon thread, so that no job holds up the server's exit
@@ -134,13 +134,13 @@ class Session:
         return task.add_done_callback(self._jobs.discard)
 
     async def _show(self) -> None:
-        """A frame is made only once there is room for it, so a slow page gets fewer, and never an old one."""
+        """Send frames. Each is made only when the page has room, so a slow page gets fewer, and no old ones."""
         while True:
             await self._room.acquire()
             await self._wait_for_news()
             data = await asyncio.to_thread(self._frame)
             while self._news.failures:
-                await self._socket.send_json({"type": "failure"} | _told(self._news.failures.pop()))
+                await self._socket.send_json({"type": "failure"} | _messages_json(self._news.failures.pop()))
             self._unseen += 1
             await self._socket.send_bytes(data)
 
@@ -166,7 +166,7 @@ class Session:
             return frame(Pattern.from_cells([]), None, None, header)
 
 
-def _told(error: str | None, notes: Sequence[str] = ()) -> Json:
+def _messages_json(error: str | None, notes: Sequence[str] = ()) -> Json:
     russian = {text: in_russian(text) for text in (error, *notes) if text}
     return {"notes": notes, "russian": russian} | ({} if error is None else {"error": error})
 
@@ -174,14 +174,14 @@ def _told(error: str | None, notes: Sequence[str] = ()) -> Json:
 def _attempted(work: Callable[[], object]) -> Json:
     with notes_collected() as notes:
         try:
-            return {"answer": work()} | _told(None, notes)
+            return {"answer": work()} | _messages_json(None, notes)
         except (LifeError, MemoryError) as error:
-            return _told(cause_of(error), notes) | {"kind": type(error).__name__}
+            return _messages_json(cause_of(error), notes) | {"kind": type(error).__name__}
 
 
 def _run_job(job: Callable[[], object], done: Future[Json]) -> None:
-    """Even a fault is answered, or the page would wait for ever."""
-    result = _told(FAULT)
+    """Run a background job. Even a bug in it gets a reply, or the page would wait for ever."""
+    result = _messages_json(FAULT)
     try:
         result = _attempted(job)
     finally:

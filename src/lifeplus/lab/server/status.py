@@ -1,4 +1,4 @@
-"""The state of a workbench, as the page is told it. Numbers that may be large go as decimal strings."""
+"""The state of a workbench, as it is sent to the page. Numbers that may be large go as decimal strings."""
 
 from collections.abc import Sequence
 
@@ -74,7 +74,7 @@ def _signals(scene: Scene) -> list[Json]:
 
 
 def machine_json(machine: Machine) -> Json:
-    """What does not change while it runs."""
+    """Describe the parts of a machine that do not change while it runs."""
     fields = {name: getattr(machine, name) for name in ("formula", "delay", "tick", "registers", "words")}
     return fields | {"gates": [gate._asdict() for gate in machine.gates]}
 
@@ -97,10 +97,10 @@ def _world(world: World) -> Json:
 
 
 class Record:
-    """The game record of a small board, and the births at its walls. Each line is worked out once."""
+    """Describes the game record of a small board, and the births at its walls. It keeps the lines that it has made."""
 
     def __init__(self) -> None:
-        self._lines: dict[int, tuple[Step, Json]] = {}  # by the step's identity, which holding the step keeps unique
+        self._lines: dict[int, tuple[Step, Json]] = {}  # by id(step); holding the step stops its id being reused
 
     def of(self, scene: Scene, is_at_rest: bool) -> Json:
         if not squares.covers(scene.world.space.board):

@@ -20,7 +20,10 @@ _CHESSBOARD_START = "white: b2 c2 b3 c3 black: f6 g6 f7 g7"
 
 
 def begun(scene: Scene, where: str) -> Scene:
-    """`where` is `here`, the present position; or `volume` or `chessboard`, whose starts self-play shows to be fair."""
+    """Begin a game. `where` is `here` for the present position, or `volume` or `chessboard` for a standard start.
+
+    Games of the computer against itself show that both standard starts are fair.
+    """
     start = {"here": scene.now, "volume": None, "chessboard": chess.read(_CHESSBOARD_START)}[where]
     game = Game(start, max_moves=MAX_MOVES)
     if where == "here" and _is_won_at_once(game):
@@ -29,7 +32,7 @@ def begun(scene: Scene, where: str) -> Scene:
 
 
 def _is_won_at_once(game: Game) -> bool:
-    """On a large board only some moves are tried, those that remove a chip first."""
+    """Whether the first move can win. On a large board only some moves are tried, with removals first."""
     for move in sorted(game.moves(), key=lambda move: move[0] == "+")[:_MOST_SQUARES_TRIED]:
         later = copy(game)
         later.play(move)
@@ -39,12 +42,15 @@ def _is_won_at_once(game: Game) -> bool:
 
 
 def showing(game: Game) -> Scene:
-    """The scene's only segment starts at the present position, since the moves before it were no plain steps."""
+    """Return the scene of a game. Its one segment starts at the present position, since moves are not plain steps."""
     return replace(Scene.of(game.pattern), game=game, is_edited=bool(game.record))
 
 
 def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Scene:
-    """Take the chip off that square, or else put one on it. `seen` is how many moves the player saw had been made."""
+    """Take the chip off that square, or else put one on it.
+
+    `seen` is the number of moves that the player's screen showed. If more have been made, the move is refused.
+    """
     board = scene.world.space.board
     if scene.game is None or board is None:
         raise LifeError("no game is being played")
@@ -63,7 +69,7 @@ def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Sc
 
 
 def outcome_of(scene: Scene, cell: Sequence[int]) -> tuple[str, Pattern]:
-    """The move on that square, and the position that it would leave."""
+    """Return the move on that square, and the position that it would leave."""
     after = after_move(scene, cell)
     assert after.game
     move = after.game.record[-1]
@@ -71,7 +77,7 @@ def outcome_of(scene: Scene, cell: Sequence[int]) -> tuple[str, Pattern]:
 
 
 def suggestion(game: Game, level: int, seed: int) -> Point:
-    """The square of the computer's move."""
+    """Return the square on which the computer would move."""
     return _point_of(game.best_move(level, seed)[1:], game)
 
 

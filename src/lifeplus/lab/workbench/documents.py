@@ -18,10 +18,10 @@ from lifeplus.storage.tree import MAX_LEVEL, Tree
 
 VERSION = 2
 TREE_FORMATS = {2: "mc", 3: "mc3"}
-_BYTES_OF_THE_PAST = 1 << 20  # every edit writes them all again
+_BYTES_OF_THE_PAST = 1 << 20  # the earlier segments are written again at every edit
 _LONGEST_TEXT_KEPT = 1 << 16
 _MISMATCHED = "the saved state is damaged: its generations do not belong together"
-MOST_MOVES = 10_000  # each is played again, and nothing can interrupt that
+MOST_MOVES = 10_000  # opening a game replays its moves, and nothing can interrupt that
 
 
 def _within_reach(coordinate: int) -> int:
@@ -38,7 +38,7 @@ class _Versioned(BaseModel):
 
 
 class _Recipe(_Versioned):
-    """A machine at its start. It has no cells, and so fits in a link."""
+    """A machine at generation 0, given by its name and inputs. It holds no cells, and so fits in a link."""
 
     library_name: str
     inputs: dict[str, bool]
@@ -50,16 +50,16 @@ class _Document(_Versioned):
     edits: Annotated[list[str], Field(max_length=MAX_SEGMENTS)] = []
     """Each later generation that was edited, in order."""
     edited: str | None = None
-    """In version 1, in place of `edits`: only the last."""
+    """Version 1 has this in place of `edits`. It holds only the last edited generation."""
     now: str | None = None
     """The present generation, if that is later still."""
     moves: list[tuple[Literal["place", "remove"], str]] | None = None
-    """Of the active game, from `start`."""
+    """The moves of the active game, played from `start`."""
     max_moves: int | None = None
     library_name: str | None = None
-    """Of the start. In version 1, of the last edit too. See `Segment`."""
+    """The `Segment.library_name` of the start. In version 1 it applies to the edit too."""
     machine_until: int | None = None
-    """How many of `edits` left the machine as that."""
+    """How many of the first `edits` keep `library_name`, because they did not damage the machine."""
     origin: str | None = None
     """An earlier start, to which Reset goes."""
     is_cut: bool = False
@@ -100,7 +100,7 @@ def to_document(scene: Scene) -> str:
 
 
 def to_recipe(scene: Scene) -> str | None:
-    """Of the machine that is on the board, with its present inputs."""
+    """Return a recipe for the machine on the board with its present inputs, or None if there is no machine."""
     if not (scene.machine and scene.library_name):
         return None
     inputs = {name: scene.reading[name] for name in scene.machine.inputs}
@@ -108,7 +108,7 @@ def to_recipe(scene: Scene) -> str | None:
 
 
 def _text(pattern: Pattern) -> str:
-    """A tree's cells may be too many to list, or too far out."""
+    """Write a pattern as text. A tree is written as a tree, since its cells may be too many to list, or too far out."""
     return pattern.to_text(TREE_FORMATS[pattern.dimensions] if isinstance(pattern.storage, Tree) else None)
 
 
@@ -119,7 +119,7 @@ def _start_text(segment: Segment) -> str:
 
 
 def _unbounded(cells: Pattern, scene: Scene) -> Pattern:
-    """Floating cells may lie beyond the edge. Their frame is the selection."""
+    """Put floating cells in a world without edges, since they may lie beyond the board."""
     return Pattern(cells.storage, world=scene.world.without_edges)
 
 

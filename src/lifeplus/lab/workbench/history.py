@@ -7,14 +7,14 @@ _MAX_STEPS = 500
 
 
 class History:
-    """The oldest steps are dropped to keep within HISTORY_BYTES. The latest is always kept."""
+    """The scenes that Undo and Redo go to. The oldest are dropped to fit in HISTORY_BYTES, but never the latest."""
 
     def __init__(self) -> None:
         self.past: list[Scene] = []
         self.future: list[Scene] = []
 
     def add(self, scene: Scene) -> None:
-        """`scene` is about to be changed."""
+        """Remember a scene that is about to be changed."""
         self.future = []
         self.past = _trimmed([*self.past, scene])
 

@@ -13,7 +13,10 @@ _WORK_TO_FILL_IN = 0.5
 
 
 def latest_steps(scene: Scene, count: int, fills_in: bool) -> list[Step]:
-    """Oldest first. Those that a jump or a reload skipped are played again if `fills_in`, and that is quick."""
+    """Return the last `count` steps, with the oldest first.
+
+    A jump or a reload skips steps. With `fills_in`, those are played again if that is quick.
+    """
     last = scene.now.generation
     first, steps = max(scene.first_generation, last - count + 1), list[Step | None]()
     stops = [*(segment.start.generation for segment in scene.segments[1:]), last + 1]
@@ -28,7 +31,7 @@ def latest_steps(scene: Scene, count: int, fills_in: bool) -> list[Step]:
 
 
 def _is_whole(segment: Segment, generation: int) -> bool:
-    """The counts of births at the walls are missing from a step that ended a longer frame."""
+    """Whether a step is recorded in full. The last step of a longer frame lacks its counts of births at the walls."""
     step, space = segment.recorded(generation), segment.start.space
     needs_counts = generation > segment.start.generation and space is not None and space.has_walls
     return step is not None and not (needs_counts and step.imaginary is None)
@@ -36,7 +39,7 @@ def _is_whole(segment: Segment, generation: int) -> bool:
 
 def _replay(segment: Segment, generations: range) -> None:
     before = max(generations[0] - 1, segment.start.generation)
-    universe = Universe(segment.history(before)[-1])
+    universe = Universe(segment.checkpoints_up_to(before)[-1])
     universe.step(before - universe.generation)
     while universe.generation < generations[-1]:
         earlier = universe.pattern

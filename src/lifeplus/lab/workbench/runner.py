@@ -15,7 +15,7 @@ from lifeplus.universe.walls import WallBirths, wall_births
 from lifeplus.world import squares
 
 Speed = float | Literal["max", "doubling"]
-"""Generations a second; or as many as can be; or twice as many with each frame."""
+"""Generations a second; "max" for as many as possible; or "doubling" to double the generation at each frame."""
 
 _FRAME_SECONDS = 1 / 62  # a little quicker than the screen, which must never find that nothing is new
 _DOUBLING_SECONDS = 0.25
@@ -30,22 +30,24 @@ class UnwantedError(Exception):
     """The lab dropped the runner while it was working on a frame."""
 
 
-class Frame(NamedTuple):
+class Advance(NamedTuple):
+    """What a runner hands over after stepping for one frame."""
+
     pattern: Pattern
     outcome: Outcome | None
     engine: str
     step: Step | None
-    """For the game record, which is kept on boards that chess notation covers."""
+    """The step's line in the game record, which is kept only on boards that chess notation covers."""
     births: WallBirths | None
 
 
 def _goes_by_ticks(speed: Speed, tick: int) -> bool:
-    """Once its gliders are too fast to follow, a clocked machine is shown at ticks, where its registers are whole."""
+    """Whether a clocked machine is too fast to follow. It is then shown only at ticks, when its registers hold."""
     return speed == "max" if isinstance(speed, str) else speed > _FASTEST_SMOOTH and speed >= tick
 
 
 def interval(speed: Speed, tick: int | None = None) -> float:
-    """The seconds from one frame to the next."""
+    """Return the seconds from one frame to the next."""
     if isinstance(speed, str):
         return _DOUBLING_SECONDS if speed == "doubling" else _FRAME_SECONDS
     if tick and _goes_by_ticks(speed, tick):
@@ -54,23 +56,23 @@ def interval(speed: Speed, tick: int | None = None) -> float:
 
 
 class Runner:
-    """It has a universe of its own, so the lab can drop it at any moment without waiting for it."""
+    """Steps a copy of the game, so that the workbench can drop the runner at any moment without waiting for it."""
 
     def __init__(self, segment: Segment, generation: int, wanted: Callable[[], bool]) -> None:
-        """It starts from the last checkpoint at or before `generation`."""
+        """Start from the last checkpoint at or before `generation`. `wanted` says whether to go on working."""
         self._segment, self._wanted = segment, wanted
-        self._universe = LiveUniverse(segment.history(generation))
+        self._universe = LiveUniverse(segment.checkpoints_up_to(generation))
         self._stride = self._jump = 1
         self._seconds_to_hand_over, self._was_slow = 0.0, False
         self.goal = self._universe.generation
-        """Of the frame that is being worked on."""
+        """The generation that the frame in progress is meant to reach."""
 
     @property
     def reached(self) -> int:
-        """About how far the work on that frame has come. Any thread may ask."""
+        """The generation that the frame in progress has roughly reached. Any thread may read this."""
         return self._universe.progress
 
-    def played(self, speed: Speed, tick: int | None = None) -> Frame:
+    def played(self, speed: Speed, tick: int | None = None) -> Advance:
         now, started = self._universe.generation, perf_counter()
         if tick and _goes_by_ticks(speed, tick):
             return self._frame(now + tick - now % tick, watched=False, then=tick << _DOUBLINGS_EXPECTED)
@@ -85,8 +87,8 @@ class Runner:
         self._stride = max(1, stride // 2) if slow else min(stride << (took < 0.6 * seconds), _LONGEST_STRIDE)
         return frame
 
-    def sought(self, goal: int, replaying: bool) -> Frame:
-        """A frame on the way to `goal`. Replaying halves the way each time, which leaves checkpoints for more."""
+    def sought(self, goal: int, replaying: bool) -> Advance:
+        """Step part of the way to `goal`. A replay goes half the way, which leaves checkpoints for going back again."""
         now = self._universe.generation
         if replaying:
             return self._frame(now + (goal - now + 1) // 2, watched=False)
@@ -99,8 +101,15 @@ class Runner:
         self._jump *= max(2, math.isqrt(self._jump)) if quick else 1
         return frame
 
-    def _frame(self, goal: int, watched: bool, seconds: float = 0, deadline: float = math.inf, then: int = 0) -> Frame:
-        """After the deadline any later generation will do. The caller then keeps the goal, which HashLife needs."""
+    def _frame(
+        self, goal: int, watched: bool, seconds: float = 0, deadline: float = math.inf, then: int = 0
+    ) -> Advance:
+        """Step towards `goal`, looking for the game's ending on the way if `watched`.
+
+        A watched frame may stop after `seconds`, and any other after `deadline`. `self.goal` stays, so that the next
+        frame can finish the same jump, which HashLife needs. `then` is a later goal that the choice of engine allows
+        for.
+        """
         universe, now = self._universe, self._universe.generation
         universe.expect(then)
         stop = self._segment.stop
@@ -119,11 +128,11 @@ class Runner:
         _ = pattern.population, pattern.bounds  # cached here, so that no answer to the page waits for them
         self._seconds_to_hand_over = perf_counter() - started
         step, births = last_step(before, pattern) if before else (None, None)
-        return Frame(pattern, universe.outcome, universe.engine, step, births)
+        return Advance(pattern, universe.outcome, universe.engine, step, births)
 
 
 def last_step(before: Pattern, after: Pattern) -> tuple[Step | None, WallBirths | None]:
-    """The counts of births at the walls are known only where the frame was a single step."""
+    """Return the step that led to `after`. Its births at the walls are known only if `before` was one step earlier."""
     if after.generation == before.generation:
         return None, None
     if after.generation > before.generation + 1 or not (after.world and after.world.space.has_walls):

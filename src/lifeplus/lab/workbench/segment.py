@@ -1,4 +1,4 @@
-"""A stretch of a game between two edits, and what has been seen of it."""
+"""Segment: a stretch of a game between two edits, and what has been worked out about it."""
 
 from collections.abc import Sequence
 from itertools import accumulate, count
@@ -18,17 +18,20 @@ _serials = count()
 
 
 class Segment:
-    """Everything but `start` could be worked out again, and may be forgotten. Each is replaced, never changed."""
+    """Holds a starting pattern, and caches of checkpoints, recorded steps and the ending.
+
+    The caches can be worked out again. They are replaced and never changed in place, so any thread may read them.
+    """
 
     def __init__(self, start: Pattern, library_name: str | None = None) -> None:
         self.start = start
         self.library_name = library_name
-        """Of the pattern or scenario, or `formula:` and a machine's formula; for as long as it is that."""
+        """The name of the library's pattern or scenario that `start` is. For machines, see `machines.py`."""
         self.serial = next(_serials)
-        """Tells the page that what it has been told of the cells may no longer hold."""
+        """A number that no other segment has. When it changes, the page knows that the cells were edited."""
         self.outcome: Outcome | None = None
         self.text: str | None = None
-        """Of the start, as it is saved."""
+        """A cache of `start` as the text that autosaves hold."""
         self.forget()
 
     def forget(self) -> None:
@@ -40,13 +43,13 @@ class Segment:
         """The generation by which the ending has shown itself."""
         return (self.outcome.since or 0) + (self.outcome.period or 0) if self.outcome else None
 
-    def history(self, generation: int) -> list[Pattern]:
-        """The kept generations up to that one, oldest first."""
+    def checkpoints_up_to(self, generation: int) -> list[Pattern]:
+        """Return the checkpoints at or before that generation, with the oldest first."""
         return [kept for kept in self._checkpoints if kept.generation <= generation]
 
     def keep(self, pattern: Pattern) -> None:
-        """Later checkpoints are dropped, so that they are always densest just behind the present."""
-        kept = [*self.history(pattern.generation - 1), pattern]
+        """Add a checkpoint and drop any later ones. Older ones are thinned out, so most lie just behind the present."""
+        kept = [*self.checkpoints_up_to(pattern.generation - 1), pattern]
         while len(kept) > 2 and (
             len(kept) > _MAX_CHECKPOINTS or sum(one.storage.nbytes for one in kept[1:]) > CHECKPOINT_BYTES
         ):
@@ -61,7 +64,7 @@ class Segment:
         return self._record.get(generation, (None, None))[0]
 
     def wall_births(self, generation: int) -> WallBirths | None:
-        """Those of the step that led to that generation, if it is in the record."""
+        """Return the births at the walls in the step that led to that generation, if the step is in the record."""
         return self._record.get(generation, (None, None))[1]
 
 

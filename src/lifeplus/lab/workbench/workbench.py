@@ -8,7 +8,7 @@ from time import perf_counter
 from lifeplus.base.errors import LifeError, cause_of
 from lifeplus.lab.workbench import active_game
 from lifeplus.lab.workbench.history import History
-from lifeplus.lab.workbench.runner import Frame, Runner, Speed, UnwantedError, interval
+from lifeplus.lab.workbench.runner import Advance, Runner, Speed, UnwantedError, interval
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.world.space import Edge
 
@@ -16,19 +16,19 @@ FAULT = "lifeplus failed at this; its terminal has the details"
 
 
 class Workbench:
-    """Its methods, but for `catch_up`, never wait for stepping or for a compiler.
+    """Edits and plays a scene. Apart from `catch_up`, no method waits for stepping or for a compiler.
 
     A thread steps a copy of the game, and hands over whole generations as immutable patterns. An edit or a pause acts
     on the last of those. A thread whose work has become stale is detached, and ends when it notices.
     """
 
     def __init__(self, scene: Scene, changed: Callable[[], None], failed: Callable[[str], None]) -> None:
-        """The callbacks tell what the thread has done, and are called on it."""
+        """The stepping thread calls `changed` after each frame, and `failed` with a message if it has to stop."""
         self.scene, self.history = scene, History()
         self.playing, self.pauses_at_end = False, True
         self.speed: Speed = 30
         self.goal: int | None = None
-        """The generation being sought."""
+        """The generation to which a jump is going, if one is under way."""
         self.engine: str | None = None
         self.lock = threading.Condition()
         self._changed, self._failed = changed, failed
@@ -36,18 +36,18 @@ class Workbench:
         self._stepping = False
         self._runner: Runner | None = None
         self._gesture: int | None = None
-        self._last_turn = 0.0  # it outlasts a thread, so that edits do not hurry the game
+        self._last_turn = 0.0  # an edit replaces the thread but not this, so edits do not hurry the game
 
     @property
     def progress(self) -> tuple[int, int] | None:
-        """While a jump is under way, the generation that it has reached and its goal. It takes no lock."""
+        """The generation that a jump has reached, and its goal; or None if there is no jump. It takes no lock."""
         runner, goal = self._runner, self.goal
         if runner is None or (goal is None and not (self._stepping and self.speed == "doubling")):
             return None
         return runner.reached, runner.goal if goal is None else goal
 
     def edit(self, change: Callable[[Scene], Scene], gesture: int | None = None) -> None:
-        """Edits of one gesture make one step of undo. The game plays on."""
+        """Apply an edit without pausing the game. Edits with the same `gesture` make one step of undo."""
         with self.lock:
             before = self.scene
             after = change(before)
@@ -97,7 +97,7 @@ class Workbench:
             self.lock.notify_all()
 
     def step(self, generations: int) -> None:
-        """Forwards or back. Steps that come faster than they can be taken add up."""
+        """Step forwards or back. Requests that come faster than they can be met add up."""
         with self.lock:
             if self.scene.game and generations < 0:
                 return self.open(active_game.before_last_moves(self.scene, -generations))
@@ -152,7 +152,7 @@ class Workbench:
         return interval(self.speed, self.scene.tick)
 
     def _set_playing(self, playing: bool) -> None:
-        """The first turn is due at once."""
+        """Start or stop playing. The first frame is due at once."""
         self.playing, self._last_turn = playing, perf_counter() - self._interval
 
     def _check_no_game(self) -> None:
@@ -195,11 +195,13 @@ class Workbench:
                 runner = runner or Runner(scene.segment, now if goal is None else min(now, goal), wanted)
                 with self.lock:
                     self._runner = runner if wanted() else self._runner
-                frame = runner.played(speed, scene.tick) if goal is None else runner.sought(goal, replaying=goal < now)
+                advance = (
+                    runner.played(speed, scene.tick) if goal is None else runner.sought(goal, replaying=goal < now)
+                )
                 with self.lock:
                     if not wanted():
                         return
-                    self._take(frame)
+                    self._take(advance)
                 self._changed()
         except UnwantedError:
             return
@@ -213,7 +215,7 @@ class Workbench:
                 raise
 
     def _wait_for_turn(self, wanted: Callable[[], bool]) -> None:
-        """Until there is stepping to do. A turn counts from when it was due, so that small delays do not add up."""
+        """Wait until there is stepping to do. A turn counts from when it was due, so small delays do not add up."""
         while wanted() and self.goal is None:
             due = self._last_turn + self._interval
             if self.playing and perf_counter() >= due:
@@ -221,16 +223,16 @@ class Workbench:
                 return
             self.lock.wait(due - perf_counter() if self.playing else None)
 
-    def _take(self, frame: Frame) -> None:
-        before, segment, generation = self.scene, self.scene.segment, frame.pattern.generation
+    def _take(self, advance: Advance) -> None:
+        before, segment, generation = self.scene, self.scene.segment, advance.pattern.generation
         had_ended = before.outcome is not None
-        self._stepping, self.engine = False, frame.engine
-        segment.keep(frame.pattern)
-        segment.outcome = segment.outcome or frame.outcome
-        if frame.step:
-            segment.add_to_record(frame.step, frame.births)
+        self._stepping, self.engine = False, advance.engine
+        segment.keep(advance.pattern)
+        segment.outcome = segment.outcome or advance.outcome
+        if advance.step:
+            segment.add_to_record(advance.step, advance.births)
         if self.goal is None or generation == self.goal or generation > before.now.generation:
-            self.scene = before.at(frame.pattern)
+            self.scene = before.at(advance.pattern)
         if generation == self.goal:
             self.goal = None
         if self.pauses_at_end and not had_ended and self.scene.outcome and not _is_worth_watching(self.scene):

@@ -21,7 +21,7 @@ RULES_OF_COUNTS = LifeLike, Solid
 
 
 def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
-    """The present generation starts a game in another world."""
+    """Return the scene in another world, where its present generation starts a new game."""
     world = choice.over(WorldChoice.of(scene.world)).resolved()
     if world == scene.world:
         return scene
@@ -40,7 +40,7 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
 def with_counts(
     scene: Scene, birth: Set[int] | None = None, survival: Set[int] | None = None, orders: Set[int] | None = None
 ) -> Scene:
-    """The present rule with other counts, or in a volume other orders of neighbours."""
+    """Give the rule other counts of birth or survival, or in 3D other orders of neighbours."""
     rule = _rule_of_counts(scene)
     neighbourhood = of_orders(orders) if orders and rule.dimensions == 3 else rule.neighbourhood
     possible = frozenset(range(len(neighbourhood) + 1))
@@ -50,7 +50,7 @@ def with_counts(
 
 
 def with_count(scene: Scene, part: str, count: int, on: bool) -> Scene:
-    """`part` is `birth` or `survival`."""
+    """Switch one neighbour count on or off. `part` is `birth` or `survival`."""
     counts = getattr(_rule_of_counts(scene), part)
     return with_counts(scene, **{part: counts | {count} if on else counts - {count}})
 
@@ -62,7 +62,7 @@ def _rule_of_counts(scene: Scene) -> LifeLike | Solid:
 
 
 def _converted(pattern: Pattern, world: World, clip: bool) -> Pattern:
-    """Cells that have no state in the new rule are dropped and not refused, since Undo brings them back."""
+    """Convert a pattern to a world. Cells with no state in its rule are dropped, not refused: Undo brings them back."""
     assert pattern.rule
     cells = converted(pattern.storage, pattern.rule, world.rule)
     if cells.population:
@@ -73,7 +73,7 @@ def _converted(pattern: Pattern, world: World, clip: bool) -> Pattern:
 
 
 def _fitting_best(pattern: Pattern, world: World) -> Pattern:
-    """Where it is, unless more of it is on the board when it is moved to the middle."""
+    """Leave the pattern where it is, unless more of it would be on the board if it were centred."""
     bounds = pattern.bounds
     if not bounds or pattern.dimensions != world.rule.dimensions or world.space.spanned(bounds).holds(bounds):
         return pattern
