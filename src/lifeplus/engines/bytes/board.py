@@ -72,6 +72,7 @@ class Board:
             "has_corners": any(map(all, stepping.offsets)),
         }
         if isinstance(stepping, TransitionList):
+            self._scratch_bytes = generations.MATCH_CACHE_BYTES
             _, fields["states"], fields["words"] = stepping.matches.shape
             fields |= {"next_states": stepping.next_states.ctypes.data, "sorts_neighbours": stepping.sorts_neighbours}
         return fields

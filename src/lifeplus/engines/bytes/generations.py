@@ -15,7 +15,7 @@ import numpy as np
 from numba import from_dtype, int64, types
 
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
-from lifeplus.engines.jit.intrinsics import bit_count, bytes_at, call, longs_at, trailing_zeros, words_at
+from lifeplus.engines.jit.intrinsics import bit_count, bytes_at, call, longs_at, mixed, trailing_zeros, words_at
 
 _FIELDS = (
     *("cells", "changed", "masks", "ghosts"),  # addresses
@@ -28,6 +28,7 @@ _FIELDS = (
 )
 BOARD = np.dtype([(name, np.int64) for name in _FIELDS])
 TOUCHED = 2
+MATCH_CACHE_BYTES = 1 << 20
 Record = Any
 
 
@@ -86,21 +87,25 @@ def _look_up(board: Record, source: int, target: int, wanted: int) -> int:
 
 
 @inlined
-def _with_neighbour_sorted_in(around: int, count: int, state: int) -> int:
-    """`around` has `count` states in rising order, a byte each from the lowest."""
-    shift = 0
-    while shift < 8 * count and around >> shift & 255 <= state:
-        shift += 8
-    lower = around & ~(-1 << shift)
-    return lower | state << shift | (around ^ lower) << 8
+def _sorted(around: int, neighbours: int) -> int:
+    """Sort the states in the lowest bytes of a word, so that they rise from the lowest byte."""
+    rising = 0
+    for count in range(neighbours):
+        state, shift = around >> 8 * count & 255, 0
+        while shift < 8 * count and rising >> shift & 255 <= state:
+            shift += 8
+        lower = rising & ~(-1 << shift)
+        rising = lower | state << shift | (rising ^ lower) << 8
+    return rising
 
 
 @inner
 def _first_match(board: Record, own: int, around: int) -> int:
     """The next state under a list of transitions. `around` has a byte for each neighbour."""
     matches, states, words = longs_at(board["table"]), board["states"], board["words"]
-    word = -1
-    matched = 0
+    if board["sorts_neighbours"]:
+        around = _sorted(around, board["levels"] - 1)
+    word, matched = -1, 0
     while not matched:
         word += 1
         matched, place = matches[own * words + word], 1
@@ -111,27 +116,29 @@ def _first_match(board: Record, own: int, around: int) -> int:
 
 
 @inner
-def _match(board: Record, source: int, target: int, wanted: int) -> int:
-    """Do what `_look_up` does, under a list of transitions."""
+def _match(board: Record, source: int, target: int, wanted: int, scratch: int) -> int:
+    """Do what `_look_up` does, under a list of transitions.
+
+    The scratch is a cache of answers. An entry is two words: the neighbours, and `(own state + 1) << 8 | next state`.
+    """
     offsets, later, changed = longs_at(board["offsets"]), bytes_at(target), 0
     while wanted:
         x = trailing_zeros(wanted)
         wanted ^= 1 << x
         cells, around = bytes_at(source + x), 0
+        own = int(np.int64(cells[0]))
         for count in range(board["levels"] - 1):
-            state = int(np.int64(cells[offsets[count + 1]]))
-            if board["sorts_neighbours"]:
-                around = _with_neighbour_sorted_in(around, count, state)
-            else:
-                around |= state << 8 * count
-        state = _first_match(board, int(np.int64(cells[0])), around)
-        changed |= np.int64(later[x] != state) << x
-        later[x] = state
+            around |= int(np.int64(cells[offsets[count + 1]])) << 8 * count
+        entry = longs_at(scratch + (mixed(mixed(around) ^ own) & MATCH_CACHE_BYTES - 16))
+        if entry[0] != around or entry[1] >> 8 != own + 1:
+            entry[0], entry[1] = around, own + 1 << 8 | _first_match(board, own, around)
+        changed |= np.int64(later[x] != entry[1] & 255) << x
+        later[x] = entry[1] & 255
     return changed
 
 
 @inner
-def _step_row_by_table(board: Record, y: int) -> int:
+def _step_row_by_table(board: Record, y: int, scratch: int) -> int:
     now, blocks, tiles, work = board["steps"] & 1, board["blocks"], board["tiles"], 0
     changed, masks, stop = _changed(board, now), _masks(board, now), board["left"] + board["width"]
     for block in range(blocks - 2):
@@ -152,8 +159,8 @@ def _step_row_by_table(board: Record, y: int) -> int:
             work += bit_count(wanted) + 2
             source, target = _cells(board, now) + 64 * tile, _cells(board, 1 - now) + 64 * tile
             if board["next_states"]:
-                different = _match(board, source, target, wanted)
-                work += bit_count(wanted) * board["words"]
+                different = _match(board, source, target, wanted, scratch)
+                work += bit_count(wanted) * board["words"]  # at worst
             else:
                 different = _look_up(board, source, target, wanted)
             _masks(board, 1 - now)[tile] |= different
@@ -203,7 +210,7 @@ def step_share(board: Record, share: int, shares: int, scratch: int) -> int:
             work += _step_band_by_sums(board, top, min(top + band, bottom), scratch)
         else:
             for y in range(top, min(top + band, bottom)):
-                work += _step_row_by_table(board, y)
+                work += _step_row_by_table(board, y, scratch)
     return work
 
 
