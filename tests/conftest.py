@@ -1,5 +1,4 @@
 import json
-import math
 import signal
 from types import SimpleNamespace
 
@@ -8,9 +7,8 @@ from hypothesis import HealthCheck, settings
 
 import lifeplus as lp
 from bench.labs import Lab
-from lifeplus.base import clock
+from lifeplus.base.budget import counting
 from lifeplus.cli import invoke
-from lifeplus.identification.budget import Budget, Limits
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -43,7 +41,7 @@ def _default_memory_limit():
 @pytest.fixture
 def counted_time():
     """`auto` then chooses as it would on an idle desktop, however busy this machine is."""
-    with clock.using(Budget(Limits(math.inf))):
+    with counting():
         yield
 
 

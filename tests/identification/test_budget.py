@@ -1,25 +1,31 @@
 """Identifying counts work, so its answer is the same however fast the machine is."""
 
 import os
+import random
 import subprocess
 import sys
+from functools import partial
 from itertools import count
 
+import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.base import clock
+from lifeplus.base import budget, clock, work
+from lifeplus.base.budget import Limits
+from lifeplus.engines import ENGINES, Cuda, Workload, jit
 from lifeplus.engines.bytes.engine import Bytes
-from lifeplus.engines.driver import Driver, Snapshot, seconds_to_read
+from lifeplus.engines.driver import Driver, Snapshot, work_to_read
 from lifeplus.engines.hashlife.engine import HashLife
 from lifeplus.engines.tiles.engine import Tiles
-from lifeplus.identification import Limits, budget, classes
+from lifeplus.identification import classes
+from lifeplus.search.growing_soups import growing_census
 
 WORK_OF_A_PUFFER = """
 import lifeplus as lp
-from lifeplus.identification import classes
+from lifeplus.base import budget
 budgets = []
-classes.Budget = lambda limits, made=classes.Budget: budgets.append(made(limits)) or budgets[-1]
+budget.Budget = lambda limits, made=budget.Budget: budgets.append(made(limits)) or budgets[-1]
 for _ in range(2):
     print(lp.identify(lp.load("blinker-puffer")).kind, budgets[-1].now())
 """
@@ -48,6 +54,46 @@ def test_the_default_never_asks_how_long_it_took(name, monkeypatch):
     assert lp.identify(lp.load(name), seconds=60).outcome.reason == "seconds"
 
 
+def retune(monkeypatch, seed):
+    """Change every constant of the forecasts, by a factor from a thirtieth to thirty."""
+    draw = random.Random(seed)
+    prices = work.EnginePrices(*(price * 30 ** draw.uniform(-1, 1) for price in work.ENGINES))
+    monkeypatch.setattr("lifeplus.engines.engine.SECONDS", prices)
+    monkeypatch.setattr("lifeplus.engines.dense.engine._SECONDS_TO_LOAD_LLVM", draw.uniform(0, 5))
+    monkeypatch.setattr(jit, "seconds_to_load", partial(float, draw.uniform(0, 5)))
+
+
+@pytest.mark.parametrize("engine", [one for one in ENGINES.values() if one is not Cuda])
+def test_tuning_changes_a_forecast_in_real_time_only(engine, monkeypatch):
+    start = lp.Universe(lp.load("acorn")).pattern
+    workload = Workload(start.world, start.storage)
+    before = engine.forecast(workload)
+    retune(monkeypatch, 1)
+    assert all(new != old for new, old in zip(engine.forecast(workload), before, strict=True) if old)
+    with budget.counting():
+        assert engine.forecast(workload) == before
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: lp.identify(lp.load("blinker-puffer")),
+        lambda: lp.identify(lp.load("bays-4555-glider"), size="40x40x40"),
+        lambda: classes.classified(lp.Universe(lp.load("lidka")).pattern, Limits(work=0.2)),
+        lambda: classes.classified(lp.Universe(lp.load("langtons-ant")).pattern, Limits(work=0.3)),
+        lambda: growing_census(lp.Universe(lp.load("gosper-glider-gun")).pattern, np.zeros(1, np.uint8)),
+    ],
+    ids=["puffer", "3D torus", "gives up", "decision tree", "census"],
+)
+def test_tuning_the_engines_changes_neither_an_answer_nor_its_work(job, monkeypatch):
+    budgets = []
+    monkeypatch.setattr(budget, "Budget", lambda limits, new=budget.Budget: budgets.append(new(limits)) or budgets[-1])
+    expected = job(), budgets[-1].now()
+    for seed in 1, 2:
+        retune(monkeypatch, seed)
+        assert (job(), budgets[-1].now()) == expected
+
+
 def test_compiling_is_charged_neither_as_time_nor_as_work(wall):
     with clock.using(limited := budget.Budget(Limits(work=1, seconds=4))):
         with clock.compiling():
@@ -60,12 +106,13 @@ def test_compiling_is_charged_neither_as_time_nor_as_work(wall):
             clock.check()
 
 
+@pytest.mark.slow
 def test_numba_compiles_only_where_it_is_not_charged(tmp_path):
     script = """
 import lifeplus as lp
 from lifeplus.base import clock
 from lifeplus.engines.jit.numba_internals import on_compiling
-from lifeplus.identification.budget import Budget, Limits
+from lifeplus.base.budget import Budget, Limits
 clocks = set()
 with on_compiling(lambda: clocks.add(type(clock.current()).__name__)), clock.using(Budget(Limits())):
     for engine in "tiles", "hashlife":
@@ -99,13 +146,13 @@ def test_a_proved_ending_is_kept_when_the_budget_ends_in_the_census(monkeypatch)
 
 
 def test_the_work_is_the_same_on_any_number_of_cores(monkeypatch):
-    def work(cores):
+    def work_on(cores):
         monkeypatch.setattr("lifeplus.universe.universe.available_threads", lambda: cores)
         with clock.using(counting := budget.Budget(Limits())):
             lp.Universe(lp.Pattern.random((1800, 1800), seed=1)).step(300)
         return counting.now()
 
-    assert work(1) == work(8)
+    assert work_on(1) == work_on(8)
 
 
 @pytest.mark.parametrize(
@@ -118,4 +165,4 @@ def test_making_a_view_counts_as_work_beyond_reading_it(engine, name, times):
     driver.step_to(1)
     with clock.using(counting := clock.WorkClock()):
         cells = driver.now().cells
-    assert counting.now() > times * seconds_to_read(cells)
+    assert counting.now() > times * work_to_read(cells)

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus import catalogue, objects
+from lifeplus.base.budget import Limits
 from lifeplus.base.errors import notes_collected
-from lifeplus.identification import Limits, classified
+from lifeplus.identification import classified
 from lifeplus.identification.growth import replication
 from lifeplus.objects import ash_of, split
 from tests.support import DATA
@@ -157,7 +158,7 @@ def test_a_gun_that_is_about_to_be_wrecked_is_not_called_one():
 def test_unknown_when_cancelled():
     cancelled = threading.Event()
     cancelled.set()
-    report = classified(lp.Universe(lp.load("lidka")).pattern, Limits(cancelled=cancelled))
+    report = classified(lp.Universe(lp.load("lidka")).pattern, Limits(is_cancelled=cancelled.is_set))
     assert (report.kind, report.proved, report.outcome.reason) == ("unknown", False, "interrupted")
 
 

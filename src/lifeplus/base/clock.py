@@ -1,7 +1,7 @@
 """The time by which the core makes its choices: real time, or else a count of the work done.
 
-Code that does much work says about how long that takes on a desktop core, with `spend`. A `WorkClock` moves by those
-amounts alone, so whatever is decided by it is the same on any machine, however busy.
+Costly code reports its work with `spend`, at the prices in `work.py`. A `WorkClock` moves by those amounts alone, and
+takes one unit of work for one second. So whatever is decided by that clock is the same on any machine, however busy.
 """
 
 import sys
@@ -19,23 +19,23 @@ class Clock:
     def now(self) -> float:
         return perf_counter()
 
-    def spend(self, seconds: float) -> None:
+    def spend(self, units: float) -> None:
         """A clock with a limit raises here, so this is called only where work may safely be abandoned."""
 
     def seconds_to_load(self, code: str, in_this_process: float) -> float:
-        """What to expect for loading some code, until told that it is `loaded`."""
+        """Return how long some code is expected to take to load, until `loaded` is called for it."""
         return in_this_process
 
     def loaded(self, code: str) -> None:
         pass
 
     def compiling(self) -> AbstractContextManager[None]:
-        """Around compiling and loading code, which is no part of the work and is often saved by a cache."""
+        """Wrap the compiling and loading of code in this. It does not count as work, since a cache often skips it."""
         return nullcontext()
 
 
 class WorkClock(Clock):
-    """It moves only by what is spent."""
+    """A clock that moves only by the work that is spent."""
 
     most_threads = 1
     """Engines size their calls by their threads, so with more the count would depend on the machine's cores."""
@@ -46,12 +46,12 @@ class WorkClock(Clock):
     def now(self) -> float:
         return self._spent
 
-    def spend(self, seconds: float) -> None:
-        self._spent += seconds
+    def spend(self, units: float) -> None:
+        self._spent += units
 
     @contextmanager
     def compiling(self) -> Iterator[None]:
-        with using(Clock()):
+        with uncounted():
             yield
 
 
@@ -61,7 +61,7 @@ current = _current.get
 
 @contextmanager
 def using(clock: Clock) -> Iterator[None]:
-    """Within the block, it is this thread's clock."""
+    """Make `clock` this thread's clock within the block."""
     token = _current.set(clock)
     try:
         yield
@@ -69,16 +69,25 @@ def using(clock: Clock) -> Iterator[None]:
         _current.reset(token)
 
 
+def uncounted() -> AbstractContextManager[None]:
+    """Wrap the filling of a cache in this, since the work counted must not depend on what the cache holds."""
+    return using(Clock())
+
+
+def counts_work() -> bool:
+    return isinstance(current(), WorkClock)
+
+
 def now() -> float:
     return current().now()
 
 
-def spend(seconds: float) -> None:
-    current().spend(seconds)
+def spend(units: float) -> None:
+    current().spend(units)
 
 
 def check() -> None:
-    """Lets a clock with a limit interrupt work without counting it, for work that a cache may skip."""
+    """Let a budget interrupt work without counting it. This is for work that a cache may skip."""
     current().spend(0)
 
 

@@ -2,19 +2,17 @@
 
 from typing import NamedTuple
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.engines import Engine
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import engine_cells
 from lifeplus.storage import Cells
 from lifeplus.world import World
 
-_SECONDS_PER_VIEW, _SECONDS_PER_BYTE_READ = 30e-6, 0.3e-9
 
-
-def seconds_to_read(cells: Cells) -> float:
-    """About what it takes to count, bound or compare them."""
-    return _SECONDS_PER_VIEW + cells.nbytes * _SECONDS_PER_BYTE_READ
+def work_to_read(cells: Cells) -> float:
+    """Return the work of counting, bounding or comparing the cells."""
+    return work.PER_VIEW + cells.nbytes * work.PER_BYTE_READ
 
 
 class Snapshot(NamedTuple):
@@ -51,7 +49,7 @@ class Driver:
         """It lasts until the next step."""
         if self._view is None:
             self._view = Snapshot(self.generation, self._cells())
-            clock.spend(seconds_to_read(self._view.cells))
+            clock.spend(work_to_read(self._view.cells))
         return self._view
 
     def _cells(self) -> Cells:

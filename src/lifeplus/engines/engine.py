@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.compiler import Circuit, circuit_for
 from lifeplus.compiler.circuit import Cost, gate_count
 from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS, circuit_refusal
@@ -12,6 +12,12 @@ from lifeplus.storage import Cells
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import RunningSums, Stepping
 from lifeplus.world.space import Edge
+
+SECONDS = work.EnginePrices()
+"""What the engines' operations take in real time. To tune a forecast, give its field a new value here.
+
+Only `auto` reads this, and only in real time. Under a budget it chooses by the fixed prices, which are the defaults.
+"""
 
 
 class Forecast(NamedTuple):
@@ -35,6 +41,11 @@ class Workload(NamedTuple):
     """About how many cells lie near one that differs from four generations before, if that was measured."""
     threads: int = 1
     """How many the game may use."""
+
+    @property
+    def prices(self) -> work.EnginePrices:
+        """The prices that a forecast must use."""
+        return work.ENGINES if clock.counts_work() else SECONDS
 
 
 class Engine(ABC):

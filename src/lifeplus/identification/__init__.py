@@ -1,9 +1,8 @@
 """Saying what a pattern is, from simulation alone."""
 
-from lifeplus.identification.budget import Limits
 from lifeplus.identification.classes import apgcode_of, classified, identify
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics
 
-__all__ = ["Limits", "Report", "Role", "Statistics", "apgcode_of", "classified", "identify"]
+__all__ = ["Report", "Role", "Statistics", "apgcode_of", "classified", "identify"]

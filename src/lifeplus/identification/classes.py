@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from types import EllipsisType
 
-from lifeplus.base import clock
+from lifeplus.base.budget import Budget, Limits, OverBudgetError, counting
 from lifeplus.base.errors import FormatError, LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification import growth
@@ -18,7 +18,6 @@ from lifeplus.identification.boards import (
     lasting_objects,
     objects_last,
 )
-from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
 from lifeplus.identification.purposes import shown_roles
 from lifeplus.identification.report import Report
@@ -94,7 +93,7 @@ def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> R
     if ship is not None:
         ship_to_fire(start.world, ship)  # a wrong one is refused before any work is done
     try:
-        with clock.using(budget := Budget(limits)):
+        with counting(limits) as budget:
             return with_ship(replace(_played(clear_of_seams(start), rule, budget), _start=start), start, ship, limits)
     except OverBudgetError as error:
         reason = str(error)
@@ -236,7 +235,7 @@ def apgcode_of(pattern: Pattern) -> str:
     if game.population > MOST_WORK:
         raise FormatError(f"an apgcode is worked out for at most {MOST_WORK:,} cells")
     start = in_unbounded_space(game)
-    with clock.using(Budget(Limits(math.inf))):
+    with counting():
         outcome = Universe(start).run(seconds=_WORK_TO_RECUR, max_population=20 * (start.population + 100))
     periodic = outcome.since == start.generation and outcome.period and object_of(start, outcome.period, bounded_object)
     if game.world.space.edge and not _unaffected(game.world, start, periodic or None):

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.base.box import Box, Point
 from lifeplus.engines import HashLife
 from lifeplus.formats.apgcode import is_ship
@@ -26,7 +26,6 @@ _COMMON_PERIODS = 12  # the periods of nearly all debris divide this
 _PERIODS_TRIED = 4
 _PERIOD_AMONG_FEW = 16
 _PROBES = 24
-_SECONDS_PER_SEARCH, _SECONDS_PER_CELL_SEARCHED = 400e-6, 0.5e-9
 
 
 def emitter(start: Pattern, now: Pattern) -> Growth | None:
@@ -74,7 +73,7 @@ def _returns(now: Pattern, engine: Points, longest: int) -> Iterator[tuple[int, 
         if not window:
             continue
         box = window.grown(margin)
-        clock.spend(_SECONDS_PER_SEARCH + box.volume * _SECONDS_PER_CELL_SEARCHED)
+        clock.spend(work.PER_WINDOW_SEARCHED + box.volume * work.PER_WINDOW_CELL)
         alive = BitPlanes.window(later.storage, box).to_array().ravel() > 0
         places = np.flatnonzero(alive)
         for probe in probes @ np.cumprod([1, *box.size[:-1]]):

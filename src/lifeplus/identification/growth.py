@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.base.box import Point
 from lifeplus.pattern import Pattern
 from lifeplus.storage import Cells, trees
@@ -16,7 +16,6 @@ from lifeplus.universe import Universe
 
 _LONGEST_REPLICATION = 256
 _MOST_CELLS_TO_REPLICATE = 400
-_SECONDS_PER_BYTE_COMPARED = 50e-9
 _LEAST_CHAOS = 20_000
 # With each doubling of its age, a pattern's gain in cells grows twofold if it is linear and fourfold if quadratic.
 _LINEAR_GAIN, _QUADRATIC_GAIN, _LEAST_FAST_GAIN = (1.4, 2.6), (3.6, 4.4), 2.8
@@ -80,7 +79,7 @@ def _gains(samples: Sequence[Pattern]) -> list[float]:
 
 def _variety(cells: Cells) -> int:
     """How many different small blocks it has. Machines repeat themselves, and a mess does not."""
-    clock.spend(cells.nbytes * _SECONDS_PER_BYTE_COMPARED)
+    clock.spend(cells.nbytes * work.PER_BYTE_OF_BLOCKS_COMPARED)
     if cells.dimensions == 2:
         return len(trees.tree_of(cells).leaves)
     points = cells.listed().points

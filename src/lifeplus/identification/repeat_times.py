@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.engines.sparse import stepped
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
@@ -20,7 +20,6 @@ from lifeplus.world import World
 from lifeplus.world.rules.neighbourhood import block
 
 _LONGEST_PASSAGE = 4096
-_SECONDS_PER_GENERATION, _SECONDS_PER_CELL = 200e-6, 0.3e-6
 
 
 class Passage(NamedTuple):
@@ -66,7 +65,7 @@ def _contacts(passage: Passage) -> NDArray[np.bool_]:
     disturbed = []
     for generation in range(passage.length + 1):
         own, scene = _rows(passage.standing(generation)), _rows(passage.scene(generation).listed())
-        clock.spend(_SECONDS_PER_GENERATION + len(scene) * _SECONDS_PER_CELL)
+        clock.spend(work.PER_GENERATION_COMPARED + len(scene) * work.PER_CELL_COMPARED)
         both = np.concatenate([own, scene])
         firsts, copies = distinct(both)
         disturbed.append(both[firsts[np.bincount(copies) == 1], :2])
@@ -84,7 +83,7 @@ def _overlaid(passage: Passage, gap: int, generation: int) -> CellList:
     """The cells if neither signal had felt the other. The generation is the second one's."""
     own = _rows(passage.standing(generation))
     first, second = (_rows(passage.scene(generation + ahead).listed()) for ahead in (gap, 0))
-    clock.spend(_SECONDS_PER_GENERATION + len(first) * _SECONDS_PER_CELL)
+    clock.spend(work.PER_GENERATION_COMPARED + len(first) * work.PER_CELL_COMPARED)
     rows = np.concatenate([first[among(first, second) | ~among(first, own)], second[~among(second, own)]])
     rows = rows[distinct(rows[:, :2])[0]]
     return CellList.from_unsorted(rows[:, :2], rows[:, 2].astype(np.uint8))

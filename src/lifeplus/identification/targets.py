@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from lifeplus.base import clock
+from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError
-from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role, roles_of
 from lifeplus.identification.standing import standing_part
@@ -64,7 +63,7 @@ def find_roles(start: Pattern, report: Report, ship: Pattern | None, limits: Lim
     shot = ship_to_fire(start.world, ship)
     try:
         if shot and not start.world.space.edge and start.bounds and start.bounds.is_near and report.kind != "spaceship":
-            with clock.using(Budget(limits)):
+            with counting(limits):
                 universe = Universe(start)
                 universe.step(report.lifespan or 0)
                 if target := standing_part(start, universe.pattern):

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.objects import limits
 from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
@@ -23,7 +23,6 @@ from lifeplus.storage import CellList, Cells, Listing, algebra
 from lifeplus.world import World
 
 GAPS = 4, limits.WIDEST_GAP
-_SECONDS_PER_SHIP = 60e-6
 
 
 def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = GAPS) -> "Ash | None":
@@ -95,7 +94,7 @@ class Ash:
         groups = Paths.of_each_kind(self._places)
         wholes = Paths.joined([group.whole for group in groups])
         for ship in (group.row(k) for group in groups if group.velocity.any() for k in range(len(group.low))):
-            clock.spend(_SECONDS_PER_SHIP)
+            clock.spend(work.PER_SHIP_PATH)
             if any(groups[k].meet(ship).any() for k in np.flatnonzero(wholes.meet(ship))):
                 return True
         return False

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.storage.cells import Points
 
 Labels = NDArray[np.intp]
 
-_SECONDS_PER_PASS, _SECONDS_PER_PAIR = 30e-6, 40e-9
 _FEW_BOXES = 4000
 
 
@@ -42,7 +41,7 @@ class Index:
 
     def around(self, keys: NDArray[np.int64]) -> Labels:
         """[offset, key]: the cell there, or -1."""
-        clock.spend(_SECONDS_PER_PASS + len(self.steps) * len(keys) * _SECONDS_PER_PAIR)
+        clock.spend(work.PER_GRAPH_PASS + len(self.steps) * len(keys) * work.PER_GRAPH_EDGE)
         return self.rows_of(self.steps[:, np.newaxis] + keys)
 
 
@@ -50,7 +49,7 @@ def joined(labels: Labels, left: Labels, right: Labels) -> Labels:
     """Each label is the least cell of its group. Join the groups of some pairs of cells."""
     labels = labels.copy()
     while (apart := labels[left] != labels[right]).any():
-        clock.spend(_SECONDS_PER_PASS + (len(left) + len(labels)) * _SECONDS_PER_PAIR)
+        clock.spend(work.PER_GRAPH_PASS + (len(left) + len(labels)) * work.PER_GRAPH_EDGE)
         left, right = labels[left[apart]], labels[right[apart]]
         np.minimum.at(labels, np.maximum(left, right), np.minimum(left, right))
         while not np.array_equal(above := labels[labels], labels):
@@ -75,7 +74,7 @@ def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
     for ahead in count(1):
         if not len(left := left[left + ahead < ends[left]]):
             break
-        clock.spend(_SECONDS_PER_PASS + len(left) * _SECONDS_PER_PAIR)
+        clock.spend(work.PER_GRAPH_PASS + len(left) * work.PER_GRAPH_EDGE)
         close = left[((low[left + ahead] <= high[left]) & (low[left] <= high[left + ahead])).all(axis=1)]
         labels = joined(labels, order[close], order[close + ahead])
     return labels

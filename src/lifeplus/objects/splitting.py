@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
 from lifeplus.objects.clusters import originals_of
@@ -31,7 +31,6 @@ PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations, for a longer period
 _FEW_CELLS = 2000
-_SECONDS_PER_OBJECT = 40e-6
 _NEAR_LEVEL = 5
 
 
@@ -183,7 +182,7 @@ def _repeating(world: World, cells: Components, generations: Sequence[CellList])
     periods[components[is_looped]] = 0
     objects = []
     for component in np.flatnonzero(periods).tolist():
-        clock.spend(_SECONDS_PER_OBJECT)
+        clock.spend(work.PER_OBJECT_FOUND)
         period = int(periods[component])
         start = component * span + period
         part = order[ends[start] : ends[start + 1]]
@@ -223,7 +222,7 @@ def _periods(cells: Components, order: np.ndarray, ends: np.ndarray, span: int) 
 @lru_cache(maxsize=4096)
 def _cached_object(rule: Rule, points: bytes, states: bytes, period: int) -> PeriodicObject | None:
     cells = Listing(np.frombuffer(points, np.int64).reshape(-1, rule.dimensions), np.frombuffer(states, np.uint8))
-    with clock.using(clock.Clock()):  # the work counted must not depend on what this cache holds
+    with clock.uncounted():
         return bounded_object(rule, cells, period)
 
 

@@ -7,11 +7,11 @@ from itertools import chain, pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
-from lifeplus.base import clock, memory
+from lifeplus.base import memory
 from lifeplus.base.box import Box
+from lifeplus.base.budget import counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import abridged
-from lifeplus.identification.budget import Budget, Limits
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.states import population_without_marks
 from lifeplus.render.palette import Palette
@@ -46,7 +46,7 @@ def _generations(start: Pattern, count: int, stride: int) -> Iterator[Pattern]:
 def loop_of(start: Pattern) -> tuple[Pattern, Outcome] | None:
     """The first generation from here on that repeats, if it comes soon and repeats soon."""
     universe = Universe(start)
-    with clock.using(Budget(Limits(math.inf))):
+    with counting():
         outcome = universe.run(2 * _LONGEST_LOOP, _WORK_TO_FIND_LOOP, 4 * start.population + 10**6)
     if outcome.since is None or not outcome.period or outcome.period > _LONGEST_LOOP:
         return None

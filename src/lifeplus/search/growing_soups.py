@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import clock
 from lifeplus.base.box import Point
+from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.engines import HashLife
-from lifeplus.identification.budget import Budget, Limits, OverBudgetError
 from lifeplus.identification.emitters import emitter
 from lifeplus.objects import Ash, PlacedObject, ash_of, census, split
 from lifeplus.objects.graphs import groups_of_boxes
@@ -32,7 +31,7 @@ from lifeplus.storage import CellList, Listing
 from lifeplus.universe import Universe
 
 # These are part of what a census means.
-_WORK = 20  # in the seconds of a `WorkClock`
+_WORK = 20  # in the units of `base/work.py`
 _FIRST_TRY = 2048  # generations
 _SAMPLES = 16  # of the population, in each doubling of the age
 _MOST_CELLS, _MOST_CELLS_OF_A_SLOW_OBJECT = 1 << 16, 400
@@ -47,17 +46,6 @@ class _Emitter(NamedTuple):
     parts: list[PlacedObject]
     """The objects among those cells."""
     products: list[PlacedObject]
-
-
-class _CancellableBudget(Budget):
-    def __init__(self, cancelled: NDArray[np.uint8]) -> None:
-        super().__init__(Limits(_WORK))
-        self._cancelled = cancelled
-
-    def spend(self, seconds: float) -> None:
-        if self._cancelled[0]:
-            raise OverBudgetError("interrupted")
-        super().spend(seconds)
 
 
 def count_unending(tally: Tally, spec: SoupSpec, number: int, cancelled: NDArray[np.uint8]) -> None:
@@ -75,7 +63,7 @@ def growing_census(soup: Pattern, cancelled: NDArray[np.uint8]) -> Counter[str] 
     if not can_be_split(soup.world.rule):
         return None
     try:
-        with clock.using(_CancellableBudget(cancelled)):
+        with counting(Limits(_WORK, is_cancelled=lambda: bool(cancelled[0]))):
             return _played(soup)
     except OverBudgetError:
         return None

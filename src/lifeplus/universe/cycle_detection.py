@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from lifeplus.base import clock
 from lifeplus.base.box import Point, subtracted
-from lifeplus.engines.driver import Driver, Snapshot, seconds_to_read
+from lifeplus.engines.driver import Driver, Snapshot, work_to_read
 from lifeplus.objects import Ash
 from lifeplus.storage import Cells, algebra, fingerprint
 from lifeplus.universe.checkpoints import Checkpoints
@@ -98,7 +98,7 @@ class CycleDetector:
             (stop,) = self._earliest(driver, lambda seen: not seen.cells.population, now.generation)
             return Ending(Outcome("extinct", stop.generation), stop)
         key = self._key(driver, now.cells)
-        clock.spend(seconds_to_read(now.cells))
+        clock.spend(work_to_read(now.cells))
         self._seconds_per_look = clock.now() - started
         if ending := self._confirmed(driver, now, self._samples.get(key)):
             return ending

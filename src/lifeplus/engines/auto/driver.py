@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.engines import ENGINES, Bytes, Dense, Engine, Forecast, Sparse, Workload
 from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.stand_ins import StandIn
@@ -18,7 +18,6 @@ _STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
 _STEPPING_PER_EARLY_REVIEW = 6  # the same, while the game is young and changes fast
 _LEAST_SECONDS_PER_REVIEW = 0.004
 _FIRST_RUN, _LEAST_RUN = 8, 32  # generations; the first is not timed
-_SECONDS_PER_FORECAST = 40e-6
 _BLOCK = 32, 24  # along x, and along the other axes
 
 
@@ -137,7 +136,7 @@ class AutoDriver(Driver):
             too_far = not engine.jumps and cells.bounds and not cells.bounds.is_near
             if too_far or engine in self._given_up or engine.refusal(world) or (engine is Sparse and stand_in):
                 continue
-            clock.spend(_SECONDS_PER_FORECAST)
+            clock.spend(work.PER_FORECAST)
             if forecast := engine.forecast(Workload(world, cells, active_area, threads)):
                 # Until the processor has been timed, its threads may make it that much faster than its forecasts.
                 loading = engine.loading() * (threads if engine is Cuda and not self._pace else 1)

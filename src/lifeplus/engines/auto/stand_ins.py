@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, Point
 from lifeplus.storage import CellList, Cells
 from lifeplus.world import World
@@ -14,7 +14,7 @@ from lifeplus.world.space import Space
 _LEAST_GENERATIONS = 32  # a stand-in that would last for fewer is not worth the change
 _GENERATIONS_OF_ROOM, _CELLS_OF_ROOM = 40, 256  # between the pattern and a wall that is only in the stand-in
 _CROWDED = 256  # a board with a live cell in so many is played whole
-_BYTES_PER_SORTED_CELL, _SECONDS_PER_SORTED_CELL = 100, 60e-9
+_BYTES_PER_SORTED_CELL = 100
 
 
 class _Axis(NamedTuple):
@@ -99,7 +99,7 @@ def _at_seam(world: World, size: int, cells: Cells, axis: int) -> _Axis:
     """An unbounded axis, with the torus turned so that its seam lies in the middle of the widest gap between cells."""
     if (world.rule.alternates and size % 2) or not memory.fits(cells.population * _BYTES_PER_SORTED_CELL):
         return _Axis(size)
-    clock.spend(cells.population * _SECONDS_PER_SORTED_CELL)
+    clock.spend(cells.population * work.PER_CELL_SORTED)
     places = np.unique(cells.listed().points[:, axis])
     gaps = np.diff(places, append=places[0] + size)
     half_gap = int(gaps.max()) // 2
@@ -116,6 +116,6 @@ def _moved(space: Space, cells: Cells, offset: Point) -> Cells:
         return cells
     if space.has_walls or (space.clearance(cells.bounds.shifted(offset)) or 0) >= 0:
         return cells.shifted(offset)
-    clock.spend(cells.population * _SECONDS_PER_SORTED_CELL)
+    clock.spend(cells.population * work.PER_CELL_SORTED)
     points, states = cells.listed()
     return CellList.from_unsorted(space.wrapped(points + offset), states)

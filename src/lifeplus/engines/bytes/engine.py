@@ -1,6 +1,6 @@
 """Stepping a board, or a box that follows the pattern, by a decision tree, a list of transitions or running sums."""
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
@@ -10,9 +10,6 @@ from lifeplus.world.rules.ranges import MAX_RANGE
 from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 
 _BYTES_PER_CELL = 2.5
-_SECONDS_PER_LOAD, _SECONDS_PER_CELL_LOADED = 500e-6, 1e-9
-_SECONDS_PER_VIEW, _SECONDS_PER_BYTE_PACKED = 100e-6, 3e-9
-_SECONDS_PER_CALL, _SECONDS_PER_ROW, _SECONDS_PER_LOOKUP, _SECONDS_PER_SUM = 20e-6, 5e-9, 2.5e-9, 0.3e-9
 
 
 class Bytes(NumbaEngine):
@@ -31,19 +28,19 @@ class Bytes(NumbaEngine):
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
-        world, cells = workload.world, workload.cells
+        world, cells, prices = workload.world, workload.cells, workload.prices
         box = _box_for(world, cells)
         if not memory.fits(int(_BYTES_PER_CELL * box.volume)):
             return None
         area = (cells.bounds or box).grown(world.rule.reach).volume
         busy = min(area, cells.population * (2 * world.rule.reach + 1) ** 2 // 4)
-        pace = box.size[1] * (1 + box.size[0] // 4096) * _SECONDS_PER_ROW + busy * _seconds_per_cell(world)
-        return Forecast(_SECONDS_PER_LOAD + area * _SECONDS_PER_CELL_LOADED, pace, 5 * _SECONDS_PER_CALL)
+        pace = box.size[1] * (1 + box.size[0] // 4096) * prices.bytes_row + busy * _price_of_a_cell(world, prices)
+        return Forecast(prices.bytes_start + area * prices.bytes_cell_loaded, pace, 5 * prices.bytes_call)
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
         memory.require(int(_BYTES_PER_CELL * box.volume), f"stepping all of a {format_size(box.size)} board")
-        clock.spend(_SECONDS_PER_LOAD + (cells.bounds or box).volume * _SECONDS_PER_CELL_LOADED)
+        clock.spend(work.ENGINES.bytes_start + (cells.bounds or box).volume * work.ENGINES.bytes_cell_loaded)
         with clock.compiling():
             from lifeplus.engines.bytes.board import Board  # brings in Numba, which small jobs never wait for
 
@@ -53,24 +50,25 @@ class Bytes(NumbaEngine):
         if self._board.is_near_an_open_side:
             self._load(self.view())
         with uninterrupted():
-            taken, work, rows = self._board.step(most, self.threads)
+            taken, cells, rows = self._board.step(most, self.threads)
             self.generation += taken
-        pace = _SECONDS_PER_SUM if isinstance(self.world.rule.stepping, RunningSums) else _SECONDS_PER_LOOKUP
-        clock.spend(_SECONDS_PER_CALL + rows * _SECONDS_PER_ROW + work * pace)
+        prices = work.ENGINES
+        pace = prices.bytes_sum if isinstance(self.world.rule.stepping, RunningSums) else prices.bytes_lookup
+        clock.spend(prices.bytes_call + rows * prices.bytes_row + cells * pace)
 
     def view(self) -> Cells:
         cells = self._board.view()
-        clock.spend(_SECONDS_PER_VIEW + cells.nbytes * _SECONDS_PER_BYTE_PACKED)  # far more than reading them takes
+        clock.spend(work.PER_BYTES_VIEW + cells.nbytes * work.PER_BYTE_PACKED)  # far more than reading them takes
         return cells
 
 
-def _seconds_per_cell(world: World) -> float:
+def _price_of_a_cell(world: World, prices: work.EnginePrices) -> float:
     match world.rule.stepping:
         case DecisionTree():
-            return _SECONDS_PER_LOOKUP
+            return prices.bytes_lookup
         case TransitionList() as transitions:
-            return _SECONDS_PER_LOOKUP * (1 + len(transitions.next_states) / 64)
-    return _SECONDS_PER_SUM
+            return prices.bytes_lookup * (1 + len(transitions.next_states) / 64)
+    return prices.bytes_sum
 
 
 def _box_for(world: World, cells: Cells) -> Box:

@@ -3,7 +3,7 @@
 import math
 import sys
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.compiler import circuit_for
@@ -14,10 +14,6 @@ from lifeplus.storage import BitPlanes, Cells
 from lifeplus.storage.bits import word_shape
 from lifeplus.world import World
 
-_SECONDS_PER_WORD, _SECONDS_PER_GATE = 0.15e-9, 0.033e-9
-_GATES_IN_REGISTERS = 80  # about; each one more costs four times as much
-_SECONDS_PER_WORD_LOADED = 15e-9
-_SECONDS_PER_LOAD, _SECONDS_PER_CALL = 200e-6, 30e-6
 _SECONDS_TO_LOAD_LLVM = 0.12
 _JOINED_CELLS_PER_CALL = 10**9
 _FOREVER: int = 10 * MAX_COUNT
@@ -37,7 +33,8 @@ class Dense(Engine):
         words = _words(workload.world, _box_for(workload.world, workload.cells))
         if not memory.fits(16 * words):
             return None
-        return Forecast(words * _SECONDS_PER_WORD_LOADED, _pace(workload.world, words), 2 * _SECONDS_PER_CALL)
+        prices = workload.prices
+        return Forecast(words * prices.dense_word_loaded, _pace(workload.world, words, prices), 2 * prices.dense_call)
 
     @classmethod
     def loading(cls) -> float:
@@ -47,7 +44,7 @@ class Dense(Engine):
         box = _box_for(self.world, cells)
         words = _words(self.world, box)
         memory.require(16 * words, f"stepping all of a {format_size(box.size)} board")
-        clock.spend(_SECONDS_PER_LOAD + words * _SECONDS_PER_WORD_LOADED)
+        clock.spend(work.ENGINES.dense_start + words * work.ENGINES.dense_word_loaded)
         joined = self.world.space.joined_edges
         with clock.compiling():
             from lifeplus.engines.dense.board import board_for  # brings in LLVM, which small jobs never wait for
@@ -74,7 +71,7 @@ class Dense(Engine):
             else:
                 self._step(most)
         taken = self.generation - before
-        clock.spend(_SECONDS_PER_CALL * (taken if self._halo else 1) + taken * self._pace)
+        clock.spend(work.ENGINES.dense_call * (taken if self._halo else 1) + taken * self._pace)
 
     def _step_with_halo(self, halo: Halo, most: int) -> None:
         for _ in range(min(most, 1 + _JOINED_CELLS_PER_CALL // (self._box.volume + 10**6))):
@@ -124,7 +121,7 @@ def _words(world: World, box: Box) -> int:
     return world.rule.planes * math.prod(side + 1 for side in layers) * (row + min(row + 2, 6))
 
 
-def _pace(world: World, words: int) -> float:
+def _pace(world: World, words: int, prices: work.EnginePrices = work.ENGINES) -> float:
     gates = circuit_for(world.rule).gates
-    gates += 3 * max(gates - _GATES_IN_REGISTERS, 0)
-    return words // world.rule.planes * (_SECONDS_PER_WORD + gates * _SECONDS_PER_GATE)
+    weight = gates + 3 * max(gates - prices.dense_cheap_gates, 0)
+    return words // world.rule.planes * (prices.dense_word + weight * prices.dense_gate)

@@ -1,6 +1,6 @@
 """Choosing the jumps that lead to a generation."""
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.base.errors import MemoryLimitError
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
@@ -9,9 +9,6 @@ from lifeplus.storage.tree import LEAF_LEVELS, MAX_LEVEL
 from lifeplus.world import World
 
 _FIRST_EXPONENT = 3  # a leaf's kernel takes that many doublings at once
-_SECONDS_PER_LOAD, _SECONDS_PER_LEAF_LOADED = 1e-3, 1.5e-6
-_SECONDS_PER_CALL, _SECONDS_PER_RESULT = 30e-6, {2: 0.3e-6, 3: 1e-6}
-_SECONDS_PER_TIER_READ, _SECONDS_PER_CHILD_READ = 40e-6, 60e-9
 _BYTES_PER_LEAF = 200
 
 
@@ -27,7 +24,7 @@ class HashLife(NumbaEngine):
             from lifeplus.engines.hashlife.hash_store import HashStore  # brings in Numba; small jobs never wait for it
 
         tree = trees.tree_of(cells)
-        clock.spend(_SECONDS_PER_LOAD + len(tree.leaves) * _SECONDS_PER_LEAF_LOADED)
+        clock.spend(work.ENGINES.hashlife_start + len(tree.leaves) * work.ENGINES.hashlife_leaf_loaded)
         self._store = HashStore(world, tree, threads)
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
         self._unfinished: int | None = None
@@ -48,7 +45,8 @@ class HashLife(NumbaEngine):
         )
         if not memory.fits(leaves * _BYTES_PER_LEAF * (cells.dimensions - 1) * workload.world.rule.planes):
             return None
-        return Forecast(_SECONDS_PER_LOAD + leaves * _SECONDS_PER_LEAF_LOADED, None, 10 * _SECONDS_PER_CALL)
+        prices = workload.prices
+        return Forecast(prices.hashlife_start + leaves * prices.hashlife_leaf_loaded, None, 10 * prices.hashlife_call)
 
     def advance(self, most: int) -> None:
         if self._store.is_empty:
@@ -65,9 +63,8 @@ class HashLife(NumbaEngine):
             self.generation += done << exponent
             self._unfinished = None if done else exponent
             self._next_exponent = max(self._next_exponent, exponent + done)
-        clock.spend(
-            _SECONDS_PER_CALL + self._store.results_in_last_turn * _SECONDS_PER_RESULT[self.world.rule.dimensions]
-        )
+        per_result = work.PER_HASHLIFE_RESULT[self.world.rule.dimensions]
+        clock.spend(work.ENGINES.hashlife_call + self._store.results_in_last_turn * per_result)
 
     @property
     def unfinished_jump(self) -> int:
@@ -79,5 +76,5 @@ class HashLife(NumbaEngine):
 
     def view(self) -> Cells:
         tree = self._store.tree()
-        clock.spend(sum(_SECONDS_PER_TIER_READ + tier.size * _SECONDS_PER_CHILD_READ for tier in tree.tiers))
+        clock.spend(sum(work.PER_TREE_TIER_READ + tier.size * work.PER_TREE_CHILD_READ for tier in tree.tiers))
         return tree

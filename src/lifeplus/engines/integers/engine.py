@@ -2,7 +2,7 @@
 
 import math
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
 from lifeplus.compiler.python import python_function
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
@@ -12,8 +12,7 @@ from lifeplus.storage.integer_planes import IntegerPlanes, occupied
 from lifeplus.world import World
 
 _MOST_CELLS_FORECAST = 1 << 19
-_SECONDS_PER_LOAD, _SECONDS_PER_CALL, _SECONDS_PER_TURN = 150e-6, 2e-6, 2e-3
-_SECONDS_PER_GATE, _SECONDS_PER_GATE_AND_CELL = 70e-9, 0.04e-9
+_WORK_PER_TURN = 2e-3
 
 
 class Integers(Engine):
@@ -36,12 +35,13 @@ class Integers(Engine):
         box = _box_for(workload.world, workload.cells)
         if box.volume > _MOST_CELLS_FORECAST or not memory.fits(_bytes(workload.world, box)):
             return None
-        return Forecast(_SECONDS_PER_LOAD, _pace(workload.world, box), _SECONDS_PER_CALL)
+        prices = workload.prices
+        return Forecast(prices.integers_start, _pace(workload.world, box, prices), prices.integers_call)
 
     def _load(self, cells: Cells, generation: int) -> None:
         box = _box_for(self.world, cells)
         memory.require(_bytes(self.world, box), f"stepping all of a {format_size(box.size)} board")
-        clock.spend(_SECONDS_PER_LOAD)
+        clock.spend(work.ENGINES.integers_start)
         layout = layout_for(self.world.space, box.size)
         planes = IntegerPlanes.of(cells, Box.at(box.grown(1).min, layout.sides), self.world.rule.planes)
         self._now = generation, planes, layout, _pace(self.world, box)  # one value, which no interrupt can part
@@ -50,14 +50,14 @@ class Integers(Engine):
         generation, cells, layout, pace = self._now
         _, strides, everywhere, inside, rim, walls, wraps = layout
         planes, taken, step = cells.integers, 0, self._step
-        while taken < most and taken * pace < _SECONDS_PER_TURN and not rim & occupied(planes):
+        while taken < most and taken * pace < _WORK_PER_TURN and not rim & occupied(planes):
             for first, last, distance in wraps:
                 planes = tuple([plane | (plane & first) << distance | (plane & last) >> distance for plane in planes])
             planes, taken = step(planes, strides, walls, everywhere, inside), taken + 1
         if not taken:
             return self._load(cells, generation)
         self._now = generation + (taken if any(planes) else most), IntegerPlanes(planes, cells.box), layout, pace
-        return clock.spend(_SECONDS_PER_CALL + taken * pace)
+        return clock.spend(work.ENGINES.integers_call + taken * pace)
 
     def view(self) -> Cells:
         return self._now[1]
@@ -75,5 +75,5 @@ def _bytes(world: World, box: Box) -> int:
     return math.prod(padded(box.size)) * (circuit_of(world).gates + 20) // 4
 
 
-def _pace(world: World, box: Box) -> float:
-    return (circuit_of(world).gates + 10) * (_SECONDS_PER_GATE + box.volume * _SECONDS_PER_GATE_AND_CELL)
+def _pace(world: World, box: Box, prices: work.EnginePrices = work.ENGINES) -> float:
+    return (circuit_of(world).gates + 10) * (prices.integers_gate + box.volume * prices.integers_gate_and_cell)

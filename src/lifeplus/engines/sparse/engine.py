@@ -2,7 +2,7 @@
 
 from lifeplus.base import memory
 from lifeplus.engines.engine import Engine, Forecast, Workload
-from lifeplus.engines.sparse.steppers import BYTES_PER_READING, SECONDS_PER_READING, SECONDS_PER_STEP, stepped
+from lifeplus.engines.sparse.steppers import BYTES_PER_READING, stepped
 from lifeplus.storage import Cells
 from lifeplus.world import World
 from lifeplus.world.rules.ranges import MAX_RANGE
@@ -30,7 +30,7 @@ class Sparse(Engine):
         readings = workload.cells.population * (len(workload.world.rule.neighbourhood) + 1)
         if not memory.fits(readings * BYTES_PER_READING):
             return None
-        return Forecast(0, SECONDS_PER_STEP + readings * SECONDS_PER_READING)
+        return Forecast(0, workload.prices.sparse_step + readings * workload.prices.sparse_reading)
 
     def advance(self, most: int) -> None:
         generation, cells = self._now

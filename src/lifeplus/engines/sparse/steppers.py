@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.compiler.circuit import Op
 from lifeplus.compiler.interpreter import program_for
 from lifeplus.compiler.tree_lookup import lookup_table
@@ -19,8 +19,6 @@ from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 
 BYTES_PER_READING = 100
-SECONDS_PER_READING = 70e-9
-SECONDS_PER_STEP = 50e-6
 
 
 def stepped(world: World, cells: Cells) -> CellList:
@@ -37,7 +35,7 @@ class _Stepper(ABC):
     def stepped(self, cells: Cells) -> CellList:
         readings = cells.population * len(self.offsets)
         memory.require(readings * BYTES_PER_READING, f"stepping a list of {cells.population:,} cells")
-        clock.spend(SECONDS_PER_STEP + readings * SECONDS_PER_READING)
+        clock.spend(work.ENGINES.sparse_step + readings * work.ENGINES.sparse_reading)
         points, given = with_halo(self.space, cells.listed()) if self.space.joined_edges else cells.listed()
         reached = (points - self.offsets).reshape(-1, points.shape[1])
         if self.space.is_plain_torus:

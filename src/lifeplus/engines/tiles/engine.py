@@ -2,17 +2,13 @@
 
 import math
 
-from lifeplus.base import clock, memory
+from lifeplus.base import clock, memory, work
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, TileSet
 from lifeplus.storage.tile_set import SHAPES
 from lifeplus.world import World
 
-_SECONDS_PER_LOAD, _SECONDS_PER_CALL = 300e-6, 30e-6
-# For a tile, by dimensions. Times are for a generation, with most of its layers to step.
-_SECONDS_PER_TILE, _SECONDS_PER_GATE = {2: 13e-9, 3: 70e-9}, {2: 0.4e-9, 3: 3e-9}
-_SECONDS_PER_TILE_LOADED = {2: 1e-6, 3: 5e-6}
 _BYTES_PER_TILE = {2: 1400, 3: 7000}  # with room to grow
 _CELLS_PER_OBJECT = {2: 4, 3: 8}
 
@@ -32,7 +28,7 @@ class Tiles(NumbaEngine):
             from lifeplus.engines.tiles.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
 
         tiles = TileSet.of(cells, self.world.rule.planes)
-        clock.spend(_SECONDS_PER_LOAD + len(tiles.places) * _SECONDS_PER_TILE_LOADED[cells.dimensions])
+        clock.spend(_price_to_load(len(tiles.places), cells.dimensions))
         self._grid = TileGrid(self.world.rule, tiles)
 
     @classmethod
@@ -48,8 +44,9 @@ class Tiles(NumbaEngine):
         if not memory.fits(tiles * workload.world.rule.planes * _BYTES_PER_TILE[dimensions]):
             return None
         awake = tiles if workload.active_area is None else workload.active_area / volume
-        start = _SECONDS_PER_LOAD + tiles * _SECONDS_PER_TILE_LOADED[dimensions]
-        return Forecast(start, awake * _pace_of_a_tile(workload.world), 2 * _SECONDS_PER_CALL)
+        prices = workload.prices
+        start = _price_to_load(tiles, dimensions, prices)
+        return Forecast(start, awake * _pace_of_a_tile(workload.world, prices), 2 * prices.tiles_call)
 
     def advance(self, most: int) -> None:
         if self._grid.is_full:
@@ -61,7 +58,8 @@ class Tiles(NumbaEngine):
             covered = made * grid.generations_per_visit - self._behind
             taken = most if made == visits and not grid.is_full else covered
             self.generation, self._behind = self.generation + taken, taken - covered
-        clock.spend(_SECONDS_PER_CALL + (covered * (awake + grid.awake) / 2 * self._pace if awake and made else 0))
+        tiles_stepped = covered * (awake + grid.awake) / 2 if awake and made else 0
+        clock.spend(work.ENGINES.tiles_call + tiles_stepped * self._pace)
 
     def view(self) -> Cells:
         tiles = self._grid.tiles(later=self._behind)
@@ -70,6 +68,11 @@ class Tiles(NumbaEngine):
         return tiles
 
 
-def _pace_of_a_tile(world: World) -> float:
-    dimensions = world.rule.dimensions
-    return _SECONDS_PER_TILE[dimensions] + circuit_of(world).gates * _SECONDS_PER_GATE[dimensions]
+def _price_to_load(tiles: int, dimensions: int, prices: work.EnginePrices = work.ENGINES) -> float:
+    return prices.tiles_start + tiles * (prices.tile_loaded_2d if dimensions == 2 else prices.tile_loaded_3d)
+
+
+def _pace_of_a_tile(world: World, prices: work.EnginePrices = work.ENGINES) -> float:
+    if world.rule.dimensions == 2:
+        return prices.tile_2d + circuit_of(world).gates * prices.tile_gate_2d
+    return prices.tile_3d + circuit_of(world).gates * prices.tile_gate_3d

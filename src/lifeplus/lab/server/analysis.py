@@ -4,8 +4,9 @@ import base64
 import threading
 from collections.abc import Callable
 
+from lifeplus.base.budget import Limits
 from lifeplus.base.errors import LifeError
-from lifeplus.identification import Limits, Report, Role, Statistics, classified
+from lifeplus.identification import Report, Role, Statistics, classified
 from lifeplus.identification.classes import with_ship
 from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
@@ -37,7 +38,7 @@ class Analysis:
         self._answered, self._roles = None, []
 
         def work() -> Json:
-            report = classified(pattern, Limits(cancelled=cancelled))
+            report = classified(pattern, Limits(is_cancelled=cancelled.is_set))
             if cancelled is self._cancelled:
                 self._answered = pattern, report
             counts = {"objects": report.objects, "products": report.products}
@@ -66,7 +67,7 @@ class Analysis:
         (pattern, report), cancelled = self._answered, self._cancelled
 
         def work() -> Json:
-            tried = with_ship(report, pattern, ship, Limits(cancelled=cancelled))
+            tried = with_ship(report, pattern, ship, Limits(is_cancelled=cancelled.is_set))
             kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("conduit", "reflector", "eater"))
             self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
             return {"roles": [*map(_role_json, self._roles)], "complete": tried.roles_complete}

@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-from lifeplus.base import clock
-from lifeplus.identification.budget import Budget, Limits, OverBudgetError
+from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.lab.workbench.runner import last_step
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.lab.workbench.segment import Segment
@@ -20,7 +19,7 @@ def latest_steps(scene: Scene, count: int, fills_in: bool) -> list[Step]:
     last = scene.now.generation
     first, steps = max(scene.first_generation, last - count + 1), list[Step | None]()
     stops = [*(segment.start.generation for segment in scene.segments[1:]), last + 1]
-    with clock.using(Budget(Limits(_WORK_TO_FILL_IN))):
+    with counting(Limits(_WORK_TO_FILL_IN)):
         for segment, stop in zip(scene.segments, stops, strict=True):
             generations = range(max(first, segment.start.generation), stop)
             if fills_in and not all(_is_whole(segment, generation) for generation in generations):

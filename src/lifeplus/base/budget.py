@@ -1,30 +1,31 @@
-"""How much identifying may take."""
+"""Limiting a piece of work by a count of what it does, so that it stops at the same point on any machine."""
 
 import math
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
 from typing import NamedTuple
 
-from lifeplus.base import clock
+from lifeplus.base import clock, work
 from lifeplus.base.defaults import IDENTIFY_WORK
 
-_SECONDS_TO_LOAD = 0.05
 _LEAST_SUB_BUDGET = 2.5
 
 
 class Limits(NamedTuple):
     work: float = IDENTIFY_WORK
-    """In the seconds of a `WorkClock`."""
+    """In the units of `base/work.py`."""
     seconds: float = math.inf
-    """Of real time, not counting any compiling."""
-    cancelled: threading.Event | None = None
-    """Another thread may set it, to end the work early."""
+    """Real time, not counting any compiling."""
+    is_cancelled: Callable[[], bool] = bool
+    """It is asked often, so that another thread can end the work early. By default the answer is always False."""
+
+
+NO_LIMITS = Limits(math.inf)
 
 
 class OverBudgetError(Exception):
-    """It never reaches the user. Its argument is the reason, as `Outcome` has it."""
+    """It never reaches the user. Its argument is the reason, in the words of `Outcome.reason`."""
 
 
 class _SubBudgetSpentError(Exception):
@@ -32,16 +33,16 @@ class _SubBudgetSpentError(Exception):
 
 
 class Budget(clock.WorkClock):
-    """While it is the thread's clock, every choice goes by the work done, and work past the limits is abandoned."""
+    """While this is the thread's clock, every choice goes by the work done, and work past the limits is abandoned."""
 
     def __init__(self, limits: Limits) -> None:
         super().__init__()
         self._limits, self._deadline, self._end_of_sub_budget = limits, perf_counter() + limits.seconds, math.inf
         self._loaded: set[str] = set()
 
-    def spend(self, seconds: float) -> None:
-        super().spend(seconds)
-        if self._limits.cancelled and self._limits.cancelled.is_set():
+    def spend(self, units: float) -> None:
+        super().spend(units)
+        if self._limits.is_cancelled():
             raise OverBudgetError("interrupted")
         if self.now() > self._limits.work:
             raise OverBudgetError("work")
@@ -51,8 +52,8 @@ class Budget(clock.WorkClock):
             raise _SubBudgetSpentError
 
     def seconds_to_load(self, code: str, in_this_process: float) -> float:
-        """The same whatever the process has loaded: enough that a tiny job still does without compiled code."""
-        return 0 if code in self._loaded else _SECONDS_TO_LOAD
+        """The price does not depend on what the process had loaded before this budget began."""
+        return 0 if code in self._loaded else work.PER_ENGINE_IMPORTED
 
     def loaded(self, code: str) -> None:
         self._loaded.add(code)
@@ -66,7 +67,7 @@ class Budget(clock.WorkClock):
 
     @contextmanager
     def sub_budget(self, at_least: float = _LEAST_SUB_BUDGET) -> Iterator[None]:
-        """For a guess that may be wrong: the block is left once it has taken as much again as was spent before."""
+        """Limit a guess that may be wrong. The block is left silently once it has doubled the work done so far."""
         self._end_of_sub_budget = self.now() + max(self.now(), at_least)
         try:
             yield
@@ -74,3 +75,10 @@ class Budget(clock.WorkClock):
             pass
         finally:
             self._end_of_sub_budget = math.inf
+
+
+@contextmanager
+def counting(limits: Limits = NO_LIMITS) -> Iterator[Budget]:
+    """Count the work that this thread does within the block, and raise `OverBudgetError` at the limits."""
+    with clock.using(budget := Budget(limits)):
+        yield budget
