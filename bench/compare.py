@@ -22,7 +22,7 @@ from lifeplus import formats
 from lifeplus.base.errors import notes_collected
 from lifeplus.formats.compressed import unpacked
 from lifeplus.storage import algebra
-from lifeplus.world.rules.rule_folders import rules_beside
+from lifeplus.world import RuleSources
 from lifeplus.world.rules.stepping import RunningSums
 
 GENERATIONS = 0, 100
@@ -51,8 +51,7 @@ def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Patter
         text = Path(folder, name).read_text("latin-1")
     if name == "out.mc" and not re.search(r"^[\d.*$]", text, re.MULTILINE):
         return lp.Pattern.from_cells([])
-    with rules_beside(file):
-        return formats.parse(text)
+    return formats.parse(text, sources=RuleSources(folders=[file.parent]))
 
 
 def agrees(file: Path, universe: lp.Universe, generations: tuple[int, ...]) -> bool:

@@ -56,7 +56,7 @@ class Odd(Drift):
 
 @pytest.fixture(autouse=True)
 def _registered(monkeypatch):
-    monkeypatch.setattr(families, "FAMILIES", [*families.FAMILIES, Drift, Far, Odd])
+    monkeypatch.setattr(families, "FAMILIES", [*families.FAMILIES, Drift.parse, Far.parse, Odd.parse])
 
 
 def drifted(cells, states, side=None):

@@ -12,7 +12,7 @@ from PIL import Image
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.search.batches import VERSION, Batch, play
-from lifeplus.world.rules import parse_rule, rule_folders
+from lifeplus.world.rules import parse_rule, rule_sources
 
 HEAD = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
 LOOKS = "@COLORS\n1 10 20 30 dark\n@NAMES\n2 the other\n@ICONS\nXPM\n"
@@ -23,7 +23,7 @@ CELLS = "x = 1, y = 1, rule = Blink\nA!\n"
 @pytest.fixture(autouse=True)
 def _no_chosen_folder():
     yield
-    rule_folders.choose_folder(None)
+    rule_sources.choose_folder(None)
 
 
 def is_blink(pattern):
@@ -50,7 +50,7 @@ def test_a_rule_is_found_in_a_zip_beside_the_pattern_or_in_a_folder(command, mon
     Path("rules").mkdir()
     Path("p.rle").write_text(CELLS)
     refused = command("run", "p.rle")
-    assert (refused.status, "--rules" in refused.err, str(rule_folders.own_folder()) in refused.err) == (2, True, True)
+    assert (refused.status, "--rules" in refused.err, str(rule_sources.data_folder()) in refused.err) == (2, True, True)
     with zipfile.ZipFile("both.zip", "w") as archive:
         archive.writestr("p.rle", CELLS)
         archive.writestr("Blink.rule", BLINK)
@@ -59,7 +59,7 @@ def test_a_rule_is_found_in_a_zip_beside_the_pattern_or_in_a_folder(command, mon
     Path("rules/p.rle").write_text(CELLS)
     assert is_blink(lp.load("rules/p.rle"))
     assert "period 2" in command("run", "p.rle", "--rules", "rules").out
-    rule_folders.choose_folder(None)
+    rule_sources.choose_folder(None)
     monkeypatch.setenv("LIFEPLUS_RULES", "rules")
     assert is_blink(lp.load("p.rle"))
 

@@ -10,8 +10,7 @@ from lifeplus.base.box import Box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.pattern.placing import moved_into
-from lifeplus.world import World, parse_world
-from lifeplus.world.rules.rule_folders import rules_given
+from lifeplus.world import RuleSources, World, parse_world
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,7 @@ class Entry:
 
     @property
     def world(self) -> World:
-        with rules_given([self.definition]):
-            return parse_world(self.rule)
+        return parse_world(self.rule, RuleSources([self.definition]))
 
     def pattern(self) -> Pattern:
         if self.cells is None:

@@ -16,7 +16,7 @@ from lifeplus.base.box import Point, format_size
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_groups, soup_symmetries
 from lifeplus.pattern import Pattern
-from lifeplus.world import World, parse_world
+from lifeplus.world import USUAL_SOURCES, RuleSources, World, parse_world
 from lifeplus.world.space import parse_soup_size
 
 PREFIX = "soup:"
@@ -135,7 +135,7 @@ class SoupSpec:
         return soup_groups.groups(len(self.size)).get(self.symmetry, "")
 
 
-def parse_soup_id(text: str) -> tuple[SoupSpec, int]:
+def parse_soup_id(text: str, sources: RuleSources = USUAL_SOURCES) -> tuple[SoupSpec, int]:
     if not (match := _ID.fullmatch(text.strip())):
         raise LifeError(f"a soup's id looks like {PREFIX}seed:123@B3/S23, not {quoted(text)}")
     seed, number, size, density, symmetry, world = match.groups()
@@ -143,7 +143,8 @@ def parse_soup_id(text: str) -> tuple[SoupSpec, int]:
         share = float(density or 0.5)
     except ValueError:
         raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}") from None
-    return SoupSpec.of(parse_world(world), unquote(seed, errors="surrogateescape"), size, share, symmetry), int(number)
+    seed = unquote(seed, errors="surrogateescape")
+    return SoupSpec.of(parse_world(world, sources), seed, size, share, symmetry), int(number)
 
 
 def _usual_size(world: World, symmetry: str) -> Point:

@@ -31,7 +31,7 @@ class SourceOptions:
     def choice(self) -> "WorldChoice":
         from lifeplus.base.memory import set_memory_limit
         from lifeplus.world import WorldChoice
-        from lifeplus.world.rules.rule_folders import choose_folder
+        from lifeplus.world.rules.rule_sources import choose_folder
 
         set_memory_limit(self.memory)
         choose_folder(self.rules)

@@ -57,7 +57,7 @@ def search(
     """Play random soups, and count the objects that they leave."""
     from lifeplus.cli.following import see_through
     from lifeplus.search import Search
-    from lifeplus.world.rules.rule_folders import choose_folder
+    from lifeplus.world.rules.rule_sources import choose_folder
 
     wanted = soup_count(soups)
     choose_folder(rules)

@@ -10,7 +10,8 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.world.rules.rule_folders import SUFFIXES, check_size
+from lifeplus.world.rules.rule_sources import SUFFIXES
+from lifeplus.world.rules.rule_text import check_size
 
 MAX_UNPACKED_BYTES = 1 << 28
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\3\4", b"PK\5\6")

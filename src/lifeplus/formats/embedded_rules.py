@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from lifeplus.base.errors import note, quoted
 from lifeplus.formats.wrapping import Region
 from lifeplus.pattern import Pattern
-from lifeplus.world.rules import rule_folders
+from lifeplus.world.rules.rule_text import name_in
 
 _TAG = "#@"
 _TAGGED = re.compile(rf"^{_TAG}@RULE .*(?:\n{_TAG}(?!@RULE ).*)*", re.MULTILINE)
@@ -35,7 +35,7 @@ def without_rules(parts: Sequence[Region]) -> tuple[list[Region], list[str]]:
 
 def note_unused(rules: Sequence[str], pattern: Pattern) -> None:
     used = pattern.rule and pattern.rule.definition and str(pattern.rule)
-    for name in {rule_folders.name_in(text) or "" for text in rules} - {used}:
+    for name in {name_in(text) or "" for text in rules} - {used}:
         note(f"The rule file {quoted(name)} is not the pattern's rule, or only gives colours, and was left out.")
 
 

@@ -19,8 +19,8 @@ from lifeplus.formats.kinds import FileKind, kind_of
 from lifeplus.formats.models.registry import MODEL_FORMATS, ModelFormat
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.pattern import Pattern
+from lifeplus.world import USUAL_SOURCES, RuleSources
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.rule_folders import rules_beside
 
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
@@ -42,16 +42,18 @@ def reading(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def read_file(path: PathLike, substitute: Rule | None = None) -> Pattern:
-    with reading(path) as stream, rules_beside(as_path(path)):
+    with reading(path) as stream:
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
             raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
-        return read_stream(stream, _shown(path), substitute)
+        return read_stream(stream, _shown(path), substitute, RuleSources(folders=[as_path(path).parent]))
 
 
-def read_stream(stream: BinaryIO, name: str, substitute: Rule | None = None) -> Pattern:
+def read_stream(
+    stream: BinaryIO, name: str, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES
+) -> Pattern:
     with file_errors("read", name):
         try:
-            return parse(_contents(stream), substitute=substitute)
+            return parse(_contents(stream), substitute=substitute, sources=sources)
         except LifeError as error:
             raise type(error)(f"{name}: {error}") from None
 

@@ -13,10 +13,10 @@ from lifeplus.formats.text import Span, cleaned, decoded, line_at, line_end
 from lifeplus.formats.wrapping import Region, regions
 from lifeplus.pattern import Pattern
 from lifeplus.storage import CellList
-from lifeplus.world import parse_world
+from lifeplus.world import USUAL_SOURCES, RuleSources, parse_world
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.rule_files import RuleFile
-from lifeplus.world.rules.rule_folders import name_in, rules_given, with_head
+from lifeplus.world.rules.rule_text import as_rule_file, name_in
 
 
 class Reader(NamedTuple):
@@ -78,7 +78,7 @@ def _looks_like_cells(line: str) -> bool:
     return not is_comment and any(sign(line) for sign in signs)
 
 
-def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
+def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES) -> Pattern:
     """`substitute` stands in for a rule that the text names and that cannot be played."""
     if not isinstance(text, str | bytes):
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
@@ -86,16 +86,15 @@ def parse(text: str | bytes, *, substitute: Rule | None = None) -> Pattern:
         return bitmap.read(text)
     parts, rules = without_rules(regions(cleaned(decoded(unpacked(text)) if isinstance(text, bytes) else text)))
     for own_name, data in rule_files_in(text) if isinstance(text, bytes) else ():
-        rules.append(with_head(own_name, cleaned(decoded(data)).lstrip()))
-    with rules_given(rules):
-        reading = Reading(_looks_like_cells, substitute)
-        if found := _found(parts):
-            pattern = _read(found, parts, reading)
-        elif name := rules and name_in(rules[0]):
-            RuleFile.of(name, rules[0])  # refuses one that only has colours
-            pattern = Pattern(CellList.empty(2), world=parse_world(name))
-        else:
-            raise _nothing_found(parts)
+        rules.append(as_rule_file(own_name, cleaned(decoded(data)).lstrip()))
+    sources = RuleSources([*rules, *sources.texts], sources.folders)
+    if found := _found(parts):
+        pattern = _read(found, parts, Reading(_looks_like_cells, substitute, sources))
+    elif name := rules and name_in(rules[0]):
+        RuleFile.of(name, rules[0])  # refuses one that only has colours
+        pattern = Pattern(CellList.empty(2), world=parse_world(name, sources))
+    else:
+        raise _nothing_found(parts)
     note_unused(rules, pattern)
     return pattern
 

@@ -69,6 +69,8 @@ def _world(tags: dict[str, str], reading: Reading) -> World:
     size = tags.get("#BOARD")
     edge = size and ("wrap" if tags.get("#WRAP") == "1" else "absorb")
     try:
-        return WorldChoice.from_keywords(rule and reading.playable(rule), size, edge).resolved()
+        return WorldChoice.from_keywords(
+            rule and reading.playable(rule), size, edge, sources=reading.sources
+        ).resolved()
     except LifeError as error:
         raise FormatError(f"in the header: {error}") from None

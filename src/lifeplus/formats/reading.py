@@ -14,7 +14,7 @@ from lifeplus.formats.rule_mentions import is_world, mentions_in, statement_in, 
 from lifeplus.formats.text import check_lines
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.placing import moved_into
-from lifeplus.world import World, parse_world
+from lifeplus.world import RuleSources, World, parse_world
 from lifeplus.world.rules import LIFE, Rule
 
 _POSITION = re.compile(r"#[PR][ \t]*[-+]?\d+[ \t,]+[-+]?\d+")
@@ -28,7 +28,8 @@ _MOST_NOTES = 5
 class Reading:
     """`substitute` stands in for a rule that the file names and that is not known."""
 
-    def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None) -> None:
+    def __init__(self, looks_like_cells: Callable[[str], bool], substitute: Rule | None, sources: RuleSources) -> None:
+        self.sources = sources
         self.metadata = Metadata()
         self.settings: dict[str, str] = {}
         """Those of `#CXRLE` lines."""
@@ -53,16 +54,16 @@ class Reading:
 
     def playable(self, text: str) -> str:
         """The file's world string, or the same with the substitute for its rule."""
-        if self._substitute is None or is_world(text):
+        if self._substitute is None or is_world(text, self.sources):
             return text
         self.note(f"The file's rule {quoted(text)} cannot be played, so {self._substitute} stands in for it.")
         _, colon, board = text.partition(":")
         whole = f"{self._substitute}{colon}{board}"
-        return whole if is_world(whole) else str(self._substitute)
+        return whole if is_world(whole, self.sources) else str(self._substitute)
 
     def state_rule(self, text: str) -> None:
         """In the format's own place for it, which comes before any other."""
-        world = parse_world(self.playable(text))
+        world = parse_world(self.playable(text), self.sources)
         if self.world and world != self.world:
             raise FormatError(f"the file names two rules, {self.world} and {world}")
         self.world = world
@@ -83,14 +84,14 @@ class Reading:
     def take(self, line: str, number: int, keeps_prose: bool = True) -> None:
         if not line:
             return
-        if self._looks_like_cells(line) and not statement_in(line):
+        if self._looks_like_cells(line) and not statement_in(line, self.sources):
             self.leave_out(number, number)
         elif keeps_prose and line.startswith("#"):
             self._take_tagged(line, number)
         elif keeps_prose and line.startswith("!"):
             self.metadata.add_labelled(line[1:])
             self.look_into_comment(line[1:], number)
-        elif statement := statement_in(line):
+        elif statement := statement_in(line, self.sources):
             self._statements.append((number, statement))
         else:
             self._prose.append((number, line))
@@ -146,16 +147,18 @@ class Reading:
                 self.state_rule(text)
             except LifeError as error:
                 raise FormatError(f"line {number}: {error}") from None
-        doubtful = [*self._statements, *mentions_in(self._prose)]
+        doubtful = [*self._statements, *mentions_in(self._prose, self.sources)]
         if self.world is None:
-            doubtful += mentions_in(self._comments)
-            statements = [(number, said) for number, comment in self._comments if (said := statement_in(comment))]
+            doubtful += mentions_in(self._comments, self.sources)
+            statements = [
+                (number, said) for number, comment in self._comments if (said := statement_in(comment, self.sources))
+            ]
             doubtful += statements
-            if stated := next((text for _, text in statements if is_world(text)), None):
+            if stated := next((text for _, text in statements if is_world(text, self.sources)), None):
                 self.state_rule(stated)
         self.world = self.world or self.default_world
         rule = self.world.rule.uncoloured.unmarked if self.world else LIFE
         for number, text in doubtful[: 20 * _MOST_NOTES]:
-            other = world_or_none(text)
+            other = world_or_none(text, self.sources)
             if other is None or other.rule.uncoloured.unmarked != rule or (other.space.edge and other != self.world):
                 self.note(f"Line {number} names the rule {quoted(text)}, which was not taken as the pattern's.")

@@ -202,7 +202,7 @@ def _read_rule(text: str, reading: Reading) -> None:
     text = text.removesuffix(".").strip("\"'")
     first, _, words = text.partition(" ")
     is_aside = words.lstrip().startswith("(") or (words.lstrip()[:1].isalpha() and "/" in first[:-1])
-    if is_aside and not is_world(text) and is_world(first):
+    if is_aside and not is_world(text, reading.sources) and is_world(first, reading.sources):
         reading.note(f"The words {quoted(words.strip())} after the rule were left out.")
         text = first
     if text:

@@ -57,8 +57,8 @@ def read(text: str, reading: Reading) -> Pattern:
         size = tuple(integers(keys, axis, "0")[0] for axis in "xyz")
         (side,) = integers(keys, "size", str(max(*size, _SIDE_IF_UNSAID)))
         corner = [at - side // 2 for at in integers(keys, "pos", "0,0,0")]
-        golly = WorldChoice.from_keywords(reading.playable(keys.get("rule", "3D5..7/6")))
-        world = parse_world(keys["world"]) if "world" in keys else _in_cube(golly, side)
+        golly = WorldChoice.from_keywords(reading.playable(keys.get("rule", "3D5..7/6")), sources=reading.sources)
+        world = parse_world(keys["world"], reading.sources) if "world" in keys else _in_cube(golly, side)
         generation = generation_in(keys)
     except LifeError as error:
         raise FormatError(f"in the header: {error}") from None

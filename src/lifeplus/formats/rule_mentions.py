@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lifeplus.base.errors import LifeError, notes_collected
-from lifeplus.world import World, parse_world
+from lifeplus.world import RuleSources, World, parse_world
 from lifeplus.world.rules import NAMED_RULES, named_rule
 from lifeplus.world.rules.other_names import OTHER_NAMES
 
@@ -47,17 +47,17 @@ Line = tuple[int, str]
 """Its number, and its text."""
 
 
-def world_or_none(text: str) -> World | None:
+def world_or_none(text: str, sources: RuleSources) -> World | None:
     with suppress(LifeError), notes_collected():
-        return parse_world(text)
+        return parse_world(text, sources)
     return None
 
 
-def is_world(text: str) -> bool:
-    return world_or_none(text) is not None
+def is_world(text: str, sources: RuleSources) -> bool:
+    return world_or_none(text, sources) is not None
 
 
-def statement_in(line: str) -> str | None:
+def statement_in(line: str, sources: RuleSources) -> str | None:
     """The rule, known or not, of a line that does nothing but state one."""
     if key := _JSON_KEY.search(line, 0, _LONGEST_LINE):
         return key[1]
@@ -66,8 +66,8 @@ def statement_in(line: str) -> str | None:
     text = found[1] or found[2] or found[3]
     if (
         (aside := _ASIDE.fullmatch(text))
-        and is_world(aside[1])
-        and world_or_none(aside[2]) in (None, world_or_none(aside[1]))
+        and is_world(aside[1], sources)
+        and world_or_none(aside[2], sources) in (None, world_or_none(aside[1], sources))
     ):
         return aside[1]
     return _tidied(text)
@@ -77,16 +77,16 @@ def _tidied(text: str) -> str:
     return re.sub(r"(?<=\d)(?: ?/ | )(?=[Ss]\d)", "/", text.rstrip(","))
 
 
-def mentions_in(lines: Sequence[Line]) -> Iterator[Line]:
+def mentions_in(lines: Sequence[Line], sources: RuleSources) -> Iterator[Line]:
     """The known rules that some words speak of, each with its line's number."""
     lines = [(number, line[:_LONGEST_LINE].strip()) for number, line in lines]
     for number, line in lines:
         is_a_name = len(line) < 30 and (named_rule(line) or line in OTHER_NAMES or _ONE_WORD.fullmatch(line))
         found = [line] if is_a_name else [one["labelled"] or one["named"] or one[0] for one in _MENTION.finditer(line)]
-        yield from ((number, text) for text in map(_tidied, found) if is_world(text))
+        yield from ((number, text) for text in map(_tidied, found) if is_world(text, sources))
     birth, survival = (
         next(((number, re.sub(r"\D", "", counts[1])) for number, line in lines if (counts := words.search(line))), None)
         for words in (_BIRTH, _SURVIVAL)
     )
-    if birth and survival and is_world(spelled := f"B{birth[1]}/S{survival[1]}"):
+    if birth and survival and is_world(spelled := f"B{birth[1]}/S{survival[1]}", sources):
         yield birth[0], spelled

@@ -12,7 +12,7 @@ from lifeplus.base.errors import LifeError
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.compiler.step import has_circuit
 from lifeplus.search.tally import Tally
-from lifeplus.world.rules.rule_folders import rules_given
+from lifeplus.world import RuleSources
 from lifeplus.world.rules.stepping import Conditions
 
 VERSION = version("lifeplus")
@@ -55,8 +55,7 @@ def play(batch: Batch, cancelled: NDArray[np.uint8] | None = None) -> Played:
     if batch.version != VERSION:
         raise LifeError(f"a worker has lifeplus {VERSION}, and the search needs {batch.version}")
     cancelled = np.zeros(1, np.uint8) if cancelled is None else cancelled
-    with rules_given([batch.definition]):
-        spec, first = parse_soup_id(batch.first)
+    spec, first = parse_soup_id(batch.first, RuleSources([batch.definition]))
     if _own.spec != spec:
         _own.census, _own.spec = _census_for(spec), spec
     numbers, at_once = range(first, first + batch.soups), 1 + _CELLS_AT_ONCE // spec.volume

@@ -15,8 +15,8 @@ from lifeplus.search.old_codes import current_code
 from lifeplus.search.rule_comparison import play_alike
 from lifeplus.search.store import Store, is_sound
 from lifeplus.search.tally import MOST_LONGEST, MOST_SAMPLES, UNSETTLED, Counts, Tally
+from lifeplus.world import USUAL_SOURCES, RuleSources
 from lifeplus.world.rules.larger_than_life import played_literally
-from lifeplus.world.rules.rule_folders import in_folders, rules_given
 
 SCHEMA_VERSION = 3
 """Version 1 had no table `rule`, other apgcodes for hexagonal rules, packed spheres and dying states, and no count of
@@ -47,8 +47,7 @@ class Database(Store):
             rules = self._connection.execute("SELECT definition FROM rule").fetchall() if version > 1 else []
         if len(searches) != 1:
             raise LifeError(f"{self._shown} is damaged: it does not say which search it holds")
-        with rules_given(str(text) for (text,) in rules):
-            spec = parse_soup_id(str(searches[0][0]))[0]
+        spec = parse_soup_id(str(searches[0][0]), RuleSources([str(text) for (text,) in rules]))[0]
         if version < 3:
             return replace(spec, world=replace(spec.world, rule=played_literally(spec.world.rule)))
         return spec
@@ -150,7 +149,7 @@ class Database(Store):
 
 def stored_rule(path: Path, world: str) -> str | None:
     """The rule file that a census holds, so that it can be resumed on a machine whose folders lack that."""
-    if not path.is_file() or in_folders(world.partition(":")[0].strip()):
+    if not path.is_file() or USUAL_SOURCES.in_folders(world.partition(":")[0].strip()):
         return None
     with closing(Database(path)) as database:
         spec = database.spec()

@@ -14,9 +14,8 @@ from lifeplus.search.database import Database, stored_rule
 from lifeplus.search.findings import Findings
 from lifeplus.search.results import Census
 from lifeplus.search.runs import Run
-from lifeplus.world import World, WorldChoice
+from lifeplus.world import RuleSources, World, WorldChoice
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.rule_folders import rules_given
 
 
 def census(
@@ -84,8 +83,8 @@ class Search(Run[Findings]):
     ) -> None:
         self._soups, self._keep_going = options.soup_count(soups), keep_going
         path, self._csv, self._html = options.files((db, FileKind.CENSUS), (csv, FileKind.TABLE), (html, FileKind.PAGE))
-        with rules_given([stored_rule(path, rule) if path and rule and isinstance(rule, str) else None]):
-            world = _searchable(WorldChoice.from_keywords(rule, size, edge, colours).resolved())
+        sources = RuleSources([stored_rule(path, rule) if path and rule and isinstance(rule, str) else None])
+        world = _searchable(WorldChoice.from_keywords(rule, size, edge, colours, sources).resolved())
         self._spec = options.soup_spec(
             world, os.urandom(4).hex() if seed is None else seed, soup_size, density, symmetry
         )

@@ -9,6 +9,7 @@ from lifeplus.base.errors import FlatRuleError, LifeError, RuleError, note, quot
 from lifeplus.base.quantities import whole_number
 from lifeplus.world.joined_edges import JoinedEdges, parse_joined_edges
 from lifeplus.world.rules import LIFE, Rule, parse_rule
+from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources
 from lifeplus.world.space import Edge, Sizes, Space, parse_edge, parse_size
 
 _EDGE_LETTERS = {Edge.WRAP: "T", Edge.ABSORB: "P", Edge.REFLECT: "R"}
@@ -77,6 +78,7 @@ class WorldChoice:
         size: str | Sequence[int | None] | None = None,
         edge: str | None = None,
         colours: int | None = None,
+        sources: RuleSources = USUAL_SOURCES,
     ) -> "WorldChoice":
         """The keywords `size`, `edge` and `colours` beat the suffixes of `rule`."""
         flags = cls(
@@ -88,7 +90,7 @@ class WorldChoice:
             return flags
         if isinstance(rule, World):
             return flags.over(cls.of(rule))
-        return flags.over(cls._of_rule(rule) if isinstance(rule, Rule) else _parse(str(rule)))
+        return flags.over(cls._of_rule(rule) if isinstance(rule, Rule) else _parse(str(rule), sources))
 
     @classmethod
     def _of_rule(cls, rule: Rule) -> "WorldChoice":
@@ -119,15 +121,15 @@ class WorldChoice:
         return World(rule, Space.unbounded(rule.dimensions))
 
 
-def parse_world(text: str) -> World:
-    return _parse(text).resolved()
+def parse_world(text: str, sources: RuleSources = USUAL_SOURCES) -> World:
+    return _parse(text, sources).resolved()
 
 
-def _parse(text: str) -> WorldChoice:
+def _parse(text: str, sources: RuleSources) -> WorldChoice:
     head, *suffixes = text.split(":")
     if suffixes and re.fullmatch(r"\s*D\s*\d+\s*", head, re.IGNORECASE):
         head += ":" + suffixes.pop(0)
-    rule = parse_rule(head)
+    rule = parse_rule(head, sources)
     choice = WorldChoice.from_keywords(rule)
     try:
         for suffix in suffixes:

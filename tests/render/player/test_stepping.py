@@ -9,9 +9,8 @@ import pytest
 import lifeplus as lp
 from lifeplus.compiler.step import has_circuit
 from lifeplus.render.player import page
-from lifeplus.world import parse_world
+from lifeplus.world import USUAL_SOURCES, RuleSources, parse_world
 from lifeplus.world.rules import families
-from lifeplus.world.rules.rule_folders import rules_given
 from tests.render.player.driving import page_of_many, parsed
 from tests.support.games import cells_of, pattern_of, random_cells, random_game, universe_of
 from tests.world.test_new_family import Drift
@@ -58,10 +57,10 @@ def scattered(random, world):
     return replace(pattern_of(cells, len(sizes)), world=world, generation=random.randrange(4))
 
 
-def on_boards(random, rules, boards):
+def on_boards(random, rules, boards, sources=USUAL_SOURCES):
     sides = [2, 3, 8, 30, 31, 32, 62, 63, 64, 70, 254, 255, 600]
     texts = (rule + random.choice(boards).format(*random.choices(sides, k=3)) for rule in rules)
-    return [scattered(random, parse_world(text)) for text in texts]
+    return [scattered(random, parse_world(text, sources)) for text in texts]
 
 
 def counts(random, least, most, share=0.4):
@@ -129,15 +128,15 @@ def test_walls_reflect_across_tiles(open_page):
 
 
 def test_decision_trees(open_page, monkeypatch):
-    monkeypatch.setattr(families, "FAMILIES", [*families.FAMILIES, Drift])
+    monkeypatch.setattr(families, "FAMILIES", [*families.FAMILIES, Drift.parse])
     random = Random(3)
     shapes = [(2, "vonNeumann"), (3, "Moore"), (4, "hexagonal"), (5, "vonNeumann"), (40, "oneDimensional")]
     tables = [table(random, f"Random{k}", *shape) for k, shape in enumerate(shapes)]
     built_in = ["WireWorld", "Langtons-Ant", "JvN29", "Hutton32", "LifeHistory", "LifeSuper", "LifeInvestigator"]
     rules = [*built_in, *(f"Random{k}" for k in range(len(tables))), "Drift3"]
-    with rules_given([*tables, table(random, "Filling", 3, "vonNeumann", of_emptiness=2)]):
-        starts = on_boards(random, rules, BOARDS) + on_boards(random, rules, JOINED)
-        starts += [scattered(random, parse_world(f"Filling:{board}")) for board in ("T70,9", "P5,130")]
+    sources = RuleSources([*tables, table(random, "Filling", 3, "vonNeumann", of_emptiness=2)])
+    starts = on_boards(random, rules, BOARDS, sources) + on_boards(random, rules, JOINED, sources)
+    starts += [scattered(random, parse_world(f"Filling:{board}", sources)) for board in ("T70,9", "P5,130")]
     assert {has_circuit(start.rule) for start in starts} == {False, True}
     check_against_library(open_page, starts, [1, 6, -2])
 

@@ -2,10 +2,10 @@
 
 import difflib
 import re
+from collections.abc import Callable
 from functools import cache
 
 from lifeplus.base.errors import RuleError, quoted
-from lifeplus.world.rules import rule_folders
 from lifeplus.world.rules.classics import LangtonsAnt, WireWorld
 from lifeplus.world.rules.hexagonal import HexagonalIsotropic
 from lifeplus.world.rules.larger_than_life import LargerThanLife
@@ -17,21 +17,22 @@ from lifeplus.world.rules.one_dimensional import Wolfram
 from lifeplus.world.rules.other_names import OTHER_NAMES, meaning_of_nickname, spelling_of_name
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.rule_files import RuleFile
+from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources, data_folder
 from lifeplus.world.rules.solid import Solid
 from lifeplus.world.rules.spelling import compact
 from lifeplus.world.rules.von_neumann import VonNeumann
 
-FAMILIES: list[type[Rule]] = [  # the first that knows a spelling reads it
-    LifeLike,
-    HexagonalIsotropic,
-    NonTotalistic,
-    Solid,
-    Marked,
-    LargerThanLife,
-    Wolfram,
-    VonNeumann,
-    WireWorld,
-    LangtonsAnt,
+FAMILIES: list[Callable[[str], Rule | None]] = [  # the first that knows a spelling reads it
+    LifeLike.parse,
+    HexagonalIsotropic.parse,
+    NonTotalistic.parse,
+    Solid.parse,
+    Marked.parse,
+    LargerThanLife.parse,
+    Wolfram.parse,
+    VonNeumann.parse,
+    WireWorld.parse,
+    LangtonsAnt.parse,
 ]
 
 _MAX_LENGTH = 1900
@@ -58,34 +59,31 @@ _FAMILY_EXAMPLES = {
 }
 
 
-def parse_rule(text: str) -> Rule:
-    """A rule by name or in any spelling. Case and blanks do not matter, except in the name of a rule file."""
+def parse_rule(text: str, sources: RuleSources = USUAL_SOURCES) -> Rule:
+    """Find a rule by its name or any spelling. Case and blanks do not matter, except in the name of a rule file."""
     try:
-        return _rule_called(text)
+        return _rule_called(text.strip(), sources)
     except RuleError as error:
         raise RuleError(f"rule {quoted(text)}: {error}") from None
 
 
-def _rule_called(text: str) -> Rule:
-    name = text.strip()
-    if definition := rule_folders.given(name):
+def _rule_called(name: str, sources: RuleSources) -> Rule:
+    if definition := sources.in_texts(name) or (_may_be_overridden(name) and sources.in_folders(name, False)):
         return RuleFile.of(name, definition)
-    if _may_be_overridden(text) and (definition := rule_folders.in_folders(name, golly_too=False)):
-        return RuleFile.of(name, definition)
+    refusal = None
     try:
-        rule = _built_in(text)
-    except RuleError:  # a family took the name of a file, such as BriansBrainHistory, for a faulty spelling
-        if rule := RuleFile.parse(text):
+        if rule := _built_in(name):
             return rule
-        raise
-    if rule := rule or RuleFile.parse(text):
-        return rule
+    except RuleError as error:  # the name of a file, such as BriansBrainHistory, can look like a faulty spelling
+        refusal = error
+    if definition := sources.in_folders(name):
+        return RuleFile.of(name, definition)
     for spelling, family in _UNSUPPORTED.items():
-        if re.fullmatch(spelling, compact(text)):
-            raise RuleError(rule_folders.why_unusable(name) or f"{family} are not supported")
-    if (meaning := meaning_of_nickname(text)) and (rule := _built_in(meaning)):
+        if re.fullmatch(spelling, compact(name)):
+            raise refusal or RuleError(sources.why_unusable(name) or f"{family} are not supported")
+    if not refusal and (meaning := meaning_of_nickname(name)) and (rule := _built_in(meaning)):
         return rule
-    raise RuleError(rule_folders.why_unusable(name) or _why_unknown(name))
+    raise refusal or RuleError(sources.why_unusable(name) or _why_unknown(name))
 
 
 def _built_in(text: str) -> Rule | None:
@@ -94,7 +92,7 @@ def _built_in(text: str) -> Rule | None:
     spelling = spelling_of_name(text) or " ".join(text.split())  # so that blanks cannot get round the limit
     if len(compact(spelling)) > _MAX_LENGTH:
         raise RuleError(f"longer than {_MAX_LENGTH} characters")
-    return next(filter(None, (family.parse(spelling) for family in FAMILIES)), None)
+    return next(filter(None, (parse(spelling) for parse in FAMILIES)), None)
 
 
 def _may_be_overridden(text: str) -> bool:
@@ -119,7 +117,7 @@ def _why_unknown(text: str) -> str:
             return f"that is a family of rules; choose one of them, such as {example}"
     advice = "the command 'lifeplus list rules' gives the names"
     if text and not _NO_FILE_NAME.search(text):
-        own = rule_folders.own_folder()
+        own = data_folder()
         advice = (
             f"put its rule file beside the pattern, in {own} or in a --rules folder; in the lab, open that file first"
         )

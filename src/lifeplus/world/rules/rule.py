@@ -58,14 +58,9 @@ class Rule(ABC):
     colours: int = 1
     """With more than one, the states from 1 to `colours` are the colours of a live cell."""
 
-    @classmethod
-    @abstractmethod
-    def parse(cls, text: str) -> "Rule | None":
-        """None if the text is not spelled as this family's rules are. If it is, but is wrong, raise RuleError."""
-
     @abstractmethod
     def __str__(self) -> str:
-        """The canonical spelling, which `parse` reads."""
+        """The canonical spelling, which `parse_rule` reads."""
 
     @abstractmethod
     def _stepping(self) -> Stepping: ...

@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
-from lifeplus.world.rules import rule_folders
 from lifeplus.world.rules.neighbourhood import FLAT_LETTERS, MOORE, Matrix, Neighbourhood, turned
 from lifeplus.world.rules.rule import Colour, Rule
-from lifeplus.world.rules.rule_tables import Line, read_table
+from lifeplus.world.rules.rule_tables import read_table
+from lifeplus.world.rules.rule_text import check_size, find_section, numbered_lines
 from lifeplus.world.rules.rule_trees import read_tree
 from lifeplus.world.rules.stepping import DecisionTree, TransitionList
 from lifeplus.world.rules.table_stepping import Orders
@@ -31,16 +31,10 @@ class RuleFile(Rule):
     text: str = field(hash=False)
     """Without its icons."""
 
-    @classmethod
-    def parse(cls, text: str) -> "RuleFile | None":
-        """Look for the rule's file in the folders."""
-        found = rule_folders.in_folders(text.strip())
-        return None if found is None else cls.of(text.strip(), found)
-
     @staticmethod
     @lru_cache(maxsize=16)
     def of(name: str, text: str) -> "RuleFile":
-        rule_folders.check_size(len(text))
+        check_size(len(text))
         table = _compiled(text)  # first, so that a mistake has its line in the text as it was given
         kept = re.sub(r"(?ms)^@ICONS.*?(?=^@|\Z)", "", text).partition("\n")[2]
         rule = RuleFile(name, f"@RULE {name}\n" + "".join(line.rstrip() + "\n" for line in kept.rstrip().split("\n")))
@@ -85,7 +79,7 @@ class RuleFile(Rule):
     @cached_property
     def palette(self) -> Sequence[Colour]:
         colours = [_BACKGROUND, *_gradient(_FIRST_COLOUR, _LAST_COLOUR, self.states - 1)]
-        for _, line in _lines_of(self.text, "@COLORS"):
+        for line in _lines_of(self.text, "COLORS"):
             match (
                 [min(int(word), 255) for word in re.findall("[0-9]+", found[1])]
                 if (found := _NUMBERS.match(line))
@@ -99,52 +93,23 @@ class RuleFile(Rule):
 
     @cached_property
     def state_names(self) -> Sequence[str] | None:
-        lines = (line.split(None, 1) for _, line in _lines_of(self.text, "@NAMES"))
+        lines = (line.split(None, 1) for line in _lines_of(self.text, "NAMES"))
         names = {words[0]: words[1].strip() for words in lines if len(words) == 2}
         return [names.get(str(state), "") for state in range(self.states)] if names else None
 
 
-class _Section(NamedTuple):
-    name: str
-    is_plain_heading: bool
-    """Whether the name is alone on its line. If not, the line may only be a sentence that starts with it."""
-    lines: list[Line]
-
-
-def _sections(text: str, *names: str) -> list[_Section]:
-    """The sections with any of those names, in order."""
-    sections = [_Section("", False, [])]
-    number = 0
-    for line in text.split("\n"):
-        number = 0 if line == rule_folders.FIRST_LINE else number + 1
-        if line.startswith("@"):
-            name, *rest = line.partition("#")[0].split()
-            sections.append(_Section(name.upper(), not rest, []))
-        else:
-            sections[-1].lines.append((number, line))
-    return [section for section in sections if section.name in names]
-
-
-def _lines_of(text: str, name: str) -> list[Line]:
-    """The lines of the first section of that name, with a plain heading if there is such a one."""
-    sections = _sections(text, name)
-    return max(sections, key=lambda section: section.is_plain_heading).lines if sections else []
+def _lines_of(text: str, name: str) -> list[str]:
+    section = find_section(text, name)
+    return section["body"].split("\n") if section else []
 
 
 def _compiled(text: str) -> _Compiled:
-    """The first table or tree counts. A description that mentions one is passed over."""
-
-    def likelihood(section: _Section) -> tuple[bool, bool]:
-        body = "\n".join(line for _, line in section.lines)
-        return rule_folders.starts_with_a_setting(body), section.is_plain_heading
-
-    if not (sections := _sections(text, "@TABLE", "@TREE")):
+    if not (section := find_section(text, "TABLE", "TREE")):
         raise RuleError("its rule file has neither a @TABLE nor a @TREE")
-    name, _, lines = max(sections, key=likelihood)
-    if name == "@TREE":
-        tree = read_tree(lines)
+    if section["name"].upper() == "TREE":
+        tree = read_tree(numbered_lines(section))
         return _Compiled(tree, tree.levels[0].size, ())
-    table = read_table(lines)
+    table = read_table(numbered_lines(section))
     return _Compiled(table.stepping(), table.states, table.orders)
 
 

@@ -100,7 +100,7 @@ def world(
     colours: int | None = None,
     clip: bool = False,
 ) -> None:
-    choice = WorldChoice.from_keywords(rule, size, edge, colours)
+    choice = WorldChoice.from_keywords(rule, size, edge, colours, tab.rule_sources)
     tab.bench.edit(lambda scene: worlds.in_world(scene, choice, clip))
 
 

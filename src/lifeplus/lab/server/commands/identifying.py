@@ -20,7 +20,9 @@ def identify(tab: Tab) -> BackgroundJob:
 def roles(tab: Tab, ship: Line | None = None) -> BackgroundJob:
     """Find what the pattern that was last identified does to a ship. `ship` is a name, or the ship itself as text."""
     named = ship and sources.named(ship, WorldChoice(), sources.RandomOptions())
-    return tab.analysis.roles(named.pattern if named else formats.parse(ship) if ship else None)
+    return tab.analysis.roles(
+        named.pattern if named else formats.parse(ship, sources=tab.rule_sources) if ship else None
+    )
 
 
 @command

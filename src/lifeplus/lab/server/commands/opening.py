@@ -15,7 +15,7 @@ from lifeplus.lab.workbench import Scene, documents, editing, worlds
 from lifeplus.pattern import Pattern
 from lifeplus.pattern.states import without_marks
 from lifeplus.world import WorldChoice
-from lifeplus.world.rules.rule_folders import with_head
+from lifeplus.world.rules.rule_text import as_rule_file
 
 _WELCOME = "gosper-glider-gun"
 
@@ -51,13 +51,14 @@ def library(tab: Tab, name: Line, play: bool, seed: Annotated[int, Field(ge=0, l
 @command
 def open_file(tab: Tab, data: Base64Bytes, name: Line) -> None:
     stem, _, suffix = name.rpartition(".")
-    pattern = formats.parse(with_head(stem, cleaned(decoded(data))) if suffix in ("table", "tree") else data)
+    text = as_rule_file(stem, cleaned(decoded(data))) if suffix in ("table", "tree") else data
+    pattern = formats.parse(text, sources=tab.rule_sources)
     _open(tab, replace(pattern, name=pattern.name or (name if pattern.population else None)))
 
 
 @command
 def open_text(tab: Tab, text: str) -> None:
-    _open(tab, formats.parse(text))
+    _open(tab, formats.parse(text, sources=tab.rule_sources))
 
 
 @command
@@ -73,7 +74,7 @@ def paste(tab: Tab, centre: Cell, text: str | None = None, name: Line | None = N
     """
     scene = tab.bench.scene
     scene.check_editable()
-    pattern = _named(name, None).pattern if name else formats.parse(text or "")
+    pattern = _named(name, None).pattern if name else formats.parse(text or "", sources=tab.rule_sources)
     if pattern.rule and pattern.rule.definition and not pattern.population:
         _open(tab, pattern)
         return {"pasted": True}

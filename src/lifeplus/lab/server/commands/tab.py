@@ -12,8 +12,8 @@ from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.documents import Coordinate
+from lifeplus.world import RuleSources
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.rule_folders import rules_given
 
 _MOST_RULE_FILES = 8
 
@@ -46,14 +46,17 @@ class Tab:
         self._rule_files: dict[str, str] = {}
         """The rule files that this tab has used, by the rule's name, with the latest last."""
 
+    @property
+    def rule_sources(self) -> RuleSources:
+        return RuleSources([*self._rule_files.values()])
+
     def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
         """Run a command, and return its answer if it has one."""
         if not isinstance(name, str) or name not in COMMANDS:
             raise LifeError(f"there is no command {quoted(name)}")
         self._remember(self.bench.scene.world.rule)
         try:
-            with rules_given(self._rule_files.values()):
-                return COMMANDS[name](self, **arguments)
+            return COMMANDS[name](self, **arguments)
         except ValidationError as error:
             first = error.errors()[0]
             raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
