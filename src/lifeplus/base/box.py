@@ -68,17 +68,18 @@ class Box(NamedTuple):
 
     @property
     def is_near(self) -> bool:
-        """Whether it is within the reach of lists and of every engine. Only trees reach farther."""
+        """Whether the box is close enough to the origin for lists and for every engine. Only trees reach farther."""
         return max(map(abs, self.min + self.max)) <= MAX_COORDINATE
 
     def within_limits(self) -> "Box":
+        """Return this box, or raise LifeError if it is too far from the origin."""
         if not self.is_near:
             raise LifeError(TOO_FAR)
         return self
 
 
 def hull(*boxes: Box | None) -> Box | None:
-    """The least box around all those given."""
+    """Return the smallest box that holds all the given boxes, or None if there are none."""
     whole = None
     for box in boxes:
         whole = box.hull(whole) if box else whole

@@ -1,7 +1,7 @@
-"""What applies when the user does not say. It imports nothing, so that `--help` can quote it and stay quick."""
+"""Default values of options. This module imports nothing, so that `--help` can quote them and still start quickly."""
 
 DEFAULT_LIMIT = 100_000  # generations in which to look for a game's end
-RUN_SECONDS = 10  # this and the next are for the command only
+RUN_SECONDS = 10  # this limit and RUN_POPULATION apply only to the command
 RUN_POPULATION = 10**7
 IDENTIFY_WORK = 25  # in the units of work.py
 LAB_PORT = 8642  # always the same, since a browser keeps autosaves by port

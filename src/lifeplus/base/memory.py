@@ -1,4 +1,4 @@
-"""The process's memory limit. Whatever allocates by the size of its input asks here first."""
+"""The process's memory limit. Code whose memory grows with its input must check here before it allocates."""
 
 import sys
 from contextlib import suppress
@@ -8,7 +8,7 @@ from pathlib import Path
 from lifeplus.base.errors import MemoryLimitError
 from lifeplus.base.quantities import format_bytes, parse_bytes, whole_number
 
-_ALWAYS_AVAILABLE = 32 << 20  # smaller requests do not pay for asking the system
+_ALWAYS_AVAILABLE = 32 << 20  # smaller requests are granted without the cost of asking the system
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 _chosen_limit: int | None = None
@@ -45,7 +45,8 @@ def _free_at_start() -> int:
 
     ceilings = [psutil.virtual_memory().available]
     for path in map(Path, _CONTAINER_LIMITS):
-        with suppress(OSError, ValueError):  # other systems have no such file, sandboxes forbid it, and "max" is none
+        # The file may be missing or forbidden, or may say "max", which means that there is no limit.
+        with suppress(OSError, ValueError):
             ceilings.append(int(path.read_bytes()))
     if sys.platform != "win32":
         import resource

@@ -1,4 +1,4 @@
-"""Numbers as people type them, read exactly."""
+"""Reading and formatting numbers as people write them. Reading is exact."""
 
 import math
 import operator
@@ -17,7 +17,7 @@ _BYTE_UNITS = "kmgt"
 
 
 def whole_number(value: object, name: str, least: int | None = 0) -> int:
-    """`value` as an int. A float is taken as it is written, so that 1e30 is 10^30."""
+    """Return `value` as an int, or raise LifeError. A float is taken as it is written, so that 1e30 is 10^30."""
     if isinstance(value, float) and value.is_integer():
         value = int(Decimal(str(value)))
     try:
@@ -32,7 +32,10 @@ def whole_number(value: object, name: str, least: int | None = 0) -> int:
 
 
 def few_items(values: Any) -> list[Any]:
-    """Enough to tell whether there is one for each axis; none if it has no items."""
+    """Return at most four items, which is enough to tell whether there is one for each axis.
+
+    The list is empty if `values` is not iterable.
+    """
     try:
         return list(islice(values, 4))
     except TypeError:
@@ -50,7 +53,7 @@ def parse_count(text: str, name: str) -> int:
     if not match:
         raise LifeError(f"{name} must be a whole number such as 1000, 10^12 or 1e12, not {quoted(text)}")
     digits, mark, exponent = match.groups("0")
-    # Judged by length first, so that 9^999999999 is refused without being worked out.
+    # The length of the result is estimated first, so that 9^999999999 is refused without being computed.
     cost = int(exponent.lstrip("0")[:9] or 0) * (len(digits) if mark == "^" else 1)
     if len(compact) > 2 * MAX_COUNT_DIGITS or cost > 10 * MAX_COUNT_DIGITS:
         raise LifeError(f"{name} is over the limit of 10^{MAX_COUNT_DIGITS}")
@@ -76,7 +79,7 @@ def format_bytes(amount: int) -> str:
 
 
 def abridged(number: int) -> str:
-    """In full while that is short."""
+    """Format a number in full if it has up to 18 digits, and otherwise in scientific notation."""
     digits = str(number)
     return f"{number:,}" if len(digits) <= 18 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 

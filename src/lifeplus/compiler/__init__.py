@@ -1,4 +1,7 @@
-"""A rule becomes one Boolean circuit over bit planes. Back ends print that circuit; none knows any rule."""
+"""The compiler turns a rule into one Boolean circuit over bit planes.
+
+Each back end prints that circuit as code for one target, and knows nothing about rules.
+"""
 
 from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.step import circuit_for

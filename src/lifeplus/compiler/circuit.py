@@ -2,8 +2,9 @@
 
 Nodes are interned, so equal expressions are the same object and shared work is done once.
 
-Shifts nest as y(z(x(node))), and a gate on two equal y or z shifts becomes a shift of the gate. So a sum written out
-over a neighbourhood turns into sums of rows, each used by the cells above and below it, with no rule asking for that.
+Shifts are nested in the order y(z(x(node))). A gate whose two operands have the same y or z shift is rewritten as a
+shift of the gate. A sum over a neighbourhood therefore becomes a sum of row sums, and each row sum is shared by the
+cells above and below it. No rule has to arrange that sharing.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +26,7 @@ class Op(IntEnum):  # a plain Enum is slow to hash
     STATE = auto()
     """Binary digit `index` of the cell's state."""
     WALL = auto()
-    """Whether a birth beyond the wall on side `sign` of axis `index` bounces to this cell. Never shifted."""
+    """Whether a birth beyond the wall on side `sign` of axis `index` bounces to this cell. It is never shifted."""
     SHIFT = auto()
     """The operand at the next cell in direction `sign` along axis `index`."""
     NOT = auto()
@@ -35,20 +36,22 @@ class Op(IntEnum):  # a plain Enum is slow to hash
 
 
 GATES: dict[Op, Callable[[int, int], int]] = {Op.AND: and_, Op.OR: or_, Op.XOR: xor}
-"""What each does to the bits of two ints."""
+"""The function that applies each gate to the bits of two ints."""
 
 
 @dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Node:
+    """An input, a shift or a gate. `Op` says what `index` and `sign` mean for each kind of node."""
+
     op: Op
     operands: tuple["Node", ...]
     index: int
     sign: int
     serial: int
-    """Greater than that of any operand."""
+    """The order of creation. It is greater than the serial of every operand."""
 
     def at(self, offset: Point) -> "Node":
-        """This node, which must hold no shift or wall, as seen at the cell `offset` away."""
+        """Return this node's value at the cell `offset` away. The node must contain no shift and no wall."""
         node = self
         for axis in X, Z, Y:
             if axis < len(offset) and offset[axis]:
@@ -79,7 +82,7 @@ class Node:
         return FALSE if self is other else _gate(Op.XOR, self, other)
 
 
-# Weak, since minimising a rule makes hundreds of nodes that it does not keep.
+# The references are weak, because minimising a rule makes hundreds of nodes that are then discarded.
 _interned: WeakValueDictionary[tuple[Op, tuple[Node, ...], int, int], Node] = WeakValueDictionary()
 _interning = Lock()
 _serials = count()
@@ -128,7 +131,7 @@ def choose(condition: Node, if_true: Node, if_false: Node) -> Node:
 
 
 def reachable(roots: Iterable[Node]) -> list[Node]:
-    """The roots and all that they depend on, operands first."""
+    """Return the roots and every node that they depend on, with each node after its operands."""
     seen: set[Node] = set()
     pending = list(roots)
     while pending:
@@ -140,17 +143,20 @@ def reachable(roots: Iterable[Node]) -> list[Node]:
 
 
 Cost = Callable[[Sequence[Node]], int]
-"""What some outputs would cost a back end."""
+"""A function that estimates how much a back end would pay to compute some outputs."""
 
 
 def gate_count(roots: Iterable[Node]) -> int:
-    """Negations are not counted: processors have and-not."""
+    """Count the gates that the roots need. Negations are free, because processors have an and-not instruction."""
     return sum(node.op in GATES for node in reachable(roots))
 
 
 @dataclass(frozen=True)
 class Circuit:
-    """One generation: `outputs[p]` is digit p of a cell's next state. It reaches one cell; empty space stays empty."""
+    """One generation of a rule: `outputs[p]` is binary digit p of a cell's next state.
+
+    A circuit reads only the cell and those that touch it, and it keeps empty space empty.
+    """
 
     outputs: tuple[Node, ...]
     dimensions: int

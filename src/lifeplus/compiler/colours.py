@@ -1,4 +1,7 @@
-"""The colour of a newborn. A colour is one node for each of the game's colours, of which at most one is set."""
+"""Circuits that choose the colour of a newborn cell.
+
+A `Colour` has one node for each colour of the game. At most one of those nodes is set at any cell.
+"""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby
@@ -12,18 +15,22 @@ Colour = list[Node]
 
 
 class Vote(NamedTuple):
+    """A vote for a colour, which counts at the cells where `cast` is set."""
+
     cast: Node
     colour: Colour
-    """Nothing is set where the vote is not cast."""
+    """None of these nodes is set where the vote is not cast."""
 
 
 def present_colour(colours: int) -> Colour:
+    """Decode a cell's state into its colour, in a game of two or four colours."""
     if colours == 2:
         return [state(0), state(1)]
     return [state(0) & ~state(1), state(1) & ~state(0), state(0) & state(1), state(2)]
 
 
 def state_digits(colour: Colour) -> list[Node]:
+    """Encode a colour as the binary digits of a state."""
     digits = range(len(colour).bit_length())
     return [any_of(node for value, node in enumerate(colour, 1) if value >> digit & 1) for digit in digits]
 
@@ -31,7 +38,10 @@ def state_digits(colour: Colour) -> list[Node]:
 def inherited(
     colours: int, alive: Node, parents: Sequence[Point], total: BitCounter, births: Collection[int]
 ) -> Colour:
-    """The colour that an empty cell takes from the offsets `parents`, given that `total` is among `births`."""
+    """Return the colour that a newborn inherits from the live cells at the offsets `parents`.
+
+    The result is meaningful only where `total`, the number of live parents, is one of `births`.
+    """
     present = present_colour(colours)
     if max(births) == 1:
         return _completed([any_of(node.at(offset) for offset in parents) for node in present[1:]])
@@ -50,7 +60,7 @@ def inherited(
 
 
 def commonest(votes: Sequence[Vote]) -> Colour:
-    """Among tied colours, the one voted for first."""
+    """Return the colour with the most votes. A tie goes to the colour that was voted for first."""
     ballots = zip(*(vote.colour for vote in votes), strict=True)
     return _elected([BitCounter.of(nodes, len(votes).bit_length()).digits for nodes in ballots], votes)
 
@@ -66,12 +76,12 @@ def _elected(counts: Sequence[Sequence[Node]], votes: Sequence[Vote]) -> Colour:
 
 
 def _completed(others: Colour) -> Colour:
-    """White is whatever is no other colour."""
+    """Put white before the other colours. A cell is white if it has none of them."""
     return [~any_of(others), *others]
 
 
 def _known_digits(total: BitCounter, births: Collection[int]) -> list[Node]:
-    """The digits of the total, with constants where all birth counts agree."""
+    """Return the digits of the total. A digit on which all the birth counts agree is replaced by a constant."""
     digits = []
     for k, node in enumerate(total.digits[: max(births).bit_length()]):
         values = {count >> k & 1 for count in births}
@@ -80,7 +90,10 @@ def _known_digits(total: BitCounter, births: Collection[int]) -> list[Node]:
 
 
 def _first_parent(alive: Node, marked: Node, parents: Sequence[Point]) -> Node:
-    """Whether the first live parent in reading order is marked. Rows are decided first, so that they are shared."""
+    """Return whether the first live parent in reading order is marked.
+
+    Each row is decided first, so that the cells above and below the row share that work.
+    """
     level = [(offset, alive.at(offset), marked.at(offset)) for offset in parents]
     while level[0][0]:
         merged = []

@@ -16,10 +16,10 @@ _MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves
 
 
 def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...], cost: Cost) -> list[Node]:
-    """The cheapest of a few ways to count."""
+    """Build the circuit with each of a few ways to count neighbours, and return the outputs of the cheapest."""
     if rule.dimensions == 2:
         ways = [_Counting(centre, loose) for centre in (False, True) for loose in (True, False)]
-    else:  # a block with its centre is three equal sheets, whose sums are shared
+    else:  # a 3x3x3 block that includes its centre is three equal sheets, whose sums are shared
         ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
     ways = ways[1:2] if conditions.by_shape else ways
 
@@ -30,7 +30,11 @@ def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...]
 
 
 def _in_turn(even: list[Node], odd: list[Node]) -> list[Node]:
-    """Cells are in state 1 at even generations and 2 at odd ones, so any cell that can change sees which it is."""
+    """Combine the circuits for even and odd generations, for a rule whose background strobes.
+
+    Cells are in state 1 at even generations and in state 2 at odd ones. Any cell that can change has an occupied cell
+    in its neighbourhood, and so can tell which circuit applies.
+    """
     is_odd = any_of(any_of(state(1).at((x, y)) for x in (-1, 0, 1)) for y in (-1, 0, 1))
     return [is_odd & odd[0], ~is_odd & even[0]]
 
@@ -43,6 +47,8 @@ class _Counting(NamedTuple):
 
 
 class _Step:
+    """Builds the circuit for one set of conditions and one way to count."""
+
     def __init__(self, rule: Rule, conditions: Conditions, counting: _Counting) -> None:
         self.rule, self.conditions, self.counting = rule, conditions, counting
         self.digits = [state(plane) for plane in range(rule.planes)]
@@ -70,7 +76,7 @@ class _Step:
     def _total(self) -> BitCounter:
         rule, centre = self.rule, self.counting.centre
         offsets = [*rule.neighbourhood.offsets, *[(0,) * rule.dimensions] * centre]
-        # Counts need telling apart only as far as the last one that the rule treats differently from the next.
+        # Counts must be exact only up to the last one that the rule treats differently from the next.
         changes = [
             count + centre * alive
             for alive, counts in enumerate([self.conditions.birth, self.conditions.survival])
@@ -91,9 +97,9 @@ class _Step:
         )
 
     def _bounces(self, axes: Sequence[int]) -> Iterator[colours.Vote]:
-        """The birth, if any, that bounces to a cell from each direction, in reading order.
+        """Yield the birth that bounces to a cell from each direction, in reading order.
 
-        It takes place two cells away, beyond the wall, so all its parents are among this cell's own neighbours.
+        Such a birth takes place two cells away, beyond the wall, so all its parents are this cell's own neighbours.
         """
         for direction in block(self.rule.dimensions):
             walls = [(axis, sign) for axis, sign in enumerate(direction) if sign]
@@ -120,7 +126,11 @@ class _Step:
         return colours.inherited(self.rule.colours, self.alive, parents, total, births)
 
     def _with_dying(self, lives: Node) -> list[Node]:
-        """State 1 where the cell lives; elsewhere an occupied cell's state goes up by one, or from the last to 0."""
+        """Return the digits of the next state, for a rule with dying states.
+
+        The state is 1 where `lives` is set. Any other occupied cell moves to the next state, or from the last state to
+        0.
+        """
         dying = self.occupied & ~lives & ~equal(self.digits, constant(self.rule.top_state))
         older = [dying & (digit ^ all_of(self.digits[:k])) for k, digit in enumerate(self.digits)]
         return [older[0] | lives, *older[1:]]

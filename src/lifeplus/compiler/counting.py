@@ -1,4 +1,4 @@
-"""Counting with gates."""
+"""Circuits that count cells and compare binary numbers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 class BitCounter(NamedTuple):
-    """A count at every cell: each node of `columns[k]` adds 2^k. If `overflow` is set it is too large for them."""
+    """A count at every cell, in which each set node of `columns[k]` adds 2^k.
+
+    A column may hold several nodes. Where `overflow` is set, the count is too large for the columns.
+    """
 
     columns: tuple[tuple[Node, ...], ...]
     overflow: Node
@@ -22,17 +25,17 @@ class BitCounter(NamedTuple):
 
     @classmethod
     def of(cls, nodes: Iterable[Node], digits: int) -> "BitCounter":
-        """How many of the nodes are set."""
+        """Count how many of the nodes are set."""
         return _merged([cls(((node,), *[()] * (digits - 1)), FALSE, 1) for node in nodes])
 
     @classmethod
     def around(cls, node: Node, offsets: Iterable[Point], digits: int) -> "BitCounter":
-        """At how many of the offsets the node is set: summed along x, then z, then y, so that rows are shared."""
+        """Count the offsets at which the node is set. The sum runs along x, z and y, so that rows are shared."""
         ones = {offset: cls.of([node.at(offset)], digits) for offset in offsets}
         return _by_rows(ones, lambda parts: _merged([part.tight() for part in parts]))
 
     def tight(self) -> "BitCounter":
-        """The same count as a binary number, with at most one node a column."""
+        """Return the same count as a binary number, with at most one node in each column."""
         return _carried(self, most_left=1)
 
     @property
@@ -41,7 +44,10 @@ class BitCounter(NamedTuple):
         return [column[0] if column else FALSE for column in self.tight().columns]
 
     def satisfies(self, test: Callable[[int, Sequence[int]], bool | None], *others: Node) -> Node:
-        """`test(count, values of others)`. It must treat alike all counts that overflow; None means "cannot occur"."""
+        """Return a node that computes `test(count, values of others)`.
+
+        The test must give the same answer for all counts that overflow. It returns None for a case that cannot occur.
+        """
         terms = [(node, 1 << k) for k, column in enumerate(self.columns) for node in column]
         terms += [] if self.overflow is FALSE else [(self.overflow, 1 << len(self.columns))]
 
@@ -53,7 +59,10 @@ class BitCounter(NamedTuple):
 
 
 def _by_rows(parts: Mapping[Point, T], merge: Callable[[list[T]], T]) -> T:
-    """The middle part comes last at each level, so that a row without its centre is a step towards the whole row."""
+    """Merge the parts along x, then z, then y.
+
+    The middle part comes last each time, so that the sum of a row without its centre is reused in the whole row's sum.
+    """
     level = {(offset[1], *offset[2:], offset[0]): part for offset, part in parts.items()}
     while () not in level:
         keys = sorted(level, key=lambda key: (key[:-1], key[-1] == 0, key[-1]))
@@ -68,6 +77,7 @@ def _merged(parts: Sequence[BitCounter]) -> BitCounter:
 
 
 def _carried(counter: BitCounter, most_left: int) -> BitCounter:
+    """Apply adders until no column has more than `most_left` nodes."""
     columns: list[tuple[Node, ...]] = []
     carries: list[Node] = []
     for k, column in enumerate(counter.columns):
@@ -82,7 +92,7 @@ def _carried(counter: BitCounter, most_left: int) -> BitCounter:
 
 
 def greater(a: Sequence[Node], b: Sequence[Node]) -> Node:
-    """Compare two binary numbers, least digit first."""
+    """Return whether `a` is greater than `b`. Both are binary numbers with the least digit first."""
     digits = zip_longest(a, b, fillvalue=FALSE)
     return reduce(lambda lower, pair: _majority(pair[0], ~pair[1], lower), digits, FALSE)
 

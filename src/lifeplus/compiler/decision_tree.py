@@ -10,7 +10,7 @@ from lifeplus.world.rules.stepping import DecisionTree
 
 
 def outputs(rule: Rule, tree: DecisionTree) -> list[Node]:
-    """From the leaves up, each node of the tree becomes the digits of the state that it leads to."""
+    """Return the digits of the next state. From the leaves up, each tree node becomes the digits of its result."""
     digits = [state(plane) for plane in range(rule.planes)]
     is_in = [equal(digits, constant(value)) for value in range(rule.states)]
     results = [[TRUE if value >> plane & 1 else FALSE for plane in range(rule.planes)] for value in range(rule.states)]
@@ -24,7 +24,7 @@ def outputs(rule: Rule, tree: DecisionTree) -> list[Node]:
 
 
 def _selected(cases: Sequence[Node], values: Sequence[Node]) -> Node:
-    """The value of the one case that holds."""
+    """Return the value whose case holds. Exactly one case holds at each cell."""
     cases_of = defaultdict(list)
     for case, value in zip(cases, values, strict=True):
         cases_of[value].append(case)

@@ -1,4 +1,4 @@
-"""Running a circuit with no compiling. This back end defines what a circuit means."""
+"""An interpreter for circuits, which needs no compiler. This back end defines what a circuit means."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -20,7 +20,7 @@ class Reading(NamedTuple):
 class Program:
     """A circuit with its shifts pushed down to the inputs, as straight-line code.
 
-    A value is an int with one bit for each cell being worked out, in whatever order the caller likes.
+    A value is an int with one bit for each cell that is being computed. The caller chooses the order of the cells.
     """
 
     def __init__(self, circuit: Circuit) -> None:
@@ -45,7 +45,7 @@ class Program:
         return self._slots[reading]
 
     def run(self, inputs: list[int]) -> list[int]:
-        """The outputs, given a value for each of `self.inputs`."""
+        """Return the outputs, given a value for each of `self.inputs`."""
         values = [0] * len(self._slots)
         for slot, value in zip(self._inputs.values(), inputs, strict=True):
             values[slot] = value

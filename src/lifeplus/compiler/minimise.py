@@ -1,4 +1,4 @@
-"""A small circuit for a function of a few inputs, some of whose combinations cannot occur.
+"""Finding a small circuit for a function of a few inputs, when some combinations of the inputs cannot occur.
 
 A set of input combinations is an int: bit i stands for the combination in which input k is digit k of i.
 """
@@ -13,7 +13,7 @@ _MOST_INPUTS_TO_SEARCH = 5  # with more, only the most promising way to split is
 
 
 def minimised(inputs: Sequence[Node], wanted: Callable[[Sequence[int]], bool | None]) -> Node:
-    """`wanted` gives the result for the inputs' values, or None where any result will do."""
+    """Return a node that computes `wanted(values of the inputs)`, which is None where either result will do."""
     results = [wanted(values[::-1]) for values in product((0, 1), repeat=len(inputs))]
     on, off = (sum(1 << i for i, result in enumerate(results) if result is value) for value in (True, False))
     return _Search(inputs).best(on, off)
@@ -28,7 +28,10 @@ class _Term(NamedTuple):
 
 
 class _Search:
-    """Each method takes the combinations that must give true (`on`) and those that must give false (`off`)."""
+    """A memoised search for the circuit with the fewest gates.
+
+    `on` is the set of combinations that must give true, and `off` is the set that must give false.
+    """
 
     def __init__(self, inputs: Sequence[Node]) -> None:
         self.inputs = inputs
@@ -61,18 +64,19 @@ class _Search:
         return self.found[asked]
 
     def _gates(self, node: Node) -> frozenset[Node]:
-        """Those between the inputs and the node."""
+        """Return the gates that lie between the inputs and the node."""
         if (gates := self.gates_under.get(node)) is None:
             own = frozenset([node] if node.op in GATES else [])
             gates = self.gates_under[node] = own.union(*map(self._gates, node.operands))
         return gates
 
     def _given(self, cases: int, k: int, value: int) -> int:
-        """The cases that have that value at input k, with that input then left free."""
+        """Return the cases in which input k has that value, extended to both values of input k."""
         low = (cases >> (value << k)) & ~self.columns[k]
         return low | low << (1 << k)
 
     def _without_needless_inputs(self, on: int, off: int) -> tuple[int, int, list[int]]:
+        """Drop each input that is not needed to tell `on` from `off`. Return both sets, and the remaining inputs."""
         needed = []
         for k in reversed(range(len(self.inputs))):
             apart, clear = 1 << k, ~self.columns[k]
@@ -84,7 +88,7 @@ class _Search:
         return on, off, needed[::-1]
 
     def _peeled(self, on: int, off: int, needed: list[int]) -> Iterator[Node]:
-        """`term & rest` or `term | rest`, for the terms that decide the most cases."""
+        """Yield circuits of the form `term & rest` or `term | rest`, for the terms that decide the most cases."""
         terms = [term for key in (*zip(needed), *combinations(needed, 2)) for term in self.terms[key]]
         for gates in 0, 1:
             sized = [term for term in terms if term.gates == gates]
@@ -98,7 +102,7 @@ class _Search:
                 return
 
     def _split(self, on: int, off: int, needed: list[int]) -> Iterator[Node]:
-        """Shannon's and Davio's expansions."""
+        """Yield circuits that split on one input, by Shannon's or Davio's expansion."""
         halves = {k: [(self._given(on, k, value), self._given(off, k, value)) for value in (0, 1)] for k in needed}
         if len(needed) > _MOST_INPUTS_TO_SEARCH:
             needed = [min(needed, key=lambda k: sum(len(self._without_needless_inputs(*h)[2]) for h in halves[k]))]

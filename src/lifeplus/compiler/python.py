@@ -1,10 +1,10 @@
-"""A circuit as a Python function on integers, which takes no compiler.
+"""Printing a circuit as a Python function on integers, which needs no compiler.
 
     generation(planes, strides, walls, everywhere, inside) -> planes
 
 A plane is an int with a bit for each cell of a box, and `strides[axis]` is the distance between neighbours' bits.
-`walls[axis, sign]` is the plane of a wall node. `everywhere` has all the box's cells, and `inside` those to be kept,
-none of which may lie on its sides.
+`walls[axis, sign]` is the plane of a wall node. `everywhere` is the mask of all the box's cells. `inside` is the mask
+of the cells to keep, none of which may lie on the sides of the box.
 """
 
 from collections.abc import Callable, Mapping, Sequence

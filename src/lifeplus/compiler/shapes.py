@@ -1,4 +1,4 @@
-"""Whether a cell lives, under a rule that goes by the shape of its neighbourhood."""
+"""Circuits for rules that depend on the shape of a cell's live neighbours, and not only on their number."""
 
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -11,10 +11,11 @@ from lifeplus.world.rules import Neighbourhood
 from lifeplus.world.rules.shapes import with_count
 from lifeplus.world.rules.stepping import Conditions
 
-_MOST_PARTIAL_COUNTS = 6  # with more, telling each count's shapes apart is slow to work out, and no smaller
+_MOST_PARTIAL_COUNTS = 6  # With more counts than this, the circuit of `_by_counts` is slow to find and is no smaller.
 
 
 def lives_by_shape(conditions: Conditions, neighbourhood: Neighbourhood, alive: Node) -> Node:
+    """Return whether a cell is alive in the next generation, as the smallest of several circuits."""
     inputs = [*(alive.at(offset) for offset in neighbourhood.offsets), alive]
     size = len(inputs) - 1
     lives = {*conditions.birth, *(1 << size | shape for shape in conditions.survival)}
@@ -24,7 +25,10 @@ def lives_by_shape(conditions: Conditions, neighbourhood: Neighbourhood, alive: 
 
 
 def among_shapes(alive: Node, offsets: Sequence[Point], shapes: Collection[int], bits: Sequence[int]) -> Node:
-    """Whether the cells at a few offsets, which stand for those bits of a shape, make one of the shapes alone."""
+    """Return whether the live cells at a few offsets form one of the shapes, with all other neighbours dead.
+
+    The cell at `offsets[k]` stands for bit `bits[k]` of a shape.
+    """
     return minimised(
         [alive.at(offset) for offset in offsets],
         lambda values: sum(value << bit for value, bit in zip(values, bits, strict=True)) in shapes,
@@ -32,7 +36,10 @@ def among_shapes(alive: Node, offsets: Sequence[Point], shapes: Collection[int],
 
 
 def _by_counts(conditions: Conditions, neighbourhood: Neighbourhood, inputs: Sequence[Node]) -> list[Node]:
-    """Count first. Shapes then need telling apart only from others of the same count."""
+    """Return a circuit that counts the neighbours first, and tells apart only shapes that have the same count.
+
+    The list is empty if the rule depends on the shape at too many counts.
+    """
     *neighbours, alive = inputs
     parts = {
         (count, own): (shapes & with_count(count, neighbourhood))
@@ -59,7 +66,10 @@ def _shape(values: Sequence[int]) -> int:
 
 
 def _decision_diagram(inputs: Sequence[Node], true_for: Collection[int], order: Sequence[int]) -> Node:
-    """Decide on one input at a time, the last of `order` first. Equal and opposite remainders are shared."""
+    """Build a binary decision diagram that tests the inputs from the last of `order` to the first.
+
+    Sub-diagrams that are equal, or are each other's negation, are shared.
+    """
 
     @cache
     def decided(table: int, undecided: int) -> Node:

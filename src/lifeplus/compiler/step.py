@@ -11,12 +11,12 @@ from lifeplus.world.rules.stepping import Conditions, DecisionTree
 
 CIRCUIT_STEPPINGS = Conditions, DecisionTree
 CIRCUIT_REACH = 1
-"""Every printer keeps a margin of one cell for each generation."""
-_MOST_BITS_IN_A_TREE = 400  # a larger one is quicker to look up than to compile
+"""How many cells away a circuit may read. Every back end keeps a margin of one cell for each generation."""
+_MOST_BITS_IN_A_TREE = 400  # a larger tree is quicker to look up than to compile
 
 
 def circuit_refusal(rule: Rule) -> str | None:
-    """Why a rule whose way of stepping compiles to a circuit has none, if it has none."""
+    """Return why a rule of conditions or of a decision tree has no circuit, or None if it has one."""
     if rule.stepping.fills_space:
         return "the rule gives birth in empty space"
     is_large = isinstance(rule.stepping, DecisionTree) and rule.stepping.entries * rule.planes > _MOST_BITS_IN_A_TREE
@@ -28,7 +28,8 @@ def has_circuit(rule: Rule) -> bool:
 
 
 def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = (), cost: Cost = gate_count) -> Circuit:
-    return _circuit(rule, reflecting_axes, cost)  # with the defaults filled in, so that equal calls share a result
+    # The defaults are filled in first, so that equal calls share one entry of the cache.
+    return _circuit(rule, reflecting_axes, cost)
 
 
 @lru_cache(maxsize=256)

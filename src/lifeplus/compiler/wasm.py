@@ -2,12 +2,12 @@
 
     step(west)
 
-which works out one column of a window. A *column* is 32 cells wide: a 32-bit word for each row, with cell x in bit x,
-and y running fastest. It has a margin of one row, and in a volume of one sheet, on either side. A plane's columns
-follow one another. `west` is the address in bytes of the column before the one wanted, in the first plane.
+which computes one column of a window. A *column* is 32 cells wide. It has a 32-bit word for each row, with cell x in
+bit x, and y runs fastest. It has a margin of one row on either side, and in 3D a margin of one sheet too. The columns
+of a plane follow one another. `west` is the byte address, in the first plane, of the column before the one to compute.
 
-A vector holds four rows. What a shift along y or z applies to is stored by an earlier pass over the column, so the
-shift is only a load from another address. The results in the margin mean nothing.
+A vector holds four rows. The operand of a shift along y or z is stored by an earlier pass over the column, so the shift
+is only a load from another address. The results in the margin mean nothing.
 """
 
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ _LANES = 4
 
 
 class Layout(NamedTuple):
-    """Of the window. All are counted in words."""
+    """The distances, in 32-bit words, between the window's sheets, columns and planes."""
 
     sheet: int
     column: int
@@ -36,15 +36,15 @@ class Layout(NamedTuple):
 
 
 class Kernel(NamedTuple):
-    """Addresses are counted in words."""
+    """A compiled module, and the addresses of the memory that it uses. Addresses are counted in 32-bit words."""
 
     module: bytes
     results: int
-    """Of a column for each plane, which `step` writes."""
+    """The address of the columns that `step` writes, one for each plane."""
     walls: int
-    """Of a column for the low and then the high wall of each axis, which `step` reads."""
+    """The address of the wall masks that `step` reads: a column for the low and then the high wall of each axis."""
     free: int
-    """The window may lie anywhere from here on, and must have a column's room after it."""
+    """The first unused address. The window may lie anywhere from here on, and needs a spare column after it."""
 
 
 @lru_cache(maxsize=64)
@@ -102,7 +102,7 @@ class _Pass:
         return bytes(self.code + _constant(4 * self.layout.column) + _LESS + _BR_IF + _unsigned(0) + _END)
 
     def _push(self, node: Node, eastwards: int) -> None:
-        """Puts on the stack the node's value so many columns away."""
+        """Emit code that pushes the node's value in the column `eastwards` columns away."""
         if (node, eastwards) in self.locals:
             self.code += _get(self.locals[node, eastwards])
             return
@@ -141,19 +141,22 @@ def _module(function: bytes) -> bytes:
         1: b"\x60" + _vector([_I32]) + _vector([]),  # the function's type
         2: _sized(b"player") + _sized(b"memory") + b"\x02\x00\x00",  # a memory of any size
         3: _unsigned(0),  # the function has that type
-        7: _sized(b"step") + b"\x00\x00",  # and is exported
+        7: _sized(b"step") + b"\x00\x00",  # the function is exported
         10: _sized(function),
     }
     return b"\0asm\1\0\0\0" + b"".join(bytes([kind]) + _sized(_vector([item])) for kind, item in sections.items())
 
 
 def _unsigned(number: int) -> bytes:
-    """LEB128."""
+    """Encode a number as unsigned LEB128."""
     return bytes([number]) if number < 128 else bytes([128 | number & 127]) + _unsigned(number >> 7)
 
 
 def _constant(number: int) -> bytes:
-    """It is not negative, so a last byte that would read as a sign is followed by a zero."""
+    """Emit `i32.const` for a number that is not negative.
+
+    The encoding is signed LEB128, so a last byte whose sign bit is set must be followed by a zero.
+    """
     *rest, last = _unsigned(number)
     return _CONST + bytes([*rest, last] if last < 64 else [*rest, 128 | last, 0])
 

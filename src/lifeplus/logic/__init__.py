@@ -28,5 +28,5 @@ def machine(name: str) -> Machine:
 
 
 def build(formula: str) -> Machine:
-    """The machine that computes a formula such as `sum = a xor b; carry = a and b`. Its inputs are off by default."""
+    """Compile a formula such as `sum = a xor b; carry = a and b` to a machine. Its inputs are off by default."""
     return compiled(formula, "formula")

@@ -1,4 +1,4 @@
-"""From statements to a circuit: loops are written out, and each name gets its meaning."""
+"""Turning a formula's statements into a circuit, by unrolling loops and resolving names."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,21 +13,23 @@ from lifeplus.logic.syntax import Assignment, Expression, Loop, Name, Number, Ra
 from lifeplus.logic.words import bit_name, words_among
 
 Indices = Mapping[str, int]
-"""The values of the indices of the loops around a place in the formula."""
+"""The current value of each index of the loops that enclose a place in the formula."""
 
 
 class Register(NamedTuple):
     value: Literal
     toggle: Literal
-    """Whether the next tick changes it."""
+    """Whether the next tick changes the register's value."""
 
 
 @dataclass
 class Circuit:
+    """A formula's logic as a network, with the literal of each of its names."""
+
     network: Network = field(default_factory=Network)
     inputs: dict[str, Literal] = field(default_factory=dict)
     samplers: dict[str, Register] = field(default_factory=dict)
-    """If there are registers, each input is held in one more, so that all of a tick's logic sees one value."""
+    """In a circuit with registers, a further register holds each input, so that a whole tick sees one value of it."""
     registers: dict[str, Register] = field(default_factory=dict)
     set_at_start: set[str] = field(default_factory=set)
     outputs: dict[str, Literal] = field(default_factory=dict)
@@ -44,7 +46,7 @@ class _Elaboration:
         self._circuit = Circuit()
         self._network = self._circuit.network
         self._keywords: dict[str, str | None] = {}
-        """Each name that the formula defines, and how."""
+        """The keyword that defines each name of the formula, or None for a plain assignment."""
         self._used: set[str] = set()
         self._terms = 0
 

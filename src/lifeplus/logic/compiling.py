@@ -1,4 +1,4 @@
-"""The compiler's stages in order, and the last of them: putting the tiles on a board."""
+"""The compiler's stages in order, and the last stage itself, which puts the tiles on a board."""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
@@ -22,9 +22,10 @@ from lifeplus.logic.words import stem_and_place
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import Points
 
-_INPUT_LABEL = 4, -6  # from the switch
-_OUTPUT_LABEL, _REGISTER_LABEL = (79, 69), (-32, -46)  # from the site: beside the eater, and the semi-Snark
-_BETWEEN_LABELS = 12  # cells, where one wire has several names
+_INPUT_LABEL = 4, -6  # the offset from the switch
+# Offsets from the site, which put the labels beside the eater and beside the semi-Snark.
+_OUTPUT_LABEL, _REGISTER_LABEL = (79, 69), (-32, -46)
+_BETWEEN_LABELS = 12  # in cells, for a wire that has several names
 
 
 def compiled(formula: str, name: str, about: str | None = None, on_by_default: Collection[str] = ()) -> Machine:
@@ -89,7 +90,7 @@ def _tiles(netlist: Netlist, layout: Layout, timing: Timing) -> Iterator[Points]
 
 
 def _placed(tile: Callable[..., Shape], at: Lane, *settings: bool) -> Points:
-    """Sites differ only in place and phase, so each tile is drawn once for each phase."""
+    """Return a tile's cells at a site. Sites differ only in place and phase, so a tile is drawn once for each phase."""
     return _drawn(tile, at.arrival, *settings) + at.origin
 
 
@@ -103,7 +104,7 @@ def _points(shape: Shape) -> Points:
 
 
 def _labelled(column: Column, netlist: Netlist) -> Gate:
-    """At its first read, or else at its gun."""
+    """Return a gate's label, placed at its first read, or at its gun if it reads nothing."""
     name, reads = netlist.names[column.gate.wire], [netlist.names[wire] for wire in column.reads.values()]
     at = site(column.number, column.top).then(tiles.PROBE).origin
     function = f"nor({', '.join(reads)})"

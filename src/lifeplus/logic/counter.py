@@ -20,16 +20,16 @@ from lifeplus.pattern import Pattern
 
 BITS = tuple(f"bit{place}" for place in range(4))
 PERIOD = SIMKIN_GUN.period
-"""Generations per count."""
+"""The number of generations between counts."""
 
 # Distances along a lane, in cells.
 _TO_SWITCH = 4  # from the gun
-_TO_COUNTING = 7  # from the switch, and out of its reach
-_TO_FIRST_STAGE = 10  # from there
-_TO_NEXT_STAGE = 20  # from an exit, as is the next
-_TO_EATER = 10
+_TO_COUNTING = 7  # from the switch, far enough to be out of its reach
+_TO_FIRST_STAGE = 10  # from the counting point
+_TO_NEXT_STAGE = 20  # from a stage's exit
+_TO_EATER = 10  # from the last stage's exit
 
-# Times at a semi-Snark: a glider is still outside its box, is wholly inside, and has left it at rest.
+# The times at which a glider is still outside a semi-Snark's box, is wholly inside it, and has left it at rest.
 _OUTSIDE, _TAKEN_IN, _AT_REST = -32, -16, 56
 
 
@@ -71,7 +71,7 @@ class _Stage:
         self._held = {lane.placed(view): held for view, held in _held_by_view().items()}
 
     def pulses(self, live: Shape) -> int:
-        """A wrecked semi-Snark holds none."""
+        """Count the pulses that this stage holds or that are flying towards it. A wrecked semi-Snark holds none."""
         return len(self._approach.gliders(live)) + self._held.get(live & self._window, 0)
 
 
@@ -88,9 +88,10 @@ def _window() -> Shape:
 
 @cache
 def _held_by_view() -> dict[Shape, int]:
-    """Each way that a working semi-Snark can look, found by playing two gliders into one, and the pulses it then holds.
+    """Map each appearance of a working semi-Snark to the number of pulses that it then holds.
 
-    It holds 2 from taking in the second glider until the carry is at the exit, where the next stage's approach begins.
+    The appearances are found by playing two gliders into one. It holds 2 pulses from when it takes in the second glider
+    until the carry reaches the exit, where the next stage's approach begins.
     """
     views, reflector = {}, SEMI_SNARK.on(HERE)
     for bit in 0, 1:

@@ -29,8 +29,8 @@ from lifeplus.pattern import Pattern
 # Distances along a lane, in cells.
 _TO_SWITCH = 6  # from the gun
 _TO_FIRST_CROSSING = 24  # from the gun
-_BETWEEN_CROSSINGS = 21  # sets the guns twice as far apart, and they are 36 wide
-_TO_EATER = 12  # from a lane's last crossing, as are the next two
+_BETWEEN_CROSSINGS = 21  # the guns are then twice this far apart, and each is 36 cells wide
+_TO_EATER = 12  # this and the next two are from a lane's last crossing
 _TO_READING = 8
 _TO_OUTPUT_EATER = 30
 
@@ -54,9 +54,10 @@ def or_gate() -> Machine:
 
 
 def _gate(name: str, about: str, streams: list[tuple[str, bool] | None], probe_is_output: bool = False) -> Machine:
-    """`streams` are in the order that the probe meets them: an input with its default, or None for one always on.
+    """Build a gate in which a probe crosses some streams, in the order of `streams`.
 
-    The output is what is left of the last of them, or of the probe.
+    Each stream is an input's name and default, or None for a stream that is always on. The output is what is left of
+    the last stream, or of the probe if `probe_is_output`.
     """
     probe = Lane((0, 0), (-1, 1), GOSPER_GUN.first_shot)
     guns, ends, switches = [probe], [], {}

@@ -12,10 +12,10 @@ SOUTHEAST, SOUTHWEST, NORTHEAST, NORTHWEST = (1, 1), (-1, 1), (1, -1), (-1, -1)
 
 @dataclass(frozen=True)
 class Lane:
-    """A point on a glider's path, with coordinates of its own.
+    """A point on a glider's path, with a coordinate system of its own.
 
-    In those the glider heads right and down, and at time 0 it is `bo$2bo$3o!` with its corner at (0, 0). Parts are
-    drawn once, in these coordinates, and the lane mirrors and moves them into place.
+    In those coordinates the glider heads right and down, and at time 0 it is `bo$2bo$3o!` with its corner at (0, 0).
+    Each part is drawn once in lane coordinates, and the lane mirrors it and moves it into place.
     """
 
     origin: Point
@@ -31,12 +31,12 @@ class Lane:
         return frozenset(self.at(*cell) for cell in shape)
 
     def then(self, other: "Lane") -> "Lane":
-        """The lane that `other` describes in this one's coordinates and time."""
+        """Return the lane that `other` describes in this lane's coordinates and time."""
         heading = self.heading[0] * other.heading[0], self.heading[1] * other.heading[1]
         return Lane(self.at(*other.origin), heading, self.arrival + other.arrival)
 
     def before(self, other: "Lane") -> "Lane":
-        """The lane from which `then(other)` leads to this one."""
+        """Return the lane from which `then(other)` leads to this one."""
         (x, y), (across, down) = other.origin, other.heading
         return self.then(Lane((-across * x, -down * y), other.heading, -other.arrival))
 
@@ -44,11 +44,11 @@ class Lane:
         return replace(self, arrival=self.arrival + generations)
 
     def ahead(self, cells: int) -> "Lane":
-        """Farther along the same path, or back if negative."""
+        """Return the point that many cells farther along the same path, or back along it if `cells` is negative."""
         return self.then(Lane((cells, cells), (1, 1), cells * GENERATIONS_PER_CELL))
 
     def glider(self, time: int) -> Shape:
-        """The glider that passed this point `time` generations ago."""
+        """Return the cells of the glider that passed this point `time` generations ago."""
         cells, phase = divmod(time, GENERATIONS_PER_CELL)
         return self.ahead(cells).placed(_glider_phases()[phase])
 
@@ -58,7 +58,10 @@ class Lane:
 
 @dataclass(frozen=True)
 class Stretch:
-    """A glider at each of some consecutive times. In a stream of period p, p of them always hold exactly one."""
+    """A stretch of a lane, as the cells of a glider at each of some consecutive times.
+
+    In a stream of period p, a stretch of p times always holds exactly one glider.
+    """
 
     places: tuple[Shape, ...]
 
@@ -67,7 +70,7 @@ class Stretch:
 
 
 HERE = Lane((0, 0), (1, 1), 0)
-"""Any lane, as it sees itself."""
+"""The identity lane: any lane in its own coordinates and time."""
 
 
 @cache

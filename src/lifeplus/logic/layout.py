@@ -3,8 +3,8 @@
 Any column can read any row and turn into any free one, so nothing is ever searched for or ripped up. A row is used
 again once its wire has ended, and the grid is only as tall as the most wires that are live at once.
 
-From the left there come the registers, a column each, and then the gates in the netlist's order. Among those are
-columns of ports, where inputs start shortly before they are needed and outputs end.
+From the left, the registers come first, with a column each. The gates follow in the netlist's order. Between the gates
+are columns of ports, where inputs start shortly before they are needed and where outputs end.
 """
 
 from collections.abc import Iterator
@@ -15,9 +15,9 @@ from typing import NamedTuple
 from lifeplus.logic.netlist import Netlist, Nor, Wire
 from lifeplus.logic.tiles import COLUMN_PITCH, ROW_PITCH, TRACK_PITCH
 
-_LOOKAHEAD = 8  # gates, whose inputs start in one column
-_LEVEL = COLUMN_PITCH / ROW_PITCH  # rows to climb in each column, to go due east
-_UNDER_REGISTERS = 3  # rows, for the last register's guns
+_LOOKAHEAD = 8  # the inputs of this many consecutive gates start in one column
+_LEVEL = COLUMN_PITCH / ROW_PITCH  # how many rows to climb in each column, to go due east
+_UNDER_REGISTERS = 3  # rows left free for the last register's guns
 
 
 class Place(NamedTuple):
@@ -30,10 +30,11 @@ class Column:
     gate: Nor
     number: int
     reads: dict[int, Wire]
-    """By row, from the top down."""
+    """The wire that the gate reads in each row, from the top down."""
     last_reads: frozenset[Wire]
+    """The wires that end at this gate."""
     row: int
-    """Of the gate's wire."""
+    """The row in which the gate's own wire runs."""
 
     @property
     def top(self) -> int:
@@ -49,20 +50,23 @@ class Column:
 @dataclass(frozen=True)
 class Layout:
     starts: dict[Wire, Place]
-    """Of inputs and registers."""
+    """Where the wire of each input and register starts."""
     ends: dict[Wire, Place]
-    """Of outputs, and of wires that nothing reads."""
+    """Where each output ends, and each wire that nothing reads."""
     columns: list[Column]
 
     def tracks(self) -> Iterator[tuple[Column, int]]:
-        """Each toggle, and how many cells below row 0 its pulse goes back. The tracks nest, so none cross."""
+        """Yield the column of each toggle, and how many cells below row 0 its pulse travels back.
+
+        The tracks are nested, so they do not cross.
+        """
         rows = [place.row for place in self.starts.values()] + [column.bottom for column in self.columns]
         depths = count((max(rows) + _UNDER_REGISTERS) * ROW_PITCH, TRACK_PITCH)
         return zip((column for column in self.columns if column.gate.toggles), depths, strict=False)
 
     @property
     def area(self) -> int:
-        """About that of its box on the board."""
+        """Roughly the area of the machine's bounding box on the board."""
         places = [*self.starts.values(), *self.ends.values()]
         places += [Place(one.number, row) for one in self.columns for row in (one.row, one.top - 1, one.bottom + 1)]
         xs, ys = ([column * COLUMN_PITCH + sign * row * ROW_PITCH for column, row in places] for sign in (-1, 1))
@@ -70,10 +74,11 @@ class Layout:
 
 
 def layout_of(netlist: Netlist) -> Layout:
-    """The grid lies diagonally, so the box of a long one is mostly empty.
+    """Lay out the netlist, either along the diagonal or as a level band.
 
-    If wires are short-lived, as in an adder, each new one can start higher than the last, and the machine is a level
-    band. That lengthens the probes, so it has to halve the area. Clocks and tracks need the diagonal.
+    The grid lies diagonally, so the bounding box of a long grid is mostly empty. If wires are short-lived, as in an
+    adder, each new wire can start higher than the last, and the machine is a level band. That lengthens the probes, so
+    it is chosen only if it halves the area. Clocks and tracks work only along the diagonal.
     """
     diagonal = _Placing(netlist, climb=0).layout()
     if netlist.registers:
@@ -88,12 +93,12 @@ class _Placing:
         self._layout = Layout({}, {}, [])
         self._column = 0
         self._rows: dict[Wire, int] = {}
-        """Of the wires that are live."""
+        """The row of each wire that has started and has not yet ended."""
         self._last_reader = {wire: index for index, gate in enumerate(netlist.gates) for wire in gate.reads}
 
     def layout(self) -> Layout:
         gates, outputs = self._netlist.gates, set(self._netlist.outputs.values())
-        for gate in reversed(gates):  # the first to be toggled is the innermost
+        for gate in reversed(gates):  # the register that is toggled first is the innermost
             if gate.toggles:
                 self._start(gate.wire)
                 self._column += 1
@@ -110,6 +115,7 @@ class _Placing:
         return self._layout
 
     def _ports(self, inputs: set[Wire], next_gate: int) -> None:
+        """Add a column of ports, which starts these inputs and ends every wire that no later gate reads."""
         finished = [wire for wire in self._rows if self._last_reader.get(wire, -1) < next_gate]
         for wire in sorted(inputs):
             self._start(wire)

@@ -3,15 +3,15 @@
 from lifeplus.base.errors import LifeError
 
 MAX_GATES = 2000
-"""After simplifying. A register counts as one."""
+"""The most gates after simplifying. A register counts as one gate."""
 MAX_READS = 8000
-"""The inputs of all gates together."""
+"""The most inputs of all gates together."""
 MAX_PORTS = 500
-"""Inputs; and outputs with registers."""
+"""The most inputs, and also the most outputs and registers together."""
 
 MAX_CHARACTERS = 100_000
 MAX_TERMS = 50_000
-"""Statements, names and operations, once loops are written out."""
+"""The most statements, names and operations after loops are unrolled."""
 MAX_NESTING = 50
 MAX_DIGITS = 160
 

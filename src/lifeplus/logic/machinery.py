@@ -1,4 +1,4 @@
-"""Machine: a board with inputs to set and outputs to read."""
+"""`Machine`, a board with inputs to set and outputs to read."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ _MOST_NAMES_SHOWN = 12
 
 class Gate(NamedTuple):
     label: str
-    """Such as `carry = nor(not a, not b)`."""
+    """The gate's function, such as `carry = nor(not a, not b)`."""
     at: Point
 
 
@@ -32,7 +32,7 @@ class Readout(NamedTuple):
 
     windows: tuple[Box, ...]
     bits: Callable[[Shape], dict[str, bool]]
-    """From the live cells in the windows. It must pickle."""
+    """Computes the outputs from the live cells in the windows. It must be picklable."""
 
     @classmethod
     def of_streams(cls, watched: Mapping[str, Stretch]) -> "Readout":
@@ -46,27 +46,28 @@ def _streams_in(watched: Mapping[str, Stretch], live: Shape) -> dict[str, bool]:
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """It keeps no state. A running machine is a Pattern, in the place where `pattern` put it.
+    """A design for a machine, which keeps no state of its own.
 
-    Wherever inputs are set, a word's name sets all its bits from a number.
+    A running machine is a Pattern, which must stay where `pattern` put it. Wherever inputs are set, the name of a word
+    sets all its bits from one number.
     """
 
     name: str
     about: str
     inputs: dict[str, Point]
-    """The cell where each label belongs; likewise `outputs`."""
+    """The cell at which to label each input. `outputs` has the same for each output."""
     outputs: dict[str, Point]
     delay: int
-    """The generations after which the outputs have followed a change of inputs, or the start.
+    """How many generations the outputs take to follow the start, or a change of inputs.
 
-    With registers, that is for a change at a multiple of `tick`.
+    In a machine with registers, this holds for a change that is made at a multiple of `tick`.
     """
     _parts: Pattern = field(repr=False)
-    """Generation 0 with every input on."""
+    """The machine's cells at generation 0, with every input on."""
     _switches: Mapping[str, Switch] = field(repr=False)
     _readout: Readout = field(repr=False)
     registers: tuple[str, ...] = ()
-    """Those of the outputs that are bits of memory."""
+    """The names of the outputs that are bits of memory."""
     tick: int | None = None
     """The generations between updates of the registers. A formula's inputs are sampled early in each tick."""
     gates: tuple[Gate, ...] = field(default=(), repr=False)
@@ -74,25 +75,25 @@ class Machine:
 
     @cached_property
     def words(self) -> dict[str, tuple[str, ...]]:
-        """The bits of each number, the lowest first: `a0`, `a1` and so on are the word `a`."""
+        """The names of each word's bits, the lowest first: `a0`, `a1` and so on make the word `a`."""
         words = words_among(self.inputs) | words_among(self.outputs)
         return {word: bits for word, bits in words.items() if word not in self.inputs and word not in self.outputs}
 
     @property
     def bounds(self) -> Box:
-        """Guns and eaters end each lane, so all that happens is within a cell or two of this."""
+        """The box around the machine's parts. Every lane ends within it, so all activity is within a cell or two."""
         assert self._parts.bounds
         return self._parts.bounds
 
     def pattern(self, /, **inputs: int) -> Pattern:
-        """Generation 0. Inputs that are not named take their defaults."""
+        """Return the machine at generation 0. Inputs that are not named take their defaults."""
         bits = self._bits(inputs)
         eaters = joined(switch.eater for name, switch in self._switches.items() if not bits.get(name, switch.default))
         board = self._parts | Pattern.from_cells(eaters) if eaters else self._parts
         return replace(board, world=World(LIFE, Space.unbounded(2)), name=self.name, comments=(self.about,))
 
     def switched(self, pattern: Pattern, /, **inputs: int) -> Pattern:
-        """A running board with these inputs changed, at the same generation."""
+        """Return a running board with these inputs changed, at the same generation."""
         goals = {self._switches[name]: on for name, on in self._bits(inputs).items()}
         live = self._live(pattern, (switch.window for switch in goals))
         thrown = [switch for switch, on in goals.items() if switch.is_on(live) != on]
@@ -102,12 +103,12 @@ class Machine:
         return pattern | Pattern.from_cells(joined(switch.eater for switch in thrown if not goals[switch]))
 
     def read(self, pattern: Pattern) -> dict[str, bool]:
-        """The inputs and then the outputs, from the cells alone."""
+        """Read the inputs and then the outputs from the cells of a running board."""
         live = self._live(pattern, [*(switch.window for switch in self._switches.values()), *self._readout.windows])
         return {name: switch.is_on(live) for name, switch in self._switches.items()} | self._readout.bits(live)
 
     def numbers(self, reading: Mapping[str, bool]) -> dict[str, int]:
-        """What `read` or `run` gave, with one number in place of each word's bits."""
+        """Return a result of `read` or `run` with each word's bits replaced by one number."""
         places = {bit: (word, place) for word, bits in self.words.items() for place, bit in enumerate(bits)}
         numbers: dict[str, int] = {}
         for name, on in reading.items():
@@ -116,7 +117,7 @@ class Machine:
         return numbers
 
     def run(self, /, **inputs: int) -> dict[str, bool]:
-        """The outputs, `delay` generations from the start."""
+        """Run the machine from the start for `delay` generations, and return its outputs."""
         universe = Universe(self.pattern(**inputs))
         universe.step(self.delay)
         return self._readout.bits(self._live(universe.pattern, self._readout.windows))

@@ -1,4 +1,4 @@
-"""From a circuit to NOR gates of any number of inputs, in the order in which they will stand."""
+"""Mapping a circuit to NOR gates with any number of inputs, in the order in which they will be laid out."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,14 +12,14 @@ from lifeplus.logic.network import FALSE, TRUE, Literal, negated, number_of
 
 Wire = int
 Plan = Wire | frozenset["Plan"]
-"""A wire, or the NOR of some plans. A plan's cost can be counted before any gate is made for it."""
+"""A wire, or the NOR of some plans. A plan's cost can be counted before any of its gates is made."""
 
 
 class Nor(NamedTuple):
     reads: frozenset[Wire]
     wire: Wire
     toggles: bool = False
-    """If so, the wire is a register's, which changes on a tick when none of the reads is on."""
+    """If true, `wire` belongs to a register, which changes at a tick when none of the reads is on."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Netlist:
     registers: dict[str, Wire]
     set_at_start: set[Wire]
     gates: list[Nor]
-    """Each reads only inputs, registers and earlier gates."""
+    """Each gate reads only inputs, registers and earlier gates."""
     outputs: dict[str, Wire]
     names: dict[Wire, str]
 
@@ -39,7 +39,7 @@ def netlist_of(circuit: Circuit) -> Netlist:
 
 
 class _Mapping:
-    """Nodes become gates in the order that the formula made them, which keeps a bit's logic together."""
+    """Maps nodes to gates in the order in which the formula made them, which keeps each bit's logic together."""
 
     def __init__(self, circuit: Circuit) -> None:
         self._circuit, self._network = circuit, circuit.network
@@ -54,7 +54,7 @@ class _Mapping:
 
     def netlist(self) -> Netlist:
         circuit = self._circuit
-        # A toggle's gate is on when none of its reads is, so it takes in an AND as any other gate does.
+        # A toggle's gate is on when none of its reads is on, so it can absorb an AND as any other gate does.
         toggles: dict[int, list[tuple[Register, list[Literal]]]] = {}
         for register in self._registers:
             blockers = [*map(negated, self._conjuncts([register.toggle]))]
@@ -90,7 +90,7 @@ class _Mapping:
         return uses
 
     def _conjuncts(self, literals: Iterable[Literal]) -> Iterator[Literal]:
-        """An AND that nothing else uses is merged into the AND that uses it."""
+        """Yield the literals, with each AND that nothing else uses replaced by its operands."""
         left = list(literals)
         while left:
             literal = left.pop()
@@ -101,7 +101,7 @@ class _Mapping:
                 yield literal
 
     def _demands(self, roots: set[Literal]) -> tuple[set[Literal], set[int]]:
-        """The literals that must be on wires, and the nodes that must be, in either sign."""
+        """Return the literals that must be on wires, and the nodes that must be on wires either negated or not."""
         wanted, needed = set(roots), set(map(number_of, roots))
         for number in reversed(range(len(self._network.nodes))):
             operator, operands = self._network.nodes[number]
@@ -125,7 +125,10 @@ class _Mapping:
             self._wires[literal ^ sign] = self._made(plan)
 
     def _ways_to_xor(self, a: Literal, b: Literal) -> Iterator[tuple[int, Plan]]:
-        """Each with 1 if it gives the negation: three gates on both signs of the operands, or four on one."""
+        """Yield plans for `a xor b`, each with a sign that is 1 if the plan gives the negation.
+
+        A plan has three gates that read the operands and their negations, or four gates that read one form of each.
+        """
         for sign in 0, 1:
             x, y, not_x, not_y = map(self._plan, (a, b ^ sign, negated(a), negated(b ^ sign)))
             yield sign, _nor(_nor(x, y), _nor(not_x, not_y))
@@ -139,17 +142,19 @@ class _Mapping:
         return _nor() if literal == TRUE else _nor(self._plan(negated(literal)))
 
     def _found(self, plan: Plan) -> Plan:
-        """With wires for those of its gates that there already are."""
+        """Return the plan with each gate that already exists replaced by its wire."""
         if isinstance(plan, Wire):
             return plan
         reads = frozenset(map(self._found, plan))
         return self._by_reads.get(reads, reads)
 
     def _missing(self, plan: Plan) -> set[Plan]:
+        """Return the gates of a plan that do not exist yet."""
         found = self._found(plan)
         return set() if isinstance(found, Wire) else {found}.union(*map(self._missing, found))
 
     def _made(self, plan: Plan) -> Wire:
+        """Make the gates of a plan that do not exist yet, and return the wire of its result."""
         if isinstance(plan, Wire):
             return plan
         reads = frozenset(map(self._made, plan))
@@ -165,7 +170,7 @@ class _Mapping:
         check_size(self._reads, MAX_READS, "inputs of gates")
 
     def _names(self) -> dict[Wire, str]:
-        """The formula's name for each wire that has one, or whose negation has. The others are numbered."""
+        """Name each wire after the formula's name for it or for its negation. The other wires are numbered."""
         names: dict[Wire, str] = {}
         named = [*self._circuit.inputs.items(), *self._circuit.outputs.items(), *self._circuit.values.items()]
         for sign, (name, literal) in product((0, 1), named):

@@ -1,4 +1,4 @@
-"""A network of two-input AND and XOR nodes, which is simplified as it is made.
+"""A network of two-input AND and XOR nodes, which is simplified as it is built.
 
 A literal is twice a node's number, plus one if it is negated. A node's operands come before it, and node 0 is false.
 """
@@ -9,7 +9,7 @@ from typing import NamedTuple
 Literal = int
 FALSE, TRUE = 0, 1
 
-_TABULATED = 12  # variables. Nodes that depend on the first so many alone are compared by their truth tables
+_TABULATED = 12  # nodes that depend only on the first this many variables are compared by their truth tables
 _ALL_ROWS = (1 << 2**_TABULATED) - 1
 _CANCELLING_DEPTH = 3
 
@@ -29,7 +29,7 @@ def number_of(literal: Literal) -> int:
 
 
 class Network:
-    """Asking twice for the same thing gives the same literal."""
+    """Nodes are interned, so building the same expression twice gives the same literal."""
 
     def __init__(self) -> None:
         self.nodes = [Node("false")]
@@ -55,14 +55,17 @@ class Network:
         return negated(self.both(negated(a), negated(b)))
 
     def differ(self, a: Literal, b: Literal) -> Literal:
-        """An XOR node's operands are never negated."""
+        """Return `a xor b`. Negations are moved to the result, so an XOR node's operands are never negated."""
         sign = (a ^ b) & 1
         a, b = sorted((a & ~1, b & ~1))
         rest = b if a == FALSE else self._without(b, a, _CANCELLING_DEPTH)
         return sign ^ (self._interned(Node("xor", (a, b))) if rest is None else rest)
 
     def _without(self, whole: Literal, term: Literal, depth: int) -> Literal | None:
-        """What is left of a chain of XORs if the term is in it. So `next q = q xor t` toggles on `t` itself."""
+        """Remove a term from a chain of XORs, or return None if it is not there.
+
+        This lets `next q = q xor t` toggle on `t` itself.
+        """
         if whole == term:
             return FALSE
         operator, operands = self.node(whole)
@@ -91,5 +94,5 @@ class Network:
 
 @cache
 def _column(variable: int) -> int:
-    """A variable's truth table, with a bit for each row."""
+    """Return a variable's truth table, with a bit for each row."""
     return sum(1 << row for row in range(2**_TABULATED) if row >> variable & 1)

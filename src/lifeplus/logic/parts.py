@@ -10,19 +10,19 @@ from lifeplus.logic.shapes import Shape, advanced, drawn
 
 @dataclass(frozen=True)
 class Part:
-    """It is drawn as it is at time 0, when a glider would be at the lane's point."""
+    """An eater, reflector or splitter. It is drawn as it is at time 0, when a glider would be at the lane's point."""
 
     cells: Shape
     period: int = 1
     exits: tuple[Lane, ...] = ()
-    """Where that glider comes out."""
+    """The lanes on which that glider comes out."""
 
     def on(self, lane: Lane) -> Shape:
         return lane.placed(_phase(self.cells, -lane.arrival % self.period))
 
     @property
     def mirrored(self) -> "Part":
-        """It serves the same lane from the other side.
+        """The mirror image of this part, which serves the same lane from the other side.
 
         The glide reflection (x, y) -> (y, x + 1) takes a glider to where it will be two generations later.
         """
@@ -34,21 +34,21 @@ class Part:
         return Part(cells, self.period, exits)
 
     def turning(self, source: Point, goal: Point) -> "Part":
-        """This reflector or its mirror image: the one that turns the first heading into the second."""
+        """Return this reflector or its mirror image, whichever turns the heading `source` into `goal`."""
         return self if Lane((0, 0), source, 0).then(self.exits[0]).heading == goal else self.mirrored
 
 
 @dataclass(frozen=True)
 class Gun:
-    """It fires along the lane, whose point is just clear of it."""
+    """A glider gun that fires along its lane. The lane's point is just clear of the gun."""
 
     cells: Shape
     period: int
     first_shot: int
-    """The generation at which, as drawn, its first glider is at that point."""
+    """The generation at which the gun, as it is drawn, has its first glider at the lane's point."""
 
     def on(self, lane: Lane) -> Shape:
-        """In the phase that brings a glider at `lane.arrival`, and so in every period before and after."""
+        """Return the gun's cells, in the phase that brings a glider to the lane's point at `lane.arrival`."""
         return lane.placed(_phase(self.cells, (self.first_shot - lane.arrival) % self.period))
 
 
@@ -135,4 +135,4 @@ SPLITTER = Part(
 ).mirrored
 
 CROSSING = Lane((6, 1), (-1, 1), 0)
-"""A glider on this lane and one on ours destroy each other and leave nothing. They miss if 30 generations apart."""
+"""A glider on this lane and one on `HERE` destroy each other and leave nothing. They miss if 30 generations apart."""

@@ -18,7 +18,7 @@ def shape_of(pattern: Pattern) -> Shape:
 
 
 def shape_within(pattern: Pattern, windows: Sequence[Box]) -> Shape:
-    """The pattern is cropped and listed only once, since for a large one that is what costs."""
+    """Return the live cells within the windows. A large pattern is slow to crop and list, so that is done once."""
     around = hull(*windows)
     if around is None:
         return frozenset()
@@ -49,6 +49,6 @@ def advanced(shape: Shape, generations: int) -> Shape:
 
 
 def evolution(shape: Shape, generations: int) -> list[Shape]:
-    """The shape, and each of that many generations after it."""
+    """Return the shape and each of that many generations after it."""
     universe = Universe(Pattern.from_cells(shape), engine="sparse")
     return [shape_of(step.pattern) for step in universe.trace(generations)]

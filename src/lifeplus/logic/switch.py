@@ -7,12 +7,16 @@ from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
 from lifeplus.logic.shapes import Shape, box_of, evolution, joined
 
-# Before the first of these times a glider is clear of the eater and its meals; from the second on it is safely past.
+# Before the first of these times, a glider is clear of the eater and of any glider being eaten. From the second time
+# on, it is safely past.
 REACH = (-16, 26)
 
 
 class Switch:
-    """In a stream of period 30 some glider is always within reach, so throwing the switch takes that glider too."""
+    """Turns a stream off by placing an eater on its lane, and on by removing the eater.
+
+    In a stream of period 30 some glider is always within reach, so throwing the switch removes that glider too.
+    """
 
     def __init__(self, lane: Lane, default: bool, label: Point = (-3, 8)) -> None:
         self.default = default
@@ -23,19 +27,19 @@ class Switch:
         self._near = lane.stretch(*REACH)
         self._footprint = joined(eating)
         self.window = box_of(joined([self._footprint, *self._near.places]))
-        """It looks at no other cells."""
+        """The box of all the cells that the switch looks at."""
 
     def is_on(self, live: Shape) -> bool:
         return not self._unmoved <= live
 
     def in_the_way(self, live: Shape) -> Shape:
-        """What to clear before the eater comes or as it goes: whole gliders, and the eater in every phase."""
+        """Return the cells to clear when the switch is thrown: nearby gliders, and the eater in whatever phase."""
         return joined(self._near.gliders(live)) | (self._footprint & live)
 
 
 @cache
 def _phases_of_eating() -> list[Shape]:
-    """The eater in every shape that it takes while eating, with what is left of the glider."""
+    """Return every shape that the eater takes while it eats, together with what is left of the glider."""
     eater, start = EATER.on(HERE), REACH[0]
     shapes = evolution(eater | HERE.glider(start), -start)
     return [shape for time, shape in enumerate(shapes, start) if shape != eater | HERE.glider(time)]

@@ -1,7 +1,7 @@
-"""From a formula's text to its statements.
+"""Parsing a formula's text into statements.
 
 statement  = [output | next | start] name "=" expression  |  "for" range ":" (statement | "{" statements "}")
-expression = operands with `or`, `xor` and `and` between them, which bind ever tighter in that order
+expression = operands with `or`, `xor` and `and` between them, of which `or` binds loosest and `and` tightest
 operand    = {"not"} (name | number | "(" expression ")" | (any | all) "(" range ":" expression ")")
 name       = word {"[" (word | number) {("+" | "-") (word | number)} "]"}
 range      = word "in" number ".." number
@@ -29,13 +29,13 @@ T = TypeVar("T")
 
 class Token(NamedTuple):
     kind: str
-    """`word`, `number`, `end`, or else the keyword or sign itself. A line's end is `;`."""
+    """`word`, `number`, `end`, or else the keyword or sign itself. The end of a line has the kind `;`."""
     text: str
     offset: int
     formula: str
 
     def mistake(self, cause: str) -> LifeError:
-        """The first line names the cause and the place, and the next two point at it."""
+        """Return an error at this token. Its first line names the place and the cause, and two more point at it."""
         start = self.formula.rfind("\n", 0, self.offset) + 1
         before, after = self.formula[start : self.offset], self.formula[self.offset :].partition("\n")[0]
         number = self.formula.count("\n", 0, start) + 1
@@ -55,7 +55,7 @@ class Number:
 class Name:
     token: Token
     subscripts: tuple[tuple[tuple[int, "Number | Token"], ...], ...] = ()
-    """Each is a sum of numbers and indices, with their signs."""
+    """Each subscript is a sum of numbers and indices, given as pairs of a sign and a term."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Operation:
     operator: str
     operands: tuple["Expression", ...]
     over: Range | None = None
-    """Of `any` and `all`, whose one operand is taken for each index."""
+    """The range of an `any` or `all`, whose single operand is evaluated for each value of the index."""
 
 
 Expression = Number | Name | Operation
@@ -92,7 +92,7 @@ Statement = Assignment | Loop
 
 
 def parse(formula: str) -> tuple[Statement, ...]:
-    """An expression by itself defines `out`."""
+    """Parse a formula. A formula that is only an expression defines the output `out`."""
     if not isinstance(formula, str):
         raise LifeError(f"a formula is text, such as 'sum = a xor b', not {quoted(formula)}")
     check_size(len(formula), MAX_CHARACTERS, "characters")
@@ -112,7 +112,7 @@ def _tokens(formula: str) -> Iterator[Token]:
 
 
 class _Parser:
-    """Recursive descent, with a method for each line of the grammar."""
+    """A recursive descent parser, with a method for each line of the grammar."""
 
     def __init__(self, tokens: list[Token]) -> None:
         self._left = tokens[::-1]

@@ -12,12 +12,13 @@ The grid lies diagonally on the board. Turned so that its rows run to the right,
     b ---[read]---x---+---
                   '---'
 
-Rows run southeast and probes southwest. Every stream has one period, and each tile gives a glider back on its lane a
-whole number of periods late. So gliders of one heading all pass a tile at one phase, whatever way they came. They meet
-at an x, and miss at a +, in every tile alike: tiles that work one by one work together, whichever gliders are missing.
+Rows run southeast and probes southwest. Every stream has the same period, and each tile returns a glider to its lane a
+whole number of periods late. All gliders of one heading therefore pass a tile in the same phase, whichever way they
+came. In every tile they collide at an x and miss at a +. So tiles that work separately also work together, whichever
+gliders are missing.
 
 A tile is a function of its site, which is the point at which its row enters its column. Distances are in cells along a
-lane. Most were found by search, to close a path at the right phase, and cannot be changed singly.
+lane. Most were found by a search, to close a path in the right phase, so none can be changed alone.
 """
 
 from dataclasses import dataclass, replace
@@ -30,15 +31,15 @@ from lifeplus.logic.shapes import Shape, advanced, joined
 
 GUN = BUCKINGHAM_GUN
 PERIOD = GUN.period
-"""A power of two, so that HashLife finds a steady stream the same after each of its jumps."""
+"""It is a power of two, so that a steady stream looks the same to HashLife after each of its jumps."""
 COLUMN_PITCH, ROW_PITCH, TRACK_PITCH = 96, 64, 32
-"""In cells. To go any of them and come back takes whole periods."""
+"""Spacings in cells. A glider takes a whole number of periods to travel any of them and come back."""
 
 PROBE = Lane((31, 72), SOUTHWEST, 324)
-"""Where, from a site, a read's copy meets the probe."""
+"""The point, relative to a site, at which a read's copy meets the probe."""
 
 READ_DELAY, TURN_DELAY = PERIOD, 4 * PERIOD
-"""What a read adds to its row; and how late a gate's output starts, if it is in the row of the U-turn."""
+"""The delay that a read adds to its row, and the delay of a gate's output if it runs in the row of the U-turn."""
 
 
 def site(column: int, row: int) -> Lane:
@@ -48,7 +49,7 @@ def site(column: int, row: int) -> Lane:
 
 @dataclass(frozen=True)
 class Route:
-    """Where a glider has got to, and the reflectors that took it there."""
+    """The point that a glider has reached, and the cells of the reflectors that took it there."""
 
     lane: Lane
     cells: Shape = frozenset()
@@ -63,7 +64,7 @@ class Route:
 
 
 def probe_gun(site: Lane) -> Shape:
-    """It fits between this row and the one above."""
+    """Return the gun of a gate's probe, which fits between this row and the one above."""
     return GUN.on(site.then(PROBE).ahead(-41))
 
 
@@ -74,12 +75,12 @@ def read(site: Lane) -> Shape:
 
 
 def last_read(site: Lane) -> Shape:
-    """The row ends here."""
+    """Return a read at which the row ends."""
     return _shooter(site) | EATER.on(site.then(SPLITTER.exits[0]).ahead(20))
 
 
 def _shooter(site: Lane) -> Shape:
-    """The eater takes the copy if another read has already stopped the probe."""
+    """Return the splitter of a read, and an eater for the copy in case another read has already stopped the probe."""
     return SPLITTER.on(site) | EATER.on(site.then(SPLITTER.exits[1]).ahead(41))
 
 
@@ -88,7 +89,10 @@ def u_turn(site: Lane) -> Shape:
 
 
 def turn_into_row(site: Lane) -> Shape:
-    """It goes the long way round. After one reflector, the row would be in phase to hit later gates' rising gliders."""
+    """Return three reflectors that turn the rising probe into this row.
+
+    A single reflector would put the row in the phase that hits the rising gliders of later gates.
+    """
     rising = Route(_rising(site).lane)
     return rising.turn(56, SNARK, NORTHWEST).turn(59, SNARK, SOUTHWEST).turn(13, SNARK, SOUTHEAST).cells
 
@@ -113,7 +117,10 @@ def row_end(site: Lane) -> Shape:
 
 
 def watched(site: Lane) -> Stretch:
-    """Before a row's end, or after a register: it holds one whole glider while the row is on."""
+    """Return the stretch of a row that is read as an output. It holds one whole glider while the row is on.
+
+    The site is just before the row's end, or just after a register.
+    """
     return site.stretch(0, PERIOD)
 
 
@@ -121,19 +128,20 @@ def watched(site: Lane) -> Stretch:
 
 _FEED = HERE.ahead(-40).before(SEMI_SNARK.exits[0])
 _MERGE = _FEED.ahead(-24).before(SPLITTER.exits[0]).later(PERIOD // 2)
-_FEED_LENGTH = 136  # puts its gun below the next register's parts
+_FEED_LENGTH = 136  # puts the feed's gun below the next register's parts
 _WARMING = 5 * PERIOD
 
 REGISTER_DELAY = _WARMING
-"""More than the time from a pulse's arrival until the row shows the new bit."""
+"""An upper bound on the time from a pulse's arrival until the row shows the new bit."""
 
 
 def register(site: Lane, bit: bool) -> Shape:
-    """A toggle flip-flop, already running, whose stream starts at this site.
+    """Return a toggle flip-flop, already running, whose stream starts at this site.
 
-    Two guns, merged through a splitter, feed a semi-Snark twice in each period. It passes every second glider: those
-    of the row's own phase if the bit is 1, and if it is 0 the others, which a third gun shoots down. A pulse takes one
-    glider out of the feed, and so exchanges the two. A glider is there or is not, so no bit is ever half changed.
+    Two guns, merged through a splitter, feed a semi-Snark twice in each period. The semi-Snark passes every second
+    glider. If the bit is 1, it passes the gliders in the row's own phase. If the bit is 0 it passes the others, which a
+    third gun shoots down. A pulse takes one glider out of the feed, and so exchanges the two cases. A glider is either
+    there or not, so a bit is never half changed.
     """
     return site.placed(_running_register(bit, site.arrival))
 
@@ -151,12 +159,15 @@ def _running_register(bit: bool, phase: int) -> Shape:
 
 @cache
 def _holding(semi_snark: Part, bit: bool) -> Part:
-    """Holding 1, it has taken one glider and will pass the next."""
+    """Return the semi-Snark holding a bit. When it holds 1, it has taken one glider and will pass the next."""
     return replace(semi_snark, cells=advanced(semi_snark.cells | HERE.glider(-40), 120)) if bit else semi_snark
 
 
 def track(site: Lane, columns_back: int, depth: int) -> Shape:
-    """It takes a pulse under the grid, `depth` cells below this row, and up into the feed of an earlier register."""
+    """Return the reflectors that take a pulse back to the feed of an earlier register.
+
+    The pulse travels under the grid, `depth` cells below this row.
+    """
     pulse = Route(site.then(PROBE)).turn(depth + 17, SNARK, NORTHWEST)
     return pulse.turn(columns_back * COLUMN_PITCH + 138, BUMPER, NORTHEAST).cells
 
@@ -164,15 +175,15 @@ def track(site: Lane, columns_back: int, depth: int) -> Shape:
 # Clocks
 
 _SERPENTINE = (SOUTHEAST, 24), (SOUTHWEST, 44), (NORTHWEST, 24), (SOUTHWEST, 44)
-"""The heading and length of the lane into each stage, from the last back. It keeps a clock within its column."""
+"""The heading and length of the lane into each stage, from the last stage back. They keep a clock in its column."""
 CLOCK_DELAY = 24 * PERIOD
-"""More than the time that a glider takes through the longest clock."""
+"""An upper bound on the time that a glider takes through the longest clock."""
 
 
 def clock(site: Lane, tick: int, first: int) -> Shape:
-    """A probe of one glider in each tick, from a gun and a chain of semi-Snarks above this row.
+    """Return a gun and a chain of semi-Snarks above this row, which send a probe of one glider in each tick.
 
-    The first is in step with the row's glider that passes the site in the period from `first` on.
+    The first probe is in step with the row's glider that passes the site in the period that starts at `first`.
     """
     lane, stages = site.later(first).then(PROBE).ahead(-100), []
     for number in range((tick // PERIOD).bit_length() - 1):

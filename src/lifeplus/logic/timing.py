@@ -1,11 +1,11 @@
-"""Static timing: how long a layout takes to settle, and from that its clocks.
+"""Static timing: how long a layout takes to settle, and so when its clocks must fire.
 
-The tiles keep every glider in phase, so timing decides only how long to wait. Each time here is a bound: all gliders
-that pass a site from then on are right.
+The tiles keep every glider in phase, so timing decides only how long to wait. Each time here is an upper bound: all
+gliders that pass a site from then on are correct.
 
-A tick has three parts. One pulse samples the inputs, and the logic settles. A second toggles the registers, and the
-outputs settle. All clocks of a kind fire together, and a pulse has passed its last read before any can reach a
-register, so no toggle sees another's result.
+In each tick, one pulse samples the inputs, and the logic settles. A second pulse then toggles the registers, and the
+outputs settle. All clocks of one kind fire together, and every pulse has passed its last read before any pulse can
+reach a register. So no toggle sees the result of another.
 """
 
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from lifeplus.logic.netlist import Netlist, Wire
 from lifeplus.logic.tiles import COLUMN_PITCH, PERIOD, ROW_PITCH
 
 _PER_COLUMN, _PER_ROW = COLUMN_PITCH * GENERATIONS_PER_CELL, ROW_PITCH * GENERATIONS_PER_CELL
-_ROUND_A_TRACK = 4 * PERIOD  # more than its corners add to the grid's distances
+_ROUND_A_TRACK = 4 * PERIOD  # an upper bound on the time that a track's corners add
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Timing:
     delay: int
     tick: int | None = None
     pulses: dict[Wire, int] = field(default_factory=dict)
-    """When in a tick each register's pulse passes row 0."""
+    """The time within a tick at which each register's pulse passes row 0."""
 
 
 def timing_of(netlist: Netlist, layout: Layout) -> Timing:
@@ -49,9 +49,12 @@ def timing_of(netlist: Netlist, layout: Layout) -> Timing:
 
 
 def _settling(netlist: Netlist, layout: Layout) -> tuple[int, dict[Wire, int]]:
-    """From a change of inputs or registers, until the outputs show it, and until each pulse may pass row 0."""
+    """Return the times from a change of inputs or registers until the outputs show it, and until each pulse may go.
+
+    A pulse's time is the earliest at which it may pass row 0.
+    """
     inputs = set(netlist.inputs.values())
-    # A wire's time is kept as if at column 0, so that only reads change it.
+    # A wire's time is recorded as if at column 0, so that only reads change it.
     times = {
         wire: (0 if wire in inputs else tiles.REGISTER_DELAY) - place.column * _PER_COLUMN
         for wire, place in layout.starts.items()

@@ -7,12 +7,12 @@ _NUMBERED = re.compile(r"(.*?)(0|[1-9][0-9]{0,8})")
 
 
 def bit_name(word: str, place: int) -> str:
-    """`a[3]` is `a3`, and `m[2][3]` is `m2_3`."""
+    """Return the name of a word's bit: `a[3]` is `a3`, and `m[2][3]` is `m2_3`."""
     return f"{word}_{place}" if word[-1].isdigit() else f"{word}{place}"
 
 
 def stem_and_place(name: str) -> tuple[str, int]:
-    """The inverse of `bit_name`. The place is -1 if the name is no bit's."""
+    """Invert `bit_name`. If the name is not that of a bit, return it with the place -1."""
     if match := _NUMBERED.fullmatch(name):
         for stem in match[1].removesuffix("_"), match[1]:
             if stem and bit_name(stem, int(match[2])) == name:
@@ -21,7 +21,7 @@ def stem_and_place(name: str) -> tuple[str, int]:
 
 
 def number_in(text: str) -> int | None:
-    """As a formula spells one: `42`, `0x2A` or `0b101010`."""
+    """Read a number as a formula spells it, such as `42`, `0x2A` or `0b101010`. Return None for other text."""
     try:
         return int(text, 10 if text.isdigit() else 0)
     except ValueError:
@@ -29,7 +29,10 @@ def number_in(text: str) -> int | None:
 
 
 def words_among(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """Each word's bits, the lowest first. It has two or more, numbered from 0 with no gap, and no bit has its name."""
+    """Find the words among some names, and return the names of each word's bits, the lowest first.
+
+    A word has two or more bits, numbered from 0 with no gap. No single bit may have the word's own name.
+    """
     places: dict[str, set[int]] = {}
     for stem, place in map(stem_and_place, names):
         places.setdefault(stem, set()).add(place)

@@ -1,7 +1,7 @@
 """Comparing, combining and transforming cells, whatever holds them.
 
-Trees stay trees, since they may hold more cells than could be listed. Other cells are handled as bits if they are
-compact, and otherwise as lists.
+A tree stays a tree, because it may hold more cells than could be listed. Other cells are handled as bit planes if they
+are compact, and otherwise as lists.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -37,6 +37,7 @@ def _any_tree(*cells: Cells) -> bool:
 
 
 def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
+    """Return both sets of cells as bit planes over one box, or None if they are too sparse for that."""
     box = hull(a.bounds, b.bounds)
     if box is None or not bits.is_compact(box, a.population + b.population):
         return None
@@ -45,7 +46,7 @@ def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
 
 
 def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> Cells:
-    """The chosen parts of the Venn diagram of `a` and `b`. Where they overlap, the states are those of `a`."""
+    """Return the chosen parts of the Venn diagram of `a` and `b`. Where both have a cell, its state is from `a`."""
 
     def merged(left: bits.Packed, right: bits.Packed) -> bits.Packed:
         in_left, in_right = bits.occupied(left), bits.occupied(right)
@@ -73,7 +74,7 @@ def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> C
 
 
 def shifted(cells: Cells, offset: Point) -> Cells:
-    """Cells that go beyond the reach of 64-bit coordinates become a tree."""
+    """Return the cells moved by `offset`. They become a tree if they go beyond `MAX_COORDINATE`."""
     if not cells.bounds:
         return cells
     if not cells.bounds.shifted(offset).is_near:
@@ -95,7 +96,10 @@ def cropped(cells: Cells, box: Box) -> Cells:
 
 
 def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[int]) -> Cells:
-    """Mirror `box` along some axes, then make each new axis i of the old axis `axes[i]`. The corner stays put."""
+    """Mirror the cells within `box` along the axes `mirrored`, and then permute the axes.
+
+    New axis i is the old axis `axes[i]`. The least corner of the box does not move.
+    """
     if _any_tree(cells) or not (box.is_near and Box.at(box.min, [box.size[axis] for axis in axes]).is_near):
         return trees.rearranged(trees.tree_of(cells), box, axes, mirrored)
     points, states = cells.listed()
@@ -108,7 +112,7 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
 def one_state(
     cells: Cells, state: int = 1, among_states: Callable[[bits.Packed], bits.Packed] = bits.occupied
 ) -> Cells:
-    """The cells that `among_states` picks from bit planes, by default all, in that state."""
+    """Return the cells that `among_states` selects from bit planes, all in `state`. By default it selects all."""
 
     def planes_of(planes: bits.Packed) -> bits.Packed:
         chosen = among_states(planes)
@@ -118,7 +122,7 @@ def one_state(
 
 
 def with_states_changed(cells: Cells, changes: Mapping[int, int]) -> Cells:
-    """The cells with each state in `changes` replaced by its value there. A value of 0 removes the cell."""
+    """Return the cells with each state in `changes` replaced by its value there. A value of 0 removes the cell."""
     new_states = {state: changes.get(state, state) for state in cells.state_counts()}
     depth = max([1, *new_states.values()]).bit_length()
     if changes.keys().isdisjoint(new_states):
@@ -134,12 +138,12 @@ def with_states_changed(cells: Cells, changes: Mapping[int, int]) -> Cells:
 
 
 def within_planes(cells: Cells, planes: int) -> Cells:
-    """The same cells without the higher planes, which must be empty."""
+    """Return the same cells in at most that many planes. The higher planes must be empty."""
     return _remapped(cells, lambda whole: whole[:planes]) if cells.planes > planes else cells
 
 
 def _remapped(cells: Cells, change: Callable[[bits.Packed], bits.Packed]) -> Cells:
-    """`change` gives new bit planes for the old, cell by cell, and keeps empty space empty."""
+    """Apply `change`, which maps bit planes to bit planes. It must work cell by cell and keep empty space empty."""
     if isinstance(cells, Tree):
         return trees.remapped(cells, change)
     if isinstance(cells, BitPlanes):
@@ -154,7 +158,7 @@ def _remapped(cells: Cells, change: Callable[[bits.Packed], bits.Packed]) -> Cel
 
 
 def as_sheet(cells: Cells) -> Cells:
-    """Flat cells as the sheet z = 0 of a volume."""
+    """Return 2D cells as the sheet z = 0 of a volume."""
     if isinstance(cells, BitPlanes):
         return BitPlanes(cells.words[:, np.newaxis], Box((*cells.box.min, 0), (*cells.box.max, 0)))
     points, states = cells.listed()
@@ -162,7 +166,7 @@ def as_sheet(cells: Cells) -> Cells:
 
 
 def joined(pieces: Sequence[Cells], dimensions: int) -> Cells:
-    """The union of cells that follow one another in reading order."""
+    """Return the union of the pieces. Each piece must come wholly after the one before it in reading order."""
     box = hull(*(piece.bounds for piece in pieces))
     if box is None or len(pieces) == 1:
         return pieces[0] if box else CellList.empty(dimensions)

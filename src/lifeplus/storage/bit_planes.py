@@ -1,4 +1,4 @@
-"""Cells as bits over a box: the cost follows the box, at one bit a cell for each plane."""
+"""Cells as bits over a box. The cost is one bit in each plane for every cell of the box, empty or not."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +15,10 @@ _SLAB_WORDS = 1 << 15
 
 
 class BitPlanes(Cells):
-    """`words` covers `box`. Bits past the box's width mean nothing: the dense engine keeps a ghost cell there."""
+    """`words` covers `box`, in the layout that `Words` describes.
+
+    Bits past the box's width must be ignored, because the dense engine keeps a ghost cell there.
+    """
 
     def __init__(self, words: Words, box: Box) -> None:
         self.words, self.box = words, box
@@ -23,7 +26,7 @@ class BitPlanes(Cells):
 
     @classmethod
     def window(cls, cells: Cells, box: Box, planes: int | None = None) -> "BitPlanes":
-        """The part of `cells` within `box`."""
+        """Return the part of `cells` that lies within `box`, as bit planes that cover that box."""
         words = bits.blank(box, planes or cells.planes)
         cells.paint(words, box)
         return cls(words, box)
@@ -38,7 +41,10 @@ class BitPlanes(Cells):
         return bits.unpacked(self.words, self.box.size[0])
 
     def slabs(self) -> Iterator[tuple[Point, Words]]:
-        """The corner and a clean copy of the words of a few layers at a time, so that work on them stays in cache."""
+        """Yield a few layers at a time, so that work on them stays in the processor's cache.
+
+        Each slab is its least corner and a copy of its words, in which the bits past the box's width are cleared.
+        """
         layers = self.words.shape[1]
         depth = max(1, _SLAB_WORDS * layers // self.words.size)
         *across, start = self.box.min
@@ -47,7 +53,7 @@ class BitPlanes(Cells):
             yield (*across, start + layer), bits.bit_range(self.words[:, layer : layer + depth], 0, width)
 
     def has_same_words(self, other: "BitPlanes") -> bool:
-        """`other` has the same box and planes."""
+        """Return whether `other`, which must have the same box and number of planes, holds the same cells."""
         return all(np.array_equal(p, q) for (_, p), (_, q) in zip(self.slabs(), other.slabs(), strict=True))
 
     @cached_property
@@ -80,7 +86,8 @@ class BitPlanes(Cells):
     def batches(self) -> Iterator[Listing]:
         for corner, slab in self.slabs():
             words = slab.reshape(self.planes, -1)
-            for start in range(0, words.shape[1], _SLAB_WORDS):  # one layer may be far more than a slab's share
+            # a slab has at least one layer, and so may be far larger than this
+            for start in range(0, words.shape[1], _SLAB_WORDS):
                 kept = start + np.flatnonzero(bits.occupied(words[:, start : start + _SLAB_WORDS]))
                 *layers, word = np.unravel_index(kept, slab.shape[1:])
                 yield from strips.batches(np.stack([64 * word, *layers[::-1]], axis=1) + corner, words[:, kept])
@@ -130,13 +137,13 @@ class BitPlanes(Cells):
 
 
 def counts_by_window(cells: Cells, grid: Box, level: int, state: int | None) -> Counts:
-    """`block_counts` for blocks no wider than a word. It costs by the area of the grid."""
+    """Compute `block_counts` for blocks no wider than a word. The cost is proportional to the area of the grid."""
     planes = BitPlanes.window(cells, density.cells_of(grid, level)).words
     return density.of_plane(bits.in_state(planes, state), level)[:, : grid.size[0]]
 
 
 def _layers(part: Box, whole: Box) -> list[slice]:
-    """The slices along z and y that pick `part` from an array covering `whole`."""
+    """Return the slices along z and y that select `part` from an array that covers `whole`."""
     starts = subtracted(part.min, whole.min)
     return [slice(start, start + side) for start, side in zip(starts[:0:-1], part.size[:0:-1], strict=True)]
 

@@ -10,7 +10,7 @@ from lifeplus.base.box import Box, format_size
 from lifeplus.storage.cells import States, Words
 
 Packed = NDArray[np.unsignedinteger]
-"""Like Words, in words of any length."""
+"""Packed rows like `Words`, but with words of any size."""
 
 
 def words_for(width: int) -> int:
@@ -18,7 +18,7 @@ def words_for(width: int) -> int:
 
 
 def word_shape(box: Box) -> tuple[int, ...]:
-    """The shape of one plane that covers `box`."""
+    """Return the array shape of one plane that covers `box`."""
     width, *rest = box.size
     return (*rest[::-1], words_for(width))
 
@@ -30,12 +30,12 @@ def blank(box: Box, planes: int) -> Words:
 
 
 def is_compact(box: Box, population: int) -> bool:
-    """Whether that many cells in that box are cheaper to handle as bits than as a list."""
+    """Return whether that many cells in that box are cheaper to handle as bit planes than as a list."""
     return math.prod(word_shape(box)) <= 4 * population
 
 
 def bit_range(words: Words, start: int, width: int) -> Words:
-    """Bits `start` to `start + width` of each row, as new rows. Bits outside the given words are 0."""
+    """Return `width` bits of each row, from bit `start` on, as new rows. Bits outside the given words are 0."""
     first, skip = divmod(start, 64)
     count = words_for(width)
     if skip or first < 0 or first + count > words.shape[-1]:
@@ -51,14 +51,14 @@ def bit_range(words: Words, start: int, width: int) -> Words:
 
 
 def packed(cells: NDArray[np.integer]) -> Words:
-    """The words of an array of 0s and 1s. Its last axis is x."""
+    """Pack an array of 0s and 1s into words. Its last axis is x."""
     octets = np.zeros((*cells.shape[:-1], 8 * words_for(cells.shape[-1])), np.uint8)
     octets[..., : -(-cells.shape[-1] // 8)] = np.packbits(cells, axis=-1, bitorder="little")
     return octets.view(np.uint64)
 
 
 def unpacked(planes: Packed, width: int) -> States:
-    """The states held by planes of packed rows."""
+    """Unpack planes of packed rows into an array with one state for each cell."""
     bits = np.unpackbits(np.ascontiguousarray(planes).view(np.uint8), axis=-1, count=width, bitorder="little")
     states: States = bits[0]
     for plane in range(1, len(planes)):
@@ -67,12 +67,12 @@ def unpacked(planes: Packed, width: int) -> States:
 
 
 def occupied(planes: Packed) -> Packed:
-    """One plane with a bit for each cell whose state is not 0."""
+    """Return one plane with a bit set for each cell whose state is not 0."""
     return np.asarray(planes[0] if len(planes) == 1 else np.bitwise_or.reduce(planes))
 
 
 def in_state(planes: Packed, state: int | None) -> Packed:
-    """One plane with a bit for each cell in that state, or in any if it is None."""
+    """Return one plane with a bit set for each cell in `state`, or for each occupied cell if `state` is None."""
     cells = occupied(planes)
     for digit in range(0 if state is None else max(len(planes), state.bit_length())):
         plane = planes[digit] if digit < len(planes) else np.zeros_like(cells)
@@ -97,13 +97,16 @@ def count_states(planes: Packed) -> dict[int, int]:
 
 
 def span(row: Packed) -> tuple[int, int]:
-    """The first and last set bit of a row that has one."""
+    """Return the positions of the first and last set bits of a row, which must not be empty."""
     value = int.from_bytes(row.tobytes(), "little")
     return (value & -value).bit_length() - 1, value.bit_length() - 1
 
 
 def extent(rows: Packed, axis: int) -> tuple[int, int]:
-    """The first and last coordinate of the cells in a block that has some, and a word for each row."""
+    """Return the least and greatest coordinates along `axis` of a block's cells.
+
+    The block has one word for each row, and must not be empty.
+    """
     others = tuple(k for k in range(rows.ndim) if k != rows.ndim - axis)
     union = np.bitwise_or.reduce(rows, axis=others, keepdims=True).ravel()
     return span(np.packbits(union > 0, bitorder="little") if axis else union)

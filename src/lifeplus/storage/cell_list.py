@@ -1,4 +1,4 @@
-"""Cells as a list: its cost follows the population, however far apart they lie."""
+"""Cells as a list. The cost is proportional to the population, however far apart the cells lie."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -25,7 +25,7 @@ class CellList(Cells):
 
     @classmethod
     def from_unsorted(cls, points: Points, states: States) -> "CellList":
-        """Where a point repeats, its first state wins."""
+        """Sort the cells into reading order. A point that occurs more than once keeps its first state."""
         first, _ = distinct(points)
         return cls(points[first], states[first])
 

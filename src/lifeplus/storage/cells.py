@@ -1,4 +1,4 @@
-"""What every way of holding cells can do."""
+"""`Cells`, the interface that every way of storing cells implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ Words = NDArray[np.uint64]
 Cell x of a row is bit x % 64 of word x // 64."""
 Counts = NDArray[np.number]
 
-_BYTES_PER_LISTED_CELL = 64  # the list, and a copy while it is joined or sorted
+_BYTES_PER_LISTED_CELL = 64  # for the list, and for a copy while it is concatenated or sorted
 
 
 class Listing(NamedTuple):
@@ -29,13 +29,14 @@ class Listing(NamedTuple):
 class Cells(ABC):
     """A finite set of non-empty cells and their states.
 
-    Only `batches` and `listed` cost by population in every storage, so all else works on more cells than memory could
-    list. Cells never change, except an engine's view of its own memory, which lasts until its next step.
+    Only `batches` and `listed` have a cost proportional to the population in every storage. The other methods therefore
+    work on more cells than memory could list. Cells never change. The exception is an engine's view of its own memory,
+    which is valid only until the engine's next step.
     """
 
     dimensions: int
     planes: int
-    """No state has more bits than this."""
+    """The number of bit planes. No state has more binary digits than this."""
 
     @property
     @abstractmethod
@@ -44,24 +45,24 @@ class Cells(ABC):
     @property
     @abstractmethod
     def bounds(self) -> Box | None:
-        """The least box around the cells, or None if there are none."""
+        """The smallest box that holds the cells, or None if there are no cells."""
 
     @property
     @abstractmethod
     def nbytes(self) -> int:
-        """The memory that a detached copy takes."""
+        """The number of bytes that a detached copy takes."""
 
     @abstractmethod
     def state_counts(self) -> dict[int, int]:
-        """The population of each non-zero state that occurs."""
+        """Return the population of each non-zero state that occurs."""
 
     @abstractmethod
     def fingerprint(self) -> int:
-        """The sum that `storage.fingerprint` defines. It does not depend on the storage."""
+        """Return the hash that `storage.fingerprint` defines. It does not depend on how the cells are stored."""
 
     @abstractmethod
     def batches(self) -> Iterator[Listing]:
-        """The cells in reading order (least z, then y, then x). No batch is empty."""
+        """Yield the cells in reading order: by z, then y, then x. No batch is empty."""
 
     @abstractmethod
     def paint(self, words: Words, box: Box) -> None:
@@ -69,10 +70,13 @@ class Cells(ABC):
 
     @abstractmethod
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
-        """Flat cells, or those in one state, as `storage.density` counts them. The grid is within that of `bounds`."""
+        """Count the 2D cells in each block of a grid, or only the cells in `state`.
+
+        `storage.density` defines blocks and grids. The grid must lie within the grid that covers `bounds`.
+        """
 
     def top_states(self, box: Box, level: int) -> States:
-        """The highest state in each block of side 2^level, counted from the corner of a box. Indexed [z, y, x]."""
+        """Return the highest state in each block of side 2^level, indexed [z, y, x]. Blocks start at `box.min`."""
         tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
         for points, states in self.batches():
             keep = ((points >= box.min) & (points <= box.max)).all(axis=1)
@@ -84,7 +88,7 @@ class Cells(ABC):
 
     @abstractmethod
     def detached(self) -> "Cells":
-        """The same cells in memory that no engine will write to."""
+        """Return the same cells in memory that no engine will write to."""
 
     def listed(self) -> Listing:
         memory.require(self.population * _BYTES_PER_LISTED_CELL, f"a list of {self.population:,} cells")

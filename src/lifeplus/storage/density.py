@@ -1,4 +1,4 @@
-"""Counting flat cells by blocks, for views in which a pixel covers many.
+"""Counting 2D cells by blocks, for views in which one pixel covers many cells.
 
 Block (i, j) of a level covers the cells whose coordinates, shifted right by that level, are i and j. A grid is a box
 of blocks, and its counts are indexed [j, i].
@@ -18,15 +18,17 @@ WORD_LEVEL = 6
 
 
 def cells_of(grid: Box, level: int) -> Box:
+    """Return the box of the cells that a grid of blocks covers."""
     return Box(tuple(at << level for at in grid.min), tuple((at + 1 << level) - 1 for at in grid.max))
 
 
 def grid_over(box: Box, level: int) -> Box:
+    """Return the smallest grid of blocks that covers a box of cells."""
     return Box(tuple(at >> level for at in box.min), tuple(at >> level for at in box.max))
 
 
 def gathered(points: Points, weights: NDArray[np.number] | None, grid: Box, level: int) -> Counts:
-    """The weight of the points in each block."""
+    """Return the total weight of the points in each block of the grid. Without weights, each point counts 1."""
     blocks = points >> min(level, 63)
     keep = inside(blocks, grid)
     width, height = grid.size
@@ -36,7 +38,7 @@ def gathered(points: Points, weights: NDArray[np.number] | None, grid: Box, leve
 
 
 def of_plane(plane: NDArray[np.unsignedinteger], level: int) -> Counts:
-    """The counts of packed rows that start at a block's corner and are a whole number of blocks high."""
+    """Count the set bits in each block. The rows must start at a block's corner and be whole blocks high."""
     side, plane = 1 << level, np.ascontiguousarray(plane)
     if level < 3:
         rows = (_parts_of_octets(level).take(plane[first::side].view(np.uint8)) for first in range(side))
@@ -47,6 +49,6 @@ def of_plane(plane: NDArray[np.unsignedinteger], level: int) -> Counts:
 
 @cache
 def _parts_of_octets(level: int) -> NDArray[np.unsignedinteger]:
-    """For each octet, an integer whose bytes are the counts of its blocks."""
+    """Return a table that maps each octet to an integer whose bytes are the counts of the octet's blocks."""
     bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, np.newaxis], axis=1, bitorder="little")
     return np.asarray(bits.reshape(256, -1, 1 << level).sum(axis=2, dtype=np.uint8).view(f"u{8 >> level}")[:, 0])

@@ -16,7 +16,7 @@ BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93)  # 3 or 5 m
 
 
 def moved(fingerprint: int, offset: Point) -> int:
-    """The fingerprint of the same cells shifted by `offset`."""
+    """Return the fingerprint of the same cells shifted by `offset`."""
     return fingerprint * _factor(offset) % MODULUS
 
 
@@ -29,13 +29,13 @@ def _factor(offset: Point) -> int:
 
 
 def weights(axis: int, distances: NDArray[np.integer]) -> NDArray[np.uint64]:
-    """The factor for each of some non-negative distances along an axis."""
+    """Return the factor for each of some distances along an axis. No distance may be negative."""
     return np.power(np.uint64(BASES[axis]), distances.astype(np.uint64))
 
 
 @lru_cache(maxsize=16)
 def spaced_weights(axis: int, count: int, spacing: int = 1) -> NDArray[np.uint64]:
-    """The factors for the distances 0, spacing, 2 * spacing and so on."""
+    """Return the factors for the distances 0, spacing, 2 * spacing and so on."""
     factors = np.full(count, pow(BASES[axis], spacing, MODULUS), np.uint64)
     factors[0] = 1
     return np.cumprod(factors)
@@ -43,6 +43,7 @@ def spaced_weights(axis: int, count: int, spacing: int = 1) -> NDArray[np.uint64
 
 @cache
 def _piece_table() -> NDArray[np.uint64]:
+    """Return the fingerprint of every row of 16 cells, indexed by the row's bits."""
     table = np.zeros(1, np.uint64)
     for weight in spaced_weights(0, 16):
         table = np.concatenate([table, table + weight])
@@ -50,13 +51,16 @@ def _piece_table() -> NDArray[np.uint64]:
 
 
 def of_rows(rows: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
-    """The fingerprint of each row of packed bits, taken to start at the origin. The last axis runs along the row."""
+    """Return the fingerprint of each row of packed bits, as if it started at the origin. The last axis is x."""
     pieces = rows.view(np.uint16)
     return _piece_table().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
 
 
 def of_blocks(blocks: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
-    """Likewise of each block, indexed [block, plane, y] or [block, plane, z, y], with a word for each row."""
+    """Return the fingerprint of each block, as if it started at the origin.
+
+    `blocks` is indexed [block, plane, y] or [block, plane, z, y], and has one word for each row.
+    """
     sums = of_rows(blocks.astype(np.promote_types(blocks.dtype, np.uint16), copy=False)[..., np.newaxis])
     for axis in range(1, blocks.ndim - 1):
         sums = sums @ spaced_weights(axis, sums.shape[-1])

@@ -11,7 +11,10 @@ from lifeplus.storage.cells import Cells, Words
 
 
 class IntegerPlanes(BitPlanes):
-    """Each integer has a bit for each cell of the box, in reading order. The box is whole bytes wide."""
+    """Each integer is a plane, with one bit for each cell of the box in reading order.
+
+    The width of the box must be a multiple of 8.
+    """
 
     def __init__(self, integers: tuple[int, ...], box: Box) -> None:
         self.integers, self.box = integers, box

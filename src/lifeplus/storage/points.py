@@ -10,14 +10,17 @@ _MAX_KEY = 1 << 62
 
 
 def reading_keys(points: Points) -> NDArray[np.int64]:
-    """An integer for each point, in reading order and equal for equal points. Keys of two calls are unrelated."""
+    """Return an integer for each point, such that the integers sort in reading order.
+
+    Equal points get equal keys. Keys from different calls cannot be compared.
+    """
     keys, key_range = np.zeros(len(points), np.int64), 1
     if not len(points):
         return keys
     for column in points.T[::-1]:
         digits = column - column.min()
         digit_range = int(digits.max()) + 1
-        if key_range * digit_range > _MAX_KEY:  # too far apart to number outright, so number by rank
+        if key_range * digit_range > _MAX_KEY:  # the coordinates would overflow a key, so use their ranks
             (keys, key_range), (digits, digit_range) = _ranked(keys), _ranked(digits)
         keys, key_range = keys * digit_range + digits, key_range * digit_range
     return keys
@@ -29,7 +32,11 @@ def _ranked(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], int]:
 
 
 def distinct(points: Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Where each distinct point first occurs, in reading order; and for each point, its place in that order."""
+    """Return two arrays: `first` and `place`.
+
+    `first` has the index of each distinct point's first occurrence, with the points in reading order. `place` has, for
+    each given point, its position in `first`.
+    """
     _, first, place = np.unique(reading_keys(points), return_index=True, return_inverse=True)
     return first, place
 
@@ -50,14 +57,17 @@ def box_around(points: Points) -> Box | None:
 
 
 class PointIndex:
-    """Finds points among some that are distinct and in reading order. They are numbered by rank, however far apart."""
+    """An index for looking up points in an array of distinct points that is in reading order.
+
+    A point's key is made of the ranks of its coordinates, so the points may be any distance apart.
+    """
 
     def __init__(self, points: Points) -> None:
         self._axes = [np.unique(column) for column in points.T]
         self._keys = self._numbered(points)
 
     def _numbered(self, points: Points) -> NDArray[np.int64]:
-        """Negative where a coordinate does not occur."""
+        """Return each point's key, or -1 if one of its coordinates does not occur in the index."""
         keys, occurs = np.zeros(len(points), np.int64), np.ones(len(points), np.bool_)
         for values, column in zip(self._axes[::-1], points.T[::-1], strict=True):
             ranks = np.searchsorted(values[:-1], column)
@@ -65,7 +75,7 @@ class PointIndex:
         return np.where(occurs, keys, -1)
 
     def rows_of(self, points: Points) -> NDArray[np.intp]:
-        """-1 for a point that is not there."""
+        """Return the row of each point in the indexed array, or -1 for a point that is not in it."""
         if not len(self._keys):
             return np.full(len(points), -1)
         keys = self._numbered(points)

@@ -17,16 +17,16 @@ Integers = NDArray[np.int64]
 
 
 class Runs(NamedTuple):
-    """In reading order, and not overlapping. Lengths and states are not 0."""
+    """Runs of cells in one state along x. They are in reading order and do not overlap. No length or state is 0."""
 
     starts: list[Integers]
-    """One array for each axis."""
+    """The coordinates of each run's first cell, as one array for each axis."""
     lengths: Integers
     states: States
 
     @classmethod
     def batches(cls, cells: Cells) -> Iterator["Runs"]:
-        """All the runs, a batch at a time. Each is whole, however long."""
+        """Yield the runs of the cells, a batch at a time. A run is never split between batches, however long it is."""
         held = None
         for runs in map(cls._of, cells.batches()):
             if held and held._leads_into(runs):

@@ -12,9 +12,10 @@ _CHUNK_WORDS = 1 << 15
 
 
 def soup(box: Box, density: float, colours: int, seed: int) -> BitPlanes:
-    """A seed must give the same soup for ever, so only PCG64's raw stream is used: NumPy promises to keep that.
+    """Return a random soup that fills the box.
 
-    Colours come from a stream of their own, so that they do not change which cells live.
+    A seed must give the same soup for ever, so only PCG64's raw stream is used: NumPy promises to keep that. Colours
+    come from a stream of their own, so that they do not change which cells live.
     """
     life, paint = np.random.PCG64(seed), np.random.PCG64(seed).jumped()
     words = bits.blank(box, colours.bit_length())
@@ -31,7 +32,10 @@ def soup(box: Box, density: float, colours: int, seed: int) -> BitPlanes:
 
 
 def _biased(stream: np.random.PCG64, count: int, density: float) -> Words:
-    """Words whose bits are 1 with the given chance: each binary digit of it, least first, mixes in a fair word."""
+    """Return words in which each bit is 1 with probability `density`.
+
+    Each binary digit of the density, from the least, mixes in a uniformly random word: by OR for a 1, and AND for a 0.
+    """
     scaled = round(density * 2**_DENSITY_DIGITS)
     if scaled >> _DENSITY_DIGITS:
         return ~np.zeros(count, np.uint64)

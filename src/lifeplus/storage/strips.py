@@ -13,7 +13,10 @@ _BLOCKS_PER_GROUP = 1 << 12
 
 
 def batches(firsts: Points, strips: bits.Packed) -> Iterator[Listing]:
-    """`strips[plane, k]` starts at the cell `firsts[k]`. None is empty, and they are in reading order."""
+    """Yield the cells of some strips, where `strips[plane, k]` starts at the cell `firsts[k]`.
+
+    The strips must be in reading order, and none may be empty.
+    """
     width = 8 * strips.itemsize
     for start in range(0, len(firsts), _STRIPS_PER_BATCH):
         states = bits.unpacked(strips[:, start : start + _STRIPS_PER_BATCH, np.newaxis], width).ravel()
@@ -26,7 +29,10 @@ def batches(firsts: Points, strips: bits.Packed) -> Iterator[Listing]:
 def batches_of_blocks(
     places: Points, numbers: np.ndarray, blocks: bits.Packed, shape: Point, corner: Point
 ) -> Iterator[Listing]:
-    """`blocks[numbers[k], plane]` has the strips of the block at `places[k]`, on a grid that starts at `corner`."""
+    """Yield the cells of blocks of size `shape`, in reading order.
+
+    `blocks[numbers[k], plane]` has the strips of the block at `places[k]`, on a grid whose first cell is `corner`.
+    """
     order = np.lexsort(places.T)
     layers = places[order, -1]
     for group in np.split(order, np.unique(np.searchsorted(layers, layers[_BLOCKS_PER_GROUP::_BLOCKS_PER_GROUP]))):

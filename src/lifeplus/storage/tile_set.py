@@ -1,4 +1,4 @@
-"""Cells as tiles of bits, flat or solid: the cost follows the occupied space."""
+"""Cells as tiles of bits, in 2D or 3D. The cost is proportional to the number of tiles that the cells occupy."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -33,7 +33,7 @@ class TileSet(Cells):
 
     @classmethod
     def of(cls, cells: Cells, planes: int) -> "TileSet":
-        """The same cells in non-empty tiles."""
+        """Return the same cells as tiles, none of which is empty."""
         if isinstance(cells, TileSet) and cells.planes == planes:
             return cells._occupied
         if cells.bounds and bits.is_compact(cells.bounds.within_limits(), 4 * cells.population):
@@ -58,7 +58,7 @@ class TileSet(Cells):
         return cls(np.stack(occupied[::-1], axis=1) + grid.min, tiles[occupied])
 
     def merged(self, other: Cells, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> "TileSet":
-        """`merge` takes the bit planes of this and of the other, and keeps empty space empty."""
+        """Combine these cells with `other`. `merge` takes the bit planes of both, and must keep empty space empty."""
         planes = max(self.planes, other.planes)
         parts = [cells.shifted(tuple(-start for start in self.origin)) for cells in (self, other)]
         off_grid = isinstance(parts[1], TileSet) and any(parts[1].origin)
@@ -89,7 +89,7 @@ class TileSet(Cells):
         return Box(low, high)
 
     def _extreme(self, axis: int, end: int, place: int) -> int:
-        """The first or last coordinate of any cell in the tiles that are at that place along the axis."""
+        """Return the least (`end` 0) or greatest (1) coordinate of the cells in the tiles at `place` on an axis."""
         there, rows = np.flatnonzero(self.places[:, axis] == place), np.zeros_like(self.rows[0, 0])
         for start in range(0, len(there), _TILES_AT_ONCE):
             rows |= np.bitwise_or.reduce(self.rows[there[start : start + _TILES_AT_ONCE]], axis=(0, 1))
@@ -122,7 +122,7 @@ class TileSet(Cells):
             area = _cells_of(grid).shifted(self.origin)
             sheet, places = bits.blank(area, self.planes), tuple((self.places[keep] - grid.min).T[::-1])
             source, target = self.rows[keep][..., np.newaxis].view(np.uint8), _as_grid(sheet, grid)
-            for octet in range(_OCTETS):  # NumPy is slow over an innermost axis so short
+            for octet in range(_OCTETS):  # NumPy is slow when the innermost axis is this short
                 target[..., octet][places] = source[..., octet]
             BitPlanes(sheet, area).paint(words, box)
 
@@ -156,7 +156,10 @@ def _cells_of(grid: Box) -> Box:
 
 
 def _as_grid(words: Words, grid: Box) -> NDArray[np.uint8]:
-    """A view of bit planes that cover a grid of tiles, indexed by the tile's z, y and x, then plane, z, y and octet."""
+    """View bit planes that cover a grid of tiles as an array indexed [tile z, tile y, tile x, plane, z, y, octet].
+
+    In 2D there are no z axes.
+    """
     sides = (*SHAPES[len(grid.min)][:0:-1], _OCTETS)
     octets = words.view(np.uint8)[..., : grid.size[0] * _OCTETS]
     split = octets.reshape(len(words), *(n for pair in zip(grid.size[::-1], sides, strict=True) for n in pair))

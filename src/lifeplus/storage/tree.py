@@ -1,6 +1,7 @@
-"""Cells as a quadtree or an octree in which equal blocks are shared: the cost follows the variety, not the population.
+"""Cells as a quadtree or an octree in which equal blocks are shared.
 
-A block is a square or a cube, and its children are its four quarters or its eight eighths.
+The cost depends on the number of distinct blocks, and not on the population. A block of level k is a square or a cube
+of side 2^k. Its children are its four quarters or its eight eighths.
 """
 
 from collections.abc import Iterator
@@ -21,24 +22,25 @@ from lifeplus.storage.points import box_around
 
 MAX_LEVEL = 4000
 MOST_CELLS_LISTED = 10**9
-# These go by dimensions.
+# The key of each of these tables is the number of dimensions.
 LEAF_LEVELS = {2: 4, 3: 3}
 LEAF_ROWS = {2: np.uint16, 3: np.uint8}
 CHILDREN = {dimensions: np.array(list(product((0, 1), repeat=dimensions)))[:, ::-1] for dimensions in (2, 3)}
-"""Their places, in reading order."""
+"""The position of each child within its parent, in reading order."""
 
 Leaves = NDArray[np.unsignedinteger]
-"""[leaf, plane, y] or [leaf, plane, z, y] holds cell x in bit x."""
+"""Indexed [leaf, plane, y] or [leaf, plane, z, y]. Each word is a row, with cell x in bit x."""
 Numbers = NDArray[np.int64]
-_BYTES_PER_CHILD = 60  # its place and number, and a copy
+_BYTES_PER_CHILD = 60  # for its place and its number, and a copy of both
 _LARGEST_COUNT = 1e300
 
 
 class Tree(Cells):
-    """`tiers[k][block]` is the children, in reading order, of a block of level `leaf_level` + k + 1.
+    """`tiers[k][block]` lists the children, in reading order, of a block of level `leaf_level` + k + 1.
 
-    Children are numbers in the tier below, or in `leaves`. Number 0 is the empty block in each, and no other block is
-    empty. The root is the last block of the last tier, and its first cell is `origin`, which may be anywhere.
+    A child is an index into the tier below, or into `leaves`. Index 0 is the empty block in every tier and in `leaves`,
+    and no other block is empty. The root is the last block of the last tier. Its first cell is `origin`, which may be
+    any distance away.
     """
 
     def __init__(self, leaves: Leaves, tiers: list[Numbers], origin: Point) -> None:
@@ -73,7 +75,10 @@ class Tree(Cells):
         return Box(*(added(self.origin, [self._extreme(axis, end) for axis in axes]) for end in (0, 1)))
 
     def _extreme(self, axis: int, end: int) -> int:
-        """The first or last coordinate of any cell, found by following the blocks along that side."""
+        """Return the least (`end` 0) or greatest (1) coordinate of the cells, relative to `origin`.
+
+        The search descends through only the blocks that lie along that side of the pattern.
+        """
         halves = [np.flatnonzero(self.children[:, axis] == half) for half in (0, 1)]
         blocks, at = np.array([self.root]), 0
         for tier in reversed(self.tiers):
@@ -100,7 +105,10 @@ class Tree(Cells):
         return fingerprint.moved(int(sums[self.root]), self.origin)
 
     def _blocks_in(self, box: Box, level: int) -> tuple[Point, Points, Numbers]:
-        """The non-empty blocks of a level that meet a box: the corner of a grid of them, their places, and numbers."""
+        """Find the non-empty blocks of a level that overlap a box.
+
+        Returns the first cell of a grid of such blocks, each block's place on that grid, and each block's number.
+        """
         local = box.overlap(self.block)
         places, blocks = np.zeros((1, self.dimensions), np.int64), np.array([self.root])
         if local is None or not self.root:
@@ -143,7 +151,7 @@ class Tree(Cells):
             BitPlanes(sheet, area).paint(words, box)
 
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
-        """Where the tree is off the grid, a square counts in the block that holds its corner."""
+        """Count cells by blocks. If the tree is not aligned with the grid, each square counts where its corner lies."""
         if level < 3:
             return counts_by_window(self, grid, level, state)
         fine = max(self.leaf_level, min(level, self.level))
@@ -161,7 +169,7 @@ class Tree(Cells):
         return density.gathered(np.maximum(places, 0), weights, Box.at((0, 0), grid.size), 0)
 
     def top_states(self, box: Box, level: int) -> States:
-        """Where the tree is off the box's grid, a block of its own counts in the one that holds its centre."""
+        """Find the highest states. If the tree is not aligned with the box, each block counts where its centre lies."""
         states = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
         if level < self.leaf_level:
             return BitPlanes.window(self, box).top_states(box, level)
@@ -185,7 +193,10 @@ class Tree(Cells):
 
 
 def as_leaves(words: Words) -> Leaves:
-    """A view of bit planes that cover whole leaves, indexed by the leaf's z, y and x, and then as a leaf is."""
+    """View bit planes that cover whole leaves as an array indexed [leaf z, leaf y, leaf x, plane, z, y].
+
+    In 2D there are no z axes.
+    """
     dimensions = words.ndim - 1
     rows, side = words.view(LEAF_ROWS[dimensions]), 1 << LEAF_LEVELS[dimensions]
     split = rows.reshape(len(rows), *(n for length in rows.shape[1:-1] for n in (length // side, side)), -1)

@@ -1,4 +1,4 @@
-"""Making trees, from other cells and from one another. Everything works a tier at a time."""
+"""Building trees from other cells and from other trees. Every operation works on a whole tier at a time."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,11 +12,11 @@ from lifeplus.storage.cells import Cells, Points
 from lifeplus.storage.points import distinct
 from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, Leaves, Numbers, Tree, as_leaves
 
-_COPIES_OF_A_LEAF = 5  # while equal ones are being found
+_COPIES_OF_A_LEAF = 5  # this many exist at once while equal leaves are being found
 
 
 def shared(rows: np.ndarray) -> tuple[np.ndarray, Numbers]:
-    """The distinct rows with an empty one first, and the number of each given row among those."""
+    """Return the distinct rows, with an empty row first, and the index of each given row among them."""
     rows = np.concatenate([np.zeros((1, *rows.shape[1:]), rows.dtype), rows])
     keys = np.ascontiguousarray(rows).reshape(len(rows), -1)
     if keys.dtype == np.int64:
@@ -27,7 +27,7 @@ def shared(rows: np.ndarray) -> tuple[np.ndarray, Numbers]:
 
 
 def assembled(leaves: Leaves, tiers: Sequence[Numbers], origin: Point) -> Tree:
-    """From tiers whose blocks may repeat or be empty. The last tier holds only the root."""
+    """Build a tree from tiers whose blocks may repeat or be empty. The last tier must hold only the root."""
     leaves, numbers = shared(leaves)
     clean = []
     for tier in tiers:
@@ -37,14 +37,14 @@ def assembled(leaves: Leaves, tiers: Sequence[Numbers], origin: Point) -> Tree:
 
 
 def joined(children: np.ndarray, dimensions: int) -> np.ndarray:
-    """Arrays indexed [block, child, z, y, x], as arrays twice as long each way that are indexed [block, z, y, x]."""
+    """Join arrays indexed [block, child, z, y, x] into arrays of twice the side, indexed [block, z, y, x]."""
     split = children.reshape(len(children), *[2] * dimensions, *children.shape[2:])
     order = (axis for half in range(1, dimensions + 1) for axis in (half, half + dimensions))
     return split.transpose(0, *order).reshape(len(children), *(2 * side for side in children.shape[2:]))
 
 
 def halved(blocks: np.ndarray) -> np.ndarray:
-    """The reverse, with the children of all the blocks in one list."""
+    """Split arrays indexed [block, z, y, x] into their children, and return the children of all blocks in one list."""
     half, dimensions = blocks.shape[-1] // 2, blocks.ndim - 1
     split = blocks.reshape(len(blocks), *[2, half] * dimensions)
     return split.transpose(0, *range(1, split.ndim, 2), *range(2, split.ndim, 2)).reshape(-1, *[half] * dimensions)
@@ -91,9 +91,10 @@ def _derived(
     children_of: Callable[[Numbers, int], Numbers],
     leaves_of: Callable[[Numbers], Leaves],
 ) -> Tree:
-    """A tree whose every block is described by a row of numbers. Equal rows are worked out once.
+    """Build a tree from the top down, where each block is described by a row of numbers.
 
-    `children_of(rows, tier)` describes their children, as [row, child, number].
+    Equal rows describe equal blocks, and are expanded only once. `children_of(rows, tier)` describes their children, as
+    an array indexed [row, child, number]. `leaves_of(rows)` makes the leaves that the last rows describe.
     """
     rows, tiers = np.array([root], np.int64), []
     for tier in reversed(range(level - LEAF_LEVELS[len(origin)])):
@@ -105,7 +106,10 @@ def _derived(
 
 
 def reframed(tree: Tree, origin: Point, level: int) -> Tree:
-    """The cells within another block. Each of its blocks is cut from a group of the old ones, two each way."""
+    """Return a tree of the cells that lie within the block of that origin and level.
+
+    Each new block is cut from a group of 2x2, or 2x2x2, old blocks of the same level.
+    """
     if (origin, level) == (tree.origin, tree.level):
         return tree
     offset, dimensions, count = subtracted(origin, tree.origin), tree.dimensions, len(tree.children)
@@ -135,10 +139,11 @@ def reframed(tree: Tree, origin: Point, level: int) -> Tree:
 
 
 def combined(a: Tree, b: Tree, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> Tree:
-    """`merge` takes the bit planes of both, and keeps empty space empty."""
+    """Combine two trees. `merge` takes the bit planes of both, and must keep empty space empty."""
     box, larger = hull(a.bounds, b.bounds), max(a, b, key=lambda tree: tree.nbytes)
     origin, level = larger.origin, larger.level
-    while box and not Box.at(origin, (1 << level,) * len(origin)).holds(box):  # on its grid, which spares the larger
+    # The result keeps the larger tree's grid, so that tree's blocks need not be cut again.
+    while box and not Box.at(origin, (1 << level,) * len(origin)).holds(box):
         origin = tuple(at - ((low < at) << level) for at, low in zip(origin, box.min, strict=True))
         level += 1
     left, right = (reframed(tree, origin, level) for tree in (a, b))
@@ -157,7 +162,10 @@ def combined(a: Tree, b: Tree, merge: Callable[[bits.Packed, bits.Packed], bits.
 
 
 def cropped(tree: Tree, box: Box) -> Tree:
-    """`box` lies within the tree's block. A row is a block, and whether each side of the box runs through it."""
+    """Return the cells within `box`, which must lie within the tree's root block.
+
+    A row for `_derived` is a block's number and, for each side of the box, whether that side passes through the block.
+    """
     local, within = box.shifted([-at for at in tree.origin]), np.arange(1 << tree.leaf_level)
     sides = [(axis, end, local[end][axis]) for axis in range(tree.dimensions) for end in (0, 1)]
 
@@ -182,11 +190,11 @@ def cropped(tree: Tree, box: Box) -> Tree:
 
 
 def rearranged(tree: Tree, box: Box, axes: Sequence[int], mirrored: Sequence[int]) -> Tree:
-    """As `algebra.rearranged`."""
+    """Mirror the tree and permute its axes, as `algebra.rearranged` describes."""
     dimensions = range(tree.dimensions)
 
     def turned(blocks: np.ndarray) -> np.ndarray:
-        """The last axes are z, y and x."""
+        """Mirror and permute the last axes of an array, which are z, y and x."""
         blocks = np.flip(blocks, tuple(-1 - axis for axis in mirrored))
         return np.ascontiguousarray(np.moveaxis(blocks, [-1 - axis for axis in axes], [-1 - k for k in dimensions]))
 
@@ -198,6 +206,6 @@ def rearranged(tree: Tree, box: Box, axes: Sequence[int], mirrored: Sequence[int
 
 
 def remapped(tree: Tree, change: Callable[[bits.Packed], bits.Packed]) -> Tree:
-    """`change` gives new bit planes for the old, cell by cell, and keeps empty space empty."""
+    """Apply `change`, which maps bit planes to bit planes. It must work cell by cell and keep empty space empty."""
     leaves = np.asarray(change(tree.leaves.swapaxes(0, 1)), tree.leaves.dtype).swapaxes(0, 1)
     return assembled(leaves, [*tree.tiers[:-1], tree.tiers[-1][-1:]], tree.origin)

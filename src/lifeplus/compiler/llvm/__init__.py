@@ -1,1 +1,1 @@
-"""Printers from circuits to LLVM vector code. They use no intrinsics of any one processor."""
+"""Back ends that print circuits as LLVM vector code. They use no intrinsics that are specific to one processor."""

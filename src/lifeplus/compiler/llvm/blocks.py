@@ -1,9 +1,10 @@
-"""The kernel for scattered cells, flat or solid.
+"""The kernel for scattered cells, in 2D or 3D.
 
     judge(blocks, plane_stride, count, states)
 
-A block is a 32-bit word for each plane, whose bit k is cell k of the 3x3 or 3x3x3 around a place, in reading order.
-For each of `count` blocks it writes the next state of the middle cell, and clears the block. It works LANES at a time.
+A block has one 32-bit word for each plane. Bit k of the word is cell k, in reading order, of the 3x3 or 3x3x3 cells
+around one place. For each of `count` blocks, the kernel writes the next state of the middle cell to `states` and clears
+the block. It handles LANES blocks at a time.
 """
 
 from functools import lru_cache

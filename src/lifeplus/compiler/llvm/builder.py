@@ -1,4 +1,4 @@
-"""What the printers share: loops, memory access and gates."""
+"""Helpers that the LLVM back ends share, for loops, memory access and gates."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ I32, I64, POINTER = ir.IntType(32), ir.IntType(64), ir.PointerType()
 
 
 class Turn(NamedTuple):
-    """One turn of a loop. What the body leaves in `carried` is what the next turn finds there."""
+    """One iteration of a loop. The values that the body leaves in `carried` are passed to the next iteration."""
 
     counter: ir.Value
     carried: list[ir.Value]
@@ -32,7 +32,7 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
 
     @contextmanager
     def loop(self, start: ir.Value, stop: ir.Value, step: int = 1, carried: Sequence[ir.Value] = ()) -> Iterator[Turn]:
-        """The body runs at least once. Afterwards `carried` holds the last turn's values."""
+        """Emit a loop whose body runs at least once. Afterwards its `carried` holds the last iteration's values."""
         before, body, after = self.block, self.append_basic_block(), self.append_basic_block()
         self.branch(body)
         self.position_at_end(body)
@@ -50,7 +50,7 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         return self.gep(array, [I64(index) if isinstance(index, int) else index], source_etype=kind)
 
     def read(self, array: ir.Value, index: ir.Value | int, kind: ir.Type = I64, lanes: int = 0) -> ir.Value:
-        """An element, or a vector of `lanes` elements from there on."""
+        """Load one element, or a vector of `lanes` elements that starts at `index`."""
         whole = ir.VectorType(kind, lanes) if lanes else kind
         return self.load(self.element(array, index, kind), typ=whole, align=1)
 
@@ -58,23 +58,24 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         self.store(value, self.element(array, index, kind), align=1)
 
     def lanes(self, order: Sequence[int], first: ir.Value, second: ir.Value | None = None) -> ir.Value:
-        """A vector of chosen lanes from one vector, or from two laid end to end."""
+        """Shuffle lanes into a new vector. `order` indexes the lanes of `first`, followed by those of `second`."""
         mask = ir.Constant(ir.VectorType(I32, len(order)), [I32(lane) for lane in order])
         return self.shuffle_vector(first, first if second is None else second, mask)
 
     def joined(self, vectors: Sequence[ir.Value]) -> ir.Value:
-        """Equal vectors laid end to end. Their number is a power of two."""
+        """Join vectors of equal length into one. The number of vectors must be a power of two."""
         if len(vectors) == 1:
             return vectors[0]
         first, second = self.joined(vectors[: len(vectors) // 2]), self.joined(vectors[len(vectors) // 2 :])
         return self.lanes(range(2 * first.type.count), first, second)
 
     def spread(self, value: ir.Value, lanes: int) -> ir.Value:
+        """Return a vector that has `value` in every lane."""
         single = self.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, I32(0))
         return self.lanes([0] * lanes, single)
 
     def lanes_set(self, vector: ir.Value) -> ir.Value:
-        """A word with a bit for each lane that is not 0."""
+        """Return a word whose bit k is set if lane k of the vector is not 0."""
         flags = self.icmp_unsigned("!=", vector, filled(vector.type, 0))
         return self.zext(self.bitcast(flags, ir.IntType(vector.type.count)), I64)
 
@@ -90,7 +91,7 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def outputs(
         self, circuit: Circuit, planes: Sequence[ir.Value], shifted: Callable[[ir.Value, Node], ir.Value]
     ) -> list[ir.Value]:
-        """A circuit without walls, on planes that are whole in registers. `shifted` carries out a shift node."""
+        """Emit a circuit without walls, for planes that fit in registers. `shifted` emits the code of a shift node."""
         values: dict[Node, ir.Value] = {}
         for node in reachable(circuit.outputs):
             operands = [values[operand] for operand in node.operands]
@@ -106,7 +107,7 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         return [values[node] for node in circuit.outputs]
 
     def bits_shifted(self, value: ir.Value, sign: int, distance: int) -> ir.Value:
-        """Each bit takes the one that far away, in direction `sign`."""
+        """Shift each lane, so that every bit takes the value of the bit `distance` away in direction `sign`."""
         return (self.shl if sign < 0 else self.lshr)(value, filled(value.type, distance))
 
 

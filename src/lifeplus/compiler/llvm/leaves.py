@@ -1,12 +1,14 @@
-"""The kernels for HashLife's leaves, which take a window of four or eight and write the leaf at its centre.
+"""The kernels for HashLife's leaves. Each steps a window of adjacent leaves, and writes the leaf at its centre.
 
     jump(north_west, north_east, south_west, south_east, generations, target)
 
-takes 1 to 8 generations, in registers. A flat leaf is sixteen 16-bit rows for each plane.
+is the 2D kernel. It steps four leaves by 1 to 8 generations, in registers. A 2D leaf has sixteen 16-bit rows for each
+plane.
 
     jump(leaves, generations, target, scratch)
 
-takes 1 to 4, and is given a list of addresses. A solid leaf is eight sheets of eight 8-bit rows for each plane.
+is the 3D kernel. `leaves` holds the addresses of eight leaves, which it steps by 1 to 4 generations. A 3D leaf has
+eight sheets of eight 8-bit rows for each plane.
 """
 
 from functools import lru_cache

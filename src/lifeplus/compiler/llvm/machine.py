@@ -1,4 +1,4 @@
-"""Turning LLVM IR into a function of this process."""
+"""Compiling LLVM IR to machine code that this process can call."""
 
 import ctypes
 import os
@@ -18,26 +18,26 @@ class Processor(NamedTuple):
 
     @property
     def vector_words(self) -> int:
-        """How many 64-bit words its widest vector holds."""
+        """The number of 64-bit words in the processor's widest vector."""
         enabled = self.features.split(",")
         return 8 if "+avx512f" in enabled else 4 if "+avx2" in enabled else 2
 
 
 @cache
 def host() -> Processor:
-    """Numba's two settings for compiling as on another processor hold for kernels too."""
+    """Return the processor to compile for. NUMBA_CPU_NAME and NUMBA_CPU_FEATURES override it, as they do for Numba."""
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     try:
         features = binding.get_host_cpu_features().flatten()
-    except RuntimeError:  # some systems cannot tell; the processor's name then implies them
+    except RuntimeError:  # some systems cannot list the features, and LLVM then infers them from the name
         features = ""
     name = os.environ.get("NUMBA_CPU_NAME", binding.get_host_cpu_name())
     return Processor(name, os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else features))
 
 
 class Kernel:
-    """Machine code whose arguments are all 64-bit integers or addresses. A call releases the interpreter's lock."""
+    """A compiled function whose arguments are all 64-bit integers or addresses. A call releases the GIL."""
 
     def __init__(self, function: ir.Function) -> None:
         processor = host()

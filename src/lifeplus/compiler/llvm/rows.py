@@ -2,12 +2,12 @@
 
     sweep(layout, buffer_0, buffer_1, tasks, count, repeats)
 
-runs `count` tasks in order, `repeats` times over. A task is three words (source, first, stop): it writes the layers
-from `first` up to `stop` of one buffer as the successors of those in buffer `source`. A layer is a row of a flat
-board, or a sheet of a volume.
+runs `count` tasks in order, and repeats that `repeats` times. A task is three words (source, first, stop). It reads
+buffer number `source`, and writes the next generation of the layers from `first` up to `stop` to the other buffer. A
+layer is a row in 2D, and a sheet in 3D.
 
-Each row has a ghost cell at either end, at bits -1 and `width`, which the kernel keeps up to date. Rows and sheets
-find their neighbours through tables, so the same code wraps and absorbs.
+Each row has a ghost cell at either end, at bits -1 and `width`, which the kernel keeps up to date. Neighbouring rows
+and sheets are found through tables of offsets, so the same code serves edges that wrap and edges that absorb.
 """
 
 from functools import lru_cache
@@ -35,11 +35,11 @@ class RowLayout(NamedTuple):
     row_offsets: int
     """The address of entry 0 of a table that runs from y = -1 to y = height."""
     sheet_offsets: int
-    """Likewise for z."""
+    """The address of entry 0 of a table that runs from z = -1 to z = depth."""
     west_mask: int
     """The address of a row in which only cell 1 is set."""
     east_mask: int
-    """Likewise for cell width - 2."""
+    """The address of a row in which only cell width - 2 is set."""
 
 
 _ADDRESSES = "row_offsets", "sheet_offsets", "west_mask", "east_mask"
@@ -47,9 +47,10 @@ _ADDRESSES = "row_offsets", "sheet_offsets", "west_mask", "east_mask"
 
 @lru_cache(maxsize=64)
 def row_kernel(inner: Circuit, rim: Circuit, lanes: int, slices: int) -> Kernel:
-    """`rim` is for the rows and sheets that births bounce to from the walls of y and z, and `inner` for all others.
+    """Compile the kernel. `rim` steps the rows and sheets to which births bounce from the walls of y and z.
 
-    A vector holds `lanes` words from each of `slices` rows, so that narrow rows need not leave it part empty.
+    `inner` steps all the others. A vector holds `lanes` words from each of `slices` rows, so that narrow rows can still
+    fill it.
     """
     module = ir.Module()
     inner_walk = _Walk(module, "inner", inner, lanes, slices).function
@@ -91,6 +92,7 @@ def _redo_rim(
     rows: tuple[ir.Value, ir.Value],
     rim: Circuit,
 ) -> None:
+    """Step again, with the `rim` circuit, the rows and sheets to which births bounce."""
     for node in reachable(rim.outputs):
         if node.op is Op.WALL and node.index != X:
             target = _bounce_target(b, layout, node.index, node.sign)
@@ -121,7 +123,7 @@ def _update_ghosts(
 
 
 class _Spot(NamedTuple):
-    """Where a node is wanted: words along the row, rows and sheets away from the vector being written."""
+    """The position at which a node's value is needed, in words, rows and sheets from the vector being written."""
 
     words: int = 0
     rows: int = 0
@@ -129,12 +131,13 @@ class _Spot(NamedTuple):
 
 
 class _Walk:
-    """walk(layout, source, target, z, first, stop) steps some rows of one sheet.
+    """Emits `walk(layout, source, target, z, first, stop)`, which steps some rows of one sheet.
 
-    It goes down one column of vectors at a time. What it works out for the row below stays in registers, to serve as
-    the middle row and then as the row above.
+    The function goes down one column of vectors at a time. The values that it computes for the row below stay in
+    registers, and are used again for the middle row and then for the row above.
 
-    Slices are equal runs of the rows, walked side by side. A circuit with walls in y takes only one.
+    The rows are divided into slices of equal length, which are stepped side by side. A circuit with walls in y must
+    have only one slice.
     """
 
     def __init__(self, module: ir.Module, name: str, circuit: Circuit, lanes: int, slices: int) -> None:
@@ -148,7 +151,7 @@ class _Walk:
         sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
         self.outputs, self.carried = circuit.outputs, _worth_carrying(circuit)
-        # Several rows a turn save moving the carried values between registers, which counts in a short loop.
+        # Unrolling saves moves of the carried values between registers, which matters when the loop is short.
         group = _ROWS_PER_TURN if circuit.gates <= _MOST_GATES_TO_GROUP else 1
 
         with b.loop(I64(0), b.lshr(b.add(self.layout["width"], I64(63)), I64(6)), step=lanes) as column:
@@ -217,7 +220,7 @@ class _Walk:
 
 
 def _slices(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir.Value, list[ir.Value]]:
-    """Where the first slice stops, and by how many rows each is ahead of it.
+    """Return the row at which the first slice stops, and how many rows each slice is ahead of the first.
 
     If the rows do not divide evenly, the last slices overlap, and write the same words twice.
     """
@@ -228,18 +231,18 @@ def _slices(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir
 
 
 def _worth_carrying(circuit: Circuit) -> list[tuple[Node, _Spot]]:
-    """The values, wanted for the middle row or the one above, that were worked out a turn earlier for the row below."""
+    """Return the values for the middle row and the row above that the previous iteration has already computed."""
     shifts = [node for node in reachable(circuit.outputs) if node.op is Op.SHIFT and node.index == Y]
     above = {node.operands[0] for node in shifts if node.sign < 0}
     at_hand = set(_in_same_row(above | {node.operands[0] for node in shifts}, set()))
     middle = {node for node in _in_same_row({*circuit.outputs, *above}, at_hand) if node in at_hand}
-    # Reading a word again is cheaper than keeping a register for it.
+    # Loading a word again is cheaper than keeping it in a register.
     wanted = [(node, _Spot(rows=rows)) for rows, nodes in ((-1, above), (0, middle)) for node in nodes if node.operands]
     return sorted(wanted, key=lambda pair: (pair[0].serial, pair[1]))
 
 
 def _in_same_row(roots: set[Node], stop_at: set[Node]) -> set[Node]:
-    """The nodes that the roots need at the very same spot, as far down as those in `stop_at`."""
+    """Return the nodes that the roots need at their own position. The search ends at shifts and at `stop_at`."""
     seen, pending = set(), list(roots)
     while pending:
         if (node := pending.pop()) not in seen:

@@ -1,7 +1,8 @@
-"""Stepping a run: layers of rows, end to end in memory, whose outer cells spoil by one each generation.
+"""Stepping a run, which is a sequence of layers that lie end to end in memory.
 
-A layer is a row if cells are flat, and a sheet of 16 rows if they are solid. A shift from layer to layer is only a load
-from another address.
+A layer is one row in 2D, and a sheet of 16 rows in 3D. A shift from one layer to the next is therefore only a load from
+another address. Nothing is known of the cells outside the run, so each generation leaves one more cell invalid on every
+side.
 """
 
 from collections import defaultdict
@@ -14,9 +15,11 @@ from lifeplus.world.rules import Rule
 
 LANES = 16
 MOST_ROWS = 896
-_PADDING = 64  # rows before a run, which are read and never used
-_STRIDE = 1536  # rows; not whole pages, so that one run's loads are not taken to depend on another's stores
-# A circuit shifts only states along x, and most along y. So these are quickest, for a rule that cannot tell.
+_PADDING = 64  # rows before a run, which are loaded but whose values are never used
+# In rows. It is not a whole number of pages, or the processor would make one run's loads wait for the other's stores.
+_STRIDE = 1536
+# Along x a circuit shifts only states, and most of its shifts are along y. These orders of the axes are therefore the
+# fastest, and suit any rule that is symmetric under the exchange.
 _TURNED_AXES = {2: (Y, X), 3: (Z, X, Y)}
 
 Axes = tuple[int, ...]
@@ -24,7 +27,10 @@ Axes = tuple[int, ...]
 
 
 def axes_for(rule: Rule) -> Axes:
-    """Colours can tell, since a tie between them goes by the parents' places."""
+    """Return the fastest order of axes that leaves the rule unchanged.
+
+    A rule with colours keeps its own order, because a tie between colours is decided by the parents' positions.
+    """
     turned, own = _TURNED_AXES[rule.dimensions], tuple(range(rule.dimensions))
     matrix = [[int(axis == k) for k in own] for axis in turned]
     is_symmetry = any(matrix == [*map(list, symmetry)] for symmetry in rule.symmetries)
@@ -36,7 +42,7 @@ def scratch_rows(circuit: Circuit) -> int:
 
 
 class Runs:
-    """Two runs in scratch memory, which take turns. The cells start in `first`."""
+    """Two runs in scratch memory, which alternate as source and target. The cells start in `first`."""
 
     def __init__(self, b: Builder, circuit: Circuit, axes: Axes, row: ir.IntType, scratch: ir.Value) -> None:
         self._b, self._circuit, self._axes, self._row = b, circuit, axes, row
@@ -44,12 +50,12 @@ class Runs:
         self.first, self._second = (b.element(scratch, _PADDING + k * _STRIDE, row) for k in range(2))
 
     def planes(self, run: ir.Value, row: ir.Value) -> list[ir.Value]:
-        """The address of a row in each."""
+        """Return the address of one row of a run in each plane."""
         start = self._b.element(run, row, self._row)
         return [self._b.element(start, 2 * plane * _STRIDE, self._row) for plane in range(self._circuit.planes)]
 
     def stepped(self, rows: ir.Value, generations: ir.Value) -> ir.Value:
-        """Returns the run that has the last generation."""
+        """Emit the loop over generations, and return the address of the run that holds the last one."""
         b = self._b
         with b.loop(I64(0), generations, carried=[self.first, self._second]) as generation:
             now, later = generation.carried
@@ -62,10 +68,11 @@ class Runs:
         return generation.carried[0]
 
     def _layers_on(self, node: Node) -> int:
+        """Return how many layers a node shifts its operand by: -1, 0 or 1."""
         return node.sign if node.op is Op.SHIFT and self._axes[node.index] == self._circuit.dimensions - 1 else 0
 
     def _outputs(self, planes: list[ir.Value]) -> list[ir.Value]:
-        """A node is worked out once for each layer in which it is wanted: this one, the one before or the one after."""
+        """Emit the circuit. A node is computed once for each layer that needs it: this one or one beside it."""
         b, outputs = self._b, self._circuit.outputs
         nodes, wanted = reachable(outputs), defaultdict(set, {node: {0} for node in outputs})
         for node in reversed(nodes):

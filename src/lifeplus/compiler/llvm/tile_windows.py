@@ -1,13 +1,13 @@
 """Gathering a tile's window and storing it again, for the tile kernel.
 
-A tile is a pile of layers along its last axis: rows if it is flat, and sheets of rows if it is solid. Its window is the
-tile and a margin all round. `neighbours` has, for each tile, the 3x3 or 3x3x3 block around it in reading order, itself
-included; the three that differ only along the last axis are a column.
+A tile is a stack of layers along its last axis. A layer is a row in 2D, and a sheet of rows in 3D. The tile's window is
+the tile with a margin on every side. For each tile, `neighbours` lists the 3x3 or 3x3x3 block of tiles around it,
+itself included, in reading order. Three tiles of that block that differ only along the last axis are called a column.
 
-Bit k of a tile's word in `changes` says that layer k of its window has changed. A report is two words: an index in
-`neighbours`, and such bits for that neighbour.
+Bit k of a tile's word in `changes` is set if layer k of its window has changed. A report is two words: an index into
+`neighbours`, and the bits to set in that neighbour's word of `changes`.
 
-Rows are loaded from beyond the ends of tiles, and never used. So a buffer has a spare tile at each end.
+The kernel loads rows from beyond the ends of tiles and then ignores them, so a buffer has a spare tile at each end.
 """
 
 from abc import ABC, abstractmethod
@@ -33,10 +33,12 @@ class Span(NamedTuple):
 
 
 class Window(ABC):
+    """The geometry of a tile's window, and the code that copies a window into a run and back."""
+
     margin: int
-    """Also the generations in a visit."""
+    """The width of the margin in cells, which is also the number of generations in a visit."""
     layer_rows: int
-    """In a layer of the window."""
+    """The number of rows in one layer of the window."""
 
     def __init__(self, dimensions: int) -> None:
         self.shape = SHAPES[dimensions]
@@ -45,10 +47,13 @@ class Window(ABC):
         self.rows = (self.layers + 2 * self.margin) * self.layer_rows
         edge = (1 << self.margin) - 1
         self.row_parts = edge, _WHOLE_ROW, edge << WIDTH - self.margin
-        """What the western, own and eastern windows see of a row."""
+        """Masks of the bits of a row that lie in the western neighbour's window, its own, and the eastern one's."""
 
     def span(self, b: Builder, changes: ir.Value) -> Span:
-        """It starts at 0 or a whole margin in, so that the margin before it lies in one tile."""
+        """Return the layers of a tile that its changes can reach within one visit.
+
+        The span starts at layer 0 or at least a whole margin in, so that the margin before it lies within one tile.
+        """
         first = b.sub(b.cttz(changes, ir.IntType(1)(1)), I64(2 * self.margin))
         stop = b.sub(I64(64), b.ctlz(changes, ir.IntType(1)(1)))
         is_near_start = b.icmp_signed("<", first, I64(self.margin))
@@ -58,7 +63,11 @@ class Window(ABC):
         return b.mul(b.add(b.sub(span.stop, span.first), I64(2 * self.margin)), I64(self.layer_rows))
 
     def shifts(self) -> list[tuple[int, int]]:
-        """For the tiles of a column in turn: which layers it sees, and how many bits up from those its own are."""
+        """Return a mask and a shift for each tile of a column, which convert the middle tile's changed layers.
+
+        The mask selects the layers that lie in that tile's window. The left shift numbers them as layers of that
+        window.
+        """
         edge, whole = (1 << self.margin) - 1, (1 << self.layers) - 1
         return [
             (edge, self.layers + self.margin),
@@ -72,15 +81,21 @@ class Window(ABC):
 
     @abstractmethod
     def gather(self, b: Builder, block: Addresses, span: Span, run: ir.Value) -> None:
-        """One plane of the span and its margins. It may write on beyond them."""
+        """Copy one plane of the span and its margins into `run`. Rows after them in the run may be overwritten."""
 
     @abstractmethod
     def store(self, b: Builder, span: Span, runs: Addresses, sources: Addresses, targets: Addresses) -> list[ir.Value]:
-        """Each has an address for each plane. Returns a word for each column, with the layers changed in its sight."""
+        """Write the stepped span to `targets`, and return for each column the changed layers that its windows cover.
+
+        `runs`, `sources` and `targets` each hold one address for each plane.
+        """
 
 
 class _FlatWindow(Window):
-    """Both work on half a tile's rows, and then perhaps on the rest. The end of a loop would be harder to predict."""
+    """A 2D window. It handles half of a tile's rows, and then the other half only if the span is tall.
+
+    The processor predicts that one branch better than the end of a loop.
+    """
 
     margin, layer_rows = 4, 1
 
@@ -97,7 +112,8 @@ class _FlatWindow(Window):
         with b.if_then(self._is_tall(b, span)):
             for row in range(short, self.rows, _LANES):
                 b.write(run, row, rows(beside, row - self.margin, _LANES), I32)
-        north_at = b.select(b.icmp_signed("==", span.first, I64(0)), I64(0), I64(self.rows))  # or out of the way
+        # Unless the span starts at row 0, the northern margin is not needed and is written beyond the window.
+        north_at = b.select(b.icmp_signed("==", span.first, I64(0)), I64(0), I64(self.rows))
         b.write(run, north_at, rows(block[:3], self.layers - self.margin, self.margin), I32)
         b.write(run, b.sub(I64(self.layers + self.margin), span.first), rows(block[6:], 0, self.margin), I32)
 
@@ -133,7 +149,7 @@ class _FlatWindow(Window):
 
 
 class _SolidWindow(Window):
-    """It reports roughly: every column that sees any change is told of every layer that has one."""
+    """A 3D window. Its reports are coarse: a column whose windows cover any change is told of all changed layers."""
 
     margin, layer_rows = 2, 16
 

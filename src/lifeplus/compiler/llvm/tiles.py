@@ -1,12 +1,13 @@
-"""The kernel for tiles, flat or solid.
+"""The kernel for tiles, in 2D or 3D.
 
     visit(source, target, neighbours, changes, tiles, count, generations, reports, scratch)
 
-For each of `count` tile numbers it works out which layers may differ after a visit, from the tile's word in `changes`.
-It gathers those of several tiles, with a margin from their neighbours, into one run; steps that; and writes the layers
-to `target`, and what changed in them to `reports`. So the cost follows the height of what is active.
+`tiles` holds `count` tile numbers. From each tile's word in `changes`, the kernel finds the layers that may change
+during the visit. It gathers those layers of several tiles, with a margin from their neighbours, into one run, and steps
+the run. It then writes the layers to `target`, and their changes to `reports`. The cost is therefore proportional to
+the number of active layers.
 
-`reports` starts with the address at which they end. `tile_windows` has the other layouts.
+The first word of `reports` is the address at which the reports end. `tile_windows` describes the other layouts.
 """
 
 from functools import lru_cache
@@ -26,7 +27,8 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
     b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64, I64, POINTER, POINTER])
     source, target, neighbours, changes, tiles, count, generations, reports, scratch = b.function.args
     window, block = WINDOWS[circuit.dimensions], 3**circuit.dimensions
-    group = MOST_ROWS // window.rows if window.layer_rows == 1 else 1  # alone, a window's spoilt layers are left out
+    # A 3D window is stepped alone, so that the layers at its ends are skipped as they become invalid.
+    group = MOST_ROWS // window.rows if window.layer_rows == 1 else 1
     runs = Runs(b, circuit, axes, I32, scratch)
 
     def planes_of(buffer: ir.Value, tile: ir.Value) -> list[ir.Value]:
@@ -58,7 +60,10 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
 
 
 def _reported(b: Builder, window: Window, index: ir.Value, columns: list[ir.Value], report: ir.Value) -> ir.Value:
-    """Write a report for each neighbour, over the last if that was empty. Returns the address after them."""
+    """Write a report for each neighbour that has changed layers, and return the address after the last report.
+
+    To avoid a branch, an empty report is written too, and the next one overwrites it.
+    """
     for k, ((seen, distance), layers) in enumerate(product(window.shifts(), columns)):
         layers = b.and_(layers, I64(seen)) if distance > window.margin else layers
         layers = b.shl(layers, I64(distance)) if distance > 0 else b.lshr(layers, I64(-distance))

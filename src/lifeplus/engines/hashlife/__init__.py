@@ -1,4 +1,4 @@
-"""The hashlife engine: the plane as a tree of shared squares, each of which remembers what it becomes."""
+"""The hashlife engine, which holds space as a tree of shared squares or cubes, and remembers what each one becomes."""
 
 from lifeplus.engines.hashlife.engine import HashLife
 

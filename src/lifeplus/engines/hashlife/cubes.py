@@ -1,4 +1,4 @@
-"""The parts of HashLife's recursion that are particular to solid cells. `squares` explains them."""
+"""The 3D steps of HashLife's recursion. `squares` has the same functions for 2D, and explains them."""
 
 from typing import Any
 
@@ -9,20 +9,20 @@ from lifeplus.engines.jit.records import Record
 
 CHILDREN, PARTS, NODE_WORDS = 8, 27, 10
 ADDRESS_BYTES = 64
-"""The workspace starts with the addresses of eight leaves, and the kernel's scratch follows."""
-_PARTS, _PARTS_LATER, _INNER = 64, 91, 118  # in a frame's row, after the 4x4x4 grandchildren
-_QUARTER_SHEET = 0x0F0F0F0F  # a leaf's word is a sheet, and its bytes are rows
+"""The size of the eight leaves' addresses with which the workspace starts. The kernel's scratch memory follows."""
+_PARTS, _PARTS_LATER, _INNER = 64, 91, 118  # offsets in a frame, which starts with the 4x4x4 grandchildren
+_QUARTER_SHEET = 0x0F0F0F0F  # each word of a leaf is a sheet, and each byte is a row
 
 
 @inlined
 def _place(k: int, own_side: int, side: int) -> int:
-    """In a cube of some side, of block k of a cube in its corner."""
+    """Convert index k of a cube of side `own_side` to the index of the same place in a cube of side `side`."""
     return k % own_side + side * (k // own_side % own_side + side * (k // (own_side * own_side)))
 
 
 @inner
 def _node_from(table: Record, words: Any, first: int, side: int) -> int:
-    """Of the 2x2x2 blocks from `first` on, in a cube of that side."""
+    """Return the node whose children are the 2x2x2 blocks that start at `first`, in a cube of that side."""
     new = words_at(item_at(table, table["next"]))
     for k in range(NODE_WORDS):
         new[k] = words[first + _place(k, 2, side)] if k < CHILDREN else 0

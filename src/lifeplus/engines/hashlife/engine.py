@@ -1,4 +1,4 @@
-"""Choosing the jumps that lead to a generation."""
+"""The HashLife engine class, which chooses the jumps that lead to a generation."""
 
 from lifeplus.base import clock, memory, work
 from lifeplus.base.errors import MemoryLimitError
@@ -8,12 +8,12 @@ from lifeplus.storage import Cells, Tree, trees
 from lifeplus.storage.tree import LEAF_LEVELS, MAX_LEVEL
 from lifeplus.world import World
 
-_FIRST_EXPONENT = 3  # a leaf's kernel takes that many doublings at once
+_FIRST_EXPONENT = 3  # a leaf's kernel steps up to 2^3 generations in one call
 _BYTES_PER_LEAF = 200
 
 
 class HashLife(NumbaEngine):
-    """It jumps by powers of two, the least first, each at most twice the last. So progress shows from the start."""
+    """Jumps by powers of two. It starts with small jumps and at most doubles them, so progress shows from the start."""
 
     name = "hashlife"
     jumps, needs_circuit = True, False
@@ -35,7 +35,7 @@ class HashLife(NumbaEngine):
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
-        """Only the start can be foreseen. The pace depends on how much the game repeats itself."""
+        """Forecast only the cost of starting, because the pace depends on how much the game repeats itself."""
         cells = workload.cells
         area = cells.bounds.volume if cells.bounds else 0
         leaves = (

@@ -1,4 +1,4 @@
-"""HashLife's memory: growing it, collecting its garbage, and taking trees in and out."""
+"""HashLife's memory: growing it, collecting its garbage, and converting it to and from a `Tree`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,20 +18,26 @@ from lifeplus.engines.hashlife.stores import STORE
 from lifeplus.engines.hashlife.table_memory import Table
 
 _MOST_BITS = 31
-_GROWS_FREELY_TO = 1 << 30  # bytes; beyond this it grows only if one jump fills it twice
-_WORK_PER_TURN = 100_000  # results: a few hundredths of a second
-_WORK_WORTH_A_THREAD = 2000  # results in the last turn
+_GROWS_FREELY_TO = 1 << 30  # in bytes; a larger store tries one garbage collection in each jump before it grows
+_WORK_PER_TURN = 100_000  # in results, which take a few hundredths of a second
+_WORK_WORTH_A_THREAD = 2000  # a turn gets one more thread for each this many results in the turn before
 _CHUNK = 1 << 18
 _CACHE_LINE_WORDS = 16
 
 
 class HashStore:
+    """The tables of nodes and of leaves, the root, and each thread's `STORE` record and frames.
+
+    The record of thread 0 holds the current root and its level. A jump is done in turns, each of which computes a
+    limited number of results. The tables grow, and garbage is collected, only between turns.
+    """
+
     def __init__(self, world: World, tree: Tree, threads: int) -> None:
         with clock.compiling(), compiling_announced():
             core = self._core = core_for(tree.dimensions)
         self._kind = leaf_kind(world)
         leaves = self._kind.cut(tree.leaves)
-        self._stores = list(np.zeros((threads, 3), STORE)[:, 1])  # apart, so that they share no cache line
+        self._stores = list(np.zeros((threads, 3), STORE)[:, 1])  # spaced out so that no two share a cache line
         self._store = self._stores[0]
         self._nodes = Table([store["nodes"] for store in self._stores], core.children, has_results=True)
         self._leaves = Table([store["leaves"] for store in self._stores], self._kind.words, has_results=False)
@@ -76,7 +82,7 @@ class HashStore:
         return Tree(leaves, tiers[::-1], tuple(at - (1 << level - 1) for at in self._centre))
 
     def work_on_jump(self, exponent: int) -> bool:
-        """Take a turn at stepping 2^exponent generations, and say whether that is done."""
+        """Take one turn at stepping 2^exponent generations, and return whether the jump is finished."""
         if self._frames.shape[1] < (levels := max(exponent, int(self._store["level"])) + 6):
             self._frames = np.pad(self._frames, ((0, 0), (0, 2 * levels - self._frames.shape[1]), (0, 0)))
         threads = min(len(self._stores), 1 + self.results_in_last_turn // _WORK_WORTH_A_THREAD)
@@ -95,7 +101,7 @@ class HashStore:
         return True
 
     def _turn(self, stores: list[np.void]) -> int:
-        """The root's result, if any thread came to it."""
+        """Run one turn on a thread for each store. Return the root's result, or UNFINISHED if no thread found it."""
         self._signals[:] = self._frames[..., -1] = 0
         for store, frames in zip(stores, self._frames, strict=False):
             store["frames"], store["work"] = frames.ctypes.data, _WORK_PER_TURN
@@ -108,7 +114,7 @@ class HashStore:
 
     def _take_turn(self, store: np.void) -> int:
         result = self._core.result(store, store["root"], store["level"])
-        self._signals[_CACHE_LINE_WORDS] = 1  # the other threads stop
+        self._signals[_CACHE_LINE_WORDS] = 1  # tells the other threads to stop
         return result
 
     def _widened(self) -> bool:
@@ -117,18 +123,21 @@ class HashStore:
         return has_room
 
     def _needs(self) -> dict[Table, int]:
-        """The items that a thread must have, to get anywhere."""
+        """Return how many unused items a thread needs in each table to make any progress."""
         room = self._core.room_per_level
         return {self._nodes: room * (int(self._store["level"]) + 2), self._leaves: 3 * room}
 
     @property
     def share_of_jump(self) -> float:
-        """Roughly how much of an unfinished jump is done. The outer parts of the topmost blocks are empty."""
+        """Roughly what fraction of an unfinished jump is done. The outer parts of the topmost blocks are empty."""
         stages = self._frames[0, :, -1][: int(self._store["level"]) + 1][::-1][:8].tolist()
         return float(sum(stage / self._core.stages ** (depth + 1) for depth, stage in enumerate(stages)))
 
     def make_room(self) -> bool:
-        """Grow or collect, if there is need. False if the jump in hand does not fit; it is then given up."""
+        """Grow the tables or collect garbage, if they are nearly full.
+
+        Returns False if the current jump cannot fit in memory. That jump is then abandoned.
+        """
         needs = self._needs()
         if all(table.spare > need for table, need in needs.items()):
             return True
@@ -148,7 +157,10 @@ class HashStore:
             return False
 
     def _resized_for(self, sizes: dict[Table, int]) -> bool:
-        """One table may have grown into memory that the other now needs, so each gets the least that will do."""
+        """Give each table the least size that holds that many items, and return whether they fit in memory.
+
+        This is the last resort, for when one table has grown into memory that the other needs.
+        """
         bits = {table: table.bits_for(size) for table, size in sizes.items()}
         if max(bits.values()) > _MOST_BITS or not memory.fits(sum(table.bytes_at(own) for table, own in bits.items())):
             return False
@@ -169,7 +181,11 @@ class HashStore:
         return False
 
     def _collect(self, keeping_results: bool) -> None:
-        """Keep the root, the frames and all that they are made of, in their order, with the results among those."""
+        """Collect garbage, keeping the root, the blocks in the frames, and all their descendants.
+
+        With `keeping_results`, the results of kept nodes are kept too. Otherwise a node forgets its result unless that
+        block is kept anyway. The surviving items stay in their order and are renumbered.
+        """
         nodes, leaves, result = self._nodes, self._leaves, self._core.children
         nodes.end_ranges()
         leaves.end_ranges()

@@ -1,4 +1,4 @@
-"""The two kinds of leaf, and how each is taken from and given to a tree."""
+"""HashLife's two kinds of leaf, and their conversion to and from the leaves of a `Tree`."""
 
 from abc import ABC, abstractmethod
 
@@ -20,24 +20,26 @@ from lifeplus.world.rules.stepping import DecisionTree
 
 _FLAT_SIDE = 1 << LEAF_LEVELS[2]
 Items = NDArray[np.uint32]
-"""[leaf, word]."""
+"""Leaves as the hash table stores them, indexed [leaf, word]."""
 
 
 class LeafKind(ABC):
+    """A format of leaves, which have a side of 2^`level` cells and take `words` 32-bit words each."""
+
     level: int
     words: int
 
     @abstractmethod
     def fields(self) -> dict[str, int]:
-        """For one more thread's store: how leaves are stepped."""
+        """Allocate a workspace for one more thread, and return the fields of its `STORE` that step leaves."""
 
     @abstractmethod
     def cut(self, leaves: Leaves) -> Items:
-        """Each of a tree's leaves as one of these, or as its quarters' quarters, each in reading order."""
+        """Convert a tree's leaves. Each becomes one item, or 16: the quarters of each of its quarters in turn."""
 
     @abstractmethod
     def joined(self, items: Items) -> Leaves:
-        """The reverse."""
+        """Convert items back to a tree's leaves."""
 
 
 class _PlaneLeaves(LeafKind):

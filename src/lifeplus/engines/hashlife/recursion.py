@@ -1,17 +1,18 @@
-"""HashLife's compiled core: what each block becomes. Nothing here depends on the rule.
+"""HashLife's compiled recursion, which computes what each block becomes. Nothing here depends on the rule.
 
-A node's last two words are its result and its result's span. The result of a node of level k is its central half after
-2^e generations, where e is the store's exponent or k - 2, whichever is less; the span is e + 1, or 0 before there is
-any result. It comes from the results of the node's overlapping parts, 3 each way, and then of inner parts, 2 each way.
+A node's last two words are its result and the span of that result. The result of a node of level k is its central half
+after 2^e generations, where e is the lesser of the store's exponent and k - 2. The span is e + 1, or 0 if the node has
+no result yet. A result is computed in two stages. The node is divided into overlapping parts, 3 along each axis. Their
+results are joined into inner parts, 2 along each axis, and the results of the inner parts make the node's result.
 
-Nothing is freed or moved during a turn. When any thread's room or work runs out all their recursions unwind, and the
-next turn finds its way back through the results that are already known. `frames` has a row for each level, in which the
-block being worked on keeps its grandchildren, its parts and their results, so that a collection in between can keep
-them. The row's last word is how many parts were done.
+Nothing is freed or moved during a turn. When any thread runs out of room or of work, the recursions of all threads
+unwind, and the next turn quickly returns to the same place through the results that are already known. Each level has
+a frame, in which the block being computed keeps its grandchildren, its parts and their results, so that a garbage
+collection between turns keeps them. The last word of a frame is the number of parts that were finished.
 
-Every thread starts from the root, as in the ABDADA search of game trees. It says in `busy` which large nodes it is
-working on, leaves until last the parts that another has begun, and then goes down into those to help. That is only a
-hint: two threads that work out one result get the same number.
+Every thread starts from the root, as in the ABDADA search of game trees. A thread records in `busy` which large nodes
+it is working on. It postpones the parts that another thread has begun, and finally descends into those to help. `busy`
+is only a hint: two threads that compute the same result get the same block number.
 
 Most time goes on cache misses that depend on each other, so a cheaper hash or a larger base case gains nothing.
 """
@@ -33,21 +34,23 @@ from lifeplus.engines.jit.records import Record
 
 UNFINISHED = -1
 BUSY_NODES = 4096
-_LEVELS_NOT_SHARED = 2  # above the leaves; so little work is quicker done twice than announced
+_LEVELS_NOT_SHARED = 2  # levels above the leaves, where repeating work is quicker than recording it in `busy`
 _STORE = from_dtype(STORE)
 
 
 class Core(NamedTuple):
+    """The compiled recursion for 2D or for 3D, and the sizes that its memory needs."""
+
     children: int
     stages: int
-    """One for each part and inner part."""
+    """The number of parts and inner parts of a node."""
     frame_words: int
     room_per_level: int
-    """No frame makes more nodes, or more leaves, than this."""
+    """The most nodes, and the most leaves, that one frame can create."""
     widen: Callable[[Record], bool]
-    """Surround the root with the space that a jump needs, and say whether there was room to. Its centre stays put."""
+    """Surround the root with the empty space that a jump needs, keeping its centre. Returns False if out of room."""
     result: Callable[[Record, int, int], int]
-    """Of a non-empty node of some level that has none for this span yet; or UNFINISHED."""
+    """Given a non-empty node and its level, compute and return its result for the current span, or UNFINISHED."""
 
 
 @inlined
@@ -69,27 +72,27 @@ def _result_at(store: Record, node: int, node_words: int) -> int:
 
 @inlined
 def _known(store: Record, node: int, level: int, node_words: int) -> int:
-    """Its result for this span, or UNFINISHED."""
+    """Return the node's stored result for the current span, or UNFINISHED if it has none."""
     word = load_acquire(_result_at(store, node, node_words))
     return int(word & LOW_HALF if word >> 32 == _span(store, level) or not node else UNFINISHED)
 
 
 @inlined
 def _busy(store: Record, node: int) -> int:
-    """The address that holds the node while a thread is working on it."""
+    """Return the address of the word that holds a node's number while a thread is working on that node."""
     return int(store["busy"] + 8 * (node & BUSY_NODES - 1))
 
 
 @inlined
 def _in_turn(store: Record, turn: int, count: int) -> int:
-    """Threads start from different parts, and go both ways."""
+    """Return which part this thread takes at that turn. Threads start at different parts, and half go backwards."""
     part = (turn + (store["thread"] >> 1)) % count if store["thread"] > 1 else turn
     return int(count - 1 - part if store["thread"] & 1 else part)
 
 
 @inner
 def _is_central(store: Record, children: int) -> bool:
-    """Whether all cells lie in the middle quarter of the root's side, and so cannot leave its central half."""
+    """Return whether all cells lie in the middle quarter of the root's side, and so cannot leave its central half."""
     for child in range(children):
         block, inmost = word_at(item_at(store["nodes"], store["root"]), child), children - 1 - child
         for _ in range(2):
@@ -160,7 +163,7 @@ def _core(shape: ModuleType) -> Core:
     @compiled_as(types.boolean(_STORE))
     @named_for(shape)
     def widen(store: Record) -> bool:
-        table, spare = store["nodes"], words_at(store["frames"])  # no node is of level 0
+        table, spare = store["nodes"], words_at(store["frames"])  # no node has level 0, so that frame is free
         while store["level"] < greatest(store["exponent"], store["leaf_level"]) + 3 or not _is_central(store, children):
             if not _has_room(store, room):
                 return False
@@ -171,5 +174,6 @@ def _core(shape: ModuleType) -> Core:
             store["root"], store["level"] = shape.joined(table, spare, children), store["level"] + 1
         return True
 
-    compile_now(result, int64(_STORE, int64, int64))  # only now can it see itself
+    # `result` is recursive, so it can be compiled only once it is defined
+    compile_now(result, int64(_STORE, int64, int64))
     return Core(children, parts + children, done + 1, room, widen, result)

@@ -1,4 +1,4 @@
-"""The parts of HashLife's recursion that are particular to flat cells."""
+"""The 2D steps of HashLife's recursion."""
 
 from typing import Any
 
@@ -10,15 +10,15 @@ from lifeplus.engines.jit.intrinsics import call, longs_at, words_at
 from lifeplus.engines.jit.records import Record
 
 CHILDREN, PARTS, NODE_WORDS = 4, 9, 6
-# A frame's row: the 4x4 sixteenths, the 3x3 overlapping parts, what those become, and the same again for 2x2.
-# Each part is the 2x2 squares whose north-west one has its place in the grid before:
+# A frame holds the 4x4 grandchildren, the 3x3 overlapping parts, their results, the 2x2 inner parts, and their results.
+# Each part is made of 2x2 squares of the grid before it, and has the same position as the north-western one:
 #
 #     0  1  2  3        0 1 2
 #     4  5  6  7   ->   3 4 5   ->   0 1
 #     8  9 10 11        6 7 8        2 3
 #    12 13 14 15
 _NINE, _NINE_LATER, _FOUR = 16, 25, 34
-_BETWEEN_QUARTERS = 1, 4, 5, 6, 9  # the sixteenths at which the five parts start that are not the node's own quarters
+_BETWEEN_QUARTERS = 1, 4, 5, 6, 9  # the first grandchild of each of the five parts that are not children of the node
 _LEFT_HALVES = 0x00FF00FF00FF00FF
 
 
@@ -29,7 +29,7 @@ def _pair(words: Any, at: int) -> int:
 
 @inner
 def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool) -> int:
-    """The central half of the square whose quarters are the pairs at `north` and `south` in `words`."""
+    """Return the central half of the square whose quarters are the pairs at `north` and `south` in `words`."""
     if not are_leaves:
         nodes = words_at(store["nodes"]["items"])
         upper = halves(nodes[NODE_WORDS * words[north] + 3], nodes[NODE_WORDS * words[north + 1] + 2])
@@ -52,6 +52,7 @@ def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool)
 
 @inlined
 def step_leaves(store: Record, quarters: Any, generations: int, target: int) -> None:
+    """Step the square of four leaves, and write the leaf at its centre to `target`."""
     leaves = store["leaves"]
     north = item_at(leaves, quarters[0]), item_at(leaves, quarters[1])
     south = item_at(leaves, quarters[2]), item_at(leaves, quarters[3])
@@ -69,6 +70,7 @@ def list_grandchildren(nodes: Any, quarters: Any, frame: Any) -> None:
 
 @inlined
 def form_parts(table: Record, quarters: Any, frame: Any) -> None:
+    """Fill in the frame's nine overlapping parts, from its grandchildren."""
     for at in _BETWEEN_QUARTERS:
         expect(table, _pair(frame, at), _pair(frame, at + 4))
     frame[_NINE], frame[_NINE + 2] = quarters[0], quarters[1]
@@ -79,12 +81,14 @@ def form_parts(table: Record, quarters: Any, frame: Any) -> None:
 
 @inlined
 def take_centres(store: Record, frame: Any, are_leaves: bool) -> None:
+    """Fill in the results of the nine parts with their central halves, without stepping them."""
     for k in range(9):
         frame[_NINE_LATER + k] = _centre(store, frame, k + k // 3, k + k // 3 + 4, are_leaves)
 
 
 @inlined
 def form_inner_parts(table: Record, frame: Any) -> None:
+    """Fill in the frame's four inner parts, from the results of the nine parts."""
     for at in _NINE_LATER, _NINE_LATER + 1, _NINE_LATER + 3, _NINE_LATER + 4:
         expect(table, _pair(frame, at), _pair(frame, at + 3))
     for k in range(4):
@@ -94,4 +98,5 @@ def form_inner_parts(table: Record, frame: Any) -> None:
 
 @inlined
 def joined(table: Record, words: Any, at: int) -> int:
+    """Return the node whose children are listed in `words` from index `at` on."""
     return node_of(table, _pair(words, at), _pair(words, at + 2))

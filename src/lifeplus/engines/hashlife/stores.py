@@ -1,4 +1,4 @@
-"""What a thread knows of HashLife's memory, and of the jump in hand."""
+"""The record through which each thread sees HashLife's memory and the current jump."""
 
 import numpy as np
 
@@ -7,15 +7,15 @@ from lifeplus.engines.jit.compiling import inlined
 from lifeplus.engines.jit.records import integers
 
 STORE = integers(
-    "frames",  # an address
+    "frames",  # the address of this thread's frames
     "leaf_level",
     "kernel",  # an address, or 0 under a decision tree
-    "workspace",  # the address of what the leaves' base case needs
+    "workspace",  # the address of the memory in which leaves are stepped
     *("root", "level", "exponent"),
-    "work",  # how many more results this turn may work out
+    "work",  # how many more results this turn may compute
     "thread",
     "stop",  # the address of a flag that all threads share
-    "busy",  # likewise, of some nodes
+    "busy",  # the address of the shared list of nodes that threads are working on
     nodes=TABLE,
     leaves=TABLE,
 )
@@ -23,4 +23,5 @@ STORE = integers(
 
 @inlined
 def halves(low: int, high: int) -> int:
+    """Pack two 32-bit numbers into one 64-bit word."""
     return int(np.int64(low) | np.int64(high) << 32)

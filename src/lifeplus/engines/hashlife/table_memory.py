@@ -15,10 +15,14 @@ _ITEMS_WORTH_A_THREAD = 1 << 15
 
 
 class Table:
-    """The nodes or the leaves. Item 0 is the empty block, and no thread has a range at `count` or beyond."""
+    """The memory of the table of nodes or of leaves.
+
+    Item 0 is the empty block. Each thread writes new items in a range of its own. All ranges lie below `count`, so the
+    items from `count` on are spare. There are 2^`bits` slots.
+    """
 
     def __init__(self, records: Sequence[np.void], key_words: int, has_results: bool) -> None:
-        """There is a record for each thread."""
+        """`records` has one `TABLE` record for each thread."""
         for record in records:
             record["key"], record["mark"] = key_words // 2, 0 if has_results else tables.LEAF
         self._records, self.bits, self.count = records, 0, 1
@@ -29,14 +33,14 @@ class Table:
         return len(self.items) - self.count
 
     def bytes_at(self, bits: int) -> int:
-        """With the marks and numbers that a collection needs."""
+        """Return the table's size with 2^bits slots, including the marks and numbers that a collection needs."""
         return (8 << bits) + int(_LOAD * (1 << bits)) * (4 * len(self.items[0]) + 5)
 
     def bits_for(self, count: int) -> int:
         return max(_LEAST_BITS, int(count / _LOAD).bit_length())
 
     def hand_out(self, threads: int, need: int) -> int:
-        """Give each thread a range of over `need` items, as far as they go. Returns how many have one."""
+        """Give each thread a range of more than `need` items while they last, and return how many threads have one."""
         for thread, record in enumerate(self._records[:threads]):
             if record["end"] - record["next"] <= need:
                 share = (
@@ -56,7 +60,7 @@ class Table:
             record["is_shared"] = threads > 1
 
     def take_back(self) -> None:
-        """After a turn: the unused part of the topmost range."""
+        """After a turn, make the unused part of the highest range spare again."""
         for record in self._records:
             if record["end"] == self.count:
                 self.count, record["end"] = int(record["next"]), record["next"]
@@ -70,7 +74,10 @@ class Table:
             self._give_up(record)
 
     def resize(self, bits: int) -> None:
-        """Also rebuilds the slots. Room that is never written takes no memory, so the old slots go first."""
+        """Resize the table to 2^bits slots, and rebuild the slots.
+
+        Memory that has not been written costs nothing, so the old slots are freed before the items are copied.
+        """
         self.end_ranges()
         self._slots = np.zeros(1 << bits, np.int64)
         threads = max(1, min(len(self._records), self.count // _ITEMS_WORTH_A_THREAD))
@@ -89,7 +96,7 @@ class Table:
         tables.rehash(self._records[thread], first, stop, np.zeros(tables.REHASH_LEAD, np.int64))
 
     def interned(self, squares: NDArray[np.generic]) -> NDArray[np.int64]:
-        """There must be room for them all."""
+        """Intern some blocks, given by their keys, and return their numbers. There must be room for them all."""
         numbers = np.empty(len(squares), np.int64)
         self.share_among(self.hand_out(1, 0))
         tables.intern(self._records[0], np.ascontiguousarray(squares).view(np.int64), numbers)

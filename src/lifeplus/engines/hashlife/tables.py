@@ -1,14 +1,15 @@
 """HashLife's hash tables, of nodes and of leaves, which several threads may add to at once.
 
-A block's number is 0 if it is empty, whatever its size; LEAF plus its index if it is a leaf; and otherwise its index
-among the nodes. So leaves and nodes cannot be confused, and a node's children imply its level.
+The number of an empty block is 0, whatever its size. The number of a leaf is LEAF plus its index, and the number of a
+node is its index. Leaves and nodes therefore cannot be confused, and a node's children imply its level.
 
-A node is 32-bit words: its four or eight children in reading order, and two for its result. Under a circuit a leaf is a
-tree's, with its planes one after another. Under a decision tree it is 4x4 bytes. An item's key is all but its result.
+A node consists of 32-bit words: its four or eight children in reading order, and two words for its result. Under a
+circuit, a leaf has the layout of a `Tree`'s leaf, with its planes one after another. Under a decision tree, a leaf is
+4x4 bytes. An item is a node or a leaf, and its key is all of it except the result.
 
-A table is open-addressed, and a slot holds the top half of a hash above an index, or 0. Each thread has a range of
-items of its own. It writes a new one there and then claims a slot, so that whoever sees the slot sees a whole item. An
-item that was never claimed is cleared before the slots are rebuilt.
+A table uses open addressing. A slot is 0 if it is empty, and otherwise holds a 32-bit hash above an item's index. Each
+thread has its own range of items. It writes a new item there before it claims a slot, so any thread that sees the slot
+sees a complete item. An item that never got a slot is cleared before the slots are rebuilt.
 """
 
 from typing import Any
@@ -23,19 +24,19 @@ from lifeplus.engines.jit.intrinsics import load_acquire, longs_at, prefetch, st
 LEAF = 1 << 31
 REHASH_LEAD = 16
 LOW_HALF = 0xFFFFFFFF
-_NODE_LONGS = 3  # of a flat one
+_NODE_LONGS = 3  # the 64-bit words of a 2D node
 _FIRST_FACTOR, _SECOND_FACTOR, _THIRD_FACTOR = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85
 
 TABLE = np.dtype(
     [
         ("items", np.int64),  # the address of the nodes or the leaves
-        ("longs", np.int64),  # the 64-bit words of each
-        ("key", np.int64),  # how many of those are its key
-        ("mark", np.int64),  # LEAF, or 0
-        ("next", np.int64),  # the thread's own range of unused items
+        ("longs", np.int64),  # the number of 64-bit words in an item
+        ("key", np.int64),  # how many of those words are the item's key
+        ("mark", np.int64),  # LEAF in the table of leaves, and otherwise 0
+        ("next", np.int64),  # the thread's unused items run from `next` up to `end`
         ("end", np.int64),
-        ("slots", np.int64),  # an address
-        ("shift", np.int64),  # a hash's top half, shifted right by this, is its first slot
+        ("slots", np.int64),  # the address of the slots
+        ("shift", np.int64),  # a hash, shifted right by this, is the first slot to try
         ("is_shared", np.int64),
     ]
 )
@@ -44,7 +45,7 @@ Record = Any
 
 @inlined
 def _mixed(word: int, factor: int) -> int:
-    product = np.uint64(word) * np.uint64(factor)  # Numba takes it that signed products never overflow
+    product = np.uint64(word) * np.uint64(factor)  # Numba assumes that signed products never overflow
     return int(np.int64(product ^ product >> np.uint64(32)))
 
 
@@ -78,7 +79,10 @@ def _differ(table: Record, first: int, second: int) -> bool:
 
 @inlined
 def _claimed(table: Record, at: int, slot: int) -> bool:
-    """Of a slot that was seen to be empty. An atomic write would hold up a lone thread's other reads."""
+    """Write to a slot that was seen to be empty, and return whether this thread got it first.
+
+    A thread that works alone uses a plain write, because an atomic one would delay its other reads.
+    """
     if table["is_shared"]:
         return bool(store_if_zero(table["slots"] + 8 * at, slot))
     longs_at(table["slots"])[at] = slot
@@ -87,7 +91,7 @@ def _claimed(table: Record, at: int, slot: int) -> bool:
 
 @inner
 def node_of(table: Record, north: int, south: int) -> int:
-    """The flat node whose quarters are the halves of two words, western halves low."""
+    """Return the 2D node with these quarters, adding it if it is new. The western quarter is each word's low half."""
     if not north | south:
         return 0
     nodes, tag = longs_at(table["items"]), _hashed(north, south)
@@ -109,7 +113,7 @@ def node_of(table: Record, north: int, south: int) -> int:
 
 @inner
 def entered(table: Record) -> int:
-    """The leaf or solid node that has been written in the thread's next item."""
+    """Return the number of the leaf or 3D node that was written in the thread's next item, adding it if it is new."""
     new = table["next"]
     if not _differ(table, new, 0):
         return 0
@@ -129,13 +133,13 @@ def entered(table: Record) -> int:
 
 @inlined
 def expect(table: Record, north: int, south: int) -> None:
-    """Asking for several slots before reading any lets their cache misses overlap."""
+    """Prefetch the slot of a 2D node. Prefetching several slots before reading any lets their cache misses overlap."""
     prefetch(table["slots"] + 8 * (_hashed(north, south) >> table["shift"]))
 
 
 @compiled_as(types.void(from_dtype(TABLE), int64[:, ::1], int64[::1]))
 def intern(table: Record, keys: NDArray[np.int64], numbers: NDArray[np.int64]) -> None:
-    """Number some items, given by their keys."""
+    """Write to `numbers` the number of the item with each key, adding the items that are new."""
     for k in range(len(keys)):
         if keys.shape[1] == 2:
             numbers[k] = node_of(table, keys[k, 0], keys[k, 1])
@@ -147,7 +151,10 @@ def intern(table: Record, keys: NDArray[np.int64], numbers: NDArray[np.int64]) -
 
 @compiled_as(types.void(from_dtype(TABLE), int64, int64, int64[::1]))
 def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> None:
-    """Give slots to some items. Each is asked for some turns before it is written, while its hash waits in `tags`."""
+    """Give slots to the items from `first` up to `stop`.
+
+    Each slot is prefetched REHASH_LEAD iterations before it is written, and its hash waits in `tags` meanwhile.
+    """
     longs, mask = table["longs"], LOW_HALF >> table["shift"]
     for index in range(first, stop + REHASH_LEAD):
         tag = tags[index % REHASH_LEAD]

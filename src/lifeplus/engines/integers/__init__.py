@@ -1,4 +1,7 @@
-"""The integers engine: a small box of cells as Python's integers. A step costs microseconds, with nothing to load."""
+"""The integers engine, which holds a small box of cells as Python integers.
+
+A step costs microseconds, and there is no compiled code to load.
+"""
 
 from lifeplus.engines.integers.engine import Integers
 

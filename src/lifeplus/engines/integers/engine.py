@@ -44,7 +44,8 @@ class Integers(Engine):
         clock.spend(work.ENGINES.integers_start)
         layout = layout_for(self.world.space, box.size)
         planes = IntegerPlanes.of(cells, Box.at(box.grown(1).min, layout.sides), self.world.rule.planes)
-        self._now = generation, planes, layout, _pace(self.world, box)  # one value, which no interrupt can part
+        # one assignment, so that Ctrl-C cannot leave a mixture
+        self._now = generation, planes, layout, _pace(self.world, box)
 
     def advance(self, most: int) -> None:
         generation, cells, layout, pace = self._now
@@ -71,7 +72,7 @@ def _box_for(world: World, cells: Cells) -> Box:
 
 
 def _bytes(world: World, box: Box) -> int:
-    """Every gate keeps its plane until the generation is done."""
+    """Estimate the memory for one generation, during which every gate's plane is kept."""
     return math.prod(padded(box.size)) * (circuit_of(world).gates + 20) // 4
 
 

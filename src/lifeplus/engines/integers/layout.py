@@ -1,4 +1,4 @@
-"""Where a box's cells lie in an integer, and the masks that go with that."""
+"""Where the cells of a box lie among the bits of an integer, and the masks that stepping needs."""
 
 import math
 from functools import lru_cache
@@ -9,17 +9,21 @@ from lifeplus.world.space import Space
 
 
 class Layout(NamedTuple):
-    """The cells have a ghost beyond each side, and rows are padded to whole bytes."""
+    """The box has a layer of ghost cells beyond each side, and its rows are padded to whole bytes.
+
+    `sides` is the padded size, and `strides[axis]` is the distance between neighbours' bits. `everywhere` is the mask
+    of the padded box, and `inside` is the mask of the box itself.
+    """
 
     sides: Point
     strides: Point
     everywhere: int
     inside: int
     rim: int
-    """The outermost cells along unbounded axes. A live one needs a larger box."""
+    """The mask of the outermost cells along unbounded axes. If one of them is occupied, the box must grow."""
     walls: dict[tuple[int, int], int]
     wraps: list[tuple[int, int, int]]
-    """For each axis that wraps: its first layer, its last, and the distance from either to its ghost."""
+    """For each axis that wraps: the masks of its first and last layers, and the distance from each to its ghost."""
 
 
 def padded(size: Point) -> Point:

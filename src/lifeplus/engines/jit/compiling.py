@@ -26,14 +26,14 @@ def _dispatcher(function: F, **options: object) -> F:
 
 
 def compiled(function: F) -> F:
-    """Compile on first use, to run without the interpreter's lock. It is kept on disk, with all that it calls."""
+    """Compile a function on first use, to run without the GIL. Its code, with all that it calls, is cached on disk."""
     dispatcher = _dispatcher(function, nogil=True, **_OPTIONS)
     numba_internals.keep_code_in(CodeCache(function), dispatcher)
     return dispatcher
 
 
 def compiled_as(signature: object) -> Callable[[F], F]:
-    """Likewise, but at once, as a recursive function must be."""
+    """Like `compiled`, but compile at once and for one signature only, as a recursive function requires."""
 
     def decorate(function: F) -> F:
         dispatcher = compiled(function)
@@ -44,7 +44,7 @@ def compiled_as(signature: object) -> Callable[[F], F]:
 
 
 def named_for(variant: ModuleType) -> Callable[[F], F]:
-    """For a function that is made once for each of some modules, so that their code is kept apart."""
+    """Put a module's name into a function's name, so that the versions made for different modules are cached apart."""
 
     def decorate(function: F) -> F:
         function.__qualname__ = f"{variant.__name__.rpartition('.')[2]}_{function.__name__}"
@@ -54,14 +54,14 @@ def named_for(variant: ModuleType) -> Callable[[F], F]:
 
 
 def inner(function: F, **options: object) -> F:
-    """For compiled callers only."""
+    """Compile a function that only other compiled functions can call."""
     dispatcher = _dispatcher(function, **numba_internals.NO_PYTHON_CALLERS, **_OPTIONS, **options)
     numba_internals.ignore_literals(dispatcher)
     return dispatcher
 
 
 def inlined(function: F) -> F:
-    """Likewise, for those that must not cost a call."""
+    """Like `inner`, but the function is always inlined into its callers."""
     return inner(function, forceinline=True)
 
 
@@ -73,11 +73,11 @@ def compiling_announced() -> Iterator[None]:
 
 
 class NotCompiledError(Exception):
-    pass
+    """Raised within `compiling_refused` when code is not in the cache."""
 
 
 def compiling_refused() -> AbstractContextManager[object]:
-    """Within the block this thread may load code from the cache, and gets that error if it would have to compile."""
+    """Within the block, this thread may load code from the cache but gets NotCompiledError if it has to compile."""
     thread = threading.current_thread()
 
     def refuse() -> None:

@@ -28,7 +28,8 @@ def prefetch(_: Any, address: Any) -> Any:
         pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
         function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        builder.call(function, [builder.inttoptr(values[0], pointer), *map(flag, (0, 3, 1))])  # to read, keep, data
+        # for reading, keep in all caches, data
+        builder.call(function, [builder.inttoptr(values[0], pointer), *map(flag, (0, 3, 1))])
 
     return types.void(address), generate
 
@@ -51,7 +52,7 @@ def trailing_zeros(_: Any, word: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def mixed(_: Any, word: Any) -> Any:
-    """A hash of 64 bits. Numba's own signed products are taken never to overflow."""
+    """Hash a 64-bit word. This is an intrinsic because Numba assumes that signed products never overflow."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         value = values[0]
@@ -72,7 +73,7 @@ def leading_zeros(_: Any, word: Any) -> Any:
 
 
 def _choosing(comparison: str) -> Any:
-    """An intrinsic that picks one of two numbers. Numba's own `min` and `max` are slow to compile."""
+    """Make an intrinsic that picks one of two numbers. Numba's own `min` and `max` are slow to compile."""
 
     def choose(_: Any, one: Any, other: Any) -> Any:
         kind = types.float64 if types.float64 in (one, other) else types.int64
@@ -103,7 +104,7 @@ def _long_at(builder: Any, address: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def load_acquire(_: Any, address: Any) -> Any:
-    """A 64-bit word that other threads write. What its writer had written before is seen too."""
+    """Load a 64-bit word that other threads write. Whatever its writer wrote earlier becomes visible too."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load_atomic(_long_at(builder, values[0]), "acquire", 8)
@@ -121,7 +122,7 @@ def store_release(_: Any, address: Any, word: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def store_if_zero(_: Any, address: Any, word: Any) -> Any:
-    """Atomically, with release. Says whether it did."""
+    """Atomically store a word, with release ordering, if the address holds 0. Return whether it was stored."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         exchange = builder.cmpxchg(_long_at(builder, values[0]), values[1].type(0), values[1], "release", "monotonic")
@@ -132,7 +133,7 @@ def store_if_zero(_: Any, address: Any, word: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def word_at(_: Any, address: Any, k: Any) -> Any:
-    """Word k of some 32-bit words, as a 64-bit integer. Numba's own `int` would leave it unsigned."""
+    """Load the 32-bit word at index k, as a signed 64-bit integer. Numba's own `int` would leave it unsigned."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         words = builder.inttoptr(values[0], ir.IntType(32).as_pointer())
@@ -142,7 +143,7 @@ def word_at(_: Any, address: Any, k: Any) -> Any:
 
 
 def _pointing_to(element: Any) -> Any:
-    """An intrinsic that makes an address indexable, with none of an array's checks or reference counts."""
+    """Make an intrinsic that turns an address into a pointer, which has no bounds checks or reference counts."""
 
     def pointer_at(_: Any, address: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -157,7 +158,7 @@ bytes_at, words_at, longs_at = _pointing_to(types.uint8), _pointing_to(types.uin
 
 
 def records_of(kind: np.dtype[np.void]) -> Any:
-    """An intrinsic that gives record k of those at an address."""
+    """Make an intrinsic that returns record k of an array of records at an address."""
 
     def record_at(_: Any, address: Any, k: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Every use of what Numba does not promise to keep. Check it before widening the versions in `pyproject.toml`."""
+"""Every use of Numba's private interfaces. Check this file before widening the versions in `pyproject.toml`."""
 
 import pickle
 from collections.abc import Callable
@@ -17,9 +17,9 @@ _NEEDLESS_PASSES = "inline_closure_likes", "nopython_rewrites", "dead_branch_pru
 
 
 class _LinkedOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Numba optimises each function with all that it calls, and makes machine code of that, at every depth of calls.
+    """A code library that only links, and leaves optimisation and machine code to the outermost caller.
 
-    This leaves both to the outermost caller.
+    Numba's own library does both for each function with all that it calls, and so repeats the work at every depth.
     """
 
     def _optimize_functions(self, _: object) -> None:
@@ -46,7 +46,7 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
     def define_pipelines(self) -> list[Any]:
-        """Without the passes for closures and array expressions, which compiled code here has none of."""
+        """Leave out the passes for closures and array expressions, which this project's compiled code never uses."""
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [(one, about) for one, about in pipeline.passes if one.name() not in _NEEDLESS_PASSES]
         pipeline.finalize()
@@ -57,7 +57,7 @@ NO_PYTHON_CALLERS = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompile
 
 
 class Store(Protocol):
-    """Keeps one function's machine code. A `variant` tells apart its arguments' types, processors and settings."""
+    """Stores one function's machine code. A `variant` identifies the argument types, processor and settings."""
 
     def load(self, variant: str) -> bytes | None: ...
 
@@ -84,19 +84,19 @@ def _variant(signature: Any, generator: Any) -> str:
 
 
 def keep_code_in(store: Store, dispatcher: Any) -> None:
-    """For this one dispatcher, so that other Numba code in the process is unaffected."""
+    """Make one dispatcher cache its code in `store`. Other Numba code in the process is unaffected."""
     dispatcher._cache = _Cache(store)
 
 
 def compile_now(dispatcher: Any, signature: object) -> None:
-    """For that signature alone. The function may call itself, though its name is not bound yet."""
+    """Compile for that signature, and forbid any other. The function may call itself before its name is bound."""
     with typeinfer.register_dispatcher(dispatcher):
         dispatcher.compile(signature)
     dispatcher.disable_compile()
 
 
 def ignore_literals(dispatcher: Any) -> None:
-    """Or it is compiled again for each constant that it is called with."""
+    """Stop Numba from compiling a function again for each constant that it is called with."""
     template_for = dispatcher.get_call_template
     dispatcher.get_call_template = lambda given, named: template_for(tuple(map(unliteral, given)), named)
 

@@ -1,6 +1,6 @@
-"""Records of numbers and addresses, which is how compiled code is given its memory.
+"""Records of numbers and addresses, through which compiled code is given its memory.
 
-A record is passed as one pointer. Arrays would go as several numbers each, which is slow both to compile and to call.
+A record is passed as one pointer. An array is passed as several numbers, which is slow both to compile and to call.
 """
 
 import math
@@ -15,7 +15,7 @@ _CACHE_LINE = 64
 
 
 def integers(*names: str, **others: Any) -> np.dtype[np.void]:
-    """The type of a record of 64-bit integers, and of other fields with their own types."""
+    """Return a record dtype with a 64-bit integer for each of `names`, and then `others` with their own types."""
     return np.dtype([*((name, np.int64) for name in names), *others.items()])
 
 
@@ -24,7 +24,7 @@ def new_record(kind: np.dtype[np.void]) -> Record:
 
 
 def point_at(record: Record, owner: object) -> None:
-    """Give each field the address of the owner's array of the same name, if it has one."""
+    """Set each field of the record to the address of the owner's array of the same name, if there is one."""
     for name, value in vars(owner).items():
         if isinstance(value, np.ndarray) and name in record.dtype.names:
             record[name] = value.ctypes.data

@@ -20,14 +20,14 @@ def available_threads() -> int:
 
 @cache
 def _pool(process: int) -> "ThreadPoolExecutor":
-    """One for each process, since a fork inherits the pool but not its threads."""
+    """Return the thread pool of a process. Each process needs its own, since a fork inherits a pool without threads."""
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(MAX_THREADS, "lifeplus")
 
 
 def call_together(function: Callable[..., None], calls: Sequence[Sequence[int]]) -> None:
-    """Make each call on a thread of its own, and wait for all."""
+    """Call the function with each list of arguments on a thread of its own, and wait for all the calls."""
     others = [_pool(os.getpid()).submit(function, *arguments) for arguments in calls[1:]]
     function(*calls[0])
     for other in others:

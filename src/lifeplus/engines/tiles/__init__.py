@@ -1,4 +1,4 @@
-"""The tiles engine: the unbounded plane as square tiles of bits, which sleep while nothing around them changes."""
+"""The tiles engine, which holds unbounded space as tiles of bits. A tile sleeps while nothing near it changes."""
 
 from lifeplus.engines.tiles.engine import Tiles
 

@@ -14,7 +14,10 @@ _CELLS_PER_OBJECT = {2: 4, 3: 8}
 
 
 class Tiles(NumbaEngine):
-    """The grid moves a whole visit at a time, and so is up to three generations behind. A view makes those up."""
+    """Steps a `TileGrid`, which moves only by whole visits of 4 generations in 2D and 2 in 3D.
+
+    The grid may therefore be behind `generation`. `view` steps a copy by the generations that are missing.
+    """
 
     name = "tiles"
 

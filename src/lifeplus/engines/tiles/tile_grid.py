@@ -1,4 +1,4 @@
-"""The tiles engine's cells: taking them in and out, and sharing visits among threads."""
+"""The tiles engine's cells: loading them, reading them back, and sharing the work of a visit among threads."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,16 @@ with compiling_announced():
 from lifeplus.engines.tiles.tile_links import LINKS
 from lifeplus.engines.tiles.tile_memory import TileMemory, bytes_per_tile
 
-_GATES_PER_CALL = 2_000_000_000  # gates times rows of windows: about a twentieth of a second
-_ROWS_PER_THREAD = 200_000  # fewer do not pay for waking one
+_GATES_PER_CALL = 2_000_000_000  # gates times rows of windows, which take about a twentieth of a second
+_ROWS_PER_THREAD = 200_000  # with fewer rows, waking a thread costs more than it saves
 _LEAST_TILES, _FULLEST_START = 128, 0.6
 
 
 class TileGrid:
-    """It has a fixed number of tiles. When they run out, a new grid takes over those that have cells."""
+    """A grid with room for a fixed number of tiles.
+
+    When the grid is full, the engine replaces it with a new one that holds only the tiles that have cells.
+    """
 
     def __init__(self, rule: Rule, start: TileSet) -> None:
         window, count = WINDOWS[rule.dimensions], len(start.places)
@@ -35,7 +38,7 @@ class TileGrid:
             capacity *= 2
 
     def _has_room_for(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
-        """Start as if a visit had just made all the cells."""
+        """Load the cells into new memory of that capacity, and return whether enough room is left to grow."""
         memory.require(capacity * bytes_per_tile(rule), f"a grid of {capacity:,} tiles")
         self._links, count = new_record(LINKS), len(start.places)
         own = self._memory = TileMemory(self._links, rule, capacity)
@@ -52,7 +55,7 @@ class TileGrid:
         return int(self._links["awake"])
 
     def visit(self, most: int, threads: int) -> int:
-        """Visit the active tiles at least once and at most `most` times. Returns how many times."""
+        """Visit the tiles that are awake at least once and at most `most` times, and return the number of visits."""
         links, own, awake = self._links, self._memory, self.awake
         if not awake:
             return most
@@ -69,7 +72,7 @@ class TileGrid:
     def _step(
         self, tiles: np.ndarray, changes: np.ndarray, target: np.ndarray, generations: int, threads: int
     ) -> range:
-        """Returns where each thread's share of the tiles starts, and so its reports."""
+        """Step the tiles on threads. Returns where each thread's share starts, in `tiles` and in the reports alike."""
         own = self._memory
         shared = [part.ctypes.data for part in (own.rows[self._links["visits"] % 2], target, own.neighbours, changes)]
         share = -(-len(tiles) // max(1, min(threads, len(tiles) // self._tiles_per_thread)))
@@ -85,7 +88,10 @@ class TileGrid:
         return shares
 
     def tiles(self, later: int) -> TileSet:
-        """The cells as they will be in `later` generations, less than a visit. A full grid cannot tell."""
+        """Return the cells as they will be in `later` generations.
+
+        `later` must be less than a visit, and must be 0 if the grid is full.
+        """
         own, used = self._memory, self._links["used"]
         rows = own.rows[self._links["visits"] % 2, :used]
         if later:
@@ -95,7 +101,10 @@ class TileGrid:
 
 
 def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
-    """Of a visit that made these from nothing, as tiles 1, 2 and so on."""
+    """Return the reports that the kernel would write if a visit had created these tiles from empty space.
+
+    The tiles are numbered from 1. The reports wake every tile whose window holds a cell.
+    """
     rows = bits.occupied(tiles.rows.swapaxes(0, 1))
     sides = slice(window.margin), slice(None), slice(-window.margin, None)
     layers = [np.bitwise_or.reduce(rows[..., side], axis=-1) for side in sides] if tiles.dimensions == 3 else [rows]
@@ -109,7 +118,10 @@ def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
 
 
 def _as_words(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    """Each row, which is whole octets long. They are packed all at once, since NumPy is slow over short rows."""
+    """Pack each row of flags into a word. A row's length must be a multiple of 8.
+
+    All rows are packed in one call, because NumPy is slow with many short rows.
+    """
     *shape, length = flags.shape
     octets = np.zeros((*shape, 8), np.uint8)
     octets[..., : length // 8] = np.packbits(flags, bitorder="little").reshape(*shape, length // 8)

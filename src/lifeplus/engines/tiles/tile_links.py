@@ -1,8 +1,8 @@
 """Which tiles exist, which adjoin, and which are awake. Nothing here depends on the rule.
 
-Tile 0 is always empty, and stands for every tile that does not exist. Once a visit's reports have been acted on, every
-tile whose window holds a cell exists, and every tile whose window has changed is queued for the next visit. Two buffers
-take turns to hold the cells, and differ only in layers that are to be stepped. No tile is ever discarded.
+Tile 0 is always empty, and stands for every tile that does not exist. After `wake` has processed a visit's reports,
+every tile whose window holds a cell exists, and every tile whose window has changed is queued for the next visit. Two
+buffers alternate in holding the cells, and differ only in the layers that are to be stepped. No tile is ever discarded.
 
 `compiler/llvm/tile_windows.py` describes neighbours, changes and reports.
 """
@@ -15,20 +15,20 @@ from lifeplus.engines.jit.records import Record, integers
 
 LINKS = integers(
     "kernel",
-    "block_size",  # 9 or 27
-    "margin",  # of a tile's window
+    "block_size",  # the number of tiles in a tile's neighbourhood: 9 or 27
+    "margin",  # the margin of a tile's window, which is also the generations in a visit
     *("capacity", "tile_bytes", "buffer_bytes"),
     "rows",  # [parity, tile, plane, row]
-    "places",  # [tile, axis], with three axes even if tiles are flat
+    "places",  # [tile, axis], with three axes even in 2D
     "neighbours",  # [tile, k]
-    "slots",  # an open hash table of tiles by place, ...
-    "last_slot",  # ... whose size is a power of two
-    "queues",  # [parity, turn], each with room for one more than the capacity
-    "changes",  # [tile]: not 0 for just those that are queued
-    "reports",  # as the kernel leaves them
+    "slots",  # an open-addressed hash table of tiles by place
+    "last_slot",  # the number of slots, which is a power of two, minus 1
+    "queues",  # [parity, position]; each queue has room for capacity + 1 tiles
+    "changes",  # [tile]; it is not 0 exactly for the tiles that are queued
+    "reports",  # as the kernel writes them
     "scratch",
-    "visits",  # its parity names the current buffer and queue
-    "used",  # how many tiles exist, with tile 0
+    "visits",  # the number of visits so far, whose parity selects the current buffer and queue
+    "used",  # how many tiles exist, including tile 0
     "awake",  # the length of the current queue
     "visited",  # the length of the other queue, until its tiles' changes are cleared
     "is_full",
@@ -47,7 +47,7 @@ def rows_of(links: Record, tile: int, visits: int) -> int:
 
 @inner
 def slot_of(links: Record, x: int, y: int, z: int) -> int:
-    """The one that has the tile at a place, or else the empty one that would."""
+    """Return the slot that holds the tile at a place, or else the empty slot where that tile would go."""
     places, slot = longs_at(links["places"]), mixed(x ^ y << 21 ^ z << 42)
     while True:
         slot &= links["last_slot"]
@@ -59,7 +59,7 @@ def slot_of(links: Record, x: int, y: int, z: int) -> int:
 
 @inner
 def tile_at(links: Record, x: int, y: int, z: int) -> int:
-    """It is made, and linked to those around it, if it is new. 0 if there is no room."""
+    """Return the tile at a place. A missing tile is created and linked to its neighbours, or is 0 if none is free."""
     slots, slot, tile = words_at(links["slots"]), slot_of(links, x, y, z), links["used"]
     if slots[slot] or tile == links["capacity"]:
         return int(word_at(links["slots"], slot))
@@ -82,7 +82,10 @@ def _new_neighbour(links: Record, index: int) -> int:
 
 @inner
 def enqueue(changes: Any, queue: Any, awake: int, tile: int, layers: int) -> int:
-    """Returns the queue's new length. The tile is written even if it is not new: a branch would be unpredictable."""
+    """Mark some layers of a tile as changed, queue the tile if it is not queued, and return the queue's new length.
+
+    The tile is written after the end of the queue in either case, because a branch would be unpredictable.
+    """
     before = changes[tile]
     queue[awake], changes[tile] = tile, before | layers
     return int(awake + (before == 0))
@@ -90,7 +93,10 @@ def enqueue(changes: Any, queue: Any, awake: int, tile: int, layers: int) -> int
 
 @inner
 def wake(links: Record, reports: int) -> bool:
-    """Queue the tiles whose windows the last visit changed. False if tiles ran out; then only cells are valid."""
+    """Queue the tiles whose windows the last visit changed.
+
+    Returns False if the grid ran out of tiles. The cells are then still valid, but the links and queues are not.
+    """
     changes, awake = longs_at(links["changes"]), links["awake"]
     visited, queue = words_at(queue_of(links, links["visits"] + 1)), words_at(queue_of(links, links["visits"]))
     for turn in range(links["visited"]):
@@ -110,7 +116,7 @@ def wake(links: Record, reports: int) -> bool:
 
 @inner
 def visit(links: Record) -> bool:
-    """Step the tiles that are awake, of which there must be some, and then `wake`."""
+    """Step the tiles that are awake, and return the result of `wake`. At least one tile must be awake."""
     visits, awake = links["visits"], links["awake"]
     buffers, tiles = (rows_of(links, 0, visits), rows_of(links, 0, visits + 1)), (queue_of(links, visits), awake)
     after = links["margin"], links["reports"], links["scratch"]

@@ -13,7 +13,7 @@ from lifeplus.world.rules import Rule
 
 
 class TileMemory:
-    """It fills in `links`, whose addresses last as long as this does."""
+    """Allocates the arrays and writes their addresses into `links`, which is valid only while this object exists."""
 
     def __init__(self, links: Record, rule: Rule, capacity: int) -> None:
         circuit, dimensions = circuit_for(rule), rule.dimensions
@@ -33,7 +33,7 @@ class TileMemory:
         links["last_slot"] = len(self.slots) - 1
 
     def new_scratch(self) -> NDArray[np.uint32]:
-        """Each thread that calls the kernel needs its own."""
+        """Allocate scratch memory for the kernel. Each thread that calls the kernel needs its own."""
         return aligned_zeros((self._scratch_rows,), np.uint32)
 
 
