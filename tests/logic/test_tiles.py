@@ -8,7 +8,7 @@ import pytest
 import lifeplus as lp
 from lifeplus.logic import machine, parts, tiles
 from lifeplus.logic.lanes import HERE
-from lifeplus.logic.shapes import joined, shape_of
+from lifeplus.logic.shapes import shape_of, union_of
 from lifeplus.logic.tiles import PERIOD, site
 from tests.support.oracle import Game
 
@@ -31,7 +31,7 @@ def test_a_part_sends_a_glider_to_its_exits_and_recovers(name, mirrored):
     cells, generations = dict.fromkeys(part.on(lane) | glider(lane, 0), 1), 336 if name == "SPLITTER" else 136
     for _ in range(generations):
         cells, *_ = Game().step(cells)
-    assert cells.keys() == part.on(lane) | joined(glider(lane.then(exit), generations) for exit in part.exits)
+    assert cells.keys() == part.on(lane) | union_of(glider(lane.then(exit), generations) for exit in part.exits)
 
 
 def test_the_gun_fires_once_in_a_period():
@@ -65,7 +65,7 @@ def test_every_two_neighbouring_tiles_keep_their_distance():
     """Their cells in all phases, that is. Passing gliders are left to the machines' own tests."""
 
     def reach(shape):
-        cells = joined(shape_of(step.pattern) for step in lp.Universe(lp.Pattern.from_cells(shape)).trace(200))
+        cells = union_of(shape_of(step.pattern) for step in lp.Universe(lp.Pattern.from_cells(shape)).trace(200))
         return {(x + dx, y + dy) for x, y in cells for dx, dy in product((-1, 0, 1), repeat=2)}
 
     kinds = tiles.read, tiles.last_read, tiles.probe_gun, tiles.u_turn, tiles.turn_into_row
@@ -86,9 +86,9 @@ def test_every_two_neighbouring_tiles_keep_their_distance():
 def test_clocks_side_by_side_fire_once_in_a_tick(stages):
     tick, first = PERIOD << stages, tiles.CLOCK_DELAY
     sites = [site(column, 0) for column in range(3)]
-    clocks = joined(tiles.clock(at, tick, first) for at in sites)
+    clocks = union_of(tiles.clock(at, tick, first) for at in sites)
     end = first + tick + 2 * PERIOD
-    pulses = joined(glider(at.later(first + n * tick).then(tiles.PROBE), end) for at in sites for n in (0, 1))
+    pulses = union_of(glider(at.later(first + n * tick).then(tiles.PROBE), end) for at in sites for n in (0, 1))
     assert {(x, y) for x, y in after(clocks, end) if y > x} == pulses
 
 

@@ -44,13 +44,13 @@ def inherited(
     """
     present = present_colour(colours)
     if max(births) == 1:
-        return _completed([any_of(node.at(offset) for offset in parents) for node in present[1:]])
+        return _with_white([any_of(node.at(offset) for offset in parents) for node in present[1:]])
     digits = max(births).bit_length()
     if colours == 2:
         black = BitCounter.around(present[1], parents, digits).digits
         odd, *half = _known_digits(total, births)
         first_is_black = _first_parent(alive, present[1], parents)
-        return _completed([greater(black, half) | ~odd & equal(black, half) & first_is_black])
+        return _with_white([greater(black, half) | ~odd & equal(black, half) & first_is_black])
     counts = [BitCounter.around(node, parents, digits).digits for node in present]
     winner = _elected(counts, [Vote(alive.at(offset), [node.at(offset) for node in present]) for offset in parents])
     if 3 not in births:
@@ -75,7 +75,7 @@ def _elected(counts: Sequence[Sequence[Node]], votes: Sequence[Vote]) -> Colour:
     return winner
 
 
-def _completed(others: Colour) -> Colour:
+def _with_white(others: Colour) -> Colour:
     """Put white before the other colours. A cell is white if it has none of them."""
     return [~any_of(others), *others]
 

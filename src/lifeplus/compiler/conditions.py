@@ -26,10 +26,10 @@ def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...]
     def cheapest(conditions: Conditions) -> list[Node]:
         return min((_Step(rule, conditions, way).outputs(reflecting_axes) for way in ways), key=cost)
 
-    return _in_turn(cheapest(conditions), cheapest(conditions.odd)) if conditions.odd else cheapest(conditions)
+    return _alternating(cheapest(conditions), cheapest(conditions.odd)) if conditions.odd else cheapest(conditions)
 
 
-def _in_turn(even: list[Node], odd: list[Node]) -> list[Node]:
+def _alternating(even: list[Node], odd: list[Node]) -> list[Node]:
     """Combine the circuits for even and odd generations, for a rule whose background strobes.
 
     Cells are in state 1 at even generations and in state 2 at odd ones. Any cell that can change has an occupied cell
@@ -62,16 +62,16 @@ class _Step:
         else:
             lives = total.satisfies(self._lives, self.alive)
         bounces = list(self._bounces(reflecting_axes))
-        lives_at_last = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
+        alive_next = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
         if self.rule.states > 2:
-            return self._with_dying(lives_at_last & (self.alive | ~self.occupied))
+            return self._with_dying(alive_next & (self.alive | ~self.occupied))
         if self.rule.colours == 1:
-            return [lives_at_last]
+            return [alive_next]
         newborn = self._inherited(self.rule.neighbourhood.offsets, total)
         if bounces:
             newborn = [choose(lives, *pair) for pair in zip(newborn, colours.commonest(bounces), strict=True)]
         new_digits = colours.state_digits(newborn)
-        return [lives_at_last & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
+        return [alive_next & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
 
     def _total(self) -> BitCounter:
         rule, centre = self.rule, self.counting.centre

@@ -57,7 +57,7 @@ class _Search:
             on, off, needed = self._without_needless_inputs(on, off)
             if (on, off) not in self.found:
                 candidates = list(self._peeled(on, off, needed))
-                if not candidates or len(needed) <= _MOST_INPUTS_TO_SEARCH - 1:
+                if not candidates or len(needed) < _MOST_INPUTS_TO_SEARCH:
                     candidates += self._split(on, off, needed)
                 self.found[on, off] = min(candidates, key=lambda node: len(self._gates(node)))
             self.found[asked] = self.found[on, off]

@@ -35,7 +35,7 @@ class Layout(NamedTuple):
     plane: int
 
 
-class Kernel(NamedTuple):
+class WasmKernel(NamedTuple):
     """A compiled module, and the addresses of the memory that it uses. Addresses are counted in 32-bit words."""
 
     module: bytes
@@ -48,9 +48,9 @@ class Kernel(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def kernel_for(circuit: Circuit, layout: Layout) -> Kernel:
+def kernel_for(circuit: Circuit, layout: Layout) -> WasmKernel:
     printer = _Printer(circuit, layout)
-    return Kernel(_module(printer.function()), printer.results, printer.walls, printer.free)
+    return WasmKernel(_module(printer.function()), printer.results, printer.walls, printer.free)
 
 
 def _is_stored_shift(node: Node) -> bool:
@@ -106,10 +106,10 @@ class _Pass:
         if (node, eastwards) in self.locals:
             self.code += _get(self.locals[node, eastwards])
             return
-        self._work_out(node, eastwards)
+        self._compute(node, eastwards)
         self.code += _TEE + _unsigned(self.locals.setdefault((node, eastwards), _FIRST_VECTOR + len(self.locals)))
 
-    def _work_out(self, node: Node, eastwards: int) -> None:
+    def _compute(self, node: Node, eastwards: int) -> None:
         printer, layout = self.printer, self.layout
         if node.op is Op.FALSE:
             self.code += _ZEROS

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lifeplus.base.errors import LifeError, quoted
-from lifeplus.logic.compiling import compiled
+from lifeplus.logic.compiling import compile_formula
 from lifeplus.logic.counter import binary_counter
 from lifeplus.logic.examples import adder, computer
 from lifeplus.logic.gates import and_gate, not_gate, or_gate
@@ -29,4 +29,4 @@ def machine(name: str) -> Machine:
 
 def build(formula: str) -> Machine:
     """Compile a formula such as `sum = a xor b; carry = a and b` to a machine. Its inputs are off by default."""
-    return compiled(formula, "formula")
+    return compile_formula(formula, "formula")

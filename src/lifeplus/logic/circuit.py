@@ -23,7 +23,7 @@ class Register(NamedTuple):
 
 
 @dataclass
-class Circuit:
+class LogicCircuit:
     """A formula's logic as a network, with the literal of each of its names."""
 
     network: Network = field(default_factory=Network)
@@ -37,20 +37,20 @@ class Circuit:
     """What each name stands for in an expression."""
 
 
-def circuit_of(statements: Iterable[Statement]) -> Circuit:
+def circuit_of(statements: Iterable[Statement]) -> LogicCircuit:
     return _Elaboration().circuit(statements)
 
 
 class _Elaboration:
     def __init__(self) -> None:
-        self._circuit = Circuit()
+        self._circuit = LogicCircuit()
         self._network = self._circuit.network
         self._keywords: dict[str, str | None] = {}
         """The keyword that defines each name of the formula, or None for a plain assignment."""
         self._used: set[str] = set()
         self._terms = 0
 
-    def circuit(self, statements: Iterable[Statement]) -> Circuit:
+    def circuit(self, statements: Iterable[Statement]) -> LogicCircuit:
         circuit, assignments = self._circuit, list(self._unrolled(statements, {}))
         definitions = [(one, indices) for one, indices in assignments if one.keyword != "start"]
         for definition, indices in definitions:

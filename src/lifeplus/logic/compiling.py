@@ -28,7 +28,7 @@ _OUTPUT_LABEL, _REGISTER_LABEL = (79, 69), (-32, -46)
 _BETWEEN_LABELS = 12  # in cells, for a wire that has several names
 
 
-def compiled(formula: str, name: str, about: str | None = None, on_by_default: Collection[str] = ()) -> Machine:
+def compile_formula(formula: str, name: str, about: str | None = None, on_by_default: Collection[str] = ()) -> Machine:
     netlist = netlist_of(circuit_of(parse(formula)))
     layout = layout_of(netlist)
     timing = timing_of(netlist, layout)

@@ -14,7 +14,7 @@ from itertools import product
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import EATER, SEMI_SNARK, SIMKIN_GUN
-from lifeplus.logic.shapes import Shape, box_of, evolution, joined
+from lifeplus.logic.shapes import Shape, box_of, evolution, union_of
 from lifeplus.logic.switch import REACH, Switch
 from lifeplus.pattern import Pattern
 
@@ -43,7 +43,7 @@ def binary_counter() -> Machine:
         stages.append(_Stage(stages[-1].exit, _TO_NEXT_STAGE))
     ends = [SIMKIN_GUN.on(switch.ahead(-_TO_SWITCH)), EATER.on(stages[-1].exit.ahead(_TO_EATER))]
 
-    parts, count = joined([*ends, *(stage.reflector for stage in stages)]), Switch(switch, default=True)
+    parts, count = union_of([*ends, *(stage.reflector for stage in stages)]), Switch(switch, default=True)
     return Machine(
         "binary-counter",
         f"Counts a gun's gliders in {len(BITS)} bits: each reflector holds one, and passes every second glider on.",
@@ -68,7 +68,7 @@ class _Stage:
         self.label = lane.at(-1, 20)
         self._approach = lane.stretch(entry.arrival - lane.arrival, _TAKEN_IN)
         self._window = lane.placed(_window())
-        self._held = {lane.placed(view): held for view, held in _held_by_view().items()}
+        self._held = {lane.placed(view): held for view, held in _pulses_by_appearance().items()}
 
     def pulses(self, live: Shape) -> int:
         """Count the pulses that this stage holds or that are flying towards it. A wrecked semi-Snark holds none."""
@@ -87,7 +87,7 @@ def _window() -> Shape:
 
 
 @cache
-def _held_by_view() -> dict[Shape, int]:
+def _pulses_by_appearance() -> dict[Shape, int]:
     """Map each appearance of a working semi-Snark to the number of pulses that it then holds.
 
     The appearances are found by playing two gliders into one. It holds 2 pulses from when it takes in the second glider

@@ -22,7 +22,7 @@ from functools import cache
 from lifeplus.logic.lanes import Lane
 from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import CROSSING, EATER, GOSPER_GUN
-from lifeplus.logic.shapes import joined
+from lifeplus.logic.shapes import union_of
 from lifeplus.logic.switch import Switch
 from lifeplus.pattern import Pattern
 
@@ -79,7 +79,7 @@ def _gate(name: str, about: str, streams: list[tuple[str, bool] | None], probe_i
         {port: switch.label for port, switch in switches.items()},
         {"out": reading.at(12, -1)},
         reading.arrival,
-        Pattern.from_cells(joined([*map(GOSPER_GUN.on, guns), *map(EATER.on, eaters)])),
+        Pattern.from_cells(union_of([*map(GOSPER_GUN.on, guns), *map(EATER.on, eaters)])),
         switches,
         Readout.of_streams({"out": watched}),
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.logic.lanes import Stretch
-from lifeplus.logic.shapes import Shape, box_of, joined, shape_within
+from lifeplus.logic.shapes import Shape, box_of, shape_within, union_of
 from lifeplus.logic.switch import Switch
 from lifeplus.logic.words import words_among
 from lifeplus.pattern import Pattern
@@ -36,7 +36,7 @@ class Readout(NamedTuple):
 
     @classmethod
     def of_streams(cls, watched: Mapping[str, Stretch]) -> "Readout":
-        windows = tuple(box_of(joined(stretch.places)) for stretch in watched.values())
+        windows = tuple(box_of(union_of(stretch.places)) for stretch in watched.values())
         return cls(windows, partial(_streams_in, watched))
 
 
@@ -88,7 +88,7 @@ class Machine:
     def pattern(self, /, **inputs: int) -> Pattern:
         """Return the machine at generation 0. Inputs that are not named take their defaults."""
         bits = self._bits(inputs)
-        eaters = joined(switch.eater for name, switch in self._switches.items() if not bits.get(name, switch.default))
+        eaters = union_of(switch.eater for name, switch in self._switches.items() if not bits.get(name, switch.default))
         board = self._parts | Pattern.from_cells(eaters) if eaters else self._parts
         return replace(board, world=World(LIFE, Space.unbounded(2)), name=self.name, comments=(self.about,))
 
@@ -99,8 +99,8 @@ class Machine:
         thrown = [switch for switch, on in goals.items() if switch.is_on(live) != on]
         if not thrown:
             return pattern
-        pattern -= Pattern.from_cells(joined(switch.in_the_way(live) for switch in thrown))
-        return pattern | Pattern.from_cells(joined(switch.eater for switch in thrown if not goals[switch]))
+        pattern -= Pattern.from_cells(union_of(switch.in_the_way(live) for switch in thrown))
+        return pattern | Pattern.from_cells(union_of(switch.eater for switch in thrown if not goals[switch]))
 
     def read(self, pattern: Pattern) -> dict[str, bool]:
         """Read the inputs and then the outputs from the cells of a running board."""

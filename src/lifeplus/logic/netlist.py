@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count, product
 from typing import NamedTuple
 
-from lifeplus.logic.circuit import Circuit, Register
+from lifeplus.logic.circuit import LogicCircuit, Register
 from lifeplus.logic.limits import MAX_GATES, MAX_READS, check_size
 from lifeplus.logic.network import FALSE, TRUE, Literal, negated, number_of
 
@@ -34,14 +34,14 @@ class Netlist:
     names: dict[Wire, str]
 
 
-def netlist_of(circuit: Circuit) -> Netlist:
+def netlist_of(circuit: LogicCircuit) -> Netlist:
     return _Mapping(circuit).netlist()
 
 
 class _Mapping:
     """Maps nodes to gates in the order in which the formula made them, which keeps each bit's logic together."""
 
-    def __init__(self, circuit: Circuit) -> None:
+    def __init__(self, circuit: LogicCircuit) -> None:
         self._circuit, self._network = circuit, circuit.network
         self._registers = [*circuit.samplers.values(), *circuit.registers.values()]
         self._fresh = count()

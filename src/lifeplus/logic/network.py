@@ -14,7 +14,7 @@ _ALL_ROWS = (1 << 2**_TABULATED) - 1
 _CANCELLING_DEPTH = 3
 
 
-class Node(NamedTuple):
+class NetworkNode(NamedTuple):
     operator: str
     """`and`, `xor`, `variable` or `false`."""
     operands: tuple[Literal, ...] = ()
@@ -32,24 +32,25 @@ class Network:
     """Nodes are interned, so building the same expression twice gives the same literal."""
 
     def __init__(self) -> None:
-        self.nodes = [Node("false")]
+        self.nodes = [NetworkNode("false")]
         self._variables = 0
-        self._by_node: dict[Node, Literal] = {}
+        self._by_node: dict[NetworkNode, Literal] = {}
         self._tables = {FALSE: 0, TRUE: _ALL_ROWS}
         self._by_table = {0: FALSE, _ALL_ROWS: TRUE}
 
-    def node(self, literal: Literal) -> Node:
+    def node(self, literal: Literal) -> NetworkNode:
         return self.nodes[number_of(literal)]
 
     def variable(self) -> Literal:
+        table = _column(self._variables) if self._variables < _TABULATED else None
         self._variables += 1
-        return self._added(Node("variable"), _column(self._variables - 1) if self._variables <= _TABULATED else None)
+        return self._added(NetworkNode("variable"), table)
 
     def both(self, a: Literal, b: Literal) -> Literal:
         a, b = sorted((a, b))
         if a in (FALSE, negated(b)):
             return FALSE
-        return b if a in (TRUE, b) else self._interned(Node("and", (a, b)))
+        return b if a in (TRUE, b) else self._interned(NetworkNode("and", (a, b)))
 
     def either(self, a: Literal, b: Literal) -> Literal:
         return negated(self.both(negated(a), negated(b)))
@@ -59,7 +60,7 @@ class Network:
         sign = (a ^ b) & 1
         a, b = sorted((a & ~1, b & ~1))
         rest = b if a == FALSE else self._without(b, a, _CANCELLING_DEPTH)
-        return sign ^ (self._interned(Node("xor", (a, b))) if rest is None else rest)
+        return sign ^ (self._interned(NetworkNode("xor", (a, b))) if rest is None else rest)
 
     def _without(self, whole: Literal, term: Literal, depth: int) -> Literal | None:
         """Remove a term from a chain of XORs, or return None if it is not there.
@@ -75,7 +76,7 @@ class Network:
                     return self.differ(rest, other)
         return None
 
-    def _interned(self, node: Node) -> Literal:
+    def _interned(self, node: NetworkNode) -> Literal:
         if node not in self._by_node:
             a, b = map(self._tables.get, node.operands)
             table = None if a is None or b is None else a & b if node.operator == "and" else a ^ b
@@ -83,7 +84,7 @@ class Network:
             self._by_node[node] = self._added(node, table) if known is None else known
         return self._by_node[node]
 
-    def _added(self, node: Node, table: int | None) -> Literal:
+    def _added(self, node: NetworkNode, table: int | None) -> Literal:
         literal = 2 * len(self.nodes)
         self.nodes.append(node)
         if table is not None:

@@ -33,7 +33,7 @@ def drawn(rle: str, corner: Point = (0, 0)) -> Shape:
     return shape_of(parse(rle).shifted(corner))
 
 
-def joined(shapes: Iterable[Shape]) -> Shape:
+def union_of(shapes: Iterable[Shape]) -> Shape:
     return frozenset().union(*shapes)
 
 

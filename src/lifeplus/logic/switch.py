@@ -5,7 +5,7 @@ from functools import cache
 from lifeplus.base.box import Point
 from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
-from lifeplus.logic.shapes import Shape, box_of, evolution, joined
+from lifeplus.logic.shapes import Shape, box_of, evolution, union_of
 
 # Before the first of these times, a glider is clear of the eater and of any glider being eaten. From the second time
 # on, it is safely past.
@@ -25,8 +25,8 @@ class Switch:
         eating = [lane.placed(shape) for shape in _phases_of_eating()]
         self._unmoved = self.eater.intersection(*eating)
         self._near = lane.stretch(*REACH)
-        self._footprint = joined(eating)
-        self.window = box_of(joined([self._footprint, *self._near.places]))
+        self._footprint = union_of(eating)
+        self.window = box_of(union_of([self._footprint, *self._near.places]))
         """The box of all the cells that the switch looks at."""
 
     def is_on(self, live: Shape) -> bool:
@@ -34,7 +34,7 @@ class Switch:
 
     def in_the_way(self, live: Shape) -> Shape:
         """Return the cells to clear when the switch is thrown: nearby gliders, and the eater in whatever phase."""
-        return joined(self._near.gliders(live)) | (self._footprint & live)
+        return union_of(self._near.gliders(live)) | (self._footprint & live)
 
 
 @cache

@@ -27,7 +27,7 @@ from functools import cache
 from lifeplus.base.box import Point
 from lifeplus.logic.lanes import GENERATIONS_PER_CELL, HERE, NORTHEAST, NORTHWEST, SOUTHEAST, SOUTHWEST, Lane, Stretch
 from lifeplus.logic.parts import BOUNCER, BUCKINGHAM_GUN, BUMPER, CROSSING, EATER, SEMI_SNARK, SNARK, SPLITTER, Part
-from lifeplus.logic.shapes import Shape, advanced, joined
+from lifeplus.logic.shapes import Shape, advanced, union_of
 
 GUN = BUCKINGHAM_GUN
 PERIOD = GUN.period
@@ -153,8 +153,8 @@ def _running_register(bit: bool, phase: int) -> Shape:
     eaters = _MERGE.then(SPLITTER.exits[1]).ahead(20), sieve.ahead(14)
     halver = _holding(SEMI_SNARK, not bit)  # the first glider to arrive is not of the row's phase
     parts = [*map(GUN.on, guns), *map(EATER.on, eaters), SPLITTER.on(_MERGE), halver.on(_FEED)]
-    running = advanced(joined(parts), _WARMING - phase)
-    return running - joined(HERE.stretch(PERIOD, _WARMING).gliders(running))
+    running = advanced(union_of(parts), _WARMING - phase)
+    return running - union_of(HERE.stretch(PERIOD, _WARMING).gliders(running))
 
 
 @cache
@@ -195,4 +195,4 @@ def clock(site: Lane, tick: int, first: int) -> Shape:
     # The stages are a binary counter, and the pulse is its overflow.
     count = tick // PERIOD - 1 - lane.arrival // PERIOD
     preset = [_holding(part, bool(count >> place & 1)).on(at) for place, (part, at) in enumerate(reversed(stages))]
-    return GUN.on(lane) | joined(preset)
+    return GUN.on(lane) | union_of(preset)

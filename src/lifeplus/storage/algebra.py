@@ -109,16 +109,10 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
     return CellList.from_unsorted(local[:, axes] + box.min, states)
 
 
-def one_state(
-    cells: Cells, state: int = 1, among_states: Callable[[bits.Packed], bits.Packed] = bits.occupied
-) -> Cells:
-    """Return the cells that `among_states` selects from bit planes, all in `state`. By default it selects all."""
-
-    def planes_of(planes: bits.Packed) -> bits.Packed:
-        chosen = among_states(planes)
-        return np.stack([chosen * (state >> k & 1) for k in range(state.bit_length())])
-
-    return _remapped(cells, planes_of)
+def one_state(cells: Cells, state: int = 1) -> Cells:
+    """Return the cells with every one of them in `state`."""
+    digits = [state >> k & 1 for k in range(state.bit_length())]
+    return _remapped(cells, lambda planes: np.stack([bits.occupied(planes) * digit for digit in digits]))
 
 
 def with_states_changed(cells: Cells, changes: Mapping[int, int]) -> Cells:

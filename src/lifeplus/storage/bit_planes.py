@@ -113,7 +113,7 @@ class BitPlanes(Cells):
         counts = counts_by_window(self, words, density.WORD_LEVEL, state)
         down, across = np.nonzero(counts)
         places = np.stack([across, down], axis=1) + words.min
-        return density.gathered(places, counts[down, across], grid, level - density.WORD_LEVEL)
+        return density.block_totals(places, counts[down, across], grid, level - density.WORD_LEVEL)
 
     def top_states(self, box: Box, level: int) -> States:
         if not bits.is_compact(box, 64 * self.population):

@@ -73,7 +73,8 @@ class CellList(Cells):
             np.bitwise_or.at(words[plane], (*rest[::-1], x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
 
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
-        return density.gathered(self.points if state is None else self.points[self.states == state], None, grid, level)
+        points = self.points if state is None else self.points[self.states == state]
+        return density.block_totals(points, None, grid, level)
 
     def shifted(self, offset: Point) -> "CellList":
         return CellList(self.points + offset, self.states)

@@ -42,7 +42,7 @@ def spaced_weights(axis: int, count: int, spacing: int = 1) -> NDArray[np.uint64
 
 
 @cache
-def _piece_table() -> NDArray[np.uint64]:
+def _fingerprints_of_16_bits() -> NDArray[np.uint64]:
     """Return the fingerprint of every row of 16 cells, indexed by the row's bits."""
     table = np.zeros(1, np.uint64)
     for weight in spaced_weights(0, 16):
@@ -53,7 +53,7 @@ def _piece_table() -> NDArray[np.uint64]:
 def of_rows(rows: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
     """Return the fingerprint of each row of packed bits, as if it started at the origin. The last axis is x."""
     pieces = rows.view(np.uint16)
-    return _piece_table().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
+    return _fingerprints_of_16_bits().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
 
 
 def of_blocks(blocks: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:

@@ -76,8 +76,8 @@ class Runs(NamedTuple):
         for axis in range(1, len(self.starts)):
             firsts += (self.starts[axis] - box.min[axis]) * (8 * words.strides[-1 - axis])
         ends = np.stack([firsts, firsts + self.lengths], axis=1)
-        for plane, flat in enumerate(words.reshape(len(words), -1)):
-            _fill_between(flat, (ends if len(words) == 1 else ends[self.states >> plane & 1 == 1]).ravel())
+        for plane, end_to_end in enumerate(words.reshape(len(words), -1)):
+            _fill_between(end_to_end, (ends if len(words) == 1 else ends[self.states >> plane & 1 == 1]).ravel())
         return words
 
 

@@ -19,9 +19,9 @@ def soup(box: Box, density: float, colours: int, seed: int) -> BitPlanes:
     """
     life, paint = np.random.PCG64(seed), np.random.PCG64(seed).jumped()
     words = bits.blank(box, colours.bit_length())
-    flat = words.reshape(len(words), -1)
-    for start in range(0, flat.shape[1], _CHUNK_WORDS):
-        chunk = flat[:, start : start + _CHUNK_WORDS]
+    end_to_end = words.reshape(len(words), -1)
+    for start in range(0, end_to_end.shape[1], _CHUNK_WORDS):
+        chunk = end_to_end[:, start : start + _CHUNK_WORDS]
         count = chunk.shape[1]
         carry = alive = _biased(life, count, density)
         for plane in chunk[:-1]:  # add 1 to a random colour index, digit by digit

@@ -1,4 +1,4 @@
-"""Listing cells that are held as bits. A strip is one word of a row, in every plane."""
+"""Converting between lists of cells and blocks of bits. A strip is one word of a row, in every plane."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ import numpy as np
 from lifeplus.base.box import Point
 from lifeplus.storage import bits
 from lifeplus.storage.cells import Listing, Points
+from lifeplus.storage.points import distinct
 
 _STRIPS_PER_BATCH = 1 << 12
 _BLOCKS_PER_GROUP = 1 << 12
@@ -44,3 +45,14 @@ def batches_of_blocks(
         by_row = np.lexsort(firsts.T[1:])
         found = np.moveaxis(blocks, 1, -1)[own[block], *within]
         yield from batches(firsts[by_row], np.ascontiguousarray(found[by_row].T))
+
+
+def blocks_of(listing: Listing, shape: Point, planes: int, word: type[np.unsignedinteger]) -> tuple[Points, np.ndarray]:
+    """Cut cells into blocks of size `shape`, and return the place and the strips of each block that is not empty."""
+    places, within = np.divmod(listing.points, shape)
+    (first, block), (x, *rest) = distinct(places), within.T
+    blocks = np.zeros((len(first), planes, *shape[:0:-1]), word)
+    for plane in range(planes):
+        digits = (listing.states >> plane & 1).astype(word) << x.astype(word)
+        np.bitwise_or.at(blocks[:, plane], (block, *rest[::-1]), digits)
+    return places[first], blocks

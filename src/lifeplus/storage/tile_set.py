@@ -38,14 +38,7 @@ class TileSet(Cells):
             return cells._occupied
         if cells.bounds and bits.is_compact(cells.bounds.within_limits(), 4 * cells.population):
             return cls._from_bits(cells, planes, _places_covering(cells.bounds))
-        (points, states), shape = cells.listed(), SHAPES[cells.dimensions]
-        places, within = np.divmod(points, shape)
-        (first, tile), (x, *rest) = distinct(places), within.T
-        rows = np.zeros((len(first), planes, *shape[:0:-1]), np.uint32)
-        for plane in range(planes):
-            digits = (states >> plane & 1).astype(np.uint32) << x.astype(np.uint32)
-            np.bitwise_or.at(rows[:, plane], (tile, *rest[::-1]), digits)
-        return cls(places[first], rows)
+        return cls(*strips.blocks_of(cells.listed(), SHAPES[cells.dimensions], planes, np.uint32))
 
     @classmethod
     def _from_bits(cls, cells: Cells, planes: int, grid: Box) -> "TileSet":
@@ -136,7 +129,7 @@ class TileSet(Cells):
         row, across = np.nonzero(squares)
         tile, down = np.divmod(row, across_and_down[1])
         places = across_and_down * tiles.places[tile] + np.stack([across, down], axis=1)
-        return density.gathered(places + np.floor_divide(self.origin, 8), squares[row, across], grid, level - 3)
+        return density.block_totals(places + np.floor_divide(self.origin, 8), squares[row, across], grid, level - 3)
 
     def shifted(self, offset: Point) -> "TileSet":
         return TileSet(self.places, self.rows, added(self.origin, offset))

@@ -24,7 +24,7 @@ MAX_LEVEL = 4000
 MOST_CELLS_LISTED = 10**9
 # The key of each of these tables is the number of dimensions.
 LEAF_LEVELS = {2: 4, 3: 3}
-LEAF_ROWS = {2: np.uint16, 3: np.uint8}
+LEAF_ROWS: dict[int, type[np.unsignedinteger]] = {2: np.uint16, 3: np.uint8}
 CHILDREN = {dimensions: np.array(list(product((0, 1), repeat=dimensions)))[:, ::-1] for dimensions in (2, 3)}
 """The position of each child within its parent, in reading order."""
 
@@ -166,7 +166,7 @@ class Tree(Cells):
                 counts = np.minimum(counts[tier].sum(axis=1), _LARGEST_COUNT)
             weights = counts[squares]
         places += np.array([(at >> level) - start for at, start in zip(corner, grid.min, strict=True)], np.int64)
-        return density.gathered(np.maximum(places, 0), weights, Box.at((0, 0), grid.size), 0)
+        return density.block_totals(np.maximum(places, 0), weights, Box.at((0, 0), grid.size), 0)
 
     def top_states(self, box: Box, level: int) -> States:
         """Find the highest states. If the tree is not aligned with the box, each block counts where its centre lies."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, hull, subtracted
-from lifeplus.storage import bits, density
+from lifeplus.storage import bits, density, strips
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cells import Cells, Points
 from lifeplus.storage.points import distinct
@@ -76,12 +76,7 @@ def _cut_into_leaves(cells: Cells) -> tuple[Points, Leaves]:
         occupied = np.nonzero(leaves.any(axis=tuple(range(dimensions, leaves.ndim))))
         memory.require(_COPIES_OF_A_LEAF * leaves[(0,) * dimensions].nbytes * len(occupied[0]), "the pattern")
         return np.stack(occupied[::-1], axis=1), leaves[occupied]
-    points, states = cells.listed()
-    (first, leaf), (x, *rest) = distinct(points >> level), (points % (1 << level)).T
-    leaves = np.zeros((len(first), cells.planes, *[1 << level] * len(rest)), LEAF_ROWS[dimensions])
-    for plane in range(cells.planes):
-        np.bitwise_or.at(leaves[:, plane], (leaf, *rest[::-1]), ((states >> plane & 1) << x).astype(leaves.dtype))
-    return points[first] >> level, leaves
+    return strips.blocks_of(cells.listed(), (1 << level,) * dimensions, cells.planes, LEAF_ROWS[dimensions])
 
 
 def _derived(

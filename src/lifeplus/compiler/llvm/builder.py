@@ -62,11 +62,11 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         mask = ir.Constant(ir.VectorType(I32, len(order)), [I32(lane) for lane in order])
         return self.shuffle_vector(first, first if second is None else second, mask)
 
-    def joined(self, vectors: Sequence[ir.Value]) -> ir.Value:
+    def concatenated(self, vectors: Sequence[ir.Value]) -> ir.Value:
         """Join vectors of equal length into one. The number of vectors must be a power of two."""
         if len(vectors) == 1:
             return vectors[0]
-        first, second = self.joined(vectors[: len(vectors) // 2]), self.joined(vectors[len(vectors) // 2 :])
+        first, second = self.concatenated(vectors[: len(vectors) // 2]), self.concatenated(vectors[len(vectors) // 2 :])
         return self.lanes(range(2 * first.type.count), first, second)
 
     def spread(self, value: ir.Value, lanes: int) -> ir.Value:

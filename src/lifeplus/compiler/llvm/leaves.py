@@ -18,7 +18,7 @@ from llvmlite import ir
 from lifeplus.compiler.circuit import Circuit, Node, X
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
 from lifeplus.compiler.llvm.machine import Kernel, host
-from lifeplus.compiler.llvm.runs import Axes, Runs
+from lifeplus.compiler.llvm.runs import Axes, RunBuffers
 from lifeplus.storage.tree import LEAF_LEVELS
 
 _SIDE, _CUBE_SIDE = (1 << LEAF_LEVELS[dimensions] for dimensions in (2, 3))
@@ -59,7 +59,7 @@ def cube_kernel(circuit: Circuit, axes: Axes) -> Kernel:
     b = Builder(ir.Module(), "jump", [POINTER, I64, POINTER, POINTER])
     leaves, generations, target, scratch = b.function.args
     side, margin, octet, row = _CUBE_SIDE, _CUBE_SIDE // 2, ir.IntType(8), ir.IntType(2 * _CUBE_SIDE)
-    runs, sheet_rows = Runs(b, circuit, axes, row, scratch), 2 * side
+    runs, sheet_rows = RunBuffers(b, circuit, axes, row, scratch), 2 * side
 
     def sheet_at(leaf: ir.Value, plane: int, z: ir.Value) -> ir.Value:
         return b.element(b.element(leaf, z), plane * side)
@@ -70,7 +70,7 @@ def cube_kernel(circuit: Circuit, axes: Axes) -> Kernel:
         for plane, run in enumerate(runs.planes(runs.first, b.mul(z.counter, I64(sheet_rows)))):
             nw, ne, sw, se = (b.read(sheet_at(leaf, plane, within), 0, octet, side) for leaf in quarters)
             order = [y + x * sheet_rows for y in range(sheet_rows) for x in (0, 1)]
-            b.write(run, 0, b.lanes(order, b.joined([nw, sw]), b.joined([ne, se])), row)
+            b.write(run, 0, b.lanes(order, b.concatenated([nw, sw]), b.concatenated([ne, se])), row)
     stepped = runs.stepped(I64(2 * side * sheet_rows), generations)
     with b.loop(I64(0), I64(side)) as z:
         first = b.add(b.mul(z.counter, I64(sheet_rows)), I64(margin * sheet_rows + margin))

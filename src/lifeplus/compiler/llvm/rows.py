@@ -150,7 +150,7 @@ class _Walk:
         self.row_tables = [b.element(self.layout["row_offsets"], lead) for lead in leads]
         sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
-        self.outputs, self.carried = circuit.outputs, _worth_carrying(circuit)
+        self.outputs, self.carried = circuit.outputs, _values_to_carry(circuit)
         # Unrolling saves moves of the carried values between registers, which matters when the loop is short.
         group = _ROWS_PER_TURN if circuit.gates <= _MOST_GATES_TO_GROUP else 1
 
@@ -190,20 +190,20 @@ class _Walk:
 
     def value(self, node: Node, spot: _Spot) -> ir.Value:
         if (node, spot) not in self.known:
-            self.known[node, spot] = self._worked_out(node, spot)
+            self.known[node, spot] = self._computed(node, spot)
         return self.known[node, spot]
 
-    def _worked_out(self, node: Node, spot: _Spot) -> ir.Value:
+    def _computed(self, node: Node, spot: _Spot) -> ir.Value:
         b, lanes = self.b, self.lanes
         match node.op:
             case Op.FALSE:
                 return filled(self.vector, 0)
             case Op.STATE:
                 top = b.element(self.tops[node.index, spot.sheets], spot.words)
-                return b.joined([b.read(top, offset, lanes=lanes) for offset in self._row_offsets(spot.rows)])
+                return b.concatenated([b.read(top, offset, lanes=lanes) for offset in self._row_offsets(spot.rows)])
             case Op.WALL if node.index == X:
                 mask = b.read(self.layout["west_mask" if node.sign < 0 else "east_mask"], self.word, lanes=lanes)
-                return b.joined([mask] * len(self.row_tables))
+                return b.concatenated([mask] * len(self.row_tables))
             case Op.WALL:
                 here = b.add(self.y, I64(spot.rows)) if node.index == Y else self.z
                 hit = b.icmp_signed("==", here, _bounce_target(b, self.layout, node.index, node.sign))
@@ -230,7 +230,7 @@ def _slices(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir
     return b.add(first, length), [b.select(b.icmp_unsigned("<", lead, most), lead, most) for lead in leads]
 
 
-def _worth_carrying(circuit: Circuit) -> list[tuple[Node, _Spot]]:
+def _values_to_carry(circuit: Circuit) -> list[tuple[Node, _Spot]]:
     """Return the values for the middle row and the row above that the previous iteration has already computed."""
     shifts = [node for node in reachable(circuit.outputs) if node.op is Op.SHIFT and node.index == Y]
     above = {node.operands[0] for node in shifts if node.sign < 0}

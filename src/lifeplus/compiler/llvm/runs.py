@@ -41,7 +41,7 @@ def scratch_rows(circuit: Circuit) -> int:
     return 2 * circuit.planes * _STRIDE
 
 
-class Runs:
+class RunBuffers:
     """Two runs in scratch memory, which alternate as source and target. The cells start in `first`."""
 
     def __init__(self, b: Builder, circuit: Circuit, axes: Axes, row: ir.IntType, scratch: ir.Value) -> None:
@@ -59,15 +59,15 @@ class Runs:
         b = self._b
         with b.loop(I64(0), generations, carried=[self.first, self._second]) as generation:
             now, later = generation.carried
-            spoilt = b.mul(b.add(generation.counter, I64(1)), I64(self._layer_rows))
-            with b.loop(b.and_(spoilt, I64(-LANES)), b.sub(rows, spoilt), LANES) as row:
+            invalid = b.mul(b.add(generation.counter, I64(1)), I64(self._layer_rows))
+            with b.loop(b.and_(invalid, I64(-LANES)), b.sub(rows, invalid), LANES) as row:
                 outputs = self._outputs(self.planes(now, row.counter))
                 for plane, value in zip(self.planes(later, row.counter), outputs, strict=True):
                     b.write(plane, 0, value, self._row)
             generation.carried.reverse()
         return generation.carried[0]
 
-    def _layers_on(self, node: Node) -> int:
+    def _layer_shift(self, node: Node) -> int:
         """Return how many layers a node shifts its operand by: -1, 0 or 1."""
         return node.sign if node.op is Op.SHIFT and self._axes[node.index] == self._circuit.dimensions - 1 else 0
 
@@ -77,16 +77,16 @@ class Runs:
         nodes, wanted = reachable(outputs), defaultdict(set, {node: {0} for node in outputs})
         for node in reversed(nodes):
             for operand in node.operands:
-                wanted[operand] |= {layer + self._layers_on(node) for layer in wanted[node]}
+                wanted[operand] |= {layer + self._layer_shift(node) for layer in wanted[node]}
         values: dict[tuple[Node, int], ir.Value] = {}
         for node, layer in [(one, layer) for one in nodes for layer in sorted(wanted[one])]:
-            operands = [values[operand, layer + self._layers_on(node)] for operand in node.operands]
+            operands = [values[operand, layer + self._layer_shift(node)] for operand in node.operands]
             match node.op:
                 case Op.FALSE:
                     value = filled(ir.VectorType(self._row, LANES), 0)
                 case Op.STATE:
                     value = b.read(planes[node.index], layer * self._layer_rows, self._row, LANES)
-                case Op.SHIFT if self._layers_on(node):
+                case Op.SHIFT if self._layer_shift(node):
                     value = operands[0]
                 case Op.SHIFT if self._axes[node.index] == X:
                     value = b.bits_shifted(operands[0], node.sign, 1)

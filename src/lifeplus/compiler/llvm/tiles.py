@@ -18,7 +18,7 @@ from llvmlite import ir
 from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder
 from lifeplus.compiler.llvm.machine import Kernel
-from lifeplus.compiler.llvm.runs import MOST_ROWS, Axes, Runs
+from lifeplus.compiler.llvm.runs import MOST_ROWS, Axes, RunBuffers
 from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, Window
 
 
@@ -29,7 +29,7 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
     window, block = WINDOWS[circuit.dimensions], 3**circuit.dimensions
     # A 3D window is stepped alone, so that the layers at its ends are skipped as they become invalid.
     group = MOST_ROWS // window.rows if window.layer_rows == 1 else 1
-    runs = Runs(b, circuit, axes, I32, scratch)
+    runs = RunBuffers(b, circuit, axes, I32, scratch)
 
     def planes_of(buffer: ir.Value, tile: ir.Value) -> list[ir.Value]:
         first = b.element(buffer, b.mul(tile, I64(circuit.planes * window.tile_rows)), I32)
@@ -52,14 +52,14 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
         with b.loop(first.counter, stop, carried=[I64(0), *first.carried]) as storing:
             (tile, span), (at, report) = tile_at(storing.counter), storing.carried
             planes = runs.planes(stepped, at), planes_of(source, tile), planes_of(target, tile)
-            report = _reported(b, window, b.mul(tile, I64(block)), window.store(b, span, *planes), report)
+            report = _write_reports(b, window, b.mul(tile, I64(block)), window.store(b, span, *planes), report)
             storing.carried[:] = b.add(at, window.rows_for(b, span)), report
         first.carried[0] = storing.carried[1]
     b.write(reports, 0, b.ptrtoint(first.carried[0], I64))
     return Kernel(b.finished())
 
 
-def _reported(b: Builder, window: Window, index: ir.Value, columns: list[ir.Value], report: ir.Value) -> ir.Value:
+def _write_reports(b: Builder, window: Window, index: ir.Value, columns: list[ir.Value], report: ir.Value) -> ir.Value:
     """Write a report for each neighbour that has changed layers, and return the address after the last report.
 
     To avoid a branch, an empty report is written too, and the next one overwrites it.

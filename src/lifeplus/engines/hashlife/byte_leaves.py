@@ -36,7 +36,7 @@ def _occupied(row: int) -> int:
 
 
 @inlined
-def _near(cells: int, has_corners: bool) -> int:
+def _dilated(cells: int, has_corners: bool) -> int:
     """Return a set of cells with all their neighbours.
 
     Shifts spill round into the window's outer columns. That is harmless, because those cells are never stepped.
@@ -58,7 +58,7 @@ def step_by_tree(address: int, quarters: tuple[int, int, int, int], generations:
         changed |= _occupied(rows[y]) << 8 * y | _occupied(rows[y + 4]) << 8 * y + 32
 
     for left in range(generations, 0, -1):
-        wanted, count = _near(changed, words[_HAS_CORNERS]) & (_CENTRAL_4X4 if left == 1 else _CENTRAL_6X6), 0
+        wanted, count = _dilated(changed, words[_HAS_CORNERS]) & (_CENTRAL_4X4 if left == 1 else _CENTRAL_6X6), 0
         while wanted:
             cell, at = trailing_zeros(wanted), 0
             wanted ^= 1 << cell

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lifeplus.engines.hashlife.tables import entered, item_at
+from lifeplus.engines.hashlife.tables import intern_next_item, item_at
 from lifeplus.engines.jit.compiling import inlined, inner
 from lifeplus.engines.jit.intrinsics import call, longs_at, words_at
 from lifeplus.engines.jit.records import Record
@@ -26,7 +26,7 @@ def _node_from(table: Record, words: Any, first: int, side: int) -> int:
     new = words_at(item_at(table, table["next"]))
     for k in range(NODE_WORDS):
         new[k] = words[first + _place(k, 2, side)] if k < CHILDREN else 0
-    return entered(table)
+    return intern_next_item(table)
 
 
 @inlined
@@ -34,7 +34,7 @@ def _central_node(table: Record, frame: Any, first: int) -> int:
     new = words_at(item_at(table, table["next"]))
     for k in range(NODE_WORDS):
         new[k] = words_at(item_at(table, frame[first + _place(k, 2, 4)]))[CHILDREN - 1 - k] if k < CHILDREN else 0
-    return entered(table)
+    return intern_next_item(table)
 
 
 @inlined
@@ -49,7 +49,7 @@ def _central_leaf(table: Record, frame: Any, first: int) -> int:
                 north = nw[z ^ 4] >> 36 & _QUARTER_SHEET | (ne[z ^ 4] >> 32 & _QUARTER_SHEET) << 4
                 south = sw[z ^ 4] >> 4 & _QUARTER_SHEET | (se[z ^ 4] & _QUARTER_SHEET) << 4
                 sheets[z] = north | south << 32
-    return entered(table)
+    return intern_next_item(table)
 
 
 @inlined
@@ -88,5 +88,5 @@ def form_inner_parts(table: Record, frame: Any) -> None:
 
 
 @inlined
-def joined(table: Record, words: Any, at: int) -> int:
+def node_of_children(table: Record, words: Any, at: int) -> int:
     return _node_from(table, words, at, 2)

@@ -15,7 +15,7 @@ with compiling_announced():
 from lifeplus.engines.hashlife.leaves import leaf_kind
 from lifeplus.engines.hashlife.recursion import BUSY_NODES, UNFINISHED, core_for
 from lifeplus.engines.hashlife.stores import STORE
-from lifeplus.engines.hashlife.table_memory import Table
+from lifeplus.engines.hashlife.table_memory import TableMemory
 
 _MOST_BITS = 31
 _GROWS_FREELY_TO = 1 << 30  # in bytes; a larger store tries one garbage collection in each jump before it grows
@@ -36,11 +36,11 @@ class HashStore:
         with clock.compiling(), compiling_announced():
             core = self._core = core_for(tree.dimensions)
         self._kind = leaf_kind(world)
-        leaves = self._kind.cut(tree.leaves)
+        leaves = self._kind.from_tree(tree.leaves)
         self._stores = list(np.zeros((threads, 3), STORE)[:, 1])  # spaced out so that no two share a cache line
         self._store = self._stores[0]
-        self._nodes = Table([store["nodes"] for store in self._stores], core.children, has_results=True)
-        self._leaves = Table([store["leaves"] for store in self._stores], self._kind.words, has_results=False)
+        self._nodes = TableMemory([store["nodes"] for store in self._stores], core.children, has_results=True)
+        self._leaves = TableMemory([store["leaves"] for store in self._stores], self._kind.words, has_results=False)
         self._frames = np.zeros((threads, 0, core.frame_words), np.uint32)
         self._signals = np.zeros(2 * _CACHE_LINE_WORDS + BUSY_NODES, np.int64)
         self.results_in_last_turn = 0
@@ -62,7 +62,7 @@ class HashStore:
             "busy": self._signals[-BUSY_NODES:].ctypes.data,
         }
         for thread, store in enumerate(self._stores):
-            fields = self._kind.fields() | {"leaf_level": self._kind.level, "thread": thread}
+            fields = self._kind.thread_fields() | {"leaf_level": self._kind.level, "thread": thread}
             for name, value in (shared | fields).items():
                 store[name] = value
 
@@ -78,7 +78,7 @@ class HashStore:
             tiers.append(numbers.reshape(-1, children).astype(np.int64))
         for _ in range(self._kind.level, leaf_level):
             blocks = self._nodes.items[blocks, :4].ravel()
-        leaves = self._kind.joined(self._leaves.items[blocks & np.uint32(LEAF - 1)])
+        leaves = self._kind.to_tree(self._leaves.items[blocks & np.uint32(LEAF - 1)])
         return Tree(leaves, tiers[::-1], tuple(at - (1 << level - 1) for at in self._centre))
 
     def work_on_jump(self, exponent: int) -> bool:
@@ -122,7 +122,7 @@ class HashStore:
         has_room, self._frames[0, 0] = self._core.widen(self._store), 0
         return has_room
 
-    def _needs(self) -> dict[Table, int]:
+    def _needs(self) -> dict[TableMemory, int]:
         """Return how many unused items a thread needs in each table to make any progress."""
         room = self._core.room_per_level
         return {self._nodes: room * (int(self._store["level"]) + 2), self._leaves: 3 * room}
@@ -156,7 +156,7 @@ class HashStore:
             self._frames[:] = 0
             return False
 
-    def _resized_for(self, sizes: dict[Table, int]) -> bool:
+    def _resized_for(self, sizes: dict[TableMemory, int]) -> bool:
         """Give each table the least size that holds that many items, and return whether they fit in memory.
 
         This is the last resort, for when one table has grown into memory that the other needs.
@@ -171,7 +171,7 @@ class HashStore:
     def _bytes(self) -> int:
         return sum(table.bytes_at(table.bits) for table in (self._nodes, self._leaves))
 
-    def _grow(self, table: Table, need: int) -> bool:
+    def _grow(self, table: TableMemory, need: int) -> bool:
         wished = max(table.bits + 1 + (table.bits < 18), table.bits_for(table.count + need))
         for bits in range(wished, table.bits, -1):
             total = self._bytes() - table.bytes_at(table.bits) + table.bytes_at(bits)

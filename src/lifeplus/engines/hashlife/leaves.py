@@ -18,7 +18,7 @@ from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, Leaves
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree
 
-_FLAT_SIDE = 1 << LEAF_LEVELS[2]
+_SIDE_2D = 1 << LEAF_LEVELS[2]
 Items = NDArray[np.uint32]
 """Leaves as the hash table stores them, indexed [leaf, word]."""
 
@@ -30,15 +30,15 @@ class LeafKind(ABC):
     words: int
 
     @abstractmethod
-    def fields(self) -> dict[str, int]:
+    def thread_fields(self) -> dict[str, int]:
         """Allocate a workspace for one more thread, and return the fields of its `STORE` that step leaves."""
 
     @abstractmethod
-    def cut(self, leaves: Leaves) -> Items:
+    def from_tree(self, leaves: Leaves) -> Items:
         """Convert a tree's leaves. Each becomes one item, or 16: the quarters of each of its quarters in turn."""
 
     @abstractmethod
-    def joined(self, items: Items) -> Leaves:
+    def to_tree(self, items: Items) -> Leaves:
         """Convert items back to a tree's leaves."""
 
 
@@ -53,16 +53,16 @@ class _PlaneLeaves(LeafKind):
         self._workspace_bytes = ADDRESS_BYTES + 2 * scratch_rows(circuit) * (dimensions == 3)
         self._workspaces: list[NDArray[np.uint8]] = []
 
-    def fields(self) -> dict[str, int]:
+    def thread_fields(self) -> dict[str, int]:
         self._workspaces.append(aligned_zeros((self._workspace_bytes,), np.uint8))
         return {"kernel": self._kernel.address, "workspace": self._workspaces[-1].ctypes.data}
 
-    def cut(self, leaves: Leaves) -> Items:
+    def from_tree(self, leaves: Leaves) -> Items:
         whole = np.zeros((len(leaves), *self._shape), self._row)
         whole[:, : leaves.shape[1]] = leaves[:, : self._shape[0]]
         return whole.reshape(len(leaves), -1).view(np.uint32)
 
-    def joined(self, items: Items) -> Leaves:
+    def to_tree(self, items: Items) -> Leaves:
         return items.view(self._row).reshape(-1, *self._shape)
 
 
@@ -73,18 +73,18 @@ class _ByteLeaves(LeafKind):
         self._table, self._planes = lookup_table(tree), planes
         self._offsets, self._workspaces = np.array(tree.offsets, np.int64), list[NDArray[np.int64]]()
 
-    def fields(self) -> dict[str, int]:
+    def thread_fields(self) -> dict[str, int]:
         self._workspaces.append(byte_leaves.workspace(self._table, self._offsets))
         return {"workspace": self._workspaces[-1].ctypes.data}
 
-    def cut(self, leaves: Leaves) -> Items:
-        states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], _FLAT_SIDE)
+    def from_tree(self, leaves: Leaves) -> Items:
+        states = bits.unpacked(leaves.swapaxes(0, 1)[..., np.newaxis], _SIDE_2D)
         rows = states.reshape(-1, 2, 2, 4, 2, 2, 4).transpose(0, 1, 4, 2, 5, 3, 6).reshape(-1, 16).view(np.uint32)
         return rows.astype(np.uint64).view(np.uint32)
 
-    def joined(self, items: Items) -> Leaves:
+    def to_tree(self, items: Items) -> Leaves:
         rows = items.view(np.uint8).reshape(-1, 2, 2, 2, 2, 4, 8)[..., :4]
-        states = rows.transpose(0, 1, 3, 5, 2, 4, 6).reshape(-1, _FLAT_SIDE**2)
+        states = rows.transpose(0, 1, 3, 5, 2, 4, 6).reshape(-1, _SIDE_2D**2)
         planes = [np.packbits(states & 1 << plane, axis=-1, bitorder="little") for plane in range(self._planes)]
         return np.stack(planes, axis=1).view(np.uint16)
 

@@ -26,7 +26,7 @@ from numba import from_dtype, int64, types
 
 from lifeplus.engines.hashlife import cubes, squares
 from lifeplus.engines.hashlife.stores import STORE, halves
-from lifeplus.engines.hashlife.tables import LOW_HALF, entered, item_at
+from lifeplus.engines.hashlife.tables import LOW_HALF, intern_next_item, item_at
 from lifeplus.engines.jit.compiling import compiled, compiled_as, inlined, inner, named_for
 from lifeplus.engines.jit.intrinsics import greatest, least, load_acquire, store_release, word_at, words_at
 from lifeplus.engines.jit.numba_internals import compile_now
@@ -71,20 +71,20 @@ def _result_at(store: Record, node: int, node_words: int) -> int:
 
 
 @inlined
-def _known(store: Record, node: int, level: int, node_words: int) -> int:
+def _known_result(store: Record, node: int, level: int, node_words: int) -> int:
     """Return the node's stored result for the current span, or UNFINISHED if it has none."""
     word = load_acquire(_result_at(store, node, node_words))
     return int(word & LOW_HALF if word >> 32 == _span(store, level) or not node else UNFINISHED)
 
 
 @inlined
-def _busy(store: Record, node: int) -> int:
+def _busy_address(store: Record, node: int) -> int:
     """Return the address of the word that holds a node's number while a thread is working on that node."""
     return int(store["busy"] + 8 * (node & BUSY_NODES - 1))
 
 
 @inlined
-def _in_turn(store: Record, turn: int, count: int) -> int:
+def _part_for_turn(store: Record, turn: int, count: int) -> int:
     """Return which part this thread takes at that turn. Threads start at different parts, and half go backwards."""
     part = (turn + (store["thread"] >> 1)) % count if store["thread"] > 1 else turn
     return int(count - 1 - part if store["thread"] & 1 else part)
@@ -125,7 +125,7 @@ def _core(shape: ModuleType) -> Core:
         frame = words_at(store["frames"] + 4 * (done + 1) * level)
         if level == store["leaf_level"] + 1:
             shape.step_leaves(store, own, 1 << _span(store, level) - 1, item_at(leaves, leaves["next"]))
-            later = entered(leaves)
+            later = intern_next_item(leaves)
         else:
             is_full_step = store["exponent"] >= level - 2
             shape.list_grandchildren(words_at(table["items"]), own, frame)
@@ -140,23 +140,23 @@ def _core(shape: ModuleType) -> Core:
                 first, count, put_off = first_inner if half else first_part, children if half else parts, 0
                 for turn in range(2 * count if shares else count):
                     is_second_round = turn >= count
-                    k = _in_turn(store, turn - count if is_second_round else turn, count)
+                    k = _part_for_turn(store, turn - count if is_second_round else turn, count)
                     if is_second_round and not put_off >> k & 1:
                         continue
                     part = halves(frame[first + k], 0)
-                    later = _known(store, part, level - 1, node_words)
+                    later = _known_result(store, part, level - 1, node_words)
                     if later == UNFINISHED:
                         if shares and not is_second_round:
-                            if load_acquire(_busy(store, part)) == part:
+                            if load_acquire(_busy_address(store, part)) == part:
                                 put_off |= 1 << k
                                 continue
-                            store_release(_busy(store, part), part)
+                            store_release(_busy_address(store, part), part)
                         later = result(store, part, level - 1)
                         if later == UNFINISHED:
                             frame[done] = parts * half + least(turn, count - 1)
                             return UNFINISHED
                     frame[first + count + k] = later
-            later = shape.joined(table, frame, first_inner + children)
+            later = shape.node_of_children(table, frame, first_inner + children)
         store_release(_result_at(store, node, node_words), halves(later, _span(store, level)))
         return later
 
@@ -170,8 +170,8 @@ def _core(shape: ModuleType) -> Core:
             for child in range(children):
                 for k in range(children):
                     spare[k] = word_at(item_at(table, store["root"]), child) if k == children - 1 - child else 0
-                spare[children + child] = shape.joined(table, spare, 0)
-            store["root"], store["level"] = shape.joined(table, spare, children), store["level"] + 1
+                spare[children + child] = shape.node_of_children(table, spare, 0)
+            store["root"], store["level"] = shape.node_of_children(table, spare, children), store["level"] + 1
         return True
 
     # `result` is recursive, so it can be compiled only once it is defined

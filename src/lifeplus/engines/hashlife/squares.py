@@ -4,7 +4,7 @@ from typing import Any
 
 from lifeplus.engines.hashlife.byte_leaves import step_by_tree
 from lifeplus.engines.hashlife.stores import halves
-from lifeplus.engines.hashlife.tables import entered, expect, item_at, node_of
+from lifeplus.engines.hashlife.tables import intern_next_item, item_at, node_of, prefetch_slot
 from lifeplus.engines.jit.compiling import inlined, inner
 from lifeplus.engines.jit.intrinsics import call, longs_at, words_at
 from lifeplus.engines.jit.records import Record
@@ -47,7 +47,7 @@ def _centre(store: Record, words: Any, north: int, south: int, are_leaves: bool)
     else:
         for k in range(2):  # a word is a row
             rows[k], rows[k + 2] = nw[k + 2] >> 16 | (ne[k + 2] & 0xFFFF) << 16, sw[k] >> 16 | (se[k] & 0xFFFF) << 16
-    return entered(leaves)
+    return intern_next_item(leaves)
 
 
 @inlined
@@ -72,7 +72,7 @@ def list_grandchildren(nodes: Any, quarters: Any, frame: Any) -> None:
 def form_parts(table: Record, quarters: Any, frame: Any) -> None:
     """Fill in the frame's nine overlapping parts, from its grandchildren."""
     for at in _BETWEEN_QUARTERS:
-        expect(table, _pair(frame, at), _pair(frame, at + 4))
+        prefetch_slot(table, _pair(frame, at), _pair(frame, at + 4))
     frame[_NINE], frame[_NINE + 2] = quarters[0], quarters[1]
     frame[_NINE + 6], frame[_NINE + 8] = quarters[2], quarters[3]
     for at in _BETWEEN_QUARTERS:
@@ -90,13 +90,13 @@ def take_centres(store: Record, frame: Any, are_leaves: bool) -> None:
 def form_inner_parts(table: Record, frame: Any) -> None:
     """Fill in the frame's four inner parts, from the results of the nine parts."""
     for at in _NINE_LATER, _NINE_LATER + 1, _NINE_LATER + 3, _NINE_LATER + 4:
-        expect(table, _pair(frame, at), _pair(frame, at + 3))
+        prefetch_slot(table, _pair(frame, at), _pair(frame, at + 3))
     for k in range(4):
         at = _NINE_LATER + k + k // 2
         frame[_FOUR + k] = node_of(table, _pair(frame, at), _pair(frame, at + 3))
 
 
 @inlined
-def joined(table: Record, words: Any, at: int) -> int:
+def node_of_children(table: Record, words: Any, at: int) -> int:
     """Return the node whose children are listed in `words` from index `at` on."""
     return node_of(table, _pair(words, at), _pair(words, at + 2))

@@ -14,7 +14,7 @@ _ITEMS_PER_RANGE = 1 << 16
 _ITEMS_WORTH_A_THREAD = 1 << 15
 
 
-class Table:
+class TableMemory:
     """The memory of the table of nodes or of leaves.
 
     Item 0 is the empty block. Each thread writes new items in a range of its own. All ranges lie below `count`, so the
@@ -50,7 +50,7 @@ class Table:
                 )
                 if (share := max(share, need + 1)) > self.spare:
                     return thread
-                self._give_up(record)
+                self._release_range(record)
                 record["next"], record["end"] = self.count, self.count + share
                 self.count += share
         return threads
@@ -65,13 +65,13 @@ class Table:
             if record["end"] == self.count:
                 self.count, record["end"] = int(record["next"]), record["next"]
 
-    def _give_up(self, record: np.void) -> None:
+    def _release_range(self, record: np.void) -> None:
         self.items[record["next"] : record["end"]] = 0
         record["next"] = record["end"] = 0
 
     def end_ranges(self) -> None:
         for record in self._records:
-            self._give_up(record)
+            self._release_range(record)
 
     def resize(self, bits: int) -> None:
         """Resize the table to 2^bits slots, and rebuild the slots.

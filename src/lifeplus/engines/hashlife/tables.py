@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
 from lifeplus.engines.jit.intrinsics import load_acquire, longs_at, prefetch, store_if_zero
+from lifeplus.engines.jit.records import Record, integers
 
 LEAF = 1 << 31
 REHASH_LEAD = 16
@@ -27,39 +28,36 @@ LOW_HALF = 0xFFFFFFFF
 _NODE_LONGS = 3  # the 64-bit words of a 2D node
 _FIRST_FACTOR, _SECOND_FACTOR, _THIRD_FACTOR = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85
 
-TABLE = np.dtype(
-    [
-        ("items", np.int64),  # the address of the nodes or the leaves
-        ("longs", np.int64),  # the number of 64-bit words in an item
-        ("key", np.int64),  # how many of those words are the item's key
-        ("mark", np.int64),  # LEAF in the table of leaves, and otherwise 0
-        ("next", np.int64),  # the thread's unused items run from `next` up to `end`
-        ("end", np.int64),
-        ("slots", np.int64),  # the address of the slots
-        ("shift", np.int64),  # a hash, shifted right by this, is the first slot to try
-        ("is_shared", np.int64),
-    ]
+TABLE = integers(
+    "items",  # the address of the nodes or the leaves
+    "longs",  # the number of 64-bit words in an item
+    "key",  # how many of those words are the item's key
+    "mark",  # LEAF in the table of leaves, and otherwise 0
+    "next",  # the thread's unused items run from `next` up to `end`
+    "end",
+    "slots",  # the address of the slots
+    "shift",  # a hash, shifted right by this, is the first slot to try
+    "is_shared",
 )
-Record = Any
 
 
 @inlined
-def _mixed(word: int, factor: int) -> int:
+def _folded(word: int, factor: int) -> int:
     product = np.uint64(word) * np.uint64(factor)  # Numba assumes that signed products never overflow
     return int(np.int64(product ^ product >> np.uint64(32)))
 
 
 @inlined
 def _hashed(first: int, second: int) -> int:
-    return _mixed(_mixed(_mixed(first, _FIRST_FACTOR) ^ second, _SECOND_FACTOR), _THIRD_FACTOR) >> 32 & LOW_HALF
+    return _folded(_folded(_folded(first, _FIRST_FACTOR) ^ second, _SECOND_FACTOR), _THIRD_FACTOR) >> 32 & LOW_HALF
 
 
 @inlined
 def _long_hash(rows: Any, longs: int) -> int:
     tag = 0
     for at in range(0, longs, 4):
-        north = _mixed(tag ^ rows[at], _SECOND_FACTOR) ^ rows[at + 1]
-        tag = _hashed(north, _mixed(_mixed(rows[at + 3], _THIRD_FACTOR) ^ rows[at + 2], _FIRST_FACTOR))
+        north = _folded(tag ^ rows[at], _SECOND_FACTOR) ^ rows[at + 1]
+        tag = _hashed(north, _folded(_folded(rows[at + 3], _THIRD_FACTOR) ^ rows[at + 2], _FIRST_FACTOR))
     return tag
 
 
@@ -78,7 +76,7 @@ def _differ(table: Record, first: int, second: int) -> bool:
 
 
 @inlined
-def _claimed(table: Record, at: int, slot: int) -> bool:
+def _claim_slot(table: Record, at: int, slot: int) -> bool:
     """Write to a slot that was seen to be empty, and return whether this thread got it first.
 
     A thread that works alone uses a plain write, because an atomic one would delay its other reads.
@@ -102,7 +100,7 @@ def node_of(table: Record, north: int, south: int) -> int:
         own = _NODE_LONGS * node
         if not slot:
             nodes[own], nodes[own + 1], nodes[own + 2] = north, south, 0
-            if _claimed(table, at, tag << 32 | node):
+            if _claim_slot(table, at, tag << 32 | node):
                 table["next"] += 1
                 return int(node)
         elif slot >> 32 & LOW_HALF == tag and nodes[own] == north and nodes[own + 1] == south:
@@ -112,7 +110,7 @@ def node_of(table: Record, north: int, south: int) -> int:
 
 
 @inner
-def entered(table: Record) -> int:
+def intern_next_item(table: Record) -> int:
     """Return the number of the leaf or 3D node that was written in the thread's next item, adding it if it is new."""
     new = table["next"]
     if not _differ(table, new, 0):
@@ -122,7 +120,7 @@ def entered(table: Record) -> int:
     while True:
         slot = load_acquire(table["slots"] + 8 * at)
         if not slot:
-            if _claimed(table, at, tag << 32 | new):
+            if _claim_slot(table, at, tag << 32 | new):
                 table["next"] += 1
                 return int(table["mark"] | new)
         elif slot >> 32 & LOW_HALF == tag and not _differ(table, new, slot & LOW_HALF):
@@ -132,7 +130,7 @@ def entered(table: Record) -> int:
 
 
 @inlined
-def expect(table: Record, north: int, south: int) -> None:
+def prefetch_slot(table: Record, north: int, south: int) -> None:
     """Prefetch the slot of a 2D node. Prefetching several slots before reading any lets their cache misses overlap."""
     prefetch(table["slots"] + 8 * (_hashed(north, south) >> table["shift"]))
 
@@ -146,7 +144,7 @@ def intern(table: Record, keys: NDArray[np.int64], numbers: NDArray[np.int64]) -
         else:
             for word in range(table["longs"]):
                 longs_at(item_at(table, table["next"]))[word] = keys[k, word] if word < table["key"] else 0
-            numbers[k] = entered(table)
+            numbers[k] = intern_next_item(table)
 
 
 @compiled_as(types.void(from_dtype(TABLE), int64, int64, int64[::1]))
@@ -160,7 +158,7 @@ def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> Non
         tag = tags[index % REHASH_LEAD]
         if index >= first + REHASH_LEAD and tag >= 0:
             at, slot = tag >> table["shift"], tag << 32 | index - REHASH_LEAD
-            while load_acquire(table["slots"] + 8 * at) or not _claimed(table, at, slot):
+            while load_acquire(table["slots"] + 8 * at) or not _claim_slot(table, at, slot):
                 at = at + 1 & mask
         if index < stop:
             words = longs_at(item_at(table, index))

@@ -8,7 +8,7 @@ from lifeplus.base.box import Point
 from lifeplus.world.space import Space
 
 
-class Layout(NamedTuple):
+class BitLayout(NamedTuple):
     """The box has a layer of ghost cells beyond each side, and its rows are padded to whole bytes.
 
     `sides` is the padded size, and `strides[axis]` is the distance between neighbours' bits. `everywhere` is the mask
@@ -31,7 +31,7 @@ def padded(size: Point) -> Point:
 
 
 @lru_cache(maxsize=256)
-def layout_for(space: Space, size: Point) -> Layout:
+def layout_for(space: Space, size: Point) -> BitLayout:
     sides = padded(size)
     strides, volume = tuple(math.prod(sides[:axis]) for axis in range(len(sides))), math.prod(sides)
 
@@ -49,4 +49,4 @@ def layout_for(space: Space, size: Point) -> Layout:
     walls = {(axis, sign): layers(axis, 2 if sign < 0 else size[axis] - 1) for axis in space.limits for sign in (-1, 1)}
     wrapping = filter(space.wraps, space.limits)
     wraps = [(layers(axis, 1), layers(axis, size[axis]), size[axis] * strides[axis]) for axis in wrapping]
-    return Layout(sides, strides, everywhere, inside, rim, walls, wraps)
+    return BitLayout(sides, strides, everywhere, inside, rim, walls, wraps)

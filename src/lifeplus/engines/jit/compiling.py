@@ -1,8 +1,8 @@
 """The decorators that compile a function with Numba."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from types import ModuleType
 from typing import Any, TypeVar, cast
@@ -65,11 +65,9 @@ def inlined(function: F) -> F:
     return inner(function, forceinline=True)
 
 
-@contextmanager
-def compiling_announced() -> Iterator[None]:
+def compiling_announced() -> AbstractContextManager[object]:
     """Tell the user if Numba has to compile, rather than load from its cache."""
-    with numba_internals.on_compiling(_announce_once):
-        yield
+    return numba_internals.on_compiling(_announce_once)
 
 
 class NotCompiledError(Exception):

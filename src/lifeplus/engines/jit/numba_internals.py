@@ -56,7 +56,7 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
 NO_PYTHON_CALLERS = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
 
 
-class Store(Protocol):
+class CodeStore(Protocol):
     """Stores one function's machine code. A `variant` identifies the argument types, processor and settings."""
 
     def load(self, variant: str) -> bytes | None: ...
@@ -65,7 +65,7 @@ class Store(Protocol):
 
 
 class _Cache(caching.NullCache):  # type: ignore[misc]
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: CodeStore) -> None:
         self._store = store
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -83,7 +83,7 @@ def _variant(signature: Any, generator: Any) -> str:
     return repr(([*map(str, arguments)], generator.magic_tuple(), config.OPT, config.BOUNDSCHECK))
 
 
-def keep_code_in(store: Store, dispatcher: Any) -> None:
+def keep_code_in(store: CodeStore, dispatcher: Any) -> None:
     """Make one dispatcher cache its code in `store`. Other Numba code in the process is unaffected."""
     dispatcher._cache = _Cache(store)
 

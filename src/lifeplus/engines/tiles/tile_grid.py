@@ -33,11 +33,11 @@ class TileGrid:
         self.generations_per_visit, self._origin = window.margin, start.origin
         self._tiles_per_call = _GATES_PER_CALL // (window.rows * (circuit_for(rule).gates + 10))
         self._tiles_per_thread = _ROWS_PER_THREAD // window.rows
-        reports, capacity = _reports_of(window, start), 2 * count + _LEAST_TILES
-        while not self._has_room_for(rule, start, reports, capacity):
+        reports, capacity = _initial_reports(window, start), 2 * count + _LEAST_TILES
+        while not self._load(rule, start, reports, capacity):
             capacity *= 2
 
-    def _has_room_for(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
+    def _load(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
         """Load the cells into new memory of that capacity, and return whether enough room is left to grow."""
         memory.require(capacity * bytes_per_tile(rule), f"a grid of {capacity:,} tiles")
         self._links, count = new_record(LINKS), len(start.places)
@@ -100,7 +100,7 @@ class TileGrid:
         return TileSet(own.places[1:used, : len(self._origin)], rows[1:], self._origin)
 
 
-def _reports_of(window: Window, tiles: TileSet) -> NDArray[np.int64]:
+def _initial_reports(window: Window, tiles: TileSet) -> NDArray[np.int64]:
     """Return the reports that the kernel would write if a visit had created these tiles from empty space.
 
     The tiles are numbered from 1. The reports wake every tile whose window holds a cell.
