@@ -8,12 +8,13 @@ from playwright.sync_api import expect
 
 from lifeplus import formats
 from lifeplus.render.player import Players
-from lifeplus.render.player.pages import HEAD
+
+HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="data:,">'
 
 
 def page_of_many(patterns):
     players = Players()
-    return HEAD + "".join(players.playable(pattern) for pattern in patterns) + players.ending()
+    return "".join([HEAD, *map(players.playable, patterns), players.ending()])
 
 
 def parsed(text):

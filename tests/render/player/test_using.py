@@ -13,11 +13,11 @@ import lifeplus as lp
 from lifeplus.catalogue import SCENARIOS, entries
 from lifeplus.lab.workbench.active_game import MAX_MOVES
 from lifeplus.render.palette import DARK, LIGHT
-from lifeplus.render.player import bundle, notebook_html, page
+from lifeplus.render.player import notebook_html, page
 from lifeplus.render.player.gallery import write_gallery
-from lifeplus.render.player.pages import HEAD, element
+from lifeplus.render.player.pages import script
 from tests.lab.page.firefox import firefox
-from tests.render.player.driving import Player
+from tests.render.player.driving import HEAD, Player
 from tests.support.games import cells_of, points_of
 
 GLIDER = lp.load("glider")
@@ -31,8 +31,10 @@ window.requestAnimationFrame = (callback) => (window.frames_++, original(callbac
 
 
 def among_text(patterns, style="", attributes=""):
-    players = "".join(f"<p>Words</p>{element(pattern, attributes=attributes)}" for pattern in patterns)
-    return f"{HEAD}<style>{style}</style><button id=own>Own</button>{players}<script>{bundle.script()}</script>"
+    """Copy the elements of saved pages into another page, as the manual says."""
+    elements = (re.search("<lifeplus-player .*?</lifeplus-player>", page(pattern))[0] for pattern in patterns)
+    players = "".join(f"<p>Words</p>{element.replace('autoplay alone', attributes)}" for element in elements)
+    return f"{HEAD}<style>{style}</style><button id=own>Own</button>{players}<script>{script()}</script>"
 
 
 def share_of(pixels, colour):

@@ -7,8 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 
 import lifeplus as lp
+from lifeplus.catalogue import SCENARIOS, entries
+from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.render.player import Players, bundle, page
 from lifeplus.render.player.gallery import write_gallery
 
@@ -78,7 +81,7 @@ def test_a_notebook_keeps_the_picture_of_what_cannot_play_and_says_why():
 
 def test_a_report_holds_each_world_and_the_script_once():
     players = Players()
-    assert players.playable(GLIDER.advanced(0, LONG_RANGE), "<b>still</b>").endswith('"><b>still</b></span>')
+    assert players.playable(GLIDER.advanced(0, LONG_RANGE), Markup("<b>still</b>")).endswith('"><b>still</b></span>')
     assert players.ending() == ""
     for pattern in GLIDER, replace(lp.load("acorn"), name="b"), GLIDER.advanced(0, "HighLife"):
         assert len(players.playable(pattern)) < 1000
@@ -90,3 +93,7 @@ def test_a_gallery_needs_a_folder(tmp_path):
     for folder, cause in ("file", "not a folder"), ("file/within", "cannot make the folder"):
         with pytest.raises(lp.LifeError, match=cause):
             write_gallery(tmp_path / folder)
+
+
+def test_every_group_of_the_catalogue_has_a_shelf():
+    assert {item.group for item in (*entries(), *SCENARIOS)} == SHELVES.keys()

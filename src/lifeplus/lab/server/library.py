@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from lifeplus import catalogue
 from lifeplus.catalogue import SCENARIOS, Entry, entries
 from lifeplus.catalogue.russian import object_in_russian
+from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.objects.names import names
 from lifeplus.render.describing import wording
 from lifeplus.render.pictures import png
@@ -33,7 +34,8 @@ def contents() -> dict[str, list[dict[str, object]]]:
     objects: list[dict[str, object]] = [
         {"name": code, "title": {"en": name, "ru": object_in_russian(code) or name}} for code, name in names().items()
     ]
-    return {"patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
+    shelves: list[dict[str, object]] = [{"group": group, "title": title} for group, title in SHELVES.items()]
+    return {"shelves": shelves, "patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
 
 
 @lru_cache(maxsize=256)

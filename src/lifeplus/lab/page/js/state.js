@@ -1,6 +1,6 @@
 /** The state that all parts of the page share, and the topics on which they hear of changes to it. */
 
-/** @import {Exhibit, Frame, NamedRule, Status, Words} from "./types.js" */
+/** @import {Frame, Library, Status} from "./types.js" */
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const darkSystem = matchMedia("(prefers-color-scheme: dark)");
@@ -10,8 +10,8 @@ export const lab = {
   status: null,
   /** @type {Frame | null} */
   frame: null,
-  /** @type {{patterns: Exhibit[], rules: NamedRule[], objects: {name: string, title: Words}[]}} */
-  library: { patterns: [], rules: [], objects: [] },
+  /** @type {Library} */
+  library: { shelves: [], patterns: [], rules: [], objects: [] },
   /** How far a jump has come since the last frame. @type {{reached: string, goal: string} | null} */
   progress: null,
   online: true,

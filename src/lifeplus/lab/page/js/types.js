@@ -81,5 +81,7 @@
  *   discoverer?: string | null, year?: number | null}} Exhibit
  * @typedef {{name: string, title: Words, about: Words, rule: string, dimensions: number,
  *   demonstration: string}} NamedRule
+ * @typedef {{shelves: {group: string, title: Words}[], patterns: Exhibit[], rules: NamedRule[],
+ *   objects: {name: string, title: Words}[]}} Library
  */
 export {};

@@ -11,10 +11,6 @@ import { closePanelOnPhones, showTab } from "./tabs.js";
 
 /** @import {Exhibit, NamedRule} from "../types.js" */
 
-const SHELVES = [
-  ...["gun", "spaceship", "oscillator", "methuselah", "puffer", "breeder", "spacefiller", "still-life", "eater"],
-  ...["reflector", "logic", "other", "one-colour", "two-colours", "fractal", "solid"],
-];
 /** The speed at which a shelf's patterns are best watched. @type {Record<string, number>} */
 const SPEEDS = {
   "one-colour": 2,
@@ -27,7 +23,8 @@ const SPEEDS = {
   spacefiller: 120,
 };
 const FOLLOWED = new Set(["spaceship", "puffer", "breeder", "spacefiller", "other"]);
-const NOT_FLAT = new Set(SHELVES.slice(-4));
+/** The shelves whose patterns have worlds of their own, and so cannot be added to the board. */
+const ONLY_OPENED = new Set(["one-colour", "two-colours", "fractal", "solid"]);
 
 const search = find("#search", HTMLInputElement);
 
@@ -82,7 +79,7 @@ function exhibitCard({ name, title, about, group, number, discoverer, year }) {
   const credit = [discoverer, year].filter(Boolean).join(", ");
   const item = card(name, heading, [about[language()], credit], () => openExhibit(name));
   item.dataset.name = name;
-  if (!NOT_FLAT.has(group))
+  if (!ONLY_OPENED.has(group))
     item.append(iconButton("plus", say("addToBoard"), () => insert({ name }, () => openExhibit(name))));
   return item;
 }
@@ -90,10 +87,10 @@ function exhibitCard({ name, title, about, group, number, discoverer, year }) {
 function render() {
   const { patterns, rules } = lab.library;
   /** @type {[string, HTMLElement[]][]} */
-  const shelves = SHELVES.map((group) => [
-    say(`shelf-${group}`),
+  const shelves = lab.library.shelves.map(({ group, title }) => [
+    title[language()],
     patterns
-      .filter((one) => one.group === group && matches(one, `${say(`shelf-${group}`)} ${one.discoverer}`))
+      .filter((one) => one.group === group && matches(one, `${title[language()]} ${one.discoverer}`))
       .map(exhibitCard),
   ]);
   const found = search.value.trim() ? rules.filter((rule) => matches(rule, "")) : [];
