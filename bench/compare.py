@@ -40,7 +40,7 @@ def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Patter
     algorithm, name = golly.algorithm_for(universe.rule), "out.mc"
     if universe.rule.strobes or algorithm == "Larger than Life":
         name = "out.rle"
-    if re.search(rb"(rule *=|#R) *(Life|BriansBrain|StarWars|Caterpillars)", unpacked(file.read_bytes())[:200_000]):
+    if re.search(rb"(rule *=|#R) *(Life|BriansBrain|StarWars|Caterpillars)", unpacked(file.read_bytes())[0][:200_000]):
         algorithm = "RuleLoader"
     with tempfile.TemporaryDirectory() as folder:
         for rule_file in *golly.RULES.glob("*.rule"), *file.parent.glob("*.rule"):
@@ -97,7 +97,7 @@ def _verdict(file: Path) -> str:
         cause = "the cells differ"
     except (lp.LifeError, subprocess.CalledProcessError) as error:
         cause = str(getattr(error, "stdout", error))[-150:]
-    data = unpacked(file.read_bytes())
+    data = unpacked(file.read_bytes())[0]
     misread = (f"bgolly misreads {what}" for what, sign in MISREADINGS.items() if re.search(sign, data))
     return next(misread, f"{DIFFERS}: {cause}")
 

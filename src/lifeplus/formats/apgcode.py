@@ -20,7 +20,6 @@ from numpy.typing import NDArray
 from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import START_LIMIT, Span, mistake
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import States
 from lifeplus.world.rules.rule import MAX_STATES, Rule
@@ -29,25 +28,18 @@ _SYMBOLS = digits + ascii_lowercase
 STRIP = 5
 _LONGEST = 1 << 20
 _BYTES_PER_SYMBOL = 1200  # five cells, as tuples
-_CODE = re.compile(
+CODE = re.compile(
     r"\b(?:(3?)x([spq])(\d{1,9})_([-_0-9a-z]*)|(?:yl\d+_|ov_[spq]\d|zz_|(?:methuselah|messless|megasized)_\d)\w*|PATHOLOGICAL)"
-    r"(?:/(b\d[-\w]*|g\d+b[-\w]*))?"  # the rule, in a Catagolue address
+    r"(?:/([-\w]+))?"  # the rule, in a Catagolue address
 )
-_GOES_ON = re.compile(r"\n(?=[a-z]*\d)(?=\d*[a-z])[0-9a-z]{5,}(?![\w/$!])")
+_ADDRESS = re.compile(rf"(?:(?:https?://)?[\w.]*catagolue[\w.]*/object/)?{CODE.pattern}/?(?:[?#]\S*)?")
 _LONGEST_PERIOD_CHECKED = 4096
 _BLANKS = re.compile(r"y(.?)|w|x")
 
 
-def find(text: str) -> Span | None:
-    code = _CODE.search(text, 0, START_LIMIT)
-    code = code and _CODE.match(text, code.start())
-    if code and _GOES_ON.match(text, code.end()):
-        raise mistake(text, code.end() + 1, "it is not clear whether this line goes on with the apgcode above it")
-    return code and Span(*code.span())
-
-
 def is_code(text: str) -> bool:
-    return bool(_CODE.fullmatch(text))
+    """Whether the text is just an apgcode, perhaps with its rule or within its Catagolue address."""
+    return bool(_ADDRESS.fullmatch(text))
 
 
 def is_ship(code: str) -> bool:
@@ -74,8 +66,8 @@ def read(text: str, reading: Reading) -> Pattern:
 
 
 def values_of(text: str) -> dict[tuple[int, ...], int]:
-    """Of each cell."""
-    if not (code := _CODE.fullmatch(text)):
+    """The value of each cell of a code."""
+    if not (code := CODE.fullmatch(text)):
         raise FormatError(f"{quoted(text)} is not an apgcode")
     if len(text) > _LONGEST:
         raise FormatError("the apgcode is over the limit of 1 MB")
@@ -141,7 +133,7 @@ def _zeros(blank: re.Match[str]) -> str:
 
 
 def wechsler(cells: NDArray[np.uint8]) -> str:
-    """Of an array of 0s and 1s, indexed [y, x] or [z, y, x], as it stands."""
+    """The code of an array of 0s and 1s, indexed [y, x] or [z, y, x], without turning it."""
     if cells.ndim == 3:
         return "-".join(wechsler(sheet).rstrip("z") for sheet in cells)  # no strip ends in a gap, so none in `yz`
     strips = np.zeros((-(-len(cells) // STRIP), STRIP, cells.shape[1]), np.uint8)

@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lifeplus.base.box import Box, Point
-from lifeplus.base.errors import FormatError, quoted
-from lifeplus.formats.text import Span, line_end
+from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.pattern import Pattern, Placement
 from lifeplus.storage import CellList
 from lifeplus.world import World, squares
@@ -17,26 +16,7 @@ from lifeplus.world.rules.rule import COLOUR_NAMES, colours_for
 from lifeplus.world.space import Edge, Space
 
 IMPLIED_WORLDS = {2: World(LIFE, Space((8, 8), Edge.REFLECT)), 3: World(ORTHOGONAL, Space((4, 4, 4), Edge.REFLECT))}
-_SQUARE = re.compile(r"\b[a-z]{1,2}\d+\b", re.IGNORECASE)
-_START = re.compile(
-    r"^[ \t,;]*(?:[a-zа-яё]+ *:\s*+)*+[a-z]{1,2}\d+(?![^\s,;])|\A\s*[a-zа-яё]+ *:\s*\Z", re.MULTILINE | re.IGNORECASE
-)
-_MAX_LENGTH = 1 << 20
 _RUSSIAN_COLOURS = {"белые": "white", "чёрные": "black", "черные": "black", "красные": "red", "синие": "blue"}
-
-
-def find(text: str) -> Span | None:
-    """From the first line that starts with a square or a colour to the last that has a square."""
-    if len(text) > _MAX_LENGTH:
-        return None
-    latin = squares.latin(text)
-    first = _START.search(latin)
-    last = first and max((square.end() for square in _SQUARE.finditer(latin, first.start())), default=first.end())
-    return Span(first.start(), line_end(text, last)) if first and last else None
-
-
-def looks_like_squares(line: str) -> bool:
-    return all(map(_SQUARE.fullmatch, words := re.sub(r"\w+:|[,;]", " ", line).split())) and len(words) > 1
 
 
 def read(text: str) -> Pattern:
@@ -95,4 +75,7 @@ def position(pattern: Pattern) -> str:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
-    yield position(pattern)
+    text = position(pattern)
+    if text and read(text).world != pattern.world:
+        note("Chess notation cannot hold the pattern's rule, board and colours. RLE or RLE3 can.")
+    yield text

@@ -5,7 +5,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -25,11 +24,16 @@ def is_packed(data: bytes) -> bool:
     return data.startswith((_GZIP, *_ZIP))
 
 
-def unpacked(data: bytes) -> bytes:
-    """Anything else comes back as it is."""
-    data = _only_pattern(data) if data.startswith(_ZIP) else data
+def unpacked(data: bytes) -> tuple[bytes, dict[str, bytes]]:
+    """The pattern's file, and a zip's rule files by name. Data that is not packed comes back as it is."""
     try:
-        return _contents(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(_GZIP) else data
+        data, rules = _unzipped(data) if data.startswith(_ZIP) else (data, {})
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError):
+        raise FormatError("the zip file is damaged or cut off") from None
+    except RuntimeError:
+        raise FormatError("the zip file has a password, or an unusual compression; unpack it first") from None
+    try:
+        return _contents(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(_GZIP) else data, rules
     except EOFError:
         raise FormatError("the gzip file is cut off") from None
     except (gzip.BadGzipFile, zlib.error):
@@ -42,48 +46,28 @@ def _contents(stream: IO[bytes] | gzip.GzipFile) -> bytes:
     return whole
 
 
-def rule_files_in(data: bytes) -> list[tuple[str, bytes]]:
-    """The names and contents of a zip's."""
-    if not data.startswith(_ZIP):
-        return []
-    with _zip(data) as (archive, files):
-        rules = _named(files, SUFFIXES)
-        if len(rules) > _MOST_RULE_FILES:
-            raise FormatError(f"the zip holds over {_MOST_RULE_FILES} rule files; unpack it and open one pattern")
-        check_size(sum(member.file_size for member in rules))
-        return [(PurePosixPath(member.filename).stem, _member(archive, member)) for member in rules]
-
-
-def _only_pattern(data: bytes) -> bytes:
-    with _zip(data) as (archive, files):
-        wanted = _named(files, _PATTERN_FILES) or _named(files, _OTHER_TEXTS)
-        if len(wanted) != 1:
-            raise FormatError(
-                f"the zip holds several patterns, {_listed(wanted)}; unpack it and open one"
-                if wanted
-                else "the zip holds no pattern file"
-            )
-        if others := [member for member in files if member not in [*wanted, *_named(files, SUFFIXES)]]:
-            note(f"The zip's other files were left out: {_listed(others)}.")
-        return _member(archive, wanted[0])
+def _unzipped(data: bytes) -> tuple[bytes, dict[str, bytes]]:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    files = [member for member in archive.infolist() if not (member.is_dir() or _is_hidden(member.filename))]
+    wanted, rules = _named(files, _PATTERN_FILES) or _named(files, _OTHER_TEXTS), _named(files, SUFFIXES)
+    if len(wanted) != 1:
+        raise FormatError(
+            f"the zip holds several patterns, {_listed(wanted)}; unpack it and open one"
+            if wanted
+            else "the zip holds no pattern file"
+        )
+    if len(rules) > _MOST_RULE_FILES:
+        raise FormatError(f"the zip holds over {_MOST_RULE_FILES} rule files; unpack it and open one pattern")
+    check_size(sum(member.file_size for member in rules))
+    if others := [member for member in files if member not in wanted + rules]:
+        note(f"The zip's other files were left out: {_listed(others)}.")
+    return _member(archive, wanted[0]), {PurePosixPath(rule.filename).stem: _member(archive, rule) for rule in rules}
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be cut short
         raise NotImplementedError
     return _contents(archive.open(member))
-
-
-@contextmanager
-def _zip(data: bytes) -> Iterator[tuple[zipfile.ZipFile, list[zipfile.ZipInfo]]]:
-    """The archive, and the files in it that are not hidden."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        yield archive, [member for member in archive.infolist() if not (member.is_dir() or _is_hidden(member.filename))]
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError):
-        raise FormatError("the zip file is damaged or cut off") from None
-    except RuntimeError:
-        raise FormatError("the zip file has a password, or an unusual compression; unpack it first") from None
 
 
 def _is_hidden(name: str) -> bool:

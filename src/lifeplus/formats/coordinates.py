@@ -1,14 +1,18 @@
-"""Lists of cells, written as pairs of coordinates, or as a table with a heading."""
+"""Lists of cells: pairs of coordinates, or a table whose heading names its columns."""
 
+import csv
 import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.box import hull
+from lifeplus.base.box import MAX_COORDINATE, hull
+from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.formats.grid import MARKDOWN_DIVIDER, SEPARATORS
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import START_LIMIT, Span, mistake
+from lifeplus.formats.text import START_LIMIT
 from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.storage.cells import Points
@@ -16,72 +20,83 @@ from lifeplus.storage.points import box_around
 
 NUMBER = r"[-+]?(?:[0-9]{1,18}|10{18})"
 _BYTES_PER_SORTED_CELL = 100
-_GAP, _WHOLE = r"(?:[ \t]*+[,;][ \t]*+|[ \t]++)", "-?[0-9]{1,18}"
-_PAIR = _WHOLE + _GAP + _WHOLE
-_HEADING = re.compile(
-    rf'\s*+"?x"?{_GAP}"?y"?(?P<z>{_GAP}"?z"?)?(?P<state>{_GAP}"?state"?)?[ \t]*+\n(?=\s*+{_WHOLE})', re.IGNORECASE
+_PAIR = r"-?[0-9]{1,18}(?:[ \t]*+[,;][ \t]*+|[ \t]++)-?[0-9]{1,18}"
+_PAIRS = re.compile(
+    rf"""\s*+ (?: (?:{_PAIR}[ \t]*+(?:\n\s*+|\Z))++                          # one on each line
+                | [\[{{(]?\s* (?:[\[({{]\s*+{_PAIR}\s*+[])}}][,\s]*+)++ [])}}]?  # each in brackets
+    ) \s*+""",
+    re.VERBOSE,
 )
-_BARE = re.compile(
-    rf"""\A\s*+ (?:[ \t]*+{_PAIR}[ \t]*+(?:\n|\Z))++ \s*+\Z
-      | \A\s*+(?:\w+\s*=\s*)?[\[{{]?\s*+ (?:[\[(]\s*+{_PAIR}\s*+[])][,\s]*+)++ []}}]?\s*+\Z""",
-    re.VERBOSE | re.IGNORECASE,
+_FIELD = r"""(?:^|(?<=[,;\t|]))[ ]*+"?(?:{})"?[ ]*+(?:[,;\t|]|$)"""
+HEADING = re.compile(
+    rf"""^(?: (?=.{{0,999}}?{_FIELD.format("x|col|column")}) (?=.{{0,999}}?{_FIELD.format("y|row")}) .*
+            | (?=.*x)(?=.*y) (?:[ ]*+"?(?:[xyz]|state)\b"?){{2,4}} [ ]*+
+          ) \n (?=[-:|,;\s]*+.*\d)""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+_SYNONYMS = {"col": "x", "column": "x", "row": "y", "alive": "state", "live": "state", "value": "state"}
+_SYNONYMS |= dict.fromkeys(["gen", "step", "t", "time", "frame"], "generation")
 
 
-def find(text: str) -> Span | None:
-    """A table, or nothing but pairs, with more different numbers than a grid two cells wide would have."""
-    if _HEADING.match(text):
-        return Span(0, len(text))
-    if not _BARE.match(text):
-        return None
-    numbers = set(re.findall(r"(?<!\w)-?\d+", text[:START_LIMIT]))
-    return Span(0, len(text)) if len(numbers) > 2 else None
+def are_pairs(text: str) -> bool:
+    """Whether the text is only pairs, with more different numbers than a grid two cells wide would have."""
+    return bool(_PAIRS.fullmatch(text)) and len(set(re.findall(r"-?\d+", text.lstrip()[:START_LIMIT]))) > 2
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read_pairs(text: str, reading: Reading) -> Pattern:
     memory.require(_BYTES_PER_SORTED_CELL * len(text) // 4, "the list of cells")
-    if heading := _HEADING.match(text):
-        return _table(text, heading)
-    reading.note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
-    return Pattern(cells_at([_numbers(text).reshape(-1, 2)]))
+    note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
+    return Pattern(cells_at([np.array(re.findall(r"-?\d+", text), np.int64).reshape(-1, 2)]))
 
 
-def _table(text: str, heading: re.Match[str]) -> Pattern:
-    dimensions = 3 if heading["z"] else 2
-    columns = dimensions + bool(heading["state"])
-    rows = re.compile(rf"(?:\s*+{_GAP.join([_WHOLE] * columns)}[ \t]*+(?:\n|\Z))*+\s*+").match(text, heading.end())
-    assert rows
-    if rows.end() < len(text):
-        raise mistake(text, rows.end(), f"under this heading a row is {columns} whole numbers")
-    table = _numbers(text).reshape(-1, columns)
-    return Pattern.from_cells(table[:, :dimensions], table[:, -1] if heading["state"] else 1)
+def read_table(text: str, reading: Reading) -> Pattern:
+    memory.require(_BYTES_PER_SORTED_CELL * len(text) // 4, "the list of cells")
+    rows = _rows(text)
+    names = [_SYNONYMS.get(name := field.strip().lower(), name) for field in next(rows)[1]]
+    used = [name for name in ("x", "y", "z", "state", "generation") if name in names]
+    if used[:2] != ["x", "y"] or any(names.count(name) > 1 for name in used):
+        raise FormatError("the table's heading must name each of its columns once, and x and y among them")
+    columns, numbers = [names.index(name) for name in used], array("q")
+    for line, fields in rows:
+        try:
+            if len(fields) > len(names) and any(fields[len(names) :]):
+                raise ValueError
+            numbers.extend([int(fields[column]) for column in columns])
+        except (ValueError, IndexError, OverflowError):
+            raise FormatError(f"line {line}: under this heading a row is {len(used)} whole numbers") from None
+    table = dict(zip(used, np.array(numbers).reshape(-1, len(used)).T, strict=True))
+    if len(generations := np.unique(table.pop("generation", 0))) > 1:
+        raise FormatError("the table holds several generations; keep the rows of only one")
+    if spare := [name for name in names if name and name not in used]:
+        note(f"The table's other columns were left out: {quoted(', '.join(spare))}.")
+    reading.generation, states = int(generations.max(initial=0)), table.pop("state", 1)
+    return Pattern.from_cells(np.column_stack([*table.values()]), states)
 
 
-def _numbers(text: str) -> Points:
-    return np.array(re.findall(r"(?<!\w)-?\d+", text), np.int64)
+def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The number and the fields of each line that has any. The heading shows what separates them."""
+    heading = text.lstrip("\n").partition("\n")[0]
+    separator = max(SEPARATORS, key=heading.count) if set(heading) & set(SEPARATORS) else " "
+    plain = re.sub(r"\.0\b", "", MARKDOWN_DIVIDER.sub("", text) if "|" in heading else text)
+    lines = (line[0].strip(" \n") for line in re.finditer(".*\n?", plain))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        yield from ((reader.line_num, fields) for fields in reader if any(fields))
+    except csv.Error as error:
+        raise FormatError(f"line {reader.line_num}: {error}") from None
 
 
 def pairs_in(text: str) -> Points | None:
-    """None unless each line is empty, or plainly two whole numbers."""
-    data = text.encode("ascii", "replace")
-    if data.translate(None, b"0123456789- \t\n"):
+    """The pairs, if each line is either empty or two whole numbers, and otherwise None."""
+    try:
+        pairs = np.loadtxt(["0 0", *text.split("\n")], np.int64, comments=None, ndmin=2)  # the first sets the width
+    except ValueError:
         return None
-    codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
-    edges = np.flatnonzero(np.diff(codes > ord(" ")))
-    starts, ends = edges[::2] + 1, edges[1::2] + 1
-    on_each_line = np.diff(np.searchsorted(starts, np.flatnonzero(codes == ord("\n"))))
-    is_negative = codes[starts] == ord("-")
-    digits = ends - starts - is_negative
-    if (on_each_line & ~2).any() or is_negative.sum() != data.count(b"-") or ((digits < 1) | (digits > 18)).any():
-        return None
-    numbers = np.zeros(len(starts), np.int64)
-    for place in range(digits.max(initial=0)):
-        numbers += (codes[ends - 1 - place] - ord("0")) * (digits > place) * np.int64(10**place)
-    return np.where(is_negative, -numbers, numbers).reshape(-1, 2)
+    return pairs[1:] if -MAX_COORDINATE <= pairs.min() <= pairs.max() <= MAX_COORDINATE else None
 
 
 def cells_at(pieces: Sequence[Points]) -> Cells:
-    """From points in any order, which may repeat."""
+    """The live cells at some points, which may be in any order and may repeat."""
     box, count = hull(*map(box_around, pieces)), sum(map(len, pieces))
     if box is None:
         return CellList.empty(2)

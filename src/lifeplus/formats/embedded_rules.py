@@ -1,42 +1,72 @@
-"""Rule files that travel within a pattern's file.
+"""Rule files that travel within a pattern's file, or within a post.
 
 In RLE the whole text follows the `!`, as Golly 5 has it. In the other formats each of its lines starts with `#@`, which
 Golly takes for a comment.
 """
 
 import re
-from collections.abc import Sequence
+from itertools import pairwise
 
-from lifeplus.base.errors import note, quoted
-from lifeplus.formats.wrapping import Region
+from lifeplus.formats.prose import could_be_cells
+from lifeplus.formats.text import line_end, line_start
+from lifeplus.formats.wrapping import FENCE
 from lifeplus.pattern import Pattern
-from lifeplus.world.rules.rule_text import name_in
 
 _TAG = "#@"
-_TAGGED = re.compile(rf"^{_TAG}@RULE .*(?:\n{_TAG}(?!@RULE ).*)*", re.MULTILINE)
-_PLAIN = re.compile(
-    r"^[ \t]*@RULE[ \t].*(?:\n(?![ \t]*(?:@RULE[ \t]|x[ \t]*=[ \t]*\d|\[M2\]|#CXRLE)).*)*", re.MULTILINE
+_TAGGED = re.compile(rf"{_TAG}(?<![^\n]{_TAG})@RULE .*(?:\n{_TAG}.*)*")
+_HEAD = re.compile(r"@RULE[ \t]")
+_BEFORE_A_HEAD = re.compile(rf"(?:(?![#!>]).{{0,200}}(?:{FENCE.pattern}|Select all))?[ \t]*", re.IGNORECASE)
+_SECTION = re.compile(r"(?:\A|\n[ \t]*)@(?:((?i:TABLE|TREE))|[A-Z]{4,})\b")
+_SURE_END = re.compile(
+    rf"""\n(?:\#[NOC][ ].*\n){{0,50}} [ \t]*(?: x[ ]*=[ ]*\d | \[M[23]\] | \#CXRLE | \#Life[ ] | \#MCell | 3D[ ]\w+= )
+       | \n[^\#\n]*? (?P<fence>(?i-x:{FENCE.pattern}))""",
+    re.VERBOSE | re.MULTILINE,
+)
+_VARIABLE = re.compile(r"^[ \t]*var[ \t]+([^\s={]+)", re.MULTILINE | re.IGNORECASE)
+_OWN_LINE = re.compile(
+    r"""[ \t]*(?: @[A-Z]{4} | var\s | (?:n_states|neighbou?rhood|symmetries|num_\w+)\s*[:=] | XPM | ".*"
+                | \d++[ \t]*(?:[\d,;\#]|$) | (?:[\w{}]+[ \t]*,[ \t]*){3} )""",
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
-def without_rules(parts: Sequence[Region]) -> tuple[list[Region], list[str]]:
-    """The regions with blank lines in place of any rule files, and those."""
-    rules: list[str] = []
+def without_rules(text: str) -> tuple[str, list[str]]:
+    """The text with empty lines in place of any rule files, and those files."""
+    if "@" not in text:
+        return text, []
+    rules = [re.sub(f"(?m)^{_TAG}", "", tagged) for tagged in _TAGGED.findall(text)]
+    text = _TAGGED.sub(lambda tagged: "\n" * tagged[0].count("\n"), text)
+    heads = (head.start() for head in _HEAD.finditer(text))
+    starts = [start for start in heads if _BEFORE_A_HEAD.fullmatch(text, line_start(text, start), start)]
+    rest = [text[: starts[0]] if starts else text]
+    for start, end in pairwise([*starts, len(text)]):
+        rule = _rule_file(text[start:end])
+        rules.append(re.sub(r"(?m)^[ \t]+(?=@)", "", rule))
+        rest += "\n" * rule.count("\n"), text[start + len(rule) : end]
+    return "".join(rest), rules
 
-    def taken(found: re.Match[str]) -> str:
-        rules.append(re.sub(rf"(?m)^(?:{_TAG}|[ \t]+(?=@))", "", found[0]))
-        return "\n" * found[0].count("\n")
 
-    return [
-        part._replace(text=_PLAIN.sub(taken, _TAGGED.sub(taken, part.text))) if "@" in part.text else part
-        for part in parts
-    ], rules
+def _rule_file(text: str) -> str:
+    """The rule file with which the text starts.
+
+    All that comes before its last section is its own, even an example of a pattern. The last section ends at a fence
+    or a pattern, and a table also ends where prose follows its last line.
+    """
+    *_, section = _SECTION.finditer(text)
+    if end := _SURE_END.search(text, section.end()):
+        text = text[: end.start("fence") if end["fence"] else end.start()]
+    variables, lines = set(_VARIABLE.findall(text)), text[line_end(text, section.end()) :].split("\n")
+    foreign: list[str] = []  # the last lines, from the first one that is neither the section's own nor a comment
+    for line in lines:
+        if _OWN_LINE.match(line) or _starts_a_transition(line, variables):
+            foreign = []
+        elif foreign or line.partition("#")[0].strip():
+            foreign.append(line)
+    return text.removesuffix("\n".join(foreign)) if section[1] or any(map(could_be_cells, foreign)) else text
 
 
-def note_unused(rules: Sequence[str], pattern: Pattern) -> None:
-    used = pattern.rule and pattern.rule.definition and str(pattern.rule)
-    for name in {name_in(text) or "" for text in rules} - {used}:
-        note(f"The rule file {quoted(name)} is not the pattern's rule, or only gives colours, and was left out.")
+def _starts_a_transition(line: str, variables: set[str]) -> bool:
+    return sum(word in variables or word.isdigit() for word in line.replace(",", " ").split()[:3]) == 3
 
 
 def tagged_lines(pattern: Pattern) -> list[str]:

@@ -7,44 +7,24 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR
-from lifeplus.base.errors import FormatError, LifeError, quoted
+from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.coordinates import NUMBER, cells_at, pairs_in
 from lifeplus.formats.embedded_rules import tagged_lines
-from lifeplus.formats.metadata import metadata_lines, stated_world
+from lifeplus.formats.metadata import Comment, metadata_lines, stated_world
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import START_LIMIT, Span, line_end, lines_from
+from lifeplus.formats.rule_mentions import statement_in
+from lifeplus.formats.text import line_end, read_lines
 from lifeplus.pattern import Pattern
 from lifeplus.storage.cells import Points
 from lifeplus.world import World
 from lifeplus.world.rules import LIFE
 from lifeplus.world.space import Space
 
-_MARK = re.compile(r"^[ \t]*#Life[ \t]*1\.0[56]", re.MULTILINE | re.IGNORECASE)
-_XLIFE = re.compile(
-    r"""^[ \t]*\#(?:
-        P[-+\d \t]*\n (?:[ \t]*\#.*\n|[ \t]*\n){0,20} [ \t]*[.*\d]*[.*]  # a position and a picture
-      | [AR][-+\d \t]*\n [ \t]*[-+]?\d+[ \t]+[-+]?\d+  # absolute or relative coordinates
-      | B[ \t]+\w+  # a named block
-    )[ \t]*$""",
-    re.MULTILINE | re.VERBOSE,
-)
-_OWN_LINE = re.compile(
-    r"""[ \t]*(?: \#[A-Z] | [-+\d.*][-+\d.*oO, \t]*$ | [oO][.*oO\d]*[ \t]*$
-      | [-−]?\d+[ \t]+[-−]?\d+\b | \.*\*[.*]+[ \t] | \.+\*[ \t]  # cells with words after them
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
+_MARK = re.compile(r"#Life[ \t]*1\.0[56]", re.IGNORECASE)
 _PAIR = re.compile(rf"({NUMBER})[ \t,]+({NUMBER})")
 _RUN = re.compile(r"([0-9]{0,4})([.*oO])")
 _BYTES_PER_CELL = 100  # while they are sorted
 _CHUNK = 1 << 18
-
-
-def find(text: str) -> Span | None:
-    if mark := _MARK.search(text, 0, START_LIMIT):
-        return lines_from(text, mark, _OWN_LINE)
-    first = _XLIFE.search(text, 0, START_LIMIT)
-    return first and lines_from(text, first, _OWN_LINE, repeats=True)
 
 
 class _Block:
@@ -66,30 +46,27 @@ class _Block:
 
 class _Reader:
     def __init__(self, reading: Reading) -> None:
-        self.reading, self.line = reading, 0
+        self.reading = reading
         self.whole = self.block = _Block()
         self.named: dict[str, _Block] = {}
         self.left = self.y = 0
         self.origin = 0, 0
-        """Of pairs of coordinates."""
+        """What is added to each pair of coordinates."""
+        self.indents: set[int] = set()
+        """How far the rows of the pictures are indented."""
 
-    def take_chunk(self, text: str) -> None:
-        """Whole lines. Nearly all of a large file is pairs and nothing else, which are read at once."""
-        if (pairs := pairs_in(text)) is not None:
+    def take_chunk(self, text: str, first_line: int) -> None:
+        """Read whole lines. Nearly all of a large file is pairs and nothing else, which are read at once."""
+        if (pairs := pairs_in(text)) is None:
+            read_lines(text, self._take, first_line)
+        else:
             memory.require(pairs.nbytes * (len(self.block.pieces) + 1), "the picture")
             self.block.pieces.append(pairs + self.origin if any(self.origin) else pairs)
-            self.line += text.count("\n") + 1
-            return
-        for line in text.split("\n"):
-            self.line += 1
-            try:
-                self._take(line.strip() if "#" in line else line.strip().replace("−", "-"))
-            except LifeError as error:
-                raise FormatError(f"line {self.line}: {error}") from None
 
-    def _take(self, line: str) -> None:
+    def _take(self, whole: str, number: int) -> None:
+        line = whole.strip().replace("−", "-")
         if line.startswith("#"):
-            self._take_tag(line)
+            self._take_tag(whole.strip(), number)
         elif pair := _PAIR.fullmatch(line):
             self.block.runs += int(pair[1]) + self.origin[0], int(pair[2]) + self.origin[1], 1
         elif re.fullmatch(r"[-+0-9 \t,]*", line) and re.search("[0-9]{19}", line):
@@ -97,6 +74,9 @@ class _Reader:
         elif _RUN.sub("", line):
             raise FormatError(f"{quoted(line, 40)} is neither two coordinates nor a row of '.' and '*'")
         elif line:
+            self.indents.add(len(whole) - len(whole.lstrip()))
+            if len(self.indents) > 1:
+                raise FormatError("the rows are not indented alike; draw a dead cell as '.', and not as a blank")
             memory.require(_BYTES_PER_CELL * (len(self.block.runs) // 3 + len(line)), "the picture")
             x = self.left
             for run in _RUN.finditer(line):
@@ -106,7 +86,7 @@ class _Reader:
                 x += length
             self.y += 1
 
-    def _take_tag(self, line: str) -> None:
+    def _take_tag(self, line: str, number: int) -> None:
         is_a_word = line[2:3].isalpha() and line[1:2] not in "DCR"
         tag, value = "" if is_a_word else line[1:2].upper(), line[2:].strip()
         if tag == "P":
@@ -123,11 +103,10 @@ class _Reader:
             self.block = self.whole
         elif tag == "I":
             self._include(*value.split() or [""])
-        elif tag in ("D", "C"):
-            self.reading.metadata.add_labelled(value)
-            self.reading.look_into_comment(value, self.line)
+        elif tag in ("D", "C") and not line.startswith("#CXRLE"):
+            self.reading.comments.append(Comment(number, value))
         elif not _MARK.match(line):
-            self.reading.take(line, self.line)
+            self.reading.take(line, number)
 
     def _take_rule(self, text: str) -> None:
         """`#N` alone means Life, unless the file also names a rule."""
@@ -155,13 +134,13 @@ def _corner(tag: str, value: str) -> tuple[int, int]:
 
 
 def read(text: str, reading: Reading) -> Pattern:
-    reader, start = _Reader(reading), 0
+    reader, start, line = _Reader(reading), 0, 1
     while start < len(text):
         end = line_end(text, min(start + _CHUNK, len(text)))
-        reader.take_chunk(text[start:end])
-        start = end + 1
+        reader.take_chunk(text[start:end], line)
+        start, line = end + 1, line + text.count("\n", start, end) + 1
     for name in (name for name, block in reader.named.items() if not block.is_included):
-        reading.note(f"The block {quoted(name)} is never included, and was left out.")
+        note(f"The block {quoted(name)} is never included, and was left out.")
     return Pattern(cells_at(reader.whole.points()))
 
 
@@ -169,9 +148,14 @@ def write(pattern: Pattern) -> Iterator[str]:
     if pattern.bounds and not pattern.bounds.is_near:
         raise FormatError("Life 1.06 holds cells within 10^18 of the origin only; macrocell (.mc) can hold these")
     world = stated_world(pattern).in_one_colour
-    rule = [] if str(world) == str(LIFE) else [f"#R {world}"]
-    yield "\n".join(
-        ["#Life 1.06", *metadata_lines(pattern, "#D Name: ", "#D Author: ", "#D "), *rule, *tagged_lines(pattern), ""]
-    )
+    comments = [*metadata_lines(pattern, "Name: ", "Author: ", "")]
+    lines = ["#Life 1.06", *(f"#D {comment}".rstrip() for comment in comments)]
+    if str(world) != str(LIFE) or any(map(statement_in, comments)):  # such a comment would be taken for the rule
+        lines.append(f"#R {world}")
+    if pattern.generation:
+        lines.append(f"#CXRLE Gen={pattern.generation}")
+    if world.rule.strobes and pattern.generation % 2:
+        note("Golly reads no generation from Life 1.06, and this rule needs it. For Golly, save the pattern as RLE.")
+    yield "\n".join([*lines, *tagged_lines(pattern), ""])
     for points, _ in pattern.storage.batches():
         yield "%d %d\n" * len(points) % tuple(points.ravel().tolist())

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.base.box import Point
-from lifeplus.base.errors import FormatError, quoted
+from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.embedded_rules import tagged_lines
 from lifeplus.formats.metadata import (
     EXTENSION_VERSION,
@@ -21,25 +21,19 @@ from lifeplus.formats.metadata import (
     stated_world,
 )
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import START_LIMIT, Span, lines_from, read_lines
+from lifeplus.formats.text import line_at, line_end, read_lines
 from lifeplus.pattern import Pattern
 from lifeplus.storage import CellList, bits, trees
 from lifeplus.storage.cells import States
 from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, MAX_LEVEL, Numbers, Tree
+from lifeplus.world.rules.larger_than_life import LargerThanLife
 
-_MARK = re.compile(r"^[ \t]*\[M([23])\].*", re.MULTILINE)
-_OWN_LINE = re.compile(r"[ \t]*(?:#[RG]|[.*$\d][.*$\d \t]*$)", re.MULTILINE)
 _PICTURE_LEVEL = 3  # of a two-state leaf
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODES = {
     dimensions: re.compile(r"(\d{1,18})" + r"[ \t]+(\d{1,18})" * 2**dimensions, re.ASCII) for dimensions in (2, 3)
 }
 _PICTURE_DIGITS = str.maketrans(".*", "\0\1")
-
-
-def find(text: str) -> Span | None:
-    mark = _MARK.search(text, 0, START_LIMIT)
-    return mark and lines_from(text, mark, _OWN_LINE)
 
 
 def _corner(level: int, dimensions: int) -> Point:
@@ -50,17 +44,17 @@ def _corner(level: int, dimensions: int) -> Point:
 class _Reader:
     """`squares[level]` lists the squares of a level, an empty one first; `places[n]` says where line n's went."""
 
-    def __init__(self, reading: Reading, first_line: int, dimensions: int) -> None:
+    def __init__(self, reading: Reading, dimensions: int) -> None:
         self.dimensions, self._empty = dimensions, [0] * (1 << dimensions)
         self.squares: dict[int, list[list[int] | bytes]] = {}
         self.places = [(0, 0)]
-        self.reading, self.line, self.generation = reading, first_line - 1, 0
+        self.reading = reading
         self._has_timeline = False
 
-    def take(self, line: str) -> None:
-        self.line += 1
+    def take(self, line: str, number: int) -> None:
+        line = line.strip()
         if line.startswith("#"):
-            self._take_tagged(line)
+            self._take_tagged(line, number)
         elif node := _NODES[self.dimensions].fullmatch(line):
             self._take_node(*map(int, node.groups()))
         elif line and self.dimensions == 2 and _PICTURE.fullmatch(line):
@@ -71,16 +65,16 @@ class _Reader:
                 raise FormatError(f"{quoted(line, 40)} is not a level and eight numbers")
             raise FormatError(f"{quoted(line, 40)} is neither an 8x8 picture nor a level and four numbers")
 
-    def _take_tagged(self, line: str) -> None:
+    def _take_tagged(self, line: str, number: int) -> None:
         if line.startswith("#R") and not line[2:3].islower():
             self.reading.state_rule(line[2:].strip())
         elif re.match(r"#G[\s\d]", line):
-            self.generation = generation_in({"gen": line[2:].strip()})
+            self.reading.generation = generation_in({"gen": line[2:].strip()})
         elif line.startswith("#FRAME"):
             self._has_timeline = True
-            self.reading.note("The file's timeline of other generations was left out.")
+            note("The file's timeline of other generations was left out.")
         else:
-            self.reading.take(line, self.line)
+            self.reading.take(line, number)
 
     def _take_node(self, level: int, *quarters: int) -> None:
         if not 1 <= level <= MAX_LEVEL:
@@ -126,15 +120,12 @@ class _Reader:
 
 
 def read(text: str, reading: Reading) -> Pattern:
-    mark = _MARK.search(text)
-    assert mark
-    dimensions, first_line = int(mark[1]), text.count("\n", 0, mark.start()) + 1
-    if dimensions == 3:
-        settings(mark[0])  # refuses a later version
-    reader = _Reader(reading, first_line, dimensions)
-    read_lines(text[mark.end() :], reader.take, first_line)
-    cells = reader.tree() if reader.squares else CellList.empty(dimensions)  # Golly writes no square if it is empty
-    return Pattern(cells, generation=reader.generation)
+    start = text.index("[M")
+    dimensions, end = int(text[start + 2]), line_end(text, start)
+    settings(text[start:end])  # refuses a later version
+    reader = _Reader(reading, dimensions)
+    read_lines(text[end:], reader.take, line_at(text, start))
+    return Pattern(reader.tree() if reader.squares else CellList.empty(dimensions))  # Golly writes no empty square
 
 
 def write(pattern: Pattern) -> Iterator[str]:
@@ -144,6 +135,8 @@ def write(pattern: Pattern) -> Iterator[str]:
     lines += [f"#G {pattern.generation}"] * bool(pattern.generation)
     lines += [f"#CXRLE {keys}" for keys in extension_keys(world) if is_flat]
     yield "\n".join([*lines, *metadata_lines(pattern), *tagged_lines(pattern), ""])
+    if is_flat and (world.rule.strobes or isinstance(world.rule, LargerThanLife)):
+        note("Golly cannot open a macrocell file under this rule, though lifeplus can. For Golly, save it as RLE.")
     if bounds is None:
         yield _nodes(leaf_level, np.zeros((1, 1 << dimensions), np.int64))
         return
@@ -153,11 +146,12 @@ def write(pattern: Pattern) -> Iterator[str]:
         raise FormatError(f"the cells lie too far out for macrocell, whose limit is level {MAX_LEVEL}")
     tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level, dimensions), level)
     states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], 1 << leaf_level), list(tree.tiers)
-    lowest = _PICTURE_LEVEL if is_flat and max(world.rule.top_state, tree.planes) == 1 else 1
+    has_pictures = is_flat and max(world.rule.top_state, tree.planes) == 1 and not world.rule.definition
+    lowest = _PICTURE_LEVEL if has_pictures else 1  # Golly reads no pictures under a rule file
     while states.shape[-1] > 1 << lowest:
         states, numbers = trees.shared(trees.halved(states))
         tiers.insert(0, numbers.reshape(-1, 1 << dimensions))
-    yield _pictures(states[1:]) if lowest == _PICTURE_LEVEL else _nodes(1, states[1:].reshape(-1, 1 << dimensions))
+    yield _pictures(states[1:]) if has_pictures else _nodes(1, states[1:].reshape(-1, 1 << dimensions))
     before, count = 0, len(states) - 1
     for own_level, tier in enumerate(tiers, lowest + 1):
         yield _nodes(own_level, np.where(tier[1:], tier[1:] + before, 0))

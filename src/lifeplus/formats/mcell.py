@@ -1,76 +1,86 @@
 """MCell (`.mcl`): tagged lines, with runs like those of RLE after `#L`."""
 
-import re
-
 from lifeplus.base.box import Box
-from lifeplus.base.errors import FormatError, LifeError, quoted
+from lifeplus.base.errors import FormatError, LifeError, note, quoted
+from lifeplus.formats.metadata import Comment
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.run_reader import read_body
-from lifeplus.formats.text import START_LIMIT, Span, check_lines, lines_from
+from lifeplus.formats.text import read_lines
 from lifeplus.pattern import Pattern
 from lifeplus.storage import algebra
 from lifeplus.world import World, WorldChoice
 
-_MARK = re.compile(r"^[ \t]*#MCell", re.MULTILINE | re.IGNORECASE)
 _AS_RLE_PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
-_OWN_LINE = re.compile(r"[ \t]*(?:#|[\d.A-Xa-j]*\$|(?=\S*[\d.]|A+$)[\d.A-X]+[ \t]*$)", re.MULTILINE)
-_TAGS = "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"
+_TAGS = "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"
 _TAGS_FOR_DISPLAY = "#MCELL", "#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"
-_GAMES = ("life", "generations", "larger than life")
-
-
-def find(text: str) -> Span | None:
-    mark = _MARK.search(text, 0, START_LIMIT)
-    return mark and lines_from(text, mark, _OWN_LINE)
+_GAMES = "life", "generations", "larger than life"
+_KNOWN_TABLES = {
+    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3": "WireWorld",
+    "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2": "LifeHistory",
+    "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1": "B3/S23",
+}
+"""The rules of the game `Rules table` that can be played, without the zeros at their ends."""
 
 
 def read(text: str, reading: Reading) -> Pattern:
-    runs = []  # a line of runs for each line of the file, so that mistakes keep their numbers
+    runs: list[str] = []  # a line of runs for each line of the file, so that mistakes keep their numbers
     tags: dict[str, str] = {}
-    check_lines(text)
-    for number, line in enumerate(text.split("\n"), 1):
-        word, value = [*line.split(None, 1), "", ""][:2]
-        tag, value = word.upper(), value.strip()
-        counted = value.rstrip("0123456789")  # as in Golly, a count does not carry over a line's end
-        runs.append(counted.translate(_AS_RLE_PREFIXES) if tag == "#L" else "")
-        if tag in ("#D", "#N"):
-            reading.metadata.add_labelled(value if tag == "#D" else f"Name: {value}")
-        elif tag in _TAGS:
-            if tags.setdefault(tag, value) != value and tag != "#L" and not (tag == "#RULE" and "#GOLLY" in tags):
-                raise FormatError(f"line {number}: there is already a {tag} line that says otherwise")
+
+    def take(line: str, number: int) -> None:
+        word, value = [*line.strip().split(None, 1), "", ""][:2]
+        tag = word.upper()
+        runs.append("")
+        if tag == "#L":  # as in Golly, a count does not carry over a line's end
+            runs[-1] = tags[tag] = value.rstrip("0123456789").translate(_AS_RLE_PREFIXES)
+        elif tag in ("#D", "#N"):
+            reading.comments.append(Comment(number, value, "N" if tag == "#N" else ""))
+        elif tag == "#RULE" and "," in tags.get(tag, "") and value != tags[tag]:  # a long rule takes several lines
+            tags[tag] += value
+        elif tag in _TAGS and tags.setdefault(tag, value) != value:
+            raise FormatError(f"there is already a {tag} line that says otherwise")
         elif tag and not tag.startswith("#"):
-            raise FormatError(f"line {number}: {quoted(line.strip(), 40)} has no tag, such as #L, before it")
-        elif tag and tag not in _TAGS_FOR_DISPLAY:
-            reading.note(f"Line {number} has the setting {quoted(word)}, which was left out.")
+            raise FormatError(f"{quoted(line.strip(), 40)} has no tag, such as #L, before it")
+        elif tag and tag not in _TAGS + _TAGS_FOR_DISPLAY:
+            reading.note_settings({word}, number)
+
+    read_lines(text, take)
     if "#L" not in tags:
         raise FormatError("the pattern is missing or cut off: there is no #L line")
-    world = _world(tags, reading)
+    world = _world(reading.playable(_rule(tags, reading)), tags, reading)
     cells = read_body("\n".join(runs) + "!", 0, 2, None).cells
-    if world.rule.top_state == 1:  # other states are only the cells' ages, by which MCell colours them
-        cells = algebra.one_state(cells)
+    if world.rule.top_state == 1 and tags.get("#GAME", "Life").lower() in _GAMES:
+        cells = algebra.one_state(cells)  # the other states are only the cells' ages, by which MCell colours them
     pattern = Pattern(cells, world=world)
     board, bounds = world.space.board, pattern.bounds
-    if not board or not bounds:
-        return pattern
-    return pattern.shifted(_centred(board, bounds))
+    return pattern.shifted(_centred(board, bounds)) if board and bounds else pattern
 
 
 def _centred(board: Box, bounds: Box) -> list[int]:
     return [low + (room + 1 - side) // 2 for low, room, side in zip(board.min, board.size, bounds.size, strict=True)]
 
 
-def _world(tags: dict[str, str], reading: Reading) -> World:
-    game = tags.get("#GAME", "Life")
-    rule = tags.get("#GOLLY") or tags.get("#RULE")
-    if game.lower() not in _GAMES and "#GOLLY" not in tags and (rule := reading.playable(game)) == game:
-        raise FormatError(f"MCell's {quoted(game)} rules are not supported")
-    if not rule and game.lower() != "life" and (rule := reading.playable(game)) == game:
-        raise FormatError(f"the game is {quoted(game)}, but there is no #RULE line")
+def _rule(tags: dict[str, str], reading: Reading) -> str:
+    game, own = tags.get("#GAME", "Life"), tags.get("#RULE", "")
+    if "#GOLLY" in tags:
+        return tags["#GOLLY"]
+    if known := _KNOWN_TABLES.get(own.replace(" ", "").rstrip("0,")):
+        note(f"MCell's table was read as the rule {known}.")
+        return known
+    if game.lower() == "life" or (own and game.lower() in _GAMES):
+        return own or "B3/S23"
+    if (substitute := reading.playable(game)) != game:
+        return substitute
+    raise FormatError(
+        f"the game is {quoted(game)}, but there is no #RULE line"
+        if game.lower() in _GAMES
+        else f"MCell's {quoted(game)} rules are not supported"
+    )
+
+
+def _world(rule: str, tags: dict[str, str], reading: Reading) -> World:
     size = tags.get("#BOARD")
     edge = size and ("wrap" if tags.get("#WRAP") == "1" else "absorb")
     try:
-        return WorldChoice.from_keywords(
-            rule and reading.playable(rule), size, edge, sources=reading.sources
-        ).resolved()
+        return WorldChoice.from_keywords(rule, size, edge, sources=reading.sources).resolved()
     except LifeError as error:
         raise FormatError(f"in the header: {error}") from None

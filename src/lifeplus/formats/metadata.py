@@ -1,9 +1,9 @@
 """Names, authors and comments, and the world that a file states."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, quoted
 from lifeplus.base.quantities import MAX_COUNT_DIGITS
@@ -16,37 +16,28 @@ from lifeplus.world.space import Edge, Space
 
 EXTENSION_VERSION = 1
 """Of what we add to RLE and RLE3: world strings that Golly cannot spell, and colours."""
+_LABELLED = re.compile(r"(?:(?P<name>name)|author)\s*:\s*", re.IGNORECASE)
 
 
-@dataclass
-class Metadata:
-    name: str | None = None
-    author: str | None = None
-    comments: list[str] = field(default_factory=list)
+class Comment(NamedTuple):
+    line: int
+    text: str
+    tag: str = ""
+    """N for a name, O for an author, C for a plain comment, and nothing if a label in the text may tell."""
 
-    def add(self, tag: str, text: str) -> None:
-        """`tag` is N for a name, O for an author, and anything else for a comment."""
-        text = text.strip()
-        if tag == "N" and text and not self.name:
-            self.name = text
-        elif tag == "O" and text and not self.author:
-            self.author = text
+
+def with_comments(pattern: Pattern, comments: Iterable[Comment]) -> Pattern:
+    """The pattern with the first name, the first author, and all else as its comments."""
+    titles: dict[str, str] = {}
+    others = []
+    for _, text, tag in sorted(comments, key=lambda comment: comment.line):
+        if not tag and (labelled := _LABELLED.match(text)):
+            tag, text = "N" if labelled["name"] else "O", text[labelled.end() :]
+        if tag in ("N", "O") and text and tag not in titles:
+            titles[tag] = text
         else:
-            self.comments.append(text)
-
-    def add_labelled(self, line: str) -> None:
-        """A comment, unless it starts with `Name:` or `Author:`."""
-        key, colon, value = line.partition(":")
-        tag = colon and {"name": "N", "author": "O"}.get(key.strip().lower())
-        self.add(tag or "C", value if tag else line)
-
-    def add_hash_line(self, line: str) -> None:
-        tagged = re.match(r"#([NO](?=\s)|[CcD](?![a-z]+\b))?", line)
-        assert tagged
-        self.add(tagged[1] or "C", line[tagged.end() :])
-
-    def fields(self) -> dict[str, Any]:
-        return {"name": self.name, "author": self.author, "comments": tuple(self.comments)}
+            others.append(text)
+    return replace(pattern, name=titles.get("N"), author=titles.get("O"), comments=tuple(others))
 
 
 def metadata_lines(pattern: Pattern, name: str = "#N ", author: str = "#O ", comment: str = "#C ") -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Writing plaintext (`.cells`): a picture in `.` and `O`, after comments that start with `!`. `grids` reads it."""
+"""Writing plaintext (`.cells`): a picture in `.` and `O`, after comments that start with `!`. `grid` reads it."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import FormatError
-from lifeplus.formats.metadata import metadata_lines
+from lifeplus.formats.metadata import metadata_lines, stated_world
 from lifeplus.formats.rle import written_box
+from lifeplus.formats.rule_mentions import statement_in
 from lifeplus.pattern import Pattern
 from lifeplus.storage import BitPlanes, algebra
 
@@ -18,7 +19,11 @@ def write(pattern: Pattern) -> Iterator[str]:
     box = written_box(pattern)
     if box.volume > MAX_AREA:
         raise FormatError(f"a {format_size(box.size)} picture is over plaintext's limit of 10^8 cells; use RLE")
-    yield "".join(line + "\n" for line in metadata_lines(pattern, "!Name: ", "!Author: ", "!"))
+    comments = [*metadata_lines(pattern, "Name: ", "Author: ", "")]
+    rule = stated_world(pattern).rule.uncoloured
+    if next(filter(None, map(statement_in, comments)), str(rule)) != str(rule):  # it would be taken for the rule
+        comments.insert(0, f"Rule: {rule}")
+    yield "".join(f"!{comment}\n" for comment in comments)
     if not box.volume:
         yield ".\n"
         return

@@ -1,11 +1,14 @@
 """The formats that can be written, and what each cannot hold."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats import apgcode, chess, life1, macrocell, plaintext, rle, rle3
 from lifeplus.pattern import Pattern, Placement
+from lifeplus.pattern.placing import moved_into
+from lifeplus.pattern.states import live_cells
 from lifeplus.world.rules import LIFE
 
 
@@ -21,7 +24,7 @@ class Format(NamedTuple):
 _FEATURES: dict[str, Callable[[Pattern], object]] = {
     "rule": lambda pattern: pattern.rule and pattern.rule.uncoloured != LIFE,
     "board": lambda pattern: pattern.space and pattern.space.edge,
-    "colours or states": lambda pattern: pattern.storage.planes > 1,
+    "colours or states": lambda pattern: pattern.storage.planes > 1 or (pattern.rule and pattern.rule.colours > 1),
     "position": lambda pattern: pattern.placement is not Placement.CENTRED and any(rle.written_box(pattern).min),
     "generation": lambda pattern: pattern.generation,
     "name and comments": lambda pattern: pattern.name or pattern.author or pattern.comments,
@@ -31,7 +34,7 @@ FORMATS = (
     Format("apgcode", "apgcode", (".apg",), apgcode.write, (2, 3), lacks=(*_FEATURES,)),
     Format("macrocell", "macrocell", (".mc",), macrocell.write),
     Format("macrocell3", "3D macrocell", (".mc3",), macrocell.write, (3,)),
-    Format("life106", "Life 1.06", (".lif", ".life"), life1.write, lacks=("colours or states", "generation")),
+    Format("life106", "Life 1.06", (".lif", ".life"), life1.write, lacks=("colours or states",)),
     Format("rle3", "RLE3", (".rle3",), rle3.write, (2, 3)),
     Format("plaintext", "plaintext", (".cells", ".txt"), plaintext.write, lacks=(*_FEATURES,)[:-1]),
     Format("rle", "RLE", (".rle",), rle.write),
@@ -46,9 +49,25 @@ def check_holds(format: Format, dimensions: int) -> None:
         raise FormatError(f"{format.title} is for volumes; use .mc for a flat pattern")
 
 
+def _on_its_board(pattern: Pattern) -> Pattern:
+    """A file whose cells lie off its board could not be played, so such a pattern is written without the board."""
+    if not pattern.world or _fits(pattern):
+        return pattern
+    if _fits(centred := moved_into(pattern, pattern.world)):  # an unplaced pattern is centred when it is played
+        return centred
+    note(f"Some cells lie off the {pattern.world.space.size_text} board, so the pattern was written without the board.")
+    return replace(pattern, world=pattern.world.without_edges, placement=Placement.FIXED)
+
+
+def _fits(pattern: Pattern) -> bool:
+    space, bounds = pattern.space, pattern.bounds
+    return not (space and space.edge and bounds) or space.spanned(bounds).holds(bounds)
+
+
 def written(pattern: Pattern, format: Format) -> Iterator[str]:
     check_holds(format, pattern.dimensions)
-    yield from format.write(pattern)
+    pattern = _on_its_board(pattern)
+    yield from format.write(live_cells(pattern) if "colours or states" in format.lacks else pattern)
     if lost := [feature for feature in format.lacks if _FEATURES[feature](pattern)]:
         better = "RLE" if pattern.dimensions == 2 else "RLE3"
         note(f"The {format.title} format cannot hold the pattern's {', '.join(lost)}. {better} can.")

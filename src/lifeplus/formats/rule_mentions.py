@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lifeplus.base.errors import LifeError, notes_collected
-from lifeplus.world import RuleSources, World, parse_world
+from lifeplus.world import USUAL_SOURCES, RuleSources, World, parse_world
 from lifeplus.world.rules import NAMED_RULES, named_rule
 from lifeplus.world.rules.other_names import OTHER_NAMES
 
@@ -57,8 +57,9 @@ def is_world(text: str, sources: RuleSources) -> bool:
     return world_or_none(text, sources) is not None
 
 
-def statement_in(line: str, sources: RuleSources) -> str | None:
+def statement_in(line: str, sources: RuleSources = USUAL_SOURCES) -> str | None:
     """The rule, known or not, of a line that does nothing but state one."""
+    line = line.strip()
     if key := _JSON_KEY.search(line, 0, _LONGEST_LINE):
         return key[1]
     if len(line) > _LONGEST_LINE or not (found := _STATEMENT.fullmatch(_DECORATION.sub("", line))):

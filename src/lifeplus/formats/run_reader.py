@@ -1,7 +1,7 @@
 """Reading the body of RLE and RLE3: runs such as `3o`, `2b`, `pA`, with `$` between rows and `/` between sheets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +33,8 @@ class Body(NamedTuple):
     """Counted from the origin."""
     extent: Point
     """How far the runs reach, dead ones too."""
-    comments: list[tuple[int, str]]
-    """The `#` lines among them, with their numbers."""
+    rows: int
+    """How many rows there are in 2D, counting any empty ones at the end."""
 
 
 def end_mark(text: str, start: int) -> int:
@@ -46,12 +46,22 @@ def end_mark(text: str, start: int) -> int:
     return next((mark.start() for mark in re.compile("#.*|!").finditer(text, start) if mark[0] == "!"), len(text))
 
 
-def read_body(text: str, start: int, dimensions: int, promised: Point | None) -> Body:
-    """Read from `start` to the `!`. `promised` is the size that a header gave, by which a cut is noticed."""
-    end, comments, line, position = end_mark(text, start), [], 1, 0
-    for comment in _COMMENT.finditer(text, start, end) if text.find("#", start, end) >= 0 else ():
-        line, position = line + text.count("\n", position, comment.start()), comment.start()
-        comments.append((line, comment[0]))
+def read_body(
+    text: str,
+    start: int,
+    dimensions: int,
+    promised: Point | None,
+    take_comment: Callable[[str, int], None] | None = None,
+) -> Body:
+    """Read from `start` to the `!`. `promised` is the size that a header gave, by which a cut is noticed.
+
+    `take_comment` is given each `#` comment among the runs, and its line's number.
+    """
+    end, line, position = end_mark(text, start), 1, 0
+    if take_comment and text.find("#", start, end) >= 0:
+        for comment in _COMMENT.finditer(text, start, end):
+            line, position = line + text.count("\n", position, comment.start()), comment.start()
+            take_comment(comment[0], line)
     _check_spelling(text, start, end, dimensions)
     if zero := _ZERO_COUNT.search(text, start, min(end, start + START_LIMIT)):
         raise mistake(text, zero.start(), "a count of 0 stands where a live cell should; that is the letter o")
@@ -60,7 +70,7 @@ def read_body(text: str, start: int, dimensions: int, promised: Point | None) ->
     cells = _joined((reader.read(chunk) for chunk in _chunks(text, start, end) if not chunk.isdigit()), dimensions)
     if end == len(text):
         _check_whole(text, start, reader.extent, promised)
-    return Body(cells, tuple(reader.extent), comments)
+    return Body(cells, tuple(reader.extent), reader.cursor[1] + 1)
 
 
 def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:

@@ -13,8 +13,11 @@ _LINE = re.compile(rb".{0,69}[^0-9p-y]")  # at most 70 characters, ending with a
 _POWERS_OF_TEN = 10 ** np.arange(19)
 
 
-def write_body(cells: Cells, corner: Point, top_state: int) -> Iterator[str]:
-    """The cells as seen from `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`..."""
+def write_body(cells: Cells, corner: Point, top_state: int, empty_rows: int = 0) -> Iterator[str]:
+    """The cells as seen from `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`...
+
+    `empty_rows` says how many to write below the last cell.
+    """
     lettered = max(top_state, cells.planes) > 1
     if isinstance(cells, Tree):  # which may lie too far out to be listed where it is
         cells, corner = cells.shifted(tuple(-at for at in corner)), (0,) * len(corner)
@@ -23,7 +26,8 @@ def write_body(cells: Cells, corner: Point, top_state: int) -> Iterator[str]:
         *lines, unfinished = _LINE.findall(unfinished + _spelled(*_tokens(runs, cursor, corner, lettered)))
         yield b"\n".join([*lines, b""]).decode()
         cursor = runs.end
-    yield b"\n".join([*_LINE.findall(unfinished + b"!"), b""]).decode()
+    ending = {0: b"!", 1: b"$!"}.get(empty_rows, b"%d$!" % empty_rows)
+    yield b"\n".join([*_LINE.findall(unfinished + ending), b""]).decode()
 
 
 def _tokens(runs: Runs, cursor: list[int], corner: Point, lettered: bool) -> tuple[Integers, np.ndarray]:

@@ -14,7 +14,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]")
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 _FEW_LINES, _BYTES_PER_LINE = 1 << 20, 200
 START_LIMIT = 1 << 16
-"""A format's mark must come within so many characters."""
+"""A pattern must start within so many characters of the comments that open a text."""
 
 
 class Span(NamedTuple):
@@ -57,12 +57,12 @@ def check_lines(text: str) -> None:
         memory.require(_BYTES_PER_LINE * count, f"reading {count:,} lines")
 
 
-def read_lines(text: str, take: Callable[[str], object], first_number: int = 1) -> None:
-    """Give each line to `take`, without blanks at its ends, and add its number to any complaint."""
+def read_lines(text: str, take: Callable[[str, int], object], first_number: int = 1) -> None:
+    """Give each line and its number to `take`, and add that number to any complaint."""
     check_lines(text)
     for number, line in enumerate(text.split("\n"), first_number):
         try:
-            take(line.strip())
+            take(line, number)
         except MemoryLimitError:
             raise
         except LifeError as error:
@@ -81,20 +81,13 @@ def line_end(text: str, position: int) -> int:
     return text.find("\n", position) % (len(text) + 1)
 
 
+def line_above(text: str, start: int) -> str:
+    """The line before the one that starts at `start`, or nothing at the top of the text."""
+    return text[line_start(text, start - 1) : start - 1] if start else ""
+
+
 def mistake(text: str, position: int, cause: str) -> FormatError:
     return FormatError(f"line {line_at(text, position)}: {cause}")
-
-
-def lines_from(text: str, mark: re.Match[str], own_line: re.Pattern[str], repeats: bool = False) -> Span:
-    """Of a format that has no end mark: up to its next mark, less the last lines if they are not its own.
-
-    The mark `repeats` if one pattern may have several.
-    """
-    again = not repeats and text.find(mark[0].strip()[:4], mark.end()) > 0 and mark.re.search(text, mark.end())
-    end = again.start() if again else len(text)
-    while (start := line_start(text, max(end - 1, 0))) > mark.start() and not own_line.match(text, start, end):
-        end = start
-    return Span(mark.start(), end)
 
 
 def single_lines(text: str) -> list[str]:

@@ -1,0 +1,198 @@
+"""Grids: plaintext's `.` and `O`, dblife, other pictures, CSV, and nested lists.
+
+A grid is read in two steps. Its rows are split into cells, and then each symbol is given a state.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lifeplus.base.box import Box
+from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.formats.reading import Reading
+from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.text import check_lines, mistake
+from lifeplus.pattern import Pattern, Placement
+from lifeplus.world.rules import Rule
+from lifeplus.world.rules.classics import WireWorld
+
+DEAD = " .·∙⋅_-–—□◻⬜░○,0"
+"""The symbols for a dead cell. If a grid has two of them, the earlier one is the dead one."""
+LIVE = "OoОо*XxХх#1@+■◼⬛█▓●•"
+SEPARATORS = ",;\t|"
+NUMBER = r"\d+(?:\.\d*)?(?:e[-+]?\d+)?"
+MARKDOWN_DIVIDER = re.compile(r"^ *\|(?: *:?---+:? *\|){2,} *$", re.MULTILINE)
+_SAME_SYMBOL = {"o": "O", "*": "O", "О": "O", "о": "O", "Х": "X", "х": "x", "true": "1", "false": "0", "": " "}
+"""Plaintext files mix `O`, `o` and `*`. The other letters are Cyrillic."""
+_WIREWORLD = {" ": 0, "H": 1, "t": 2, ".": 3}
+_STATE_LETTERS = ".", *(prefix + chr(ord("A") + k) for prefix in ("", *"pqrstuvwxy") for k in range(24))
+_ENCLOSED = re.compile(r"""\s*(?:\[([^[]+)\]|\(([^(]+)\)|\{([^{]+)\}|"([^"]+)"|'([^']+)'),?\s*""")
+_DBLIFE = re.compile(r"(?=[.Oo*$]*+[1-9])(?=[^Oo*]*+.)(?:[.Oo*$]++|[1-9]\d*+[.Oo*])++")
+"""In dblife a count may come before a cell."""
+_INNERMOST = re.compile(r"[\[({]([^][(){}]*)[])}]")
+_TWO_WIDE = re.compile(r"(?:(.)\1)*+|(?:. )*+.?")
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: Sequence[str]
+    """The spelling of each cell. In a picture this is a string."""
+
+
+def read(text: str, reading: Reading) -> Pattern:
+    check_lines(text)
+    lines, first = {}, 1 + len(text) - len(text.lstrip("\n"))
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.lstrip().startswith("!"):
+            reading.take(line, number)
+        elif number >= first and not MARKDOWN_DIVIDER.fullmatch(line):
+            enclosed = _ENCLOSED.fullmatch(line)  # a row that a program printed as a list or a string
+            lines[number] = (enclosed[enclosed.lastindex or 0] if enclosed else line).rstrip(" ")
+    if _DBLIFE.fullmatch(runs := "$".join(line.strip() for line in lines.values())):
+        body = read_body(re.sub("[O*]", "o", runs) + "!", 0, 2, None)
+        return Pattern(body.cells, Box.at((0, 0), body.extent).within_limits(), Placement.CENTRED)
+    return _pattern(_separated(lines) or _picture(lines, text.lstrip().startswith("!")), reading.rule())
+
+
+def read_lists(text: str, reading: Reading) -> Pattern:
+    """Read a list of rows. Each row is a list of cells, or a string."""
+    text = re.sub(r"(?<=[],)}] )[ \t]*(?:#|//)[^][\n]*", "", text)
+    if re.search(r"\d,? \.\.\.", text):
+        raise mistake(text, text.index(" ..."), "the list is shortened with '...'; print it whole")
+    outer = _INNERMOST.sub(lambda row: " " * len(row[0]), text)
+    if sum(map(outer.count, "[({")) > sum(map(outer.count, "])}")):
+        raise mistake(text, len(text.rstrip()), "the list is cut off")
+    if stray := re.search(r"[^\s,]", re.sub(r"^(\s*)[\[({](.*)[])}]\s*$", r"\1 \2", outer, flags=re.DOTALL)):
+        raise mistake(text, stray.start(), "a grid is one list of rows; make a volume with Pattern.from_array")
+    rows, line, position, is_nested = [], 1, 0, bool(outer.strip())
+    for row in _INNERMOST.finditer(text) if is_nested else re.finditer("""["']([^"']*)["']""", text):
+        line, position = line + text.count("\n", position, row.start()), row.start()
+        cells = _fields(row[1].strip().removesuffix(","), "," if "," in row[1] else None) if is_nested else row[1]
+        rows.append(_Row(line, cells))
+    if not any(row.cells for row in rows):
+        raise mistake(text, len(text.rstrip()), "the list is cut off")
+    return _pattern(rows, reading.rule())
+
+
+def _fields(line: str, separator: str | None) -> list[str]:
+    return [field.strip().strip("\"'") for field in line.split(separator)] if line else []
+
+
+def _separated(lines: dict[int, str]) -> list[_Row] | None:
+    """The rows, if something separates their cells. None if the lines are a picture, with a character for a cell."""
+    filled = [line for line in lines.values() if line]
+    separator = next((mark for mark in SEPARATORS if all(mark in line for line in filled)), None)
+    if separator is None and not all(" " in line.strip() for line in filled):
+        return None
+    if separator and all(line.endswith(separator) for line in filled):
+        lines = {number: line[:-1] for number, line in lines.items()}
+    if separator == "|" and all(line.lstrip().startswith("|") for line in filled):
+        lines = {number: line.lstrip()[1:] for number, line in lines.items()}
+    rows = [_Row(number, _fields(line, separator)) for number, line in lines.items()]
+    symbols = {_symbol(spelling) for spelling in _spellings(rows)}
+    is_drawn_in_commas = separator == "," and len(set(map(len, filled))) == 1 < len(
+        {len(row.cells) for row in rows} - {0}
+    )
+    if is_drawn_in_commas or not _are_separate_cells(symbols, separator):
+        return None
+    if len(symbols - {" "}) < 2:
+        return rows
+    kept = [row for row in rows if any(row.cells)]  # where dead cells are written out, a line with none is no row
+    if any(kept[0].line < row.line < kept[-1].line and not any(row.cells) for row in rows):
+        note("The empty lines between the grid's rows were passed over.")
+    return kept
+
+
+def _are_separate_cells(symbols: set[str], separator: str | None) -> bool:
+    """Blanks and commas may be dead cells instead, and then the fields between them are stretches of live cells."""
+    if separator is None and len(symbols) == 1:
+        return symbols <= {"0", "1"}
+    is_stretches = all(set(symbol) <= {"1", " "} for symbol in symbols)
+    return all(len(symbol) == 1 or (re.fullmatch(f"-?{NUMBER}", symbol) and not is_stretches) for symbol in symbols)
+
+
+def _picture(lines: dict[int, str], has_comments: bool) -> list[_Row]:
+    """The rows without their indentation. Where blanks are not cells, rows of one length line up however indented."""
+    filled = {number: line for number, line in lines.items() if line}
+    widths = {len(line.strip()) for line in filled.values()}
+    spellings = set().union(*(line.strip() for line in filled.values()))
+    is_trimmed = has_comments and not any(line.endswith(".") for line in filled.values())  # as `.cells` files are
+    gap = next((number for number, line in lines.items() if not line and number > next(iter(filled), 0)), None)
+    if gap and not is_trimmed:
+        note(f"Line {gap} is empty, and was read as a row of dead cells in one pattern.")
+    if len(widths) == 1 and len(symbols_in(spellings)) == 2 and spellings.isdisjoint(" Ht"):
+        return [_Row(number, line.strip()) for number, line in lines.items()]
+    indent = min((len(line) - len(line.lstrip()) for line in filled.values()), default=0)
+    rows = [_Row(number, line[indent:]) for number, line in lines.items()]
+    if " " in _spellings(rows) and max(widths) > 4 and all(_TWO_WIDE.fullmatch(str(row.cells)) for row in rows):
+        note("Each character was read as one cell, though the picture may be drawn with two for each.")
+    return rows
+
+
+def _spellings(rows: Sequence[_Row]) -> set[str]:
+    return set().union(*(row.cells for row in rows))
+
+
+def _symbol(spelling: str) -> str:
+    """One name for all the spellings that mean the same, such as `1`, `1.0` and `TRUE`."""
+    if re.fullmatch(NUMBER, spelling, re.ASCII | re.IGNORECASE):
+        return f"{float(spelling):g}"
+    return _SAME_SYMBOL.get(spelling.lower() if len(spelling) > 1 else spelling, spelling)
+
+
+def symbols_in(characters: set[str]) -> set[str]:
+    """The symbols that some characters stand for, apart from blanks and separators."""
+    return {_symbol(character) for character in characters} - {" ", *SEPARATORS}
+
+
+def _pattern(rows: Sequence[_Row], rule: Rule | None) -> Pattern:
+    symbols = {spelling: _symbol(spelling) for spelling in _spellings(rows)}
+    distinct, width = set(symbols.values()), max(len(row.cells) for row in rows)
+    if not (states := _rules_own_states(distinct, rule)) and len(distinct) > 2:
+        raise _third_symbol(rows, symbols)
+    states = states or _two_states(distinct, rule)
+    if width == 2 and distinct <= {"0", "1"} and not isinstance(rows[0].cells, str):
+        note("The two columns of 0 and 1 were read as a grid of cells, and not as coordinates.")
+    letters = {spelling: _STATE_LETTERS[states[symbol]] for spelling, symbol in symbols.items()}
+    runs = "$".join(_spelled(row.cells, letters) for row in rows) + "!"
+    return Pattern(read_body(runs, 0, 2, None).cells, Box.at((0, 0), (width, len(rows))), Placement.CENTRED)
+
+
+def _spelled(cells: Sequence[str], letters: dict[str, str]) -> str:
+    return (
+        cells.translate(str.maketrans(letters)) if isinstance(cells, str) else "".join(map(letters.__getitem__, cells))
+    )
+
+
+def _rules_own_states(symbols: set[str], rule: Rule | None) -> dict[str, int] | None:
+    """Under a rule of many states, numbers are states, and WireWorld has the usual symbols of its own."""
+    if rule is None or rule.top_state == 1:
+        return None
+    numbers = {str(state): state for state in range(rule.top_state + 1)}
+    legends = [numbers, numbers | {" ": 0}, numbers | {".": 0}] if "0" not in symbols else [numbers]
+    if isinstance(rule, WireWorld):
+        legends.append(_WIREWORLD)
+    return next((legend for legend in legends if symbols <= legend.keys()), None)
+
+
+def _two_states(symbols: set[str], rule: Rule | None) -> dict[str, int]:
+    dead = sorted(symbols.intersection(DEAD), key=DEAD.index)[:1]
+    if len(live := sorted(symbols.difference(dead))) > 1:
+        raise FormatError(
+            "it is not clear whether {} or {} is a live cell; draw the dead ones as '.'".format(*map(quoted, live))
+        )
+    has_a_choice = rule is not None and len(rule.live_states) > 1
+    if live and (has_a_choice or (live[0] not in LIVE and (live[0] in DEAD or live[0][-1].isdigit()))):
+        note(f"The grid's {quoted(live[0])} was read as a live cell in state 1.")
+    return dict.fromkeys(dead, 0) | dict.fromkeys(live, 1)
+
+
+def _third_symbol(rows: Sequence[_Row], symbols: dict[str, str]) -> FormatError:
+    counts = Counter(symbols[cell] for row in rows for cell in row.cells)
+    first, second = (symbol for symbol, _ in counts.most_common(2))
+    line, third = next((row.line, cell) for row in rows for cell in row.cells if symbols[cell] not in (first, second))
+    return FormatError(
+        f"line {line}: {quoted(third)} cannot stand in a grid of {quoted(first)} and {quoted(second)}; "
+        "for more states, give each cell's number and name a rule that has them"
+    )
