@@ -38,7 +38,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
         Reader("MCell", partial(locating.marked_file, locating.MCELL), mcell.read),
         Reader("Life 1.06", partial(locating.marked_file, locating.LIFE_1), life1.read),
         Reader("RLE3", locating.rle3, rle3.read),
-        Reader("RLE", locating.rle_as_rule_fileer, rle.read),
+        Reader("RLE", locating.rle_with_header, rle.read),
         Reader("XLife", locating.xlife, life1.read),
     ),
     (

@@ -82,6 +82,7 @@ _ROW = re.compile(
     rf"|[{_AROUND_CELLS}{re.escape(grid.DEAD)}]*+(\S)(?:\1|[{_AROUND_CELLS}{re.escape(grid.DEAD)}])*+"
 )
 _DOUBTFUL_GRID = re.compile(r".*|(?:\s*+(?:#|\.\.\.)(?!\S))++")  # one line, or only empty comments and ellipses
+_NO_GRID = re.compile(r"\s*(?:x+|#)\s*")  # a word, or an empty comment
 _COLUMN_NAMES = re.compile(r'(?:"?[A-Za-z]\w*+"?(?:[,;\t]|$)){2,}+')
 _MOST_SYMBOLS = 100  # the reader is sure to refuse a grid of so many
 _TABLE_ROW = re.compile(r""".*?\d"?[ \t]*+[,;|]|.*?[,;|][ \t"]*-?\d|[ \t]*-?\d+[ \t]+-?\d""")
@@ -202,7 +203,7 @@ def rows(text: str, is_alone: bool = False) -> Span | None:
         if line.start() > end and could_be_a_row(line[0]) and _ROW.fullmatch(line[0]):
             end, symbols = _last_row(text, line.end(), set(line[0]))
             start = _first_row(text, line.start(), symbols, end - line_start(text, end))
-            if is_alone or not _DOUBTFUL_GRID.fullmatch(text, start, end):
+            if not (_NO_GRID if is_alone else _DOUBTFUL_GRID).fullmatch(text, start, end):
                 return Span(start, end)
     return None
 
