@@ -27,7 +27,7 @@ def emulator(monkeypatch):
     return cupy
 
 
-@pytest.fixture(params=["emulated", "real"])
+@pytest.fixture(params=[pytest.param("emulated", marks=pytest.mark.slow), "real"])
 def gpu(request, monkeypatch):
     """Runs a test on the emulator, and on a device if there is one. The host does not cover for a device's errors."""
     monkeypatch.setattr(Device, "working", nullcontext)

@@ -21,6 +21,7 @@ from tests.support.games import random_cells, random_game, randoms, universe_of
 from tests.support.programs import missing
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(randoms)
 def test_three_input_gates_equal_the_oracle(random):

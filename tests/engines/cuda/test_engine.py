@@ -1,6 +1,7 @@
 """The cuda engine equals the oracle, and its cells answer as those on the host do."""
 
 import pickle
+import signal
 import sys
 from random import Random
 from types import SimpleNamespace
@@ -12,17 +13,20 @@ import lifeplus as lp
 from lifeplus.base.box import Box
 from lifeplus.engines.cuda import cells as device_cells
 from lifeplus.engines.cuda.cells import DeviceCells, device_copy
+from lifeplus.engines.cuda.device import DeviceKernel
 from lifeplus.storage import BitPlanes, algebra, density
 from tests.engines.cuda.emulator import Emulator
-from tests.support.games import GLIDER, cells_of, random_cells, random_game, universe_of
+from tests.engines.test_families import DEFINITIONS, soup
+from tests.support import family_oracle
+from tests.support.games import GLIDER, cells_of, pattern_of, random_cells, random_game, universe_of
 from tests.support.oracle import Game
 
 EDGES = ["wrap", "absorb", "reflect"]
 FAMILIES = {
-    "flat": {},
-    "flat in colour": {"colours": [2, 4]},
-    "solid": {"dimensions": 3},
-    "solid in colour": {"dimensions": 3, "colours": [2]},
+    "2D": {},
+    "2D in colour": {"colours": [2, 4]},
+    "3D": {"dimensions": 3},
+    "3D in colour": {"dimensions": 3, "colours": [2]},
     "dying states": {"states": [3, 5]},
 }
 
@@ -54,6 +58,48 @@ def test_odd_sizes(gpu, edge):
         check(random, Game(frozenset({2, 3}), frozenset({2, 3}), size, edge), (1, 13))
 
 
+@pytest.mark.parametrize("edge", ["wrap", "absorb"])
+@pytest.mark.parametrize("rule", ["B2o3m/S2-o34pH", "WireWorld", "W110"])
+def test_other_families_equal_their_definitions(gpu, rule, edge):
+    size = 67, 9
+    cells = soup(Random(rule), 3 if rule == "WireWorld" else 1, *size)
+    universe = lp.Universe(pattern_of(cells), rule, size, edge, engine="cuda")
+    universe.step(11)
+    for _ in range(11):
+        cells = family_oracle.stepped(cells, DEFINITIONS[rule], 1, size, edge == "wrap")
+    assert cells_of(universe.pattern) == cells
+
+
+@pytest.mark.parametrize(("rule", "birth", "survival"), [("B013/S2H", "013", "2"), ("B024/S16H", "024", "16")])
+def test_birth_on_0_equals_its_definition(gpu, rule, birth, survival):
+    size, definition = (67, 9), family_oracle.hexagonal(set(birth), set(survival))
+    cells = soup(Random(rule), 1, *size)
+    universe = lp.Universe(pattern_of(cells), rule, size, engine="cuda")
+    universe.step(11)
+    for generation in range(11):
+        cells = family_oracle.stepped(cells, family_oracle.against_background(definition, generation), 1, size, True)
+    assert cells_of(universe.pattern) == cells
+
+
+def test_ctrl_c_between_launches_leaves_a_whole_generation(gpu, monkeypatch):
+    cuda, dense = (
+        lp.Universe(lp.Pattern.random((70, 9), seed=1), size=(70, 9), engine=engine) for engine in ("cuda", "dense")
+    )
+    launch = DeviceKernel.launch
+
+    def interrupted_launch(*arguments):
+        launch(*arguments)
+        signal.raise_signal(signal.SIGINT)
+
+    with monkeypatch.context() as interrupting:
+        interrupting.setattr(DeviceKernel, "launch", interrupted_launch)
+        with pytest.raises(KeyboardInterrupt):
+            cuda.step(29)
+    assert 0 < cuda.generation < 29
+    dense.step(cuda.generation)
+    assert cuda.pattern == dense.pattern
+
+
 @pytest.mark.parametrize(
     ("world", "colours"),
     [
@@ -71,8 +117,8 @@ def test_odd_sizes(gpu, edge):
 def test_soups_equal_the_dense_engine(gpu, world, colours, monkeypatch):
     monkeypatch.setattr(device_cells, "_SLAB_CELLS", 20_000)
     size = lp.Universe(lp.parse("o!"), world).space.sizes
-    soup = lp.Pattern.random(size, 0.2, seed=1, colours=colours)
-    cuda, dense = (lp.Universe(soup, world, colours=colours, engine=engine) for engine in ("cuda", "dense"))
+    start = lp.Pattern.random(size, 0.2, seed=1, colours=colours)
+    cuda, dense = (lp.Universe(start, world, colours=colours, engine=engine) for engine in ("cuda", "dense"))
     for universe in cuda, dense:
         universe.step(3 if len(size) == 3 else 13)
     assert cuda.population == dense.population > 0
@@ -131,6 +177,11 @@ def test_a_pattern_goes_to_the_host_when_the_device_is_full(emulator, monkeypatc
     universe.step(4)
     assert universe.pattern == start.shifted(1, 1)
     assert not isinstance(universe.pattern.storage, DeviceCells)
+
+
+def test_a_board_larger_than_the_device_is_refused(gpu):
+    with pytest.raises(lp.MemoryLimitError, match=r"on the device, which has .* free; choose a smaller size"):
+        lp.Universe(lp.parse(GLIDER), size=(4_000_000, 4_000_000), engine="cuda")
 
 
 def test_too_little_memory_is_named(emulator, command):

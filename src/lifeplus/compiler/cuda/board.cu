@@ -11,8 +11,9 @@ constexpr int BITS = 32, LANES = 32;
 constexpr Word ALL_LANES = ~0u;
 constexpr int MARGIN = 32;
 
-// Words are indexed [plane, z, y, word], and cell x of a row is its bit x + MARGIN. There are at least as many bits
-// after the last cell. Between walls these margins are empty; on a torus they hold ghosts, or what is left of them.
+// Words are indexed [plane, z, y, word], and cell x of a row is its bit x + MARGIN. At least MARGIN more bits follow
+// the last cell. Between walls these margins are empty. On a torus, each launch starts with copies of the cells from
+// the other end of the row in them (ghosts), and leaves bits there that mean nothing.
 struct Board {
   Long width, height, depth, planes;
   Long stride;  // words from one row to the next: a multiple of 4, for vector loads
@@ -24,7 +25,7 @@ INLINE Long thread_number() { return Long(blockIdx.x) * blockDim.x + threadIdx.x
 INLINE Long ceiling(Long amount, Long unit) { return (amount + unit - 1) / unit; }
 INLINE Word low_bits(Long count) { return count <= 0 ? 0u : count >= BITS ? ~0u : (1u << count) - 1; }
 
-// Within that word of a row, the bits of the cells from `first` up to `stop`.
+// Returns the bits, in one word of a row, that belong to the cells from `first` up to `stop`.
 INLINE Word bits_between(Long word, Long first, Long stop) {
   return low_bits(stop + MARGIN - word * BITS) & ~low_bits(first + MARGIN - word * BITS);
 }

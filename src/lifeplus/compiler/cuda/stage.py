@@ -1,4 +1,4 @@
-"""One generation, as a CUDA struct that is fed a row at a time and answers with the successor of the row before."""
+"""Printing one generation as a CUDA struct. Given one row at a time, it returns the previous row's successor."""
 
 from typing import NamedTuple
 
@@ -9,17 +9,17 @@ _WALLS = {(X, -1): "west", (X, 1): "east", (Y, -1): "north", (Y, 1): "south", (Z
 
 
 class _Spot(NamedTuple):
-    """Where a node is wanted."""
+    """The word, row and sheet for which a node's value is needed."""
 
     word: int
-    """Among the thread's own, or -1 or one past the last for its neighbours'."""
+    """An index into the thread's words. An index just outside them means the nearest word of a neighbouring lane."""
     age: int
     """How many turns ago its row came in. The row being stepped is 1 turn old."""
     sheet: int = 0
 
 
 class Stage:
-    """What other rows need of a row is worked out as it comes in, and kept in members for one or two turns."""
+    """Values that several rows share are computed once, as their row comes in, and kept in members for later turns."""
 
     def __init__(self, circuit: Circuit, words: int) -> None:
         self._words, self._middle_sheet = words, circuit.dimensions - 2
@@ -28,7 +28,7 @@ class Stage:
         self._shared = set(reachable(shifts)) - set(shifts)
         self._names: dict[tuple[Node, _Spot], str] = {}
         self._lines: list[str] = []
-        self._members: dict[str, str] = {}  # each takes the value of a name at the end of a turn; the newer first
+        self._members: dict[str, str] = {}  # the value that each member takes at the end of a turn, newest first
         results = [
             f"after.plane[{plane}].word[{word}] = {self._name(node, _Spot(word, age=1))};"
             for plane, node in enumerate(circuit.outputs)
@@ -49,7 +49,7 @@ class Stage:
         )
 
     def _name(self, node: Node, spot: _Spot) -> str:
-        """Of a variable or member that holds the node there."""
+        """Return the name of a variable or member that holds the node's value at that spot."""
         if (node, spot) not in self._names:
             self._names[node, spot] = self._worked_out(node, spot)
         return self._names[node, spot]

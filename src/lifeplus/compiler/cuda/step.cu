@@ -3,9 +3,12 @@
 // A thread takes WORDS words of a row, and walks down a band of rows. Each row that it reads goes through a chain of
 // stages, one for each generation, so nothing between the first and the last generation leaves the registers.
 //
-// Cells to the west and east come from the neighbouring lanes of the warp. Its first and last lane have no neighbour,
-// so they only serve the other 30. Lanes run on from the end of one row into the next sheet or band, which keeps warps
-// full on narrow boards: what they then take from each other is wrong, but spoils only the margins.
+// Cells to the west and east come from the neighbouring lanes of the warp. The first and last lanes each lack one
+// neighbour, so they write nothing and only supply the other 30. Where a row ends, the next lane starts on the next
+// sheet or band, which keeps warps full on narrow boards. Those two lanes pass each other wrong cells, but the error
+// spreads by one cell in each generation, and so stays within the margins.
+//
+// __init__.py defines PLANES, SHEETS, WORDS, GENERATIONS, WRAPS and UNROLLED ahead of this source, and inserts `Stage`.
 
 constexpr int WRITING_LANES = LANES - 2;
 constexpr int FAR = 1 << 30;  // more rows than any band has
@@ -56,7 +59,7 @@ struct Rows {
   INLINE bool has(int row) const { return unsigned(row - first) < unsigned(stop) - unsigned(first); }
 };
 
-// Reads one thread's piece of row after row, in its own sheet and those beside it. Beyond a wall it reads no cells.
+// Reads one thread's piece of each row in turn, from its own sheet and the two beside it. Beyond a wall it gives zeros.
 struct Reader {
   const Word* tops[SHEETS];  // null beyond a wall
   Long offset;  // of the next row, in words
@@ -148,8 +151,8 @@ KERNEL step_many(const Board* board, const Word* __restrict__ source, Word* __re
 
 INLINE Word cell_at(const Word* row, Long x) { return row[(x + MARGIN) / BITS] >> (x + MARGIN) % BITS & 1; }
 
-// `count` cells from x eastwards, on a row that goes round. The higher bits of the result mean nothing.
-INLINE Word cells_round(const Word* row, Long width, Long x, int count) {
+// Returns `count` cells from x eastwards, in a row that wraps. The higher bits of the result mean nothing.
+INLINE Word wrapped_cells(const Word* row, Long width, Long x, int count) {
   if (0 <= x && x + count <= width) {
     const Word* at = row + (x + MARGIN) / BITS;
     return __funnelshift_r(at[0], at[1], (x + MARGIN) % BITS);
@@ -159,13 +162,14 @@ INLINE Word cells_round(const Word* row, Long width, Long x, int count) {
   return cells;
 }
 
-// Before a step on a torus: continue each row into its margins. A row narrower than that repeats. A thread a row.
+// Runs before each step on a torus, with a thread for each row. It copies a cell for each generation from each end of
+// the row into the opposite margin. A row with fewer cells than that is repeated.
 KERNEL wrap_ghosts(const Board* board, Word* cells, Long generations) {
   if (thread_number() >= board->planes * board->depth * board->height) return;
   Word* row = cells + thread_number() * board->stride;
   const Long width = board->width;
-  const Word west = cells_round(row, width, width - generations, generations);
-  const Word east = cells_round(row, width, 0, generations);
+  const Word west = wrapped_cells(row, width, width - generations, generations);
+  const Word east = wrapped_cells(row, width, 0, generations);
   Word* end = row + (width + MARGIN) / BITS;
   const int used = width % BITS;
   row[MARGIN / BITS - 1] = west << (BITS - generations);

@@ -25,8 +25,8 @@ _SLAB_CELLS = 1 << 28
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-class Board(NamedTuple):
-    """As in board.cu."""
+class DeviceBoard(NamedTuple):
+    """How a board lies in the device's memory. The fields are those of `Board` in board.cu."""
 
     width: int
     height: int
@@ -35,7 +35,7 @@ class Board(NamedTuple):
     stride: int
 
     @classmethod
-    def of(cls, box: Box, planes: int) -> "Board":
+    def of(cls, box: Box, planes: int) -> "DeviceBoard":
         width, height, depth = _in_3d(box.size, 1)
         return cls(width, height, depth, planes, 4 * -(-(width + 2 * _MARGIN) // (4 * _BITS)))
 
@@ -49,7 +49,7 @@ class Board(NamedTuple):
 
 
 class _Tiling(NamedTuple):
-    """This and the next two are as in readings.cu."""
+    """The tiles that a kernel reads. The fields are those of `Tiling` in readings.cu."""
 
     corner: Point
     tile: tuple[int, int]
@@ -57,6 +57,8 @@ class _Tiling(NamedTuple):
 
 
 class _Blocks(NamedTuple):
+    """The blocks that `count_blocks` counts in. The fields are those of `Blocks` in readings.cu."""
+
     corner: Point
     level: int
     across: int
@@ -70,7 +72,7 @@ class _Measures(NamedTuple):
 
 
 def _or_on_host(method: Method) -> Method:
-    """If the device is full or has failed, the copy on the host answers. The method may be a property's getter."""
+    """Make a method, or a property's getter, use the copy on the host if the device is full or has failed."""
 
     @wraps(method)
     def answer(cells: "DeviceCells", *arguments: object, **keywords: object) -> object:
@@ -85,12 +87,12 @@ def _or_on_host(method: Method) -> Method:
 
 
 class DeviceCells(BitPlanes):
-    """Whatever else bit planes can do is done on a copy that is fetched for the purpose."""
+    """Bit planes on the device. The inherited methods read `words`, which fetches a copy to the host."""
 
     def __init__(self, buffer: DeviceArray, box: Box, planes: int, replay: Replay) -> None:
         self.buffer, self.box, self.replay = buffer, box, replay
         self.dimensions, self.planes = len(box.min), planes
-        self.board = Board.of(box, planes)
+        self.board = DeviceBoard.of(box, planes)
 
     def _read(
         self, kernel: str, box: Box, tile: tuple[int, int], result: DeviceArray, *more: DeviceArray | int
@@ -186,7 +188,7 @@ class DeviceCells(BitPlanes):
         return tops
 
     def _counts(self, box: Box, level: int, state: int | None) -> Counts:
-        """For each block, counted from the corner of the box."""
+        """Count the cells in each block. The first block starts at the corner of the box."""
         sides = [(side - 1 >> level) + 1 for side in box.size]
         result = device().zeros(math.prod(sides), np.uint64)
         if common := self.box.overlap(box):
@@ -208,13 +210,13 @@ class DeviceCells(BitPlanes):
             return self.on_host
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process may have no device."""
+        """Pickle the copy on the host, since another process may have no device."""
         return BitPlanes, (self.words, self.box)
 
 
 def device_copy(cells: Cells, box: Box, planes: int) -> DeviceArray:
-    """A new buffer that holds the cells, with empty margins."""
-    board, corner = Board.of(box, planes), (box.min[0] - _MARGIN, *box.min[1:])
+    """Return a new buffer on the device that holds the cells, with empty margins."""
+    board, corner = DeviceBoard.of(box, planes), (box.min[0] - _MARGIN, *box.min[1:])
     whole, buffer = Box.at(corner, (_BITS * board.stride, *box.size[1:])), device().zeros(board.nbytes // 4)
     if isinstance(cells, DeviceCells) and cells.planes <= planes:
         cells._read("window", whole, (_BITS, 1), buffer)
@@ -236,7 +238,7 @@ def readings_source() -> str:
 
 
 def _slabs(box: Box) -> Iterator[Box]:
-    """A few layers at a time, so that neither the host nor the device needs room for another whole board."""
+    """Split a box into a few layers at a time, so that copying needs no room for another whole board."""
     depth = max(1, _SLAB_CELLS * box.size[-1] // box.volume)
     for first in range(box.min[-1], box.max[-1] + 1, depth):
         yield Box((*box.min[:-1], first), (*box.max[:-1], min(first + depth - 1, box.max[-1])))

@@ -1,4 +1,4 @@
-"""The GPU. This is all that the project asks of CuPy."""
+"""The GPU. No other module uses CuPy."""
 
 import ctypes
 import sys
@@ -16,12 +16,12 @@ from lifeplus.base.errors import LifeError, MemoryLimitError
 from lifeplus.base.quantities import format_bytes
 
 DeviceArray = Any
-"""A CuPy array of one dimension. Only its copies to and from the host are used, since those need no compiling."""
+"""A CuPy array of one dimension. We only copy it to and from the host, since other operations compile kernels."""
 
 LANES = 32
 COMPILER_OPTIONS = ("--std=c++17",)
 _BLOCK_THREADS = 128
-_REGISTER_UNIT = 8  # a thread is given its registers so many at a time
+_REGISTER_UNIT = 8  # a thread's registers are allocated in multiples of this
 _INTEGER_LANES = 64  # in each multiprocessor, from Volta to Hopper
 _DRIVER_LIBRARY = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
@@ -43,7 +43,7 @@ class Speed(NamedTuple):
     """Bytes of its memory, read or written."""
 
 
-class Kernel:
+class DeviceKernel:
     def __init__(self, function: Any, limits: dict[str, int]) -> None:
         self._function, self._limits = function, limits
 
@@ -54,7 +54,7 @@ class Kernel:
 
     @property
     def resident_threads(self) -> int:
-        """How many of its threads the device can run at once."""
+        """The number of this kernel's threads that the device can run at once."""
         registers: int = -(-self._function.num_regs // _REGISTER_UNIT) * _REGISTER_UNIT
         limits = self._limits
         each = min(limits["MaxThreadsPerMultiProcessor"], limits["MaxRegistersPerMultiprocessor"] // registers)
@@ -62,7 +62,7 @@ class Kernel:
 
 
 class Device:
-    """CuPy's present device. Work is queued in order, and reading a result waits for it.
+    """CuPy's current device. Work is queued in order, and reading a result waits for it.
 
     Callers use it inside `working`, which turns CuPy's errors into `DeviceError`.
     """
@@ -85,16 +85,16 @@ class Device:
             bytes=2000 * limits["MemoryClockRate"] * limits["GlobalMemoryBusWidth"] / 8,
         )
 
-    def _kernel(self, source: str, name: str) -> Kernel:
+    def _kernel(self, source: str, name: str) -> DeviceKernel:
         """CuPy compiles a source once, and keeps the result on disk."""
         module = self._cupy.RawModule(code=whole_source(source), options=COMPILER_OPTIONS)
-        return Kernel(module.get_function(name), self._limits)
+        return DeviceKernel(module.get_function(name), self._limits)
 
     def zeros(self, count: int, kind: DTypeLike = np.uint32) -> DeviceArray:
         return self._cupy.zeros(count, kind)
 
     def record(self, fields: tuple[int | tuple[int, ...], ...]) -> DeviceArray:
-        """A struct of 64-bit integers, for a kernel to read. A tuple stands for several fields."""
+        """Return a struct of 64-bit integers, for a kernel to read. A tuple stands for several fields."""
         values = np.concatenate([np.array(field, np.int64, ndmin=1) for field in fields])
         array = self.zeros(len(values), np.int64)
         array.set(values)
@@ -179,5 +179,5 @@ def _no_gpu(cause: str) -> DeviceError:
 
 
 def _gist(error: Exception) -> str:
-    """CuPy's messages may run to a page, within rules of equals signs."""
+    """Return the first line of text in an error. CuPy's messages can be long, and begin with a row of equals signs."""
     return next((line.strip() for line in str(error).splitlines() if line.strip(" =")), type(error).__name__)

@@ -7,8 +7,8 @@ from lifeplus.base.box import format_size
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.cuda import step_source
 from lifeplus.compiler.lookups import lookup_count
-from lifeplus.engines.cuda.cells import Board, DeviceCells, device_copy
-from lifeplus.engines.cuda.device import LANES, Kernel, Speed, device, has_cupy, is_open
+from lifeplus.engines.cuda.cells import DeviceBoard, DeviceCells, device_copy
+from lifeplus.engines.cuda.device import LANES, DeviceKernel, Speed, device, has_cupy, is_open
 from lifeplus.engines.cuda.replay import Replay
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
@@ -45,7 +45,7 @@ class Cuda(Engine):
         super().__init__(world, cells, generation, threads)
         assert world.space.board
         self._box, self._wraps = world.space.board, world.space.edge is Edge.WRAP
-        self._board = Board.of(self._box, world.rule.planes)
+        self._board = DeviceBoard.of(self._box, world.rule.planes)
         with device().allocating(2 * self._board.nbytes, f"stepping a {format_size(self._box.size)} board"):
             spare = device().zeros(self._board.nbytes // 4)
             self._buffers = [device_copy(cells, self._box, self._board.planes), spare]
@@ -73,7 +73,7 @@ class Cuda(Engine):
         if workload.threads == 1 or not has_cupy():
             return None
         assert world.space.board
-        board = Board.of(world.space.board, world.rule.planes)
+        board = DeviceBoard.of(world.space.board, world.rule.planes)
         if not memory.fits(_HOST_BOARDS * board.nbytes):
             return None
         start = _SECONDS_PER_LOAD + _seconds_per_pass(board)
@@ -117,7 +117,7 @@ class Cuda(Engine):
         if cells.replay.generations * self._pace > due and memory.fits(_HOST_BOARDS * cells.nbytes):
             self._replay = Replay(self.world, cells.on_host), self.generation
 
-    def _shares(self, step: Kernel) -> tuple[int, int]:
+    def _shares(self, step: DeviceKernel) -> tuple[int, int]:
         """The rows in a band, and the threads to launch.
 
         Each band steps some rows of its neighbours again, so there are only as many as fill the device once.
@@ -138,12 +138,12 @@ def _speed() -> Speed:
     return device().speed if is_open() else _MODEST_DEVICE
 
 
-def _seconds_per_pass(board: Board) -> float:
+def _seconds_per_pass(board: DeviceBoard) -> float:
     """The time to read the board and write it again."""
     return 2 * board.nbytes / (_SHARE_OF_BANDWIDTH * _speed().bytes)
 
 
-def _pace(world: World, board: Board) -> float:
+def _pace(world: World, board: DeviceBoard) -> float:
     """The seconds for a generation, which are set by the gates, the memory or the launches, whichever is slowest."""
     instructions = board.depth * board.height * board.stride * circuit_for(world.rule).gates * _INSTRUCTIONS_PER_GATE
     together = _USUAL_GENERATIONS if world.space.dimensions == 2 else 1

@@ -1,11 +1,11 @@
-// Reading a board where it lies. Coordinates count from the board's corner, and may lie beyond it.
-// ANY_STATE and the BASE constants are given ahead of this source.
+// Kernels that count, compare and copy the cells of a board. Coordinates count from the board's corner, and may lie
+// outside the board. cells.py defines ANY_STATE and the BASE constants ahead of this source.
 
 struct Cells {
   const Board board;
   const Word* words;
 
-  // The 32 cells from x eastwards.
+  // Returns one plane's bits for the 32 cells from x eastwards.
   INLINE Word of_plane(Long plane, Long x, Long y, Long z) const {
     if (x <= -BITS || x >= board.width || y < 0 || y >= board.height || z < 0 || z >= board.depth) return 0;
     const Word* at = words + board.row_at(plane, y, z) + (x + MARGIN) / BITS;
@@ -22,7 +22,7 @@ struct Cells {
   }
 };
 
-// What one thread reads. A kernel is launched over a grid of tiles, each a few rows of at most 32 cells.
+// Each thread reads one tile, which is a few rows of at most 32 cells.
 struct Tile {
   Long x, y, z;
   bool exists;
@@ -31,7 +31,7 @@ struct Tile {
 struct Tiling {
   Long x, y, z;  // the first tile's corner
   Long width, height;  // of a tile
-  Long across, down, deep;  // how many
+  Long across, down, deep;  // the number of tiles along each axis
 
   INLINE Tile own() const {
     const Long number = thread_number(), rows = number / across, sheets = rows / down;
@@ -39,7 +39,7 @@ struct Tiling {
   }
 };
 
-// These combine a value over the warp first, since every thread has one for the same place. All lanes must call them.
+// These two functions combine the values of a warp, so that it needs only one atomic operation. Every lane must call.
 INLINE void add_to(Bits* total, Bits value) {
   for (int gap = LANES / 2; gap; gap /= 2) value += __shfl_down_sync(ALL_LANES, value, gap);
   if (threadIdx.x % LANES == 0 && value) atomicAdd(total, value);
@@ -85,7 +85,7 @@ INLINE Bits power(Bits base, Long exponent) {
   return result;
 }
 
-// The sum of storage/fingerprint.py.
+// Computes the sum that storage/fingerprint.py defines.
 KERNEL fingerprint(const Board* board, const Word* words, const Tiling* tiling, Bits* result) {
   const Cells cells{*board, words};
   const Tile tile = tiling->own();
@@ -103,7 +103,7 @@ KERNEL fingerprint(const Board* board, const Word* words, const Tiling* tiling, 
   add_to(result, sum * power(BASE_X, tile.x) * power(BASE_Y, tile.y) * power(BASE_Z, tile.z));
 }
 
-// `others` has the same layout.
+// The result stays 0 if the cells are equal. Both buffers have the same layout.
 KERNEL compare(const Board* board, const Word* words, const Tiling* tiling, Bits* result, const Word* others) {
   const Cells these{*board, words}, those{*board, others};
   const Tile tile = tiling->own();

@@ -1,4 +1,4 @@
-"""Getting cells back after the device that held them has failed."""
+"""Recovering cells after the device that held them has failed, by stepping them again on the processor."""
 
 from typing import NamedTuple
 
