@@ -26,9 +26,9 @@ from random import Random
 import numpy as np
 
 import lifeplus as lp
+from lifeplus import sources
 from lifeplus.base.errors import notes_collected
 from lifeplus.base.quantities import parse_bytes, parse_count
-from lifeplus.catalogue import sources
 from lifeplus.lab.server.commands import Commands
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.status import Record, status

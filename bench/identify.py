@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import lifeplus as lp
 from bench.measuring import Row, best_of, timed
 from lifeplus import catalogue
+from lifeplus.sources import pattern_of
 
 
 def _seconds(entry: catalogue.Entry) -> float:
     def identify() -> None:
-        report = lp.identify(entry.pattern())
+        report = lp.identify(pattern_of(entry))
         if report.kind != entry.kind or (entry.role and entry.role not in {role.kind for role in report.roles}):
             raise RuntimeError(f"{entry.name}: {report}")
 

@@ -148,8 +148,8 @@ def test_a_file_that_appears_during_the_work_is_kept(command, monkeypatch):
 
 @pytest.mark.parametrize("name", ["player.js", "gallery.css", "index.html", "block.html", "block.png"])
 def test_a_gallery_replaces_only_its_own_kinds(command, monkeypatch, name):
-    monkeypatch.setattr("lifeplus.render.player.gallery.entries", lambda: [e for e in entries() if e.name == "block"])
-    monkeypatch.setattr("lifeplus.render.player.gallery.SCENARIOS", ())
+    monkeypatch.setattr("lifeplus.gallery.entries", lambda: [e for e in entries() if e.name == "block"])
+    monkeypatch.setattr("lifeplus.gallery.SCENARIOS", ())
     assert [command("gallery", folder).status for folder in ("site", "site")] == [0, 0]
     Path("other").mkdir()
     lp.load("glider").save("glider.rle")

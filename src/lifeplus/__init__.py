@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lifeplus.base.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
     from lifeplus.base.memory import set_memory_limit
-    from lifeplus.catalogue.sources import load, parse
     from lifeplus.game import Game
     from lifeplus.identification import Report, Role, Statistics, identify
-    from lifeplus.objects.pieces import Piece
-    from lifeplus.pattern import Pattern
+    from lifeplus.pattern import Pattern, Piece
     from lifeplus.search import Census, census
     from lifeplus.search.surveys import Survey, survey
-    from lifeplus.universe import Outcome, Universe
-    from lifeplus.universe.spacetime import spacetime
+    from lifeplus.simulation import Outcome
+    from lifeplus.sources import load, parse
+    from lifeplus.universe import Universe, spacetime
 
 __version__ = "0.1.0"
 
@@ -49,13 +48,12 @@ _HOMES = {
     "game": ("Game",),
     "identification": ("Report", "Role", "Statistics", "identify"),
     "base.memory": ("set_memory_limit",),
-    "objects.pieces": ("Piece",),
-    "pattern": ("Pattern",),
-    "catalogue.sources": ("load", "parse"),
+    "pattern": ("Pattern", "Piece"),
+    "sources": ("load", "parse"),
     "search": ("Census", "census"),
     "search.surveys": ("Survey", "survey"),
-    "universe": ("Outcome", "Universe"),
-    "universe.spacetime": ("spacetime",),
+    "simulation": ("Outcome",),
+    "universe": ("Universe", "spacetime"),
 }
 
 

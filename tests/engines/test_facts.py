@@ -5,6 +5,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.catalogue import entries
+from lifeplus.sources import pattern_of
 from lifeplus.world.rules import NAMED_RULES
 from tests.support.games import BAYS_GLIDER, GLIDER, points_of
 
@@ -114,5 +115,5 @@ def test_catalogue_growth():
 
 
 def test_each_named_rule_has_a_showpiece():
-    shown = {entry.pattern().rule for entry in entries()} | {lp.load("single").rule}
+    shown = {pattern_of(entry).rule for entry in entries()} | {lp.load("single").rule}
     assert shown >= {named.rule for named in NAMED_RULES}

@@ -10,7 +10,7 @@ import lifeplus as lp
 from lifeplus import formats
 from lifeplus.base.errors import notes_collected
 from lifeplus.formats.registry import FORMATS
-from lifeplus.pattern import Placement
+from lifeplus.position import Placement
 from lifeplus.world import RuleSources, parse_world
 from tests.support.games import GLIDER, cells_of, points_of
 from tests.support.programs import program

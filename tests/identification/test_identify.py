@@ -14,6 +14,7 @@ from lifeplus.base.errors import notes_collected
 from lifeplus.identification import classified
 from lifeplus.identification.growth import replication
 from lifeplus.objects import ash_of, split
+from lifeplus.sources import pattern_of
 from tests.support import DATA
 from tests.support.games import GLIDER, cells_of, points_of, randoms
 from tests.support.oracle import Game
@@ -30,7 +31,7 @@ def census(text, **world):
 
 @pytest.mark.parametrize("entry", [entry for entry in catalogue.entries() if entry.kind], ids=lambda entry: entry.name)
 def test_the_catalogue_says_what_simulation_finds(entry):
-    report = lp.identify(entry.pattern())
+    report = lp.identify(pattern_of(entry))
     stated = {name: value for name in ("kind", "period", "speed", "lifespan") if (value := getattr(entry, name))}
     assert {name: getattr(report, name) for name in stated} == stated
     assert report.proved == (entry.kind not in ("gun", "puffer", "breeder", "replicator", "chaotic"))

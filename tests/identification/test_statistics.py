@@ -6,9 +6,9 @@ import pytest
 
 import lifeplus as lp
 from lifeplus import catalogue
-from lifeplus.catalogue.sources import RandomOptions, resolve
 from lifeplus.objects import census_text, periodic_object
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
+from lifeplus.sources import RandomOptions, resolve
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import LIFE, shapes
 from lifeplus.world.rules.neighbourhood import MOORE
@@ -82,7 +82,7 @@ def test_each_name_is_of_a_canonical_code_and_opens_as_a_source():
         pattern = resolve(name, WorldChoice(), RandomOptions()).pattern
         assert periodic_object(LIFE, pattern.storage.listed()).apgcode == code, name
     for key, code in apgcodes_by_key().items():
-        assert not (entry := catalogue.find(key)) or entry.pattern().apgcode() == code
+        assert not (entry := catalogue.find(key)) or lp.load(entry.name).apgcode() == code
 
 
 @pytest.mark.parametrize(

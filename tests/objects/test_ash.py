@@ -6,7 +6,7 @@ import pytest
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.objects import ash_of, census
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position.placing import engine_cells
 from lifeplus.search import Tally
 from lifeplus.search.ash_census import AshCensus
 from lifeplus.world import parse_world

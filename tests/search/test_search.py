@@ -11,7 +11,7 @@ import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.objects import census, split
 from lifeplus.objects.compiled import object_cache
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position.placing import engine_cells
 from lifeplus.search import Tally
 from lifeplus.search.ash_census import AshCensus
 from lifeplus.search.batches import VERSION, Batch, play

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus.objects import splitting
+from lifeplus.simulation import cycle_detection
+from lifeplus.simulation.live import LiveSimulation
 from lifeplus.storage import BitPlanes, CellList
-from lifeplus.universe import cycle_detection
-from lifeplus.universe.live import LiveUniverse
 from tests.support.games import GLIDER, cells_of, engines_for, random_cells, random_game, randoms, universe_of
 
 DIEHARD = "6bo$2o$bo3b3o!"
@@ -32,7 +32,7 @@ def test_endings_equal_the_oracles(random):
 
 def test_a_fractal_does_not_slip_past_the_population_limit(monkeypatch):
     """At generations 60, 120, 240 and so on it has the same population."""
-    monkeypatch.setattr("lifeplus.universe.universe._SECONDS_BETWEEN_COUNTS", 0)
+    monkeypatch.setattr("lifeplus.simulation.simulation._SECONDS_BETWEEN_COUNTS", 0)
     universe = lp.Universe(lp.load("duo-chains"), size="unbounded", engine="sparse")
     assert universe.run(200, max_population=2200).reason == "population"
 
@@ -138,7 +138,7 @@ def test_the_time_budget(counted_time):
 
 
 def test_a_live_game_stops_at_its_ending_however_short_of_time():
-    universe = LiveUniverse([lp.parse("3o$bo!")])
+    universe = LiveSimulation([lp.parse("3o$bo!")])
     while not universe.outcome:
         universe.play(universe.generation + 1, seconds=0)
     assert (universe.outcome, universe.generation) == (lp.Outcome("periodic", 9, 2), 11)

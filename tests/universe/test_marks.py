@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus.render import animation
-from lifeplus.universe.live import LiveUniverse
+from lifeplus.simulation.live import LiveSimulation
 from tests.support import family_oracle as oracle
 from tests.support.games import GLIDER, cells_of, pattern_of, randoms
 
@@ -82,7 +82,7 @@ def test_endings_among_marks_and_boundaries_are_those_of_the_oracle_s_live_cells
 
 def test_the_lab_stops_at_the_ending():
     start = lp.parse(HERSCHEL, rule="LifeHistory")
-    universe = LiveUniverse([start])
+    universe = LiveSimulation([start])
     while not universe.outcome:
         universe.play(universe.generation + 500, 60)
     assert (universe.outcome, universe.pattern) == (lp.Outcome("settled", 128), start.advanced(128))

@@ -3,7 +3,7 @@
 import pytest
 
 import lifeplus as lp
-from lifeplus.universe import small_games
+from lifeplus.simulation import small_games
 
 pytestmark = pytest.mark.xdist_group("search")
 

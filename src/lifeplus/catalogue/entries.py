@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lifeplus.base.box import Box
 from lifeplus.formats.run_reader import read_body
-from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import moved_into
+from lifeplus.position import Arrangement, Placement, Position
+from lifeplus.position.placing import moved_into
 from lifeplus.world import RuleSources, World, parse_world
 
 
@@ -45,15 +45,12 @@ class Entry:
     def world(self) -> World:
         return parse_world(self.rule, RuleSources([self.definition]))
 
-    def pattern(self) -> Pattern:
-        if self.cells is None:
-            from lifeplus.logic import machine
-
-            return machine(self.name).pattern()
+    def drawn(self, cells: str) -> Position:
+        """The entry with these cells, which are the body of an RLE."""
         world = self.world
-        body = read_body(self.cells, 0, world.rule.dimensions, None)
+        body = read_body(cells, 0, world.rule.dimensions, None)
         frame = Box.at([0] * len(body.extent), body.extent)
-        pattern = moved_into(Pattern(body.cells, frame, Placement.CENTRED), world)
+        pattern = moved_into(Arrangement(body.cells, frame, Placement.CENTRED), world)
         return replace(pattern, name=self.name, author=self.discoverer, comments=(self.about,))
 
 

@@ -5,8 +5,8 @@ from itertools import product
 
 from lifeplus.base.box import Point
 from lifeplus.formats import chess
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import moved_into
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.placing import moved_into
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import ORTHOGONAL
 from lifeplus.world.space import Edge, Space
@@ -46,7 +46,7 @@ class Scenario:
     def world(self) -> World:
         return World(ORTHOGONAL.with_colours(self.colours), Space((self.side,) * 3, Edge.REFLECT))
 
-    def pattern(self, seed: int = 0, density: float | None = None, choice: WorldChoice | None = None) -> Pattern:
+    def pattern(self, seed: int = 0, density: float | None = None, choice: WorldChoice | None = None) -> Position:
         """A random scenario fills the board that `choice` makes of its own."""
         if self.is_random:
             pattern = self._random(seed, _CHIP_DENSITY if density is None else density, choice or WorldChoice())
@@ -54,13 +54,13 @@ class Scenario:
             pattern = moved_into(chess.read(self.squares), self.world)
         else:
             points, colours = zip(*self.chips, strict=True)
-            pattern = replace(Pattern.from_cells(points, colours), world=self.world)
+            pattern = Position.of(Arrangement.from_cells(points, colours), world=self.world)
         return replace(pattern, name=self.name, comments=(self.about,))
 
-    def _random(self, seed: int, density: float, choice: WorldChoice) -> Pattern:
+    def _random(self, seed: int, density: float, choice: WorldChoice) -> Position:
         world = choice.over(WorldChoice.of(self.world)).resolved()
         size = [side or self.side for side in world.space.sizes]
-        return moved_into(Pattern.random(size, density, seed, world.rule.colours), world)
+        return moved_into(Arrangement.random(size, density, seed, world.rule.colours), world)
 
 
 def _white(points: list[Point]) -> tuple[tuple[Point, int], ...]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lifeplus.base.box import Point, format_size
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_groups, soup_symmetries
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.world import USUAL_SOURCES, RuleSources, World, parse_world
 from lifeplus.world.space import parse_soup_size
 
@@ -81,9 +81,9 @@ class SoupSpec:
         symmetry = f",symmetry={self.symmetry}" * (self.symmetry != "none")
         return f"{PREFIX}{quote_from_bytes(self.seed_bytes, '')}:{number}{size}{density}{symmetry}@{self.world}"
 
-    def pattern(self, number: int) -> Pattern:
+    def pattern(self, number: int) -> Arrangement:
         cells = self.soups(range(number, number + 1))[0]
-        return replace(Pattern.from_array(cells), world=self.world, name=f"Soup {number}")
+        return replace(Arrangement.from_array(cells), world=self.world, name=f"Soup {number}")
 
     def soups(self, numbers: range) -> NDArray[np.uint8]:
         """States indexed [soup, y, x] or [soup, z, y, x]."""

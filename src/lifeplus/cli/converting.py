@@ -6,7 +6,8 @@ from lifeplus import formats
 from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import parse_count
 from lifeplus.formats.models.registry import MODEL_FORMATS
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
+from lifeplus.simulation import advanced
 
 
 def is_model(file: str) -> bool:
@@ -15,7 +16,7 @@ def is_model(file: str) -> bool:
 
 
 def convert(
-    pattern: Pattern, file: str, format: str | None, generations: str, history: str | None, overlap: float
+    pattern: Arrangement, file: str, format: str | None, generations: str, history: str | None, overlap: float
 ) -> None:
     first, sheets = parse_count(generations, "-g"), None if history is None else parse_count(history, "--history")
     if file != "-":
@@ -25,13 +26,13 @@ def convert(
     elif overlap:
         raise LifeError("--overlap goes with a FILE that ends in .stl, .obj or .glb")
     if first:
-        pattern = pattern.advanced(first)
+        pattern = advanced(pattern, first)
     if sheets is not None:
-        from lifeplus.universe.spacetime import spacetime  # the engines, which plain converting does not wait for
+        from lifeplus.universe import spacetime  # the engines, which plain converting does not wait for
 
         pattern = spacetime(pattern, sheets)
     if file == "-":
         # It is a file's content, so it is UTF-8 whatever the terminal's encoding.
-        sys.stdout.buffer.write(pattern.to_text(format).removesuffix("\n").encode() + b"\n")
+        sys.stdout.buffer.write(formats.to_text(pattern, format).removesuffix("\n").encode() + b"\n")
     else:
         formats.save(pattern, file, overlap)

@@ -11,7 +11,7 @@ def gallery(
     """Write the catalogue as a static site, where each pattern plays."""
     from pathlib import Path
 
-    from lifeplus.render.player.gallery import write_gallery
+    from lifeplus.gallery import write_gallery
 
     print(
         f"Wrote {write_gallery(folder)} patterns. Open {Path(folder, 'index.html')}, or put the folder on any web host."

@@ -3,11 +3,11 @@
 import json
 from dataclasses import asdict
 
-from lifeplus.catalogue.sources import RandomOptions, Source, resolve
 from lifeplus.cli import reports
 from lifeplus.cli.statistics import statistics_lines
 from lifeplus.identification import Role, identify
 from lifeplus.objects import name_of_object
+from lifeplus.sources import RandomOptions, Source, resolve
 from lifeplus.universe import Universe
 from lifeplus.world import WorldChoice
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from lifeplus.cli import options
 
 if TYPE_CHECKING:
-    from lifeplus.catalogue.sources import Source
     from lifeplus.lab.workbench import Scene
+    from lifeplus.sources import Source
     from lifeplus.world import WorldChoice
 
 
@@ -40,8 +40,8 @@ class SourceOptions:
     def source(self, text: str, keeps_marks: bool = False) -> "Source":
         """Marks that cannot affect the live cells are dropped, unless `keeps_marks` or a rule is named."""
         from lifeplus.base.quantities import parse_count
-        from lifeplus.catalogue.sources import RandomOptions, Source, resolve, without_idle_marks
-        from lifeplus.pattern.placing import placed_in
+        from lifeplus.position.placing import placed_in
+        from lifeplus.sources import RandomOptions, Source, resolve, without_idle_marks
 
         choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
         if saved := _saved_scene(text):
@@ -55,14 +55,14 @@ class SourceOptions:
         """Return what makes each new tab's scene. With a world but no source, that is an empty board."""
         from lifeplus.formats.text import encodable
         from lifeplus.lab.workbench import Scene
-        from lifeplus.pattern import Pattern
+        from lifeplus.position import Arrangement
         from lifeplus.storage import CellList
 
         choice = self.choice()
         names_a_world = any(vars(choice).values())
         if text is None:
             world = choice.resolved()
-            empty = Pattern(CellList.empty(world.rule.dimensions), world=world)
+            empty = Arrangement(CellList.empty(world.rule.dimensions), world=world)
             return partial(Scene.of_source, empty) if names_a_world else None
         found = self.source(text, keeps_marks=True)
         if not names_a_world and (saved := _saved_scene(text)):

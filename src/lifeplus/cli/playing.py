@@ -11,11 +11,12 @@ from lifeplus import formats
 from lifeplus.base.defaults import DEFAULT_LIMIT, RUN_POPULATION, RUN_SECONDS
 from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import MAX_COUNT, parse_count
-from lifeplus.catalogue.sources import Source
 from lifeplus.cli import reports
 from lifeplus.cli.exits import EXHAUSTED, INTERRUPTED, failed
 from lifeplus.cli.progress import progress_shown
-from lifeplus.universe import Outcome, Step, Universe
+from lifeplus.simulation import Outcome
+from lifeplus.sources import Source
+from lifeplus.universe import Step, Universe
 
 _ROOM_TO_GROW = 4  # times the starting population, where that is above the default
 
@@ -107,7 +108,7 @@ def _viewer(universe: Universe, showing: DisplayOptions) -> AbstractContextManag
     if showing.watch:
         from lifeplus.cli.watching import Animation
 
-        return Animation(universe.pattern, showing.fps)
+        return Animation(universe.position, showing.fps)
     if showing.trace:
         return nullcontext(reports.print_step_json if showing.json else reports.Record().print_step)
     return nullcontext()

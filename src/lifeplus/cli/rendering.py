@@ -3,18 +3,18 @@
 from lifeplus.base.errors import cause_of
 from lifeplus.cli.exits import EXHAUSTED, failed
 from lifeplus.cli.progress import progress_shown
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render.saving import Rendering
-from lifeplus.universe import Universe
+from lifeplus.simulation import Simulation
 
 
-def render(start: Pattern, generations: int, rendering: Rendering) -> int:
+def render(start: Arrangement, generations: int, rendering: Rendering) -> int:
     """Returns the exit status."""
-    universe = Universe(start)
+    simulation = Simulation(start)
     try:
-        with progress_shown(lambda: universe.progress, generations):
-            universe.step(generations)
-        rendering.save(universe.pattern)
+        with progress_shown(lambda: simulation.progress, generations):
+            simulation.step(generations)
+        rendering.save(simulation.position)
     except MemoryError as error:
         return failed(cause_of(error), EXHAUSTED)
     return 0

@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 from lifeplus.base.box import format_size
 from lifeplus.base.quantities import counted
-from lifeplus.catalogue.sources import Source
 from lifeplus.formats import chess
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.states import population_without_marks
-from lifeplus.universe import Outcome, Step, Universe
+from lifeplus.position import Arrangement
+from lifeplus.position.states import population_without_marks
+from lifeplus.simulation import Outcome, Simulation
+from lifeplus.sources import Source
+from lifeplus.universe import Step
 from lifeplus.world.rules import name_of
 from lifeplus.world.rules.rule import COLOUR_NAMES
 
@@ -22,49 +23,49 @@ def line(label: str, text: str) -> str:
     return f"{label:<8}" + "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def opening(universe: Universe, source: Source) -> str:
+def opening(simulation: Simulation, source: Source) -> str:
     name = source.pattern.name
     what = source.description + (f" ({name[:60]})" if name and name not in source.description else "")
     what += "" if source.seed is None else f", seed {source.seed}"
-    start = f", at generation {universe.generation:,}" if universe.generation else ""
-    rule = universe.rule
+    start = f", at generation {simulation.generation:,}" if simulation.generation else ""
+    rule = simulation.rule
     title = name_of(rule)
     rule_text = f"{title} ({rule.uncoloured})" if title else str(rule.uncoloured)
     colours = f" in {rule.colours} colours" if rule.colours > 1 else ""
-    read = line("Read", f"{what}: {counted(universe.population, 'cell')}{start}")
-    return read + "\n" + line("World", f"{rule_text}{colours}, {universe.space}")
+    read = line("Read", f"{what}: {counted(simulation.population, 'cell')}{start}")
+    return read + "\n" + line("World", f"{rule_text}{colours}, {simulation.space}")
 
 
-def result(universe: Universe, outcome: Outcome | None, seconds: float) -> str:
+def result(simulation: Simulation, outcome: Outcome | None, seconds: float) -> str:
     lines = []
     if outcome:
         advice = f" (see {_ADVICE[outcome.reason]})" if outcome.reason in _ADVICE else ""
         lines.append(line("Ending", f"{outcome}{advice}"))
-    bounds = universe.bounds
+    bounds = simulation.bounds
     extent = f" in {format_size(bounds.size)} from {bounds.min}" if bounds else ""
-    colours = f" ({_colour_counts(universe.populations)})" if universe.rule.colours > 1 else ""
-    cells = counted(universe.population, "cell")
-    if universe.rule.unmarked is not universe.rule:
-        cells += f" ({population_without_marks(universe.pattern):,} alive, the rest marks)"
-    lines.append(line("Now", f"generation {universe.generation:,}: {cells}{colours}{extent}"))
-    if 0 < universe.population <= _MOST_SQUARES_SHOWN and (squares := _position(universe.pattern)):
+    colours = f" ({_colour_counts(simulation.populations)})" if simulation.rule.colours > 1 else ""
+    cells = counted(simulation.population, "cell")
+    if simulation.rule.unmarked is not simulation.rule:
+        cells += f" ({population_without_marks(simulation.position):,} alive, the rest marks)"
+    lines.append(line("Now", f"generation {simulation.generation:,}: {cells}{colours}{extent}"))
+    if 0 < simulation.population <= _MOST_SQUARES_SHOWN and (squares := _position(simulation.position)):
         lines.append(line("Squares", squares))
-    return "\n".join([*lines, line("Took", f"{seconds:.2f} s on the {universe.engine} engine")])
+    return "\n".join([*lines, line("Took", f"{seconds:.2f} s on the {simulation.engine} engine")])
 
 
-def result_json(universe: Universe, source: Source, outcome: Outcome | None, seconds: float) -> str:
+def result_json(simulation: Simulation, source: Source, outcome: Outcome | None, seconds: float) -> str:
     fields = {
-        "rule": str(universe.rule.uncoloured),
-        "world": str(universe.world),
-        "generation": universe.generation,
-        "population": universe.population,
-        "bounds": universe.bounds and universe.bounds._asdict(),
-        "engine": universe.engine,
+        "rule": str(simulation.rule.uncoloured),
+        "world": str(simulation.world),
+        "generation": simulation.generation,
+        "population": simulation.population,
+        "bounds": simulation.bounds and simulation.bounds._asdict(),
+        "engine": simulation.engine,
         "seconds": round(seconds, 6),
         "outcome": outcome and asdict(outcome),
     }
-    if universe.rule.colours > 1:
-        fields["colours"] = _by_colour(universe.populations, universe.rule.colours)
+    if simulation.rule.colours > 1:
+        fields["colours"] = _by_colour(simulation.populations, simulation.rule.colours)
     return json.dumps(fields if source.seed is None else fields | {"seed": source.seed})
 
 
@@ -95,11 +96,11 @@ class Record:
         print(f"{step.generation:>10}  {step!s:<12} {detail}".rstrip())
 
 
-def colour_summary(pattern: Pattern) -> str:
+def colour_summary(pattern: Arrangement) -> str:
     return _colour_counts(pattern.populations) if pattern.rule and pattern.rule.colours > 1 else ""
 
 
-def _position(pattern: Pattern) -> str | None:
+def _position(pattern: Arrangement) -> str | None:
     return chess.position(pattern) if chess.board_of(pattern) else None
 
 

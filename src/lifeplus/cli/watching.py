@@ -8,7 +8,7 @@ from rich.live import Live
 from rich.text import Text
 
 from lifeplus.cli.reports import colour_summary
-from lifeplus.pattern import Pattern
+from lifeplus.position import Position
 from lifeplus.render.terminal import Screen, in_ascii
 from lifeplus.universe import Step
 from lifeplus.world import squares
@@ -19,7 +19,7 @@ _OTHER_LINES = 5
 class Animation:
     """Redraws in place on a terminal. Anywhere else it prints one frame after another, without waiting."""
 
-    def __init__(self, start: Pattern, fps: float | None) -> None:
+    def __init__(self, start: Position, fps: float | None) -> None:
         self._console = Console(highlight=False)
         self._screen = Screen(self._console.width, self._console.height - _OTHER_LINES)
         self._screen.check(start)
@@ -39,7 +39,7 @@ class Animation:
 
     def _show(self, step: Step) -> None:
         caption = Text(f"Generation {step.generation:,}: {step}  {colour_summary(step.pattern)}".rstrip(), "bold")
-        picture = self._screen.picture(step.pattern)
+        picture = self._screen.picture(step.position)
         frame = Group(Text(), caption, in_ascii(picture) if self._console.options.ascii_only else picture)
         if self._live:
             time.sleep(max(0, self._due - time.monotonic()))

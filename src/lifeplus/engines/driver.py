@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from lifeplus.base import clock, work
 from lifeplus.engines import Engine
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
 from lifeplus.storage import Cells
 from lifeplus.world import World
 
@@ -20,7 +20,7 @@ class Snapshot(NamedTuple):
     cells: Cells
 
     @classmethod
-    def of(cls, pattern: Pattern) -> "Snapshot":
+    def of(cls, pattern: Position) -> "Snapshot":
         return cls(pattern.generation, engine_cells(pattern))
 
 

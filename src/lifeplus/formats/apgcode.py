@@ -12,20 +12,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from string import ascii_lowercase, digits
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.reading import Reading
-from lifeplus.pattern import Pattern
-from lifeplus.storage.cells import States
+from lifeplus.position import Arrangement
+from lifeplus.position.wechsler import STRIP, SYMBOLS, values_for
+from lifeplus.world import WorldChoice
 from lifeplus.world.rules.rule import MAX_STATES, Rule
 
-_SYMBOLS = digits + ascii_lowercase
-STRIP = 5
 _LONGEST = 1 << 20
 _BYTES_PER_SYMBOL = 1200  # five cells, as tuples
 CODE = re.compile(
@@ -51,17 +48,17 @@ def period_of(code: str) -> int:
     return 1 if prefix[1] == "s" else int(prefix[2:])
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     code, _, rule = text.strip().partition("/")
     if rule:
         reading.state_rule(rule)
     values = values_of(code)
     distinct = set(values.values())
     if distinct <= {1}:
-        return Pattern.from_cells(values).normalized()
+        return Arrangement.from_cells(values).normalized()
     # Only the rule can tell which states the values stand for. Until it is known, each has a state to itself.
     held = {value: value if max(distinct) < MAX_STATES else (value + 6) // 4 for value in distinct}
-    pattern = Pattern.from_cells(values, [held[value] for value in values.values()]).normalized()
+    pattern = Arrangement.from_cells(values, [held[value] for value in values.values()]).normalized()
     return replace(pattern, states_under=partial(_states_under, code, held))
 
 
@@ -87,11 +84,6 @@ def values_of(text: str) -> dict[tuple[int, ...], int]:
     return cells
 
 
-def values_for(states: States, rule: Rule) -> NDArray[np.uint16]:
-    is_dying = (states > 1) & rule.has_dying_states
-    return np.where(is_dying, 4 * (rule.states - states.astype(np.int16)) - 2, states).astype(np.uint16)
-
-
 def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, int]:
     """What each state that the pattern holds should become. The code's period tells the two encodings apart."""
     if rule.states == 2:
@@ -110,11 +102,13 @@ def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, i
 
 
 def _comes_back(code: str, states: Mapping[int, int], rule: Rule) -> bool:
+    from lifeplus.simulation import advanced
+
     values, period = values_of(code), period_of(code)
-    start = Pattern.from_cells(values, [states[value] for value in values.values()])
+    start = Arrangement.from_cells(values, [states[value] for value in values.values()])
     if period > _LONGEST_PERIOD_CHECKED or start.dimensions != rule.dimensions:
         return False
-    later = start.advanced(period, rule)
+    later = advanced(replace(start, world=WorldChoice.from_keywords(rule).resolved()), period)
     return later.normalized() == start.normalized() and (later != start) == is_ship(code)
 
 
@@ -122,29 +116,17 @@ def _cells(layer: str) -> Iterator[tuple[int, int, int]]:
     for z, sheet in enumerate(layer.split("-")):
         for strip, columns in enumerate(_BLANKS.sub(_zeros, sheet).split("z")):
             for column in re.finditer("[^0]", columns):
-                value = _SYMBOLS.index(column[0])
+                value = SYMBOLS.index(column[0])
                 yield from ((column.start(), STRIP * strip + bit, z) for bit in range(STRIP) if value >> bit & 1)
 
 
 def _zeros(blank: re.Match[str]) -> str:
     if blank[1] == "":
         raise FormatError("the apgcode is cut off: it ends in the middle of a gap")
-    return "0" * {"w": 2, "x": 3}.get(blank[0], 4 + _SYMBOLS.index(blank[1] or "0"))
+    return "0" * {"w": 2, "x": 3}.get(blank[0], 4 + SYMBOLS.index(blank[1] or "0"))
 
 
-def wechsler(cells: NDArray[np.uint8]) -> str:
-    """The code of an array of 0s and 1s, indexed [y, x] or [z, y, x], without turning it."""
-    if cells.ndim == 3:
-        return "-".join(wechsler(sheet).rstrip("z") for sheet in cells)  # no strip ends in a gap, so none in `yz`
-    strips = np.zeros((-(-len(cells) // STRIP), STRIP, cells.shape[1]), np.uint8)
-    strips.reshape(-1, cells.shape[1])[: len(cells)] = cells
-    symbols = np.frombuffer(_SYMBOLS.encode(), np.uint8)[(1 << np.arange(STRIP)) @ strips]
-    return "z".join(re.sub("0{2,39}", _gap, strip.tobytes().decode().rstrip("0")) for strip in symbols)
+def write(pattern: Arrangement) -> Iterator[str]:
+    from lifeplus.simulation.apgcodes import apgcode_of
 
-
-def _gap(zeros: re.Match[str]) -> str:
-    return {2: "w", 3: "x"}.get(len(zeros[0])) or "y" + _SYMBOLS[len(zeros[0]) - 4]
-
-
-def write(pattern: Pattern) -> Iterator[str]:
-    yield pattern.apgcode() + "\n"
+    yield apgcode_of(pattern) + "\n"

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 
 from lifeplus.base.errors import FormatError, note
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 
 MAX_PIXELS = 8192**2
 _SIGNATURE = re.compile(
@@ -21,7 +21,7 @@ def is_bitmap(data: bytes) -> bool:
     return bool(_SIGNATURE.match(data[:1000]))
 
 
-def read(data: bytes) -> Pattern:
+def read(data: bytes) -> Arrangement:
     from PIL import Image, ImageOps  # which no other format waits for
 
     try:
@@ -41,4 +41,4 @@ def read(data: bytes) -> Pattern:
     live = (pixels >> 24 > 0) & (pixels & 0xFFFFFF != 0xFFFFFF)
     if live.all() or (live.any() and np.ptp(pixels[live])):
         note("Every pixel that is not pure white or clear was read as a live cell.")
-    return Pattern.from_array(live)
+    return Arrangement.from_array(live)

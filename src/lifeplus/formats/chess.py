@@ -8,7 +8,7 @@ import numpy as np
 
 from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.pattern import Pattern, Placement
+from lifeplus.position import Arrangement, Placement
 from lifeplus.storage import CellList
 from lifeplus.world import World, squares
 from lifeplus.world.rules import LIFE, ORTHOGONAL
@@ -19,7 +19,7 @@ IMPLIED_WORLDS = {2: World(LIFE, Space((8, 8), Edge.REFLECT)), 3: World(ORTHOGON
 _RUSSIAN_COLOURS = {"белые": "white", "чёрные": "black", "черные": "black", "красные": "red", "синие": "blue"}
 
 
-def read(text: str) -> Pattern:
+def read(text: str) -> Arrangement:
     chips, top_colour = _chips(text)
     dimensions = {len(index) for index in chips}
     if len(dimensions) != 1:
@@ -31,7 +31,7 @@ def read(text: str) -> Pattern:
     assert board
     points = np.array([squares.point_at(index, board) for index in chips])
     cells = CellList.from_unsorted(points, np.array(list(chips.values()), np.uint8))
-    return Pattern(cells, board, Placement.CHESS, world)
+    return Arrangement(cells, board, Placement.CHESS, world)
 
 
 def _chips(text: str) -> tuple[dict[Point, int], int]:
@@ -50,14 +50,14 @@ def _chips(text: str) -> tuple[dict[Point, int], int]:
     return chips, top_colour
 
 
-def board_of(pattern: Pattern) -> Box | None:
+def board_of(pattern: Arrangement) -> Box | None:
     """The board on which the notation can name all the pattern's cells, if there is one."""
     world = pattern.world
     board = world.space.board if world and world.rule.states == 2 else None
     return board if board and squares.covers(board) and board.holds(pattern.bounds or board) else None
 
 
-def position(pattern: Pattern) -> str:
+def position(pattern: Arrangement) -> str:
     board = board_of(pattern)
     if board is None or pattern.rule is None:
         raise FormatError(
@@ -74,7 +74,7 @@ def position(pattern: Pattern) -> str:
     return " ".join(groups)
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: Arrangement) -> Iterator[str]:
     text = position(pattern)
     if text and read(text).world != pattern.world:
         note("Chess notation cannot hold the pattern's rule, board and colours. RLE or RLE3 can.")

@@ -13,7 +13,7 @@ from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.grid import MARKDOWN_DIVIDER, SEPARATORS
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import START_LIMIT
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import box_around
@@ -43,13 +43,13 @@ def are_pairs(text: str) -> bool:
     return bool(_PAIRS.fullmatch(text)) and len(set(re.findall(r"-?\d+", text.lstrip()[:START_LIMIT]))) > 2
 
 
-def read_pairs(text: str, reading: Reading) -> Pattern:
+def read_pairs(text: str, reading: Reading) -> Arrangement:
     memory.require(_BYTES_PER_SORTED_CELL * len(text) // 4, "the list of cells")
     note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
-    return Pattern(cells_at([np.array(re.findall(r"-?\d+", text), np.int64).reshape(-1, 2)]))
+    return Arrangement(cells_at([np.array(re.findall(r"-?\d+", text), np.int64).reshape(-1, 2)]))
 
 
-def read_table(text: str, reading: Reading) -> Pattern:
+def read_table(text: str, reading: Reading) -> Arrangement:
     memory.require(_BYTES_PER_SORTED_CELL * len(text) // 4, "the list of cells")
     rows = _rows(text)
     names = [_SYNONYMS.get(name := field.strip().lower(), name) for field in next(rows)[1]]
@@ -70,7 +70,7 @@ def read_table(text: str, reading: Reading) -> Pattern:
     if spare := [name for name in names if name and name not in used]:
         note(f"The table's other columns were left out: {quoted(', '.join(spare))}.")
     reading.generation, states = int(generations.max(initial=0)), table.pop("state", 1)
-    return Pattern.from_cells(np.column_stack([*table.values()]), states)
+    return Arrangement.from_cells(np.column_stack([*table.values()]), states)
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from lifeplus.formats.prose import could_be_cells
 from lifeplus.formats.text import line_end, line_start
 from lifeplus.formats.wrapping import FENCE
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 
 _TAG = "#@"
 _TAGGED = re.compile(rf"{_TAG}(?<![^\n]{_TAG})@RULE .*(?:\n{_TAG}.*)*")
@@ -69,6 +69,6 @@ def _starts_a_transition(line: str, variables: set[str]) -> bool:
     return sum(word in variables or word.isdigit() for word in line.replace(",", " ").split()[:3]) == 3
 
 
-def tagged_lines(pattern: Pattern) -> list[str]:
+def tagged_lines(pattern: Arrangement) -> list[str]:
     definition = pattern.rule and pattern.rule.definition
     return [_TAG + line for line in definition.rstrip().split("\n")] if definition else []

@@ -18,7 +18,7 @@ from lifeplus.formats.finding import parse
 from lifeplus.formats.kinds import FileKind, kind_of
 from lifeplus.formats.models.registry import MODEL_FORMATS, ModelFormat
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.world import USUAL_SOURCES, RuleSources
 from lifeplus.world.rules import Rule
 
@@ -41,7 +41,7 @@ def reading(path: PathLike) -> Iterator[BinaryIO]:
             yield stream
 
 
-def read_file(path: PathLike, substitute: Rule | None = None) -> Pattern:
+def read_file(path: PathLike, substitute: Rule | None = None) -> Arrangement:
     with reading(path) as stream:
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
             raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
@@ -50,7 +50,7 @@ def read_file(path: PathLike, substitute: Rule | None = None) -> Pattern:
 
 def read_stream(
     stream: BinaryIO, name: str, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES
-) -> Pattern:
+) -> Arrangement:
     with file_errors("read", name):
         try:
             return parse(_contents(stream), substitute=substitute, sources=sources)
@@ -126,7 +126,7 @@ def are_different_files(paths: Sequence[PathLike]) -> bool:
     )
 
 
-def save(pattern: Pattern, path: PathLike, overlap: float = 0) -> None:
+def save(pattern: Arrangement, path: PathLike, overlap: float = 0) -> None:
     """In a mesh, each cell grows by `overlap` on every side."""
     format = check_destination(path, pattern.dimensions, overlap)
     with replacing(path, _kind_written(format)) as stream:

@@ -13,7 +13,7 @@ from lifeplus.formats.prose import could_be_cells
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import Span, cleaned, decoded, line_at
 from lifeplus.formats.wrapping import Region, regions, unquoted
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage import CellList
 from lifeplus.world import USUAL_SOURCES, RuleSources, parse_world
 from lifeplus.world.rules import Rule
@@ -24,11 +24,11 @@ from lifeplus.world.rules.rule_text import as_rule_file, name_in
 class Reader(NamedTuple):
     title: str
     locate: Callable[[str], Span | None]
-    read: Callable[[str, Reading], Pattern]
+    read: Callable[[str, Reading], Arrangement]
     """It is given the text that was located, after a line feed for each line before that."""
 
 
-def _grid_or_pairs(read_grid: Callable[[str, Reading], Pattern], text: str, reading: Reading) -> Pattern:
+def _grid_or_pairs(read_grid: Callable[[str, Reading], Arrangement], text: str, reading: Reading) -> Arrangement:
     return (coordinates.read_pairs if coordinates.are_pairs(text) else read_grid)(text, reading)
 
 
@@ -70,7 +70,7 @@ class _Found(NamedTuple):
     span: Span
 
 
-def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES) -> Pattern:
+def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES) -> Arrangement:
     """Read a pattern in any format.
 
     `substitute` is the rule that the user named. It stands in for a rule that the text names and that cannot be
@@ -126,7 +126,7 @@ def _earliest(readers: Sequence[Reader], region: Region) -> _Found | None:
     return found
 
 
-def _read(parts: Sequence[Region], rules: Sequence[str], reading: Reading) -> Pattern:
+def _read(parts: Sequence[Region], rules: Sequence[str], reading: Reading) -> Arrangement:
     found = _found(parts) or _only_a_rule(parts, rules)
     reader, (text, first_line, _), (start, end) = found
     lines_before = first_line + text.count("\n", 0, start) - 1
@@ -153,7 +153,7 @@ def _only_a_rule(parts: Sequence[Region], rules: Sequence[str]) -> _Found:
     if not rules or not (name := name_in(rules[0])):
         raise _nothing_found(parts)
     RuleFile.of(name, rules[0])  # refuses one that only has colours
-    empty = Pattern(CellList.empty(2), world=parse_world(name, RuleSources(rules)))
+    empty = Arrangement(CellList.empty(2), world=parse_world(name, RuleSources(rules)))
     return _Found(Reader("rule file", lambda _: None, lambda *_: empty), Region("", 1, False), Span(0, 0))
 
 

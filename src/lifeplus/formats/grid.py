@@ -13,7 +13,7 @@ from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.text import check_lines, mistake
-from lifeplus.pattern import Pattern, Placement
+from lifeplus.position import Arrangement, Placement
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.classics import WireWorld
 
@@ -40,7 +40,7 @@ class _Row(NamedTuple):
     """The spelling of each cell. In a picture this is a string."""
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     check_lines(text)
     lines, first = {}, 1 + len(text) - len(text.lstrip("\n"))
     for number, line in enumerate(text.split("\n"), 1):
@@ -51,11 +51,11 @@ def read(text: str, reading: Reading) -> Pattern:
             lines[number] = (enclosed[enclosed.lastindex or 0] if enclosed else line).rstrip(" ")
     if _DBLIFE.fullmatch(runs := "$".join(line.strip() for line in lines.values())):
         body = read_body(re.sub("[O*]", "o", runs) + "!", 0, 2, None)
-        return Pattern(body.cells, Box.at((0, 0), body.extent).within_limits(), Placement.CENTRED)
+        return Arrangement(body.cells, Box.at((0, 0), body.extent).within_limits(), Placement.CENTRED)
     return _pattern(_separated(lines) or _picture(lines, text.lstrip().startswith("!")), reading.rule())
 
 
-def read_lists(text: str, reading: Reading) -> Pattern:
+def read_lists(text: str, reading: Reading) -> Arrangement:
     """Read a list of rows. Each row is a list of cells, or a string."""
     text = re.sub(r"(?<=[],)}] )[ \t]*(?:#|//)[^][\n]*", "", text)
     if re.search(r"\d,? \.\.\.", text):
@@ -146,7 +146,7 @@ def symbols_in(characters: set[str]) -> set[str]:
     return {_symbol(character) for character in characters} - {" ", *SEPARATORS}
 
 
-def _pattern(rows: Sequence[_Row], rule: Rule | None) -> Pattern:
+def _pattern(rows: Sequence[_Row], rule: Rule | None) -> Arrangement:
     symbols = {spelling: _symbol(spelling) for spelling in _spellings(rows)}
     distinct, width = set(symbols.values()), max(len(row.cells) for row in rows)
     if not (states := _rules_own_states(distinct, rule)) and len(distinct) > 2:
@@ -156,7 +156,7 @@ def _pattern(rows: Sequence[_Row], rule: Rule | None) -> Pattern:
         note("The two columns of 0 and 1 were read as a grid of cells, and not as coordinates.")
     letters = {spelling: _STATE_LETTERS[states[symbol]] for spelling, symbol in symbols.items()}
     runs = "$".join(_spelled(row.cells, letters) for row in rows) + "!"
-    return Pattern(read_body(runs, 0, 2, None).cells, Box.at((0, 0), (width, len(rows))), Placement.CENTRED)
+    return Arrangement(read_body(runs, 0, 2, None).cells, Box.at((0, 0), (width, len(rows))), Placement.CENTRED)
 
 
 def _spelled(cells: Sequence[str], letters: dict[str, str]) -> str:

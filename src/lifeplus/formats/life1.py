@@ -14,7 +14,7 @@ from lifeplus.formats.metadata import Comment, metadata_lines, stated_world
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.rule_mentions import statement_in
 from lifeplus.formats.text import line_end, read_lines
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage.cells import Points
 from lifeplus.world import World
 from lifeplus.world.rules import LIFE
@@ -133,7 +133,7 @@ def _corner(tag: str, value: str) -> tuple[int, int]:
     return int(corner[1]), int(corner[2])
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     reader, start, line = _Reader(reading), 0, 1
     while start < len(text):
         end = line_end(text, min(start + _CHUNK, len(text)))
@@ -141,10 +141,10 @@ def read(text: str, reading: Reading) -> Pattern:
         start, line = end + 1, line + text.count("\n", start, end) + 1
     for name in (name for name, block in reader.named.items() if not block.is_included):
         note(f"The block {quoted(name)} is never included, and was left out.")
-    return Pattern(cells_at(reader.whole.points()))
+    return Arrangement(cells_at(reader.whole.points()))
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: Arrangement) -> Iterator[str]:
     if pattern.bounds and not pattern.bounds.is_near:
         raise FormatError("Life 1.06 holds cells within 10^18 of the origin only; macrocell (.mc) can hold these")
     world = stated_world(pattern).in_one_colour

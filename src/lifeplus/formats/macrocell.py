@@ -22,7 +22,7 @@ from lifeplus.formats.metadata import (
 )
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import line_at, line_end, read_lines
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage import CellList, bits, trees
 from lifeplus.storage.cells import States
 from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, MAX_LEVEL, Numbers, Tree
@@ -119,16 +119,16 @@ class _Reader:
         return trees.assembled(leaves, [np.array(tier) for tier in tiers[leaf_level:]], origin)
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     start = text.index("[M")
     dimensions, end = int(text[start + 2]), line_end(text, start)
     settings(text[start:end])  # refuses a later version
     reader = _Reader(reading, dimensions)
     read_lines(text[end:], reader.take, line_at(text, start))
-    return Pattern(reader.tree() if reader.squares else CellList.empty(dimensions))  # Golly writes no empty square
+    return Arrangement(reader.tree() if reader.squares else CellList.empty(dimensions))  # Golly writes no empty square
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: Arrangement) -> Iterator[str]:
     world, bounds, dimensions = stated_world(pattern), pattern.bounds, pattern.dimensions
     is_flat, leaf_level = dimensions == 2, LEAF_LEVELS[dimensions]
     lines = ["[M2] (lifeplus)" if is_flat else f"[M3] lifeplus={EXTENSION_VERSION}", f"#R {world}"]

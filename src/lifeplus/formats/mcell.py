@@ -6,7 +6,7 @@ from lifeplus.formats.metadata import Comment
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.text import read_lines
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage import algebra
 from lifeplus.world import World, WorldChoice
 
@@ -22,7 +22,7 @@ _KNOWN_TABLES = {
 """The rules of the game `Rules table` that can be played, without the zeros at their ends."""
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     runs: list[str] = []  # a line of runs for each line of the file, so that mistakes keep their numbers
     tags: dict[str, str] = {}
 
@@ -50,7 +50,7 @@ def read(text: str, reading: Reading) -> Pattern:
     cells = read_body("\n".join(runs) + "!", 0, 2, None).cells
     if world.rule.top_state == 1 and tags.get("#GAME", "Life").lower() in _GAMES:
         cells = algebra.one_state(cells)  # the other states are only the cells' ages, by which MCell colours them
-    pattern = Pattern(cells, world=world)
+    pattern = Arrangement(cells, world=world)
     board, bounds = world.space.board, pattern.bounds
     return pattern.shifted(_centred(board, bounds)) if board and bounds else pattern
 

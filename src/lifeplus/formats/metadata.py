@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lifeplus.base.errors import FormatError, quoted
 from lifeplus.base.quantities import MAX_COUNT_DIGITS
 from lifeplus.formats.text import single_lines
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.world import World
 from lifeplus.world.rules import LIFE, parse_rule
 from lifeplus.world.rules.rule import colours_for
@@ -26,7 +26,7 @@ class Comment(NamedTuple):
     """N for a name, O for an author, C for a plain comment, and nothing if a label in the text may tell."""
 
 
-def with_comments(pattern: Pattern, comments: Iterable[Comment]) -> Pattern:
+def with_comments(pattern: Arrangement, comments: Iterable[Comment]) -> Arrangement:
     """The pattern with the first name, the first author, and all else as its comments."""
     titles: dict[str, str] = {}
     others = []
@@ -40,7 +40,7 @@ def with_comments(pattern: Pattern, comments: Iterable[Comment]) -> Pattern:
     return replace(pattern, name=titles.get("N"), author=titles.get("O"), comments=tuple(others))
 
 
-def metadata_lines(pattern: Pattern, name: str = "#N ", author: str = "#O ", comment: str = "#C ") -> Iterator[str]:
+def metadata_lines(pattern: Arrangement, name: str = "#N ", author: str = "#O ", comment: str = "#C ") -> Iterator[str]:
     for tag, text in (name, pattern.name), (author, pattern.author):
         if text:
             yield tag + " ".join(single_lines(text))
@@ -48,7 +48,7 @@ def metadata_lines(pattern: Pattern, name: str = "#N ", author: str = "#O ", com
         yield from ((comment + line).rstrip() for line in single_lines(text))
 
 
-def stated_world(pattern: Pattern) -> World:
+def stated_world(pattern: Arrangement) -> World:
     """The pattern's own world, or else the default of its format with colours enough for it."""
     if pattern.world:
         return pattern.world

@@ -9,13 +9,13 @@ from lifeplus.base.errors import FormatError
 from lifeplus.formats.metadata import metadata_lines, stated_world
 from lifeplus.formats.rle import written_box
 from lifeplus.formats.rule_mentions import statement_in
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage import BitPlanes, algebra
 
 MAX_AREA = 10**8
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: Arrangement) -> Iterator[str]:
     box = written_box(pattern)
     if box.volume > MAX_AREA:
         raise FormatError(f"a {format_size(box.size)} picture is over plaintext's limit of 10^8 cells; use RLE")

@@ -15,8 +15,8 @@ from lifeplus.formats.metadata import Comment, generation_in, integers, settings
 from lifeplus.formats.prose import could_be_cells
 from lifeplus.formats.rule_mentions import Line, is_world, mentions_in, statement_in, world_or_none
 from lifeplus.formats.text import read_lines
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import moved_into
+from lifeplus.position import Arrangement
+from lifeplus.position.placing import moved_into
 from lifeplus.world import RuleSources, World, parse_world
 from lifeplus.world.rules import LIFE, Rule
 
@@ -122,7 +122,7 @@ class Reading:
             self._mentions = [*stated, *mentions_in(comments, self.sources)]
             self.world = (stated and world_or_none(stated[0][1], self.sources)) or self.default_world
 
-    def finished(self, pattern: Pattern) -> Pattern:
+    def finished(self, pattern: Arrangement) -> Arrangement:
         """The pattern with all that the file says of it."""
         self.world = pattern.world or self.world
         self._choose_world()
@@ -135,7 +135,7 @@ class Reading:
         self._note_other_rules()
         return pattern
 
-    def _note_cells_left_out(self, pattern: Pattern) -> None:
+    def _note_cells_left_out(self, pattern: Arrangement) -> None:
         if self._stray_cells:
             first, last = self._stray_cells
             note(

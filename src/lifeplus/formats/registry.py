@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats import apgcode, chess, life1, macrocell, plaintext, rle, rle3
-from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import moved_into
-from lifeplus.pattern.states import live_cells
+from lifeplus.position import Arrangement, Placement
+from lifeplus.position.placing import moved_into
+from lifeplus.position.states import live_cells
 from lifeplus.world.rules import LIFE
 
 
@@ -16,12 +16,12 @@ class Format(NamedTuple):
     name: str
     title: str
     extensions: tuple[str, ...]
-    write: Callable[[Pattern], Iterator[str]]
+    write: Callable[[Arrangement], Iterator[str]]
     dimensions: tuple[int, ...] = (2,)
     lacks: tuple[str, ...] = ()
 
 
-_FEATURES: dict[str, Callable[[Pattern], object]] = {
+_FEATURES: dict[str, Callable[[Arrangement], object]] = {
     "rule": lambda pattern: pattern.rule and pattern.rule.uncoloured != LIFE,
     "board": lambda pattern: pattern.space and pattern.space.edge,
     "colours or states": lambda pattern: pattern.storage.planes > 1 or (pattern.rule and pattern.rule.colours > 1),
@@ -49,7 +49,7 @@ def check_holds(format: Format, dimensions: int) -> None:
         raise FormatError(f"{format.title} is for volumes; use .mc for a flat pattern")
 
 
-def _on_its_board(pattern: Pattern) -> Pattern:
+def _on_its_board(pattern: Arrangement) -> Arrangement:
     """A file whose cells lie off its board could not be played, so such a pattern is written without the board."""
     if not pattern.world or _fits(pattern):
         return pattern
@@ -59,12 +59,12 @@ def _on_its_board(pattern: Pattern) -> Pattern:
     return replace(pattern, world=pattern.world.without_edges, placement=Placement.FIXED)
 
 
-def _fits(pattern: Pattern) -> bool:
+def _fits(pattern: Arrangement) -> bool:
     space, bounds = pattern.space, pattern.bounds
     return not (space and space.edge and bounds) or space.spanned(bounds).holds(bounds)
 
 
-def written(pattern: Pattern, format: Format) -> Iterator[str]:
+def written(pattern: Arrangement, format: Format) -> Iterator[str]:
     check_holds(format, pattern.dimensions)
     pattern = _on_its_board(pattern)
     yield from format.write(live_cells(pattern) if "colours or states" in format.lacks else pattern)
@@ -73,7 +73,7 @@ def written(pattern: Pattern, format: Format) -> Iterator[str]:
         note(f"The {format.title} format cannot hold the pattern's {', '.join(lost)}. {better} can.")
 
 
-def to_text(pattern: Pattern, name: str | None = None) -> str:
+def to_text(pattern: Arrangement, name: str | None = None) -> str:
     wanted = ("rle" if pattern.dimensions == 2 else "rle3") if name is None else str(name).lower()
     for format in FORMATS:
         if wanted == format.name or f".{wanted}" in format.extensions:

@@ -11,7 +11,7 @@ from lifeplus.formats.rule_mentions import is_world
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import START_LIMIT, line_at, line_end, mistake
-from lifeplus.pattern import Pattern, Placement
+from lifeplus.position import Arrangement, Placement
 
 IS = r"[ \t]*[=:＝：][ \t]*"
 _GAP = r"[ \t,;，；]*"
@@ -37,7 +37,7 @@ def header_end(text: str, start: int) -> int:
     return next((word for word in words if _INLINE_BODY.match(text, word, end)), end)
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     if not (key := _FIRST_KEY.match(text)):
         return _read_cells(text, 0, None, reading)
     start = key.start(1)
@@ -49,7 +49,7 @@ def read(text: str, reading: Reading) -> Pattern:
     return _read_cells(text, end, size, reading)
 
 
-def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> Pattern:
+def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> Arrangement:
     body = read_body(_as_meant(text, start, reading), start, 2, size, reading.take)
     if size and (bounds := body.cells.bounds):
         reached = [at + 1 for at in bounds.max]
@@ -59,7 +59,7 @@ def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> 
             note(f"The runs end at row {body.rows}, though the header says {size[1]}. A line may be missing.")
     size = size or body.extent
     frame = Box.at((0, 0), size) if min(size) > 0 else None
-    pattern = Pattern(body.cells, frame, Placement.CENTRED)
+    pattern = Arrangement(body.cells, frame, Placement.CENTRED)
     if reading.position:
         return pattern.shifted(reading.position)
     if whole := hull(frame, pattern.bounds):
@@ -112,7 +112,7 @@ def _read_rule(text: str, reading: Reading) -> None:
         reading.state_rule(text)
 
 
-def written_box(pattern: Pattern) -> Box:
+def written_box(pattern: Arrangement) -> Box:
     """The frame while it still means something, and otherwise the bounds. An empty pattern may have no extent."""
     frame, bounds = pattern.frame, pattern.bounds
     if frame and max(frame.size) > 2 * MAX_COORDINATE + 1:  # no run could cross it
@@ -122,7 +122,7 @@ def written_box(pattern: Pattern) -> Box:
     return bounds or Box.at([0] * pattern.dimensions, [0] * pattern.dimensions)
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: Arrangement) -> Iterator[str]:
     world, box = stated_world(pattern), written_box(pattern)
     is_placed = pattern.placement is not Placement.CENTRED or any(box.min) or world.space.edge
     extended = [f"Pos={box.min[0]},{box.min[1]}"] if is_placed else []

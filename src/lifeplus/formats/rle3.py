@@ -22,7 +22,7 @@ from lifeplus.formats.rle import written_box
 from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import line_at, line_end, mistake
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.space import Edge, Space
 
@@ -32,7 +32,7 @@ _USUAL_SIDE = 30
 _SIDE_IF_UNSAID = 100  # Golly's largest
 
 
-def read(text: str, reading: Reading) -> Pattern:
+def read(text: str, reading: Reading) -> Arrangement:
     first_end = line_end(text, text.index("3"))
     first_line, header = line_at(text, first_end), _HEADER.search(text, first_end)
     if not header:
@@ -55,10 +55,10 @@ def read(text: str, reading: Reading) -> Pattern:
     reading.take_lines(text[first_end : header.start()], first_line)
     reading.note_settings(keys.keys() - _KEYS, first_line)
     frame = Box.at([0] * len(size), size) if min(size) > 0 else None
-    return Pattern(body.cells, frame, world=world).shifted(corner)
+    return Arrangement(body.cells, frame, world=world).shifted(corner)
 
 
-def write(pattern: Pattern) -> Iterator[str]:
+def write(pattern: Arrangement) -> Iterator[str]:
     world, box = stated_world(pattern), written_box(pattern)
     corner, size = (*box.min, 0)[:3], (*box.size, 1)[:3]
     reach = max(max(-2 * at, 2 * at + 1) for at in (*box.min, *box.max))

@@ -7,9 +7,10 @@ from itertools import product
 from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import whole_number
-from lifeplus.catalogue.sources import load
 from lifeplus.formats import chess
 from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement, Position
+from lifeplus.sources import load
 from lifeplus.universe import Step, Universe
 from lifeplus.world import World, squares
 from lifeplus.world.rules import Rule
@@ -40,7 +41,7 @@ class Game:
 
     def __init__(
         self,
-        start: Pattern | None = None,
+        start: Arrangement | None = None,
         rule: str | Rule | World | None = None,
         size: str | Sequence[int] | None = None,
         edge: str | None = None,
@@ -48,7 +49,7 @@ class Game:
         max_moves: int | None = None,
     ) -> None:
         self._max_moves = None if max_moves is None else whole_number(max_moves, "the limit of moves", least=1)
-        self._start = Universe(load("duo-chains") if start is None else start, rule, size, edge, colours=2).pattern
+        self._start = Universe(load("duo-chains") if start is None else start, rule, size, edge, colours=2).position
         board = chess.board_of(self._start)
         if board is None:
             raise LifeError(f"the active game needs a board of at most {squares.MAX_SIDE} cells a side")
@@ -59,7 +60,7 @@ class Game:
 
     @property
     def start(self) -> Pattern:
-        return self._start
+        return Pattern.of(self._start)
 
     @property
     def max_moves(self) -> int | None:
@@ -67,7 +68,11 @@ class Game:
 
     @property
     def pattern(self) -> Pattern:
-        return self._moves[-1].step.pattern if self._moves else self._start
+        return Pattern.of(self._position)
+
+    @property
+    def _position(self) -> Position:
+        return self._moves[-1].step.position if self._moves else self._start
 
     @property
     def record(self) -> tuple[Move, ...]:
@@ -115,7 +120,7 @@ class Game:
             raise LifeError(f"the level must be from 1 to {max(LEVELS)}, not {level}")
         seed = None if seed is None else whole_number(seed, "the seed")
         moves_left = self._max_moves and self._max_moves - len(self._moves)
-        point = best_square(self.pattern, PLAYERS.index(self._mover()), moves_left, level, seed)
+        point = best_square(self._position, PLAYERS.index(self._mover()), moves_left, level, seed)
         is_taken = (self.pattern & Pattern.from_cells([point])).population > 0
         return "+-"[is_taken] + squares.square_name(squares.index_of(point, self._board))
 

@@ -12,7 +12,7 @@ from lifeplus.engines.halo import Halo
 from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.game import alpha_beta
 from lifeplus.game.alpha_beta import ALPHA, MOST_DEPTH, WON, Longs, Table
-from lifeplus.pattern import Pattern
+from lifeplus.position import Position
 from lifeplus.storage import BitPlanes
 from lifeplus.world import World
 
@@ -29,7 +29,7 @@ LEVELS = {1: _Level(6, 1, 0), 2: _Level(64, 2, 5000), 3: _Level(96, MOST_DEPTH, 
 _NEAR = 2  # cells; a chip farther from all others has no neighbour in common with them
 
 
-def best_square(position: Pattern, player: int, moves_left: int | None, level: int, seed: int | None) -> Point:
+def best_square(position: Position, player: int, moves_left: int | None, level: int, seed: int | None) -> Point:
     """Where to place or remove a chip. `player` is 0 for white and 1 for black."""
     most_squares, most_depth, steps = LEVELS[level]
     squares = _candidates(position, Random(seed))[:most_squares]
@@ -43,9 +43,8 @@ def best_square(position: Pattern, player: int, moves_left: int | None, level: i
     return tuple(squares[table.orders[0, 0]].tolist())
 
 
-def _candidates(position: Pattern, random: Random) -> Longs:
+def _candidates(position: Position, random: Random) -> Longs:
     """Every square in a random order, those near a chip first."""
-    assert position.space
     board = position.space.board
     assert board
     near = BitPlanes.window(position.storage, board.grown(_NEAR)).to_array().T > 0
@@ -56,7 +55,7 @@ def _candidates(position: Pattern, random: Random) -> Longs:
     return np.asarray(squares[order[np.argsort(~near.ravel()[order], kind="stable")]] + board.min)
 
 
-def _table(position: Pattern, squares: Longs) -> tuple[object, Table]:
+def _table(position: Position, squares: Longs) -> tuple[object, Table]:
     """The first must be kept, since it owns the memory and the code that the table points to."""
     world = position.world
     assert world

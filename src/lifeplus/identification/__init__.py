@@ -1,8 +1,8 @@
 """Saying what a pattern is, from simulation alone."""
 
-from lifeplus.identification.classes import apgcode_of, classified, identify
+from lifeplus.identification.classes import classified, identify
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics
 
-__all__ = ["Report", "Role", "Statistics", "apgcode_of", "classified", "identify"]
+__all__ = ["Report", "Role", "Statistics", "classified", "identify"]

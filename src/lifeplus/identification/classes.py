@@ -8,23 +8,16 @@ from functools import partial
 from types import EllipsisType
 
 from lifeplus.base.budget import Budget, Limits, OverBudgetError, counting
-from lifeplus.base.errors import FormatError, LifeError, note
+from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification import growth
-from lifeplus.identification.boards import (
-    can_be_listed,
-    clear_of_seams,
-    in_unbounded_space,
-    lasting_objects,
-    objects_last,
-)
 from lifeplus.identification.emitters import emitter
 from lifeplus.identification.purposes import shown_roles
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 from lifeplus.identification.sawtooths import sawtooth
 from lifeplus.identification.slide_guns import slide_gun
-from lifeplus.identification.targets import MOST_WORK, SHORT_PERIOD, can_be_watched, find_roles, object_of, ship_to_fire
+from lifeplus.identification.targets import SHORT_PERIOD, find_roles, ship_to_fire
 from lifeplus.identification.wickstretchers import wickstretcher
 from lifeplus.objects import (
     PeriodicObject,
@@ -35,15 +28,22 @@ from lifeplus.objects import (
     objects_in,
     periodic_object,
 )
-from lifeplus.objects.boards import behave_alike
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
 from lifeplus.objects.marks import in_rule, living_objects
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
-from lifeplus.pattern.states import population_without_marks, without_marks, without_trails
-from lifeplus.universe import Outcome, Universe
-from lifeplus.universe.live import LiveUniverse
-from lifeplus.universe.universe import as_seconds
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.position.states import population_without_marks, without_marks, without_trails
+from lifeplus.simulation import Outcome, Simulation
+from lifeplus.simulation.apgcodes import can_be_watched, object_of, unaffected
+from lifeplus.simulation.boards import (
+    can_be_listed,
+    clear_of_seams,
+    in_unbounded_space,
+    lasting_objects,
+    objects_last,
+)
+from lifeplus.simulation.live import LiveSimulation
+from lifeplus.simulation.simulation import as_seconds
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 
@@ -55,21 +55,20 @@ _AGE_TO_JUDGE_FAST_GROWTH = {2: 512, 3: 32}
 _AGE_TO_JUDGE_LINEAR_GROWTH = 512
 _AGE_TO_LOOK_FOR_TEETH = 4096
 _WORK_FOR_TEETH = 10
-_WORK_TO_RECUR = 5
 _WORK_FOR_A_PURPOSE = 10
 _FEW_CELLS = 300
 _FEW_CELLS_TO_TRACE = 2000  # more are mostly copies of a few objects, and quicker to split as a board
 
 
 def identify(
-    pattern: Pattern,
+    pattern: Arrangement,
     rule: str | Rule | World | None = None,
     size: str | Sequence[int | None] | None = None,
     edge: str | None = None,
     colours: int | None = None,
     *,
     seconds: float | EllipsisType | None = ...,
-    ship: Pattern | None = None,
+    ship: Arrangement | None = None,
 ) -> Report:
     """Say what a pattern is. By default it gives up after a fixed amount of work, the same on any machine.
 
@@ -77,17 +76,16 @@ def identify(
     pattern to find those; the default is the glider, where the rule has it.
     """
     limits = Limits() if seconds is ... else Limits(math.inf, as_seconds(seconds))
-    start = Universe(pattern, rule, size, edge, colours).pattern
+    start = Simulation(pattern, rule, size, edge, colours).position
     if without_marks(start) is not start:
         note("The marks were left out, and the live cells identified.")
     return classified(start, limits, ship)
 
 
-def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> Report:
+def classified(start: Position, limits: Limits, ship: Arrangement | None = None) -> Report:
     """`start` is placed in its world. Under a rule with marks, its live cells are judged."""
     rule, start = without_marks(start).rule, without_trails(start)
     assert rule
-    assert start.world
     if not start.population:
         raise LifeError("there are no cells to identify")
     if ship is not None:
@@ -102,16 +100,15 @@ def classified(start: Pattern, limits: Limits, ship: Pattern | None = None) -> R
     return Report(rule, "unknown", False, Outcome("limit", reason=reason))
 
 
-def with_ship(report: Report, start: Pattern, ship: Pattern | None, limits: Limits) -> Report:
+def with_ship(report: Report, start: Position, ship: Arrangement | None, limits: Limits) -> Report:
     """The same report, whose roles are those towards another ship."""
     roles = partial(find_roles, without_trails(start), report, ship, limits)
     return replace(report, _find_roles=roles) if report.proved else report
 
 
-def _played(start: Pattern, rule: Rule, budget: Budget) -> Report:
+def _played(start: Position, rule: Rule, budget: Budget) -> Report:
     """`rule` is the one to report. It differs from the pattern's own only in how boundary cells are numbered."""
-    assert start.world
-    universe, samples = LiveUniverse([start]), [start]
+    simulation, samples = LiveSimulation([start]), [start]
     if (
         not start.world.space.edge
         and start.population <= _FEW_CELLS
@@ -125,27 +122,29 @@ def _played(start: Pattern, rule: Rule, budget: Budget) -> Report:
     age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
     most_cells = min(most_cells, MAX_COUNT)
     while (
-        outcome := universe.run(start.generation + age - universe.generation, None, most_cells)
+        outcome := simulation.run(start.generation + age - simulation.generation, None, most_cells)
     ).reason == "generations":
-        samples.append(universe.pattern)
+        samples.append(simulation.position)
         if not start.world.space.board and (found := _growth(samples, age, budget)):
             return Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
         age = min(2 * age, MAX_COUNT)
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
     try:
-        last = universe.pattern
+        last = simulation.position
         if start.world.space.edge:
             return _ended_on_board(start, rule, outcome, last)
         whole = object_of(last, outcome.period, bounded_object) if outcome.period else None
-        report = _ended(start, rule, outcome, whole, universe.ash.objects if universe.ash else _objects(last, whole))
+        report = _ended(
+            start, rule, outcome, whole, simulation.ash.objects if simulation.ash else _objects(last, whole)
+        )
     except (OverBudgetError, MemoryError):
         note("The ending is proved, but time or memory ran out before its objects were named.")
         return _ended(start, rule, outcome, None, None)
     return _with_purpose(report, start, last, budget)
 
 
-def _with_purpose(report: Report, start: Pattern, last: Pattern, budget: Budget) -> Report:
+def _with_purpose(report: Report, start: Position, last: Position, budget: Budget) -> Report:
     shown: list[Role] = []
     if report.lifespan:
         with suppress(OverBudgetError, MemoryError), budget.sub_budget(_WORK_FOR_A_PURPOSE):
@@ -153,7 +152,7 @@ def _with_purpose(report: Report, start: Pattern, last: Pattern, budget: Budget)
     return replace(report, _shown=tuple(shown))
 
 
-def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Growth | None:
+def _growth(samples: Sequence[Position], age: int, budget: Budget) -> growth.Growth | None:
     dimensions = samples[0].dimensions
     copying = age == _AGE_TO_TRY_REPLICATION[dimensions] and growth.replication(samples[0])
     found = copying or (age >= _AGE_TO_JUDGE_FAST_GROWTH[dimensions] and growth.fast_growth(samples)) or None
@@ -166,22 +165,21 @@ def _growth(samples: Sequence[Pattern], age: int, budget: Budget) -> growth.Grow
     return found
 
 
-def _linear_growth(start: Pattern, earlier: Pattern, now: Pattern) -> growth.Growth | None:
+def _linear_growth(start: Position, earlier: Position, now: Position) -> growth.Growth | None:
     if not (start.rule and can_be_split(start.rule)):
         return None
     return emitter(start, now) or wickstretcher(start, earlier, now) or slide_gun(start, earlier, now)
 
 
-def _ended_on_board(start: Pattern, rule: Rule, outcome: Outcome, last: Pattern) -> Report:
+def _ended_on_board(start: Position, rule: Rule, outcome: Outcome, last: Position) -> Report:
     """The game has an apgcode only if it has the same period and shift in unbounded space."""
-    assert last.world
     period = outcome.period or 1
     objects, whole = lasting_objects(last, period), None
     if not (can_be_listed(last) and can_be_watched(last, period)):
         return _ended(start, rule, outcome, None, objects)
     if objects is None or outcome.since == start.generation:
         alone = in_unbounded_space(last)
-        one = _unaffected(last.world, alone, object_of(alone, period, bounded_object))
+        one = unaffected(last.world, alone, object_of(alone, period, bounded_object))
         if one and (one.periodic.period, one.periodic.shift) == (period, outcome.shift or (0,) * last.dimensions):
             whole = one.periodic
         if one and objects is None and objects_last(last, [one], period):
@@ -190,14 +188,8 @@ def _ended_on_board(start: Pattern, rule: Rule, outcome: Outcome, last: Pattern)
     return replace(report, _needs_edges=objects is None and (can_be_split(rule) or period == 1))
 
 
-def _unaffected(world: World, alone: Pattern, periodic: PeriodicObject | None) -> PlacedObject | None:
-    """The object that `alone` is in unbounded space, if it does the same in `world` for two periods."""
-    one = periodic and PlacedObject(periodic, tuple(alone.storage.listed().points[0].tolist()))
-    return one if one and behave_alike(world, [one], 2 * one.periodic.period) else None
-
-
 def _ended(
-    start: Pattern, rule: Rule, outcome: Outcome, whole: PeriodicObject | None, objects: Sequence[PlacedObject] | None
+    start: Position, rule: Rule, outcome: Outcome, whole: PeriodicObject | None, objects: Sequence[PlacedObject] | None
 ) -> Report:
     """`whole` is all that the game ends as, if that repeats."""
     assert outcome.since is not None
@@ -212,9 +204,8 @@ def _ended(
     return Report(rule, kind, True, outcome, lifespan=lifespan, objects=counts)
 
 
-def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObject] | None:
+def _objects(last: Position, whole: PeriodicObject | None) -> Sequence[PlacedObject] | None:
     """None unless every cell is accounted for. What repeats beyond the limits of ash counts as one object."""
-    assert last.world
     as_one = [PlacedObject(whole, (0,) * last.dimensions)] if whole else None
     if as_one and last.population <= _FEW_CELLS_TO_TRACE and as_one[0].periodic.size <= MOST_CELLS_IN_PHASES:
         return objects_in(as_one[0])
@@ -224,27 +215,3 @@ def _objects(last: Pattern, whole: PeriodicObject | None) -> Sequence[PlacedObje
         return None
     ash = ash_of(last.world, engine_cells(last))
     return ash.objects if ash else as_one
-
-
-def apgcode_of(pattern: Pattern) -> str:
-    """The code of the pattern's live cells. On a board, they must do there what they do in unbounded space."""
-    given = Universe(pattern).pattern
-    game = without_trails(given)
-    assert given.rule
-    assert game.world
-    if game.population > MOST_WORK:
-        raise FormatError(f"an apgcode is worked out for at most {MOST_WORK:,} cells")
-    start = in_unbounded_space(game)
-    with counting():
-        outcome = Universe(start).run(seconds=_WORK_TO_RECUR, max_population=20 * (start.population + 100))
-    periodic = outcome.since == start.generation and outcome.period and object_of(start, outcome.period, bounded_object)
-    if game.world.space.edge and not _unaffected(game.world, start, periodic or None):
-        raise FormatError(
-            "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one that "
-            "the board's edges leave unchanged; one that leans on a wall, or reaches round and meets itself, has none"
-        )
-    if not periodic:
-        raise FormatError(
-            "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"
-        )
-    return in_rule(periodic, given.rule).apgcode

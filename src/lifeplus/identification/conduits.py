@@ -18,7 +18,9 @@ from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
 from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells, pattern_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells, pattern_cells
+from lifeplus.simulation import advanced
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among
@@ -67,9 +69,8 @@ class _Output(NamedTuple):
         return Passage(target.at, scene, len(self.scenes) + _RUN_OUT, handover=(self.handover, self.body))
 
 
-def conduits_in(start: Pattern) -> list[Role]:
+def conduits_in(start: Position) -> list[Role]:
     """One for each Herschel that comes out again, the soonest to be ready for another first."""
-    assert start.world
     world, rule = start.world, start.world.rule
     if rule.top_state > 1 or rule.strobes or rule.neighbourhood.is_skewed:
         return []
@@ -79,7 +80,7 @@ def conduits_in(start: Pattern) -> list[Role]:
         if not rest or not rest.population or not (release := release_in(world)):
             continue
         bare = replace(start, storage=pattern_cells(rest, rule), frame=None)
-        if target := standing_part(bare, bare.advanced(_LIFE_OF_A_GHOST)):
+        if target := standing_part(bare, advanced(bare, _LIFE_OF_A_GHOST)):
             outputs = ((one, _followed(world, target, one, release)) for one in inputs)
             roles = [_role(start, target, one, output, release) for one, output in outputs if output]
             return sorted(roles, key=lambda role: role.repeat_time or math.inf)
@@ -180,8 +181,7 @@ def _repeat_time(world: World, target: PlacedObject, signal: _Input, output: _Ou
     return min(filter(None, times), default=None)
 
 
-def _role(start: Pattern, target: PlacedObject, signal: _Input, output: _Output, release: Release) -> Role:
-    assert start.world
+def _role(start: Position, target: PlacedObject, signal: _Input, output: _Output, release: Release) -> Role:
     world = start.world
     heading, new_heading = (tuple(one.herschel.matrix[0].tolist()) for one in (signal, output))
     return Role(
@@ -191,7 +191,7 @@ def _role(start: Pattern, target: PlacedObject, signal: _Input, output: _Output,
         phase=0,
         recovery=output.quiet_since - signal.lead,
         angle=angle_between(heading, new_heading, world.rule),
-        collision=replace(start, storage=pattern_cells(output.scenes[0], world.rule), frame=None),
+        collision=Pattern.of(start, storage=pattern_cells(output.scenes[0], world.rule), frame=None),
         signal=HERSCHEL,
         repeat_time=_repeat_time(world, target, signal, output),
         delay=output.handover - release.age - signal.lead,

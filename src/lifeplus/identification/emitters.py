@@ -13,12 +13,12 @@ from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification.growth import Growth
 from lifeplus.objects import Split, census, split
 from lifeplus.objects.splitting import BRIEF_PERIOD, near
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.simulation import Simulation
 from lifeplus.storage import BitPlanes, CellList
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, box_around
-from lifeplus.universe import Universe
 
 _MOST_CELLS = 200_000
 _FEW_CELLS = 1500
@@ -28,7 +28,7 @@ _PERIOD_AMONG_FEW = 16
 _PROBES = 24
 
 
-def emitter(start: Pattern, now: Pattern) -> Growth | None:
+def emitter(start: Position, now: Position) -> Growth | None:
     age = now.generation - start.generation
     if now.population > _MOST_CELLS or not len(engine := _engine(now)):
         return None
@@ -41,9 +41,8 @@ def emitter(start: Pattern, now: Pattern) -> Growth | None:
     return None
 
 
-def _split_around(pattern: Pattern, places: Points, level: int = 5) -> Split:
+def _split_around(pattern: Position, places: Points, level: int = 5) -> Split:
     """Objects are cut where the surroundings end, but far enough away not to matter."""
-    assert pattern.world
     points, states = engine_cells(pattern).listed()
     close = near(points, places, level)
     cells = CellList(points[close], states[close])
@@ -52,23 +51,23 @@ def _split_around(pattern: Pattern, places: Points, level: int = 5) -> Split:
     )
 
 
-def _engine(now: Pattern) -> Points:
+def _engine(now: Position) -> Points:
     """The cells that soon change, and belong to no ship or oscillator."""
-    universe = Universe(now)
-    universe.step(_COMMON_PERIODS)
-    changing = (now - universe.pattern).cells()
+    simulation = Simulation(now)
+    simulation.step(_COMMON_PERIODS)
+    changing = (now - simulation.position).cells()
     return changing[among(changing, _split_around(now, changing, 2).rest.points)]
 
 
-def _returns(now: Pattern, engine: Points, longest: int) -> Iterator[tuple[int, Point]]:
+def _returns(now: Position, engine: Points, longest: int) -> Iterator[tuple[int, Point]]:
     """The times and shifts at which all those cells are alive again. A few neighbours rule out most shifts."""
-    universe, anchor = Universe(now), engine[len(engine) // 2]
+    simulation, anchor = Simulation(now), engine[len(engine) // 2]
     distances = np.abs(engine - anchor).max(axis=1)
     probes = (engine - anchor)[np.argsort(distances)[: min(_PROBES, np.count_nonzero(distances <= 2 * _PROBES))]]
     margin, start = int(np.abs(probes).max()), Box(*[tuple(anchor.tolist())] * 2)
     for period in range(1, longest + 1):
-        universe.step()
-        later = universe.pattern
+        simulation.step()
+        later = simulation.position
         window = later.bounds and start.grown(period).overlap(later.bounds)
         if not window:
             continue
@@ -84,24 +83,24 @@ def _returns(now: Pattern, engine: Points, longest: int) -> Iterator[tuple[int, 
         yield from ((period, tuple(shift)) for shift in islice(whole, 1))
 
 
-def _products(now: Pattern, engine: Points, period: int, shift: Point) -> dict[str, int] | None:
+def _products(now: Position, engine: Points, period: int, shift: Point) -> dict[str, int] | None:
     """What one period adds, if several add as much each, and the population keeps to that far ahead."""
-    box, universe = box_around(engine), Universe(now)
+    box, simulation = box_around(engine), Simulation(now)
     assert box
     several = max(3, min(12, 500 // period))
     added = []
     for periods in 1, several:
-        universe.step(now.generation + periods * period - universe.generation)
-        later = universe.pattern
+        simulation.step(now.generation + periods * period - simulation.generation)
+        later = simulation.position
         added.append(_added(now, later, box.grown(2), tuple(periods * distance for distance in shift)))
         if not added[-1]:
             return None
     one, many = added
     steady = one and many == {code: several * count for code, count in one.items()}
-    return one if steady and keeps_pace(universe, period) else None
+    return one if steady and keeps_pace(simulation, period) else None
 
 
-def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str, int] | None:
+def _added(before: Position, after: Position, box: Box, shift: Point) -> dict[str, int] | None:
     """The objects gained outside the engine's box, provided that all within it is as it was and nothing is lost."""
     inner = before.cropped(box)
     if inner.shifted(shift) != after.cropped(box.shifted(shift)):
@@ -115,12 +114,12 @@ def _added(before: Pattern, after: Pattern, box: Box, shift: Point) -> dict[str,
     return {code: count for code, count in gained.most_common() if count}
 
 
-def keeps_pace(universe: Universe, period: int) -> bool:
+def keeps_pace(simulation: Simulation, period: int) -> bool:
     """Something on its way from afar, or a stream that runs into old debris, would show as a change of pace."""
-    span = 240 * period if not HashLife.refusal(universe.world) else 12 * period
-    populations = [universe.population]
+    span = 240 * period if not HashLife.refusal(simulation.world) else 12 * period
+    populations = [simulation.population]
     for _ in range(2):
-        universe.step(span)
-        populations.append(universe.population)
+        simulation.step(span)
+        populations.append(simulation.population)
     first, second = (later - earlier for earlier, later in pairwise(populations))
     return first > 0 and abs(second - first) <= 0.02 * first

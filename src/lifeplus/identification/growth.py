@@ -8,11 +8,11 @@ import numpy as np
 
 from lifeplus.base import clock, work
 from lifeplus.base.box import Point
-from lifeplus.pattern import Pattern
+from lifeplus.position import Position
+from lifeplus.simulation import Simulation
 from lifeplus.storage import Cells, trees
 from lifeplus.storage.cells import Listing
 from lifeplus.storage.points import among, distinct
-from lifeplus.universe import Universe
 
 _LONGEST_REPLICATION = 256
 _MOST_CELLS_TO_REPLICATE = 400
@@ -31,36 +31,36 @@ class Growth(NamedTuple):
     """What it adds in each period."""
 
 
-def replication(start: Pattern) -> Growth | None:
+def replication(start: Position) -> Growth | None:
     """It is nothing but copies of itself at some generation, and at 2, 4 and 8 times that, when no two touch.
 
     Without the last condition, any cells would be copies of a single cell.
     """
     if start.population > _MOST_CELLS_TO_REPLICATE:
         return None
-    shape, universe = start.storage.listed(), Universe(start)
+    shape, simulation = start.storage.listed(), Simulation(start)
     for period in range(1, _LONGEST_REPLICATION + 1):
-        universe.step()
-        if universe.population > 64 * start.population + 2000:
+        simulation.step()
+        if simulation.population > 64 * start.population + 2000:
             break
-        if _is_copies(universe, shape) and all(
+        if _is_copies(simulation, shape) and all(
             _is_copies(_after(start, k * period), shape, apart=k == 8) for k in (2, 4, 8)
         ):
             return Growth("replicator", period)
     return None
 
 
-def _after(start: Pattern, generations: int) -> Universe:
-    universe = Universe(start)
-    universe.step(generations)
-    return universe
+def _after(start: Position, generations: int) -> Simulation:
+    simulation = Simulation(start)
+    simulation.step(generations)
+    return simulation
 
 
-def _is_copies(universe: Universe, shape: Listing, apart: bool = False) -> bool:
-    count, rest = divmod(universe.population, len(shape.points))
+def _is_copies(simulation: Simulation, shape: Listing, apart: bool = False) -> bool:
+    count, rest = divmod(simulation.population, len(shape.points))
     if rest or not 2 <= count <= 64:
         return False
-    points, states = universe.pattern.storage.listed()
+    points, states = simulation.position.storage.listed()
     offsets = shape.points - shape.points[0]
     near = (offsets[:, np.newaxis] + list(product((-1, 0, 1), repeat=points.shape[1]))).reshape(-1, points.shape[1])
     while len(points):
@@ -71,7 +71,7 @@ def _is_copies(universe: Universe, shape: Listing, apart: bool = False) -> bool:
     return True
 
 
-def _gains(samples: Sequence[Pattern]) -> list[float]:
+def _gains(samples: Sequence[Position]) -> list[float]:
     """By what factor the population's increase grew with each of the last doublings."""
     rises = [later.population - earlier.population for earlier, later in pairwise(samples[-4:])]
     return [later / earlier if earlier > 0 else 0 for earlier, later in pairwise(rises)]
@@ -89,7 +89,7 @@ def _variety(cells: Cells) -> int:
     return len(np.unique(contents))
 
 
-def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
+def fast_growth(samples: Sequence[Position]) -> Growth | None:
     """From generations each twice as far on as the last."""
     gains = _gains(samples)
     if (
@@ -109,7 +109,7 @@ def fast_growth(samples: Sequence[Pattern]) -> Growth | None:
     )
 
 
-def is_linear(samples: Sequence[Pattern]) -> bool:
+def is_linear(samples: Sequence[Position]) -> bool:
     gains = _gains(samples)
     early = samples[-1].generation - samples[0].generation < _AGE_OF_LONG_METHUSELAHS
     return bool(gains) and _all_within(gains[-1 if early else -2 :], _LINEAR_GAIN)

@@ -5,8 +5,9 @@ from itertools import chain
 from lifeplus.catalogue import Entry, entries
 from lifeplus.objects.copies import canonical, lattice_of
 from lifeplus.objects.history import successors
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.sources import pattern_of
 from lifeplus.storage import CellList, algebra
 
 _PERIODS_PLAYED = 3  # of a gun or puffer, whose start may not come back
@@ -14,7 +15,7 @@ _MOST_CELLS = 10_000
 _REPEATING = "still-life", "oscillator", "spaceship"
 
 
-def catalogue_title(start: Pattern, kind: str, period: int | None) -> str | None:
+def catalogue_title(start: Position, kind: str, period: int | None) -> str | None:
     """A pattern that repeats on a board is named only after an entry for that board, since the edges may change it."""
     if start.population > _MOST_CELLS or not (start.bounds and start.bounds.is_near):
         return None
@@ -26,10 +27,10 @@ def catalogue_title(start: Pattern, kind: str, period: int | None) -> str | None
     return next((entry.title for entry in alike if _is_a_phase_of(entry, start)), None)
 
 
-def _is_a_phase_of(entry: Entry, start: Pattern) -> bool:
+def _is_a_phase_of(entry: Entry, start: Position) -> bool:
     if entry.world.rule != start.rule:
         return False
-    known, lattice = entry.pattern(), lattice_of(start)
+    known, lattice = pattern_of(entry), lattice_of(start)
     first, own = CellList(*engine_cells(known).listed()), canonical(engine_cells(start).listed(), lattice)
     return any(
         phase.population == own.population and algebra.equal(canonical(phase.listed(), lattice), own)

@@ -7,21 +7,23 @@ from lifeplus.identification.conduits import conduits_in
 from lifeplus.identification.roles import Role, role_of
 from lifeplus.identification.shots import Shot, extent, tried
 from lifeplus.identification.standing import LARGEST_TARGET, standing_part
-from lifeplus.identification.targets import SHORT_PERIOD, object_of
+from lifeplus.identification.targets import SHORT_PERIOD
 from lifeplus.objects import PlacedObject, periodic_object, split
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.splitting import near
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells, pattern_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells, pattern_cells
+from lifeplus.simulation import advanced
+from lifeplus.simulation.apgcodes import object_of
 from lifeplus.storage import CellList
 
 _MOST_SHIPS = 8
 _LIFE_OF_A_SPARK = 100
 
 
-def shown_roles(start: Pattern, lifespan: int, last: Pattern) -> Iterator[Role]:
+def shown_roles(start: Position, lifespan: int, last: Position) -> Iterator[Role]:
     """`last` is the game once it has ended."""
-    assert start.world
     world, bounds = start.world, start.bounds
     if world.space.edge or start.dimensions != 2 or not can_be_split(world.rule) or world.rule.alternates:
         return
@@ -38,19 +40,18 @@ def shown_roles(start: Pattern, lifespan: int, last: Pattern) -> Iterator[Role]:
             yield role_of(start, target, reaction)
     if not ships and _is_eaten(signal, target, lifespan, last):
         meal = object_of(signal, SHORT_PERIOD, periodic_object)
-        yield Role("eater", (0, 0), 0, 0, lifespan, None, start, meal.apgcode if meal else None)
+        yield Role("eater", (0, 0), 0, 0, lifespan, None, Pattern.of(start), meal.apgcode if meal else None)
 
 
-def _ships(signal: Pattern) -> list[PlacedObject]:
-    assert signal.world
+def _ships(signal: Position) -> list[PlacedObject]:
     return [one for one in split(signal.world, engine_cells(signal)).objects if any(one.periodic.shift)]
 
 
-def _is_eaten(signal: Pattern, target: PlacedObject, lifespan: int, last: Pattern) -> bool:
+def _is_eaten(signal: Position, target: PlacedObject, lifespan: int, last: Position) -> bool:
     """It stood clear of the target, nothing is left of it, and alone it would have lived."""
     return bool(
         last.population == len(target.at(last.generation - signal.generation).points)
         and signal.population
         and not near(signal.cells(), target.at().points, 0).any()
-        and signal.advanced(lifespan + _LIFE_OF_A_SPARK).population
+        and advanced(signal, lifespan + _LIFE_OF_A_SPARK).population
     )

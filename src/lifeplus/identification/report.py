@@ -8,13 +8,13 @@ from functools import cached_property
 from lifeplus.base.box import Point
 from lifeplus.base.quantities import counted
 from lifeplus.formats.apgcode import is_ship
-from lifeplus.identification.boards import clear_of_seams, in_unbounded_space
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.objects import census_text, name_of_object
-from lifeplus.pattern import Pattern
-from lifeplus.universe import Outcome
+from lifeplus.position import Position
+from lifeplus.simulation import Outcome
+from lifeplus.simulation.boards import clear_of_seams, in_unbounded_space
 from lifeplus.world.rules import Rule
 
 
@@ -46,12 +46,12 @@ class Report:
     """What a gun or puffer adds in each period."""
     _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(default=_no_roles, repr=False, compare=False)
     _shown: tuple[Role, ...] = field(default=(), repr=False, compare=False)
-    _start: Pattern | None = field(default=None, repr=False, compare=False)
+    _start: Position | None = field(default=None, repr=False, compare=False)
     _needs_edges: bool = field(default=False, repr=False, compare=False)
     """Whether what the game ends as would not repeat without the board's edges."""
 
     @cached_property
-    def _shape(self) -> Pattern:
+    def _shape(self) -> Position:
         """The start in unbounded space if it is an object there, and otherwise on its board, clear of the seams."""
         assert self._start
         return in_unbounded_space(self._start) if self.apgcode else clear_of_seams(self._start)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.paths import Paths
 from lifeplus.objects.splitting import places_by_kind
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import pattern_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import pattern_cells
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
@@ -50,9 +51,8 @@ class Role:
     """Where a conduit's output faces: `F`orward, `R`ight, `L`eft or `B`ack, with an `x` if it is mirrored."""
 
 
-def roles_of(start: Pattern, target: PeriodicObject, place: Point, ship: PeriodicObject) -> Iterator[Role]:
+def roles_of(start: Position, target: PeriodicObject, place: Point, ship: PeriodicObject) -> Iterator[Role]:
     """`target` stands at `place`. Parts of it that lie far apart are tried alone, and each kind of part only once."""
-    assert start.world
     world, parts = start.world.without_edges, _far_parts(target)
     known: dict[PeriodicObject, list[Reaction]] = {}
     for part in parts:
@@ -105,13 +105,12 @@ def _may_meet(parts: Sequence[PlacedObject], shot: Shot, backwards: bool = False
     return bool(Paths.joined(others).meet(ship.row(0)).any())
 
 
-def role_of(start: Pattern, target: PlacedObject, reaction: Reaction) -> Role:
-    assert start.rule
+def role_of(start: Position, target: PlacedObject, reaction: Reaction) -> Role:
     (shot, recovery, leaving, repeat_time), period = reaction, target.periodic.period
     run_up = -(-_RUN_UP * shot.ship.period // period) * period
     ship = shot.shifted(target.place).cells(-run_up)
     scene = CellList.union(target.at(shot.phase), ship)
-    collision = replace(start, storage=pattern_cells(scene, start.rule), frame=None)
+    collision = Pattern.of(start, storage=pattern_cells(scene, start.rule), frame=None)
     kind, direction = "reflector" if leaving else "eater", shot.ship.shift
     lane, angle = lane_of(ship.points, direction), leaving and angle_between(direction, leaving.ship.shift, start.rule)
     return Role(kind, direction, lane, shot.phase, recovery, angle, collision, shot.ship.apgcode, repeat_time)

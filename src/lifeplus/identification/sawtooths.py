@@ -6,8 +6,8 @@ from itertools import pairwise
 from lifeplus.base import clock
 from lifeplus.engines import HashLife
 from lifeplus.identification.growth import Growth
-from lifeplus.pattern import Pattern
-from lifeplus.universe import Universe
+from lifeplus.position import Position
+from lifeplus.simulation import Simulation
 
 _SAMPLES_PER_DOUBLING = 8
 _FINEST_STRIDE, _LAST_AGE = 16, 1 << 44  # strides are powers of two, which HashLife takes quickest
@@ -18,9 +18,8 @@ _TEETH = 3
 _SPREAD_OF_TROUGHS = 1.5  # the machine's own population swings with its phase
 
 
-def sawtooth(start: Pattern) -> Growth | None:
+def sawtooth(start: Position) -> Growth | None:
     """Three teeth in a row from one floor, each at least twice as tall as the last, and the last twice the floor."""
-    assert start.world
     if HashLife.refusal(start.world):
         return None
     floors: list[int] = []
@@ -31,17 +30,17 @@ def sawtooth(start: Pattern) -> Growth | None:
     return None
 
 
-def _samples(start: Pattern) -> Iterator[Pattern]:
+def _samples(start: Position) -> Iterator[Position]:
     """They end early for anything that HashLife does not race through, as it does through a machine."""
-    universe, began = Universe(start, engine="hashlife"), clock.now()
-    while (age := universe.generation - start.generation) < _LAST_AGE and universe.population < _MOST_CELLS:
+    simulation, began = Simulation(start, engine="hashlife"), clock.now()
+    while (age := simulation.generation - start.generation) < _LAST_AGE and simulation.population < _MOST_CELLS:
         if clock.now() - began > _WORK_TO_GET_GOING + age * _WORK_PER_GENERATION:
             return
-        universe.step(max(_FINEST_STRIDE, (1 << age.bit_length()) // (2 * _SAMPLES_PER_DOUBLING)))
-        yield universe.pattern
+        simulation.step(max(_FINEST_STRIDE, (1 << age.bit_length()) // (2 * _SAMPLES_PER_DOUBLING)))
+        yield simulation.position
 
 
-def _teeth(start: Pattern) -> Iterator[tuple[int, int]]:
+def _teeth(start: Position) -> Iterator[tuple[int, int]]:
     """The populations at a peak and in the trough after it, where that fall is twice any before."""
     peak, fall = 0, 0
     for (before, low), (_, after) in pairwise(pairwise(_samples(start))):
@@ -54,13 +53,13 @@ def _teeth(start: Pattern) -> Iterator[tuple[int, int]]:
             fall = peak - floor
 
 
-def _least_population(first: Pattern, span: int) -> int:
+def _least_population(first: Position, span: int) -> int:
     """Closes in on the bottom of a trough that lies within so many generations."""
     stride = 1 << (span // _SAMPLES_PER_DOUBLING).bit_length() - 1
-    universe, samples = Universe(first, engine="hashlife"), [first]
+    simulation, samples = Simulation(first, engine="hashlife"), [first]
     for _ in range(span // stride):
-        universe.step(stride)
-        samples.append(universe.pattern)
+        simulation.step(stride)
+        samples.append(simulation.position)
     lowest = min(range(len(samples)), key=lambda k: samples[k].population)
     if stride <= _FINEST_STRIDE:
         return samples[lowest].population

@@ -13,12 +13,12 @@ from lifeplus.identification.repeat_times import Passage, repeat_time
 from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object, periodic_object
 from lifeplus.objects.history import successors
 from lifeplus.objects.periodic import symmetries
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import pattern_cells
+from lifeplus.position import Arrangement
+from lifeplus.position.placing import pattern_cells
+from lifeplus.simulation import Simulation
 from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among
-from lifeplus.universe import Universe
 from lifeplus.world import World
 
 _GAP = 3  # from the target's box to the ship's, at the start
@@ -120,9 +120,9 @@ def _likely(
 
     targets = laid_out([target.at(shot.phase) for shot in shots])
     cells = CellList.union(targets, laid_out([shot.cells() for shot in shots]))
-    universe = Universe(Pattern(pattern_cells(cells, world.rule), world=world))
-    universe.step(generations)
-    after = universe.pattern.cells()
+    simulation = Simulation(Arrangement(pattern_cells(cells, world.rule), world=world))
+    simulation.step(generations)
+    after = simulation.position.cells()
     extra = np.bincount(site_of(after[~among(after, targets.points)]), minlength=side**2)
     damaged, diverted = missing(targets), missing(laid_out([shot.cells(generations) for shot in shots]))
     sizes = {0, *(len(phase.points) for phase in shots[0].ship.phases)}

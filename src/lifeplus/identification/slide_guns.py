@@ -8,10 +8,10 @@ from lifeplus.base.box import Box, Point
 from lifeplus.identification.growth import Growth
 from lifeplus.objects import split
 from lifeplus.objects.splitting import BRIEF_PERIOD
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.simulation import Simulation
 from lifeplus.storage.cells import Points
-from lifeplus.universe import Universe
 
 _MOST_CELLS = 20_000
 _LEAST_LANES = 6
@@ -20,7 +20,7 @@ _LOOKS_FOR_DEBRIS = 16
 _AGES_TO_RUN_DRY = 8
 
 
-def slide_gun(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | None:
+def slide_gun(start: Position, earlier: Position, now: Position) -> Growth | None:
     """`earlier` is half as old as `now`."""
     if now.dimensions != 2 or now.population > _MOST_CELLS or not start.bounds:
         return None
@@ -35,18 +35,17 @@ def slide_gun(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | None:
     return Growth("slide-gun", period) if period and _runs_dry(now - now.cropped(body), age) else None
 
 
-def _staying(pattern: Pattern) -> int:
+def _staying(pattern: Position) -> int:
     """How many cells are alive at every other generation, for longer than a ship's would be."""
-    universe, staying = Universe(pattern), pattern
+    simulation, staying = Simulation(pattern), pattern
     for _ in range(_LOOKS_FOR_DEBRIS):
-        universe.step(2)
-        staying &= universe.pattern
+        simulation.step(2)
+        staying &= simulation.position
     return staying.population
 
 
-def _lanes(pattern: Pattern) -> tuple[int, int]:
+def _lanes(pattern: Position) -> tuple[int, int]:
     """The most lanes that ships of one heading are on, and how many cells are no ship's."""
-    assert pattern.world
     others = pattern.population
     lanes: dict[Point, set[int]] = defaultdict(set)
     for one in split(pattern.world, engine_cells(pattern), (BRIEF_PERIOD,)).objects:
@@ -57,19 +56,19 @@ def _lanes(pattern: Pattern) -> tuple[int, int]:
     return max(map(len, lanes.values()), default=0), others
 
 
-def _period_within(now: Pattern, body: Box, longest: int) -> int | None:
-    universe, cells = Universe(now), now.cropped(body)
+def _period_within(now: Position, body: Box, longest: int) -> int | None:
+    simulation, cells = Simulation(now), now.cropped(body)
     for period in range(1, longest + 1):
-        universe.step()
-        if universe.pattern.cropped(body) == cells:
+        simulation.step()
+        if simulation.position.cropped(body) == cells:
             return period if period > 1 else None
     return None
 
 
-def _runs_dry(arm: Pattern, age: int) -> bool:
+def _runs_dry(arm: Position, age: int) -> bool:
     """Without the body, the arm stops growing. A rake that merely began beside a gun would go on."""
-    universe = Universe(arm)
-    universe.step(_AGES_TO_RUN_DRY * age)
-    population = universe.population
-    universe.step(_AGES_TO_RUN_DRY * age)
-    return universe.population - population < arm.population / 4
+    simulation = Simulation(arm)
+    simulation.step(_AGES_TO_RUN_DRY * age)
+    population = simulation.population
+    simulation.step(_AGES_TO_RUN_DRY * age)
+    return simulation.population - population < arm.population / 4

@@ -4,8 +4,8 @@ import numpy as np
 
 from lifeplus.objects import PlacedObject, bounded_object, split
 from lifeplus.objects.splitting import BRIEF_PERIOD
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.points import among
 
@@ -13,9 +13,8 @@ LARGEST_TARGET = 5000
 _LONGEST_TARGET_PERIOD = 1000
 
 
-def standing_part(start: Pattern, last: Pattern) -> PlacedObject | None:
+def standing_part(start: Position, last: Position) -> PlacedObject | None:
     """The pattern if it stays put; or what remains of it once a few ships that came with it have gone."""
-    assert start.world
     if not 0 < last.population <= min(2 * start.population, LARGEST_TARGET):
         return None
     objects = split(start.world, engine_cells(last), (BRIEF_PERIOD,)).objects

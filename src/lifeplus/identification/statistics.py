@@ -13,7 +13,8 @@ from lifeplus.objects.copies import canonical, lattice_of
 from lifeplus.objects.history import successors
 from lifeplus.objects.seams import centred
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells, part_of, pattern_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells, part_of, pattern_cells
 from lifeplus.storage import CellList, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
@@ -53,9 +54,8 @@ class Statistics:
         return vars(self) | rules | {"cells_by_period": counts}
 
 
-def statistics_of(start: Pattern, shape: Pattern, period: int, is_ship: bool) -> Statistics | None:
+def statistics_of(start: Position, shape: Position, period: int, is_ship: bool) -> Statistics | None:
     """None past the limits. `shape` gives the box, the mod and the rules: it is `start`, off its board if it can be."""
-    assert shape.world
     assert start.bounds
     if start.population * period > MOST_CELLS or period > MOST_PERIOD or not start.bounds.is_near:
         return None
@@ -77,15 +77,14 @@ def statistics_of(start: Pattern, shape: Pattern, period: int, is_ship: bool) ->
         min_rule=least,
         max_rule=most,
         cells_by_period={
-            own: part_of(start, CellList(points[periods == own], np.ones(np.sum(periods == own), np.uint8)))
+            own: Pattern.of(part_of(start, CellList(points[periods == own], np.ones(np.sum(periods == own), np.uint8))))
             for own in np.unique(periods).tolist()
         },
     )
 
 
-def _generations(start: Pattern, period: int) -> list[CellList]:
+def _generations(start: Position, period: int) -> list[CellList]:
     """The generations from the start until one period later, both included."""
-    assert start.world
     first = CellList(*engine_cells(start).listed())
     every = first, *successors(start.world, first, period)
     return [CellList(*pattern_cells(cells, start.world.rule).listed()) for cells in every]
@@ -115,7 +114,7 @@ def _cell_periods(phases: Sequence[CellList]) -> tuple[Points, NDArray[np.int64]
     return points[first], periods
 
 
-def _mod(start: Pattern, space: Space, phases: Sequence[CellList]) -> int:
+def _mod(start: Position, space: Space, phases: Sequence[CellList]) -> int:
     """Under a rule that strobes, only a generation of the same parity can be the same."""
     lattice, step = lattice_of(start), 2 if start.rule and start.rule.strobes else 1
     alike = [

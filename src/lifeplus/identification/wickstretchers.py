@@ -10,11 +10,11 @@ from lifeplus.identification.growth import Growth
 from lifeplus.objects.clusters import cluster_labels
 from lifeplus.objects.components import components_of
 from lifeplus.objects.history import history
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.simulation import Simulation, advanced
 from lifeplus.storage import CellList
 from lifeplus.storage.cells import Points
-from lifeplus.universe import Universe
 
 _MOST_CELLS = 20_000
 _GENERATIONS_TO_JOIN = 12
@@ -23,7 +23,7 @@ _LEAST_HEAD = 16  # cells across
 _PERIODS_CHECKED = 4
 
 
-def wickstretcher(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | None:
+def wickstretcher(start: Position, earlier: Position, now: Position) -> Growth | None:
     """`earlier` is half as old as `now`."""
     if now.population > _MOST_CELLS or not start.bounds:
         return None
@@ -36,15 +36,14 @@ def wickstretcher(start: Pattern, earlier: Pattern, now: Pattern) -> Growth | No
     if np.ptp(wick, axis=0).max() < 3 * reach:
         return None  # the head is not yet clear of the other end
     found = _head_motion(now, wick, _heading(shorter, wick), reach, (now.generation - start.generation) // 4)
-    return Growth("wickstretcher", *found) if found and keeps_pace(Universe(now), found[0]) else None
+    return Growth("wickstretcher", *found) if found and keeps_pace(Simulation(now), found[0]) else None
 
 
-def _largest_piece(pattern: Pattern, least: float) -> Points:
+def _largest_piece(pattern: Position, least: float) -> Points:
     """Of cells that need one another. Debris that merely lies close together is many pieces.
 
     It may be left empty if it has fewer cells than `least`: a piece lies within a cluster, which is quick to find.
     """
-    assert pattern.world
     generations = history(pattern.world, CellList(*engine_cells(pattern).listed()), _GENERATIONS_TO_JOIN)
     if not generations:
         return pattern.cells()[:0]
@@ -63,22 +62,22 @@ def _heading(shorter: Points, wick: Points) -> Points:
     return np.asarray(head - tail)
 
 
-def _head_motion(now: Pattern, wick: Points, heading: Points, reach: int, longest: int) -> tuple[int, Point] | None:
+def _head_motion(now: Position, wick: Points, heading: Points, reach: int, longest: int) -> tuple[int, Point] | None:
     """The period and shift with which all within reach of the wick's foremost cell comes back."""
     tip = wick[np.argmax(wick @ heading)]
     box = Box(*[tuple(tip.tolist())] * 2).grown(reach)
-    universe, head = Universe(now), now.cropped(box)
+    simulation, head = Simulation(now), now.cropped(box)
     for period in range(1, longest + 1):
-        universe.step()
-        if not len(cells := universe.pattern.cropped(box.grown(period)).cells()):
+        simulation.step()
+        if not len(cells := simulation.position.cropped(box.grown(period)).cells()):
             return None
         shift = tuple((cells[np.argmax(cells @ heading)] - tip).tolist())
-        if any(shift) and _is_at(universe.pattern, head, box, shift):
-            later = now.advanced(_PERIODS_CHECKED * period)
+        if any(shift) and _is_at(simulation.position, head, box, shift):
+            later = advanced(now, _PERIODS_CHECKED * period)
             if _is_at(later, head, box, [_PERIODS_CHECKED * distance for distance in shift]):
                 return period, shift
     return None
 
 
-def _is_at(pattern: Pattern, head: Pattern, box: Box, shift: Sequence[int]) -> bool:
+def _is_at(pattern: Position, head: Position, box: Box, shift: Sequence[int]) -> bool:
     return pattern.cropped(box.shifted(shift)) == head.shifted(shift)

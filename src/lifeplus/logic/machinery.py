@@ -13,6 +13,8 @@ from lifeplus.logic.shapes import Shape, box_of, shape_within, union_of
 from lifeplus.logic.switch import Switch
 from lifeplus.logic.words import words_among
 from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
+from lifeplus.position.arrangement import SomeArrangement
 from lifeplus.universe import Universe
 from lifeplus.world import World
 from lifeplus.world.rules import LIFE
@@ -92,7 +94,7 @@ class Machine:
         board = self._parts | Pattern.from_cells(eaters) if eaters else self._parts
         return replace(board, world=World(LIFE, Space.unbounded(2)), name=self.name, comments=(self.about,))
 
-    def switched(self, pattern: Pattern, /, **inputs: int) -> Pattern:
+    def switched(self, pattern: SomeArrangement, /, **inputs: int) -> SomeArrangement:
         """Return a running board with these inputs changed, at the same generation."""
         goals = {self._switches[name]: on for name, on in self._bits(inputs).items()}
         live = self._live(pattern, (switch.window for switch in goals))
@@ -102,7 +104,7 @@ class Machine:
         pattern -= Pattern.from_cells(union_of(switch.in_the_way(live) for switch in thrown))
         return pattern | Pattern.from_cells(union_of(switch.eater for switch in thrown if not goals[switch]))
 
-    def read(self, pattern: Pattern) -> dict[str, bool]:
+    def read(self, pattern: Arrangement) -> dict[str, bool]:
         """Read the inputs and then the outputs from the cells of a running board."""
         live = self._live(pattern, [*(switch.window for switch in self._switches.values()), *self._readout.windows])
         return {name: switch.is_on(live) for name, switch in self._switches.items()} | self._readout.bits(live)
@@ -122,8 +124,8 @@ class Machine:
         universe.step(self.delay)
         return self._readout.bits(self._live(universe.pattern, self._readout.windows))
 
-    def _live(self, pattern: Pattern, windows: Iterable[Box]) -> Shape:
-        if not isinstance(pattern, Pattern) or pattern.dimensions != 2:
+    def _live(self, pattern: Arrangement, windows: Iterable[Box]) -> Shape:
+        if not isinstance(pattern, Arrangement) or pattern.dimensions != 2:
             raise LifeError(f"the board of {self.name} is a flat Pattern, not {quoted(pattern)}")
         return shape_within(pattern, list(windows))
 

@@ -6,18 +6,19 @@ import numpy as np
 
 from lifeplus.base.box import Box, Point, hull
 from lifeplus.formats import parse
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
+from lifeplus.simulation import Simulation
 from lifeplus.storage.points import inside
 from lifeplus.universe import Universe
 
 Shape = frozenset[Point]
 
 
-def shape_of(pattern: Pattern) -> Shape:
+def shape_of(pattern: Arrangement) -> Shape:
     return frozenset(map(tuple, pattern.cells().tolist()))
 
 
-def shape_within(pattern: Pattern, windows: Sequence[Box]) -> Shape:
+def shape_within(pattern: Arrangement, windows: Sequence[Box]) -> Shape:
     """Return the live cells within the windows. A large pattern is slow to crop and list, so that is done once."""
     around = hull(*windows)
     if around is None:
@@ -43,12 +44,12 @@ def box_of(shape: Shape) -> Box:
 
 
 def advanced(shape: Shape, generations: int) -> Shape:
-    universe = Universe(Pattern.from_cells(shape), engine="integers")
-    universe.step(generations)
-    return shape_of(universe.pattern)
+    simulation = Simulation(Arrangement.from_cells(shape), engine="integers")
+    simulation.step(generations)
+    return shape_of(simulation.position)
 
 
 def evolution(shape: Shape, generations: int) -> list[Shape]:
     """Return the shape and each of that many generations after it."""
-    universe = Universe(Pattern.from_cells(shape), engine="sparse")
+    universe = Universe(Arrangement.from_cells(shape), engine="sparse")
     return [shape_of(step.pattern) for step in universe.trace(generations)]

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.errors import LifeError, MisfitError
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import in_states_of, part_of
+from lifeplus.position import Arrangement
+from lifeplus.position.arrangement import SomeArrangement
+from lifeplus.position.placing import in_states_of, part_of
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import PointIndex, box_around
@@ -27,7 +28,7 @@ class Copies(NamedTuple):
     """[copy, cell]: the rows of its cells in the whole's listing."""
 
 
-def lattice_of(pattern: Pattern) -> Neighbourhood:
+def lattice_of(pattern: Arrangement) -> Neighbourhood:
     """Which cells touch. Its symmetries are the ways to turn and mirror the pattern."""
     if pattern.rule and pattern.rule.reach == 1 and pattern.rule.neighbourhood.is_skewed:
         return pattern.rule.neighbourhood
@@ -51,11 +52,11 @@ def _precedence(cells: Listing) -> tuple[list[int], bytes, bytes]:
     return in_reading_order.max(axis=0).tolist(), in_reading_order.astype(">i8").tobytes(), cells.states.tobytes()
 
 
-def _space_of(pattern: Pattern) -> Space:
+def _space_of(pattern: Arrangement) -> Space:
     return pattern.space or Space.unbounded(pattern.dimensions)
 
 
-def _listed_for(whole: Pattern, part: Pattern) -> Listing:
+def _listed_for(whole: Arrangement, part: Arrangement) -> Listing:
     """The cells of `part`, in the states that they have under the rule of `whole`."""
     if part.dimensions != whole.dimensions:
         raise LifeError("a flat pattern and a solid one cannot be combined")
@@ -70,7 +71,7 @@ def _surroundings(cells: Listing, touching: Sequence[Sequence[int]], space: Spac
     return codes
 
 
-def copies_in(whole: Pattern, cells: Listing, part: Pattern) -> Iterator[Copies]:
+def copies_in(whole: Arrangement, cells: Listing, part: Arrangement) -> Iterator[Copies]:
     """`cells` are the whole's. A copy is isolated when each of its cells touches as many cells as it does alone."""
     if not len((sought := _listed_for(whole, part)).points):
         raise LifeError("the pattern to find has no cells")
@@ -98,14 +99,14 @@ def _rows(index: PointIndex, offsets: Points, points: Points, space: Space) -> N
     return index.rows_of(placed.reshape(-1, space.dimensions)).reshape(len(offsets), len(points))
 
 
-def found_in(whole: Pattern, part: Pattern) -> list[Pattern]:
+def found_in(whole: SomeArrangement, part: Arrangement) -> list[SomeArrangement]:
     """In reading order of their first cells."""
     cells = whole.storage.listed()
     rows = np.unique(np.concatenate([copies.rows for copies in copies_in(whole, cells, part)]), axis=0)
     return [part_of(whole, copy) for copy in map(CellList, cells.points[rows], cells.states[rows])]
 
 
-def replaced(whole: Pattern, old: Pattern, new: Pattern) -> CellList:
+def replaced(whole: Arrangement, old: Arrangement, new: Arrangement) -> CellList:
     """Of copies that share a cell, only the first is replaced."""
     cells, (points, states) = whole.storage.listed(), _listed_for(whole, new)
     if whole.rule and (top := states.max(initial=0)) > whole.rule.top_state:

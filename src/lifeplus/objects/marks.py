@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeplus.objects.periodic import PeriodicObject
 from lifeplus.objects.splitting import PlacedObject
-from lifeplus.pattern.states import counterparts
+from lifeplus.position.conversion import counterparts
 from lifeplus.storage import Listing
 from lifeplus.storage.cells import States
 from lifeplus.world.rules import Rule

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
-from lifeplus.formats.apgcode import STRIP, values_for, wechsler
 from lifeplus.objects import limits
+from lifeplus.position.wechsler import STRIP, values_for, wechsler
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.world import World

@@ -12,11 +12,11 @@ from lifeplus.base.box import Box
 from lifeplus.base.budget import counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import abridged
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.states import population_without_marks
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.states import population_without_marks
 from lifeplus.render.palette import Palette
 from lifeplus.render.pictures import Painter, encoded, framing
-from lifeplus.universe import Outcome, Universe
+from lifeplus.simulation import Outcome, Simulation
 
 MAX_FRAMES = 10_000
 USUAL_FRAMES = 120
@@ -35,25 +35,25 @@ def check_timing(frames: int | None, stride: int, fps: float | None) -> None:
         raise LifeError(f"a GIF shows from 0.1 to 50 frames a second, not {fps:g}")
 
 
-def _generations(start: Pattern, count: int, stride: int) -> Iterator[Pattern]:
-    universe = Universe(start)
-    yield universe.pattern
+def _generations(start: Position, count: int, stride: int) -> Iterator[Position]:
+    simulation = Simulation(start)
+    yield simulation.position
     for _ in range(count - 1):
-        universe.step(stride)
-        yield universe.pattern
+        simulation.step(stride)
+        yield simulation.position
 
 
-def loop_of(start: Pattern) -> tuple[Pattern, Outcome] | None:
+def loop_of(start: Position) -> tuple[Position, Outcome] | None:
     """The first generation from here on that repeats, if it comes soon and repeats soon."""
-    universe = Universe(start)
+    simulation = Simulation(start)
     with counting():
-        outcome = universe.run(2 * _LONGEST_LOOP, _WORK_TO_FIND_LOOP, 4 * start.population + 10**6)
+        outcome = simulation.run(2 * _LONGEST_LOOP, _WORK_TO_FIND_LOOP, 4 * start.population + 10**6)
     if outcome.since is None or not outcome.period or outcome.period > _LONGEST_LOOP:
         return None
-    return (universe.pattern, outcome) if outcome.period > 1 or outcome.since == start.generation else None
+    return (simulation.position, outcome) if outcome.period > 1 or outcome.since == start.generation else None
 
 
-def frames_of(start: Pattern, frames: int | None, stride: int) -> tuple[list[Pattern], Box]:
+def frames_of(start: Position, frames: int | None, stride: int) -> tuple[list[Position], Box]:
     """The generations to show, and the box to show them in. With no count given, a loop if there is one."""
     loop = None if frames is not None else loop_of(start)
     if loop is None:
@@ -69,7 +69,7 @@ def frames_of(start: Pattern, frames: int | None, stride: int) -> tuple[list[Pat
     return patterns, framing(patterns)
 
 
-def _until_repeat(patterns: list[Pattern]) -> list[Pattern]:
+def _until_repeat(patterns: list[Position]) -> list[Position]:
     """Without the frames in which nothing happens any more."""
     return next((patterns[: k + 1] for k in range(len(patterns) - 1) if patterns[k] == patterns[k + 1]), patterns)
 
@@ -86,7 +86,7 @@ def _timed(pictures: Sequence[Image.Image], fps: float) -> tuple[list[Image.Imag
     return [pictures[k] for k in changes], [10 * min(delay, _LONGEST_DELAY) for delay in delays]
 
 
-def gif(start: Pattern, paint: Painter, frames: int | None = None, stride: int = 1, fps: float | None = None) -> bytes:
+def gif(start: Position, paint: Painter, frames: int | None = None, stride: int = 1, fps: float | None = None) -> bytes:
     patterns, box = frames_of(start, frames, stride)
     fps = (4 if len(patterns) <= 16 or start.dimensions == 3 else 20) if fps is None else fps
     first = paint(patterns[0], box)
@@ -97,12 +97,12 @@ def gif(start: Pattern, paint: Painter, frames: int | None = None, stride: int =
     return stream.getvalue()
 
 
-def plot(start: Pattern, frames: int | None, stride: int, width: int) -> bytes:
+def plot(start: Position, frames: int | None, stride: int, width: int) -> bytes:
     """The population at so many generations, with a line for each colour."""
     return plot_of(_generations(start, USUAL_PLOTTED + 1 if frames is None else frames, stride), width)
 
 
-def plot_of(patterns: Iterable[Pattern], width: int) -> bytes:
+def plot_of(patterns: Iterable[Arrangement], width: int) -> bytes:
     rest = iter(patterns)
     start = next(rest)
     palette, generations = Palette.of(start), []

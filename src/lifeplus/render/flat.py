@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from lifeplus.base.box import Box
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render import views
 from lifeplus.render.palette import Palette
 from lifeplus.storage import BitPlanes, density
@@ -14,7 +14,7 @@ LARGEST_CELL = 40
 _LEAST_CELL_WITH_LINES = 6
 
 
-def flat_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
+def flat_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
     """The box, at most `side` pixels each way."""
     palette = Palette.of(pattern)
     if level := views.level_to_fit(box, side):
@@ -54,7 +54,7 @@ def _hexagons(states: States, cell: float, palette: Palette) -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _shaded(pattern: Pattern, grid: Box, level: int, palette: Palette) -> Image.Image:
+def _shaded(pattern: Arrangement, grid: Box, level: int, palette: Palette) -> Image.Image:
     colour, shade = np.divmod(np.arange(256), views.SHADES)
     background = palette.states[0].astype(float)
     table = background + (palette.states[colour + 1] - background) * (shade / (views.SHADES - 1))[:, np.newaxis]

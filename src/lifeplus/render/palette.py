@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.ImageColor import getrgb
 
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render.views import colours_of
 from lifeplus.world.rules.rule import COLOUR_NAMES, Colour
 
@@ -38,7 +38,7 @@ class Palette(NamedTuple):
     """[state, channel]. State 0 is the background."""
 
     @classmethod
-    def of(cls, pattern: Pattern) -> "Palette":
+    def of(cls, pattern: Arrangement) -> "Palette":
         states, rule = np.zeros((256, 3), np.uint8), pattern.rule
         if rule and rule.palette:
             states[: rule.states] = rule.palette

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from lifeplus.base.box import hull
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render.pictures import encoded
 from lifeplus.world.rules.rule import Colour
 
@@ -26,7 +26,7 @@ def period_colours(periods: Collection[int]) -> dict[int, Colour]:
     return {period: colours.get(period, _STATOR) for period in sorted(periods)}
 
 
-def period_map(cells_by_period: Mapping[int, Pattern]) -> bytes:
+def period_map(cells_by_period: Mapping[int, Arrangement]) -> bytes:
     """A PNG with a clear background, of flat cells. Where several share a pixel the longest period shows."""
     box = hull(*(cells.bounds for cells in cells_by_period.values()))
     assert box

@@ -8,7 +8,7 @@ from PIL import Image
 from lifeplus.base.box import Box, hull
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import whole_number
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render.flat import flat_picture
 from lifeplus.render.solid import cubes_picture, projections_picture, sheets_picture
 
@@ -19,7 +19,7 @@ _LEAST_SIDE = 64
 _SOLID_VIEWS = {"cubes": cubes_picture, "sheets": sheets_picture, "projections": projections_picture}
 _SMALL_BOARD = 64  # cells a side
 
-Painter = Callable[[Pattern, Box], Image.Image]
+Painter = Callable[[Arrangement, Box], Image.Image]
 
 
 def painter(dimensions: int, view: str | None = None, side: int = DEFAULT_SIDE) -> Painter:
@@ -34,7 +34,7 @@ def painter(dimensions: int, view: str | None = None, side: int = DEFAULT_SIDE) 
     return lambda pattern, box: paint(pattern, box, side)
 
 
-def framing(patterns: Sequence[Pattern]) -> Box:
+def framing(patterns: Sequence[Arrangement]) -> Box:
     """A box that shows some generations of one game: the board, unless they would be lost on it."""
     bounds, space = hull(*(pattern.bounds for pattern in patterns)), patterns[0].space
     board = space.board if space else None
@@ -45,7 +45,7 @@ def framing(patterns: Sequence[Pattern]) -> Box:
     return (space.spanned(around).overlap(around) if space else None) or around
 
 
-def png(pattern: Pattern, view: str | None = None, side: int = DEFAULT_SIDE) -> bytes:
+def png(pattern: Arrangement, view: str | None = None, side: int = DEFAULT_SIDE) -> bytes:
     paint, box = painter(pattern.dimensions, view, side), framing([pattern])
     as_cubes = pattern.dimensions == 3 and view in (None, "cubes")
     return encoded(cubes_picture(pattern, box, side, still=True) if as_cubes else paint(pattern, box))

@@ -7,7 +7,7 @@ from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.formats.files import PathLike, as_path, check_writable, replacing
 from lifeplus.formats.kinds import FileKind
-from lifeplus.pattern import Pattern
+from lifeplus.position import Position
 from lifeplus.render import animation, pictures, player
 
 _KINDS = {".png": FileKind.PICTURE, ".gif": FileKind.ANIMATION, ".html": FileKind.PAGE, ".htm": FileKind.PAGE}
@@ -49,7 +49,7 @@ class Rendering:
         view = None if self.view in (None, "plot") else str(self.view)
         self._paint = pictures.painter(self.dimensions, view, self.pixels)
 
-    def save(self, start: Pattern) -> None:
+    def save(self, start: Position) -> None:
         if self._kind is FileKind.PAGE:
             data = player.page(start, self._showing).encode()
         elif self.view == "plot":

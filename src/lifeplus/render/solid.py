@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from lifeplus.base.box import Box
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render import views
 from lifeplus.render.flat import LARGEST_CELL, squares_picture
 from lifeplus.render.palette import Palette
@@ -27,11 +27,11 @@ _PIXELS_AT_A_TIME = 1 << 22
 _LABEL = 16  # pixels
 
 
-def _states(pattern: Pattern, box: Box, most: int) -> States:
+def _states(pattern: Arrangement, box: Box, most: int) -> States:
     return views.cubes(pattern, box, views.level_to_fit(box, most)).to_array()
 
 
-def cubes_picture(pattern: Pattern, box: Box, side: int, still: bool = False) -> Image.Image:
+def cubes_picture(pattern: Arrangement, box: Box, side: int, still: bool = False) -> Image.Image:
     """The box is outlined, and fills the picture. In a `still` of a large volume the cells alone fill it."""
     states, palette = _states(pattern, box, max(side // 3, 1)), Palette.of(pattern)
     spaced = max(states.shape) <= squares.MAX_SIDE
@@ -100,7 +100,7 @@ def _stamped(places: NDArray[np.intp], sprite: NDArray[np.intp], side: int) -> N
     return nearest.reshape(side, side)
 
 
-def sheets_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
+def sheets_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
     level = views.level_to_fit(box, max(round((side / 1.5) ** (2 / 3)), 1))
     states, palette = views.cubes(pattern, box, level).to_array(), Palette.of(pattern)
     depth, height, width = states.shape
@@ -124,7 +124,7 @@ def sheets_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
     return picture
 
 
-def projections_picture(pattern: Pattern, box: Box, side: int) -> Image.Image:
+def projections_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
     half, palette = side // 2, Palette.of(pattern)
     room = max(half - 2 * _LABEL, 1)
     states = _states(pattern, box, room)

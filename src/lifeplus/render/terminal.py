@@ -8,7 +8,7 @@ from rich.text import Text
 
 from lifeplus.base.box import Box, format_size
 from lifeplus.base.errors import LifeError
-from lifeplus.pattern import Pattern
+from lifeplus.position import Position
 from lifeplus.storage.cells import States
 from lifeplus.world import squares
 
@@ -28,12 +28,12 @@ class Screen:
         self.columns, self.lines = max(columns, 8), max(lines, 4)
         self._window: Box | None = None
 
-    def check(self, pattern: Pattern) -> None:
+    def check(self, pattern: Position) -> None:
         board = pattern.space.board if pattern.space else None
         if pattern.dimensions == 3 and board and not squares.covers(board):
             raise LifeError(f"a {format_size(board.size)} volume is too large to watch: the limit is 26 cells a side")
 
-    def picture(self, pattern: Pattern) -> Text:
+    def picture(self, pattern: Position) -> Text:
         board = pattern.space.board if pattern.space else None
         chips = _chips_for(pattern)
         if pattern.dimensions == 3:
@@ -42,7 +42,7 @@ class Screen:
             return self._sheets(pattern.to_array(board)[np.newaxis], chips, lettered=False)
         return _half_blocks(pattern.to_array(self._window_on(pattern, board)), chips)
 
-    def _window_on(self, pattern: Pattern, board: Box | None) -> Box:
+    def _window_on(self, pattern: Position, board: Box | None) -> Box:
         size = self.columns, 2 * self.lines
         if board:
             size = min(size[0], board.size[0]), min(size[1], board.size[1])
@@ -76,7 +76,7 @@ def in_ascii(picture: Text) -> Text:
     return Text(picture.plain.translate(_IN_ASCII), spans=picture.spans)
 
 
-def _middle_of(pattern: Pattern) -> Box:
+def _middle_of(pattern: Position) -> Box:
     """In unbounded space: the pattern, or the middle of one that has grown too large to show."""
     bounds = pattern.bounds or Box.centred((1, 1, 1))
     size = [min(side, _MOST_OF_OPEN_SPACE) for side in bounds.size]
@@ -87,7 +87,7 @@ def _centred_corner(box: Box, size: Sequence[int]) -> list[int]:
     return [(low + high + 1 - side) // 2 for low, high, side in zip(*box, size, strict=True)]
 
 
-def _chips_for(pattern: Pattern) -> dict[int, tuple[str, str]]:
+def _chips_for(pattern: Position) -> dict[int, tuple[str, str]]:
     if pattern.rule and pattern.rule.colours > 1:
         return _CHIPS
     return dict.fromkeys(range(2, 256), _DYING_CHIP) | {1: _ONLY_CHIP}

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from lifeplus.base.box import Box
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage import BitPlanes, density
 from lifeplus.storage.cells import Counts, States
 
@@ -16,16 +16,16 @@ _OPEN_SPACE_STEP = 4
 _STATES_TOLD_APART = 6
 
 
-def colours_of(pattern: Pattern) -> int:
+def colours_of(pattern: Arrangement) -> int:
     return pattern.rule.colours if pattern.rule else min(1 << pattern.storage.planes - 1, 4)
 
 
-def visible_grid(pattern: Pattern, grid: Box, level: int) -> Box | None:
+def visible_grid(pattern: Arrangement, grid: Box, level: int) -> Box | None:
     """The part of a grid of blocks in which there may be cells."""
     return pattern.bounds and density.grid_over(pattern.bounds, level).overlap(grid)
 
 
-def shades(pattern: Pattern, grid: Box, level: int) -> States:
+def shades(pattern: Arrangement, grid: Box, level: int) -> States:
     """For each block: SHADES times its commonest colour, counted from 0, plus its shade, which is 0 only if empty.
 
     Under a rule with its own palette it is just the commonest state, of the pattern's few commonest.
@@ -44,7 +44,7 @@ def shades(pattern: Pattern, grid: Box, level: int) -> States:
     return shade
 
 
-def _commonest_states(pattern: Pattern, grid: Box, level: int) -> States:
+def _commonest_states(pattern: Arrangement, grid: Box, level: int) -> States:
     first, *others = (state for state, _ in Counter(pattern.populations).most_common(_STATES_TOLD_APART))
     rest = pattern.storage.block_counts(grid, level)
     counts = {state: pattern.storage.block_counts(grid, level, state) for state in others}
@@ -64,7 +64,7 @@ def _shaded(counts: Counts, fullest: float) -> States:
     return shade
 
 
-def stage(pattern: Pattern, least_side: int) -> Box:
+def stage(pattern: Arrangement, least_side: int) -> Box:
     """The box in which to show a volume: its board, or room around the cells whose size seldom changes as they move."""
     bounds = pattern.bounds or Box.centred((1, 1, 1))
     step = max(_OPEN_SPACE_STEP, 1 << max(max(bounds.size).bit_length() - 3, 0))
@@ -81,7 +81,7 @@ def level_to_fit(box: Box, most: int) -> int:
     return ((max(box.size) - 1) // most).bit_length()
 
 
-def cubes(pattern: Pattern, box: Box, level: int) -> BitPlanes:
+def cubes(pattern: Arrangement, box: Box, level: int) -> BitPlanes:
     """A volume with one cell for each block, counted from the box's corner. A block takes its highest colour."""
     if not level:
         return BitPlanes.window(pattern.storage, box)

@@ -10,8 +10,8 @@ from lifeplus.objects import ash_of, census
 from lifeplus.search import cycles
 from lifeplus.search.growing_soups import count_unending
 from lifeplus.search.tally import EXTINCT, LIMIT, SETTLED, UNSETTLED, Tally, repeating
+from lifeplus.simulation import Outcome, Simulation
 from lifeplus.storage.bits import packed
-from lifeplus.universe import Outcome, Universe
 
 _WORDS_AT_ONCE = 1 << 18
 _SECONDS_AT_ONCE = 0.25
@@ -67,7 +67,7 @@ class BoardCensus:
 
 
 class UniverseCensus:
-    """Tubes, twisted boards and decision trees are left to Universe, which is far slower over short games."""
+    """Tubes, twisted boards and decision trees are left to Simulation, which is far slower over short games."""
 
     def __init__(self, spec: SoupSpec) -> None:
         self._spec = spec
@@ -75,15 +75,15 @@ class UniverseCensus:
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
         for number in numbers:
-            universe, outcome = Universe(self._spec.pattern(number), threads=1), None
+            simulation, outcome = Simulation(self._spec.pattern(number), threads=1), None
             while outcome is None or outcome.reason == "seconds":
                 if cancelled[0]:
                     return
-                outcome = universe.run(LIMIT - universe.generation, _SECONDS_AT_ONCE, self._most_cells)
+                outcome = simulation.run(LIMIT - simulation.generation, _SECONDS_AT_ONCE, self._most_cells)
             if outcome.reason == "memory":  # another machine might have finished it
                 raise MemoryError
-            if not universe.space.edge:
-                if (ending := _count_ash(tally, number, universe, outcome)) == UNSETTLED:
+            if not simulation.space.edge:
+                if (ending := _count_ash(tally, number, simulation, outcome)) == UNSETTLED:
                     count_unending(tally, self._spec, number, cancelled)
                 else:
                     _record(tally, number, ending, outcome.since or 0, least_lifespan)
@@ -93,11 +93,11 @@ class UniverseCensus:
             _record(tally, number, ending, outcome.since or 0, least_lifespan)
 
 
-def _count_ash(tally: Tally, number: int, universe: Universe, outcome: Outcome) -> str:
+def _count_ash(tally: Tally, number: int, simulation: Simulation, outcome: Outcome) -> str:
     """Returns the ending."""
     if outcome.kind in ("limit", "extinct"):
         return EXTINCT if outcome.kind == "extinct" else UNSETTLED
-    if not (ash := ash_of(universe.world, universe.pattern.storage)):
+    if not (ash := ash_of(simulation.world, simulation.position.storage)):
         return UNSETTLED
     for code, count in census(ash.objects).items():
         tally.objects.add(code, count, [number])

@@ -23,12 +23,12 @@ from lifeplus.objects import Ash, PlacedObject, ash_of, census, split
 from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.splitting import BRIEF_PERIOD, MEDIUM_PERIOD
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells, pattern_cells
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.placing import engine_cells, pattern_cells
 from lifeplus.search.linear_growth import yl_code
 from lifeplus.search.tally import GROWING, LIMIT, UNSETTLED, Tally
+from lifeplus.simulation import Simulation
 from lifeplus.storage import CellList, Listing
-from lifeplus.universe import Universe
 
 # These are part of what a census means.
 _WORK = 20  # in the units of `base/work.py`
@@ -51,15 +51,14 @@ class _Emitter(NamedTuple):
 def count_unending(tally: Tally, spec: SoupSpec, number: int, cancelled: NDArray[np.uint8]) -> None:
     """Count a soup that did not become ash, as growing or as unsettled. Colours are left out."""
     cells = np.minimum(spec.soups(range(number, number + 1))[0], 1)
-    objects = growing_census(replace(Pattern.from_array(cells), world=spec.world.in_one_colour), cancelled)
+    objects = growing_census(Position.of(Arrangement.from_array(cells), world=spec.world.in_one_colour), cancelled)
     tally.endings.add(GROWING if objects else UNSETTLED, 1, [number])
     for code, total in (objects or {}).items():
         tally.objects.add(code, total, [number])
 
 
-def growing_census(soup: Pattern, cancelled: NDArray[np.uint8]) -> Counter[str] | None:
+def growing_census(soup: Position, cancelled: NDArray[np.uint8]) -> Counter[str] | None:
     """Its guns and puffers, and the ash that is not theirs. None unless that is all it comes to, within the limits."""
-    assert soup.world
     if not can_be_split(soup.world.rule):
         return None
     try:
@@ -69,19 +68,19 @@ def growing_census(soup: Pattern, cancelled: NDArray[np.uint8]) -> Counter[str] 
         return None
 
 
-def _played(soup: Pattern) -> Counter[str] | None:
+def _played(soup: Position) -> Counter[str] | None:
     """The board is looked at each time that its age has doubled."""
-    universe = Universe(soup)
-    start = universe.pattern
-    universe.step(_SAMPLES)
-    while (age := 2 * universe.generation) <= LIMIT:
-        populations = [universe.population]
+    simulation = Simulation(soup)
+    start = simulation.position
+    simulation.step(_SAMPLES)
+    while (age := 2 * simulation.generation) <= LIMIT:
+        populations = [simulation.population]
         for _ in range(_SAMPLES):
-            universe.step(age // (2 * _SAMPLES))
-            populations.append(universe.population)
+            simulation.step(age // (2 * _SAMPLES))
+            populations.append(simulation.population)
             if populations[-1] > _MOST_CELLS + start.population:
                 return None
-        if age >= _FIRST_TRY and _is_steady(populations) and (found := _Board(start, universe.pattern).census()):
+        if age >= _FIRST_TRY and _is_steady(populations) and (found := _Board(start, simulation.position).census()):
             return found
     return None
 
@@ -105,8 +104,7 @@ def _is_steady(populations: Sequence[int]) -> bool:
 class _Board:
     """One generation of a soup. Its cells, and any others here, are in an engine's states."""
 
-    def __init__(self, soup: Pattern, now: Pattern) -> None:
-        assert now.world
+    def __init__(self, soup: Position, now: Position) -> None:
         self._soup, self._now, self._world = soup, now, now.world
         objects, self._active = split(self._world, engine_cells(now), (BRIEF_PERIOD, MEDIUM_PERIOD))
         self._objects = {_key(one.at()): one for one in objects}
@@ -196,21 +194,21 @@ class _Board:
         jumps = not HashLife.refusal(self._world)
         span = _FAR_AHEAD if jumps else self._now.generation
 
-        def population(pattern: Pattern) -> int:
-            universe = Universe(pattern, engine="hashlife" if jumps else "auto")
-            universe.step(span)
-            return universe.population
+        def population(pattern: Position) -> int:
+            simulation = Simulation(pattern, engine="hashlife" if jumps else "auto")
+            simulation.step(span)
+            return simulation.population
 
         apart = sum(population(self._pattern(one.cells)) for one in emitters) + ash.population_at(span)
         return population(self._now) == apart
 
-    def _pattern(self, cells: CellList) -> Pattern:
+    def _pattern(self, cells: CellList) -> Position:
         return replace(self._now, storage=pattern_cells(cells, self._world.rule))
 
     def _after(self, cells: CellList, generations: int) -> CellList:
-        universe = Universe(self._pattern(cells))
-        universe.step(generations)
-        return CellList(*engine_cells(universe.pattern).listed())
+        simulation = Simulation(self._pattern(cells))
+        simulation.step(generations)
+        return CellList(*engine_cells(simulation.position).listed())
 
 
 def _populations_of_row(newest: PlacedObject, period: int, first: int, generations: int) -> NDArray[np.int64]:

@@ -4,7 +4,7 @@ from lifeplus.base.errors import FormatError, quoted
 from lifeplus.formats.apgcode import period_of, values_of
 from lifeplus.objects import bounded_object
 from lifeplus.objects.limits import MOST_PERIOD
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.world.rules import Rule
 
 
@@ -14,7 +14,7 @@ def current_code(old: str, rule: Rule) -> str:
         return old
     states = values_of(old)
     fits = states and max(states.values()) < rule.states and len(next(iter(states))) == rule.dimensions
-    cells = Pattern.from_cells(states, list(states.values())).storage.listed() if fits else None
+    cells = Arrangement.from_cells(states, list(states.values())).storage.listed() if fits else None
     found = cells and bounded_object(rule, cells, min(period_of(old), MOST_PERIOD))
     if not found:
         raise FormatError(f"{quoted(old)} is no object under {rule}")

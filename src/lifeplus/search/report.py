@@ -6,8 +6,8 @@ from html import escape
 
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats import parse
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import moved_into
+from lifeplus.position import Position
+from lifeplus.position.placing import moved_into
 from lifeplus.render.palette import DARK
 from lifeplus.render.player import Players, still_picture
 from lifeplus.search.findings import Find, Findings, mixed_counting, percentage
@@ -85,7 +85,7 @@ def _picture(world: World, find: Find, players: Players) -> str:
         return '<p class="quiet">Too large to have a code or a picture.</p>'
     if find.code.startswith(PREFIX):
         return '<p class="quiet">A gun or a puffer. Its code holds no cells, so play a sample to see it.</p>'
-    pattern: Pattern = moved_into(parse(find.code), world.in_one_colour.without_edges)
+    pattern: Position = moved_into(parse(find.code), world.in_one_colour.without_edges)
     name = find.name or find.code
     return players.playable(replace(pattern, name=name), still_picture(pattern, _PIXELS, name))
 

@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 
 import lifeplus as lp
 from lifeplus.catalogue import SCENARIOS, entries
+from lifeplus.gallery import write_gallery
 from lifeplus.lab.workbench.active_game import MAX_MOVES
 from lifeplus.render.palette import DARK, LIGHT
 from lifeplus.render.player import notebook_html, page
-from lifeplus.render.player.gallery import write_gallery
 from lifeplus.render.player.pages import script
 from tests.lab.page.firefox import firefox
 from tests.render.player.driving import HEAD, Player

@@ -12,8 +12,8 @@ from markupsafe import Markup
 import lifeplus as lp
 from lifeplus.catalogue import SCENARIOS, entries
 from lifeplus.catalogue.shelves import SHELVES
+from lifeplus.gallery import write_gallery
 from lifeplus.render.player import Players, bundle, page
-from lifeplus.render.player.gallery import write_gallery
 
 GLIDER = lp.load("glider")
 LONG_RANGE = "R5,C0,M1,S34..58,B34..45,NM"

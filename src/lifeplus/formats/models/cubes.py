@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import FormatError
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.storage.cells import Points, States
 from lifeplus.world.rules.rule import colours_from
 
@@ -24,7 +24,7 @@ class Cubes(NamedTuple):
     """[state, channel]: red, green, blue and opacity."""
 
     @classmethod
-    def of(cls, pattern: Pattern, longest_side: int, title: str) -> "Cubes":
+    def of(cls, pattern: Arrangement, longest_side: int, title: str) -> "Cubes":
         if not (bounds := pattern.bounds):
             raise FormatError("there are no cells to make a model of")
         if max(bounds.size) > longest_side:
@@ -35,7 +35,7 @@ class Cubes(NamedTuple):
         return cls(np.pad(points - bounds.min, ((0, 0), (0, 3 - pattern.dimensions))), states, _colours(pattern))
 
 
-def _colours(pattern: Pattern) -> NDArray[np.uint8]:
+def _colours(pattern: Arrangement) -> NDArray[np.uint8]:
     colours, rule = np.full((256, 4), 255, np.uint8), pattern.rule
     top = rule.top_state if rule else max(pattern.populations)
     if rule and rule.palette:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lifeplus.formats.models import magicavoxel, meshes
 from lifeplus.formats.models.cubes import Cubes
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 
 
 class ModelFormat(NamedTuple):
@@ -16,7 +16,7 @@ class ModelFormat(NamedTuple):
     """Only a mesh's cubes can overlap."""
     longest_side: int = meshes.LONGEST_SIDE
 
-    def written(self, pattern: Pattern, overlap: float) -> bytes:
+    def written(self, pattern: Arrangement, overlap: float) -> bytes:
         return self.write(Cubes.of(pattern, self.longest_side, self.title), overlap)
 
 

@@ -12,7 +12,7 @@ from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
 from lifeplus.lab.workbench import labelling
 from lifeplus.objects.splitting import PlacedObject
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement, Position
 from lifeplus.render.period_map import period_colours, period_map
 from lifeplus.storage import density
 from lifeplus.storage.points import box_around
@@ -26,13 +26,13 @@ class Analysis:
 
     def __init__(self) -> None:
         self._cancelled = threading.Event()
-        self._answered: tuple[Pattern, Report] | None = None
+        self._answered: tuple[Position, Report] | None = None
         self._roles: list[Role] = []
 
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def begin(self, pattern: Pattern) -> Callable[[], Json]:
+    def begin(self, pattern: Position) -> Callable[[], Json]:
         self.cancel()
         cancelled = self._cancelled = threading.Event()
         self._answered, self._roles = None, []
@@ -61,7 +61,7 @@ class Analysis:
 
         return work
 
-    def roles(self, ship: Pattern | None) -> Callable[[], Json]:
+    def roles(self, ship: Arrangement | None) -> Callable[[], Json]:
         if self._answered is None:
             raise LifeError("nothing has been identified")
         (pattern, report), cancelled = self._answered, self._cancelled
@@ -74,7 +74,7 @@ class Analysis:
 
         return work
 
-    def collision(self, role: int) -> Pattern:
+    def collision(self, role: int) -> Arrangement:
         if not 0 <= role < len(self._roles):
             raise LifeError("there is no such collision; identify the pattern again")
         return self._roles[role].collision
@@ -90,7 +90,7 @@ def _role_json(role: Role) -> Json:
     return vars(role) | {"collision": None, "lane": decimals([role.lane])[0]}
 
 
-def _ash(start: Pattern, report: Report, cancelled: threading.Event) -> Json | None:
+def _ash(start: Position, report: Report, cancelled: threading.Event) -> Json | None:
     """Return the generation at which the game has stabilised, and where one object of each kind lies then."""
     objects = labelling.objects_in_ash(start, report, lambda: not cancelled.is_set())
     if objects is None:
@@ -102,7 +102,7 @@ def _box_of(placed: PlacedObject) -> Json | None:
     return box_json(box_around(placed.at().points))
 
 
-def labels(pattern: Pattern, window: Window | None) -> Json:
+def labels(pattern: Position, window: Window | None) -> Json:
     if window is None or pattern.dimensions != 2:
         raise LifeError("objects are labelled in the flat view")
     objects = labelling.objects_in_view(pattern, density.cells_of(*window))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lifeplus.base.box import Box
 from lifeplus.lab.server.status import Json, decimals
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render import views
 from lifeplus.storage import BitPlanes
 
@@ -28,13 +28,13 @@ class Window(NamedTuple):
     level: int
 
 
-def frame(pattern: Pattern, window: Window | None, cube: Box | None, header: Json) -> bytes:
+def frame(pattern: Arrangement, window: Window | None, cube: Box | None, header: Json) -> bytes:
     picture, data = _picture_in_2d(pattern, window) if pattern.dimensions == 2 else _picture_in_3d(pattern, cube)
     text = json.dumps(header | {"picture": picture}).encode()
     return b"".join([len(text).to_bytes(4, "little"), text, data])
 
 
-def _picture_in_2d(pattern: Pattern, window: Window | None) -> tuple[Json | None, bytes]:
+def _picture_in_2d(pattern: Arrangement, window: Window | None) -> tuple[Json | None, bytes]:
     grid = window and views.visible_grid(pattern, *window)
     if not window or not grid:
         return None, b""
@@ -44,7 +44,7 @@ def _picture_in_2d(pattern: Pattern, window: Window | None) -> tuple[Json | None
     return picture, views.shades(pattern, grid, window.level).tobytes()
 
 
-def _picture_in_3d(pattern: Pattern, cube: Box | None) -> tuple[Json, bytes]:
+def _picture_in_3d(pattern: Arrangement, cube: Box | None) -> tuple[Json, bytes]:
     """Return a picture of the part of the volume that is within the cube, or of all of it if there is no cube."""
     shown = cube and pattern.space and pattern.space.spanned(cube).overlap(cube)
     box = shown or views.stage(pattern, _LEAST_STAGE)

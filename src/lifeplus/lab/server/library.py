@@ -9,7 +9,8 @@ from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.objects.names import names
 from lifeplus.render.describing import wording
 from lifeplus.render.pictures import png
-from lifeplus.universe import Universe
+from lifeplus.simulation import Simulation
+from lifeplus.sources import pattern_of
 from lifeplus.world.rules import NAMED_RULES
 
 _PREVIEW_SIDE = 144
@@ -43,6 +44,6 @@ def preview(name: str) -> bytes | None:
     item = catalogue.find(name)
     if item is None:
         return None
-    universe = Universe(item.pattern())
-    universe.step(0 if isinstance(item, Entry) else item.best_generation)
-    return png(universe.pattern, side=_PREVIEW_SIDE)
+    simulation = Simulation(pattern_of(item))
+    simulation.step(0 if isinstance(item, Entry) else item.best_generation)
+    return png(simulation.position, side=_PREVIEW_SIDE)

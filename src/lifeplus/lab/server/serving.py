@@ -19,14 +19,14 @@ import uvicorn
 
 from lifeplus.base.defaults import LAB_PORT
 from lifeplus.base.errors import LifeError, quoted
-from lifeplus.catalogue.sources import load
 from lifeplus.engines import ENGINES, Bytes
 from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
 from lifeplus.lab.server.guard import is_loopback
 from lifeplus.lab.server.releasing_memory import use_one_heap
 from lifeplus.lab.workbench import Scene
-from lifeplus.universe import Universe
+from lifeplus.simulation import Simulation
+from lifeplus.sources import load
 
 _PORTS_TO_TRY = 20
 _COMPILED_ENGINES = [name for name, engine in ENGINES.items() if engine.compiles_once]
@@ -103,6 +103,6 @@ def _engines_warming() -> Iterator[None]:
 
 def load_engines() -> None:
     for name in _COMPILED_ENGINES:
-        universe = Universe(load("glider"), "WireWorld" if ENGINES[name] is Bytes else "Life", engine=name)
-        universe.step(101)
-        _ = universe.pattern
+        simulation = Simulation(load("glider"), "WireWorld" if ENGINES[name] is Bytes else "Life", engine=name)
+        simulation.step(101)
+        _ = simulation.position

@@ -25,7 +25,7 @@ from lifeplus.lab.server.status import Json, Record, decimals, status
 from lifeplus.lab.server.translations import in_russian
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.workbench import FAULT
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 
 _FRAMES_IN_FLIGHT = 2
 _MOST_JOBS = 6
@@ -63,7 +63,9 @@ class _News:
 class Session:
     def __init__(self, socket: WebSocket, start: Callable[[], Scene] | None) -> None:
         self._socket, self._news = socket, _News()
-        self._bench = Workbench(Scene.of(Pattern.from_cells([])), self._news.report_change, self._news.report_failure)
+        self._bench = Workbench(
+            Scene.of(Arrangement.from_cells([])), self._news.report_change, self._news.report_failure
+        )
         self._tab, self._record = Tab(self._bench, start), Record()
         self._autosaver = Autosaver(self._bench, socket.send_text, self._news.unsaved)
         self._room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
@@ -163,7 +165,7 @@ class Session:
             return frame(scene.now, self._tab.window, self._tab.cube, header)
         except (LifeError, MemoryError) as error:
             self._news.failures.append(cause_of(error))
-            return frame(Pattern.from_cells([]), None, None, header)
+            return frame(Arrangement.from_cells([]), None, None, header)
 
 
 def _messages_json(error: str | None, notes: Sequence[str] = ()) -> Json:

@@ -8,9 +8,10 @@ from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.record import latest_steps
 from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
 from lifeplus.logic import Machine
-from lifeplus.pattern.states import population_without_marks
+from lifeplus.position.states import population_without_marks
 from lifeplus.render.describing import world_json
-from lifeplus.universe import Outcome, Step
+from lifeplus.simulation import Outcome
+from lifeplus.universe import Step
 from lifeplus.world import World, squares
 
 Json = dict[str, object]

@@ -9,9 +9,9 @@ from lifeplus.base.errors import LifeError, note
 from lifeplus.formats import chess
 from lifeplus.game import Game
 from lifeplus.lab.workbench.scene import Scene
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
-from lifeplus.universe.walls import wall_births
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.simulation.walls import wall_births
 from lifeplus.world import squares
 
 MAX_MOVES = 40
@@ -59,16 +59,16 @@ def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Sc
     if len(cell) != len(board.min) or not board.holds(Box(tuple(cell), tuple(cell))):
         raise LifeError("that square is off the board")
     game, square = copy(scene.game), squares.square_name(squares.index_of(cell, board))
-    taken = (scene.now & Pattern.from_cells([cell])).population
+    taken = (scene.now & Arrangement.from_cells([cell])).population
     move = game.remove(square) if taken else game.place(square)
     after = replace(showing(game), drawing=scene.drawing)
     if scene.world.space.has_walls:
-        stepped_from = scene.now ^ Pattern.from_cells([cell])
+        stepped_from = scene.now ^ Arrangement.from_cells([cell])
         after.segment.add_to_record(move.step, wall_births(scene.world, engine_cells(stepped_from)))
     return after
 
 
-def outcome_of(scene: Scene, cell: Sequence[int]) -> tuple[str, Pattern]:
+def outcome_of(scene: Scene, cell: Sequence[int]) -> tuple[str, Position]:
     """Return the move on that square, and the position that it would leave."""
     after = after_move(scene, cell)
     assert after.game

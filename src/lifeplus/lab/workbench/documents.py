@@ -13,7 +13,7 @@ from lifeplus.lab.workbench import active_game, editing
 from lifeplus.lab.workbench.machines import machine_for
 from lifeplus.lab.workbench.scene import Floating, Scene
 from lifeplus.lab.workbench.segment import MAX_SEGMENTS, Segment, latest_segments
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement, Position
 from lifeplus.storage.tree import MAX_LEVEL, Tree
 
 VERSION = 2
@@ -107,9 +107,9 @@ def to_recipe(scene: Scene) -> str | None:
     return _Recipe(version=VERSION, library_name=scene.library_name, inputs=inputs).model_dump_json()
 
 
-def _text(pattern: Pattern) -> str:
+def _text(pattern: Arrangement) -> str:
     """Write a pattern as text. A tree is written as a tree, since its cells may be too many to list, or too far out."""
-    return pattern.to_text(TREE_FORMATS[pattern.dimensions] if isinstance(pattern.storage, Tree) else None)
+    return formats.to_text(pattern, TREE_FORMATS[pattern.dimensions] if isinstance(pattern.storage, Tree) else None)
 
 
 def _start_text(segment: Segment) -> str:
@@ -118,9 +118,9 @@ def _start_text(segment: Segment) -> str:
     return text
 
 
-def _unbounded(cells: Pattern, scene: Scene) -> Pattern:
+def _unbounded(cells: Arrangement, scene: Scene) -> Arrangement:
     """Put floating cells in a world without edges, since they may lie beyond the board."""
-    return Pattern(cells.storage, world=scene.world.without_edges)
+    return Arrangement(cells.storage, world=scene.world.without_edges)
 
 
 def from_document(text: str) -> Scene:
@@ -173,7 +173,7 @@ def _scene_of(document: _Document) -> Scene:
     return replace(scene, selection=box, floating=floating)
 
 
-def _in_world_of(scene: Scene, text: str) -> Pattern:
+def _in_world_of(scene: Scene, text: str) -> Position:
     pattern = Scene.of(formats.parse(text)).now
     if pattern.world != scene.world:
         raise FormatError(_MISMATCHED)

@@ -9,8 +9,8 @@ import numpy as np
 from lifeplus.base.box import Box, format_size, subtracted
 from lifeplus.base.errors import LifeError, note, notes_collected
 from lifeplus.lab.workbench.scene import Floating, Scene, without_metadata
-from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.placing import in_states_of, soup_for
+from lifeplus.position import Arrangement, Placement, Position
+from lifeplus.position.placing import in_states_of, soup_for
 from lifeplus.storage import CellList, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.world.space import Space
@@ -39,9 +39,9 @@ def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
     return scene.edited(_laid_over(stroke, scene.now) if state else scene.now - stroke)
 
 
-def _stroke(cells: Sequence[Sequence[int]], state: int) -> Pattern:
+def _stroke(cells: Sequence[Sequence[int]], state: int) -> Arrangement:
     """By way of the first cell, since the stroke may lie farther out than a list can."""
-    return Pattern.from_cells([subtracted(cell, cells[0]) for cell in cells], state).shifted(cells[0])
+    return Arrangement.from_cells([subtracted(cell, cells[0]) for cell in cells], state).shifted(cells[0])
 
 
 def selected(scene: Scene, box: Box | None) -> Scene:
@@ -54,7 +54,7 @@ def selected_whole(scene: Scene) -> Scene:
     return selected(scene, scene.world.space.board or scene.now.bounds)
 
 
-def copied(scene: Scene) -> Pattern:
+def copied(scene: Scene) -> Arrangement:
     """The selection, or else everything, ready to be pasted anywhere."""
     cells = _floating(scene).cells if scene.selection else scene.now
     return replace(without_metadata(cells.normalized()), generation=0)
@@ -66,7 +66,7 @@ def erased(scene: Scene) -> Scene:
         return scene.edited(_floating(scene).beneath)
     if not (scene.now.population or scene.now.generation or scene.game):
         return scene
-    return Scene.of(Pattern(CellList.empty(scene.now.dimensions), world=scene.world))
+    return Scene.of(Arrangement(CellList.empty(scene.now.dimensions), world=scene.world))
 
 
 def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None = None) -> Scene:
@@ -84,7 +84,7 @@ def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None
 def inverted(scene: Scene, state: int) -> Scene:
     _check_state(scene, state)
     box = _area(scene, scene.now.bounds)
-    full = Pattern(algebra.one_state(Pattern.random(box.size, 1, 0).storage, max(state, 1))).shifted(box.min)
+    full = Arrangement(algebra.one_state(Arrangement.random(box.size, 1, 0).storage, max(state, 1))).shifted(box.min)
     return scene.edited(scene.now ^ full)
 
 
@@ -122,24 +122,24 @@ def _is_hexagonal(scene: Scene) -> bool:
     return scene.now.dimensions == 2 and scene.world.rule.neighbourhood.is_skewed
 
 
-def _mapped(cells: Pattern, matrix: Points) -> Pattern:
+def _mapped(cells: Arrangement, matrix: Points) -> Arrangement:
     """About the middle of the live cells, whose box becomes the frame."""
     if not (bounds := cells.bounds):
         return cells
     points, states = cells.normalized().storage.listed()
-    image = Pattern.from_cells(points @ matrix, states).normalized()
+    image = Arrangement.from_cells(points @ matrix, states).normalized()
     assert image.frame
     corner = [at + int((old - new) / 2) for at, old, new in zip(bounds.min, bounds.size, image.frame.size, strict=True)]
     return image.shifted(corner)
 
 
-def has_same_rule(scene: Scene, pattern: Pattern) -> bool:
+def has_same_rule(scene: Scene, pattern: Arrangement) -> bool:
     """Whether a pattern would behave here as it does on its own."""
     own = scene.world.rule
     return pattern.rule is None or pattern.rule.uncoloured in (own.uncoloured, own.unmarked)
 
 
-def can_take(scene: Scene, pattern: Pattern) -> bool:
+def can_take(scene: Scene, pattern: Arrangement) -> bool:
     """Whether the pattern can be pasted: it has the scene's dimensions, and its states convert to the scene's rule."""
     rule = scene.world.rule
     try:
@@ -150,7 +150,7 @@ def can_take(scene: Scene, pattern: Pattern) -> bool:
     return pattern.dimensions == rule.dimensions and max([0, *states]) <= rule.top_state
 
 
-def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
+def pasted(scene: Scene, pattern: Arrangement, centre: Sequence[int]) -> Scene:
     cells = in_states_of(pattern, scene.world.rule).normalized()
     if cells.frame is None or len(centre) != cells.dimensions:
         raise LifeError("there are no cells to paste" if cells.frame is None else "a paste needs a place")
@@ -161,7 +161,7 @@ def pasted(scene: Scene, pattern: Pattern, centre: Sequence[int]) -> Scene:
     return after
 
 
-def _beside_others(scene: Scene, cells: Pattern) -> Pattern:
+def _beside_others(scene: Scene, cells: Arrangement) -> Arrangement:
     """Cells that would land on live ones, and be lost among them, go to a clear place nearby if there is one."""
     assert cells.frame
     room, space = cells.frame.grown(_CLEARANCE), scene.world.space
@@ -209,7 +209,7 @@ def _floating(scene: Scene) -> Floating:
     return Floating(cells, scene.now - cells)
 
 
-def _set_down(scene: Scene, cells: Pattern, beneath: Pattern) -> Scene:
+def _set_down(scene: Scene, cells: Arrangement, beneath: Position) -> Scene:
     """What floats stays whole, even while some of it is beyond the edge."""
     assert cells.frame
     space = scene.world.space
@@ -225,7 +225,7 @@ def _set_down(scene: Scene, cells: Pattern, beneath: Pattern) -> Scene:
     return replace(after, selection=cells.frame, floating=Floating(cells, beneath))
 
 
-def _on_board(cells: Pattern, space: Space) -> Pattern:
+def _on_board(cells: Arrangement, space: Space) -> Arrangement:
     bounds = cells.bounds
     if not bounds or space.spanned(bounds).holds(bounds):
         return cells
@@ -237,5 +237,5 @@ def _on_board(cells: Pattern, space: Space) -> Pattern:
     return replace(cells, storage=CellList.from_unsorted(space.wrapped(points), states))
 
 
-def _laid_over(cells: Pattern, beneath: Pattern) -> Pattern:
+def _laid_over(cells: Arrangement, beneath: Position) -> Position:
     return replace(beneath, storage=(cells | beneath).storage, placement=Placement.FIXED)

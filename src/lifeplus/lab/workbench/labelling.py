@@ -11,11 +11,11 @@ from lifeplus.objects.boards import split_fully
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.marks import living_objects
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MEDIUM_PERIOD, PlacedObject, split
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
-from lifeplus.pattern.states import without_trails
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.position.states import without_trails
+from lifeplus.simulation.live import LiveSimulation
 from lifeplus.storage import CellList, algebra
-from lifeplus.universe.live import LiveUniverse
 from lifeplus.world.space import Space
 
 _MOST_OBJECTS_IN_ASH = 2000
@@ -24,25 +24,22 @@ _FEW_CELLS, _MOST_CELLS_IN_VIEW = 1000, 6000
 _SURROUNDINGS = 40  # cells; objects that the view cuts are taken whole
 
 
-def objects_in_ash(start: Pattern, report: Report, wanted: Callable[[], bool]) -> list[PlacedObject] | None:
+def objects_in_ash(start: Position, report: Report, wanted: Callable[[], bool]) -> list[PlacedObject] | None:
     """The objects of a 2D pattern, at the generation at which it has settled into several."""
     since, count = report.outcome.since, sum((report.objects or {}).values())
     if since is None or start.dimensions != 2 or not 1 < count <= _MOST_OBJECTS_IN_ASH:
         return None
-    universe, deadline = LiveUniverse([without_trails(start)]), perf_counter() + _SECONDS_TO_REACH_ASH
-    universe.go_to(since, lambda: wanted() and perf_counter() < deadline)
-    bounds = universe.bounds
-    if universe.generation != since or not bounds or not bounds.is_near or universe.population > MAX_CELLS:
+    simulation, deadline = LiveSimulation([without_trails(start)]), perf_counter() + _SECONDS_TO_REACH_ASH
+    simulation.go_to(since, lambda: wanted() and perf_counter() < deadline)
+    bounds = simulation.bounds
+    if simulation.generation != since or not bounds or not bounds.is_near or simulation.population > MAX_CELLS:
         return None
-    assert start.rule
-    return living_objects(split_fully(universe.world, engine_cells(universe.pattern)).objects, start.rule)
+    return living_objects(split_fully(simulation.world, engine_cells(simulation.position)).objects, start.rule)
 
 
-def objects_in_view(pattern: Pattern, view: Box) -> list[PlacedObject] | None:
+def objects_in_view(pattern: Position, view: Box) -> list[PlacedObject] | None:
     """None where there are too many to name."""
     game = without_trails(pattern)
-    assert pattern.rule
-    assert game.world
     space = game.world.space
     if not can_be_split(game.world.rule):
         return []

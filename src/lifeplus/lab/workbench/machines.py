@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from lifeplus.base.errors import LifeError
 from lifeplus.logic import MACHINES, Machine, build
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 
 FORMULA_PREFIX = "formula:"
 _LONGEST_NAME = 40
@@ -23,7 +23,7 @@ def machine_for(library_name: str | None) -> Machine | None:
     return MACHINES[library_name]() if library_name and library_name in MACHINES else None
 
 
-def board_of_machine(library_name: str, inputs: Mapping[str, bool]) -> Pattern:
+def board_of_machine(library_name: str, inputs: Mapping[str, bool]) -> Arrangement:
     """Return the machine's cells at generation 0. A typed formula is named by its first line."""
     if (machine := machine_for(library_name)) is None:
         raise LifeError("there is no machine on the board")
@@ -35,7 +35,7 @@ def board_of_machine(library_name: str, inputs: Mapping[str, bool]) -> Pattern:
     return replace(board, name=name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…")
 
 
-def is_spared(machine: Machine | None, before: Pattern, after: Pattern) -> bool:
+def is_spared(machine: Machine | None, before: Arrangement, after: Arrangement) -> bool:
     """Whether there is a machine, and an edit from `before` to `after` changed no cell in it or beside it."""
     box = machine and machine.bounds
     return bool(box and not (after ^ before).cropped(box.grown(2)).population)

@@ -6,7 +6,8 @@ from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.lab.workbench.runner import last_step
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.lab.workbench.segment import Segment
-from lifeplus.universe import Step, Universe
+from lifeplus.simulation import Simulation
+from lifeplus.universe import Step
 
 _WORK_TO_FILL_IN = 0.5
 
@@ -38,12 +39,12 @@ def _is_whole(segment: Segment, generation: int) -> bool:
 
 def _replay(segment: Segment, generations: range) -> None:
     before = max(generations[0] - 1, segment.start.generation)
-    universe = Universe(segment.checkpoints_up_to(before)[-1])
-    universe.step(before - universe.generation)
-    while universe.generation < generations[-1]:
-        earlier = universe.pattern
-        universe.step()
-        step, births = last_step(earlier, universe.pattern)
+    simulation = Simulation(segment.checkpoints_up_to(before)[-1])
+    simulation.step(before - simulation.generation)
+    while simulation.generation < generations[-1]:
+        earlier = simulation.position
+        simulation.step()
+        step, births = last_step(earlier, simulation.position)
         assert step
         segment.add_to_record(step, births)
     segment.add_to_record(Step(segment.start), None)

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.lab.workbench.segment import Segment
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import engine_cells
-from lifeplus.universe import Outcome, Step
-from lifeplus.universe.live import LiveUniverse
-from lifeplus.universe.walls import WallBirths, wall_births
+from lifeplus.position import Position
+from lifeplus.position.placing import engine_cells
+from lifeplus.simulation import Outcome
+from lifeplus.simulation.live import LiveSimulation
+from lifeplus.simulation.walls import WallBirths, wall_births
+from lifeplus.universe import Step
 from lifeplus.world import squares
 
 Speed = float | Literal["max", "doubling"]
@@ -33,7 +34,7 @@ class UnwantedError(Exception):
 class Advance(NamedTuple):
     """What a runner hands over after stepping for one frame."""
 
-    pattern: Pattern
+    pattern: Position
     outcome: Outcome | None
     engine: str
     step: Step | None
@@ -61,19 +62,19 @@ class Runner:
     def __init__(self, segment: Segment, generation: int, wanted: Callable[[], bool]) -> None:
         """Start from the last checkpoint at or before `generation`. `wanted` says whether to go on working."""
         self._segment, self._wanted = segment, wanted
-        self._universe = LiveUniverse(segment.checkpoints_up_to(generation))
+        self._simulation = LiveSimulation(segment.checkpoints_up_to(generation))
         self._stride = self._jump = 1
         self._seconds_to_hand_over, self._was_slow = 0.0, False
-        self.goal = self._universe.generation
+        self.goal = self._simulation.generation
         """The generation that the frame in progress is meant to reach."""
 
     @property
     def reached(self) -> int:
         """The generation that the frame in progress has roughly reached. Any thread may read this."""
-        return self._universe.progress
+        return self._simulation.progress
 
     def played(self, speed: Speed, tick: int | None = None) -> Advance:
-        now, started = self._universe.generation, perf_counter()
+        now, started = self._simulation.generation, perf_counter()
         if tick and _goes_by_ticks(speed, tick):
             return self._frame(now + tick - now % tick, watched=False, then=tick << _DOUBLINGS_EXPECTED)
         if speed == "doubling":
@@ -89,7 +90,7 @@ class Runner:
 
     def sought(self, goal: int, replaying: bool) -> Advance:
         """Step part of the way to `goal`. A replay goes half the way, which leaves checkpoints for going back again."""
-        now = self._universe.generation
+        now = self._simulation.generation
         if replaying:
             return self._frame(now + (goal - now + 1) // 2, watched=False)
         if goal - now <= _WATCHED_SEEK:
@@ -110,28 +111,30 @@ class Runner:
         frame can finish the same jump, which HashLife needs. `then` is a later goal that the choice of engine allows
         for.
         """
-        universe, now = self._universe, self._universe.generation
-        universe.expect(then)
+        simulation, now = self._simulation, self._simulation.generation
+        simulation.expect(then)
         stop = self._segment.stop
         if watched and stop is not None and now < stop:
             goal = min(goal, stop)
         self.goal = goal
-        before = universe.pattern if squares.covers(universe.space.board) else None
+        before = simulation.position if squares.covers(simulation.space.board) else None
         if watched and stop is None:
-            universe.play(goal, seconds)
+            simulation.play(goal, seconds)
         else:
-            universe.go_to(goal, lambda: self._wanted() and (universe.generation == now or perf_counter() < deadline))
+            simulation.go_to(
+                goal, lambda: self._wanted() and (simulation.generation == now or perf_counter() < deadline)
+            )
         if not self._wanted():
             raise UnwantedError  # a copy of a large pattern would take seconds and gigabytes
         started = perf_counter()
-        pattern = universe.pattern
+        pattern = simulation.position
         _ = pattern.population, pattern.bounds  # cached here, so that no answer to the page waits for them
         self._seconds_to_hand_over = perf_counter() - started
         step, births = last_step(before, pattern) if before else (None, None)
-        return Advance(pattern, universe.outcome, universe.engine, step, births)
+        return Advance(pattern, simulation.outcome, simulation.engine, step, births)
 
 
-def last_step(before: Pattern, after: Pattern) -> tuple[Step | None, WallBirths | None]:
+def last_step(before: Position, after: Position) -> tuple[Step | None, WallBirths | None]:
     """Return the step that led to `after`. Its births at the walls are known only if `before` was one step earlier."""
     if after.generation == before.generation:
         return None, None

@@ -12,9 +12,10 @@ from lifeplus.game import Game
 from lifeplus.lab.workbench.machines import FORMULA_PREFIX, board_of_machine, is_spared, machine_for
 from lifeplus.lab.workbench.segment import Segment, segments_before
 from lifeplus.logic import MACHINES, Machine
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import placed_in
-from lifeplus.universe import Outcome
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.arrangement import SomeArrangement
+from lifeplus.position.placing import placed_in
+from lifeplus.simulation import Outcome
 from lifeplus.world import World, WorldChoice
 
 _drawings = count()
@@ -23,21 +24,21 @@ _drawings = count()
 class Floating(NamedTuple):
     """Cells that were lifted or pasted. Until the next step they move over what lies beneath without harming it."""
 
-    cells: Pattern
-    beneath: Pattern
+    cells: Arrangement
+    beneath: Position
 
 
 @dataclass(frozen=True)
 class Scene:
     segments: tuple[Segment, ...]
     """The game's past, cut at each edit. Each segment starts at a later generation than the one before."""
-    now: Pattern
+    now: Position
     """The generation that is shown. It belongs to the last segment."""
     selection: Box | None = None
     floating: Floating | None = None
     game: Game | None = None
     """The active game, if one is being played."""
-    origin: Pattern | None = None
+    origin: Position | None = None
     """If the world was changed in mid-game, this is the game's first generation in the new world. Reset goes to it."""
     is_edited: bool = False
     """Whether the scene holds any of the user's own work."""
@@ -46,7 +47,7 @@ class Scene:
     a new number, so that the old autosave is kept."""
 
     @classmethod
-    def of(cls, pattern: Pattern, library_name: str | None = None) -> "Scene":
+    def of(cls, pattern: Arrangement, library_name: str | None = None) -> "Scene":
         start = placed_in(pattern, WorldChoice())
         return cls((Segment(start, library_name),), start)
 
@@ -60,7 +61,7 @@ class Scene:
         return replace(scene, is_edited=library_name not in MACHINES)
 
     @classmethod
-    def of_source(cls, pattern: Pattern) -> "Scene":
+    def of_source(cls, pattern: Arrangement) -> "Scene":
         """Open a pattern from the command line. An unchanged machine of the library opens as that machine."""
         scene = cls.of(pattern)
         own = cls.of_machine(pattern.name, {}) if pattern.name and pattern.name in MACHINES else scene
@@ -76,7 +77,6 @@ class Scene:
 
     @property
     def world(self) -> World:
-        assert self.now.world
         return self.now.world
 
     @property
@@ -107,7 +107,7 @@ class Scene:
         if self.game:
             raise LifeError("in the active game the board changes only by moves; leave the game to edit it")
 
-    def edited(self, pattern: Pattern, is_switch: bool = False) -> "Scene":
+    def edited(self, pattern: Position, is_switch: bool = False) -> "Scene":
         """Replace the present generation by `pattern`, which must lie on the board. Earlier generations are kept.
 
         `is_switch` says that the edit only sets a machine's inputs.
@@ -128,7 +128,7 @@ class Scene:
     def as_another_drawing(self) -> "Scene":
         return replace(self, drawing=next(_drawings))
 
-    def at(self, pattern: Pattern) -> "Scene":
+    def at(self, pattern: Position) -> "Scene":
         """Return the scene at `pattern`, which is another generation of the last segment."""
         return replace(self, now=pattern, floating=None)
 
@@ -138,7 +138,7 @@ class Scene:
         after = replace(self.at(segments[-1].start), segments=segments)
         return after if segments == self.segments else after.as_another_drawing()
 
-    def patterns(self) -> list[Pattern]:
+    def patterns(self) -> list[Arrangement]:
         """Return the patterns that the scene keeps in memory. Checkpoints are left out, since they can be dropped."""
         return [
             self.now,
@@ -148,5 +148,5 @@ class Scene:
         ]
 
 
-def without_metadata(pattern: Pattern) -> Pattern:
+def without_metadata(pattern: SomeArrangement) -> SomeArrangement:
     return replace(pattern, name=None, author=None, comments=())

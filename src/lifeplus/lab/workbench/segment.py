@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import accumulate, count
 
 from lifeplus.base.errors import note
-from lifeplus.pattern import Pattern
-from lifeplus.universe import Outcome, Step
-from lifeplus.universe.checkpoints import least_needed
-from lifeplus.universe.walls import WallBirths
+from lifeplus.position import Position
+from lifeplus.simulation import Outcome
+from lifeplus.simulation.checkpoints import least_needed
+from lifeplus.simulation.walls import WallBirths
+from lifeplus.universe import Step
 
 MAX_SEGMENTS = 256
 _SEGMENT_BYTES = 64 << 20
@@ -23,7 +24,7 @@ class Segment:
     The caches can be worked out again. They are replaced and never changed in place, so any thread may read them.
     """
 
-    def __init__(self, start: Pattern, library_name: str | None = None) -> None:
+    def __init__(self, start: Position, library_name: str | None = None) -> None:
         self.start = start
         self.library_name = library_name
         """The name of the library's pattern or scenario that `start` is. For machines, see `machines.py`."""
@@ -35,7 +36,7 @@ class Segment:
         self.forget()
 
     def forget(self) -> None:
-        self._checkpoints: tuple[Pattern, ...] = (self.start,)
+        self._checkpoints: tuple[Position, ...] = (self.start,)
         self._record: dict[int, tuple[Step, WallBirths | None]] = {self.start.generation: (Step(self.start), None)}
 
     @property
@@ -43,11 +44,11 @@ class Segment:
         """The generation by which the ending has shown itself."""
         return (self.outcome.since or 0) + (self.outcome.period or 0) if self.outcome else None
 
-    def checkpoints_up_to(self, generation: int) -> list[Pattern]:
+    def checkpoints_up_to(self, generation: int) -> list[Position]:
         """Return the checkpoints at or before that generation, with the oldest first."""
         return [kept for kept in self._checkpoints if kept.generation <= generation]
 
-    def keep(self, pattern: Pattern) -> None:
+    def keep(self, pattern: Position) -> None:
         """Add a checkpoint and drop any later ones. Older ones are thinned out, so most lie just behind the present."""
         kept = [*self.checkpoints_up_to(pattern.generation - 1), pattern]
         while len(kept) > 2 and (

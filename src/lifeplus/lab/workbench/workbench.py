@@ -10,6 +10,7 @@ from lifeplus.lab.workbench import active_game
 from lifeplus.lab.workbench.history import History
 from lifeplus.lab.workbench.runner import Advance, Runner, Speed, UnwantedError, interval
 from lifeplus.lab.workbench.scene import Scene
+from lifeplus.simulation import advanced
 from lifeplus.world.space import Edge
 
 FAULT = "lifeplus failed at this; its terminal has the details"
@@ -138,7 +139,7 @@ class Workbench:
         if scene.game or generation == scene.now.generation or generation < scene.first_generation:
             return
         scene = scene.without_edits_after(generation) if generation < scene.now.generation else scene
-        there = scene.at(scene.now.advanced(generation - scene.now.generation))
+        there = scene.at(advanced(scene.now, generation - scene.now.generation))
         with self.lock:
             self._show(there)
 

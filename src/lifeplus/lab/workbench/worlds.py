@@ -7,9 +7,9 @@ from dataclasses import replace
 from lifeplus.base.box import Box, subtracted
 from lifeplus.base.errors import LifeError, note, notes_collected
 from lifeplus.lab.workbench.scene import Scene
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import placed_in
-from lifeplus.pattern.states import converted
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.conversion import converted
+from lifeplus.position.placing import placed_in
 from lifeplus.storage import CellList
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules.life_like import LifeLike
@@ -61,18 +61,17 @@ def _rule_of_counts(scene: Scene) -> LifeLike | Solid:
     return rule
 
 
-def _converted(pattern: Pattern, world: World, clip: bool) -> Pattern:
+def _converted(pattern: Position, world: World, clip: bool) -> Position:
     """Convert a pattern to a world. Cells with no state in its rule are dropped, not refused: Undo brings them back."""
-    assert pattern.rule
     cells = converted(pattern.storage, pattern.rule, world.rule)
     if cells.population:
-        pattern = replace(pattern, storage=cells, frame=None, world=None)
+        loose = Arrangement.of(pattern, storage=cells, frame=None, world=None)
     else:
-        pattern = Pattern(CellList.empty(world.rule.dimensions), generation=pattern.generation)
-    return placed_in(_fitting_best(pattern, world), WorldChoice.of(world), clip)
+        loose = Arrangement(CellList.empty(world.rule.dimensions), generation=pattern.generation)
+    return placed_in(_fitting_best(loose, world), WorldChoice.of(world), clip)
 
 
-def _fitting_best(pattern: Pattern, world: World) -> Pattern:
+def _fitting_best(pattern: Arrangement, world: World) -> Arrangement:
     """Leave the pattern where it is, unless more of it would be on the board if it were centred."""
     bounds = pattern.bounds
     if not bounds or pattern.dimensions != world.rule.dimensions or world.space.spanned(bounds).holds(bounds):

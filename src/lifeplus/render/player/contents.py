@@ -10,7 +10,7 @@ from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import abridged
 from lifeplus.formats.run_writer import write_body
-from lifeplus.pattern import Pattern
+from lifeplus.position import Position
 from lifeplus.render.describing import Json, wording
 from lifeplus.render.player.worlds import FARTHEST, Tiling, check_world, refusal
 from lifeplus.storage.points import distinct
@@ -41,9 +41,8 @@ class Showing:
             raise LifeError(f"the view '{self.view}' is for volumes, and the pattern is flat")
 
 
-def check_playable(pattern: Pattern, most_cells: int = MOST_CELLS) -> None:
+def check_playable(pattern: Position, most_cells: int = MOST_CELLS) -> None:
     """Raise LifeError with the reason, unless the player can hold it. It must be placed in its world."""
-    assert pattern.world
     check_world(pattern.world)
     farthest, bounds, tiling = FARTHEST[pattern.dimensions], pattern.bounds, Tiling.of(pattern.world)
     if pattern.population > most_cells:
@@ -60,8 +59,7 @@ def check_playable(pattern: Pattern, most_cells: int = MOST_CELLS) -> None:
             raise refusal(f"it is spread over more than the limit of {tiling.most_tiles:,} tiles")
 
 
-def pattern_data(pattern: Pattern, showing: Showing) -> Json:
-    assert pattern.rule
+def pattern_data(pattern: Position, showing: Showing) -> Json:
     corner = pattern.bounds.min if pattern.bounds else (0,) * pattern.dimensions
     item = _catalogue_item(pattern)
     return {
@@ -80,14 +78,13 @@ def pattern_data(pattern: Pattern, showing: Showing) -> Json:
     }
 
 
-def _catalogue_item(pattern: Pattern) -> catalogue.Entry | catalogue.Scenario | None:
+def _catalogue_item(pattern: Position) -> catalogue.Entry | catalogue.Scenario | None:
     """A user's file may share an item's name, but not its description."""
     item = catalogue.find(pattern.name) if pattern.name else None
     return item if item and item.name == pattern.name and item.about in pattern.comments else None
 
 
-def _usual_speed(pattern: Pattern, group: str | None) -> int:
-    assert pattern.space
+def _usual_speed(pattern: Position, group: str | None) -> int:
     side = max(pattern.bounds.size) if pattern.bounds else 1
     if pattern.dimensions == 3:
         return 2 if pattern.space.board and max(pattern.space.board.size) <= 8 else 5

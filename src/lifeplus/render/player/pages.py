@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from lifeplus import web
 from lifeplus.base.errors import LifeError
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import placed_in
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.placing import placed_in
 from lifeplus.render import pictures
 from lifeplus.render.describing import Json
 from lifeplus.render.player import bundle
@@ -28,22 +28,21 @@ def script() -> Markup:
     return Markup(bundle.script())
 
 
-def _playable(pattern: Pattern, most_cells: int) -> tuple[Pattern, World]:
+def _playable(pattern: Arrangement, most_cells: int) -> tuple[Position, World]:
     """Return the pattern placed in its world, and that world. Raise LifeError if the player cannot hold it."""
     placed = placed_in(pattern, WorldChoice())
     check_playable(placed, most_cells)
-    assert placed.world
     return placed, placed.world
 
 
-def contents_of(pattern: Pattern, showing: Showing = _USUAL, most_cells: int = MOST_CELLS) -> Json:
+def contents_of(pattern: Arrangement, showing: Showing = _USUAL, most_cells: int = MOST_CELLS) -> Json:
     """Return what the `element` macro puts in a player's attributes. Raise LifeError if it cannot be played."""
     placed, world = _playable(pattern, most_cells)
     showing.check(placed.dimensions)
     return {"world": world_data(world), "pattern": pattern_data(placed, showing)}
 
 
-def page(pattern: Pattern, showing: Showing = _USUAL) -> str:
+def page(pattern: Arrangement, showing: Showing = _USUAL) -> str:
     """Return a whole page, which asks for no other file."""
     contents = contents_of(pattern, showing)
     return str(web.rendered("player/page.html", title=pattern.name or "lifeplus", contents=contents, script=script()))
@@ -55,7 +54,7 @@ class Players:
     def __init__(self) -> None:
         self._worlds: dict[World, tuple[str, Json]] = {}
 
-    def playable(self, pattern: Pattern, still: str = "") -> Markup:
+    def playable(self, pattern: Arrangement, still: str = "") -> Markup:
         """Return a button that shows `still`, and opens a player over the page.
 
         For a pattern that the player cannot hold, return `still` with the reason as its tooltip.
@@ -75,12 +74,12 @@ class Players:
         return web.rendered("player/report-ending.html", worlds=self._worlds.values(), script=script())
 
 
-def still_picture(pattern: Pattern, side: int, alt: str) -> Markup:
+def still_picture(pattern: Arrangement, side: int, alt: str) -> Markup:
     data = b64encode(pictures.png(pattern, side=side)).decode()
     return web.rendered("player/still.html", alt=alt, data=data)
 
 
-def notebook_html(pattern: Pattern) -> str:
+def notebook_html(pattern: Arrangement) -> str:
     """Return a notebook's output. Each output carries the script, since any other may be cleared."""
     still = still_picture(pattern, pictures.NOTEBOOK_SIDE, repr(pattern))
     try:

@@ -16,7 +16,7 @@ from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.engine import circuit_of
 from lifeplus.formats.embedded_rules import tagged_lines
 from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys
-from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement
 from lifeplus.render.describing import Json, wording, world_json
 from lifeplus.world import World
 from lifeplus.world.rules import NAMED_RULES, name_of
@@ -138,5 +138,5 @@ def _rle_parts(world: World) -> Json:
     if rule.dimensions == 2:
         return {"keys": extension_keys(world), "rule": str(world), "before": [], "after": rule.definition or ""}
     keys = [f"lifeplus={EXTENSION_VERSION}", f"world={world}"]
-    before = tagged_lines(Pattern(Pattern.from_cells([]).storage, world=world))
+    before = tagged_lines(Arrangement(Arrangement.from_cells([]).storage, world=world))
     return {"keys": keys, "rule": rule.golly_3d or str(rule), "before": before, "after": ""}

@@ -3,7 +3,7 @@
 from lifeplus.formats import parse
 from lifeplus.identification import identify
 from lifeplus.objects import name_of_object
-from lifeplus.pattern.placing import moved_into
+from lifeplus.position.placing import moved_into
 from lifeplus.search.linear_growth import NAMES, PREFIX
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule

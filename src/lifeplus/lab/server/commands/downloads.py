@@ -6,11 +6,13 @@ Each takes the scene before it returns, so later edits do not change what its ba
 import base64
 from typing import Literal
 
+from lifeplus import formats
 from lifeplus.base.errors import LifeError
 from lifeplus.formats.models.registry import MODEL_FORMATS
 from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, active_game, documents, editing
+from lifeplus.position import Arrangement
 from lifeplus.render import animation, pictures, player
 
 _PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
@@ -24,7 +26,7 @@ _OVERLAP_FOR_PRINTING = 0.1
 def copy(tab: Tab) -> BackgroundJob:
     cells = editing.copied(tab.bench.scene)
     too_many = cells.population > _MOST_CELLS_COPIED_AS_RLE
-    return lambda: {"text": cells.to_text(documents.TREE_FORMATS[cells.dimensions] if too_many else None)}
+    return lambda: {"text": formats.to_text(cells, documents.TREE_FORMATS[cells.dimensions] if too_many else None)}
 
 
 @command
@@ -38,7 +40,7 @@ def export(tab: Tab, format: Line) -> BackgroundJob:
     pattern = tab.bench.scene.now
     if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
         raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
-    return lambda: _file(pattern.to_text(format).encode(errors="replace"), format)
+    return lambda: _file(formats.to_text(pattern, format).encode(errors="replace"), format)
 
 
 @command
@@ -75,6 +77,7 @@ def _population_plot(scene: Scene) -> bytes:
 def page(tab: Tab, view: Line | None = None, speed: float | None = None) -> BackgroundJob:
     """Write a page that plays from this generation, or that holds the whole of the active game."""
     scene = tab.bench.scene
+    start: Arrangement
     if game := scene.game:
         start, showing = game.start, player.Showing(speed, view, active_game.squares_played(game), game.max_moves)
     else:

@@ -1,12 +1,11 @@
 """Commands that ask what is on the board."""
 
-from lifeplus import formats
-from lifeplus.catalogue import sources
+from lifeplus import formats, sources
 from lifeplus.lab.server.analysis import labels
 from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
 from lifeplus.lab.server.status import Json, machine_json
 from lifeplus.lab.workbench import Scene
-from lifeplus.pattern.states import without_marks
+from lifeplus.position.states import without_marks
 from lifeplus.world import WorldChoice
 
 

@@ -5,15 +5,14 @@ from typing import Annotated
 
 from pydantic import Base64Bytes, Field
 
-from lifeplus import formats
+from lifeplus import formats, sources
 from lifeplus.base.errors import LifeError, note, quoted
-from lifeplus.catalogue import sources
 from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server.commands.tab import Cell, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, documents, editing, worlds
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.states import without_marks
+from lifeplus.position import Arrangement
+from lifeplus.position.states import without_marks
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules.rule_text import as_rule_file
 
@@ -89,7 +88,7 @@ def paste(tab: Tab, centre: Cell, text: str | None = None, name: Line | None = N
     return {"pasted": True}
 
 
-def _open(tab: Tab, pattern: Pattern) -> None:
+def _open(tab: Tab, pattern: Arrangement) -> None:
     """Open a pattern. A rule file has no cells, so its rule is given to the cells that the user has drawn."""
     scene, rule = tab.bench.scene, pattern.rule
     if rule and rule.definition and not pattern.population and scene.is_edited and scene.now.dimensions == 2:

@@ -15,10 +15,10 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point, subtracted
 from lifeplus.engines.driver import Driver, Snapshot, work_to_read
 from lifeplus.objects import Ash
+from lifeplus.simulation.checkpoints import Checkpoints
+from lifeplus.simulation.outcome import Outcome
+from lifeplus.simulation.settling import Settling
 from lifeplus.storage import Cells, algebra, fingerprint
-from lifeplus.universe.checkpoints import Checkpoints
-from lifeplus.universe.outcome import Outcome
-from lifeplus.universe.settling import Settling
 from lifeplus.world import World
 
 _MAX_SAMPLES = 1 << 16

@@ -1,21 +1,20 @@
-"""Pattern: cells as an immutable value."""
+"""Cells as an immutable value: an `Arrangement` may lack a world, and a `Position` always has one."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifeplus import conveniences
 from lifeplus.base import memory
 from lifeplus.base.box import AXES, Box, Point, format_size, hull
 from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import counted, few_items, whole_number
-from lifeplus.pattern.states import converted, homeless_states
+from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import BitPlanes, CellList, Cells, algebra
 from lifeplus.storage.cells import Points, States
 from lifeplus.storage.points import box_around
@@ -23,9 +22,6 @@ from lifeplus.storage.soup import soup
 from lifeplus.world import World
 from lifeplus.world.rules.rule import Rule, check_colours
 from lifeplus.world.space import Space, parse_size
-
-if TYPE_CHECKING:
-    from lifeplus.conveniences import Piece
 
 
 class Placement(Enum):
@@ -40,10 +36,10 @@ class Placement(Enum):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pattern:
-    """Cells and their states, with what they came with. Only cells, states and positions count for equality.
+class Arrangement:
+    """Cells and their states as a file or an array gives them, with whatever it says about their world.
 
-    Make one with `lifeplus.load`, `lifeplus.parse`, `from_array`, `from_cells` or `random`.
+    Two are equal when their cells, states and coordinates are.
     """
 
     storage: Cells
@@ -56,10 +52,15 @@ class Pattern:
     author: str | None = None
     comments: tuple[str, ...] = ()
     states_under: Callable[[Rule], Mapping[int, int]] | None = None
-    """Of an apgcode that has no rule yet, whose dying states depend on that: what each state is to become."""
+    """An apgcode's dying states depend on its rule. Until the rule is known, this says what each state will become."""
 
     @classmethod
-    def from_array(cls, array: ArrayLike, origin: Sequence[int] | None = None) -> "Pattern":
+    def of(cls, other: "Arrangement", **changes: Any) -> Self:
+        """The same cells and details as an instance of this class, with any of the fields changed."""
+        return cls(**vars(other) | changes)
+
+    @classmethod
+    def from_array(cls, array: ArrayLike, origin: Sequence[int] | None = None) -> Self:
         """States indexed [y, x] or [z, y, x]. With no `origin` (x, y) or (x, y, z) for its corner, it is unplaced."""
         states = _as_states(array)
         if states.ndim not in (2, 3) or not states.size:
@@ -70,7 +71,7 @@ class Pattern:
         return cls(cells, cells.box.within_limits(), Placement.CENTRED if origin is None else Placement.FIXED)
 
     @classmethod
-    def from_cells(cls, cells: Iterable[Sequence[int]], states: ArrayLike = 1) -> "Pattern":
+    def from_cells(cls, cells: Iterable[Sequence[int]], states: ArrayLike = 1) -> Self:
         """Rows (x, y) or (x, y, z), with one state for all or a state for each. The first of a repeated cell wins."""
         points = _as_points(cells)
         values = _as_states(states)
@@ -84,7 +85,7 @@ class Pattern:
     @classmethod
     def random(
         cls, size: str | Sequence[int | None], density: float = 0.5, seed: int | None = None, colours: int = 1
-    ) -> "Pattern":
+    ) -> Self:
         """An unplaced soup of (width, height) or (width, height, depth). A seed always gives the same one."""
         sides = [side or 0 for side in parse_size(size)]
         if not min(sides, default=0):
@@ -140,19 +141,19 @@ class Pattern:
         memory.require(area.volume * self.storage.planes, f"a {format_size(area.size)} array")
         return BitPlanes.window(self.storage, area).to_array()
 
-    def shifted(self, *offset: int | Sequence[int]) -> "Pattern":
+    def shifted(self, *offset: int | Sequence[int]) -> Self:
         """`shifted(dx, dy)`, `shifted(dx, dy, dz)` or `shifted(offset)`. The result is placed."""
         by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, "a shift")
         cells = algebra.shifted(self.storage, by)
         return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
 
-    def normalized(self) -> "Pattern":
+    def normalized(self) -> Self:
         """Unplaced and on no board, with a tight frame whose corner is the origin."""
         moved = self.shifted([-at for at in self.bounds.min]) if self.bounds else self
         world = self.world and self.world.without_edges
         return replace(moved, frame=moved.bounds, placement=Placement.CENTRED, world=world)
 
-    def rotated(self, turns: int = 1, axis: str = "z") -> "Pattern":
+    def rotated(self, turns: int = 1, axis: str = "z") -> Self:
         """Quarter turns, clockwise as drawn. The corner of the frame stays where it is."""
         pivot = _axis_number(axis, 3)
         if self.dimensions == 2 and pivot != 2:
@@ -163,18 +164,18 @@ class Pattern:
         mirrored = [[], [down], [across, down], [across]][turns]
         return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored)
 
-    def flipped(self, axis: str = "x") -> "Pattern":
+    def flipped(self, axis: str = "x") -> Self:
         """Mirrored within the frame: `x` swaps left and right, `y` top and bottom, `z` the first and last sheet."""
         return self._rearranged(range(self.dimensions), [_axis_number(axis, self.dimensions)])
 
-    def _rearranged(self, axes: Sequence[int], mirrored: Sequence[int]) -> "Pattern":
+    def _rearranged(self, axes: Sequence[int], mirrored: Sequence[int]) -> Self:
         box = hull(self.frame, self.bounds)
         if box is None:
             return self
         frame = Box.at(box.min, [box.size[axis] for axis in axes])
         return replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
 
-    def cropped(self, box: Sequence[Sequence[int]]) -> "Pattern":
+    def cropped(self, box: Sequence[Sequence[int]]) -> Self:
         """The cells within `box` = (first cell, last cell), where they are. The box becomes the frame."""
         frame = self._as_box(box)
         placement = Placement.FIXED if self.placement is Placement.CHESS else self.placement
@@ -188,8 +189,8 @@ class Pattern:
             raise LifeError(f"the box's last cell {area.max} comes before its first, {area.min}")
         return area
 
-    def _combined(self, other: "Pattern", *, only_a: bool, both: bool, only_b: bool) -> "Pattern":
-        if not isinstance(other, Pattern):
+    def _combined(self, other: "Arrangement", *, only_a: bool, both: bool, only_b: bool) -> Self:
+        if not isinstance(other, Arrangement):
             return NotImplemented
         if self.dimensions != other.dimensions:
             raise LifeError("a flat pattern and a solid one cannot be combined")
@@ -198,92 +199,27 @@ class Pattern:
         grows = self.placement is Placement.CENTRED and self.frame  # so that all of it is centred
         return replace(self, storage=cells, frame=hull(self.frame, cells.bounds) if grows else self.frame)
 
-    def _as_own(self, other: "Pattern") -> Cells:
+    def _as_own(self, other: "Arrangement") -> Cells:
         """The other pattern's cells in the states of this one's rule. Colours stay if the rule could have them."""
         if not (self.rule and other.rule) or (other.rule.colours > 1 and self.rule.states == 2):
             return other.storage
         is_refused_later = homeless_states(other.storage, other.rule, self.rule)
         return other.storage if is_refused_later else converted(other.storage, other.rule, self.rule)
 
-    def __or__(self, other: "Pattern") -> "Pattern":
+    def __or__(self, other: "Arrangement") -> Self:
         return self._combined(other, only_a=True, both=True, only_b=True)
 
-    def __and__(self, other: "Pattern") -> "Pattern":
+    def __and__(self, other: "Arrangement") -> Self:
         return self._combined(other, only_a=False, both=True, only_b=False)
 
-    def __sub__(self, other: "Pattern") -> "Pattern":
+    def __sub__(self, other: "Arrangement") -> Self:
         return self._combined(other, only_a=True, both=False, only_b=False)
 
-    def __xor__(self, other: "Pattern") -> "Pattern":
+    def __xor__(self, other: "Arrangement") -> Self:
         return self._combined(other, only_a=True, both=False, only_b=True)
 
-    def advanced(
-        self,
-        generations: int = 1,
-        rule: str | Rule | World | None = None,
-        size: str | Sequence[int | None] | None = None,
-        edge: str | None = None,
-        colours: int | None = None,
-    ) -> "Pattern":
-        """So many generations later, in its own world or in the one given as for `Universe`."""
-        return conveniences.advanced(self, generations, rule, size, edge, colours)
-
-    def objects(self) -> list["Piece"]:
-        """Its still lifes, oscillators and ships, and any other clusters of cells. Every cell is in one of them."""
-        return conveniences.objects(self)
-
-    def find(self, part: "Pattern") -> list["Pattern"]:
-        """The copies of `part`, turned or mirrored, that touch no other cell. Each is where it lies."""
-        return conveniences.find(self, _as_pattern(part))
-
-    def replaced(self, old: "Pattern", new: "Pattern") -> "Pattern":
-        """With `new` for each copy that `find` gives of `old`. It is moved and turned as `old` was to get there."""
-        return replace(self, storage=conveniences.replaced(self, _as_pattern(old), _as_pattern(new)))
-
-    def canonical(self) -> "Pattern":
-        """Normalized, and equal for all its turned, mirrored and shifted copies."""
-        return replace(self, storage=conveniences.canonical(self)).normalized()
-
-    def render(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        generations: int = 0,
-        frames: int | None = None,
-        step: int = 1,
-        fps: float | None = None,
-        view: str | None = None,
-        pixels: int = 640,
-        rule: str | Rule | World | None = None,
-        size: str | Sequence[int | None] | None = None,
-        edge: str | None = None,
-        colours: int | None = None,
-    ) -> None:
-        """Write a .png, an animated .gif or an .html page that plays. The keywords are `lifeplus render`'s options."""
-        conveniences.render(self, (rule, size, edge, colours), path, generations, frames, step, fps, view, pixels)
-
-    def to_text(self, format: str | None = None) -> str:
-        """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a solid pattern."""
-        return conveniences.to_text(self, format)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the format that the extension names. An earlier file is replaced only once the new one is whole."""
-        conveniences.save(self, path)
-
-    def apgcode(self) -> str:
-        """The code of a still life, oscillator or spaceship, such as `xq4_153`. Anything else raises FormatError."""
-        return conveniences.apgcode(self)
-
-    def _repr_png_(self) -> bytes:
-        """How notebooks show it where they show no HTML."""
-        return conveniences.png(self)
-
-    def _repr_html_(self) -> str:
-        """How notebooks play it."""
-        return conveniences.html(self)
-
     def __eq__(self, other: object) -> bool:
-        return algebra.equal(self.storage, other.storage) if isinstance(other, Pattern) else NotImplemented
+        return algebra.equal(self.storage, other.storage) if isinstance(other, Arrangement) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.storage.fingerprint())
@@ -291,11 +227,30 @@ class Pattern:
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
         extent = f" in {format_size(self.bounds.size)} at {self.bounds.min}" if self.bounds else ""
-        return f"<Pattern{name}: {counted(self.population, 'cell')}{extent}>"
+        return f"<{type(self).__name__}{name}: {counted(self.population, 'cell')}{extent}>"
 
 
-def _as_pattern(value: object) -> Pattern:
-    if not isinstance(value, Pattern):
+@dataclass(frozen=True, eq=False, repr=False)
+class Position(Arrangement):
+    """Cells in a world at a generation. The engines and all analysis work on this, and `placed_in` makes one."""
+
+    world: World = field(kw_only=True)
+
+    @property
+    def rule(self) -> Rule:
+        return self.world.rule
+
+    @property
+    def space(self) -> Space:
+        return self.world.space
+
+
+SomeArrangement = TypeVar("SomeArrangement", bound=Arrangement)
+
+
+def checked_pattern(value: object) -> Arrangement:
+    """The value, which a user gave as a pattern."""
+    if not isinstance(value, Arrangement):
         raise LifeError(f"a Pattern is needed, not {quoted(value)}; see lifeplus.load and parse")
     return value
 

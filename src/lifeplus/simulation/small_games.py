@@ -14,9 +14,9 @@ import numpy as np
 from lifeplus.base import clock
 from lifeplus.engines import jit
 from lifeplus.engines.driver import Snapshot
+from lifeplus.simulation.cycle_detection import Ending
+from lifeplus.simulation.outcome import Outcome
 from lifeplus.storage import BitPlanes, CellList, algebra
-from lifeplus.universe.cycle_detection import Ending
-from lifeplus.universe.outcome import Outcome
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.stepping import Conditions

@@ -12,8 +12,9 @@ from lifeplus.catalogue import soup_ids
 from lifeplus.formats import apgcode
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import placed_in, soup_for
-from lifeplus.pattern.states import without_marks
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.placing import placed_in, soup_for
+from lifeplus.position.states import without_marks
 from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.rules.rule import Meaning, Rule
 from lifeplus.world.space import parse_soup_size
@@ -32,7 +33,7 @@ class RandomOptions(NamedTuple):
 
 
 class Source(NamedTuple):
-    pattern: Pattern
+    pattern: Arrangement
     description: str
     seed: int | None = None
     """The one that was used, if chance had a part."""
@@ -64,11 +65,11 @@ def parse(text: str | bytes, *, rule: str | Rule | None = None) -> Pattern:
     return _under(formats.parse(text, substitute=choice.rule), choice)
 
 
-def _under(pattern: Pattern, choice: WorldChoice) -> Pattern:
-    return placed_in(pattern, choice) if choice.rule else without_idle_marks(pattern)
+def _under(pattern: Arrangement, choice: WorldChoice) -> Pattern:
+    return Pattern.of(placed_in(pattern, choice) if choice.rule else without_idle_marks(pattern))
 
 
-def without_idle_marks(pattern: Pattern) -> Pattern:
+def without_idle_marks(pattern: Arrangement) -> Arrangement:
     """How a History or Super file opens when no rule is named: as its live cells, unless a mark affects them."""
     has_trails = pattern.rule and Meaning.DEAD_MARK in pattern.rule.meanings
     if not has_trails or (live := without_marks(pattern)) is pattern:
@@ -100,11 +101,22 @@ def named(name: str, choice: WorldChoice, chance: RandomOptions) -> Source | Non
     item = catalogue.find(name)
     seed = int.from_bytes(os.urandom(3)) if chance.seed is None else chance.seed
     if isinstance(item, catalogue.Entry):
-        return Source(item.pattern(), f"{item.name}, from the catalogue")
+        return Source(pattern_of(item), f"{item.name}, from the catalogue")
     if item:
         used = seed if item.is_random else None
         return Source(item.pattern(seed, chance.density, choice), f"the scenario {item.name}", used)
     return _soup(choice, chance, seed) if name.lower() == "soup" else _object(name)
+
+
+def pattern_of(item: catalogue.Entry | catalogue.Scenario) -> Position:
+    """The cells of an item of the catalogue. An entry that lists none is a machine, which is compiled."""
+    if isinstance(item, catalogue.Scenario):
+        return item.pattern()
+    if item.cells is not None:
+        return item.drawn(item.cells)
+    from lifeplus.logic import machine
+
+    return Position.of(machine(item.name).pattern())
 
 
 def _object(name: str) -> Source | None:
@@ -113,7 +125,7 @@ def _object(name: str) -> Source | None:
     title = names()[code]
     entry = catalogue.find(title)
     return Source(
-        entry.pattern() if entry else replace(formats.parse(code), name=title, world=parse_world("Life")), title
+        pattern_of(entry) if entry else replace(formats.parse(code), name=title, world=parse_world("Life")), title
     )
 
 

@@ -1,63 +1,42 @@
-"""Universe: a pattern evolving under a rule in a space."""
+"""A position evolving under its rule. `Universe` is its public face."""
 
 import math
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 from lifeplus.base import clock
 from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
 from lifeplus.base.errors import LifeError, MemoryLimitError, RuleError, quoted
-from lifeplus.base.quantities import counted, whole_number
+from lifeplus.base.quantities import whole_number
 from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
-from lifeplus.pattern import Pattern
-from lifeplus.pattern.placing import pattern_cells, placed_in
-from lifeplus.universe import small_games
-from lifeplus.universe.cycle_detection import CycleDetector
-from lifeplus.universe.marks import LiveCellDetector
-from lifeplus.universe.outcome import Outcome
-from lifeplus.universe.walls import WallBirths, wall_births
+from lifeplus.position import Arrangement, Position
+from lifeplus.position.arrangement import checked_pattern
+from lifeplus.position.placing import pattern_cells, placed_in
+from lifeplus.simulation import small_games
+from lifeplus.simulation.cycle_detection import CycleDetector
+from lifeplus.simulation.marks import LiveCellDetector
+from lifeplus.simulation.outcome import Outcome
+from lifeplus.simulation.walls import WallBirths, wall_births
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.space import Space
 
 _WORTH_JUMPING = 1000  # generations, once the ending is known
 _WORTH_WATCHING = 100_000  # generations, in the hope of an ending
-_SECONDS_PER_WATCH = 0.1
+SECONDS_PER_WATCH = 0.1
 _SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every stop, and huge between them
-_LOOKAHEAD = 32  # generations
 
 
-@dataclass(frozen=True)
-class Step:
-    """One generation of a game record. The counts are of the step that led to it, and are None without walls."""
-
-    pattern: Pattern
-    imaginary: int | None = None
-    reflected: int | None = None
-
-    @property
-    def generation(self) -> int:
-        return self.pattern.generation
-
-    @property
-    def population(self) -> int:
-        return self.pattern.population
-
-    def __str__(self) -> str:
-        counts = "" if self.imaginary is None else f" ({self.imaginary}/{self.reflected})"
-        return f"{self.population}{counts}"
-
-
-class Universe:
+class Simulation:
     """For the rule, size, edge and colours alike, a keyword beats the rule's suffix, which beats the pattern's own.
 
     After an error or Ctrl-C it stands at the last whole generation, and can go on. One thread may use it at a time.
@@ -65,7 +44,7 @@ class Universe:
 
     def __init__(
         self,
-        pattern: Pattern,
+        pattern: Arrangement,
         rule: str | Rule | World | None = None,
         size: str | Sequence[int | None] | None = None,
         edge: str | None = None,
@@ -75,15 +54,13 @@ class Universe:
         *,
         clip: bool = False,
     ) -> None:
-        _check_is_pattern(pattern)
         self._choice = engine, threads
-        self._begin(placed_in(pattern, WorldChoice.from_keywords(rule, size, edge, colours), clip))
+        self._begin(placed_in(checked_pattern(pattern), WorldChoice.from_keywords(rule, size, edge, colours), clip))
 
-    def _begin(self, pattern: Pattern) -> None:
-        assert pattern.world
+    def _begin(self, pattern: Position) -> None:
         start = Snapshot.of(pattern)
         self._driver = _driver_for(pattern.world, start, *self._choice)
-        self._start = self._pattern = pattern
+        self._start = self._position = pattern
         self._watch_from(start)
 
     def _watch_from(self, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
@@ -97,23 +74,22 @@ class Universe:
         """The detector that says how the game ends."""
         return self._live_cells or self._repeats
 
-    def copy(self) -> "Universe":
+    def copy(self) -> Self:
         """Another that goes on from here by itself, and knows as much of the game's past."""
         return copy(self)
 
     def __getstate__(self) -> dict[str, object]:
         """An engine holds addresses, so the cells go without it."""
         detectors = {"_repeats": copy(self._repeats), "_live_cells": copy(self._live_cells)}
-        return vars(self) | detectors | {"_pattern": self.pattern, "_driver": self.engine}
+        return vars(self) | detectors | {"_position": self.position, "_driver": self.engine}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._driver = _driver_for(self.world, Snapshot.of(self._pattern), *self._choice)
+        self._driver = _driver_for(self.world, Snapshot.of(self._position), *self._choice)
         self._driver.engine_name = state["_driver"]
 
     @property
     def world(self) -> World:
-        assert self._start.world
         return self._start.world
 
     @property
@@ -154,18 +130,11 @@ class Universe:
         return self._driver.now().cells.bounds
 
     @property
-    def pattern(self) -> Pattern:
-        if self._pattern.generation != self.generation:
+    def position(self) -> Position:
+        if self._position.generation != self.generation:
             cells = pattern_cells(self._driver.now().cells.detached(), self.rule)
-            self._pattern = replace(self._start, storage=cells, generation=self.generation)
-        return self._pattern
-
-    @pattern.setter
-    def pattern(self, pattern: Pattern) -> None:
-        """The world and the generation stay. Any ending is looked for afresh."""
-        _check_is_pattern(pattern)
-        placed = placed_in(pattern, WorldChoice.from_keywords(self.world))
-        self._begin(replace(placed, generation=self.generation))
+            self._position = replace(self._start, storage=cells, generation=self.generation)
+        return self._position
 
     def step(self, generations: int = 1) -> None:
         goal = self.generation + whole_number(generations, "the number of generations")
@@ -181,7 +150,7 @@ class Universe:
         if ending and ending.outcome.kind != "settled" and goal > ending.stop.generation and distance > _WORTH_JUMPING:
             self._restart_at(ending.at(goal, self._driver))
         elif not ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
-            self._search(self._repeats, goal, clock.now() + _SECONDS_PER_WATCH, None)
+            self._search(self._repeats, goal, clock.now() + SECONDS_PER_WATCH, None)
         else:
             self._driver.advance(distance)
 
@@ -265,36 +234,12 @@ class Universe:
             raise LifeError("imaginary births need walls that absorb or reflect")
         return wall_births(self.world, self._driver.now().cells)
 
-    def trace(self, generations: int | None = None) -> Iterator[Step]:
-        """Yield the present generation, then step: that many times, or else until the game ends, if it ever does."""
-        if generations is not None:
-            generations = whole_number(generations, "the number of generations")
-        last = None if generations is None else self.generation + generations
-        counts = [0, 0] if self.space.has_walls else []
-        ahead = None if last is not None or self.space.edge else Universe(self.pattern, threads=self._driver.threads)
-        while True:
-            if ahead and not self._judge.ending and ahead.generation < self.generation + _LOOKAHEAD:
-                ahead.run(_LOOKAHEAD, _SECONDS_PER_WATCH)  # settling shows only some time after it happened
-                self._judge.ending = ahead._judge.ending
-            yield Step(self.pattern, *counts)
-            if self.generation == last or (last is None and self.run(limit=0).kind != "limit"):
-                return
-            counts = [len(births) for births in self.wall_births()] if counts else []
-            self.step()
 
-    def _repr_png_(self) -> bytes:
-        return self.pattern._repr_png_()
-
-    def _repr_html_(self) -> str:
-        return self.pattern._repr_html_()
-
-    def __repr__(self) -> str:
-        return f"<Universe {self.world}: generation {self.generation:,}, {counted(self.population, 'cell')}>"
-
-
-def _check_is_pattern(pattern: object) -> None:
-    if not isinstance(pattern, Pattern):
-        raise LifeError(f"a universe starts from a Pattern, not {quoted(pattern)}; see lifeplus.load and parse")
+def advanced(start: Arrangement, generations: int) -> Position:
+    """The position that many generations later."""
+    simulation = Simulation(start)
+    simulation.step(generations)
+    return simulation.position
 
 
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:

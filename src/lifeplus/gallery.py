@@ -13,7 +13,8 @@ from lifeplus.render import pictures
 from lifeplus.render.describing import Json, wording
 from lifeplus.render.palette import DARK
 from lifeplus.render.player.pages import contents_of, script
-from lifeplus.universe import Universe
+from lifeplus.simulation import Simulation
+from lifeplus.sources import pattern_of
 
 Item = Entry | Scenario
 
@@ -48,9 +49,9 @@ def _files(items: list[Item]) -> Iterator[tuple[str, FileKind, Callable[[], str 
 
 
 def _picture_of(item: Item) -> bytes:
-    universe = Universe(item.pattern())
-    universe.step(item.best_generation if isinstance(item, Scenario) else 0)
-    return pictures.png(universe.pattern, side=_CARD_SIDE)
+    simulation = Simulation(pattern_of(item))
+    simulation.step(item.best_generation if isinstance(item, Scenario) else 0)
+    return pictures.png(simulation.position, side=_CARD_SIDE)
 
 
 def _described(item: Item) -> Json:
@@ -60,7 +61,7 @@ def _described(item: Item) -> Json:
 
 def _page_of(item: Item) -> str:
     try:
-        contents = contents_of(item.pattern())
+        contents = contents_of(pattern_of(item))
     except LifeError:
         contents = None
     return web.rendered("gallery/pattern.html", item=_described(item), contents=contents)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot
-from lifeplus.pattern.states import counterparts
+from lifeplus.position.conversion import counterparts
+from lifeplus.simulation.checkpoints import Checkpoints
+from lifeplus.simulation.cycle_detection import CycleDetector, Ending
+from lifeplus.simulation.outcome import Outcome
 from lifeplus.storage import algebra
-from lifeplus.universe.checkpoints import Checkpoints
-from lifeplus.universe.cycle_detection import CycleDetector, Ending
-from lifeplus.universe.outcome import Outcome
 from lifeplus.world import World
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
-from lifeplus.pattern import Pattern, Placement
-from lifeplus.pattern.states import converted, homeless_states
+from lifeplus.position import Arrangement, Placement, Position
+from lifeplus.position.arrangement import SomeArrangement
+from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import CellList, Cells, algebra
 from lifeplus.storage.points import inside
 from lifeplus.world import World, WorldChoice, squares
@@ -16,7 +17,7 @@ from lifeplus.world.rules import Rule
 from lifeplus.world.space import Space
 
 
-def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Pattern:
+def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> Position:
     """The pattern as a game starts from it: placed, in the world that `choice` and its own make, and fitting that."""
     whole = choice.over(WorldChoice.of(pattern.world))
     if pattern.dimensions == 3 and (whole.rule is None or whole.rule.dimensions == 2):
@@ -29,7 +30,7 @@ def placed_in(pattern: Pattern, choice: WorldChoice, clip: bool = False) -> Patt
     return replace(_fitted(moved_into(pattern, world), world.space, clip), placement=Placement.FIXED)
 
 
-def in_states_of(pattern: Pattern, rule: Rule) -> Pattern:
+def in_states_of(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
     """The pattern with its states converted from its own rule to `rule`. With no rule they keep their numbers.
 
     The pattern is refused if it has cells whose state under `rule` could only be guessed.
@@ -42,12 +43,12 @@ def in_states_of(pattern: Pattern, rule: Rule) -> Pattern:
     return pattern if cells is pattern.storage else replace(pattern, storage=cells)
 
 
-def engine_cells(pattern: Pattern) -> Cells:
+def engine_cells(pattern: Position) -> Cells:
     """The cells in the states that `Rule.planes` describes."""
     cells, rule = pattern.storage, pattern.rule
-    if rule and rule.strobes and pattern.generation % 2:
+    if rule.strobes and pattern.generation % 2:
         return algebra.one_state(cells, 2)
-    return algebra.within_planes(cells, rule.planes) if rule else cells
+    return algebra.within_planes(cells, rule.planes)
 
 
 def pattern_cells(cells: Cells, rule: Rule) -> Cells:
@@ -55,22 +56,22 @@ def pattern_cells(cells: Cells, rule: Rule) -> Cells:
     return algebra.one_state(cells) if rule.strobes else cells
 
 
-def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Pattern:
+def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Arrangement:
     """In the rule's colours, or in all the states that its soups have."""
-    soup = Pattern.random(size, density, seed, rule.colours)
+    soup = Arrangement.random(size, density, seed, rule.colours)
     if rule.soup_states == rule.colours:
         return soup
     cells = soup.to_array()
     draws = np.random.PCG64(seed).jumped().random_raw(-(-cells.size // 8)).view(np.uint8)[: cells.size]
-    return Pattern.from_array(cells * (draws.reshape(cells.shape) % np.uint8(rule.soup_states) + 1))
+    return Arrangement.from_array(cells * (draws.reshape(cells.shape) % np.uint8(rule.soup_states) + 1))
 
 
-def part_of(whole: Pattern, cells: Cells) -> Pattern:
+def part_of(whole: SomeArrangement, cells: Cells) -> SomeArrangement:
     """Some of its cells, in its world and generation."""
-    return Pattern(cells, world=whole.world, generation=whole.generation)
+    return type(whole)(cells, world=whole.world, generation=whole.generation)
 
 
-def moved_into(pattern: Pattern, world: World) -> Pattern:
+def moved_into(pattern: Arrangement, world: World) -> Position:
     """The pattern where its placement puts it in that world, whether or not it fits."""
     pattern = _with_states_known(pattern, world.rule)
     if pattern.dimensions < world.rule.dimensions:
@@ -80,10 +81,10 @@ def moved_into(pattern: Pattern, world: World) -> Pattern:
     if pattern.placement is Placement.CHESS:
         frame = world.space.board or frame
     storage = pattern.storage.shifted(offset) if any(offset) else pattern.storage
-    return replace(pattern, storage=storage, frame=frame, world=world)
+    return Position.of(pattern, storage=storage, frame=frame, world=world)
 
 
-def _with_states_known(pattern: Pattern, rule: Rule) -> Pattern:
+def _with_states_known(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
     if pattern.states_under is None:
         return pattern
     table, changes = np.arange(256, dtype=np.uint8), pattern.states_under(rule)
@@ -92,15 +93,15 @@ def _with_states_known(pattern: Pattern, rule: Rule) -> Pattern:
     return replace(pattern, storage=CellList(points, table[states]), states_under=None)
 
 
-def _as_sheet(pattern: Pattern) -> Pattern:
+def _as_sheet(pattern: Arrangement) -> Arrangement:
     if pattern.placement is Placement.CHESS:
         raise LifeError("squares in a volume need sheet letters, as in Bb2")
     note("The pattern is flat and the rule is for volumes, so it is played as one sheet.")
     frame = pattern.frame and Box((*pattern.frame.min, 0), (*pattern.frame.max, 0))
-    return replace(pattern, storage=algebra.as_sheet(pattern.storage), frame=frame, world=None)
+    return Arrangement.of(pattern, storage=algebra.as_sheet(pattern.storage), frame=frame, world=None)
 
 
-def _only_sheet(pattern: Pattern, rule: Rule | None) -> Pattern:
+def _only_sheet(pattern: Arrangement, rule: Rule | None) -> Arrangement:
     """A 3D pattern as a 2D one, if its frame is one cell thick, as an array of shape (1, h, w) or (h, w, 1) is."""
     box = pattern.frame and hull(pattern.frame, pattern.bounds)
     if not box or 1 not in box.size or pattern.placement is Placement.CHESS:
@@ -113,7 +114,7 @@ def _only_sheet(pattern: Pattern, rule: Rule | None) -> Pattern:
     return replace(pattern, storage=CellList(np.delete(points, thin, axis=1), states), frame=frame)
 
 
-def _offset(pattern: Pattern, space: Space) -> Point:
+def _offset(pattern: Arrangement, space: Space) -> Point:
     frame, origin = pattern.frame, (0,) * space.dimensions
     if pattern.placement is Placement.CHESS and frame and space.board:
         return subtracted(squares.point_at(origin, space.board), squares.point_at(origin, frame))
@@ -129,13 +130,13 @@ def _corner(space: Space) -> Point:
     return tuple(-((side or 0) // 2) for side in space.sizes)
 
 
-def _check_states(pattern: Pattern, rule: Rule) -> None:
+def _check_states(pattern: Arrangement, rule: Rule) -> None:
     if (1 << pattern.storage.planes) - 1 > rule.top_state < (top := max(pattern.populations, default=0)):
         advice = "; if those are colours, ask for more, or for 1 to drop them" if top <= 4 and rule.states == 2 else ""
         raise LifeError(f"the pattern has cells in state {top}, and {rule} has none above {rule.top_state}{advice}")
 
 
-def _fitted(pattern: Pattern, space: Space, clip: bool) -> Pattern:
+def _fitted(pattern: Position, space: Space, clip: bool) -> Position:
     if space.edge is None or not (bounds := pattern.bounds) or (allowed := space.spanned(bounds)).holds(bounds):
         return pattern
     if clip:

@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from lifeplus.base import clock
 from lifeplus.engines.driver import Snapshot
 from lifeplus.objects import Ash
-from lifeplus.pattern import Pattern
-from lifeplus.universe.outcome import Outcome
-from lifeplus.universe.universe import Universe
+from lifeplus.position import Position
+from lifeplus.simulation.outcome import Outcome
+from lifeplus.simulation.simulation import Simulation
 
 _FRAMES_PER_LOOK = 8
 _LARGE_BYTES = 1 << 17  # a look then takes a millisecond or more
 
 
-class LiveUniverse(Universe):
+class LiveSimulation(Simulation):
     """It takes up a game from the last of some of its generations, and can date an ending among the earlier ones."""
 
-    def __init__(self, history: Sequence[Pattern]) -> None:
+    def __init__(self, history: Sequence[Position]) -> None:
         super().__init__(history[-1])
         *earlier, start = map(Snapshot.of, history)
         self._watch_from(start, earlier)
