@@ -105,6 +105,32 @@ def test_shifting_a_pattern_round_a_torus_changes_neither_its_objects_nor_its_cl
     assert facts_of(lp.identify(shifted)) == facts_of(lp.identify(start))
 
 
+def round_a_shifted_torus(pattern, world, offset):
+    points = parse_world(world).space.wrapped(pattern.cells() + offset)
+    return lp.Pattern.from_cells(points, pattern.states()).advanced(0, world)
+
+
+@pytest.mark.parametrize(
+    ("world", "density", "seed"),
+    [("Life:T20+11,17", 0.4, 3), ("Life:T17,20-3", 0.4, 5), ("B2/S34H:T19+5,22", 0.3, 2), ("B2/S013V:T9+7,6", 0.1, 2)],
+)
+def test_shifting_a_pattern_round_a_shifted_torus_changes_nothing_either(world, density, seed):
+    random, sizes = Random(seed), parse_world(world).space.sizes
+    start = round_a_shifted_torus(lp.Pattern.random(sizes, density, seed).advanced(1000, world), world, (0, 0))
+    pieces, facts = pieces_of(start), facts_of(lp.identify(start))
+    assert len(pieces) > 1
+    for offset in ([random.randrange(50) for _ in sizes] for _ in range(3)):
+        shifted = round_a_shifted_torus(start, world, offset)
+        expected = {(round_a_shifted_torus(piece.pattern, world, offset), piece.apgcode) for piece in pieces}
+        assert {(piece.pattern, piece.apgcode) for piece in pieces_of(shifted)} == expected
+        assert facts_of(lp.identify(shifted)) == facts
+
+
+def test_objects_stay_together_across_the_seam_of_a_shifted_torus():
+    assert lp.identify(round_a_shifted_torus(lp.parse("2o$2o2$2o$2o!"), "Life:T16+5,16", (7, 6))).name == "bi-block"
+    assert codes_of(round_a_shifted_torus(HASSLER, "Life:T70+9,70", (20, 20))) == [HASSLER.apgcode()]
+
+
 @pytest.mark.parametrize("edge", ["wrap", "absorb", "reflect"])
 def test_whatever_is_named_on_a_board_behaves_so_there(edge):
     random, game, named = Random(edge), Game(size=(14, 11), edge=edge), 0

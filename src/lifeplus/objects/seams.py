@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,18 +23,14 @@ def rolled(space: Space, cells: CellList, offset: Points) -> CellList:
 
 
 def centring_offset(space: Space, cells: CellList) -> Points:
-    """The shift round a plain torus or tube that puts the seams in the widest gaps. In any other space it is zero.
+    """Return the shift round a torus that puts the seams in the widest gaps. In any other space it is zero.
 
     The shifted cells are the same wherever they lay before, so whatever is worked out from them is the same too.
     """
-    if not (space.is_plain_torus and cells.population):
-        return np.zeros(space.dimensions, np.int64)
-    choices = [
-        _centring_shifts(column, *space.limits[axis]) if axis in space.limits else [0]
-        for axis, column in enumerate(cells.points.T)
-    ]
-    most = 1 + _MOST_CELLS_COMPARED // (cells.population + 256)
-    offsets = [np.array(offset, np.int64) for offset in islice(product(*choices), most)]
+    # On a shifted torus, a move along one axis disturbs the other, so that other axis is centred last.
+    axes = sorted(space.limits, key=lambda axis: bool(space.joined_edges and space.joined_edges.axis == axis))
+    candidates = _centring_offsets(space, cells.points, axes if space.is_torus and cells.population else [])
+    offsets = list(islice(candidates, 1 + _MOST_CELLS_COMPARED // (cells.population + 256)))
 
     def precedence(offset: Points) -> tuple[bytes, bytes]:
         points, states = rolled(space, cells, offset).listed()
@@ -44,6 +41,16 @@ def centring_offset(space: Space, cells: CellList) -> Points:
 
 def centred(space: Space, cells: CellList) -> CellList:
     return rolled(space, cells, centring_offset(space, cells))
+
+
+def _centring_offsets(space: Space, points: Points, axes: Sequence[int]) -> Iterator[Points]:
+    """Yield the shifts that centre the points along each of those axes in turn. There are several if gaps tie."""
+    if not axes:
+        yield np.zeros(space.dimensions, np.int64)
+        return
+    for distance in _centring_shifts(points[:, axes[0]], *space.limits[axes[0]]):
+        step = distance * np.eye(space.dimensions, dtype=np.int64)[axes[0]]
+        yield from (step + rest for rest in _centring_offsets(space, space.wrapped(points + step), axes[1:]))
 
 
 def _centring_shifts(coordinates: Points, first: int, last: int) -> list[int]:

@@ -46,7 +46,7 @@ class PlacedObject(NamedTuple):
 
     def rolled(self, space: Space, offset: Points) -> "PlacedObject":
         """The object shifted round a plain torus or tube, with its first cell on the board. Elsewhere it stays."""
-        place = space.wrapped(offset + self.place).tolist() if space.is_plain_torus else self.place
+        place = space.wrapped(offset + self.place).tolist() if space.is_torus else self.place
         return PlacedObject(self.periodic, tuple(place))
 
 
@@ -91,7 +91,7 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
     if cells.population > MAX_CELLS:
         raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
     listed, space = CellList(*cells.listed()), world.space
-    if not space.is_plain_torus:
+    if not space.is_torus:
         return _split(world, listed, periods)
     offset = centring_offset(space, listed)
     objects, rest = _split(world, rolled(space, listed, offset), periods)

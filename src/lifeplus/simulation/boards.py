@@ -23,7 +23,7 @@ def can_be_listed(pattern: Position) -> bool:
 def clear_of_seams(pattern: Position) -> Position:
     """The pattern shifted round its torus or tube, to a place that does not depend on where it lay."""
     world = pattern.world
-    if not (world and world.space.is_plain_torus and can_be_listed(pattern)) or world.rule.alternates:
+    if not (world and world.space.is_torus and can_be_listed(pattern)) or world.rule.alternates:
         return pattern
     return part_of(pattern, centred(world.space, CellList(*pattern.storage.listed())))
 

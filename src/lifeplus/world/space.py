@@ -61,6 +61,11 @@ class Space:
         return self.edge is Edge.WRAP and not self.joined_edges
 
     @property
+    def is_torus(self) -> bool:
+        """Whether it is a plain torus, a tube or a shifted torus. Such a space looks the same from every cell."""
+        return self.edge is Edge.WRAP and (not self.joined_edges or self.joined_edges.letter == "T")
+
+    @property
     def has_walls(self) -> bool:
         return self.edge in (Edge.ABSORB, Edge.REFLECT)
 

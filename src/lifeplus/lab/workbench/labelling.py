@@ -50,7 +50,7 @@ def objects_in_view(pattern: Position, view: Box) -> list[PlacedObject] | None:
     cells = CellList.union(*(part.listed() for part in parts))
     periods = (BRIEF_PERIOD, MEDIUM_PERIOD) if population < _FEW_CELLS else (BRIEF_PERIOD,)
     objects = living_objects(split(game.world, cells, periods).objects, pattern.rule)
-    return [_nearest_copy(space, one, view) for one in objects] if space.is_plain_torus else objects
+    return [_nearest_copy(space, one, view) for one in objects] if space.is_torus else objects
 
 
 def _nearest_copy(space: Space, one: PlacedObject, view: Box) -> PlacedObject:
