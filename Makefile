@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
-.PHONY: run test wheel lint bench
+.PHONY: run test wheel lint bundle bench
 
 run: $(RUNNABLE)
 	$(BIN)/lifeplus
@@ -21,6 +21,10 @@ lint: $(INSTALLED) node_modules/installed
 	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/biome ci --error-on-warnings .
 	node_modules/.bin/tsc
+	node bundle.mjs --check
+
+bundle: node_modules/installed
+	node bundle.mjs
 
 bench: $(INSTALLED)
 	$(BIN)/python -m bench $(ONLY)

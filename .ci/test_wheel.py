@@ -139,7 +139,7 @@ def test_run_with_nowhere_to_write(start, tmp_path):
 def use_the_lab(start):
     lab = start("lab", "r-pentomino", "--no-browser", "--port", "0")
     url = re.search(r"http://\S+", lab.stdout.readline())[0]
-    fetch, page = build_opener(ProxyHandler({})).open, PACKAGE / "lab" / "page"
+    fetch, page = build_opener(ProxyHandler({})).open, PACKAGE / "web" / "page"
     served = [path.relative_to(page).as_posix() for path in files_in(page)]
     for path in "", "library.json", "previews/glider.png", *served:
         with fetch(url + path, timeout=60) as response:

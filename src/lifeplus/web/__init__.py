@@ -3,8 +3,16 @@
 Other packages reach these files only through this module.
 """
 
+import json
+import re
+from pathlib import Path
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+
+_FOLDER = Path(__file__).parent
+LAB_FILES = _FOLDER / "page"
+"""The folder that the lab's server serves as it is."""
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -19,3 +27,11 @@ def rendered(template: str, /, **values: object) -> Markup:
     """
     text = _TEMPLATES.get_template(template).render(values)
     return Markup(text.encode(errors="replace").decode())
+
+
+def player_script(cell_colours: str) -> Markup:
+    """Return the script that defines `<lifeplus-player>`. The CSS in `cell_colours` is added to its style sheet."""
+    icons = Markup((LAB_FILES / "icons.svg").read_text("utf-8"))
+    markup = re.sub(r"\n *", "", rendered("player/inside.html", icons=icons))
+    bundle = Markup((_FOLDER / "player.bundle.js").read_text("utf-8"))
+    return rendered("player/script.js", bundle=bundle, markup=Markup(json.dumps(markup)), cell_colours=cell_colours)

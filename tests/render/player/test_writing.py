@@ -10,10 +10,12 @@ import pytest
 from markupsafe import Markup
 
 import lifeplus as lp
+from lifeplus import web
 from lifeplus.catalogue import SCENARIOS, entries
 from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.gallery import write_gallery
-from lifeplus.render.player import Players, bundle, page
+from lifeplus.render.player import Players, page
+from lifeplus.render.player.pages import script
 
 GLIDER = lp.load("glider")
 LONG_RANGE = "R5,C0,M1,S34..58,B34..45,NM"
@@ -30,12 +32,18 @@ def test_a_page_is_at_most_200_kilobytes(rule):
     assert len(page(GLIDER.advanced(0, rule)).encode()) <= 200_000
 
 
-def test_the_script_can_stand_in_html_and_has_all_its_words():
-    script = bundle.script()
-    assert not re.search("</script|<!--", script, re.IGNORECASE)
-    said = set(re.findall(r'(?:say\("|Refusal\("|data-(?:text|label|action)=\\")(\w+)', script))
-    said |= {"whiteWins", "drawWins", "blackToMove", "joinedEdgesK", "absorb", "max", "extinct"}
-    assert {name for name in said if len(re.findall(rf'(?m)^{name}:\s*"', script)) != 2} == set()
+def test_the_script_can_stand_in_html():
+    assert not re.search("</script|<!--", script(), re.IGNORECASE)
+
+
+def test_the_script_has_every_phrase_of_the_player_in_both_languages():
+    code = "".join(path.read_text("utf-8") for path in (Path(web.__file__).parent / "player").rglob("*.js"))
+    said = {
+        *re.findall(r'(?:say|Refusal)\("(\w+)', code),
+        *re.findall(r'data-(?:text|label|action)=\\"(\w+)', script()),
+    }
+    assert said > {"outgrown", "copied", "cutAway", "undo"}
+    assert {name for name in said if len(re.findall(rf"""[{{,]{name}:["'`]""", script())) < 2} == set()
 
 
 def test_the_command_and_the_library_write_the_same_page(command):

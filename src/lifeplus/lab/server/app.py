@@ -2,11 +2,12 @@
 
 import mimetypes
 from collections.abc import Callable
-from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Response, WebSocket
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
+from lifeplus import web
 from lifeplus.lab.server import library
 from lifeplus.lab.server.guard import Guard
 from lifeplus.lab.server.session import Session
@@ -22,6 +23,11 @@ def lab_app(start: Callable[[], Scene] | None = None, token: str | None = None) 
         mimetypes.add_type(kind, extension)
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard, token=token)
+
+    @app.get("/")
+    @app.get("/index.html")
+    def page() -> Response:
+        return HTMLResponse(web.rendered("lab/index.html"))
 
     @app.get("/library.json")
     def contents() -> dict[str, list[dict[str, object]]]:
@@ -44,5 +50,5 @@ def lab_app(start: Callable[[], Scene] | None = None, token: str | None = None) 
         await connection.accept()
         await Session(connection, start).serve()
 
-    app.mount("/", StaticFiles(directory=Path(__file__).parents[1] / "page", html=True))
+    app.mount("/", StaticFiles(directory=web.LAB_FILES))
     return app

@@ -13,7 +13,7 @@ from lifeplus.position import Arrangement, Position
 from lifeplus.position.placing import placed_in
 from lifeplus.render import pictures
 from lifeplus.render.describing import Json
-from lifeplus.render.player import bundle
+from lifeplus.render.palette import DARK, LIGHT
 from lifeplus.render.player.contents import MOST_CELLS, Showing, check_playable, pattern_data
 from lifeplus.render.player.worlds import world_data
 from lifeplus.world import World, WorldChoice
@@ -24,8 +24,9 @@ MOST_CELLS_IN_A_REPORT = 50_000
 _USUAL = Showing()
 
 
+@cache
 def script() -> Markup:
-    return Markup(bundle.script())
+    return web.player_script(f'.player {{ {LIGHT.css()} }} .player[data-theme="dark"] {{ {DARK.css()} }}')
 
 
 def _playable(pattern: Arrangement, most_cells: int) -> tuple[Position, World]:

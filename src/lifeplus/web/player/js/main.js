@@ -1,18 +1,18 @@
-/** One player. This module and all that it imports, but for those that `bundle.py` shares, run once for each element. */
-import { beginGame, boardActions, canBeginGame } from "../../../lab/page/js/board-actions.js";
-import { toClipboard } from "../../../lab/page/js/clipboard.js";
-import { showIf, wireControls } from "../../../lab/page/js/controls.js";
-import { find, findAll, make } from "../../../lab/page/js/dom.js";
-import { showReading } from "../../../lab/page/js/messages.js";
-import { exhibitOf, titleOf, worldText } from "../../../lab/page/js/panels/phrases.js";
-import { applyLook, language, say } from "../../../lab/page/js/preferences.js";
-import { adjust, announce, isSolid, lab, on, reducedMotion, settings, watch } from "../../../lab/page/js/state.js";
-import { camera } from "../../../lab/page/js/views/camera.js";
-import { fit } from "../../../lab/page/js/views/flat.js";
+/** One player. This module and all that it imports, but for those that `bundle.mjs` shares, run once for each element. */
+import { beginGame, boardActions, canBeginGame } from "../../page/js/board-actions.js";
+import { toClipboard } from "../../page/js/clipboard.js";
+import { showIf, wireControls } from "../../page/js/controls.js";
+import { find, findAll, make } from "../../page/js/dom.js";
+import { showReading } from "../../page/js/messages.js";
+import { exhibitOf, titleOf, worldText } from "../../page/js/panels/phrases.js";
+import { applyLook, language, say } from "../../page/js/preferences.js";
+import { adjust, announce, isSolid, lab, on, reducedMotion, settings, watch } from "../../page/js/state.js";
+import { camera } from "../../page/js/views/camera.js";
+import { fit } from "../../page/js/views/flat.js";
 import { open, present, send } from "./session.js";
 
-/** @import {Action} from "../../../lab/page/js/board-actions.js" */
-/** @import {Box, Status} from "../../../lab/page/js/types.js" */
+/** @import {Action} from "../../page/js/board-actions.js" */
+/** @import {Box, Status} from "../../page/js/types.js" */
 /** @import {Engine} from "./engine/stepping.js" */
 /** @import {PatternData} from "./types.js" */
 

@@ -2,7 +2,7 @@
 import { bitCount, bitsBelow, lowestBit, occupied, stateIn } from "./engine/cells.js";
 import { AXES } from "./engine/lattice.js";
 
-/** @import {Picture} from "../../../lab/page/js/types.js" */
+/** @import {Picture} from "../../page/js/types.js" */
 /** @import {Cells} from "./engine/cells.js" */
 /** @import {WorldData} from "./types.js" */
 

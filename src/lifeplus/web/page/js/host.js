@@ -8,7 +8,7 @@ export const root = document;
 /** The element that carries the language and the theme. @type {HTMLElement} */
 export const frame = document.documentElement;
 /** The text that comes before an icon's name in its address. @type {string} */
-export const icons = "icons.svg#";
+export const icons = "icons.svg#icon-";
 
 /** @type {Record<string, string>} */
 const chosen = {};

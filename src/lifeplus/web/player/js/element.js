@@ -1,10 +1,10 @@
 /** `<lifeplus-player>`. It shows its children, such as a still picture, until it is first seen, opened or called. */
-import { en } from "../../../lab/page/js/words/en.js";
-import { ru } from "../../../lab/page/js/words/ru.js";
+import { en } from "../../page/js/words/en.js";
+import { ru } from "../../page/js/words/ru.js";
 import { Engine } from "./engine/stepping.js";
 
 /** @import {PatternData, WorldData} from "./types.js" */
-/** @typedef {typeof import("../../../lab/page/js/host.js")} Host */
+/** @typedef {typeof import("../../page/js/host.js")} Host */
 /** @typedef {typeof import("./main.js")} Main */
 /** @typedef {ReturnType<Main["start"]>} Player */
 

@@ -1,7 +1,7 @@
 /**
  * What an element's attributes hold. `worlds.py` and `contents.py` write it.
  *
- * @import {Exhibit, NamedRule, World} from "../../../lab/page/js/types.js"
+ * @import {Exhibit, NamedRule, World} from "../../page/js/types.js"
  *
  * @typedef {object} WorldData
  * @property {World} world

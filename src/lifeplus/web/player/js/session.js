@@ -1,7 +1,7 @@
 /** It stands in for the lab's `net/connection.js`: the views send it the commands that they would send the server. */
-import { toast } from "../../../lab/page/js/messages.js";
-import { figure, say } from "../../../lab/page/js/preferences.js";
-import { announce, lab } from "../../../lab/page/js/state.js";
+import { toast } from "../../page/js/messages.js";
+import { figure, say } from "../../page/js/preferences.js";
+import { announce, lab } from "../../page/js/state.js";
 import { Cells } from "./engine/cells.js";
 import { pointOf, Refusal } from "./engine/lattice.js";
 import { flatPicture, solidPicture } from "./pictures.js";
@@ -10,7 +10,7 @@ import { Runner } from "./runner.js";
 import { finished } from "./slices.js";
 import { heldState, LAST_GENERATION, MOST_BYTES_KEPT, Timeline } from "./timeline.js";
 
-/** @import {Command, Picture, Reply, Status} from "../../../lab/page/js/types.js" */
+/** @import {Command, Picture, Reply, Status} from "../../page/js/types.js" */
 /** @import {Engine} from "./engine/stepping.js" */
 /** @import {View} from "./pictures.js" */
 /** @import {Moment} from "./timeline.js" */

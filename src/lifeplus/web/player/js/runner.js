@@ -1,6 +1,6 @@
 /** Moving a timeline on: at a speed while it plays, or as fast as can be to a goal. */
-import { nextFrame } from "../../../lab/page/js/host.js";
-import { settings } from "../../../lab/page/js/state.js";
+import { nextFrame } from "../../page/js/host.js";
+import { settings } from "../../page/js/state.js";
 import { nextTask, shareOfFrame, slice } from "./slices.js";
 import { LAST_GENERATION } from "./timeline.js";
 
