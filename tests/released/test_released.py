@@ -82,3 +82,11 @@ def test_a_machine_opens_with_its_formula_and_its_inputs():
     assert (scene.machine.formula, scene.now.generation) == ("sum = a xor b; carry = a and b", 0)
     reading = scene.machine.read(scene.now.advanced(scene.machine.delay))
     assert reading == {"a": True, "b": False, "sum": True, "carry": False}
+
+
+def test_an_autosave_that_played_birth_on_0_literally_goes_on_doing_so():
+    scene = documents.from_document((SECOND / "birth-on-0.json").read_text())
+    assert str(scene.world) == "R1,C0,S0-4,6-8,B0-4,7-8,literal:T20,20"
+    start, now = lp.Pattern.of(scene.segments[0].start), lp.Pattern.of(scene.now)
+    assert (start.advanced(4).population, now.population, now.advanced(1).population) == (400, 395, 394)
+    assert documents.from_document(documents.to_document(scene)).world == scene.world

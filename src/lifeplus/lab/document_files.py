@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from lifeplus.base.errors import FormatError, quoted
-from lifeplus.formats.files import MAX_FILE_BYTES
+from lifeplus.base.errors import FormatError, LifeError, quoted
+from lifeplus.formats.files import MAX_FILE_BYTES, reading
 
 _OPENING = re.compile(rb'\W*\{[\s\0]*"')  # of a JSON object, after any byte order mark
 
@@ -19,11 +19,11 @@ def document_in(name: str) -> str | None:
         path = Path(name).expanduser()
         if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
             return None
-        with path.open("rb") as stream:
+        with reading(path) as stream:
             if not _OPENING.match(head := stream.read(64)):
                 return None
             fields = json.loads(head + stream.read())
-    except (OSError, RuntimeError):  # the readers of patterns say why a file cannot be read
+    except (OSError, RuntimeError, LifeError):  # the readers of patterns say why a file cannot be read
         return None
     except ValueError as error:
         raise FormatError(f"{quoted(name, 200)} is JSON that is damaged or cut off: {error}") from None

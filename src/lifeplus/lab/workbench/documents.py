@@ -10,13 +10,14 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
+from lifeplus.lab.workbench.document_upgrades import upgraded
 from lifeplus.lab.workbench.machines import machine_for
 from lifeplus.lab.workbench.scene import Floating, Scene
 from lifeplus.lab.workbench.segment import MAX_SEGMENTS, Segment, latest_segments
 from lifeplus.position import Arrangement, Position
 from lifeplus.storage.tree import MAX_LEVEL, Tree
 
-VERSION = 2
+VERSION = 3
 TREE_FORMATS = {2: "mc", 3: "mc3"}
 _BYTES_OF_THE_PAST = 1 << 20  # the earlier segments are written again at every edit
 _LONGEST_TEXT_KEPT = 1 << 16
@@ -33,7 +34,7 @@ def _within_reach(coordinate: int) -> int:
 Coordinate = Annotated[int, AfterValidator(_within_reach)]
 
 
-class _Versioned(BaseModel):
+class _Versioned(BaseModel, extra="allow"):
     version: int
 
 
@@ -49,15 +50,13 @@ class _Document(_Versioned):
     """The first generation."""
     edits: Annotated[list[str], Field(max_length=MAX_SEGMENTS)] = []
     """Each later generation that was edited, in order."""
-    edited: str | None = None
-    """Version 1 has this in place of `edits`. It holds only the last edited generation."""
     now: str | None = None
     """The present generation, if that is later still."""
     moves: list[tuple[Literal["place", "remove"], str]] | None = None
     """The moves of the active game, played from `start`."""
     max_moves: int | None = None
     library_name: str | None = None
-    """The `Segment.library_name` of the start. In version 1 it applies to the edit too."""
+    """The `Segment.library_name` of the start."""
     machine_until: int | None = None
     """How many of the first `edits` keep `library_name`, because they did not damage the machine."""
     origin: str | None = None
@@ -125,9 +124,10 @@ def _unbounded(cells: Arrangement, scene: Scene) -> Arrangement:
 
 def from_document(text: str) -> Scene:
     try:
-        if _Versioned.model_validate_json(text).version > VERSION:
+        stored = _Versioned.model_validate_json(text)
+        if stored.version > VERSION:
             raise FormatError("this was saved by a newer lifeplus; upgrade to open it")
-        document = _STORED.validate_json(text)
+        document = _STORED.validate_python(upgraded(stored.model_dump()))
     except ValidationError:
         raise FormatError("the saved state is damaged") from None
     if isinstance(document, _Recipe):
@@ -146,8 +146,7 @@ def from_document(text: str) -> Scene:
 
 def _scene_of(document: _Document) -> Scene:
     scene = Scene.of(formats.parse(document.start), document.library_name)
-    edits = [document.edited] if document.edited else document.edits
-    named = len(edits) if document.version == 1 else document.machine_until or 0
+    edits, named = document.edits, document.machine_until or 0
     for k, text in enumerate([*edits, *[document.now] * (document.now is not None)]):
         pattern = _in_world_of(scene, str(text))
         if pattern.generation <= scene.now.generation:
