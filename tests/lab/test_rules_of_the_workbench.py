@@ -12,6 +12,7 @@ import lifeplus as lp
 from lifeplus.base.box import Box
 from lifeplus.base.errors import notes_collected
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing, worlds
+from lifeplus.simulation import advanced
 from lifeplus.world import WorldChoice
 from tests.support.games import GLIDER, cells_of, pattern_of
 
@@ -185,7 +186,7 @@ def test_hexagons_turn_as_hexagons(change, order):
     start = scene = editing.selected_whole(Scene.of(lp.load("hex-oscillator")))
     for _ in range(order):
         scene = change(scene)
-        assert scene.now.apgcode() == start.now.apgcode()
+        assert lp.Pattern.of(scene.now).apgcode() == lp.Pattern.of(start.now).apgcode()
     assert scene.now.normalized() == start.now.normalized()
 
 
@@ -207,7 +208,7 @@ def test_a_name_goes_with_the_last_of_its_cells():
 
 def test_a_gate_outlasts_edits_beside_it_but_not_within_it():
     gate = Scene.of(lp.load("and-gate"), "and-gate")
-    gate = gate.at(gate.now.advanced(5))
+    gate = gate.at(advanced(gate.now, 5))
     beside = editing.drawn(gate, [(5000, 5000)], 1)
     assert documents.from_document(documents.to_document(beside)).machine
     damaged = editing.erased(editing.selected(gate, Box.at(gate.now.cells()[0].tolist(), (1, 1))))
@@ -235,7 +236,7 @@ def test_a_past_too_large_to_save_is_cut_with_a_note_and_reset_still_finds_the_s
 
 def test_a_new_world_that_cannot_hold_the_start_begins_another_drawing():
     scene = scene_of("2o28bo$2o!", "Life")
-    scene = scene.at(scene.now.advanced(2))
+    scene = scene.at(advanced(scene.now, 2))
     drawings = (
         worlds.in_world(scene, WorldChoice.from_keywords(size=size), clip=False).drawing for size in ("16x16", "99x99")
     )

@@ -14,6 +14,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.lab.workbench import documents
+from lifeplus.simulation import advanced
 
 FIRST = Path(__file__).with_name("ca3a96e")
 SECOND = Path(__file__).with_name("2bcef41")
@@ -74,13 +75,13 @@ def test_an_autosave_of_version_2_opens_with_its_start_its_edit_and_its_present(
     kept = [*(segment.start for segment in scene.segments), scene.now]
     assert kept == [lp.parse(part) for part in (saved["start"], *saved["edits"], saved["now"])]
     assert [(one.generation, one.name) for one in kept] == [(generation, "r-pentomino") for generation in (0, 100, 555)]
-    assert (kept[0].population, kept[1].advanced(455), scene.is_edited) == (5, scene.now, True)
+    assert (kept[0].population, advanced(kept[1], 455), scene.is_edited) == (5, scene.now, True)
 
 
 def test_a_machine_opens_with_its_formula_and_its_inputs():
     scene = documents.from_document((SECOND / "machine.json").read_text())
     assert (scene.machine.formula, scene.now.generation) == ("sum = a xor b; carry = a and b", 0)
-    reading = scene.machine.read(scene.now.advanced(scene.machine.delay))
+    reading = scene.machine.read(advanced(scene.now, scene.machine.delay))
     assert reading == {"a": True, "b": False, "sum": True, "carry": False}
 
 
