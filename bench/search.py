@@ -2,31 +2,22 @@
 
 import json
 import tempfile
-from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 from bench.measuring import LIFEPLUS, Row, Trial, best_of, process, timed
 from bench.yardstick import rate, seconds_per_cell
-from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.search import Database, Threads, search
-from lifeplus.world import parse_world
+from lifeplus import census
 
 SOUPS = 40_000
 
 
 def searching(world: str, soups: int, workers: int) -> Trial:
     """The seconds a soup of a whole search, from starting its workers to the last write to its database."""
-    spec = SoupSpec.of(parse_world(world), "lifeplus")
 
     def work() -> None:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            closing(Database(Path(folder, "census.db"))) as database,
-            closing(Threads(workers)) as threads,
-        ):
-            deque(search(spec, soups, database, threads), maxlen=0)
+        with tempfile.TemporaryDirectory() as folder:
+            census(soups, world, seed="lifeplus", db=Path(folder, "census.db"), workers=workers)
 
     return lambda: timed(work) / soups
 

@@ -141,7 +141,7 @@ def test_two_outputs_cannot_be_one_empty_file(command):
 
 
 def test_a_file_that_appears_during_the_work_is_kept(command, monkeypatch):
-    monkeypatch.setattr("lifeplus.cli.searching._follow", lambda *_: Path("a.csv").write_text("Buy milk."))
+    monkeypatch.setattr("lifeplus.cli.following._work_with_progress", lambda *_: Path("a.csv").write_text("Buy milk."))
     result = command(*SEARCH, "--csv", "a.csv")
     assert (result.status, contents()) == (2, {Path("a.csv"): b"Buy milk."})
 

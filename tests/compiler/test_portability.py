@@ -3,6 +3,7 @@
 import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -15,13 +16,14 @@ from lifeplus.compiler import circuit_for
 from lifeplus.compiler.llvm import blocks, leaves, machine, rows, runs, tiles
 from lifeplus.engines.dense import board
 from lifeplus.engines.engine import circuit_of
-from lifeplus.search.batches import VERSION, Batch, play
+from lifeplus.jobs.workers import Batch, perform
+from lifeplus.search.playing import play_soups
 from lifeplus.world import parse_world
 from tests.support.games import check_against_oracle, universe_of
 from tests.support.oracle import Game
 
 PRINTERS = blocks.block_kernel, leaves.square_kernel, leaves.cube_kernel, tiles.tile_kernel
-SOUPS = Batch(SoupSpec.of(parse_world("B3/S23"), "portable").soup_id(0), 50, 0, VERSION)
+SOUPS = Batch(partial(play_soups, SoupSpec.of(parse_world("B3/S23"), "portable"), 0), range(50))
 AARCH64_IN_ELF = 183
 
 
@@ -48,7 +50,7 @@ def pretend(monkeypatch):
 def census():
     """On a new thread, since each keeps its kernels."""
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(play, SOUPS).result().tally
+        return thread.submit(perform, SOUPS).result().found
 
 
 @pytest.mark.parametrize("features", ["+sse2", "+avx2"])
@@ -89,7 +91,7 @@ def test_every_kernel_compiles_for_arm(pretend, monkeypatch):
 def test_a_spawned_process_plays_a_batch():
     expected = census()
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-        assert worker.submit(play, SOUPS).result().tally == expected
+        assert worker.submit(perform, SOUPS).result().found == expected
 
 
 def test_a_sandbox_may_forbid_reading_the_containers_limit(monkeypatch):

@@ -25,7 +25,7 @@ MET_IN_THE_LAB = (
     "pattern/placing.py",
     "world",
 )
-NEVER_IN_THE_LAB = "cli", "compiler/llvm", "search"
+NEVER_IN_THE_LAB = "cli", "compiler/llvm", "jobs", "search"
 TELLERS = {name for name in dir(errors) if name.endswith("Error")} | {"mistake", "note", "refusal"}
 NOT_FROM_THE_PAGE = {
     "a formula is text, such as 'sum = a xor b', not {}",

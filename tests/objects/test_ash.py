@@ -7,8 +7,8 @@ import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.objects import ash_of, census
 from lifeplus.position.placing import engine_cells
-from lifeplus.search import Tally
 from lifeplus.search.ash_census import AshCensus
+from lifeplus.search.tally import Tally
 from lifeplus.world import parse_world
 from tests.support.games import GLIDER
 

@@ -10,10 +10,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from lifeplus.search import Cluster
+from lifeplus.jobs.cluster import Cluster
 from tests.search.test_command import SEARCH, SOUPS, soups_in, under_way, undisturbed, until  # noqa: F401
 from tests.search.test_survey import SMALL
 
+pytestmark = pytest.mark.slow
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
@@ -65,7 +66,7 @@ def test_a_worker_with_a_broken_install_is_named_as_that(command, cluster, error
     def play(_):
         raise error
 
-    monkeypatch.setattr("lifeplus.search.cluster.play", play)
+    monkeypatch.setattr("lifeplus.jobs.cluster.perform", play)
     result = command(*SEARCH, 5, "--scheduler", cluster.address)
     assert (result.status, str(error) in result.err, ".[cluster]" in result.err, result.out) == (2, True, True, "")
 

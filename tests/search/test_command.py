@@ -15,7 +15,9 @@ import pytest
 
 from lifeplus import DiskFullError, LifeError
 from lifeplus.catalogue.soup_ids import parse_soup_id
-from lifeplus.search import Database, Tally
+from lifeplus.jobs.database import Database
+from lifeplus.search import tables
+from lifeplus.search.job import CensusJob
 
 SEARCH = ("search", "--seed", "lifeplus", "--json", "--soups")
 SOUPS = 6000
@@ -168,13 +170,13 @@ def test_schema_1_still_opens(command):
 
 
 def test_two_searches_cannot_count_the_same_soups(tmp_path):
-    with closing(Database(tmp_path / "a.db")) as one, closing(Database(tmp_path / "a.db")) as other:
-        for database in one, other:
-            database.begin(parse_soup_id("soup:a:0@B3/S23")[0])
-        one.add(0, Tally(5))
+    with closing(CensusJob(5, seed="a", db=tmp_path / "a.db")) as slower:
+        steps = slower.work()
+        assert [next(steps).done, next(steps).done] == [0, 1]
+        whole = CensusJob(5, db=tmp_path / "a.db").complete()
         with pytest.raises(LifeError, match="another search"):
-            other.add(0, Tally(5))
-        assert other.tally().soups == 5
+            next(steps)
+        assert (slower.results(), whole.soups) == (whole, 5)
 
 
 def test_it_resumes_after_ctrl_c_and_after_a_kill(command, undisturbed):
@@ -203,8 +205,8 @@ def test_a_census_of_the_first_release_waits_for_its_reader(command, monkeypatch
     with closing(sqlite3.connect("old.db", isolation_level=None)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT soups FROM search").fetchone()
-        monkeypatch.setattr("lifeplus.search.store._BUSY_SECONDS", 0)
-        monkeypatch.setattr("lifeplus.search.store.note", lambda _: reader.execute("COMMIT"))
+        monkeypatch.setattr("lifeplus.jobs.database._BUSY_SECONDS", 0)
+        monkeypatch.setattr("lifeplus.jobs.database.note", lambda _: reader.execute("COMMIT"))
         assert command("search", "--soups", 310, "--db", "old.db", "--json").json["soups"] == 310
         assert not reader.in_transaction
 
@@ -261,8 +263,8 @@ def test_a_disk_with_no_room_for_the_databases_index_is_full(command):
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, usual[1]))
     try:
-        with pytest.raises(DiskFullError), closing(Database(Path("a.db"))) as database:
-            database.tally()
+        with pytest.raises(DiskFullError), closing(Database("a.db", tables.SCHEMA)) as database:
+            tables.read_tally(database)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert command(*SEARCH, 2, "--db", "a.db").json["soups"] == 2

@@ -12,10 +12,9 @@ from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.objects import census, split
 from lifeplus.objects.compiled import object_cache
 from lifeplus.position.placing import engine_cells
-from lifeplus.search import Tally
 from lifeplus.search.ash_census import AshCensus
-from lifeplus.search.batches import VERSION, Batch, play
-from lifeplus.search.tally import LIMIT
+from lifeplus.search.playing import play_soups
+from lifeplus.search.tally import LIMIT, Tally
 from lifeplus.world import parse_world
 from tests.support import DATA
 from tests.support.games import BAYS_GLIDER
@@ -34,7 +33,7 @@ def spec(world="B3/S23", seed="lifeplus", **options):
 
 
 def tally_of(spec, first, soups=1):
-    return play(Batch(spec.soup_id(first), soups, 0, VERSION)).tally
+    return play_soups(spec, 0, range(first, first + soups), GOING)
 
 
 def by_universe(spec, number):
@@ -194,8 +193,3 @@ def test_a_worker_that_has_to_forget_counts_the_same(monkeypatch):
     AshCensus(spec()).add(cramped, range(300), 0, GOING)
     assert forgotten
     assert cramped == roomy
-
-
-def test_a_worker_of_another_release_refuses():
-    with pytest.raises(lp.LifeError, match=r"needs 0\.0"):
-        play(Batch(spec().soup_id(0), 1, 0, "0.0"))

@@ -11,7 +11,7 @@ from PIL import Image
 
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.search.batches import VERSION, Batch, play
+from lifeplus.search.playing import play_soups
 from lifeplus.world.rules import parse_rule, rule_sources
 
 HEAD = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
@@ -117,7 +117,8 @@ def test_colours_are_found_after_a_description_that_mentions_them():
 
 def test_a_rule_travels_in_a_batch_and_in_a_census(command):
     world = lp.parse(BLINK).world
-    assert play(Batch(SoupSpec.of(world, "a", "4").soup_id(0), 3, 0, VERSION, BLINK)).tally.objects.totals
+    sent = pickle.loads(pickle.dumps(SoupSpec.of(world, "a", "4")))
+    assert play_soups(sent, 0, range(3), np.zeros(1, np.uint8)).objects.totals
     Path("Blink.rule").write_text(BLINK)
     options = "search", "-r", "Blink", "--soup-size", 4, "--seed", "a", "--json", "--soups"
     whole = command(*options, 8, "--rules", ".").json

@@ -5,3 +5,4 @@ RUN_SECONDS = 10  # this limit and RUN_POPULATION apply only to the command
 RUN_POPULATION = 10**7
 IDENTIFY_WORK = 25  # in the units of work.py
 LAB_PORT = 8642  # always the same, since a browser keeps autosaves by port
+MOST_SOUPS = 10**15  # in one census, or for one rule of a survey

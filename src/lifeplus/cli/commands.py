@@ -11,8 +11,7 @@ from lifeplus.cli.gallery import gallery
 from lifeplus.cli.helping import PlainCommand
 from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import SourceOptions, with_source_options
-from lifeplus.cli.searching import search
-from lifeplus.cli.surveying import survey
+from lifeplus.cli.searching import search, survey
 
 app = Typer(
     add_completion=False,

@@ -1,67 +1,58 @@
-"""Following a search or a survey to its end, or to an interruption."""
+"""Following any job to its end or to an interruption, and showing its progress."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from time import perf_counter
 
 from lifeplus.base.errors import note
+from lifeplus.base.quantities import counted
 from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
 from lifeplus.cli.progress import progress_bar
-from lifeplus.search import ClusterError
-from lifeplus.search.runs import Found, Run
+from lifeplus.jobs.cluster import ClusterError
+from lifeplus.jobs.job import Job, Progress, Results
 
-_SECONDS_BETWEEN_LINES = 10  # of progress, where there is no terminal
+_SECONDS_BETWEEN_LINES = 10  # Without a terminal, a line of progress is printed so often.
 
 
-def see_through(
-    run: Run[Found], play: Callable[[], None], show: Callable[[Found], None], name: str, resumable: bool
-) -> int:
-    """Play, then export and show what was found, however the play ended. Returns the exit status."""
-    with closing(run):
-        status = _status_of(play, name, resumable)
-        findings = run.findings()
-    if status == MISTAKE and not run.has_soups(findings):
-        return status
-    try:
-        run.export(findings)
-    finally:  # a full disk must not lose the findings
-        show(findings)
+def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> int:
+    """Work, then write the reports and print the results, however the work ended. Return the exit status."""
+    status, name = 0, job.schema.name
+    with closing(job):
+        try:
+            _work_with_progress(job)
+        except KeyboardInterrupt:
+            advice = f"The same command resumes the {name}." if job.db else f"With --db a {name} can resume."
+            note(f"Interrupted. {advice}")
+            status = INTERRUPTED
+        except ClusterError as error:
+            status = failed(str(error), MISTAKE)
+        results = job.results()
+    if status != MISTAKE or not job.is_empty(results):
+        try:
+            job.write_reports(results)
+        finally:  # A full disk must not lose the results.
+            sys.stdout.writelines(f"{text}\n" for text in lines_of(results))
     return status
 
 
-def _status_of(work: Callable[[], None], name: str, resumable: bool) -> int:
-    """Whatever the status, what was counted is sound."""
-    try:
-        work()
-    except KeyboardInterrupt:
-        note(
-            "Interrupted. "
-            + (f"The same command resumes the {name}." if resumable else f"With --db a {name} can resume.")
-        )
-        return INTERRUPTED
-    except ClusterError as error:
-        return failed(str(error), MISTAKE)
-    return 0
-
-
-def follow(steps: Iterator[tuple[int, int]], total: int, units: str) -> None:
-    """Take all the steps, with progress on stderr. Each says how many of the units are done, and of soups."""
-    if (first := next(steps, None)) is None:  # the clock starts after this, which may have had to compile
-        return
-    (done, soups), on_terminal = first, sys.stderr.isatty()
+def _work_with_progress(job: Job[Results]) -> None:
+    steps = job.work()
+    if 0 < (stored := next(steps)).done < stored.total:
+        note(f"Resuming after {counted(stored.done, job.unit)}.")
+    latest = first = next(steps, stored)  # The clock starts after the first batch, which may have had to compile.
     started = said_at = perf_counter()
 
-    def pace() -> str:
-        rate = (soups - first[1]) / (perf_counter() - started)
-        return f"{done:,} of {total:,} {units}, {rate:,.{0 if rate >= 100 else 1}f} soups a second"
+    def pace(now: Progress) -> str:
+        rate = (now.items - first.items) / (perf_counter() - started)
+        return f"{now.done:,} of {now.total:,} {job.unit}s, {rate:,.{0 if rate >= 100 else 1}f} {job.item}s a second"
 
     with progress_bar() as bar:
-        task = bar.add_task("", total=total, completed=done)
-        for done, soups in steps:  # noqa: B007
-            bar.update(task, description=pace(), completed=done)
-            if not on_terminal and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:
+        task = bar.add_task("", total=first.total, completed=first.done)
+        for latest in steps:
+            bar.update(task, description=pace(latest), completed=latest.done)
+            if not sys.stderr.isatty() and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:
                 said_at = perf_counter()
-                note(pace())
-    if soups > first[1]:
-        note(pace())
+                note(pace(latest))
+    if latest.items > first.items:
+        note(pace(latest))

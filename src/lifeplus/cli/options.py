@@ -25,3 +25,11 @@ Memory = Annotated[
     str | None, Option("--memory", metavar="AMOUNT", help="The memory for cells, such as 4GB. Default: half of free.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+# Every job takes these.
+Db = Annotated[str | None, Option("--db", metavar="FILE", help="Keep the results here, or resume from here.")]
+Workers = Annotated[int | None, Option("--workers", metavar="N", help="Default: one for each core.")]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster: tcp://host:8786.")
+]
+Html = Annotated[str | None, Option("--html", metavar="FILE", help="Save a report with pictures.")]

@@ -1,29 +1,17 @@
-"""Census: what a search found, as a value."""
+"""Census: what a search found, as a value, and its reports."""
 
+import csv
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NoReturn, TypeVar
 
 from lifeplus.base.quantities import counted
-from lifeplus.search.findings import Findings
+from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.jobs.reports import FrozenDict, html_report
+from lifeplus.search.finds import Find, finds_of, rule_title, soups_played
+from lifeplus.search.tally import Tally
+from lifeplus.search.upgrade import caveats
 from lifeplus.world import World
-
-_Value = TypeVar("_Value")
-
-
-class FrozenDict(dict[str, _Value]):
-    """Unlike a mapping proxy, it pickles, and `json` takes it."""
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("results cannot be changed; dict(...) makes a copy that can")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (dict(self),)
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,37 +31,69 @@ class Census:
     """The lifespans of the longest-lived soups, longest first."""
     emitters_from: int
     """The first soup whose guns and puffers are counted: 0, unless an earlier release began the census."""
-    _findings: Findings = field(compare=False)
+    _spec: SoupSpec = field(compare=False)
+    _tally: Tally = field(compare=False)
 
     @classmethod
-    def of(cls, findings: Findings) -> "Census":
-        spec, tally = findings.spec, findings.tally
+    def of(cls, spec: SoupSpec, tally: Tally, emitters_from: int) -> "Census":
+        finds = *finds_of(spec, tally.objects), *finds_of(spec, tally.endings)
         return cls(
             spec.world,
             spec.seed,
             tally.soups,
             FrozenDict(tally.objects.commonest_first()),
             FrozenDict(tally.endings.commonest_first()),
-            FrozenDict({find.code: tuple(find.samples) for find in (*findings.objects, *findings.endings)}),
-            FrozenDict(findings.longest),
-            tally.emitters_from,
-            findings,
+            FrozenDict({find.code: find.samples for find in finds}),
+            FrozenDict({spec.soup_id(soup): lifespan for soup, lifespan in tally.longest}),
+            emitters_from,
+            spec,
+            tally,
         )
+
+    @property
+    def title(self) -> str:
+        return f"{rule_title(self.world.rule)}, {self.world.space}"
+
+    @property
+    def played(self) -> list[str]:
+        """Sentences that say which soups were counted, and how."""
+        return [soups_played(self.soups, self._spec), *caveats(self.emitters_from)]
+
+    def object_finds(self) -> list[Find]:
+        return finds_of(self._spec, self._tally.objects)
+
+    def ending_finds(self) -> list[Find]:
+        return finds_of(self._spec, self._tally.endings)
 
     def as_json(self) -> dict[str, object]:
-        """What `lifeplus search --json` prints."""
-        return self._findings.as_json()
+        """Return what `lifeplus search --json` prints."""
+        return {
+            "world": str(self.world),
+            "seed": self.seed,
+            "soups": self.soups,
+            "objects": dict(self.objects),
+            "endings": dict(self.endings),
+            "longest": dict(self.longest),
+            "samples": {code: list(samples) for code, samples in self.samples.items()},
+            "emitters_from": self.emitters_from,
+        }
 
     def as_csv(self) -> str:
-        return self._findings.as_csv()
+        """Return what `--csv` writes. A user's text occurs only within ids, so no field can pass for a formula."""
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        if self.world.space.edge:
+            writer.writerow(["ending", "count", "sample"])
+            writer.writerows([find.code, find.count, find.first_sample] for find in self.ending_finds())
+        else:
+            writer.writerow(["apgcode", "count", "name", "sample"])
+            writer.writerows([find.code, find.count, find.name, find.first_sample] for find in self.object_finds())
+        return text.getvalue()
 
     def as_html(self) -> str:
-        from lifeplus.search.report import html_report
-
-        return html_report(self._findings)
+        """Return what `--html` writes."""
+        values = {"census": self, "spec": self._spec, "longest": self._tally.longest}
+        return html_report(f"Census of {self.title}", self.played, "reports/census.html", **values)
 
     def __repr__(self) -> str:
-        kinds = counted(len(self.objects or self.endings), "kind")
-        return (
-            f"<Census {self.world}: {counted(self.soups, 'soup')}, {kinds} of {'object' if self.objects else 'ending'}>"
-        )
+        kinds = f"{counted(len(self.objects or self.endings), 'kind')} of {'object' if self.objects else 'ending'}"
+        return f"<Census {self.world}: {counted(self.soups, 'soup')}, {kinds}>"

@@ -1,22 +1,25 @@
-"""Survey: what a survey found, as a value."""
+"""Survey: what a survey found, as a value, and its report."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lifeplus.base.quantities import counted
-from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.apgcode import is_ship
-from lifeplus.search.findings import kind_of_soups
-from lifeplus.search.results import FrozenDict
+from lifeplus.identification import identify
+from lifeplus.jobs.reports import FrozenDict, html_report
+from lifeplus.search.finds import Find, rule_title, soups_played
 from lifeplus.search.surveys.verdicts import DYING, EXPLOSIVE, STABLE, character_of
 from lifeplus.search.tally import UNSETTLED, Tally
 from lifeplus.world.rules import Rule
 
+_MOST_PICTURES = 1000
+
 
 @dataclass(frozen=True)
 class SurveyedRule:
-    """Soups are named by ids, which `lifeplus.load` takes."""
+    """What a survey found in one rule. Soups are named by ids, which `lifeplus.load` takes."""
 
     rule: Rule
     character: str
@@ -25,9 +28,9 @@ class SurveyedRule:
     ships: Mapping[str, str]
     """For each apgcode, commonest first, the first soup that made it."""
     emitters: Mapping[str, str]
-    """Likewise for guns and puffers."""
+    """For each code of a gun or a puffer, commonest first, the first soup that made it."""
     counts: Mapping[str, int]
-    """Of each of those ships, guns and puffers."""
+    """How often each of those ships, guns and puffers was made."""
     endings: Mapping[str, int]
     unsettled: str | None
     """The first soup that never settled. In a stable rule it may hold a replicator."""
@@ -47,8 +50,12 @@ class SurveyedRule:
             next(map(spec.soup_id, tally.endings.samples.get(UNSETTLED, ())), None),
         )
 
+    def find(self, code: str) -> Find:
+        spec, soup = parse_soup_id(self.ships.get(code) or self.emitters[code])
+        return Find(code, self.counts[code], spec, [soup])
+
     def as_json(self) -> dict[str, object]:
-        """A line of `lifeplus survey --json`."""
+        """Return a line of `lifeplus survey --json`."""
         return {**vars(self), "rule": str(self.rule)}
 
 
@@ -66,16 +73,29 @@ class Survey:
         """Such as `4 rules: 1 stable, 3 explosive`."""
         found = Counter(one.character for one in self.rules)
         parts = [f"{found[character]:,} {character}" for character in (DYING, STABLE, EXPLOSIVE) if found[character]]
-        return counted(len(self.rules), "rule") + (": " + ", ".join(parts)) * bool(parts)
+        return counted(len(self.rules), "rule") + (f": {', '.join(parts)}" if parts else "")
 
     @property
     def played(self) -> str:
-        return f"{counted(sum(one.soups for one in self.rules), 'soup')} of {kind_of_soups(self._spec)}"
+        return soups_played(sum(one.soups for one in self.rules), self._spec)
 
     def richest_first(self) -> list[SurveyedRule]:
-        """Those that explode come last, whatever they made."""
+        """Return the stable rules, then the dying, then the explosive. Within each, the most finds come first."""
         order = STABLE, DYING, EXPLOSIVE
         return sorted(self.rules, key=lambda one: (order.index(one.character), -len(one.counts)))
 
+    def as_html(self) -> str:
+        """Return what `--html` writes."""
+        title, summary = f"Survey from {self.least} to {self.greatest}", [self.characters, self.played]
+        values = {"rules": self.richest_first(), "most_pictures": _MOST_PICTURES}
+        return html_report(title, summary, "reports/survey.html", rule_title=rule_title, described=described, **values)
+
     def __repr__(self) -> str:
         return f"<Survey from {self.least} to {self.greatest}, of {self.characters}>"
+
+
+def described(find: Find) -> str:
+    """Return a ship's speed, which its apgcode does not give, or else the kind of find. Its name follows, if any."""
+    ship = find.pattern()
+    speed = None if ship is None else identify(ship).speed
+    return ", ".join(filter(None, (speed or find.kind, find.name)))

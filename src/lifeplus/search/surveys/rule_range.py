@@ -16,27 +16,28 @@ from lifeplus.world.rules.non_totalistic import NonTotalistic
 MOST_RULES = 1 << 20
 
 Cases = frozenset[int]
-"""Counts of neighbours, or shapes if either end of the range goes by those."""
+"""Counts of live neighbours. If either end of the range is non-totalistic they are shapes, with a bit a neighbour."""
 
 
 class RuleRange:
-    """A rule in it is the least and some of the conditions that only the greatest has. Each is a bit of its number.
+    """A rule in the range is the least rule, plus some of the conditions that only the greatest rule has.
 
     A condition is birth or survival on a count, or on all the shapes that neither end of the range can tell apart.
+    The rules are numbered, and each bit of a rule's number says whether the rule has one of those conditions.
     """
 
     def __init__(self, least: str | Rule, greatest: str | Rule) -> None:
         self.least, self.greatest = ends = _surveyable(least), _surveyable(greatest)
         if len({(rule.neighbourhood, rule.states) for rule in ends}) > 1:
             raise RuleError(f"{self.least} and {self.greatest} must have the same neighbours and number of states")
-        # The family with a spelling for all the rules between: letters for hexagons have none for most MAP rules.
+        # Take a family that can spell every rule between. The letters for hexagons cannot spell most MAP rules.
         families = [type(rule) for rule in ends if isinstance(rule, NonTotalistic)]
-        self._by_shapes = NonTotalistic if NonTotalistic in families else next(iter(families), None)
-        self._shared = [matrix for matrix in self.least.symmetries if matrix in self.greatest.symmetries]
-        self._always, ever = self._cases(self.least), self._cases(self.greatest)
-        for part, low, high in zip(("birth", "survival"), self._always, ever, strict=True):
+        self._shape_family = NonTotalistic if NonTotalistic in families else next(iter(families), None)
+        self._symmetries = [matrix for matrix in self.least.symmetries if matrix in self.greatest.symmetries]
+        self._least_cases, greatest_cases = self._cases(self.least), self._cases(self.greatest)
+        for part, low, high in zip(("birth", "survival"), self._least_cases, greatest_cases, strict=True):
             if extra := low - high:
-                neighbours = counted(min(extra).bit_count() if self._by_shapes else min(extra), "neighbour")
+                neighbours = counted(min(extra).bit_count() if self._shape_family else min(extra), "neighbour")
                 raise RuleError(
                     f"the least rule, {self.least}, has {part} on {neighbours} where the greatest, "
                     f"{self.greatest}, has not"
@@ -44,30 +45,33 @@ class RuleRange:
         self._conditions = [
             (part, cases)
             for part in (0, 1)
-            for cases in sorted({self._alike(case) for case in ever[part] - self._always[part]}, key=min)
+            for cases in sorted(
+                set(map(self._equivalent_cases, greatest_cases[part] - self._least_cases[part])), key=min
+            )
         ]
         self.size: int = 2 ** len(self._conditions)
 
     def _cases(self, rule: BirthSurvival) -> list[Cases]:
-        if rule.by_shape or not self._by_shapes:
+        """Return the rule's cases of birth, and its cases of survival."""
+        if rule.by_shape or not self._shape_family:
             return [rule.birth, rule.survival]
         shapes = range(1 << len(rule.neighbourhood))
         return [frozenset(one for one in shapes if one.bit_count() in part) for part in (rule.birth, rule.survival)]
 
-    def _alike(self, case: int) -> Cases:
-        return frozenset([self._image(case, matrix) for matrix in self._shared] if self._by_shapes else [case])
+    def _equivalent_cases(self, case: int) -> Cases:
+        return frozenset([self._image(case, matrix) for matrix in self._symmetries] if self._shape_family else [case])
 
     def _image(self, shape: int, matrix: Matrix) -> int:
         offsets = self.least.neighbourhood.offsets
         return sum(1 << offsets.index(turned(offset, matrix)) for k, offset in enumerate(offsets) if shape >> k & 1)
 
     def rule(self, number: int) -> Rule:
-        parts = list(self._always)
+        parts = list(self._least_cases)
         for bit, (part, cases) in enumerate(self._conditions):
             if number >> bit & 1:
                 parts[part] |= cases
-        if self._by_shapes:
-            return self._by_shapes.of(parts[0], parts[1], self.least.neighbourhood, self.least.states)
+        if self._shape_family:
+            return self._shape_family.of(parts[0], parts[1], self.least.neighbourhood, self.least.states)
         return replace(self.least, birth=parts[0], survival=parts[1])
 
     def how_many(self, sample: int | None) -> int:
@@ -80,7 +84,7 @@ class RuleRange:
         return wanted
 
     def numbers(self, wanted: int, seed: bytes) -> Sequence[int]:
-        """Of so many of its rules, drawn evenly, in rising order. A larger sample includes a smaller."""
+        """Return the numbers of so many rules, drawn evenly, in rising order. A larger sample includes a smaller."""
         if wanted == self.size:
             return range(self.size)
         chosen, draws = set[int](), self._draws(seed)

@@ -7,9 +7,9 @@ from lifeplus.search.tally import EXTINCT, GROWING, UNSETTLED, Tally
 
 DYING, STABLE, EXPLOSIVE = "dying", "stable", "explosive"
 
-_ROUND_FACTOR = 4  # rounds end after 4 soups, 16, 64 and so on
-_ENDLESS_BY_CHANCE, _ONE_ENDLESS_IN = 2, 32  # HighLife, with a replicator in one soup in 150, is stable
-_LEAST_FOR_DYING, _SHARE_FOR_DYING = 64, 16  # soups that die are cheap, and some rules have little else but ships
+FIRST_ROUND, _ROUND_FACTOR = 4, 4  # Rounds end after 4 soups, 16, 64 and so on.
+_ENDLESS_BY_CHANCE, _ONE_ENDLESS_IN = 2, 32  # HighLife, with a replicator in one soup in 150, counts as stable.
+_LEAST_FOR_DYING, _SHARE_FOR_DYING = 64, 16  # Soups that die are cheap, and a rule in which most die may have ships.
 
 
 def character_of(tally: Tally) -> str:
@@ -23,7 +23,10 @@ def character_of(tally: Tally) -> str:
 
 @dataclass(frozen=True)
 class Allowance:
-    """A rule is dropped only at the end of a round, so where a survey was interrupted or extended makes no change."""
+    """How many soups each rule may have.
+
+    A rule is dropped only at the end of a round, so it makes no difference where a survey was interrupted or extended.
+    """
 
     soups: int
     patience: int | None
@@ -31,17 +34,17 @@ class Allowance:
     keep_going: bool
 
     def goal(self, tally: Tally) -> int:
-        """How many soups the rule is to have before it is next judged."""
-        end = _ROUND_FACTOR
+        """Return how many soups the rule is to have before it is next judged."""
+        end = FIRST_ROUND
         while end < tally.soups:
             end *= _ROUND_FACTOR
-        if end == tally.soups and not self._is_hopeless(tally):
+        if end == tally.soups and not self._should_drop(tally):
             end *= _ROUND_FACTOR
         return min(end, self.soups)
 
-    def _is_hopeless(self, tally: Tally) -> bool:
-        latest = max((soups[0] for code, soups in tally.objects.samples.items() if is_ship(code)), default=-1)
-        if self.patience is not None and tally.soups - latest > self.patience:
+    def _should_drop(self, tally: Tally) -> bool:
+        newest_ship = max((soups[0] for code, soups in tally.objects.samples.items() if is_ship(code)), default=-1)
+        if self.patience is not None and tally.soups - newest_ship > self.patience:
             return True
         character, tried = character_of(tally), tally.soups >= max(_LEAST_FOR_DYING, self.soups / _SHARE_FOR_DYING)
         return not self.keep_going and (character == EXPLOSIVE or (character == DYING and tried))

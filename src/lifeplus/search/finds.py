@@ -1,0 +1,88 @@
+"""How the reports of a census and of a survey describe what was found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lifeplus.base.box import format_size
+from lifeplus.base.errors import quoted
+from lifeplus.base.quantities import counted
+from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.formats import parse
+from lifeplus.formats.apgcode import is_ship, period_of
+from lifeplus.objects import name_of_object
+from lifeplus.position import Position
+from lifeplus.position.placing import moved_into
+from lifeplus.search.linear_growth import NAMES, PREFIX
+from lifeplus.search.tally import Counts
+from lifeplus.world.rules import Rule, name_of
+
+_RARE_ONE_IN, _MOST_RARE = 1000, 10
+
+
+@dataclass(frozen=True)
+class Find:
+    """A kind of object or of ending, and how often it occurred."""
+
+    code: str
+    """An apgcode, or the name of an ending."""
+    count: int
+    spec: SoupSpec
+    soups: Sequence[int]
+    """The numbers of the first few soups in which it occurred."""
+    share: float = 1
+    is_rare: bool = False
+
+    @property
+    def name(self) -> str:
+        return name_of_object(self.spec.world.rule, self.code) or NAMES.get(self.code, "")
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return tuple(map(self.spec.soup_id, self.soups))
+
+    @property
+    def first_sample(self) -> str:
+        return "".join(self.samples[:1])
+
+    @property
+    def percentage(self) -> str:
+        return f"{self.share:.2%}" if self.share >= 1e-4 else f"1 in {round(1 / self.share):,}"
+
+    @property
+    def kind(self) -> str:
+        """What an object's code says of it, such as `oscillator of period 2`."""
+        if self.code.startswith(PREFIX):
+            return "gun or puffer"
+        period = period_of(self.code.replace("ov_", "x"))
+        if is_ship(self.code):
+            return f"ship of period {period:,}"
+        return "still life" if period == 1 else f"oscillator of period {period:,}"
+
+    def pattern(self) -> Position | None:
+        """Return the object. The code of a gun, a puffer or a very large object holds no cells, and gives None."""
+        if self.code.startswith((PREFIX, "ov_")):
+            return None
+        placed = moved_into(parse(self.code), self.spec.world.in_one_colour.without_edges)
+        return replace(placed, name=self.name or self.code)
+
+
+def finds_of(spec: SoupSpec, counts: Counts) -> list[Find]:
+    """Commonest first. The rarest ten, and any that tie with them, are marked if each is at most one in a thousand."""
+    totals, whole = counts.commonest_first(), counts.totals.total()
+    most_for_rare = min(whole // _RARE_ONE_IN, max(list(totals.values())[-_MOST_RARE:], default=0))
+    return [
+        Find(code, count, spec, counts.samples.get(code, ()), count / whole, count <= most_for_rare)
+        for code, count in totals.items()
+    ]
+
+
+def rule_title(rule: Rule) -> str:
+    name = name_of(rule)
+    return f"{name} ({rule})" if name else str(rule)
+
+
+def soups_played(soups: int, spec: SoupSpec) -> str:
+    """Such as `300 soups of 16x16, density 0.5, seed 'a'`."""
+    symmetry = "" if spec.symmetry == "none" else f", symmetry {spec.symmetry}"
+    options = f"{format_size(spec.size)}, density {spec.density:g}{symmetry}, seed {quoted(spec.seed)}"
+    return f"{counted(soups, 'soup')} of {options}"
