@@ -8,7 +8,6 @@ from bench.measuring import Process, process
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.stepping import Conditions
-from lifeplus.world.rules.von_neumann import VonNeumann
 
 PATTERNS = Path("/usr/share/golly/Patterns")
 RULES = PATTERNS.parent / "Rules"
@@ -19,7 +18,9 @@ MISSING = "bgolly is not installed"
 def algorithm_for(rule: Rule) -> str:
     if isinstance(rule.stepping, Conditions):
         return "QuickLife" if rule.strobes else "Generations" if rule.states > 2 else "HashLife"
-    return {LargerThanLife: "Larger than Life", VonNeumann: "JvN"}.get(type(rule), "RuleLoader")
+    if isinstance(rule, LargerThanLife):
+        return "Larger than Life"
+    return "JvN" if str(rule) in ("JvN29", "Nobili32", "Hutton32") and not rule.definition else "RuleLoader"
 
 
 def bgolly(file: Path, generation: int, algorithm: str = "QuickLife", *options: object) -> Process:

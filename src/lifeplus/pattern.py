@@ -58,7 +58,7 @@ class Pattern(Arrangement):
         """Normalized, and equal for all its turned, mirrored and shifted copies."""
         from lifeplus.objects import copies
 
-        return replace(self, storage=copies.canonical(self.storage.listed(), copies.lattice_of(self))).normalized()
+        return replace(self, storage=copies.canonical(self.storage.listed(), self.grid)).normalized()
 
     def render(
         self,

@@ -12,7 +12,7 @@ from bench import golly
 from lifeplus import formats
 from lifeplus.engines import ENGINES
 from lifeplus.engines.sparse.steppers import stepped
-from lifeplus.world.rules import table_stepping
+from lifeplus.world.rules import table_compiler
 from lifeplus.world.rules.stepping import TransitionList
 from tests.support import family_oracle as oracle
 from tests.support.games import GLIDER, cells_of, pattern_of
@@ -100,7 +100,7 @@ def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood,
     table, cells = (neighbourhood, symmetry, variables, lines), soup(random, 3, 7, 6)
     as_tree = rule_of_table("Tree", 4, *table)
     check(cells, as_tree, oracle.table(*table))
-    monkeypatch.setattr(table_stepping, "MAX_TREE_ENTRIES", 0)
+    monkeypatch.setattr(table_compiler, "MAX_TREE_ENTRIES", 0)
     as_list = rule_of_table("List", 4, *table)
     assert isinstance(as_list.stepping, TransitionList)
     for size, edge in (None, None), ((67, 7), "wrap"), ((7, 6), "absorb"):

@@ -46,7 +46,7 @@ class Drift(Rule):
 
 
 class Far(Drift):
-    neighbourhood = Neighbourhood(tuple((2 * x, 2 * y) for x, y in SIDES), "")
+    neighbourhood = Neighbourhood(tuple((2 * x, 2 * y) for x, y in SIDES))
 
 
 class Odd(Drift):

@@ -57,7 +57,7 @@ def test_printing_then_parsing_gives_the_same_world(random):
         ("HighLyfe", "did you mean HighLife"),
         ("", "not a rule"),
         ("B3/S23:X9", "suffix"),
-        ("B3/S23:T4,4,4", "flat"),
+        ("B3/S23:T4,4,4", "is 2D"),
         ("D3:B1", "birth and a survival part"),
         ("D4:B1/S-", "2 or 3 dimensions"),
         ("3D7..5/6", "backwards"),

@@ -156,8 +156,7 @@ def _catagolues(world: World, symmetry: str) -> soup_symmetries.Symmetry | None:
     """None for one of those that fit a soup of any size."""
     if symmetry in (own := (*soup_groups.groups(world.rule.dimensions), soup_groups.MIXED)):
         return None
-    flat, hexagons = world.rule.dimensions == 2, world.rule.neighbourhood.is_skewed
-    if flat and (named := soup_symmetries.symmetry_named(symmetry, hexagons)):
+    if named := soup_symmetries.symmetry_named(symmetry, world.rule.grid):
         return named
-    names = ", ".join([*own, *(soup_symmetries.names_on(hexagons) if flat else ())])
+    names = ", ".join([*own, *soup_symmetries.names_on(world.rule.grid)])
     raise LifeError(f"under {world.rule} the symmetry must be one of {names}, not {quoted(symmetry)}")

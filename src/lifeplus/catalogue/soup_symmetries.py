@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
+from lifeplus.world.grids import HEXAGONS, SQUARES, Grid
 
 SIDE = 16
 _MOST_INFLATIONS = 8  # more would fit no board
@@ -140,9 +141,9 @@ class Symmetry(NamedTuple):
         return cells if self.scale == 1 else cells.repeat(self.scale, axis=1).repeat(self.scale, axis=2)
 
 
-def names_on(hexagons: bool) -> list[str]:
+def names_on(grid: Grid) -> list[str]:
     """Without the inflated ones and the GPUs'."""
-    return sorted(_ON_ANY_GRID | (_ON_HEXAGONS if hexagons else _ON_SQUARES))
+    return sorted({SQUARES: _ON_ANY_GRID | _ON_SQUARES, HEXAGONS: _ON_ANY_GRID | _ON_HEXAGONS}.get(grid, {}))
 
 
 def plain_name(name: str) -> str:
@@ -151,10 +152,10 @@ def plain_name(name: str) -> str:
     return _GPU_NAMES.get(uninflated, uninflated)
 
 
-def symmetry_named(name: str, hexagons: bool) -> Symmetry | None:
+def symmetry_named(name: str, grid: Grid) -> Symmetry | None:
     """None if that grid has no such symmetry."""
     inflations, plain = len(name) - len(name.lstrip("i")), plain_name(name)
-    if plain not in names_on(hexagons) or inflations > (0 if hexagons else _MOST_INFLATIONS):
+    if plain not in names_on(grid) or inflations > (_MOST_INFLATIONS if grid == SQUARES else 0):
         return None
     return Symmetry(_sources(plain), 2**inflations)
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifeplus.base.box import Point
 from lifeplus.storage.cells import Listing, Points, Words
 from lifeplus.storage.points import distinct
-from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.grids import block
 from lifeplus.world.space import Edge, Space
 
 

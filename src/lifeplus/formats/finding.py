@@ -17,7 +17,7 @@ from lifeplus.position import Arrangement
 from lifeplus.storage import CellList
 from lifeplus.world import USUAL_SOURCES, RuleSources, parse_world
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.rule_files import RuleFile
+from lifeplus.world.rules.rule_files import read_rule_file
 from lifeplus.world.rules.rule_text import as_rule_file, name_in
 
 
@@ -152,7 +152,7 @@ def _only_a_rule(parts: Sequence[Region], rules: Sequence[str]) -> _Found:
     """A rule file with no pattern is read as an empty pattern under that rule."""
     if not rules or not (name := name_in(rules[0])):
         raise _nothing_found(parts)
-    RuleFile.of(name, rules[0])  # refuses one that only has colours
+    read_rule_file(name, rules[0])  # refuses one that only has colours
     empty = Arrangement(CellList.empty(2), world=parse_world(name, RuleSources(rules)))
     return _Found(Reader("rule file", lambda _: None, lambda *_: empty), Region("", 1, False), Span(0, 0))
 

@@ -15,7 +15,7 @@ from lifeplus.formats.run_reader import read_body
 from lifeplus.formats.text import check_lines, mistake
 from lifeplus.position import Arrangement, Placement
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.classics import WireWorld
+from lifeplus.world.rules.classics import WIREWORLD
 
 DEAD = " .·∙⋅_-–—□◻⬜░○,0"
 """The symbols for a dead cell. If a grid has two of them, the earlier one is the dead one."""
@@ -171,7 +171,7 @@ def _rules_own_states(symbols: set[str], rule: Rule | None) -> dict[str, int] | 
         return None
     numbers = {str(state): state for state in range(rule.top_state + 1)}
     legends = [numbers, numbers | {" ": 0}, numbers | {".": 0}] if "0" not in symbols else [numbers]
-    if isinstance(rule, WireWorld):
+    if rule == WIREWORLD:
         legends.append(_WIREWORLD)
     return next((legend for legend in legends if symbols <= legend.keys()), None)
 

@@ -25,7 +25,7 @@ from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among
 from lifeplus.world import World
-from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.grids import SQUARES, block
 
 _OLDEST_ANCESTOR = 3  # a dependent conduit is shown with a Herschel's great-grandparent
 _LIFE_OF_A_GHOST = 16  # the dying marks that show where outputs appear
@@ -72,7 +72,7 @@ class _Output(NamedTuple):
 def conduits_in(start: Position) -> list[Role]:
     """One for each Herschel that comes out again, the soonest to be ready for another first."""
     world, rule = start.world, start.world.rule
-    if rule.top_state > 1 or rule.strobes or rule.neighbourhood.is_skewed:
+    if rule.planes > 1 or rule.grid != SQUARES:
         return []
     cells = CellList(*engine_cells(start).listed())
     for inputs in filter(None, _inputs(world, cells)):

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from lifeplus.catalogue import Entry, entries
-from lifeplus.objects.copies import canonical, lattice_of
+from lifeplus.objects.copies import canonical
 from lifeplus.objects.history import successors
 from lifeplus.position import Position
 from lifeplus.position.placing import engine_cells
@@ -30,9 +30,9 @@ def catalogue_title(start: Position, kind: str, period: int | None) -> str | Non
 def _is_a_phase_of(entry: Entry, start: Position) -> bool:
     if entry.world.rule != start.rule:
         return False
-    known, lattice = pattern_of(entry), lattice_of(start)
-    first, own = CellList(*engine_cells(known).listed()), canonical(engine_cells(start).listed(), lattice)
+    known = pattern_of(entry)
+    first, own = CellList(*engine_cells(known).listed()), canonical(engine_cells(start).listed(), start.grid)
     return any(
-        phase.population == own.population and algebra.equal(canonical(phase.listed(), lattice), own)
+        phase.population == own.population and algebra.equal(canonical(phase.listed(), start.grid), own)
         for phase in chain([first], successors(entry.world, first, _PERIODS_PLAYED * (entry.period or 0)))
     )

@@ -17,7 +17,7 @@ from lifeplus.storage import CellList, Listing, algebra
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import among, distinct
 from lifeplus.world import World
-from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.grids import block
 
 _LONGEST_PASSAGE = 4096
 

@@ -122,5 +122,4 @@ def lane_of(signal: Points, direction: Point) -> int:
 
 
 def angle_between(one: Point, other: Point, rule: Rule) -> int:
-    down = complex(-0.5, math.sqrt(0.75)) if rule.neighbourhood.is_skewed else 1j
-    return round(abs(float(np.angle((other[0] + other[1] * down) / (one[0] + one[1] * down), deg=True))))
+    return round(abs(float(np.angle(rule.grid.drawn_at(other) / rule.grid.drawn_at(one), deg=True))))

@@ -11,9 +11,8 @@ from lifeplus.storage import CellList
 from lifeplus.storage.points import PointIndex, distinct
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.birth_survival import BirthSurvival
-from lifeplus.world.rules.hexagonal import HexagonalIsotropic
-from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood, turned
-from lifeplus.world.rules.non_totalistic import NonTotalistic
+from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood
+from lifeplus.world.rules.non_totalistic import HexagonalIsotropic, NonTotalistic
 
 _WITH_LETTERS = {MOORE: NonTotalistic, HEXAGONAL: HexagonalIsotropic}
 _BIRTH, _SURVIVAL = 0, 1
@@ -54,8 +53,7 @@ def rule_range(rule: Rule, generations: Sequence[CellList]) -> tuple[Rule, Rule]
 
 @cache
 def _images(shape: int, around: Neighbourhood) -> list[int]:
-    cells = [offset for k, offset in enumerate(around.offsets) if shape >> k & 1]
-    return [sum(1 << around.offsets.index(turned(cell, matrix)) for cell in cells) for matrix in around.symmetries]
+    return [around.turned_shape(shape, matrix) for matrix in around.symmetries]
 
 
 def _transitions(rule: Rule, now: CellList, later: CellList) -> set[tuple[int, int, bool]]:

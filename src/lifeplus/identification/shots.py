@@ -96,7 +96,7 @@ def _shots(envelope: Points, ship: PeriodicObject, period: int) -> Iterator[Shot
                 for cells, at in ((envelope, line), (body, 0))
             ]
             lanes = range(math.floor(seen[0].min() - seen[1].max()) - 4, math.ceil(seen[0].max() - seen[1].min()) + 5)
-            for lane, phase in product(lanes, range(0, period, 1 + ship.rule.strobes)):
+            for lane, phase in product(lanes, range(0, period, ship.rule.background_period)):
                 yield Shot(turned, np.array([line, lane] if along == 0 else [lane, line]), phase)
 
 

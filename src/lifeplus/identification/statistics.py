@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
 from lifeplus.identification.rule_ranges import rule_range
-from lifeplus.objects.copies import canonical, lattice_of
+from lifeplus.objects.copies import canonical
 from lifeplus.objects.history import successors
 from lifeplus.objects.seams import centred
 from lifeplus.pattern import Pattern
@@ -115,11 +115,10 @@ def _cell_periods(phases: Sequence[CellList]) -> tuple[Points, NDArray[np.int64]
 
 
 def _mod(start: Position, space: Space, phases: Sequence[CellList]) -> int:
-    """Under a rule that strobes, only a generation of the same parity can be the same."""
-    lattice, step = lattice_of(start), 2 if start.rule and start.rule.strobes else 1
+    step = start.rule.background_period
     alike = [
         time for time in _divisors(len(phases))[:-1] if time % step == 0 and phases[time].population == start.population
     ]
-    forms = (canonical(centred(space, phases[time]).listed(), lattice) for time in [0, *alike])
+    forms = (canonical(centred(space, phases[time]).listed(), start.grid) for time in [0, *alike])
     own = next(forms) if alike else phases[0]
     return next((time for time, form in zip(alike, forms, strict=False) if algebra.equal(form, own)), len(phases))

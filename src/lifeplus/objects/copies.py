@@ -13,7 +13,7 @@ from lifeplus.position.placing import in_states_of, part_of
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import PointIndex, box_around
-from lifeplus.world.rules.neighbourhood import ALL_ORDERS, MOORE, Neighbourhood
+from lifeplus.world.grids import Grid
 from lifeplus.world.space import Space
 
 _LOOKUPS_AT_ONCE = 1 << 18
@@ -28,22 +28,15 @@ class Copies(NamedTuple):
     """[copy, cell]: the rows of its cells in the whole's listing."""
 
 
-def lattice_of(pattern: Arrangement) -> Neighbourhood:
-    """Which cells touch. Its symmetries are the ways to turn and mirror the pattern."""
-    if pattern.rule and pattern.rule.reach == 1 and pattern.rule.neighbourhood.is_skewed:
-        return pattern.rule.neighbourhood
-    return MOORE if pattern.dimensions == 2 else ALL_ORDERS
-
-
 def _turned(cells: Listing, matrix: Points) -> Listing:
     return CellList.from_unsorted(cells.points @ matrix, cells.states).listed()
 
 
-def canonical(cells: Listing, lattice: Neighbourhood) -> CellList:
+def canonical(cells: Listing, grid: Grid) -> CellList:
     """At the origin. Of its orientations the flattest, and of those the first by its cells in reading order."""
     if not len(cells.points):
         return CellList(*cells)
-    images = (_turned(cells, matrix) for matrix in np.array(lattice.symmetries))
+    images = (_turned(cells, matrix) for matrix in np.array(grid.symmetries))
     return CellList(*min((Listing(points - points.min(axis=0), states) for points, states in images), key=_precedence))
 
 
@@ -75,15 +68,15 @@ def copies_in(whole: Arrangement, cells: Listing, part: Arrangement) -> Iterator
     """`cells` are the whole's. A copy is isolated when each of its cells touches as many cells as it does alone."""
     if not len((sought := _listed_for(whole, part)).points):
         raise LifeError("the pattern to find has no cells")
-    lattice, space, index, seen = lattice_of(whole), _space_of(whole), PointIndex(cells.points), set()
-    found = _surroundings(cells, lattice.offsets, space)
+    grid, space, index, seen = whole.grid, _space_of(whole), PointIndex(cells.points), set()
+    found = _surroundings(cells, grid.touching, space)
     in_order = np.sort(found)
-    for matrix in np.array(lattice.symmetries):
+    for matrix in np.array(grid.symmetries):
         image = _turned(sought, matrix)
         if (shape := (image.points - image.points[0]).tobytes() + image.states.tobytes()) in seen:
             continue
         seen.add(shape)
-        wanted = _surroundings(image, lattice.offsets, Space.unbounded(space.dimensions))
+        wanted = _surroundings(image, grid.touching, Space.unbounded(space.dimensions))
         rarest_first = np.argsort(np.searchsorted(in_order, wanted, "right") - np.searchsorted(in_order, wanted))
         offsets, done = cells.points[found == wanted[rarest_first[0]]] - image.points[rarest_first[0]], 1
         while len(offsets) and len(some := rarest_first[done : done + 1 + _LOOKUPS_AT_ONCE // len(offsets)]):

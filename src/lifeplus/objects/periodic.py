@@ -12,6 +12,7 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
 from lifeplus.objects import limits
+from lifeplus.position.placing import is_between_flashes
 from lifeplus.position.wechsler import STRIP, values_for, wechsler
 from lifeplus.storage import CellList, Listing
 from lifeplus.storage.cells import Points
@@ -60,7 +61,7 @@ class PeriodicObject:
             return plain.apgcode
         letter = {"spaceship": "q", "still-life": "s", "oscillator": "p"}[self.kind]
         number = len(self.phases[0].points) if letter == "s" else self.period
-        phases = [phase for phase in self.phases if not self.rule.strobes or phase.states[0] == 1]
+        phases = [phase for phase in self.phases if is_between_flashes(phase.states, self.rule)]
         if max(np.prod(np.ptp(points, axis=0) + 1.0) for points, _ in phases) > _LARGEST_CODED:
             return f"ov_{letter}{number}"
         return f"{'3' * (len(self.shift) == 3)}x{letter}{number}_{_least_code(self.rule, phases)}"

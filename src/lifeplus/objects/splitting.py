@@ -22,8 +22,8 @@ from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import PointIndex, among, distinct
 from lifeplus.world import World
+from lifeplus.world.grids import block
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.neighbourhood import block
 from lifeplus.world.space import Edge, Space
 
 PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160

@@ -20,6 +20,7 @@ from lifeplus.storage.cells import Points, States
 from lifeplus.storage.points import box_around
 from lifeplus.storage.soup import soup
 from lifeplus.world import World
+from lifeplus.world.grids import CUBES, SQUARES, Grid
 from lifeplus.world.rules.rule import Rule, check_colours
 from lifeplus.world.space import Space, parse_size
 
@@ -96,6 +97,11 @@ class Arrangement:
         seed = int.from_bytes(os.urandom(16)) if seed is None else whole_number(seed, "the seed")
         frame = Box.at([0] * len(sides), sides)
         return cls(soup(frame, float(density), int(colours), seed), frame, Placement.CENTRED)
+
+    @property
+    def grid(self) -> Grid:
+        """The shape of the cells. Without a rule they are squares or cubes."""
+        return self.rule.grid if self.rule else SQUARES if self.dimensions == 2 else CUBES
 
     @property
     def dimensions(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
@@ -54,6 +55,11 @@ def engine_cells(pattern: Position) -> Cells:
 def pattern_cells(cells: Cells, rule: Rule) -> Cells:
     """The reverse of `engine_cells`."""
     return algebra.one_state(cells) if rule.strobes else cells
+
+
+def is_between_flashes(states: NDArray[np.uint8], rule: Rule) -> bool:
+    """Whether some cells, in an engine's states, are of a generation at which the background does not flash."""
+    return not rule.strobes or states[0] == 1
 
 
 def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Arrangement:

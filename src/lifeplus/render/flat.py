@@ -9,6 +9,7 @@ from lifeplus.render import views
 from lifeplus.render.palette import Palette
 from lifeplus.storage import BitPlanes, density
 from lifeplus.storage.cells import States
+from lifeplus.world.grids import HEXAGONS
 
 LARGEST_CELL = 40
 _LEAST_CELL_WITH_LINES = 6
@@ -20,7 +21,7 @@ def flat_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
     if level := views.level_to_fit(box, side):
         return _shaded(pattern, density.grid_over(box, level), level, palette)
     states = BitPlanes.window(pattern.storage, box).to_array()
-    if pattern.rule and pattern.rule.neighbourhood.is_skewed:
+    if pattern.grid == HEXAGONS:
         return _hexagons(states, min(side / max(box.size[0] + box.size[1] / 2, box.size[1]), LARGEST_CELL), palette)
     return squares_picture(states, min(side // max(box.size), LARGEST_CELL), palette)
 

@@ -20,6 +20,7 @@ from lifeplus.position import Arrangement
 from lifeplus.search import tables
 from lifeplus.search.playing import play_soups
 from lifeplus.search.tally import UNSETTLED, Counts, Tally
+from lifeplus.world.grids import CUBES, SQUARES
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.larger_than_life import played_literally
 
@@ -57,7 +58,7 @@ _STEPS = {1: _from_version_1, 2: _from_version_2}
 
 def _present_code(old: str, rule: Rule) -> str:
     """An old code had the states themselves in its layers, and was the least under a square's or cube's symmetries."""
-    if old.startswith("ov_") or (rule.states == 2 and not rule.neighbourhood.is_skewed):
+    if old.startswith("ov_") or (rule.states == 2 and rule.grid in (SQUARES, CUBES)):
         return old
     states = values_of(old)
     fits = states and max(states.values()) < rule.states and len(next(iter(states))) == rule.dimensions

@@ -32,7 +32,7 @@ class JoinedEdges:
 
     def check(self, sizes: tuple[int | None, ...]) -> None:
         if len(sizes) != 2 or None in sizes:
-            raise LifeError(f"a {self.name} is flat, and bounded both ways")
+            raise LifeError(f"a {self.name} must be 2D, and bounded both ways")
         if self.letter == "S" and sizes[0] != sizes[1]:
             raise LifeError("a sphere is square")
 
@@ -52,7 +52,7 @@ class JoinedEdges:
         return np.array(by_odd_laps[self.letter], np.int64).take(laps % 2 @ (1, 2), axis=0)
 
     def wrapped(self, points: NDArray[np.int64], sizes: tuple[int, ...]) -> NDArray[np.int64]:
-        """The cell that each point stands for. Both are counted from the board's corner."""
+        """The cell that each point stands for. Points and cells are counted from the board's corner."""
         laps, within = np.divmod(points, sizes)
         matrices = self.orientations(laps)
         cells = np.einsum("...i,...ij->...j", within, matrices) + matrices.sum(axis=-2).clip(max=0)
@@ -65,7 +65,7 @@ class JoinedEdges:
 
 
 def parse_joined_edges(suffix: str) -> tuple[list[int], JoinedEdges] | None:
-    """The sides and the joining of `T30+5,20`, `K30*,20`, `C30,20` or `S30`."""
+    """Read the sides and the way of joining from `T30+5,20`, `K30*,20`, `C30,20` or `S30`."""
     match = re.fullmatch(rf"([TKCS]){_SIDE}(?:,{_SIDE})?", suffix)
     if not match:
         return None

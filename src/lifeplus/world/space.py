@@ -19,7 +19,7 @@ from lifeplus.base.quantities import few_items, whole_number
 from lifeplus.world.joined_edges import JoinedEdges
 
 Sizes = tuple[int | None, ...]
-"""Width, height and depth. None is an unbounded axis."""
+"""The width, the height, and in 3D the depth. None stands for an unbounded axis."""
 
 
 class Edge(StrEnum):
@@ -30,7 +30,7 @@ class Edge(StrEnum):
 
 @dataclass(frozen=True)
 class Space:
-    """An axis of n cells starts at -(n // 2). Every bounded axis ends in `edge`, which is None if there is none."""
+    """An axis of n cells starts at -(n // 2). `edge` says how the bounded axes end, if there are any."""
 
     sizes: Sizes
     edge: Edge | None = None
@@ -57,7 +57,7 @@ class Space:
 
     @property
     def is_plain_torus(self) -> bool:
-        """Whether its bounded axes wrap with no shift or twist. That includes a tube."""
+        """Whether the bounded axes wrap with no shift or twist. That includes a tube."""
         return self.edge is Edge.WRAP and not self.joined_edges
 
     @property
@@ -85,7 +85,7 @@ class Space:
 
     @property
     def parity(self) -> int:
-        """To add to x + y under a rule that alternates, since a board's cells count from its corner."""
+        """What to add to x + y under a rule that alternates, since a board's cells count from its corner."""
         return sum(first for first, _ in self.limits.values()) % 2
 
     def spanned(self, box: Box) -> Box:
@@ -148,13 +148,13 @@ class Space:
         return cells
 
     def __str__(self) -> str:
-        flat = self.dimensions == 2
+        is_2d = self.dimensions == 2
         if self.edge is None:
-            return "the unbounded plane" if flat else "unbounded space"
+            return "the unbounded plane" if is_2d else "unbounded space"
         if self.edge is Edge.WRAP:
             shape = self.joined_edges.name if self.joined_edges else "tube" if self.open_axes else "torus"
             return f"{self.size_text} {shape}"
-        return f"{self.size_text} {'board' if flat else 'volume'} with {self.edge}ing walls"
+        return f"{self.size_text} {'board' if is_2d else 'volume'} with {self.edge}ing walls"
 
 
 def parse_edge(edge: str) -> Edge:
@@ -186,7 +186,7 @@ def parse_size(size: str | Sequence[int | None]) -> Sizes:
 
 
 def parse_soup_size(text: str, dimensions: int) -> tuple[int, ...]:
-    """A single number is the size along every axis."""
+    """Read a size such as `16x8`. A single number is the size along every axis."""
     sides = parse_size("x".join([text] * dimensions) if text.strip().isdigit() else text)
     if not sides or None in sides:
         raise LifeError(f"a soup's size looks like 16 or 16x16, not {quoted(text)}")

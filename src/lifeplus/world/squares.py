@@ -12,16 +12,17 @@ _LATIN_TWINS = str.maketrans("АВСЕНКМОРТХасеорху", "ABCEHKMOPT
 
 
 def latin(text: str) -> str:
-    """Cyrillic letters that look Latin, as the Latin ones."""
+    """Replace the Cyrillic letters that look Latin with the Latin ones."""
     return text.translate(_LATIN_TWINS)
 
 
 def covers(board: Box | None) -> bool:
+    """Whether there are enough letters to name every square of the board."""
     return board is not None and max(board.size) <= MAX_SIDE
 
 
 def square_index(name: str) -> Point:
-    """(file, rank) or (file, rank, sheet), each from 0. The case of the letters does not matter."""
+    """Return (file, rank) or (file, rank, sheet), each counted from 0. The case of the letters does not matter."""
     match = re.fullmatch("([a-z]?)([a-z])([0-9]{1,9})", latin(name).strip().lower())
     if not match:
         raise FormatError(f"{quoted(name)} is not a square such as b2 or Bb2")

@@ -22,9 +22,8 @@ class World:
 
     def __post_init__(self) -> None:
         if self.rule.dimensions != self.space.dimensions:
-            refusal, kind = (FlatRuleError, "flat") if self.rule.dimensions == 2 else (RuleError, "for volumes")
-            raise refusal(
-                f"the rule {self.rule.uncoloured} is {kind}, but the size {self.space.size_text} "
+            raise (FlatRuleError if self.rule.dimensions == 2 else RuleError)(
+                f"the rule {self.rule.uncoloured} is {self.rule.dimensions}D, but the size {self.space.size_text} "
                 f"has {self.space.dimensions} sides"
             )
         if self.space.edge is Edge.REFLECT:
@@ -55,14 +54,14 @@ class World:
 
 @dataclass(frozen=True)
 class WorldChoice:
-    """What one source says about the world. Each part is None where it is silent; `sizes` is () for unbounded."""
+    """What one source says about the world. A part is None if it is not said. `sizes` is () for unbounded."""
 
     rule: Rule | None = None
     sizes: Sizes | None = None
     edge: Edge | None = None
     colours: int | None = None
     joined_edges: JoinedEdges | None = None
-    """It goes with the edge."""
+    """This is chosen together with `edge`."""
 
     @classmethod
     def of(cls, world: World | None) -> "WorldChoice":
@@ -90,14 +89,10 @@ class WorldChoice:
             return flags
         if isinstance(rule, World):
             return flags.over(cls.of(rule))
-        return flags.over(cls._of_rule(rule) if isinstance(rule, Rule) else _parse(str(rule), sources))
-
-    @classmethod
-    def _of_rule(cls, rule: Rule) -> "WorldChoice":
-        return cls(rule, colours=rule.colours if rule.colours > 1 else None)
+        return flags.over(_choice_of(rule) if isinstance(rule, Rule) else _parse(str(rule), sources))
 
     def over(self, weaker: "WorldChoice") -> "WorldChoice":
-        """Each part from here if it is said, else from `weaker`. Saying "unbounded" also drops the weaker edge."""
+        """Take each part from this choice if it is said, and else from `weaker`. "Unbounded" also drops the edge."""
         sizes = weaker.sizes if self.sizes is None else self.sizes
         walls = weaker if not self.edge and (self.sizes is None or any(self.sizes)) else self
         return WorldChoice(
@@ -105,13 +100,11 @@ class WorldChoice:
         )
 
     def resolved(self) -> World:
-        """With nothing said it is Life, unbounded. A size alone wraps."""
+        """The chosen world. The default is Life on the unbounded plane, and a size with no edge gives a torus."""
         rule = (self.rule or LIFE).with_colours(self.colours or 1)
         if self.sizes and any(self.sizes):
             if len(self.sizes) == 3 and self.rule is None:
-                raise LifeError(
-                    f"a {format_size(self.sizes)} volume needs a rule for volumes, such as D3:B1/S- or 4555"
-                )
+                raise LifeError(f"a {format_size(self.sizes)} volume needs a 3D rule, such as D3:B1/S- or 4555")
             sizes = tuple(side and max(side, rule.least_side) for side in self.sizes)
             if sizes != self.sizes:
                 note(f"The board was enlarged to {format_size(sizes)}, as in Golly, since the rule's range needs that.")
@@ -125,12 +118,17 @@ def parse_world(text: str, sources: RuleSources = USUAL_SOURCES) -> World:
     return _parse(text, sources).resolved()
 
 
+def _choice_of(rule: Rule) -> WorldChoice:
+    """A rule in one colour says nothing about colours, so that a pattern can keep its own."""
+    return WorldChoice(rule, colours=rule.colours if rule.colours > 1 else None)
+
+
 def _parse(text: str, sources: RuleSources) -> WorldChoice:
     head, *suffixes = text.split(":")
     if suffixes and re.fullmatch(r"\s*D\s*\d+\s*", head, re.IGNORECASE):
         head += ":" + suffixes.pop(0)
     rule = parse_rule(head, sources)
-    choice = WorldChoice.from_keywords(rule)
+    choice = _choice_of(rule)
     try:
         for suffix in suffixes:
             said = _parse_suffix("".join(suffix.split()).upper(), rule.dimensions)

@@ -18,9 +18,6 @@ from lifeplus.world.space import Space
 MAX_FILLED_CELLS = 10**8
 _SOUP_SIDES = {2: 128, 3: 16}
 _CLEARANCE = 2
-_HEXAGONAL_FLIPS = {"x": [(-1, 0), (1, 1)], "y": [(1, 0), (-1, -1)]}
-_SIXTH_OF_A_TURN = [(1, 1), (-1, 0)]
-"""Each row of hexagons is drawn half a cell to the left of the one above."""
 _WAYS_ASIDE = (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)
 
 
@@ -97,8 +94,8 @@ def rotated(scene: Scene, turns: int) -> Scene:
     """About the middle of the selection, in such a way that four turns bring it back; or six, of hexagons."""
     cells, beneath = _floating(scene)
     _note_asymmetry(scene)
-    if _is_hexagonal(scene):
-        return _set_down(scene, _mapped(cells, np.linalg.matrix_power(_SIXTH_OF_A_TURN, turns % 6)), beneath)
+    if (grid := scene.now.grid).skew:
+        return _set_down(scene, _mapped(cells, np.linalg.matrix_power(grid.least_rotation, turns % 6)), beneath)
     assert cells.frame
     width, height, *depth = cells.frame.size
     slide = abs(width - height) // 2 * (1 if width > height else -1) * (turns % 2)
@@ -108,18 +105,14 @@ def rotated(scene: Scene, turns: int) -> Scene:
 def flipped(scene: Scene, axis: str) -> Scene:
     cells, beneath = _floating(scene)
     _note_asymmetry(scene)
-    if _is_hexagonal(scene) and axis in _HEXAGONAL_FLIPS:
-        return _set_down(scene, _mapped(cells, np.array(_HEXAGONAL_FLIPS[axis])), beneath)
+    if (grid := scene.now.grid).skew and axis in grid.flips:
+        return _set_down(scene, _mapped(cells, np.array(grid.flips[axis])), beneath)
     return _set_down(scene, cells.flipped(axis), beneath)
 
 
 def _note_asymmetry(scene: Scene) -> None:
     if len(scene.world.rule.symmetries) == 1:
         note("The rule is not known to be symmetric, so the cells may now behave differently.")
-
-
-def _is_hexagonal(scene: Scene) -> bool:
-    return scene.now.dimensions == 2 and scene.world.rule.neighbourhood.is_skewed
 
 
 def _mapped(cells: Arrangement, matrix: Points) -> Arrangement:

@@ -13,10 +13,10 @@ from lifeplus.position.placing import placed_in
 from lifeplus.storage import CellList
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.life_like_3d import LifeLike3D
 from lifeplus.world.rules.neighbourhood import of_orders
-from lifeplus.world.rules.solid import Solid
 
-RULES_OF_COUNTS = LifeLike, Solid
+RULES_OF_COUNTS = LifeLike, LifeLike3D
 """The families whose rules the page edits by ticking counts."""
 
 
@@ -55,7 +55,7 @@ def with_count(scene: Scene, part: str, count: int, on: bool) -> Scene:
     return with_counts(scene, **{part: counts | {count} if on else counts - {count}})
 
 
-def _rule_of_counts(scene: Scene) -> LifeLike | Solid:
+def _rule_of_counts(scene: Scene) -> LifeLike | LifeLike3D:
     if not isinstance(rule := scene.world.rule, RULES_OF_COUNTS):
         raise LifeError(f"the rule {rule} is no list of counts")
     return rule

@@ -13,7 +13,7 @@ from lifeplus.engines.jit.compiling import inner
 from lifeplus.engines.jit.intrinsics import call, longs_at, mixed, words_at
 from lifeplus.engines.jit.records import Record, integers, point_at
 from lifeplus.storage import CellList
-from lifeplus.world.rules.neighbourhood import block
+from lifeplus.world.grids import block
 
 Longs = NDArray[np.int64]
 

@@ -10,7 +10,6 @@ from lifeplus.base.quantities import abridged, counted, whole_number
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.birth_survival import BirthSurvival
-from lifeplus.world.rules.neighbourhood import Matrix, turned
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 
 MOST_RULES = 1 << 20
@@ -59,11 +58,8 @@ class RuleRange:
         return [frozenset(one for one in shapes if one.bit_count() in part) for part in (rule.birth, rule.survival)]
 
     def _equivalent_cases(self, case: int) -> Cases:
-        return frozenset([self._image(case, matrix) for matrix in self._symmetries] if self._shape_family else [case])
-
-    def _image(self, shape: int, matrix: Matrix) -> int:
-        offsets = self.least.neighbourhood.offsets
-        return sum(1 << offsets.index(turned(offset, matrix)) for k, offset in enumerate(offsets) if shape >> k & 1)
+        turned = self.least.neighbourhood.turned_shape
+        return frozenset([turned(case, matrix) for matrix in self._symmetries] if self._shape_family else [case])
 
     def rule(self, number: int) -> Rule:
         parts = list(self._least_cases)

@@ -1,7 +1,7 @@
 """Rules: the interface, a module for each family, their registry, and the rules that have names."""
 
 from lifeplus.world.rules.families import parse_rule
-from lifeplus.world.rules.named import LIFE, NAMED_RULES, ORTHOGONAL, NamedRule, name_of, named_rule
+from lifeplus.world.rules.named import LIFE, NAMED_RULES, ORTHOGONAL, name_of, named_rule
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.rule import Rule
 
@@ -9,7 +9,6 @@ __all__ = [
     "LIFE",
     "NAMED_RULES",
     "ORTHOGONAL",
-    "NamedRule",
     "Neighbourhood",
     "Rule",
     "name_of",

@@ -1,4 +1,4 @@
-"""What the families of birth and survival share."""
+"""What the families of birth and survival at range 1 have in common."""
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from lifeplus.base.errors import RuleError
-from lifeplus.world.rules.neighbourhood import MOORE, Matrix, Neighbourhood
-from lifeplus.world.rules.rule import MAX_STATES, Rule, check_colours
+from lifeplus.world.grids import Matrix
+from lifeplus.world.rules.neighbourhood import MOORE, Neighbourhood
+from lifeplus.world.rules.rule import Rule, check_colours, check_states
+from lifeplus.world.rules.spelling import impossible_count
 from lifeplus.world.rules.stepping import Conditions
 
 
 @dataclass(frozen=True, repr=False)
 class BirthSurvival(Rule):
-    """When a cell is born and when it survives, by its live neighbours.
+    """A rule that says, by a cell's live neighbours, when the cell is born and when it survives.
 
     With more than two `states`, as in Generations, only state 1 is alive. A cell that fails to survive passes through
-    the others, its dying states, in which it is neither counted nor open to birth.
+    the other states, which are called dying. A dying cell is not counted, and no cell is born on it.
 
     Under birth on 0, a pattern is the cells that differ from the background, as in Golly.
     """
@@ -27,36 +29,30 @@ class BirthSurvival(Rule):
     states: int = 2
     colours: int = 1
     by_shape: ClassVar[bool] = False
-    """Whether `birth` and `survival` hold shapes, as `rules.shapes` has them, and not counts."""
+    """Whether `birth` and `survival` hold shapes, which `rules.shapes` describes, in place of counts."""
 
     def __post_init__(self) -> None:
-        most = self._fullest
         for part, counts in ("birth", self.birth), ("survival", self.survival):
-            if counts and max(counts) > most:
-                raise RuleError(f"{part} on {max(counts)} is impossible: neighbour counts range from 0 to {most}")
+            if max(counts, default=0) > self._all_alive:
+                raise impossible_count(f"{part} on {max(counts)}", self._all_alive)
         if 0 in self.birth and (self.dimensions, self.states, self.colours) != (2, 2, 1):
-            raise RuleError("birth on 0 neighbours (B0) needs a flat rule with two states and one colour")
-        if not 2 <= self.states <= MAX_STATES:
-            raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {self.states}")
+            raise RuleError("birth on 0 neighbours (B0) needs a 2D rule with two states and one colour")
+        check_states(self.states)
         check_colours(self.colours)
         if self.colours > 1 and self.states > 2:
             raise RuleError("a rule can have colours or dying states, not both")
 
     @property
-    def _fullest(self) -> int:
+    def _all_alive(self) -> int:
         """The count or shape of a cell whose neighbours are all alive."""
         return (1 << len(self.neighbourhood)) - 1 if self.by_shape else len(self.neighbourhood)
 
-    @property
-    def birth_counts(self) -> frozenset[int]:
-        return Conditions(self.birth, self.survival, self.by_shape).birth_counts
-
     def _stepping(self) -> Conditions:
-        """Under birth on 0, they are the conditions for the cells that differ from the background."""
         if 0 not in self.birth:
             return Conditions(self.birth, self.survival, self.by_shape)
-        every = frozenset(range(self._fullest + 1))
-        birth, survival = (frozenset(self._fullest - n for n in part) for part in (self.survival, self.birth))
+        # On a full background, the cells that differ are the dead ones. So birth and survival change places.
+        every = frozenset(range(self._all_alive + 1))
+        birth, survival = (frozenset(self._all_alive - case for case in part) for part in (self.survival, self.birth))
         if not self.strobes:
             return Conditions(every - birth, every - survival, self.by_shape)
         odd = Conditions(birth, survival, self.by_shape)
@@ -68,7 +64,7 @@ class BirthSurvival(Rule):
 
     @property
     def strobes(self) -> bool:
-        return 0 in self.birth and self._fullest not in self.survival
+        return 0 in self.birth and self._all_alive not in self.survival
 
     @property
     def symmetries(self) -> Sequence[Matrix]:
@@ -76,7 +72,7 @@ class BirthSurvival(Rule):
 
     @property
     def has_b1(self) -> bool:
-        return 1 in self.birth_counts and 0 not in self.birth
+        return 0 not in self.birth and 1 in self._stepping().birth_counts
 
     def with_colours(self, colours: int) -> Self:
         return replace(self, colours=colours)
@@ -90,4 +86,4 @@ class BirthSurvival(Rule):
 
     @abstractmethod
     def _spelling(self) -> str:
-        """Without its colours."""
+        """The rule's spelling, without its colours."""

@@ -3,38 +3,41 @@
 import difflib
 import re
 from collections.abc import Callable
-from functools import cache
 
 from lifeplus.base.errors import RuleError, quoted
-from lifeplus.world.rules.classics import LangtonsAnt, WireWorld
-from lifeplus.world.rules.hexagonal import HexagonalIsotropic
+from lifeplus.world.rules.classics import parse_classic
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.life_like_3d import LifeLike3D
 from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.named import NAMED_RULES, name_key, named_rule
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.one_dimensional import Wolfram
 from lifeplus.world.rules.other_names import OTHER_NAMES, meaning_of_nickname, spelling_of_name
 from lifeplus.world.rules.rule import Rule
-from lifeplus.world.rules.rule_files import RuleFile
+from lifeplus.world.rules.rule_files import read_rule_file
 from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources, data_folder
-from lifeplus.world.rules.solid import Solid
 from lifeplus.world.rules.spelling import compact
-from lifeplus.world.rules.von_neumann import VonNeumann
+from lifeplus.world.rules.von_neumann import parse_von_neumann
 
-FAMILIES: list[Callable[[str], Rule | None]] = [  # the first that knows a spelling reads it
+FAMILIES: list[Callable[[str], Rule | None]] = [
     LifeLike.parse,
-    HexagonalIsotropic.parse,
     NonTotalistic.parse,
-    Solid.parse,
-    Marked.parse,
+    LifeLike3D.parse,
     LargerThanLife.parse,
     Wolfram.parse,
-    VonNeumann.parse,
-    WireWorld.parse,
-    LangtonsAnt.parse,
+    parse_von_neumann,
+    parse_classic,
 ]
+"""A parser for each family. It returns None for another family's text, and raises RuleError for a mistake in its own.
 
+Any of these rules may be followed by History, Super or Investigator, which `Marked` reads.
+"""
+
+_KNOWN_NAMES = {
+    name_key(name): name
+    for name in (*(name for named in NAMED_RULES for name in (named.name, *named.aliases)), *OTHER_NAMES)
+}
 _MAX_LENGTH = 1900
 _ISOTROPIC = r"(?:G\d+)?B[-\dACEIJKNQRTWYZ]*S[-\dACEIJKNQRTWYZ]*"  # as Catagolue spells it
 _UNSUPPORTED = {
@@ -68,8 +71,8 @@ def parse_rule(text: str, sources: RuleSources = USUAL_SOURCES) -> Rule:
 
 
 def _rule_called(name: str, sources: RuleSources) -> Rule:
-    if definition := sources.in_texts(name) or (_may_be_overridden(name) and sources.in_folders(name, False)):
-        return RuleFile.of(name, definition)
+    if definition := sources.in_texts(name) or _overriding_file(name, sources):
+        return read_rule_file(name, definition)
     refusal = None
     try:
         if rule := _built_in(name):
@@ -77,7 +80,7 @@ def _rule_called(name: str, sources: RuleSources) -> Rule:
     except RuleError as error:  # the name of a file, such as BriansBrainHistory, can look like a faulty spelling
         refusal = error
     if definition := sources.in_folders(name):
-        return RuleFile.of(name, definition)
+        return read_rule_file(name, definition)
     for spelling, family in _UNSUPPORTED.items():
         if re.fullmatch(spelling, compact(name)):
             raise refusal or RuleError(sources.why_unusable(name) or f"{family} are not supported")
@@ -87,27 +90,26 @@ def _rule_called(name: str, sources: RuleSources) -> Rule:
 
 
 def _built_in(text: str) -> Rule | None:
-    if rule := named_rule(text):
-        return rule
-    spelling = spelling_of_name(text) or " ".join(text.split())  # so that blanks cannot get round the limit
-    if len(compact(spelling)) > _MAX_LENGTH:
+    text = " ".join(text.split())  # so that blanks cannot get round the limit
+    if len(compact(text)) > _MAX_LENGTH:
         raise RuleError(f"longer than {_MAX_LENGTH} characters")
-    return next(filter(None, (parse(spelling) for parse in FAMILIES)), None)
+    spelling = spelling_of_name(text) or text
+    return Marked.parse(spelling, _without_marks) or _without_marks(spelling)
 
 
-def _may_be_overridden(text: str) -> bool:
-    """A user's own file beats a rule's name, but not its spelling, nor Life with or without marks."""
-    return name_key(text) in _names() and not re.fullmatch("life(history|super|investigator)?", name_key(text))
+def _without_marks(text: str) -> Rule | None:
+    spelling = spelling_of_name(text) or text
+    return named_rule(text) or next(filter(None, (parse(spelling) for parse in FAMILIES)), None)
 
 
-@cache
-def _names() -> dict[str, str]:
-    own = (name for named in NAMED_RULES for name in (named.name, *named.aliases))
-    return {name_key(name): name for name in (*own, *OTHER_NAMES)}
+def _overriding_file(name: str, sources: RuleSources) -> str | None:
+    """A user's own file can replace a rule that has a name, except for Life with or without marks."""
+    is_life = re.fullmatch("life(history|super|investigator)?", name_key(name))
+    return sources.in_folders(name, includes_golly=False) if name_key(name) in _KNOWN_NAMES and not is_life else None
 
 
 def _why_unknown(text: str) -> str:
-    key, names = name_key(text), _names()
+    key = name_key(text)
     if compact(text).startswith("MAP"):
         return "MAP takes 86, 22 or 6 characters of base 64"
     if key == "life+":
@@ -117,10 +119,10 @@ def _why_unknown(text: str) -> str:
             return f"that is a family of rules; choose one of them, such as {example}"
     advice = "the command 'lifeplus list rules' gives the names"
     if text and not _NO_FILE_NAME.search(text):
-        own = data_folder()
         advice = (
-            f"put its rule file beside the pattern, in {own} or in a --rules folder; in the lab, open that file first"
+            f"put its rule file beside the pattern, in {data_folder()} or in a --rules folder; "
+            "in the lab, open that file first"
         )
-    if near := difflib.get_close_matches(key, names, cutoff=0.7):
-        return f"no rule has that name; did you mean {', '.join(names[one] for one in near)}? If not, {advice}"
+    if near := difflib.get_close_matches(key, _KNOWN_NAMES, cutoff=0.7):
+        return f"no rule has that name; did you mean {', '.join(_KNOWN_NAMES[one] for one in near)}? If not, {advice}"
     return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {advice}"

@@ -5,62 +5,59 @@ from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.birth_survival import BirthSurvival
-from lifeplus.world.rules.neighbourhood import FLAT_LETTERS
+from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood
 from lifeplus.world.rules.spelling import as_digits, compact, read_digits
 
+_NEIGHBOURHOODS = {known.code: known for known in (MOORE, VON_NEUMANN, HEXAGONAL)}
 _COUNTS = r"-|(?:\d(?:-?[ACEIJKMNOPQRTWYZ]+)?,?)*"
-_BIRTH, _SURVIVAL, _MARK = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<mark>[VH]?)"
-_ENDING = rf"{_MARK}(?:/[CG]?(?P<states>\d{{1,9}})(?P<last_mark>[VH]?))?"
+_BIRTH, _SURVIVAL, _CODE = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<code>[VH]?)"
+_ENDING = rf"{_CODE}(?:/[CG]?(?P<states>\d{{1,9}})(?P<last_code>[VH]?))?"
 _SPELLINGS = (
     rf"B{_BIRTH}(?:[/_]?S|/){_SURVIVAL}{_ENDING}",
-    rf"B(?=\d){_BIRTH}{_MARK}",
+    rf"B(?=\d){_BIRTH}{_CODE}",
     rf"S{_SURVIVAL}[/_]?B{_BIRTH}{_ENDING}",
     rf"S?{_SURVIVAL}/B?{_BIRTH}{_ENDING}",
     rf"{_BIRTH}/S{_SURVIVAL}{_ENDING}",
     rf"(?=\d){_SURVIVAL}B{_BIRTH}{_ENDING}",
-    rf"S(?=\d){_SURVIVAL}{_MARK}",
-    rf"G(?P<states>\d{{1,9}})B{_BIRTH}S{_SURVIVAL}{_MARK}",
+    rf"S(?=\d){_SURVIVAL}{_CODE}",
+    rf"G(?P<states>\d{{1,9}})B{_BIRTH}S{_SURVIVAL}{_CODE}",
 )
 
 
-class Parts(NamedTuple):
-    """Of a rule string in any of Golly's orders. A count may have Hensel's letters after it."""
+class RuleString(NamedTuple):
+    """The parts of a 2D rule string, which may come in any of Golly's orders. A count may have letters after it."""
 
     birth: str
     survival: str
-    mark: str
+    neighbourhood: Neighbourhood
     states: int
 
     @classmethod
-    def of(cls, text: str) -> "Parts | None":
-        for spelling in _SPELLINGS:
-            if match := re.fullmatch(spelling, compact(text), re.ASCII):
-                said = match.groupdict("")
-                marks = {said["mark"], said.get("last_mark", "")} - {""}
-                if len(marks) > 1:
-                    raise RuleError("it names two neighbourhoods")
-                return cls(
-                    said.get("birth", ""), said.get("survival", ""), "".join(marks), int(said.get("states") or 2)
-                )
-        return None
+    def parse(cls, text: str) -> "RuleString | None":
+        if not (match := next(filter(None, (re.fullmatch(one, compact(text), re.ASCII) for one in _SPELLINGS)), None)):
+            return None
+        parts = {"birth": "", "survival": "", "states": "", "last_code": ""} | match.groupdict("")
+        if {parts["code"], parts["last_code"]} == {"V", "H"}:
+            raise RuleError("it names two neighbourhoods")
+        neighbourhood = _NEIGHBOURHOODS[parts["code"] or parts["last_code"]]
+        return cls(parts["birth"], parts["survival"], neighbourhood, int(parts["states"] or 2))
 
     @property
-    def has_letters(self) -> bool:
-        return any(map(str.isalpha, self.birth + self.survival))
+    def letters(self) -> set[str]:
+        return set(filter(str.isalpha, self.birth + self.survival))
 
     def __str__(self) -> str:
         if self.states > 2:
-            return f"{self.survival}/{self.birth}/{self.states}{self.mark}"
-        return f"B{self.birth}/S{self.survival}{self.mark}"
+            return f"{self.survival}/{self.birth}/{self.states}{self.neighbourhood.code}"
+        return f"B{self.birth}/S{self.survival}{self.neighbourhood.code}"
 
 
 class LifeLike(BirthSurvival):
     @classmethod
     def parse(cls, text: str) -> "LifeLike | None":
-        parts = Parts.of(text)
-        if parts is None or parts.has_letters:
+        if (parts := RuleString.parse(text)) is None or parts.letters:
             return None
-        return cls(read_digits(parts.birth), read_digits(parts.survival), FLAT_LETTERS[parts.mark], parts.states)
+        return cls(read_digits(parts.birth), read_digits(parts.survival), parts.neighbourhood, parts.states)
 
     def _spelling(self) -> str:
-        return str(Parts(as_digits(self.birth), as_digits(self.survival), self.neighbourhood.mark, self.states))
+        return str(RuleString(as_digits(self.birth), as_digits(self.survival), self.neighbourhood, self.states))

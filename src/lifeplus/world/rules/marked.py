@@ -1,20 +1,16 @@
 """History, Super and Investigator: a two-state rule with more states, which mark cells or act on their neighbours."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
+from lifeplus.world.grids import Matrix
 from lifeplus.world.rules.birth_survival import BirthSurvival
-from lifeplus.world.rules.hexagonal import HexagonalIsotropic
-from lifeplus.world.rules.larger_than_life import LargerThanLife
-from lifeplus.world.rules.life_like import LifeLike
-from lifeplus.world.rules.named import LIFE, named_rule
-from lifeplus.world.rules.neighbourhood import Matrix, Neighbourhood
-from lifeplus.world.rules.non_totalistic import NonTotalistic
-from lifeplus.world.rules.other_names import spelling_of_name
+from lifeplus.world.rules.named import LIFE
+from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.rule import Colour, Meaning, Rule, colours_from
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
 
@@ -39,16 +35,14 @@ class Marked(Rule):
     suffix: str
 
     @classmethod
-    def parse(cls, text: str) -> "Marked | None":
+    def parse(cls, text: str, parse_base: Callable[[str], Rule | None]) -> "Marked | None":
         if not (match := _SUFFIX.fullmatch(text)):
             return None
-        spelling = "Life" if match[0].strip().lower() == "stateinvestigator" else spelling_of_name(match[1]) or match[1]
-        readers = named_rule, LifeLike.parse, HexagonalIsotropic.parse, NonTotalistic.parse, LargerThanLife.parse
-        if (base := next(filter(None, (read(spelling) for read in readers)), None)) is None:
+        if (base := LIFE if match[0].strip().lower() == "stateinvestigator" else parse_base(match[1])) is None:
             return None
         if not isinstance(base, BirthSurvival) or (base.top_state, base.dimensions, base.strobes) != (1, 2, False):
             raise RuleError(
-                f"{match[2].title()} goes with a 2D rule of birth and survival that has two states and a range of 1, "
+                f"{match[2].title()} goes with a 2D rule such as B36/S23, B2-a/S12 or a MAP, which has two states "
                 "and whose background does not strobe"
             )
         return cls(base, match[2].title())
@@ -83,7 +77,7 @@ class Marked(Rule):
         return self.base
 
     def simplest_for(self, states: Collection[int]) -> Rule:
-        """Investigator has boundary cells too, and leaves no trails."""
+        """A pattern with boundary cells can be played in Investigator, which has them too and leaves no trails."""
         if max(states, default=0) > self.top_state:
             return self
         if {self.meanings[state] for state in states}.isdisjoint({Meaning.BOUNDARY, Meaning.DEVICE}):
@@ -112,16 +106,19 @@ class Marked(Rule):
         return _tree(self)
 
 
-class _Seen(NamedTuple):
+class _Summary(NamedTuple):
     """What is known after looking at a cell and at some of its neighbours."""
 
     own: int
     lives: int
-    """The base rule's answer for each shape of the other neighbours, as a bit. The next neighbour counts the most."""
+    """A bit for each shape of the neighbours that are still to be seen, which is set if the base rule gives life.
+
+    The upper half of the bits is for the shapes in which the next neighbour is alive.
+    """
     beside: frozenset[int] = frozenset()
-    """A state for each kind of neighbour that matters to this cell."""
+    """One state for each kind of special neighbour that was seen, if that kind matters to this cell."""
     parents: frozenset[int] = frozenset()
-    """Live neighbours' states, or others that give the same birth."""
+    """The states of the live neighbours, or a simpler set of states that would give the same newborn."""
 
 
 @cache
@@ -136,33 +133,37 @@ def _tree(rule: Marked) -> DecisionTree:
     is_investigator = rule.suffix == "Investigator"
     kinds = _INVESTIGATOR_KINDS if is_investigator else _SUPER_KINDS
 
-    def seen(so_far: _Seen, k: int) -> Iterator[_Seen]:
-        own, half = so_far.own, 1 << count - k
+    def seen(summary: _Summary, k: int) -> Iterator[_Summary]:
+        own, half = summary.own, 1 << count - k
         for state in states:
             if not k:
-                yield _Seen(state, 0 if is_investigator and state > 1 else lives[state % 2])
+                yield _Summary(state, 0 if is_investigator and state > 1 else lives[state % 2])
                 continue
             is_live = state in _COUNTED.get(own, ()) if is_investigator else state % 2
-            rest = so_far.lives >> half if is_live else so_far.lives % (1 << half)
-            beside = so_far.beside | {kinds[own][state]} if state in kinds.get(own, ()) else so_far.beside
+            rest = summary.lives >> half if is_live else summary.lives % (1 << half)
+            beside = summary.beside | {kinds[own][state]} if state in kinds.get(own, ()) else summary.beside
             inherits = rest and rule.suffix == "Super" and own % 2 == 0 and own not in (4, 6, 8)
-            yield _Seen(own, rest, beside, _with_parent(so_far.parents, state) if inherits else frozenset())
+            yield _Summary(own, rest, beside, _with_parent(summary.parents, state) if inherits else frozenset())
 
-    decide = _investigator if is_investigator else _super
-    return DecisionTree.folded(rule.neighbourhood.with_centre, _Seen(0, 0), seen, decide)
+    decide = _next_in_investigator if is_investigator else _next_in_super
+    return DecisionTree.folded(rule.neighbourhood.with_centre, _Summary(0, 0), seen, decide)
 
 
 _BOUNDARY = 6
+# What a cell becomes beside a boundary. The other states stay as they are.
 _BESIDE_A_BOUNDARY = {1: 2, 3: 4, 5: 4, 9: 10, 11: 12} | dict.fromkeys([7, 8, *range(13, 26)], 0)
 _BARREN_BESIDE_A_BOUNDARY = {state for state in _BESIDE_A_BOUNDARY if state % 2 == 0}  # no cell is born on these marks
 _LIVE = range(1, 26, 2)
+# A dead cell in one of these states changes, as _WOKEN says, if a neighbour is in one of the listed states.
 _WAKERS = {16: [*_LIVE, 14], 18: [22], 20: [18], 22: [20], 24: [*_LIVE, 14, 18]}
 _WOKEN = {16: 14, 18: 22, 20: 18, 22: 20, 24: 18}
+# For a cell in each state: the states of the neighbours that matter to it, and the kind of each.
 _SUPER_KINDS = {own: dict.fromkeys(_WAKERS.get(own, ()), 1) | {_BOUNDARY: _BOUNDARY} for own in _BESIDE_A_BOUNDARY}
 
 
 @cache
 def _with_parent(parents: frozenset[int], state: int) -> frozenset[int]:
+    """Add a neighbour to `_Summary.parents`."""
     more = parents | {state} if state % 2 else parents
     if all(one == 7 or one >= 13 for one in more):
         return more if len(more) < 2 else frozenset({7, 13})
@@ -170,25 +171,27 @@ def _with_parent(parents: frozenset[int], state: int) -> frozenset[int]:
 
 
 def _newborn(parents: frozenset[int]) -> int:
+    """The state in which a cell is born under Super, to parents in those states."""
     top = max(parents, default=1)
     if top >= 9 and parents <= {top, 3 if top >= 13 else 7}:
         return top
     return 13 if parents and all(state == 7 or state >= 13 for state in parents) else 1
 
 
-def _super(seen: _Seen) -> int:
-    """History is its first seven states."""
-    own = seen.own
-    if own == _BOUNDARY or _BOUNDARY in seen.beside:
+def _next_in_super(cell: _Summary) -> int:
+    """The next state under Super, and under History, which has the first seven states of Super."""
+    own = cell.own
+    if own == _BOUNDARY or _BOUNDARY in cell.beside:
         return _BESIDE_A_BOUNDARY.get(own, own)
     if own % 2:
-        return own if seen.lives else 4 if own == 5 else own + 1 if own < 13 else 0
-    if seen.lives:
-        return {4: 3, 8: 7}.get(own) or _newborn(seen.parents)
-    return 0 if own == 14 else _WOKEN[own] if seen.beside else own
+        return own if cell.lives else 4 if own == 5 else own + 1 if own < 13 else 0
+    if cell.lives:
+        return {4: 3, 8: 7}.get(own) or _newborn(cell.parents)
+    return 0 if own == 14 else _WOKEN[own] if cell.beside else own
 
 
 _INVESTIGATOR_BOUNDARY = 3  # it kills and is not counted, just as History's boundary
+# The neighbours that count as alive, to a dead cell and to a live one.
 _ALWAYS_COUNTED = 1, 2, 4, 6, 8, 10, 12, 15, 16
 _COUNTED = {0: {*_ALWAYS_COUNTED, 17, 19}, 1: {*_ALWAYS_COUNTED, 18, 20}}
 _KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15
@@ -199,9 +202,9 @@ _INVESTIGATOR_KINDS = {
 _SWAPS = {6: 7, 7: 6, 10: 11, 11: 10, 12: 13, 13: 12, 19: 20, 20: 19}
 
 
-def _investigator(seen: _Seen) -> int:
-    if seen.own > 1:
-        return _SWAPS.get(seen.own, seen.own)
-    if _PARENT in seen.beside:
+def _next_in_investigator(cell: _Summary) -> int:
+    if cell.own > 1:
+        return _SWAPS.get(cell.own, cell.own)
+    if _PARENT in cell.beside:
         return 1
-    return 0 if seen.beside in ({_KILLER}, {_NEEDS_A_LIVE_CELL}) else seen.lives
+    return 0 if cell.beside in ({_KILLER}, {_NEEDS_A_LIVE_CELL}) else cell.lives

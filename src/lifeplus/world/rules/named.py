@@ -1,14 +1,14 @@
-"""Rules that have names."""
+"""The rules in the lab's gallery, and how the names of rules are compared."""
 
 import re
 from typing import NamedTuple
 
 from lifeplus.world.rules.life_like import LifeLike
+from lifeplus.world.rules.life_like_3d import LifeLike3D
 from lifeplus.world.rules.neighbourhood import ALL_ORDERS, FACES, HEXAGONAL, MOORE, Neighbourhood
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.shapes import from_letters
-from lifeplus.world.rules.solid import Solid
 
 
 class NamedRule(NamedTuple):
@@ -16,12 +16,12 @@ class NamedRule(NamedTuple):
     rule: Rule
     about: str
     demonstration: str
-    """The name of a pattern or scenario that shows it off."""
+    """The name of a pattern or scenario that shows what the rule does."""
     aliases: tuple[str, ...] = ()
 
 
 def _rule(birth: str, survival: str, neighbourhood: Neighbourhood = MOORE, colours: int = 1) -> Rule:
-    family = LifeLike if neighbourhood.dimensions == 2 else Solid
+    family = LifeLike if neighbourhood.grid.dimensions == 2 else LifeLike3D
     return family(frozenset(map(int, birth)), frozenset(map(int, survival)), neighbourhood, colours=colours)
 
 
@@ -57,7 +57,7 @@ NAMED_RULES = (
     NamedRule("Morley", _rule("368", "245"), "Soups stabilise fast and leave slow ships", "morley-puffer", ("Move",)),
     NamedRule(
         "tlife",
-        NonTotalistic.of(from_letters("3"), from_letters("2-i34q"), MOORE, 2),
+        NonTotalistic.of(from_letters("3", MOORE), from_letters("2-i34q", MOORE), MOORE, 2),
         "Nearly Life, but where the neighbours are matters too: the T-tetromino flies",
         "tlife-ship",
     ),
@@ -97,14 +97,14 @@ NAMED_RULES = (
     NamedRule(
         "Bays 5766",
         _rule("6", "567", ALL_ORDERS),
-        "A volume in which doubled sheets mimic flat Life",
+        "A volume in which doubled sheets mimic 2D Life",
         "bays-5766-glider",
     ),
 )
 
 
 def name_key(name: str) -> str:
-    """Case does not count, nor what stands between words, nor quotation marks. Other signs do, as in `Conway++`."""
+    """A name without its case, its quotation marks, and what stands between its words. `Conway++` keeps its signs."""
     bare = name.casefold().replace("&", "and").strip().strip("\"'«»“”‘’()[].,;")
     return re.sub(r"(?<=[^\W_])[\W_]+(?=[^\W_])", "", bare.strip())
 
@@ -113,7 +113,7 @@ _BY_NAME = {name_key(name): named.rule for named in NAMED_RULES for name in (nam
 
 
 def named_rule(name: str) -> Rule | None:
-    """The rule of that name, as `name_key` compares them."""
+    """The gallery's rule of that name. Names are compared by `name_key`."""
     return _BY_NAME.get(name_key(name))
 
 

@@ -1,25 +1,29 @@
-"""2D rules that go by where the live neighbours are: Hensel's letters, as in `B3/S2-i34q`, and MAP."""
+"""2D rules that go by where the live neighbours are. They are spelled with letters, as in `B3/S2-i34q`, or as a MAP."""
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from lifeplus.base.errors import RuleError
+from lifeplus.world.grids import Matrix
 from lifeplus.world.rules import shapes
 from lifeplus.world.rules.birth_survival import BirthSurvival
-from lifeplus.world.rules.life_like import LifeLike, Parts
-from lifeplus.world.rules.neighbourhood import MOORE, Matrix, Neighbourhood, turned
+from lifeplus.world.rules.life_like import LifeLike, RuleString
+from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood
 
 _MAP = re.compile(r"MAP([\w+/]{86}|[\w+/]{22}|[\w+/]{6})(?:==)?(?:/(\d{1,3}))?", re.ASCII | re.IGNORECASE)
 
 
 class NonTotalistic(BirthSurvival):
     by_shape = True
+    _lettered_neighbourhood = MOORE
+    """An isotropic rule of this neighbourhood is spelled with letters. Any other rule is spelled as a MAP."""
 
     @classmethod
     def of(
         cls, birth: shapes.Shapes, survival: shapes.Shapes, neighbourhood: Neighbourhood, states: int
     ) -> BirthSurvival:
-        """A Life-like rule instead, if counts can say it."""
+        """The rule with those shapes. It is a `LifeLike` if counts are enough to describe it."""
         births, survivals = (shapes.as_counts(part, neighbourhood) for part in (birth, survival))
         if births is None or survivals is None:
             return cls(birth, survival, neighbourhood, states)
@@ -30,29 +34,37 @@ class NonTotalistic(BirthSurvival):
         if "_" not in text and (table := _MAP.fullmatch("".join(text.split()))):
             states = int(table[2] or 2)
             return cls.of(*shapes.from_map(table[1], states), states)
-        parts = Parts.of(text)
-        if parts is None or not parts.has_letters:
+        if (parts := RuleString.parse(text)) is None or not parts.letters:
             return None
-        if parts.mark:
-            raise RuleError("letters after a count need all eight neighbours, so they cannot go with V or H")
-        return cls.of(shapes.from_letters(parts.birth), shapes.from_letters(parts.survival), MOORE, parts.states)
+        family = HexagonalIsotropic if parts.letters & set("OMP") else NonTotalistic
+        if parts.neighbourhood != family._lettered_neighbourhood:
+            raise RuleError(
+                "the letters o, m and p are for hexagons, so the rule must end in H"
+                if family is HexagonalIsotropic
+                else "letters after a count need all eight neighbours, so they cannot go with V or H"
+            )
+        birth, survival = (shapes.from_letters(part, parts.neighbourhood) for part in (parts.birth, parts.survival))
+        return family.of(birth, survival, parts.neighbourhood, parts.states)
 
     def _spelling(self) -> str:
-        birth, survival = shapes.as_letters(self.birth), shapes.as_letters(self.survival)
-        if birth is not None and survival is not None and self.neighbourhood == MOORE:
-            return str(Parts(birth, survival, "", self.states))
+        if self.neighbourhood == self._lettered_neighbourhood:
+            birth, survival = (shapes.as_letters(part, self.neighbourhood) for part in (self.birth, self.survival))
+            if birth is not None and survival is not None:
+                return str(RuleString(birth, survival, self.neighbourhood, self.states))
         table = shapes.as_map(self.birth, self.survival, self.neighbourhood, self.states)
         return f"{table}/{self.states}" if self.states > 2 else table
 
-    @property
+    @cached_property
     def symmetries(self) -> Sequence[Matrix]:
-        return [matrix for matrix in self.neighbourhood.symmetries if self._is_kept_by(matrix)]
+        turned, parts = self.neighbourhood.turned_shape, (self.birth, self.survival)
+        return [
+            matrix
+            for matrix in self.neighbourhood.symmetries
+            if all(turned(shape, matrix) in part for part in parts for shape in part)
+        ]
 
-    def _is_kept_by(self, matrix: Matrix) -> bool:
-        offsets = self.neighbourhood.offsets
-        bits = [1 << offsets.index(turned(offset, matrix)) for offset in offsets]
-        return all(
-            sum(bit for k, bit in enumerate(bits) if shape >> k & 1) in part
-            for part in (self.birth, self.survival)
-            for shape in part
-        )
+
+class HexagonalIsotropic(NonTotalistic):
+    """A rule such as `B2o/S2m34H`. Golly cannot read those letters, so a rule that came as a MAP stays a MAP."""
+
+    _lettered_neighbourhood = HEXAGONAL

@@ -67,7 +67,7 @@ OTHER_NAMES = {
     **{name: name for name in ("LifeHistory", "LifeSuper", "LifeInvestigator")},
     "Bosco's Rule": "R5,C0,M1,S34..58,B34..45,NM",
 }
-_OTHERS_IN_GOLLY = "Bugs", "Gnarl", "Majority"
+_DIFFERENT_IN_GOLLY = "Bugs", "Gnarl", "Majority"
 """Golly's help gives these names to rules of Larger than Life."""
 _BY_KEY = {name_key(name): name for name in OTHER_NAMES}
 
@@ -82,15 +82,16 @@ _NICKNAMES = {
     r"(?:3d)?(?:life|bayss?(?:life)?)(\d{4})": r"\1",
     r"(?:wolframs?(?:rule)?|rule)(\d{1,3})": r"W\1",
 }
-"""What people type, as `name_key` gives it, and the name or spelling that they mean."""
+"""Patterns for the `name_key` of what people type, and the name or spelling that they mean."""
 
 
 def spelling_of_name(text: str) -> str | None:
+    """The spelling of the rule of that name. A note is given if another program has another rule of that name."""
     name = _BY_KEY.get(key := name_key(text))
     if key == "hexlife":  # LifeViewer has two rules whose names differ only in a blank
         name = "HexLife" if key in text.casefold() else "Hex Life"
         note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. B2/S34H is called Hexagonal Life.")
-    elif name in _OTHERS_IN_GOLLY:
+    elif name in _DIFFERENT_IN_GOLLY:
         note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. Golly's help has another of that name.")
     return name and OTHER_NAMES[name]
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
 from lifeplus.base.errors import RuleError, quoted
+from lifeplus.world.grids import HEXAGONS, SQUARES, Grid
 
 Weights = NDArray[np.int32]
 MAX_RANGE = 500
@@ -30,48 +31,50 @@ _MEMBERS: dict[str, Callable[[Any, Any, int], Any]] = {
     "A": lambda x, y, r: (x * y == 0) | (x == y),
     "3": lambda x, y, r: (x * y == 0) & (x + y < 0) | (x == y) & (x > 0),
 }
-_ON_HEXAGONS = "H", "A", "3"
 _LISTED = re.compile(r"([@W])([0-9A-F]+)(?:,([0-9A-F]+))?([HL]?)")
 
 
-class Kernel(NamedTuple):
+class Weighting(NamedTuple):
+    """How the cells around a cell add up to its count."""
+
     weights: Weights
     values: tuple[int, ...] | None = None
-    """For each state, where not just state 1 counts."""
-    is_hexagonal: bool = False
+    """What a cell in each state adds, before its weight. None means that only state 1 counts."""
+    grid: Grid = SQUARES
     is_triangular: bool = False
-    """Then cells whose x + y is odd have it upside down."""
+    """Whether the weights are upside down for the cells whose x + y is odd."""
 
 
 @lru_cache(maxsize=8)
-def kernel_of(code: str, r: int) -> Kernel:
-    """`code` is what follows the N of a rule string."""
+def weighting_of(code: str, r: int) -> Weighting:
+    """`code` is what follows the N of a rule string, and `r` is the range."""
     most = {"G": _MOST_GAUSSIAN, "L": _MOST_TRIANGULAR}.get(code, MAX_RANGE)
     if not 1 <= r <= most:
         raise RuleError(f"the range must be from 1 to {most}, not {r}")
     if listed := _LISTED.fullmatch(code):
-        weights = _custom(listed[2], r) if listed[1] == "@" else _weighted(listed[2], r)
+        weights = _read_mask(listed[2], r) if listed[1] == "@" else _read_weights(listed[2], r)
         values = tuple(int(digit, 16) for digit in listed[3]) if listed[3] else None
-        return Kernel(weights, values, listed[4] == "H", listed[4] == "L")
+        return Weighting(weights, values, HEXAGONS if listed[4] == "H" else SQUARES, listed[4] == "L")
     reach = 2 * r if code == "L" else r
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1].astype(np.int32)
     if code == "G":
-        return Kernel((r + 1 - abs(x)) * (r + 1 - abs(y)))
+        return Weighting((r + 1 - abs(x)) * (r + 1 - abs(y)))
     if code != "L" and code not in _MEMBERS:
         raise RuleError(f"there is no neighbourhood {quoted('N' + code)}")
     members = (abs(y) <= r) & (abs(x) <= 2 * r - abs(y) + (y < 0)) if code == "L" else _MEMBERS[code](x, y, r)
-    return Kernel((members & ((x != 0) | (y != 0))).astype(np.int32), None, code in _ON_HEXAGONS, code == "L")
+    weights = (members & ((x != 0) | (y != 0))).astype(np.int32)
+    return Weighting(weights, None, HEXAGONS if code in ("H", "A", "3") else SQUARES, code == "L")
 
 
-def _custom(digits: str, r: int) -> Weights:
+def _read_mask(digits: str, r: int) -> Weights:
     if len(digits) != r * (r + 1):
         raise RuleError(f"at range {r}, N@ takes {r * (r + 1)} hex digits, not {len(digits)}")
     bits = [int(digit, 16) >> bit & 1 for digit in digits for bit in (3, 2, 1, 0)]
     return np.insert(np.array(bits, np.int32), len(bits) // 2, 0).reshape(2 * r + 1, -1)
 
 
-def _weighted(digits: str, r: int) -> Weights:
-    """Each weight is a sign and a magnitude."""
+def _read_weights(digits: str, r: int) -> Weights:
+    """Read one or two hex digits for each cell. The highest bit of a weight is its sign."""
     cells = (2 * r + 1) ** 2
     if len(digits) not in (cells, 2 * cells):
         raise RuleError(f"at range {r}, NW takes {cells} hex digits or twice that, not {len(digits)}")
@@ -80,12 +83,12 @@ def _weighted(digits: str, r: int) -> Weights:
     return np.asarray(sizes * (1 - 2 * signs), np.int32).reshape(2 * r + 1, -1)
 
 
-class Offsets(Sequence[Point]):
-    """Those with a weight, in reading order. There may be a million, so they are not held as tuples."""
+class WeightedOffsets(Sequence[Point]):
+    """The offsets that have a weight, in reading order. They are held in an array, since there may be a million."""
 
     def __init__(self, weights: Weights) -> None:
         points = np.argwhere(weights)[:, ::-1] - len(weights) // 2
-        self._points = points[points.any(axis=1)] if points.any() else np.ones((1, 2), np.int64)
+        self._points = points[points.any(axis=1)] if points.any() else np.ones((1, 2), np.int64)  # never empty
 
     def __len__(self) -> int:
         return len(self._points)

@@ -1,4 +1,4 @@
-"""What any rule can answer. Code outside a family asks nothing else."""
+"""Rule: the questions that every rule can answer. Code outside a family asks a rule nothing else."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
@@ -7,7 +7,8 @@ from functools import cached_property
 from numbers import Real
 
 from lifeplus.base.errors import RuleError, quoted
-from lifeplus.world.rules.neighbourhood import Matrix, Neighbourhood
+from lifeplus.world.grids import Grid, Matrix
+from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.stepping import Stepping
 
 MAX_STATES = 256
@@ -46,36 +47,41 @@ class Meaning(Enum):
 
 
 class Rule(ABC):
-    """An immutable value, equal to another that behaves alike and is spelled alike. It knows nothing of boards.
+    """An immutable value. Two rules are equal if they behave alike and are spelled alike. A rule knows no board.
 
-    A family is a subclass, listed in `rules.families`. It gives `neighbourhood`, `states` and the abstract members;
-    the defaults of the rest are right for any rule, if not the most that could be said of it.
+    A subclass must give `neighbourhood`, `states` and the abstract methods. The other members have safe defaults: for
+    example, a rule has no symmetry unless it says so.
     """
 
     neighbourhood: Neighbourhood
     states: int
-    """State 0 is empty. Colours are not counted."""
+    """The number of states, including the empty state 0. Colours are not counted."""
     colours: int = 1
-    """With more than one, the states from 1 to `colours` are the colours of a live cell."""
+    """If there is more than one colour, the states from 1 to `colours` are the colours of a live cell."""
 
     @abstractmethod
     def __str__(self) -> str:
         """The canonical spelling, which `parse_rule` reads."""
 
     @abstractmethod
-    def _stepping(self) -> Stepping: ...
+    def _stepping(self) -> Stepping:
+        """Describe how a cell's next state is found, in one of the forms that engines run."""
 
     @cached_property
     def stepping(self) -> Stepping:
         return self._stepping()
 
     @property
+    def grid(self) -> Grid:
+        return self.neighbourhood.grid
+
+    @property
     def dimensions(self) -> int:
-        return self.neighbourhood.dimensions
+        return self.grid.dimensions
 
     @property
     def reach(self) -> int:
-        """How many cells away its farthest neighbour is, along any axis."""
+        """The distance from a cell to its farthest neighbour, along any one axis."""
         return self.neighbourhood.reach
 
     @property
@@ -105,7 +111,7 @@ class Rule(ABC):
 
     @property
     def soup_states(self) -> int:
-        """A soup's cells are in the states from 1 to this."""
+        """The highest state that a cell of a random soup can have."""
         return len(self.live_states)
 
     @property
@@ -118,28 +124,36 @@ class Rule(ABC):
         return False
 
     @property
+    def background_period(self) -> int:
+        """Two generations can be the same only if they are a multiple of this far apart."""
+        return 2 if self.strobes else 1
+
+    @property
     def planes(self) -> int:
-        """How many bits a cell takes in an engine. Under a rule that strobes, its state there tells the parity."""
+        """The number of bits that a cell takes in an engine.
+
+        If the rule strobes, an engine holds a cell in state 1 at even generations, and in state 2 at odd ones.
+        """
         return 2 if self.strobes else self.top_state.bit_length()
 
     @property
     def symmetries(self) -> Sequence[Matrix]:
-        """The turns and mirrorings that it cannot tell apart, starting with the identity."""
-        return self.neighbourhood.symmetries[:1]
+        """The rotations and reflections under which patterns behave the same, starting with the identity."""
+        return self.grid.symmetries[:1]
 
     @property
     def palette(self) -> Sequence[Colour] | None:
-        """A colour for each state from 0, if it has colours of its own."""
+        """A colour for each state from 0, if the rule has colours of its own."""
         return None
 
     @property
     def state_names(self) -> Sequence[str] | None:
-        """A name for each state from 0, which may be empty."""
+        """A name for each state from 0, if the rule names any. A name may be empty."""
         return None
 
     @property
     def definition(self) -> str | None:
-        """The text of its rule file, if its spelling alone does not define it. That must travel with it."""
+        """The text of the rule's file, if it has one. The text must be saved or sent wherever the rule's name is."""
         return None
 
     @property
@@ -149,7 +163,7 @@ class Rule(ABC):
 
     @property
     def alternates(self) -> bool:
-        """Whether it treats a cell by the parity of x + y, as triangles point up and down by turns."""
+        """Whether a cell's neighbours depend on the parity of x + y, as for triangles that point up and down."""
         return False
 
     @property
@@ -159,7 +173,7 @@ class Rule(ABC):
 
     @property
     def golly_3d(self) -> str | None:
-        """The spelling of Golly's 3D script, where it has one. It leaves out colours."""
+        """The rule as Golly's 3D script spells it, without colours, if that script can play it."""
         return None
 
     def with_colours(self, colours: int) -> "Rule":
@@ -172,11 +186,16 @@ class Rule(ABC):
         return self.with_colours(1)
 
     def check_reflection(self) -> None:
-        """Raise RuleError unless it says what becomes of a birth beyond a reflecting wall."""
+        """Raise RuleError unless the rule says what becomes of a birth beyond a reflecting wall."""
         raise RuleError("reflection needs a rule of birth and survival")
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
+
+
+def check_states(states: int) -> None:
+    if not 2 <= states <= MAX_STATES:
+        raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {states}")
 
 
 def check_colours(colours: int) -> None:
@@ -185,7 +204,7 @@ def check_colours(colours: int) -> None:
 
 
 def colours_for(top_state: int) -> int:
-    """The fewest colours that include that one."""
+    """The least number of colours, out of 1, 2 and 4, that includes that state."""
     return top_state if top_state <= 2 else 4
 
 

@@ -1,21 +1,21 @@
-"""Rules that tell apart neighbourhoods of equal count: Hensel's letters, and MAP.
+"""Shapes, and their two spellings: letters after a count, and MAP.
 
-A shape is a set of live neighbours, as an int whose bit k stands for offset k of the neighbourhood.
+A shape is a set of live neighbours. It is held as an int whose bit k stands for offset k of the neighbourhood.
 """
 
 import base64
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cache
-from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood
+from lifeplus.world.rules.spelling import impossible_count
 
 Shapes = frozenset[int]
 
-_COMPASS = "NW N NE W E SW S SE".split()  # noqa: SIM905
-_ONE_OF_EACH = {  # up to four neighbours; the letters for more are the complements of these
+_COMPASS = dict(zip(("NW", "N", "NE", "W", "E", "SW", "S", "SE"), MOORE.offsets, strict=True))
+_HENSELS_LETTERS = {
     1: {"c": "NE", "e": "N"},
     2: {"a": "N NE", "c": "NE SE", "e": "N E", "i": "N S", "k": "N SE", "n": "NE SW"},
     3: {
@@ -46,7 +46,13 @@ _ONE_OF_EACH = {  # up to four neighbours; the letters for more are the compleme
         "z": "N NE S SW",
     },
 }
-_MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+_HEXAGONAL_LETTERS = {  # they stand for chemistry's ortho, meta and para
+    2: {"o": "N E", "m": "N SE", "p": "N S"},
+    3: {"o": "N E SE", "m": "N E S", "p": "N SE W"},
+}
+_EXAMPLES = {MOORE: _HENSELS_LETTERS, HEXAGONAL: _HEXAGONAL_LETTERS}
+"""One shape for each count and letter. If over half the neighbours are alive, the letter is that of the dead ones."""
+_MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}  # by the number of digits
 
 
 def with_count(count: int, neighbourhood: Neighbourhood) -> Shapes:
@@ -54,76 +60,70 @@ def with_count(count: int, neighbourhood: Neighbourhood) -> Shapes:
 
 
 def as_counts(shapes: Shapes, neighbourhood: Neighbourhood) -> frozenset[int] | None:
-    """None if only some of the shapes of a count are among them."""
+    """The counts that stand for those shapes. Return None if only some of the shapes of a count are there."""
     counts = frozenset(shape.bit_count() for shape in shapes)
     return counts if all(with_count(count, neighbourhood) <= shapes for count in counts) else None
 
 
 @cache
-def _classes(count: int) -> dict[str, Shapes]:
-    if count > 4:
-        return {letter: frozenset(255 - shape for shape in shapes) for letter, shapes in _classes(8 - count).items()}
-    classes = {}
-    for letter, example in _ONE_OF_EACH.get(count, {}).items():
-        cells = [MOORE.offsets[_COMPASS.index(point)] for point in example.split()]
-        images = [[(i * x, j * y)[::order] for x, y in cells] for i in (1, -1) for j in (1, -1) for order in (1, -1)]
-        classes[letter] = frozenset(sum(1 << MOORE.offsets.index(cell) for cell in image) for image in images)
-    return classes
+def _lettered(count: int, neighbourhood: Neighbourhood) -> dict[str, Shapes]:
+    """The shapes that each letter stands for after that count."""
+    size = len(neighbourhood)
+    if count > size // 2:
+        complements = _lettered(size - count, neighbourhood).items()
+        return {letter: frozenset((1 << size) - 1 - shape for shape in shapes) for letter, shapes in complements}
+    examples = {
+        letter: sum(1 << neighbourhood.offsets.index(_COMPASS[point]) for point in example.split())
+        for letter, example in _EXAMPLES[neighbourhood].get(count, {}).items()
+    }
+    return {
+        letter: frozenset(neighbourhood.turned_shape(shape, matrix) for matrix in neighbourhood.symmetries)
+        for letter, shape in examples.items()
+    }
 
 
-class Notation(NamedTuple):
-    neighbourhood: Neighbourhood
-    classes: Callable[[int], dict[str, Shapes]]
-    """For a count, the shapes that each of its letters stands for."""
-
-
-HENSEL = Notation(MOORE, _classes)
-
-
-def from_letters(text: str, notation: Notation = HENSEL) -> Shapes:
-    """Read `2-a3ce4`."""
+def from_letters(text: str, neighbourhood: Neighbourhood) -> Shapes:
+    """Read shapes that are spelled like `2-a3ce4`."""
     shapes: set[int] = set()
     for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", text.lower()):
-        if int(digit) > len(notation.neighbourhood):
-            raise RuleError(f"{digit} is impossible: neighbour counts range from 0 to {len(notation.neighbourhood)}")
-        classes = notation.classes(int(digit))
-        if foreign := [letter for letter in letters if letter not in classes]:
-            raise RuleError(f"the count {digit} has no letter '{foreign[0]}'")
-        named = frozenset().union(*(classes[letter] for letter in letters))
-        shapes |= named if letters and not minus else with_count(int(digit), notation.neighbourhood) - named
+        if int(digit) > len(neighbourhood):
+            raise impossible_count(digit, len(neighbourhood))
+        known = _lettered(int(digit), neighbourhood)
+        if unknown := [letter for letter in letters if letter not in known]:
+            raise RuleError(f"the count {digit} has no letter '{unknown[0]}'")
+        named = frozenset().union(*(known[letter] for letter in letters))
+        shapes |= named if letters and not minus else with_count(int(digit), neighbourhood) - named
     return frozenset(shapes)
 
 
-def as_letters(shapes: Shapes, notation: Notation = HENSEL) -> str | None:
-    """None if some shape is among them without all its rotations and reflections."""
+def as_letters(shapes: Shapes, neighbourhood: Neighbourhood) -> str | None:
+    """Spell shapes with letters. Return None if some shape is there without all its rotations and reflections."""
     text = ""
     for count in sorted({shape.bit_count() for shape in shapes}):
-        present = "".join(letter for letter, members in notation.classes(count).items() if members <= shapes)
-        absent = "".join(letter for letter, members in notation.classes(count).items() if not members & shapes)
-        if len(present + absent) < len(notation.classes(count)):
+        known = _lettered(count, neighbourhood)
+        present = "".join(letter for letter, members in known.items() if members <= shapes)
+        absent = "".join(letter for letter, members in known.items() if not members & shapes)
+        if len(present + absent) < len(known):
             return None
         text += str(count) + (min(present, "-" + absent, key=len) if absent else "")
     return text
 
 
-def _map_order(neighbourhood: Neighbourhood, states: int) -> list[int | None]:
-    """The neighbour that each bit of a MAP's index stands for, least first. None is the cell itself."""
-    order: list[int | None] = [*range(len(neighbourhood))]
-    order.insert(len(order) // 2, None)
-    if neighbourhood == HEXAGONAL and states == 2:  # Golly's two-state algorithms have the rows upside down
-        order = [*order[5:], *order[2:5], *order[:2]]
-    return order[::-1]
-
-
 def _map_cases(neighbourhood: Neighbourhood, states: int) -> list[tuple[bool, int]]:
-    """For each bit of a MAP: whether the cell is alive, and its shape."""
-    order = _map_order(neighbourhood, states)
-    chosen = ([k for bit, k in enumerate(order) if index >> bit & 1] for index in range(1 << len(order)))
-    return [(None in cells, sum(1 << k for k in cells if k is not None)) for cells in chosen]
+    """For each bit of a MAP, whether the cell is alive and the shape of its neighbours.
+
+    The index of the bit has a binary digit for each cell, in reading order from the highest digit.
+    """
+    cells: list[int | None] = [*range(len(neighbourhood))]
+    cells.insert(len(cells) // 2, None)  # the cell itself
+    if neighbourhood == HEXAGONAL and states == 2:  # Golly's two-state algorithms have the rows upside down
+        cells = [*cells[5:], *cells[2:5], *cells[:2]]
+    cases = ([k for bit, k in enumerate(cells[::-1]) if index >> bit & 1] for index in range(1 << len(cells)))
+    return [(None in live, sum(1 << k for k in live if k is not None)) for live in cases]
 
 
 def from_map(digits: str, states: int) -> tuple[Shapes, Shapes, Neighbourhood]:
-    """Birth, survival and the neighbourhood."""
+    """Return the shapes of birth, the shapes of survival, and the neighbourhood."""
     neighbourhood = _MAP_NEIGHBOURHOODS[len(digits)]
     data = base64.b64decode(digits + "==")
     lives = [

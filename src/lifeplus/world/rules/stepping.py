@@ -13,8 +13,9 @@ from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 
 MAX_TREE_ENTRIES = 4_000_000
-"""While it is built: before equal nodes are merged, but with one entry for states that a level treats alike."""
+"""The limit on a tree while it is built. Equal nodes are not yet merged, but states that act alike share an entry."""
 MAX_WHOLE_TREE_ENTRIES = 32_000_000
+"""The limit on a finished tree, which has an entry for every state."""
 _WORDS_AT_ONCE = 1 << 18
 Summary = TypeVar("Summary", bound=Hashable)
 
@@ -26,7 +27,7 @@ class TreeTooLargeError(RuleError):
 
 class Stepping:
     description: ClassVar[str]
-    """As in "it cannot step by ..."."""
+    """The words that complete the message "it cannot step by ..."."""
 
     @property
     def fills_space(self) -> bool:
@@ -46,9 +47,9 @@ class Conditions(Stepping):
     birth: frozenset[int]
     survival: frozenset[int]
     by_shape: bool = False
-    """Whether they hold shapes, as `rules.shapes` has them, and not counts of live neighbours."""
+    """Whether `birth` and `survival` hold shapes, which `rules.shapes` describes, in place of counts."""
     odd: "Conditions | None" = None
-    """Under a rule that strobes, those that apply at odd generations instead."""
+    """Under a rule that strobes, the conditions that apply at odd generations."""
 
     @property
     def birth_counts(self) -> frozenset[int]:
@@ -57,7 +58,7 @@ class Conditions(Stepping):
 
 @dataclass(frozen=True, eq=False)
 class DecisionTree(Stepping):
-    """A cell's next state, found by looking at the cell at each of the `offsets` in turn, of which one is itself.
+    """A cell's next state, found by looking at the cell at each of the `offsets` in turn. One offset is zero.
 
     A node has an entry for each state. In `levels[0]`, which holds only the root, and in the levels after it, an entry
     is the index of a node in the next level. In the last level it is the next state.
@@ -67,7 +68,7 @@ class DecisionTree(Stepping):
 
     offsets: tuple[Point, ...]
     levels: tuple[NDArray[np.int32], ...]
-    """Each is indexed [node, state]."""
+    """Each level is indexed [node, state]."""
 
     @property
     def fills_space(self) -> bool:
@@ -87,10 +88,11 @@ class DecisionTree(Stepping):
         most_entries: int = MAX_TREE_ENTRIES,
         widths: Sequence[int] = (),
     ) -> "DecisionTree":
-        """The least tree for a rule that keeps a summary of the cells so far. The fewer summaries, the quicker.
+        """Build the least tree for a rule that looks at the cells in turn, and keeps a summary of what it has seen.
 
-        `seen(summary, k)` gives the summary that follows from each state of the cell at offset k. If `widths`
-        says how many those are at each offset, then a tree that is too large is given up a level sooner.
+        `seen(summary, k)` lists the new summary for each state of the cell at offset k, and `next_state` takes the last
+        summary. The fewer summaries there are, the quicker this is. `widths` may give the length of those lists at each
+        offset, so that a tree that is too large is given up a level sooner.
         """
         summaries, steps = [start], []
         for k in range(len(offsets)):
@@ -110,7 +112,7 @@ class DecisionTree(Stepping):
         return cls(tuple(offsets), tuple(levels[::-1]))
 
     def with_columns(self, columns: Sequence[Sequence[int]]) -> "DecisionTree":
-        """For a tree that was built on classes of states: `columns[level][state]` is the state's class."""
+        """Give each state its own entry in a tree that was built on classes. `columns[level][state]` is a class."""
         if sum(map(len, self.levels)) * len(columns[0]) > MAX_WHOLE_TREE_ENTRIES:
             raise TreeTooLargeError
         return DecisionTree(self.offsets, tuple(level[:, own] for level, own in zip(self.levels, columns, strict=True)))
@@ -119,11 +121,10 @@ class DecisionTree(Stepping):
     def of(
         cls, next_state: Callable[[int, Sequence[int]], int], states: int, neighbourhood: Neighbourhood
     ) -> "DecisionTree":
-        """From a function of the cell's state and its neighbours'. It is called for every case, so they must be few."""
-        nothing: tuple[int, ...] = ()
+        """Build a tree from a function of a cell's state and its neighbours' states. Every combination is tried."""
         return cls.folded(
             neighbourhood.with_centre,
-            nothing,
+            tuple[int, ...](),
             lambda cells, _: [(*cells, state) for state in range(states)],
             lambda cells: next_state(cells[0], cells[1:]),
         )
@@ -131,7 +132,7 @@ class DecisionTree(Stepping):
 
 @dataclass(frozen=True, eq=False)
 class TransitionList(Stepping):
-    """A cell's next state is that of the first transition that matches it. One always does.
+    """A cell's next state is that of the first transition that matches it. Some transition always matches.
 
     It is slower than a decision tree, and is for a table whose tree would be too large.
     """
@@ -139,7 +140,7 @@ class TransitionList(Stepping):
     description = "a list of transitions"
 
     offsets: tuple[Point, ...]
-    """The cell's own is the first."""
+    """The cell's own offset is the first."""
     matches: NDArray[np.uint64]
     """[offset, state, word]: a bit for each transition, from the lowest, which is set if it allows that state there."""
     next_states: NDArray[np.uint8]
@@ -183,11 +184,11 @@ class RunningSums(Stepping):
     description = "sums over a long range"
 
     weights: tuple[NDArray[np.int32], ...]
-    """[y, x], centred on the cell. If there is a second, it is for the cells whose x + y is odd."""
+    """Arrays indexed [y, x] and centred on the cell. Any second array is for the cells whose x + y is odd."""
     values: tuple[int, ...]
     """What a cell in each state adds, before its weight. State 0 adds 0."""
     transitions: tuple[Transition, ...]
-    """At most one of them applies to a cell."""
+    """At most one transition applies to a cell."""
     has_dying_states: bool = False
     """If no transition applies, a cell becomes empty. With dying states, it passes through the higher states first."""
 

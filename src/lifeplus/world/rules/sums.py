@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 Sums = tuple[range, ...]
-"""In rising order, with a gap between each two."""
+"""Ranges in rising order, with a gap between each range and the next."""
 
 
 def merged(listed: Iterable[range]) -> Sums:
@@ -17,6 +17,10 @@ def merged(listed: Iterable[range]) -> Sums:
     return tuple(runs)
 
 
+def as_sums(numbers: Iterable[int]) -> Sums:
+    return merged(range(number, number + 1) for number in numbers)
+
+
 def holds(listed: Sums, total: int) -> bool:
     return any(total in sums for sums in listed)
 
@@ -25,7 +29,7 @@ def within(listed: Sums, limits: range) -> Sums:
     return merged(range(max(sums.start, limits.start), min(sums.stop, limits.stop)) for sums in listed)
 
 
-def others(listed: Sums, limits: range) -> Sums:
+def complement(listed: Sums, limits: range) -> Sums:
     """The sums within the limits that are not listed."""
     inside = within(listed, limits)
     starts, stops = [limits.start, *(sums.stop for sums in inside)], [*(sums.start for sums in inside), limits.stop]

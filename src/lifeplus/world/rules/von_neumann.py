@@ -7,24 +7,24 @@ any other neighbouring arrow, and an arrow's target is the cell that it points a
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from lifeplus.world.rules.neighbourhood import VON_NEUMANN
-from lifeplus.world.rules.rule import Colour, Rule, colours_from
+from lifeplus.world.rules.rule import colours_from
 from lifeplus.world.rules.spelling import compact
 from lifeplus.world.rules.stepping import DecisionTree
+from lifeplus.world.rules.table_rule import TableRule
 
 _SPELLINGS = {"JvN29": "JVN-?29", "Nobili32": "NOBILI32|JVN-32", "Hutton32": "HUTTON32|MODJVN-32"}
 _SIDES = (1, 0), (0, -1), (-1, 0), (0, 1)
 ORDINARY, SPECIAL, EXCITED = 9, 17, 4
 IDLE, CHARGED, FIRING, CHARGED_AND_FIRING, FIRING_ACROSS, FIRING_UP_AND_DOWN, FIRING_BOTH_WAYS = range(25, 32)
 
+# The next state of ground and of each sensitised state, without an excited input and with one.
 _UNPULSED, _PULSED = (0, 2, 4, 6, 8, 12, 18, 20, 9), (1, 3, 5, 7, 11, 17, 19, 25, 10)
-# Hutton's pairs are a kind of arrow, and its turns from the way that the writing arrow points.
+# The same for Hutton32, by the kind of input. A pair is a kind of arrow, and its quarter turns from the input.
 _HUTTON_UNPULSED = 0, 2, 4, 6, 8, 7, 17, 15, 8
 _HUTTON_SPECIAL = (ORDINARY, 0), 2, 4, 6, 8, (ORDINARY, 3), (SPECIAL, 1), (SPECIAL, 3), (ORDINARY, 0)
 _HUTTON_ORDINARY = 1, 3, 5, 7, (ORDINARY, 2), (SPECIAL, 0), (SPECIAL, 2), IDLE, (ORDINARY, 1)
@@ -47,8 +47,8 @@ _NAMES = (
 )
 
 
-class _Is(Enum):
-    """What a neighbour is to a cell."""
+class _Role(Enum):
+    """What a neighbour is to a cell: one of four kinds of input, an output, or a confluent that fires at the cell."""
 
     ORDINARY = auto()
     ORDINARY_EXCITED = auto()
@@ -58,43 +58,29 @@ class _Is(Enum):
     FIRING = auto()
 
 
-_PULSES = _Is.ORDINARY_EXCITED, _Is.SPECIAL_EXCITED
-_ORDINARY_INPUTS = _Is.ORDINARY, _Is.ORDINARY_EXCITED
+_PULSES = _Role.ORDINARY_EXCITED, _Role.SPECIAL_EXCITED
+_ORDINARY_INPUTS = _Role.ORDINARY, _Role.ORDINARY_EXCITED
 
 
-class _Seen(NamedTuple):
+class _Summary(NamedTuple):
+    """What is known after looking at a cell and at some of its neighbours."""
+
     own: int = 0
-    sides: tuple[_Is | None, ...] = ()
-    """By direction; but for an arrow only which kinds there are, apart from its target."""
+    sides: tuple[_Role | None, ...] = ()
+    """The role of the neighbour in each direction. For an arrow, the roles that occur apart from its target's."""
     target: int = 0
+    """The state of an arrow's target."""
 
 
-@dataclass(frozen=True, repr=False)
-class VonNeumann(Rule):
-    name: str
-    neighbourhood = VON_NEUMANN
+def parse_von_neumann(text: str) -> TableRule | None:
+    return next((_rule(name) for name, forms in _SPELLINGS.items() if re.fullmatch(forms, compact(text))), None)
 
-    @classmethod
-    def parse(cls, text: str) -> "VonNeumann | None":
-        return next((cls(name) for name, forms in _SPELLINGS.items() if re.fullmatch(forms, compact(text))), None)
 
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def states(self) -> int:  # type: ignore[override]
-        return int(self.name[-2:])
-
-    @property
-    def palette(self) -> Sequence[Colour]:
-        return _PALETTE[: self.states]
-
-    @property
-    def state_names(self) -> Sequence[str]:
-        return _NAMES[: self.states]
-
-    def _stepping(self) -> DecisionTree:
-        return _tree(self)
+@cache
+def _rule(name: str) -> TableRule:
+    states = int(name[-2:])
+    tree = partial(_tree, name, range(states))
+    return TableRule(name, states, VON_NEUMANN, tree, palette=_PALETTE[:states], state_names=_NAMES[:states])
 
 
 def _is_arrow(state: int) -> bool:
@@ -106,78 +92,76 @@ def _direction(arrow: int) -> int:
 
 
 @cache
-def _role(state: int, side: int) -> _Is | None:
+def _role(state: int, side: int) -> _Role | None:
     if _is_arrow(state):
-        inputs = _Is.ORDINARY, _Is.ORDINARY_EXCITED, _Is.SPECIAL, _Is.SPECIAL_EXCITED
-        return inputs[(state - ORDINARY) // 4] if _direction(state) == (side + 2) % 4 else _Is.OUTPUT
+        inputs = _Role.ORDINARY, _Role.ORDINARY_EXCITED, _Role.SPECIAL, _Role.SPECIAL_EXCITED
+        return inputs[(state - ORDINARY) // 4] if _direction(state) == (side + 2) % 4 else _Role.OUTPUT
     fires = FIRING, CHARGED_AND_FIRING, FIRING_BOTH_WAYS, FIRING_UP_AND_DOWN if side % 2 else FIRING_ACROSS
-    return _Is.FIRING if state in fires else None
+    return _Role.FIRING if state in fires else None
 
 
-@cache
-def _tree(rule: VonNeumann) -> DecisionTree:
-    states = range(rule.states)
-
-    def seen(so_far: _Seen, k: int) -> list[_Seen]:
-        own, sides, target = so_far
+def _tree(name: str, states: range) -> DecisionTree:
+    def seen(summary: _Summary, k: int) -> list[_Summary]:
+        own, sides, target = summary
         if not k:
-            return [_Seen(state) for state in states]
+            return [_Summary(state) for state in states]
         if _is_arrow(own) and _direction(own) == k - 1:
-            return [_Seen(own, sides, state) for state in states]
+            return [_Summary(own, sides, state) for state in states]
         roles = [_role(state, k - 1) for state in states]
-        later = {role: _Seen(own, _with(own, sides, role), target) for role in dict.fromkeys(roles)}
+        later = {role: _Summary(own, _with_role(own, sides, role), target) for role in dict.fromkeys(roles)}
         return [later[role] for role in roles]
 
-    def next_state(whole: _Seen) -> int:
-        if whole.own < ORDINARY:
-            return _hutton_sensitised(whole) if rule.name == "Hutton32" else _sensitised(whole)
-        if whole.own < IDLE:
-            return _hutton_arrow(whole) if rule.name == "Hutton32" else _arrow(whole)
-        return _confluent(whole, rule.name)
+    def next_state(summary: _Summary) -> int:
+        if summary.own < ORDINARY:
+            return _hutton_sensitised(summary) if name == "Hutton32" else _sensitised(summary)
+        if summary.own < IDLE:
+            return _hutton_arrow(summary) if name == "Hutton32" else _arrow(summary)
+        return _confluent(summary, name)
 
-    return DecisionTree.folded([(0, 0), *_SIDES], _Seen(), seen, next_state)
+    return DecisionTree.folded([(0, 0), *_SIDES], _Summary(), seen, next_state)
 
 
-def _with(own: int, sides: tuple[_Is | None, ...], role: _Is | None) -> tuple[_Is | None, ...]:
+def _with_role(own: int, sides: tuple[_Role | None, ...], role: _Role | None) -> tuple[_Role | None, ...]:
+    """Add a neighbour to `sides`, and forget whatever cannot matter to a cell in the state `own`."""
     if _is_arrow(own):
-        return tuple(kind for kind in (*_PULSES, _Is.ORDINARY, _Is.FIRING) if kind is role or kind in sides)
-    return *sides, (role if role in _PULSES or (own >= IDLE and role is not _Is.FIRING) else None)
+        return tuple(kind for kind in (*_PULSES, _Role.ORDINARY, _Role.FIRING) if kind is role or kind in sides)
+    return *sides, (role if role in _PULSES or (own >= IDLE and role is not _Role.FIRING) else None)
 
 
-def _sensitised(seen: _Seen) -> int:
-    return (_PULSED if any(seen.sides) else _UNPULSED)[seen.own]
+def _sensitised(cell: _Summary) -> int:
+    return (_PULSED if any(cell.sides) else _UNPULSED)[cell.own]
 
 
-def _hutton_sensitised(seen: _Seen) -> int:
-    if (writer := next((side for side in (2, 3, 0, 1) if seen.sides[side]), None)) is None:
-        return _HUTTON_UNPULSED[seen.own]
+def _hutton_sensitised(cell: _Summary) -> int:
+    if (writer := next((side for side in (2, 3, 0, 1) if cell.sides[side]), None)) is None:
+        return _HUTTON_UNPULSED[cell.own]
     written, way = (
-        (_HUTTON_ORDINARY if _Is.ORDINARY_EXCITED in seen.sides else _HUTTON_SPECIAL)[seen.own],
+        (_HUTTON_ORDINARY if _Role.ORDINARY_EXCITED in cell.sides else _HUTTON_SPECIAL)[cell.own],
         (writer + 2) % 4,
     )
-    if written == (SPECIAL, 0) and seen.sides[writer] is _Is.SPECIAL_EXCITED:
+    if written == (SPECIAL, 0) and cell.sides[writer] is _Role.SPECIAL_EXCITED:
         return IDLE + way
     return written if isinstance(written, int) else written[0] + (way + written[1]) % 4
 
 
-def _arrow(seen: _Seen) -> int:
-    is_special, way = seen.own >= SPECIAL, _direction(seen.own)
-    if _PULSES[not is_special] in (*seen.sides, _role(seen.target, way)):
+def _arrow(cell: _Summary) -> int:
+    is_special, way = cell.own >= SPECIAL, _direction(cell.own)
+    if _PULSES[not is_special] in (*cell.sides, _role(cell.target, way)):
         return 0
-    is_fed = _PULSES[is_special] in seen.sides or _Is.FIRING in seen.sides
+    is_fed = _PULSES[is_special] in cell.sides or _Role.FIRING in cell.sides
     return (SPECIAL if is_special else ORDINARY) + way + EXCITED * is_fed
 
 
-def _hutton_arrow(seen: _Seen) -> int:
-    """It writes to its target and then moves on, so it also heeds how far that has come."""
-    way, target, is_excited, plain = _direction(seen.own), seen.target, (seen.own - ORDINARY) & EXCITED, _arrow(seen)
-    inputs = *seen.sides, _role(target, way)
-    if seen.own >= SPECIAL:
-        if is_excited and 1 <= target <= 8 and _Is.ORDINARY_EXCITED in inputs:
+def _hutton_arrow(cell: _Summary) -> int:
+    """Hutton's arrow builds in its target and then moves on, so its next state also depends on the target's."""
+    way, target, is_excited, plain = _direction(cell.own), cell.target, (cell.own - ORDINARY) & EXCITED, _arrow(cell)
+    inputs = *cell.sides, _role(target, way)
+    if cell.own >= SPECIAL:
+        if is_excited and 1 <= target <= 8 and _Role.ORDINARY_EXCITED in inputs:
             return ORDINARY + way + EXCITED if target <= 4 else 0
-        if is_excited and 1 <= target <= 8 and _Is.ORDINARY in inputs:
-            return seen.own if target <= 4 else ORDINARY + way
-        return SPECIAL + way + EXCITED * (_Is.SPECIAL_EXCITED in inputs) if is_excited and not target else plain
+        if is_excited and 1 <= target <= 8 and _Role.ORDINARY in inputs:
+            return cell.own if target <= 4 else ORDINARY + way
+        return SPECIAL + way + EXCITED * (_Role.SPECIAL_EXCITED in inputs) if is_excited and not target else plain
     if plain == ORDINARY + way + EXCITED:
         if target in (8, *range(SPECIAL, SPECIAL + 4), 4 if is_excited else 5):
             return 0
@@ -187,19 +171,19 @@ def _hutton_arrow(seen: _Seen) -> int:
     return plain
 
 
-def _confluent(seen: _Seen, name: str) -> int:
-    own, sides, axes = seen.own, seen.sides, (seen.sides[::2], seen.sides[1::2])
-    if _Is.SPECIAL_EXCITED in sides:
+def _confluent(cell: _Summary, name: str) -> int:
+    own, sides, axes = cell.own, cell.sides, (cell.sides[::2], cell.sides[1::2])
+    if _Role.SPECIAL_EXCITED in sides:
         return 0
     if name == "Hutton32":
-        crosses = own >= FIRING_ACROSS or (own == IDLE and sides.count(_Is.OUTPUT) == 2 and all(sides))
+        crosses = own >= FIRING_ACROSS or (own == IDLE and sides.count(_Role.OUTPUT) == 2 and all(sides))
     else:
-        crosses = name == "Nobili32" and all(_Is.OUTPUT in axis and {*axis} & {*_ORDINARY_INPUTS} for axis in axes)
+        crosses = name == "Nobili32" and all(_Role.OUTPUT in axis and {*axis} & {*_ORDINARY_INPUTS} for axis in axes)
     if crosses:
-        across, upright = (_Is.ORDINARY_EXCITED in axis for axis in axes)
+        across, upright = (_Role.ORDINARY_EXCITED in axis for axis in axes)
         return CHARGED_AND_FIRING + across + 2 * upright if across or upright else IDLE
     own = IDLE if own >= FIRING_ACROSS else own
-    is_charged = _Is.ORDINARY_EXCITED in sides and _Is.ORDINARY not in sides
-    if name == "Nobili32" and _Is.OUTPUT not in sides and not is_charged:
+    is_charged = _Role.ORDINARY_EXCITED in sides and _Role.ORDINARY not in sides
+    if name == "Nobili32" and _Role.OUTPUT not in sides and not is_charged:
         return own
     return IDLE + is_charged + 2 * (own in (CHARGED, CHARGED_AND_FIRING))

@@ -12,6 +12,7 @@
  * @property {number[] | null} [survival]
  * @property {number} neighbours
  * @property {string} neighbourhood
+ * @property {number} skew How far each row is drawn to the left of the row above it, in cells.
  * @property {number} states
  * @property {number} colours
  * @property {number[][] | null} palette Red, green and blue for each state, if the rule has colours of its own.

@@ -59,7 +59,7 @@ export function fit(room = false) {
 
 function measure() {
   const { clientWidth: width, clientHeight: height } = find("#stage");
-  Object.assign(camera, { width, height, skew: lab.status?.world.neighbourhood === "H" ? 0.5 : 0 });
+  Object.assign(camera, { width, height, skew: lab.status?.world.skew ?? 0 });
 }
 
 function follow() {

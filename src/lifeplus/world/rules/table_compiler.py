@@ -1,6 +1,5 @@
 """Compiling a rule table to a decision tree, or to a list of transitions if the tree would be too large."""
 
-import math
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,21 +16,22 @@ from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.stepping import MAX_TREE_ENTRIES, DecisionTree, TransitionList, TreeTooLargeError
 
 MAX_TRANSITIONS = 500_000
-"""With each value of their bound variables, and in each symmetric form that has to be kept."""
-_TRANSITIONS_PER_ENTRY = 3000  # a summary has a bit for each, so more leave room for fewer entries
+"""A transition is counted once for each value of its bound variables, and for each symmetric form that is kept."""
+_TRANSITIONS_PER_ENTRY = 3000
+"""A summary has a bit for each transition. So many transitions take as much memory as the rest of a tree's entry."""
 
 Orders = Sequence[Sequence[int]] | None
 """The orders of the neighbours that a table cannot tell apart. None stands for all orders."""
 Sets = tuple[int, ...]
-"""Sets of states, each given by its number in a `Table`."""
+"""Sets of states, each given by its number in a `TransitionTable`."""
 
 
-def check_count(transitions: int) -> None:
+def check_transition_count(transitions: int) -> None:
     if transitions > MAX_TRANSITIONS:
         raise RuleError(f"the table expands to over the limit of {MAX_TRANSITIONS:,} transitions")
 
 
-class Table:
+class TransitionTable:
     """Transitions without variables. Each asks that the cell and each of its neighbours be in some set of states."""
 
     def __init__(self, states: int, ring: Sequence[Point], orders: Orders) -> None:
@@ -39,7 +39,7 @@ class Table:
         self._numbers = {frozenset({state}): state for state in range(states)}
         self._anything = self.number_of(range(states))
         self._transitions: dict[Sets, int] = {}
-        """In order, the sets for the cell and its neighbours, and the next state. Symmetric forms are not listed."""
+        """The sets for the cell and its neighbours, and the next state, in order. Symmetric forms are not listed."""
 
     def number_of(self, states: Iterable[int]) -> int:
         return self._numbers.setdefault(frozenset(states), len(self._numbers))
@@ -55,25 +55,25 @@ class Table:
             with suppress(TreeTooLargeError):
                 return _TreeBuilder(self, transitions).tree()
             return self._transition_list(transitions)
-        if sum(_count_of_orders(_repeats(sets[1:])) for sets in self._transitions) <= MAX_TRANSITIONS:
+        if sum(len(_orders_of(sets[1:])) for sets in self._transitions) <= MAX_TRANSITIONS:
             with suppress(TreeTooLargeError):
                 return _TreeBuilder(self, self._listed(_in_every_order)).tree()
         members = [sorted(states) for states in self._numbers]
         return self._transition_list(self._listed(lambda around: _in_rising_orders(around, members, 0)))
 
     def _listed(self, forms_of: Callable[[Sets], Iterable[Sets]]) -> dict[Sets, int]:
-        """Each transition in each of its forms, and then some by which a cell that nothing matches stays as it is."""
+        """Each transition in each of its forms. After them come transitions that leave any other cell as it is."""
         listed: dict[Sets, int] = {}
         for sets, next_state in self._transitions.items():
             for form in forms_of(sets[1:]):
                 listed.setdefault((sets[0], *form), next_state)
-            check_count(len(listed))
+            check_transition_count(len(listed))
         for state in range(self.states):
             listed.setdefault((state, *[self._anything] * (len(self.offsets) - 1)), state)
         return listed
 
     def matches(self, sets: NDArray[np.int64]) -> NDArray[np.uint64]:
-        """`TransitionList.matches` for transitions whose sets are given as [transition, offset]."""
+        """Build `TransitionList.matches` for transitions whose sets are indexed [transition, offset]."""
         matches = np.zeros((len(self.offsets), self.states, 8 * -(-len(sets) // 64)), np.uint8)
         columns = np.ascontiguousarray(sets.T)
         for state in range(self.states):
@@ -87,30 +87,24 @@ class Table:
         return TransitionList(self.offsets, self.matches(np.array([*transitions])), next_states, self.orders is None)
 
 
-def _repeats(around: Sets) -> tuple[int, ...]:
-    """How often each set occurs in a sorted row of sets."""
-    return tuple(Counter(around).values())
-
-
-@cache
-def _count_of_orders(repeats: tuple[int, ...]) -> int:
-    return math.factorial(sum(repeats)) // math.prod(map(math.factorial, repeats))
-
-
 @cache
 def _distinct_orders(repeats: tuple[int, ...]) -> list[Callable[[Sets], Sets]]:
-    """Functions that put distinct sets in each order, with each set repeated so many times."""
+    """Functions that put distinct sets in each possible order, with each set repeated so many times."""
     places = [place for place, count in enumerate(repeats) for _ in range(count)]
     return [itemgetter(*order) for order in dict.fromkeys(permutations(places))]
 
 
+def _orders_of(around: Sets) -> list[Callable[[Sets], Sets]]:
+    return _distinct_orders(tuple(Counter(around).values()))
+
+
 def _in_every_order(around: Sets) -> Iterator[Sets]:
     distinct = tuple(dict.fromkeys(around))
-    return (order(distinct) for order in _distinct_orders(_repeats(around)))
+    return (order(distinct) for order in _orders_of(around))
 
 
 def _in_rising_orders(around: Sets, members: Sequence[Sequence[int]], least: int) -> Iterator[Sets]:
-    """Only the orders that can match neighbours whose states rise from `least` on. There are often far fewer."""
+    """The orders that can match sorted neighbours whose states are `least` or more. They are often few."""
     if not around:
         yield ()
         return
@@ -125,21 +119,22 @@ def _in_rising_orders(around: Sets, members: Sequence[Sequence[int]], least: int
 
 
 class _TreeBuilder:
-    """A summary of the cells seen so far is an index in `candidates`. Once the next state is known, it is ~state."""
+    """Builds a table's tree. A summary is an index in `candidates`, or ~state once the next state is known."""
 
-    def __init__(self, table: Table, transitions: dict[Sets, int]) -> None:
+    def __init__(self, table: TransitionTable, transitions: dict[Sets, int]) -> None:
         self.offsets, self.is_permuted = table.offsets, table.orders is None
         self.outputs, sets = [*transitions.values()], np.array([*transitions])
         self.matching = [[int.from_bytes(words.tobytes(), "little") for words in own] for own in table.matches(sets)]
         is_free = sets == table.number_of(range(table.states))
         self.certain = [_as_bits(is_free[:, k + 1 :].all(axis=1)) for k in range(len(self.offsets))]
-        """After each offset, the transitions that ask nothing of the cells that follow."""
+        """For each offset, a bit for each transition that allows any state in all the later cells."""
         self.classes = [{bits: state for state, bits in enumerate(own)} for own in self.matching]
-        """At each offset, one of each set of states that no transition tells apart."""
+        """For each offset, one state of each class. States are in one class if no transition tells them apart."""
         self.candidates = [(1 << len(self.outputs)) - 1]
-        """Each has a bit for each transition that may yet match first."""
+        """For each summary, a bit for each transition that may still be the first to match."""
         self.numbers = {self.candidates[0]: 0}
         self.examples: dict[tuple[int, int], tuple[int, ...]] = {}
+        """Under `permute`, some states that lead to each pair of offset and summary."""
         self.summary_of = cache(self._summary_of)
 
     def tree(self) -> DecisionTree:
@@ -170,7 +165,7 @@ class _TreeBuilder:
         return [self._after(summary, k, state) for state in self.classes[k].values()]
 
     def _seen_in_any_order(self, summary: int, k: int) -> list[int]:
-        """Neighbours are sorted, so that all their orders share a summary."""
+        """Like `_seen`, but the neighbours are sorted, so that all their orders share a summary."""
         if summary < 0:
             return [summary] * len(self.classes[k])
         example, following = self.examples.get((k, summary), ()), []
