@@ -76,7 +76,7 @@ def test_every_kernel_compiles_for_arm(pretend, monkeypatch):
         kernel.intrinsics = [other.name for other in module.functions if "x86" in other.name]
 
     pretend("generic", "+neon")
-    monkeypatch.setattr(machine.Kernel, "__init__", assemble)
+    monkeypatch.setattr(machine.NativeKernel, "__init__", assemble)
     flat, solid = (
         (circuit_for(rule), runs.axes_for(rule)) for rule in (parse_world(name).rule for name in ("Life", "4555"))
     )

@@ -68,6 +68,7 @@ def toy(tmp_path, monkeypatch):
     toy = Toy(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    code_cache._say_once_that_code_is_compiled.cache_clear()
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(toy.cache.parent))
     return toy
 
@@ -125,8 +126,19 @@ def test_a_full_disk_costs_one_note_and_leaves_nothing(toy):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert results == [(41, "compiled")] * 2
-    assert [str(toy.cache) in note for note in notes] == [True]
+    assert [str(toy.cache) in note for note in notes] == [False, True]  # the first note announces the compiling
     assert not list(toy.cache.iterdir())
+
+
+def test_compiling_can_be_refused_and_is_otherwise_announced_once(toy):
+    with notes_collected() as notes:
+        with code_cache.compiling_refused(), pytest.raises(code_cache.NotCompiledError):
+            toy.run()
+        assert notes == []
+        assert [toy.run(), toy.run(0.25)] == [(41, "compiled"), (3.5, "compiled")]
+        with code_cache.compiling_refused():
+            assert toy.run() == (41, "loaded")
+    assert notes == ["Compiling an engine for this machine. This happens only once."]
 
 
 @pytest.mark.parametrize("home", ["unwritable", "unknown"])

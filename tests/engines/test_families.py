@@ -11,7 +11,6 @@ import lifeplus as lp
 from bench import golly
 from lifeplus import formats
 from lifeplus.engines import ENGINES
-from lifeplus.engines.sparse.steppers import stepped
 from lifeplus.world.rules import table_compiler
 from lifeplus.world.rules.stepping import TransitionList
 from tests.support import family_oracle as oracle
@@ -104,12 +103,12 @@ def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood,
     as_list = rule_of_table("List", 4, *table)
     assert isinstance(as_list.stepping, TransitionList)
     for size, edge in (None, None), ((67, 7), "wrap"), ((7, 6), "absorb"):
-        expected, listed = (
-            lp.Universe(pattern_of(cells), rule, size, edge, engine="bytes") for rule in (as_tree, as_list)
-        )
+        expected = lp.Universe(pattern_of(cells), as_tree, size, edge, engine="bytes")
         expected.step(5)
-        listed.step(4)
-        assert lp.Pattern(stepped(listed.world, listed.pattern.storage)) == expected.pattern
+        for engine in "sparse", "bytes":
+            listed = lp.Universe(pattern_of(cells), as_list, size, edge, engine=engine)
+            listed.step(5)
+            assert listed.pattern == expected.pattern
 
 
 @pytest.mark.parametrize(("size", "edge"), [(None, None), ((9, 7), "wrap")])
@@ -124,7 +123,16 @@ def test_a_permuted_table_of_many_states_is_played_though_its_tree_is_too_large(
     variables = dict.fromkeys("abcdefgh", range(64)) | dict.fromkeys("wxyz", range(1, 64))
     lines = "0xxxabcdex", "wxy000000w", "wxyz00000w", "wabcdefgh0"
     rule = rule_of_table("Colours", 64, "Moore", "permute", variables, lines)
-    assert "bytes" in check(soup(Random(1), 63, 9, 7, [63, 63, 40, 2]), rule, definition, size, edge)
+    assert check(soup(Random(1), 63, 9, 7, [63, 63, 40, 2]), rule, definition, size, edge) == ["sparse", "bytes"]
+
+
+def test_a_list_of_transitions_is_played_across_the_seam_of_a_huge_torus(monkeypatch):
+    monkeypatch.setattr(table_compiler, "MAX_TREE_ENTRIES", 0)
+    rule = rule_of_table("Eastwards", 2, "oneDimensional", "none", {"a": [0, 1], "b": [0, 1]}, ["01a1", "10b0"])
+    assert isinstance(rule.stepping, TransitionList)
+    universe = lp.Universe(pattern_of({(499_998, -500_000): 1}), rule, (10**6, 10**6))
+    universe.step(3)
+    assert cells_of(universe.pattern) == {(-499_999, -500_000): 1}
 
 
 def test_a_rule_that_fills_empty_space_is_played_literally_on_a_board_and_refused_off_one():

@@ -12,6 +12,7 @@ from lifeplus.base.box import Box
 from lifeplus.engines.hashlife import hash_store
 from lifeplus.formats import compressed
 from lifeplus.render import views
+from lifeplus.simulation import Simulation
 from lifeplus.storage import CellList, TileSet, Tree, density, trees
 from lifeplus.world import parse_world
 from tests.support.games import GLIDER, cells_of, pattern_of, random_cells, random_game, randoms, universe_of
@@ -207,7 +208,7 @@ def test_a_timeline_has_a_root_for_each_frame():
 
 def test_a_vast_fractal_is_refused_an_apgcode_at_once(monkeypatch):
     vast = lp.load("fractal-twins").advanced(4095, size="unbounded")
-    monkeypatch.delattr(lp.Universe, "run")
+    monkeypatch.delattr(Simulation, "run")
     with pytest.raises(lp.FormatError, match="apgcode"):
         vast.apgcode()
 

@@ -111,10 +111,11 @@ def test_numba_compiles_only_where_it_is_not_charged(tmp_path):
     script = """
 import lifeplus as lp
 from lifeplus.base import clock
-from lifeplus.engines.jit.numba_internals import on_compiling
+from lifeplus.engines.jit import code_cache
 from lifeplus.base.budget import Budget, Limits
 clocks = set()
-with on_compiling(lambda: clocks.add(type(clock.current()).__name__)), clock.using(Budget(Limits())):
+code_cache._say_once_that_code_is_compiled = lambda: clocks.add(type(clock.current()).__name__)
+with clock.using(Budget(Limits())):
     for engine in "tiles", "hashlife":
         universe = lp.Universe(lp.load("acorn"), engine=engine)
         universe.step(3001)

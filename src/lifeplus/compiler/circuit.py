@@ -130,15 +130,18 @@ def choose(condition: Node, if_true: Node, if_false: Node) -> Node:
     return if_true if if_true is if_false else condition & if_true | ~condition & if_false
 
 
-def reachable(roots: Iterable[Node]) -> list[Node]:
-    """Return the roots and every node that they depend on, with each node after its operands."""
+def reachable(roots: Iterable[Node], stops_at: Callable[[Node], bool] | None = None) -> list[Node]:
+    """Return the roots and every node that they depend on, with each node after its operands.
+
+    The search does not go on to the operands of a node for which `stops_at` is true.
+    """
     seen: set[Node] = set()
     pending = list(roots)
     while pending:
         node = pending.pop()
         if node not in seen:
             seen.add(node)
-            pending += node.operands
+            pending += () if stops_at and stops_at(node) else node.operands
     return sorted(seen, key=lambda node: node.serial)
 
 

@@ -18,13 +18,15 @@ _PASSES = 3
 
 
 class Lookup(NamedTuple):
+    """One gate of up to three inputs."""
+
     inputs: tuple[Node, ...]
     table: int
-    """Bit 4a + 2b + c is the result for inputs a, b and c. It does not depend on those that are missing."""
+    """Bit 4a + 2b + c is the result for inputs a, b and c. With fewer inputs, the last digits make no difference."""
 
 
 def lookups_for(roots: Iterable[Node]) -> dict[Node, Lookup]:
-    """How to work out the roots. Any node met on the way that has no entry is an input, or a shift of its operand."""
+    """Return the gates that compute the roots. A needed node that has no entry is a state, a wall or a shift."""
     roots = list(roots)
     cover = _Cover(reachable(roots))
     cover.take(roots)
@@ -38,7 +40,7 @@ def lookup_count(roots: Iterable[Node]) -> int:
 
 
 def _unnegated(node: Node) -> tuple[Node, bool]:
-    """The node with no negation at its top or under its shifts, and whether that is its opposite."""
+    """Remove the negations at the top of a node and under its shifts. Return the result, and whether it is inverted."""
     if node.op not in (Op.NOT, Op.SHIFT):
         return node, False
     plain, opposite = _unnegated(node.operands[0])
@@ -46,14 +48,18 @@ def _unnegated(node: Node) -> tuple[Node, bool]:
 
 
 class _Cover:
-    """A cut for each gate, and how many needed nodes use each node."""
+    """A choice of one cut for each gate.
+
+    `cuts` lists the possible cuts of each gate, and `chosen` has one of them. `users[node]` counts the roots and the
+    needed nodes that take the node as an input. A node is needed exactly when it has a user.
+    """
 
     def __init__(self, nodes: list[Node]) -> None:
         self.cuts: dict[Node, list[Cut]] = {}
         self.chosen: dict[Node, Cut] = {}
         self.users: Counter[Node] = Counter()
         sharers = Counter(_unnegated(operand)[0] for node in nodes for operand in node.operands if node.op in GATES)
-        share: dict[Node, float] = {}  # of the gates beneath a node, what falls to each of its users
+        share: dict[Node, float] = {}  # the cost of a node and of the gates beneath it, divided among its users
 
         def cost(cut: Cut) -> float:
             return sum(share.get(node, 0) for node in cut)
@@ -73,7 +79,7 @@ class _Cover:
         return list(dict.fromkeys(a | b for a, b in product(*sides) if len(a | b) <= len(_COLUMNS)))
 
     def take(self, nodes: Iterable[Node], change: int = 1) -> int:
-        """Add a user to each node, or take one away. Returns how many gates that brings into use, or frees."""
+        """Add a user to each node, or remove one if `change` is -1. Return how many gates become used or unused."""
         gates, pending = 0, list(nodes)
         while pending:
             node = pending.pop()

@@ -1,20 +1,18 @@
 """Printing a circuit as a Python function on integers, which needs no compiler.
 
-    generation(planes, strides, walls, everywhere, inside) -> planes
-
-A plane is an int with a bit for each cell of a box, and `strides[axis]` is the distance between neighbours' bits.
-`walls[axis, sign]` is the plane of a wall node. `everywhere` is the mask of all the box's cells. `inside` is the mask
-of the cells to keep, none of which may lie on the sides of the box.
+A value is an int with one bit for each cell, and `everywhere` is the mask of all the cells. This is the simplest back
+end, and so it is the place to read what a circuit means.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, cast
+from typing import NamedTuple
 
+from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import Circuit, Node, Op, reachable
 
-Planes = tuple[int, ...]
-Generation = Callable[[Planes, Sequence[int], Mapping[tuple[int, int], int], int, int], Planes]
+Generation = Callable[..., tuple[int, ...]]
+"""A function that returns the planes of the next generation."""
 
 _EXPRESSIONS = {
     Op.FALSE: "0",
@@ -28,19 +26,61 @@ _EXPRESSIONS = {
 }
 
 
-def _name(node: Node) -> str:
-    return f"n{node.serial}"
+class Reading(NamedTuple):
+    """A node as it is seen at the cell `offset` away."""
 
-
-def _statement(node: Node) -> str:
-    fields = {"index": node.index, "sign": node.sign, "shift": ">>" if node.sign > 0 else "<<"}
-    return f"{_name(node)} = " + _EXPRESSIONS[node.op].format(*map(_name, node.operands), **fields)
+    node: Node
+    offset: Point
 
 
 @lru_cache(maxsize=256)
-def python_function(circuit: Circuit) -> Generation:
-    result = "return " + "".join(f"{_name(node)} & inside, " for node in circuit.outputs)
-    lines = "def generation(planes, strides, walls, everywhere, inside):", *map(_statement, reachable(circuit.outputs))
-    scope: dict[str, Any] = {}
-    exec("\n    ".join([*lines, result]), scope)
-    return cast(Generation, scope["generation"])
+def box_function(circuit: Circuit) -> Generation:
+    """Return `generation(planes, strides, walls, everywhere, inside)`, which steps all the cells of a box.
+
+    `strides[axis]` is the distance between neighbours' bits, and `walls[axis, sign]` is the value of a wall node.
+    `inside` is the mask of the cells to keep, none of which may lie on the sides of the box.
+    """
+    names = {node: f"n{node.serial}" for node in reachable(circuit.outputs)}
+    lines = [f"{name} = {_expression(node, map(names.__getitem__, node.operands))}" for node, name in names.items()]
+    results = [f"{names[node]} & inside" for node in circuit.outputs]
+    return _function("planes, strides, walls, everywhere, inside", lines, results)
+
+
+@lru_cache(maxsize=64)
+def gathered_function(circuit: Circuit) -> tuple[list[Reading], Generation]:
+    """Return the circuit's inputs, and `generation(inputs, everywhere)`, which steps cells that lie anywhere.
+
+    The shifts are pushed down to the states and walls. So the caller chooses the order of the cells, and gathers a
+    value for each input.
+    """
+    inputs: list[Reading] = []
+    names: dict[Reading, str] = {}
+    lines: list[str] = []
+
+    def name_of(node: Node, offset: Point) -> str:
+        if node.op is Op.SHIFT:
+            moved = tuple(along + node.sign * (axis == node.index) for axis, along in enumerate(offset))
+            return name_of(node.operands[0], moved)
+        if (reading := Reading(node, offset)) not in names:
+            if node.op in (Op.STATE, Op.WALL):
+                names[reading] = f"inputs[{len(inputs)}]"
+                inputs.append(reading)
+            else:
+                expression = _expression(node, [name_of(operand, offset) for operand in node.operands])
+                names[reading] = f"n{len(lines)}"
+                lines.append(f"{names[reading]} = {expression}")
+        return names[reading]
+
+    results = [name_of(node, (0,) * circuit.dimensions) for node in circuit.outputs]
+    return inputs, _function("inputs, everywhere", lines, results)
+
+
+def _expression(node: Node, operands: Iterable[str]) -> str:
+    shift = ">>" if node.sign > 0 else "<<"
+    return _EXPRESSIONS[node.op].format(*operands, index=node.index, sign=node.sign, shift=shift)
+
+
+def _function(parameters: str, lines: list[str], results: list[str]) -> Generation:
+    scope: dict[str, Generation] = {}
+    exec("\n    ".join([f"def generation({parameters}):", *lines, f"return {', '.join(results)},"]), scope)
+    return scope["generation"]

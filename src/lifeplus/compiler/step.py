@@ -5,7 +5,7 @@ from functools import lru_cache
 from lifeplus.base import clock
 from lifeplus.base.errors import RuleError
 from lifeplus.compiler import conditions, decision_tree
-from lifeplus.compiler.circuit import Circuit, Cost, Node, gate_count
+from lifeplus.compiler.circuit import Circuit, Cost, gate_count
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
 
@@ -35,13 +35,9 @@ def circuit_for(rule: Rule, reflecting_axes: tuple[int, ...] = (), cost: Cost = 
 @lru_cache(maxsize=256)
 def _circuit(rule: Rule, reflecting_axes: tuple[int, ...], cost: Cost) -> Circuit:
     with clock.compiling():
-        return Circuit(tuple(_outputs(rule, reflecting_axes, cost)), rule.dimensions)
-
-
-def _outputs(rule: Rule, reflecting_axes: tuple[int, ...], cost: Cost) -> list[Node]:
-    match rule.stepping if has_circuit(rule) else None:
-        case Conditions() as own:
-            return conditions.outputs(rule, own, reflecting_axes, cost)
-        case DecisionTree() as tree:
-            return decision_tree.outputs(rule, tree)
+        match rule.stepping if has_circuit(rule) else None:
+            case Conditions() as own:
+                return Circuit(tuple(conditions.outputs(rule, own, reflecting_axes, cost)), rule.dimensions)
+            case DecisionTree() as tree:
+                return Circuit(tuple(decision_tree.outputs(rule, tree)), rule.dimensions)
     raise RuleError(f"the rule {rule} cannot be compiled to a circuit")

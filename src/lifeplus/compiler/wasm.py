@@ -27,7 +27,7 @@ _WEST, _ROW, _SOURCE, _FIRST_VECTOR = range(4)  # the locals
 _LANES = 4
 
 
-class Layout(NamedTuple):
+class WindowLayout(NamedTuple):
     """The distances, in 32-bit words, between the window's sheets, columns and planes."""
 
     sheet: int
@@ -48,8 +48,8 @@ class WasmKernel(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def kernel_for(circuit: Circuit, layout: Layout) -> WasmKernel:
-    printer = _Printer(circuit, layout)
+def kernel_for(circuit: Circuit, layout: WindowLayout) -> WasmKernel:
+    printer = _WasmPrinter(circuit, layout)
     return WasmKernel(_module(printer.function()), printer.results, printer.walls, printer.free)
 
 
@@ -57,8 +57,10 @@ def _is_stored_shift(node: Node) -> bool:
     return node.op is Op.SHIFT and node.index != X
 
 
-class _Printer:
-    def __init__(self, circuit: Circuit, layout: Layout) -> None:
+class _WasmPrinter:
+    """Assigns each node to a pass and each stored node to an address, and then joins the passes into one function."""
+
+    def __init__(self, circuit: Circuit, layout: WindowLayout) -> None:
         self.circuit, self.layout = circuit, layout
         self.passes: dict[Node, int] = {}
         """The first pass in which each node can be worked out."""
@@ -86,7 +88,7 @@ class _Printer:
 class _Pass:
     """One loop down the column."""
 
-    def __init__(self, printer: _Printer, number: int) -> None:
+    def __init__(self, printer: _WasmPrinter, number: int) -> None:
         self.printer, self.layout, self.number = printer, printer.layout, number
         self.code = bytearray()
         self.locals: dict[tuple[Node, int], int] = {}

@@ -1,4 +1,4 @@
-"""Driving an engine."""
+"""`Driver`, through which a game is stepped and read whichever engine holds it."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ def work_to_read(cells: Cells) -> float:
 
 
 class Snapshot(NamedTuple):
+    """The cells of one generation, in the states that engines use."""
+
     generation: int
     cells: Cells
 
@@ -31,7 +33,7 @@ class Driver:
         self.world, self.threads = world, threads
         self.engine = engine(world, start.cells, start.generation, threads)
         self.engine_name = engine.name
-        """Of the engine that last did any work."""
+        """The name of the engine that last did any work."""
         self.expected = 0
         """How many generations will probably be wanted after those that are asked for."""
         self._view: Snapshot | None = start
@@ -46,7 +48,7 @@ class Driver:
         return self.engine.generation
 
     def now(self) -> Snapshot:
-        """It lasts until the next step."""
+        """Return the current generation. The next step may overwrite its cells."""
         if self._view is None:
             self._view = Snapshot(self.generation, self._cells())
             clock.spend(work_to_read(self._view.cells))
@@ -56,7 +58,7 @@ class Driver:
         return self.engine.view()
 
     def kept(self) -> Snapshot:
-        """It outlasts later steps."""
+        """Return the current generation, in memory that later steps leave alone."""
         return Snapshot(self.generation, self.now().cells.detached())
 
     def advance(self, most: int) -> None:
@@ -70,10 +72,11 @@ class Driver:
             self.advance(generation - self.generation)
 
     def restarted(self, start: Snapshot) -> "Driver":
-        """Another driver for the same game, from another of its generations."""
+        """Return a new driver for the same game, which starts from another of its generations."""
         return Driver(self.world, start, self.threads, type(self.engine))
 
     def later(self, start: Snapshot, generations: int) -> Snapshot:
+        """Return what `start` becomes after that many generations. This driver does not move."""
         if not generations:
             return start
         other = self.restarted(start)

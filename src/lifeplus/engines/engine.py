@@ -1,4 +1,4 @@
-"""What every engine can do."""
+"""`Engine`, the interface that every way of stepping implements, and the values by which `auto` compares engines."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
@@ -24,11 +24,11 @@ class Forecast(NamedTuple):
     """Rough costs in seconds, for choosing between engines."""
 
     start: float
-    """Not counting the loading of the engine's code."""
+    """The cost of taking over the game. It does not include loading the engine's code."""
     generation: float | None
-    """None if only trying can tell."""
+    """The cost of one generation, or None if only trying the engine can tell."""
     call: float = 0
-    """For each call of `advance` and the look at the cells after it, however few generations it takes."""
+    """The cost of one call of `advance` and of viewing the cells after it, however few generations it steps."""
 
 
 class Workload(NamedTuple):
@@ -36,11 +36,11 @@ class Workload(NamedTuple):
 
     world: World
     cells: Cells
-    """Not empty."""
+    """There is at least one cell, unless the rule gives birth in empty space."""
     active_area: int | None = None
     """About how many cells lie near one that differs from four generations before, if that was measured."""
     threads: int = 1
-    """How many the game may use."""
+    """The number of threads that the game may use."""
 
     @property
     def prices(self) -> work.EnginePrices:
@@ -49,34 +49,48 @@ class Workload(NamedTuple):
 
 
 class Engine(ABC):
-    """An engine is always at a whole generation, even after an error or an interrupt."""
+    """A way to store the cells of one game and to step them.
+
+    An engine is always at a whole generation, even after an error or Ctrl-C. So it changes its cells and `generation`
+    either within `uninterrupted`, or in one assignment with no call between the stores.
+    """
 
     name: ClassVar[str]
     steppings: ClassVar[tuple[type[Stepping], ...]] = CIRCUIT_STEPPINGS
-    """The ways of stepping that it runs. The default is those that compile to a circuit."""
+    """The ways of stepping that the engine runs. The default is the ways that compile to a circuit."""
     reach: ClassVar[int] = CIRCUIT_REACH
     """How far away a cell's neighbours may be under running sums. Other ways of stepping look one cell far."""
     needs_circuit: ClassVar[bool] = True
-    """Whether it runs only through the circuit, and so not every rule of those steppings."""
+    """Whether the engine runs only circuits, and so refuses a rule of its `steppings` that has no circuit."""
+    needs_unbounded_space: ClassVar[bool] = False
     compiles_once: ClassVar[bool] = False
-    """Whether its first use on a machine takes seconds, to fill a cache."""
+    """Whether the engine's first use on a machine takes seconds, to fill a cache."""
     jumps: ClassVar[bool] = False
-    """Whether it jumps to far generations, and follows cells beyond the reach of 64-bit coordinates."""
-    generation: int
+    """Whether the engine jumps to far generations, and follows cells beyond the reach of 64-bit coordinates."""
+    unfinished_jump = 0
+    """The length in generations of the jump that is under way, or 0 if there is none."""
 
     def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        """`cells` must fit the world. They are read, never written to."""
         self.world, self.generation, self.threads = world, generation, threads
+        self._load(cells)
+
+    @abstractmethod
+    def _load(self, cells: Cells) -> None:
+        """Take over the cells of the current generation. They fit the world, and must not be written to."""
 
     @classmethod
     def refusal(cls, world: World) -> str | None:
-        """Why this engine cannot play in that world, if it cannot."""
+        """Return why this engine cannot play in that world, or None if it can."""
         rule = world.rule
         if not isinstance(rule.stepping, cls.steppings):
             return f"it cannot step by {rule.stepping.description}"
         if rule.reach > (reach := cls.reach if isinstance(rule.stepping, RunningSums) else CIRCUIT_REACH):
             return f"the rule looks {rule.reach} cells far, and it looks only {reach}"
-        return (circuit_refusal(rule) if cls.needs_circuit else None) or cls._own_refusal(world)
+        if cls.needs_circuit and (refusal := circuit_refusal(rule)):
+            return refusal
+        if cls.needs_unbounded_space and world.space.edge:
+            return "it plays in unbounded space only"
+        return cls._own_refusal(world)
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
@@ -84,35 +98,33 @@ class Engine(ABC):
 
     @classmethod
     def loading(cls) -> float:
-        """The seconds that its code still costs to import, by the thread's clock."""
+        """Return the seconds that importing the engine's code will still cost, by the thread's clock."""
         return 0
 
     @classmethod
     @abstractmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
-        """What the game would cost here, on one thread. None if `auto` cannot use it, as for lack of memory."""
+        """Return what the game would cost on one thread, or None if `auto` must not choose this engine for it."""
 
     @abstractmethod
     def advance(self, most: int) -> None:
-        """Work for a small fraction of a second on stepping at most `most` generations, and tell the clock of it."""
-
-    @property
-    def unfinished_jump(self) -> int:
-        """The generations of a jump that is under way, or 0."""
-        return 0
+        """Work for a fraction of a second on stepping at most `most` generations, and report the work to the clock."""
 
     @property
     def progress(self) -> int:
-        """About which generation the work has reached. Within a long jump that is ahead of `generation`."""
+        """Roughly which generation the work has reached. During a long jump, this is ahead of `generation`."""
         return self.generation
 
     @abstractmethod
     def view(self) -> Cells:
-        """The cells now. They may change at the next step, unless detached. Any work in making them is spent."""
+        """Return the current cells, and report any work to the clock. The next step may overwrite the result."""
 
 
 class NumbaEngine(Engine):
-    """One whose bookkeeping is compiled by Numba, once for each machine. It imports that only when it is made."""
+    """An engine whose bookkeeping Numba compiles, once for each machine.
+
+    It imports its compiled modules in `_load`, so that small jobs on other engines never wait for Numba.
+    """
 
     compiles_once = True
     _is_loaded: ClassVar[bool] = False
@@ -131,4 +143,5 @@ class NumbaEngine(Engine):
 
 
 def circuit_of(world: World, cost: Cost = gate_count) -> Circuit:
+    """Return the circuit of the world's rule, including the births that bounce off any reflecting walls."""
     return circuit_for(world.rule, tuple(world.space.limits) if world.space.edge is Edge.REFLECT else (), cost)

@@ -1,4 +1,7 @@
-"""Ghost cells: the copies, just past a board's edges, of the cells that wrap round to there."""
+"""Ghost cells, which lie just past a board's edges and are copies of the cells that wrap round to there.
+
+With its ghosts in place, a board can be stepped as if it had no edges. `Space` says which cell each ghost copies.
+"""
 
 from functools import cached_property
 
@@ -13,7 +16,10 @@ from lifeplus.world.space import Edge, Space
 
 
 def ghosts_of(space: Space, points: Points) -> tuple[Points, NDArray[np.intp]]:
-    """Every ghost of these cells, and the row of `points` that each is a copy of. The cost follows the population."""
+    """Return the ghosts of some cells, and the row of `points` that each ghost copies.
+
+    The cost is proportional to the number of points, however large the board is.
+    """
     if space.edge is not Edge.WRAP:
         return points[:0], np.empty(0, np.intp)
     rim, steps = np.flatnonzero(~(space.holds(points - 1) & space.holds(points + 1))), np.array(block(space.dimensions))
@@ -26,20 +32,35 @@ def ghosts_of(space: Space, points: Points) -> tuple[Points, NDArray[np.intp]]:
 
 
 def with_halo(space: Space, cells: Listing) -> Listing:
-    """The cells, followed by their ghosts."""
+    """Return the cells, followed by their ghosts."""
     ghosts, rows = ghosts_of(space, cells.points)
     return Listing(np.concatenate([cells.points, ghosts]), np.concatenate([cells.states, cells.states[rows]]))
 
 
+def source_layers(space: Space, axis: int, layers: NDArray[np.integer]) -> Points:
+    """Return the layer that each given layer of an axis copies, on a plain torus. Elsewhere a layer stands for itself.
+
+    A layer is the cells with one coordinate on that axis. Layers are counted from the first one on the board.
+    """
+    if not space.wraps(axis):
+        return layers.astype(np.int64)
+    points, first = np.zeros((len(layers), space.dimensions), np.int64), space.limits[axis][0]
+    points[:, axis] = layers + first
+    return space.wrapped(points)[:, axis] - first
+
+
 class Halo:
-    """The ring of ghost cells round a board that is held as bits, in a box one cell larger on every side."""
+    """The ring of ghost cells round a 2D board with joined edges.
+
+    The ring is the outermost cells of a box of that `size`, which is one cell larger than the board on every side.
+    """
 
     def __init__(self, space: Space, size: Point) -> None:
         self.space, self.size = space, size
 
     @cached_property
     def places(self) -> tuple[Points, Points]:
-        """Each ghost and its source, as rows (x, y) from the box's corner."""
+        """The ghosts, and the cells that they copy, as points that are counted from the box's corner."""
         width, height = self.size
         rows = np.stack(np.meshgrid(range(width), (0, height - 1)), axis=-1).reshape(-1, 2)
         columns = np.stack(np.meshgrid((0, width - 1), range(1, height - 1)), axis=-1).reshape(-1, 2)
@@ -53,11 +74,13 @@ class Halo:
         return [(y, x >> 6, (x & 63).astype(np.uint64)) for x, y in (places.T for places in self.places)]
 
     def fill(self, words: Words) -> None:
+        """Write the ghosts into bit planes that cover the box. The ring must be empty."""
         (row, word, bit), (source_row, source_word, source_bit) = self._bits
         for plane in words:
             np.add.at(plane, (row, word), (plane[source_row, source_word] >> source_bit & np.uint64(1)) << bit)
 
     def clear(self, words: Words) -> None:
+        """Empty the ring in bit planes that cover the box."""
         last_word, last_bit = divmod(self.size[0] - 1, 64)
         words[:, 0] = words[:, -1] = 0
         words[..., 0] &= ~np.uint64(1)

@@ -112,7 +112,7 @@ class _Reader:
             if pictures := [square for square in tier if isinstance(square, bytes)]:
                 states = np.frombuffer(b"".join(pictures), np.uint8).reshape(-1, 8, 8)
             else:
-                states = trees.joined(states[np.array(tier)], self.dimensions)
+                states = trees.children_joined(states[np.array(tier)], self.dimensions)
         planes = range(int(states.max(initial=1)).bit_length())
         rows = np.stack([np.packbits(states >> plane & 1, axis=-1, bitorder="little") for plane in planes], axis=1)
         leaves = rows.view(LEAF_ROWS[self.dimensions])[..., 0]

@@ -82,7 +82,7 @@ def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:
     box, population = hull(*(piece.bounds for piece in held)), sum(piece.population for piece in held)
     if box and not bits.is_compact(box, population):
         memory.require(_BYTES_PER_LISTED_CELL * population, f"a list of {population:,} cells")
-    return algebra.joined(held, dimensions)
+    return algebra.concatenated(held, dimensions)
 
 
 def _check_spelling(text: str, start: int, end: int, dimensions: int) -> None:

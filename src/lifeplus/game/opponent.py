@@ -7,9 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lifeplus.base.box import Box, Point
-from lifeplus.engines.dense.board import Board
+from lifeplus.engines.dense.board import BitBoard
 from lifeplus.engines.halo import Halo
-from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.game import alpha_beta
 from lifeplus.game.alpha_beta import ALPHA, MOST_DEPTH, WON, Longs, Table
 from lifeplus.position import Position
@@ -35,11 +34,10 @@ def best_square(position: Position, player: int, moves_left: int | None, level: 
     squares = _candidates(position, Random(seed))[:most_squares]
     _owner, table = _table(position, squares)
     steps = max(steps * 16 // max(len(table.rows), 16), 2 * len(squares))
-    with compiling_announced():
-        for depth in range(1, min(most_depth, moves_left or most_depth) + 1):
-            steps = alpha_beta.search(table, player, depth, moves_left or 0, steps)
-            if steps <= 0 or abs(table.stack[0, ALPHA]) > WON // 2:
-                break
+    for depth in range(1, min(most_depth, moves_left or most_depth) + 1):
+        steps = alpha_beta.search(table, player, depth, moves_left or 0, steps)
+        if steps <= 0 or abs(table.stack[0, ALPHA]) > WON // 2:
+            break
     return tuple(squares[table.orders[0, 0]].tolist())
 
 
@@ -62,7 +60,7 @@ def _table(position: Position, squares: Longs) -> tuple[object, Table]:
     assert world.space.board
     inner = world.space.board
     box = inner.grown(1) if world.space.joined_edges else inner
-    board = Board(world.without_edges if world.space.joined_edges else world, box.size)
+    board = BitBoard(world.without_edges if world.space.joined_edges else world, box.size)
     buffer = board.new_buffers()[0]
     position.storage.paint(board.cells_of(buffer), box)
     positions = np.zeros((MOST_DEPTH + 2, buffer.size + 1), np.int64)
@@ -85,14 +83,14 @@ def _table(position: Position, squares: Longs) -> tuple[object, Table]:
     )
 
 
-def _places(board: Board, cells: Longs) -> Longs:
+def _places(board: BitBoard, cells: Longs) -> Longs:
     """The word and the bit of each. No row of the game's boards is longer than a word."""
     _, _, rows, row_stride = board.shape
     row = cells[:, 1] + (cells[:, 2] * rows if cells.shape[1] == 3 else 0)
     return np.column_stack([1 + row * row_stride, cells[:, 0]]).astype(np.int64)
 
 
-def _ghosts(world: World, board: Board, box: Box, rows: Longs) -> Longs:
+def _ghosts(world: World, board: BitBoard, box: Box, rows: Longs) -> Longs:
     if world.space.joined_edges:
         return np.column_stack([_places(board, cells) for cells in Halo(world.space, box.size).places])
     wrapping = rows.tolist() if world.space.wraps(0) else []

@@ -72,10 +72,7 @@ class Threads:
 
     def submit(self, batch: Batch) -> Callable[[], Performed]:
         if not self._has_compiled:  # The calling thread compiles, because Ctrl-C can stop only that thread.
-            from lifeplus.engines.jit.compiling import compiling_announced
-
-            with compiling_announced():
-                batch.task(range(0), self._cancelled)
+            batch.task(range(0), self._cancelled)
             self._has_compiled = True
         return self._pool.submit(perform, batch, self._cancelled).result
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Box
 from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.engines.dense.board import Board
+from lifeplus.engines.dense.board import BitBoard
 from lifeplus.objects import ash_of, census
 from lifeplus.search import cycles
 from lifeplus.search.growing_soups import count_unending
@@ -24,7 +24,7 @@ class BoardCensus:
     def __init__(self, spec: SoupSpec) -> None:
         box = spec.world.space.board
         assert box
-        self._spec, self._board = spec, Board(spec.world, box.size)
+        self._spec, self._board = spec, BitBoard(spec.world, box.size)
         corner = np.subtract(Box.centred(spec.size).min, box.min).tolist()
         self._soup_area = [slice(start, start + side) for start, side in zip(corner, spec.size, strict=True)][::-1]
         self._kernel, layout = (

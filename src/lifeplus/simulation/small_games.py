@@ -88,7 +88,7 @@ def _is_worth_loading() -> bool:
 
 @lru_cache(maxsize=1)
 def _is_compiled() -> bool:
-    from lifeplus.engines.jit.compiling import NotCompiledError, compiling_refused
+    from lifeplus.engines.jit.code_cache import NotCompiledError, compiling_refused
 
     try:
         with compiling_refused():

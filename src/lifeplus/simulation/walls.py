@@ -41,4 +41,4 @@ def _near_walls(world: World, cells: Cells, board: Box) -> CellList:
     for points, states in cells.batches():
         outer = ~inside(points, core)
         pieces.append(CellList(points[outer], states[outer]))
-    return CellList(*algebra.joined(pieces, cells.dimensions).listed())
+    return CellList(*algebra.concatenated(pieces, cells.dimensions).listed())

@@ -159,7 +159,7 @@ def as_sheet(cells: Cells) -> Cells:
     return CellList(np.pad(points, ((0, 0), (0, 1))), states)
 
 
-def joined(pieces: Sequence[Cells], dimensions: int) -> Cells:
+def concatenated(pieces: Sequence[Cells], dimensions: int) -> Cells:
     """Return the union of the pieces. Each piece must come wholly after the one before it in reading order."""
     box = hull(*(piece.bounds for piece in pieces))
     if box is None or len(pieces) == 1:

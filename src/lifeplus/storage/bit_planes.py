@@ -9,7 +9,7 @@ import numpy as np
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, added, hull, subtracted
 from lifeplus.storage import bits, density, fingerprint, strips
-from lifeplus.storage.cells import Cells, Counts, Listing, States, Words
+from lifeplus.storage.cells import Cells, Counts, Listing, States, Words, blank_blocks
 
 _SLAB_WORDS = 1 << 15
 
@@ -75,18 +75,13 @@ class BitPlanes(Cells):
         return dict(sorted(counts.items()))
 
     def fingerprint(self) -> int:
-        total = 0
-        for corner, slab in self.slabs():
-            sums = fingerprint.of_rows(slab)
-            for axis in range(1, self.dimensions):
-                sums = sums @ fingerprint.spaced_weights(axis, sums.shape[-1])
-            total += fingerprint.moved(sum(value << plane for plane, value in enumerate(sums.tolist())), corner)
-        return total % fingerprint.MODULUS
+        parts = (fingerprint.moved(int(fingerprint.of_blocks(slab[np.newaxis])[0]), at) for at, slab in self.slabs())
+        return sum(parts) % fingerprint.MODULUS
 
     def batches(self) -> Iterator[Listing]:
         for corner, slab in self.slabs():
             words = slab.reshape(self.planes, -1)
-            # a slab has at least one layer, and so may be far larger than this
+            # A slab has at least one whole layer, and so may have far more than _SLAB_WORDS words.
             for start in range(0, words.shape[1], _SLAB_WORDS):
                 kept = start + np.flatnonzero(bits.occupied(words[:, start : start + _SLAB_WORDS]))
                 *layers, word = np.unravel_index(kept, slab.shape[1:])
@@ -119,7 +114,7 @@ class BitPlanes(Cells):
         if not bits.is_compact(box, 64 * self.population):
             return super().top_states(box, level)
         words = BitPlanes.window(self, box).words
-        tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        tops = blank_blocks(box, level)
         for state in bits.count_states(words):
             plane = bits.in_state(words, state)
             for axis in range(self.dimensions):

@@ -49,12 +49,7 @@ class CellList(Cells):
         return {state: int(count) for state, count in enumerate(np.bincount(self.states)) if count}
 
     def fingerprint(self) -> int:
-        if self.bounds is None:
-            return 0
-        terms = self.states.astype(np.uint64)
-        for axis, start in enumerate(self.bounds.min):
-            terms *= fingerprint.weights(axis, self.points[:, axis] - start)
-        return fingerprint.moved(int(terms.sum()), self.bounds.min)
+        return fingerprint.of_pieces(self.states.astype(np.uint64), self.points, self.bounds)
 
     def batches(self) -> Iterator[Listing]:
         if self.population:
@@ -78,6 +73,3 @@ class CellList(Cells):
 
     def shifted(self, offset: Point) -> "CellList":
         return CellList(self.points + offset, self.states)
-
-    def detached(self) -> "CellList":
-        return self

@@ -77,7 +77,7 @@ class Cells(ABC):
 
     def top_states(self, box: Box, level: int) -> States:
         """Return the highest state in each block of side 2^level, indexed [z, y, x]. Blocks start at `box.min`."""
-        tops = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        tops = blank_blocks(box, level)
         for points, states in self.batches():
             keep = ((points >= box.min) & (points <= box.max)).all(axis=1)
             np.maximum.at(tops, tuple((points[keep] - box.min >> level).T[::-1]), states[keep])
@@ -86,12 +86,20 @@ class Cells(ABC):
     @abstractmethod
     def shifted(self, offset: Point) -> "Cells": ...
 
-    @abstractmethod
     def detached(self) -> "Cells":
-        """Return the same cells in memory that no engine will write to."""
+        """Return the same cells in memory that no engine will write to.
+
+        A storage that can be a view of an engine's memory must override this.
+        """
+        return self
 
     def listed(self) -> Listing:
         memory.require(self.population * _BYTES_PER_LISTED_CELL, f"a list of {self.population:,} cells")
         empty = Listing(np.empty((0, self.dimensions), np.int64), np.empty(0, np.uint8))
         points, states = zip(empty, *self.batches(), strict=True)
         return Listing(np.concatenate(points), np.concatenate(states))
+
+
+def blank_blocks(box: Box, level: int) -> States:
+    """Return an array of zeros in the shape that `top_states` returns."""
+    return np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.box import Point
+from lifeplus.base.box import Box, Point
 
 MODULUS = 1 << 64
 BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93)  # 3 or 5 modulo 8, for the greatest order
@@ -28,9 +28,16 @@ def _factor(offset: Point) -> int:
     return factor % MODULUS
 
 
-def weights(axis: int, distances: NDArray[np.integer]) -> NDArray[np.uint64]:
-    """Return the factor for each of some distances along an axis. No distance may be negative."""
-    return np.power(np.uint64(BASES[axis]), distances.astype(np.uint64))
+def of_pieces(fingerprints: NDArray[np.uint64], corners: NDArray[np.int64], bounds: Box | None) -> int:
+    """Return the fingerprint of pieces that start at `corners`, given each one's as if it started at the origin.
+
+    `bounds` is the box around the corners, or None if there are no pieces.
+    """
+    if bounds is None:
+        return 0
+    for base, column, start in zip(BASES, corners.T, bounds.min, strict=False):
+        fingerprints = fingerprints * np.power(np.uint64(base), (column - start).astype(np.uint64))
+    return moved(int(fingerprints.sum()), bounds.min)
 
 
 @lru_cache(maxsize=16)
@@ -50,18 +57,13 @@ def _fingerprints_of_16_bits() -> NDArray[np.uint64]:
     return table
 
 
-def of_rows(rows: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
-    """Return the fingerprint of each row of packed bits, as if it started at the origin. The last axis is x."""
-    pieces = rows.view(np.uint16)
-    return _fingerprints_of_16_bits().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
-
-
 def of_blocks(blocks: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
-    """Return the fingerprint of each block, as if it started at the origin.
+    """Return the fingerprint of each block of packed bits, as if it started at the origin.
 
-    `blocks` is indexed [block, plane, y] or [block, plane, z, y], and has one word for each row.
+    `blocks` is indexed [block, plane, y, word] or [block, plane, z, y, word].
     """
-    sums = of_rows(blocks.astype(np.promote_types(blocks.dtype, np.uint16), copy=False)[..., np.newaxis])
-    for axis in range(1, blocks.ndim - 1):
+    pieces = blocks.astype(np.promote_types(blocks.dtype, np.uint16), copy=False).view(np.uint16)
+    sums = _fingerprints_of_16_bits().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
+    for axis in range(1, blocks.ndim - 2):
         sums = sums @ spaced_weights(axis, sums.shape[-1])
     return sums @ (np.uint64(1) << np.arange(blocks.shape[1], dtype=np.uint64))

@@ -1,6 +1,7 @@
 """Bit planes held as Python's integers, which are quicker than arrays for a small box."""
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
@@ -29,9 +30,8 @@ class IntegerPlanes(BitPlanes):
     def words(self) -> Words:  # type: ignore[override]
         words, size = np.zeros((self.planes, *bits.word_shape(self.box)), np.uint64), self.box.volume // 8
         octets = words.view(np.uint8)[..., : self.box.size[0] // 8]
-        octets[:] = np.frombuffer(b"".join(n.to_bytes(size, "little") for n in self.integers), np.uint8).reshape(
-            octets.shape
-        )
+        data = b"".join(plane.to_bytes(size, "little") for plane in self.integers)
+        octets[:] = np.frombuffer(data, np.uint8).reshape(octets.shape)
         return words
 
     @property
@@ -47,7 +47,4 @@ class IntegerPlanes(BitPlanes):
 
 
 def occupied(integers: tuple[int, ...]) -> int:
-    cells = 0
-    for plane in integers:
-        cells |= plane
-    return cells
+    return reduce(or_, integers)

@@ -42,12 +42,12 @@ class TileSet(Cells):
 
     @classmethod
     def _from_bits(cls, cells: Cells, planes: int, grid: Box) -> "TileSet":
-        octets = _as_grid(BitPlanes.window(cells, _cells_of(grid), planes).words, grid)
+        octets = bits.as_blocks(BitPlanes.window(cells, _cells_of(grid), planes).words, SHAPES[cells.dimensions])
         rows = np.zeros((*octets.shape[:-1], 4), np.uint8)
         for octet in range(_OCTETS):
             rows[..., octet] = octets[..., octet]
         tiles = rows.view(np.uint32)[..., 0]
-        occupied = np.nonzero(tiles.reshape(*grid.size[::-1], -1).any(axis=-1))
+        occupied = np.nonzero(tiles.reshape(*tiles.shape[: cells.dimensions], -1).any(axis=-1))
         return cls(np.stack(occupied[::-1], axis=1) + grid.min, tiles[occupied])
 
     def merged(self, other: Cells, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> "TileSet":
@@ -97,13 +97,8 @@ class TileSet(Cells):
 
     def fingerprint(self) -> int:
         tiles = self._occupied
-        grid = box_around(tiles.places)
-        if grid is None:
-            return 0
-        terms = fingerprint.of_blocks(tiles.rows)
-        for axis, start in enumerate(grid.min):
-            terms *= fingerprint.weights(axis, self.shape[axis] * (tiles.places[:, axis] - start))
-        return fingerprint.moved(int(terms.sum()), _cells_of(grid).shifted(self.origin).min)
+        corners, each = tiles.places * self.shape, fingerprint.of_blocks(tiles.rows[..., np.newaxis])
+        return fingerprint.moved(fingerprint.of_pieces(each, corners, box_around(corners)), self.origin)
 
     def batches(self) -> Iterator[Listing]:
         return strips.batches_of_blocks(self.places, np.arange(len(self.places)), self.rows, self.shape, self.origin)
@@ -114,7 +109,7 @@ class TileSet(Cells):
         if grid := box_around(self.places[keep]):
             area = _cells_of(grid).shifted(self.origin)
             sheet, places = bits.blank(area, self.planes), tuple((self.places[keep] - grid.min).T[::-1])
-            source, target = self.rows[keep][..., np.newaxis].view(np.uint8), _as_grid(sheet, grid)
+            source, target = self.rows[keep][..., np.newaxis].view(np.uint8), bits.as_blocks(sheet, self.shape)
             for octet in range(_OCTETS):  # NumPy is slow when the innermost axis is this short
                 target[..., octet][places] = source[..., octet]
             BitPlanes(sheet, area).paint(words, box)
@@ -139,6 +134,7 @@ class TileSet(Cells):
 
 
 def _places_covering(box: Box) -> Box:
+    """Return the places of the tiles that a box of cells overlaps, when the tiles' origin is 0."""
     shape = SHAPES[len(box.min)]
     return Box(*(tuple(at // side for at, side in zip(corner, shape, strict=True)) for corner in box))
 
@@ -146,14 +142,3 @@ def _places_covering(box: Box) -> Box:
 def _cells_of(grid: Box) -> Box:
     shape = SHAPES[len(grid.min)]
     return Box.at(*([n * side for n, side in zip(part, shape, strict=True)] for part in (grid.min, grid.size)))
-
-
-def _as_grid(words: Words, grid: Box) -> NDArray[np.uint8]:
-    """View bit planes that cover a grid of tiles as an array indexed [tile z, tile y, tile x, plane, z, y, octet].
-
-    In 2D there are no z axes.
-    """
-    sides = (*SHAPES[len(grid.min)][:0:-1], _OCTETS)
-    octets = words.view(np.uint8)[..., : grid.size[0] * _OCTETS]
-    split = octets.reshape(len(words), *(n for pair in zip(grid.size[::-1], sides, strict=True) for n in pair))
-    return split.transpose(*range(1, split.ndim, 2), *range(0, split.ndim, 2))

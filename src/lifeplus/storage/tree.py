@@ -17,7 +17,7 @@ from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import abridged
 from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
-from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
+from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words, blank_blocks
 from lifeplus.storage.points import box_around
 
 MAX_LEVEL = 4000
@@ -98,7 +98,7 @@ class Tree(Cells):
         }
 
     def fingerprint(self) -> int:
-        sums, corners = fingerprint.of_blocks(self.leaves), (self.children << self.leaf_level).tolist()
+        sums, corners = fingerprint.of_blocks(self.leaves[..., np.newaxis]), (self.children << self.leaf_level).tolist()
         factors = np.array([fingerprint.moved(1, tuple(corner)) for corner in corners], np.uint64)
         for tier in self.tiers:
             sums, factors = sums[tier] @ factors, factors * factors
@@ -170,7 +170,7 @@ class Tree(Cells):
 
     def top_states(self, box: Box, level: int) -> States:
         """Find the highest states. If the tree is not aligned with the box, each block counts where its centre lies."""
-        states = np.zeros([(side - 1 >> level) + 1 for side in box.size[::-1]], np.uint8)
+        states = blank_blocks(box, level)
         if level < self.leaf_level:
             return BitPlanes.window(self, box).top_states(box, level)
         fine = min(level, self.level)
@@ -188,9 +188,6 @@ class Tree(Cells):
     def shifted(self, offset: Point) -> "Tree":
         return Tree(self.leaves, self.tiers, added(self.origin, offset))
 
-    def detached(self) -> "Tree":
-        return self
-
 
 def as_leaves(words: Words) -> Leaves:
     """View bit planes that cover whole leaves as an array indexed [leaf z, leaf y, leaf x, plane, z, y].
@@ -198,6 +195,4 @@ def as_leaves(words: Words) -> Leaves:
     In 2D there are no z axes.
     """
     dimensions = words.ndim - 1
-    rows, side = words.view(LEAF_ROWS[dimensions]), 1 << LEAF_LEVELS[dimensions]
-    split = rows.reshape(len(rows), *(n for length in rows.shape[1:-1] for n in (length // side, side)), -1)
-    return split.transpose(*range(1, split.ndim, 2), *range(0, split.ndim, 2))
+    return bits.as_blocks(words, (1 << LEAF_LEVELS[dimensions],) * dimensions).view(LEAF_ROWS[dimensions])[..., 0]

@@ -36,7 +36,7 @@ def assembled(leaves: Leaves, tiers: Sequence[Numbers], origin: Point) -> Tree:
     return Tree(leaves, clean, origin)
 
 
-def joined(children: np.ndarray, dimensions: int) -> np.ndarray:
+def children_joined(children: np.ndarray, dimensions: int) -> np.ndarray:
     """Join arrays indexed [block, child, z, y, x] into arrays of twice the side, indexed [block, z, y, x]."""
     split = children.reshape(len(children), *[2] * dimensions, *children.shape[2:])
     order = (axis for half in range(1, dimensions + 1) for axis in (half, half + dimensions))
@@ -114,7 +114,7 @@ def reframed(tree: Tree, origin: Point, level: int) -> Tree:
         tiers.append(np.pad([[len(tiers[-1]) - 1]], ((1, 0), (0, count - 1))))
 
     def children_of(groups: Numbers, tier: int) -> Numbers:
-        grandchildren = joined(tiers[tier][groups].reshape(len(groups), count, *[2] * dimensions), dimensions)
+        grandchildren = children_joined(tiers[tier][groups].reshape(len(groups), count, *[2] * dimensions), dimensions)
         shift = [distance >> tier + tree.leaf_level & 1 for distance in offset]
         places = tree.children[:, np.newaxis] + tree.children + shift
         return np.asarray(grandchildren[:, *np.moveaxis(places, -1, 0)[::-1]])
@@ -122,7 +122,7 @@ def reframed(tree: Tree, origin: Point, level: int) -> Tree:
     def leaves_of(groups: Numbers) -> Leaves:
         west, east = (tree.leaves[groups[:, x::2]].astype(np.uint32).swapaxes(1, 2) for x in (0, 1))
         rows = (west | east << side) >> offset[0] % side
-        rows = joined(rows.reshape(-1, *rows.shape[2:]), dimensions - 1)
+        rows = children_joined(rows.reshape(-1, *rows.shape[2:]), dimensions - 1)
         within = (slice(distance % side, distance % side + side) for distance in offset[:0:-1])
         return np.asarray(rows[:, *within].astype(tree.leaves.dtype)).reshape(len(groups), *tree.leaves.shape[1:])
 

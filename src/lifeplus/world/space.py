@@ -139,12 +139,16 @@ class Space:
             ranges[axis] = [(low, high)] if low <= high else [(first, high), (low, last)]
         return [Box(*zip(*chosen, strict=True)) for chosen in product(*ranges)]
 
+    def bounce_layer(self, axis: int, sign: int) -> int:
+        """Return the coordinate to which the wall on side `sign` of an axis reflects births: its second cell."""
+        return self.limits[axis][sign > 0] - sign
+
     def bounced(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Where a reflecting wall sends each birth just past it: to the second cell from that wall."""
+        """Return the cell to which a reflecting wall sends each birth that lies just past it."""
         cells = points.copy()
         for axis, (first, last) in self.limits.items():
-            cells[points[..., axis] < first, axis] = first + 1
-            cells[points[..., axis] > last, axis] = last - 1
+            cells[points[..., axis] < first, axis] = self.bounce_layer(axis, -1)
+            cells[points[..., axis] > last, axis] = self.bounce_layer(axis, 1)
         return cells
 
     def __str__(self) -> str:

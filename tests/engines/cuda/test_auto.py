@@ -9,7 +9,7 @@ import pytest
 import lifeplus as lp
 from lifeplus.base import clock
 from lifeplus.base.budget import Budget, Limits
-from lifeplus.engines.auto import AutoDriver
+from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.cuda import DeviceError, engine
 from lifeplus.engines.cuda.device import device, is_open
 from lifeplus.engines.driver import Snapshot

@@ -13,24 +13,29 @@ from llvmlite import ir
 
 from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
-from lifeplus.compiler.llvm.machine import Kernel
+from lifeplus.compiler.llvm.machine import NativeKernel
 
 LANES = 16
 _BLOCKS = ir.VectorType(I32, LANES)
 
 
 @lru_cache(maxsize=64)
-def block_kernel(circuit: Circuit) -> Kernel:
+def block_kernel(circuit: Circuit) -> NativeKernel:
     b = Builder(ir.Module(), "judge", [POINTER, I64, I64, POINTER])
     blocks, plane_stride, count, states = b.function.args
     planes = [b.element(blocks, b.mul(plane_stride, I64(plane)), I32) for plane in range(circuit.planes)]
     with b.loop(I64(0), count, step=LANES) as turn:
         before = [b.read(plane, turn.counter, I32, LANES) for plane in planes]
-        after = b.outputs(circuit, before, lambda block, shift: b.bits_shifted(block, shift.sign, 3**shift.index))
+        after = b.outputs(
+            circuit,
+            _BLOCKS,
+            lambda plane, _: before[plane],
+            lambda block, shift: b.bits_shifted(block, shift.sign, 3**shift.index),
+        )
         state = filled(_BLOCKS, 0)
         for plane, block in enumerate(after):
             digit = b.and_(b.lshr(block, filled(_BLOCKS, 3**circuit.dimensions // 2)), filled(_BLOCKS, 1))
             state = b.or_(state, b.shl(digit, filled(_BLOCKS, plane)))
             b.write(planes[plane], turn.counter, filled(_BLOCKS, 0), I32)
         b.write(states, turn.counter, state, I32)
-    return Kernel(b.finished())
+    return NativeKernel(b.finished())

@@ -1,5 +1,6 @@
 """Helpers that the LLVM back ends share, for loops, memory access and gates."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -89,22 +90,39 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         return {Op.AND: self.and_, Op.OR: self.or_, Op.XOR: self.xor, Op.NOT: self.not_}[op](*operands)
 
     def outputs(
-        self, circuit: Circuit, planes: Sequence[ir.Value], shifted: Callable[[ir.Value, Node], ir.Value]
+        self,
+        circuit: Circuit,
+        vector: ir.VectorType,
+        plane_at: Callable[[int, int], ir.Value],
+        shifted: Callable[[ir.Value, Node], ir.Value],
+        layer_axis: int | None = None,
     ) -> list[ir.Value]:
-        """Emit a circuit without walls, for planes that fit in registers. `shifted` emits the code of a shift node."""
-        values: dict[Node, ir.Value] = {}
-        for node in reachable(circuit.outputs):
-            operands = [values[operand] for operand in node.operands]
+        """Emit a circuit without walls, for one vector of cells.
+
+        `plane_at(plane, layer)` gives the cells of a plane, and `shifted(operand, node)` emits a shift node. A shift
+        along `layer_axis` emits nothing. Its operand is computed for the layer beside this one, which is layer -1 or 1.
+        """
+
+        def layers_moved(node: Node) -> int:
+            return node.sign if node.op is Op.SHIFT and node.index == layer_axis else 0
+
+        nodes, wanted = reachable(circuit.outputs), defaultdict(set, {node: {0} for node in circuit.outputs})
+        for node in reversed(nodes):
+            for operand in node.operands:
+                wanted[operand] |= {layer + layers_moved(node) for layer in wanted[node]}
+        values: dict[tuple[Node, int], ir.Value] = {}
+        for node, layer in [(one, layer) for one in nodes for layer in sorted(wanted[one])]:
+            operands = [values[operand, layer + layers_moved(node)] for operand in node.operands]
             match node.op:
                 case Op.FALSE:
-                    values[node] = filled(planes[0].type, 0)
+                    values[node, layer] = filled(vector, 0)
                 case Op.STATE:
-                    values[node] = planes[node.index]
+                    values[node, layer] = plane_at(node.index, layer)
                 case Op.SHIFT:
-                    values[node] = shifted(operands[0], node)
+                    values[node, layer] = operands[0] if layers_moved(node) else shifted(operands[0], node)
                 case _:
-                    values[node] = self.gate(node.op, operands)
-        return [values[node] for node in circuit.outputs]
+                    values[node, layer] = self.gate(node.op, operands)
+        return [values[node, 0] for node in circuit.outputs]
 
     def bits_shifted(self, value: ir.Value, sign: int, distance: int) -> ir.Value:
         """Shift each lane, so that every bit takes the value of the bit `distance` away in direction `sign`."""

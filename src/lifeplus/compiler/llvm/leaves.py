@@ -17,7 +17,7 @@ from llvmlite import ir
 
 from lifeplus.compiler.circuit import Circuit, Node, X
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
-from lifeplus.compiler.llvm.machine import Kernel, host
+from lifeplus.compiler.llvm.machine import NativeKernel, host
 from lifeplus.compiler.llvm.runs import Axes, RunBuffers
 from lifeplus.storage.tree import LEAF_LEVELS
 
@@ -28,7 +28,7 @@ _WIDE_ROWS = ir.VectorType(I32, _SIDE)
 
 
 @lru_cache(maxsize=64)
-def square_kernel(circuit: Circuit) -> Kernel:
+def square_kernel(circuit: Circuit) -> NativeKernel:
     b = Builder(ir.Module(), "jump", [POINTER, POINTER, POINTER, POINTER, I64, POINTER])
     *quarters, generations, target = b.function.args
     planes = range(0, circuit.planes * _SIDE, _SIDE)
@@ -47,15 +47,15 @@ def square_kernel(circuit: Circuit) -> Kernel:
         return b.lanes([order.index((row + shift.sign) % _WINDOW) for row in order], rows)
 
     with b.loop(I64(0), generations, carried=[*map(window, planes)]) as turn:
-        turn.carried[:] = b.outputs(circuit, turn.carried, shifted)
+        turn.carried[:] = b.outputs(circuit, turn.carried[0].type, lambda plane, _: turn.carried[plane], shifted)
     for plane, rows in zip(planes, turn.carried, strict=True):
         central = b.lanes([order.index(_MARGIN + row) for row in range(_SIDE)], rows)
         b.write(target, plane, b.trunc(b.bits_shifted(central, 1, _MARGIN), ir.VectorType(_ROW, _SIDE)), _ROW)
-    return Kernel(b.finished())
+    return NativeKernel(b.finished())
 
 
 @lru_cache(maxsize=64)
-def cube_kernel(circuit: Circuit, axes: Axes) -> Kernel:
+def cube_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
     b = Builder(ir.Module(), "jump", [POINTER, I64, POINTER, POINTER])
     leaves, generations, target, scratch = b.function.args
     side, margin, octet, row = _CUBE_SIDE, _CUBE_SIDE // 2, ir.IntType(8), ir.IntType(2 * _CUBE_SIDE)
@@ -77,4 +77,4 @@ def cube_kernel(circuit: Circuit, axes: Axes) -> Kernel:
         for plane, run in enumerate(runs.planes(stepped, first)):
             rows = b.bits_shifted(b.read(run, 0, row, side), 1, margin)
             b.write(sheet_at(target, plane, z.counter), 0, b.trunc(rows, ir.VectorType(octet, side)), octet)
-    return Kernel(b.finished())
+    return NativeKernel(b.finished())

@@ -36,7 +36,7 @@ def host() -> Processor:
     return Processor(name, os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else features))
 
 
-class Kernel:
+class NativeKernel:
     """A compiled function whose arguments are all 64-bit integers or addresses. A call releases the GIL."""
 
     def __init__(self, function: ir.Function) -> None:

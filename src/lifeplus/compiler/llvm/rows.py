@@ -17,7 +17,7 @@ from llvmlite import ir
 
 from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, reachable
 from lifeplus.compiler.llvm.builder import I64, POINTER, Builder, filled
-from lifeplus.compiler.llvm.machine import Kernel
+from lifeplus.compiler.llvm.machine import NativeKernel
 
 _ROWS_PER_TURN = 4
 _MOST_GATES_TO_GROUP = 40
@@ -46,7 +46,7 @@ _ADDRESSES = "row_offsets", "sheet_offsets", "west_mask", "east_mask"
 
 
 @lru_cache(maxsize=64)
-def row_kernel(inner: Circuit, rim: Circuit, lanes: int, slices: int) -> Kernel:
+def row_kernel(inner: Circuit, rim: Circuit, lanes: int, slices: int) -> NativeKernel:
     """Compile the kernel. `rim` steps the rows and sheets to which births bounce from the walls of y and z.
 
     `inner` steps all the others. A vector holds `lanes` words from each of `slices` rows, so that narrow rows can still
@@ -72,7 +72,7 @@ def row_kernel(inner: Circuit, rim: Circuit, lanes: int, slices: int) -> Kernel:
             if rim_walk:
                 _redo_rim(b, layout, rim_walk, place, rows, rim)
             _update_ghosts(b, layout, target, sheet.counter, rows, inner.planes)
-    return Kernel(b.finished())
+    return NativeKernel(b.finished())
 
 
 def _read_layout(b: Builder, address: ir.Value) -> dict[str, ir.Value]:
@@ -108,6 +108,7 @@ def _redo_rim(
 def _update_ghosts(
     b: Builder, layout: dict[str, ir.Value], buffer: ir.Value, z: ir.Value, rows: tuple[ir.Value, ir.Value], planes: int
 ) -> None:
+    """Copy each end of some rows to the ghost at the other end if x wraps, and otherwise clear the ghosts."""
     width, wraps, stride = layout["width"], layout["wraps_in_x"], layout["row_stride"]
     last = b.sub(width, I64(1))
     last_word, last_to_top = b.lshr(last, I64(6)), b.and_(b.not_(last), I64(63))
@@ -169,6 +170,7 @@ class _Walk:
         self.function = b.finished()
 
     def _descend(self, first: ir.Value, stop: ir.Value, group: int) -> None:
+        """Emit the loop down the current column, which steps `group` rows in each iteration."""
         b = self.b
         with b.if_then(b.icmp_signed("<", first, stop)):
             self.y, self.known = first, {}
@@ -211,8 +213,7 @@ class _Walk:
             case Op.SHIFT if node.index == X:
                 own = self.value(node.operands[0], spot)
                 beside = self.value(node.operands[0], spot._replace(words=spot.words + node.sign))
-                near, far = (b.shl, b.lshr) if node.sign < 0 else (b.lshr, b.shl)
-                return b.or_(near(own, filled(self.vector, 1)), far(beside, filled(self.vector, 63)))
+                return b.or_(b.bits_shifted(own, node.sign, 1), b.bits_shifted(beside, -node.sign, 63))
             case Op.SHIFT:
                 rows, sheets = (node.sign * (node.index == axis) for axis in (Y, Z))
                 return self.value(node.operands[0], _Spot(spot.words, spot.rows + rows, spot.sheets + sheets))
@@ -234,18 +235,13 @@ def _values_to_carry(circuit: Circuit) -> list[tuple[Node, _Spot]]:
     """Return the values for the middle row and the row above that the previous iteration has already computed."""
     shifts = [node for node in reachable(circuit.outputs) if node.op is Op.SHIFT and node.index == Y]
     above = {node.operands[0] for node in shifts if node.sign < 0}
-    at_hand = set(_in_same_row(above | {node.operands[0] for node in shifts}, set()))
+    at_hand = set(_in_same_row({node.operands[0] for node in shifts}, set()))
     middle = {node for node in _in_same_row({*circuit.outputs, *above}, at_hand) if node in at_hand}
     # Loading a word again is cheaper than keeping it in a register.
     wanted = [(node, _Spot(rows=rows)) for rows, nodes in ((-1, above), (0, middle)) for node in nodes if node.operands]
     return sorted(wanted, key=lambda pair: (pair[0].serial, pair[1]))
 
 
-def _in_same_row(roots: set[Node], stop_at: set[Node]) -> set[Node]:
+def _in_same_row(roots: set[Node], stop_at: set[Node]) -> list[Node]:
     """Return the nodes that the roots need at their own position. The search ends at shifts and at `stop_at`."""
-    seen, pending = set(), list(roots)
-    while pending:
-        if (node := pending.pop()) not in seen:
-            seen.add(node)
-            pending += () if node.op is Op.SHIFT or node in stop_at else node.operands
-    return seen
+    return reachable(roots, lambda node: node.op is Op.SHIFT or node in stop_at)

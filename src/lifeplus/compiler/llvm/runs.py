@@ -5,12 +5,10 @@ another address. Nothing is known of the cells outside the run, so each generati
 side.
 """
 
-from collections import defaultdict
-
 from llvmlite import ir
 
-from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z, reachable
-from lifeplus.compiler.llvm.builder import I64, Builder, filled
+from lifeplus.compiler.circuit import Circuit, Node, X, Y, Z
+from lifeplus.compiler.llvm.builder import I64, Builder
 from lifeplus.world.rules import Rule
 
 LANES = 16
@@ -67,32 +65,17 @@ class RunBuffers:
             generation.carried.reverse()
         return generation.carried[0]
 
-    def _layer_shift(self, node: Node) -> int:
-        """Return how many layers a node shifts its operand by: -1, 0 or 1."""
-        return node.sign if node.op is Op.SHIFT and self._axes[node.index] == self._circuit.dimensions - 1 else 0
-
     def _outputs(self, planes: list[ir.Value]) -> list[ir.Value]:
-        """Emit the circuit. A node is computed once for each layer that needs it: this one or one beside it."""
-        b, outputs = self._b, self._circuit.outputs
-        nodes, wanted = reachable(outputs), defaultdict(set, {node: {0} for node in outputs})
-        for node in reversed(nodes):
-            for operand in node.operands:
-                wanted[operand] |= {layer + self._layer_shift(node) for layer in wanted[node]}
-        values: dict[tuple[Node, int], ir.Value] = {}
-        for node, layer in [(one, layer) for one in nodes for layer in sorted(wanted[one])]:
-            operands = [values[operand, layer + self._layer_shift(node)] for operand in node.operands]
-            match node.op:
-                case Op.FALSE:
-                    value = filled(ir.VectorType(self._row, LANES), 0)
-                case Op.STATE:
-                    value = b.read(planes[node.index], layer * self._layer_rows, self._row, LANES)
-                case Op.SHIFT if self._layer_shift(node):
-                    value = operands[0]
-                case Op.SHIFT if self._axes[node.index] == X:
-                    value = b.bits_shifted(operands[0], node.sign, 1)
-                case Op.SHIFT:
-                    value = b.lanes([(row + node.sign) % LANES for row in range(LANES)], operands[0])
-                case _:
-                    value = b.gate(node.op, operands)
-            values[node, layer] = value
-        return [values[node, 0] for node in outputs]
+        """Emit the circuit for the LANES rows that start at an address in each plane."""
+        return self._b.outputs(
+            self._circuit,
+            ir.VectorType(self._row, LANES),
+            lambda plane, layer: self._b.read(planes[plane], layer * self._layer_rows, self._row, LANES),
+            self._shifted_within_layer,
+            layer_axis=self._axes.index(self._circuit.dimensions - 1),
+        )
+
+    def _shifted_within_layer(self, rows: ir.Value, shift: Node) -> ir.Value:
+        if self._axes[shift.index] == X:
+            return self._b.bits_shifted(rows, shift.sign, 1)
+        return self._b.lanes([(row + shift.sign) % LANES for row in range(LANES)], rows)

@@ -1,13 +1,15 @@
-"""The kernel for rules of running sums, on a board of a byte a cell.
+"""The kernel for rules of running sums, on a board that has one byte for each cell.
 
     step(source, target, stride, width, height, parity, scratch, changed)
 
-steps a rectangle, given by the addresses of its first cell, whose x + y has that parity. For each row it sets a bit in
-`changed` for each run of LANES cells in which the target was changed. It may read LANES + reach cells beyond any side.
+steps a rectangle. `source` and `target` are the addresses of its first cell, and `parity` is that cell's x + y modulo
+2. `changed` gets a word for each row, with a bit for each run of LANES cells in which the target was changed. The
+kernel may read LANES + reach cells beyond any side of the rectangle.
 
-It first makes a table of running sums in the scratch: down the columns, and perhaps along the rows too; or down both
-diagonals. A neighbourhood's sum is then a few terms of that table: those at which its weights change. Sums wrap round,
-and start from whatever lay at the table's edges; their differences undo both.
+The kernel first fills the scratch memory with a table of running sums. The sums run down the columns, or down the
+columns and along the rows, or down both diagonals. The sum over a neighbourhood is then a few terms of that table, one
+for each place at which the weights change. The running sums overflow, and start from whatever lay at the table's edges.
+Neither matters, because only their differences are used.
 """
 
 from functools import lru_cache, reduce
@@ -18,7 +20,7 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
-from lifeplus.compiler.llvm.machine import Kernel
+from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.world.rules.stepping import RunningSums
 
 LANES = 64
@@ -28,23 +30,25 @@ _BYTE = ir.IntType(8)
 _CELLS = ir.VectorType(_BYTE, LANES)
 
 Recurrence = tuple[tuple[int, int, int], ...]
-"""An entry of the table is its cell's value plus these others: (dx, dy, sign)."""
+"""The other entries, each as (dx, dy, sign), that are added to a cell's value to make its entry in the table."""
 _DOWN_COLUMNS, _DOWN_DIAGONALS = ((0, -1, 1),), ((-1, -1, 1), (1, -1, 1), (0, -2, -1))
-_TOP = 2  # the table's rows above the first cell; it has one column to the left
+_TOP = 2  # the table has this many spare rows at its top, and one spare column at its left
 
 
 class SumsPlan(NamedTuple):
+    """How the sums of one rule are computed, and the sizes that follow from that."""
+
     reach: int
     bits: int
-    """Of a sum."""
+    """The width of an entry in the table. It is enough to tell apart all the sums of a neighbourhood."""
     recurrence: Recurrence
     scans_rows: bool
     terms: tuple[NDArray[np.int64], ...]
-    """For each parity, rows (x, y, weight), counted in the table from the corner of the neighbourhood's square."""
+    """For each parity, the entries to add up, as rows (x, y, weight) counted from the neighbourhood's corner."""
 
     @property
     def most_rows(self) -> int:
-        """Of a rectangle. Its margins are summed too, so a long reach wants a large one."""
+        """The height of the tallest rectangle. Its margins are summed too, so a long reach needs a tall one."""
         return min(max(32, 4 * self.reach), 1024)
 
     @property
@@ -69,6 +73,7 @@ def _terms(weights: NDArray[np.int32], recurrence: Recurrence, scans_rows: bool)
 
 @lru_cache(maxsize=16)
 def sums_plan(sums: RunningSums) -> SumsPlan:
+    """Return the plan whose table needs the fewest additions for each cell."""
     tables = (_DOWN_COLUMNS, False), (_DOWN_COLUMNS, True), (_DOWN_DIAGONALS, False)
     ways = [(own, scans, tuple(_terms(weights, own, scans) for weights in sums.weights)) for own, scans in tables]
     costs = [len(own) + scans * _TERMS_WORTH_A_SCAN + sum(map(len, terms)) for own, scans, terms in ways]
@@ -81,11 +86,11 @@ def sums_plan(sums: RunningSums) -> SumsPlan:
 
 
 @lru_cache(maxsize=16)
-def sums_kernel(sums: RunningSums) -> Kernel:
-    return Kernel(_Printer(sums).function())
+def sums_kernel(sums: RunningSums) -> NativeKernel:
+    return NativeKernel(_SumsPrinter(sums).function())
 
 
-class _Printer:
+class _SumsPrinter:
     def __init__(self, sums: RunningSums) -> None:
         self.sums, self.plan = sums, sums_plan(sums)
         self.b = Builder(ir.Module(), "step", [POINTER, POINTER, I64, I64, I64, I64, POINTER, POINTER])
@@ -104,14 +109,14 @@ class _Printer:
             cells = b.element(source, b.sub(b.mul(b.sub(rows.counter, I64(reach)), stride), I64(reach + 1)), _BYTE)
             row = b.element(table, b.mul(b.add(rows.counter, I64(_TOP)), I64(self.plan.table_stride)), self.number)
             with b.loop(I64(0), b.add(width, I64(2 * reach + 1)), LANES, [filled(self.numbers, 0)]) as run:
-                values = self._values(_loaded(b, cells, run.counter, _CELLS))
+                values = self._values(b.read(cells, run.counter, _BYTE, LANES))
                 if self.plan.scans_rows:
                     values = b.add(self._scanned(values), run.carried[0])
                     run.carried[0] = b.lanes([LANES - 1] * LANES, values)
                 for dx, dy, sign in self.plan.recurrence:
-                    other = _loaded(b, row, b.add(run.counter, I64(dx + dy * self.plan.table_stride)), self.numbers)
+                    other = b.read(row, b.add(run.counter, I64(dx + dy * self.plan.table_stride)), self.number, LANES)
                     values = b.add(values, other) if sign > 0 else b.sub(values, other)
-                b.store(values, b.element(row, run.counter, self.number), align=1)
+                b.write(row, run.counter, values, self.number)
 
     def _values(self, cells: ir.Value) -> ir.Value:
         values = filled(self.numbers, 0)
@@ -121,6 +126,7 @@ class _Printer:
         return values
 
     def _scanned(self, values: ir.Value) -> ir.Value:
+        """Return the running sums along the lanes of a vector."""
         for distance in (1 << k for k in range(LANES.bit_length() - 1)):
             order = [lane - distance if lane >= distance else LANES for lane in range(LANES)]
             values = self.b.add(values, self.b.lanes(order, values, filled(self.numbers, 0)))
@@ -138,11 +144,11 @@ class _Printer:
                     is_odd = b.add(_LANE_NUMBERS, b.spread(b.trunc(b.add(parity, rows.counter), _BYTE), LANES))
                     total = b.select(self._is(b.and_(is_odd, filled(_CELLS, 1)), 1), odd[0], total)
                 at, left = b.add(first, run.counter), b.sub(width, run.counter)
-                count = b.trunc(b.select(b.icmp_signed("<", left, I64(LANES)), left, I64(LANES)), _BYTE)
+                count = b.trunc(b.least(left, I64(LANES)), _BYTE)
                 is_within = b.icmp_unsigned("<", _LANE_NUMBERS, b.spread(count, LANES))
-                before = _loaded(b, target, at, _CELLS)
-                after = b.select(is_within, self._next_states(_loaded(b, source, at, _CELLS), total), before)
-                b.store(after, b.element(target, at, _BYTE), align=1)
+                before = b.read(target, at, _BYTE, LANES)
+                after = b.select(is_within, self._next_states(b.read(source, at, _BYTE, LANES), total), before)
+                b.write(target, at, after, _BYTE)
                 differs = b.icmp_unsigned("!=", b.bitcast(b.icmp_unsigned("!=", before, after), I64), I64(0))
                 run.carried[0] = b.or_(run.carried[0], b.shl(b.zext(differs, I64), b.udiv(run.counter, I64(LANES))))
             b.write(changed, rows.counter, run.carried[0])
@@ -158,12 +164,12 @@ class _Printer:
     def _sum_at(self, corner: ir.Value, places: list[int], is_unrolled: bool) -> ir.Value:
         b = self.b
         if is_unrolled:
-            return reduce(b.add, (_loaded(b, corner, I64(place), self.numbers) for place in places))
+            return reduce(b.add, (b.read(corner, I64(place), self.number, LANES) for place in places))
         listed = ir.GlobalVariable(b.module, ir.ArrayType(I32, len(places)), b.module.get_unique_name("places"))
         listed.initializer, listed.linkage = ir.Constant(listed.value_type, places), "private"
         with b.loop(I64(0), I64(len(places)), carried=[filled(self.numbers, 0)]) as turn:
             place = b.sext(b.load(b.gep(listed, [I64(0), turn.counter])), I64)
-            turn.carried[0] = b.add(turn.carried[0], _loaded(b, corner, place, self.numbers))
+            turn.carried[0] = b.add(turn.carried[0], b.read(corner, place, self.number, LANES))
         return turn.carried[0]
 
     def _next_states(self, cells: ir.Value, total: ir.Value) -> ir.Value:
@@ -188,7 +194,3 @@ class _Printer:
 
 
 _LANE_NUMBERS = ir.Constant(_CELLS, [_BYTE(lane) for lane in range(LANES)])
-
-
-def _loaded(b: Builder, array: ir.Value, index: ir.Value, vector: ir.VectorType) -> ir.Value:
-    return b.load(b.element(array, index, vector.element), typ=vector, align=1)

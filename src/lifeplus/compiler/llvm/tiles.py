@@ -17,13 +17,13 @@ from llvmlite import ir
 
 from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder
-from lifeplus.compiler.llvm.machine import Kernel
+from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.compiler.llvm.runs import MOST_ROWS, Axes, RunBuffers
 from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, Window
 
 
 @lru_cache(maxsize=64)
-def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
+def tile_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
     b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64, I64, POINTER, POINTER])
     source, target, neighbours, changes, tiles, count, generations, reports, scratch = b.function.args
     window, block = WINDOWS[circuit.dimensions], 3**circuit.dimensions
@@ -56,7 +56,7 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> Kernel:
             storing.carried[:] = b.add(at, window.rows_for(b, span)), report
         first.carried[0] = storing.carried[1]
     b.write(reports, 0, b.ptrtoint(first.carried[0], I64))
-    return Kernel(b.finished())
+    return NativeKernel(b.finished())
 
 
 def _write_reports(b: Builder, window: Window, index: ir.Value, columns: list[ir.Value], report: ir.Value) -> ir.Value:

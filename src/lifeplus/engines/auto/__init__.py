@@ -1,5 +1,1 @@
-"""The `auto` engine: it measures the engine in use, and changes to another when that pays."""
-
-from lifeplus.engines.auto.driver import AutoDriver
-
-__all__ = ["AutoDriver"]
+"""The `auto` engine, which measures the engine in use and changes to another when that pays."""

@@ -14,28 +14,32 @@ from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.storage import BitPlanes, Cells, bits
 from lifeplus.world import World
 
-_STEPPING_PER_REVIEW = 25  # reviews take about one part in so many of the time
-_STEPPING_PER_EARLY_REVIEW = 6  # the same, while the game is young and changes fast
+_STEPPING_PER_REVIEW = 25  # between two reviews, the game is stepped for this many times the cost of a review
+_STEPPING_PER_EARLY_REVIEW = 6  # the same ratio while the game is young and changes fast
 _LEAST_SECONDS_PER_REVIEW = 0.004
-_FIRST_RUN, _LEAST_RUN = 8, 32  # generations; the first is not timed
-_BLOCK = 32, 24  # along x, and along the other axes
+_FIRST_RUN, _LEAST_RUN = 8, 32  # the generations in an engine's first call, which is not timed, and in later calls
+_BLOCK = 32, 24  # the size of the blocks in which activity is measured, along x and along the other axes
 
 
 class AutoDriver(Driver):
-    """Times the engine in use by the thread's clock. Now and then it reviews the choice of engine, with `next_plan`."""
+    """Times the engine in use by the thread's clock, and now and then reviews the choice of engine with `next_plan`.
+
+    While `_stand_in` is set, the engine plays in that smaller world. A review must then take place at the latest in
+    generation `_edges_matter_at`, when a cell might first notice the difference.
+    """
 
     def __init__(self, world: World, start: Snapshot, threads: int, engine: type[Engine] | None = None) -> None:
         super().__init__(world, start, threads, engine or (Bytes if Sparse.refusal(world) else Sparse))
         self._first_generation = self._goal = start.generation
-        self._played_earlier = 0  # before the present goal was set
+        self._played_earlier = 0  # the generations that were stepped before the present goal was set
         self._review_after = _LEAST_SECONDS_PER_REVIEW if engine else 0.0
         self._seconds, self._generations = 0.0, 0  # since the last review
-        self._pace = 0.0  # seconds a generation; 0 until measured
-        self._warm = False  # an engine's first call may compile, and is not timed
+        self._pace = 0.0  # in seconds for each generation, or 0 until it is measured
+        self._warm = False  # whether the engine has had its first call, which may compile and so is not timed
         self._stand_in: StandIn | None = None
         self._edges_matter_at: int | None = None
-        self._last_tried = type(self.engine)  # the one at fault if memory runs out, even in making it
-        self._given_up: set[type[Engine]] = set()  # for the rest of this game
+        self._last_tried = type(self.engine)  # the engine to blame if memory runs out, even while it is being made
+        self._given_up: set[type[Engine]] = set()  # the engines that failed, and are not tried again in this game
         self._state = PlannerState(Trend(start.cells.population))
 
     @property
@@ -43,7 +47,7 @@ class AutoDriver(Driver):
         return all(engine.refusal(self.world) for engine in ENGINES.values() if engine.jumps)
 
     def restarted(self, start: Snapshot) -> Driver:
-        # A whole board costs the same at any generation, so there is nothing to weigh.
+        # A whole board costs the same at any generation, so the new driver can start with the same engine.
         whole_board = isinstance(self.engine, Dense | Bytes) and self.world.space.board and not self._stand_in
         other = AutoDriver(self.world, start, self.threads, type(self.engine) if whole_board else None)
         other.engine_name, other._given_up = self.engine_name, self._given_up
@@ -77,7 +81,7 @@ class AutoDriver(Driver):
             self._step_until_review(goal - self.generation)
 
     def _step_until_review(self, most: int) -> None:
-        if not (self.engine.jumps or isinstance(self.engine, Sparse)):  # those take short turns, however far the goal
+        if not (self.engine.jumps or isinstance(self.engine, Sparse)):  # these two return soon, however far the goal is
             due = int(self._review_after / self._pace) if self._pace else 0
             most = min(most, due - due % _LEAST_RUN + _LEAST_RUN if self._warm else _FIRST_RUN)
         if self._edges_matter_at is not None:
@@ -114,10 +118,11 @@ class AutoDriver(Driver):
         )
         plan, self._state = next_plan(measured, self._state)
         self._seconds, self._generations = 0.0, 0
-        # With no plan, the current engine finds out what is lacking, and says so.
+        # If no plan is possible, an engine in the real world goes on until it raises the error that says why.
         self._adopt(plan or (Plan(Sparse) if self._stand_in else current))
 
     def _forecasts(self, active_area: int | None) -> Iterator[tuple[Plan, Forecast]]:
+        """Yield each plan that is possible now, in the real world or in a stand-in, with its forecast."""
         cells = self.now().cells
         if not (cells.population or Sparse.refusal(self.world)):
             yield Plan(Sparse), Forecast(0, 1e-9)
@@ -138,11 +143,12 @@ class AutoDriver(Driver):
                 continue
             clock.spend(work.PER_FORECAST)
             if forecast := engine.forecast(Workload(world, cells, active_area, threads)):
-                # Until the processor has been timed, its threads may make it that much faster than its forecasts.
+                # Forecasts are for one thread. Until the processor is timed, a GPU must pay against all its threads.
                 loading = engine.loading() * (threads if engine is Cuda and not self._pace else 1)
                 yield Plan(engine, stand_in), forecast._replace(start=forecast.start + loading)
 
     def _adopt(self, plan: Plan) -> None:
+        """Hand the game to the plan's engine, unless that plan is already in use."""
         world, cells, edges_matter_at = self.world, self.now().cells, None
         if stand_in := plan.stand_in:
             world, cells = stand_in.world, stand_in.cells_from_real(cells)
@@ -158,7 +164,10 @@ class AutoDriver(Driver):
             self.engine_name = plan.engine.name
 
     def _active_area(self) -> int | None:
-        """In unbounded space held as bits, step four generations and measure the blocks in which something differs."""
+        """Step four generations, and return the area of the blocks in which a cell then differs.
+
+        This tells how many tiles would be awake. The result is None unless the dense engine is in unbounded space.
+        """
         before = self.now().cells
         if any(self.world.space.sizes) or not isinstance(self.engine, Dense) or not self._warm:
             return None

@@ -9,17 +9,20 @@ _PATIENCE_AFTER_A_WIN = 3  # the others' pace is forecast from the start of a ju
 
 
 class HashLifeTrial(NamedTuple):
-    """HashLife plays on while it has lost less than the allowance, compared with the pace of the best other engine.
+    """The account of HashLife's trials in one game. Every field is in seconds.
 
-    The allowance follows the geometric mean of the time that the others have had and the time that they would need in
-    all. So it is a small part of any run that they finish, and is large at once where they never would. A share
-    of what its jumps have saved may be lost too. Every field is in seconds.
+    HashLife plays on while it has lost less than the allowance, compared with the best of the other engines. The
+    allowance is a share of the geometric mean of two times: the time that the other engines have played, and the time
+    that they would need in all. It is therefore a small part of any run that they can finish, and it is large at once
+    if they never could. HashLife may also lose a share of the time that its jumps have saved.
     """
 
     others_played: float = 0
     lost_in_earlier_trials: float = 0
     overrun: float = 0
+    """How far HashLife has fallen behind the other engines in this trial."""
     saved: float = 0
+    """How much HashLife has gained on the other engines in this trial."""
 
     def _allowance(self, others_need: float) -> float:
         had = max(self.others_played, _LEAST_SECONDS)
@@ -29,7 +32,7 @@ class HashLifeTrial(NamedTuple):
         return self._replace(others_played=self.others_played + seconds)
 
     def is_worth_starting(self, others_need: float, handover: float) -> bool:
-        """Each trial may lose more than all before it did, and hands the game over twice."""
+        """Return whether the allowance covers two handovers and more than all the earlier trials lost."""
         return self._allowance(others_need) > self.lost_in_earlier_trials + 2 * handover
 
     def after_hashlife(self, seconds: float, others_would_take: float) -> "HashLifeTrial":
@@ -37,7 +40,7 @@ class HashLifeTrial(NamedTuple):
         return self._replace(saved=self.saved + max(balance, 0), overrun=max(-balance, 0))
 
     def is_worth_continuing(self, others_need: float, jump_would_take: float) -> bool:
-        """Time spent on an unfinished jump is not lost until the others would have finished it."""
+        """Return whether HashLife may play on. An unfinished jump counts as a loss only once it is overdue."""
         jump_would_take *= _PATIENCE_AFTER_A_WIN if self.saved else 1
         return self.overrun - jump_would_take <= max(self._allowance(others_need), _SHARE_ALLOWED * self.saved)
 

@@ -1,4 +1,7 @@
-"""Which engine to use next: a pure function of what was measured and of what earlier reviews learnt."""
+"""Choosing the next engine, as a pure function of what was measured and of what earlier reviews learnt.
+
+The horizon is the number of generations within which a change of engine must pay.
+"""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +12,7 @@ from lifeplus.engines.auto.hashlife_trial import HashLifeTrial
 from lifeplus.engines.auto.stand_ins import StandIn
 from lifeplus.engines.auto.trend import Trend
 
-FARTHEST_HORIZON = 10**15  # generations; more change nothing, and may not fit a float
+FARTHEST_HORIZON = 10**15  # a farther horizon would change no choice, and might not fit a float
 _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
 
 
@@ -24,24 +27,24 @@ class Measurements(NamedTuple):
     seconds: float
     """The time that the current plan has run since the last review."""
     generations: int
-    """Those that it stepped in that time."""
+    """The generations that it stepped in that time."""
     pace: float
-    """Its seconds a generation when last timed, or 0 if it never was."""
+    """The seconds that a generation took when the plan was last timed, or 0 if it never was."""
     age: int
-    """Generations since the start."""
+    """The generations since the start of the game."""
     played_earlier: int
-    """Those of them that were asked for before the present ones."""
+    """How many of those generations were stepped before the caller's present request."""
     wanted: int
-    """Generations still to come, as far as is known."""
+    """The generations still to come, as far as is known."""
     population: int
     forecasts: Mapping[Plan, Forecast]
-    """For each plan that is possible now. Their starts include the loading of code."""
+    """A forecast for each plan that is possible now. Each `start` includes the loading of the engine's code."""
     unfinished_jump: int = 0
-    """Generations that the current plan is working on."""
+    """The length of the jump that the current plan is working on, or 0."""
 
     @property
     def calls(self) -> float:
-        """For each generation, if later ones are asked for as these were."""
+        """The number of calls for each generation, if later requests are as long as the present one."""
         return 1 / min(max(self.wanted, 1), FARTHEST_HORIZON)
 
 
@@ -52,22 +55,28 @@ class ForecastError(NamedTuple):
     seconds: float = 0
 
     def corrected(self, pace: float) -> float:
-        """It may have been a cost by the call, or by the cell as on a slow machine. In a grown game both count."""
+        """Return a forecast pace, corrected for this error.
+
+        The error may be a fixed cost, or may grow with the game as on a slow machine. If the game has grown since the
+        error was measured, the two explanations disagree, and their geometric mean is taken.
+        """
         by_cell, by_call = pace * self.factor, pace + self.seconds
         return min(by_cell, math.sqrt(by_cell * by_call))
 
 
 class PlannerState(NamedTuple):
+    """What one review passes on to the next."""
+
     trend: Trend
     trial: HashLifeTrial = HashLifeTrial()
     forecast_errors: Mapping[type[Engine], ForecastError] = {}
 
 
 def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | None, PlannerState]:
-    """The plan is None if none is possible.
+    """Return the plan to follow, or None if no plan is possible, and the state for the next review.
 
-    A change must pay within the generations still wanted, or within as many again as were asked for before. So a short
-    job never waits for a compiler, and a long one loses about what the change costs, at most.
+    The horizon is the generations that are still wanted, or as many as were played earlier if that is more. So a short
+    job never waits for a compiler, and a long one loses at most about what the change costs.
     """
     horizon = min(max(measured.wanted, measured.played_earlier, 1), FARTHEST_HORIZON)
     costs = _costs(measured, earlier.forecast_errors, horizon)
@@ -94,7 +103,7 @@ def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | Non
 def _costs(
     measured: Measurements, forecast_errors: Mapping[type[Engine], ForecastError], horizon: int
 ) -> dict[Plan, float]:
-    """The seconds to the horizon, for each plan whose pace can be forecast."""
+    """Return the seconds needed to reach the horizon, for each plan whose pace can be forecast."""
     costs = {
         plan: start
         + horizon * (forecast_errors.get(plan.engine, ForecastError()).corrected(pace) + call * measured.calls)

@@ -12,13 +12,16 @@ from lifeplus.world import World
 from lifeplus.world.space import Space
 
 _LEAST_GENERATIONS = 32  # a stand-in that would last for fewer is not worth the change
-_GENERATIONS_OF_ROOM, _CELLS_OF_ROOM = 40, 256  # between the pattern and a wall that is only in the stand-in
-_CROWDED = 256  # a board with a live cell in so many is played whole
+_GENERATIONS_OF_ROOM, _CELLS_OF_ROOM = 40, 256  # the gap between the pattern and a wall that only the stand-in has
+_CROWDED = 256  # a board is played whole if more than one in this many of its cells is occupied
 _BYTES_PER_SORTED_CELL = 100
 
 
 class _Axis(NamedTuple):
-    """What stands in for one axis. The cells must stay from `least` to `most`, in the stand-in's coordinates."""
+    """One axis of a stand-in. Its `size` is None if it is unbounded, and `offset` is added to real coordinates.
+
+    The stand-in is right only while all cells lie from `least` to `most`, in the stand-in's coordinates.
+    """
 
     size: int | None
     offset: int = 0
@@ -27,14 +30,14 @@ class _Axis(NamedTuple):
 
 
 class StandIn(NamedTuple):
-    """A world that has only the edges near the pattern. Far from all of them, it is unbounded space."""
+    """A world that has only the edges that are near the pattern. If no edge is near, it is unbounded space."""
 
     real: World
     axes: tuple[_Axis, ...]
 
     @classmethod
     def around(cls, world: World, cells: Cells) -> "StandIn | None":
-        """None if the cells are best played in the world itself."""
+        """Return a stand-in for these cells, or None if they are best played in the world itself."""
         space, bounds = world.space, world.space.edge and cells.bounds
         is_crowded = space.board and cells.population > space.board.volume // _CROWDED
         if not bounds or is_crowded or world.rule.stepping.fills_space:
@@ -57,7 +60,7 @@ class StandIn(NamedTuple):
         return _moved(self.real.space, cells, tuple(-axis.offset for axis in self.axes))
 
     def generations_left(self, cells: Cells) -> int:
-        """For how many generations it is sure to be right, from these cells of its own."""
+        """Return for how many generations the stand-in is sure to be right. The cells are in its own coordinates."""
         if not (bounds := cells.bounds):
             return 0
         ends = zip(self.axes, bounds.min, bounds.max, strict=True)
@@ -69,7 +72,10 @@ class StandIn(NamedTuple):
 
 
 def _axis_for(world: World, cells: Cells, axis: int) -> _Axis:
-    """Under a rule that alternates, each cell's distance from the start of the axis stays odd or stays even."""
+    """Choose what stands in for one axis.
+
+    Under a rule that alternates, the offset keeps the parity of each cell's distance from the start of the axis.
+    """
     size, clearance = world.space.sizes[axis], _LEAST_GENERATIONS * world.rule.reach
     if not size or size <= 2 * clearance:
         return _Axis(size)
@@ -83,7 +89,7 @@ def _axis_for(world: World, cells: Cells, axis: int) -> _Axis:
 
 
 def _at_wall(world: World, size: int, before: int, after: int) -> _Axis:
-    """A shorter axis that ends at the same wall. `before` and `after` count the empty cells at the two ends."""
+    """Return a shorter axis that ends at the nearer wall. `before` and `after` count the empty cells at each end."""
     extent = size - max(before, after)
     shorter = 2 * extent + _GENERATIONS_OF_ROOM * world.rule.reach + _CELLS_OF_ROOM
     shorter += (size - shorter) % 2
@@ -96,7 +102,7 @@ def _at_wall(world: World, size: int, before: int, after: int) -> _Axis:
 
 
 def _at_seam(world: World, size: int, cells: Cells, axis: int) -> _Axis:
-    """An unbounded axis, with the torus turned so that its seam lies in the middle of the widest gap between cells."""
+    """Return an unbounded axis, for which the torus is turned until its seam lies in the widest gap between cells."""
     if (world.rule.alternates and size % 2) or not memory.fits(cells.population * _BYTES_PER_SORTED_CELL):
         return _Axis(size)
     clock.spend(cells.population * work.PER_CELL_SORTED)
@@ -111,7 +117,7 @@ def _at_seam(world: World, size: int, cells: Cells, axis: int) -> _Axis:
 
 
 def _moved(space: Space, cells: Cells, offset: Point) -> Cells:
-    """On a torus the cells go round. Past a wall they are just shifted."""
+    """Return the cells shifted by `offset`. They wrap round a torus, but may pass a wall."""
     if not (any(offset) and cells.bounds):
         return cells
     if space.has_walls or (space.clearance(cells.bounds.shifted(offset)) or 0) >= 0:

@@ -10,7 +10,8 @@ _OLDEST = 10**6  # the age is capped at this multiple of the generations ahead, 
 class Trend(NamedTuple):
     """A game's population grows as its age to some `power`: 1 for a gun, 2 for a breeder.
 
-    Handing a game to HashLife costs by its size. If it grows fast, a trial's allowance would never catch up.
+    The cost of handing a game to HashLife is proportional to its population. If that grows fast, a trial's allowance
+    would never catch up with the cost, so the cost is discounted.
     """
 
     population: int
@@ -18,6 +19,7 @@ class Trend(NamedTuple):
     power: float = 0
 
     def seen(self, age: int, population: int) -> "Trend":
+        """Return the trend, updated with the population at a later age."""
         if age - self.age <= self.age // 4:  # too soon to tell growth from oscillation
             return self
         growth = math.log(max(population, 1)) - math.log(max(self.population, 1))
@@ -25,10 +27,10 @@ class Trend(NamedTuple):
         return Trend(population, age, power if population >= _SIGNIFICANT_POPULATION else 0)
 
     def discount(self, generations: int) -> float:
-        """By how much to discount the cost of handing over now, with so many generations ahead.
+        """Return the number by which to divide the cost of a handover now, with that many generations ahead.
 
-        A later handover costs more by `growth`: the mean population ahead, over the present one. A trial's allowance
-        assumes the present pace, and so is also too small by the square root of that.
+        A later handover costs `growth` times as much, which is the mean population ahead divided by the present one. A
+        trial's allowance assumes the present pace, and so is also too small by the square root of `growth`.
         """
         share, power = generations / min(self.age, _OLDEST * generations), self.power + 1
         growth = math.expm1(power * math.log1p(share)) / (power * share)

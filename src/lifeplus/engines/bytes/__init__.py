@@ -1,5 +1,1 @@
-"""A byte for each cell, for rules that are too large for a circuit."""
-
-from lifeplus.engines.bytes.engine import Bytes
-
-__all__ = ["Bytes"]
+"""The bytes engine, which holds one byte for each cell. It plays the rules that are too large for a circuit."""

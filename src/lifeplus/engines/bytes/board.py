@@ -6,24 +6,26 @@ from numpy.typing import NDArray
 from lifeplus.base.box import Box
 from lifeplus.compiler.llvm.sums import LANES, sums_kernel, sums_plan
 from lifeplus.compiler.tree_lookup import lookup_table
-from lifeplus.engines.halo import Halo
-from lifeplus.engines.jit.compiling import compiling_announced
+from lifeplus.engines.bytes import generations
+from lifeplus.engines.halo import Halo, source_layers
+from lifeplus.engines.jit.records import new_record, set_fields
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 
-with compiling_announced():
-    from lifeplus.engines.bytes import generations
-
-_WORK_PER_CALL = 5 * 10**7  # cells
-_WORK_PER_THREAD = 10**6  # less does not pay for waking one
+_WORK_PER_CALL = 5 * 10**7  # in cells
+_WORK_PER_THREAD = 10**6  # with less work, waking a thread costs more than it saves
 _SLAB_CELLS = 1 << 22
 _MOST_GENERATIONS = 1 << 62
 
 
-class Board:
-    """`generations` describes the arrays. The margins round the box hold the ghosts, and kernels may read them."""
+class ByteBoard:
+    """The cells of a box, as one byte each. The module `generations` describes the arrays.
+
+    The box has a margin of `_left` columns at either side and `_top` rows above and below. The margins hold the ghosts,
+    and kernels may read them.
+    """
 
     def __init__(self, world: World, box: Box, cells: Cells) -> None:
         self._world, self._box, reach = world, box, world.rule.reach
@@ -34,27 +36,31 @@ class Board:
         self._masks = np.zeros((2, 0 if isinstance(world.rule.stepping, RunningSums) else rows, tiles), np.uint64)
         self._scratches: list[NDArray[np.uint8]] = []
         self._ghosts = self._ghost_runs()
-        self._record = np.zeros(1, generations.BOARD)[0]
-        fields = {
-            **{name: getattr(self, f"_{name}").ctypes.data for name in ("cells", "changed", "masks", "ghosts")},
-            "rows": rows,
-            "tiles": tiles,
-            "blocks": self._changed.shape[2],
-            "ghost_runs": len(self._ghosts),
-            "left": self._left,
-            "top": self._top,
-            "width": box.size[0],
-            "height": box.size[1],
-            "reach": reach,
-            **{f"is_open_in_{'xy'[axis]}": 1 for axis in world.space.open_axes},
-            "parity": (sum(box.min) + world.space.parity) % 2,
-        }
-        for name, value in (fields | self._stepping_fields()).items():
-            self._record[name] = value
+        self._record = new_record(generations.BOARD)
+        set_fields(
+            self._record,
+            cells=self._cells.ctypes.data,
+            changed=self._changed.ctypes.data,
+            masks=self._masks.ctypes.data,
+            ghosts=self._ghosts.ctypes.data,
+            rows=rows,
+            tiles=tiles,
+            blocks=self._changed.shape[2],
+            ghost_runs=len(self._ghosts),
+            left=self._left,
+            top=self._top,
+            width=box.size[0],
+            height=box.size[1],
+            reach=reach,
+            is_open_in_x=0 in world.space.open_axes,
+            is_open_in_y=1 in world.space.open_axes,
+            parity=(sum(box.min) + world.space.parity) % 2,
+            **self._stepping_fields(),
+        )
         self._paint(cells)
 
     def _stepping_fields(self) -> dict[str, int]:
-        """What they point to is kept in `_owned`, or by the rule."""
+        """Return the fields that depend on the rule. `_owned` or the rule keeps the memory that they point to."""
         stepping = self._world.rule.stepping
         if isinstance(stepping, RunningSums):
             plan, kernel = sums_plan(stepping), sums_kernel(stepping)
@@ -78,7 +84,10 @@ class Board:
         return fields
 
     def _ghost_runs(self) -> NDArray[np.int64]:
-        """Rows (ghost, source, length) in a buffer. Later ones may copy earlier ghosts."""
+        """Return the runs of ghosts to copy, as rows (first ghost, first source, length) of offsets in a buffer.
+
+        The order matters, because a later run may copy the ghosts of an earlier one.
+        """
         space, reach, stride = self._world.space, self._world.rule.reach, self._cells.shape[2]
         (width, height), first = self._box.size, self._top * stride + self._left
         if space.joined_edges:
@@ -89,16 +98,17 @@ class Board:
         runs: list[NDArray[np.int64]] = [np.zeros((0, 3), np.int64)]
         if space.wraps(0):
             starts, lengths = first + stride * np.arange(height), np.full(height, reach)
-            runs.append(np.column_stack([starts - reach, starts + width - reach, lengths]))
-            runs.append(np.column_stack([starts + width, starts, lengths]))
+            beyond = np.array([-reach, width])
+            for ghost, source in zip(beyond, source_layers(space, 0, beyond), strict=True):
+                runs.append(np.column_stack([starts + ghost, starts + source, lengths]))
         if space.wraps(1):
             beyond = np.r_[-reach:0, height : height + reach]
-            ends = first - reach + stride * np.column_stack([beyond, beyond % height])
+            ends = first - reach + stride * np.column_stack([beyond, source_layers(space, 1, beyond)])
             runs.append(np.column_stack([ends, np.full(len(ends), width + 2 * reach)]))
         return np.concatenate(runs)
 
     def _paint(self, cells: Cells) -> None:
-        """Both generations before the first are taken to be empty, so whatever is there has just changed."""
+        """Write the cells. The two generations before them count as empty, so every cell is marked as changed."""
         everywhere = self._world.rule.stepping.fills_space
         if not (bounds := self._box if everywhere else cells.bounds):
             return
@@ -115,7 +125,8 @@ class Board:
             tiles = bits.packed(np.pad(words > 0, ((0, 0), (LANES + left, 0))).astype(np.uint8))
             self._changed[0, top : top + height, : tiles.shape[1]] = tiles
         generations.copy_ghosts(self._record, 0)
-        ever = self._changed[0].any(axis=1)  # the second step cannot trust these either, since they came from no step
+        # The second generation must step the same tiles again, because the painted cells were not made by a step.
+        ever = self._changed[0].any(axis=1)
         self._changed[1:, ever] = self._changed[0, ever]
         if self._masks.size:
             self._masks[1, ever] = self._masks[0, ever]
@@ -125,7 +136,7 @@ class Board:
         return bool(self._record["is_near_an_open_side"])
 
     def step(self, most: int, threads: int) -> tuple[int, int, int]:
-        """Returns the generations taken, the work, and the rows that were worked on.
+        """Step at most `most` generations. Return how many were taken, the work, and the number of rows scanned.
 
         The work is in cells. Under a list of transitions a cell counts once more for each word of the list.
         """
@@ -148,7 +159,7 @@ class Board:
         return taken, int(record["work"]), taken * self._box.size[1]
 
     def view(self) -> Cells:
-        """Of the part in which anything has ever been."""
+        """Return the cells, as bit planes over the part of the box in which a cell has ever changed."""
         touched, now = self._changed[generations.TOUCHED], int(self._record["steps"]) % 2
         if not len(rows := np.flatnonzero(touched.any(axis=1))):
             return CellList.empty(2)

@@ -13,18 +13,14 @@ _BYTES_PER_CELL = 2.5
 
 
 class Bytes(NumbaEngine):
-    """It works only near cells that differ from two generations before."""
+    """Steps a `ByteBoard`. When a cell comes near an open side of its box, the cells are loaded into a larger one."""
 
     name = "bytes"
     steppings, reach, needs_circuit = (DecisionTree, TransitionList, RunningSums), MAX_RANGE, False
 
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        super().__init__(world, cells, generation, threads)
-        self._load(cells)
-
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return None if world.space.dimensions == 2 else "it is for flat worlds"
+        return None if world.space.dimensions == 2 else "it is for 2D worlds"
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -42,9 +38,9 @@ class Bytes(NumbaEngine):
         memory.require(int(_BYTES_PER_CELL * box.volume), f"stepping all of a {format_size(box.size)} board")
         clock.spend(work.ENGINES.bytes_start + (cells.bounds or box).volume * work.ENGINES.bytes_cell_loaded)
         with clock.compiling():
-            from lifeplus.engines.bytes.board import Board  # brings in Numba, which small jobs never wait for
+            from lifeplus.engines.bytes.board import ByteBoard
 
-            self._board = Board(self.world, box, cells)
+            self._board = ByteBoard(self.world, box, cells)
 
     def advance(self, most: int) -> None:
         if self._board.is_near_an_open_side:
@@ -58,7 +54,7 @@ class Bytes(NumbaEngine):
 
     def view(self) -> Cells:
         cells = self._board.view()
-        clock.spend(work.PER_BYTES_VIEW + cells.nbytes * work.PER_BYTE_PACKED)  # far more than reading them takes
+        clock.spend(work.PER_BYTES_VIEW + cells.nbytes * work.PER_BYTE_PACKED)
         return cells
 
 
@@ -72,6 +68,6 @@ def _price_of_a_cell(world: World, prices: work.EnginePrices) -> float:
 
 
 def _box_for(world: World, cells: Cells) -> Box:
-    """Memory that is never written costs little, so the margin is wide."""
+    """Return the box to hold the cells. Its margin is wide, because memory that is never written costs little."""
     bounds, reach = cells.bounds or Box.centred((1, 1)), world.rule.reach
     return world.space.spanned(bounds.grown(2 * reach + 192 + min(8 * reach, 512) + min(bounds.size) // 4))

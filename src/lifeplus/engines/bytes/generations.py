@@ -1,12 +1,13 @@
 """The compiled loop of the bytes engine.
 
-Two buffers of `rows` by `tiles` tiles take turns to hold the cells; a tile is 64 cells of a row. The buffer that is
-about to be written holds the generation before last. So it is already right wherever a cell's neighbourhood is as it
-was two generations ago, and only the rest is worked out.
+A tile is 64 cells of a row, and a block is 64 tiles. Two buffers take turns to hold the cells, and each has `rows` rows
+of `tiles` tiles. The buffer that is about to be written holds the generation before last. It is therefore already right
+wherever a cell's neighbourhood is as it was two generations ago, and only the other cells are computed.
 
-For each buffer, `changed` has a bit for each tile that changed when the buffer was last written: a row is `blocks`
-words, of which the first and last stay empty. A third such array gathers every tile that was ever TOUCHED. Under a
-decision tree or a list of transitions, `masks` has the same for single cells, at a word for each tile.
+`changed` is indexed [buffer, row, block]. It has a bit for each tile that changed when that buffer was last written. A
+row has `blocks` words, of which the first and the last stay 0. A third layer, with the index TOUCHED, marks every tile
+that has ever changed. `masks` is indexed [buffer, row, tile] and has a bit for each cell that changed. It is used only
+under a decision tree or a list of transitions.
 """
 
 from typing import Any
@@ -16,8 +17,9 @@ from numba import from_dtype, int64, types
 
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
 from lifeplus.engines.jit.intrinsics import bit_count, bytes_at, call, longs_at, mixed, trailing_zeros, words_at
+from lifeplus.engines.jit.records import Record, integers
 
-_FIELDS = (
+BOARD = integers(
     *("cells", "changed", "masks", "ghosts"),  # addresses
     *("rows", "tiles", "blocks", "ghost_runs"),
     *("left", "top", "width", "height", "reach", "parity", "is_open_in_x", "is_open_in_y"),  # of the box
@@ -26,10 +28,8 @@ _FIELDS = (
     *("next_states", "states", "words", "sorts_neighbours"),  # for a list of transitions, whose `matches` is the table
     *("steps", "work", "last_work", "is_near_an_open_side"),
 )
-BOARD = np.dtype([(name, np.int64) for name in _FIELDS])
 TOUCHED = 2
 MATCH_CACHE_BYTES = 1 << 20
-Record = Any
 
 
 @inlined
@@ -49,7 +49,7 @@ def _masks(board: Record, buffer: int) -> Any:
 
 @inlined
 def _widened(west: int, own: int, east: int, distance: int) -> int:
-    """The bits of the middle one of three words that are within a distance, under 64, of any set bit."""
+    """Of three adjacent words, return the bits of the middle one that lie within `distance` (under 64) of a set bit."""
     near = own
     for k in range(1, distance + 1):
         near |= own << k | east << 64 - k | own >> k & ~(-1 << 64 - k) | west >> 64 - k & ~(-1 << k)
@@ -58,7 +58,7 @@ def _widened(west: int, own: int, east: int, distance: int) -> int:
 
 @inlined
 def _within(first: int, stop: int, word: int) -> int:
-    """That word of a row of bits, of which those from `first` to before `stop` are set."""
+    """Return one word of a row in which only the bits from `first` up to `stop` are set."""
     low, high = max(first - 64 * word, 0), stop - 64 * word
     return 0 if low > 63 or high < 1 else -1 << low & (-1 if high > 63 else ~(-1 << high))
 
@@ -77,7 +77,7 @@ def _look_up(board: Record, source: int, target: int, wanted: int) -> int:
         x = trailing_zeros(wanted)
         wanted ^= 1 << x
         cells, at = bytes_at(source + x), 0
-        for level in range(3):  # every tree has so many, and the compiler unrolls them
+        for level in range(3):  # every tree has at least three levels, and the compiler unrolls this loop
             at = table[at + np.int64(cells[offsets[level]])]
         for level in range(3, levels):
             at = table[at + np.int64(cells[offsets[level]])]
@@ -101,7 +101,7 @@ def _sorted(around: int, neighbours: int) -> int:
 
 @inner
 def _first_match(board: Record, own: int, around: int) -> int:
-    """The next state under a list of transitions. `around` has a byte for each neighbour."""
+    """Return a cell's next state under a list of transitions. `around` has a byte for each neighbour."""
     matches, states, words = longs_at(board["table"]), board["states"], board["words"]
     if board["sorts_neighbours"]:
         around = _sorted(around, board["levels"] - 1)
@@ -139,6 +139,7 @@ def _match(board: Record, source: int, target: int, wanted: int, scratch: int) -
 
 @inner
 def _step_row_by_table(board: Record, y: int, scratch: int) -> int:
+    """Step the cells of a row that have a changed cell among their inputs, and return the work."""
     now, blocks, tiles, work = board["steps"] & 1, board["blocks"], board["tiles"], 0
     changed, masks, stop = _changed(board, now), _masks(board, now), board["left"] + board["width"]
     for block in range(blocks - 2):
@@ -170,6 +171,7 @@ def _step_row_by_table(board: Record, y: int, scratch: int) -> int:
 
 @inner
 def _step_band_by_sums(board: Record, top: int, bottom: int, scratch: int) -> int:
+    """Step the tiles of a band of rows that are within reach of a change, and return the work."""
     now, blocks, reach, work = board["steps"] & 1, board["blocks"], board["reach"], 0
     changed = _changed(board, now)
     for block in range(blocks - 2):
@@ -203,7 +205,7 @@ def _step_rectangle(board: Record, tile: int, count: int, top: int, bottom: int,
 
 @compiled_as(int64(from_dtype(BOARD), int64, int64, int64))
 def step_share(board: Record, share: int, shares: int, scratch: int) -> int:
-    """Write every so-manieth band of the next generation, and return the cells that were worked out."""
+    """Write one thread's share of the next generation, and return the work. The bands of rows are dealt out in turn."""
     band, bottom, work = board["band"] if board["kernel"] else 32, board["top"] + board["height"], 0
     for top in range(board["top"] + share * band, bottom, shares * band):
         if board["kernel"]:
@@ -216,7 +218,7 @@ def step_share(board: Record, share: int, shares: int, scratch: int) -> int:
 
 @compiled_as(types.void(from_dtype(BOARD), int64))
 def copy_ghosts(board: Record, buffer: int) -> None:
-    """A run's tiles all count as changed if any of its cells did."""
+    """Bring a buffer's ghosts up to date. If any cell of a run changes, all the run's tiles count as changed."""
     runs, cells = longs_at(board["ghosts"]), _cells(board, buffer)
     for run in range(board["ghost_runs"]):
         first, length = runs[3 * run], runs[3 * run + 2]
@@ -235,7 +237,7 @@ def copy_ghosts(board: Record, buffer: int) -> None:
 
 @compiled_as(types.void(from_dtype(BOARD), int64))
 def finish(board: Record, work: int) -> None:
-    """After all shares of a generation: forget the changes before it, and see whether cells are near an open side."""
+    """End a generation whose shares are all written: clear the older changes, and look for cells near an open side."""
     old, blocks, reach = board["steps"] & 1, board["blocks"], board["reach"]
     board["steps"] += 1
     board["work"], board["last_work"] = board["work"] + work, work
@@ -261,7 +263,7 @@ def finish(board: Record, work: int) -> None:
 
 @compiled_as(int64(from_dtype(BOARD), int64, int64, int64))
 def run(board: Record, most: int, most_work: int, scratch: int) -> int:
-    """Returns the generations taken."""
+    """Step on one thread until `most`, `most_work` or an open side is reached, and return the generations taken."""
     taken = 0
     while taken < most and board["work"] + taken * board["rows"] < most_work and not board["is_near_an_open_side"]:
         finish(board, step_share(board, 0, 1, scratch))

@@ -41,8 +41,8 @@ class Cuda(Engine):
     name = "cuda"
     _compiled: ClassVar[set[tuple[Rule, Edge | None]]] = set()
 
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        super().__init__(world, cells, generation, threads)
+    def _load(self, cells: Cells) -> None:
+        world, generation = self.world, self.generation
         assert world.space.board
         self._box, self._wraps = world.space.board, world.space.edge is Edge.WRAP
         self._board = DeviceBoard.of(self._box, world.rule.planes)

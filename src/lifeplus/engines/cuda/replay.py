@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lifeplus.base.errors import note
 from lifeplus.base.quantities import counted
-from lifeplus.engines.dense import Dense
+from lifeplus.engines.dense.engine import Dense
 from lifeplus.engines.jit.threads import available_threads
 from lifeplus.storage import BitPlanes, Cells
 from lifeplus.world import World

@@ -1,5 +1,1 @@
-"""The dense engine: every cell of a box as a bit."""
-
-from lifeplus.engines.dense.engine import Dense
-
-__all__ = ["Dense"]
+"""The dense engine, which holds every cell of a box as bits."""

@@ -8,10 +8,11 @@ import numpy as np
 from lifeplus.base.box import Point
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.circuit import X
-from lifeplus.compiler.llvm.machine import Kernel, host
+from lifeplus.compiler.llvm.machine import NativeKernel, host
 from lifeplus.compiler.llvm.rows import RowLayout, row_kernel
 from lifeplus.engines.dense.sweeps import sweep
 from lifeplus.engines.engine import circuit_of
+from lifeplus.engines.halo import source_layers
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage.bits import words_for
 from lifeplus.storage.cells import Words
@@ -21,17 +22,20 @@ from lifeplus.world.space import Edge
 _PAGE_WORDS = 512
 _BAND_BYTES = 12 << 10
 _MIN_BAND_ROWS = 16
-_SWEEP_BYTES = 640 << 10  # it should stay in the second-level cache
+_SWEEP_BYTES = 640 << 10  # the layers that a sweep is working on should fit in the second-level cache
 _FEWEST_IN_A_SWEEP, _MOST_IN_A_SWEEP = 16, 64  # generations
 _WORK_PER_CALL = 8e9  # gates times words: about a quarter of a second
-_WORK_PER_THREAD = 5e6  # less does not pay for waking one
+_WORK_PER_THREAD = 5e6  # with less work, waking a thread costs more than it saves
 
 
-class Board:
-    """A buffer is indexed [plane, z, y, word].
+class BitBoard:
+    """The layout and the kernel for a box of one size in one world. It holds no cells, so games can share it.
 
-    A row is whole vectors of cells and then one spare vector, which holds its east ghost and the next row's west
-    ghost. Each sheet has one more row, and a volume one more sheet, that stay empty: they are what lies beyond a wall.
+    The cells lie in buffers, which are indexed [plane, z, y, word]. A row is whole vectors of cells and then one spare
+    vector, which holds the row's eastern ghost and the next row's western ghost. Each sheet has one more row, and a
+    volume has one more sheet. These stay empty, and stand for whatever lies beyond a wall or an open side.
+
+    A layer is a row in 2D, and a sheet in 3D.
     """
 
     def __init__(self, world: World, size: Point) -> None:
@@ -47,12 +51,17 @@ class Board:
             world.rule, (X,) if world.space.edge is Edge.REFLECT and X in world.space.limits else ()
         )
         self._work = math.prod(self.shape[1:]) * (self._inner.gates + 6)
-        self._layer_bytes = 8 * math.prod(self.shape) // size[-1]
+        layer_bytes = 8 * math.prod(self.shape) // size[-1]
+        fitting = _SWEEP_BYTES // (2 * layer_bytes)  # each generation of a sweep keeps a layer of both buffers in use
+        self._sweep_generations = min(max(fitting - fitting % 2, _FEWEST_IN_A_SWEEP), _MOST_IN_A_SWEEP)
+        band = max(_BAND_BYTES // layer_bytes, _MIN_BAND_ROWS if len(size) == 2 else 1)
+        self._band = size[-1] if layer_bytes * size[-1] <= 8 * _BAND_BYTES else band
+        """The number of layers that are stepped at a time."""
 
     def new_buffers(self) -> list[Words]:
-        """Two buffers, each with room before it for its first ghost.
+        """Allocate two buffers, each with a word before it for its first ghost.
 
-        They start half a page apart: a processor may hold back a read from the same place in a page as a write.
+        They start half a page apart, because a processor may delay a read that has the same place in a page as a write.
         """
         size, buffers = math.prod(self.shape), []
         for place in 0, _PAGE_WORDS // 2:
@@ -66,7 +75,7 @@ class Board:
         return words if len(self.size) == 3 else words[:, 0]
 
     def add_ghosts(self, buffer: Words) -> None:
-        """Finish a buffer that has just been painted."""
+        """Write the ghosts at the ends of the rows of a buffer whose cells have just been painted."""
         if self.world.space.wraps(X):
             rows = buffer.reshape(-1, buffer.shape[-1])
             last_word, last_bit = divmod(self.width - 1, 64)
@@ -77,7 +86,7 @@ class Board:
 
     @staticmethod
     def with_leading_word(buffer: Words) -> Words:
-        """A flat view of a buffer, and of the word before it, which holds the first row's western ghost."""
+        """Return a 1D view of a buffer and of the word before it, which holds the first row's western ghost."""
         block = np.asarray(buffer.base)
         start = (_address(buffer) - _address(block)) // 8
         return block[start - 1 : start + buffer.size]
@@ -88,8 +97,9 @@ class Board:
         _, sheets, rows, row_stride = self.shape
         tables = []
         for axis, side, stride in (1, self.height, row_stride), (2, self.depth, rows * row_stride):
-            before, after = (side - 1, 0) if self.world.space.wraps(axis) else (side, side)
-            tables.append(np.r_[before, :side, after].astype(np.uint64) * np.uint64(stride))
+            sources = source_layers(self.world.space, axis, np.arange(-1, side + 1))
+            sources[sources < 0] = side  # the empty layer after the last also serves before the first
+            tables.append(sources.astype(np.uint64) * np.uint64(stride))
         masks = np.zeros((2, row_stride), np.uint64)
         for mask, x in zip(masks, (1, max(self.width - 2, 0)), strict=True):
             mask[x // 64] = 1 << x % 64
@@ -112,12 +122,15 @@ class Board:
     def layout_address(self) -> int:
         return self._layout[0]
 
-    def kernel(self) -> Kernel:
-        """It is compiled on first use."""
+    def kernel(self) -> NativeKernel:
+        """Return the kernel, which is compiled on first use."""
         return row_kernel(self._inner, self._circuit, self.lanes, self._slices)
 
     def step(self, buffers: tuple[int, int], most: int, threads: int) -> int:
-        """Step from the first of two buffers, given by address, to each in turn. Returns the generations taken."""
+        """Step at most `most` generations, and return how many were taken.
+
+        `buffers` has the addresses of two buffers. The cells start in the first, and change buffer in each generation.
+        """
         kernel, layout, layers = self.kernel(), self.layout_address, self.size[-1]
         most = min(most, max(1, int(_WORK_PER_CALL * threads / self._work)))
         together = min(most, self._sweep_generations)
@@ -135,22 +148,8 @@ class Board:
                 call_together(kernel.call, phase_calls)
         return together * repeats
 
-    @cached_property
-    def _sweep_generations(self) -> int:
-        """An even number. Each generation keeps a layer of either buffer in use."""
-        fitting = _SWEEP_BYTES // (2 * self._layer_bytes)
-        return min(max(fitting - fitting % 2, _FEWEST_IN_A_SWEEP), _MOST_IN_A_SWEEP)
 
-    @cached_property
-    def _band(self) -> int:
-        """How many layers are stepped at a time."""
-        layers = self.size[-1]
-        if self._layer_bytes * layers <= 8 * _BAND_BYTES:
-            return layers
-        return max(_BAND_BYTES // self._layer_bytes, _MIN_BAND_ROWS if len(self.size) == 2 else 1)
-
-
-board_for = lru_cache(maxsize=8)(Board)
+board_for = lru_cache(maxsize=8)(BitBoard)
 
 
 def _address(array: np.ndarray) -> int:

@@ -15,18 +15,18 @@ from lifeplus.storage.bits import word_shape
 from lifeplus.world import World
 
 _SECONDS_TO_LOAD_LLVM = 0.12
-_JOINED_CELLS_PER_CALL = 10**9
+_JOINED_CELLS_PER_CALL = 10**9  # cells times generations, on a board with joined edges
 _FOREVER: int = 10 * MAX_COUNT
 
 
 class Dense(Engine):
-    """Two buffers take turns to hold the cells. No cell can reach an open side of the box before `_safe_until`."""
+    """Holds a box of cells in the two buffers of a `BitBoard`. The first of `_buffers` has the current generation.
+
+    No cell can reach an open side of the box before generation `_safe_until`. A board with joined edges is stepped as a
+    box with no edges, one generation at a time, within a `Halo`.
+    """
 
     name = "dense"
-
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        super().__init__(world, cells, generation, threads)
-        self._load(cells)
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -63,7 +63,7 @@ class Dense(Engine):
             self._make_room()
         most = min(most, self._safe_until - self.generation)
         with clock.compiling():
-            self._board.kernel()  # here Ctrl-C can stop it
+            self._board.kernel()  # compiles the kernel now, while Ctrl-C can still stop it
         before = self.generation
         with uninterrupted():
             if self._halo:
@@ -86,6 +86,7 @@ class Dense(Engine):
         self.generation += taken
 
     def _make_room(self) -> None:
+        """Move the cells to a new box if this one is much too tight or too large, and renew `_safe_until`."""
         cells = self.view()
         room, fitting = _room(self.world, self._box, cells), _box_for(self.world, cells)
         if 2 * room < _room(self.world, fitting, cells) or self._box.volume > 2 * fitting.volume:
@@ -107,7 +108,7 @@ def _box_for(world: World, cells: Cells) -> Box:
 
 
 def _room(world: World, box: Box, cells: Cells) -> int:
-    """How many generations the cells need, at the speed of light, to reach an open side of the box."""
+    """Return how many generations the cells need, at the speed of light, to reach an open side of the box."""
     if world.space.board or not (bounds := cells.bounds):
         return _FOREVER
     return min(
@@ -116,7 +117,7 @@ def _room(world: World, box: Box, cells: Cells) -> int:
 
 
 def _words(world: World, box: Box) -> int:
-    """About how many words a buffer takes."""
+    """Estimate the number of words in one buffer."""
     *layers, row = word_shape(box)
     return world.rule.planes * math.prod(side + 1 for side in layers) * (row + min(row + 2, 6))
 

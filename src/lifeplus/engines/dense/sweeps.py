@@ -18,7 +18,7 @@ Tasks = NDArray[np.int64]
 
 @lru_cache(maxsize=256)
 def sweep(layers: int, generations: int, band: int, threads: int) -> list[list[Tasks]]:
-    """Phases that run one after another, each with tasks for one or more threads. The cells start in buffer 0.
+    """Return phases that run one after another. A phase has the tasks of each thread. The cells start in buffer 0.
 
     A share must hold two layers for each generation, unless one band covers the board.
     """

@@ -1,5 +1,1 @@
 """The hashlife engine, which holds space as a tree of shared squares or cubes, and remembers what each one becomes."""
-
-from lifeplus.engines.hashlife.engine import HashLife
-
-__all__ = ["HashLife"]

@@ -6,7 +6,6 @@ from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, Tree, trees
 from lifeplus.storage.tree import LEAF_LEVELS, MAX_LEVEL
-from lifeplus.world import World
 
 _FIRST_EXPONENT = 3  # a leaf's kernel steps up to 2^3 generations in one call
 _BYTES_PER_LEAF = 200
@@ -16,22 +15,16 @@ class HashLife(NumbaEngine):
     """Jumps by powers of two. It starts with small jumps and at most doubles them, so progress shows from the start."""
 
     name = "hashlife"
-    jumps, needs_circuit = True, False
+    jumps, needs_circuit, needs_unbounded_space = True, False, True
 
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        super().__init__(world, cells, generation, threads)
+    def _load(self, cells: Cells) -> None:
         with clock.compiling():
-            from lifeplus.engines.hashlife.hash_store import HashStore  # brings in Numba; small jobs never wait for it
+            from lifeplus.engines.hashlife.hash_store import HashStore
 
         tree = trees.tree_of(cells)
         clock.spend(work.ENGINES.hashlife_start + len(tree.leaves) * work.ENGINES.hashlife_leaf_loaded)
-        self._store = HashStore(world, tree, threads)
+        self._store = HashStore(self.world, tree, self.threads)
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
-        self._unfinished: int | None = None
-
-    @classmethod
-    def _own_refusal(cls, world: World) -> str | None:
-        return "it plays in unbounded space only" if any(world.space.sizes) else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -61,14 +54,10 @@ class HashLife(NumbaEngine):
         with uninterrupted():
             done = self._store.work_on_jump(exponent)
             self.generation += done << exponent
-            self._unfinished = None if done else exponent
+            self.unfinished_jump = 0 if done else 1 << exponent
             self._next_exponent = max(self._next_exponent, exponent + done)
         per_result = work.PER_HASHLIFE_RESULT[self.world.rule.dimensions]
         clock.spend(work.ENGINES.hashlife_call + self._store.results_in_last_turn * per_result)
-
-    @property
-    def unfinished_jump(self) -> int:
-        return 0 if self._unfinished is None else 1 << self._unfinished
 
     @property
     def progress(self) -> int:

@@ -5,17 +5,15 @@ from numpy.typing import NDArray
 
 from lifeplus.base import clock, memory
 from lifeplus.base.box import Point
-from lifeplus.engines.jit.compiling import compiling_announced
-from lifeplus.engines.jit.threads import call_together, uninterrupted
-from lifeplus.storage.tree import LEAF_LEVELS, Tree
-from lifeplus.world import World
-
-with compiling_announced():
-    from lifeplus.engines.hashlife.tables import LEAF
 from lifeplus.engines.hashlife.leaves import leaf_kind
 from lifeplus.engines.hashlife.recursion import BUSY_NODES, UNFINISHED, core_for
 from lifeplus.engines.hashlife.stores import STORE
 from lifeplus.engines.hashlife.table_memory import TableMemory
+from lifeplus.engines.hashlife.tables import LEAF
+from lifeplus.engines.jit.records import set_fields
+from lifeplus.engines.jit.threads import call_together, uninterrupted
+from lifeplus.storage.tree import LEAF_LEVELS, Tree
+from lifeplus.world import World
 
 _MOST_BITS = 31
 _GROWS_FREELY_TO = 1 << 30  # in bytes; a larger store tries one garbage collection in each jump before it grows
@@ -33,7 +31,7 @@ class HashStore:
     """
 
     def __init__(self, world: World, tree: Tree, threads: int) -> None:
-        with clock.compiling(), compiling_announced():
+        with clock.compiling():
             core = self._core = core_for(tree.dimensions)
         self._kind = leaf_kind(world)
         leaves = self._kind.from_tree(tree.leaves)
@@ -43,6 +41,7 @@ class HashStore:
         self._leaves = TableMemory([store["leaves"] for store in self._stores], self._kind.words, has_results=False)
         self._frames = np.zeros((threads, 0, core.frame_words), np.uint32)
         self._signals = np.zeros(2 * _CACHE_LINE_WORDS + BUSY_NODES, np.int64)
+        """The flag `stop`, alone in its cache line, and then the list `busy`."""
         self.results_in_last_turn = 0
         self._centre: Point = tuple(at + (1 << tree.level - 1) for at in tree.origin)
         self._collected_in_this_jump = False
@@ -57,14 +56,15 @@ class HashStore:
         for tier in tree.tiers:
             numbers = self._nodes.interned(numbers[tier].astype(np.uint32))
         self._store["root"], self._store["level"] = numbers[tree.root], tree.level
-        shared = {
-            "stop": self._signals[_CACHE_LINE_WORDS:].ctypes.data,
-            "busy": self._signals[-BUSY_NODES:].ctypes.data,
-        }
         for thread, store in enumerate(self._stores):
-            fields = self._kind.thread_fields() | {"leaf_level": self._kind.level, "thread": thread}
-            for name, value in (shared | fields).items():
-                store[name] = value
+            set_fields(
+                store,
+                stop=self._signals[_CACHE_LINE_WORDS:].ctypes.data,
+                busy=self._signals[-BUSY_NODES:].ctypes.data,
+                leaf_level=self._kind.level,
+                thread=thread,
+                **self._kind.thread_fields(),
+            )
 
     @property
     def is_empty(self) -> bool:
@@ -118,6 +118,7 @@ class HashStore:
         return result
 
     def _widened(self) -> bool:
+        """Surround the root with the empty space that the jump needs, and return whether there was room to do so."""
         self._store["frames"] = self._frames.ctypes.data
         has_room, self._frames[0, 0] = self._core.widen(self._store), 0
         return has_room
@@ -172,6 +173,7 @@ class HashStore:
         return sum(table.bytes_at(table.bits) for table in (self._nodes, self._leaves))
 
     def _grow(self, table: TableMemory, need: int) -> bool:
+        """Enlarge a table as far as is useful and fits in memory, and return whether it has `need` spare items."""
         wished = max(table.bits + 1 + (table.bits < 18), table.bits_for(table.count + need))
         for bits in range(wished, table.bits, -1):
             total = self._bytes() - table.bytes_at(table.bits) + table.bytes_at(bits)

@@ -2,7 +2,3 @@
 
 A step costs microseconds, and there is no compiled code to load.
 """
-
-from lifeplus.engines.integers.engine import Integers
-
-__all__ = ["Integers"]

@@ -4,7 +4,7 @@ import math
 
 from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
-from lifeplus.compiler.python import python_function
+from lifeplus.compiler.python import box_function
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
 from lifeplus.engines.integers.layout import layout_for, padded
 from lifeplus.storage import Cells
@@ -16,15 +16,9 @@ _WORK_PER_TURN = 2e-3
 
 
 class Integers(Engine):
+    """Holds the planes of a box. When a cell reaches an open side, the cells are loaded into a new box."""
+
     name = "integers"
-
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        self.world, self.threads, self._step = world, threads, python_function(circuit_of(world))
-        self._load(cells, generation)
-
-    @property
-    def generation(self) -> int:  # type: ignore[override]
-        return self._now[0]
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
@@ -38,30 +32,30 @@ class Integers(Engine):
         prices = workload.prices
         return Forecast(prices.integers_start, _pace(workload.world, box, prices), prices.integers_call)
 
-    def _load(self, cells: Cells, generation: int) -> None:
+    def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
         memory.require(_bytes(self.world, box), f"stepping all of a {format_size(box.size)} board")
         clock.spend(work.ENGINES.integers_start)
         layout = layout_for(self.world.space, box.size)
         planes = IntegerPlanes.of(cells, Box.at(box.grown(1).min, layout.sides), self.world.rule.planes)
-        # one assignment, so that Ctrl-C cannot leave a mixture
-        self._now = generation, planes, layout, _pace(self.world, box)
+        self._step, self._pace = box_function(circuit_of(self.world)), _pace(self.world, box)
+        self._cells, self._layout = planes, layout
 
     def advance(self, most: int) -> None:
-        generation, cells, layout, pace = self._now
-        _, strides, everywhere, inside, rim, walls, wraps = layout
-        planes, taken, step = cells.integers, 0, self._step
+        _, strides, everywhere, inside, rim, walls, wraps = self._layout
+        planes, taken, step, pace = self._cells.integers, 0, self._step, self._pace
         while taken < most and taken * pace < _WORK_PER_TURN and not rim & occupied(planes):
             for first, last, distance in wraps:
                 planes = tuple([plane | (plane & first) << distance | (plane & last) >> distance for plane in planes])
             planes, taken = step(planes, strides, walls, everywhere, inside), taken + 1
         if not taken:
-            return self._load(cells, generation)
-        self._now = generation + (taken if any(planes) else most), IntegerPlanes(planes, cells.box), layout, pace
+            return self._load(self._cells)
+        generation = self.generation + (taken if any(planes) else most)
+        self.generation, self._cells = generation, IntegerPlanes(planes, self._cells.box)
         return clock.spend(work.ENGINES.integers_call + taken * pace)
 
     def view(self) -> Cells:
-        return self._now[1]
+        return self._cells
 
 
 def _box_for(world: World, cells: Cells) -> Box:

@@ -22,6 +22,7 @@ class BitLayout(NamedTuple):
     rim: int
     """The mask of the outermost cells along unbounded axes. If one of them is occupied, the box must grow."""
     walls: dict[tuple[int, int], int]
+    """For each axis and side, the mask of the layer to which that wall reflects births."""
     wraps: list[tuple[int, int, int]]
     """For each axis that wraps: the masks of its first and last layers, and the distance from each to its ghost."""
 
@@ -36,6 +37,7 @@ def layout_for(space: Space, size: Point) -> BitLayout:
     strides, volume = tuple(math.prod(sides[:axis]) for axis in range(len(sides))), math.prod(sides)
 
     def layers(axis: int, first: int, count: int = 1) -> int:
+        """Return the mask of `count` layers of an axis. Layer 0 holds ghosts, and the box starts at layer 1."""
         cells, span = (1 << count * strides[axis]) - 1 << first * strides[axis], strides[axis] * sides[axis]
         while span < volume:
             cells, span = cells | cells << span, 2 * span
@@ -46,7 +48,11 @@ def layout_for(space: Space, size: Point) -> BitLayout:
     for axis, side in enumerate(size):
         inside &= layers(axis, 1, side)
         rim |= layers(axis, 1) | layers(axis, side) if axis in space.open_axes else 0
-    walls = {(axis, sign): layers(axis, 2 if sign < 0 else size[axis] - 1) for axis in space.limits for sign in (-1, 1)}
+    walls = {
+        (axis, sign): layers(axis, 1 + space.bounce_layer(axis, sign) - first)
+        for axis, (first, _) in space.limits.items()
+        for sign in (-1, 1)
+    }
     wrapping = filter(space.wraps, space.limits)
     wraps = [(layers(axis, 1), layers(axis, size[axis]), size[axis] * strides[axis]) for axis in wrapping]
     return BitLayout(sides, strides, everywhere, inside, rim, walls, wraps)

@@ -1,16 +1,20 @@
 """Numba's machine code, kept on disk between runs.
 
 Numba's own cache trusts its files, pairs an index with data that racing processes can mismatch, fails the call when
-the disk is full, and notices changes to one source file only. Here an entry is one file, named for all that its code
-depends on, and written whole. It holds a SHA-256 of its name and contents, and then the contents: a pickle.
+the disk is full, and notices changes to one source file only. Here an entry is one file, which is written whole and is
+named after everything that its code depends on. The file holds a SHA-256 of its name and contents, and then the
+contents, which are a pickle.
+
+Numba compiles a function exactly when its entry is missing, so this is also where compiling is announced or refused.
 """
 
 import hashlib
 import os
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -27,17 +31,38 @@ from lifeplus.base.errors import note
 _ENTRY, _DRAFT = ".code", ".part"
 _DIGEST_BYTES = 32
 _SECONDS_KEPT_UNUSED = 30 * 24 * 3600
+_may_compile = ContextVar("may_compile", default=True)
+
+
+class NotCompiledError(Exception):
+    """Raised within `compiling_refused` when code is not in the cache."""
+
+
+@contextmanager
+def compiling_refused() -> Iterator[None]:
+    """Within the block, this thread may load code from the cache but gets NotCompiledError if it has to compile."""
+    token = _may_compile.set(False)
+    try:
+        yield
+    finally:
+        _may_compile.reset(token)
 
 
 class CodeCache:
-    """The entries of one function."""
+    """The entries of one function. A `variant` names the argument types, processor and settings of one entry."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__.partition('.')[2]}.{function.__qualname__}"
         self._sources = _sources_digest(function.__module__)
 
     def load(self, variant: str) -> bytes | None:
-        return _read(self._entry_name(variant))
+        """Return the stored code, or None if Numba must compile it now."""
+        code = _read(self._entry_name(variant))
+        if code is None:
+            if not _may_compile.get():
+                raise NotCompiledError
+            _say_once_that_code_is_compiled()
+        return code
 
     def save(self, variant: str, code: bytes) -> None:
         _write(self._entry_name(variant), code)
@@ -48,7 +73,7 @@ class CodeCache:
 
 
 def _folders() -> list[Path]:
-    """Where entries may be, best first."""
+    """Return the folders that may hold entries, with the preferred folder first."""
     if numba.config.CACHE_DIR:
         return [Path(numba.config.CACHE_DIR, "lifeplus")]
     installed = Path(__file__).with_name("__pycache__")
@@ -59,7 +84,7 @@ def _folders() -> list[Path]:
 
 
 def _sources_digest(module: str) -> str:
-    """Of a module, of each that it takes compiled code or records from, and of the constants that they all see."""
+    """Hash the source and constants of a module, and of each module from which it takes compiled code or records."""
     package, digest, names = module.partition(".")[0], hashlib.sha256(), [module]
     for name in names:
         digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
@@ -72,7 +97,7 @@ def _sources_digest(module: str) -> str:
 
 
 def _home_of(value: Any) -> str:
-    """The module that defines something that compiled code can use."""
+    """Return the name of the module that defines the value, or "" if compiled code cannot use such a value."""
     if isinstance(value, ModuleType):
         return value.__name__
     is_record = isinstance(value, type) and issubclass(value, tuple)
@@ -111,11 +136,16 @@ def _write(name: str, contents: bytes) -> None:
 
 
 def _drop_unused(folder: Path) -> None:
-    """The entries and drafts of other releases would pile up."""
+    """Delete the entries and drafts that have long been unused, or those of earlier releases would pile up."""
     for path in folder.iterdir():
         with suppress(OSError):
             if path.suffix in (_ENTRY, _DRAFT) and path.stat().st_mtime < time.time() - _SECONDS_KEPT_UNUSED:
                 path.unlink()
+
+
+@cache
+def _say_once_that_code_is_compiled() -> None:
+    note("Compiling an engine for this machine. This happens only once.")
 
 
 @cache

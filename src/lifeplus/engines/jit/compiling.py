@@ -1,15 +1,12 @@
 """The decorators that compile a function with Numba."""
 
-import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import cache
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 
-from lifeplus.base.errors import LifeError, note
+from lifeplus.base.errors import LifeError
 from lifeplus.engines import jit
 from lifeplus.engines.jit import numba_internals
 from lifeplus.engines.jit.code_cache import CodeCache
@@ -63,28 +60,3 @@ def inner(function: F, **options: object) -> F:
 def inlined(function: F) -> F:
     """Like `inner`, but the function is always inlined into its callers."""
     return inner(function, forceinline=True)
-
-
-def compiling_announced() -> AbstractContextManager[object]:
-    """Tell the user if Numba has to compile, rather than load from its cache."""
-    return numba_internals.on_compiling(_announce_once)
-
-
-class NotCompiledError(Exception):
-    """Raised within `compiling_refused` when code is not in the cache."""
-
-
-def compiling_refused() -> AbstractContextManager[object]:
-    """Within the block, this thread may load code from the cache but gets NotCompiledError if it has to compile."""
-    thread = threading.current_thread()
-
-    def refuse() -> None:
-        if threading.current_thread() is thread:
-            raise NotCompiledError
-
-    return numba_internals.on_compiling(refuse)
-
-
-@cache
-def _announce_once() -> None:
-    note("Compiling an engine for this machine. This happens only once.")

@@ -1,170 +1,151 @@
-"""Machine operations for compiled code."""
+"""Machine operations for compiled code.
 
+Each operation is written as a function that takes an LLVM builder and the arguments' values, and emits instructions.
+Compiled code calls it without the builder.
+"""
+
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import from_dtype, types
+from numba import from_dtype, int64, types
 from numba.extending import intrinsic
 
+_I32, _I64, _FALSE = ir.IntType(32), ir.IntType(64), ir.IntType(1)(0)
 
-@intrinsic  # type: ignore[untyped-decorator]
-def call(_: Any, address: Any, arguments: Any) -> Any:
+
+def _operation(signature_for: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Make a Numba intrinsic of a function that emits instructions.
+
+    `signature_for` takes the types of the arguments, and returns the signature to which Numba converts them.
+    """
+
+    def decorate(emit: Callable[..., Any]) -> Any:
+        @wraps(emit)
+        def typed(_: Any, *kinds: Any) -> Any:
+            return signature_for(*kinds), lambda _context, builder, _signature, values: emit(builder, *values)
+
+        return intrinsic(typed)
+
+    return decorate
+
+
+@_operation(types.void)
+def call(builder: Any, address: Any, arguments: Any) -> None:
     """Call the machine code at an address with a tuple of integers."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        words = [builder.extract_value(values[1], k) for k in range(len(arguments))]
-        kind = ir.FunctionType(ir.VoidType(), [word.type for word in words])
-        builder.call(builder.inttoptr(values[0], kind.as_pointer()), words)
-
-    return types.void(address, arguments), generate
+    words = [builder.extract_value(arguments, k) for k in range(len(arguments.type))]
+    kind = ir.FunctionType(ir.VoidType(), [word.type for word in words])
+    builder.call(builder.inttoptr(address, kind.as_pointer()), words)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def prefetch(_: Any, address: Any) -> Any:
+@_operation(types.void)
+def prefetch(builder: Any, address: Any) -> None:
     """Start bringing an address into the cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        # for reading, keep in all caches, data
-        builder.call(function, [builder.inttoptr(values[0], pointer), *map(flag, (0, 3, 1))])
-
-    return types.void(address), generate
+    pointer = ir.IntType(8).as_pointer()
+    kind = ir.FunctionType(ir.VoidType(), [pointer, _I32, _I32, _I32])
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    # The three flags ask for a read, into every level of the cache, of data and not of code.
+    builder.call(function, [builder.inttoptr(address, pointer), _I32(0), _I32(3), _I32(1)])
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def bit_count(_: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.cast(builder, builder.ctpop(values[0]), word, types.int64)
-
-    return types.int64(word), generate
+@_operation(int64)
+def bit_count(builder: Any, word: Any) -> Any:
+    return builder.zext(builder.ctpop(word), _I64)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def trailing_zeros(_: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], ir.IntType(1)(0))
-
-    return word(word), generate
+@_operation(lambda word: word(word))
+def trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, _FALSE)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def mixed(_: Any, word: Any) -> Any:
+@_operation(lambda word: word(word))
+def leading_zeros(builder: Any, word: Any) -> Any:
+    return builder.ctlz(word, _FALSE)
+
+
+@_operation(lambda _: int64(int64))
+def mixed(builder: Any, word: Any) -> Any:
     """Hash a 64-bit word. This is an intrinsic because Numba assumes that signed products never overflow."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        value = values[0]
-        for factor, distance in (0x9E3779B97F4A7C15, 32), (0xD6E8FEB86659FD93, 29):
-            value = builder.mul(value, value.type(factor))
-            value = builder.xor(value, builder.lshr(value, value.type(distance)))
-        return value
-
-    return types.int64(types.int64), generate
+    for factor, distance in (0x9E3779B97F4A7C15, 32), (0xD6E8FEB86659FD93, 29):
+        word = builder.mul(word, _I64(factor))
+        word = builder.xor(word, builder.lshr(word, _I64(distance)))
+    return word
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def leading_zeros(_: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.ctlz(values[0], ir.IntType(1)(0))
-
-    return word(word), generate
+def _two_numbers(*kinds: Any) -> Any:
+    kind = types.float64 if types.float64 in kinds else int64
+    return kind(kind, kind)
 
 
 def _choosing(comparison: str) -> Any:
     """Make an intrinsic that picks one of two numbers. Numba's own `min` and `max` are slow to compile."""
 
-    def choose(_: Any, one: Any, other: Any) -> Any:
-        kind = types.float64 if types.float64 in (one, other) else types.int64
+    @_operation(_two_numbers)
+    def choose(builder: Any, one: Any, other: Any) -> Any:
+        compare = builder.icmp_signed if one.type == _I64 else builder.fcmp_ordered
+        return builder.select(compare(comparison, one, other), one, other)
 
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            compare = builder.icmp_signed if kind == types.int64 else builder.fcmp_ordered
-            return builder.select(compare(comparison, *values), *values)
-
-        return kind(kind, kind), generate
-
-    return intrinsic(choose)
+    return choose
 
 
 least, greatest = _choosing("<"), _choosing(">")
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def unaligned_long(_: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_long_at(builder, values[0]), align=1)
-
-    return types.int64(types.int64), generate
-
-
 def _long_at(builder: Any, address: Any) -> Any:
-    return builder.inttoptr(address, ir.IntType(64).as_pointer())
+    return builder.inttoptr(address, _I64.as_pointer())
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def load_acquire(_: Any, address: Any) -> Any:
+@_operation(lambda _: int64(int64))
+def unaligned_long(builder: Any, address: Any) -> Any:
+    return builder.load(_long_at(builder, address), align=1)
+
+
+@_operation(lambda _: int64(int64))
+def load_acquire(builder: Any, address: Any) -> Any:
     """Load a 64-bit word that other threads write. Whatever its writer wrote earlier becomes visible too."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load_atomic(_long_at(builder, values[0]), "acquire", 8)
-
-    return types.int64(types.int64), generate
+    return builder.load_atomic(_long_at(builder, address), "acquire", 8)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def store_release(_: Any, address: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store_atomic(values[1], _long_at(builder, values[0]), "release", 8)
-
-    return types.void(types.int64, types.int64), generate
+@_operation(lambda *_: types.void(int64, int64))
+def store_release(builder: Any, address: Any, word: Any) -> None:
+    builder.store_atomic(word, _long_at(builder, address), "release", 8)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def store_if_zero(_: Any, address: Any, word: Any) -> Any:
+@_operation(lambda *_: types.boolean(int64, int64))
+def store_if_zero(builder: Any, address: Any, word: Any) -> Any:
     """Atomically store a word, with release ordering, if the address holds 0. Return whether it was stored."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        exchange = builder.cmpxchg(_long_at(builder, values[0]), values[1].type(0), values[1], "release", "monotonic")
-        return builder.extract_value(exchange, 1)
-
-    return types.boolean(types.int64, types.int64), generate
+    exchange = builder.cmpxchg(_long_at(builder, address), _I64(0), word, "release", "monotonic")
+    return builder.extract_value(exchange, 1)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def word_at(_: Any, address: Any, k: Any) -> Any:
+@_operation(lambda *_: int64(int64, int64))
+def word_at(builder: Any, address: Any, k: Any) -> Any:
     """Load the 32-bit word at index k, as a signed 64-bit integer. Numba's own `int` would leave it unsigned."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        words = builder.inttoptr(values[0], ir.IntType(32).as_pointer())
-        return builder.zext(builder.load(builder.gep(words, [values[1]])), ir.IntType(64))
-
-    return types.int64(types.int64, types.int64), generate
+    words = builder.inttoptr(address, _I32.as_pointer())
+    return builder.zext(builder.load(builder.gep(words, [k])), _I64)
 
 
 def _pointing_to(element: Any) -> Any:
     """Make an intrinsic that turns an address into a pointer, which has no bounds checks or reference counts."""
 
-    def pointer_at(_: Any, address: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+    @_operation(types.CPointer(element))
+    def pointer_at(builder: Any, address: Any) -> Any:
+        return builder.inttoptr(address, ir.IntType(element.bitwidth).as_pointer())
 
-        return types.CPointer(element)(address), generate
-
-    return intrinsic(pointer_at)
+    return pointer_at
 
 
-bytes_at, words_at, longs_at = _pointing_to(types.uint8), _pointing_to(types.uint32), _pointing_to(types.int64)
+bytes_at, words_at, longs_at = _pointing_to(types.uint8), _pointing_to(types.uint32), _pointing_to(int64)
 
 
 def records_of(kind: np.dtype[np.void]) -> Any:
     """Make an intrinsic that returns record k of an array of records at an address."""
 
-    def record_at(_: Any, address: Any, k: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            at = builder.add(values[0], builder.mul(values[1], values[1].type(kind.itemsize)))
-            return builder.inttoptr(at, context.get_value_type(signature.return_type))
+    @_operation(lambda *_: from_dtype(kind)(int64, int64))
+    def record_at(builder: Any, address: Any, k: Any) -> Any:
+        at = builder.add(address, builder.mul(k, _I64(kind.itemsize)))
+        return builder.inttoptr(at, ir.ArrayType(ir.IntType(8), kind.itemsize).as_pointer())
 
-        return from_dtype(kind)(types.int64, types.int64), generate
-
-    return intrinsic(record_at)
+    return record_at

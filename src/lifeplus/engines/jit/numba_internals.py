@@ -2,12 +2,13 @@
 
 import pickle
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from types import SimpleNamespace
-from typing import Any, Protocol
+from typing import Any
 
-from numba.core import caching, codegen, compiler, config, event, serialize, sigutils, typeinfer
+from numba.core import caching, codegen, compiler, config, serialize, sigutils, typeinfer
 from numba.core.types.misc import unliteral
+
+from lifeplus.engines.jit.code_cache import CodeCache
 
 # Without Numba's runtime, code cannot allocate, and so need not count references to every array at every call.
 OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
@@ -56,16 +57,10 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
 NO_PYTHON_CALLERS = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
 
 
-class CodeStore(Protocol):
-    """Stores one function's machine code. A `variant` identifies the argument types, processor and settings."""
-
-    def load(self, variant: str) -> bytes | None: ...
-
-    def save(self, variant: str, code: bytes) -> None: ...
-
-
 class _Cache(caching.NullCache):  # type: ignore[misc]
-    def __init__(self, store: CodeStore) -> None:
+    """Presents a `CodeCache` through the interface that Numba's dispatchers call."""
+
+    def __init__(self, store: CodeCache) -> None:
         self._store = store
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -83,7 +78,7 @@ def _variant(signature: Any, generator: Any) -> str:
     return repr(([*map(str, arguments)], generator.magic_tuple(), config.OPT, config.BOUNDSCHECK))
 
 
-def keep_code_in(store: CodeStore, dispatcher: Any) -> None:
+def keep_code_in(store: CodeCache, dispatcher: Any) -> None:
     """Make one dispatcher cache its code in `store`. Other Numba code in the process is unaffected."""
     dispatcher._cache = _Cache(store)
 
@@ -99,17 +94,3 @@ def ignore_literals(dispatcher: Any) -> None:
     """Stop Numba from compiling a function again for each constant that it is called with."""
     template_for = dispatcher.get_call_template
     dispatcher.get_call_template = lambda given, named: template_for(tuple(map(unliteral, given)), named)
-
-
-def on_compiling(started: Callable[[], None]) -> AbstractContextManager[object]:
-    """Within the block, `started` is called whenever Numba has to compile, rather than load from a cache."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            started()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    listening: AbstractContextManager[object] = event.install_listener("numba:compile", Listener())
-    return listening

@@ -23,6 +23,11 @@ def new_record(kind: np.dtype[np.void]) -> Record:
     return np.zeros(1, kind)[0]
 
 
+def set_fields(record: Record, **fields: int) -> None:
+    for name, value in fields.items():
+        record[name] = value
+
+
 def point_at(record: Record, owner: object) -> None:
     """Set each field of the record to the address of the owner's array of the same name, if there is one."""
     for name, value in vars(owner).items():

@@ -1,4 +1,4 @@
-"""The sparse engine: a list of live cells, stepped by NumPy and the circuit's interpreter."""
+"""The sparse engine, which holds a list of cells and steps it with NumPy. It has no compiled code to load."""
 
 from lifeplus.engines.sparse.engine import Sparse
 from lifeplus.engines.sparse.steppers import stepped

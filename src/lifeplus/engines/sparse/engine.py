@@ -6,20 +6,15 @@ from lifeplus.engines.sparse.steppers import BYTES_PER_READING, stepped
 from lifeplus.storage import Cells
 from lifeplus.world import World
 from lifeplus.world.rules.ranges import MAX_RANGE
-from lifeplus.world.rules.stepping import Conditions, DecisionTree, RunningSums
+from lifeplus.world.rules.stepping import Conditions, DecisionTree, RunningSums, TransitionList
 
 
 class Sparse(Engine):
     name = "sparse"
-    steppings, reach, needs_circuit = (Conditions, DecisionTree, RunningSums), MAX_RANGE, False
+    steppings, reach, needs_circuit = (Conditions, DecisionTree, TransitionList, RunningSums), MAX_RANGE, False
 
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        self.world, self.threads = world, threads
-        self._now = generation, cells  # one value, so that an interrupt cannot part them
-
-    @property
-    def generation(self) -> int:  # type: ignore[override]
-        return self._now[0]
+    def _load(self, cells: Cells) -> None:
+        self._cells = cells
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
@@ -33,8 +28,10 @@ class Sparse(Engine):
         return Forecast(0, workload.prices.sparse_step + readings * workload.prices.sparse_reading)
 
     def advance(self, most: int) -> None:
-        generation, cells = self._now
-        self._now = (generation + 1, stepped(self.world, cells)) if cells.population else (generation + most, cells)
+        if self._cells.population:
+            self.generation, self._cells = self.generation + 1, stepped(self.world, self._cells)
+        else:
+            self.generation += most
 
     def view(self) -> Cells:
-        return self._now[1]
+        return self._cells

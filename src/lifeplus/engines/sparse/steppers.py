@@ -1,4 +1,8 @@
-"""Stepping a list of cells, in each of the ways that a rule may ask for."""
+"""Stepping a list of cells, in each of the ways that a rule may ask for.
+
+A candidate is a cell that has a non-empty cell among its inputs. All other cells stay empty. A reading is one non-empty
+cell as one candidate sees it, and time and memory are proportional to the number of readings.
+"""
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
@@ -8,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifeplus.base import clock, memory, work
 from lifeplus.compiler.circuit import Op
-from lifeplus.compiler.interpreter import program_for
+from lifeplus.compiler.python import gathered_function
 from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.engine import circuit_of
 from lifeplus.engines.halo import with_halo
@@ -22,14 +26,15 @@ BYTES_PER_READING = 100
 
 
 def stepped(world: World, cells: Cells) -> CellList:
+    """Return the next generation of the cells."""
     return _stepper(world).stepped(cells)
 
 
 class _Stepper(ABC):
-    """Works out every cell that has a non-empty cell among its inputs; all others stay empty."""
+    """Finds the candidates, and leaves their next states to a subclass."""
 
     def __init__(self, world: World, offsets: ArrayLike) -> None:
-        """`offsets` are those of a cell's inputs, itself among them."""
+        """`offsets` lead from a cell to its inputs, of which one is the cell itself."""
         self.space, self.offsets = world.space, np.array(offsets)[:, np.newaxis]
 
     def stepped(self, cells: Cells) -> CellList:
@@ -50,39 +55,44 @@ class _Stepper(ABC):
 
     @abstractmethod
     def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
-        """`readers[offset, cell]` is the candidate that sees, at that offset, the cell in `states[cell]`."""
+        """Return the next state of each candidate.
+
+        `readers[offset, k]` is the index of the candidate that sees cell k at that offset. Cell k is in `states[k]`.
+        """
 
 
 def _seen(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
-    """The state that each candidate sees, indexed [offset, candidate]."""
+    """Return the states that the candidates see, indexed [offset, candidate]."""
     seen = np.zeros((len(readers), len(candidates)), np.uint8)
     seen[np.arange(len(seen))[:, np.newaxis], readers] = states
     return seen
 
 
 class _CircuitStepper(_Stepper):
+    """Runs the circuit on integers that have one bit for each candidate."""
+
     def __init__(self, world: World) -> None:
-        self.program = program_for(circuit_of(world))
-        offsets = sorted({(0,) * world.space.dimensions, *(reading.offset for reading in self.program.inputs)})
+        self.inputs, self.function = gathered_function(circuit_of(world))
+        offsets = sorted({(0,) * world.space.dimensions, *(offset for _, offset in self.inputs)})
         super().__init__(world, offsets)
-        self.rows = [offsets.index(reading.offset) for reading in self.program.inputs]
+        self.rows = [offsets.index(offset) for _, offset in self.inputs]
         self.plane_bits = (1 << np.arange(world.rule.planes, dtype=np.uint8)).reshape(-1, 1, 1)
 
     def _next_states(self, candidates: Points, readers: NDArray[np.intp], states: States) -> States:
         packed = np.packbits(_seen(candidates, readers, states) & self.plane_bits, axis=-1, bitorder="little")
         inputs = [
             _as_int(packed[node.index, row] if node.op is Op.STATE else self._wall(candidates, node.index, node.sign))
-            for (node, _), row in zip(self.program.inputs, self.rows, strict=True)
+            for (node, _), row in zip(self.inputs, self.rows, strict=True)
         ]
         later = np.zeros(len(candidates), np.uint8)
-        for plane, value in enumerate(self.program.run(inputs)):
-            octets = np.frombuffer(value.to_bytes(packed.shape[-1] + 1, "little", signed=True), np.uint8)
+        for plane, value in enumerate(self.function(inputs, (1 << len(later)) - 1)):
+            octets = np.frombuffer(value.to_bytes(packed.shape[-1], "little"), np.uint8)
             later |= np.unpackbits(octets, count=len(later), bitorder="little") << plane
         return later
 
     def _wall(self, points: Points, axis: int, sign: int) -> NDArray[np.uint8]:
-        first, last = self.space.limits[axis]
-        return np.packbits(points[:, axis] == (first + 1 if sign < 0 else last - 1), bitorder="little")
+        """Return a bit for each point, which is set if births beyond that wall bounce to the point's layer."""
+        return np.packbits(points[:, axis] == self.space.bounce_layer(axis, sign), bitorder="little")
 
 
 def _as_int(octets: NDArray[np.uint8]) -> int:

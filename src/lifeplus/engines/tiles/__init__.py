@@ -1,5 +1,1 @@
 """The tiles engine, which holds unbounded space as tiles of bits. A tile sleeps while nothing near it changes."""
-
-from lifeplus.engines.tiles.engine import Tiles
-
-__all__ = ["Tiles"]

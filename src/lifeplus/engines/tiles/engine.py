@@ -20,23 +20,16 @@ class Tiles(NumbaEngine):
     """
 
     name = "tiles"
-
-    def __init__(self, world: World, cells: Cells, generation: int, threads: int) -> None:
-        super().__init__(world, cells, generation, threads)
-        self._behind, self._pace = 0, _pace_of_a_tile(world)
-        self._load(cells)
+    needs_unbounded_space = True
+    _behind = 0
 
     def _load(self, cells: Cells) -> None:
         with clock.compiling():
-            from lifeplus.engines.tiles.tile_grid import TileGrid  # brings in Numba, which small jobs never wait for
+            from lifeplus.engines.tiles.tile_grid import TileGrid
 
         tiles = TileSet.of(cells, self.world.rule.planes)
         clock.spend(_price_to_load(len(tiles.places), cells.dimensions))
-        self._grid = TileGrid(self.world.rule, tiles)
-
-    @classmethod
-    def _own_refusal(cls, world: World) -> str | None:
-        return "it plays in unbounded space only" if any(world.space.sizes) else None
+        self._grid, self._pace = TileGrid(self.world.rule, tiles), _pace_of_a_tile(self.world)
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:

@@ -6,16 +6,13 @@ from numpy.typing import NDArray
 from lifeplus.base import memory
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.llvm.tile_windows import WINDOWS, Window
-from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.engines.jit.records import new_record
 from lifeplus.engines.jit.threads import call_together
-from lifeplus.storage import TileSet, bits
-from lifeplus.world.rules import Rule
-
-with compiling_announced():
-    from lifeplus.engines.tiles import visits
+from lifeplus.engines.tiles import visits
 from lifeplus.engines.tiles.tile_links import LINKS
 from lifeplus.engines.tiles.tile_memory import TileMemory, bytes_per_tile
+from lifeplus.storage import TileSet, bits
+from lifeplus.world.rules import Rule
 
 _GATES_PER_CALL = 2_000_000_000  # gates times rows of windows, which take about a twentieth of a second
 _ROWS_PER_THREAD = 200_000  # with fewer rows, waking a thread costs more than it saves

@@ -8,7 +8,7 @@ from lifeplus.compiler import circuit_for
 from lifeplus.compiler.llvm.runs import axes_for, scratch_rows
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
 from lifeplus.compiler.llvm.tiles import tile_kernel
-from lifeplus.engines.jit.records import Record, aligned_zeros, point_at
+from lifeplus.engines.jit.records import Record, aligned_zeros, point_at, set_fields
 from lifeplus.world.rules import Rule
 
 
@@ -27,10 +27,17 @@ class TileMemory:
         self.neighbours = np.zeros((capacity, block), np.uint32)
         self.slots, self.scratch = np.zeros(2 << capacity.bit_length(), np.uint32), self.new_scratch()
         point_at(links, self)
-        links["kernel"], links["capacity"], links["used"] = self.kernel.address, capacity, 1
-        links["block_size"], links["margin"] = block, self.window.margin
-        links["buffer_bytes"], links["tile_bytes"] = self.rows.strides[:2]
-        links["last_slot"] = len(self.slots) - 1
+        set_fields(
+            links,
+            kernel=self.kernel.address,
+            block_size=block,
+            margin=self.window.margin,
+            capacity=capacity,
+            tile_bytes=self.rows.strides[1],
+            buffer_bytes=self.rows.strides[0],
+            last_slot=len(self.slots) - 1,
+            used=1,
+        )
 
     def new_scratch(self) -> NDArray[np.uint32]:
         """Allocate scratch memory for the kernel. Each thread that calls the kernel needs its own."""

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from lifeplus.base import clock
 from lifeplus.compiler import circuit_for
-from lifeplus.engines.jit.compiling import compiling_announced
 from lifeplus.engines.jit.records import new_record, point_at
 from lifeplus.objects.compiled.ash_detection import NOT_ASH, DetectorMemory
 from lifeplus.objects.compiled.cells import ORIGIN, Longs, StepperMemory, unpacked
@@ -17,7 +16,7 @@ from lifeplus.objects.compiled.object_cache import CacheMemory
 from lifeplus.storage import CellList
 from lifeplus.world.rules import Rule
 
-with clock.compiling(), compiling_announced():
+with clock.compiling():
     from lifeplus.objects.compiled.soups import LAGS, PLAYER, RESULT, play_soups
 
 # These are for small soups, and grow with large ones. They are part of what a census means.

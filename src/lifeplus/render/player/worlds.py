@@ -104,7 +104,9 @@ def _stepping(world: World, tiling: Tiling) -> Json:
     if has_circuit(world.rule):
         width, height, *depth = tiling.sides
         column = 4 * _divided((height + 2) * (depth[0] + 2 if depth else 1), 4)
-        kernel = wasm.kernel_for(circuit_of(world), wasm.Layout(height + 2, column, (width // _WORD + 2) * column))
+        kernel = wasm.kernel_for(
+            circuit_of(world), wasm.WindowLayout(height + 2, column, (width // _WORD + 2) * column)
+        )
         return _program(kernel.module) | {"kernel": {key: getattr(kernel, key) for key in ("results", "walls", "free")}}
     tree = world.rule.stepping
     assert isinstance(tree, DecisionTree)
