@@ -68,7 +68,7 @@ def test_of_copies_that_share_cells_the_first_is_replaced():
     assert lp.parse("obobo!").replaced(lp.parse("obo!"), lp.parse("3o!")) == lp.parse("3obo!")
 
 
-@pytest.mark.parametrize(("part", "cause"), [("o!", "Pattern is needed"), (CUBE, "solid"), (BLOCK - BLOCK, "no cells")])
+@pytest.mark.parametrize(("part", "cause"), [("o!", "Pattern is needed"), (CUBE, "3D"), (BLOCK - BLOCK, "no cells")])
 def test_what_cannot_be_found(part, cause):
     with pytest.raises(lp.LifeError, match=cause):
         GLIDER.find(part)

@@ -187,7 +187,7 @@ def test_a_soup_that_never_settles_is_recorded(world):
 def test_a_worker_that_has_to_forget_counts_the_same(monkeypatch):
     roomy, cramped, forgotten = Tally(), Tally(), []
     AshCensus(spec()).add(roomy, range(300), 0, GOING)
-    monkeypatch.setattr(object_cache, "_MOST_CLUMPS", 48)
+    monkeypatch.setattr(object_cache, "_MOST_GROUPS", 48)
     forget = object_cache.CacheMemory.forget
     monkeypatch.setattr(object_cache.CacheMemory, "forget", lambda full: forgotten.append(forget(full)))
     AshCensus(spec()).add(cramped, range(300), 0, GOING)

@@ -138,7 +138,7 @@ def test_the_time_budget(counted_time):
 
 
 def test_a_live_game_stops_at_its_ending_however_short_of_time():
-    universe = LiveSimulation([lp.parse("3o$bo!")])
+    universe = LiveSimulation([lp.Universe(lp.parse("3o$bo!")).position])
     while not universe.outcome:
         universe.play(universe.generation + 1, seconds=0)
     assert (universe.outcome, universe.generation) == (lp.Outcome("periodic", 9, 2), 11)
@@ -147,7 +147,7 @@ def test_a_live_game_stops_at_its_ending_however_short_of_time():
 @pytest.mark.parametrize(
     ("rule", "colours", "size"), [("Life", 2, (300, 300)), ("345/2/4", 1, (40, 40)), ("4555", 1, (50, 50, 50))]
 )
-def test_splitting_one_cluster_of_each_kind_equals_splitting_them_all(rule, colours, size, monkeypatch):
+def test_splitting_one_cluster_of_each_shape_equals_splitting_them_all(rule, colours, size, monkeypatch):
     universe = lp.Universe(lp.Pattern.random(size, 0.3, seed=1, colours=colours), rule, colours=colours)
     universe.step(300 if rule == "Life" else 60)
     cells, results = (universe.pattern | universe.pattern.shifted([1000] * len(size))).storage, []

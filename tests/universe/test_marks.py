@@ -82,10 +82,10 @@ def test_endings_among_marks_and_boundaries_are_those_of_the_oracle_s_live_cells
 
 def test_the_lab_stops_at_the_ending():
     start = lp.parse(HERSCHEL, rule="LifeHistory")
-    universe = LiveSimulation([start])
+    universe = LiveSimulation([lp.Universe(start).position])
     while not universe.outcome:
         universe.play(universe.generation + 500, 60)
-    assert (universe.outcome, universe.pattern) == (lp.Outcome("settled", 128), start.advanced(128))
+    assert (universe.outcome, universe.position) == (lp.Outcome("settled", 128), start.advanced(128))
 
 
 def test_a_plot_leaves_out_the_marks(monkeypatch):

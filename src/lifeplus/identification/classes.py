@@ -28,20 +28,14 @@ from lifeplus.objects import (
     objects_in,
     periodic_object,
 )
+from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_space
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
 from lifeplus.objects.marks import in_rule, living_objects
 from lifeplus.position import Arrangement, Position
 from lifeplus.position.placing import engine_cells
 from lifeplus.position.states import population_without_marks, without_marks, without_trails
 from lifeplus.simulation import Outcome, Simulation
-from lifeplus.simulation.apgcodes import can_be_watched, object_of, unaffected
-from lifeplus.simulation.boards import (
-    can_be_listed,
-    clear_of_seams,
-    in_unbounded_space,
-    lasting_objects,
-    objects_last,
-)
+from lifeplus.simulation.apgcodes import can_be_watched, lasting_objects, object_of, objects_last, unaffected
 from lifeplus.simulation.live import LiveSimulation
 from lifeplus.simulation.simulation import as_seconds
 from lifeplus.world import World

@@ -9,7 +9,7 @@ import numpy as np
 from lifeplus.base import clock
 from lifeplus.engines.sparse import stepped
 from lifeplus.objects import split
-from lifeplus.objects.graphs import Index
+from lifeplus.objects.graphs import NeighbourIndex
 from lifeplus.objects.periodic import symmetries
 from lifeplus.objects.splitting import BRIEF_PERIOD
 from lifeplus.storage import CellList
@@ -55,7 +55,7 @@ def herschels_among(rule: Rule, points: Points) -> Iterator[Herschel]:
     """Those with no other cell in their box."""
     if len(points) < len(_CELLS):
         return
-    index, (matrices, boxes, shapes) = Index(points, 0, _WINDOW), _templates(rule)
+    index, (matrices, boxes, shapes) = NeighbourIndex(points, 0, _WINDOW), _templates(rule)
     windows = _bits(index.around(index.keys).T >= 0)
     for cell, turn in np.argwhere(windows[:, np.newaxis] & boxes == shapes):
         yield Herschel(points[cell], matrices[turn])

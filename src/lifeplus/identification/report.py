@@ -12,9 +12,9 @@ from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.objects import census_text, name_of_object
+from lifeplus.objects.boards import clear_of_seams, in_unbounded_space
 from lifeplus.position import Position
 from lifeplus.simulation import Outcome
-from lifeplus.simulation.boards import clear_of_seams, in_unbounded_space
 from lifeplus.world.rules import Rule
 
 

@@ -11,7 +11,7 @@ from lifeplus.identification.shots import Reaction, Shot, extent, reactions_of, 
 from lifeplus.objects import PeriodicObject, PlacedObject, bounded_object
 from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.paths import Paths
-from lifeplus.objects.splitting import places_by_kind
+from lifeplus.objects.splitting import places_by_object
 from lifeplus.pattern import Pattern
 from lifeplus.position import Position
 from lifeplus.position.placing import pattern_cells
@@ -99,10 +99,10 @@ def _far_parts(target: PeriodicObject) -> list[PlacedObject]:
 
 
 def _may_meet(parts: Sequence[PlacedObject], shot: Shot, backwards: bool = False) -> bool:
-    places = {shot.ship: shot.place[np.newaxis]} | places_by_kind(parts)
-    ship, *others = Paths.of_each_kind(places)
+    places = {shot.ship: shot.place[np.newaxis]} | places_by_object(parts)
+    ship, *others = Paths.of_each_object(places)
     ship = ship._replace(velocity=-ship.velocity) if backwards else ship
-    return bool(Paths.joined(others).meet(ship.row(0)).any())
+    return bool(Paths.concatenated(others).meet(ship.row(0)).any())
 
 
 def role_of(start: Position, target: PlacedObject, reaction: Reaction) -> Role:

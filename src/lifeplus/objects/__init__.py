@@ -1,4 +1,14 @@
-"""What ash is, splitting a board into its still lifes, oscillators and ships, and naming them."""
+"""Splitting cells into still lifes, oscillators and ships, naming those, and saying what ash is.
+
+The package uses these words, each in one sense:
+
+cluster     Cells whose neighbourhoods touch. Each is within two cells of another.
+component   Cells that evolve independently of all the others, however close those are.
+object      A component that repeats: a still life, an oscillator or a ship.
+ash         Objects that will never disturb one another.
+piece       What `Pattern.objects` returns: an object, or a cluster of the cells that are in no object.
+group       Any cells or boxes that some step of the work takes together. The word promises nothing about them.
+"""
 
 from lifeplus.objects.ash import Ash, ash_of
 from lifeplus.objects.names import census_text, name_of_object

@@ -1,24 +1,25 @@
-"""What ash is. `compiled/ash_detection.py` decides the same far faster, and a test holds it to this.
+"""What ash is. `compiled/ash_detection.py` decides the same question far faster, and a test holds it to this module.
 
-A board is ash if its cells can be divided into objects, each of which comes back when left alone, such that:
-objects of one velocity that come within reach evolve together as they would apart, and all others never come within
-reach. `limits` says how far that is looked into.
+Cells are ash if they can be divided into objects that meet two conditions. Objects of one velocity that come within
+reach of each other evolve together as they would apart. Objects of different velocities never come within reach.
+`limits.py` bounds the periods and sizes that are tried.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, count
 
 import numpy as np
 
 from lifeplus.base import clock, work
 from lifeplus.objects import limits
-from lifeplus.objects.graphs import groups_of_boxes
+from lifeplus.objects.graphs import groups_of_boxes, rows_by_label
 from lifeplus.objects.history import successors
 from lifeplus.objects.paths import Paths
 from lifeplus.objects.periodic import PeriodicObject, periodic_object
-from lifeplus.objects.splitting import PERIODS, PlacedObject, Split, objects_in, places_by_kind, split
+from lifeplus.objects.seams import on_board
+from lifeplus.objects.splitting import PERIODS, PlacedObject, Split, objects_in, places_by_object, split
 from lifeplus.storage import CellList, Cells, Listing, algebra
 from lifeplus.world import World
 
@@ -26,38 +27,36 @@ GAPS = 4, limits.WIDEST_GAP
 
 
 def ash_of(world: World, cells: Cells, periods: Sequence[int] = PERIODS, gaps: Sequence[int] = GAPS) -> "Ash | None":
-    """None unless the cells, in unbounded space, are ash. With fewer `periods` or `gaps`, some ash is overlooked."""
+    """Return the ash that the cells are in unbounded space, or None. Fewer `periods` or `gaps` overlook some ash."""
     return as_ash(world, split(world, cells, periods), gaps) if limits.can_be_split(world.rule) else None
 
 
-def as_ash(world: World, parts: Split, gaps: Sequence[int] = GAPS) -> "Ash | None":
-    ash = _proved(world, parts)
-    for gap in gaps:
-        ash = ash or _proved(world, regrouped(world, parts, gap))
-    return ash
+def as_ash(world: World, first: Split, gaps: Sequence[int] = GAPS) -> "Ash | None":
+    """Return the ash that a split is, as it stands or once it is regrouped with one of the gaps, or else None."""
+    splits = chain([first], (regrouped(world, first, gap) for gap in gaps))
+    complete = (Ash(world, one.objects) for one in splits if one and not one.rest.population)
+    return next(filter(Ash.never_interacts, complete), None)
 
 
-def _proved(world: World, parts: Split | None) -> "Ash | None":
-    ash = Ash(world, parts.objects) if parts and not parts.rest.population else None
-    return ash if ash and ash.never_interacts() else None
+def regrouped(world: World, first: Split, gap: int) -> Split | None:
+    """Split again, playing whatever is at most `gap` apart as one group. Return None if a group does not repeat.
 
-
-def regrouped(world: World, parts: Split, gap: int) -> Split | None:
-    """What is at most `gap` apart is played as one object: around the cells left over, or if none are, everywhere."""
-    objects, rest = parts
-    pieces = [one.at() for one in objects]
+    Only the groups that hold left-over cells are played. If no cells are left over, every group of several objects is.
+    """
+    objects, rest = first
+    each = [one.at() for one in objects]
     # Cells in a row that are within the gap of one another make one box, so that a dense soup has few boxes.
     steps = np.diff(rest.points, axis=0, prepend=rest.points[:1] - 1)
     starts = steps[:, 1:].any(axis=1) | (steps[:, 0] > gap)
-    low = np.vstack([*(piece.points.min(axis=0) for piece in pieces), rest.points[starts]])
-    high = np.vstack([*(piece.points.max(axis=0) for piece in pieces), rest.points[np.roll(starts, -1)]])
+    low = np.vstack([*(own.points.min(axis=0) for own in each), rest.points[starts]])
+    high = np.vstack([*(own.points.max(axis=0) for own in each), rest.points[np.roll(starts, -1)]])
     labels = groups_of_boxes(low, high, gap)
     of_objects, of_rest = labels[: len(objects)], labels[len(objects) :][np.cumsum(starts) - 1]
     doubtful = np.unique(of_rest) if rest.population else np.flatnonzero(np.bincount(labels) > 1)
     found = [objects[k] for k in np.flatnonzero(~np.isin(of_objects, doubtful))]
     for label in doubtful:
         left_over = Listing(rest.points[of_rest == label], rest.states[of_rest == label])
-        group = CellList.union(left_over, *(pieces[k] for k in np.flatnonzero(of_objects == label))).listed()
+        group = CellList.union(left_over, *(each[k] for k in np.flatnonzero(of_objects == label))).listed()
         if not (whole := periodic_object(world.rule, group)):
             return None
         found += objects_in(PlacedObject(whole, tuple(group.points[0].tolist())))
@@ -65,34 +64,47 @@ def regrouped(world: World, parts: Split, gap: int) -> Split | None:
 
 
 class Ash:
-    """Objects in unbounded space, taken to go on for ever, and to have done so."""
+    """Objects that are taken to have always run, and to run for ever, as each does alone in unbounded space."""
 
     def __init__(self, world: World, objects: Sequence[PlacedObject]) -> None:
         self.world, self.objects = world, objects
-        self._places = places_by_kind(objects)
+        self._places = places_by_object(objects)
 
     @property
     def velocities(self) -> set[tuple[Fraction, ...]]:
         return set(map(_velocity, self._places))
 
     def population_at(self, generation: int) -> int:
-        return sum(len(kind.at(generation).points) * len(places) for kind, places in self._places.items())
+        return sum(len(periodic.at(generation).points) * len(places) for periodic, places in self._places.items())
 
     def at(self, generation: int) -> CellList:
-        parts = []
-        for kind, places in self._places.items():
-            own = kind.at(generation)
+        """Return the cells that many generations later, or earlier. They are not wrapped onto a board."""
+        copies = []
+        for periodic, places in self._places.items():
+            own = periodic.at(generation)
             points = (places[:, np.newaxis] + own.points).reshape(-1, places.shape[1])
-            parts.append(Listing(points, np.tile(own.states, len(places))))
-        return CellList.union(*parts)
+            copies.append(Listing(points, np.tile(own.states, len(places))))
+        return CellList.union(*copies)
+
+    def holds_for(self, generations: int) -> bool:
+        """Play the objects together in their world, and return whether each does what it does alone."""
+        space = self.world.space
+        played = successors(self.world, on_board(space, self.at(0)), generations)
+        return all(
+            cells.population == expected.population and algebra.equal(cells, on_board(space, expected))
+            for cells, expected in zip(played, map(self.at, count(1)), strict=False)
+        )
 
     def never_interacts(self) -> bool:
         return not self.objects or (not self.any_may_meet() and all(map(self._keep_apart, self.velocities)))
 
     def any_may_meet(self) -> bool:
-        """Of those that differ in velocity. Most ships miss the box round all the objects of a kind."""
-        groups = Paths.of_each_kind(self._places)
-        wholes = Paths.joined([group.whole for group in groups])
+        """Whether two objects of different velocities ever come within reach.
+
+        A ship is first tried against the box round all the copies of an object, which most ships miss.
+        """
+        groups = Paths.of_each_object(self._places)
+        wholes = Paths.concatenated([group.whole for group in groups])
         for ship in (group.row(k) for group in groups if group.velocity.any() for k in range(len(group.low))):
             clock.spend(work.PER_SHIP_PATH)
             if any(groups[k].meet(ship).any() for k in np.flatnonzero(wholes.meet(ship))):
@@ -100,25 +112,18 @@ class Ash:
         return False
 
     def _keep_apart(self, velocity: tuple[Fraction, ...]) -> bool:
-        """Those of that velocity which come within reach of another are played for their common period."""
-        places = {kind: own for kind, own in self._places.items() if _velocity(kind) == velocity}
-        objects = [PlacedObject(kind, place) for kind, own in places.items() for place in own]
-        paths = Paths.joined(Paths.of_each_kind(places))
+        """Whether the objects of one velocity leave each other alone. Any that come within reach are played to see."""
+        places = {periodic: own for periodic, own in self._places.items() if _velocity(periodic) == velocity}
+        objects = [PlacedObject(periodic, place) for periodic, own in places.items() for place in own]
+        paths = Paths.concatenated(Paths.of_each_object(places))
         labels = groups_of_boxes(paths.low, paths.high, paths.reach)
-        groups = defaultdict(list)
-        for k in np.flatnonzero(np.bincount(labels)[labels] > 1):
-            groups[labels[k]].append(objects[k])
-        period = max(map(_common_period, groups.values()), default=0)
+        crowded = np.flatnonzero(np.bincount(labels)[labels] > 1)
+        groups = [crowded[rows] for rows in rows_by_label(labels[crowded])]
+        period = max((math.lcm(*(objects[k].periodic.period for k in group)) for group in groups), default=0)
         if not 0 < period <= limits.MOST_PERIOD:
             return not period
-        crowded = Ash(self.world, [one for group in groups.values() for one in group])
-        together = successors(self.world, crowded.at(0), period)
-        return all(algebra.equal(cells, crowded.at(later)) for later, cells in enumerate(together, 1))
+        return Ash(self.world, [objects[k] for k in crowded]).holds_for(period)
 
 
-def _common_period(objects: Iterable[PlacedObject]) -> int:
-    return math.lcm(*(one.periodic.period for one in objects))
-
-
-def _velocity(kind: PeriodicObject) -> tuple[Fraction, ...]:
-    return tuple(Fraction(distance, kind.period) for distance in kind.shift)
+def _velocity(periodic: PeriodicObject) -> tuple[Fraction, ...]:
+    return tuple(Fraction(distance, periodic.period) for distance in periodic.shift)

@@ -1,4 +1,4 @@
-"""Most of a large board's ash is the same few clusters over and over, and only one of each kind needs studying."""
+"""Clusters: cells whose neighbourhoods touch."""
 
 from collections.abc import Sequence
 from itertools import pairwise, product
@@ -6,7 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from lifeplus.engines.halo import ghosts_of
-from lifeplus.objects.graphs import Index, Labels, joined
+from lifeplus.objects.graphs import Labels, NeighbourIndex, merged, rows_by_label
 from lifeplus.objects.limits import REACH
 from lifeplus.storage import CellList
 from lifeplus.storage.cells import Points
@@ -17,33 +17,29 @@ _LOOKUPS_AT_ONCE = 1 << 21
 
 
 def cluster_labels(space: Space, points: Points) -> Labels:
-    """A label for each point, equal for points that are joined by steps within reach, across seams too."""
+    """Label each point with its cluster. Clusters continue across seams."""
     first, place = distinct(points)
     ghosts, copied = ghosts_of(space, points[first])
     steps = [step for step in product(range(-REACH, REACH + 1), repeat=space.dimensions) if step > (0,) * len(step)]
-    index = Index(np.concatenate([points[first], ghosts]), 0, np.array(steps))
+    index = NeighbourIndex(np.concatenate([points[first], ghosts]), 0, np.array(steps))
     labels, at_once = np.r_[: len(first), copied], _LOOKUPS_AT_ONCE // len(steps)
     for start in range(0, len(labels), at_once):
         others = index.around(index.keys[start : start + at_once])
-        labels = joined(labels, start + np.nonzero(others >= 0)[1], others[others >= 0])
+        labels = merged(labels, start + np.nonzero(others >= 0)[1], others[others >= 0])
     return np.take(labels, place)
 
 
 def clusters_of(space: Space, cells: CellList) -> list[CellList]:
-    if not cells.population:
-        return []
-    labels = cluster_labels(space, cells.points)
-    order = np.argsort(labels, kind="stable")
-    return [
-        CellList(cells.points[rows], cells.states[rows])
-        for rows in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
-    ]
+    clusters = rows_by_label(cluster_labels(space, cells.points)) if cells.population else []
+    return [CellList(cells.points[rows], cells.states[rows]) for rows in clusters]
 
 
 def originals_of(space: Space, history: Sequence[CellList]) -> Labels:
-    """For each cell of the first generation, the row of the same cell in the first cluster of its kind.
+    """For each cell of the first generation, return the row of the same cell in the first cluster of that shape.
 
-    No cluster comes within reach of another in any of the generations. One that comes to an edge is a kind of its own.
+    Most of a large board's ash is the same few clusters over and over, and only one of each shape needs studying.
+    The clusters are those of all the generations together, so none ever comes within reach of another. A cluster
+    that comes to an edge is its own original.
     """
     cells, every = history[0], np.concatenate([one.points for one in history])
     labels = cluster_labels(space, every)
@@ -52,8 +48,8 @@ def originals_of(space: Space, history: Sequence[CellList]) -> Labels:
     points, labels = cells.points[order], labels[order]
     ends = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
     shapes = np.column_stack([points - np.repeat(points[ends[:-1]], np.diff(ends), axis=0), cells.states[order]])
-    originals, kinds = np.arange(cells.population), dict[bytes, Labels]()
+    originals, first_rows = np.arange(cells.population), dict[bytes, Labels]()
     for start, stop in pairwise(ends.tolist()):
         if labels[start] not in at_edge:
-            originals[order[start:stop]] = kinds.setdefault(shapes[start:stop].tobytes(), order[start:stop])
+            originals[order[start:stop]] = first_rows.setdefault(shapes[start:stop].tobytes(), order[start:stop])
     return originals

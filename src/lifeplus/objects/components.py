@@ -1,7 +1,7 @@
-"""Which cells of a stretch of a game belong together.
+"""Components: the cells of a stretch of a game that evolve independently of the others.
 
-Cells are joined to their children. Components that would not evolve as they do without one another are then joined too.
-What remains are parts that each evolve alone exactly as they do on the board, however close they sit.
+Each cell is joined to its children. Groups that would evolve differently without one another are then joined too.
+Each group that remains evolves alone exactly as it does in the game, however close the others sit.
 
 Across a seam, a cell's neighbours are ghosts. So the work is done on a list of the cells and then their ghosts.
 """
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lifeplus.engines.halo import ghosts_of
 from lifeplus.engines.sparse import stepped
-from lifeplus.objects.graphs import Index, Labels, joined
+from lifeplus.objects.graphs import Labels, NeighbourIndex, merged
 from lifeplus.objects.seams import unrolled
 from lifeplus.storage import CellList
 from lifeplus.storage.cells import Points, States
@@ -30,10 +30,10 @@ class Components(NamedTuple):
 
     generations: Labels
     points: Points
-    """A component that crosses a seam is in one piece, so some of its points are past the edge."""
+    """A component that crosses a seam is put together again, so some of its points are past the edge."""
     states: States
     components: Labels
-    """Numbered from 0."""
+    """The number of each cell's component, counting from 0."""
     is_looped: NDArray[np.bool_]
     """For each cell, whether its component reaches round the board and meets itself."""
 
@@ -45,19 +45,19 @@ def components_of(world: World, history: Sequence[CellList]) -> Components:
     sources, places = np.r_[:count, copied], np.concatenate([points, ghosts])
     times = np.repeat(np.arange(len(history)), [one.population for one in history])[sources]
     states = np.concatenate([one.states for one in history])[sources]
-    index = Index(places, times, _offsets(world))
+    index = NeighbourIndex(places, times, _offsets(world))
 
     fragments = np.arange(len(places))  # like components, but not joined across seams
     for children in _in_batches(times[:count], range(1, len(history))):
-        fragments = joined(fragments, *_parents(world, index, states, children))
-    components = joined(fragments, np.arange(count, len(places)), copied)
+        fragments = merged(fragments, *_parents(world, index, states, children))
+    components = merged(fragments, np.arange(count, len(places)), copied)
 
     batches = _in_batches(times, range(len(history) - 1))
     contested = np.concatenate([_contested(world, index, places, components, rows) for rows in batches])
     meetings = _Meetings(world, states, index, contested)
     while len(pairs := meetings.dependent(components)):
-        components = joined(components, *pairs.T)
-        fragments = joined(fragments, *pairs.T) if len(ghosts) else components
+        components = merged(components, *pairs.T)
+        fragments = merged(fragments, *pairs.T) if len(ghosts) else components
 
     is_looped = np.zeros(count, np.bool_)
     if len(ghosts):
@@ -67,20 +67,20 @@ def components_of(world: World, history: Sequence[CellList]) -> Components:
 
 
 def _offsets(world: World) -> Points:
-    """The neighbours' offsets, and last the cell's own."""
+    """Return the offsets of a cell's neighbours, followed by the offset of the cell itself."""
     return np.array([*world.rule.neighbourhood.offsets, (0,) * world.rule.dimensions])
 
 
 def _in_batches(times: Labels, wanted: range) -> Iterator[Labels]:
-    """The rows of the wanted generations, a few whole generations at a time, to save memory."""
+    """Yield the rows of the wanted generations, a few whole generations at a time, to save memory."""
     batches = np.cumsum(np.bincount(times))[times] // _CELLS_AT_ONCE
     is_wanted = (times >= wanted.start) & (times < wanted.stop)
     for batch in np.flatnonzero(np.bincount(batches[is_wanted])):
         yield np.flatnonzero(is_wanted & (batches == batch))
 
 
-def _parents(world: World, index: Index, states: States, children: Labels) -> tuple[Labels, Labels]:
-    """Pairs of a child and one of its parents."""
+def _parents(world: World, index: NeighbourIndex, states: States, children: Labels) -> tuple[Labels, Labels]:
+    """Return two arrays of rows, which pair each child with each of its parents."""
     parents = index.around(index.keys[children] - index.per_generation)
     if world.rule.has_dying_states:
         # A dying cell is nobody's neighbour, and comes only from the cell that it was.
@@ -89,8 +89,10 @@ def _parents(world: World, index: Index, states: States, children: Labels) -> tu
     return np.broadcast_to(children, parents.shape)[parents >= 0], parents[parents >= 0]
 
 
-def _contested(world: World, index: Index, places: Points, components: Labels, rows: Labels) -> NDArray[np.int64]:
-    """The keys of the places that have neighbours in several components among these rows."""
+def _contested(
+    world: World, index: NeighbourIndex, places: Points, components: Labels, rows: Labels
+) -> NDArray[np.int64]:
+    """Return the keys of the places that have neighbours in several components among these rows."""
     keys = (index.keys[rows] - index.steps[:, np.newaxis]).ravel()
     order = np.argsort(keys, kind="stable")
     differs = (np.diff(keys[order]) == 0) & (np.diff(components[rows][order % len(rows)]) != 0)
@@ -107,14 +109,14 @@ class _Meetings:
     Arrays are indexed [offset, place] or [place]. A place is stepped again only when two of its components have merged.
     """
 
-    def __init__(self, world: World, states: States, index: Index, keys: NDArray[np.int64]) -> None:
+    def __init__(self, world: World, states: States, index: NeighbourIndex, keys: NDArray[np.int64]) -> None:
         self._world, self._states = world, states
         self._neighbours, self._children = index.around(keys), index.rows_of(keys + index.per_generation)
         self._counts = np.zeros(len(keys), np.intp)  # of the components at each place
         self._is_wrong = np.zeros(self._neighbours.shape, np.bool_)  # whether the neighbour's component needs another
 
     def dependent(self, components: Labels) -> Labels:
-        """Pairs of cells whose components must be joined, since one would step differently without the other."""
+        """Return pairs of cells whose components must merge, since one would step differently without the other."""
         labels = np.where(self._neighbours >= 0, components[self._neighbours], -1)
         counts = np.count_nonzero(np.diff(np.sort(labels, axis=0), axis=0, prepend=-1), axis=0)
         self._is_wrong[:, counts != self._counts] = False
@@ -143,7 +145,7 @@ class _Meetings:
 
 
 def _centres_stepped(world: World, cases: Labels, offsets: Points, states: States) -> States:
-    """The next state of each case's centre. A case's neighbourhood holds just the cells that have its number."""
+    """Return the next state of each case's centre, whose neighbours are just the cells with that case's number."""
     offsets[:, 0] += _PATCH_SPACING * cases
     later = stepped(world.without_edges, CellList.from_unsorted(offsets, states))
     case, aside = np.divmod(later.points[:, 0], _PATCH_SPACING)

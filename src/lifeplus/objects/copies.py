@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.errors import LifeError, MisfitError
+from lifeplus.objects.periodic import shape_key
 from lifeplus.position import Arrangement
 from lifeplus.position.arrangement import SomeArrangement
 from lifeplus.position.placing import in_states_of, part_of
@@ -20,12 +21,12 @@ _LOOKUPS_AT_ONCE = 1 << 18
 
 
 class Copies(NamedTuple):
-    """Those in one orientation: the part's points times `matrix`, plus each of `offsets`."""
+    """The copies in one orientation. Each is the sought points times `matrix`, plus one row of `offsets`."""
 
     matrix: Points
     offsets: Points
     rows: NDArray[np.intp]
-    """[copy, cell]: the rows of its cells in the whole's listing."""
+    """The rows of each copy's cells in the listing of the whole pattern, indexed [copy, cell]."""
 
 
 def _turned(cells: Listing, matrix: Points) -> Listing:
@@ -33,7 +34,7 @@ def _turned(cells: Listing, matrix: Points) -> Listing:
 
 
 def canonical(cells: Listing, grid: Grid) -> CellList:
-    """At the origin. Of its orientations the flattest, and of those the first by its cells in reading order."""
+    """Return the cells at the origin, in their flattest orientation. Reading order decides between equals."""
     if not len(cells.points):
         return CellList(*cells)
     images = (_turned(cells, matrix) for matrix in np.array(grid.symmetries))
@@ -49,31 +50,34 @@ def _space_of(pattern: Arrangement) -> Space:
     return pattern.space or Space.unbounded(pattern.dimensions)
 
 
-def _listed_for(whole: Arrangement, part: Arrangement) -> Listing:
-    """The cells of `part`, in the states that they have under the rule of `whole`."""
-    if part.dimensions != whole.dimensions:
-        raise LifeError("a flat pattern and a solid one cannot be combined")
-    return (in_states_of(part, whole.rule) if whole.rule else part).storage.listed()
+def _listed_for(whole: Arrangement, other: Arrangement) -> Listing:
+    """Return the cells of `other`, in the states that they have under the rule of `whole`."""
+    if other.dimensions != whole.dimensions:
+        raise LifeError("a 2D pattern and a 3D one cannot be combined")
+    return (in_states_of(other, whole.rule) if whole.rule else other).storage.listed()
 
 
 def _surroundings(cells: Listing, touching: Sequence[Sequence[int]], space: Space) -> NDArray[np.int64]:
-    """For each cell, one number that tells its state and how many cells it touches."""
+    """Return for each cell one number, which combines its state with the count of cells next to it."""
     index, codes = PointIndex(cells.points), cells.states.astype(np.int64) * (len(touching) + 1)
     for offset in touching:
         codes += index.rows_of(space.wrapped(cells.points + offset)) >= 0
     return codes
 
 
-def copies_in(whole: Arrangement, cells: Listing, part: Arrangement) -> Iterator[Copies]:
-    """`cells` are the whole's. A copy is isolated when each of its cells touches as many cells as it does alone."""
-    if not len((sought := _listed_for(whole, part)).points):
+def copies_in(whole: Arrangement, cells: Listing, target: Arrangement) -> Iterator[Copies]:
+    """Yield the isolated copies of `target` among `cells`, which are the cells of `whole`.
+
+    A copy is isolated if each of its cells is next to just as many cells as it is in `target`.
+    """
+    if not len((sought := _listed_for(whole, target)).points):
         raise LifeError("the pattern to find has no cells")
     grid, space, index, seen = whole.grid, _space_of(whole), PointIndex(cells.points), set()
     found = _surroundings(cells, grid.touching, space)
     in_order = np.sort(found)
     for matrix in np.array(grid.symmetries):
         image = _turned(sought, matrix)
-        if (shape := (image.points - image.points[0]).tobytes() + image.states.tobytes()) in seen:
+        if (shape := shape_key(image)) in seen:
             continue
         seen.add(shape)
         wanted = _surroundings(image, grid.touching, Space.unbounded(space.dimensions))
@@ -83,7 +87,7 @@ def copies_in(whole: Arrangement, cells: Listing, part: Arrangement) -> Iterator
             rows = _rows(index, offsets, image.points[some], space)
             offsets, done = offsets[((rows >= 0) & (found[rows] == wanted[some])).all(axis=1)], done + len(some)
         rows = np.sort(_rows(index, offsets, image.points, space))
-        fits = np.diff(rows).all(axis=1)  # on a small torus, two cells of the part may wrap to one
+        fits = np.diff(rows).all(axis=1)  # on a small torus, two cells of the target may wrap to one
         yield Copies(matrix, offsets[fits], rows[fits])
 
 
@@ -92,15 +96,15 @@ def _rows(index: PointIndex, offsets: Points, points: Points, space: Space) -> N
     return index.rows_of(placed.reshape(-1, space.dimensions)).reshape(len(offsets), len(points))
 
 
-def found_in(whole: SomeArrangement, part: Arrangement) -> list[SomeArrangement]:
-    """In reading order of their first cells."""
+def found_in(whole: SomeArrangement, target: Arrangement) -> list[SomeArrangement]:
+    """Return the isolated copies of `target`, in reading order of their first cells."""
     cells = whole.storage.listed()
-    rows = np.unique(np.concatenate([copies.rows for copies in copies_in(whole, cells, part)]), axis=0)
+    rows = np.unique(np.concatenate([copies.rows for copies in copies_in(whole, cells, target)]), axis=0)
     return [part_of(whole, copy) for copy in map(CellList, cells.points[rows], cells.states[rows])]
 
 
 def replaced(whole: Arrangement, old: Arrangement, new: Arrangement) -> CellList:
-    """Of copies that share a cell, only the first is replaced."""
+    """Return the cells with `new` for each copy of `old`. If copies share a cell, only the first is replaced."""
     cells, (points, states) = whole.storage.listed(), _listed_for(whole, new)
     if whole.rule and (top := states.max(initial=0)) > whole.rule.top_state:
         raise LifeError(f"the rule {whole.rule} has no state {top}")
@@ -113,12 +117,12 @@ def replaced(whole: Arrangement, old: Arrangement, new: Arrangement) -> CellList
     added = []
     for copies, own in zip(every, np.split(chosen, np.cumsum([len(one.rows) for one in every])), strict=False):
         placed = (copies.offsets[own, np.newaxis] + points @ copies.matrix).reshape(-1, whole.dimensions)
-        added.append(Listing(_on_board(placed, _space_of(whole)), np.tile(states, own.sum())))
+        added.append(Listing(_fitted(placed, _space_of(whole)), np.tile(states, own.sum())))
     return CellList.union(*added, Listing(cells.points[~taken], cells.states[~taken]))
 
 
-def _on_board(points: Points, space: Space) -> Points:
-    """The cells of a replacement, wrapped. Any that lie past a wall, or too far out to be listed, are refused."""
+def _fitted(points: Points, space: Space) -> Points:
+    """Wrap the cells of a replacement. Refuse any that lie past a wall, or too far out to be listed."""
     cells = space.wrapped(points)
     if len(outside := cells[~space.holds(cells)]):
         raise MisfitError(

@@ -10,14 +10,16 @@ from lifeplus.base import clock, work
 from lifeplus.storage.cells import Points
 
 Labels = NDArray[np.intp]
+"""Rows of some array. As the label of a group, a row is the least one in that group."""
 
 _FEW_BOXES = 4000
 
 
-class Index:
-    """Finds cells by place and generation. Gaps too wide to matter are closed, so that any board fits a 64-bit key.
+class NeighbourIndex:
+    """Finds cells by place and generation. Each cell has a key, to which an offset adds its entry in `steps`.
 
-    No offset reaches farther than two cells.
+    Gaps that are too wide to matter are narrowed, so that any board fits a 64-bit key. So an offset may reach at most
+    two cells far.
     """
 
     def __init__(self, points: Points, times: Labels | int, offsets: Points) -> None:
@@ -35,18 +37,18 @@ class Index:
         self._sorted = self.keys[self._order]
 
     def rows_of(self, keys: NDArray[np.int64]) -> Labels:
-        """The cell that has each key, or -1."""
+        """Return the row of the cell that has each key, or -1 where there is none."""
         found = np.searchsorted(self._sorted[:-1], keys)
         return np.where(self._sorted[found] == keys, self._order[found], -1)
 
     def around(self, keys: NDArray[np.int64]) -> Labels:
-        """[offset, key]: the cell there, or -1."""
+        """Return the row of the cell at each offset from each key, or -1. The result is indexed [offset, key]."""
         clock.spend(work.PER_GRAPH_PASS + len(self.steps) * len(keys) * work.PER_GRAPH_EDGE)
         return self.rows_of(self.steps[:, np.newaxis] + keys)
 
 
-def joined(labels: Labels, left: Labels, right: Labels) -> Labels:
-    """Each label is the least cell of its group. Join the groups of some pairs of cells."""
+def merged(labels: Labels, left: Labels, right: Labels) -> Labels:
+    """Return the labels after merging the group of each row in `left` with that of its partner in `right`."""
     labels = labels.copy()
     while (apart := labels[left] != labels[right]).any():
         clock.spend(work.PER_GRAPH_PASS + (len(left) + len(labels)) * work.PER_GRAPH_EDGE)
@@ -57,8 +59,14 @@ def joined(labels: Labels, left: Labels, right: Labels) -> Labels:
     return labels
 
 
+def rows_by_label(labels: Labels) -> list[Labels]:
+    """Return the rows of each group, in rising order of label."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order], prepend=-1)))[1:]
+
+
 def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
-    """Boxes, given as rows of their corners, are joined if they are at most `gap` apart on every axis."""
+    """Label the boxes, given as rows of their corners. Two at most `gap` apart on every axis get the same label."""
     axis = int(np.argmax(low.max(axis=0) - low.min(axis=0)))
     if len(low) > _FEW_BOXES:
         # Two boxes that are close enough are both in the first half, or both in the second.
@@ -66,7 +74,7 @@ def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
         halves = np.flatnonzero(low[:, axis] < middle), np.flatnonzero(high[:, axis] + gap >= middle)
         if 4 * len(halves[1]) < 3 * len(low):
             groups = [half[groups_of_boxes(low[half], high[half], gap)] for half in halves]
-            return joined(np.arange(len(low)), np.concatenate(halves), np.concatenate(groups))
+            return merged(np.arange(len(low)), np.concatenate(halves), np.concatenate(groups))
     order = np.argsort(low[:, axis], kind="stable")
     labels, low, high = np.arange(len(low)), low[order], high[order] + gap
     # Along that axis, each box is within the gap of a run of those after it.
@@ -76,5 +84,5 @@ def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
             break
         clock.spend(work.PER_GRAPH_PASS + len(left) * work.PER_GRAPH_EDGE)
         close = left[((low[left + ahead] <= high[left]) & (low[left] <= high[left + ahead])).all(axis=1)]
-        labels = joined(labels, order[close], order[close + ahead])
+        labels = merged(labels, order[close], order[close + ahead])
     return labels

@@ -1,4 +1,4 @@
-"""Every generation of a short stretch of a game, as lists."""
+"""Listing the cells of every generation in a short stretch of a game."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ _ROOM_TO_GROW = 600  # cells
 
 
 def successors(world: World, cells: CellList, generations: int) -> Iterator[CellList]:
+    """Yield each of the next generations, without the cells that were given."""
     engine = _quickest(world, cells, generations)(world, cells, 0, threads=1)
     for generation in range(generations):
         while engine.generation == generation:
@@ -19,7 +20,7 @@ def successors(world: World, cells: CellList, generations: int) -> Iterator[Cell
 
 
 def history(world: World, cells: CellList, generations: int) -> list[CellList] | None:
-    """The cells and their successors. None if they explode, since they could then take any amount of time."""
+    """Return the cells and their successors, or None if they explode, which could take any amount of time."""
     seen = [cells]
     for later in successors(world, cells, generations):
         if later.population > 3 * cells.population + _ROOM_TO_GROW:

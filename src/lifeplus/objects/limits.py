@@ -3,9 +3,9 @@
 from lifeplus.world.rules import Rule
 
 MOST_PERIOD = 2048
-"""Of an object, and of several that come within reach of one another."""
+"""The longest period of an object, and the longest common period of objects that come within reach of one another."""
 MOST_CELLS_IN_PHASES = 1 << 18
-"""In all an object's phases together."""
+"""The most cells that all the phases of an object may have together."""
 MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN = 8, 256
 """An object first seen with n cells never has more than FACTOR * n + MARGIN."""
 REACH = 2
@@ -15,5 +15,5 @@ WIDEST_GAP = 24
 
 
 def can_be_split(rule: Rule) -> bool:
-    """Objects are told apart on the understanding that a cell acts one cell far, and that empty space stays empty."""
+    """Objects can be told apart only if a cell acts one cell far and empty space stays empty."""
     return rule.reach == 1 and not rule.stepping.fills_space

@@ -19,7 +19,7 @@ def is_lifeless(states: States, rule: Rule) -> bool:
 
 
 def in_rule(periodic: PeriodicObject, rule: Rule) -> PeriodicObject:
-    """The object with its boundary cells numbered as in the user's rule, so that its apgcode can be read under that."""
+    """Return the object with its boundary cells numbered as in `rule`, so that its apgcode can be read there."""
     own = periodic.rule
     if own.unmarked is own or own == rule:
         return periodic
@@ -31,10 +31,10 @@ def in_rule(periodic: PeriodicObject, rule: Rule) -> PeriodicObject:
 
 
 def living_objects(objects: Iterable[PlacedObject], rule: Rule) -> list[PlacedObject]:
-    """The objects that have a live cell, in the user's rule."""
+    """Return the objects that have a live cell, in the states of the user's rule."""
 
     @cache
-    def converted(kind: PeriodicObject) -> PeriodicObject | None:
-        return None if is_lifeless(kind.phases[0].states, kind.rule) else in_rule(kind, rule)
+    def converted(periodic: PeriodicObject) -> PeriodicObject | None:
+        return None if is_lifeless(periodic.phases[0].states, periodic.rule) else in_rule(periodic, rule)
 
-    return [PlacedObject(own, place) for kind, place in objects if (own := converted(kind))]
+    return [PlacedObject(own, place) for periodic, place in objects if (own := converted(periodic))]

@@ -21,46 +21,46 @@ def _tables() -> dict[str, dict[str, str]]:
 
 @cache
 def names() -> dict[str, str]:
-    """By apgcode."""
+    """Return the name of each apgcode that has one."""
     return {code: name for name, code in _tables()["apgcodes"].items()}
 
 
 def lookup_key(name: str) -> str:
-    """Case, blanks, hyphens and apostrophes do not matter, and a raised digit is a digit."""
+    """Return the name in lower case, without blanks, hyphens and apostrophes, and with raised digits lowered."""
     return re.sub(r"[-\s_'\N{RIGHT SINGLE QUOTATION MARK}^]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @cache
 def apgcodes_by_key() -> dict[str, str]:
-    """Of names and their aliases."""
+    """Return the apgcode for the lookup key of every name and alias."""
     codes = _tables()["apgcodes"]
     others = {alias: codes[name] for alias, name in _tables()["aliases"].items()}
     return {lookup_key(name): code for name, code in (others | codes).items()}
 
 
 def name_of_object(rule: Rule, apgcode: str) -> str | None:
-    """An object that does the same under a 2D rule of eight neighbours has the same name there."""
+    """Return the name, if there is one. Life's names apply under any 2D rule of two states and eight neighbours."""
     is_like_life = rule.reach == 1 and rule.neighbourhood == LIFE.neighbourhood and rule.unmarked.states == 2
     return names().get(apgcode) if is_like_life else None
 
 
 def census_text(rule: Rule, census: Mapping[str, int]) -> str:
-    """Such as `8 blocks, 1 loaf and 2 xs9_178ko`."""
-    parts = [
+    """Return a phrase such as `8 blocks, 1 loaf and 2 xs9_178ko`."""
+    phrases = [
         f"{count:,} {_plural(name_of_object(rule, code), count) or _shortened(code)}" for code, count in census.items()
     ]
-    if len(parts) > _MOST_LISTED:
-        parts[_MOST_LISTED - 1 :] = [f"{sum(list(census.values())[_MOST_LISTED - 1 :]):,} others"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "nothing"
+    if len(phrases) > _MOST_LISTED:
+        phrases[_MOST_LISTED - 1 :] = [f"{sum(list(census.values())[_MOST_LISTED - 1 :]):,} others"]
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]])) or "nothing"
 
 
 def _shortened(code: str) -> str:
-    """The start of a code is the code of other cells, so a cut must show."""
+    """Cut a long code. The dots matter, since the start of a code is a valid code for other cells."""
     return code if len(code) <= _LONGEST_CODE else f"{code[: _LONGEST_CODE - 3]}..."
 
 
 def _plural(name: str | None, count: int) -> str | None:
-    """The noun is the word before any preposition. Names that are no singular noun take `copies of`."""
+    """Put the word before any preposition in the plural. If it is not a singular noun, write `copies of`."""
     if name is None or count == 1:
         return name
     noun, *rest = re.split("(?= (?:with|on|at|siamese|bridge|tie) )", name, maxsplit=1)

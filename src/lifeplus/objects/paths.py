@@ -1,7 +1,7 @@
 """Where objects go. Each stays within a box that moves evenly, so whether two can ever meet is a matter of arithmetic.
 
-It is all in whole numbers, so that the answer is exact at any distance: a length is counted in parts of a cell, as many
-as it takes for every velocity to be whole.
+The arithmetic uses whole numbers, so that the answer is exact at any distance. A cell is divided into as many units as
+it takes for every velocity to be a whole number of units in a generation.
 """
 
 import math
@@ -16,39 +16,40 @@ from lifeplus.objects.limits import REACH
 from lifeplus.objects.periodic import PeriodicObject
 from lifeplus.storage.cells import Points
 
-Rows = NDArray[Any]
-"""Of 64-bit integers, or of Python's own where those could overflow."""
+ExactRows = NDArray[Any]
+"""Rows of 64-bit integers, or of Python's own integers where 64 bits could overflow."""
 
 
 class Paths(NamedTuple):
-    """A row for each box."""
+    """Moving boxes. Each has a row in `low` and `high` for its corners, and one in `velocity`."""
 
-    low: Rows
-    high: Rows
-    velocity: Rows
+    low: ExactRows
+    high: ExactRows
+    velocity: ExactRows
     reach: int
 
     @classmethod
-    def of_each_kind(cls, places: Mapping[PeriodicObject, Points]) -> list["Paths"]:
-        parts = math.lcm(*(kind.period for kind in places if any(kind.shift)))
-        envelopes = {kind: _envelope(kind, parts) for kind in places}
-        farthest = max(int(np.abs(own).max()) for own in places.values()) * parts
+    def of_each_object(cls, places: Mapping[PeriodicObject, Points]) -> list["Paths"]:
+        """Return, for each object, the paths of its copies at all its places."""
+        units = math.lcm(*(periodic.period for periodic in places if any(periodic.shift)))
+        envelopes = {periodic: _envelope(periodic, units) for periodic in places}
+        farthest = max(int(np.abs(own).max()) for own in places.values()) * units
         farthest += max(int(np.abs(corners).max()) for corners in envelopes.values())
-        exact = np.int64 if (farthest + parts) * parts < 1 << 58 else object  # no velocity is above a cell a generation
+        exact = np.int64 if (farthest + units) * units < 1 << 58 else object  # no velocity is above a cell a generation
         groups = []
-        for kind, own in places.items():
-            corners, (low, high, velocity) = own.astype(exact) * parts, envelopes[kind].astype(exact)
-            groups.append(cls(corners + low, corners + high, np.broadcast_to(velocity, own.shape), REACH * parts))
+        for periodic, own in places.items():
+            corners, (low, high, velocity) = own.astype(exact) * units, envelopes[periodic].astype(exact)
+            groups.append(cls(corners + low, corners + high, np.broadcast_to(velocity, own.shape), REACH * units))
         return groups
 
     @classmethod
-    def joined(cls, groups: list["Paths"]) -> "Paths":
+    def concatenated(cls, groups: list["Paths"]) -> "Paths":
         low, high, velocity, reach = zip(*groups, strict=True)
         return cls(np.concatenate(low), np.concatenate(high), np.concatenate(velocity), reach[0])
 
     @property
     def whole(self) -> "Paths":
-        """The box round several of one velocity."""
+        """One box round all these boxes, which must have the same velocity."""
         low, high = self.low.min(axis=0, keepdims=True), self.high.max(axis=0, keepdims=True)
         return Paths(low, high, self.velocity[:1], self.reach)
 
@@ -56,7 +57,7 @@ class Paths(NamedTuple):
         return Paths(self.low[k], self.high[k], self.velocity[k], self.reach)
 
     def meet(self, ship: "Paths") -> NDArray[np.bool_]:
-        """Which of them, moving otherwise than one ship, will be within its reach on every axis at once."""
+        """Return which boxes will come within reach of one ship. Boxes with the ship's own velocity never count."""
         closing = ship.velocity - self.velocity
         least, most = self.low - ship.high - self.reach, self.high - ship.low + self.reach
         least, most, closing = np.where(closing < 0, (-most, -least, -closing), (least, most, closing))
@@ -66,12 +67,12 @@ class Paths(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _envelope(kind: PeriodicObject, parts: int) -> Rows:
-    """Its box's first and last corner, and its velocity."""
-    velocity = np.array([distance * parts // kind.period for distance in kind.shift], object)
+def _envelope(periodic: PeriodicObject, units: int) -> ExactRows:
+    """Return three rows: the first and last corner of the object's moving box, and its velocity."""
+    velocity = np.array([distance * units // periodic.period for distance in periodic.shift], object)
     corners = [
-        corner.astype(object) * parts - generation * velocity
-        for generation, (points, _) in enumerate(kind.phases)
+        corner.astype(object) * units - generation * velocity
+        for generation, (points, _) in enumerate(periodic.phases)
         for corner in (points.min(axis=0), points.max(axis=0))
     ]
     return np.array([np.min(corners, axis=0), np.max(corners, axis=0), velocity], object)

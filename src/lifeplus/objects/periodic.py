@@ -1,7 +1,7 @@
 """What an object does when left alone, and its canonical code."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -12,9 +12,10 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
 from lifeplus.objects import limits
+from lifeplus.objects.recurrence import recurrences
 from lifeplus.position.placing import is_between_flashes
 from lifeplus.position.wechsler import STRIP, values_for, wechsler
-from lifeplus.storage import CellList, Listing
+from lifeplus.storage import CellList, Cells, Listing
 from lifeplus.storage.cells import Points
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
@@ -26,12 +27,12 @@ _LARGEST_CODED = 1 << 22  # cells in an object's box
 
 @dataclass(frozen=True, eq=False)
 class PeriodicObject:
-    """An object in one phase and orientation. Its cells are in an engine's states, and its first is at the origin."""
+    """An object in one phase and orientation, with its first cell at the origin. Its states are an engine's."""
 
     rule: Rule
     phases: tuple[Listing, ...]
     shift: Point
-    """How far it goes in a period."""
+    """How far the object moves in a period."""
 
     @property
     def period(self) -> int:
@@ -39,7 +40,7 @@ class PeriodicObject:
 
     @property
     def size(self) -> int:
-        """The cells in all its phases."""
+        """The number of cells in all its phases together."""
         return sum(len(points) for points, _ in self.phases)
 
     @property
@@ -47,13 +48,13 @@ class PeriodicObject:
         return "spaceship" if any(self.shift) else "still-life" if self.period == 1 else "oscillator"
 
     def at(self, generation: int) -> Listing:
-        """Any number of generations later, or earlier."""
+        """Return the cells that many generations later, or earlier if the number is negative."""
         periods, phase = divmod(generation, self.period)
         return Listing(self.phases[phase].points + np.multiply(periods, self.shift), self.phases[phase].states)
 
     @cached_property
     def apgcode(self) -> str:
-        """Colours are left out. Under a rule that strobes, only even generations count."""
+        """The canonical code. Colours are left out. Under a rule that strobes, only even generations count."""
         if self.rule.colours > 1:  # the colours may take longer to come back than the cells do
             points, states = self.phases[0]
             plain = bounded_object(self.rule.uncoloured, Listing(points, np.ones_like(states)), self.period)
@@ -68,30 +69,41 @@ class PeriodicObject:
 
 
 def periodic_object(rule: Rule, cells: Listing, most_period: int = limits.MOST_PERIOD) -> PeriodicObject | None:
-    """None unless the cells, alone in unbounded space, come back within so many generations and the limits of ash."""
+    """Return the object that the cells are in unbounded space, if it is within `most_period` and the limits of ash."""
     most_cells = limits.MOST_GROWTH_FACTOR * len(cells.points) + limits.MOST_GROWTH_MARGIN
     return _watched(rule, cells, most_period, most_cells, limits.MOST_CELLS_IN_PHASES)
 
 
 def bounded_object(rule: Rule, cells: Listing, most_period: int) -> PeriodicObject | None:
-    """Likewise, but of any size: for cells that are known not to grow without end."""
+    """Like `periodic_object` with no limit on size, for cells that are known not to grow without end."""
     return _watched(rule, cells, most_period, math.inf, math.inf)
 
 
 def _watched(rule: Rule, cells: Listing, most_period: int, most_cells: float, room: float) -> PeriodicObject | None:
-    world = World(rule, Space.unbounded(rule.dimensions))
-    phases = [Listing(cells.points - cells.points[0], cells.states)]
-    now, seen = CellList(*phases[0]), {_shape(phases[0]): 0}
-    room -= now.population
-    while len(phases) <= most_period and 0 < (now := stepped(world, now)).population <= min(most_cells, room):
-        if (earlier := seen.setdefault(_shape(now.listed()), len(phases))) < len(phases):
-            return None if earlier else PeriodicObject(rule, tuple(phases), tuple(now.points[0].tolist()))
-        phases.append(now.listed())
-        room -= now.population
-    return None
+    """`most_cells` limits each phase, and `room` limits all the phases together."""
+    world, start = World(rule, Space.unbounded(rule.dimensions)), CellList(cells.points - cells.points[0], cells.states)
+    phases = [start.listed()]
+
+    def later(now: CellList, room: float) -> Iterator[tuple[int, CellList]]:
+        """Step until the cells die, pass a limit, or enter a cycle that the start is not in."""
+        seen = set()
+        while len(phases) <= most_period and 0 < (now := stepped(world, now)).population <= min(most_cells, room):
+            yield len(phases), now
+            if (shape := shape_key(now.listed())) in seen:
+                return
+            seen.add(shape)
+            phases.append(now.listed())
+            room -= now.population
+
+    def shifts(_: int, now: Cells) -> list[Point]:
+        return [tuple(now.listed().points[0].tolist())]
+
+    back = next(recurrences(start, later(start, room - start.population), shifts), None)
+    return PeriodicObject(rule, tuple(phases), back.shift) if back else None
 
 
-def _shape(cells: Listing) -> bytes:
+def shape_key(cells: Listing) -> bytes:
+    """Return bytes that are equal for two lists of cells just if one list is the other shifted."""
     return b"".join([(cells.points - cells.points[0]).tobytes(), cells.states.tobytes()])
 
 
@@ -101,7 +113,10 @@ def symmetries(rule: Rule) -> NDArray[np.int64]:
 
 
 def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
-    """The shortest, then the first in order. Forms are spelled only while they could still be that short."""
+    """Return the shortest spelling of any form, and among those the first in order.
+
+    A form is one phase in one orientation. It is spelled only if a lower bound on its length says that it could win.
+    """
     matrices, sizes = symmetries(rule), [len(points) for points, _ in phases]
     every, starts = np.concatenate([points for points, _ in phases]), np.cumsum([0, *sizes[:-1]])
     at_once = max(1, _POINTS_AT_ONCE // len(every))
@@ -122,7 +137,7 @@ def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
 
 
 def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDArray[np.intp]:
-    """For each form: a symbol for each column of a strip that has cells, and those for gaps, strips and sheets."""
+    """Return a lower bound on each form's length, by counting its occupied columns, gaps, strips and sheets."""
     clock.check()
     images -= np.repeat(np.minimum.reduceat(images, starts, axis=1), sizes, axis=1)
     forms = np.arange(len(images))[:, np.newaxis] * len(sizes) + np.repeat(np.arange(len(sizes)), sizes)

@@ -1,12 +1,13 @@
-"""A pattern's objects, as the library gives them."""
+"""Dividing a position into pieces, which are its objects and the clusters of its other cells."""
 
 import numpy as np
 
 from lifeplus.base.box import Point
-from lifeplus.objects.boards import on_board, split_fully
+from lifeplus.objects.boards import split_fully
 from lifeplus.objects.clusters import clusters_of
 from lifeplus.objects.marks import is_lifeless, living_objects
 from lifeplus.objects.names import name_of_object
+from lifeplus.objects.seams import on_board
 from lifeplus.position import Position
 from lifeplus.position.placing import engine_cells, part_of, pattern_cells
 from lifeplus.position.states import without_trails
@@ -18,7 +19,7 @@ Details = tuple[str, str | None, int, Point | None] | tuple[()]
 
 
 def pieces_of(whole: Position) -> list[tuple[Position, Details]]:
-    """The pieces, in reading order of their first cells. Marks on dead cells are left out."""
+    """Return the pieces, in reading order of their first cells. Marks on dead cells are left out."""
     game = without_trails(whole)
     rule, space = game.world.rule, game.world.space
     objects, rest = split_fully(game.world, engine_cells(game))
@@ -26,16 +27,16 @@ def pieces_of(whole: Position) -> list[tuple[Position, Details]]:
     index = marked and PointIndex(marked.points)
 
     def in_place(cells: CellList) -> Position:
+        """Return some cells of the game as a position in the user's rule, with their marks restored."""
         if marked and index:
             cells = CellList(cells.points, marked.states[index.rows_of(cells.points)])
         return part_of(whole, pattern_cells(cells, rule))
 
     pieces: list[tuple[Position, Details]] = []
     for one in living_objects(objects, whole.rule):
-        kind, cells = one.periodic, CellList(*one.at())
-        own = in_place(on_board(space, cells) if space.edge else cells)
-        name, shift = name_of_object(rule, kind.apgcode), kind.shift if any(kind.shift) else None
-        pieces.append((own, (kind.apgcode, name, kind.period, shift)))
+        periodic, own = one.periodic, in_place(on_board(space, CellList(*one.at())))
+        name, shift = name_of_object(rule, periodic.apgcode), periodic.shift if any(periodic.shift) else None
+        pieces.append((own, (periodic.apgcode, name, periodic.period, shift)))
     pieces += [(in_place(cells), ()) for cells in clusters_of(space, rest) if not is_lifeless(cells.states, rule)]
     firsts = np.array([cells.storage.listed().points[0] for cells, _ in pieces]).reshape(-1, whole.dimensions)
     return [pieces[k] for k in np.lexsort(firsts.T)]

@@ -1,4 +1,7 @@
-"""Undoing a board's seams, where its edges are joined, so that cells lie as they would in unbounded space."""
+"""Undoing a board's seams, where its edges are joined, so that cells lie as they would in unbounded space.
+
+Here a torus is any space for which `Space.is_torus` holds, so it may be a tube or a shifted torus.
+"""
 
 import math
 from collections import defaultdict
@@ -17,9 +20,14 @@ from lifeplus.world.space import Space
 _MOST_CELLS_COMPARED = 1 << 18
 
 
+def on_board(space: Space, cells: CellList) -> CellList:
+    """Return the cells with those past a seam wrapped onto the board."""
+    return CellList.from_unsorted(space.wrapped(cells.points), cells.states) if space.edge else cells
+
+
 def rolled(space: Space, cells: CellList, offset: Points) -> CellList:
-    """The cells shifted round a plain torus or tube."""
-    return CellList.from_unsorted(space.wrapped(cells.points + offset), cells.states) if offset.any() else cells
+    """Return the cells shifted round a torus."""
+    return on_board(space, CellList(cells.points + offset, cells.states)) if offset.any() else cells
 
 
 def centring_offset(space: Space, cells: CellList) -> Points:
@@ -54,7 +62,7 @@ def _centring_offsets(space: Space, points: Points, axes: Sequence[int]) -> Iter
 
 
 def _centring_shifts(coordinates: Points, first: int, last: int) -> list[int]:
-    """The best shifts along one axis. Equal gaps are told apart by the layers of cells that follow them."""
+    """Return the best shifts along one axis. Equal gaps are ranked by the layers of cells that follow them."""
     layers, populations = np.unique(coordinates, return_counts=True)
     gaps = np.diff(layers, prepend=layers[-1] - (last - first + 1)) - 1
     ranks = distinct(np.column_stack([populations, -gaps]))[1]
@@ -89,7 +97,7 @@ def unrolled(space: Space, places: Points, sources: Labels, fragments: Labels) -
 
 
 def _affine(turns: Points, starts: Points, ends: Points) -> Points:
-    """Matrices for rows (x, y, 1) or (x, y, z, 1). Each makes its turn, and takes its start to its end."""
+    """Return matrices for rows (x, y, 1) or (x, y, z, 1). Each makes one turn, and takes one start to its end."""
     count, dimensions = starts.shape
     matrices = np.zeros((count, dimensions + 1, dimensions + 1), np.int64)
     matrices[:, :-1, :-1], matrices[:, -1, -1] = turns, 1
@@ -98,7 +106,10 @@ def _affine(turns: Points, starts: Points, ends: Points) -> Points:
 
 
 def _frames(neighbours: dict[int, list[tuple[int, Points]]], side: int) -> tuple[dict[int, Points], list[int]]:
-    """The matrix that moves each fragment into place, and the fragments that are on loops. The first of each stays."""
+    """Return the matrix that moves each fragment into place, and the fragments that are on loops.
+
+    The first fragment of each component stays where it is.
+    """
     frames: dict[int, Points] = {}
     looped = []
     for first in sorted(neighbours):

@@ -17,7 +17,7 @@ from lifeplus.objects.components import Components, components_of
 from lifeplus.objects.history import history, successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
-from lifeplus.objects.seams import centring_offset, rolled
+from lifeplus.objects.seams import centring_offset, on_board, rolled
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import PointIndex, among, distinct
@@ -40,14 +40,9 @@ class PlacedObject(NamedTuple):
     """Where its first cell is."""
 
     def at(self, generation: int = 0) -> Listing:
-        """Its cells, in one piece. Where it crosses a seam, some are past the edge."""
+        """Return its cells that many generations later. If it crosses a seam, some of them are past the edge."""
         points, states = self.periodic.at(generation)
         return Listing(points + self.place, states)
-
-    def rolled(self, space: Space, offset: Points) -> "PlacedObject":
-        """The object shifted round a plain torus or tube, with its first cell on the board. Elsewhere it stays."""
-        place = space.wrapped(offset + self.place).tolist() if space.is_torus else self.place
-        return PlacedObject(self.periodic, tuple(place))
 
 
 class Split(NamedTuple):
@@ -55,79 +50,80 @@ class Split(NamedTuple):
     rest: CellList
     """The cells that belong to no object: those still active, or of a longer period than was tried."""
 
+    def cells(self) -> CellList:
+        """Return all the cells again. An object that crosses a seam is not wrapped."""
+        return CellList.union(self.rest.listed(), *(one.at() for one in self.objects))
+
+    def rolled(self, space: Space, offset: Points) -> "Split":
+        """Shift everything round a torus, and put each object's first cell on the board. Elsewhere nothing moves."""
+        if not space.is_torus:
+            return self
+        places = space.wrapped(_places(self.objects, space.dimensions) + offset).tolist()
+        objects = [PlacedObject(one.periodic, tuple(place)) for one, place in zip(self.objects, places, strict=True)]
+        return Split(objects, rolled(space, self.rest, offset))
+
 
 def census(objects: Iterable[PlacedObject]) -> dict[str, int]:
-    """The count of each apgcode, commonest first."""
+    """Return the count of each apgcode, commonest first."""
     counts = Counter(placed.periodic.apgcode for placed in objects)
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
-def places_by_kind(objects: Iterable[PlacedObject]) -> dict[PeriodicObject, Points]:
+def places_by_object(objects: Iterable[PlacedObject]) -> dict[PeriodicObject, Points]:
     places = defaultdict(list)
-    for kind, place in objects:
-        places[kind].append(place)
-    return {kind: np.array(own, np.int64) for kind, own in places.items()}
+    for periodic, place in objects:
+        places[periodic].append(place)
+    return {periodic: np.array(own, np.int64) for periodic, own in places.items()}
 
 
 def objects_in(whole: PlacedObject) -> list[PlacedObject]:
-    """Cells that repeat may be several objects that sit close together."""
+    """Split cells that repeat as a whole, since they may be several objects that sit close together."""
     rule, period = whole.periodic.rule, whole.periodic.period
     if not can_be_split(rule):
         return [whole]
     generations = [CellList(*whole.at(generation)) for generation in range(2 * period + 1)]
     plane = World(rule, Space.unbounded(rule.dimensions))
     cells = components_of(plane, generations)
-    parts = _repeating(plane, cells, generations) if cells.components.any() else None
-    return parts.objects if parts and not parts.rest.population else [whole]
+    found = _repeating(plane, cells, generations) if cells.components.any() else None
+    return found.objects if found and not found.rest.population else [whole]
 
 
 def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split:
-    """The objects, and the other cells. Objects that merely sit close together are counted apart.
+    """Return the objects and the other cells. Objects that merely sit close together are counted apart.
 
-    On a board, an object is only what behaves there as it does in unbounded space.
+    On a board, cells are an object only if they behave there as they do in unbounded space.
     """
     if not can_be_split(world.rule):
         raise LifeError("objects are not told apart under a rule of long range, or one that gives birth in empty space")
     if cells.population > MAX_CELLS:
         raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
     listed, space = CellList(*cells.listed()), world.space
-    if not space.is_torus:
-        return _split(world, listed, periods)
     offset = centring_offset(space, listed)
-    objects, rest = _split(world, rolled(space, listed, offset), periods)
-    return Split([one.rolled(space, -offset) for one in objects], rolled(space, rest, -offset))
-
-
-def _split(world: World, rest: CellList, periods: Sequence[int]) -> Split:
-    objects, space = list[PlacedObject](), world.space
+    objects, rest = list[PlacedObject](), rolled(space, listed, offset)
     for period in periods:
         if not rest.population:
             break
         is_near = _are_near(space, objects, rest.points)
         close, far = list(compress(objects, is_near)), list(compress(objects, ~is_near))
-        again = CellList.union(rest.listed(), *(_wrapped(space, one.at()) for one in close))
+        again = on_board(space, Split(close, rest).cells())
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
         found, rest = _objects_among(world, again, period)
-        # An object found earlier stays one unless it is part of one found now, even if it is about to be hit.
+        # An object that was found earlier is kept unless a new one includes it, even if it is about to be hit.
         spared, rest = _present(space, close, rest)
         objects = far + found + spared
-    return Split(objects, rest)
-
-
-def _wrapped(space: Space, cells: Listing) -> Listing:
-    return Listing(space.wrapped(cells.points), cells.states)
+    return Split(objects, rest).rolled(space, -offset)
 
 
 def near(points: Points, others: Points, level: int = _NEAR_LEVEL) -> NDArray[np.bool_]:
-    """Which points lie within about 2^level cells of any of the others."""
+    """Return which points lie within about 2^level cells of any of the others."""
     blocks = others >> level
     around = blocks[distinct(blocks)[0], np.newaxis] + np.array(block(points.shape[1]), np.int64)
     return among(points >> level, around.reshape(-1, points.shape[1]))
 
 
 def _are_near(space: Space, objects: Sequence[PlacedObject], points: Points) -> NDArray[np.bool_]:
-    """Which objects lie near any of the points, across seams too."""
+    """Return which objects lie near any of the points, across seams too."""
     if not objects:
         return np.zeros(0, np.bool_)
     if space.edge is Edge.WRAP:
@@ -144,11 +140,15 @@ def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
     generations = history(world, cells, 2 * most_period)
     if generations is None:
         return Split([], cells)
-    return _by_kinds(world, generations) if cells.population > _FEW_CELLS else _by_components(world, generations)
+    return (
+        _by_distinct_clusters(world, generations)
+        if cells.population > _FEW_CELLS
+        else _by_components(world, generations)
+    )
 
 
-def _by_kinds(world: World, generations: Sequence[CellList]) -> Split:
-    """Split one cluster of each kind, and copy the result to the others."""
+def _by_distinct_clusters(world: World, generations: Sequence[CellList]) -> Split:
+    """Split one cluster of each shape, and copy the result to the others."""
     cells, space = generations[0], world.space
     originals = originals_of(space, generations)
     is_original = originals == np.arange(cells.population)
@@ -173,23 +173,27 @@ def _by_components(world: World, generations: Sequence[CellList]) -> Split:
 
 
 def _repeating(world: World, cells: Components, generations: Sequence[CellList]) -> Split:
-    """A component is an object if it is the same after one period and two. By then it has all its sparks."""
+    """Split the first generation, given the components of all of them.
+
+    A component is an object if it has the same shape after one period as after two. The start itself is not compared,
+    because it may hold sparks that no parent joins to the component.
+    """
     (times, points, states, components, is_looped), space, span = cells, world.space, len(generations)
     phases = components * span + times
     order = np.lexsort([*points.T, phases]) if space.edge is Edge.WRAP else np.argsort(phases, kind="stable")
     ends = np.searchsorted(phases[order], np.arange((components.max() + 1) * span + 1))
-    periods = _periods(cells, order, ends, span)
+    periods = _likely_periods(cells, order, ends, span)
     periods[components[is_looped]] = 0
     objects = []
     for component in np.flatnonzero(periods).tolist():
         clock.spend(work.PER_OBJECT_FOUND)
         period = int(periods[component])
         start = component * span + period
-        part = order[ends[start] : ends[start + 1]]
-        shape = points[part] - points[part[0]]
-        if periodic := _cached_object(world.rule, shape.tobytes(), states[part].tobytes(), period):
+        rows = order[ends[start] : ends[start + 1]]
+        shape = points[rows] - points[rows[0]]
+        if periodic := _cached_object(world.rule, shape.tobytes(), states[rows].tobytes(), period):
             back = np.multiply(period // periodic.period, periodic.shift)
-            one = PlacedObject(periodic, tuple((points[part[0]] - back).tolist()))
+            one = PlacedObject(periodic, tuple((points[rows[0]] - back).tolist()))
             seen = order[ends[start] : ends[start + period + 1]]
             if not space.edge or _is_unaffected(space, one, period, Listing(points[seen], states[seen])):
                 objects.append(one)
@@ -197,7 +201,7 @@ def _repeating(world: World, cells: Components, generations: Sequence[CellList])
 
 
 def _is_unaffected(space: Space, one: PlacedObject, period: int, seen: Listing) -> bool:
-    """Whether the edges leave an object as it is. `seen` is what the board held from one period on until two."""
+    """Whether the edges leave an object as it is. `seen` holds its component's cells during the second period."""
     phases = [one.at(generation) for generation in range(2 * period + 1)]
     if space.has_walls and not all(space.holds(phase.points).all() for phase in phases[:period]):
         return False
@@ -205,8 +209,11 @@ def _is_unaffected(space: Space, one: PlacedObject, period: int, seen: Listing) 
     return np.array_equal(points, seen.points) and np.array_equal(states, seen.states)
 
 
-def _periods(cells: Components, order: np.ndarray, ends: np.ndarray, span: int) -> np.ndarray:
-    """For each component, the least p at which a hash of its shape is that at 2p; or 0."""
+def _likely_periods(cells: Components, order: np.ndarray, ends: np.ndarray, span: int) -> np.ndarray:
+    """Return for each component the least p at which its shape has the same hash as at 2p, or 0 if there is none.
+
+    That is only a hint, which spares most components the work of being played alone.
+    """
     sizes = np.diff(ends)
     points = cells.points[order]
     shape = (points - np.repeat(points[ends[:-1][sizes > 0]], sizes[sizes > 0], axis=0)).astype(np.uint64)
@@ -226,20 +233,14 @@ def _cached_object(rule: Rule, points: bytes, states: bytes, period: int) -> Per
         return bounded_object(rule, cells, period)
 
 
-def _with_states(cells: Listing) -> Points:
-    return np.column_stack(cells)
-
-
 def _present(space: Space, objects: list[PlacedObject], cells: CellList) -> Split:
-    """Keep the objects that are whole among the cells already, and are not still forming."""
+    """Split off the objects whose cells are all among `cells`. An object that is still forming is dropped."""
     if not objects:
         return Split([], cells)
-    parts = [one.at() for one in objects]
-    sizes, claimed = [len(part.points) for part in parts], Listing(*map(np.concatenate, zip(*parts, strict=True)))
-    claimed = _wrapped(space, claimed)
-    whole = np.logical_and.reduceat(
-        among(_with_states(claimed), _with_states(cells.listed())), np.cumsum([0, *sizes[:-1]])
-    )
-    left = ~among(cells.points, claimed.points[np.repeat(whole, sizes)])
-    kept = [one for one, there in zip(objects, whole, strict=True) if there]
-    return Split(kept, CellList(cells.points[left], cells.states[left]))
+    each = [one.at() for one in objects]
+    sizes, (points, states) = [len(own.points) for own in each], map(np.concatenate, zip(*each, strict=True))
+    points = space.wrapped(points)
+    is_there = among(np.column_stack([points, states]), np.column_stack(cells.listed()))
+    is_whole = np.logical_and.reduceat(is_there, np.cumsum([0, *sizes[:-1]]))
+    left = ~among(cells.points, points[np.repeat(is_whole, sizes)])
+    return Split(list(compress(objects, is_whole)), CellList(cells.points[left], cells.states[left]))

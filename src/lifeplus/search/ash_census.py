@@ -35,7 +35,7 @@ class AshCensus:
             done += len(results)
 
     def _record(self, tally: Tally, first: int, results: NDArray[np.void], cancelled: NDArray[np.uint8]) -> None:
-        numbers, left = first + np.arange(len(results)), results["clumps"]
+        numbers, left = first + np.arange(len(results)), results["groups"]
         if len(results) and left[-1] == NOT_ASH:  # only the last can be
             if grew_linearly(self._player.populations(results[-1])):
                 count_unending(tally, self._spec, int(numbers[-1]), cancelled)
@@ -52,15 +52,15 @@ class AshCensus:
             owners[np.argsort(found.astype(np.min_scalar_type(len(counts))), kind="stable")],
             np.cumsum(counts),
         )
-        for clump in np.flatnonzero(counts).tolist():
-            count, samples = int(counts[clump]), _first_distinct(owners[ends[clump] - counts[clump] : ends[clump]])
-            for code, each in self._objects_of(clump).items():
+        for group in np.flatnonzero(counts).tolist():
+            count, samples = int(counts[group]), _first_distinct(owners[ends[group] - counts[group] : ends[group]])
+            for code, each in self._objects_of(group).items():
                 tally.objects.add(code, each * count, samples)
 
     def _objects_of(self, number: int) -> dict[str, int]:
         cache = self._player.cache
         turned = _turned(self._world.rule, cache.first_phase(number).tobytes())
-        return _objects_among(self._world, turned, int(cache.clumps[number]["period"]))
+        return _objects_among(self._world, turned, int(cache.groups[number]["period"]))
 
 
 def _first_distinct(soups: Longs) -> list[int]:

@@ -1,16 +1,17 @@
-"""Finding the periodic object that a whole position is, and its apgcode."""
+"""Finding the object or objects that a whole position is, and its apgcode."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from lifeplus.base.budget import counting
 from lifeplus.base.errors import FormatError
-from lifeplus.objects import PeriodicObject, PlacedObject, bounded_object
-from lifeplus.objects.boards import behave_alike
+from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object
+from lifeplus.objects.boards import can_be_listed, in_unbounded_space, split_fully
+from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.marks import in_rule
+from lifeplus.objects.seams import on_board
 from lifeplus.position import Arrangement, Position
 from lifeplus.position.placing import engine_cells
 from lifeplus.position.states import without_trails
-from lifeplus.simulation.boards import in_unbounded_space
 from lifeplus.simulation.simulation import Simulation
 from lifeplus.storage import Listing, algebra
 from lifeplus.world import World
@@ -18,6 +19,7 @@ from lifeplus.world.rules import Rule
 
 MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
 _WORK_TO_RECUR = 5
+_SAMPLES = 16  # generations of a cycle, at which its objects are checked
 
 
 def can_be_watched(pattern: Position, generations: int) -> bool:
@@ -30,7 +32,7 @@ def can_be_watched(pattern: Position, generations: int) -> bool:
 def object_of(
     pattern: Position, most_period: int, watch: Callable[[Rule, Listing, int], PeriodicObject | None]
 ) -> PeriodicObject | None:
-    """What the pattern does in unbounded space. `watch` is `periodic_object` or `bounded_object`."""
+    """Return the object that the pattern is in unbounded space. `watch` is `periodic_object` or `bounded_object`."""
     if not pattern.bounds or not can_be_watched(pattern, most_period):
         return None
     cells = algebra.shifted(engine_cells(pattern), tuple(-at for at in pattern.bounds.min))
@@ -38,13 +40,34 @@ def object_of(
 
 
 def unaffected(world: World, alone: Position, periodic: PeriodicObject | None) -> PlacedObject | None:
-    """The object that `alone` is in unbounded space, if it does the same in `world` for two periods."""
+    """Return `periodic` at the place of `alone`, if it behaves in `world` for two periods as in unbounded space."""
     one = periodic and PlacedObject(periodic, tuple(alone.storage.listed().points[0].tolist()))
-    return one if one and behave_alike(world, [one], 2 * one.periodic.period) else None
+    return one if one and Ash(world, [one]).holds_for(2 * one.periodic.period) else None
+
+
+def lasting_objects(pattern: Position, period: int) -> Sequence[PlacedObject] | None:
+    """Return the objects of a pattern that repeats on a board, if they make up all of it throughout its period."""
+    if not (can_be_split(pattern.world.rule) and can_be_listed(pattern)):
+        return None
+    objects, rest = split_fully(pattern.world, engine_cells(pattern))
+    return objects if not rest.population and objects_last(pattern, objects, period) else None
+
+
+def objects_last(pattern: Position, objects: Sequence[PlacedObject], period: int) -> bool:
+    """Whether the game is still just these objects, at generations spread over its period.
+
+    A ship that is going to bounce off a wall or a reflector is an object only for a while.
+    """
+    ash, simulation = Ash(pattern.world, objects), Simulation(pattern)
+    for later in sorted({period * sample // _SAMPLES for sample in range(1, _SAMPLES + 1)}) if objects else ():
+        simulation.step(pattern.generation + later - simulation.generation)
+        if not algebra.equal(engine_cells(simulation.position), on_board(pattern.space, ash.at(later))):
+            return False
+    return True
 
 
 def apgcode_of(pattern: Arrangement) -> str:
-    """The code of the pattern's live cells. On a board, they must do there what they do in unbounded space."""
+    """Return the code of the pattern's live cells. On a board, they must do there what they do in unbounded space."""
     given = Simulation(pattern).position
     game = without_trails(given)
     if game.population > MOST_WORK:

@@ -14,7 +14,7 @@ _LEAST_GAP = 12  # generations
 
 class Checkpoints(NamedTuple):
     snapshots: tuple[Snapshot, ...]
-    """Oldest first. The oldest is never dropped."""
+    """They are in order of generation. The oldest is never dropped."""
 
     def including(self, now: Snapshot) -> "Checkpoints":
         """Return these checkpoints and a copy of `now`, less any for which there is no room."""
@@ -36,6 +36,9 @@ class Checkpoints(NamedTuple):
 
 
 def least_needed(generations: Sequence[int]) -> int:
-    """Which of three or more generations to drop, so that replaying to any costs about as much as it is old."""
+    """Return the index of the generation to drop, out of three or more.
+
+    The gaps are kept in proportion to their age, so a recent generation is quick to replay.
+    """
     at = generations
     return min(range(1, len(at) - 1), key=lambda k: log(at[k + 1] - at[k - 1]) - log(at[-1] - at[k]))

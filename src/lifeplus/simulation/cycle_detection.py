@@ -15,6 +15,7 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point, subtracted
 from lifeplus.engines.driver import Driver, Snapshot, work_to_read
 from lifeplus.objects import Ash
+from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
 from lifeplus.simulation.checkpoints import Checkpoints
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.settling import Settling
@@ -28,16 +29,18 @@ _SHORT_LAG = 16
 
 
 class Ending(NamedTuple):
+    """An outcome, with the cells that are needed to go to any generation after it."""
+
     outcome: Outcome
     stop: Snapshot
-    """Generation since + period, or since if there is no period."""
+    """The generation at which `run` stops: `since + period`, or `since` if there is no period."""
     ash: Ash | None = None
-    """What a game that settled was found to leave, as it stands at some later generation."""
+    """The objects that a settled game leaves, as they stand at some generation after it settled."""
     with_marks: Checkpoints | None = None
     """If only the live cells were judged, `stop` lacks the marks, and these checkpoints have them."""
 
     def at(self, generation: int, driver: Driver) -> Snapshot:
-        """Any generation from the stop on, in less than a period's work if there is a period."""
+        """Return a generation at or after the stop. If there is a period, less than one period is stepped."""
         if self.with_marks:
             return self.with_marks.replayed(generation, driver)
         if self.outcome.kind == "settled":
@@ -51,16 +54,16 @@ class Ending(NamedTuple):
 
 class CycleDetector:
     def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
-        """`earlier` generations of the same game, oldest first, let it date an ending that began before the start."""
+        """`earlier` holds past generations, oldest first. With them an ending before the start can be dated."""
         self.ending: Ending | None = None
-        """The universe keeps here what was found."""
+        """The ending, once it is found. The simulation stores it here."""
         self._checkpoints = Checkpoints((*earlier, start))
         self._settling = Settling(world, start.generation)
         self._least_stride = 0
         self._restart(start.generation)
 
     def __getstate__(self) -> dict[str, object]:
-        """A copy shares nothing that changes. Its times start afresh, since it may go by another clock."""
+        """A copy shares no mutable state. Its timers start afresh, since it may use another clock."""
         own = {"_samples": dict(self._samples), "_settling": self._settling.copy(), "_scanned_at": 0.0}
         return vars(self) | own
 
@@ -76,7 +79,7 @@ class CycleDetector:
         self._scanned_at, self._seconds_per_look = clock.now(), 0.0
 
     def next_stop(self, generation: int) -> int:
-        """Strides are multiples of 12 and soon of 60, since most periods divide those."""
+        """Return the next generation to sample. Strides are multiples of 12 or 60, which most periods divide."""
         age = generation - self._first
         stride = 12 if age < 60 else 60 << (isqrt(age // 180).bit_length())
         stride = max(stride, self._least_stride)
@@ -87,7 +90,7 @@ class CycleDetector:
         self._least_stride = max(self._least_stride, 60 << (generations // 60).bit_length())
 
     def look(self, driver: Driver) -> Ending | None:
-        """Sample the present generation."""
+        """Sample the present generation, and return the ending if that reveals it."""
         started, now = clock.now(), driver.now()
         if now.generation == self._looked_at and self._samples:
             return None
@@ -109,7 +112,10 @@ class CycleDetector:
         return self._scan(driver) if clock.now() - self._scanned_at > _STEPPING_PER_SCAN * scan_cost else None
 
     def _scan(self, driver: Driver) -> Ending | None:
-        """Straight after a look: find the ending for certain, if a whole period has passed since the first look."""
+        """Step a copy of the game through the widest gap between samples, and look up each of its generations.
+
+        This must directly follow `look`. It is sure to find the ending if a whole period lies among the samples.
+        """
         populations = {population for population, _ in self._samples} if self._widest_gap > 1 else set()
         ahead = driver.restarted(driver.now()) if populations else driver
         for _ in range(self._widest_gap - 1):
@@ -123,13 +129,13 @@ class CycleDetector:
         return None
 
     def last_look(self, driver: Driver, tries_settling: bool) -> Ending | None:
-        """Look harder, straight after `look`, when the game is not to go on."""
+        """Search more thoroughly, because the game is about to be stopped. This must directly follow `look`."""
         if (ending := self._scan(driver)) or not tries_settling:
             return ending
         return self._settled(driver, self._settling.last_look(driver.now()))
 
     def _settled(self, driver: Driver, ash: Ash | None) -> Ending | None:
-        """The game has settled since the first generation that is just the present ash, wound back."""
+        """Date the ending of a game that is now `ash`, by the first generation that equals that ash wound back."""
         if ash is None:
             return None
         now = driver.generation
@@ -142,7 +148,7 @@ class CycleDetector:
         return Ending(Outcome("settled", stop.generation), stop, ash)
 
     def first_above(self, driver: Driver, population: int, after: int) -> Snapshot:
-        """A generation since `after` at which the population passed the given one, as it now has."""
+        """Return a generation, between `after` and now, at which the population rose above the given one."""
         low = (self.checkpoints.replayed(after, driver),)
         return _bisected(driver, lambda seen: seen.cells.population > population, low, driver.generation)[0]
 
@@ -166,7 +172,7 @@ class CycleDetector:
         self._latest = kept[-2]
 
     def _confirmed(self, driver: Driver, now: Snapshot, sampled: int | None) -> Ending | None:
-        """The ending, if `now` truly repeats the generation `sampled`."""
+        """Return the ending, if comparing cells confirms that `now` repeats the generation `sampled`."""
         if sampled is None or sampled >= now.generation:
             return None
         if not (found := _least_period(driver, now, now.generation - sampled)):
@@ -177,13 +183,13 @@ class CycleDetector:
             return algebra.equal(seen.cells.shifted(shift) if any(shift) else seen.cells, later.cells)
 
         first, stop = self._earliest(driver, repeats, sampled, period)
-        if not repeats(first, stop):
-            return None
-        kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
-        return Ending(Outcome(kind, first.generation, period, shift if any(shift) else None), stop)
+        return Ending(Outcome.repeating(first.generation, period, shift), stop) if repeats(first, stop) else None
 
     def _earliest(self, driver: Driver, test: Callable[..., bool], by: int, *lags: int) -> tuple[Snapshot, ...]:
-        """The first generation to pass a test that stays passed, as generation `by` has; and those `lags` later."""
+        """Return the first generation that passes the test, followed by the generation each of `lags` later.
+
+        The test takes those same snapshots. Generation `by` must pass it, and so must any successor of one that does.
+        """
         oldest, *others = self._checkpoints.snapshots
         for checkpoint in [*(kept for kept in reversed(others) if kept.generation < by), oldest]:
             probe = (checkpoint, *(driver.later(checkpoint, lag) for lag in lags))
@@ -194,7 +200,10 @@ class CycleDetector:
 
 
 def _bisected(driver: Driver, test: Callable[..., bool], low: tuple[Snapshot, ...], high: int) -> tuple[Snapshot, ...]:
-    """Step snapshots that fail the test, in lockstep, to where they first pass. They do when the first is at `high`."""
+    """Step the snapshots `low` together, to the first generation at which they pass the test.
+
+    They fail it now, and are known to pass it when the first of them is at generation `high`.
+    """
     start, passing = low[0].generation, None
     while (gap := high - low[0].generation) > 1:
         jump = min(gap // 2, _FIRST_JUMP + low[0].generation - start)  # an early answer is found early
@@ -207,7 +216,7 @@ def _bisected(driver: Driver, test: Callable[..., bool], low: tuple[Snapshot, ..
 
 
 def _jumped(driver: Driver, snapshots: tuple[Snapshot, ...], jump: int) -> tuple[Snapshot, ...]:
-    """Each so many generations later. Where they are close, one copy of the game passes through them all."""
+    """Return each snapshot `jump` generations later. If they are close, one copy of the game serves for all."""
     if snapshots[-1].generation - snapshots[0].generation > max(jump, _SHORT_LAG):
         return tuple(driver.later(snapshot, jump) for snapshot in snapshots)
     ahead, later = driver.restarted(snapshots[0]), []
@@ -217,22 +226,23 @@ def _jumped(driver: Driver, snapshots: tuple[Snapshot, ...], jump: int) -> tuple
     return tuple(later)
 
 
-def _least_period(driver: Driver, now: Snapshot, multiple: int) -> tuple[int, Point] | None:
-    small = [divisor for divisor in range(1, isqrt(multiple) + 1) if multiple % divisor == 0]
+def _least_period(driver: Driver, now: Snapshot, multiple: int) -> Recurrence | None:
+    """Return the least divisor of `multiple` after which the cells of `now` are back, with their shift."""
     ahead = driver.restarted(now)
-    for period in sorted({*small, *(multiple // divisor for divisor in small)}):
-        ahead.step_to(now.generation + period)
-        later = ahead.now().cells
-        if later.population == now.cells.population:
-            shift = subtracted(_anchor(driver, later), _anchor(driver, now.cells))
-            is_alike = not (driver.world.rule.alternates and sum(shift) % 2)
-            if is_alike and algebra.equal(now.cells.shifted(shift), later):
-                return period, shift
-    return None
+
+    def after(delay: int) -> tuple[int, Cells]:
+        ahead.step_to(now.generation + delay)
+        return delay, ahead.now().cells
+
+    def shifts(_: int, later: Cells) -> list[Point]:
+        shift = subtracted(_anchor(driver, later), _anchor(driver, now.cells))
+        return [] if driver.world.rule.alternates and sum(shift) % 2 else [shift]
+
+    return next(recurrences(now.cells, map(after, divisors(multiple)), shifts), None)
 
 
 def _anchor(driver: Driver, cells: Cells) -> Point:
-    """Where the cells start along unbounded axes, and 0 along the others."""
+    """Return the least coordinate of the cells along each unbounded axis, and 0 along the other axes."""
     sizes = driver.world.space.sizes
     bounds = cells.bounds if None in sizes else None
     return tuple(bounds.min[axis] if bounds and not size else 0 for axis, size in enumerate(sizes))

@@ -14,7 +14,7 @@ from lifeplus.world import World
 
 
 class LiveCellDetector(CycleDetector):
-    """It watches the same game in a rule that leaves no trails, and keeps checkpoints that have the marks."""
+    """Watches the same game under a rule that leaves no trails, and keeps checkpoints that have the marks."""
 
     def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
         self._marked = Checkpoints((*earlier, start))
@@ -25,10 +25,10 @@ class LiveCellDetector(CycleDetector):
 
     def look(self, driver: Driver) -> Ending | None:
         self._marked = self._marked.including(driver.now())
-        return self._with_marks(super().look(self._twin_of(driver)))
+        return self._with_marks(super().look(self._unmarked_driver(driver)))
 
     def last_look(self, driver: Driver, tries_settling: bool) -> Ending | None:
-        return self._with_marks(super().last_look(self._twin_of(driver), tries_settling))
+        return self._with_marks(super().last_look(self._unmarked_driver(driver), tries_settling))
 
     @property
     def checkpoints(self) -> Checkpoints:
@@ -37,11 +37,11 @@ class LiveCellDetector(CycleDetector):
     def _simplified(self, snapshot: Snapshot) -> Snapshot:
         return Snapshot(snapshot.generation, algebra.with_states_changed(snapshot.cells, self._changes))
 
-    def _twin_of(self, driver: Driver) -> Driver:
+    def _unmarked_driver(self, driver: Driver) -> Driver:
         return AutoDriver(self._world, self._simplified(driver.now()), driver.threads)
 
     def _with_marks(self, ending: Ending | None) -> Ending | None:
-        """A game in which only boundary cells are left is extinct."""
+        """Attach the marked checkpoints to an ending. A game with only boundary cells left counts as extinct."""
         if ending is None:
             return None
         outcome, meanings = ending.outcome, self._world.rule.meanings

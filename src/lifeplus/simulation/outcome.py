@@ -16,18 +16,24 @@ _REASONS = {
 
 @dataclass(frozen=True)
 class Outcome:
-    """Fields that do not apply are None. Later releases may add kinds."""
+    """How a game ended. Fields that do not apply are None. Later releases may add kinds."""
 
     kind: str
     """`extinct`, `still`, `periodic`, `moving`, `settled`, or `limit` if no end was found."""
     since: int | None = None
     """The first generation of the final behaviour."""
     period: int | None = None
-    """The least one."""
+    """The least period."""
     shift: Point | None = None
     """How far a moving pattern goes in a period."""
     reason: str | None = None
-    """For a limit: `generations`, `seconds`, `population`, `memory` or `interrupted`; from `identify`, also `work`."""
+    """Which limit it was: `generations`, `seconds`, `population`, `memory`, `interrupted`, or `identify`'s `work`."""
+
+    @classmethod
+    def repeating(cls, since: int, period: int, shift: Point) -> "Outcome":
+        """Return the outcome of a game that comes back after `period`, moved by a `shift` that may be zero."""
+        kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
+        return cls(kind, since, period, shift if any(shift) else None)
 
     def __str__(self) -> str:
         match self.kind:

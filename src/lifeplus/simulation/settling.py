@@ -8,14 +8,16 @@ from functools import partial
 from lifeplus.base import clock
 from lifeplus.engines.driver import Snapshot
 from lifeplus.objects import Ash, ash_of
-from lifeplus.objects.splitting import MAX_CELLS, PERIODS
+from lifeplus.objects.boards import can_be_listed
+from lifeplus.objects.splitting import PERIODS
 from lifeplus.storage import Cells
 from lifeplus.world import World
 
 _FEW_CELLS = 3000
 _PLAY_PER_TRY = 20  # failed tries take about one part in so many of the time
 _OLD = 16_384  # generations
-_short, _medium = partial(ash_of, periods=PERIODS[:1], gaps=()), partial(ash_of, gaps=())
+_ash_of_short_periods = partial(ash_of, periods=PERIODS[:1], gaps=())
+_ash_without_regrouping = partial(ash_of, gaps=())
 
 
 class Settling:
@@ -38,7 +40,10 @@ class Settling:
         return other
 
     def look(self, now: Snapshot, at_stop: bool) -> Ash | None:
-        """The cycle detector's regular stops are far apart, so a repeat among those is the stronger hint."""
+        """Record the population, and return the ash if a try is due and finds it.
+
+        The cycle detector's regular stops are far apart, so a population that repeats among those is the stronger hint.
+        """
         population, seen = now.cells.population, self._at_stops if at_stop else self._between_stops
         hinted = population in seen and (at_stop or population <= _FEW_CELLS)
         seen.append(population)
@@ -47,15 +52,17 @@ class Settling:
         started = clock.now()
         if not hinted or started < self._next_try:
             return None
-        ash = self._ash(now, _medium if at_stop and self._at_stops.count(population) > 2 else _short)
+        ash = self._ash(
+            now, _ash_without_regrouping if at_stop and self._at_stops.count(population) > 2 else _ash_of_short_periods
+        )
         backoff = 4 if at_stop and population <= _FEW_CELLS else _PLAY_PER_TRY
         self._next_try = started + backoff * (clock.now() - started)
         return ash
 
     def last_look(self, now: Snapshot) -> Ash | None:
         if self._at_stops.count(now.cells.population) > 1:
-            return self._ash(now, _medium)
-        return self._ash(now, _short) if now.cells.population <= _FEW_CELLS else None
+            return self._ash(now, _ash_without_regrouping)
+        return self._ash(now, _ash_of_short_periods) if now.cells.population <= _FEW_CELLS else None
 
     def _is_due_a_full_try(self, now: Snapshot) -> bool:
         age, population = now.generation - self._start, now.cells.population
@@ -66,9 +73,9 @@ class Settling:
         return not has_grown and population <= _FEW_CELLS
 
     def _ash(self, now: Snapshot, test: Callable[[World, Cells], Ash | None]) -> Ash | None:
-        """Objects that all keep together are left to be found periodic or moving."""
+        """Return the ash only if something escapes. Objects of one velocity will be found periodic or moving."""
         cells = now.cells
-        if self.world.space.edge or cells.population > MAX_CELLS or not (cells.bounds and cells.bounds.is_near):
+        if self.world.space.edge or not (cells.population and can_be_listed(cells)):
             return None
         ash = test(self.world, cells)
         return ash if ash and len(ash.velocities) > 1 else None

@@ -37,10 +37,7 @@ _SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every s
 
 
 class Simulation:
-    """For the rule, size, edge and colours alike, a keyword beats the rule's suffix, which beats the pattern's own.
-
-    After an error or Ctrl-C it stands at the last whole generation, and can go on. One thread may use it at a time.
-    """
+    """Steps a game and watches for its ending. The docstring of `Universe` describes the arguments."""
 
     def __init__(
         self,
@@ -64,7 +61,7 @@ class Simulation:
         self._watch_from(start)
 
     def _watch_from(self, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
-        """Marks count for nothing in how a game ends, but only a repeat of all cells lets `step` jump."""
+        """With marks there are two detectors. Endings ignore marks, but `step` can jump only if they repeat too."""
         self._repeats = CycleDetector(self.world, start, earlier)
         has_marks = self.rule.unmarked is not self.rule
         self._live_cells = LiveCellDetector(self.world, start, earlier) if has_marks else None
@@ -75,11 +72,11 @@ class Simulation:
         return self._live_cells or self._repeats
 
     def copy(self) -> Self:
-        """Another that goes on from here by itself, and knows as much of the game's past."""
+        """Return an independent copy, which knows as much of the game's past as this one does."""
         return copy(self)
 
     def __getstate__(self) -> dict[str, object]:
-        """An engine holds addresses, so the cells go without it."""
+        """An engine holds memory addresses, so only its name and the cells are pickled."""
         detectors = {"_repeats": copy(self._repeats), "_live_cells": copy(self._live_cells)}
         return vars(self) | detectors | {"_position": self.position, "_driver": self.engine}
 
@@ -111,7 +108,7 @@ class Simulation:
 
     @property
     def progress(self) -> int:
-        """About which generation the work has reached, also within one long jump. Any thread may ask."""
+        """Roughly the generation that the work has reached, even within one long jump. Any thread may read it."""
         return self._driver.engine.progress
 
     @property
@@ -145,12 +142,12 @@ class Simulation:
             raise MemoryLimitError(f"stopped at generation {self.generation:,}: {error}") from None
 
     def _approach(self, goal: int) -> None:
-        """Step for a fraction of a second. A repeat, once found, takes it to any far generation at once."""
+        """Step for a fraction of a second. If the game is known to repeat, jump straight to a far goal."""
         distance, ending = goal - self.generation, self._repeats.ending
         if ending and ending.outcome.kind != "settled" and goal > ending.stop.generation and distance > _WORTH_JUMPING:
             self._restart_at(ending.at(goal, self._driver))
         elif not ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
-            self._search(self._repeats, goal, clock.now() + SECONDS_PER_WATCH, None)
+            self._play_to_ending(self._repeats, goal, clock.now() + SECONDS_PER_WATCH, None)
         else:
             self._driver.advance(distance)
 
@@ -174,7 +171,7 @@ class Simulation:
             max_population = whole_number(max_population, "the population limit")
         try:
             with self._as_small_game(last, seconds, max_population):
-                reason = None if judge.ending else self._search(judge, last, deadline, max_population)
+                reason = None if judge.ending else self._play_to_ending(judge, last, deadline, max_population)
             if reason == "generations":
                 judge.ending = judge.last_look(self._driver, tries_settling=limit != 0)
             if not (ending := judge.ending):
@@ -191,7 +188,7 @@ class Simulation:
 
     @contextmanager
     def _as_small_game(self, last: int | None, seconds: float | None, max_population: int | None) -> Iterator[None]:
-        """Around a search for the ending. If the game is new and small, that may be known at once."""
+        """Wrap a search for the ending. A new small game is first given to the compiled code, or else is timed."""
         is_open = seconds != 0 and (max_population is None or max_population >= small_games.MOST_POPULATION)
         is_new = not self._judge.ending and self.generation == self._start.generation != last
         is_small = is_open and is_new and small_games.is_small(self.world, self._driver.now())
@@ -202,7 +199,7 @@ class Simulation:
         if is_small:
             small_games.played_slowly(clock.now() - started)
 
-    def _search(
+    def _play_to_ending(
         self, detector: CycleDetector, last: int | None, deadline: float, max_population: int | None
     ) -> str | None:
         """Step until the ending is known, or else return which budget ran out."""
@@ -229,14 +226,14 @@ class Simulation:
                     break
 
     def wall_births(self) -> WallBirths:
-        """Where the next step's imaginary births will be, and the cells that they will be reflected to."""
+        """Return the next step's imaginary births, and the cells that they will be reflected to."""
         if not self.space.has_walls:
             raise LifeError("imaginary births need walls that absorb or reflect")
         return wall_births(self.world, self._driver.now().cells)
 
 
 def advanced(start: Arrangement, generations: int) -> Position:
-    """The position that many generations later."""
+    """Return the position that many generations later."""
     simulation = Simulation(start)
     simulation.step(generations)
     return simulation.position

@@ -1,7 +1,7 @@
 """The endings of small games in unbounded space, from the search's compiled code.
 
-That takes seconds to compile and a moment to load, so it is used only once a process has spent about as long on such
-games without it. It finds the same ending as `CycleDetector` does, or none.
+That code takes seconds to compile and a moment to load, so it is used only once a process has spent about as long on
+such games without it. It finds the same ending as `CycleDetector` does, or none.
 """
 
 import math
@@ -14,9 +14,10 @@ import numpy as np
 from lifeplus.base import clock
 from lifeplus.engines import jit
 from lifeplus.engines.driver import Snapshot
+from lifeplus.objects.recurrence import recurrences
 from lifeplus.simulation.cycle_detection import Ending
 from lifeplus.simulation.outcome import Outcome
-from lifeplus.storage import BitPlanes, CellList, algebra
+from lifeplus.storage import BitPlanes
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.stepping import Conditions
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from lifeplus.objects.compiled.player import SoupPlayer
 
 MOST_POPULATION = 10**8
-"""No such game ever has more cells."""
+"""No small game ever has more cells than this."""
 _MOST_VOLUME, _MOST_GENERATIONS = 4096, 30_000
 _WORK_SHARE = 0.02  # of a search's limit, so that a game that never ends loses only milliseconds
 _SECONDS_TO_COMPILE = 8
@@ -39,7 +40,10 @@ class _Usage:
 
 
 def is_small(world: World, start: Snapshot) -> bool:
-    """Only real time is told of these, since a count of work must not depend on what the process has done before."""
+    """Whether the compiled code can play the game.
+
+    It never does while work is being counted, since the count must not depend on what the process has done before.
+    """
     bounds, rule = start.cells.bounds, world.rule
     fits = bounds and bounds.is_near and bounds.volume <= _MOST_VOLUME and start.cells.planes == 1
     is_plain = isinstance(rule.stepping, Conditions) and not (world.space.edge or rule.alternates)
@@ -52,7 +56,7 @@ def played_slowly(seconds: float) -> None:
 
 
 def ending_of(world: World, start: Snapshot) -> Ending | None:
-    """Of a small game. None if it does not soon end, or if the code is not yet worth having."""
+    """Return the ending of a small game. Return None if it does not end soon, or the code is not yet worth loading."""
     if not _is_worth_loading():
         return None
     player, box = _player(world.rule, threading.get_ident()), start.cells.bounds
@@ -68,16 +72,10 @@ def ending_of(world: World, start: Snapshot) -> Ending | None:
         return Ending(Outcome("settled" if velocities else "extinct", since), Snapshot(since, cells))
     period = math.lcm(*periods)
     shift = tuple(round(period * speed) for speed in velocities.pop())
-    for factor in (factor for factor in range(2, max(periods) + 1) if period % factor == 0):
-        if _is_same_shape(cells, player.ash_at(result, lifespan + period // factor)):
-            return None  # its objects change places, so the whole repeats sooner than they do
-    kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
-    stop = Snapshot(since + period, cells.shifted(shift))
-    return Ending(Outcome(kind, since, period, shift if any(shift) else None), stop)
-
-
-def _is_same_shape(one: CellList, other: CellList) -> bool:
-    return algebra.equal(one.shifted(tuple(other.points[0] - one.points[0])), other)
+    sooner = (period // factor for factor in range(2, max(periods) + 1) if period % factor == 0)
+    if any(recurrences(cells, ((delay, player.ash_at(result, lifespan + delay)) for delay in sooner))):
+        return None  # its objects change places, so the whole repeats sooner than they do
+    return Ending(Outcome.repeating(since, period, shift), Snapshot(since + period, cells.shifted(shift)))
 
 
 def _is_worth_loading() -> bool:

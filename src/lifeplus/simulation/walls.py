@@ -17,16 +17,15 @@ class WallBirths(NamedTuple):
     imaginary: Points
     """The births in the shell around the board."""
     reflected: Points
-    """The empty cell that each bounces to, for those that find one. A cell may come more than once."""
+    """The empty cells that imaginary births bounce to. A cell is listed once for each birth that reaches it."""
 
 
 def wall_births(world: World, cells: Cells) -> WallBirths:
-    """For the step from these cells."""
+    """Return the births past the walls in the step from these cells."""
     space = world.space
     if cells.bounds is None:
         return WallBirths(*[np.empty((0, space.dimensions), np.int64)] * 2)
-    board = space.spanned(cells.bounds)
-    near = _near_walls(world, cells, board)
+    near = _near_walls(world, cells, space.spanned(cells.bounds))
     born = stepped(world.without_edges, near).points
     within = space.holds(born)
     arrivals = space.bounced(born[~within & (space.edge is Edge.REFLECT)])
@@ -34,11 +33,11 @@ def wall_births(world: World, cells: Cells) -> WallBirths:
 
 
 def _near_walls(world: World, cells: Cells, board: Box) -> CellList:
-    """The outermost layers: the parents of every imaginary birth, and the cells that those bounce to."""
+    """Return the outermost layers, which hold the parents of imaginary births and the cells that births bounce to."""
     depths = [world.rule.reach + 1 if size else 0 for size in world.space.sizes]
     core = Box(added(board.min, depths), subtracted(board.max, depths))
-    pieces = []
+    batches = []
     for points, states in cells.batches():
         outer = ~inside(points, core)
-        pieces.append(CellList(points[outer], states[outer]))
-    return CellList(*algebra.concatenated(pieces, cells.dimensions).listed())
+        batches.append(CellList(points[outer], states[outer]))
+    return CellList(*algebra.concatenated(batches, cells.dimensions).listed())

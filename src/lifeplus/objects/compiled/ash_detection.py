@@ -1,4 +1,4 @@
-"""Telling whether a board is ash, and of which clumps.
+"""Telling whether a board is ash, and which groups it consists of.
 
 `objects/ash.py` has the definition. The cells are grouped, finely at first, until every group repeats when left alone,
 and the groups keep apart.
@@ -13,9 +13,9 @@ from lifeplus.objects.compiled.cells import ORIGIN, STATE, TOO_MANY, along, dige
 from lifeplus.objects.compiled.object_cache import (
     CACHE,
     NO_OBJECT,
-    clump_at,
     ever_within_reach,
-    list_clump,
+    group_at,
+    list_group,
     looked_up,
     path_at,
     watch,
@@ -27,15 +27,15 @@ NOT_ASH = -1
 _STAGES = np.array([(1, 0), (2, 2), (2, 1), (4, 1), (2, 0), (4, 0), (8, 0), (WIDEST_GAP, 0)], np.int64)
 _ALL_STAGES, _QUICK_STAGES = len(_STAGES), 4
 
-# A group goes by its first cell. The first four are indexed by cell.
+# The leader of a group is its first cell. The first four arrays are indexed by cell.
 DETECTOR = integers(
-    "groups",  # an earlier cell of the same group, or itself
+    "leaders",  # an earlier cell of the same group, or itself
     "digests",
-    "kinds",  # the clump that its group is, or NO_OBJECT
+    "numbers",  # its group's number in the cache, or NO_OBJECT if the group does not repeat
     "spare",
-    "clumps",  # the result: which clumps the ash consists of, ...
-    "places",  # ... and where the first cell of each is
-    "ash",  # some generation of those, with room for one more clump than the stepper takes
+    "groups",  # the result: the number of each group of the ash
+    "places",  # where the first cell of each of those groups is
+    "ash",  # a generation of those groups, with room for one group beyond the stepper's limit
     "stages",
     cache=CACHE,
 )
@@ -43,45 +43,46 @@ DETECTOR = integers(
 
 class DetectorMemory:
     def __init__(self, detector: Record, most_cells: int) -> None:
-        self.groups, self.digests, self.kinds, self.spare = np.zeros((4, most_cells), np.int64)
-        self.clumps, self.places = np.zeros((2, most_cells), np.int64)
+        self.leaders, self.digests, self.numbers, self.spare = np.zeros((4, most_cells), np.int64)
+        self.groups, self.places = np.zeros((2, most_cells), np.int64)
         self.ash, self.stages = np.zeros(most_cells + MOST_CELLS_IN_PHASES, np.int64), _STAGES
         point_at(detector, self)
 
 
 @inner
 def find_ash(detector: Record, cells: int, count: int, most_period: int, thorough: bool) -> int:
-    """Returns the number of clumps, or NOT_ASH."""
+    """Return how many groups the ash has, or NOT_ASH."""
     sort(cells, count)
     for k in range(count):
-        longs_at(detector["groups"])[k] = k
+        longs_at(detector["leaders"])[k] = k
     for stage in range(_ALL_STAGES if thorough else _QUICK_STAGES):
         joining = longs_at(detector["stages"] + 16 * stage)
         if not _join(detector, cells, count, joining[0], joining[1]) and stage:
             continue
-        clumps = _identify(detector, cells, count, most_period)
-        if clumps != NOT_ASH:
-            crowded, may_meet = _crowded_first(detector, clumps)
+        groups = _identify(detector, cells, count, most_period)
+        if groups != NOT_ASH:
+            crowded, may_meet = _crowded_first(detector, groups)
             if may_meet and not thorough:
                 break
             if _keep_apart(detector, crowded):
-                return NOT_ASH if may_meet else clumps
+                return NOT_ASH if may_meet else groups
     return NOT_ASH
 
 
 @inner
-def _first(detector: Record, cell: int) -> int:
-    groups = longs_at(detector["groups"])
-    while groups[cell] != cell:
-        groups[cell] = groups[groups[cell]]
-        cell = groups[cell]
+def _leader(detector: Record, cell: int) -> int:
+    leaders = longs_at(detector["leaders"])
+    while leaders[cell] != cell:
+        leaders[cell] = leaders[leaders[cell]]
+        cell = leaders[cell]
     return cell
 
 
 @inner
 def _join(detector: Record, address: int, count: int, distance: int, unresolved: int) -> bool:
-    """Returns whether any groups were joined."""
-    stepper, cells, kinds, joined = detector["cache"]["stepper"], longs_at(address), longs_at(detector["kinds"]), False
+    """Run one of the stages of joining. Return whether any groups were joined."""
+    stepper, cells, joined = detector["cache"]["stepper"], longs_at(address), False
+    numbers = longs_at(detector["numbers"])
     diagonal = distance * longs_at(stepper["around"])[stepper["block_size"] - 1]
     for k in range(count):
         for later in range(k + 1, count):
@@ -89,60 +90,61 @@ def _join(detector: Record, address: int, count: int, distance: int, unresolved:
                 break
             across, down = along(cells[later], 0) - along(cells[k], 0), along(cells[later], 1) - along(cells[k], 1)
             is_near = greatest(greatest(across, -across), greatest(down, -down)) <= distance
-            if is_near and (kinds[k] == NO_OBJECT) + (kinds[later] == NO_OBJECT) >= unresolved:
-                one, two = _first(detector, k), _first(detector, later)
-                longs_at(detector["groups"])[greatest(one, two)] = least(one, two)
+            if is_near and (numbers[k] == NO_OBJECT) + (numbers[later] == NO_OBJECT) >= unresolved:
+                one, two = _leader(detector, k), _leader(detector, later)
+                longs_at(detector["leaders"])[greatest(one, two)] = least(one, two)
                 joined |= one != two
     return joined
 
 
 @inner
 def _identify(detector: Record, address: int, count: int, most_period: int) -> int:
-    """Look up every group. Returns how many there are, or NOT_ASH if any does not repeat."""
-    groups, digests, kinds = longs_at(detector["groups"]), longs_at(detector["digests"]), longs_at(detector["kinds"])
-    cache, cells, clumps, all_repeat = detector["cache"], longs_at(address), 0, True
+    """Look up every group. Return how many there are, or NOT_ASH if any does not repeat."""
+    leaders, digests = longs_at(detector["leaders"]), longs_at(detector["digests"])
+    cache, cells, numbers = detector["cache"], longs_at(address), longs_at(detector["numbers"])
+    groups, all_repeat = 0, True
     for k in range(count):
-        first = groups[k] = groups[groups[k]]
+        first = leaders[k] = leaders[leaders[k]]
         digests[k] = 0
         digests[first] = np.uint64(digests[first]) + np.uint64(mixed(cells[k] - (cells[first] & ~STATE) + ORIGIN))
     for k in range(count):
-        if groups[k] != k:
-            kinds[k] = kinds[groups[k]]
+        if leaders[k] != k:
+            numbers[k] = numbers[leaders[k]]
             continue
         number = looked_up(cache, digests[k])
-        clump = clump_at(cache["clumps"], number)
-        if (number != NO_OBJECT) & (clump["period"] == 0) & (clump["tried"] < most_period):
+        group = group_at(cache["groups"], number)
+        if (number != NO_OBJECT) & (group["period"] == 0) & (group["tried"] < most_period):
             size = 0
             for member in range(k, count):
                 longs_at(detector["spare"])[size] = cells[member]
-                size += groups[member] == k
+                size += leaders[member] == k
             watch(cache, number, detector["spare"], size, most_period)
-        kinds[k] = number if 0 < clump["period"] <= most_period else NO_OBJECT
-        all_repeat &= kinds[k] != NO_OBJECT
-        longs_at(detector["clumps"])[clumps], longs_at(detector["places"])[clumps] = number, cells[k] & ~STATE
-        clumps += 1
-    return clumps if all_repeat else NOT_ASH
+        numbers[k] = number if 0 < group["period"] <= most_period else NO_OBJECT
+        all_repeat &= numbers[k] != NO_OBJECT
+        longs_at(detector["groups"])[groups], longs_at(detector["places"])[groups] = number, cells[k] & ~STATE
+        groups += 1
+    return groups if all_repeat else NOT_ASH
 
 
 @inner
 def _crowded_first(detector: Record, count: int) -> tuple[int, bool]:
-    """Put first the clumps that ever come within reach of another.
+    """Put first the groups that ever come within reach of another.
 
-    Returns how many they are, and whether any such two differ in velocity.
+    Return how many they are, and whether any two that come within reach differ in velocity.
     """
-    clumps, places, is_crowded = longs_at(detector["clumps"]), longs_at(detector["places"]), longs_at(detector["spare"])
+    groups, places, is_crowded = longs_at(detector["groups"]), longs_at(detector["places"]), longs_at(detector["spare"])
     cache, may_meet, crowded = detector["cache"], False, 0
     for k in range(count):
         is_crowded[k] = 0
         for j in range(k):
-            if ever_within_reach(cache, clumps[k], places[k], clumps[j], places[j]):
+            if ever_within_reach(cache, groups[k], places[k], groups[j], places[j]):
                 is_crowded[k] = is_crowded[j] = 1
                 for axis in range(3):
-                    velocity = path_at(cache["paths"], 3 * clumps[k] + axis)["velocity"]
-                    may_meet |= velocity != path_at(cache["paths"], 3 * clumps[j] + axis)["velocity"]
+                    velocity = path_at(cache["paths"], 3 * groups[k] + axis)["velocity"]
+                    may_meet |= velocity != path_at(cache["paths"], 3 * groups[j] + axis)["velocity"]
     for k in range(count):
         if is_crowded[k]:
-            clumps[k], clumps[crowded] = clumps[crowded], clumps[k]
+            groups[k], groups[crowded] = groups[crowded], groups[k]
             places[k], places[crowded] = places[crowded], places[k]
             crowded += 1
     return crowded, may_meet
@@ -150,11 +152,11 @@ def _crowded_first(detector: Record, count: int) -> tuple[int, bool]:
 
 @inner
 def _keep_apart(detector: Record, count: int) -> bool:
-    """Whether the first few clumps evolve together as they would alone, for their common period."""
+    """Whether the first `count` groups evolve together as they would alone, for their common period."""
     stepper, together, common = detector["cache"]["stepper"], detector["spare"], 1
     for k in range(count):
         earlier = common
-        while common % clump_at(detector["cache"]["clumps"], longs_at(detector["clumps"])[k])["period"]:
+        while common % group_at(detector["cache"]["groups"], longs_at(detector["groups"])[k])["period"]:
             common += earlier
         if common > MOST_PERIOD:  # a later stage joins those that are close, and each group then has its own period
             return False
@@ -168,10 +170,10 @@ def _keep_apart(detector: Record, count: int) -> bool:
 
 @inner
 def list_ash(detector: Record, count: int, generation: int, target: int) -> int:
-    """Write the first few clumps, so many generations later or earlier. Returns their population, or TOO_MANY."""
-    clumps, places, population = longs_at(detector["clumps"]), longs_at(detector["places"]), 0
+    """Write the first `count` groups at a later or earlier generation. Return their population, or TOO_MANY."""
+    groups, places, population = longs_at(detector["groups"]), longs_at(detector["places"]), 0
     for k in range(count):
-        population += list_clump(detector["cache"], clumps[k], places[k], generation, target + 8 * population)
+        population += list_group(detector["cache"], groups[k], places[k], generation, target + 8 * population)
         if population > detector["cache"]["stepper"]["most_cells"]:
             return TOO_MANY
     return population
@@ -179,6 +181,6 @@ def list_ash(detector: Record, count: int, generation: int, target: int) -> int:
 
 @inner
 def is_ash_at(detector: Record, count: int, generation: int, cells: int, population: int) -> bool:
-    """Whether some cells are just those."""
+    """Whether the given cells equal the first `count` groups at that generation."""
     is_as_large = population == list_ash(detector, count, generation, detector["ash"]) != TOO_MANY
     return is_as_large and digest(cells, population, 0) == digest(detector["ash"], population, 0)

@@ -1,4 +1,4 @@
-"""Lists of cells, flat or solid, and stepping them.
+"""Lists of cells in 2D or 3D, and stepping them.
 
 A cell is one integer: from the lowest bits up, its state, x, y and z. So cells sort into reading order, and move by
 addition. A place is a cell in state 0. Games start at ORIGIN, and end before light could leave the range of an axis.
@@ -23,7 +23,7 @@ MIDDLE = 1 << AXIS_BITS - 1
 X_STEP, Y_STEP, Z_STEP = (1 << STATE_BITS + axis * AXIS_BITS for axis in range(3))
 ORIGIN = MIDDLE * (X_STEP + Y_STEP + Z_STEP)
 TOO_MANY = -1
-"""In place of a number of cells."""
+"""This is returned in place of a number of cells if they do not fit."""
 
 # Room for the candidates of one step: the places next to a cell. Between steps `slots` and `blocks` are zero.
 STEPPER = integers(
@@ -49,7 +49,7 @@ class StepperMemory:
 
 
 def moves(points: Longs) -> Longs:
-    """What to add to a cell to move it by each of some offsets."""
+    """Return the number to add to a cell to move it by each of the offsets."""
     return points @ np.array([X_STEP, Y_STEP, Z_STEP][: points.shape[-1]], np.int64)
 
 
@@ -66,7 +66,7 @@ def along(cell: int, axis: int) -> int:
 
 @inner
 def digest(cells: int, count: int, move: int) -> int:
-    """Of the cells once moved, whatever their order."""
+    """Return a hash of the cells after a move. It does not depend on their order."""
     total = np.uint64(0)
     for k in range(count):
         total += np.uint64(mixed(longs_at(cells)[k] + move))
@@ -75,7 +75,7 @@ def digest(cells: int, count: int, move: int) -> int:
 
 @inner
 def copy(source: int, count: int, move: int, target: int) -> int:
-    """Returns the count."""
+    """Write the cells after a move, and return their count."""
     for k in range(count):
         longs_at(target)[k] = longs_at(source)[k] + move
     return count
@@ -83,7 +83,7 @@ def copy(source: int, count: int, move: int, target: int) -> int:
 
 @inner
 def sort(address: int, count: int) -> None:
-    """Shell's method, which needs no memory."""
+    """Sort in place by Shell's method, which needs no extra memory."""
     cells, gap = longs_at(address), count
     while gap > 1:
         gap = gap >> 2 | 1
@@ -97,7 +97,7 @@ def sort(address: int, count: int) -> None:
 
 @inner
 def step(stepper: Record, cells: int, count: int, target: int, room: int) -> int:
-    """Write the next generation, in no order, perhaps over this one. Returns its population, or TOO_MANY."""
+    """Write the next generation, unsorted, perhaps over this one. Return its population, or TOO_MANY."""
     around, slots, places = longs_at(stepper["around"]), words_at(stepper["slots"]), longs_at(stepper["places"])
     block_size, last_slot, candidates = stepper["block_size"], 15, 1
     while last_slot < 2 * count * block_size:

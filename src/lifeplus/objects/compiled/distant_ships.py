@@ -1,4 +1,4 @@
-"""Ships far from everything else are taken off a flat grid, and moved by addition.
+"""Ships far from everything else are taken off a 2D grid, and moved by addition.
 
 This changes no game. Before each stride, a ship is put back if light from any cell on the grid could reach it during
 that stride; and no two that are off the grid can ever meet. Their periods divide the stride, so each keeps its phase.
@@ -23,9 +23,9 @@ from lifeplus.objects.compiled.cells import ORIGIN, STATE, TOO_MANY, along, dige
 from lifeplus.objects.compiled.grid_cells import holds_more, list_rows, toggle
 from lifeplus.objects.compiled.object_cache import (
     NO_OBJECT,
-    clump_at,
     ever_within_reach,
-    list_clump,
+    group_at,
+    list_group,
     looked_up,
     path_at,
     watch,
@@ -33,7 +33,7 @@ from lifeplus.objects.compiled.object_cache import (
 
 _MOST_SHIPS, _LARGEST_SHIP = 256, 32
 _TALLEST_SHIP, _FULLEST_TILE = 12, 14  # others are so seldom a lone ship that looking does not pay
-_SHIP = integers("clump", "place", "population")
+_SHIP = integers("group", "place", "population")
 _ship_at = records_of(_SHIP)
 
 DISTANT_SHIPS = integers("ships", "count", "stride", "spare")
@@ -48,35 +48,35 @@ class ShipMemory:
 
 @inner
 def move_on(distant: Record, cache: Record) -> int:
-    """By a stride. Returns their population, counted as the grid does."""
+    """Move the ships on by a stride. Return their population, counted as the grid counts it."""
     population = 0
     for k in range(distant["count"]):
         ship = _ship_at(distant["ships"], k)
-        clump = clump_at(cache["clumps"], ship["clump"])
-        ship["place"] += distant["stride"] // clump["period"] * clump["move"]
+        group = group_at(cache["groups"], ship["group"])
+        ship["place"] += distant["stride"] // group["period"] * group["move"]
         population += ship["population"]
     return population
 
 
 @inner
 def list_ships(distant: Record, cache: Record, cells: int, count: int) -> int:
-    """Add their cells to a list of so many. Returns its new length, or TOO_MANY."""
+    """Append the ships' cells to a list of `count` cells. Return its new length, or TOO_MANY."""
     for k in range(distant["count"]):
         ship = _ship_at(distant["ships"], k)
         if not 0 <= count <= cache["stepper"]["most_cells"] - ship["population"]:
             return TOO_MANY
-        count += list_clump(cache, ship["clump"], ship["place"], 0, cells + 8 * count)
+        count += list_group(cache, ship["group"], ship["place"], 0, cells + 8 * count)
     return count
 
 
 @inner
 def exchange(distant: Record, grid: Record, cache: Record) -> None:
-    """Put back and take off what should be, straight after the grid's population was counted."""
+    """Put back the ships that are no longer alone, and take off those that are. This follows `count_population`."""
     for k in range(distant["count"] - 1, -1, -1):
         ship, last = _ship_at(distant["ships"], k), _ship_at(distant["ships"], distant["count"] - 1)
-        if not _is_alone(distant, grid, cache, ship["clump"], ship["place"], 0):
-            toggle(grid, distant["spare"], list_clump(cache, ship["clump"], ship["place"], 0, distant["spare"]))
-            ship["clump"], ship["place"], ship["population"] = last["clump"], last["place"], last["population"]
+        if not _is_alone(distant, grid, cache, ship["group"], ship["place"], 0):
+            toggle(grid, distant["spare"], list_group(cache, ship["group"], ship["place"], 0, distant["spare"]))
+            ship["group"], ship["place"], ship["population"] = last["group"], last["place"], last["population"]
             distant["count"] -= 1
     links = grid["links"]
     for turn in range(links["awake"]):
@@ -92,7 +92,7 @@ def exchange(distant: Record, grid: Record, cache: Record) -> None:
 
 @inner
 def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) -> None:
-    """The cells are in `spare`."""
+    """Take the cells in `spare` off the grid, if they are a ship that nothing else can reach."""
     cells, stride, population = distant["spare"], distant["stride"], 0
     for k in range(count):
         population += bit_count(longs_at(cells)[k] & STATE)
@@ -101,25 +101,25 @@ def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) 
     if holds_more(grid, x - stride, y - stride, x + stride, y + stride, population):
         return
     number = looked_up(cache, digest(cells, count, ORIGIN - place))
-    clump = clump_at(cache["clumps"], number)
-    if (number != NO_OBJECT) & (clump["period"] == 0) & (clump["tried"] < stride):
+    group = group_at(cache["groups"], number)
+    if (number != NO_OBJECT) & (group["period"] == 0) & (group["tried"] < stride):
         watch(cache, number, cells, count, stride)
-    if not (clump["period"] and clump["move"]) or stride % clump["period"]:
+    if not (group["period"] and group["move"]) or stride % group["period"]:
         return
     is_free = _is_alone(distant, grid, cache, number, place, population)
     for k in range(distant["count"]):
         other = _ship_at(distant["ships"], k)
-        is_free &= not ever_within_reach(cache, number, place, other["clump"], other["place"])
+        is_free &= not ever_within_reach(cache, number, place, other["group"], other["place"])
     if is_free:
         ship = _ship_at(distant["ships"], distant["count"])
-        ship["clump"], ship["place"], ship["population"] = number, place, population
+        ship["group"], ship["place"], ship["population"] = number, place, population
         distant["count"] += 1
         toggle(grid, cells, count)
 
 
 @inner
 def _is_alone(distant: Record, grid: Record, cache: Record, number: int, place: int, own_population: int) -> bool:
-    """Whether no other cell is within a stride, and two cells more, of all that the ship will cover in the next."""
+    """Whether every other cell is more than a stride plus two cells from the ship's track in the next stride."""
     across, down = path_at(cache["paths"], 3 * number), path_at(cache["paths"], 3 * number + 1)
     stride = distant["stride"]
     x, y, margin = along(place, 0), along(place, 1), stride + 3  # 1 of them for rounding

@@ -1,6 +1,6 @@
-"""Unbounded space, flat or solid, for one short game after another.
+"""Unbounded 2D or 3D space, in which one short game is played after another.
 
-Its tiles outlast a game, so that most games make none. The game's own tiles are those that it has woken.
+The tiles are kept between games, so most games create none. A game's own tiles are those that it has woken.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ _SOUP_SIDE = 16
 _UNUSED, _COUNTED, _STALE = range(3)
 
 GRID = integers(
-    *("height", "depth", "planes"),  # of a tile; a flat one has a depth of 1
+    *("height", "depth", "planes"),  # of a tile; a 2D tile has a depth of 1
     *("inset_x", "inset_y", "inset_z"),  # the origin's place in its tile, which centres the usual soup in few tiles
     "row_moves",  # from a tile's first cell to each of its rows
     "stages",  # [tile]: whether it is the game's, and if so whether its population is up to date
@@ -65,7 +65,7 @@ def clear(grid: Record) -> None:
 
 @inner
 def wake_tile(grid: Record, x: int, y: int, z: int, layers: int) -> int:
-    """Returns the tile at that place."""
+    """Queue some layers of the tile at that place for the next visit, and return the tile."""
     links = grid["links"]
     tile, queue = tile_at(links, x, y, z), words_at(queue_of(links, links["visits"]))
     links["awake"] = enqueue(longs_at(links["changes"]), queue, links["awake"], tile, layers)
@@ -74,7 +74,7 @@ def wake_tile(grid: Record, x: int, y: int, z: int, layers: int) -> int:
 
 @inner
 def load(grid: Record, bits: int, width: int, height: int, depth: int) -> None:
-    """Start from cells in state 1, which are given as a bit each, in reading order, and with a word to spare."""
+    """Start a game. `bits` has a bit for each cell of the box, in reading order, followed by one spare word."""
     clear(grid)
     links, tall, deep, margin = grid["links"], grid["height"], grid["depth"], grid["links"]["margin"]
     for z in range((depth - 1 + grid["inset_z"] + margin * (deep > 1)) // deep + 1):
@@ -93,7 +93,7 @@ def load(grid: Record, bits: int, width: int, height: int, depth: int) -> None:
 
 @inner
 def take_stock(grid: Record) -> int:
-    """Note the tiles that are awake as the game's, and as stale. Returns how many 24x24 squares of them are awake."""
+    """Mark each waking tile as the game's own and as stale. Return how many 24x24 squares are awake."""
     links, stages, squares = grid["links"], longs_at(grid["stages"]), 0
     queue, own, stale = words_at(queue_of(links, links["visits"])), grid["own_count"], grid["stale_count"]
     for turn in range(links["awake"]):
@@ -108,7 +108,7 @@ def take_stock(grid: Record) -> int:
 
 @inner
 def advance(grid: Record, generations: int, most_awake: int) -> int:
-    """By whole visits. Returns how many squares were visited, or TOO_MANY."""
+    """Step by a whole number of visits. Return how many squares were visited, or TOO_MANY."""
     links, work = grid["links"], 0
     while generations and links["awake"]:
         awake = take_stock(grid)

@@ -1,4 +1,4 @@
-"""Reading and changing the cells of a grid, straight after its population was counted."""
+"""Reading and changing the cells of a grid. These functions must directly follow `count_population`."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _HEIGHT = SHAPES[2][1]
 
 @inner
 def list_cells(grid: Record, cells: int, room: int) -> int:
-    """Returns how many there are, or TOO_MANY."""
+    """Write all the grid's cells. Return their count, or TOO_MANY."""
     count = 0
     for k in range(grid["own_count"]):
         tile = longs_at(grid["own"])[k]
@@ -28,7 +28,7 @@ def list_cells(grid: Record, cells: int, room: int) -> int:
 
 @inner
 def list_rows(grid: Record, tile: int, first: int, stop: int, cells: int, room: int) -> int:
-    """Write the cells in some of a tile's rows, in reading order. Returns how many, or one more than the room."""
+    """Write the cells in some of a tile's rows, in reading order. Return their count, or `room + 1`."""
     links, plane_rows, count = grid["links"], grid["height"] * grid["depth"], 0
     rows, place = words_at(rows_of(links, tile, links["visits"])), longs_at(links["places"] + 24 * tile)
     corner = ORIGIN + (place[0] * WIDTH - grid["inset_x"]) * X_STEP
@@ -51,7 +51,7 @@ def list_rows(grid: Record, tile: int, first: int, stop: int, cells: int, room: 
 
 @inner
 def holds_more(grid: Record, left: int, top: int, right: int, bottom: int, population: int) -> bool:
-    """Whether a box on a flat grid holds more than that."""
+    """Whether a box on a 2D grid holds more cells than `population`."""
     links, left, right = grid["links"], left + grid["inset_x"], right + grid["inset_x"]
     top, bottom = top + grid["inset_y"], bottom + grid["inset_y"]
     for y in range(greatest(top // _HEIGHT, grid["top"]), least(bottom // _HEIGHT, grid["bottom"]) + 1):
@@ -69,7 +69,7 @@ def holds_more(grid: Record, left: int, top: int, right: int, bottom: int, popul
 
 @inner
 def toggle(grid: Record, cells: int, count: int) -> None:
-    """Add some cells to a flat grid, or take them off. If tiles run out, `advance` will say so."""
+    """Add some cells to a 2D grid, or take them off. If tiles run out, `advance` will say so."""
     links, margin = grid["links"], grid["links"]["margin"]
     for k in range(count if grid["own_count"] + 4 * count < grid["most_own"] else 0):
         cell = longs_at(cells)[k]

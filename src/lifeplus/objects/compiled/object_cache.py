@@ -1,7 +1,7 @@
-"""What each clump of cells met so far does when left alone.
+"""A cache of what each group of cells does when it is left alone.
 
-It only remembers: an answer is the same whether it was looked up or worked out, so no census depends on what a worker
-has seen before. A clump is known by the digest of its cells, moved so that the first is at the origin.
+An answer is the same whether it was looked up or worked out, so no census depends on what a worker has seen before.
+A group's key is the digest of its cells, after they are moved so that the first cell is at the origin.
 """
 
 import numpy as np
@@ -13,74 +13,74 @@ from lifeplus.objects.compiled.cells import ORIGIN, STATE, STEPPER, Longs, along
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN, MOST_PERIOD, REACH
 
 NO_OBJECT = 0
-_MOST_CLUMPS = 1 << 16
-_LAST_SLOT = 2 * _MOST_CLUMPS - 1
+_MOST_GROUPS = 1 << 16
+_LAST_SLOT = 2 * _MOST_GROUPS - 1
 _REACH = REACH + 0.001  # boxes are measured in floating point, and never far from the origin
 _MOST_PHASES, _MOST_CELLS = 1 << 18, 1 << 20
 
 CACHE = integers(
-    "slots",  # a hash table of clumps, which count from 1
-    "clumps",
-    "paths",  # [clump, axis]
-    "starts",  # [phase]: where its cells start, and those of the phase before end
+    "slots",  # a hash table of groups, which count from 1
+    "groups",
+    "paths",  # [group, axis]
+    "starts",  # [phase]: where its cells start, which is where those of the previous phase end
     "cells",
-    *("most_clumps", "clumps_used", "phases_used", "overflowed"),
+    *("most_groups", "groups_used", "phases_used", "overflowed"),
     stepper=STEPPER,
 )
-_CLUMP = integers(
+_GROUP = integers(
     "digest",
     "tried",  # for how many generations it was watched
     "period",  # 0 if it did not come back
-    "move",  # in a period
+    "move",  # what a period adds to each cell
     "first_phase",
 )
-# A box that moves at the clump's velocity holds it always. This is that box along one axis.
+# A group always stays in a box that moves at its velocity. A path is that box along one axis.
 _PATH = np.dtype([("velocity", np.float64), ("low", np.float64), ("high", np.float64)])
-clump_at, path_at = records_of(_CLUMP), records_of(_PATH)
+group_at, path_at = records_of(_GROUP), records_of(_PATH)
 
 
 class CacheMemory:
     def __init__(self, cache: Record) -> None:
         self._cache, self.slots = cache, np.zeros(_LAST_SLOT + 1, np.uint32)
-        self.clumps, self.paths = np.zeros(_MOST_CLUMPS, _CLUMP), np.zeros((_MOST_CLUMPS, 3), _PATH)
+        self.groups, self.paths = np.zeros(_MOST_GROUPS, _GROUP), np.zeros((_MOST_GROUPS, 3), _PATH)
         self.starts, self.cells = np.zeros(_MOST_PHASES, np.int64), np.zeros(_MOST_CELLS, np.int64)
         point_at(cache, self)
-        cache["most_clumps"] = _MOST_CLUMPS
+        cache["most_groups"] = _MOST_GROUPS
 
     def forget(self) -> None:
-        self._cache["clumps_used"] = self._cache["phases_used"] = self._cache["overflowed"] = self.slots[:] = 0
+        self._cache["groups_used"] = self._cache["phases_used"] = self._cache["overflowed"] = self.slots[:] = 0
 
     def first_phase(self, number: int) -> Longs:
-        phase = self.clumps[number]["first_phase"]
+        phase = self.groups[number]["first_phase"]
         return self.cells[self.starts[phase] : self.starts[phase + 1]]
 
 
 @inner
 def looked_up(cache: Record, key: int) -> int:
-    """The clump with that digest, which is entered as untried if it is new."""
+    """Return the number of the group with that digest. A new group is entered as untried."""
     slots, slot = words_at(cache["slots"]), key & _LAST_SLOT
-    while slots[slot] and clump_at(cache["clumps"], slots[slot])["digest"] != key:
+    while slots[slot] and group_at(cache["groups"], slots[slot])["digest"] != key:
         slot = slot + 1 & _LAST_SLOT
     if not slots[slot]:
-        if cache["clumps_used"] + 1 == cache["most_clumps"]:
+        if cache["groups_used"] + 1 == cache["most_groups"]:
             cache["overflowed"] = 1
             return NO_OBJECT
-        cache["clumps_used"] += 1
-        slots[slot], clump = cache["clumps_used"], clump_at(cache["clumps"], cache["clumps_used"])
-        clump["digest"], clump["tried"], clump["period"] = key, 0, 0
+        cache["groups_used"] += 1
+        slots[slot], group = cache["groups_used"], group_at(cache["groups"], cache["groups_used"])
+        group["digest"], group["tried"], group["period"] = key, 0, 0
     return int(word_at(cache["slots"], slot))
 
 
 @inner
 def watch(cache: Record, number: int, cells: int, count: int, most_period: int) -> None:
-    """Play a clump, given in reading order, until it comes back, dies or grows too large."""
-    clump, first = clump_at(cache["clumps"], number), cache["phases_used"]
+    """Play a group, given in reading order, until it comes back, dies or grows too large."""
+    group, first = group_at(cache["groups"], number), cache["phases_used"]
     starts = longs_at(cache["starts"] + 8 * first)
     end = starts[0] + MOST_CELLS_IN_PHASES
     if end > _MOST_CELLS or first + MOST_PERIOD + 2 > _MOST_PHASES:
         cache["overflowed"] = 1
         return
-    clump["tried"] = most_period
+    group["tried"] = most_period
     if 2 * count > MOST_CELLS_IN_PHASES:
         return
     now = cache["cells"] + 8 * starts[0]
@@ -96,8 +96,8 @@ def watch(cache: Record, number: int, cells: int, count: int, most_period: int) 
             for k in range(count):
                 leading = least(leading, longs_at(now)[k])
             move = (leading & ~STATE) - ORIGIN
-            if digest(now, count, -move) == clump["digest"]:
-                clump["period"], clump["move"], clump["first_phase"] = period, move, first
+            if digest(now, count, -move) == group["digest"]:
+                group["period"], group["move"], group["first_phase"] = period, move, first
                 cache["phases_used"] += period
                 _measure(cache, number)
                 return
@@ -105,11 +105,11 @@ def watch(cache: Record, number: int, cells: int, count: int, most_period: int) 
 
 @inner
 def _measure(cache: Record, number: int) -> None:
-    clump = clump_at(cache["clumps"], number)
-    starts = longs_at(cache["starts"] + 8 * clump["first_phase"])
+    group = group_at(cache["groups"], number)
+    starts = longs_at(cache["starts"] + 8 * group["first_phase"])
     for axis in range(3):
-        velocity, low, high = along(ORIGIN + clump["move"], axis) / clump["period"], np.inf, -np.inf
-        for generation in range(clump["period"]):
+        velocity, low, high = along(ORIGIN + group["move"], axis) / group["period"], np.inf, -np.inf
+        for generation in range(group["period"]):
             for k in range(starts[generation], starts[generation + 1]):
                 steady = along(longs_at(cache["cells"])[k], axis) - generation * velocity
                 low, high = least(low, steady), greatest(high, steady)
@@ -118,17 +118,17 @@ def _measure(cache: Record, number: int) -> None:
 
 
 @inner
-def list_clump(cache: Record, number: int, place: int, generation: int, target: int) -> int:
-    """Write its cells so many generations after or before it stood at a place. Returns how many they are."""
-    clump = clump_at(cache["clumps"], number)
-    periods = generation // clump["period"]
-    starts = longs_at(cache["starts"] + 8 * (clump["first_phase"] + generation - periods * clump["period"]))
-    return copy(cache["cells"] + 8 * starts[0], starts[1] - starts[0], place - ORIGIN + periods * clump["move"], target)
+def list_group(cache: Record, number: int, place: int, generation: int, target: int) -> int:
+    """Write a group's cells some generations after or before it stood at `place`. Return their count."""
+    group = group_at(cache["groups"], number)
+    periods = generation // group["period"]
+    starts = longs_at(cache["starts"] + 8 * (group["first_phase"] + generation - periods * group["period"]))
+    return copy(cache["cells"] + 8 * starts[0], starts[1] - starts[0], place - ORIGIN + periods * group["move"], target)
 
 
 @inner
 def ever_within_reach(cache: Record, number: int, place: int, other_number: int, other_place: int) -> bool:
-    """Each clump stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
+    """Each group stays within a box that moves evenly. Two boxes meet if they overlap on every axis at once."""
     first, last = 0.0, np.inf
     for axis in range(3):
         one, other = path_at(cache["paths"], 3 * number + axis), path_at(cache["paths"], 3 * other_number + axis)

@@ -1,4 +1,4 @@
-"""One thread's means to play soups of a rule until they are ash."""
+"""The memory that one thread needs to play soups until they are ash, and Python's access to the results."""
 
 import math
 
@@ -19,7 +19,7 @@ from lifeplus.world.rules import Rule
 with clock.compiling():
     from lifeplus.objects.compiled.soups import LAGS, PLAYER, RESULT, play_soups
 
-# These are for small soups, and grow with large ones. They are part of what a census means.
+# These limits are for small soups, and are scaled up for large ones. They are part of what a census means.
 MOST_CELLS = 1 << 15
 _MOST_TILES, _MOST_AWAKE = 50_000, 2000
 _MOST_WORK, _STRIDES = {2: 6_000_000, 3: 3_000_000}, {2: 24, 3: 12}
@@ -48,16 +48,16 @@ class SoupPlayer:
         player["most_awake"] = scale * (_MOST_AWAKE if rule.dimensions == 2 else _MOST_TILES)
 
     def play(self, soups: NDArray[np.uint8], lifespans: Longs, cancelled: NDArray[np.uint8]) -> Results:
-        """Play the first few of some soups, as `packed` gives them. `lifespans` is as in `soups.PLAYER`.
+        """Play some soups from the start of an array that `packed` made. `lifespans` is as in `soups.PLAYER`.
 
-        The clumps are in `found` and the cache until the next call. There is a result unless it was cancelled.
+        The groups are in `found` and the cache until the next call. There is at least one result, unless cancelled.
         """
         player, results, played = self._player, np.zeros(len(soups), RESULT), 0
         player["lifespans_kept"], player["cancelled"] = len(lifespans), cancelled.ctypes.data
         while len(soups) and not (played or cancelled[0]):
             if self._cache["overflowed"]:
                 self.cache.forget()
-            was_empty, longest = not self._cache["clumps_used"], lifespans.copy()
+            was_empty, longest = not self._cache["groups_used"], lifespans.copy()
             player["lifespans"] = longest.ctypes.data
             played = play_soups(player, soups.ctypes.data, len(soups), results.ctypes.data)
             if self._cache["overflowed"] and not (was_empty and played == 1):
@@ -65,7 +65,7 @@ class SoupPlayer:
         return results[:played]
 
     def packed(self, soups: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """From states indexed [soup, y, x] or [soup, z, y, x], which all count as 1. It sets the size to be played."""
+        """Pack states, indexed [soup, y, x] or [soup, z, y, x], as one bit a cell. This also sets the soups' size."""
         volume = math.prod(soups.shape[1:])
         bits = np.zeros((len(soups), volume // 8 + 16), np.uint8)
         bits[:, : -(-volume // 8)] = np.packbits(soups.reshape(len(soups), volume), axis=1, bitorder="little")
@@ -75,22 +75,22 @@ class SoupPlayer:
         return bits
 
     def populations(self, result: np.void) -> list[int]:
-        """Of the last soup, a stride apart."""
-        assert result["clumps"] == NOT_ASH
+        """Return the last soup's population at each stride."""
+        assert result["groups"] == NOT_ASH
         return list(self.samples[LAGS : LAGS + result["generation"] // self.stride].tolist())
 
     def periods_and_velocities(self, result: np.void) -> tuple[set[int], set[tuple[float, ...]]]:
-        """Of the last soup's clumps."""
-        clumps = np.unique(self._detector.clumps[: result["clumps"]])
-        velocities = self.cache.paths["velocity"][clumps, : self._dimensions]
-        return set(self.cache.clumps["period"][clumps].tolist()), set(map(tuple, velocities.tolist()))
+        """Return the distinct periods and velocities in the last soup's ash."""
+        groups = np.unique(self._detector.groups[: result["groups"]])
+        velocities = self.cache.paths["velocity"][groups, : self._dimensions]
+        return set(self.cache.groups["period"][groups].tolist()), set(map(tuple, velocities.tolist()))
 
     def ash_at(self, result: np.void, generation: int) -> CellList:
-        """The last soup's, wound back or on."""
-        cache, count = self.cache, result["clumps"]
-        clumps = cache.clumps[self._detector.clumps[:count]]
-        periods, ages = np.divmod(generation - result["generation"], clumps["period"])
-        starts, stops = (cache.starts[clumps["first_phase"] + ages + end] for end in (0, 1))
-        moves, sizes = self._detector.places[:count] - ORIGIN + periods * clumps["move"], stops - starts
+        """Return the last soup's ash, wound back or forward to that generation."""
+        cache, count = self.cache, result["groups"]
+        groups = cache.groups[self._detector.groups[:count]]
+        periods, ages = np.divmod(generation - result["generation"], groups["period"])
+        starts, stops = (cache.starts[groups["first_phase"] + ages + end] for end in (0, 1))
+        moves, sizes = self._detector.places[:count] - ORIGIN + periods * groups["move"], stops - starts
         cells = cache.cells[np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())]
         return unpacked(cells + np.repeat(moves, sizes), self._dimensions)

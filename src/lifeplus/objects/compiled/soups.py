@@ -18,19 +18,19 @@ _PATIENCE = 16  # samples of a repeating population, after which the ash test is
 _LATE = 1024  # samples, after which the ash test is now and then made unprompted
 
 RESULT = integers(
-    "clumps",  # how many the soup left, or NOT_ASH
-    "lifespan",  # or -1, if it is too short to matter
-    "generation",  # the last whose population is in the samples
+    "groups",  # how many the soup left, or NOT_ASH
+    "lifespan",  # this is -1 if it is too short to matter
+    "generation",  # the last generation whose population is in the samples
 )
 PLAYER = integers(
-    *("width", "height", "depth", "soup_bytes"),  # of the soups
+    *("width", "height", "depth", "soup_bytes"),  # the size of each soup
     *("stride", "most_samples", "most_awake"),
     "most_work",  # visits to 24x24 squares, or in a volume cells stepped
     "cells",
     *("earlier", "earlier_count"),  # while playing, the last sample before the least of the lifespans
-    "samples",  # of the population, after LAGS entries that are -1
-    "streaks",  # [LAGS - lag]: how many samples in a row have equalled the one so long before
-    "found",  # the clumps of each soup in turn, with room for three times as many as the stepper has cells
+    "samples",  # the population at each stride, after LAGS entries that are -1
+    "streaks",  # [LAGS - lag]: how many samples in a row have equalled the one that lag earlier
+    "found",  # the groups of each soup in turn, with room for three times as many as the stepper has cells
     *("lifespans", "lifespans_kept"),  # the longest so far, in rising order
     "cancelled",  # the address of a byte
     grid=GRID,
@@ -50,20 +50,20 @@ def _start(player: Record, soup: int) -> None:
 
 @inner
 def _stride(player: Record) -> tuple[int, int]:
-    """Returns the population a stride later, or TOO_MANY, and the work done."""
-    grid, cache, is_flat = player["grid"], player["detector"]["cache"], player["grid"]["depth"] == 1
-    if is_flat:
+    """Step by a stride. Return the population or TOO_MANY, and the work done."""
+    grid, cache, is_2d = player["grid"], player["detector"]["cache"], player["grid"]["depth"] == 1
+    if is_2d:
         exchange(player["distant"], grid, cache)
     work = advance(grid, player["stride"], player["most_awake"])
     population = count_population(grid) + move_on(player["distant"], cache)
-    if work == TOO_MANY or (not is_flat and population > cache["stepper"]["most_cells"]):
+    if work == TOO_MANY or (not is_2d and population > cache["stepper"]["most_cells"]):
         return TOO_MANY, 0
-    return population, work if is_flat else population * player["stride"]
+    return population, work if is_2d else population * player["stride"]
 
 
 @inner
 def _list(player: Record, target: int) -> int:
-    """Returns the population, or TOO_MANY."""
+    """Write all the cells, with those of distant ships. Return their count, or TOO_MANY."""
     cache = player["detector"]["cache"]
     count = list_cells(player["grid"], target, cache["stepper"]["most_cells"])
     return list_ships(player["distant"], cache, target, count)
@@ -71,7 +71,7 @@ def _list(player: Record, target: int) -> int:
 
 @inner
 def _least_lag(player: Record, age: int, population: int) -> int:
-    """Add a sample. Returns the least lag with which the samples have repeated for a little over that lag."""
+    """Add a sample. Return the least lag with which the samples have repeated for a little longer than the lag."""
     recent, streaks, lag = longs_at(player["samples"] + 8 * (age - 1)), longs_at(player["streaks"]), LAGS + 1
     recent[LAGS] = population
     for k in range(LAGS):
@@ -82,13 +82,13 @@ def _least_lag(player: Record, age: int, population: int) -> int:
 
 @inner
 def _last_sample_too_early(player: Record) -> int:
-    """A soup that is already ash by then cannot be among the longest-lived."""
+    """Return the last sample at which a soup that is already ash cannot be among the longest-lived."""
     return int((longs_at(player["lifespans"])[0] - 1) // player["stride"])
 
 
 @inner
 def _play(player: Record, soup: int) -> tuple[int, int]:
-    """Returns the number of clumps, which the detector holds, or NOT_ASH; and the number of samples."""
+    """Play one soup. Return how many groups the detector then holds, or NOT_ASH, and the number of samples."""
     _start(player, soup)
     spent, age, spent_out, player["earlier_count"] = 0, 0, False, TOO_MANY
     while not spent_out:
@@ -109,18 +109,18 @@ def _play(player: Record, soup: int) -> tuple[int, int]:
             if count == TOO_MANY:
                 break
             most_period = MOST_PERIOD if thorough else lag * player["stride"]
-            clumps = find_ash(player["detector"], player["cells"], count, most_period, thorough)
-            if clumps != NOT_ASH:
-                return clumps, age
+            groups = find_ash(player["detector"], player["cells"], count, most_period, thorough)
+            if groups != NOT_ASH:
+                return groups, age
     return NOT_ASH, age
 
 
 @inner
-def _last_sample_unlike_ash(player: Record, clumps: int, age: int) -> int:
+def _last_sample_unlike_ash(player: Record, groups: int, age: int) -> int:
     detector = player["detector"]
     for sample in range(age - 1, 0, -1):
         population = 0
-        for k in range(list_ash(detector, clumps, (sample - age) * player["stride"], detector["ash"])):
+        for k in range(list_ash(detector, groups, (sample - age) * player["stride"], detector["ash"])):
             population += bit_count(longs_at(detector["ash"])[k] & STATE)
         if population != longs_at(player["samples"])[LAGS + sample - 1]:
             return sample
@@ -128,21 +128,21 @@ def _last_sample_unlike_ash(player: Record, clumps: int, age: int) -> int:
 
 
 @inner
-def _lifespan(player: Record, soup: int, clumps: int, age: int) -> int:
-    """Play again to the first generation that is just the present ash, wound back."""
+def _lifespan(player: Record, soup: int, groups: int, age: int) -> int:
+    """Play the soup again, and return the first generation that equals the present ash wound back."""
     detector, stride, earlier = player["detector"], player["stride"], player["earlier"]
-    unlike, end, stepper = _last_sample_unlike_ash(player, clumps, age), age * stride, detector["cache"]["stepper"]
+    unlike, end, stepper = _last_sample_unlike_ash(player, groups, age), age * stride, detector["cache"]["stepper"]
     _start(player, soup)
     known, count = 0, _list(player, earlier)
     for sample in range(1, age):
         _stride(player)
         listed = _list(player, player["cells"]) if sample >= unlike else TOO_MANY
         if listed != TOO_MANY:
-            if is_ash_at(detector, clumps, sample * stride - end, player["cells"], listed):
+            if is_ash_at(detector, groups, sample * stride - end, player["cells"], listed):
                 break
             known, count = sample * stride, copy(player["cells"], listed, 0, earlier)
     while known < end and count != TOO_MANY:
-        if is_ash_at(detector, clumps, known - end, earlier, count):
+        if is_ash_at(detector, groups, known - end, earlier, count):
             return known
         known, count = known + 1, step(stepper, earlier, count, earlier, stepper["most_cells"])
     return int(end)
@@ -150,7 +150,7 @@ def _lifespan(player: Record, soup: int, clumps: int, age: int) -> int:
 
 @compiled_as(int64(from_dtype(PLAYER), int64, int64, int64))
 def play_soups(player: Record, soups: int, count: int, results: int) -> int:
-    """Returns how many were played. A soup that cannot match the least of the lifespans is not measured.
+    """Play soups, and return how many were played. A lifespan is measured only if it may be among the longest.
 
     It stops early when cancelled, when `found` may be full, or after a soup that overflowed the cache. It also stops
     after one that left no ash, so that its samples are still there.
@@ -163,14 +163,14 @@ def play_soups(player: Record, soups: int, count: int, results: int) -> int:
         for k in range(LAGS):
             longs_at(player["streaks"])[k] = 0
         soup, result = soups + number * player["soup_bytes"], _result_at(results, number)
-        clumps, age = _play(player, soup)
-        result["clumps"], result["lifespan"], result["generation"] = clumps, -1, age * player["stride"]
-        if clumps == NOT_ASH:
+        groups, age = _play(player, soup)
+        result["groups"], result["lifespan"], result["generation"] = groups, -1, age * player["stride"]
+        if groups == NOT_ASH:
             return number + 1
-        listed += copy(detector["clumps"], clumps, 0, player["found"] + 8 * listed)
+        listed += copy(detector["groups"], groups, 0, player["found"] + 8 * listed)
         back = (_last_sample_too_early(player) - age) * player["stride"]
-        if back < 0 and not is_ash_at(detector, clumps, back, player["earlier"], player["earlier_count"]):
-            result["lifespan"] = _lifespan(player, soup, clumps, age)
+        if back < 0 and not is_ash_at(detector, groups, back, player["earlier"], player["earlier_count"]):
+            result["lifespan"] = _lifespan(player, soup, groups, age)
             lifespans[0] = greatest(lifespans[0], result["lifespan"])
             sort(player["lifespans"], player["lifespans_kept"])
     return count
