@@ -10,7 +10,7 @@ import pytest
 from typer import Typer
 
 import lifeplus as lp
-from lifeplus.cli.logic import logic
+from lifeplus.cli.commands import logic
 from lifeplus.logic import MACHINES, machine
 
 GATES = {"not-gate": lambda a: not a, "and-gate": lambda a, b: a and b, "or-gate": lambda a, b: a or b}

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import NoReturn
 
 from lifeplus.base.errors import DiskFullError, LifeError, cause_of, quoted
@@ -12,7 +13,7 @@ from lifeplus.cli.exits import EXHAUSTED, INTERRUPTED, MISTAKE, PIPE_CLOSED, fai
 
 def main() -> NoReturn:
     for name in "stdout", "stderr":
-        if getattr(sys, name) is None:  # it was closed by the shell, or there is no console
+        if getattr(sys, name) is None:  # The shell closed the stream, or there is no console.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     sys.exit(invoke(sys.argv[1:]))
 
@@ -20,7 +21,7 @@ def main() -> NoReturn:
 def invoke(arguments: Sequence[str]) -> int:
     """Run the command and return its exit status. Whatever a user can cause ends in one line on stderr."""
     try:
-        return _dispatched(arguments)
+        return _run_command(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
     except DiskFullError as error:
@@ -34,22 +35,23 @@ def invoke(arguments: Sequence[str]) -> int:
         if error.filename:
             return failed(f"cannot use {quoted(error.filename, 200)}: {cause}", EXHAUSTED)
         with suppress(OSError):
-            sys.stdout.flush()  # in case the fault was another stream's
+            sys.stdout.flush()  # The fault may have been in another stream.
         silence(sys.stdout)
         closed = isinstance(error, BrokenPipeError)
         return PIPE_CLOSED if closed else failed(f"cannot write the output: {cause}", EXHAUSTED)
 
 
-def _dispatched(arguments: Sequence[str]) -> int:
-    import typer
+def _run_command(arguments: Sequence[str]) -> int:
+    import typer  # It is imported here, so that Ctrl-C during the import ends quietly.
 
     from lifeplus.cli.commands import app
 
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+    names = [command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands]
     try:
-        status = app(_with_command(arguments), prog_name="lifeplus", standalone_mode=False)
+        status = app(_with_command_name(arguments, names), prog_name="lifeplus", standalone_mode=False)
     except typer.TyperException as error:
         return failed(" ".join(error.format_message().split()), MISTAKE)
     except typer.Abort:
@@ -58,13 +60,8 @@ def _dispatched(arguments: Sequence[str]) -> int:
     return int(status or 0)
 
 
-def _with_command(arguments: Sequence[str]) -> list[str]:
-    """`lifeplus` and `lifeplus FILE` open the lab. A near miss of a command's name is left to be reported as one."""
-    from difflib import get_close_matches
-
-    from lifeplus.cli.commands import app
-
-    names = [command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands]
+def _with_command_name(arguments: Sequence[str], names: list[str]) -> list[str]:
+    """`lifeplus` and `lifeplus FILE` open the lab. A mistyped command is left for Typer to report."""
     first = arguments[0] if arguments else ""
     if first in (*names, "-h", "--help", "--version"):
         return list(arguments)

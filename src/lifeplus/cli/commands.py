@@ -1,17 +1,16 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from lifeplus import __version__
-from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, RUN_POPULATION, RUN_SECONDS
+from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, LOGIC_TICKS, MOST_SOUPS, RUN_POPULATION, RUN_SECONDS
+from lifeplus.base.errors import LifeError
 from lifeplus.cli import options
-from lifeplus.cli.gallery import gallery
 from lifeplus.cli.helping import PlainCommand
-from lifeplus.cli.logic import logic
 from lifeplus.cli.opening import SourceOptions, with_source_options
-from lifeplus.cli.searching import search, survey
 
 app = Typer(
     add_completion=False,
@@ -23,7 +22,7 @@ app = Typer(
 
 @app.callback(invoke_without_command=True)
 def _lifeplus(version: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
-    """A laboratory for Conway's Game of Life and its relatives, flat and solid.
+    """A laboratory for Conway's Game of Life and its relatives, in 2D and 3D.
 
     \b
     lifeplus [FILE]                           open the lab in your browser
@@ -54,8 +53,7 @@ def lab(
     """Open the lab: draw, play and explore in your browser."""
     from lifeplus.lab.server.serving import serve
 
-    start = opening.for_lab(source)
-    serve(start, host, port, token, browser=not no_browser)
+    serve(opening.for_lab(source), host, port, token, browser=not no_browser)
 
 
 @app.command(cls=PlainCommand)
@@ -63,10 +61,10 @@ def lab(
 def run(
     source: options.Source,
     generations: Annotated[
-        str | None, Option("--generations", "-g", metavar="N", help="Step exactly N more: 1000, 10^6 or 1e6.")
+        int | None, options.count("--generations", "-g", help="Step exactly N more: 1000, 10^6 or 1e6.")
     ] = None,
     limit: Annotated[
-        str | None, Option("--limit", metavar="N", help="Give up looking for the end after N generations.")
+        int | None, options.count("--limit", help="Give up looking for the end after N generations.")
     ] = None,
     seconds: Annotated[
         float | None,
@@ -77,7 +75,7 @@ def run(
         ),
     ] = None,
     max_population: Annotated[
-        str | None, Option("--max-population", metavar="N", help=f"Give up above N cells. Default: {RUN_POPULATION:,}.")
+        int | None, options.count("--max-population", help=f"Give up above N cells. Default: {RUN_POPULATION:,}.")
     ] = None,
     engine: Annotated[
         str, Option("--engine", metavar="NAME", help="auto, sparse, integers, dense, tiles, bytes, hashlife or cuda.")
@@ -94,13 +92,13 @@ def run(
     opening: SourceOptions,
 ) -> int:
     """Play a pattern until its game ends, or for -g generations."""
-    from lifeplus.cli.playing import Budget, DisplayOptions, play
+    from lifeplus.cli.playing import DisplayOptions, RunLimits, play
     from lifeplus.universe import Universe
 
-    budget = Budget.of(generations, limit, seconds, max_population)
-    showing = DisplayOptions(trace, watch, fps, json)
+    limits = RunLimits(generations, limit, seconds, max_population)
+    display = DisplayOptions(trace, watch, fps, json)
     found = opening.source(source)
-    return play(Universe(found.pattern, engine=engine, threads=threads), found, budget, showing, output)
+    return play(Universe(found.pattern, engine=engine, threads=threads), found, limits, display, output)
 
 
 @app.command(cls=PlainCommand)
@@ -141,9 +139,9 @@ def convert(
         str | None,
         Option("--format", metavar="NAME", help="What - prints: rle, rle3, mc, mc3, cells, lif, apg or chess."),
     ] = None,
-    generations: Annotated[str, Option("--generations", "-g", metavar="N", help="Step N generations first.")] = "0",
+    generations: options.GenerationsFirst = 0,
     history: Annotated[
-        str | None, Option("--history", metavar="N", help="Stack N generations of a flat pattern into a volume.")
+        int | None, options.count("--history", help="Stack N generations of a 2D pattern into a volume.")
     ] = None,
     overlap: Annotated[
         float, Option("--overlap", metavar="X", help="Grow a mesh's cubes by X a side, such as 0.1, for printing.")
@@ -168,11 +166,11 @@ def render(
             "--output", "-o", metavar="FILE", help="A .png, an animated .gif, or an .html page that plays by itself."
         ),
     ],
-    generations: Annotated[str, Option("--generations", "-g", metavar="N", help="Step N generations first.")] = "0",
+    generations: options.GenerationsFirst = 0,
     frames: Annotated[
-        int | None, Option("--frames", metavar="N", help="Of a GIF or a plot. Default: one period, if it repeats.")
+        int | None, Option("--frames", metavar="N", help="For a GIF or a plot. Default: one period, if it repeats.")
     ] = None,
-    step: Annotated[str, Option("--step", metavar="N", help="Generations from one frame to the next.")] = "1",
+    step: Annotated[int, options.count("--step", help="Generations from one frame to the next.")] = 1,
     fps: Annotated[float | None, Option("--fps", metavar="N", help="Frames a second; for a page, generations.")] = None,
     view: Annotated[
         str | None, Option("--view", metavar="VIEW", help="plot; or for a volume cubes, sheets or projections.")
@@ -182,19 +180,131 @@ def render(
     opening: SourceOptions,
 ) -> int:
     """Make a picture, an animation, a population plot or a page that plays."""
-    from lifeplus.base.quantities import parse_count
     from lifeplus.cli import rendering
     from lifeplus.render.saving import Rendering
 
-    first, stride = parse_count(generations, "-g"), parse_count(step, "--step")
     start = opening.source(source).pattern
-    return rendering.render(start, first, Rendering(start.dimensions, output, frames, stride, fps, view, pixels))
+    return rendering.render(start, generations, Rendering(start.dimensions, output, frames, step, fps, view, pixels))
 
 
-app.command(cls=PlainCommand)(gallery)
-app.command(cls=PlainCommand)(logic)
-app.command(cls=PlainCommand)(search)
-app.command(cls=PlainCommand)(survey)
+@app.command(cls=PlainCommand)
+def gallery(
+    folder: Annotated[str, Argument(metavar="FOLDER", help="It is made if it is not there.", show_default=False)],
+) -> None:
+    """Write the catalogue as a static site, where each pattern plays."""
+    from lifeplus.gallery import write_gallery
+
+    written = write_gallery(folder)
+    print(f"Wrote {written} patterns. Open {Path(folder, 'index.html')}, or put the folder on any web host.")
+
+
+@app.command(cls=PlainCommand)
+def logic(
+    formula: Annotated[
+        str,
+        Argument(
+            metavar="FORMULA",
+            help='Such as "sum = a xor b; carry = a and b"; a file that holds one, or - for standard input; '
+            "or not-gate, and-gate, or-gate, binary-counter, 4-bit-adder or computer.",
+            show_default=False,
+        ),
+    ],
+    settings: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[INPUT=VALUE]...",
+            help="As in a=1 b=0, or n=12 or n=0b1100 for the bits n0, n1 and so on. Default: the whole truth table.",
+            show_default=False,
+        ),
+    ] = None,
+    ticks: Annotated[
+        int | None, options.count("--ticks", help=f"Read registers at each of N ticks. Default: {LOGIC_TICKS}.")
+    ] = None,
+    generations: Annotated[
+        int | None, options.count("--generations", "-g", help="Read the board at generation N.")
+    ] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="Save the board of the last row.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Compile a formula to a machine made of gliders, and run it."""
+    from lifeplus.cli.logic import run_machine
+
+    run_machine(formula, settings or [], ticks, generations, output, json)
+
+
+@app.command(cls=PlainCommand)
+def search(
+    context: Context,
+    soups: Annotated[int, options.count("--soups", help="How many soups the census is to hold: 20000 or 10^6.")],
+    seed: Annotated[
+        str | None, Option("--seed", metavar="TEXT", help="Names the soups. Default: the database's, or a random one.")
+    ] = None,
+    soup_size: Annotated[
+        str | None, Option("--soup-size", metavar="SIZE", help="Default: 16x16, 16x16x16, or the board.")
+    ] = None,
+    density: options.Density = None,
+    symmetry: options.Symmetry = None,
+    rule: options.Rule = None,
+    size: options.Size = None,
+    edge: options.Edge = None,
+    colours: options.Colours = None,
+    rules: options.Rules = None,
+    db: options.Db = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    keep_going: Annotated[bool, Option("--keep-going", help="Search even a rule that explodes.")] = False,
+    csv: Annotated[str | None, Option("--csv", metavar="FILE", help="Save the counts as a table.")] = None,
+    html: options.Html = None,
+    json: options.Json = False,
+) -> int:
+    """Play random soups, and count the objects that they leave."""
+    from lifeplus.cli import following, summaries
+    from lifeplus.search.job import CensusJob
+    from lifeplus.world.rules.rule_sources import choose_folder
+
+    choose_folder(rules)
+    job = CensusJob(**_job_options(context))
+    return following.run_job(job, summaries.census_json if json else summaries.census_lines)
+
+
+@app.command(cls=PlainCommand)
+def survey(
+    context: Context,
+    least: Annotated[str, Option("--from", metavar="RULE", help="The least rule: what every rule has.")],
+    greatest: Annotated[str, Option("--to", metavar="RULE", help="The greatest rule: all that any may have.")],
+    soups: Annotated[int, options.count("--soups", help="For each rule that is not dropped: 1000 or 10^5.")],
+    sample: Annotated[int | None, options.count("--sample", metavar="K", help="Take only K of the rules.")] = None,
+    seed: Annotated[
+        str | None, Option("--seed", metavar="TEXT", help="Names the soups and the sample. Default: a fixed one.")
+    ] = None,
+    soup_size: Annotated[str | None, Option("--soup-size", metavar="SIZE", help="Default: 16x16 or 16x16x16.")] = None,
+    density: options.Density = None,
+    symmetry: options.Symmetry = None,
+    patience: Annotated[
+        int | None, options.count("--patience", help="Drop a rule after N soups with no new ship.")
+    ] = None,
+    keep_going: Annotated[bool, Option("--keep-going", help="Drop no rule for dying or exploding.")] = False,
+    db: options.Db = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    html: options.Html = None,
+    json: Annotated[bool, Option("--json", help="Print a line of JSON for each rule.")] = False,
+) -> int:
+    """Say of each rule in a range whether it dies, is stable or explodes, and list its ships."""
+    from lifeplus.cli import following, summaries
+    from lifeplus.search.surveys.job import SurveyJob
+
+    job = SurveyJob(**_job_options(context))
+    return following.run_job(job, summaries.survey_json if json else summaries.survey_lines)
+
+
+def _job_options(context: Context) -> dict[str, Any]:
+    """Return a command's options as keywords for its job, whose fields have the same names."""
+    if not 1 <= context.params["soups"] <= MOST_SOUPS:
+        raise LifeError("--soups must be from 1 to 10^15")
+    return {name: value for name, value in context.params.items() if name not in ("json", "rules")}
 
 
 @app.command("list", cls=PlainCommand)

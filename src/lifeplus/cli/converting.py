@@ -4,35 +4,32 @@ import sys
 
 from lifeplus import formats
 from lifeplus.base.errors import LifeError
-from lifeplus.base.quantities import parse_count
 from lifeplus.formats.models.registry import MODEL_FORMATS
 from lifeplus.position import Arrangement
 from lifeplus.simulation import advanced
+from lifeplus.universe import spacetime
 
 
 def is_model(file: str) -> bool:
-    """Whether the file is to be a 3D model, in which a mark would be as solid as a live cell."""
+    """Whether the file is to be a 3D model, in which a mark would look like a live cell."""
     return any(file.lower().removesuffix(".gz").endswith(format.extensions) for format in MODEL_FORMATS)
 
 
 def convert(
-    pattern: Arrangement, file: str, format: str | None, generations: str, history: str | None, overlap: float
+    pattern: Arrangement, file: str, format: str | None, generations: int, history: int | None, overlap: float
 ) -> None:
-    first, sheets = parse_count(generations, "-g"), None if history is None else parse_count(history, "--history")
     if file != "-":
         if format is not None:
             raise LifeError("--format goes with - as the FILE; a file's format is that of its extension")
-        formats.check_destination(file, pattern.dimensions if sheets is None else 3, overlap)
+        formats.check_destination(file, pattern.dimensions if history is None else 3, overlap)
     elif overlap:
         raise LifeError("--overlap goes with a FILE that ends in .stl, .obj or .glb")
-    if first:
-        pattern = advanced(pattern, first)
-    if sheets is not None:
-        from lifeplus.universe import spacetime  # the engines, which plain converting does not wait for
-
-        pattern = spacetime(pattern, sheets)
+    if generations:
+        pattern = advanced(pattern, generations)
+    if history is not None:
+        pattern = spacetime(pattern, history)
     if file == "-":
-        # It is a file's content, so it is UTF-8 whatever the terminal's encoding.
+        # The text is a file's content, so it is UTF-8 whatever the terminal's encoding.
         sys.stdout.buffer.write(formats.to_text(pattern, format).removesuffix("\n").encode() + b"\n")
     else:
         formats.save(pattern, file, overlap)

@@ -8,6 +8,7 @@ MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
 
 
 def failed(message: str, status: int) -> int:
+    """Print the message on stderr, and return the status."""
     try:
         print(f"lifeplus: {message}", file=sys.stderr)
     except OSError:
@@ -16,5 +17,5 @@ def failed(message: str, status: int) -> int:
 
 
 def silence(stream: TextIO) -> None:
-    """Or Python would try to flush it again at exit, and change the exit status."""
+    """Send a broken stream to nowhere. Otherwise Python would flush it again at exit, and change the exit status."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import SCENARIOS, entries
+from lifeplus.cli.layout import columns
 from lifeplus.objects.names import names
 from lifeplus.world.rules import NAMED_RULES
 from lifeplus.world.rules.other_names import OTHER_NAMES
@@ -29,15 +30,12 @@ def _scenarios() -> Iterator[Row]:
 
 
 def _rules() -> Iterator[Row]:
-    for named in NAMED_RULES:
-        yield named.name, str(named.rule), named.about
-    for name, rule in OTHER_NAMES.items():
-        yield name, rule, ""
+    yield from ((named.name, str(named.rule), named.about) for named in NAMED_RULES)
+    yield from ((name, rule, "") for name, rule in OTHER_NAMES.items())
 
 
 def _objects() -> Iterator[Row]:
-    for code, name in names().items():
-        yield name, code.partition("_")[0], code
+    return ((name, code.partition("_")[0], code) for code, name in names().items())
 
 
 _USUAL: dict[str, Callable[[], Iterator[Row]]] = {"patterns": _patterns, "scenarios": _scenarios, "rules": _rules}
@@ -45,12 +43,9 @@ _LISTS = _USUAL | {"objects": _objects}
 
 
 def print_lists(what: str | None) -> None:
-    if what is not None and what not in _LISTS:
+    if what is None:
+        print("\n\n".join("\n  ".join([name.capitalize(), *columns([*rows()])]) for name, rows in _USUAL.items()))
+    elif what in _LISTS:
+        print(*columns([*_LISTS[what]()]), sep="\n")
+    else:
         raise LifeError(f"there are lists of {', '.join(_LISTS)}, but none of {quoted(what)}")
-    sections = []
-    for name in [what] if what else _USUAL:
-        rows = list(_LISTS[name]())
-        widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-        lines = [f"{first:{widths[0]}}  {second:{widths[1]}}  {about}".rstrip() for first, second, about in rows]
-        sections.append("\n".join(lines if what else [name.capitalize(), *(f"  {line}" for line in lines)]))
-    print("\n\n".join(sections))

@@ -1,111 +1,76 @@
 """`lifeplus logic`: run a machine made of gliders, and print what is read off its board."""
 
+import json
 import os
 import re
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from itertools import product
 
-from typer import Argument, Option
-
+from lifeplus.base.defaults import LOGIC_TICKS
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.base.quantities import parse_count
-from lifeplus.cli import options
+from lifeplus.formats.files import check_destination, reading
+from lifeplus.logic import MACHINES, Machine, build, machine
+from lifeplus.logic.limits import MAX_CHARACTERS
+from lifeplus.logic.words import number_in
+from lifeplus.universe import Universe
 
-if TYPE_CHECKING:
-    from lifeplus.logic import Machine
-
-_TICKS = 16
-_MOST_TABULATED = 10  # inputs
+_MOST_TABULATED_INPUTS = 10
+_MOST_BYTES = 4 * MAX_CHARACTERS + 1  # So many bytes of UTF-8 are sure to be over the limit on characters.
 
 
-def logic(
-    formula: Annotated[
-        str,
-        Argument(
-            metavar="FORMULA",
-            help='Such as "sum = a xor b; carry = a and b"; a file that holds one, or - for standard input; '
-            "or not-gate, and-gate, or-gate, binary-counter, 4-bit-adder or computer.",
-            show_default=False,
-        ),
-    ],
-    settings: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="[INPUT=VALUE]...",
-            help="As in a=1 b=0, or n=12 or n=0b1100 for the bits n0, n1 and so on. Default: the whole truth table.",
-            show_default=False,
-        ),
-    ] = None,
-    ticks: Annotated[
-        str | None, Option("--ticks", metavar="N", help=f"Read registers at each of N ticks. Default: {_TICKS}.")
-    ] = None,
-    generations: Annotated[
-        str | None, Option("--generations", "-g", metavar="N", help="Read the board at generation N.")
-    ] = None,
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="FILE", help="Save the board of the last row.")
-    ] = None,
-    json: options.Json = False,
+def run_machine(
+    source: str, settings: list[str], ticks: int | None, generations: int | None, output: str | None, as_json: bool
 ) -> None:
-    """Compile a formula to a machine made of gliders, and run it."""
-    from json import dumps
-
-    from lifeplus.formats import check_destination
-    from lifeplus.universe import Universe
-
-    machine = _machine(formula)
-    cases, stops = _cases(machine, settings or []), _stops(machine, ticks, generations)
-    machine.pattern(**cases[0])  # refuses an unknown input before anything is printed
+    """Each row is printed as soon as it is known, so the columns are as wide as their largest possible values."""
+    machine = _machine_from(source)
+    cases, stops = _cases(machine, settings), _stops(machine, ticks, generations)
+    machine.pattern(**cases[0])  # This refuses an unknown input before anything is printed.
     if output is not None:
         check_destination(output, 2)
 
-    largest = _shown(machine, dict.fromkeys([*machine.inputs, *machine.outputs], True))
+    largest = _columns(machine, dict.fromkeys([*machine.inputs, *machine.outputs], True))
     heads = [head.rjust(len(str(value))) for head, value in [("generation", stops[-1]), *largest.items()]]
-    if not json:
+    if not as_json:
         print(machine.about, "  ".join(heads), sep="\n", flush=True)
     for inputs in cases:
         universe = Universe(machine.pattern(**inputs))
         for stop in stops:
             universe.step(stop - universe.generation)
-            reading = machine.read(universe.pattern)
-            if json:
-                line = dumps({"machine": machine.name, "generation": stop} | _as_json(machine, reading))
+            bits = machine.read(universe.pattern)
+            if as_json:
+                line = json.dumps({"machine": machine.name, "generation": stop} | _json_fields(machine, bits))
             else:
-                row = stop, *_shown(machine, reading).values()
+                row = stop, *_columns(machine, bits).values()
                 line = "  ".join(str(value).rjust(len(head)) for value, head in zip(row, heads, strict=True))
             print(line, flush=True)
     if output is not None:
         universe.pattern.save(output)
 
 
-def _machine(source: str) -> "Machine":
-    from lifeplus.formats.files import reading
-    from lifeplus.logic import MACHINES, build, machine
-    from lifeplus.logic.limits import MAX_CHARACTERS
-
+def _machine_from(source: str) -> Machine:
     if source in MACHINES:
         return machine(source)
     if source == "-":
         if sys.stdin is None:
             raise LifeError("standard input is closed")
-        data = sys.stdin.buffer.read(4 * MAX_CHARACTERS + 1)
+        data = sys.stdin.buffer.read(_MOST_BYTES)
     elif os.path.exists(source) and not os.path.isdir(source):  # noqa: PTH110, PTH112 (`Path` raises on long text)
         with reading(source) as file:
-            data = file.read(4 * MAX_CHARACTERS + 1)
+            data = file.read(_MOST_BYTES)
     elif re.fullmatch(r"[\w./\\:-]+", source):
         raise LifeError(f"{quoted(source)} is no formula or file, so it must be one of {', '.join(MACHINES)}")
     else:
         return build(source)
-    return build(data.decode("utf-8-sig", "replace"))  # the parser points at what is not text
+    return build(data.decode("utf-8-sig", "replace"))  # The parser then points at any bytes that are not text.
 
 
-def _cases(machine: "Machine", settings: list[str]) -> list[dict[str, int]]:
-    from itertools import product
-
+def _cases(machine: Machine, settings: list[str]) -> list[dict[str, int]]:
+    """Return the inputs of each run: those that were set, or else every row of the truth table."""
     if settings or machine.tick:
         return [_inputs(machine, settings)]
-    if len(machine.inputs) > _MOST_TABULATED:
+    if len(machine.inputs) > _MOST_TABULATED_INPUTS:
         raise LifeError(
             f"the truth table of {len(machine.inputs)} inputs is too long; "
             f"set some, as in {next(iter(machine.inputs))}=1, and the others are 0"
@@ -114,9 +79,7 @@ def _cases(machine: "Machine", settings: list[str]) -> list[dict[str, int]]:
     return [dict(zip(largest, row, strict=True)) for row in product(*(range(top + 1) for top in largest.values()))]
 
 
-def _inputs(machine: "Machine", settings: list[str]) -> dict[str, int]:
-    from lifeplus.logic.words import number_in
-
+def _inputs(machine: Machine, settings: list[str]) -> dict[str, int]:
     inputs: dict[str, int] = {}
     for setting in settings:
         name, _, value = setting.partition("=")
@@ -131,32 +94,34 @@ def _inputs(machine: "Machine", settings: list[str]) -> dict[str, int]:
     return inputs
 
 
-def _stops(machine: "Machine", ticks: str | None, generations: str | None) -> Sequence[int]:
+def _stops(machine: Machine, ticks: int | None, generations: int | None) -> Sequence[int]:
+    """Return the generations at which the board is read."""
     if ticks is not None and generations is not None:
         raise LifeError("give --ticks or -g, not both")
     if generations is not None:
-        return [parse_count(generations, "-g")]
+        return [generations]
     if not machine.tick:
         if ticks is not None:
             raise LifeError("--ticks needs a machine with registers, such as 'next q = q xor t'")
         return [machine.delay]
-    last = _TICKS if ticks is None else parse_count(ticks, "--ticks")
-    first = 0 if len(machine.outputs) == len(machine.registers) else min(last, 1)  # only registers start settled
+    last = LOGIC_TICKS if ticks is None else ticks
+    first = 0 if len(machine.outputs) == len(machine.registers) else min(last, 1)  # Only registers are right at tick 0.
     return range(first * machine.tick, last * machine.tick + 1, machine.tick)
 
 
-def _shown(machine: "Machine", reading: dict[str, bool]) -> dict[str, int]:
-    numbers = machine.numbers(reading)
+def _columns(machine: Machine, bits: dict[str, bool]) -> dict[str, int]:
+    """Return the headings and values of a row. The counter shows its bits, highest first, beside its number."""
+    numbers = machine.numbers(bits)
     if machine.name != "binary-counter":
         return numbers
-    bits = {port: int(reading[port]) for port in [*machine.inputs, *reversed(machine.outputs)]}
-    return bits | {"number": numbers["bit"]}
+    digits = {port: int(bits[port]) for port in [*machine.inputs, *reversed(machine.outputs)]}
+    return digits | {"number": numbers["bit"]}
 
 
-def _as_json(machine: "Machine", reading: dict[str, bool]) -> dict[str, object]:
+def _json_fields(machine: Machine, bits: dict[str, bool]) -> dict[str, object]:
     ports = {"inputs": machine.inputs, "outputs": machine.outputs}
-    fields: dict[str, object] = {side: {port: reading[port] for port in names} for side, names in ports.items()}
-    numbers = machine.numbers(reading)
+    fields: dict[str, object] = {side: {port: bits[port] for port in names} for side, names in ports.items()}
+    numbers = machine.numbers(bits)
     if machine.name == "binary-counter":
         return fields | {"number": numbers["bit"]}
     return fields | ({"numbers": {word: numbers[word] for word in machine.words}} if machine.words else {})

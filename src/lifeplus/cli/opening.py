@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SourceOptions:
+    """Its methods import the library only when they run, so that `--help` is quick."""
+
     rule: options.Rule = None
     size: options.Size = None
     edge: options.Edge = None
@@ -28,7 +30,8 @@ class SourceOptions:
     memory: options.Memory = None
     rules: options.Rules = None
 
-    def choice(self) -> "WorldChoice":
+    def _apply(self) -> "WorldChoice":
+        """Set the memory limit and the folder of rules, and return the world that the options ask for."""
         from lifeplus.base.memory import set_memory_limit
         from lifeplus.world import WorldChoice
         from lifeplus.world.rules.rule_sources import choose_folder
@@ -38,27 +41,26 @@ class SourceOptions:
         return WorldChoice.from_keywords(self.rule, self.size, self.edge, self.colours)
 
     def source(self, text: str, keeps_marks: bool = False) -> "Source":
-        """Marks that cannot affect the live cells are dropped, unless `keeps_marks` or a rule is named."""
-        from lifeplus.base.quantities import parse_count
+        """Open a source. Marks that cannot affect live cells are dropped, unless `keeps_marks` or a rule is named."""
         from lifeplus.position.placing import placed_in
         from lifeplus.sources import RandomOptions, Source, resolve, without_idle_marks
 
-        choice, seed = self.choice(), None if self.seed is None else parse_count(self.seed, "--seed")
+        choice = self._apply()
         if saved := _saved_scene(text):
             found = Source(saved().now, text)
         else:
-            found = resolve(text, choice, RandomOptions(seed, self.density, self.soup_size))
+            found = resolve(text, choice, RandomOptions(self.seed, self.density, self.soup_size))
         pattern = found.pattern if keeps_marks or choice.rule else without_idle_marks(found.pattern)
         return found._replace(pattern=placed_in(pattern, choice, self.clip))
 
     def for_lab(self, text: str | None) -> "Callable[[], Scene] | None":
-        """Return what makes each new tab's scene. With a world but no source, that is an empty board."""
+        """Return a function that makes each new tab's scene. With a world but no source, that is an empty board."""
         from lifeplus.formats.text import encodable
         from lifeplus.lab.workbench import Scene
         from lifeplus.position import Arrangement
         from lifeplus.storage import CellList
 
-        choice = self.choice()
+        choice = self._apply()
         names_a_world = any(vars(choice).values())
         if text is None:
             world = choice.resolved()
@@ -72,7 +74,7 @@ class SourceOptions:
 
 
 def _saved_scene(name: str) -> "Callable[[], Scene] | None":
-    """If the lab saved that file, return what opens it."""
+    """If the lab saved that file, return a function that opens it."""
     from lifeplus.lab.document_files import document_in
 
     if (document := document_in(name)) is None:
@@ -83,7 +85,7 @@ def _saved_scene(name: str) -> "Callable[[], Scene] | None":
 
 
 def with_source_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Shows Typer the fields of SourceOptions in place of the command's parameter `opening`."""
+    """Show Typer the fields of SourceOptions in place of the command's parameter `opening`."""
 
     @wraps(command)
     def spread(**arguments: Any) -> Any:

@@ -11,8 +11,7 @@ from lifeplus.base.quantities import abridged
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_DELAY = 0.5
-_REFRESH = 0.1
+_DELAY_SECONDS, _REFRESH_SECONDS = 0.4, 0.1
 
 
 @contextmanager
@@ -32,7 +31,7 @@ def progress_shown(generation: Callable[[], int], total: int | None) -> Iterator
 
 
 def progress_bar() -> "Progress":
-    """On stderr. Anywhere but on a terminal it shows nothing."""
+    """Return a bar for stderr, which shows nothing unless stderr is a terminal."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
@@ -42,12 +41,10 @@ def progress_bar() -> "Progress":
 
 
 def _paint(generation: Callable[[], int], first: int, total: int | None, done: threading.Event) -> None:
-    if done.wait(_DELAY):
+    if done.wait(_DELAY_SECONDS):
         return
     with progress_bar() as bar:
         task = bar.add_task("", total=1 if total else None)
-        while True:
+        while not done.wait(_REFRESH_SECONDS):
             now = generation()
             bar.update(task, description=f"Generation {abridged(now)}", completed=(now - first) / total if total else 0)
-            if done.wait(_REFRESH):
-                return

@@ -9,7 +9,7 @@ from lifeplus.simulation import Simulation
 
 
 def render(start: Arrangement, generations: int, rendering: Rendering) -> int:
-    """Returns the exit status."""
+    """Step the pattern, save the picture, and return the exit status."""
     simulation = Simulation(start)
     try:
         with progress_shown(lambda: simulation.progress, generations):

@@ -3,8 +3,8 @@
 A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`.
 
 With dying states a code has several layers, joined by `_`, which are the binary digits of a value for each cell, least
-first. As on Catagolue, a live cell's value is 1, and of n states a dying state s has 4(n - s) - 2. The first release
-took the state itself for the value, and such codes are still read. Under other rules of many states, that is the value.
+first. As on Catagolue, a live cell's value is 1, and of n states a dying state s has 4(n - s) - 2. Under other
+rules of many states, the value is the state itself.
 """
 
 import re
@@ -16,11 +16,11 @@ from functools import partial
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, quoted
+from lifeplus.formats import old_apgcodes
 from lifeplus.formats.reading import Reading
 from lifeplus.position import Arrangement
 from lifeplus.position.wechsler import STRIP, SYMBOLS, values_for
-from lifeplus.world import WorldChoice
 from lifeplus.world.rules.rule import MAX_STATES, Rule
 
 _LONGEST = 1 << 20
@@ -30,7 +30,6 @@ CODE = re.compile(
     r"(?:/([-\w]+))?"  # the rule, in a Catagolue address
 )
 _ADDRESS = re.compile(rf"(?:(?:https?://)?[\w.]*catagolue[\w.]*/object/)?{CODE.pattern}/?(?:[?#]\S*)?")
-_LONGEST_PERIOD_CHECKED = 4096
 _BLANKS = re.compile(r"y(.?)|w|x")
 
 
@@ -85,31 +84,15 @@ def values_of(text: str) -> dict[tuple[int, ...], int]:
 
 
 def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, int]:
-    """What each state that the pattern holds should become. The code's period tells the two encodings apart."""
+    """Return the true state for each stand-in state that `read` gave the pattern."""
     if rule.states == 2:
         return {}
     every = np.arange(1, rule.states, dtype=np.uint8)
     usual = dict(zip(values_for(every, rule).tolist(), every.tolist(), strict=True))
-    encodings = [table for table in (usual, {state: state for state in usual.values()}) if table.keys() >= held.keys()]
-    if not encodings:
+    states = old_apgcodes.states_if_old(values_of(code), period_of(code), is_ship(code), usual, rule) or usual
+    if not held.keys() <= states.keys():
         raise FormatError(f"the apgcode {quoted(code)} has dying states that the rule {rule} lacks")
-    chosen = encodings[0]
-    if any(table[value] != chosen[value] for table in encodings for value in held):
-        chosen = next((table for table in encodings if _comes_back(code, table, rule)), chosen)
-    if any(chosen[value] != usual.get(value) for value in held):
-        note("The apgcode was read as the first release of lifeplus wrote it, which is not how Catagolue does.")
-    return {state: chosen[value] for value, state in held.items()}
-
-
-def _comes_back(code: str, states: Mapping[int, int], rule: Rule) -> bool:
-    from lifeplus.simulation import advanced
-
-    values, period = values_of(code), period_of(code)
-    start = Arrangement.from_cells(values, [states[value] for value in values.values()])
-    if period > _LONGEST_PERIOD_CHECKED or start.dimensions != rule.dimensions:
-        return False
-    later = advanced(replace(start, world=WorldChoice.from_keywords(rule).resolved()), period)
-    return later.normalized() == start.normalized() and (later != start) == is_ship(code)
+    return {state: states[value] for value, state in held.items()}
 
 
 def _cells(layer: str) -> Iterator[tuple[int, int, int]]:

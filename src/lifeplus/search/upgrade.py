@@ -11,16 +11,13 @@ from functools import partial
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.formats import old_apgcodes
 from lifeplus.formats.apgcode import period_of, values_of
 from lifeplus.jobs.database import Database
 from lifeplus.jobs.workers import Batch, Workers
-from lifeplus.objects import bounded_object
-from lifeplus.objects.limits import MOST_PERIOD
-from lifeplus.position import Arrangement
 from lifeplus.search import tables
 from lifeplus.search.playing import play_soups
 from lifeplus.search.tally import UNSETTLED, Counts, Tally
-from lifeplus.world.grids import CUBES, SQUARES
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.larger_than_life import played_literally
 
@@ -57,16 +54,11 @@ _STEPS = {1: _from_version_1, 2: _from_version_2}
 
 
 def _present_code(old: str, rule: Rule) -> str:
-    """An old code had the states themselves in its layers, and was the least under a square's or cube's symmetries."""
-    if old.startswith("ov_") or (rule.states == 2 and rule.grid in (SQUARES, CUBES)):
+    if not old_apgcodes.may_have_changed(old, rule):
         return old
-    states = values_of(old)
-    fits = states and max(states.values()) < rule.states and len(next(iter(states))) == rule.dimensions
-    cells = Arrangement.from_cells(states, list(states.values())).storage.listed() if fits else None
-    found = cells and bounded_object(rule, cells, min(period_of(old), MOST_PERIOD))
-    if not found:
-        raise FormatError(f"{quoted(old)} is no object under {rule}")
-    return found.apgcode
+    if code := old_apgcodes.present_code(values_of(old), period_of(old), rule):
+        return code
+    raise FormatError(f"{quoted(old)} is no object under {rule}")
 
 
 def _replace_counts(database: Database, objects: Counts, endings: Counts) -> None:
