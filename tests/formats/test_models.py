@@ -180,7 +180,7 @@ def test_stl_says_that_it_loses_colours(command, caplog):
         (["glider", "-", "--overlap", 0.1], "goes with a FILE"),
         (["glider", "a.stl", "--overlap", 0.5], "from 0.01 to 0.45"),
         (["glider", "a.stl", "--overlap", "nan"], "from 0.01 to 0.45"),
-        (["glider", "a.rle", "--history", 5], "cannot hold a volume"),
+        (["glider", "a.rle", "--history", 5], "cannot hold a 3D pattern"),
         (["glider", "a.stl", "--history", 0], "1 or more"),
         (["glider", "a.stl", "--history", "10^9"], "at most 100,000"),
         (["bays-4555-glider", "a.stl", "--history", 5], "a volume already"),

@@ -20,6 +20,7 @@ AWKWARD = [
     *("x = 2, y = 1, rule = B2/S", "#CXRLE Pos=5,5 Gen=1", "XRLE Gen=1", "[M2]", "#Life 1.06", "#MCell 4", "#P 0 0"),
     *("3D version=1", "x,y", "bo$2bo$3o!", "!", "OOO", ".O.", "1 2", "[[0, 1], [1, 1]]", "xq4_153", "b2 c2", "#"),
     *("```", "[code]", "</pre>", "~~~", "> quoted", "[code]@RULE Other", "#@@RULE Other", '{"a": 1}', "Планер", "####"),
+    *("a<br>b", r'"OO\nOO"', r"\$", "`x`", "// OO", "Name: B2/S", "?rule=B2/S"),
 ]
 DESCRIPTION = "Try this:\nx = 2, y = 1, rule = Drift\nBA!\n```\n> .O.\n[M2]\nRule: B2/S\n"
 TABLE = "@TABLE\nn_states:{0}\nneighborhood:vonNeumann\nsymmetries:none\nvar any={{0,1}}\nvar on={{1}}\n{1}\n"
@@ -130,6 +131,44 @@ def test_cells_off_the_board_are_written_without_it(format, board):
         again = lp.parse(pattern.to_text(format))
     assert (lp.Universe(again).pattern, str(again.world)) == (pattern, "B36/S23")
     assert "without the board" in told[0]
+
+
+@pytest.mark.parametrize("format", ["rle", "mc", "lif"])
+def test_a_replacement_that_crosses_a_wall_is_saved_and_opens(format):
+    board = lp.Universe(lp.parse("2o$2o!").shifted(2, 2), "B3/S23:P8,8").pattern
+    pattern = board.replaced(lp.parse("2o$2o!"), lp.parse("6o$6o!"))
+    with notes_collected():
+        again = lp.parse(pattern.to_text(format))
+    assert lp.Universe(again).pattern == pattern
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("xq4_153", ""),
+        (GLIDER, "phase and orientation"),
+        ("x = 2, y = 2, rule = B36/S23\n2o$2o!", "rule"),
+        ("x = 3, y = 2, rule = 345/2/4\nCBA$CBA!", "rule"),
+    ],
+)
+def test_an_apgcode_reads_back_or_a_note_says_what_was_lost(text, told):
+    pattern = lp.parse(text)
+    with notes_collected() as notes:
+        code = pattern.to_text("apgcode")
+    assert (told in " ".join(notes), bool(notes)) == (True, bool(told))
+    assert lp.parse(code, rule=pattern.rule).populations == pattern.populations
+
+
+def test_an_mcell_history_table_keeps_its_marks(command, tmp_path):
+    table = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+    (tmp_path / "a.mcl").write_text(f"#MCell 4.20\n#GAME Rules table\n#RULE {table}\n#L 2B$B.A$.B.A$.3A\n")
+    assert command("convert", tmp_path / "a.mcl", tmp_path / "a.rle").status == 0
+    assert lp.load(tmp_path / "a.rle", rule="LifeHistory").populations == {1: 5, 2: 4}
+
+
+@pytest.mark.parametrize("source", ["xs4_33/b36s23", "https://catagolue.hatsya.com/object/xs4_33/b36s23"])
+def test_a_catagolue_address_is_a_source(command, source):
+    assert "x = 2, y = 2, rule = B36/S23\n2o$2o!" in command("convert", source, "-").out
 
 
 def test_an_unplaced_pattern_that_fits_once_centred_keeps_its_board():

@@ -33,6 +33,19 @@ def read(text):
         ("0 -1\n1 0\n-1 1\n0 1\n1 1\n", "x and y"),
         ("x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n", ""),
         ("[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]", "x and y"),
+        ("[10:02] <bob> .O.\n[10:02] <bob> ..O\n[10:03] <bob> OOO\n", ""),
+        ("// glider\n// .O.\n// ..O\n// OOO\nint main() {}\n", ""),
+        ("&gt; .O.\n&gt; ..O\n&gt; OOO\n", ""),
+        ("x = 3, y = 3\nbo\\$2bo\\$3o\\!\n", ""),
+        ('String s = ".O.\\n" +\n  "..O\\n" +\n  "OOO\\n";\n', ""),
+        ("rle = ('bo$2b'\n       'o$3o!')\n", ""),
+        ('g.putcells(g.parse("bo$2bo$3o!"), 0, 0)\n', ""),
+        ("+---+---+---+\n|   | X |   |\n+---+---+---+\n|   |   | X |\n+---+---+---+\n| X | X | X |\n", ""),
+        (",A,B,C\n1,0,1,0\n2,0,0,1\n3,1,1,1\n", "labels"),
+        ("   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1\n", "labels"),
+        ("x,y,alive\n0,0,False\n1,0,True\n2,1,True\n0,2,True\n1,2,True\n2,2,True", ""),
+        ('{"cells":[{"x":1,"y":0},{"x":2,"y":1},{"x":0,"y":2},{"x":1,"y":2},{"x":2,"y":2}]}', "x and y"),
+        ("Live cells: (1,0), (2,1), (0,2), (1,2) and (2,2).", "x and y"),
         (f"x = 3, y = 3\n{GLIDER}\n\nblinker = [[0,0,0],[1,1,1],[0,0,0]]", "another pattern"),
     ],
 )
@@ -52,6 +65,13 @@ def test_it_is_a_glider(text, note):
             )
         ),
         '{"rule": "23/36", "grid": [[0,1,0],[0,0,1],[1,1,1]]}',
+        f"[10:02] <bob> x = 3, y = 3, rule = B36/S23\n[10:02] <bob> {GLIDER}\n",
+        f"/*\n * x = 3, y = 3, rule = B36/S23\n * {GLIDER}\n */\n",
+        f'const rle = "x = 3, y = 3, rule = B36/S23\\n{GLIDER}";\n',
+        '{"name": "glider", "rle": "x = 3, y = 3, rule = B36\\/S23\\nbo$2bo$\\n3o!"}',
+        "<p>x = 3, y = 3, rule = B36/S23<br />\nbo$2bo$<br>3o!</p>",
+        f"`x = 3, y = 3, rule = B36/S23`\n`{GLIDER}`\n",
+        f"https://conwaylife.com/?rle={GLIDER}&rule=B36%2FS23",
         f"Code: Select allx = 3, y = 3, rule = B36/S23\n{GLIDER}",
     ],
 )
@@ -82,6 +102,7 @@ def test_a_rule_that_is_spoken_of_is_noted(line):
         (f"x = 3, y = 3, rule = B36/S2\n3\n{GLIDER}", "though the header"),
         ("x = 36, y = 9\n24bo$22bobo$...$12b2o!", "cut out"),
         (f"{PICTURE}\n{PICTURE}", "Line 4 is empty"),
+        ("░░██░░\n░░░░██\n██████\n", "two for each"),
     ],
 )
 def test_a_sign_of_damage_is_noted(text, note):
@@ -99,6 +120,8 @@ def test_a_sign_of_damage_is_noted(text, note):
         ("Glider: 010\n001\n111", "line 1"),
         (f"**Rule:** Hexlife9\n{PICTURE}", "Hexlife9"),
         ("[[0 1 0 ... 0 0 0]\n [0 0 1 ... 0 0 0]]", "shortened"),
+        ('{"version": 1, "ticks": [1, 2, 3]}', "JSON object, but it holds no pattern"),
+        ("#Life 1.05\n#P 0 0\n**\n#D\n *\n", "line 5: the rows are not indented alike"),
     ],
 )
 def test_what_could_be_misread_is_refused(text, cause):

@@ -13,7 +13,6 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.base.errors import notes_collected
-from lifeplus.formats import coordinates, life1
 from tests.support.games import GLIDER, points_of
 
 RULE = "B36/S23"
@@ -152,7 +151,7 @@ def test_what_is_left_out_is_named(text, told):
         (".O.  the head\n..O\nOOO", "line 1"),
         ("NaN,1,0\n0,0,1\n1,1,1", "line 1"),
         ('[";]', "cut off"),
-        ("3xs8_33-33/b3s23", "solid"),
+        ("3xs8_33-33/b3s23", "is 3D"),
         ("!\n.O\n9000000000000000001.O", "10"),
         (f"2024\n{GLIDER}", "line 1: it is not clear"),
         (f"Rule: Homebrew\n{GLIDER}", "line 1: rule 'Homebrew'"),
@@ -187,9 +186,8 @@ def test_rle3_with_no_size_is_in_gollys_largest_cube():
 
 
 @pytest.mark.parametrize("spread", [1, 10**15])
-def test_coordinates_in_any_order_cross_chunks(spread, monkeypatch):
-    monkeypatch.setattr(life1, "_CHUNK", 300)
-    points = np.random.default_rng(1).integers(-40, 40, (3000, 2)) * spread
+def test_coordinates_in_any_order_cross_chunks(spread):
+    points = np.random.default_rng(1).integers(-40, 40, (12000, 2)) * spread
     lines = [f"{x} {y}" for x, y in points.tolist()]
     lines[1500] = " +" + lines[0].replace(" ", ",\t").lstrip("-")
     points[1500] = abs(points[0, 0]), points[0, 1]
@@ -199,8 +197,9 @@ def test_coordinates_in_any_order_cross_chunks(spread, monkeypatch):
 
 
 @pytest.mark.parametrize("text", ["1", "1 2 3 4", "1 - 2", "1 2-", "1 -\n", "--1 2", "1 " + "9" * 19, "1\n2"])
-def test_only_plain_pairs_are_read_at_once(text):
-    assert coordinates.pairs_in(text) is None
+def test_a_line_that_is_not_a_pair_is_refused(text):
+    with pytest.raises(lp.FormatError, match="line 3"):
+        lp.parse(f"#Life 1.06\n0 0\n{text}\n5 5")
 
 
 def test_a_list_of_coordinates_takes_little_more_memory_than_its_text():

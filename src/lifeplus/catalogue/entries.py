@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from lifeplus.base.box import Box
-from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.run_reader import read_runs
 from lifeplus.position import Arrangement, Placement, Position
 from lifeplus.position.placing import moved_into
 from lifeplus.world import RuleSources, World, parse_world
@@ -48,7 +48,7 @@ class Entry:
     def drawn(self, cells: str) -> Position:
         """The entry with these cells, which are the body of an RLE."""
         world = self.world
-        body = read_body(cells, 0, world.rule.dimensions, None)
+        body = read_runs(cells, dimensions=world.rule.dimensions)
         frame = Box.at([0] * len(body.extent), body.extent)
         pattern = moved_into(Arrangement(body.cells, frame, Placement.CENTRED), world)
         return replace(pattern, name=self.name, author=self.discoverer, comments=(self.about,))

@@ -1,4 +1,4 @@
-"""Pattern files, with a module for each format. `finding` reads any, `registry` writes, and `files` uses the disk."""
+"""Pattern files, with a module for each format. `finding` reads text, `registry` writes it, `files` uses the disk."""
 
 from lifeplus.formats.files import check_destination, read_file, read_stream, save
 from lifeplus.formats.finding import parse, recognised

@@ -1,6 +1,6 @@
 """apgcodes, such as `xq4_153`: a prefix that says what an object does, and its cells in the extended Wechsler format.
 
-A volume's code is our own: the same prefix with a `3` before it, and its sheets joined by `-`.
+The code of a 3D object is our own: the same prefix with a `3` before it, and its sheets joined by `-`.
 
 With dying states a code has several layers, joined by `_`, which are the binary digits of a value for each cell, least
 first. As on Catagolue, a live cell's value is 1, and of n states a dying state s has 4(n - s) - 2. Under other
@@ -16,10 +16,11 @@ from functools import partial
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.errors import FormatError, quoted
+from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats import old_apgcodes
 from lifeplus.formats.reading import Reading
 from lifeplus.position import Arrangement
+from lifeplus.position.states import live_cells
 from lifeplus.position.wechsler import STRIP, SYMBOLS, values_for
 from lifeplus.world.rules.rule import MAX_STATES, Rule
 
@@ -30,7 +31,6 @@ CODE = re.compile(
     r"(?:/([-\w]+))?"  # the rule, in a Catagolue address
 )
 _ADDRESS = re.compile(rf"(?:(?:https?://)?[\w.]*catagolue[\w.]*/object/)?{CODE.pattern}/?(?:[?#]\S*)?")
-_BLANKS = re.compile(r"y(.?)|w|x")
 
 
 def is_code(text: str) -> bool:
@@ -52,8 +52,7 @@ def read(text: str, reading: Reading) -> Arrangement:
     if rule:
         reading.state_rule(rule)
     values = values_of(code)
-    distinct = set(values.values())
-    if distinct <= {1}:
+    if (distinct := set(values.values())) <= {1}:
         return Arrangement.from_cells(values).normalized()
     # Only the rule can tell which states the values stand for. Until it is known, each has a state to itself.
     held = {value: value if max(distinct) < MAX_STATES else (value + 6) // 4 for value in distinct}
@@ -68,14 +67,14 @@ def values_of(text: str) -> dict[tuple[int, ...], int]:
     if len(text) > _LONGEST:
         raise FormatError("the apgcode is over the limit of 1 MB")
     memory.require(_BYTES_PER_SYMBOL * len(text), "reading the apgcode")
-    solid, kind, number, body, _ = code.groups()
+    is_3d, kind, number, body, _ = code.groups()
     if not kind:
         raise FormatError(f"the apgcode {quoted(text)} names a kind of growth or of soup, and holds no cells")
-    if "-" in body and not solid:
-        raise FormatError("'-' cannot stand in a flat apgcode")
+    if "-" in body and not is_3d:
+        raise FormatError("'-' cannot stand in the apgcode of a 2D object")
     cells: Counter[tuple[int, ...]] = Counter()
     for plane, layer in enumerate(body.split("_")):
-        cells.update({cell[: 2 + bool(solid)]: 1 << min(plane, 10) for cell in _cells(layer)})
+        cells.update({cell[: 2 + bool(is_3d)]: 1 << min(plane, 10) for cell in _cells(layer)})
     if kind == "s" and len(cells) != int(number):
         raise FormatError(f"the apgcode is cut off or mistyped: it promises {int(number)} cells and holds {len(cells)}")
     if max(cells.values(), default=0) >= 4 * (MAX_STATES - 2):
@@ -97,7 +96,7 @@ def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, i
 
 def _cells(layer: str) -> Iterator[tuple[int, int, int]]:
     for z, sheet in enumerate(layer.split("-")):
-        for strip, columns in enumerate(_BLANKS.sub(_zeros, sheet).split("z")):
+        for strip, columns in enumerate(re.sub(r"y(.?)|w|x", _zeros, sheet).split("z")):
             for column in re.finditer("[^0]", columns):
                 value = SYMBOLS.index(column[0])
                 yield from ((column.start(), STRIP * strip + bit, z) for bit in range(STRIP) if value >> bit & 1)
@@ -112,4 +111,7 @@ def _zeros(blank: re.Match[str]) -> str:
 def write(pattern: Arrangement) -> Iterator[str]:
     from lifeplus.simulation.apgcodes import apgcode_of
 
-    yield apgcode_of(pattern) + "\n"
+    code = apgcode_of(pattern)
+    if values_of(code).keys() != set(map(tuple, live_cells(pattern).normalized().cells().tolist())):
+        note("An apgcode holds its object in one standard phase and orientation, which are not this pattern's.")
+    yield code + "\n"

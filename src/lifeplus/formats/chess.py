@@ -58,6 +58,7 @@ def board_of(pattern: Arrangement) -> Box | None:
 
 
 def position(pattern: Arrangement) -> str:
+    """The pattern's cells in chess notation."""
     board = board_of(pattern)
     if board is None or pattern.rule is None:
         raise FormatError(
@@ -76,6 +77,6 @@ def position(pattern: Arrangement) -> str:
 
 def write(pattern: Arrangement) -> Iterator[str]:
     text = position(pattern)
-    if text and read(text).world != pattern.world:
+    if not text or read(text).world != pattern.world:
         note("Chess notation cannot hold the pattern's rule, board and colours. RLE or RLE3 can.")
     yield text

@@ -1,10 +1,10 @@
-"""gzip and zip, which are known by their content when read. gzip is also written, for a name that ends in `.gz`."""
+"""Unpacking gzip and zip, which are known by their content."""
 
 import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -13,15 +13,14 @@ from lifeplus.world.rules.rule_sources import SUFFIXES
 from lifeplus.world.rules.rule_text import check_size
 
 MAX_UNPACKED_BYTES = 1 << 28
-_GZIP, _ZIP = b"\x1f\x8b", (b"PK\3\4", b"PK\5\6")
-_WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
+GZIP, _ZIP = b"\x1f\x8b", (b"PK\3\4", b"PK\5\6")
 _PATTERN_FILES = ".rle", ".rle3", ".mc", ".mcl", ".cells", ".lif", ".life", ".l", ".apg", ".gz"
 _MOST_RULE_FILES = 20
 _OTHER_TEXTS = ".txt", ".csv", ".json", ""
 
 
 def is_packed(data: bytes) -> bool:
-    return data.startswith((_GZIP, *_ZIP))
+    return data.startswith((GZIP, *_ZIP))
 
 
 def unpacked(data: bytes) -> tuple[bytes, dict[str, bytes]]:
@@ -33,14 +32,14 @@ def unpacked(data: bytes) -> tuple[bytes, dict[str, bytes]]:
     except RuntimeError:
         raise FormatError("the zip file has a password, or an unusual compression; unpack it first") from None
     try:
-        return _contents(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(_GZIP) else data, rules
+        return _unpacked_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(GZIP) else data, rules
     except EOFError:
         raise FormatError("the gzip file is cut off") from None
     except (gzip.BadGzipFile, zlib.error):
         raise FormatError("the gzip file is damaged") from None
 
 
-def _contents(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+def _unpacked_within_limit(stream: IO[bytes] | gzip.GzipFile) -> bytes:
     if len(whole := stream.read(MAX_UNPACKED_BYTES + 1)) > MAX_UNPACKED_BYTES:
         raise FormatError("it unpacks to more than the limit of 256 MB")
     return whole
@@ -65,9 +64,9 @@ def _unzipped(data: bytes) -> tuple[bytes, dict[str, bytes]]:
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be cut short
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack with no limit
         raise NotImplementedError
-    return _contents(archive.open(member))
+    return _unpacked_within_limit(archive.open(member))
 
 
 def _is_hidden(name: str) -> bool:
@@ -80,9 +79,3 @@ def _named(files: Iterable[zipfile.ZipInfo], suffixes: tuple[str, ...]) -> list[
 
 def _listed(files: list[zipfile.ZipInfo]) -> str:
     return ", ".join([*(quoted(member.filename) for member in files[:3]), *["..."] * (len(files) > 3)])
-
-
-def packed(parts: Iterable[bytes]) -> Iterator[bytes]:
-    packer = zlib.compressobj(wbits=_WITH_GZIP_HEADER)
-    yield from map(packer.compress, parts)
-    yield packer.flush()

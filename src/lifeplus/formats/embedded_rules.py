@@ -1,4 +1,4 @@
-"""Rule files that travel within a pattern's file, or within a post.
+"""Finding the rule files within a pattern's file or a post.
 
 In RLE the whole text follows the `!`, as Golly 5 has it. In the other formats each of its lines starts with `#@`, which
 Golly takes for a comment.
@@ -10,11 +10,8 @@ from itertools import pairwise
 from lifeplus.formats.prose import could_be_cells
 from lifeplus.formats.text import line_end, line_start
 from lifeplus.formats.wrapping import FENCE
-from lifeplus.position import Arrangement
 
-_TAG = "#@"
-_TAGGED = re.compile(rf"{_TAG}(?<![^\n]{_TAG})@RULE .*(?:\n{_TAG}.*)*")
-_HEAD = re.compile(r"@RULE[ \t]")
+_TAGGED = re.compile(r"#@(?<![^\n]#@)@RULE .*(?:\n#@.*)*")
 _BEFORE_A_HEAD = re.compile(rf"(?:(?![#!>]).{{0,200}}(?:{FENCE.pattern}|Select all))?[ \t]*", re.IGNORECASE)
 _SECTION = re.compile(r"(?:\A|\n[ \t]*)@(?:((?i:TABLE|TREE))|[A-Z]{4,})\b")
 _SURE_END = re.compile(
@@ -34,9 +31,9 @@ def without_rules(text: str) -> tuple[str, list[str]]:
     """The text with empty lines in place of any rule files, and those files."""
     if "@" not in text:
         return text, []
-    rules = [re.sub(f"(?m)^{_TAG}", "", tagged) for tagged in _TAGGED.findall(text)]
+    rules = [re.sub("(?m)^#@", "", tagged) for tagged in _TAGGED.findall(text)]
     text = _TAGGED.sub(lambda tagged: "\n" * tagged[0].count("\n"), text)
-    heads = (head.start() for head in _HEAD.finditer(text))
+    heads = (head.start() for head in re.finditer(r"@RULE[ \t]", text))
     starts = [start for start in heads if _BEFORE_A_HEAD.fullmatch(text, line_start(text, start), start)]
     rest = [text[: starts[0]] if starts else text]
     for start, end in pairwise([*starts, len(text)]):
@@ -67,8 +64,3 @@ def _rule_file(text: str) -> str:
 
 def _starts_a_transition(line: str, variables: set[str]) -> bool:
     return sum(word in variables or word.isdigit() for word in line.replace(",", " ").split()[:3]) == 3
-
-
-def tagged_lines(pattern: Arrangement) -> list[str]:
-    definition = pattern.rule and pattern.rule.definition
-    return [_TAG + line for line in definition.rstrip().split("\n")] if definition else []

@@ -1,10 +1,11 @@
 """Reading files, and writing them: atomically, and never over a file of another kind."""
 
 import errno
+import gzip
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import combinations
 from pathlib import Path
 from typing import BinaryIO
@@ -12,7 +13,7 @@ from typing import BinaryIO
 from lifeplus.base.drafts import drafting
 from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
 from lifeplus.formats.bitmap import is_bitmap
-from lifeplus.formats.compressed import is_packed, packed
+from lifeplus.formats.compressed import is_packed
 from lifeplus.formats.databases import application_of, main_file
 from lifeplus.formats.finding import parse
 from lifeplus.formats.kinds import FileKind, kind_of
@@ -24,6 +25,7 @@ from lifeplus.world.rules import Rule
 
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
+_GZIP_LEVEL = 6  # as in the gzip command; the default of 9 is several times slower
 _SHOWN = 200  # characters of a path
 _WRITABLE: tuple[Format | ModelFormat, ...] = *FORMATS, *MODEL_FORMATS
 _LEAST_OVERLAP, _MOST_OVERLAP = 0.01, 0.45
@@ -62,10 +64,8 @@ def _contents(stream: BinaryIO) -> bytes:
     blocks, size = [], 0
     while block := stream.read(_BLOCK):
         blocks.append(block)
-        if b"\0" * 8 in block and not (
-            is_packed(blocks[0]) or is_bitmap(blocks[0])
-        ):  # no text has so many, in any encoding
-            break
+        if b"\0" * 8 in block and not (is_packed(blocks[0]) or is_bitmap(blocks[0])):
+            break  # this is no text in any encoding, and will be refused
         if (size := size + len(block)) > MAX_FILE_BYTES:
             raise FormatError("it is over the limit of 1 GB for a file")
     return b"".join(blocks)
@@ -127,15 +127,17 @@ def are_different_files(paths: Sequence[PathLike]) -> bool:
 
 
 def save(pattern: Arrangement, path: PathLike, overlap: float = 0) -> None:
-    """In a mesh, each cell grows by `overlap` on every side."""
+    """Write the format that the path's extension names. In a mesh, each cell grows by `overlap` on every side."""
     format = check_destination(path, pattern.dimensions, overlap)
-    with replacing(path, _kind_written(format)) as stream:
-        parts: Iterable[bytes] = (
-            [format.written(pattern, overlap)]
-            if isinstance(format, ModelFormat)
-            else (part.encode(errors="replace") for part in written(pattern, format))
-        )
-        stream.writelines(packed(parts) if Path(path).suffix.lower() == ".gz" else parts)
+    is_gzip = Path(path).suffix.lower() == ".gz"
+    with (
+        replacing(path, _kind_written(format)) as file,
+        gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) if is_gzip else nullcontext(file) as stream,
+    ):
+        if isinstance(format, ModelFormat):
+            stream.write(format.written(pattern, overlap))
+        else:
+            stream.writelines(part.encode(errors="replace") for part in written(pattern, format))
 
 
 @contextmanager

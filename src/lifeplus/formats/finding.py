@@ -11,8 +11,8 @@ from lifeplus.formats.compressed import unpacked
 from lifeplus.formats.embedded_rules import without_rules
 from lifeplus.formats.prose import could_be_cells
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.text import Span, cleaned, decoded, line_at
-from lifeplus.formats.wrapping import Region, regions, unquoted
+from lifeplus.formats.text import cleaned, decoded, line_at, on_line
+from lifeplus.formats.wrapping import Region, regions, without_markup
 from lifeplus.position import Arrangement
 from lifeplus.storage import CellList
 from lifeplus.world import USUAL_SOURCES, RuleSources, parse_world
@@ -23,20 +23,20 @@ from lifeplus.world.rules.rule_text import as_rule_file, name_in
 
 class Reader(NamedTuple):
     title: str
-    locate: Callable[[str], Span | None]
+    locate: Callable[[str], locating.Span | None]
     read: Callable[[str, Reading], Arrangement]
-    """It is given the text that was located, after a line feed for each line before that."""
+    """It is given the text that was located, after a line feed for each line before that text."""
 
 
 def _grid_or_pairs(read_grid: Callable[[str, Reading], Arrangement], text: str, reading: Reading) -> Arrangement:
-    return (coordinates.read_pairs if coordinates.are_pairs(text) else read_grid)(text, reading)
+    return coordinates.read_pairs(text) if coordinates.are_pairs(text) else read_grid(text, reading)
 
 
 _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among equals, the earliest in the text wins
     (
-        Reader("macrocell", partial(locating.marked_file, locating.MACROCELL), macrocell.read),
-        Reader("MCell", partial(locating.marked_file, locating.MCELL), mcell.read),
-        Reader("Life 1.06", partial(locating.marked_file, locating.LIFE_1), life1.read),
+        Reader("macrocell", partial(locating.marked_file, *locating.MACROCELL), macrocell.read),
+        Reader("MCell", partial(locating.marked_file, *locating.MCELL), mcell.read),
+        Reader("Life 1.06", partial(locating.marked_file, *locating.LIFE_1), life1.read),
         Reader("RLE3", locating.rle3, rle3.read),
         Reader("RLE", locating.rle_with_header, rle.read),
         Reader("XLife", locating.xlife, life1.read),
@@ -49,8 +49,11 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
     ),
     (Reader("apgcode", locating.code, apgcode.read),),
     (
-        Reader("RLE", locating.one_word_of_runs, rle.read),
-        Reader("plaintext", partial(locating.rows, is_alone=True), partial(_grid_or_pairs, grid.read)),
+        Reader("RLE", partial(locating.first_match, locating.ONE_WORD_OF_RUNS), rle.read),
+        Reader("plaintext", partial(locating.rows, is_last_resort=True), partial(_grid_or_pairs, grid.read)),
+        Reader(
+            "coordinates", partial(locating.first_match, locating.PAIRS), lambda text, _: coordinates.read_pairs(text)
+        ),
     ),
     (Reader("chess notation", locating.chess_squares, lambda text, _: chess.read(text)),),
 )
@@ -63,11 +66,7 @@ _JSON_WITHOUT_CELLS = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 
-
-class _Found(NamedTuple):
-    reader: Reader
-    region: Region
-    span: Span
+_Found = tuple[Reader, Region, locating.Span]
 
 
 def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES) -> Arrangement:
@@ -85,7 +84,7 @@ def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSou
         parts, rules = _unwrapped(decoded(text) if isinstance(text, bytes) else text)
         rules += [as_rule_file(name, cleaned(decoded(data)).lstrip()) for name, data in zipped_rules.items()]
         reading = Reading(substitute, RuleSources([*rules, *sources.texts], sources.folders))
-        pattern = _read(parts, rules, reading)
+        pattern = _read(_found(parts) or _only_a_rule(parts, rules), parts, reading)
         used = pattern.rule and pattern.rule.definition and str(pattern.rule)
         for name in {name_in(rule) or "" for rule in rules} - {used}:
             note(f"The rule file {quoted(name)} is not the pattern's rule, or only gives colours, and was left out.")
@@ -95,26 +94,25 @@ def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSou
 
 
 def recognised(text: str) -> str | None:
-    """What to call the format that the text is in, if any."""
+    """The title of the format that the text is in, if it is in any."""
     found = _found(_unwrapped(text)[0])
-    return found and found.reader.title
+    return found[0].title if found else None
 
 
 def _unwrapped(text: str) -> tuple[list[Region], list[str]]:
-    """The regions of a text, and the rule files in it. In a rule file that is not quoted, `>` is not a quotation."""
+    """The regions of a text, and the rule files in it. Only a rule file that is quoted loses its markup."""
     text, rules = without_rules(cleaned(text))
-    text, quoted_rules = without_rules(unquoted(text))
+    text, quoted_rules = without_rules(without_markup(text))
     return regions(text), rules + quoted_rules
 
 
 def _found(parts: Sequence[Region]) -> _Found | None:
-    """A pattern within a fence comes before any that is not."""
+    """Find the pattern. One within a fence comes before any that is not."""
     if _JSON_WITHOUT_CELLS.match(parts[0].text):
         return None
     for candidates in [part for part in parts if part.is_fenced], [part for part in parts if not part.is_fenced]:
-        for readers in _READERS:
-            if found := next(filter(None, (_earliest(readers, region) for region in candidates)), None):
-                return found
+        if found := next(filter(None, (_earliest(readers, part) for readers in _READERS for part in candidates)), None):
+            return found
     return None
 
 
@@ -122,24 +120,23 @@ def _earliest(readers: Sequence[Reader], region: Region) -> _Found | None:
     found, text = None, region.text
     for reader in readers:
         if span := reader.locate(text):
-            found, text = _Found(reader, region, span), text[: span.start]  # the others look only before it
+            found, text = (reader, region, span), text[: span[0]]  # the other readers look only before it
     return found
 
 
-def _read(parts: Sequence[Region], rules: Sequence[str], reading: Reading) -> Arrangement:
-    found = _found(parts) or _only_a_rule(parts, rules)
-    reader, (text, first_line, _), (start, end) = found
-    lines_before = first_line + text.count("\n", 0, start) - 1
-    reading.take_lines(text[:start], first_line)
-    _take_the_rest(text[end:], lines_before + 1 + text.count("\n", start, end), reading, is_beside=True)
-    for other in parts:
-        if other is not found.region:
-            _take_the_rest(other.text, other.first_line, reading, is_beside=False)
+def _read(found: _Found, parts: Sequence[Region], reading: Reading) -> Arrangement:
+    reader, region, (start, end) = found
+    text, lines_before = region.text, region.first_line + region.text.count("\n", 0, start) - 1
+    reading.take_lines(text[:start], region.first_line)
+    rest = re.sub(r"\A\.(?!\S)", "", text[end:])  # a sentence's full stop is no dead cell
+    _take_the_rest(rest, lines_before + 1 + text.count("\n", start, end), reading, is_beside=True)
+    for other in (part for part in parts if part is not region):
+        _take_the_rest(other.text, other.first_line, reading, is_beside=False)
     return reading.finished(reader.read("\n" * lines_before + text[start:end], reading))
 
 
 def _take_the_rest(text: str, first_line: int, reading: Reading, is_beside: bool) -> None:
-    """The lines are about the pattern until another starts. The comments just above that one belong to it."""
+    """Take lines as words about the pattern until another starts. The comments just above that one belong to it."""
     lines = re.compile(".+").finditer(text, 0, _LONGEST_REST)
     if other := next((line for line in lines if could_be_cells(line[0])), None):
         start = locating.comments_above(text, other.start(), ("#", "!"))
@@ -152,17 +149,17 @@ def _only_a_rule(parts: Sequence[Region], rules: Sequence[str]) -> _Found:
     """A rule file with no pattern is read as an empty pattern under that rule."""
     if not rules or not (name := name_in(rules[0])):
         raise _nothing_found(parts)
-    read_rule_file(name, rules[0])  # refuses one that only has colours
+    read_rule_file(name, rules[0])  # refuses a file that only has colours
     empty = Arrangement(CellList.empty(2), world=parse_world(name, RuleSources(rules)))
-    return _Found(Reader("rule file", lambda _: None, lambda *_: empty), Region("", 1, False), Span(0, 0))
+    return Reader("rule file", lambda _: None, lambda *_: empty), Region("", 1, False), (0, 0)
 
 
-def _nothing_found(parts: Sequence[Region]) -> FormatError:
+def _nothing_found(parts: Sequence[Region]) -> LifeError:
     if _JSON_WITHOUT_CELLS.match(parts[0].text):
-        return FormatError("this is a JSON object, but it holds no pattern")
+        return FormatError('this is a JSON object, but it holds no pattern under a key such as "rle" or "cells"')
     for text, first_line, _ in sorted(parts, key=lambda part: not part.is_fenced):
         if first := re.search(r"^[ \t]*([^#!\s].*)", text, re.MULTILINE):
-            line = first_line + line_at(text, first.start()) - 1
-            return FormatError(f"line {line}: {quoted(first[1], 40)} is not RLE, plaintext or any other pattern format")
+            cause = f"{quoted(first[1], 40)} is not RLE, plaintext or any other pattern format"
+            return on_line(first_line + line_at(text, first.start()) - 1, cause)
     has_comments = any(part.text.strip() for part in parts)
     return FormatError("there are only comments: the pattern is missing or cut off" if has_comments else "it is empty")

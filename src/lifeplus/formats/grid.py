@@ -1,19 +1,24 @@
-"""Grids: plaintext's `.` and `O`, dblife, other pictures, CSV, and nested lists.
+"""Grids: plaintext's `.` and `O`, dblife, other pictures, CSV, and nested lists. Only plaintext is written.
 
 A grid is read in two steps. Its rows are split into cells, and then each symbol is given a state.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lifeplus.base.box import Box
-from lifeplus.base.errors import FormatError, note, quoted
+import numpy as np
+
+from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import FormatError, LifeError, note, quoted
+from lifeplus.formats.metadata import metadata_lines, stated_world, written_box
 from lifeplus.formats.reading import Reading
-from lifeplus.formats.run_reader import read_body
-from lifeplus.formats.text import check_lines, mistake
+from lifeplus.formats.rule_mentions import statement_in
+from lifeplus.formats.run_reader import Body, read_runs
+from lifeplus.formats.text import check_lines, error_at, on_line
 from lifeplus.position import Arrangement, Placement
+from lifeplus.storage import BitPlanes, algebra
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.classics import WIREWORLD
 
@@ -22,10 +27,12 @@ DEAD = " .·∙⋅_-–—□◻⬜░○,0"
 LIVE = "OoОо*XxХх#1@+■◼⬛█▓●•"
 SEPARATORS = ",;\t|"
 NUMBER = r"\d+(?:\.\d*)?(?:e[-+]?\d+)?"
-MARKDOWN_DIVIDER = re.compile(r"^ *\|(?: *:?---+:? *\|){2,} *$", re.MULTILINE)
+DIVIDER = re.compile(r"^ *([|+])(?: *:?---+:? *\1){2,} *$", re.MULTILINE)
+"""A line between the rows of a table, in Markdown or in a drawing."""
+MAX_AREA = 10**8
 _SAME_SYMBOL = {"o": "O", "*": "O", "О": "O", "о": "O", "Х": "X", "х": "x", "true": "1", "false": "0", "": " "}
 """Plaintext files mix `O`, `o` and `*`. The other letters are Cyrillic."""
-_WIREWORLD = {" ": 0, "H": 1, "t": 2, ".": 3}
+_WIREWORLD_SYMBOLS = {" ": 0, "H": 1, "t": 2, ".": 3}
 _STATE_LETTERS = ".", *(prefix + chr(ord("A") + k) for prefix in ("", *"pqrstuvwxy") for k in range(24))
 _ENCLOSED = re.compile(r"""\s*(?:\[([^[]+)\]|\(([^(]+)\)|\{([^{]+)\}|"([^"]+)"|'([^']+)'),?\s*""")
 _DBLIFE = re.compile(r"(?=[.Oo*$]*+[1-9])(?=[^Oo*]*+.)(?:[.Oo*$]++|[1-9]\d*+[.Oo*])++")
@@ -42,36 +49,43 @@ class _Row(NamedTuple):
 
 def read(text: str, reading: Reading) -> Arrangement:
     check_lines(text)
-    lines, first = {}, 1 + len(text) - len(text.lstrip("\n"))
+    lines, first, has_bars = {}, 1 + len(text) - len(text.lstrip("\n")), "|" in text
     for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip().startswith("!"):
             reading.take(line, number)
-        elif number >= first and not MARKDOWN_DIVIDER.fullmatch(line):
+        elif number >= first and not (has_bars and DIVIDER.fullmatch(line)):
             enclosed = _ENCLOSED.fullmatch(line)  # a row that a program printed as a list or a string
             lines[number] = (enclosed[enclosed.lastindex or 0] if enclosed else line).rstrip(" ")
-    if _DBLIFE.fullmatch(runs := "$".join(line.strip() for line in lines.values())):
-        body = read_body(re.sub("[O*]", "o", runs) + "!", 0, 2, None)
+    if _DBLIFE.fullmatch("$".join(map(str.strip, lines.values()))):
+        body = read_counted(lines.values())
         return Arrangement(body.cells, Box.at((0, 0), body.extent).within_limits(), Placement.CENTRED)
     return _pattern(_separated(lines) or _picture(lines, text.lstrip().startswith("!")), reading.rule())
+
+
+def read_counted(rows: Iterable[str]) -> Body:
+    """Read rows of `.` and `O`, `o` or `*`, in which a count may come before a cell."""
+    return read_runs(re.sub("[O*]", "o", "$".join(map(str.strip, rows))) + "!")
 
 
 def read_lists(text: str, reading: Reading) -> Arrangement:
     """Read a list of rows. Each row is a list of cells, or a string."""
     text = re.sub(r"(?<=[],)}] )[ \t]*(?:#|//)[^][\n]*", "", text)
     if re.search(r"\d,? \.\.\.", text):
-        raise mistake(text, text.index(" ..."), "the list is shortened with '...'; print it whole")
+        raise error_at(text, text.index(" ..."), "the list is shortened with '...'; print it whole")
     outer = _INNERMOST.sub(lambda row: " " * len(row[0]), text)
     if sum(map(outer.count, "[({")) > sum(map(outer.count, "])}")):
-        raise mistake(text, len(text.rstrip()), "the list is cut off")
+        raise error_at(text, len(text.rstrip()), "the list is cut off")
     if stray := re.search(r"[^\s,]", re.sub(r"^(\s*)[\[({](.*)[])}]\s*$", r"\1 \2", outer, flags=re.DOTALL)):
-        raise mistake(text, stray.start(), "a grid is one list of rows; make a volume with Pattern.from_array")
+        raise error_at(
+            text, stray.start(), "this is not a list of rows or of pairs; for 3D, use Arrangement.from_array"
+        )
     rows, line, position, is_nested = [], 1, 0, bool(outer.strip())
     for row in _INNERMOST.finditer(text) if is_nested else re.finditer("""["']([^"']*)["']""", text):
         line, position = line + text.count("\n", position, row.start()), row.start()
         cells = _fields(row[1].strip().removesuffix(","), "," if "," in row[1] else None) if is_nested else row[1]
         rows.append(_Row(line, cells))
     if not any(row.cells for row in rows):
-        raise mistake(text, len(text.rstrip()), "the list is cut off")
+        raise error_at(text, len(text.rstrip()), "the list is cut off")
     return _pattern(rows, reading.rule())
 
 
@@ -89,7 +103,7 @@ def _separated(lines: dict[int, str]) -> list[_Row] | None:
         lines = {number: line[:-1] for number, line in lines.items()}
     if separator == "|" and all(line.lstrip().startswith("|") for line in filled):
         lines = {number: line.lstrip()[1:] for number, line in lines.items()}
-    rows = [_Row(number, _fields(line, separator)) for number, line in lines.items()]
+    rows = _without_labels([_Row(number, _fields(line, separator)) for number, line in lines.items()])
     symbols = {_symbol(spelling) for spelling in _spellings(rows)}
     is_drawn_in_commas = separator == "," and len(set(map(len, filled))) == 1 < len(
         {len(row.cells) for row in rows} - {0}
@@ -104,8 +118,19 @@ def _separated(lines: dict[int, str]) -> list[_Row] | None:
     return kept
 
 
+def _without_labels(rows: list[_Row]) -> list[_Row]:
+    """The rows without the heading and the row numbers that a spreadsheet or pandas adds, if they have both."""
+    labels = [row.cells[0] for row in rows[1:] if row.cells]
+    is_counted = len(labels) > 2 and labels in ([str(k) for k in range(one, one + len(labels))] for one in (0, 1))
+    names = [name for name in rows[0].cells if name]
+    if not is_counted or not len(names) == len(set(names)) == len(rows[1].cells) - 1 > 1:
+        return rows
+    note("The first row and the first column were taken for labels, and left out.")
+    return [_Row(row.line, row.cells[1:]) for row in rows[1:]]
+
+
 def _are_separate_cells(symbols: set[str], separator: str | None) -> bool:
-    """Blanks and commas may be dead cells instead, and then the fields between them are stretches of live cells."""
+    """Whether each field is one cell. If blanks or commas are dead cells, the fields are stretches of live cells."""
     if separator is None and len(symbols) == 1:
         return symbols <= {"0", "1"}
     is_stretches = all(set(symbol) <= {"1", " "} for symbol in symbols)
@@ -121,11 +146,10 @@ def _picture(lines: dict[int, str], has_comments: bool) -> list[_Row]:
     gap = next((number for number, line in lines.items() if not line and number > next(iter(filled), 0)), None)
     if gap and not is_trimmed:
         note(f"Line {gap} is empty, and was read as a row of dead cells in one pattern.")
-    if len(widths) == 1 and len(symbols_in(spellings)) == 2 and spellings.isdisjoint(" Ht"):
-        return [_Row(number, line.strip()) for number, line in lines.items()]
+    lines_up = len(widths) == 1 and len(symbols_in(spellings)) == 2 and spellings.isdisjoint(" Ht")
     indent = min((len(line) - len(line.lstrip()) for line in filled.values()), default=0)
-    rows = [_Row(number, line[indent:]) for number, line in lines.items()]
-    if " " in _spellings(rows) and max(widths) > 4 and all(_TWO_WIDE.fullmatch(str(row.cells)) for row in rows):
+    rows = [_Row(number, line.strip() if lines_up else line[indent:]) for number, line in lines.items()]
+    if _spellings(rows) & {" ", "█"} and max(widths) > 4 and all(_TWO_WIDE.fullmatch(str(row.cells)) for row in rows):
         note("Each character was read as one cell, though the picture may be drawn with two for each.")
     return rows
 
@@ -156,7 +180,7 @@ def _pattern(rows: Sequence[_Row], rule: Rule | None) -> Arrangement:
         note("The two columns of 0 and 1 were read as a grid of cells, and not as coordinates.")
     letters = {spelling: _STATE_LETTERS[states[symbol]] for spelling, symbol in symbols.items()}
     runs = "$".join(_spelled(row.cells, letters) for row in rows) + "!"
-    return Arrangement(read_body(runs, 0, 2, None).cells, Box.at((0, 0), (width, len(rows))), Placement.CENTRED)
+    return Arrangement(read_runs(runs).cells, Box.at((0, 0), (width, len(rows))), Placement.CENTRED)
 
 
 def _spelled(cells: Sequence[str], letters: dict[str, str]) -> str:
@@ -166,13 +190,13 @@ def _spelled(cells: Sequence[str], letters: dict[str, str]) -> str:
 
 
 def _rules_own_states(symbols: set[str], rule: Rule | None) -> dict[str, int] | None:
-    """Under a rule of many states, numbers are states, and WireWorld has the usual symbols of its own."""
+    """The state of each symbol under a rule of many states, if all are state numbers or WireWorld's own symbols."""
     if rule is None or rule.top_state == 1:
         return None
     numbers = {str(state): state for state in range(rule.top_state + 1)}
     legends = [numbers, numbers | {" ": 0}, numbers | {".": 0}] if "0" not in symbols else [numbers]
     if rule == WIREWORLD:
-        legends.append(_WIREWORLD)
+        legends.append(_WIREWORLD_SYMBOLS)
     return next((legend for legend in legends if symbols <= legend.keys()), None)
 
 
@@ -188,11 +212,25 @@ def _two_states(symbols: set[str], rule: Rule | None) -> dict[str, int]:
     return dict.fromkeys(dead, 0) | dict.fromkeys(live, 1)
 
 
-def _third_symbol(rows: Sequence[_Row], symbols: dict[str, str]) -> FormatError:
+def _third_symbol(rows: Sequence[_Row], symbols: dict[str, str]) -> LifeError:
     counts = Counter(symbols[cell] for row in rows for cell in row.cells)
     first, second = (symbol for symbol, _ in counts.most_common(2))
     line, third = next((row.line, cell) for row in rows for cell in row.cells if symbols[cell] not in (first, second))
-    return FormatError(
-        f"line {line}: {quoted(third)} cannot stand in a grid of {quoted(first)} and {quoted(second)}; "
-        "for more states, give each cell's number and name a rule that has them"
+    return on_line(
+        line,
+        f"{quoted(third)} cannot stand in a grid of {quoted(first)} and {quoted(second)}; "
+        "for more states, give each cell's number and name a rule that has them",
     )
+
+
+def write_plaintext(pattern: Arrangement) -> Iterator[str]:
+    box = written_box(pattern)
+    if box.volume > MAX_AREA:
+        raise FormatError(f"a {format_size(box.size)} picture is over plaintext's limit of 10^8 cells; use RLE")
+    comments, rule = metadata_lines(pattern, "Name: ", "Author: ", ""), str(stated_world(pattern).rule.uncoloured)
+    if next(filter(None, map(statement_in, comments)), rule) != rule:  # that comment would be taken for the rule
+        comments.insert(0, f"Rule: {rule}")
+    yield "".join(f"!{comment}\n" for comment in comments)
+    cells = BitPlanes.window(algebra.one_state(pattern.storage), box).to_array() if box.volume else [[0]]
+    picture = np.frombuffer(b".O", np.uint8)[cells]
+    yield np.pad(picture, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes().decode()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lifeplus.base.errors import LifeError, notes_collected
 from lifeplus.formats.bitmap import is_bitmap
+from lifeplus.formats.compressed import GZIP
 from lifeplus.formats.databases import application_of
 from lifeplus.formats.finding import recognised
 from lifeplus.formats.text import decoded
@@ -35,7 +36,7 @@ APPLICATIONS = {FileKind.CENSUS: b"Lif+", FileKind.SURVEY: b"LifS"}
 
 _HEAD_BYTES = 1 << 20
 _BODY_CHARACTERS = 1 << 14
-_GZIP, _WITH_GZIP_HEADER = b"\x1f\x8b", 16 + zlib.MAX_WBITS
+_WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
 _UTF8_MARK = b"\xef\xbb\xbf"
 _STL_HEADER_BYTES, _STL_TRIANGLE_BYTES = 84, 50
 
@@ -83,7 +84,7 @@ def _head_and_size(path: Path) -> tuple[bytes, int]:
     """Return the first bytes of the contents and their whole size. A gzip file is unpacked."""
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
-        if not head.startswith(_GZIP):
+        if not head.startswith(GZIP):
             return head, stream.seek(0, os.SEEK_END)
         stream.seek(max(stream.seek(0, os.SEEK_END) - 4, 0))
         size = int.from_bytes(stream.read(), "little")

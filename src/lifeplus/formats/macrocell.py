@@ -1,7 +1,7 @@
 """Macrocell (`.mc`), Golly's format for quadtrees, and ours for octrees (`.mc3`).
 
-Each line is a block, made of blocks on earlier lines. Ours starts `[M3] lifeplus=1`, has eight numbers on a line where
-Golly's has four, has no pictures, and is centred alike on every axis.
+Each line is a node, made of nodes on earlier lines. Our 3D form starts `[M3] lifeplus=1`, has eight children on a
+line where Golly has four, has no pictures, and is centred alike on every axis.
 """
 
 import re
@@ -9,18 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.base.box import Point
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.formats.embedded_rules import tagged_lines
-from lifeplus.formats.metadata import (
-    EXTENSION_VERSION,
-    extension_keys,
-    generation_in,
-    metadata_lines,
-    settings,
-    stated_world,
-)
-from lifeplus.formats.reading import Reading
+from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys, metadata_lines, stated_world, tagged_lines
+from lifeplus.formats.reading import Reading, generation_in, settings
 from lifeplus.formats.text import line_at, line_end, read_lines
 from lifeplus.position import Arrangement
 from lifeplus.storage import CellList, bits, trees
@@ -36,13 +27,17 @@ _NODES = {
 _PICTURE_DIGITS = str.maketrans(".*", "\0\1")
 
 
-def _corner(level: int, dimensions: int) -> Point:
+def _corner(level: int, dimensions: int) -> tuple[int, ...]:
+    """Where the root of that level starts. Golly puts it one row lower than the centre."""
     start = -(1 << level - 1)
     return (start, start + 1) if dimensions == 2 else (start,) * 3
 
 
-class _Reader:
-    """`squares[level]` lists the squares of a level, an empty one first; `places[n]` says where line n's went."""
+class _TreeReader:
+    """`squares[level]` lists the nodes of a level, with an empty one first. A node is a picture, or its children.
+
+    `places[n]` is the level of the file's node n, and its index in that list.
+    """
 
     def __init__(self, reading: Reading, dimensions: int) -> None:
         self.dimensions, self._empty = dimensions, [0] * (1 << dimensions)
@@ -61,9 +56,8 @@ class _Reader:
             rows = "".join(row.ljust(8, ".") for row in line.split("$")[:8]).ljust(64, ".")
             self._add(_PICTURE_LEVEL, rows.translate(_PICTURE_DIGITS).encode())
         elif line:
-            if self.dimensions == 3:
-                raise FormatError(f"{quoted(line, 40)} is not a level and eight numbers")
-            raise FormatError(f"{quoted(line, 40)} is neither an 8x8 picture nor a level and four numbers")
+            expected = "an 8x8 picture, or a level and four" if self.dimensions == 2 else "a level and eight"
+            raise FormatError(f"{quoted(line, 40)} is not {expected} numbers")
 
     def _take_tagged(self, line: str, number: int) -> None:
         if line.startswith("#R") and not line[2:3].islower():
@@ -123,19 +117,19 @@ def read(text: str, reading: Reading) -> Arrangement:
     start = text.index("[M")
     dimensions, end = int(text[start + 2]), line_end(text, start)
     settings(text[start:end])  # refuses a later version
-    reader = _Reader(reading, dimensions)
+    reader = _TreeReader(reading, dimensions)
     read_lines(text[end:], reader.take, line_at(text, start))
     return Arrangement(reader.tree() if reader.squares else CellList.empty(dimensions))  # Golly writes no empty square
 
 
 def write(pattern: Arrangement) -> Iterator[str]:
     world, bounds, dimensions = stated_world(pattern), pattern.bounds, pattern.dimensions
-    is_flat, leaf_level = dimensions == 2, LEAF_LEVELS[dimensions]
-    lines = ["[M2] (lifeplus)" if is_flat else f"[M3] lifeplus={EXTENSION_VERSION}", f"#R {world}"]
+    is_2d, leaf_level = dimensions == 2, LEAF_LEVELS[dimensions]
+    lines = ["[M2] (lifeplus)" if is_2d else f"[M3] lifeplus={EXTENSION_VERSION}", f"#R {world}"]
     lines += [f"#G {pattern.generation}"] * bool(pattern.generation)
-    lines += [f"#CXRLE {keys}" for keys in extension_keys(world) if is_flat]
+    lines += [f"#CXRLE {keys}" for keys in extension_keys(world) if is_2d]
     yield "\n".join([*lines, *metadata_lines(pattern), *tagged_lines(pattern), ""])
-    if is_flat and (world.rule.strobes or isinstance(world.rule, LargerThanLife)):
+    if is_2d and (world.rule.strobes or isinstance(world.rule, LargerThanLife)):
         note("Golly cannot open a macrocell file under this rule, though lifeplus can. For Golly, save it as RLE.")
     if bounds is None:
         yield _nodes(leaf_level, np.zeros((1, 1 << dimensions), np.int64))
@@ -146,7 +140,7 @@ def write(pattern: Arrangement) -> Iterator[str]:
         raise FormatError(f"the cells lie too far out for macrocell, whose limit is level {MAX_LEVEL}")
     tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level, dimensions), level)
     states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], 1 << leaf_level), list(tree.tiers)
-    has_pictures = is_flat and max(world.rule.top_state, tree.planes) == 1 and not world.rule.definition
+    has_pictures = is_2d and max(world.rule.top_state, tree.planes) == 1 and not world.rule.definition
     lowest = _PICTURE_LEVEL if has_pictures else 1  # Golly reads no pictures under a rule file
     while states.shape[-1] > 1 << lowest:
         states, numbers = trees.shared(trees.halved(states))

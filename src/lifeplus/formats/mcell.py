@@ -1,14 +1,12 @@
 """MCell (`.mcl`): tagged lines, with runs like those of RLE after `#L`."""
 
-from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
-from lifeplus.formats.metadata import Comment
-from lifeplus.formats.reading import Reading
-from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.reading import Reading, note_settings
+from lifeplus.formats.run_reader import read_runs
 from lifeplus.formats.text import read_lines
 from lifeplus.position import Arrangement
 from lifeplus.storage import algebra
-from lifeplus.world import World, WorldChoice
+from lifeplus.world import WorldChoice
 
 _AS_RLE_PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
 _TAGS = "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"
@@ -23,7 +21,25 @@ _KNOWN_TABLES = {
 
 
 def read(text: str, reading: Reading) -> Arrangement:
-    runs: list[str] = []  # a line of runs for each line of the file, so that mistakes keep their numbers
+    tags, runs = _tags_and_runs(text, reading)
+    rule, size = reading.playable(_rule(tags, reading)), tags.get("#BOARD")
+    edge = size and ("wrap" if tags.get("#WRAP") == "1" else "absorb")
+    try:
+        world = WorldChoice.from_keywords(rule, size, edge, sources=reading.sources).resolved()
+    except LifeError as error:
+        raise FormatError(f"in the header: {error}") from None
+    cells, board = read_runs(runs + "!").cells, world.space.board
+    if world.rule.top_state == 1 and tags.get("#GAME", "Life").lower() in _GAMES:
+        cells = algebra.one_state(cells)  # the other states are only the cells' ages, by which MCell colours them
+    if board and cells.bounds:  # the cells are centred as Golly centres them
+        axes = zip(board.min, board.size, cells.bounds.size, strict=True)
+        cells = algebra.shifted(cells, tuple(low + (room + 1 - side) // 2 for low, room, side in axes))
+    return Arrangement(cells, world=world)
+
+
+def _tags_and_runs(text: str, reading: Reading) -> tuple[dict[str, str], str]:
+    """The value of each tag, and the runs as RLE spells them. Each line of runs keeps its number."""
+    runs: list[str] = []
     tags: dict[str, str] = {}
 
     def take(line: str, number: int) -> None:
@@ -33,7 +49,7 @@ def read(text: str, reading: Reading) -> Arrangement:
         if tag == "#L":  # as in Golly, a count does not carry over a line's end
             runs[-1] = tags[tag] = value.rstrip("0123456789").translate(_AS_RLE_PREFIXES)
         elif tag in ("#D", "#N"):
-            reading.comments.append(Comment(number, value, "N" if tag == "#N" else ""))
+            reading.add_comment(f"Name: {value}" if tag == "#N" else value, number)
         elif tag == "#RULE" and "," in tags.get(tag, "") and value != tags[tag]:  # a long rule takes several lines
             tags[tag] += value
         elif tag in _TAGS and tags.setdefault(tag, value) != value:
@@ -41,22 +57,12 @@ def read(text: str, reading: Reading) -> Arrangement:
         elif tag and not tag.startswith("#"):
             raise FormatError(f"{quoted(line.strip(), 40)} has no tag, such as #L, before it")
         elif tag and tag not in _TAGS + _TAGS_FOR_DISPLAY:
-            reading.note_settings({word}, number)
+            note_settings({word}, number)
 
     read_lines(text, take)
     if "#L" not in tags:
         raise FormatError("the pattern is missing or cut off: there is no #L line")
-    world = _world(reading.playable(_rule(tags, reading)), tags, reading)
-    cells = read_body("\n".join(runs) + "!", 0, 2, None).cells
-    if world.rule.top_state == 1 and tags.get("#GAME", "Life").lower() in _GAMES:
-        cells = algebra.one_state(cells)  # the other states are only the cells' ages, by which MCell colours them
-    pattern = Arrangement(cells, world=world)
-    board, bounds = world.space.board, pattern.bounds
-    return pattern.shifted(_centred(board, bounds)) if board and bounds else pattern
-
-
-def _centred(board: Box, bounds: Box) -> list[int]:
-    return [low + (room + 1 - side) // 2 for low, room, side in zip(board.min, board.size, bounds.size, strict=True)]
+    return tags, "\n".join(runs)
 
 
 def _rule(tags: dict[str, str], reading: Reading) -> str:
@@ -75,12 +81,3 @@ def _rule(tags: dict[str, str], reading: Reading) -> str:
         if game.lower() in _GAMES
         else f"MCell's {quoted(game)} rules are not supported"
     )
-
-
-def _world(rule: str, tags: dict[str, str], reading: Reading) -> World:
-    size = tags.get("#BOARD")
-    edge = size and ("wrap" if tags.get("#WRAP") == "1" else "absorb")
-    try:
-        return WorldChoice.from_keywords(rule, size, edge, sources=reading.sources).resolved()
-    except LifeError as error:
-        raise FormatError(f"in the header: {error}") from None

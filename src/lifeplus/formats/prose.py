@@ -11,11 +11,11 @@ from lifeplus.formats.rule_mentions import statement_in
 _LONGEST_LOOK = 2000
 _COMMENT = re.compile(r"!|#[A-Za-z](?:\s|$)|\[\[ +[A-Z]{2}")  # the last is a LifeViewer script
 _OTHER_COMMENT = re.compile(r"#(?:.*[^\W_]|\s*[-=]{4})")
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _LETTERS_FOR_CELLS = re.compile(r"[boxyz]+|[oxOXохОХ]+|[A-F]+|[Ht]+|(.)\1+|(?i:true|false)")
 _REMARK = re.compile(
     r"""  [-=_~─━═]{3,}                             # a divider
         | [][(){}<>:;,!?'"`^=/\\-]+ | [:;]-?[DPp]    # punctuation, or a smiley
+        | ["'`]?\) [^(]* | /\*+ | \*+/                # the end of a call or a link, or the marks of a comment in C
         | .*(?: \w[ ]?= | [\dc][/:]\d ).*           # a setting, a speed, a date or a time
         | (?:19|20)\d\d (?:[-.]\d\d){0,2}           # a year or a date
         | \d\d?[.)] | p\d+ | \d+[Px]\d[\w.]*        # an item's number, a period, a size, or a name such as 25P3H1V0
@@ -36,6 +36,7 @@ _PATTERN_AMONG_WORDS = re.compile(
                      | \b3?x[spq]\d+_\w                                                            # an apgcode
                      | [\[({]\s*[\[({]\s*(?:\d|[Tt]rue|[Ff]alse)                                   # nested lists
                      | \b[A-Z]?[a-z]\d\d?[ ,;]+[A-Z]?[a-z]\d\d?$                                   # chess squares
+                     | \(-?\d+,[ ]?-?\d+\)[, ]*\(-?\d+,                                            # coordinates
                    )
     """,
     re.VERBOSE,
@@ -43,7 +44,7 @@ _PATTERN_AMONG_WORDS = re.compile(
 
 
 def _has_words(line: str) -> bool:
-    return not all(_LETTERS_FOR_CELLS.fullmatch(letters[0]) for letters in _LETTERS.finditer(line))
+    return not all(_LETTERS_FOR_CELLS.fullmatch(letters[0]) for letters in re.finditer(r"[^\W\d_]{2,}", line))
 
 
 def could_be_a_row(line: str) -> bool:

@@ -5,64 +5,53 @@ A line is a comment, a setting, a statement of the rule, or prose. If it could b
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from lifeplus.base.box import Point
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.formats.metadata import Comment, generation_in, integers, settings, with_comments
+from lifeplus.base.quantities import MAX_COUNT_DIGITS
+from lifeplus.formats.metadata import EXTENSION_VERSION
 from lifeplus.formats.prose import could_be_cells
-from lifeplus.formats.rule_mentions import Line, is_world, mentions_in, statement_in, world_or_none
+from lifeplus.formats.rule_mentions import Line, mentions_in, statement_in, world_or_none
 from lifeplus.formats.text import read_lines
 from lifeplus.position import Arrangement
 from lifeplus.position.placing import moved_into
 from lifeplus.world import RuleSources, World, parse_world
 from lifeplus.world.rules import LIFE, Rule
 
-_POSITION = re.compile(r"#[PR][ \t]*[-+]?\d+[ \t,]+[-+]?\d+")
-_RULE_TAG = re.compile(r"#[rR](?:[ \t]+\S|[bB]\d)")
-_COMMENT_TAG = re.compile(r"#(?:([NO])(?=\s)|[CcD](?![a-z]+\b))?\s*")
-_SCRIPT_THAT_EDITS = re.compile(r"\b(PASTE|RANDOMIZE|KILLGLIDERS)\b")
 _PROSE_LINE = re.compile(r"^[ \t]*+(?!#C|!)\S", re.MULTILINE)
-_MOST_PROSE_LINES = 10_000
-_MOST_COMMENTS_SEARCHED = 200
-_MOST_RULES_NOTED = 3
+_MOST_PROSE_LINES, _MOST_COMMENTS_SEARCHED, _MOST_RULES_NOTED = 10_000, 200, 3
 
 
+@dataclass
 class Reading:
-    """The state of reading one text. `substitute` is the rule that the user named, if any."""
+    """All that is known so far of the text that is being read."""
 
-    def __init__(self, substitute: Rule | None, sources: RuleSources) -> None:
-        self.sources = sources
-        self.comments: list[Comment] = []
-        self.position: Point | None = None
-        self.generation = 0
-        self.world: World | None = None
-        self.default_world: World | None = None
-        """The world that the format implies, if the file names no rule."""
-        self._substitute = substitute
-        self._statements: list[Line] = []
-        self._prose: list[Line] = []
-        self._mentions: list[Line] = []
-        self._stray_cells: list[int] = []
+    substitute: Rule | None
+    """The rule that the user named."""
+    sources: RuleSources
+    world: World | None = None
+    position: tuple[int, ...] | None = None
+    generation: int = 0
+    comments: list[tuple[int, str, str]] = field(default_factory=list)
+    """Each has its line's number, its text and a tag: N for a name, O for an author, and C for any other."""
+    _statements: list[Line] = field(default_factory=list)
+    _prose: list[Line] = field(default_factory=list)
+    _rules_in_comments: list[Line] = field(default_factory=list)
+    _stray_lines: list[int] = field(default_factory=list)
 
-    def note_settings(self, unknown: Collection[str], number: int) -> None:
-        if unknown:
-            note(f"Line {number} has the setting {quoted(min(unknown))}, which was left out.")
-
-    def leave_out(self, first_line: int, last_line: int) -> None:
-        """Record lines that could hold cells, but are not the pattern's."""
-        self._stray_cells = [min([first_line, *self._stray_cells]), max([last_line, *self._stray_cells])]
+    def leave_out(self, *numbers: int) -> None:
+        """Record the numbers of lines that could hold cells, but are not the pattern's."""
+        self._stray_lines = [min([*numbers, *self._stray_lines]), max([*numbers, *self._stray_lines])]
 
     def playable(self, text: str) -> str:
         """The file's world string. If its rule cannot be played, the substitute takes that rule's place."""
-        if self._substitute is None or is_world(text, self.sources):
+        if self.substitute is None or world_or_none(text, self.sources):
             return text
-        note(f"The file's rule {quoted(text)} cannot be played, so {self._substitute} stands in for it.")
+        note(f"The file's rule {quoted(text)} cannot be played, so {self.substitute} stands in for it.")
         _, colon, board = text.partition(":")
-        whole = f"{self._substitute}{colon}{board}"
-        return whole if is_world(whole, self.sources) else str(self._substitute)
+        whole = f"{self.substitute}{colon}{board}"
+        return whole if world_or_none(whole, self.sources) else str(self.substitute)
 
     def state_rule(self, text: str) -> None:
         """Take the rule that the format gives in its own place for one. It comes before a rule stated anywhere else."""
@@ -71,88 +60,136 @@ class Reading:
             raise FormatError(f"the file names two rules, {self.world} and {world}")
         self.world = world
 
+    def add_comment(self, text: str, number: int) -> None:
+        """Take a comment of a format that has no tags for a name and an author, but `Name:` and `Author:` instead."""
+        if label := re.match(r"(?i)(?:(name)|author)\s*:\s*", text):
+            self.comments.append((number, text[label.end() :], "N" if label[1] else "O"))
+        else:
+            self.comments.append((number, text, "C"))
+
     def take_lines(self, text: str, first_line: int, is_beside: bool = True) -> None:
         if next(islice(_PROSE_LINE.finditer(text), _MOST_PROSE_LINES, None), None):
             raise FormatError(f"there are over {_MOST_PROSE_LINES:,} lines of words around the pattern")
-        read_lines(text, partial(self.take, is_beside=is_beside), first_line)
+        read_lines(text, lambda line, number: line and self.take(line, number, is_beside), first_line)
 
     def take(self, line: str, number: int, is_beside: bool = True) -> None:
-        """Take a line that is not a part of the cells. Only if no fence parts it from them is it kept as a comment."""
-        if not (line := line.strip()):
-            return
+        """Take a line that is not a part of the cells. It is kept as a comment only if no fence parts it from them."""
+        line = line.strip()
         if could_be_cells(line):
-            self.leave_out(number, number)
+            self.leave_out(number)
         elif is_beside and line.startswith("#"):
             self._take_tagged(line, number)
         elif is_beside and line.startswith("!"):
-            self.comments.append(Comment(number, line[1:].strip()))
-        elif statement := statement_in(line):
+            self.add_comment(line[1:].strip(), number)
+        elif statement := statement_in(line, self.sources):
             self._statements.append((number, statement))
-        else:
+        elif any(map(str.isalnum, line)):
             self._prose.append((number, line))
-            if is_beside and any(map(str.isalnum, line)):
-                self.comments.append(Comment(number, line, "C"))
+            if is_beside:
+                self.comments.append((number, line, "C"))
 
     def _take_tagged(self, line: str, number: int) -> None:
         if line.upper().startswith("#CXRLE"):
             keys = settings(line)
             self.position = integers(keys, "pos", "0,0") if "pos" in keys else self.position
             self.generation = generation_in(keys) or self.generation
-            self.note_settings(keys.keys() - {"pos", "gen", "lifeplus"}, number)
-        elif _POSITION.fullmatch(line):
+            note_settings(keys.keys() - {"pos", "gen", "lifeplus"}, number)
+        elif re.fullmatch(r"#[PR][ \t]*[-+]?\d+[ \t,]+[-+]?\d+", line):
             note(f"Line {number} gives a position, which was left out, as Golly leaves it.")
-        elif _RULE_TAG.match(line):
+        elif re.match(r"#[rR](?:[ \t]+\S|[bB]\d)", line):
             self._statements.append((number, line[2:].strip()))
-        elif tag := _COMMENT_TAG.match(line):
-            self.comments.append(Comment(number, line[tag.end() :], tag[1] or "C"))
+        elif tag := re.match(r"#(?:([NO])(?=\s)|[CcD](?![a-z]+\b))?\s*", line):
+            self.comments.append((number, line[tag.end() :], tag[1] or "C"))
 
     def rule(self) -> Rule | None:
-        """The rule that says what the cells' states mean: the file's own, or else the user's."""
-        self._choose_world()
-        return self.world.rule if self.world else self._substitute
+        """Choose the file's rule, and return it. If the file names no rule, return the user's.
 
-    def _choose_world(self) -> None:
-        """If the format gave no rule, take the first line that only states one, or else the first such comment."""
+        The format's own place for a rule comes first, then a line that only states a rule, and then such a comment.
+        """
         if self.world is None and self._statements:
             number, text = self._statements.pop(0)
             read_lines(text, lambda rule, _: self.state_rule(rule), number)
         if self.world is None:
-            comments = [(number, text) for number, text, _ in self.comments[:_MOST_COMMENTS_SEARCHED]]
-            stated = [(number, rule) for number, text in comments if (rule := statement_in(text))]
-            self._mentions = [*stated, *mentions_in(comments, self.sources)]
-            self.world = (stated and world_or_none(stated[0][1], self.sources)) or self.default_world
+            comments = self.comments[:_MOST_COMMENTS_SEARCHED]
+            plain = [(number, text) for number, text, tag in comments if tag == "C"]
+            stated = [(number, rule) for number, text in plain if (rule := statement_in(text, self.sources))]
+            self._rules_in_comments = [*stated, *mentions_in([comment[:2] for comment in comments], self.sources)]
+            self.world = world_or_none(stated[0][1], self.sources) if stated else None
+        return self.world.rule if self.world else self.substitute
 
     def finished(self, pattern: Arrangement) -> Arrangement:
-        """The pattern with all that the file says of it."""
+        """The pattern with all that the file says of it. Whatever was left out gets its note here."""
         self.world = pattern.world or self.world
-        self._choose_world()
+        self.rule()
         if self.world and pattern.dimensions > self.world.rule.dimensions:
-            raise FormatError("the pattern is solid, but its world is flat")
-        pattern = replace(with_comments(pattern, self.comments), generation=self.generation)
+            raise FormatError("the pattern is 3D, but its rule is 2D")
+        pattern = replace(self._with_comments(pattern), generation=self.generation)
         if self.world and (pattern.world is None or pattern.dimensions < self.world.rule.dimensions):
             pattern = moved_into(pattern, self.world)
         self._note_cells_left_out(pattern)
         self._note_other_rules()
         return pattern
 
+    def _with_comments(self, pattern: Arrangement) -> Arrangement:
+        """The pattern with the first name, the first author, and all else as its comments."""
+        titles: dict[str, str] = {}
+        others = []
+        for _, text, tag in sorted(self.comments, key=lambda comment: comment[0]):
+            if tag != "C" and text and tag not in titles:
+                titles[tag] = text
+            else:
+                others.append(text)
+        return replace(pattern, name=titles.get("N"), author=titles.get("O"), comments=tuple(others))
+
     def _note_cells_left_out(self, pattern: Arrangement) -> None:
-        if self._stray_cells:
-            first, last = self._stray_cells
+        if self._stray_lines:
+            first, last = self._stray_lines
             note(
                 f"Line {first} looks like another pattern, and was left out."
                 if first == last
                 else f"Lines {first} to {last} hold what looks like another pattern, and that was left out."
             )
         script = " ".join([*pattern.comments, *(text for _, text in self._prose)]).partition("[[")[2]
-        if command := _SCRIPT_THAT_EDITS.search(script):
-            note(f"The file's LifeViewer script uses {command[1]}, which changes the cells, and was not run.")
+        if command := re.search(r"\b(?:PASTE|RANDOMIZE|KILLGLIDERS)\b", script):
+            note(f"The file's LifeViewer script uses {command[0]}, which changes the cells, and was not run.")
 
     def _note_other_rules(self) -> None:
-        named = [*self._statements, *mentions_in(self._prose, self.sources), *self._mentions][:_MOST_COMMENTS_SEARCHED]
-        for number, text in [line for line in named if self._differs(line[1])][:_MOST_RULES_NOTED]:
+        named = [*self._statements, *mentions_in(self._prose, self.sources), *self._rules_in_comments]
+        others = [(number, text) for number, text in named[:_MOST_COMMENTS_SEARCHED] if self._is_another_world(text)]
+        for number, text in others[:_MOST_RULES_NOTED]:
             note(f"Line {number} names the rule {quoted(text)}, which was not taken as the pattern's.")
 
-    def _differs(self, text: str) -> bool:
+    def _is_another_world(self, text: str) -> bool:
         """Whether a world string names another rule than the pattern's, colours and marks aside, or another board."""
         other, rule = world_or_none(text, self.sources), self.world.rule.uncoloured.unmarked if self.world else LIFE
         return not other or other.rule.uncoloured.unmarked != rule or bool(other.space.edge and other != self.world)
+
+
+def settings(line: str) -> dict[str, str]:
+    """The `key=value` pairs of a line, with keys in lower case. A file of a later version of ours is refused."""
+    pairs = re.findall(r"\b(\w+)=(\S*)", re.sub(r" ?([=,]) ?", r"\1", " ".join(line.split())))
+    keys = {key.lower(): value for key, value in pairs}
+    if integers(keys, "lifeplus", "1")[0] > EXTENSION_VERSION:
+        raise FormatError("this file was written by a newer lifeplus; upgrade to open it")
+    return keys
+
+
+def note_settings(unknown: Collection[str], number: int) -> None:
+    if unknown:
+        note(f"Line {number} has the setting {quoted(min(unknown))}, which was left out.")
+
+
+def integers(keys: dict[str, str], key: str, default: str) -> tuple[int, ...]:
+    """The whole numbers of a setting, which must have as many as `default` has."""
+    text = keys.get(key, default)
+    number = rf"[-+]?[0-9]{{1,{MAX_COUNT_DIGITS + 1}}}"
+    if not re.fullmatch(",".join([number] * (default.count(",") + 1)), text):
+        raise FormatError(f"{key} should look like {default}, not {quoted(text)}")
+    return tuple(map(int, text.split(",")))
+
+
+def generation_in(keys: dict[str, str]) -> int:
+    (generation,) = integers({"gen": keys.get("gen", "0").replace(",", "")}, "gen", "0")
+    if generation < 0:
+        raise FormatError(f"the generation must be 0 or more, not {generation}")
+    return generation

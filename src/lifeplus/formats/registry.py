@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.formats import apgcode, chess, life1, macrocell, plaintext, rle, rle3
+from lifeplus.formats import apgcode, chess, grid, life1, macrocell, rle, rle3
+from lifeplus.formats.metadata import written_box
 from lifeplus.position import Arrangement, Placement
 from lifeplus.position.placing import moved_into
 from lifeplus.position.states import live_cells
@@ -19,34 +20,47 @@ class Format(NamedTuple):
     write: Callable[[Arrangement], Iterator[str]]
     dimensions: tuple[int, ...] = (2,)
     lacks: tuple[str, ...] = ()
+    """The keys of `_FEATURES` that it cannot hold."""
 
 
 _FEATURES: dict[str, Callable[[Arrangement], object]] = {
     "rule": lambda pattern: pattern.rule and pattern.rule.uncoloured != LIFE,
     "board": lambda pattern: pattern.space and pattern.space.edge,
     "colours or states": lambda pattern: pattern.storage.planes > 1 or (pattern.rule and pattern.rule.colours > 1),
-    "position": lambda pattern: pattern.placement is not Placement.CENTRED and any(rle.written_box(pattern).min),
+    "colours": lambda pattern: pattern.rule and pattern.rule.colours > 1,
+    "position": lambda pattern: pattern.placement is not Placement.CENTRED and any(written_box(pattern).min),
     "generation": lambda pattern: pattern.generation,
-    "name and comments": lambda pattern: pattern.name or pattern.author or pattern.comments,
 }
 
 FORMATS = (
-    Format("apgcode", "apgcode", (".apg",), apgcode.write, (2, 3), lacks=(*_FEATURES,)),
+    Format(
+        "apgcode",
+        "apgcode",
+        (".apg",),
+        apgcode.write,
+        (2, 3),
+        lacks=("rule", "board", "colours", "position", "generation"),
+    ),
     Format("macrocell", "macrocell", (".mc",), macrocell.write),
     Format("macrocell3", "3D macrocell", (".mc3",), macrocell.write, (3,)),
     Format("life106", "Life 1.06", (".lif", ".life"), life1.write, lacks=("colours or states",)),
     Format("rle3", "RLE3", (".rle3",), rle3.write, (2, 3)),
-    Format("plaintext", "plaintext", (".cells", ".txt"), plaintext.write, lacks=(*_FEATURES,)[:-1]),
+    Format(
+        "plaintext",
+        "plaintext",
+        (".cells", ".txt"),
+        grid.write_plaintext,
+        lacks=("rule", "board", "colours or states", "position", "generation"),
+    ),
     Format("rle", "RLE", (".rle",), rle.write),
     Format("chess", "chess notation", (), chess.write, (2, 3)),
 )
 
 
 def check_holds(format: Format, dimensions: int) -> None:
-    if dimensions == 3 and 3 not in format.dimensions:
-        raise FormatError(f"{format.title} is flat and cannot hold a volume; use .rle3, or .mc3 if it is vast")
     if dimensions not in format.dimensions:
-        raise FormatError(f"{format.title} is for volumes; use .mc for a flat pattern")
+        advice = ".rle3, or .mc3 if it is vast" if dimensions == 3 else ".mc"
+        raise FormatError(f"{format.title} cannot hold a {dimensions}D pattern; use {advice}")
 
 
 def _on_its_board(pattern: Arrangement) -> Arrangement:

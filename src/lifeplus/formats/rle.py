@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from lifeplus.base.box import MAX_COORDINATE, Box, Point, format_size, hull
+from lifeplus.base.box import Box, Point, format_size, hull
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
-from lifeplus.formats.metadata import extension_keys, generation_in, metadata_lines, stated_world
-from lifeplus.formats.reading import Reading
-from lifeplus.formats.rule_mentions import is_world
-from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.metadata import extension_keys, metadata_lines, stated_world, written_box
+from lifeplus.formats.reading import Reading, generation_in, note_settings
+from lifeplus.formats.rule_mentions import world_or_none
+from lifeplus.formats.run_reader import read_runs
 from lifeplus.formats.run_writer import write_body
-from lifeplus.formats.text import START_LIMIT, line_at, line_end, mistake
+from lifeplus.formats.text import START_LIMIT, error_at, line_at, line_end
 from lifeplus.position import Arrangement, Placement
 
 IS = r"[ \t]*[=:＝：][ \t]*"
@@ -21,7 +21,6 @@ _KEY = re.compile(  # `N#` is a neighbourhood, but a `#` after a blank or a digi
                   | (?P<name>[a-z]+) {IS} (?P<number>-?[0-9]{{1,1001}}) (?![\d.]) {_GAP} )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FIRST_KEY = re.compile(rf"\s*+([a-z]+){IS}", re.IGNORECASE)
 _MORE_HEADER = re.compile(rf"\n[ \t]*(?:y|rule){IS}", re.IGNORECASE)
 _WORD_START = re.compile(r"(?<=[^=/\s])[ \t]+")
 _INLINE_BODY = re.compile(r"(?=\d*[bo.A-X$!])(?=[^$!]*[$!])[\dbo.A-X$ ]*(?:!|$)")
@@ -38,19 +37,18 @@ def header_end(text: str, start: int) -> int:
 
 
 def read(text: str, reading: Reading) -> Arrangement:
-    if not (key := _FIRST_KEY.match(text)):
+    if not (key := re.match(rf"(?i)\s*+([a-z]+){IS}", text)):
         return _read_cells(text, 0, None, reading)
-    start = key.start(1)
-    end = header_end(text, start)
+    start, end = key.start(1), header_end(text, key.start(1))
     try:
         size = _read_header(text[start:end].strip().replace("\n", ", "), reading, line_at(text, start))
     except LifeError as error:
-        raise mistake(text, start, str(error)) from None
+        raise error_at(text, start, error) from None
     return _read_cells(text, end, size, reading)
 
 
 def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> Arrangement:
-    body = read_body(_as_meant(text, start, reading), start, 2, size, reading.take)
+    body = read_runs(_as_meant(text, start, reading), start, 2, size, reading.take)
     if size and (bounds := body.cells.bounds):
         reached = [at + 1 for at in bounds.max]
         if any(0 < side < own for side, own in zip(size, reached, strict=True)):
@@ -68,7 +66,7 @@ def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> 
 
 
 def _as_meant(text: str, start: int, reading: Reading) -> str:
-    """`B` and `O` are states 2 and 15, but in a text with no other letters they are `b` and `o` typed in capitals."""
+    """The text with `b` and `o` for `B` and `O`, if it has no other letters and its rule has no states 2 and 15."""
     letters = set(re.findall(r"[A-Za-z.]", re.sub("#.*", "", text[start : start + START_LIMIT])))
     states = reading.world.rule.top_state if reading.world else 1
     if letters <= set("boBO") and (
@@ -96,30 +94,20 @@ def _read_header(header: str, reading: Reading, line: int) -> Point:
     reading.take(rest, line)
     if generation := numbers.pop("gen", None) or numbers.pop("generation", None):
         reading.generation = reading.generation or generation_in({"gen": generation})
-    reading.note_settings(numbers.keys() - {"x", "y"}, line)
+    note_settings(numbers.keys() - {"x", "y"}, line)
     return int(numbers["x"]), int(numbers["y"])
 
 
 def _read_rule(text: str, reading: Reading) -> None:
-    """Golly reads up to the first blank. But names have blanks, so words are left out only after a spelled rule."""
+    """Golly reads a rule up to the first blank. Names can have blanks, so only a rule string ends at one."""
     text = text.removesuffix(".").strip("\"'")
     first, _, words = text.partition(" ")
     is_aside = words.lstrip().startswith("(") or (words.lstrip()[:1].isalpha() and "/" in first[:-1])
-    if is_aside and not is_world(text, reading.sources) and is_world(first, reading.sources):
+    if is_aside and not world_or_none(text, reading.sources) and world_or_none(first, reading.sources):
         note(f"The words {quoted(words.strip())} after the rule were left out.")
         text = first
     if text:
         reading.state_rule(text)
-
-
-def written_box(pattern: Arrangement) -> Box:
-    """The frame while it still means something, and otherwise the bounds. An empty pattern may have no extent."""
-    frame, bounds = pattern.frame, pattern.bounds
-    if frame and max(frame.size) > 2 * MAX_COORDINATE + 1:  # no run could cross it
-        frame = None
-    if pattern.placement is Placement.CENTRED or (frame and frame.holds(bounds or frame)):
-        bounds = hull(frame, bounds)
-    return bounds or Box.at([0] * pattern.dimensions, [0] * pattern.dimensions)
 
 
 def write(pattern: Arrangement) -> Iterator[str]:

@@ -8,41 +8,31 @@ from collections.abc import Iterator
 
 from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, LifeError
-from lifeplus.formats.embedded_rules import tagged_lines
-from lifeplus.formats.metadata import (
-    EXTENSION_VERSION,
-    generation_in,
-    integers,
-    metadata_lines,
-    settings,
-    stated_world,
-)
-from lifeplus.formats.reading import Reading
-from lifeplus.formats.rle import written_box
-from lifeplus.formats.run_reader import read_body
+from lifeplus.formats.metadata import EXTENSION_VERSION, metadata_lines, stated_world, tagged_lines, written_box
+from lifeplus.formats.reading import Reading, generation_in, integers, note_settings, settings
+from lifeplus.formats.run_reader import read_runs
 from lifeplus.formats.run_writer import write_body
-from lifeplus.formats.text import line_at, line_end, mistake
+from lifeplus.formats.text import error_at, line_at, line_end
 from lifeplus.position import Arrangement
 from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.space import Edge, Space
 
 _HEADER = re.compile(r"^[ \t]*x[ \t]*=.*", re.MULTILINE | re.IGNORECASE)
 _KEYS = {"version", "size", "pos", "gen", "lifeplus", "world", "x", "y", "z", "rule"}
-_USUAL_SIDE = 30
-_SIDE_IF_UNSAID = 100  # Golly's largest
+_USUAL_SIDE, _LARGEST_SIDE = 30, 100  # of Golly's cube
 
 
 def read(text: str, reading: Reading) -> Arrangement:
     first_end = line_end(text, text.index("3"))
     first_line, header = line_at(text, first_end), _HEADER.search(text, first_end)
     if not header:
-        raise mistake(text, len(text.rstrip()), "the file is cut off before its header, 'x=... y=... z=... rule=...'")
+        raise error_at(text, len(text.rstrip()), "the file is cut off before its header, 'x=... y=... z=... rule=...'")
     try:
         keys = settings(text[:first_end]) | settings(re.sub(r",\s*(?=\w+\s*=)", " ", header[0]))
         if integers(keys, "version", "1") != (1,):
             raise FormatError(f"RLE3 version {keys['version']} is not supported")
         size = tuple(integers(keys, axis, "0")[0] for axis in "xyz")
-        (side,) = integers(keys, "size", str(max(*size, _SIDE_IF_UNSAID)))
+        (side,) = integers(keys, "size", str(max(*size, _LARGEST_SIDE)))
         corner = [at - side // 2 for at in integers(keys, "pos", "0,0,0")]
         golly = WorldChoice.from_keywords(reading.playable(keys.get("rule", "3D5..7/6")), sources=reading.sources)
         cube = WorldChoice.from_keywords(size=[side] * 3)
@@ -51,9 +41,9 @@ def read(text: str, reading: Reading) -> Arrangement:
     except LifeError as error:
         raise FormatError(f"in the header: {error}") from None
     size, corner = size[: world.rule.dimensions], corner[: world.rule.dimensions]
-    body = read_body(text, header.end(), len(size), size, reading.take)
+    body = read_runs(text, header.end(), len(size), size, reading.take)
     reading.take_lines(text[first_end : header.start()], first_line)
-    reading.note_settings(keys.keys() - _KEYS, first_line)
+    note_settings(keys.keys() - _KEYS, first_line)
     frame = Box.at([0] * len(size), size) if min(size) > 0 else None
     return Arrangement(body.cells, frame, world=world).shifted(corner)
 

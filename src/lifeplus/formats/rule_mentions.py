@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from urllib.parse import unquote
 
 from lifeplus.base.errors import LifeError, notes_collected
 from lifeplus.world import USUAL_SOURCES, RuleSources, World, parse_world
@@ -24,8 +25,6 @@ _STATEMENT = re.compile(
     rf"{_LABEL}(?:[ \t]*[=:,][ \t]*(\S.*?)|[ \t]+({_RULE_STRING}))[.;,]*|({_RULE_STRING})", re.IGNORECASE
 )
 _DECORATION = re.compile(r"""\*\*|^[-*•][ \t]+|[`"“”]|(?<!\w)'|'(?!\w)""")
-_JSON_KEY = re.compile(r'"rule" *: *"([^"]+)"')
-_ASIDE = re.compile(r"(.+?)[ \t]*\((.+)\)")
 _ONE_WORD = re.compile(r"[A-Z][a-z]\w*[-A-Z\d][-\w]*")  # as rule files are named, and words are not
 _COUNTS = "0?1?2?3?4?5?6?7?8?"
 _NAMES = "|".join(
@@ -33,7 +32,7 @@ _NAMES = "|".join(
     for name in sorted([*OTHER_NAMES, *(named.name for named in NAMED_RULES)], key=len, reverse=True)
 )
 _MENTION = re.compile(
-    rf"""(?i: (?-x:{_RULE_STRING}) | \b\w+Life\b | \b\w+[- ]Life\b | ^[\d/]*\d/[\d/]*$
+    rf"""(?i: (?-x:{_RULE_STRING}) | \b\w+Life\b(?!\.\w) | \b\w+[- ]Life\b | ^[\d/]*\d/[\d/]*$
               | \b{_LABEL} \W{{1,4}} (?:is[ ]|to[ ])? (?!B\d)(?P<labelled>[\w/]\S*\w) )
       | (?<![\w/.]) (?=\d\d|\d?/\d\d|/\d/\d) {_COUNTS}/{_COUNTS} (?:/\d\d?)? (?![\w/])
       | \b(?:in|under|for|with|is|to)[ ](?P<named>{_NAMES})\b""",
@@ -44,7 +43,7 @@ _BIRTH = re.compile(rf"\b(?:(?i:birth|born)|B(?= ?=)){_LISTED}")
 _SURVIVAL = re.compile(rf"\b(?:(?i:surviv[a-z]+)|S(?= ?=)){_LISTED}")
 
 Line = tuple[int, str]
-"""Its number, and its text."""
+"""A line's number, and its text."""
 
 
 def world_or_none(text: str, sources: RuleSources) -> World | None:
@@ -53,28 +52,21 @@ def world_or_none(text: str, sources: RuleSources) -> World | None:
     return None
 
 
-def is_world(text: str, sources: RuleSources) -> bool:
-    return world_or_none(text, sources) is not None
-
-
 def statement_in(line: str, sources: RuleSources = USUAL_SOURCES) -> str | None:
     """The rule, known or not, of a line that does nothing but state one."""
-    line = line.strip()
-    if key := _JSON_KEY.search(line, 0, _LONGEST_LINE):
-        return key[1]
-    if len(line) > _LONGEST_LINE or not (found := _STATEMENT.fullmatch(_DECORATION.sub("", line))):
+    if key := re.search(r'"rule" *: *"([^"]+)"|[?&]rule=([^&\s]+)', line[:_LONGEST_LINE]):  # in JSON or an address
+        return key[1] or unquote(key[2])
+    if len(line) > _LONGEST_LINE or not (found := _STATEMENT.fullmatch(_DECORATION.sub("", line.strip()))):
         return None
     text = found[1] or found[2] or found[3]
-    if (
-        (aside := _ASIDE.fullmatch(text))
-        and is_world(aside[1], sources)
-        and world_or_none(aside[2], sources) in (None, world_or_none(aside[1], sources))
-    ):
+    aside = re.fullmatch(r"(.+?)[ \t]*\((.+)\)", text)  # as in "B36/S23 (HighLife)"
+    if aside and (world := world_or_none(aside[1], sources)) and world_or_none(aside[2], sources) in (None, world):
         return aside[1]
     return _tidied(text)
 
 
 def _tidied(text: str) -> str:
+    """The rule string without a comma at its end, and with a slash alone between birth and survival."""
     return re.sub(r"(?<=\d)(?: ?/ | )(?=[Ss]\d)", "/", text.rstrip(","))
 
 
@@ -84,10 +76,10 @@ def mentions_in(lines: Sequence[Line], sources: RuleSources) -> Iterator[Line]:
     for number, line in lines:
         is_a_name = len(line) < 30 and (named_rule(line) or line in OTHER_NAMES or _ONE_WORD.fullmatch(line))
         found = [line] if is_a_name else [one["labelled"] or one["named"] or one[0] for one in _MENTION.finditer(line)]
-        yield from ((number, text) for text in map(_tidied, found) if is_world(text, sources))
+        yield from ((number, text) for text in map(_tidied, found) if world_or_none(text, sources))
     birth, survival = (
         next(((number, re.sub(r"\D", "", counts[1])) for number, line in lines if (counts := words.search(line))), None)
         for words in (_BIRTH, _SURVIVAL)
     )
-    if birth and survival and is_world(spelled := f"B{birth[1]}/S{survival[1]}", sources):
+    if birth and survival and world_or_none(spelled := f"B{birth[1]}/S{survival[1]}", sources):
         yield birth[0], spelled

@@ -9,7 +9,7 @@ import numpy as np
 from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, Point, hull
 from lifeplus.base.errors import FormatError, note, quoted
-from lifeplus.formats.text import START_LIMIT, check_lines, mistake
+from lifeplus.formats.text import START_LIMIT, check_lines, error_at
 from lifeplus.storage import Cells, algebra, bits
 from lifeplus.storage.runs import Integers, Runs
 from lifeplus.storage.tree import MOST_CELLS_LISTED
@@ -18,7 +18,6 @@ _MAX_DIGITS = 19
 _CHUNK = 1 << 16
 _BYTES_PER_LISTED_CELL = 50  # in a piece and in the whole
 _NEW_ROW, _NEW_SHEET, _PREFIX = 256, 257, 258
-_TAGS = "bo.$A-Xp-z"
 _COMMENT = re.compile(r"#.*")
 _ZERO_COUNT = re.compile(r"^[\db$]*b0[$b][\db$]*\Z", re.MULTILINE)
 
@@ -30,9 +29,9 @@ _MEANINGS[[ord("o"), ord("z"), ord("$"), ord("/")]] = 1, 1, _NEW_ROW, _NEW_SHEET
 
 class Body(NamedTuple):
     cells: Cells
-    """Counted from the origin."""
+    """The first row starts at the origin."""
     extent: Point
-    """How far the runs reach, dead ones too."""
+    """How far the runs reach along each axis, counting dead cells too."""
     rows: int
     """How many rows there are in 2D, counting any empty ones at the end."""
 
@@ -46,11 +45,11 @@ def end_mark(text: str, start: int) -> int:
     return next((mark.start() for mark in re.compile("#.*|!").finditer(text, start) if mark[0] == "!"), len(text))
 
 
-def read_body(
+def read_runs(
     text: str,
-    start: int,
-    dimensions: int,
-    promised: Point | None,
+    start: int = 0,
+    dimensions: int = 2,
+    promised: Point | None = None,
     take_comment: Callable[[str, int], None] | None = None,
 ) -> Body:
     """Read from `start` to the `!`. `promised` is the size that a header gave, by which a cut is noticed.
@@ -64,9 +63,9 @@ def read_body(
             take_comment(comment[0], line)
     _check_spelling(text, start, end, dimensions)
     if zero := _ZERO_COUNT.search(text, start, min(end, start + START_LIMIT)):
-        raise mistake(text, zero.start(), "a count of 0 stands where a live cell should; that is the letter o")
+        raise error_at(text, zero.start(), "a count of 0 stands where a live cell should; that is the letter o")
 
-    reader = _Reader(dimensions)
+    reader = _ChunkReader(dimensions)
     cells = _joined((reader.read(chunk) for chunk in _chunks(text, start, end) if not chunk.isdigit()), dimensions)
     if end == len(text):
         _check_whole(text, start, reader.extent, promised)
@@ -74,7 +73,7 @@ def read_body(
 
 
 def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:
-    """Each piece fits in memory, but together they may not."""
+    """The union of the pieces. Each of them fits in memory, but together they may not."""
     held, nbytes = [], 0
     for piece in pieces:
         held.append(piece)
@@ -86,23 +85,24 @@ def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:
 
 
 def _check_spelling(text: str, start: int, end: int, dimensions: int) -> None:
-    allowed = "0-9" + _TAGS + "/" * (dimensions == 3)
+    allowed = "0-9bo.$A-Xp-z" + "/" * (dimensions == 3)
     alphabet = bytes(code for code in range(128) if re.match(f"[{allowed}]", chr(code)))
     has_blanks = any(text.find(blank, start, end) >= 0 for blank in " \t")
     if has_blanks or any(chunk.translate(None, alphabet) for chunk in _chunks(text, start, end)):
         for match in re.compile(rf"#.*|([^{allowed} \t\n])|([0-9])[ \t]+(?=[^\s#])").finditer(text, start, end):
             if match[1]:
-                raise mistake(text, match.start(), f"{quoted(match[1])} cannot stand among the cells of RLE")
+                raise error_at(text, match.start(), f"{quoted(match[1])} cannot stand among the cells of RLE")
             if match[2]:
-                raise mistake(text, match.start(), "a blank parts a count from its cell")
+                raise error_at(text, match.start(), "a blank parts a count from its cell")
 
 
 def _check_whole(text: str, start: int, extent: list[int], promised: Point | None) -> None:
+    """Refuse runs that have no `!` if they are surely cut off, and otherwise give a note."""
     end = len(text.rstrip())
     if any(chunk.isdigit() for chunk in _chunks(text, start, end)):
-        raise mistake(text, end, "the pattern is cut off: it ends in the middle of a run")
+        raise error_at(text, end, "the pattern is cut off: it ends in the middle of a run")
     if promised and any(reached < side for reached, side in zip(extent, promised, strict=True)):
-        raise mistake(text, end, "the pattern is cut off: it has no '!' and is smaller than its header says")
+        raise error_at(text, end, "the pattern is cut off: it has no '!' and is smaller than its header says")
     note("The pattern has no '!' at its end, so its last row may be cut off.")
 
 
@@ -121,7 +121,9 @@ def _chunks(text: str, start: int, end: int) -> Iterator[bytes]:
         yield unfinished
 
 
-class _Reader:
+class _ChunkReader:
+    """Reads the chunks of one body in order, and remembers where each one ended."""
+
     def __init__(self, dimensions: int) -> None:
         self.cursor, self.extent, self.population = [0] * dimensions, [0] * dimensions, 0
 
@@ -143,7 +145,7 @@ class _Reader:
         return Runs(starts, lengths, meanings[live].astype(np.uint8)).cells()
 
     def _positions(self, axis: int, moves: Integers, resets: np.ndarray) -> Integers:
-        """The coordinate after each token."""
+        """The coordinate along one axis after each token. A token either moves along that axis, or resets it to 0."""
         moves[0] += self.cursor[axis] * (not resets[0])
         at = np.flatnonzero(resets)
         stretches = np.r_[0, at]

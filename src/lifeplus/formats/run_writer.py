@@ -14,12 +14,12 @@ _POWERS_OF_TEN = 10 ** np.arange(19)
 
 
 def write_body(cells: Cells, corner: Point, top_state: int, empty_rows: int = 0) -> Iterator[str]:
-    """The cells as seen from `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`...
+    """Yield the runs, which start at `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`...
 
     `empty_rows` says how many to write below the last cell.
     """
     lettered = max(top_state, cells.planes) > 1
-    if isinstance(cells, Tree):  # which may lie too far out to be listed where it is
+    if isinstance(cells, Tree):  # a tree may lie too far from the origin to be listed
         cells, corner = cells.shifted(tuple(-at for at in corner)), (0,) * len(corner)
     cursor, unfinished = list(corner), b""
     for runs in Runs.batches(cells):
@@ -31,7 +31,7 @@ def write_body(cells: Cells, corner: Point, top_state: int, empty_rows: int = 0)
 
 
 def _tokens(runs: Runs, cursor: list[int], corner: Point, lettered: bool) -> tuple[Integers, np.ndarray]:
-    """Counts, and tags as two bytes (prefix or 0, letter). Before each run come its moves along z, y and x."""
+    """The counts, and the tags as two bytes: a prefix or 0, and a letter. Each run follows its moves in z, y and x."""
     dimensions = len(corner)
     counts = np.empty((len(runs.lengths), dimensions + 1), np.int64)
     restarts = np.zeros(len(runs.lengths), np.bool_)
@@ -50,6 +50,7 @@ def _tokens(runs: Runs, cursor: list[int], corner: Point, lettered: bool) -> tup
 
 
 def _spelled(counts: Integers, tags: np.ndarray) -> bytes:
+    """The tokens as text. A count of 1 is left out."""
     prefixed = tags > 0xFF
     sizes = 1 + prefixed + (counts > 1)
     long = np.flatnonzero(counts > 9)

@@ -1,31 +1,21 @@
-"""Turning what people saved or pasted into plain text, with every line keeping its number."""
+"""Turning what people saved or pasted into plain text, and finding lines in it."""
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
 
-_CONTROL_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
-_ODD_BLANKS = re.compile(r"[^\S \t\n]")
-_HALF_CHARACTERS = re.compile("[\ud800-\udfff]")  # JSON and command lines can hold them, but UTF-8 cannot
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]")
-_TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
-_FEW_LINES, _BYTES_PER_LINE = 1 << 20, 200
 START_LIMIT = 1 << 16
-"""A pattern must start within so many characters of the comments that open a text."""
-
-
-class Span(NamedTuple):
-    """Where a pattern lies in a text."""
-
-    start: int
-    end: int
+"""A pattern must start within this many characters of the comments that open a text."""
+_CONTROLS = "\v\f\x1a\x1b\x1c\x1d\x1e\x1f"
+_INVISIBLE = re.compile(r"[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]|\x1b\[[\d;]*[mK]|\x1a++\Z")
+"""Characters with no width, a terminal's colour codes, and the end-of-file mark of DOS."""
+_FEW_LINES, _BYTES_PER_LINE = 1 << 20, 200
 
 
 def decoded(data: bytes) -> str:
-    import chardet  # it is slow to load, and names and typed patterns do without it
+    import chardet  # it is slow to load, and names and typed patterns do not need it
 
     found = chardet.detect(
         data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
@@ -34,39 +24,44 @@ def decoded(data: bytes) -> str:
 
 
 def cleaned(text: str) -> str:
-    """Lines end in a line feed, and blanks are plain."""
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii() or any(blank in text for blank in _CONTROL_BLANKS):
-        text = encodable(_INVISIBLE.sub("", _ODD_BLANKS.sub(" ", text)))
-    if "\x1b" in text:
-        text = _TERMINAL_COLOURS.sub("", text)
-    text = text.rstrip("\x1a")  # the end-of-file mark of DOS
+    """The text with a line feed at the end of each line, and with no blanks but spaces and tabs."""
     if "\0" in text:
         raise FormatError("this is binary data, not a pattern")
-    return text
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii() and not any(control in text for control in _CONTROLS):
+        return text
+    return encodable(_INVISIBLE.sub("", re.sub(r"[^\S \t\n]", " ", text)))
 
 
 def encodable(text: str) -> str:
-    return _HALF_CHARACTERS.sub("\ufffd", text)
+    """The text without lone surrogates, which JSON and command lines can hold but UTF-8 cannot."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def check_lines(text: str) -> None:
-    """For readers that keep something of every line, which takes far more memory than a short line does."""
+    """Require the memory to keep something of every line, which is far more than a short line takes."""
     if (count := text.count("\n")) > _FEW_LINES:
         memory.require(_BYTES_PER_LINE * count, f"reading {count:,} lines")
 
 
 def read_lines(text: str, take: Callable[[str, int], object], first_number: int = 1) -> None:
-    """Give each line and its number to `take`, and add that number to any complaint."""
+    """Give each line and its number to `take`, and add that number to any error that it raises."""
     check_lines(text)
     for number, line in enumerate(text.split("\n"), first_number):
         try:
             take(line, number)
-        except MemoryLimitError:
-            raise
         except LifeError as error:
-            raise FormatError(f"line {number}: {error}") from None
+            raise on_line(number, error) from None
+
+
+def on_line(number: int, cause: str | LifeError) -> LifeError:
+    """An error that names a line. A lack of memory is not the line's fault, so that error stays as it is."""
+    return cause if isinstance(cause, MemoryLimitError) else FormatError(f"line {number}: {cause}")
+
+
+def error_at(text: str, position: int, cause: str | LifeError) -> LifeError:
+    return on_line(line_at(text, position), cause)
 
 
 def line_at(text: str, position: int) -> int:
@@ -78,18 +73,5 @@ def line_start(text: str, position: int) -> int:
 
 
 def line_end(text: str, position: int) -> int:
+    """The position of the next line feed, or else the text's length."""
     return text.find("\n", position) % (len(text) + 1)
-
-
-def line_above(text: str, start: int) -> str:
-    """The line before the one that starts at `start`, or nothing at the top of the text."""
-    return text[line_start(text, start - 1) : start - 1] if start else ""
-
-
-def mistake(text: str, position: int, cause: str) -> FormatError:
-    return FormatError(f"line {line_at(text, position)}: {cause}")
-
-
-def single_lines(text: str) -> list[str]:
-    """A name or comment as lines that cannot break out of their place in a file."""
-    return text.replace("\0", "").splitlines() or [""]

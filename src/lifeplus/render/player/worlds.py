@@ -14,8 +14,7 @@ from lifeplus.compiler import wasm
 from lifeplus.compiler.step import has_circuit
 from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.engine import circuit_of
-from lifeplus.formats.embedded_rules import tagged_lines
-from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys
+from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys, tagged_lines
 from lifeplus.position import Arrangement
 from lifeplus.render.describing import Json, wording, world_json
 from lifeplus.world import World
