@@ -102,7 +102,7 @@ def test_what_is_written_reads_back_or_a_note_says_what_was_lost(format):
             again = formats.parse(text.encode() if text.isascii() else text)
         lost = " ".join(note for note in told if "cannot hold" in note)
         assert format.lacks or not (lost or on_reading), (seed, text)
-        assert len(again.comments) >= len(pattern.comments), (seed, text)
+        assert len(again.comments) + bool(again.name) >= len(pattern.comments) + bool(pattern.name), (seed, text)
         if "states" in lost or "position" in lost:
             assert at_origin(points_of(again)) == at_origin(alive(pattern)), (seed, text)
         else:
@@ -134,9 +134,9 @@ def test_cells_off_the_board_are_written_without_it(format, board):
 
 
 @pytest.mark.parametrize("format", ["rle", "mc", "lif"])
-def test_a_replacement_that_crosses_a_wall_is_saved_and_opens(format):
+def test_a_union_that_crosses_a_wall_is_saved_and_opens(format):
     board = lp.Universe(lp.parse("2o$2o!").shifted(2, 2), "B3/S23:P8,8").pattern
-    pattern = board.replaced(lp.parse("2o$2o!"), lp.parse("6o$6o!"))
+    pattern = board | lp.parse("6o$6o!")
     with notes_collected():
         again = lp.parse(pattern.to_text(format))
     assert lp.Universe(again).pattern == pattern

@@ -70,7 +70,7 @@ class Reading:
     def take_lines(self, text: str, first_line: int, is_beside: bool = True) -> None:
         if next(islice(_PROSE_LINE.finditer(text), _MOST_PROSE_LINES, None), None):
             raise FormatError(f"there are over {_MOST_PROSE_LINES:,} lines of words around the pattern")
-        read_lines(text, lambda line, number: line and self.take(line, number, is_beside), first_line)
+        read_lines(text, lambda line, number: self.take(line, number, is_beside) if line else None, first_line)
 
     def take(self, line: str, number: int, is_beside: bool = True) -> None:
         """Take a line that is not a part of the cells. It is kept as a comment only if no fence parts it from them."""
