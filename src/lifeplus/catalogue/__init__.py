@@ -16,11 +16,12 @@ def _by_key() -> dict[str, Entry | Scenario]:
 
 
 def find(name: str) -> Entry | Scenario | None:
-    """Case, blanks and hyphens do not matter."""
+    """The entry or scenario of that name. Case, blanks and hyphens do not matter."""
     return _by_key().get(lookup_key(name))
 
 
 def nearest_name(name: str) -> str | None:
+    """The known name that a mistyped one most resembles, if any is close."""
     objects = {key: names()[code] for key, code in apgcodes_by_key().items()}
     known = {key: item.name for key, item in _by_key().items()}
     known, key = objects | known, lookup_key(name[:100])

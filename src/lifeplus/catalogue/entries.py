@@ -21,13 +21,13 @@ class Entry:
     cells: str | None = None
     rule: str = "Life"
     definition: str | None = None
-    """The rule file, if the rule is one."""
+    """The text of the rule file, if the rule needs one."""
     discoverer: str | None = None
     year: int | None = None
     aliases: Sequence[str] = ()
     listed_as: str | None = None
-    """Where the usual word for it is narrower than its kind."""
-    # What `identify` says of it, where that is stated:
+    """The group to list the entry in, if the usual word for it is narrower than its kind."""
+    # These fields say what `identify` finds, where the catalogue states that.
     kind: str | None = None
     role: str | None = None
     period: int | None = None
@@ -36,7 +36,7 @@ class Entry:
 
     @property
     def group(self) -> str:
-        """Where it is listed."""
+        """The heading under which the entry is listed."""
         if self.rule == "Life":
             return self.listed_as or self.role or self.kind or "logic"
         return "solid" if self.world.rule.dimensions == 3 else "other"

@@ -16,18 +16,18 @@ _CHIP_DENSITY = 0.25
 
 @dataclass(frozen=True)
 class Scenario:
-    """It starts from named `squares`, or from `chips` placed by coordinates, or else at random."""
+    """A scenario starts from named `squares`, or from `chips` placed by coordinates, or else at random."""
 
     name: str
     about: str
     colours: int = 1
     number: int | None = None
-    """Its place in the game's menu for that many colours."""
+    """The scenario's place in the game's menu for that many colours."""
     squares: str = ""
     chips: tuple[tuple[Point, int], ...] = ()
     side: int = 4
     best_generation: int = 0
-    """At which to picture it."""
+    """The generation that a picture of the scenario shows."""
 
     @property
     def title(self) -> str:
@@ -35,7 +35,7 @@ class Scenario:
 
     @property
     def group(self) -> str:
-        """Where the lab lists it."""
+        """The heading under which the lab lists the scenario."""
         return "fractal" if self.number is None else "one-colour" if self.colours == 1 else "two-colours"
 
     @property
@@ -47,7 +47,7 @@ class Scenario:
         return World(ORTHOGONAL.with_colours(self.colours), Space((self.side,) * 3, Edge.REFLECT))
 
     def pattern(self, seed: int = 0, density: float | None = None, choice: WorldChoice | None = None) -> Position:
-        """A random scenario fills the board that `choice` makes of its own."""
+        """The starting position. A random scenario fills its board, whose size `choice` may change."""
         if self.is_random:
             pattern = self._random(seed, _CHIP_DENSITY if density is None else density, choice or WorldChoice())
         elif self.squares:
@@ -63,17 +63,13 @@ class Scenario:
         return moved_into(Arrangement.random(size, density, seed, world.rule.colours), world)
 
 
-def _white(points: list[Point]) -> tuple[tuple[Point, int], ...]:
-    return tuple((point, 1) for point in points)
-
-
 SCENARIOS = (
     Scenario("random", "Chips on random squares", 1, 0),
     Scenario("chain-4", "A straight chain of four chips", 1, 1, "Ba2 Bb2 Bc2 Bd2"),
     Scenario("single", "One chip", 1, 2, "Bb2"),
     Scenario("chain-2", "A straight chain of two chips", 1, 3, "Bb2 Bc2"),
     Scenario("diagonal-2", "Two chips on a long diagonal", 1, 4, "Bb2 Cc3"),
-    Scenario("cube", "The central 2x2x2 cube", 1, 5, chips=_white(list(product((-1, 0), repeat=3)))),
+    Scenario("cube", "The central 2x2x2 cube", 1, 5, chips=tuple((point, 1) for point in product((-1, 0), repeat=3))),
     Scenario("duo-random", "Random squares in random colours", 2, 0),
     Scenario("duo-chains", "A white chain and a black one", 2, 1, "white: Ba2 Bb2 black: Cc3 Cd3"),
     Scenario("duo-singles", "A white chip and a black one, far apart", 2, 2, "white: Ab2 black: Dc3"),

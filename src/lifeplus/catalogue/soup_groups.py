@@ -1,4 +1,4 @@
-"""Soups of any size that are kept the same by a group of the square's or the cube's turns and mirrorings.
+"""Symmetric soups of any size, for each group of the rotations and reflections of a square or a cube.
 
 A group is given by moves that generate it. A move is some letters: x, y and z reverse an axis, d exchanges x and y, and
 r takes each axis to the next. All keep the centre of the soup's box, which is a cell where a side is odd.
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from lifeplus.base.box import Point
 
 MIXED = "mixed"
-"""In place of a group's name: each soup has another group and size."""
+"""The name of a series in which each soup has another group and size."""
 
 _IN_WORDS = {
     "none": "",
@@ -60,25 +60,25 @@ _CUBE = {
     "O": "r dx",
     "Oh": "r x d",
 }
-"""Every subgroup of the cube's, but for those that are another turned about. The names are Schoenflies's."""
+"""The subgroups of the cube's symmetries, one from each conjugacy class, under their Schoenflies names."""
 _SQUARE = "", "x", "d", "xy", "dx", "x y", "d xy", "x d"
-"""Likewise. Catagolue has their names."""
+"""The same for the square. These have no names here, since Catagolue's symmetries cover them."""
 
 
 @cache
 def groups(dimensions: int) -> dict[str, str]:
-    """The moves for each name, with blanks between them."""
+    """The name of each group, and its moves with blanks between them."""
     return _IN_WORDS | _CUBE if dimensions == 3 else _IN_WORDS
 
 
 def equal_sides(moves: str) -> int:
-    """How many sides, from the first, must be of one length."""
+    """How many of the first sides of a soup must be equal for the group to fit it."""
     return 3 if "r" in moves else 2 if "d" in moves else 1
 
 
 @lru_cache(maxsize=4096)
 def originals(moves: str, size: Point) -> NDArray[np.int32]:
-    """For each cell, indexed as a soup is, the first in reading order of those that the group makes equal to it."""
+    """For each cell of a soup, the index of the cell that it copies: the first of its orbit in reading order."""
     firsts = np.arange(math.prod(size), dtype=np.int32).reshape(-1, size[1], size[0])
     while True:
         before = firsts
@@ -96,7 +96,7 @@ def _moved(cells: NDArray[np.int32], move: str) -> NDArray[np.int32]:
 
 
 def mixed_soups(cells: NDArray[np.uint8], numbers: range, size: Point) -> NDArray[np.uint8]:
-    """From states indexed [soup, cell]. Each soup lies in the first corner of a box of the whole size."""
+    """Make soups from random states indexed [soup, cell]. Each lies in the first corner of a box of the whole size."""
     soups, in_turn = np.zeros((len(numbers), *size[::-1]), np.uint8), [*_CUBE.values()] if len(size) == 3 else _SQUARE
     for soup, own, number in zip(soups, cells, numbers, strict=True):
         turn, group = divmod(number, len(in_turn))
@@ -106,7 +106,10 @@ def mixed_soups(cells: NDArray[np.uint8], numbers: range, size: Point) -> NDArra
 
 
 def _shrunk(size: Point, equal: int, turn: int) -> Point:
-    """As the turns go by, each side counts down from the whole to a half, as a digit does. The first is quickest."""
+    """The size of the soups in one turn through the groups.
+
+    The sides count down from their whole length to a half, like the digits of a number. The first changes most often.
+    """
     sides = []
     for whole in min(size[:equal]), *size[equal:]:
         turn, less = divmod(turn, whole - max(whole // 2, 1) + 1)

@@ -48,7 +48,7 @@ class SoupSpec:
 
     def __post_init__(self) -> None:
         space, size = self.world.space, format_size(self.size)
-        if (named := _catagolues(self.world, self.symmetry)) and named.size != self.size:
+        if (named := _catagolue_symmetry(self.world, self.symmetry)) and named.size != self.size:
             raise LifeError(f"the soups of the symmetry {self.symmetry} are {format_size(named.size)}, not {size}")
         if len(self.size) != space.dimensions:
             example = format_size((_SIDE,) * space.dimensions)
@@ -86,17 +86,17 @@ class SoupSpec:
         return replace(Arrangement.from_array(cells), world=self.world, name=f"Soup {number}")
 
     def soups(self, numbers: range) -> NDArray[np.uint8]:
-        """States indexed [soup, y, x] or [soup, z, y, x]."""
-        if named := _catagolues(self.world, self.symmetry):
-            return named.soups(self._drawn(numbers, soup_symmetries.SIDE**2))
-        cells = self._drawn(numbers, self.volume)
+        """The states of those soups, indexed [soup, y, x] or [soup, z, y, x]."""
+        if named := _catagolue_symmetry(self.world, self.symmetry):
+            return named.soups(self._random_states(numbers, soup_symmetries.SIDE**2))
+        cells = self._random_states(numbers, self.volume)
         if self.symmetry == soup_groups.MIXED:
             return soup_groups.mixed_soups(cells, numbers, self.size)
         if self._moves:
             return cells.take(soup_groups.originals(self._moves, self.size), axis=1)
         return cells.reshape(len(numbers), *self.size[::-1])
 
-    def _drawn(self, numbers: range, volume: int) -> NDArray[np.uint8]:
+    def _random_states(self, numbers: range, volume: int) -> NDArray[np.uint8]:
         """Random states, indexed [soup, cell].
 
         A soup's bytes are the SHA-256 of the seed and number, and then the SHAKE-256 of that. They are read as
@@ -118,7 +118,7 @@ class SoupSpec:
     def difference_from_catagolue(self) -> str | None:
         """Say why Catagolue has other soups for this seed, if these are of a kind that it would otherwise share."""
         is_usual = self.symmetry == "none" and self.size == (_SIDE, _SIDE)
-        if self.density != 0.5 or not (is_usual or _catagolues(self.world, self.symmetry)):
+        if self.density != 0.5 or not (is_usual or _catagolue_symmetry(self.world, self.symmetry)):
             return None
         if self.seed.startswith("@"):
             return "it drops the @ from the start of a seed"
@@ -148,12 +148,12 @@ def parse_soup_id(text: str, sources: RuleSources = USUAL_SOURCES) -> tuple[Soup
 
 
 def _usual_size(world: World, symmetry: str) -> Point:
-    named = _catagolues(world, symmetry)
+    named = _catagolue_symmetry(world, symmetry)
     return named.size if named else tuple(side or _SIDE for side in world.space.sizes)
 
 
-def _catagolues(world: World, symmetry: str) -> soup_symmetries.Symmetry | None:
-    """None for one of those that fit a soup of any size."""
+def _catagolue_symmetry(world: World, symmetry: str) -> soup_symmetries.Symmetry | None:
+    """Catagolue's symmetry of that name, or None for one of our own, which fit a soup of any size."""
     if symmetry in (own := (*soup_groups.groups(world.rule.dimensions), soup_groups.MIXED)):
         return None
     if named := soup_symmetries.symmetry_named(symmetry, world.rule.grid):

@@ -21,16 +21,16 @@ _MOST_INFLATIONS = 8  # more would fit no board
 Layout = frozenset[tuple[int, int, int]]
 Move = Callable[[int, int], tuple[int, int]]
 
-_SQUARE = frozenset((x + 1 - SIDE, y, SIDE * y + x) for y in range(SIDE) for x in range(SIDE))
+_RANDOM_SQUARE = frozenset((x + 1 - SIDE, y, SIDE * y + x) for y in range(SIDE) for x in range(SIDE))
 
 
-def _moved(layout: Layout, move: Move) -> Layout:
+def _image(layout: Layout, move: Move) -> Layout:
     return frozenset((*move(x, y), source) for x, y, source in layout)
 
 
 def _closed(layout: Layout, *moves: Move) -> Layout:
-    """With all its images under the group that the moves generate."""
-    larger = layout.union(*(_moved(layout, move) for move in moves))
+    """The layout together with all its images under the group that the moves generate."""
+    larger = layout.union(*(_image(layout, move) for move in moves))
     return layout if larger == layout else _closed(larger, *moves)
 
 
@@ -69,52 +69,52 @@ def _off_centre(x: int, y: int) -> tuple[int, int]:
 
 def _folded(side: int = -1) -> Layout:
     """The triangle above the diagonal (-1) or below it (1), and its mirror image."""
-    return _closed(frozenset(cell for cell in _SQUARE if side * (cell[0] + cell[1]) >= 0), _diagonal)
+    return _closed(frozenset(cell for cell in _RANDOM_SQUARE if side * (cell[0] + cell[1]) >= 0), _diagonal)
 
 
 def _both_diagonals(even: int) -> Layout:
-    return _closed(_folded() | _moved(_folded(1), _left_to_right(even)), _half_turn(even, even))
+    return _closed(_folded() | _image(_folded(1), _left_to_right(even)), _half_turn(even, even))
 
 
 def _across_a_gutter(skew: int) -> Layout:
-    return _SQUARE | _moved(_SQUARE, lambda x, y: (x + skew, -2 - y))
+    return _RANDOM_SQUARE | _image(_RANDOM_SQUARE, lambda x, y: (x + skew, -2 - y))
 
 
 def _strip(height: int) -> Layout:
-    """The square's rows are laid end to end, from right to left."""
+    """A strip of that height, in which the square's rows are laid end to end from right to left."""
     rows_in_one = SIDE // height
-    return _moved(_SQUARE, lambda x, y: (x - SIDE * (y % rows_in_one), y // rows_in_one))
+    return _image(_RANDOM_SQUARE, lambda x, y: (x - SIDE * (y % rows_in_one), y // rows_in_one))
 
 
 _ON_ANY_GRID: dict[str, Callable[[], Layout]] = {
-    "C1": lambda: _SQUARE,
-    "C2_1": lambda: _closed(_SQUARE, _half_turn(0, 0)),
-    "C2_4": lambda: _closed(_SQUARE, _half_turn(1, 1)),
+    "C1": lambda: _RANDOM_SQUARE,
+    "C2_1": lambda: _closed(_RANDOM_SQUARE, _half_turn(0, 0)),
+    "C2_4": lambda: _closed(_RANDOM_SQUARE, _half_turn(1, 1)),
     "D2_x": _folded,
     "D4_x1": partial(_both_diagonals, 0),
     "D4_x4": partial(_both_diagonals, 1),
     **{f"{height}x{SIDE * SIDE // height}": partial(_strip, height) for height in (8, 4, 2, 1)},
 }
 _ON_SQUARES: dict[str, Callable[[], Layout]] = {
-    "C2_2": lambda: _closed(_moved(_SQUARE, _diagonal), _half_turn(1, 0)),
-    "C4_1": lambda: _closed(_SQUARE, _quarter_turn(0)),
-    "C4_4": lambda: _closed(_SQUARE, _quarter_turn(1)),
-    "D2_+1": lambda: _closed(_SQUARE, _top_to_bottom(0)),
-    "D2_+2": lambda: _closed(_SQUARE, _top_to_bottom(1)),
-    "D4_+1": lambda: _closed(_SQUARE, _left_to_right(0), _top_to_bottom(0)),
-    "D4_+2": lambda: _closed(_SQUARE, _left_to_right(1), _top_to_bottom(0)),
-    "D4_+4": lambda: _closed(_SQUARE, _left_to_right(1), _top_to_bottom(1)),
+    "C2_2": lambda: _closed(_image(_RANDOM_SQUARE, _diagonal), _half_turn(1, 0)),
+    "C4_1": lambda: _closed(_RANDOM_SQUARE, _quarter_turn(0)),
+    "C4_4": lambda: _closed(_RANDOM_SQUARE, _quarter_turn(1)),
+    "D2_+1": lambda: _closed(_RANDOM_SQUARE, _top_to_bottom(0)),
+    "D2_+2": lambda: _closed(_RANDOM_SQUARE, _top_to_bottom(1)),
+    "D4_+1": lambda: _closed(_RANDOM_SQUARE, _left_to_right(0), _top_to_bottom(0)),
+    "D4_+2": lambda: _closed(_RANDOM_SQUARE, _left_to_right(1), _top_to_bottom(0)),
+    "D4_+4": lambda: _closed(_RANDOM_SQUARE, _left_to_right(1), _top_to_bottom(1)),
     "D8_1": lambda: _closed(_folded(), _quarter_turn(0)),
     "D8_4": lambda: _closed(_folded(), _quarter_turn(1)),
     **{f"D2_+1_gO1s{skew}": partial(_across_a_gutter, skew) for skew in range(3)},
 }
 _ON_HEXAGONS: dict[str, Callable[[], Layout]] = {
-    "C3_1": lambda: _closed(_moved(_SQUARE, _off_centre), _third_turn),
-    "C6": lambda: _closed(_SQUARE, _sixth_turn),
-    "D2_xo": lambda: _moved(_folded(), _top_to_bottom(0)),
-    "D6_1": lambda: _closed(_moved(_folded(), _off_centre), _third_turn),
-    "D6_1o": lambda: _closed(_moved(_folded(), _top_to_bottom(0)), _third_turn),
-    "D12": lambda: _closed(_moved(_folded(), _off_centre), _sixth_turn),
+    "C3_1": lambda: _closed(_image(_RANDOM_SQUARE, _off_centre), _third_turn),
+    "C6": lambda: _closed(_RANDOM_SQUARE, _sixth_turn),
+    "D2_xo": lambda: _image(_folded(), _top_to_bottom(0)),
+    "D6_1": lambda: _closed(_image(_folded(), _off_centre), _third_turn),
+    "D6_1o": lambda: _closed(_image(_folded(), _top_to_bottom(0)), _third_turn),
+    "D12": lambda: _closed(_image(_folded(), _off_centre), _sixth_turn),
 }
 _LAYOUTS = _ON_ANY_GRID | _ON_SQUARES | _ON_HEXAGONS
 _GPU_NAMES = {
@@ -126,7 +126,7 @@ _GPU_NAMES = {
 
 class Symmetry(NamedTuple):
     sources: NDArray[np.intp]
-    """[copy, y, x]: the cell of the square that lies there, or one past the last for none."""
+    """Indexed [copy, y, x]: the number of the square's cell that lies there, or 256 if none does."""
     scale: int
     """Each `i` before a name inflates every cell to 2x2."""
 
@@ -136,13 +136,13 @@ class Symmetry(NamedTuple):
         return self.scale * width, self.scale * height
 
     def soups(self, squares: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """From states indexed [soup, cell] to states indexed [soup, y, x]."""
+        """Lay out squares indexed [soup, cell] as soups indexed [soup, y, x]."""
         cells: NDArray[np.uint8] = np.pad(squares, ((0, 0), (0, 1))).take(self.sources, axis=1).max(axis=1)
         return cells if self.scale == 1 else cells.repeat(self.scale, axis=1).repeat(self.scale, axis=2)
 
 
 def names_on(grid: Grid) -> list[str]:
-    """Without the inflated ones and the GPUs'."""
+    """The names of the grid's symmetries, leaving out the inflated ones and those for GPUs."""
     return sorted({SQUARES: _ON_ANY_GRID | _ON_SQUARES, HEXAGONS: _ON_ANY_GRID | _ON_HEXAGONS}.get(grid, {}))
 
 
@@ -153,7 +153,7 @@ def plain_name(name: str) -> str:
 
 
 def symmetry_named(name: str, grid: Grid) -> Symmetry | None:
-    """None if that grid has no such symmetry."""
+    """The symmetry of that name, or None if the grid has no such symmetry."""
     inflations, plain = len(name) - len(name.lstrip("i")), plain_name(name)
     if plain not in names_on(grid) or inflations > (_MOST_INFLATIONS if grid == SQUARES else 0):
         return None

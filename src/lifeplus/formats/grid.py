@@ -76,9 +76,7 @@ def read_lists(text: str, reading: Reading) -> Arrangement:
     if sum(map(outer.count, "[({")) > sum(map(outer.count, "])}")):
         raise error_at(text, len(text.rstrip()), "the list is cut off")
     if stray := re.search(r"[^\s,]", re.sub(r"^(\s*)[\[({](.*)[])}]\s*$", r"\1 \2", outer, flags=re.DOTALL)):
-        raise error_at(
-            text, stray.start(), "this is not a list of rows or of pairs; for 3D, use Arrangement.from_array"
-        )
+        raise error_at(text, stray.start(), "this is not a list of rows or pairs; for 3D, use Pattern.from_array")
     rows, line, position, is_nested = [], 1, 0, bool(outer.strip())
     for row in _INNERMOST.finditer(text) if is_nested else re.finditer("""["']([^"']*)["']""", text):
         line, position = line + text.count("\n", position, row.start()), row.start()

@@ -11,17 +11,17 @@ from lifeplus.position import Arrangement
 from lifeplus.storage.cells import Points, States
 from lifeplus.world.rules.rule import colours_from
 
-# As in pictures.
+# These are the colours of our pictures.
 _ALIVE, _YOUNG, _OLD = colours_from("5ee2b2 f6be54 583e8c")
 _CHIPS = colours_from("fafaf7 16171b f47030 54b8fa")
 
 
 class Cubes(NamedTuple):
     points: Points
-    """Rows (x, y, z), whose least along each axis is 0. A flat pattern is one sheet."""
+    """Rows (x, y, z), whose least along each axis is 0. A 2D pattern is one sheet."""
     states: States
     colours: NDArray[np.uint8]
-    """[state, channel]: red, green, blue and opacity."""
+    """The red, green, blue and opacity of each state."""
 
     @classmethod
     def of(cls, pattern: Arrangement, longest_side: int, title: str) -> "Cubes":

@@ -1,6 +1,6 @@
-"""MagicaVoxel's `.vox`: chunks, each a name, the lengths of its content and of its children, and then those.
+"""MagicaVoxel's `.vox`: a list of chunks. A chunk has a name, two lengths, its content and its children.
 
-A model there is at most 256 cells a side, so a larger pattern is several, which a graph of nodes puts in their places.
+A model has at most 256 cells a side, so a larger pattern is several models, and a graph of nodes places them.
 A cell's colour index is its state.
 """
 

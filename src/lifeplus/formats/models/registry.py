@@ -1,4 +1,4 @@
-"""The formats of models."""
+"""The formats of 3D models that can be written."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -18,13 +18,13 @@ _HALVES = [0, 1, 2, 0, 2, 3]
 class Surface(NamedTuple):
     vertices: NDArray[np.float64]
     states: States
-    """Of each vertex. Where cubes of several states meet, each has its own vertices, so that no colours blend."""
+    """The state of each vertex. Cubes of different states share no vertices, so that their colours do not blend."""
     triangles: NDArray[np.intp]
-    """Rows of three vertices' numbers."""
+    """Each row holds the indices of three vertices."""
 
 
 def surface(points: Points, states: States, overlap: float) -> Surface:
-    """Of cubes from each point to the next along every axis, each grown by `overlap` on every side."""
+    """The surface of a unit cube at each point. Each cube first grows by `overlap` on every side."""
     if not overlap:
         return _exposed(points, states)
     # Each axis is cut just before and just after every whole number. A grown cube is then 3x3x3 parts of that grid.
