@@ -20,7 +20,6 @@ from lifeplus.formats.text import check_lines, error_at, on_line
 from lifeplus.position import Arrangement, Placement
 from lifeplus.storage import BitPlanes, algebra
 from lifeplus.world.rules import Rule
-from lifeplus.world.rules.classics import WIREWORLD
 
 DEAD = " .·∙⋅_-–—□◻⬜░○,0"
 """The symbols for a dead cell. If a grid has two of them, the earlier one is the dead one."""
@@ -193,7 +192,7 @@ def _rules_own_states(symbols: set[str], rule: Rule | None) -> dict[str, int] | 
         return None
     numbers = {str(state): state for state in range(rule.top_state + 1)}
     legends = [numbers, numbers | {" ": 0}, numbers | {".": 0}] if "0" not in symbols else [numbers]
-    if rule == WIREWORLD:
+    if str(rule) == "WireWorld":
         legends.append(_WIREWORLD_SYMBOLS)
     return next((legend for legend in legends if symbols <= legend.keys()), None)
 

@@ -64,12 +64,12 @@ class JoinedEdges:
         return np.asarray(cells % sizes)
 
 
-def parse_joined_edges(suffix: str) -> tuple[list[int], JoinedEdges] | None:
-    """Read the sides and the way of joining from `T30+5,20`, `K30*,20`, `C30,20` or `S30`."""
+def parse_joined_edges(suffix: str) -> tuple[tuple[int | None, ...], JoinedEdges | None] | None:
+    """Read the sides and the way of joining from `T30+5,20`, `K30*,20`, `C30,20` or `S30`. A plain torus has none."""
     match = re.fullmatch(rf"([TKCS]){_SIDE}(?:,{_SIDE})?", suffix)
     if not match:
         return None
-    letter, sides = match[1], [int(match[2]), int(match[5] or match[2])]
+    letter, sides = match[1], (int(match[2]), int(match[5] or match[2]))
     stars, shifts = [match[3], match[6]], [int(match[4] or 0), int(match[7] or 0)]
     if all(stars) or (any(stars) and letter != "K"):
         raise LifeError("a star marks the one twisted side of a Klein bottle")
@@ -77,4 +77,6 @@ def parse_joined_edges(suffix: str) -> tuple[list[int], JoinedEdges] | None:
     if shifts[1 - axis] or (any(shifts) and letter in "CS"):
         raise LifeError("only one side of a torus, or the twisted side of a Klein bottle, can be shifted")
     shift = shifts[axis] if letter == "T" else int(shifts[axis] != 0 and sides[axis] % 2 == 0)
-    return sides, JoinedEdges(letter, axis, shift)
+    sizes, joined = tuple(side or None for side in sides), JoinedEdges(letter, axis, shift)
+    joined.check(sizes)
+    return sizes, joined if letter != "T" or shift else None

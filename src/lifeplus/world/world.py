@@ -149,8 +149,5 @@ def _parse_suffix(suffix: str, dimensions: int) -> WorldChoice:
             sizes = parse_size(sides * dimensions if len(sides) == 1 else sides)
             return WorldChoice(sizes=sizes, edge=edge) if any(sizes) else WorldChoice(sizes=())
     if found := parse_joined_edges(suffix):
-        sizes, joined = parse_size([side or None for side in found[0]]), found[1]
-        joined.check(sizes)
-        is_plain_torus = joined == JoinedEdges("T", joined.axis)
-        return WorldChoice(sizes=sizes, edge=Edge.WRAP, joined_edges=None if is_plain_torus else joined)
+        return WorldChoice(sizes=parse_size(found[0]), edge=Edge.WRAP, joined_edges=found[1])
     raise RuleError(f"the suffix {quoted(suffix)} is not like :T64,64 (wrap), :P8,8 (absorb), :R8,8 or :colours=2")

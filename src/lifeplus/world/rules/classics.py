@@ -1,76 +1,105 @@
-"""WireWorld and Langton's ant, with their states numbered as in Golly."""
+"""WireWorld and Langton's ant, written as rule files. Their states are numbered as in Golly."""
 
-from lifeplus.world.rules.neighbourhood import MOORE, VON_NEUMANN
-from lifeplus.world.rules.rule import colours_from
-from lifeplus.world.rules.spelling import compact
-from lifeplus.world.rules.stepping import DecisionTree
+from dataclasses import replace
+
+from lifeplus.world.rules.rule_files import read_rule_file
 from lifeplus.world.rules.table_rule import TableRule
 
-_EMPTY, _HEAD, _TAIL, _WIRE = range(4)
-_HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
-_FIRST_ANT = 2
+_WIREWORLD = """\
+@RULE WireWorld
+@TABLE
+n_states:4
+neighborhood:Moore
+symmetries:permute
+var any1={0,1,2,3}
+var any2=any1
+var any3=any1
+var any4=any1
+var any5=any1
+var any6=any1
+var any7=any1
+var any8=any1
+var no_head1={0,2,3}
+var no_head2=no_head1
+var no_head3=no_head1
+var no_head4=no_head1
+var no_head5=no_head1
+var no_head6=no_head1
+# A head becomes a tail, and a tail becomes wire. Wire beside one or two heads becomes a head.
+1, any1,any2,any3,any4,any5,any6,any7,any8, 2
+2, any1,any2,any3,any4,any5,any6,any7,any8, 3
+3, 1,any1,no_head1,no_head2,no_head3,no_head4,no_head5,no_head6, 1
+@COLORS
+1 0 128 255
+2 255 255 255
+3 255 128 0
+@NAMES
+0 empty
+1 electron head
+2 electron tail
+3 wire
+"""
+
+_LANGTONS_ANT = """\
+@RULE Langtons-Ant
+An ant turns right on white and left on black, changes that square's colour, and steps. Ants that meet vanish.
+@TABLE
+n_states:10
+neighborhood:vonNeumann
+symmetries:none
+var next_white={0,6,7,8,9}
+var next_black={1,2,3,4,5}
+# The ants that will step each way, and all the other states.
+var north={5,7}
+var east={2,8}
+var south={3,9}
+var west={4,6}
+var not_north={0,1,east,south,west}
+var not_east={0,1,north,south,west}
+var not_south={0,1,north,east,west}
+var not_west={0,1,north,east,south}
+var any1={0,1,north,east,south,west}
+var any2=any1
+var any3=any1
+var any4=any1
+# One ant arrives.
+next_white, not_south,not_west,north,not_east, 2
+next_white, not_south,not_west,not_north,east, 3
+next_white, south,not_west,not_north,not_east, 4
+next_white, not_south,west,not_north,not_east, 5
+next_black, not_south,not_west,north,not_east, 6
+next_black, not_south,not_west,not_north,east, 7
+next_black, south,not_west,not_north,not_east, 8
+next_black, not_south,west,not_north,not_east, 9
+# No ant arrives, or several do.
+next_white, any1,any2,any3,any4, 0
+next_black, any1,any2,any3,any4, 1
+@COLORS
+0 244 242 236
+1 32 32 32
+2 224 48 32
+3 224 48 32
+4 224 48 32
+5 224 48 32
+6 255 144 112
+7 255 144 112
+8 255 144 112
+9 255 144 112
+@NAMES
+0 white
+1 black
+2 ant heading north on white
+3 ant heading east on white
+4 ant heading south on white
+5 ant heading west on white
+6 ant heading north on black
+7 ant heading east on black
+8 ant heading south on black
+9 ant heading west on black
+"""
 
 
-def _wireworld_tree() -> DecisionTree:
-    """An electron's head becomes its tail, and a tail becomes wire. Wire beside one or two heads becomes a head.
-
-    A summary is the cell's own state, and the number of heads beside it.
-    """
-
-    def seen(summary: tuple[int, int], k: int) -> list[tuple[int, int]]:
-        own, heads = summary
-        return [(own, heads + (state == _HEAD)) if k else (state, 0) for state in range(4)]
-
-    def next_state(summary: tuple[int, int]) -> int:
-        return _HEAD if summary in ((_WIRE, 1), (_WIRE, 2)) else (_EMPTY, _TAIL, _WIRE, _WIRE)[summary[0]]
-
-    return DecisionTree.folded(MOORE.with_centre, (0, 0), seen, next_state)
-
-
-def _ant_tree() -> DecisionTree:
-    """An ant turns right on white and left on black, changes that square's colour, and steps. Ants that meet vanish.
-
-    State 0 is white and 1 black. An ant is 2 plus its heading, clockwise from north, plus 4 on black.
-    A summary is the square's next colour, followed by the headings of the ants that arrive.
-    """
-    next_colours = 0, 1, *[1] * 4, *[0] * 4
-    next_headings = None, None, *((heading + turn) % 4 for turn in (1, -1) for heading in range(4))
-
-    def seen(summary: tuple[int, ...], k: int) -> list[tuple[int, ...]]:
-        if k == 0:
-            return [(colour,) for colour in next_colours]
-        return [(*summary, k - 1) if heading == k - 1 else summary for heading in next_headings]
-
-    def next_state(summary: tuple[int, ...]) -> int:
-        colour, *ants = summary
-        return _FIRST_ANT + ants[0] + 4 * colour if len(ants) == 1 else colour
-
-    offsets = [(0, 0), *((-x, -y) for x, y in _HEADINGS.values())]
-    return DecisionTree.folded(offsets, tuple[int, ...](), seen, next_state)
-
-
-WIREWORLD = TableRule(
-    "WireWorld",
-    4,
-    MOORE,
-    _wireworld_tree,
-    MOORE.symmetries,
-    colours_from("303030 0080ff ffffff ff8000"),
-    ("empty", "electron head", "electron tail", "wire"),
-)
-LANGTONS_ANT = TableRule(
-    "Langtons-Ant",
-    10,
-    VON_NEUMANN,
-    _ant_tree,
-    palette=colours_from("f4f2ec 202020" + " e03020" * 4 + " ff9070" * 4),
-    state_names=(
-        "white",
-        "black",
-        *(f"ant heading {heading} on {colour}" for colour in ("white", "black") for heading in _HEADINGS),
-    ),
-)
-
-
-def parse_classic(text: str) -> TableRule | None:
-    return {"WIREWORLD": WIREWORLD, "LANGTONS-ANT": LANGTONS_ANT}.get(compact(text))
+def parse_classic(name: str) -> TableRule | None:
+    """The name must be exact, as `other_names` gives it. The rule has no `definition`, since every reader knows it."""
+    text = {"WireWorld": _WIREWORLD, "Langtons-Ant": _LANGTONS_ANT}.get(name)
+    return replace(read_rule_file(name, text), definition=None) if text else None

@@ -13,7 +13,7 @@ from lifeplus.world.rules.marked import Marked
 from lifeplus.world.rules.named import NAMED_RULES, name_key, named_rule
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.one_dimensional import Wolfram
-from lifeplus.world.rules.other_names import OTHER_NAMES, meaning_of_nickname, spelling_of_name
+from lifeplus.world.rules.other_names import OTHER_NAMES, TRIANGULAR_NAMES, meaning_of_nickname, spelling_of_name
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.rule_files import read_rule_file
 from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources, data_folder
@@ -43,7 +43,7 @@ _ISOTROPIC = r"(?:G\d+)?B[-\dACEIJKNQRTWYZ]*S[-\dACEIJKNQRTWYZ]*"  # as Catagolu
 _UNSUPPORTED = {
     r"M(S,D)?\d+([,;]\d+){15}|MARGOLUS": "Margolus rules",
     r"2PCA4,.*": "partitioned rules",
-    r"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?|LIFE(2333|234[56]|344[56]|4546|4644)": "triangular rules",
+    rf"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?|{TRIANGULAR_NAMES}": "triangular rules",
     r"B\d*/?S\d*HT": "tripod rules",
     r".*\|.*": "alternating rules",
     r"B\d*S\d*F\d*K\d*L\d*": "BSFKL rules",
@@ -60,6 +60,13 @@ _FAMILY_EXAMPLES = {
     "lifelike": "B36/S23",
     "elementary|wolfram": "W30",
 }
+_EXPLANATIONS = {
+    **{spelling: f"{family} are not supported" for spelling, family in _UNSUPPORTED.items()},
+    **{key: f"that is a family of rules; choose one of them, such as {one}" for key, one in _FAMILY_EXAMPLES.items()},
+    "MAP.*": "MAP takes 86, 22 or 6 characters of base 64",
+    r"life\+": "Life+ is the game in a volume; its rule is called Orthogonal",
+}
+"""Why a text is no rule. A pattern in capitals is for the compact text, and one in small letters for its `name_key`."""
 
 
 def parse_rule(text: str, sources: RuleSources = USUAL_SOURCES) -> Rule:
@@ -81,9 +88,6 @@ def _rule_called(name: str, sources: RuleSources) -> Rule:
         refusal = error
     if definition := sources.in_folders(name):
         return read_rule_file(name, definition)
-    for spelling, family in _UNSUPPORTED.items():
-        if re.fullmatch(spelling, compact(name)):
-            raise refusal or RuleError(sources.why_unusable(name) or f"{family} are not supported")
     if not refusal and (meaning := meaning_of_nickname(name)) and (rule := _built_in(meaning)):
         return rule
     raise refusal or RuleError(sources.why_unusable(name) or _why_unknown(name))
@@ -110,13 +114,9 @@ def _overriding_file(name: str, sources: RuleSources) -> str | None:
 
 def _why_unknown(text: str) -> str:
     key = name_key(text)
-    if compact(text).startswith("MAP"):
-        return "MAP takes 86, 22 or 6 characters of base 64"
-    if key == "life+":
-        return "Life+ is the game in a volume; its rule is called Orthogonal"
-    for family, example in _FAMILY_EXAMPLES.items():
-        if re.fullmatch(family, key):
-            return f"that is a family of rules; choose one of them, such as {example}"
+    for pattern, explanation in _EXPLANATIONS.items():
+        if re.fullmatch(pattern, compact(text)) or re.fullmatch(pattern, key):
+            return explanation
     advice = "the command 'lifeplus list rules' gives the names"
     if text and not _NO_FILE_NAME.search(text):
         advice = (

@@ -14,15 +14,17 @@ from lifeplus.world.rules.ranges import WeightedOffsets, Weighting, Weights, wei
 from lifeplus.world.rules.rule import Rule, check_states
 from lifeplus.world.rules.spelling import as_ranges, compact, impossible_count, read_ranges
 from lifeplus.world.rules.stepping import RunningSums, Transition
-from lifeplus.world.rules.sums import Sums, as_sums, complement, holds, mapped, merged, within
+from lifeplus.world.rules.sums import Sums, complement, holds, mapped, merged, within
 
 _N = "([0-9]{1,10})"
-_LISTS = re.compile(rf"R{_N}(?:,C{_N})?(?:,M([01]))?,S([-0-9.,]*?),B([-0-9.,]*?)(?:,N(.+))?")
+_LISTS = re.compile(
+    r"R(?P<radius>[0-9]{1,10})(?:,C(?P<states>[0-9]{1,10}))?(?:,M(?P<middle>[01]))?"
+    r",S(?P<survival>[-0-9.,]*?),B(?P<birth>[-0-9.,]*?)(?:,N(?P<code>.+?))?(?P<literal>,LITERAL)?"
+)
 _EVANS = re.compile(rf"(){_N},{_N},{_N},{_N},{_N}")
-_IN_LETTERS = re.compile(rf"(?:G{_N})?R{_N}B{_N}T{_N}S{_N}T{_N}")
+_LIMITS = re.compile(rf"(?:G{_N})?R{_N}B{_N}T{_N}S{_N}T{_N}")
 _MASKS = re.compile(rf"(?:G{_N})?R{_N}B([0-9A-F]+)S([0-9A-F]+)(Z?)")
 _KNOWN_TO_GOLLY_3 = "M", "N", "C"
-_LITERAL = ",literal"
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,39 +43,30 @@ class LargerThanLife(Rule):
     is_literal: bool = False
     """Whether a pattern is its live cells even under birth on 0, as in Golly 3. Such a rule needs a board."""
 
-    def __post_init__(self) -> None:
-        check_states(self.states)
-        if (values := self._weighting.values) and len(values) != self.states:
-            raise RuleError(f"it has {self.states} states, but weights for {len(values)}")
-        _check_possible(self._weighting, self.birth, self.survival, counts_itself=False)
-
     @classmethod
     def parse(cls, text: str) -> Rule | None:
-        text = compact(text)
-        rule = cls._parse_counts(text.removesuffix(_LITERAL.upper()))
-        return played_literally(rule) if rule and text.endswith(_LITERAL.upper()) else rule
-
-    @classmethod
-    def _parse_counts(cls, text: str) -> "LargerThanLife | None":
-        if match := _LISTS.fullmatch(text):
-            code = match[6] or "M"
-            counts_itself = match[3] == "1" and not code.startswith("W")
-            birth, survival = read_ranges(match[5]), read_ranges(match[4])
-            _check_possible(weighting_of(code, int(match[1])), birth, survival, counts_itself)
-            survival = _without_the_cell(survival) if counts_itself else survival
-            return cls(int(match[1]), birth, survival, max(int(match[2] or 2), 2), code)
-        if match := _EVANS.fullmatch(text) or _IN_LETTERS.fullmatch(text):
-            birth, survival = (read_ranges(f"{match[k]}-{match[k + 1]}") for k in (3, 5))
-            return cls(int(match[2]), birth, _without_the_cell(survival), max(int(match[1] or 2), 2))
-        if match := _MASKS.fullmatch(text):
-            radius = int(match[2])
-            if {len(match[3]), len(match[4])} != {radius * (radius + 1)}:
-                raise RuleError(f"at range {radius}, each mask has {radius * (radius + 1)} hex digits")
-            birth, survival = _masked(2 * int(match[3], 16)), _masked(2 * int(match[4], 16) + len(match[5]))
-            return cls(radius, birth, survival, max(int(match[1] or 2), 2))
-        if re.match(r"R[0-9]+,", text):
-            raise RuleError("Larger than Life is spelled like R5,C0,M1,S34..58,B34..45,NM or R5,C0,S33-57,B34-45")
-        return None
+        if (lists := _LISTS.fullmatch(_with_lists(compact(text)))) is None:
+            if re.match(r"R[0-9]+,", compact(text)):
+                raise RuleError("Larger than Life is spelled like R5,C0,M1,S34..58,B34..45,NM or R5,C0,S33-57,B34-45")
+            return None
+        radius, states, code = int(lists["radius"]), max(int(lists["states"] or 2), 2), lists["code"] or "M"
+        birth, survival, weighting = (
+            read_ranges(lists["birth"]),
+            read_ranges(lists["survival"]),
+            weighting_of(code, radius),
+        )
+        check_states(states)
+        if weighting.values and len(weighting.values) != states:
+            raise RuleError(f"it has {states} states, but weights for {len(weighting.values)}")
+        counts_itself = lists["middle"] == "1" and not code.startswith("W")
+        most = int(weighting.weights[weighting.weights > 0].sum()) * max(weighting.values or [1])
+        for part, sums, limit in ("birth", birth, most), ("survival", survival, most + counts_itself):
+            if sums and sums[-1][-1] > limit + 1:  # Golly always allows for the cell itself
+                raise impossible_count(f"{part} on {sums[-1][-1]}", limit)
+        if counts_itself:
+            survival = merged(range(max(sums.start - 1, 0), sums.stop - 1) for sums in survival)
+        rule = cls(radius, birth, survival, states, code)
+        return played_literally(rule) if lists["literal"] else rule
 
     def __str__(self) -> str:
         """Golly 3's spelling if that can express the rule, and otherwise the spelling of HROT.
@@ -81,7 +74,7 @@ class LargerThanLife(Rule):
         A rule that hides its background is always spelled as HROT. In the other spelling Golly 3 would play it
         literally, and Golly 5 would play it wrongly because of the M1.
         """
-        head, ending = f"R{self.radius},C{self.states * (self.states > 2)}", _LITERAL * self.is_literal
+        head, ending = f"R{self.radius},C{self.states * (self.states > 2)}", ",literal" * self.is_literal
         fits_golly_3 = len(self.birth) == len(self.survival) == 1 and self.code in _KNOWN_TO_GOLLY_3
         if fits_golly_3 and not self._hides_background:
             (birth,), (survival,) = self.birth, self.survival
@@ -177,11 +170,11 @@ class LargerThanLife(Rule):
     def symmetries(self) -> Sequence[Matrix]:
         weights = self._weighting.weights
         cells = np.argwhere(weights)[:, ::-1] - self.reach
+        padded = np.pad(weights, self.reach)  # on hexagons, a rotation can take a cell twice as far along an axis
 
         def is_kept_by(matrix: Matrix) -> bool:
-            x, y = (cells @ matrix + self.reach).T
-            is_within = min(x.min(initial=0), y.min(initial=0)) >= 0 and np.r_[x, y, 0].max() < len(weights)
-            return bool(is_within and (weights[y, x] == weights[weights != 0]).all())
+            x, y = (cells @ matrix + 2 * self.reach).T
+            return np.array_equal(padded[y, x], weights[weights != 0])
 
         return self.grid.symmetries[:1] if self.alternates else [*filter(is_kept_by, self.grid.symmetries)]
 
@@ -195,18 +188,15 @@ def played_literally(rule: Rule) -> Rule:
     return replace(rule, is_literal=True) if isinstance(rule, LargerThanLife) and rule._hides_background else rule
 
 
-def _masked(mask: int) -> Sums:
-    """The counts whose bits are set."""
-    return as_sums(count for count in range(mask.bit_length()) if mask >> count & 1)
-
-
-def _without_the_cell(survival: Sums) -> Sums:
-    """The counts of a live cell's neighbours, from counts that include the cell itself."""
-    return merged(range(max(sums.start - 1, 0), sums.stop - 1) for sums in survival)
-
-
-def _check_possible(weighting: Weighting, birth: Sums, survival: Sums, counts_itself: bool) -> None:
-    most = int(weighting.weights[weighting.weights > 0].sum()) * max(weighting.values or [1])
-    for part, sums, own in ("birth", birth, most), ("survival", survival, most + counts_itself):
-        if (top := max((listed[-1] for listed in sums), default=0)) > own + 1:  # Golly allows for the cell itself
-            raise impossible_count(f"{part} on {top}", own)
+def _with_lists(text: str) -> str:
+    """Rewrite Evans's and Catagolue's spellings as Golly's. Any other text is returned as it is."""
+    if match := _EVANS.fullmatch(text) or _LIMITS.fullmatch(text):
+        return f"R{match[2]},C{match[1] or 0},M1,S{match[5]}-{match[6]},B{match[3]}-{match[4]}"
+    if not (match := _MASKS.fullmatch(text)):
+        return text
+    radius = int(match[2])
+    if {len(match[3]), len(match[4])} != {radius * (radius + 1)}:
+        raise RuleError(f"at range {radius}, each mask has {radius * (radius + 1)} hex digits")
+    masks = 2 * int(match[3], 16), 2 * int(match[4], 16) + len(match[5])  # the lowest bit is count 1, and Z adds S0
+    birth, survival = (",".join(str(n) for n in range(mask.bit_length()) if mask >> n & 1) for mask in masks)
+    return f"R{radius},C{match[1] or 0},S{survival},B{birth}"

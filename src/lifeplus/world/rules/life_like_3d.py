@@ -6,8 +6,8 @@ from lifeplus.base.errors import RuleError, quoted
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.neighbourhood import ALL_ORDERS, FACES, MOORE, PACKED_SPHERES, Neighbourhood, of_orders
-from lifeplus.world.rules.spelling import as_digits, as_ranges, compact, impossible_count, read_digits, read_ranges
-from lifeplus.world.rules.sums import as_sums
+from lifeplus.world.rules.spelling import as_digits, as_ranges, compact, read_digits, read_ranges
+from lifeplus.world.rules.sums import merged
 
 _GOLLYS_NEIGHBOURHOODS = {"": ALL_ORDERS, "F": FACES, "E": of_orders([2]), "C": of_orders([3]), "H": PACKED_SPHERES}
 
@@ -44,7 +44,7 @@ class LifeLike3D(BirthSurvival):
 
 
 def _as_list(counts: frozenset[int], dash: str) -> str:
-    return as_ranges(as_sums(counts), dash, shortest_range=3)
+    return as_ranges(merged(range(count, count + 1) for count in counts), dash, shortest_range=3)
 
 
 def _counts(text: str) -> frozenset[int]:
@@ -79,8 +79,9 @@ def _read_parts(dimensions: str, body: str) -> BirthSurvival:
     )
     birth, survival = (_counts_or_digits(parts[letter], neighbourhood) for letter in "BS")
     rule = family(birth, survival, neighbourhood, int(states))
-    if "D" in parts:
-        _check_death(rule, _counts_or_digits(parts["D"], neighbourhood))
+    death = frozenset(range(len(neighbourhood) + 1)) - survival
+    if "D" in parts and _counts_or_digits(parts["D"], neighbourhood) != death:
+        raise RuleError(f"the death part contradicts survival, which leaves D{_as_list(death, '-') or '-'}")
     return rule
 
 
@@ -90,13 +91,3 @@ def _neighbourhood(code: str) -> Neighbourhood:
     if not re.fullmatch("[123](,?[123])*", code):
         raise RuleError(f"N takes neighbour orders from 1 (faces), 2 (edges) and 3 (corners), not {quoted(code)}")
     return of_orders(read_digits(code))
-
-
-def _check_death(rule: BirthSurvival, death: frozenset[int]) -> None:
-    possible = frozenset(range(len(rule.neighbourhood) + 1))
-    if impossible := death - possible:
-        raise impossible_count(f"death on {min(impossible)}", max(possible))
-    if both := death & rule.survival:
-        raise RuleError(f"the death part contradicts survival: both hold {min(both)}")
-    if neither := possible - death - rule.survival:
-        raise RuleError(f"the death part contradicts survival: neither holds {min(neither)}")

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
-from lifeplus.world.grids import Matrix
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.named import LIFE
-from lifeplus.world.rules.neighbourhood import Neighbourhood
-from lifeplus.world.rules.rule import Colour, Meaning, Rule, colours_from
+from lifeplus.world.rules.rule import Meaning, Rule, colours_from
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
+from lifeplus.world.rules.table_rule import TableRule
 
 _PALETTES = {
     "History": colours_from("303030 00ff00 000080 d8ffd8 ff0000 ffff00 606060"),
@@ -29,10 +28,27 @@ _HISTORY_NAMES = "dead", "live", "once live", "marked, live", "marked, dead", "s
 _SUFFIX = re.compile(r"\s*(.+?)\s*(History|Super|Investigator)\s*", re.IGNORECASE | re.DOTALL)
 
 
-@dataclass(frozen=True, repr=False)
-class Marked(Rule):
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Marked(TableRule):
     base: BirthSurvival
     suffix: str
+
+    @classmethod
+    @cache
+    def of(cls, base: BirthSurvival, suffix: str) -> "Marked":
+        name, palette = ("Life" if base == LIFE else str(base)) + suffix, _PALETTES[suffix]
+        tree, state_names = partial(_tree, base, suffix), _HISTORY_NAMES if suffix == "History" else None
+        return cls(
+            name,
+            len(palette),
+            base.neighbourhood,
+            tree,
+            base.symmetries,
+            palette,
+            state_names,
+            base=base,
+            suffix=suffix,
+        )
 
     @classmethod
     def parse(cls, text: str, parse_base: Callable[[str], Rule | None]) -> "Marked | None":
@@ -45,18 +61,7 @@ class Marked(Rule):
                 f"{match[2].title()} goes with a 2D rule of range 1, such as B36/S23, B2-a/S12 or a MAP, which has "
                 "two states and whose background does not strobe"
             )
-        return cls(base, match[2].title())
-
-    def __str__(self) -> str:
-        return ("Life" if self.base == LIFE else str(self.base)) + self.suffix
-
-    @property
-    def neighbourhood(self) -> Neighbourhood:  # type: ignore[override]
-        return self.base.neighbourhood
-
-    @property
-    def states(self) -> int:  # type: ignore[override]
-        return len(self.palette)
+        return cls.of(base, match[2].title())
 
     @property
     def soup_states(self) -> int:
@@ -84,26 +89,11 @@ class Marked(Rule):
             return self.base
         if self.suffix == "Investigator" or not _BARREN_BESIDE_A_BOUNDARY.isdisjoint(states):
             return self
-        return Marked(self.base, "Investigator")
-
-    @property
-    def palette(self) -> Sequence[Colour]:
-        return _PALETTES[self.suffix]
-
-    @property
-    def state_names(self) -> Sequence[str] | None:
-        return _HISTORY_NAMES if self.suffix == "History" else None
-
-    @property
-    def symmetries(self) -> Sequence[Matrix]:
-        return self.base.symmetries
+        return Marked.of(self.base, "Investigator")
 
     @property
     def has_b1(self) -> bool:
         return self.base.has_b1
-
-    def _stepping(self) -> DecisionTree:
-        return _tree(self)
 
 
 class _Summary(NamedTuple):
@@ -121,16 +111,15 @@ class _Summary(NamedTuple):
     """The states of the live neighbours, or a simpler set of states that would give the same newborn."""
 
 
-@cache
-def _tree(rule: Marked) -> DecisionTree:
-    conditions, count, states = rule.base.stepping, len(rule.neighbourhood), range(rule.states)
+def _tree(base: BirthSurvival, suffix: str) -> DecisionTree:
+    conditions, count, states = base.stepping, len(base.neighbourhood), range(len(_PALETTES[suffix]))
     assert isinstance(conditions, Conditions)
     shapes = [int(f"{index:0{count}b}"[::-1], 2) for index in range(1 << count)]
     cases = shapes if conditions.by_shape else [shape.bit_count() for shape in shapes]
     lives = [
         sum((case in part) << k for k, case in enumerate(cases)) for part in (conditions.birth, conditions.survival)
     ]
-    is_investigator = rule.suffix == "Investigator"
+    is_investigator = suffix == "Investigator"
     kinds = _INVESTIGATOR_KINDS if is_investigator else _SUPER_KINDS
 
     def seen(summary: _Summary, k: int) -> Iterator[_Summary]:
@@ -142,11 +131,11 @@ def _tree(rule: Marked) -> DecisionTree:
             is_live = state in _COUNTED.get(own, ()) if is_investigator else state % 2
             rest = summary.lives >> half if is_live else summary.lives % (1 << half)
             beside = summary.beside | {kinds[own][state]} if state in kinds.get(own, ()) else summary.beside
-            inherits = rest and rule.suffix == "Super" and own % 2 == 0 and own not in (4, 6, 8)
+            inherits = rest and suffix == "Super" and own % 2 == 0 and own not in (4, 6, 8)
             yield _Summary(own, rest, beside, _with_parent(summary.parents, state) if inherits else frozenset())
 
     decide = _next_in_investigator if is_investigator else _next_in_super
-    return DecisionTree.folded(rule.neighbourhood.with_centre, _Summary(0, 0), seen, decide)
+    return DecisionTree.folded(base.neighbourhood.with_centre, _Summary(0, 0), seen, decide)
 
 
 _BOUNDARY = 6

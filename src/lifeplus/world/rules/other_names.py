@@ -71,6 +71,8 @@ _DIFFERENT_IN_GOLLY = "Bugs", "Gnarl", "Majority"
 """Golly's help gives these names to rules of Larger than Life."""
 _BY_KEY = {name_key(name): name for name in OTHER_NAMES}
 
+TRIANGULAR_NAMES = "life(?:2333|234[56]|344[56]|4546|4644)"
+"""These look like the names of Bays's 3D rules, but are his rules on triangles."""
 _NICKNAMES = {
     r"thegameoflife|conways?(?:gameof)?life|conways|c?gol": "Life",
     r"boscos?(?:rule)?": "Bosco's Rule",
@@ -79,7 +81,7 @@ _NICKNAMES = {
     r"pulsarlife": "EightLife",
     r"vote45|twistedmajority": "Anneal",
     r"replicator2": "Fredkin",
-    r"(?:3d)?(?:life|bayss?(?:life)?)(\d{4})": r"\1",
+    rf"(?!{TRIANGULAR_NAMES})(?:3d)?(?:life|bayss?(?:life)?)(\d{{4}})": r"\1",
     r"(?:wolframs?(?:rule)?|rule)(\d{1,3})": r"W\1",
 }
 """Patterns for the `name_key` of what people type, and the name or spelling that they mean."""

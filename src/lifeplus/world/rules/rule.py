@@ -58,6 +58,12 @@ class Rule(ABC):
     """The number of states, including the empty state 0. Colours are not counted."""
     colours: int = 1
     """If there is more than one colour, the states from 1 to `colours` are the colours of a live cell."""
+    palette: Sequence[Colour] | None = None
+    """A colour for each state from 0, if the rule has colours of its own."""
+    state_names: Sequence[str] | None = None
+    """A name for each state from 0, if the rule names any. A name may be empty."""
+    definition: str | None = None
+    """The text of the rule's file, if it has one. The text must be saved or sent wherever the rule's name is."""
 
     @abstractmethod
     def __str__(self) -> str:
@@ -140,21 +146,6 @@ class Rule(ABC):
     def symmetries(self) -> Sequence[Matrix]:
         """The rotations and reflections under which patterns behave the same, starting with the identity."""
         return self.grid.symmetries[:1]
-
-    @property
-    def palette(self) -> Sequence[Colour] | None:
-        """A colour for each state from 0, if the rule has colours of its own."""
-        return None
-
-    @property
-    def state_names(self) -> Sequence[str] | None:
-        """A name for each state from 0, if the rule names any. A name may be empty."""
-        return None
-
-    @property
-    def definition(self) -> str | None:
-        """The text of the rule's file, if it has one. The text must be saved or sent wherever the rule's name is."""
-        return None
 
     @property
     def least_side(self) -> int:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+import numpy as np
+
 from lifeplus.base.errors import RuleError
 from lifeplus.world.grids import HEXAGONS, SQUARES, turned
 from lifeplus.world.rules.neighbourhood import Neighbourhood
@@ -77,10 +79,7 @@ def _palette(text: str, states: int) -> list[Colour]:
 
 
 def _gradient(first: Colour, last: Colour, count: int) -> list[Colour]:
-    def between(k: int, channel: int) -> int:
-        return int(first[channel] + (last[channel] - first[channel]) * k / max(count - 1, 1) + 0.5)
-
-    return [(between(k, 0), between(k, 1), between(k, 2)) for k in range(count)]
+    return [(red, green, blue) for red, green, blue in (np.linspace(first, last, count) + 0.5).astype(int).tolist()]
 
 
 def _state_names(text: str, states: int) -> list[str] | None:

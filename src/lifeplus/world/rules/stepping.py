@@ -21,8 +21,7 @@ Summary = TypeVar("Summary", bound=Hashable)
 
 
 class TreeTooLargeError(RuleError):
-    def __init__(self, message: str = "its decision tree is over the limit of size") -> None:
-        super().__init__(message)
+    """A table then falls back on a `TransitionList`."""
 
 
 class Stepping:
@@ -101,7 +100,7 @@ class DecisionTree(Stepping):
             for summary in summaries:
                 rows.append([following.setdefault(one, len(following)) for one in seen(summary, k)])
                 if (most_entries := most_entries - len(rows[-1])) < len(following) * next_width:
-                    raise TreeTooLargeError
+                    raise TreeTooLargeError("its decision tree is over the limit of size")
             summaries = [*following]
             steps.append(rows)
         values, levels = [*map(next_state, summaries)], []
@@ -114,7 +113,7 @@ class DecisionTree(Stepping):
     def with_columns(self, columns: Sequence[Sequence[int]]) -> "DecisionTree":
         """Give each state its own entry in a tree that was built on classes. `columns[level][state]` is a class."""
         if sum(map(len, self.levels)) * len(columns[0]) > MAX_WHOLE_TREE_ENTRIES:
-            raise TreeTooLargeError
+            raise TreeTooLargeError("its decision tree is over the limit of size")
         return DecisionTree(self.offsets, tuple(level[:, own] for level, own in zip(self.levels, columns, strict=True)))
 
     @classmethod

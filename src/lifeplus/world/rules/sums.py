@@ -17,10 +17,6 @@ def merged(listed: Iterable[range]) -> Sums:
     return tuple(runs)
 
 
-def as_sums(numbers: Iterable[int]) -> Sums:
-    return merged(range(number, number + 1) for number in numbers)
-
-
 def holds(listed: Sums, total: int) -> bool:
     return any(total in sums for sums in listed)
 

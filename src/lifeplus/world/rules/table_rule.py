@@ -1,4 +1,4 @@
-"""Rules that are spelled by a name, and look up each next state: rule files, WireWorld and the like."""
+"""Rules that are spelled by a name, and look up each next state: rule files, JvN29, LifeHistory and so on."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from lifeplus.world.rules.stepping import Stepping
 
 @dataclass(frozen=True, repr=False)
 class TableRule(Rule):
-    """Two of these are equal if their names and their files' texts are."""
+    """Two table rules are equal if they have the same name and the same `definition`."""
 
     name: str
     states: int = field(compare=False)
