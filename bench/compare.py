@@ -43,8 +43,9 @@ def golly_cells(file: Path, universe: lp.Universe, generation: int) -> lp.Patter
     if re.search(rb"(rule *=|#R) *(Life|BriansBrain|StarWars|Caterpillars)", unpacked(file.read_bytes())[0][:200_000]):
         algorithm = "RuleLoader"
     with tempfile.TemporaryDirectory() as folder:
-        for rule_file in *golly.RULES.glob("*.rule"), *file.parent.glob("*.rule"):
-            shutil.copy(rule_file, folder)
+        if algorithm == "RuleLoader":
+            for rule_file in *golly.RULES.glob("*.rule"), *file.parent.glob("*.rule"):
+                shutil.copy(rule_file, folder)
         options = "-q", "-q", "-s", f"{folder}/", "-o", Path(folder, name)
         command = ["bgolly", "-a", algorithm, "-m", generation, *options, file]
         subprocess.run(list(map(str, command)), capture_output=True, check=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import combinations
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from bench import compare
 from lifeplus.engines import ENGINES
 from lifeplus.world import parse_world
 from tests.support.games import cells_of, check_against_oracle, random_game, randoms
+from tests.support.oracle import Game
 from tests.support.programs import program
 
 MAP_HEX, MAP_V = "MAPFgFoF2gXgH5oF4B+gH4A6A", "MAPBNcXdw"
@@ -43,22 +45,32 @@ RULES = [
 RULES_WITH_B0 = ["B0123478/S01234678", "B013/S2", "B01/S4V", "B02-a3/S1e5"]
 
 
-@settings(max_examples=20)
-@given(randoms)
-def test_von_neumann_and_generations(random):
-    game = random_game(random, states=[2, 3, 6])
-    if random.random() < 0.5:
-        game = replace(game, orders={1}, birth=game.birth & {1, 2, 3, 4}, survival=game.survival & {0, 1, 2, 3, 4})
-    check_against_oracle(random, game, 7)
+def on_a_random_board(random, game):
+    """Each new rule costs the engines a compilation, so a test keeps its rule and varies the board and the cells."""
+    board = random_game(random)
+    return replace(game, size=board.size, edge=board.edge)
 
 
-@settings(max_examples=12)
+@pytest.mark.parametrize(
+    ("birth", "survival", "orders", "states"),
+    [({1, 3}, {0, 2, 4}, {1}, 2), ({2, 4}, {1, 2}, {1}, 3), ({2, 3, 7}, {0, 3, 4, 8}, {1, 2}, 6)],
+)
+@settings(max_examples=7)
 @given(randoms)
-def test_rules_that_go_by_shape(random):
-    game = random_game(random, **random.choice([{}, {"states": [3]}, {"colours": [2]}]))
-    shapes = [frozenset(shape) for count in range(9) for shape in combinations(game.offsets, count)]
-    birth, survival = (frozenset(shape for shape in shapes[least:] if random.random() < 0.3) for least in (1, 0))
-    check_against_oracle(random, replace(game, birth=birth, survival=survival, by_shape=True), 6)
+def test_von_neumann_and_generations(birth, survival, orders, states, random):
+    game = Game(frozenset(birth), frozenset(survival), orders=frozenset(orders), states=states)
+    check_against_oracle(random, on_a_random_board(random, game), 7)
+
+
+@pytest.mark.parametrize(("states", "colours"), [(2, 1), (3, 1), (2, 2)])
+@settings(max_examples=4)
+@given(randoms)
+def test_rules_that_go_by_shape(states, colours, random):
+    shapes = [frozenset(shape) for count in range(9) for shape in combinations(Game().offsets, count)]
+    chance = Random(10 * states + colours)
+    birth, survival = (frozenset(shape for shape in shapes[least:] if chance.random() < 0.3) for least in (1, 0))
+    game = Game(birth, survival, states=states, colours=colours, by_shape=True)
+    check_against_oracle(random, on_a_random_board(random, game), 6)
 
 
 def test_a_flashing_background_is_stored_as_golly_stores_it():
@@ -77,13 +89,15 @@ def worlds():
 
 
 @pytest.mark.parametrize("world", list(worlds()))
-def test_golly_agrees_on_every_engine(world, tmp_path):
+def test_golly_agrees_on_every_engine(world, tmp_path, monkeypatch):
     program("bgolly")
     size = [side or 9 for side in parse_world(world).space.sizes]
     start = lp.Universe(lp.Pattern.random(size, 0.4, seed=3), world).pattern
     start.save(file := tmp_path / "start.rle")
+    theirs = {later: compare.golly_cells(file, lp.Universe(start), later) for later in (0, 1, 2, 13)}
+    monkeypatch.setattr(compare, "golly_cells", lambda file, universe, later: theirs[later])  # one run for all engines
     for engine in (name for name, engine in ENGINES.items() if name != "cuda" and not engine.refusal(start.world)):
-        assert compare.agrees(file, lp.Universe(start, engine=engine), (0, 1, 2, 13)), engine
+        assert compare.agrees(file, lp.Universe(start, engine=engine), (*theirs,)), engine
 
 
 @pytest.mark.parametrize("name", ["a.rle", "a.mc", "a.mc.gz", "a.rle.gz", "a.lif", "a.cells"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import lifeplus as lp
 from lifeplus.base.quantities import parse_count
 from lifeplus.world import parse_world
-from lifeplus.world.rules.other_names import OTHER_NAMES
+from lifeplus.world.rules.named import OTHER_NAMES
 from tests.support.games import random_game, randoms, universe_of
 
 

@@ -7,7 +7,7 @@ from lifeplus.catalogue import SCENARIOS, entries
 from lifeplus.cli.layout import columns
 from lifeplus.objects.names import names
 from lifeplus.world.rules import NAMED_RULES
-from lifeplus.world.rules.other_names import OTHER_NAMES
+from lifeplus.world.rules.named import OTHER_NAMES
 
 Row = tuple[str, str, str]
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lifeplus.base.errors import LifeError, notes_collected
 from lifeplus.world import USUAL_SOURCES, RuleSources, World, parse_world
 from lifeplus.world.rules import NAMED_RULES, named_rule
-from lifeplus.world.rules.other_names import OTHER_NAMES
+from lifeplus.world.rules.named import OTHER_NAMES
 
 _LONGEST_LINE = 1000
 _SPELLINGS = (

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import RuleError
 
 _NAMES = {"T": "shifted torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
 _SIDE = r"([0-9]{1,40})(\*?)([-+][0-9]{1,40})?"
@@ -32,9 +32,9 @@ class JoinedEdges:
 
     def check(self, sizes: tuple[int | None, ...]) -> None:
         if len(sizes) != 2 or None in sizes:
-            raise LifeError(f"a {self.name} must be 2D, and bounded both ways")
+            raise RuleError(f"a {self.name} must be 2D, and bounded both ways")
         if self.letter == "S" and sizes[0] != sizes[1]:
-            raise LifeError("a sphere is square")
+            raise RuleError("a sphere is square")
 
     def suffix(self, sizes: tuple[int | None, ...]) -> str:
         sides = [str(side) for side in sizes]
@@ -64,7 +64,7 @@ class JoinedEdges:
         return np.asarray(cells % sizes)
 
 
-def parse_joined_edges(suffix: str) -> tuple[tuple[int | None, ...], JoinedEdges | None] | None:
+def parse_joined_edges(suffix: str) -> tuple[list[int | None], JoinedEdges | None] | None:
     """Read the sides and the way of joining from `T30+5,20`, `K30*,20`, `C30,20` or `S30`. A plain torus has none."""
     match = re.fullmatch(rf"([TKCS]){_SIDE}(?:,{_SIDE})?", suffix)
     if not match:
@@ -72,11 +72,9 @@ def parse_joined_edges(suffix: str) -> tuple[tuple[int | None, ...], JoinedEdges
     letter, sides = match[1], (int(match[2]), int(match[5] or match[2]))
     stars, shifts = [match[3], match[6]], [int(match[4] or 0), int(match[7] or 0)]
     if all(stars) or (any(stars) and letter != "K"):
-        raise LifeError("a star marks the one twisted side of a Klein bottle")
+        raise RuleError("a star marks the one twisted side of a Klein bottle")
     axis = int(not stars[0]) if letter == "K" else int(not shifts[0] and letter == "T")
     if shifts[1 - axis] or (any(shifts) and letter in "CS"):
-        raise LifeError("only one side of a torus, or the twisted side of a Klein bottle, can be shifted")
+        raise RuleError("only one side of a torus, or the twisted side of a Klein bottle, can be shifted")
     shift = shifts[axis] if letter == "T" else int(shifts[axis] != 0 and sides[axis] % 2 == 0)
-    sizes, joined = tuple(side or None for side in sides), JoinedEdges(letter, axis, shift)
-    joined.check(sizes)
-    return sizes, joined if letter != "T" or shift else None
+    return [side or None for side in sides], JoinedEdges(letter, axis, shift) if letter != "T" or shift else None

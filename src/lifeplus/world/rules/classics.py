@@ -100,6 +100,6 @@ next_black, any1,any2,any3,any4, 1
 
 
 def parse_classic(name: str) -> TableRule | None:
-    """The name must be exact, as `other_names` gives it. The rule has no `definition`, since every reader knows it."""
+    """The name must be exact, as `spelling_of_name` gives it. A built-in rule has no `definition` to be saved."""
     text = {"WireWorld": _WIREWORLD, "Langtons-Ant": _LANGTONS_ANT}.get(name)
     return replace(read_rule_file(name, text), definition=None) if text else None

@@ -10,10 +10,16 @@ from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.life_like_3d import LifeLike3D
 from lifeplus.world.rules.marked import Marked
-from lifeplus.world.rules.named import NAMED_RULES, name_key, named_rule
+from lifeplus.world.rules.named import (
+    KNOWN_NAMES,
+    TRIANGULAR_NAMES,
+    meaning_of_nickname,
+    name_key,
+    named_rule,
+    spelling_of_name,
+)
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 from lifeplus.world.rules.one_dimensional import Wolfram
-from lifeplus.world.rules.other_names import OTHER_NAMES, TRIANGULAR_NAMES, meaning_of_nickname, spelling_of_name
 from lifeplus.world.rules.rule import Rule
 from lifeplus.world.rules.rule_files import read_rule_file
 from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources, data_folder
@@ -34,10 +40,6 @@ FAMILIES: list[Callable[[str], Rule | None]] = [
 Any of these rules may be followed by History, Super or Investigator, which `Marked` reads.
 """
 
-_KNOWN_NAMES = {
-    name_key(name): name
-    for name in (*(name for named in NAMED_RULES for name in (named.name, *named.aliases)), *OTHER_NAMES)
-}
 _MAX_LENGTH = 1900
 _ISOTROPIC = r"(?:G\d+)?B[-\dACEIJKNQRTWYZ]*S[-\dACEIJKNQRTWYZ]*"  # as Catagolue spells it
 _UNSUPPORTED = {
@@ -109,7 +111,7 @@ def _without_marks(text: str) -> Rule | None:
 def _overriding_file(name: str, sources: RuleSources) -> str | None:
     """A user's own file can replace a rule that has a name, except for Life with or without marks."""
     is_life = re.fullmatch("life(history|super|investigator)?", name_key(name))
-    return sources.in_folders(name, includes_golly=False) if name_key(name) in _KNOWN_NAMES and not is_life else None
+    return sources.in_folders(name, includes_golly=False) if name_key(name) in KNOWN_NAMES and not is_life else None
 
 
 def _why_unknown(text: str) -> str:
@@ -123,6 +125,6 @@ def _why_unknown(text: str) -> str:
             f"put its rule file beside the pattern, in {data_folder()} or in a --rules folder; "
             "in the lab, open that file first"
         )
-    if near := difflib.get_close_matches(key, _KNOWN_NAMES, cutoff=0.7):
-        return f"no rule has that name; did you mean {', '.join(_KNOWN_NAMES[one] for one in near)}? If not, {advice}"
+    if near := difflib.get_close_matches(key, KNOWN_NAMES, cutoff=0.7):
+        return f"no rule has that name; did you mean {', '.join(KNOWN_NAMES[one] for one in near)}? If not, {advice}"
     return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {advice}"

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lifeplus.base.errors import RuleError
-from lifeplus.world.grids import Grid, Matrix
+from lifeplus.world.grids import Matrix
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.ranges import WeightedOffsets, Weighting, Weights, weighting_of
 from lifeplus.world.rules.rule import Rule, check_states
@@ -19,7 +19,7 @@ from lifeplus.world.rules.sums import Sums, complement, holds, mapped, merged, w
 _N = "([0-9]{1,10})"
 _LISTS = re.compile(
     r"R(?P<radius>[0-9]{1,10})(?:,C(?P<states>[0-9]{1,10}))?(?:,M(?P<middle>[01]))?"
-    r",S(?P<survival>[-0-9.,]*?),B(?P<birth>[-0-9.,]*?)(?:,N(?P<code>.+?))?(?P<literal>,LITERAL)?"
+    r",S(?P<survival>[-0-9.,]*?),B(?P<birth>[-0-9.,]*?)(?:,N(?P<code>.+))?"
 )
 _EVANS = re.compile(rf"(){_N},{_N},{_N},{_N},{_N}")
 _LIMITS = re.compile(rf"(?:G{_N})?R{_N}B{_N}T{_N}S{_N}T{_N}")
@@ -45,7 +45,7 @@ class LargerThanLife(Rule):
 
     @classmethod
     def parse(cls, text: str) -> Rule | None:
-        if (lists := _LISTS.fullmatch(_with_lists(compact(text)))) is None:
+        if (lists := _LISTS.fullmatch(_with_lists(compact(text).removesuffix(",LITERAL")))) is None:
             if re.match(r"R[0-9]+,", compact(text)):
                 raise RuleError("Larger than Life is spelled like R5,C0,M1,S34..58,B34..45,NM or R5,C0,S33-57,B34-45")
             return None
@@ -66,7 +66,7 @@ class LargerThanLife(Rule):
         if counts_itself:
             survival = merged(range(max(sums.start - 1, 0), sums.stop - 1) for sums in survival)
         rule = cls(radius, birth, survival, states, code)
-        return played_literally(rule) if lists["literal"] else rule
+        return played_literally(rule) if compact(text).endswith(",LITERAL") else rule
 
     def __str__(self) -> str:
         """Golly 3's spelling if that can express the rule, and otherwise the spelling of HROT.
@@ -144,11 +144,7 @@ class LargerThanLife(Rule):
         weights = abs(self._weighting.weights)
         offsets = WeightedOffsets(weights + weights[::-1] if self.alternates else weights)
         # With a tuple of offsets, the neighbourhood can equal Life's.
-        return Neighbourhood(tuple(offsets) if self.reach == 1 else offsets, self.grid)
-
-    @property
-    def grid(self) -> Grid:
-        return self._weighting.grid
+        return Neighbourhood(tuple(offsets) if self.reach == 1 else offsets, self._weighting.grid)
 
     @property
     def reach(self) -> int:

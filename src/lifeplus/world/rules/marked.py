@@ -30,6 +30,8 @@ _SUFFIX = re.compile(r"\s*(.+?)\s*(History|Super|Investigator)\s*", re.IGNORECAS
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Marked(TableRule):
+    """The rule `base`, with the states that `suffix` adds to it."""
+
     base: BirthSurvival
     suffix: str
 
@@ -62,10 +64,6 @@ class Marked(TableRule):
                 "two states and whose background does not strobe"
             )
         return cls.of(base, match[2].title())
-
-    @property
-    def soup_states(self) -> int:
-        return 1
 
     @cached_property
     def meanings(self) -> Sequence[Meaning]:
@@ -114,6 +112,7 @@ class _Summary(NamedTuple):
 def _tree(base: BirthSurvival, suffix: str) -> DecisionTree:
     conditions, count, states = base.stepping, len(base.neighbourhood), range(len(_PALETTES[suffix]))
     assert isinstance(conditions, Conditions)
+    # `_Summary.lives` has the first neighbour in the highest bit of its index, and a shape has it in the lowest.
     shapes = [int(f"{index:0{count}b}"[::-1], 2) for index in range(1 << count)]
     cases = shapes if conditions.by_shape else [shape.bit_count() for shape in shapes]
     lives = [
@@ -125,13 +124,13 @@ def _tree(base: BirthSurvival, suffix: str) -> DecisionTree:
     def seen(summary: _Summary, k: int) -> Iterator[_Summary]:
         own, half = summary.own, 1 << count - k
         for state in states:
-            if not k:
+            if k == 0:
                 yield _Summary(state, 0 if is_investigator and state > 1 else lives[state % 2])
                 continue
             is_live = state in _COUNTED.get(own, ()) if is_investigator else state % 2
             rest = summary.lives >> half if is_live else summary.lives % (1 << half)
             beside = summary.beside | {kinds[own][state]} if state in kinds.get(own, ()) else summary.beside
-            inherits = rest and suffix == "Super" and own % 2 == 0 and own not in (4, 6, 8)
+            inherits = rest and suffix == "Super" and own % 2 == 0 and own not in (4, 6, 8)  # parents matter
             yield _Summary(own, rest, beside, _with_parent(summary.parents, state) if inherits else frozenset())
 
     decide = _next_in_investigator if is_investigator else _next_in_super
@@ -172,7 +171,7 @@ def _next_in_super(cell: _Summary) -> int:
     own = cell.own
     if own == _BOUNDARY or _BOUNDARY in cell.beside:
         return _BESIDE_A_BOUNDARY.get(own, own)
-    if own % 2:
+    if own % 2:  # a live cell survives as it is, or dies to the mark that goes with its state
         return own if cell.lives else 4 if own == 5 else own + 1 if own < 13 else 0
     if cell.lives:
         return {4: 3, 8: 7}.get(own) or _newborn(cell.parents)
@@ -183,7 +182,7 @@ _INVESTIGATOR_BOUNDARY = 3  # it kills and is not counted, just as History's bou
 # The neighbours that count as alive, to a dead cell and to a live one.
 _ALWAYS_COUNTED = 1, 2, 4, 6, 8, 10, 12, 15, 16
 _COUNTED = {0: {*_ALWAYS_COUNTED, 17, 19}, 1: {*_ALWAYS_COUNTED, 18, 20}}
-_KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15
+_KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15  # kinds of neighbour; the last bars a birth that has no live parent
 _INVESTIGATOR_KINDS = {
     0: dict.fromkeys([8, 9, 12, 13, 14], _PARENT) | dict.fromkeys([15, 16], _NEEDS_A_LIVE_CELL) | {1: 1},
     1: dict.fromkeys([2, 3, 6, 7, 14, 16], _KILLER),

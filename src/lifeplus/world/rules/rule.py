@@ -118,7 +118,7 @@ class Rule(ABC):
     @property
     def soup_states(self) -> int:
         """The highest state that a cell of a random soup can have."""
-        return len(self.live_states)
+        return len(self.unmarked.live_states)
 
     @property
     def has_dying_states(self) -> bool:

@@ -103,7 +103,7 @@ def _role(state: int, side: int) -> _Role | None:
 def _tree(name: str, states: range) -> DecisionTree:
     def seen(summary: _Summary, k: int) -> list[_Summary]:
         own, sides, target = summary
-        if not k:
+        if k == 0:
             return [_Summary(state) for state in states]
         if _is_arrow(own) and _direction(own) == k - 1:
             return [_Summary(own, sides, state) for state in states]
