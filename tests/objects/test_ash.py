@@ -28,7 +28,7 @@ def by_definition(pattern, rule):
 
 
 def by_search(pattern, rule, monkeypatch):
-    """Its objects if it is ash from the start, and else None."""
+    """Return the pattern's objects if it is ash from the start, and otherwise None."""
     cells = np.zeros((1, 160, 160), np.uint8)
     cells[0, *pattern.normalized().cells().T[::-1]] = 1
     monkeypatch.setattr(SoupSpec, "soups", lambda *_: cells)
@@ -68,7 +68,7 @@ def test_the_search_finds_ash_just_where_the_definition_does(pattern, rule, pref
 
 @pytest.mark.xdist_group("search")
 @pytest.mark.parametrize("rule", ["Life", "B36/S125", "B2/S34H", "12/34/4", "B3678/S34678"])
-def test_on_soups_too(rule):
+def test_the_search_and_the_definition_agree_on_soups(rule):
     spec = SoupSpec.of(parse_world(rule), "ash")
     search = AshCensus(spec)
     for number in range(12):

@@ -85,7 +85,7 @@ def test_canonical_tells_apart_just_the_different_shapes():
     assert GLIDER.canonical() != GLIDER.advanced(1).canonical()
 
 
-def test_hexagons_turn_by_sixths():
+def test_a_hexagonal_pattern_turns_by_multiples_of_60_degrees():
     across, along = (lp.parse(cells, rule="B2/S34H") for cells in ("3o!", "o$bo$2bo!"))
     assert across.canonical() == along.canonical() != lp.parse("2bo$bo$o!", rule="B2/S34H").canonical()
 

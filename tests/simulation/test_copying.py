@@ -12,6 +12,7 @@ import lifeplus as lp
 SOUP = lp.Pattern.random((40, 40), seed=2)
 RULE_FILE = "@RULE Blink\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n200001"
 TABLE = f"x = 1, y = 1, rule = Blink\nA!\n{RULE_FILE}"
+WAYS_TO_COPY = [lp.Universe.copy, copy.copy, copy.deepcopy, lambda one: pickle.loads(pickle.dumps(one))]
 GAMES = [
     *({"engine": engine} for engine in ("auto", "sparse", "dense", "tiles", "hashlife")),
     {"rule": "R2,C0,S4-8,B6-7", "engine": "bytes"},
@@ -37,15 +38,26 @@ def figures(report):
 
 
 @pytest.mark.parametrize("keywords", GAMES)
-@pytest.mark.parametrize(
-    "copied", [lp.Universe.copy, copy.copy, copy.deepcopy, lambda one: pickle.loads(pickle.dumps(one))]
-)
+@pytest.mark.parametrize("copied", WAYS_TO_COPY)
 def test_a_copy_goes_on_by_itself(keywords, copied):
     universe = under_way(keywords)
-    before, twin = universe.pattern, played_on(copied(universe))
+    before, twin = universe.pattern, copied(universe)
+    assert twin.engine == universe.engine
+    played_on(twin)
     assert (universe.generation, universe.pattern, twin.generation) == (301, before, 351)
     assert played_on(universe).pattern == twin.pattern != before
-    assert twin.engine == universe.engine or universe._choice[0] == "auto"
+    assert keywords.get("engine", "auto") in ("auto", twin.engine)
+
+
+@pytest.mark.parametrize("copied", WAYS_TO_COPY)
+def test_a_copy_under_auto_shares_no_memory_with_a_compiled_engine(copied, counted_time):
+    universe = lp.Universe(SOUP)
+    universe.step(3001)
+    twin, expected = copied(universe), lp.Universe(SOUP, engine="tiles")
+    assert twin.engine == universe.engine == "tiles"
+    universe.step(500)
+    expected.step(3051)
+    assert played_on(twin).pattern == expected.pattern != universe.pattern
 
 
 def test_a_copy_dates_an_ending_that_came_before_it():
