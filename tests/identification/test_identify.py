@@ -9,10 +9,10 @@ from hypothesis import given, settings
 
 import lifeplus as lp
 from lifeplus import catalogue, objects
+from lifeplus.analysis.growth.replicators import replication_period
 from lifeplus.base.budget import Limits
 from lifeplus.base.errors import notes_collected
 from lifeplus.identification import classified
-from lifeplus.identification.growth import replication
 from lifeplus.objects import ash_of, split
 from lifeplus.sources import pattern_of
 from tests.support import DATA
@@ -246,4 +246,4 @@ def test_a_note_says_when_the_ending_is_proved_but_its_objects_are_not_named(mon
     [("o!", "Replicator", True), ("o!", "W4", False), ("o!", "B1e/S012345678", False), ("C!", "Langtons-Ant", False)],
 )
 def test_not_all_that_grows_from_one_cell_is_copies_of_it(cell, rule, copies):
-    assert (replication(lp.Universe(lp.parse(cell), rule).pattern) is not None) == copies
+    assert (replication_period(lp.Universe(lp.parse(cell), rule).pattern) is not None) == copies

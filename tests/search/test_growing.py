@@ -5,12 +5,12 @@ from collections import Counter
 from contextlib import closing
 from hashlib import md5
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import lifeplus as lp
+from lifeplus.analysis.growth import Emitter, emitters, soups
 from lifeplus.search import growing_soups
 from tests.search.test_search import GOING, spec, tally_of
 
@@ -92,11 +92,12 @@ def test_the_count_is_the_same_whenever_the_board_is_looked_at(monkeypatch):
 
 
 def test_a_gun_whose_ships_are_out_of_step_has_one_code_in_every_phase(monkeypatch):
-    monkeypatch.setattr(growing_soups, "emitter", lambda *_: SimpleNamespace(period=7, shift=None))
-    monkeypatch.setattr(growing_soups, "MEDIUM_PERIOD", 6)  # both only save time
+    monkeypatch.setattr(soups, "emitter_in", lambda _, now: Emitter(now, 7, (0, 0, 0), {}))
+    for module in soups, emitters:
+        monkeypatch.setattr(module, "MEDIUM_PERIOD", 6)  # these patches only save time
     gun, codes = lp.load("plate-gun"), set()
     for age in 70, 72, 74:
-        board = growing_soups._Board(gun, gun.advanced(age))
+        board = soups._SplitSoup(gun, gun.advanced(age))
         codes.add(board._emitter_at(board._active.listed()).code)
     assert codes == {"yl21_1_144_0444b525edc3030eb84400ffc853acfc"}
 

@@ -4,21 +4,15 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from types import EllipsisType
 
+from lifeplus.analysis.growth import growth_of
 from lifeplus.base.budget import Budget, Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
-from lifeplus.identification import growth
-from lifeplus.identification.emitters import emitter
-from lifeplus.identification.purposes import shown_roles
+from lifeplus.identification.finding_roles import SHORT_PERIOD, ship_to_fire, shown_roles
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
-from lifeplus.identification.sawtooths import sawtooth
-from lifeplus.identification.slide_guns import slide_gun
-from lifeplus.identification.targets import SHORT_PERIOD, find_roles, ship_to_fire
-from lifeplus.identification.wickstretchers import wickstretcher
 from lifeplus.objects import (
     PeriodicObject,
     PlacedObject,
@@ -41,17 +35,12 @@ from lifeplus.simulation.simulation import as_seconds
 from lifeplus.world import World
 from lifeplus.world.rules import Rule
 
-METHUSELAH = 100
+_LEAST_METHUSELAH = 100  # generations
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
-_FIRST_SAMPLE = 8  # each later sample is twice as old, so the ages below are powers of two
-_AGE_TO_TRY_REPLICATION = {2: 256, 3: 32}  # by dimensions
-_AGE_TO_JUDGE_FAST_GROWTH = {2: 512, 3: 32}
-_AGE_TO_JUDGE_LINEAR_GROWTH = 512
-_AGE_TO_LOOK_FOR_TEETH = 4096
-_WORK_FOR_TEETH = 10
+_FIRST_SAMPLE = 8  # each later sample is twice as old
 _WORK_FOR_A_PURPOSE = 10
-_FEW_CELLS = 300
-_FEW_CELLS_TO_TRACE = 2000  # more are mostly copies of a few objects, and quicker to split as a board
+_FEW_CELLS = 300  # a pattern this small is first tried as one object
+_FEW_CELLS_TO_TRACE = 2000  # more cells are mostly copies of a few objects, which `ash_of` splits quicker
 
 
 def identify(
@@ -66,8 +55,8 @@ def identify(
 ) -> Report:
     """Say what a pattern is. By default it gives up after a fixed amount of work, the same on any machine.
 
-    `seconds` limits the time instead, or with None lifts the limit. The roles get as much again. `ship` is fired at the
-    pattern to find those; the default is the glider, where the rule has it.
+    `seconds` limits the time instead, or with None lifts the limit. Finding the roles has as large a limit of its own.
+    `ship` is fired at the pattern to find the roles. By default that is the glider, if the rule has it.
     """
     limits = Limits() if seconds is ... else Limits(math.inf, as_seconds(seconds))
     start = Simulation(pattern, rule, size, edge, colours).position
@@ -77,16 +66,15 @@ def identify(
 
 
 def classified(start: Position, limits: Limits, ship: Arrangement | None = None) -> Report:
-    """`start` is placed in its world. Under a rule with marks, its live cells are judged."""
+    """Identify a position. Under a rule with marks, only its live cells are judged."""
     rule, start = without_marks(start).rule, without_trails(start)
-    assert rule
     if not start.population:
         raise LifeError("there are no cells to identify")
     if ship is not None:
-        ship_to_fire(start.world, ship)  # a wrong one is refused before any work is done
+        ship_to_fire(start.world, ship)  # a wrong ship is refused before any work is done
     try:
         with counting(limits) as budget:
-            return with_ship(replace(_played(clear_of_seams(start), rule, budget), _start=start), start, ship, limits)
+            return replace(_played(clear_of_seams(start), rule, budget), _start=start, _ship=ship, _limits=limits)
     except OverBudgetError as error:
         reason = str(error)
     except MemoryError:
@@ -94,14 +82,8 @@ def classified(start: Position, limits: Limits, ship: Arrangement | None = None)
     return Report(rule, "unknown", False, Outcome("limit", reason=reason))
 
 
-def with_ship(report: Report, start: Position, ship: Arrangement | None, limits: Limits) -> Report:
-    """The same report, whose roles are those towards another ship."""
-    roles = partial(find_roles, without_trails(start), report, ship, limits)
-    return replace(report, _find_roles=roles) if report.proved else report
-
-
 def _played(start: Position, rule: Rule, budget: Budget) -> Report:
-    """`rule` is the one to report. It differs from the pattern's own only in how boundary cells are numbered."""
+    """Play the game. The report has `rule`, which may number boundary cells otherwise than the game's rule does."""
     simulation, samples = LiveSimulation([start]), [start]
     if (
         not start.world.space.edge
@@ -119,7 +101,7 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
         outcome := simulation.run(start.generation + age - simulation.generation, None, most_cells)
     ).reason == "generations":
         samples.append(simulation.position)
-        if not start.world.space.board and (found := _growth(samples, age, budget)):
+        if not start.world.space.board and (found := growth_of(samples, budget)):
             return Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
         age = min(2 * age, MAX_COUNT)
     if outcome.kind == "limit":
@@ -135,10 +117,6 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
     except (OverBudgetError, MemoryError):
         note("The ending is proved, but time or memory ran out before its objects were named.")
         return _ended(start, rule, outcome, None, None)
-    return _with_purpose(report, start, last, budget)
-
-
-def _with_purpose(report: Report, start: Position, last: Position, budget: Budget) -> Report:
     shown: list[Role] = []
     if report.lifespan:
         with suppress(OverBudgetError, MemoryError), budget.sub_budget(_WORK_FOR_A_PURPOSE):
@@ -146,27 +124,8 @@ def _with_purpose(report: Report, start: Position, last: Position, budget: Budge
     return replace(report, _shown=tuple(shown))
 
 
-def _growth(samples: Sequence[Position], age: int, budget: Budget) -> growth.Growth | None:
-    dimensions = samples[0].dimensions
-    copying = age == _AGE_TO_TRY_REPLICATION[dimensions] and growth.replication(samples[0])
-    found = copying or (age >= _AGE_TO_JUDGE_FAST_GROWTH[dimensions] and growth.fast_growth(samples)) or None
-    if not found and age == _AGE_TO_LOOK_FOR_TEETH:
-        with budget.sub_budget(_WORK_FOR_TEETH):
-            found = sawtooth(samples[0])
-    if not found and age >= _AGE_TO_JUDGE_LINEAR_GROWTH and growth.is_linear(samples):
-        with budget.sub_budget():
-            found = _linear_growth(samples[0], *samples[-2:])
-    return found
-
-
-def _linear_growth(start: Position, earlier: Position, now: Position) -> growth.Growth | None:
-    if not (start.rule and can_be_split(start.rule)):
-        return None
-    return emitter(start, now) or wickstretcher(start, earlier, now) or slide_gun(start, earlier, now)
-
-
 def _ended_on_board(start: Position, rule: Rule, outcome: Outcome, last: Position) -> Report:
-    """The game has an apgcode only if it has the same period and shift in unbounded space."""
+    """Report an ending on a board. It has an apgcode only if it has the same period and shift in unbounded space."""
     period = outcome.period or 1
     objects, whole = lasting_objects(last, period), None
     if not (can_be_listed(last) and can_be_watched(last, period)):
@@ -185,21 +144,22 @@ def _ended_on_board(start: Position, rule: Rule, outcome: Outcome, last: Positio
 def _ended(
     start: Position, rule: Rule, outcome: Outcome, whole: PeriodicObject | None, objects: Sequence[PlacedObject] | None
 ) -> Report:
-    """`whole` is all that the game ends as, if that repeats."""
+    """Report a game that has ended. If all that is left repeats together, `whole` is that as one object."""
     assert outcome.since is not None
-    lifespan, counts = (
-        outcome.since - start.generation,
-        None if objects is None else census(living_objects(objects, rule)),
-    )
+    lifespan = outcome.since - start.generation
+    counts = None if objects is None else census(living_objects(objects, rule))
     if not lifespan and outcome.kind in _KINDS:
         code = in_rule(whole, rule).apgcode if whole else None
         return Report(rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, counts)
-    kind = "methuselah" if lifespan >= METHUSELAH else "transient"
+    kind = "methuselah" if lifespan >= _LEAST_METHUSELAH else "transient"
     return Report(rule, kind, True, outcome, lifespan=lifespan, objects=counts)
 
 
 def _objects(last: Position, whole: PeriodicObject | None) -> Sequence[PlacedObject] | None:
-    """None unless every cell is accounted for. What repeats beyond the limits of ash counts as one object."""
+    """Split the last generation into objects, or return None if some cells belong to none.
+
+    A `whole` that repeats beyond the limits of ash counts as one object.
+    """
     as_one = [PlacedObject(whole, (0,) * last.dimensions)] if whole else None
     if as_one and last.population <= _FEW_CELLS_TO_TRACE and as_one[0].periodic.size <= MOST_CELLS_IN_PHASES:
         return objects_in(as_one[0])

@@ -1,25 +1,22 @@
 """What a pattern is, as data and as a sentence."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lifeplus.base.box import Point
+from lifeplus.base.budget import NO_LIMITS, Limits, OverBudgetError, counting
 from lifeplus.base.quantities import counted
 from lifeplus.formats.apgcode import is_ship
+from lifeplus.identification.finding_roles import roles_towards, ship_to_fire
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.objects import census_text, name_of_object
 from lifeplus.objects.boards import clear_of_seams, in_unbounded_space
-from lifeplus.position import Position
+from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
 from lifeplus.world.rules import Rule
-
-
-def _no_roles() -> tuple[tuple[Role, ...], bool]:
-    return (), True
 
 
 @dataclass(frozen=True)
@@ -44,8 +41,11 @@ class Report:
     """The count of each apgcode, once the game has ended."""
     products: dict[str, int] | None = field(default=None, hash=False)
     """What a gun or puffer adds in each period."""
-    _find_roles: Callable[[], tuple[tuple[Role, ...], bool]] = field(default=_no_roles, repr=False, compare=False)
+    _ship: Arrangement | None = field(default=None, repr=False, compare=False)
+    """The ship that `roles` fires, if it is not the glider."""
+    _limits: Limits = field(default=NO_LIMITS, repr=False, compare=False)
     _shown: tuple[Role, ...] = field(default=(), repr=False, compare=False)
+    """The roles towards the signals that came with the pattern."""
     _start: Position | None = field(default=None, repr=False, compare=False)
     _needs_edges: bool = field(default=False, repr=False, compare=False)
     """Whether what the game ends as would not repeat without the board's edges."""
@@ -65,11 +65,21 @@ class Report:
 
     @cached_property
     def _roles(self) -> tuple[tuple[Role, ...], bool]:
-        return self._find_roles()
+        """The roles, quickest first, and whether every lane was tried."""
+        if not (self._start and self.proved):
+            return (), True
+        found, is_complete = [role for role in self._shown if role.kind == "conduit"], True
+        if (ship := ship_to_fire(self._start.world, self._ship)) and self.kind != "spaceship":
+            try:
+                with counting(self._limits):
+                    found.extend(roles_towards(ship, self._start, self.lifespan or 0))
+            except (OverBudgetError, MemoryError):
+                is_complete = False
+        return tuple(sorted(found, key=lambda role: (role.recovery, role.phase))), is_complete
 
     @property
     def roles(self) -> tuple[Role, ...]:
-        """Its conduits, and the lanes on which it eats or reflects the ship, quickest first. Found on first use."""
+        """The pattern's conduits, and each way that it eats or reflects the ship. They are found on first use."""
         return self._roles[0]
 
     @property
@@ -79,7 +89,7 @@ class Report:
 
     @property
     def purpose(self) -> Role | None:
-        """What it does to a signal that came with it."""
+        """What the pattern does to a signal that came with it."""
         return self._shown[0] if self._shown else None
 
     @cached_property
@@ -90,7 +100,7 @@ class Report:
 
     @property
     def speed(self) -> str | None:
-        """As a fraction of the speed of light: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`."""
+        """The speed as a fraction of the speed of light: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`."""
         if not self.shift or not self.period:
             return None
         common = math.gcd(self.period, *self.shift)
@@ -109,12 +119,12 @@ class Report:
         if self.kind == "unknown":
             return "Unknown: it neither ended nor grew in a way that could be recognised within the limit."
         if self.purpose:
-            return f"{_purpose_text(self.rule, self.purpose)}. As given, it is a{self._what()[1:]}."
+            return f"{_purpose_text(self.rule, self.purpose)}. As given, it is a{self._description()[1:]}."
         name = f" ({self.name})" if self.name else ""
-        return f"{self._what()}{name}{self._on_board()}{'' if self.proved else ', to judge by its growth'}."
+        return f"{self._description()}{name}{self._on_board()}{'' if self.proved else ', to judge by its growth'}."
 
     def _on_board(self) -> str:
-        """Why a pattern that repeats on a board has no apgcode."""
+        """Return a clause that says why a pattern that repeats on a board has no apgcode, or else nothing."""
         space = self._start.space if self._start else None
         if not (space and space.edge and self.proved and self.period) or self.apgcode:
             return ""
@@ -128,7 +138,7 @@ class Report:
             return f", made of {census_text(self.rule, self.objects)} on the {space}"
         return ""
 
-    def _what(self) -> str:
+    def _description(self) -> str:
         period, products = f"period {self.period or 0:,}", census_text(self.rule, self.products or {})
         every = f"every {self.period or 0:,} generations" if self.period != 1 else "every generation"
         match self.kind:
@@ -167,8 +177,13 @@ class Report:
         )
 
 
+def with_ship(report: Report, ship: Arrangement | None, limits: Limits) -> Report:
+    """Return the same report, but with the roles that this ship finds within these limits."""
+    return replace(report, _ship=ship, _limits=limits)
+
+
 def _ending_text(outcome: Outcome) -> str:
-    """For want of the objects that are left."""
+    """Describe an ending whose objects were not named."""
     match outcome.kind:
         case "still":
             return "a still life"

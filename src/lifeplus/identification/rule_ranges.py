@@ -18,11 +18,14 @@ _WITH_LETTERS = {MOORE: NonTotalistic, HEXAGONAL: HexagonalIsotropic}
 _BIRTH, _SURVIVAL = 0, 1
 
 Cases = frozenset[int]
-"""Shapes where the neighbourhood has letters for them, and otherwise counts."""
+"""Shapes of live neighbours, as bit masks. In a neighbourhood that has no letters for those, they are counts."""
 
 
 def rule_range(rule: Rule, generations: Sequence[CellList]) -> tuple[Rule, Rule] | None:
-    """None unless the rule is an isotropic one of birth and survival, without B0, and no edge plays a part."""
+    """Return the least and the greatest rule, for generations in unbounded space.
+
+    The result is None unless `rule` is an isotropic rule of birth and survival, without B0.
+    """
     if not isinstance(rule, BirthSurvival) or 0 in rule.birth:
         return None
     around, lettered = rule.neighbourhood, _WITH_LETTERS.get(rule.neighbourhood)
@@ -32,32 +35,33 @@ def rule_range(rule: Rule, generations: Sequence[CellList]) -> tuple[Rule, Rule]
     seen = {(_BIRTH, 0, False)}.union(*(_transitions(rule, *pair) for pair in pairwise(generations)))
 
     def cases(part: int, lives: bool) -> Cases:
+        """Return the cases of birth, or of survival, that were seen to end with the cell alive, or with it dead."""
         shapes = [shape for own, shape, outcome in seen if (own, outcome) == (part, lives)]
         return frozenset().union(*(_images(shape, around) if lettered else [shape.bit_count()] for shape in shapes))
 
     least = cases(_BIRTH, True), cases(_SURVIVAL, True)
     most = every - cases(_BIRTH, False), every - cases(_SURVIVAL, False)
     for low, own, high in zip(least, (rule.birth, rule.survival), most, strict=True):
-        if (
-            not low
-            <= {case for case in every if (case.bit_count() if lettered and not rule.by_shape else case) in own}
-            <= high
-        ):
+        has = {case for case in every if (case.bit_count() if lettered and not rule.by_shape else case) in own}
+        if not low <= has <= high:  # the rule itself is not isotropic
             return None
     if lettered:
         return lettered.of(*least, around, rule.states), lettered.of(*most, around, rule.states)
-    return replace(rule, birth=least[0], survival=least[1], colours=1), replace(
-        rule, birth=most[0], survival=most[1], colours=1
-    )
+    low_rule, high_rule = (replace(rule, birth=birth, survival=stay, colours=1) for birth, stay in (least, most))
+    return low_rule, high_rule
 
 
 @cache
 def _images(shape: int, around: Neighbourhood) -> list[int]:
+    """Return a shape of live neighbours in each of its orientations."""
     return [around.turned_shape(shape, matrix) for matrix in around.symmetries]
 
 
 def _transitions(rule: Rule, now: CellList, later: CellList) -> set[tuple[int, int, bool]]:
-    """(birth or survival, the shape of its live neighbours, whether it then lives) for each cell that could."""
+    """Return what became of each cell in or beside the live cells, dying cells aside.
+
+    Each result is `_BIRTH` or `_SURVIVAL`, the shape of the cell's live neighbours, and whether it is alive `later`.
+    """
     live, lives_later = (cells.points[np.isin(cells.states, list(rule.live_states))] for cells in (now, later))
     offsets = np.array([*rule.neighbourhood.offsets, (0,) * rule.dimensions])
     seen_from = (live - offsets[:, np.newaxis]).reshape(-1, rule.dimensions)

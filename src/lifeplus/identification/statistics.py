@@ -9,22 +9,20 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
 from lifeplus.identification.rule_ranges import rule_range
+from lifeplus.objects import divisors, successors
 from lifeplus.objects.copies import canonical
-from lifeplus.objects.history import successors
 from lifeplus.objects.seams import centred
 from lifeplus.pattern import Pattern
 from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells, part_of, pattern_cells
-from lifeplus.storage import CellList, algebra
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import distinct
+from lifeplus.position.placing import engine_list, part_of, pattern_cells
+from lifeplus.storage import CellList, Points, algebra, distinct
 from lifeplus.world.rules import Rule
 from lifeplus.world.rules.rule import MAX_STATES
 from lifeplus.world.space import Space
 
-MOST_CELLS = 20_000_000
-"""The population times the period."""
-MOST_PERIOD = 20_000
+_MOST_CELLS = 20_000_000
+"""The limit on the population times the period."""
+_MOST_PERIOD = 20_000
 
 
 @dataclass(frozen=True)
@@ -48,16 +46,19 @@ class Statistics:
     """For each period, the cells that have it, in place. Empty for a ship."""
 
     def as_json(self) -> dict[str, object]:
-        """Rules are spelled, and the cells of each period counted."""
+        """Return the fields as JSON values. Rules become text, and the cells of each period become their number."""
         rules = {"min_rule": self.min_rule and str(self.min_rule), "max_rule": self.max_rule and str(self.max_rule)}
         counts = {period: cells.population for period, cells in self.cells_by_period.items()}
         return vars(self) | rules | {"cells_by_period": counts}
 
 
 def statistics_of(start: Position, shape: Position, period: int, is_ship: bool) -> Statistics | None:
-    """None past the limits. `shape` gives the box, the mod and the rules: it is `start`, off its board if it can be."""
+    """Work out the figures, or return None for a pattern past the limits.
+
+    The box, the mod and the rules are those of `shape`, which is `start` taken off its board if it can be.
+    """
     assert start.bounds
-    if start.population * period > MOST_CELLS or period > MOST_PERIOD or not start.bounds.is_near:
+    if start.population * period > _MOST_CELLS or period > _MOST_PERIOD or not start.bounds.is_near:
         return None
     generations, rule, space = _generations(start, period), shape.world.rule, shape.world.space
     shapes = _generations(shape, period) if start.space != space else generations
@@ -84,24 +85,21 @@ def statistics_of(start: Position, shape: Position, period: int, is_ship: bool) 
 
 
 def _generations(start: Position, period: int) -> list[CellList]:
-    """The generations from the start until one period later, both included."""
-    first = CellList(*engine_cells(start).listed())
+    """Return the generations from the start until one period later, both included."""
+    first = engine_list(start)
     every = first, *successors(start.world, first, period)
     return [CellList(*pattern_cells(cells, start.world.rule).listed()) for cells in every]
 
 
-def _divisors(number: int) -> list[int]:
-    return [divisor for divisor in range(1, number + 1) if number % divisor == 0]
-
-
 def _changes(now: CellList, later: CellList) -> int:
+    """Count the cells whose state differs between two generations."""
     points, states = np.concatenate([now.points, later.points]), np.concatenate([now.states, later.states])
     unchanged = len(points) - len(distinct(np.column_stack([points, states]))[0])
     return len(distinct(points)[0]) - unchanged
 
 
 def _cell_periods(phases: Sequence[CellList]) -> tuple[Points, NDArray[np.int64]]:
-    """Every cell that is ever occupied, and the least delay that leaves its history as it is."""
+    """Return each cell that is ever occupied, and its period: the least delay that leaves its history as it is."""
     points, states = np.concatenate([one.points for one in phases]), np.concatenate([one.states for one in phases])
     times, (first, cells) = np.repeat(np.arange(len(phases)), [one.population for one in phases]), distinct(points)
 
@@ -109,15 +107,16 @@ def _cell_periods(phases: Sequence[CellList]) -> tuple[Points, NDArray[np.int64]
         return np.sort((cells * len(phases) + (times + delay) % len(phases)) * MAX_STATES + states)
 
     periods, own, owners = np.full(len(first), len(phases)), histories(0), np.sort(cells)
-    for delay in _divisors(len(phases))[-2::-1]:
+    for delay in divisors(len(phases))[-2::-1]:
         periods[np.bincount(owners, histories(delay) != own) == 0] = delay
     return points[first], periods
 
 
 def _mod(start: Position, space: Space, phases: Sequence[CellList]) -> int:
+    """Return the first generation that is the start in any orientation, on the same background."""
     step = start.rule.background_period
     alike = [
-        time for time in _divisors(len(phases))[:-1] if time % step == 0 and phases[time].population == start.population
+        time for time in divisors(len(phases))[:-1] if time % step == 0 and phases[time].population == start.population
     ]
     forms = (canonical(centred(space, phases[time]).listed(), start.grid) for time in [0, *alike])
     own = next(forms) if alike else phases[0]

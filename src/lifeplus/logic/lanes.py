@@ -3,8 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
+
+from lifeplus.analysis.collisions import GLIDER, Flight
 from lifeplus.base.box import Point
-from lifeplus.logic.shapes import Shape, drawn, evolution
+from lifeplus.logic.shapes import Shape
+from lifeplus.world.rules import LIFE
 
 GENERATIONS_PER_CELL = 4
 SOUTHEAST, SOUTHWEST, NORTHEAST, NORTHWEST = (1, 1), (-1, 1), (1, -1), (-1, -1)
@@ -47,10 +51,14 @@ class Lane:
         """Return the point that many cells farther along the same path, or back along it if `cells` is negative."""
         return self.then(Lane((cells, cells), (1, 1), cells * GENERATIONS_PER_CELL))
 
+    @property
+    def flight(self) -> Flight:
+        """The glider that is at this point now."""
+        return _glider(self.heading).shifted(self.origin)
+
     def glider(self, time: int) -> Shape:
         """Return the cells of the glider that passed this point `time` generations ago."""
-        cells, phase = divmod(time, GENERATIONS_PER_CELL)
-        return self.ahead(cells).placed(_glider_phases()[phase])
+        return frozenset(map(tuple, self.flight.at(time).points.tolist()))
 
     def stretch(self, start: int, stop: int) -> "Stretch":
         return Stretch(tuple(self.glider(time) for time in range(start, stop)))
@@ -74,5 +82,5 @@ HERE = Lane((0, 0), (1, 1), 0)
 
 
 @cache
-def _glider_phases() -> list[Shape]:
-    return evolution(drawn("bo$2bo$3o!"), GENERATIONS_PER_CELL - 1)
+def _glider(heading: Point) -> Flight:
+    return Flight.of(LIFE, GLIDER.storage.listed(), GENERATIONS_PER_CELL).turned(np.diag(heading))

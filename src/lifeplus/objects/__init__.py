@@ -11,21 +11,46 @@ group       Any cells or boxes that some step of the work takes together. The wo
 """
 
 from lifeplus.objects.ash import Ash, ash_of
+from lifeplus.objects.graphs import groups_of_boxes
+from lifeplus.objects.history import successors
+from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.names import census_text, name_of_object
-from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object
-from lifeplus.objects.splitting import PlacedObject, Split, census, objects_in, split
+from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object, symmetries
+from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
+from lifeplus.objects.splitting import (
+    BRIEF_PERIOD,
+    MEDIUM_PERIOD,
+    PERIODS,
+    PlacedObject,
+    Split,
+    census,
+    near,
+    objects_in,
+    split,
+)
 
 __all__ = [
+    "BRIEF_PERIOD",
+    "MEDIUM_PERIOD",
+    "PERIODS",
     "Ash",
     "PeriodicObject",
     "PlacedObject",
+    "Recurrence",
     "Split",
     "ash_of",
     "bounded_object",
+    "can_be_split",
     "census",
     "census_text",
+    "divisors",
+    "groups_of_boxes",
     "name_of_object",
+    "near",
     "objects_in",
     "periodic_object",
+    "recurrences",
     "split",
+    "successors",
+    "symmetries",
 ]

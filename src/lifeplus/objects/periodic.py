@@ -44,6 +44,11 @@ class PeriodicObject:
         return sum(len(points) for points, _ in self.phases)
 
     @property
+    def envelope(self) -> Points:
+        """The cells of all its phases, one phase after another."""
+        return np.concatenate([points for points, _ in self.phases])
+
+    @property
     def kind(self) -> str:
         return "spaceship" if any(self.shift) else "still-life" if self.period == 1 else "oscillator"
 

@@ -62,6 +62,16 @@ def is_between_flashes(states: NDArray[np.uint8], rule: Rule) -> bool:
     return not rule.strobes or states[0] == 1
 
 
+def engine_list(position: Position) -> CellList:
+    """Return `engine_cells` as a list."""
+    return CellList(*engine_cells(position).listed())
+
+
+def with_engine_cells(position: Position, cells: Cells) -> Position:
+    """Return the position with other cells, which are given in an engine's states, and with no frame."""
+    return replace(position, storage=pattern_cells(cells, position.rule), frame=None)
+
+
 def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Arrangement:
     """In the rule's colours, or in all the states that its soups have."""
     soup = Arrangement.random(size, density, seed, rule.colours)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from lifeplus.analysis.growth import YL_NAMES, YL_PREFIX
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import quoted
 from lifeplus.base.quantities import counted
@@ -12,7 +13,6 @@ from lifeplus.formats.apgcode import is_ship, period_of
 from lifeplus.objects import name_of_object
 from lifeplus.position import Position
 from lifeplus.position.placing import moved_into
-from lifeplus.search.linear_growth import NAMES, PREFIX
 from lifeplus.search.tally import Counts
 from lifeplus.world.rules import Rule, name_of
 
@@ -34,7 +34,7 @@ class Find:
 
     @property
     def name(self) -> str:
-        return name_of_object(self.spec.world.rule, self.code) or NAMES.get(self.code, "")
+        return name_of_object(self.spec.world.rule, self.code) or YL_NAMES.get(self.code, "")
 
     @property
     def samples(self) -> tuple[str, ...]:
@@ -51,7 +51,7 @@ class Find:
     @property
     def kind(self) -> str:
         """What an object's code says of it, such as `oscillator of period 2`."""
-        if self.code.startswith(PREFIX):
+        if self.code.startswith(YL_PREFIX):
             return "gun or puffer"
         period = period_of(self.code.replace("ov_", "x"))
         if is_ship(self.code):
@@ -60,7 +60,7 @@ class Find:
 
     def pattern(self) -> Position | None:
         """Return the object. The code of a gun, a puffer or a very large object holds no cells, and gives None."""
-        if self.code.startswith((PREFIX, "ov_")):
+        if self.code.startswith((YL_PREFIX, "ov_")):
             return None
         placed = moved_into(parse(self.code), self.spec.world.in_one_colour.without_edges)
         return replace(placed, name=self.name or self.code)

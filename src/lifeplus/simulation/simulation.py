@@ -26,6 +26,7 @@ from lifeplus.simulation.cycle_detection import CycleDetector
 from lifeplus.simulation.marks import LiveCellDetector
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.walls import WallBirths, wall_births
+from lifeplus.storage import Cells
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.space import Space
@@ -237,6 +238,14 @@ def advanced(start: Arrangement, generations: int) -> Position:
     simulation = Simulation(start)
     simulation.step(generations)
     return simulation.position
+
+
+def each_generation(start: Position, count: int) -> Iterator[tuple[int, Cells]]:
+    """Yield each of the next `count` generations as its age and its cells, as `recurrences` takes them."""
+    simulation = Simulation(start)
+    for age in range(1, count + 1):
+        simulation.step()
+        yield age, simulation.position.storage
 
 
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:

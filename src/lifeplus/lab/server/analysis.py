@@ -7,7 +7,7 @@ from collections.abc import Callable
 from lifeplus.base.budget import Limits
 from lifeplus.base.errors import LifeError
 from lifeplus.identification import Report, Role, Statistics, classified
-from lifeplus.identification.classes import with_ship
+from lifeplus.identification.report import with_ship
 from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
 from lifeplus.lab.workbench import labelling
@@ -26,7 +26,7 @@ class Analysis:
 
     def __init__(self) -> None:
         self._cancelled = threading.Event()
-        self._answered: tuple[Position, Report] | None = None
+        self._answered: Report | None = None
         self._roles: list[Role] = []
 
     def cancel(self) -> None:
@@ -40,7 +40,7 @@ class Analysis:
         def work() -> Json:
             report = classified(pattern, Limits(is_cancelled=cancelled.is_set))
             if cancelled is self._cancelled:
-                self._answered = pattern, report
+                self._answered = report
             counts = {"objects": report.objects, "products": report.products}
             return {
                 "generation": str(pattern.generation),
@@ -64,10 +64,10 @@ class Analysis:
     def roles(self, ship: Arrangement | None) -> Callable[[], Json]:
         if self._answered is None:
             raise LifeError("nothing has been identified")
-        (pattern, report), cancelled = self._answered, self._cancelled
+        report, cancelled = self._answered, self._cancelled
 
         def work() -> Json:
-            tried = with_ship(report, pattern, ship, Limits(is_cancelled=cancelled.is_set))
+            tried = with_ship(report, ship, Limits(is_cancelled=cancelled.is_set))
             kinds = ([role for role in tried.roles if role.kind == kind] for kind in ("conduit", "reflector", "eater"))
             self._roles = [role for roles in kinds for role in roles[:_MOST_ROLES_OF_A_KIND]]
             return {"roles": [*map(_role_json, self._roles)], "complete": tried.roles_complete}

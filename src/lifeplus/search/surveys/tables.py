@@ -4,10 +4,10 @@ Of the objects they keep only ships, guns and puffers, and of the samples only t
 on the range in which the rule was met, so surveys of several ranges can share a file.
 """
 
+from lifeplus.analysis.growth import YL_PREFIX
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.formats.kinds import APPLICATIONS, FileKind
 from lifeplus.jobs.database import Database, Schema
-from lifeplus.search.linear_growth import PREFIX
 from lifeplus.search.tally import Tally, are_sound
 from lifeplus.world.rules import Rule
 
@@ -30,7 +30,7 @@ def add_tally(database: Database, rule: Rule, tally: Tally) -> None:
     database.execute(_ADD_SOUPS, spelling := str(rule), tally.soups)
     for kind, counts in tally.by_kind.items():
         for name, total in counts.totals.items():
-            if kind == "ending" or is_ship(name) or name.startswith(PREFIX):
+            if kind == "ending" or is_ship(name) or name.startswith(YL_PREFIX):
                 database.execute(_ADD_COUNT, spelling, kind, name, total, counts.samples[name][0])
 
 

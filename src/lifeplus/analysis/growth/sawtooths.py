@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from lifeplus.base import clock
 from lifeplus.engines import HashLife
-from lifeplus.identification.growth import Growth
 from lifeplus.position import Position
 from lifeplus.simulation import Simulation
 
@@ -13,25 +12,25 @@ _SAMPLES_PER_DOUBLING = 8
 _FINEST_STRIDE, _LAST_AGE = 16, 1 << 44  # strides are powers of two, which HashLife takes quickest
 _MOST_CELLS = 10**12
 _WORK_TO_GET_GOING, _WORK_PER_GENERATION = 0.25, 100e-9
-_AGE_OF_SWINGS = 4096  # until then, falls are taken for the machine's own cycle
+_AGE_OF_SWINGS = 4096  # until this age, a fall is taken for the machine's own cycle
 _TEETH = 3
 _SPREAD_OF_TROUGHS = 1.5  # the machine's own population swings with its phase
 
 
-def sawtooth(start: Position) -> Growth | None:
-    """Three teeth in a row from one floor, each at least twice as tall as the last, and the last twice the floor."""
+def is_sawtooth(start: Position) -> bool:
+    """Whether three teeth in a row rise from one floor, and the last of them reaches twice that floor."""
     if HashLife.refusal(start.world):
-        return None
+        return False
     floors: list[int] = []
     for peak, floor in _teeth(start):
         floors = [*floors, floor][-_TEETH:]
         if len(floors) == _TEETH and max(floors) <= _SPREAD_OF_TROUGHS * min(floors) and peak >= 2 * floor:
-            return Growth("sawtooth")
-    return None
+            return True
+    return False
 
 
 def _samples(start: Position) -> Iterator[Position]:
-    """They end early for anything that HashLife does not race through, as it does through a machine."""
+    """Yield ever later generations. HashLife races through a machine, so stop early if the going is slow."""
     simulation, began = Simulation(start, engine="hashlife"), clock.now()
     while (age := simulation.generation - start.generation) < _LAST_AGE and simulation.population < _MOST_CELLS:
         if clock.now() - began > _WORK_TO_GET_GOING + age * _WORK_PER_GENERATION:
@@ -41,7 +40,7 @@ def _samples(start: Position) -> Iterator[Position]:
 
 
 def _teeth(start: Position) -> Iterator[tuple[int, int]]:
-    """The populations at a peak and in the trough after it, where that fall is twice any before."""
+    """Yield the populations at a peak and in the trough after it, for each fall that is over twice the last."""
     peak, fall = 0, 0
     for (before, low), (_, after) in pairwise(pairwise(_samples(start))):
         peak = max(peak, before.population)
@@ -54,7 +53,7 @@ def _teeth(start: Position) -> Iterator[tuple[int, int]]:
 
 
 def _least_population(first: Position, span: int) -> int:
-    """Closes in on the bottom of a trough that lies within so many generations."""
+    """Close in on the bottom of a trough that lies within `span` generations, with ever finer samples."""
     stride = 1 << (span // _SAMPLES_PER_DOUBLING).bit_length() - 1
     simulation, samples = Simulation(first, engine="hashlife"), [first]
     for _ in range(span // stride):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.identification.emitters import emitter
-from lifeplus.identification.sawtooths import sawtooth
-from lifeplus.identification.slide_guns import slide_gun
-from lifeplus.identification.wickstretchers import wickstretcher
+from lifeplus.analysis.growth import emitter_in
+from lifeplus.analysis.growth.sawtooths import is_sawtooth
+from lifeplus.analysis.growth.slide_guns import slide_gun_period
+from lifeplus.analysis.growth.wickstretchers import wickstretcher_motion
 
 BOATSTRETCHER = (
     "12b2o10b$3o9bobo9b$o2b3o6bo9bob$bobo16b2obo$6bo4b2o2bo3b2o2bo$4bo6b2o2bob2o2bo2b$6bob2obo3b5o4b$15b2o7b$7bo2b6o8"
@@ -53,12 +53,12 @@ def test_a_wickstretcher_has_its_heads_speed(turns):
 
 def test_a_ladder_is_a_wick_and_no_puffers_debris():
     start, _, now = samples(lp.load("life-without-death-ladder"))
-    assert emitter(start, now) is None
+    assert emitter_in(start, now) is None
     assert str(lp.identify(start)).startswith("A wickstretcher of period 12, moving at c/3 orthogonal")
 
 
 def test_debris_that_lies_close_is_no_wick():
-    assert wickstretcher(*samples(lp.load("blinker-puffer"))) is None
+    assert wickstretcher_motion(*samples(lp.load("blinker-puffer"))) is None
 
 
 def test_a_slide_gun():
@@ -69,7 +69,7 @@ def test_a_slide_gun():
 
 def test_a_rake_that_began_beside_a_gun_is_no_slide_gun():
     both = lp.load("gosper-glider-gun") | lp.load("backrake").shifted(-60, -60)
-    assert slide_gun(*samples(both)) is None
+    assert slide_gun_period(*samples(both)) is None
 
 
 def test_a_sawtooth():
@@ -79,4 +79,4 @@ def test_a_sawtooth():
 
 def test_teeth_on_a_rising_floor_are_no_sawtooth():
     both = lp.parse(SAWTOOTH) | lp.load("gosper-glider-gun").shifted(5000, -9000)
-    assert sawtooth(lp.Universe(both).pattern) is None
+    assert not is_sawtooth(lp.Universe(both).pattern)

@@ -6,12 +6,12 @@ from hashlib import md5
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.objects.history import successors
+from lifeplus.objects import divisors, successors
 from lifeplus.storage import CellList
 from lifeplus.world import World
 
-PREFIX = "yl"
-NAMES = {
+YL_PREFIX = "yl"
+YL_NAMES = {
     "yl144_1_16_afb5f3db909e60548f086e22ee3353ac": "block-laying switch engine",
     "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326": "glider-producing switch engine",
 }
@@ -19,14 +19,14 @@ _MOST_CUTS = 256
 
 
 def yl_code(world: World, cells: CellList, period: int, rows: Iterable[NDArray[np.int64]] = ()) -> str | None:
-    """Of cells at an even generation, which come back with all that they have made after `period`.
+    """Return the code of an emitter at an even generation. It and all its products come back after `period`.
 
-    It is `ylP_Q_N_HASH`. P is the least time over which the population's gain is periodic with period P, and Q is the
-    least period of that gain. Of the gains over Q generations, from each of P in a row, N is the sum, and the hash is
-    the MD5 of the sums of their squares and cubes.
+    The code is `ylP_Q_N_HASH`. P is the least time over which the population's gain is periodic with period P, and Q is
+    the least period of that gain. Take the gain over Q generations from each of P generations in a row. N is the sum of
+    those gains, and the hash is the MD5 of the sums of their squares and cubes.
 
-    Where a row of products is out of step, the gains depend on where it ends, so the code is the least over its ends.
-    Each of `rows` has the populations, through the period, of the products that would come next: [product, generation].
+    Where a row of products is out of step with the emitter, the gains depend on where the row is cut off. The code is
+    then the least over all cuts. Each of `rows` has the `Stream.populations` of the products that would come next.
     """
     populations = np.array([cells.population, *(later.population for later in successors(world, cells, 3 * period))])
     cuts = np.zeros((1, period), np.int64)
@@ -41,18 +41,14 @@ def yl_code(world: World, cells: CellList, period: int, rows: Iterable[NDArray[n
 def _code(world: World, populations: NDArray[np.int64], period: int) -> str | None:
     if world.rule.strobes:
         populations[1::2] = 0  # apgsearch sees only the even generations
-    p = next((p for p in _divisors(period) if _repeats(_gains(populations, p), p)), None)
+    p = next((p for p in divisors(period) if _repeats(_gains(populations, p), p)), None)
     if p is None:
         return None
-    q = next(q for q in _divisors(p) if _repeats(_gains(populations, p), q))
+    q = next(q for q in divisors(p) if _repeats(_gains(populations, p), q))
     gains = _gains(populations, q)[:p]
-    total, squares, cubes = (int((gains**power).sum().astype(np.int32)) for power in (1, 2, 3))  # apgsearch's width
+    total, squares, cubes = (int((gains**power).sum().astype(np.int32)) for power in (1, 2, 3))  # as in apgsearch
     digest = md5(f"{squares}#{cubes}".encode(), usedforsecurity=False).hexdigest()
-    return f"{PREFIX}{p}_{q}_{total}_{digest}" if total else None
-
-
-def _divisors(number: int) -> list[int]:
-    return [divisor for divisor in range(1, number + 1) if not number % divisor]
+    return f"{YL_PREFIX}{p}_{q}_{total}_{digest}" if total else None
 
 
 def _gains(values: NDArray[np.int64], span: int) -> NDArray[np.int64]:

@@ -1,7 +1,8 @@
-"""How soon a second signal may follow a first.
+"""How soon a second signal may follow a first through an eater, a reflector or a conduit.
 
-While no cell has both signals' disturbances in its neighbourhood, two passages are exactly one laid over the other. So
-only the gaps at which they touch are played, and only from then on.
+A signal disturbs the cells that differ from what they would be without it. While no cell has both signals' disturbances
+in its neighbourhood, the two passages are exactly one laid over the other. So only the gaps at which they touch need
+to be played, and only from the first touch on.
 """
 
 from collections.abc import Callable
@@ -13,9 +14,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import clock, work
 from lifeplus.engines.sparse import stepped
-from lifeplus.storage import CellList, Listing, algebra
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import among, distinct
+from lifeplus.storage import CellList, Listing, Points, algebra, among, distinct
 from lifeplus.world import World
 from lifeplus.world.grids import block
 
@@ -25,23 +24,25 @@ _LONGEST_PASSAGE = 4096
 class Passage(NamedTuple):
     """One signal's way through a still life or oscillator. Generations count from when the signal is put in."""
 
-    standing: Callable[[int], Listing]
-    """The cells without the signal."""
-    scene: Callable[[int], CellList]
-    """The cells with it."""
+    without_signal: Callable[[int], Listing]
+    """The cells at each generation, had there been no signal."""
+    with_signal: Callable[[int], CellList]
     length: int
-    """By then nothing is left of it but ships, well on their way."""
+    """By this generation nothing is left of the signal but ships, which are well on their way."""
     arrival: int = 0
-    """Until then it is in flight, and another signal must leave it be."""
+    """Until this generation the signal is in flight, and another signal must not disturb it."""
     handover: tuple[int, Points] | None = None
-    """When an output is taken off the board, as the next conduit would take it, and its cells."""
+    """When an output is taken off the board, as the next conduit would take it, and the output's cells."""
 
 
 def repeat_time(world: World, passage: Passage, period: int) -> int | None:
-    """The least gap that works, along with every longer one. Gaps are multiples of the target's `period`."""
+    """Return the least gap from which on every gap works. Gaps are multiples of the target's `period`.
+
+    The result is None for a passage that is too long to try.
+    """
     if passage.length > _LONGEST_PASSAGE:
         return None
-    passage = passage._replace(scene=cache(passage.scene))
+    passage = passage._replace(with_signal=cache(passage.with_signal))
     contacts = _contacts(passage)
     for gap in range(passage.length // period * period, 0, -period):
         touching = np.flatnonzero(contacts.diagonal(gap))
@@ -50,55 +51,57 @@ def repeat_time(world: World, passage: Passage, period: int) -> int | None:
     return period
 
 
-def without(cells: CellList, points: Points) -> CellList | None:
-    """None unless they are all there."""
+def without_all(cells: CellList, points: Points) -> CellList | None:
+    """Take the points out of the cells. Return None unless all of the points were there."""
     gone = among(cells.points, points)
     return CellList(cells.points[~gone], cells.states[~gone]) if gone.sum() == len(points) else None
 
 
-def _rows(cells: Listing) -> Points:
+def _as_rows(cells: Listing) -> Points:
+    """Return a row of x, y and state for each cell."""
     return np.column_stack(cells)
 
 
 def _contacts(passage: Passage) -> NDArray[np.bool_]:
-    """[one generation, another]: whether some cell sees what is disturbed in both."""
+    """Return a square table that says, for any two generations, whether some cell sees a disturbance in both."""
     disturbed = []
     for generation in range(passage.length + 1):
-        own, scene = _rows(passage.standing(generation)), _rows(passage.scene(generation).listed())
+        scene = _as_rows(passage.with_signal(generation).listed())
         clock.spend(work.PER_GENERATION_COMPARED + len(scene) * work.PER_CELL_COMPARED)
-        both = np.concatenate([own, scene])
+        both = np.concatenate([_as_rows(passage.without_signal(generation)), scene])
         firsts, copies = distinct(both)
         disturbed.append(both[firsts[np.bincount(copies) == 1], :2])
     around = np.array(block(2), np.int64)
     times = np.repeat(np.arange(len(disturbed)), [len(points) * len(around) for points in disturbed])
     firsts, cells = distinct((np.concatenate(disturbed)[:, np.newaxis] + around).reshape(-1, 2))
-    when = np.zeros((len(firsts), len(disturbed) // 8 + 1), np.uint8)  # a bit for each generation
+    # Each cell has a bit for each generation, which is set if the cell then sees a disturbance.
+    when = np.zeros((len(firsts), len(disturbed) // 8 + 1), np.uint8)
     np.bitwise_or.at(when, (cells, times // 8), (1 << times % 8).astype(np.uint8))
-    each = np.split(cells, np.searchsorted(times, np.arange(1, len(disturbed))))
-    rows = np.array([np.bitwise_or.reduce(when[own], axis=0) for own in each])
+    by_generation = np.split(cells, np.searchsorted(times, np.arange(1, len(disturbed))))
+    rows = np.array([np.bitwise_or.reduce(when[seeing], axis=0) for seeing in by_generation])
     return np.unpackbits(rows, axis=1, count=len(disturbed), bitorder="little").astype(bool)
 
 
 def _overlaid(passage: Passage, gap: int, generation: int) -> CellList:
-    """The cells if neither signal had felt the other. The generation is the second one's."""
-    own = _rows(passage.standing(generation))
-    first, second = (_rows(passage.scene(generation + ahead).listed()) for ahead in (gap, 0))
+    """Return the cells as they would be if neither signal felt the other. `generation` is the second signal's."""
+    own = _as_rows(passage.without_signal(generation))
+    first, second = (_as_rows(passage.with_signal(generation + ahead).listed()) for ahead in (gap, 0))
     clock.spend(work.PER_GENERATION_COMPARED + len(first) * work.PER_CELL_COMPARED)
     rows = np.concatenate([first[among(first, second) | ~among(first, own)], second[~among(second, own)]])
-    rows = rows[distinct(rows[:, :2])[0]]
     return CellList.from_unsorted(rows[:, :2], rows[:, 2].astype(np.uint8))
 
 
 def _both_pass(world: World, passage: Passage, gap: int, first_touch: int, last_touch: int) -> bool:
-    cells: CellList | None = _overlaid(passage, gap, first_touch)
+    """Play two signals `gap` generations apart, and return whether each ends as it would have alone."""
+    cells = _overlaid(passage, gap, first_touch)
     for now in range(first_touch + 1, passage.length + 2):
-        assert cells is not None
         cells = stepped(world, cells)
         if passage.handover and passage.handover[0] in (now, now + gap):
-            cells = without(cells, passage.handover[1])
-        if cells is None or (now + gap == passage.arrival and not algebra.equal(cells, _overlaid(passage, gap, now))):
+            if not (rest := without_all(cells, passage.handover[1])):
+                return False
+            cells = rest
+        if now + gap == passage.arrival and not algebra.equal(cells, _overlaid(passage, gap, now)):
             return False
         if now > last_touch and (now - last_touch) % 8 == 1 and algebra.equal(cells, _overlaid(passage, gap, now)):
             return True
-    assert cells is not None
     return algebra.equal(cells, _overlaid(passage, gap, passage.length + 1))

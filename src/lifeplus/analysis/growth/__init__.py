@@ -1,0 +1,8 @@
+"""Patterns that never end: guns, puffers, breeders and the like. These are inferred from their growth, not proved."""
+
+from lifeplus.analysis.growth.codes import YL_NAMES, YL_PREFIX
+from lifeplus.analysis.growth.emitters import Emitter, Stream, emitter_in
+from lifeplus.analysis.growth.judging import Growth, growth_of
+from lifeplus.analysis.growth.soups import census_with_emitters
+
+__all__ = ["YL_NAMES", "YL_PREFIX", "Emitter", "Growth", "Stream", "census_with_emitters", "emitter_in", "growth_of"]
