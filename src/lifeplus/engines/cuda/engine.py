@@ -25,7 +25,7 @@ _HOST_BOARDS = 4  # the processor needs room for this many to take over: two to 
 _STEPPING_PER_FETCH = 50  # copies for replaying take about one part in so many of the time
 _LEAST_SECONDS_PER_FETCH = 1
 
-# These were measured on an H100. Other devices are taken to reach the same shares of their own peak speeds.
+# These are estimates. Every device is taken to reach the same shares of its own peak speeds.
 _SECONDS_TO_OPEN, _SECONDS_TO_COMPILE = 2.0, 0.6
 _SECONDS_PER_LOAD, _SECONDS_PER_CALL, _SECONDS_PER_LAUNCH = 300e-6, 200e-6, 20e-6
 _SECONDS_PER_BYTE_SENT, _SECONDS_PER_BYTE_FETCHED = 1e-9, 0.4e-9
