@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from inspect import signature
 from pathlib import Path
@@ -94,33 +96,53 @@ def test_any_blank_is_a_blank():
 
 
 def test_a_vast_coordinate_is_abridged_in_an_error():
-    with pytest.raises(lp.LifeError, match=r"from \(-5\.000e999, .* does not fit the 4x4x4 board"):
-        lp.Universe(lp.parse(f"3D version=1 size={10**1000} world=4555:R4,4,4\nx=1 y=1 z=1 rule=3D/1F\no!"))
+    with pytest.raises(lp.LifeError, match=r"from \(-5\.000e999, .* does not fit the 4x4 board"):
+        lp.Universe(BLOCK.shifted(-5 * 10**999, 0), size=(4, 4))
 
 
 def test_names_can_always_be_sent_to_the_page(tmp_path):
     (path := tmp_path / os.fsdecode(b"\xff.rle")).write_text("o!")
-    assert (SourceOptions().for_lab(str(path)).name, lp.parse("#N a\ud800\no!").name) == ("\ufffd.rle", "a\ufffd")
+    new_scene = SourceOptions().for_lab(str(path))
+    assert (new_scene().now.name, lp.parse("#N a\ud800\no!").name) == ("\ufffd.rle", "a\ufffd")
+
+
+def processor_time_to_refuse(work, length):
+    started = time.thread_time()
+    with pytest.raises(lp.LifeError):
+        work(length)
+    return time.thread_time() - started
+
+
+def is_refused_in_linear_time(work, length):
+    """Eight times the length costs 8 times as much if the work is linear, and 64 times if it is quadratic.
+
+    The work is mostly within regular expressions, where nothing can count steps. So it is measured as this thread's
+    time on the processor, which other programs do not lengthen.
+    """
+    processor_time_to_refuse(work, 100)  # so that no imports are counted
+    return processor_time_to_refuse(work, length) < 24 * processor_time_to_refuse(work, length // 8) + 0.1
 
 
 @pytest.mark.parametrize(
-    "work",
+    ("work", "length"),
     [
-        lambda: lp.parse(" " * LONG + "?"),
-        lambda: lp.parse("b" * 60_000 + "?$"),
-        lambda: lp.parse("? 1b\n" + " 1b\n" * 15_000 + "?!"),
-        lambda: lp.parse("#CXRLE " + "a" * LONG + "\nx = 1, y = 1\n?"),
-        lambda: lp.parse("#r " + "/" * LONG + " ?\nx = 1, y = 1\n?"),
-        lambda: lp.Universe(BLOCK, size="4" + " " * LONG + "?"),
-        lambda: lp.load("/" * LONG + "!"),
-        lambda: lp.Universe(BLOCK, rule="a" + " " * LONG + "?"),
-        lambda: lp.parse("[" + '"O", ' * LONG + '"?", "!"]'),
+        (lambda n: lp.parse(" " * n + "?"), LONG),
+        (lambda n: lp.parse("b" * n + "?$"), 60_000),
+        (lambda n: lp.parse("? 1b\n" + " 1b\n" * n + "?!"), 15_000),
+        (lambda n: lp.parse("#CXRLE " + "a" * n + "\nx = 1, y = 1\n?"), LONG),
+        (lambda n: lp.parse("#r " + "/" * n + " ?\nx = 1, y = 1\n?"), LONG),
+        (lambda n: lp.Universe(BLOCK, size="4" + " " * n + "?"), LONG),
+        (lambda n: lp.load("/" * n + "!"), LONG),
+        (lambda n: lp.Universe(BLOCK, rule="a" + " " * n + "?"), LONG),
+        (lambda n: lp.parse("[" + '"O", ' * n + '"?", "!"]'), LONG),
     ],
 )
-def test_long_junk_takes_no_quadratic_time(work):
-    """Or it would take minutes."""
-    with pytest.raises(lp.LifeError):
-        work()
+def test_long_junk_takes_no_quadratic_time(work, length):
+    assert is_refused_in_linear_time(work, length)
+
+
+def test_a_quadratic_search_would_be_noticed():
+    assert not is_refused_in_linear_time(lambda n: re.search(r"\s+$", " " * n + "?") or lp.parse("?"), 16_000)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,8 @@
-"""Every engine equals the oracle, positions included."""
+"""Every engine equals the oracle, positions included.
+
+The compiler is checked on many rules, through the engines that need no machine code. The compiled engines are checked
+on many spaces under a few fixed rules, and on a few random rules, because each rule costs them a kernel.
+"""
 
 from dataclasses import replace
 from itertools import product
@@ -17,7 +21,9 @@ from lifeplus.storage import BitPlanes
 from lifeplus.world.rules import LIFE
 from tests.support.games import (
     BAYS_GLIDER,
+    FIXED_RULES,
     GLIDER,
+    UNCOMPILED_ENGINES,
     cells_of,
     check_against_oracle,
     points_of,
@@ -28,35 +34,31 @@ from tests.support.games import (
 )
 from tests.support.oracle import Game
 
-
-@settings(max_examples=60)
-@given(randoms)
-def test_flat_boards(random):
-    check_against_oracle(random, random_game(random), 9)
-
-
-@settings(max_examples=30)
-@given(randoms)
-def test_the_plane(random):
-    check_against_oracle(random, random_game(random, edges=[None], colours=[1, 1, 2, 4]), 13)
+KINDS_OF_RULE = {
+    "2D": {"dimensions": 2},
+    "2D colours": {"dimensions": 2, "colours": [2, 4]},
+    "3D": {"dimensions": 3},
+    "3D colours": {"dimensions": 3, "colours": [2, 4]},
+    "3D dying states": {"dimensions": 3, "states": [3, 4, 5, 9]},
+}
+LONGEST_STEPS = {2: 9, 3: 2}
 
 
-@settings(max_examples=30)
-@given(randoms)
-def test_flat_colours(random):
-    check_against_oracle(random, random_game(random, colours=[2, 4]), 5)
+@pytest.mark.parametrize("kind", KINDS_OF_RULE)
+def test_random_rules(kind):
+    for seed in range(30):
+        random = Random(f"{kind} {seed}")
+        game = random_game(random, **KINDS_OF_RULE[kind])
+        check_against_oracle(random, game, LONGEST_STEPS[len(game.size)], UNCOMPILED_ENGINES if seed >= 2 else None)
 
 
-@settings(max_examples=60)
-@given(randoms)
-def test_volumes(random):
-    check_against_oracle(random, random_game(random, 3, colours=[1, 1, 2, 4]), 2)
-
-
-@settings(max_examples=20)
-@given(randoms)
-def test_dying_states(random):
-    check_against_oracle(random, random_game(random, 3, states=[3, 4, 5, 9]), 3)
+@pytest.mark.parametrize("edge", [None, "wrap", "absorb", "reflect"])
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_every_engine_in_random_spaces(dimensions, edge):
+    longest_step = LONGEST_STEPS[dimensions] if edge else {2: 13, 3: 3}[dimensions]
+    for rule, seed in product(FIXED_RULES[dimensions], range(5 if dimensions == 2 and edge else 2)):
+        random = Random(f"{rule} {edge} {seed}")
+        check_against_oracle(random, replace(random_game(random, dimensions, [edge]), **rule), longest_step)
 
 
 @settings(max_examples=30)
@@ -64,7 +66,7 @@ def test_dying_states(random):
 def test_colour_never_changes_which_cells_live(random):
     game = random_game(random, random.choice([2, 3]), colours=[2, 4])
     cells = random_cells(random, game)
-    for engine in "sparse", "dense":
+    for engine in UNCOMPILED_ENGINES:
         coloured = universe_of(game, cells, engine=engine)
         plain = universe_of(replace(game, colours=1), dict.fromkeys(cells, 1), engine=engine)
         coloured.step(6)
@@ -77,7 +79,7 @@ def test_colour_never_changes_which_cells_live(random):
 def test_wall_births(random):
     game = random_game(random, random.choice([2, 3]), edges=["absorb", "reflect"], colours=[1, 2])
     cells = random_cells(random, game)
-    for step in list(universe_of(game, cells).trace(2))[1:]:
+    for step in list(universe_of(game, cells, engine="sparse").trace(2))[1:]:
         cells, *counts = game.step(cells)
         assert [step.imaginary, step.reflected] == counts
 
@@ -176,7 +178,8 @@ def test_auto_heeds_an_edge_that_it_ignored_while_far_away(edge, counted_time):
     universe.step(2000)
     assert universe.engine != "sparse"
     universe.step(2200)
-    assert cells_of(universe.pattern) == game.after(cells, 4200)
+    near_the_edge = {(x + 950, y + 950): state for (x, y), state in cells.items()}  # where it is in generation 3,800
+    assert cells_of(universe.pattern) == game.after(near_the_edge, 400)
 
 
 @pytest.mark.parametrize("engine", ["sparse", "dense", "tiles", "hashlife", "auto"])

@@ -60,6 +60,14 @@ def test_a_copy_under_auto_shares_no_memory_with_a_compiled_engine(copied, count
     assert played_on(twin).pattern == expected.pattern != universe.pattern
 
 
+@pytest.mark.parametrize("copied", WAYS_TO_COPY)
+def test_a_copy_under_auto_still_changes_engine(copied, counted_time):
+    twin = copied(lp.Universe(lp.load("gosper-glider-gun")))
+    assert twin.engine == "sparse"
+    twin.step(30 * 10**9)
+    assert (twin.engine, twin.population) == ("hashlife", 36 + 5 * 10**9)
+
+
 def test_a_copy_dates_an_ending_that_came_before_it():
     universe = lp.Universe(lp.parse("3o$bo!"))
     universe.run(5)

@@ -1,6 +1,7 @@
 """Random games for the property tests, and the bridge between the oracle's terms and the product's."""
 
 import base64
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -15,10 +16,43 @@ BAYS_GLIDER = [
     *((x, y, 0) for x, y in [(0, 0), (3, 0), (0, 1), (3, 1), (1, 2), (2, 2)]),
     *((x, y, 1) for x, y in [(1, 0), (2, 0), (1, 1), (2, 1)]),
 ]
+UNCOMPILED_ENGINES = "sparse", "integers"
 randoms = st.integers(0, 2**32).map(Random)
 
 
+def _rule(birth, survival, orders=(1, 2), colours=1, states=2):
+    sets = {"birth": frozenset(birth), "survival": frozenset(survival), "orders": frozenset(orders)}
+    return sets | {"colours": colours, "states": states}
+
+
+FIXED_RULES = {
+    2: [
+        _rule({3}, {2, 3}),
+        _rule({1, 2, 5, 8}, {0, 3, 4, 7}),
+        _rule({1, 3}, {0, 2, 4}, orders={1}),
+        _rule({2, 3, 4}, {1, 2, 5}, colours=2),
+        _rule({1, 2, 3}, {2, 3, 6}, colours=4),
+        _rule({2}, {3, 4, 5}, states=6),
+    ],
+    3: [
+        _rule({2, 5, 9, 14}, {0, 4, 5, 11, 20, 26}, orders={1, 2, 3}),
+        _rule({1, 4}, {2, 3, 6}, orders={2}),
+        _rule({2, 4}, {1, 3, 7}, orders={1, 3}, colours=2),
+        _rule({1, 2, 3}, {0, 3}, orders={1}, colours=4),
+        _rule({3, 4}, {2, 5, 6}, orders={1, 2}, states=3),
+        _rule({1, 3}, {1, 4}, orders={3}, states=9),
+    ],
+}
+"""Rules for 2D and 3D that between them use every part of a kernel: bounces, ties, and up to four planes."""
+
+
+def game_of_a_fixed_rule(random, dimensions=2, **options):
+    """A random space under one of a few rules. Use this with compiled engines, whose kernels are then shared."""
+    return replace(random_game(random, dimensions, **options), **random.choice(FIXED_RULES[dimensions]))
+
+
 def random_game(random, dimensions=2, edges=(None, "wrap", "absorb", "reflect"), colours=(1,), states=(2,), wide=True):
+    """A random space under a random rule. Each new rule costs a compiled engine about a tenth of a second."""
     orders = {1, 2} if dimensions == 2 else set(random.sample([1, 2, 3], random.randint(1, 3)))
     neighbours = len(Game(size=(None,) * dimensions, orders=orders).offsets)
     top, share = random.choice([4, neighbours]), random.random()
@@ -89,18 +123,13 @@ def points_of(pattern):
 
 
 def engines_for(game):
-    return [
-        "sparse",
-        "integers",
-        "dense",
-        "auto",
-        *(["tiles", "hashlife"] if not any(game.size) else []),
-    ]
+    """The engines that can play a game of the oracle. A new engine belongs here."""
+    return [*UNCOMPILED_ENGINES, "dense", "auto", *(["tiles", "hashlife"] if not any(game.size) else [])]
 
 
-def check_against_oracle(random, game, longest_step):
+def check_against_oracle(random, game, longest_step, engines=None):
     cells = random_cells(random, game)
-    universes = [universe_of(game, cells, engine=engine) for engine in engines_for(game)]
+    universes = [universe_of(game, cells, engine=engine) for engine in engines or engines_for(game)]
     for _ in range(2):
         generations = random.randint(1, longest_step)
         cells = game.after(cells, generations)

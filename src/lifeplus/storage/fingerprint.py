@@ -13,6 +13,7 @@ from lifeplus.base.box import Box, Point
 
 MODULUS = 1 << 64
 BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4B, 0xD6E8FEB86659FD93)  # 3 or 5 modulo 8, for the greatest order
+_PLANE_WEIGHTS = np.uint64(1) << np.arange(8, dtype=np.uint64)
 
 
 def moved(fingerprint: int, offset: Point) -> int:
@@ -36,7 +37,7 @@ def of_pieces(fingerprints: NDArray[np.uint64], corners: NDArray[np.int64], boun
     if bounds is None:
         return 0
     for base, column, start in zip(BASES, corners.T, bounds.min, strict=False):
-        fingerprints = fingerprints * np.power(np.uint64(base), (column - start).astype(np.uint64))
+        fingerprints = fingerprints * np.power(np.uint64(base), (column - start).view(np.uint64))
     return moved(int(fingerprints.sum()), bounds.min)
 
 
@@ -62,8 +63,8 @@ def of_blocks(blocks: NDArray[np.unsignedinteger]) -> NDArray[np.uint64]:
 
     `blocks` is indexed [block, plane, y, word] or [block, plane, z, y, word].
     """
-    pieces = blocks.astype(np.promote_types(blocks.dtype, np.uint16), copy=False).view(np.uint16)
+    pieces = blocks.view(np.uint16) if blocks.itemsize > 1 else blocks.astype(np.uint16)
     sums = _fingerprints_of_16_bits().take(pieces) @ spaced_weights(0, pieces.shape[-1], 16)
     for axis in range(1, blocks.ndim - 2):
         sums = sums @ spaced_weights(axis, sums.shape[-1])
-    return sums @ (np.uint64(1) << np.arange(blocks.shape[1], dtype=np.uint64))
+    return sums @ _PLANE_WEIGHTS[: blocks.shape[1]]
