@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,7 +12,8 @@ from PIL import Image
 
 import lifeplus as lp
 from lifeplus.engines import ENGINES
-from lifeplus.lab.server.status import _world as world_for_the_page
+from lifeplus.lab.workbench import Scene, documents
+from lifeplus.render.describing import world_json
 from lifeplus.world.rules import Neighbourhood, Rule, families
 from lifeplus.world.rules.neighbourhood import VON_NEUMANN
 from lifeplus.world.rules.stepping import DecisionTree, Stepping
@@ -96,8 +98,16 @@ def test_it_is_saved_identified_drawn_and_searched(command):
     assert (9, 9, 80) in {
         colour for _, colour in Image.open(io.BytesIO(pattern._repr_png_())).convert("RGB").getcolors()
     }
-    assert world_for_the_page(pattern.world)["palette"][2] == (9, 9, 80)
+    assert command("render", "one.mc", "-o", "one.html").status == 0
+    assert "Drift3" in Path("one.html").read_text()
     assert command("search", "--soups", 20, "-r", "Drift3:T6,6", "--keep-going", "--json").json["soups"] == 20
+
+
+def test_the_lab_saves_it_and_shows_its_colours():
+    pattern = lp.parse("x = 1, y = 1, rule = Drift3\nB!")
+    scene = documents.from_document(documents.to_document(Scene.of(pattern)))
+    assert (scene.world, scene.now.populations) == (pattern.world, {2: 1})
+    assert world_json(scene.world)["palette"][2] == (9, 9, 80)
 
 
 @pytest.mark.parametrize("engine", ["auto", *ENGINES])

@@ -12,6 +12,7 @@ from PIL import Image
 import lifeplus as lp
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.search.playing import play_soups
+from lifeplus.world import RuleSources
 from lifeplus.world.rules import parse_rule, rule_sources
 
 HEAD = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
@@ -62,6 +63,28 @@ def test_a_rule_is_found_in_a_zip_beside_the_pattern_or_in_a_folder(command, mon
     rule_sources.choose_folder(None)
     monkeypatch.setenv("LIFEPLUS_RULES", "rules")
     assert is_blink(lp.load("p.rle"))
+
+
+def test_rule_files_at_hand_count_only_where_they_are_passed(tmp_path):
+    (tmp_path / "Blink.rule").write_text(BLINK.replace(":3", ":4"))
+    assert parse_rule("Blink", RuleSources(folders=[tmp_path])).states == 4
+    assert parse_rule("Blink", RuleSources([None, BLINK, BLINK.replace(":3", ":5")], [tmp_path])).states == 3
+    with pytest.raises(lp.RuleError, match="put its rule file"):
+        parse_rule("Blink")
+
+
+def test_a_file_takes_the_colours_and_names_that_it_lacks_from_a_shared_one(tmp_path):
+    (tmp_path / "Loop-a.rule").write_text(f"@RULE Loop-a\n{HEAD}@NAMES\n1 mine\n")
+    (tmp_path / "Loop-shared.rule").write_text(f"@RULE Loop-shared\n{LOOKS}")
+    rule = parse_rule("Loop-a", RuleSources(folders=[tmp_path]))
+    assert (rule.palette[1], rule.state_names) == ((10, 20, 30), ["", "mine", ""])
+
+
+@pytest.mark.parametrize("rule", ["WireWorld", "Hutton32", "B36/S23Super"])
+def test_a_built_in_table_is_pickled_and_saved_without_a_file(rule):
+    pattern = lp.parse("3A$.C!", rule=rule)
+    assert pickle.loads(pickle.dumps(pattern)).advanced(3) == pattern.advanced(3)
+    assert "@RULE" not in pattern.to_text()
 
 
 @pytest.mark.parametrize("name", ["../Blink", "rules/../Blink", "..\\Blink", "{}/Blink"])
@@ -165,6 +188,7 @@ def test_history_opens_as_live_cells_unless_the_rule_is_named(caplog):
     [
         ("R5,C0,M1,S34..58,B34..45,NM", ["5,34,45,34,58", "r5b34t45s34t58", "R5,C2,S33-57,B34-45", "Bosco's rule"]),
         ("R1,C0,M1,S3..4,B3..3,NM", ["r1b04s06"]),
+        ("R1,C0,M1,S3..4,B0..1,NM,literal", ["1,0,1,3,4,literal", "R1,C0,S2-3,B0-1,Literal"]),
         ("R2,C3,S,B2,4-6,N#", ["r2,c3,m0,s,b4-5,2,6,n#"]),
         ("B36/S23History", ["HighLifeHistory", "b36s23history"]),
         ("LifeInvestigator", ["StateInvestigator"]),
@@ -185,7 +209,7 @@ def test_spellings(canonical, others):
         ("R1,C0,S12,B1", "impossible"),
         ("R2,C0,S1,B1,N@12", "6 hex digits"),
         ("B2o/S2m", "must end in H"),
-        ("B01/S2History", "strobe"),
+        *((f"{base}History", "goes with a 2D rule") for base in ("B01/S2", "R1,C0,S2,B3", "4555", "/2/3", "WireWorld")),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
         ("B45/S34L", "triangular"),
     ],

@@ -60,6 +60,7 @@ def test_printing_then_parsing_gives_the_same_world(random):
         ("B3/S23:T4,4,4", "is 2D"),
         ("D3:B1", "birth and a survival part"),
         ("D4:B1/S-", "2 or 3 dimensions"),
+        ("D3:B1/S2/D0-6", "contradicts survival, which leaves D0,1,3-6"),
         ("3D7..5/6", "backwards"),
         ("R2,C0,M0,S2..3", "Larger than Life is spelled"),
     ],
@@ -181,6 +182,10 @@ def test_what_cannot_be_a_file_gets_no_advice_about_files(text, advice):
 @pytest.mark.parametrize(
     ("text", "spelling"),
     [
+        ("b36s23", "B36/S23"),
+        ("g3b2s", "/2/3"),
+        ("b2s34h", "B2/S34H"),
+        ("g3r2b7t9s6t10", "R2,C3,M1,S6..10,B7..9,NM"),
         ("r2b7t8s4t9", "R2,C0,M1,S4..9,B7..8,NM"),
         ("r2b0000c0s0001fc", "R2,C0,M1,S4..10,B7..8,NM"),
         ("g3r2b0000c0s0001fcz", "R2,C3,S0,3-9,B7-8"),
