@@ -1,10 +1,12 @@
 """`lifeplus.census`."""
 
 import copy
+import inspect
 import json
 import multiprocessing
 import operator
 import pickle
+import re
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import FrozenInstanceError
 from pathlib import Path
@@ -12,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import lifeplus as lp
+from lifeplus.search.finds import Find
 
 OPTIONS = {"soups": 60, "rule": "B36/S23", "seed": "a", "symmetry": "D2_+1", "workers": 1}
 
@@ -97,3 +100,35 @@ def test_mistakes_leave_no_file(mistake, said, tmp_path, monkeypatch):
 def test_a_rule_with_marks_is_searched_without_them(caplog):
     assert lp.census(soups=20, rule="LifeHistory", seed="a").objects == lp.census(soups=20, seed="a").objects
     assert "no marks" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("function", "positional", "keywords"),
+    [(lp.census, "soups rule size edge colours", "csv"), (lp.survey, "least greatest soups", "sample patience")],
+)
+def test_help_shows_every_option(function, positional, keywords):
+    shared = "seed symmetry soup_size density keep_going db workers scheduler html"
+    found = inspect.getfullargspec(function)
+    assert (found.args, set(found.kwonlyargs)) == (positional.split(), {*shared.split(), *keywords.split()})
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        ("xs4_33", "still life"),
+        ("ov_s2000", "still life"),
+        ("xp15_4r4z4r4", "oscillator of period 15"),
+        ("ov_p2", "oscillator of period 2"),
+        ("3xq4_66-996", "ship of period 4"),
+        ("ov_q8", "ship of period 8"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "gun or puffer"),
+    ],
+)
+def test_a_code_tells_the_kind_of_its_object(code, kind):
+    assert Find(code, 1, None, []).kind == kind
+
+
+def test_the_report_names_kinds_and_explains_its_words(census):
+    page = census.as_html()
+    assert re.search(r"<b>blinker</b> <code>xp2_7</code></p>\s*<p>Oscillator of period 2</p>", page)
+    assert all(f"<dt>{ending}</dt>" in page for ending in census.endings)

@@ -42,6 +42,14 @@ def test_the_rules_of_a_range(least, greatest, rules):
     assert sorted(rules_in(least, greatest)) == sorted(str(parse_rule(rule)) for rule in rules.split())
 
 
+@pytest.mark.parametrize(
+    ("least", "greatest"), [("B3/S2-in3", "B34q/S23"), ("B2o/S2H", "B2/S23H"), ("34/2/4", "345/23/4")]
+)
+def test_a_rule_of_a_range_is_the_one_that_its_samples_name(least, greatest):
+    rules = RuleRange(least, greatest)
+    assert all(parse_rule(str(rule)) == rule for rule in map(rules.rule, range(rules.size)))
+
+
 def test_the_glider_works_throughout_the_range_that_identify_gives_it():
     glider = lp.load("glider")
     figures = lp.identify(glider).statistics
@@ -125,8 +133,16 @@ def test_the_summary_and_the_report(command):
     assert re.search(r"xq4_153 +c/4 diagonal, glider +soup:%3Ci%3E:\d+@B3/S23", result.out)
     page = Path("a.html").read_text("utf-8")
     assert ("&lt;i&gt;" in page, "<td>explosive</td>" in page, "c/4 diagonal" in page) == (True, True, True)
+    assert re.search(r"\d+ made in 40 soups", page)
     assert 'src="data:image/png' in page
     assert not re.search('(src|href)="(?!data:|#)', page)
+
+
+def test_finds_past_the_limit_of_pictures_are_listed(monkeypatch):
+    monkeypatch.setattr("lifeplus.search.surveys.results._MOST_PICTURES", 1)
+    found = lp.survey("B3/S23", "B3/S238", 20)
+    (code, sample), page = next(iter(found.richest_first()[1].ships.items())), found.as_html()
+    assert (page.count("<figure>"), f"<code>{code} {sample}</code>" in page) == (1, True)
 
 
 @pytest.mark.parametrize(

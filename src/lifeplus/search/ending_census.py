@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from lifeplus.base.box import Box
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.engines.dense.board import BitBoard
+from lifeplus.jobs.workers import CancelFlag
 from lifeplus.objects import ash_of, census
 from lifeplus.search import cycles
 from lifeplus.search.growing_soups import count_unending
@@ -19,7 +20,7 @@ _MOST_CELLS_OFF_A_BOARD = 1 << 15
 
 
 class BoardCensus:
-    """One thread's means to play soups on a board with walls, or on a plain torus."""
+    """Plays the soups of one spec on a board with walls or on a plain torus, on one thread."""
 
     def __init__(self, spec: SoupSpec) -> None:
         box = spec.world.space.board
@@ -27,17 +28,14 @@ class BoardCensus:
         self._spec, self._board = spec, BitBoard(spec.world, box.size)
         corner = np.subtract(Box.centred(spec.size).min, box.min).tolist()
         self._soup_area = [slice(start, start + side) for start, side in zip(corner, spec.size, strict=True)][::-1]
-        self._kernel, layout = (
-            self._board.kernel(),
-            self._board.layout_address,
-        )
+        self._kernel = self._board.kernel()  # The code at its address lives only as long as this object.
         self._buffer = self._board.new_buffers()[0]
         every_plane = (1 << spec.world.rule.planes) - 1
         cell_bits = self._laid_out(np.full((1, *box.size[::-1]), every_plane, np.uint8), ghosts=False)[0]
         task, buffers = np.array([0, 0, box.size[-1]], np.int64), np.zeros((2, 2, len(cell_bits)), np.int64)
-        self._boards = cycles.Boards(self._kernel.address, layout, task, buffers, cell_bits)
+        self._boards = cycles.Boards(self._kernel.address, self._board.layout_address, task, buffers, cell_bits)
 
-    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
+    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: CancelFlag) -> None:
         at_once = 1 + _WORDS_AT_ONCE // self._buffer.size
         for first in range(0, max(len(numbers), 1), at_once):
             part = numbers[first : first + at_once]
@@ -52,7 +50,7 @@ class BoardCensus:
                 _record(tally, number, ending, since, least_lifespan)
 
     def _laid_out(self, states: NDArray[np.uint8], ghosts: bool) -> NDArray[np.int64]:
-        """Whole boards of states, each as a buffer with the word before it."""
+        """Turn boards of states into the rows that `cycles` plays: each is a leading word and then a buffer."""
         board, buffer = self._board, self._buffer
         planes = np.stack([states >> plane & 1 for plane in range(len(buffer))], axis=1)
         whole = board.with_leading_word(buffer)
@@ -66,42 +64,36 @@ class BoardCensus:
         return result.view(np.int64)
 
 
-class UniverseCensus:
-    """Tubes, twisted boards and decision trees are left to Simulation, which is far slower over short games."""
+class SimulationCensus:
+    """Plays soups in any world, such as a tube, a twisted board or a rule table. It is far slower on short games."""
 
     def __init__(self, spec: SoupSpec) -> None:
         self._spec = spec
         self._most_cells = None if spec.world.space.board else _MOST_CELLS_OFF_A_BOARD + 2 * spec.volume
 
-    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: NDArray[np.uint8]) -> None:
+    def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: CancelFlag) -> None:
         for number in numbers:
             simulation, outcome = Simulation(self._spec.pattern(number), threads=1), None
             while outcome is None or outcome.reason == "seconds":
                 if cancelled[0]:
                     return
                 outcome = simulation.run(LIMIT - simulation.generation, _SECONDS_AT_ONCE, self._most_cells)
-            if outcome.reason == "memory":  # another machine might have finished it
+            if outcome.reason == "memory":  # It must not count as unsettled, since another machine might finish it.
                 raise MemoryError
-            if not simulation.space.edge:
-                if (ending := _count_ash(tally, number, simulation, outcome)) == UNSETTLED:
-                    count_unending(tally, self._spec, number, cancelled)
-                else:
-                    _record(tally, number, ending, outcome.since or 0, least_lifespan)
-                continue
-            ending = {"limit": UNSETTLED, "extinct": EXTINCT}.get(outcome.kind) or repeating(outcome.period or 1)
-            ending = f"moving, period {outcome.period}" if outcome.shift else ending
-            _record(tally, number, ending, outcome.since or 0, least_lifespan)
+            if simulation.space.edge or outcome.kind == "extinct":
+                _record(tally, number, _name_of_ending(outcome), outcome.since or 0, least_lifespan)
+            elif outcome.kind != "limit" and (ash := ash_of(simulation.world, simulation.position.storage)):
+                for code, count in census(ash.objects).items():
+                    tally.objects.add(code, count, [number])
+                _record(tally, number, SETTLED, outcome.since or 0, least_lifespan)
+            else:
+                count_unending(tally, self._spec, number, cancelled)
 
 
-def _count_ash(tally: Tally, number: int, simulation: Simulation, outcome: Outcome) -> str:
-    """Returns the ending."""
-    if outcome.kind in ("limit", "extinct"):
-        return EXTINCT if outcome.kind == "extinct" else UNSETTLED
-    if not (ash := ash_of(simulation.world, simulation.position.storage)):
-        return UNSETTLED
-    for code, count in census(ash.objects).items():
-        tally.objects.add(code, count, [number])
-    return SETTLED
+def _name_of_ending(outcome: Outcome) -> str:
+    if outcome.shift:
+        return f"moving, period {outcome.period}"
+    return {"limit": UNSETTLED, "extinct": EXTINCT}.get(outcome.kind) or repeating(outcome.period or 1)
 
 
 def _record(tally: Tally, number: int, ending: str, since: int, least_lifespan: int) -> None:

@@ -34,4 +34,4 @@ def _fastest_method(spec: SoupSpec) -> _AddSoups:
         return ash_census.AshCensus(spec).add
     if space.board and has_circuit(rule) and not space.joined_edges:
         return ending_census.BoardCensus(spec).add
-    return ending_census.UniverseCensus(spec).add
+    return ending_census.SimulationCensus(spec).add

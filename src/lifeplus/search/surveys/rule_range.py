@@ -1,6 +1,6 @@
 """The rules between a least and a greatest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import shake_256
 from itertools import count
@@ -83,14 +83,11 @@ class RuleRange:
         """Return the numbers of so many rules, drawn evenly, in rising order. A larger sample includes a smaller."""
         if wanted == self.size:
             return range(self.size)
-        chosen, draws = set[int](), self._draws(seed)
+        chosen, draws = set[int](), count()
         while len(chosen) < wanted:
-            chosen.add(next(draws))
+            digest = shake_256(b"%s:rule:%d" % (seed, next(draws))).digest(self.size.bit_length())
+            chosen.add(int.from_bytes(digest) % self.size)
         return sorted(chosen)
-
-    def _draws(self, seed: bytes) -> Iterator[int]:
-        for k in count():
-            yield int.from_bytes(shake_256(b"%s:rule:%d" % (seed, k)).digest(self.size.bit_length())) % self.size
 
 
 def _surveyable(text: str | Rule) -> BirthSurvival:
