@@ -20,8 +20,8 @@ class RuleError(LifeError):
     """A rule or world string that cannot be read or played."""
 
 
-class FlatRuleError(RuleError):
-    """A flat rule with the size of a volume."""
+class Needs3DRuleError(RuleError):
+    """A 2D rule was given the size of a volume."""
 
 
 class MisfitError(LifeError):

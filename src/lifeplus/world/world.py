@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifeplus.base.box import format_size
-from lifeplus.base.errors import FlatRuleError, LifeError, RuleError, note, quoted
+from lifeplus.base.errors import LifeError, Needs3DRuleError, RuleError, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.world.joined_edges import JoinedEdges, parse_joined_edges
 from lifeplus.world.rules import LIFE, Rule, parse_rule
@@ -22,7 +22,7 @@ class World:
 
     def __post_init__(self) -> None:
         if self.rule.dimensions != self.space.dimensions:
-            raise (FlatRuleError if self.rule.dimensions == 2 else RuleError)(
+            raise (Needs3DRuleError if self.rule.dimensions == 2 else RuleError)(
                 f"the rule {self.rule.uncoloured} is {self.rule.dimensions}D, but the size {self.space.size_text} "
                 f"has {self.space.dimensions} sides"
             )

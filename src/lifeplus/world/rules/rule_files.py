@@ -25,16 +25,12 @@ def read_rule_file(name: str, text: str) -> TableRule:
     check_size(len(text))
     stepping, states, orders = _read_transitions(text)
     offsets = tuple(offset for offset in SQUARES.touching if offset in stepping.offsets)
-    neighbourhood, ring = (
-        Neighbourhood(offsets, HEXAGONS if offsets == HEXAGONS.touching else SQUARES),
-        stepping.offsets[1:],
-    )
+    neighbourhood = Neighbourhood(offsets, HEXAGONS if offsets == HEXAGONS.touching else SQUARES)
+    ring = [offset for offset in stepping.offsets if any(offset)]
     symmetries = [
         matrix
         for matrix in neighbourhood.symmetries
-        if orders is None
-        or matrix == SQUARES.symmetries[0]
-        or (orders and [ring.index(turned(offset, matrix)) for offset in ring] in orders)
+        if orders is None or [ring.index(turned(offset, matrix)) for offset in ring] in orders
     ]
     kept = re.sub(r"(?ms)^@ICONS.*?(?=^@|\Z)", "", text).partition("\n")[2]
     definition = f"@RULE {name}\n" + "".join(line.rstrip() + "\n" for line in kept.rstrip().split("\n"))
@@ -56,7 +52,7 @@ def _read_transitions(text: str) -> tuple[DecisionTree | TransitionList, int, Or
         raise RuleError("its rule file has neither a @TABLE nor a @TREE")
     if section["name"].upper() == "TREE":
         tree = read_tree(numbered_lines(section))
-        return tree, tree.levels[0].size, []
+        return tree, tree.levels[0].size, [[*range(len(tree.offsets) - 1)]]  # a tree declares no symmetry
     table = read_table(numbered_lines(section))
     return table.stepping(), table.states, table.orders
 

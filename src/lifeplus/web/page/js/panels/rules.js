@@ -13,7 +13,7 @@ const SIZES = [
 ];
 const REMEDIES = [
   { kind: "MisfitError", label: "clip", change: { clip: true } },
-  { kind: "FlatRuleError", label: "inVolume", change: { rule: "Orthogonal" } },
+  { kind: "Needs3DRuleError", label: "inVolume", change: { rule: "Orthogonal" } },
 ];
 
 const rule = find("#rule", HTMLInputElement);
