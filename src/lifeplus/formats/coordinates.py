@@ -4,6 +4,7 @@ import csv
 import re
 from array import array
 from collections.abc import Iterator
+from decimal import Decimal
 
 import numpy as np
 
@@ -40,6 +41,11 @@ _SYNONYMS = {
     **dict.fromkeys(["alive", "live", "value"], "state"),
     **dict.fromkeys(["gen", "step", "t", "time", "frame"], "generation"),
 }
+_OTHER_NUMBER = re.compile(
+    r"(?ai)(?<![\w.])(?:true|false|[0-9]{1,18}(?:\.0+|(?:\.[0-9]{1,20})?e[-+]?[0-9]{1,2}))(?![\w.])"
+)
+"""Spreadsheets and NumPy may write a whole number in these ways."""
+_TRUTHS = {"true": "1", "false": "0"}
 _BYTES_PER_CHARACTER = 25  # of the text, while the cells are sorted
 
 
@@ -49,8 +55,9 @@ def are_pairs(text: str) -> bool:
     return bool(_NAMED_PAIRS.fullmatch(text) or (has_many_numbers and _PAIRS.fullmatch(text)))
 
 
-def read_pairs(text: str) -> Arrangement:
+def read_pairs(text: str, reading: Reading) -> Arrangement:
     memory.require(_BYTES_PER_CHARACTER * len(text), "the list of cells")
+    reading.leave_out_prose(PAIR)
     note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
     return Arrangement.from_cells(np.array(re.findall(r"-?\d+", text), np.int64).reshape(-1, 2))
 
@@ -83,7 +90,9 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """The number and the fields of each line that has any. The heading shows what separates the fields."""
     heading = text.lstrip("\n").partition("\n")[0]
     separator = max(SEPARATORS, key=heading.count) if set(heading) & set(SEPARATORS) else " "
-    text = re.sub(r"(?i)\.0\b|\b(?:(true)|(false))\b", lambda odd: "1" if odd[1] else "0" if odd[2] else "", text)
+    text = _OTHER_NUMBER.sub(
+        lambda number: _TRUTHS.get(number[0].lower()) or f"{Decimal(number[0]).normalize():f}", text
+    )
     lines = (line[0].strip(" \n") for line in re.finditer(".*\n?", DIVIDER.sub("", text)))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:

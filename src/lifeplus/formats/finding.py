@@ -29,7 +29,7 @@ class Reader(NamedTuple):
 
 
 def _grid_or_pairs(read_grid: Callable[[str, Reading], Arrangement], text: str, reading: Reading) -> Arrangement:
-    return coordinates.read_pairs(text) if coordinates.are_pairs(text) else read_grid(text, reading)
+    return coordinates.read_pairs(text, reading) if coordinates.are_pairs(text) else read_grid(text, reading)
 
 
 _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among equals, the earliest in the text wins
@@ -51,9 +51,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
     (
         Reader("RLE", partial(locating.first_match, locating.ONE_WORD_OF_RUNS), rle.read),
         Reader("plaintext", partial(locating.rows, is_last_resort=True), partial(_grid_or_pairs, grid.read)),
-        Reader(
-            "coordinates", partial(locating.first_match, locating.PAIRS), lambda text, _: coordinates.read_pairs(text)
-        ),
+        Reader("coordinates", partial(locating.first_match, locating.PAIRS), coordinates.read_pairs),
     ),
     (Reader("chess notation", locating.chess_squares, lambda text, _: chess.read(text)),),
 )

@@ -130,6 +130,8 @@ def _are_separate_cells(symbols: set[str], separator: str | None) -> bool:
     """Whether each field is one cell. If blanks or commas are dead cells, the fields are stretches of live cells."""
     if separator is None and len(symbols) == 1:
         return symbols <= {"0", "1"}
+    if separator and len(symbols) > 2 and any(len(set(symbol.lower()) - set("o*")) > 1 for symbol in symbols):
+        return True  # a field such as `NaN` is no stretch, and the error should name it
     is_stretches = all(set(symbol) <= {"1", " "} for symbol in symbols)
     return all(len(symbol) == 1 or (re.fullmatch(f"-?{NUMBER}", symbol) and not is_stretches) for symbol in symbols)
 

@@ -16,16 +16,18 @@ from lifeplus.formats.text import on_line
 from lifeplus.position import Arrangement
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
 from lifeplus.storage.cells import Points
+from lifeplus.storage.points import box_around
 
-_PAIR = r"([-+−]?[0-9]{1,18}|[-+−]?10{18})[ \t,]++([-+−]?[0-9]{1,18}|[-+−]?10{18})"
+_PAIR = r"[-+−]?+1?[0-9]{1,18}+[ \t,]++[-+−]?+1?[0-9]{1,18}+"
 _LINES = re.compile(
-    rf"""(?P<pairs> (?: [ \t]*+ {_PAIR} [ \t]*+ (?:\n|\Z) ){{1,2000}} )
-       | (?P<rows> (?: [ \t]*+ (?:[0-9]{{0,4}}+[.*oO])++ [ \t]*+ (?:\n|\Z) ){{1,2000}} )
+    rf"""(?P<pairs> (?: -?+[0-9]{{1,18}}+ [ ] -?+[0-9]{{1,18}}+ \n ){{1,9999}}+  # the usual spelling is found sooner
+                 | (?: [ \t]*+ {_PAIR} [ \t]*+ \n ){{1,9999}}+ )
+       | (?P<rows> (?: [ \t]*+ (?:[0-9]{{0,4}}+[.*oO])++ [ \t]*+ \n ){{1,2000}}+ )
        | \s*\n | .+""",
     re.VERBOSE,
 )
 """Pairs and the rows of pictures are read many lines at a time, and any other line by itself."""
-_BYTES_PER_SORTED_CELL = 100
+_BYTES_PER_SORTED_CELL, _FEW_CELLS = 100, 1000
 
 
 class _BlockReader:
@@ -44,8 +46,7 @@ class _BlockReader:
     def take(self, lines: re.Match[str], number: int) -> None:
         text = lines[0].strip()
         if lines["pairs"]:
-            numbers = np.fromstring(text.replace(",", " ").replace("−", "-"), np.int64, sep=" ")
-            self._add(numbers.reshape(-1, 2) + self.origin)
+            self._add(_points_in(text) + self.origin)
         elif lines["rows"]:
             self._take_rows(lines["rows"].splitlines())
         elif text.startswith("#"):
@@ -58,13 +59,20 @@ class _BlockReader:
             raise FormatError(TOO_FAR)
         self.nbytes += points.nbytes
         memory.require(self.nbytes, "the list of cells")
-        self.block.append(points)
+        is_small = self.block and len(self.block[-1]) < _FEW_CELLS  # thousands of small arrays would be slow to paint
+        self.block.append(np.concatenate([self.block.pop(), points]) if is_small else points)
 
     def _take_rows(self, rows: list[str]) -> None:
         self.indents |= {len(row) - len(row.lstrip()) for row in rows}
         if len(self.indents) > 1:
             raise FormatError("the rows are not indented alike; draw a dead cell as '.', and not as a blank")
-        self._add(read_counted(rows).cells.listed().points + self.next_row)
+        picture = "\n".join(map(str.strip, rows))
+        if len(picture) > _FEW_CELLS or re.search("[0-9]", picture):
+            points = read_counted(rows).cells.listed().points
+        else:  # this is far quicker for a file of many small pictures
+            cells = [(x, y) for y, row in enumerate(picture.split()) for x, cell in enumerate(row) if cell != "."]
+            points = np.array(cells, np.int64).reshape(-1, 2)
+        self._add(points + self.next_row)
         self.next_row = self.next_row[0], self.next_row[1] + len(rows)
 
     def _take_tagged(self, line: str, number: int) -> None:
@@ -94,18 +102,27 @@ class _BlockReader:
         if changes != ("0", "1", "0")[: len(changes)]:
             raise FormatError("an #I that turns, mirrors or delays its block is not supported")
         self.included.add(name.removeprefix(":"))
-        self._add(np.concatenate([CellList.empty(2).points, *block]) + _point("I", f"{x} {y}"))
+        self._add(_joined(block) + _point("I", f"{x} {y}"))
 
 
 def _point(tag: str, value: str) -> tuple[int, int]:
-    if not (pair := re.fullmatch(_PAIR, value.replace("−", "-") or "0 0")):
+    if not re.fullmatch(_PAIR, value or "0 0"):
         raise FormatError(f"#{tag} takes two coordinates, not {quoted(value)}")
-    return int(pair[1]), int(pair[2])
+    x, y = _points_in(value or "0 0")[0].tolist()
+    return x, y
+
+
+def _joined(arrays: list[Points]) -> Points:
+    return np.concatenate([np.empty((0, 2), np.int64), *arrays])
+
+
+def _points_in(pairs: str) -> Points:
+    return np.fromstring(pairs.replace(",", " ").replace("−", "-"), np.int64, sep=" ").reshape(-1, 2)
 
 
 def read(text: str, reading: Reading) -> Arrangement:
     reader, number = _BlockReader(reading), 1
-    for lines in _LINES.finditer(text):
+    for lines in _LINES.finditer(text + "\n"):
         try:
             reader.take(lines, number)
         except LifeError as error:
@@ -114,21 +131,20 @@ def read(text: str, reading: Reading) -> Arrangement:
     for name in (name for name in reader.blocks if name not in reader.included):
         note(f"The block {quoted(name)} is never included, and was left out.")
     reading.rule()
-    if not reading.world and re.search(r"(?im)^[ \t]*#N[ \t]*$", text):  # "normal rules"
+    if not reading.world and re.search(r"(?m)#N(?<!\S#N)[ \t]*$", text):  # alone, this tag means the normal rules
         reading.state_rule("B3/S23")
     return Arrangement(_cells_at(reader.blocks[None]))
 
 
 def _cells_at(arrays: list[Points]) -> Cells:
     """The live cells at some points, which may be in any order and may repeat. A dense picture needs no sorting."""
-    pieces = [CellList(points, np.ones(len(points), np.uint8)) for points in arrays]
-    box, count = hull(*(piece.bounds for piece in pieces)), sum(map(len, arrays))
+    box, count = hull(*map(box_around, arrays)), sum(map(len, arrays))
     if box is None or not bits.is_compact(box, count):
         memory.require(_BYTES_PER_SORTED_CELL * count, f"a list of {count:,} cells")
-        return CellList.union(*(piece.listed() for piece in [CellList.empty(2), *pieces]))
+        return CellList.from_unsorted(_joined(arrays), np.ones(count, np.uint8))
     words = bits.blank(box, 1)
-    for piece in pieces:
-        piece.paint(words, box)
+    for x, y in (np.subtract(points, box.min).T for points in arrays):
+        np.bitwise_or.at(words[0], (y, x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
     return BitPlanes(words, box)
 
 

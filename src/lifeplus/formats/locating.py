@@ -81,7 +81,7 @@ _LISTS = _sign(
 )
 _PUNCTUATION_OR_DEAD = r"""][(){}"' \t,;|""" + re.escape(grid.DEAD)
 _ROW = _sign(
-    rf"""(?: [{_PUNCTUATION_OR_DEAD}{re.escape(grid.LIVE)}\de] | (?i:true|false) )++  # the usual symbols
+    rf"""(?: [{_PUNCTUATION_OR_DEAD}{re.escape(grid.LIVE)}\deE] | (?i:true|false) )++  # the usual symbols
        | [{_PUNCTUATION_OR_DEAD}]*+ (\S) (?: \1 | [{_PUNCTUATION_OR_DEAD}] )*+        # or one unusual symbol"""
 )
 _DOUBTFUL_GRID = re.compile(r".*|(?:\s*+(?:#|\.\.\.)(?!\S))++")  # one line, or only empty comments and ellipses

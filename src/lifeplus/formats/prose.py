@@ -70,4 +70,7 @@ def goes_with(line: str, symbols: set[str]) -> bool:
     letters = "".join(words)
     is_largely_symbols = sum(letter in symbols and letter != "," for letter in letters) > 0.6 * len(letters)
     starts_with_symbols = len(words[0]) > 2 and set(words[0]) <= symbols and words[0] != "..."
-    return could_be_a_row(line) or ((is_largely_symbols or starts_with_symbols) and not statement_in(line))
+    fields = [field.strip() for field in re.split("[,;\t]", line[:_LONGEST_LOOK])] if symbols & set(",;\t") else []
+    has_cells_for_fields = 2 * sum(field in symbols for field in fields) > len(fields)  # as in `#DIV/0!,1,0`
+    is_alike = is_largely_symbols or starts_with_symbols or has_cells_for_fields
+    return could_be_a_row(line) or (is_alike and not statement_in(line))

@@ -44,6 +44,11 @@ class Reading:
         """Record the numbers of lines that could hold cells, but are not the pattern's."""
         self._stray_lines = [min([*numbers, *self._stray_lines]), max([*numbers, *self._stray_lines])]
 
+    def leave_out_prose(self, cells: str) -> None:
+        """Record the lines of prose in which an expression finds what could be more of the pattern's cells."""
+        for number in (number for number, line in self._prose if re.search(cells, line)):
+            self.leave_out(number)
+
     def playable(self, text: str) -> str:
         """The file's world string. If its rule cannot be played, the substitute takes that rule's place."""
         if self.substitute is None or world_or_none(text, self.sources):

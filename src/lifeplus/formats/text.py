@@ -9,7 +9,7 @@ from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
 START_LIMIT = 1 << 16
 """A pattern must start within this many characters of the comments that open a text."""
 _CONTROLS = "\v\f\x1a\x1b\x1c\x1d\x1e\x1f"
-_INVISIBLE = re.compile(r"[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]|\x1b\[[\d;]*[mK]|\x1a++\Z")
+_INVISIBLE = re.compile(r"[\ufeff\u200b-\u200d\u2060\u00ad\ufe0f]|\x1b\[[\d;]*[mK]|\x1a(?<!\x1a.)\x1a*+\Z")
 """Characters with no width, a terminal's colour codes, and the end-of-file mark of DOS."""
 _FEW_LINES, _BYTES_PER_LINE = 1 << 20, 200
 

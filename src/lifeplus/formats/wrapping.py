@@ -24,14 +24,17 @@ def _spelled_out(strings: re.Match[str]) -> str:
     """A program's string of several lines, or its runs in several strings, as the text that the program holds."""
     parts = re.findall(_STRING, strings[0])
     text = "".join(part[1:-1] for part in parts).replace(r"\/", "/")
-    is_a_pattern = re.search(r"[.O*#X01]{2}(?:\\r)?\\n", text) or ("$" in text and (len(parts) > 1 or r"\n" in text))
+    is_a_pattern = re.search(r"[.O*#X01]{2}(?:\\r)?\\n[.O*#X01 ]", text) or (
+        "$" in text and (len(parts) > 1 or r"\n" in text)
+    )
     return '"\n' + text.replace(r"\r", "").replace(r"\n", "\n") + '\n"' if is_a_pattern else strings[0]
 
 
 _MARKUP: dict[str, Callable[[re.Match[str]], str]] = {
-    # A margin: the marks of a quotation or of a comment in C, or the time and the speaker in a chat.
-    r"^[ \t]*+(?:(?:>|&gt;) ?|//+ |\[\d\d?:\d\d[^]\n]{0,9}\] (?:<[^>\n]{1,40}>|[^\s:]{1,40}:) )+": lambda _: "",
-    # A comment in C with a star on every line.
+    # A margin: the marks of a quotation, or the time and the speaker in a chat.
+    r"^[ \t]*+(?:(?:>|&gt;) ?|\[\d\d?:\d\d[^]\n]{0,9}\] (?:<[^>\n]{1,40}>|[^\s:]{1,40}:) )+": lambda _: "",
+    # A comment in C of several lines, with slashes or a star before each.
+    r"(?:^[ \t]*+//+(?: .*)?(?:\n|\Z)){2,}+": lambda comment: re.sub(r"(?m)^[ \t]*/+", "", comment[0]),
     r"^[ \t]*+/\*+\n(?: +\*(?: .*)?\n)++ +\*/": lambda comment: re.sub(r"(?m)^[ \t/]*\*+/?", "", comment[0]),
     # A title in a box of `#` or `*`, whose top and bottom would pass for rows of a picture.
     r"^(([#*])\2{0,99})\n((?:\2 (?=.*[a-z]{3}).*\n){1,4})\1$": lambda banner: f"\n{banner[3]}",
