@@ -125,6 +125,7 @@ def test_a_sign_of_damage_is_noted(text, note):
         ("Glider: 010\n001\n111", "line 1"),
         (f"**Rule:** Hexlife9\n{PICTURE}", "Hexlife9"),
         ("[[0 1 0 ... 0 0 0]\n [0 0 1 ... 0 0 0]]", "shortened"),
+        *((word, "is not RLE") for word in ("3o", "30", "3.3", "a.a", "x", "0")),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1\n", "line 1"),
         ("about 0,1,0\n0,0,1\n1,1,1\n", "line 1: 'about 0' cannot stand"),
         ("0;1;0\n0;0;1\nabout 1;1;1\n", "line 3"),

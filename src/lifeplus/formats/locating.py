@@ -85,7 +85,10 @@ _ROW = _sign(
        | [{_PUNCTUATION_OR_DEAD}]*+ (\S) (?: \1 | [{_PUNCTUATION_OR_DEAD}] )*+        # or one unusual symbol"""
 )
 _DOUBTFUL_GRID = re.compile(r".*|(?:\s*+(?:#|\.\.\.)(?!\S))++")  # one line, or only empty comments and ellipses
-_NO_GRID = re.compile(r"\s*(?:[\d_oOXОо]*+\w++|#)\s*")  # one word or square, or an empty comment
+_NO_GRID = _sign(
+    r"""\s*+ (?: (?=\S*?(?:[2-9]|[^\W\d_oOxXОо])) [-\w.*]++  # a word, a number or a square
+               | (?=\S*?x) [-\w]++ | [-0_]++ | \# ) \s*+      # an x with no dots, a lone 0 or dash, an empty comment"""
+)
 _COLUMN_NAMES = re.compile(r'(?:"?[A-Za-z]\w*+"?(?:[,;\t]|$)){2,}+')
 _MOST_SYMBOLS = 100  # the reader is sure to refuse a grid of so many
 _FIRST_SQUARE = _sign(r"(?i) ^[ \t,;]*(?:[a-zа-яё]+[ ]*:\s*+)*+[a-z]{1,2}\d+(?![^\s,;]) | \A\s*[a-zа-яё]+[ ]*:\s*\Z")
