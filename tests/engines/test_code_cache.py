@@ -13,6 +13,8 @@ import pytest
 from lifeplus.base.errors import notes_collected
 from lifeplus.engines.jit import code_cache
 
+pytestmark = pytest.mark.slow  # every test starts with a cold cache
+
 TOY = {
     "__init__": "",
     "sizes": "SIDE = 10",

@@ -24,7 +24,7 @@ def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...]
     ways = ways[1:2] if conditions.by_shape else ways
 
     def cheapest(conditions: Conditions) -> list[Node]:
-        return min((_Step(rule, conditions, way).outputs(reflecting_axes) for way in ways), key=cost)
+        return min((_CircuitBuilder(rule, conditions, way).outputs(reflecting_axes) for way in ways), key=cost)
 
     return _alternating(cheapest(conditions), cheapest(conditions.odd)) if conditions.odd else cheapest(conditions)
 
@@ -46,7 +46,7 @@ class _Counting(NamedTuple):
     """Whether the last carries are left to the minimiser."""
 
 
-class _Step:
+class _CircuitBuilder:
     """Builds the circuit for one set of conditions and one way to count."""
 
     def __init__(self, rule: Rule, conditions: Conditions, counting: _Counting) -> None:

@@ -37,9 +37,12 @@ class _Search:
         self.inputs = inputs
         size = 1 << len(inputs)
         self.columns = [sum(1 << i for i in range(size) if i >> k & 1) for k in range(len(inputs))]
+        """For each input, the set of combinations in which it is 1."""
         self.found: dict[tuple[int, int], Node] = {}
+        """The best circuit for each pair (on, off) that has been searched."""
         self.gates_under: dict[Node, frozenset[Node]] = dict.fromkeys(inputs, frozenset())
         self.terms: dict[tuple[int, ...], list[_Term]] = {}
+        """For each input and each pair of inputs, the terms that use just those."""
         for k, (node, column) in enumerate(zip(inputs, self.columns, strict=True)):
             self.terms[k,] = [_Term(node, column, 0), _Term(~node, ~column, 0)]
         for j, k in combinations(range(len(inputs)), 2):

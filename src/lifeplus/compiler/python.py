@@ -26,7 +26,7 @@ _EXPRESSIONS = {
 }
 
 
-class Reading(NamedTuple):
+class NodeAt(NamedTuple):
     """A node as it is seen at the cell `offset` away."""
 
     node: Node
@@ -47,29 +47,29 @@ def box_function(circuit: Circuit) -> Generation:
 
 
 @lru_cache(maxsize=64)
-def gathered_function(circuit: Circuit) -> tuple[list[Reading], Generation]:
+def gathered_function(circuit: Circuit) -> tuple[list[NodeAt], Generation]:
     """Return the circuit's inputs, and `generation(inputs, everywhere)`, which steps cells that lie anywhere.
 
     The shifts are pushed down to the states and walls. So the caller chooses the order of the cells, and gathers a
     value for each input.
     """
-    inputs: list[Reading] = []
-    names: dict[Reading, str] = {}
+    inputs: list[NodeAt] = []
+    names: dict[NodeAt, str] = {}
     lines: list[str] = []
 
     def name_of(node: Node, offset: Point) -> str:
         if node.op is Op.SHIFT:
             moved = tuple(along + node.sign * (axis == node.index) for axis, along in enumerate(offset))
             return name_of(node.operands[0], moved)
-        if (reading := Reading(node, offset)) not in names:
+        if (placed := NodeAt(node, offset)) not in names:
             if node.op in (Op.STATE, Op.WALL):
-                names[reading] = f"inputs[{len(inputs)}]"
-                inputs.append(reading)
+                names[placed] = f"inputs[{len(inputs)}]"
+                inputs.append(placed)
             else:
                 expression = _expression(node, [name_of(operand, offset) for operand in node.operands])
-                names[reading] = f"n{len(lines)}"
-                lines.append(f"{names[reading]} = {expression}")
-        return names[reading]
+                names[placed] = f"n{len(lines)}"
+                lines.append(f"{names[placed]} = {expression}")
+        return names[placed]
 
     results = [name_of(node, (0,) * circuit.dimensions) for node in circuit.outputs]
     return inputs, _function("inputs, everywhere", lines, results)

@@ -146,6 +146,7 @@ class _Walk:
         address, source, target, self.z, first, stop = b.function.args
         self.lanes, self.vector, self.layout = lanes, ir.VectorType(I64, lanes * slices), _read_layout(b, address)
         self.known: dict[tuple[Node, _Spot], ir.Value] = {}
+        """The values that the current iteration has computed or was passed."""
         self.row_offsets: dict[int, list[ir.Value]] = {}
         stop, leads = _slices(b, first, stop, slices)
         self.row_tables = [b.element(self.layout["row_offsets"], lead) for lead in leads]

@@ -32,7 +32,7 @@ class Span(NamedTuple):
     stop: ir.Value
 
 
-class Window(ABC):
+class TileWindow(ABC):
     """The geometry of a tile's window, and the code that copies a window into a run and back."""
 
     margin: int
@@ -91,7 +91,7 @@ class Window(ABC):
         """
 
 
-class _Window2D(Window):
+class _Window2D(TileWindow):
     """A 2D window. It handles half of a tile's rows, and then the other half only if the span is tall.
 
     The processor predicts that one branch better than the end of a loop.
@@ -148,7 +148,7 @@ class _Window2D(Window):
         return [b.shl(word, start) for word in report]
 
 
-class _Window3D(Window):
+class _Window3D(TileWindow):
     """A 3D window. Its reports are coarse: a column whose windows cover any change is told of all changed layers."""
 
     margin, layer_rows = 2, 16
@@ -195,4 +195,4 @@ class _Window3D(Window):
         return [b.select(b.icmp_unsigned("!=", rows, I64(0)), layers, I64(0)) for rows in seen]
 
 
-WINDOWS: dict[int, Window] = {2: _Window2D(2), 3: _Window3D(3)}
+WINDOWS: dict[int, TileWindow] = {2: _Window2D(2), 3: _Window3D(3)}

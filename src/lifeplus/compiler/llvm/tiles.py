@@ -19,7 +19,7 @@ from lifeplus.compiler.circuit import Circuit
 from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder
 from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.compiler.llvm.runs import MOST_ROWS, Axes, RunBuffers
-from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, Window
+from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, TileWindow
 
 
 @lru_cache(maxsize=64)
@@ -59,7 +59,9 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
     return NativeKernel(b.finished())
 
 
-def _write_reports(b: Builder, window: Window, index: ir.Value, columns: list[ir.Value], report: ir.Value) -> ir.Value:
+def _write_reports(
+    b: Builder, window: TileWindow, index: ir.Value, columns: list[ir.Value], report: ir.Value
+) -> ir.Value:
     """Write a report for each neighbour that has changed layers, and return the address after the last report.
 
     To avoid a branch, an empty report is written too, and the next one overwrites it.

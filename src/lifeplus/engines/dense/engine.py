@@ -47,7 +47,7 @@ class Dense(Engine):
         clock.spend(work.ENGINES.dense_start + words * work.ENGINES.dense_word_loaded)
         joined = self.world.space.joined_edges
         with clock.compiling():
-            from lifeplus.engines.dense.board import board_for  # brings in LLVM, which small jobs never wait for
+            from lifeplus.engines.dense.board import board_for  # imported late, so that small jobs never load LLVM
 
             board = board_for(self.world.without_edges if joined else self.world, box.size)
         self._halo = Halo(self.world.space, box.size) if joined else None

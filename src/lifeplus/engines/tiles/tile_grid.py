@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.compiler import circuit_for
-from lifeplus.compiler.llvm.tile_windows import WINDOWS, Window
+from lifeplus.compiler.llvm.tile_windows import WINDOWS, TileWindow
 from lifeplus.engines.jit.records import new_record
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.engines.tiles import visits
@@ -97,7 +97,7 @@ class TileGrid:
         return TileSet(own.places[1:used, : len(self._origin)], rows[1:], self._origin)
 
 
-def _initial_reports(window: Window, tiles: TileSet) -> NDArray[np.int64]:
+def _initial_reports(window: TileWindow, tiles: TileSet) -> NDArray[np.int64]:
     """Return the reports that the kernel would write if a visit had created these tiles from empty space.
 
     The tiles are numbered from 1. The reports wake every tile whose window holds a cell.

@@ -13,7 +13,10 @@ from lifeplus.world.rules import Rule
 
 
 class TileMemory:
-    """Allocates the arrays and writes their addresses into `links`, which is valid only while this object exists."""
+    """Allocates the arrays that `tile_links.LINKS` describes, and writes their addresses into `links`.
+
+    That record is valid only while this object exists.
+    """
 
     def __init__(self, links: Record, rule: Rule, capacity: int) -> None:
         circuit, dimensions = circuit_for(rule), rule.dimensions
