@@ -197,7 +197,7 @@ def test_with_numba_turned_off_what_can_do_without_it_does():
 @pytest.mark.parametrize("options", [["-g", 10_000], ["--limit", 10_000], ["--limit", 10_000, "--trace"]])
 def test_at_the_memory_limit_message_result_and_file_agree(command, options):
     run = command(
-        "run", "soup", "--seed", 1, "-r", "D3:B4,5/S2-5/N123", "--memory", "2MB", "-o", "a.rle3", "--json", *options
+        "run", "soup", "--seed", 1, "-r", "D3:B4,5/S2-5/N123", "--memory", "1MB", "-o", "a.rle3", "--json", *options
     )
     lp.set_memory_limit(None)  # the command ran in this process
     generation = lp.load("a.rle3").generation

@@ -316,6 +316,12 @@ def test_a_browser_that_cannot_run_it_says_so_and_keeps_the_picture(open_page):
     expect(player.find("img")).to_be_visible()
 
 
+def test_a_surveys_table_does_not_widen_a_phones_page(open_page):
+    report = lp.survey("B3/S23", "B34/S23", 4, seed="a" * 60, workers=1).as_html()
+    page = open_page(report, viewport={"width": 360, "height": 640}).page
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360 < page.locator("table").bounding_box()["width"]
+
+
 def test_a_find_in_a_report_opens_and_plays(open_page):
     found = lp.census(soups=20, seed="a", workers=1)
     first = open_page(found.as_html())
