@@ -333,7 +333,7 @@ def test_a_find_in_a_report_opens_and_plays(open_page):
     glider.expect(title="glider", population=5)
     glider.press("Space")
     glider.expect(generation=1)
-    assert glider.pattern().apgcode() == "xq4_153"
+    assert lp.Pattern.of(glider.pattern()).apgcode() == "xq4_153"
     glider.press("Escape")
     expect(glider.find("#stage")).to_be_hidden()
     sample.find("#unfold").click()
