@@ -1,4 +1,4 @@
-"""Measures the figures of docs/performance.md, each beside its target. Nothing else should run meanwhile."""
+"""Measures the figures of docs/reference/performance.md, each beside its target. Nothing else should run meanwhile."""
 
 import os
 import platform

@@ -12,9 +12,10 @@ import pytest
 from lifeplus.lab.server import serving
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 RECIPES = re.findall(
-    r"(?ms)^## ([^\n]*).*?^```python\n(.*?)^```\s+```text\n(.*?)^```", (ROOT / "docs/recipes.md").read_text("utf-8")
+    r"(?ms)^## ([^\n]*).*?^```python\n(.*?)^```\s+```text\n(.*?)^```",
+    (ROOT / "docs/how-to/recipes.md").read_text("utf-8"),
 )
 
 
@@ -48,7 +49,7 @@ def test_commands(arguments, shown, command, monkeypatch):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target, heading in re.findall(r"\]\(([\w./]+)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        for target, heading in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
             headings = (
                 re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.MULTILINE) if heading else []

@@ -1,4 +1,4 @@
-"""The finds in docs/ships-3d.md, confirmed by the oracle."""
+"""The finds in docs/reference/ships-3d.md, confirmed by the oracle."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ from lifeplus.world.rules import parse_rule
 from tests.support import DATA
 from tests.support.oracle import Game, difference
 
-PAGE = (Path(__file__).parents[2] / "docs/ships-3d.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/ships-3d.md").read_text("utf-8")
 ROW = r"`(3xq\S+)` \| `(\S+)` \| ([^|]+) \| (\d+) \| (\d+) \|"
 SHIPS, CALM = re.findall(ROW, PAGE), re.findall(r"png\) \| " + ROW, PAGE)
 SOUP = "soup:survey:{},size=7x7x7,density=0.4,symmetry=mixed@{}"
