@@ -146,8 +146,8 @@ import sys
 from lifeplus.cli import invoke
 invoke(["--help"])
 assert "numpy" not in sys.modules
-from lifeplus.base import clock
-with clock.using(clock.WorkClock()):
+from lifeplus.base.budget import counting
+with counting():
     assert invoke(["run", "glider", "-g", "100"]) == invoke(["run", "single"]) == 0
 assert not {"numba", "llvmlite"} & set(sys.modules)
 """

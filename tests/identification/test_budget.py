@@ -164,6 +164,6 @@ def test_making_a_view_counts_as_work_beyond_reading_it(engine, name, times):
     start = lp.Universe(part | part.shifted(2000, 2000)).pattern
     driver = Driver(start.world, Snapshot.of(start), 1, engine)
     driver.step_to(1)
-    with clock.using(counting := clock.WorkClock()):
+    with budget.counting() as counting:
         cells = driver.now().cells
     assert counting.now() > times * work_to_read(cells)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.base import clock
 from lifeplus.base.box import Box
+from lifeplus.base.budget import counting
 from lifeplus.lab.workbench.labelling import objects_in_view
 from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.world import parse_world
@@ -231,7 +231,7 @@ def test_boundary_cells_take_part_but_are_no_objects():
 
 def test_the_work_of_splitting_a_soup_follows_its_population():
     def work(side):
-        with clock.using(counted := clock.WorkClock()):
+        with counting() as counted:
             lp.Pattern.random((side, side), seed=1).objects()
         return counted.now()
 

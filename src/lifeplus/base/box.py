@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from lifeplus.base.errors import LifeError
@@ -80,7 +81,5 @@ class Box(NamedTuple):
 
 def hull(*boxes: Box | None) -> Box | None:
     """Return the smallest box that holds all the given boxes, or None if there are none."""
-    whole = None
-    for box in boxes:
-        whole = box.hull(whole) if box else whole
-    return whole
+    given = [box for box in boxes if box]
+    return reduce(Box.hull, given) if given else None

@@ -14,41 +14,51 @@ _LEAST_SUB_BUDGET = 2.5
 
 class Limits(NamedTuple):
     work: float = IDENTIFY_WORK
-    """In the units of `base/work.py`."""
+    """The most work that may be done, in the units of `base/work.py`."""
     seconds: float = math.inf
-    """Real time, not counting any compiling."""
+    """The most real time that may pass, not counting any compiling."""
     is_cancelled: Callable[[], bool] = bool
-    """It is asked often, so that another thread can end the work early. By default the answer is always False."""
+    """This is called often, so that another thread can end the work early. The default always returns False."""
 
 
 NO_LIMITS = Limits(math.inf)
 
 
 class OverBudgetError(Exception):
-    """It never reaches the user. Its argument is the reason, in the words of `Outcome.reason`."""
+    """A budget has reached a limit. This error never reaches the user.
+
+    Its argument is the reason, in the words of `Outcome.reason`.
+    """
 
 
 class _SubBudgetSpentError(Exception):
-    pass
+    """The block within `Budget.sub_budget` has done as much work as it may."""
 
 
-class Budget(clock.WorkClock):
+class Budget(clock.Clock):
     """While this is the thread's clock, every choice goes by the work done, and work past the limits is abandoned."""
 
+    counts_work = True
+    most_threads = 1
+    """Engines size their calls by their threads, so with more the count would depend on the machine's cores."""
+
     def __init__(self, limits: Limits) -> None:
-        super().__init__()
+        self._spent = 0.0
         self._limits, self._deadline, self._end_of_sub_budget = limits, perf_counter() + limits.seconds, math.inf
         self._loaded: set[str] = set()
 
+    def now(self) -> float:
+        return self._spent
+
     def spend(self, units: float) -> None:
-        super().spend(units)
+        self._spent += units
         if self._limits.is_cancelled():
             raise OverBudgetError("interrupted")
-        if self.now() > self._limits.work:
+        if self._spent > self._limits.work:
             raise OverBudgetError("work")
         if perf_counter() >= self._deadline:
             raise OverBudgetError("seconds")
-        if self.now() > self._end_of_sub_budget:
+        if self._spent > self._end_of_sub_budget:
             raise _SubBudgetSpentError
 
     def seconds_to_load(self, code: str, in_this_process: float) -> float:
@@ -61,7 +71,7 @@ class Budget(clock.WorkClock):
     @contextmanager
     def compiling(self) -> Iterator[None]:
         started = perf_counter()
-        with super().compiling():
+        with clock.uncounted():
             yield
         self._deadline += perf_counter() - started
 

@@ -1,7 +1,7 @@
 """The time by which the core makes its choices: real time, or else a count of the work done.
 
-Costly code reports its work with `spend`, at the prices in `work.py`. A `WorkClock` moves by those amounts alone, and
-takes one unit of work for one second. So whatever is decided by that clock is the same on any machine, however busy.
+Costly code reports its work with `spend`, at the prices in `work.py`. A `Budget` is a clock that moves by those amounts
+alone, and takes one unit of work for one second. So its choices are the same on any machine, however busy.
 """
 
 import sys
@@ -14,45 +14,25 @@ from time import perf_counter
 class Clock:
     """Real time."""
 
+    counts_work = False
     most_threads = sys.maxsize
 
     def now(self) -> float:
         return perf_counter()
 
     def spend(self, units: float) -> None:
-        """A clock with a limit raises here, so this is called only where work may safely be abandoned."""
+        """Report some work. A budget may raise an error here, so call this only where work can safely be abandoned."""
 
     def seconds_to_load(self, code: str, in_this_process: float) -> float:
         """Return how long some code is expected to take to load, until `loaded` is called for it."""
         return in_this_process
 
     def loaded(self, code: str) -> None:
-        pass
+        """Record that the named code has been loaded."""
 
     def compiling(self) -> AbstractContextManager[None]:
         """Wrap the compiling and loading of code in this. It does not count as work, since a cache often skips it."""
         return nullcontext()
-
-
-class WorkClock(Clock):
-    """A clock that moves only by the work that is spent."""
-
-    most_threads = 1
-    """Engines size their calls by their threads, so with more the count would depend on the machine's cores."""
-
-    def __init__(self) -> None:
-        self._spent = 0.0
-
-    def now(self) -> float:
-        return self._spent
-
-    def spend(self, units: float) -> None:
-        self._spent += units
-
-    @contextmanager
-    def compiling(self) -> Iterator[None]:
-        with uncounted():
-            yield
 
 
 _current: ContextVar[Clock] = ContextVar("clock", default=Clock())  # noqa: B039  # it has no state
@@ -72,10 +52,6 @@ def using(clock: Clock) -> Iterator[None]:
 def uncounted() -> AbstractContextManager[None]:
     """Wrap the filling of a cache in this, since the work counted must not depend on what the cache holds."""
     return using(Clock())
-
-
-def counts_work() -> bool:
-    return isinstance(current(), WorkClock)
 
 
 def now() -> float:

@@ -36,7 +36,8 @@ def drafting(target: Path) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
             with suppress(FileNotFoundError):
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            if sys.platform == "win32":  # which cannot rename an open file; elsewhere the lock must outlast the name
+            if sys.platform == "win32":
+                # Windows cannot rename an open file. Elsewhere the draft must stay locked until it is renamed.
                 stream.close()
             draft.replace(target)
     finally:

@@ -12,7 +12,7 @@ class LifeError(Exception):
     """The base of every error that bad input or a full machine can cause."""
 
     def __str__(self) -> str:
-        """Coordinates and sizes may have a thousand digits, which would bury the cause."""
+        """Shorten any huge number, since a coordinate of a thousand digits would bury the cause."""
         return re.sub(r"(\d)(\d{3})\d{96,}", lambda long: f"{long[1]}.{long[2]}e{len(long[0]) - 1}", super().__str__())
 
 
@@ -41,7 +41,7 @@ class DiskFullError(LifeError):
 
 
 def cause_of(error: Exception) -> str:
-    """The interpreter's own MemoryError has no words, and NumPy's are not for users."""
+    """Return the error's message. Python's own MemoryError has none, and NumPy's message is not meant for users."""
     plain = isinstance(error, MemoryError) and not isinstance(error, LifeError)
     return "the machine ran out of memory" if plain else str(error)
 
@@ -68,7 +68,7 @@ def notes_collected() -> Iterator[list[str]]:
 
 
 def quoted(text: object, most: int = 60) -> str:
-    """A user's text, fit for a one-line message: shortened, with control characters escaped."""
+    """Return a user's text for a one-line message. It is shortened, and its control characters are escaped."""
     try:
         whole = str(text)
     except ValueError:  # Python will not spell an integer of thousands of digits

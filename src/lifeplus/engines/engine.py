@@ -45,7 +45,7 @@ class Workload(NamedTuple):
     @property
     def prices(self) -> work.EnginePrices:
         """The prices that a forecast must use."""
-        return work.ENGINES if clock.counts_work() else SECONDS
+        return work.ENGINES if clock.current().counts_work else SECONDS
 
 
 class Engine(ABC):

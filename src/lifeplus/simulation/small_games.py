@@ -47,7 +47,7 @@ def is_small(world: World, start: Snapshot) -> bool:
     bounds, rule = start.cells.bounds, world.rule
     fits = bounds and bounds.is_near and bounds.volume <= _MOST_VOLUME and start.cells.planes == 1
     is_plain = isinstance(rule.stepping, Conditions) and not (world.space.edge or rule.alternates)
-    return bool(fits and is_plain and not clock.counts_work() and not jit.refusal())
+    return bool(fits and is_plain and not clock.current().counts_work and not jit.refusal())
 
 
 def played_slowly(seconds: float) -> None:
