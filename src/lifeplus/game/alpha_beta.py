@@ -1,6 +1,6 @@
 """The opponent's compiled search: negamax with alpha-beta pruning, which steps each position with the rule's kernel.
 
-A position is a dense board's buffer with the word before it. White's chips are its first plane, and black's its second.
+A position is one spare word followed by a dense board's buffer. The first plane has white's chips, the second black's.
 """
 
 from typing import NamedTuple
@@ -20,66 +20,71 @@ _WHOLE_SHARE = 1 << 16
 ALPHA, BETA, NEXT = range(3)
 
 
-class Table(NamedTuple):
+class SearchMemory(NamedTuple):
+    """All that the search reads and writes. A ply is one level of the search, which is one move by one player."""
+
     kernel: int
     layout: int
     task: Longs
-    """Steps the whole board."""
+    """The kernel's task, which is to step the whole board."""
     plane: int
-    """The words from white's plane to black's."""
+    """The distance in words from white's plane to black's."""
     rows: Longs
     """The word that holds each row of white's plane."""
     row_mask: int
     ghosts: Longs
-    """[ghost]: its word and bit, and those of the cell that it copies."""
+    """[ghost]: the word and bit of the ghost, and then those of the cell that it copies."""
     squares: Longs
     """[move]: the word and the bit of its square."""
     positions: Longs
-    """[ply, word]. The last is where a move is made before the step."""
+    """[ply, word]. The last row is a spare position, in which a move is made before the board is stepped."""
     orders: Longs
-    """[ply]: the moves, likeliest first."""
+    """[ply]: the moves in the order in which they are tried."""
     scores: Longs
     stack: Longs
     """[ply]: ALPHA, BETA, and the place in the order of the NEXT move."""
 
 
 @inner
-def _play(table: Table, ply: int, move: int, player: int, is_last: bool) -> tuple[int, bool]:
-    """Fill in the next ply's position. Returns its score for the mover, and whether the game is over."""
-    before, moved, after = table.positions[ply], table.positions[-1], table.positions[ply + 1]
+def _play(memory: SearchMemory, ply: int, move: int, player: int, is_last: bool) -> tuple[int, bool]:
+    """Fill in the next ply's position. Return its score for the mover, and whether the game is over."""
+    before, moved, after = memory.positions[ply], memory.positions[-1], memory.positions[ply + 1]
     for k in range(len(moved)):
         moved[k] = 0
-    for row in table.rows:
-        moved[row], moved[row + table.plane] = before[row] & table.row_mask, before[row + table.plane] & table.row_mask
-    word, bit = table.squares[move, 0], 1 << table.squares[move, 1]
-    if (moved[word] | moved[word + table.plane]) & bit:
+    for row in memory.rows:
+        moved[row], moved[row + memory.plane] = (
+            before[row] & memory.row_mask,
+            before[row + memory.plane] & memory.row_mask,
+        )
+    word, bit = memory.squares[move, 0], 1 << memory.squares[move, 1]
+    if (moved[word] | moved[word + memory.plane]) & bit:
         moved[word] &= ~bit
-        moved[word + table.plane] &= ~bit
+        moved[word + memory.plane] &= ~bit
     else:
-        moved[word + player * table.plane] |= bit
-    for k in range(len(table.ghosts)):
-        for start in 0, table.plane:
-            cell = moved[start + table.ghosts[k, 2]] >> table.ghosts[k, 3] & 1
-            moved[start + table.ghosts[k, 0]] |= cell << table.ghosts[k, 1]
-    addresses = np.int64(moved[1:].ctypes.data), np.int64(after[1:].ctypes.data), np.int64(table.task.ctypes.data)
-    call(table.kernel, (table.layout, *addresses, np.int64(1), np.int64(1)))
+        moved[word + player * memory.plane] |= bit
+    for k in range(len(memory.ghosts)):
+        for start in 0, memory.plane:
+            cell = moved[start + memory.ghosts[k, 2]] >> memory.ghosts[k, 3] & 1
+            moved[start + memory.ghosts[k, 0]] |= cell << memory.ghosts[k, 1]
+    addresses = np.int64(moved[1:].ctypes.data), np.int64(after[1:].ctypes.data), np.int64(memory.task.ctypes.data)
+    call(memory.kernel, (memory.layout, *addresses, np.int64(1), np.int64(1)))
 
     own = other = 0
-    for row in table.rows:
-        own += bit_count(after[row + player * table.plane] & table.row_mask)
-        other += bit_count(after[row + (1 - player) * table.plane] & table.row_mask)
+    for row in memory.rows:
+        own += bit_count(after[row + player * memory.plane] & memory.row_mask)
+        other += bit_count(after[row + (1 - player) * memory.plane] & memory.row_mask)
     if is_last or not (own and other):
         return (WON - ply) * ((own > other) - (own < other)), True
     return _WHOLE_SHARE * (own - other) // (own + other), False
 
 
 @inner
-def _sort_moves(table: Table, ply: int, player: int, is_last: bool) -> None:
-    """By what each leads to at once. Equal ones keep their order."""
-    order, scores = table.orders[ply], table.scores
+def _sort_moves(memory: SearchMemory, ply: int, player: int, is_last: bool) -> None:
+    """Sort a ply's moves by the score that each gives at once. Moves with equal scores keep their order."""
+    order, scores = memory.orders[ply], memory.scores
     for k in range(len(order)):
         move = order[k]
-        score, _ = _play(table, ply, move, player, is_last)
+        score, _ = _play(memory, ply, move, player, is_last)
         while k and scores[k - 1] < score:
             order[k], scores[k], k = order[k - 1], scores[k - 1], k - 1
         order[k], scores[k] = move, score
@@ -94,24 +99,24 @@ def _to_front(order: Longs, place: int) -> None:
 
 
 @compiled
-def search(table: Table, player: int, depth: int, moves_left: int, steps: int) -> int:
+def search(memory: SearchMemory, player: int, depth: int, moves_left: int, steps: int) -> int:
     """Bring the best move to the front of the first order, and return how many of the `steps` are left.
 
-    If they run out, the front is the best of those that were searched, among which is the move that was there before.
+    If the steps run out, the front move is the best that was searched. The earlier front move is always searched first.
     """
-    stack, count, ply = table.stack, table.orders.shape[1], 0
+    stack, count, ply = memory.stack, memory.orders.shape[1], 0
     stack[0, ALPHA], stack[0, BETA], stack[0, NEXT] = -2 * WON, 2 * WON, 0
     while steps > 0:
         if stack[ply, NEXT] < count and stack[ply, ALPHA] < stack[ply, BETA]:
             steps -= 1
             score, is_over = _play(
-                table, ply, table.orders[ply, stack[ply, NEXT]], player ^ ply & 1, ply + 1 == moves_left
+                memory, ply, memory.orders[ply, stack[ply, NEXT]], player ^ ply & 1, ply + 1 == moves_left
             )
             if not is_over and ply + 1 < depth:
                 ply += 1
                 stack[ply, ALPHA], stack[ply, BETA], stack[ply, NEXT] = -stack[ply - 1, BETA], -stack[ply - 1, ALPHA], 0
                 if ply + 1 < depth:
-                    _sort_moves(table, ply, player ^ ply & 1, ply + 1 == moves_left)
+                    _sort_moves(memory, ply, player ^ ply & 1, ply + 1 == moves_left)
                     steps -= count
                 continue
         elif ply:
@@ -120,6 +125,6 @@ def search(table: Table, player: int, depth: int, moves_left: int, steps: int) -
             break
         if score > stack[ply, ALPHA]:
             stack[ply, ALPHA] = score
-            _to_front(table.orders[ply], stack[ply, NEXT])
+            _to_front(memory.orders[ply], stack[ply, NEXT])
         stack[ply, NEXT] += 1
     return steps

@@ -26,7 +26,7 @@ class Move:
     """`place` or `remove`."""
     square: str
     step: Step
-    """The generation that followed."""
+    """The generation that followed the move."""
 
     def __str__(self) -> str:
         return f"{self.player} {'+' if self.action == 'place' else '-'}{self.square} {self.step}"
@@ -48,7 +48,7 @@ class Game:
         *,
         max_moves: int | None = None,
     ) -> None:
-        self._max_moves = None if max_moves is None else whole_number(max_moves, "the limit of moves", least=1)
+        self.max_moves = None if max_moves is None else whole_number(max_moves, "the limit of moves", least=1)
         self._start = Universe(load("duo-chains") if start is None else start, rule, size, edge, colours=2).position
         board = chess.board_of(self._start)
         if board is None:
@@ -56,15 +56,8 @@ class Game:
         if len(self._start.populations) < len(PLAYERS):
             raise LifeError("the active game starts with at least one chip of each colour")
         self._board: Box = board
-        self._moves: tuple[Move, ...] = ()
-
-    @property
-    def start(self) -> Pattern:
-        return Pattern.of(self._start)
-
-    @property
-    def max_moves(self) -> int | None:
-        return self._max_moves
+        self.start = Pattern.of(self._start)
+        self.record: tuple[Move, ...] = ()
 
     @property
     def pattern(self) -> Pattern:
@@ -72,24 +65,20 @@ class Game:
 
     @property
     def _position(self) -> Position:
-        return self._moves[-1].step.position if self._moves else self._start
-
-    @property
-    def record(self) -> tuple[Move, ...]:
-        return self._moves
+        return self.record[-1].step.position if self.record else self._start
 
     @property
     def winner(self) -> str | None:
         """`white`, `black` or `draw`; None while the game goes on."""
         white, black = (self.pattern.populations.get(state, 0) for state in (1, 2))
-        if white and black and len(self._moves) != self._max_moves:
+        if white and black and len(self.record) != self.max_moves:
             return None
         return "draw" if white == black else PLAYERS[black > white]
 
     @property
     def turn(self) -> str | None:
-        """Who moves next; None once the game is over."""
-        return None if self.winner else PLAYERS[len(self._moves) % 2]
+        """The player who moves next, or None once the game is over."""
+        return None if self.winner else PLAYERS[len(self.record) % 2]
 
     def place(self, square: str) -> Move:
         """Put a chip of the mover's colour on an empty square."""
@@ -106,29 +95,29 @@ class Game:
         return ["+-"[squares.point_at(index, self._board) in taken] + squares.square_name(index) for index in indices]
 
     def play(self, move: str) -> Move:
-        """One of `moves()`."""
+        """Make a move that is written as in `moves()`."""
         sign, square = str(move).strip()[:1], str(move).strip()[1:]
         if sign not in ("+", "-"):
             raise LifeError(f"a move is + or - and a square, as in +b2, not {quoted(move)}")
         return self.place(square) if sign == "+" else self.remove(square)
 
     def best_move(self, level: int = 3, seed: int | None = None) -> str:
-        """The computer's choice, at a level from 1 to 3. The same seed gives the same move."""
-        from lifeplus.game.opponent import LEVELS, best_square  # brings in Numba, which two people do without
+        """Return the computer's choice of a move, at a level from 1 to 3. The same seed gives the same move."""
+        from lifeplus.game.opponent import LEVELS, best_square  # This loads Numba, which only the computer needs.
 
         if (level := whole_number(level, "the level")) not in LEVELS:
             raise LifeError(f"the level must be from 1 to {max(LEVELS)}, not {level}")
         seed = None if seed is None else whole_number(seed, "the seed")
-        moves_left = self._max_moves and self._max_moves - len(self._moves)
+        moves_left = self.max_moves and self.max_moves - len(self.record)
         point = best_square(self._position, PLAYERS.index(self._mover()), moves_left, level, seed)
         is_taken = (self.pattern & Pattern.from_cells([point])).population > 0
         return "+-"[is_taken] + squares.square_name(squares.index_of(point, self._board))
 
     def undo(self) -> Move:
         """Take back the last move."""
-        if not self._moves:
+        if not self.record:
             raise LifeError("there is no move to take back")
-        last, self._moves = self._moves[-1], self._moves[:-1]
+        last, self.record = self.record[-1], self.record[:-1]
         return last
 
     def _mover(self) -> str:
@@ -143,8 +132,8 @@ class Game:
         if (taken := (self.pattern & chip).population > 0) == (action == "place"):
             raise LifeError(f"the square {name} is {'taken' if taken else 'empty'}")
         _, step = Universe(self.pattern ^ chip).trace(1)
-        self._moves += (Move(player, action, name, step),)
-        return self._moves[-1]
+        self.record += (Move(player, action, name, step),)
+        return self.record[-1]
 
     def _locate(self, square: str) -> tuple[Point, str]:
         index = squares.square_index(str(square))
@@ -157,6 +146,6 @@ class Game:
 
     def __str__(self) -> str:
         lines = [f"{self._start.world}  {chess.position(self._start)}"]
-        lines += [f"{number}. {move}" for number, move in enumerate(self._moves, 1)]
+        lines += [f"{number}. {move}" for number, move in enumerate(self.record, 1)]
         result = "draw" if self.winner == "draw" else f"{self.winner} wins" if self.winner else f"{self.turn} to move"
         return "\n".join([*lines, result])

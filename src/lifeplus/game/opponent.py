@@ -1,7 +1,6 @@
-"""The computer's choice of a move. A level is a fixed amount of work, so a seed always gives the same one."""
+"""The computer's choice of a move. A level is a fixed amount of work, so a seed always gives the same move."""
 
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,39 +9,34 @@ from lifeplus.base.box import Box, Point
 from lifeplus.engines.dense.board import BitBoard
 from lifeplus.engines.halo import Halo
 from lifeplus.game import alpha_beta
-from lifeplus.game.alpha_beta import ALPHA, MOST_DEPTH, WON, Longs, Table
+from lifeplus.game.alpha_beta import ALPHA, MOST_DEPTH, WON, Longs, SearchMemory
 from lifeplus.position import Position
 from lifeplus.storage import BitPlanes
 from lifeplus.world import World
 
+LEVELS = {1: (6, 1, 0), 2: (64, 2, 5000), 3: (96, MOST_DEPTH, 1_000_000)}
+"""For each level: how many squares are considered, how many moves ahead it looks, and how many steps it may make.
 
-class _Level(NamedTuple):
-    squares: int
-    """How many it considers."""
-    depth: int
-    steps: int
-    """Of a board of 16 rows. A larger one gets fewer."""
-
-
-LEVELS = {1: _Level(6, 1, 0), 2: _Level(64, 2, 5000), 3: _Level(96, MOST_DEPTH, 1_000_000)}
+The steps are for a board of up to 16 rows. A larger board gets fewer.
+"""
 _NEAR = 2  # cells; a chip farther from all others has no neighbour in common with them
 
 
 def best_square(position: Position, player: int, moves_left: int | None, level: int, seed: int | None) -> Point:
-    """Where to place or remove a chip. `player` is 0 for white and 1 for black."""
+    """Return the square on which to place or remove a chip. `player` is 0 for white and 1 for black."""
     most_squares, most_depth, steps = LEVELS[level]
     squares = _candidates(position, Random(seed))[:most_squares]
-    _owner, table = _table(position, squares)
-    steps = max(steps * 16 // max(len(table.rows), 16), 2 * len(squares))
+    _owner, memory = _memory_for(position, squares)
+    steps = max(steps * 16 // max(len(memory.rows), 16), 2 * len(squares))
     for depth in range(1, min(most_depth, moves_left or most_depth) + 1):
-        steps = alpha_beta.search(table, player, depth, moves_left or 0, steps)
-        if steps <= 0 or abs(table.stack[0, ALPHA]) > WON // 2:
+        steps = alpha_beta.search(memory, player, depth, moves_left or 0, steps)
+        if steps <= 0 or abs(memory.stack[0, ALPHA]) > WON // 2:
             break
-    return tuple(squares[table.orders[0, 0]].tolist())
+    return tuple(squares[memory.orders[0, 0]].tolist())
 
 
 def _candidates(position: Position, random: Random) -> Longs:
-    """Every square in a random order, those near a chip first."""
+    """Return every square in a random order, except that the squares near a chip come first."""
     board = position.space.board
     assert board
     near = BitPlanes.window(position.storage, board.grown(_NEAR)).to_array().T > 0
@@ -53,12 +47,11 @@ def _candidates(position: Position, random: Random) -> Longs:
     return np.asarray(squares[order[np.argsort(~near.ravel()[order], kind="stable")]] + board.min)
 
 
-def _table(position: Position, squares: Longs) -> tuple[object, Table]:
-    """The first must be kept, since it owns the memory and the code that the table points to."""
+def _memory_for(position: Position, squares: Longs) -> tuple[object, SearchMemory]:
+    """Return an owner and the search's memory. Keep the owner while searching, since that memory has its addresses."""
     world = position.world
-    assert world
-    assert world.space.board
     inner = world.space.board
+    assert inner
     box = inner.grown(1) if world.space.joined_edges else inner
     board = BitBoard(world.without_edges if world.space.joined_edges else world, box.size)
     buffer = board.new_buffers()[0]
@@ -67,7 +60,7 @@ def _table(position: Position, squares: Longs) -> tuple[object, Table]:
     positions[0] = board.with_leading_word(buffer).view(np.int64)
     rows = np.unique(_places(board, np.argwhere(np.ones(inner.size)) + inner.min - box.min)[:, 0])
     kernel = board.kernel()
-    return (board, kernel), Table(
+    return (board, kernel), SearchMemory(
         kernel=kernel.address,
         layout=board.layout_address,
         task=np.array([0, 0, box.size[-1]], np.int64),
@@ -84,13 +77,14 @@ def _table(position: Position, squares: Longs) -> tuple[object, Table]:
 
 
 def _places(board: BitBoard, cells: Longs) -> Longs:
-    """The word and the bit of each. No row of the game's boards is longer than a word."""
+    """Return the word and the bit that hold each cell. No row of the game's boards is longer than a word."""
     _, _, rows, row_stride = board.shape
     row = cells[:, 1] + (cells[:, 2] * rows if cells.shape[1] == 3 else 0)
     return np.column_stack([1 + row * row_stride, cells[:, 0]]).astype(np.int64)
 
 
 def _ghosts(world: World, board: BitBoard, box: Box, rows: Longs) -> Longs:
+    """Return `SearchMemory.ghosts`. On a plain torus only the ends of each row need them."""
     if world.space.joined_edges:
         return np.column_stack([_places(board, cells) for cells in Halo(world.space, box.size).places])
     wrapping = rows.tolist() if world.space.wraps(0) else []
