@@ -59,6 +59,7 @@ def test_printing_then_parsing_gives_the_same_world(random):
         ("B3/S23:X9", "suffix"),
         ("B3/S23:T4,4,4", "is 2D"),
         ("D3:B1", "birth and a survival part"),
+        ("D3:B²/S4/N123", "is not a count"),
         ("D4:B1/S-", "2 or 3 dimensions"),
         ("D3:B1/S2/D0-6", "contradicts survival, which leaves D0,1,3-6"),
         ("3D7..5/6", "backwards"),

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 
 from lifeplus.base.errors import RuleError, quoted
-from lifeplus.world.rules.classics import parse_classic
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.life_like_3d import LifeLike3D
@@ -18,10 +17,9 @@ from lifeplus.world.rules.named import (
     named_rule,
     spelling_of_name,
 )
-from lifeplus.world.rules.non_totalistic import NonTotalistic
-from lifeplus.world.rules.one_dimensional import Wolfram
+from lifeplus.world.rules.non_totalistic import NonTotalistic, Wolfram
 from lifeplus.world.rules.rule import Rule
-from lifeplus.world.rules.rule_files import read_rule_file
+from lifeplus.world.rules.rule_files import parse_classic, read_rule_file
 from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources, data_folder
 from lifeplus.world.rules.spelling import compact
 from lifeplus.world.rules.von_neumann import parse_von_neumann

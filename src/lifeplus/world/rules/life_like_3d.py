@@ -55,7 +55,7 @@ def _counts_or_digits(text: str, neighbourhood: Neighbourhood) -> frozenset[int]
     """With fewer than ten neighbours, `23` is 2 and 3. With more it is twenty-three."""
     if len(neighbourhood) < 10:
         return _counts(re.sub(r"(?<=\d)(?=\d)", ",", text))
-    if text.isdigit() and int(text) > len(neighbourhood):
+    if text.isdecimal() and int(text) > len(neighbourhood):
         raise RuleError(f"{text} is not a count from 0 to {len(neighbourhood)}; for a list write {','.join(text)}")
     return _counts(text)
 

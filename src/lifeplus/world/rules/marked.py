@@ -9,9 +9,8 @@ from typing import NamedTuple
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.named import LIFE
-from lifeplus.world.rules.rule import Meaning, Rule, colours_from
+from lifeplus.world.rules.rule import Meaning, Rule, TableRule, colours_from
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
-from lifeplus.world.rules.table_rule import TableRule
 
 _PALETTES = {
     "History": colours_from("303030 00ff00 000080 d8ffd8 ff0000 ffff00 606060"),

@@ -10,8 +10,10 @@ from lifeplus.world.rules import shapes
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.life_like import LifeLike, RuleString
 from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood
+from lifeplus.world.rules.spelling import compact
 
 _MAP = re.compile(r"MAP([\w+/]{86}|[\w+/]{22}|[\w+/]{6})(?:==)?(?:/(\d{1,3}))?", re.ASCII | re.IGNORECASE)
+_EVERY_SHAPE = range(256)
 
 
 class NonTotalistic(BirthSurvival):
@@ -68,3 +70,25 @@ class HexagonalIsotropic(NonTotalistic):
     """A rule such as `B2o/S2m34H`. Golly cannot read those letters, so a rule that came as a MAP stays a MAP."""
 
     _lettered_neighbourhood = HEXAGONAL
+
+
+class Wolfram(NonTotalistic):
+    """One of Wolfram's elementary rules, such as `W110`. As in Golly, each row gives births in the row below it."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Wolfram | None":
+        if not (match := re.fullmatch(r"W([0-9]{1,9})", compact(text))):
+            return None
+        if (number := int(match[1])) % 2 or number > 254:
+            raise RuleError("a one-dimensional rule has an even number up to 254, since an odd one fills empty space")
+        return cls(
+            frozenset(shape for shape in _EVERY_SHAPE if number >> _cells_above(shape) & 1), frozenset(_EVERY_SHAPE)
+        )
+
+    def _spelling(self) -> str:
+        return f"W{sum({1 << _cells_above(shape) for shape in self.birth})}"
+
+
+def _cells_above(shape: int) -> int:
+    """The three neighbours above, as a number whose highest bit is the north-west one."""
+    return (shape & 1) << 2 | shape & 2 | shape >> 2 & 1

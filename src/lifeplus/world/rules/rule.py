@@ -1,7 +1,8 @@
 """Rule: the questions that every rule can answer. Code outside a family asks a rule nothing else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from numbers import Real
@@ -18,7 +19,7 @@ Colour = tuple[int, int, int]
 
 
 class Meaning(Enum):
-    """What a state stands for. `pattern.states` uses this to carry cells from one rule to another."""
+    """What a state stands for. `position/conversion.py` uses this to carry cells from one rule to another."""
 
     EMPTY = auto()
     LIVE = auto()
@@ -182,6 +183,30 @@ class Rule(ABC):
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
+
+
+@dataclass(frozen=True, repr=False)
+class TableRule(Rule):
+    """A rule that is spelled by a name and looks up each next state, such as a rule file, JvN29 or LifeHistory.
+
+    Two are equal if they have the same name and the same `definition`.
+    """
+
+    name: str
+    states: int = field(compare=False)
+    neighbourhood: Neighbourhood = field(compare=False)
+    table: Stepping | Callable[[], Stepping] = field(compare=False)
+    """The stepping, or a function that builds it when it is first needed."""
+    symmetries: Sequence[Matrix] = field(default=(((1, 0), (0, 1)),), compare=False)
+    palette: Sequence[Colour] | None = field(default=None, compare=False)
+    state_names: Sequence[str] | None = field(default=None, compare=False)
+    definition: str | None = field(default=None, hash=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def _stepping(self) -> Stepping:
+        return self.table if isinstance(self.table, Stepping) else self.table()
 
 
 def check_states(states: int) -> None:

@@ -12,10 +12,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from lifeplus.world.rules.neighbourhood import VON_NEUMANN
-from lifeplus.world.rules.rule import colours_from
+from lifeplus.world.rules.rule import TableRule, colours_from
 from lifeplus.world.rules.spelling import compact
 from lifeplus.world.rules.stepping import DecisionTree
-from lifeplus.world.rules.table_rule import TableRule
 
 _SPELLINGS = {"JvN29": "JVN-?29", "Nobili32": "NOBILI32|JVN-32", "Hutton32": "HUTTON32|MODJVN-32"}
 _SIDES = (1, 0), (0, -1), (-1, 0), (0, 1)
@@ -113,7 +112,8 @@ def _tree(name: str, states: range) -> DecisionTree:
 
     def next_state(summary: _Summary) -> int:
         if summary.own < ORDINARY:
-            return _hutton_sensitised(summary) if name == "Hutton32" else _sensitised(summary)
+            by_pulse = _PULSED if any(summary.sides) else _UNPULSED
+            return _hutton_sensitised(summary) if name == "Hutton32" else by_pulse[summary.own]
         if summary.own < IDLE:
             return _hutton_arrow(summary) if name == "Hutton32" else _arrow(summary)
         return _confluent(summary, name)
@@ -126,10 +126,6 @@ def _with_role(own: int, sides: tuple[_Role | None, ...], role: _Role | None) ->
     if _is_arrow(own):
         return tuple(kind for kind in (*_PULSES, _Role.ORDINARY, _Role.FIRING) if kind is role or kind in sides)
     return *sides, (role if role in _PULSES or (own >= IDLE and role is not _Role.FIRING) else None)
-
-
-def _sensitised(cell: _Summary) -> int:
-    return (_PULSED if any(cell.sides) else _UNPULSED)[cell.own]
 
 
 def _hutton_sensitised(cell: _Summary) -> int:
