@@ -29,7 +29,7 @@ import lifeplus as lp
 from lifeplus import sources
 from lifeplus.base.errors import notes_collected
 from lifeplus.base.quantities import parse_bytes, parse_count
-from lifeplus.lab.server.commands import Commands
+from lifeplus.lab.server.commands import COMMANDS, Tab
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.status import Record, status
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing
@@ -241,27 +241,20 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     "view": lambda random: random.choice([None, "cubes", "sheets", "projections"]),
 }
 _ODD_JSON = [None, True, -1, 1.5, 10**30, "", "\ud800", [], {}, [[]], [None, None]]
-_SLOW_COMMANDS = {
-    "dispatch",
-    "play",
-    "step",
-    "go_to",
-    "catch_up",
-    "identify",
-}  # these take as long as they are allowed to
+_SLOW_COMMANDS = {"play", "step", "go_to", "catch_up", "identify"}  # these take as long as they are allowed to
 
 
 def messages(random: Random) -> Case:
     def message(name: str) -> dict[str, object]:
         fields: dict[str, object] = {"type": name}
-        for field, parameter in list(signature(getattr(Commands, name)).parameters.items())[1:]:
+        for field, parameter in list(signature(COMMANDS[name]).parameters.items())[1:]:
             if parameter.default is parameter.empty or random.random() < 0.5:
                 fields[field] = random.choice(_ODD_JSON) if random.random() < 0.05 else _FIELDS[field](random)
         return fields
 
-    names = [name for name in vars(Commands) if not name.startswith("_")]
+    names = sorted(COMMANDS.keys() - _SLOW_COMMANDS)
     opening = [{"type": "open_text", "text": random.choice(FILES)}, message("view")]
-    yield from _session(opening + [message(name) for name in random.choices(names, k=8) if name not in _SLOW_COMMANDS])
+    yield from _session(opening + [message(name) for name in random.choices(names, k=7)])
 
 
 def _session(sent: list[dict[str, object]]) -> Case:
@@ -269,7 +262,7 @@ def _session(sent: list[dict[str, object]]) -> Case:
 
     def dispatch(message: dict[str, object]) -> None:
         fields = json.loads(json.dumps(message))
-        answer = commands.dispatch(fields.pop("type"), fields)
+        answer = tab.dispatch(fields.pop("type"), fields)
         answer = answer() if callable(answer) else answer
         json.dumps(answer, ensure_ascii=False).encode()
         if message["type"] == "document":
@@ -282,10 +275,10 @@ def _session(sent: list[dict[str, object]]) -> Case:
         except lp.LifeError as error:
             raise AssertionError(f"there is no status: {error}") from None
         json.dumps(header, ensure_ascii=False).encode()
-        frame(scene.now, commands.window, commands.cube, header)
+        frame(scene.now, tab.window, tab.cube, header)
 
     bench = Workbench(Scene.of(lp.Pattern.from_cells([])), lambda: None, lambda _: None)
-    commands = Commands(bench, None)
+    tab = Tab(bench, None)
     try:
         for count, message in enumerate(sent, 1):
             yield sent[:count], partial(dispatch, message)

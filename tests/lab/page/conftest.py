@@ -11,7 +11,7 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         flags = ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"]
         flags.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")  # a process for every window

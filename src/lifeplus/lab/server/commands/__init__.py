@@ -7,5 +7,4 @@ command that opens or edits a scene must keep its name and its fields in every l
 from lifeplus.lab.server.commands import downloads, edits, identifying, moves, opening, playing, viewing  # noqa: F401
 from lifeplus.lab.server.commands.tab import COMMANDS, Tab
 
-Commands = Tab
 __all__ = ["COMMANDS", "Tab"]
