@@ -1,1 +1,1 @@
-"""Pictures of patterns."""
+"""Showing patterns: pictures, animations, plots, text for a terminal, and pages that play."""

@@ -15,7 +15,7 @@ from lifeplus.base.quantities import abridged
 from lifeplus.position import Arrangement, Position
 from lifeplus.position.states import population_without_marks
 from lifeplus.render.palette import Palette
-from lifeplus.render.pictures import Painter, encoded, framing
+from lifeplus.render.pictures import Painter, framing, png_bytes
 from lifeplus.simulation import Outcome, Simulation
 
 MAX_FRAMES = 10_000
@@ -28,7 +28,7 @@ _SMOOTHING = 2  # a plot is drawn this many times too large, and then reduced
 
 
 def check_timing(frames: int | None, stride: int, fps: float | None) -> None:
-    """For what a user asks of `gif` or `plot`, before any stepping."""
+    """Raise LifeError if `gif` or `plot` cannot take these options. Call it before any stepping."""
     if (frames is not None and not 1 <= frames <= MAX_FRAMES) or stride < 1:
         raise LifeError(f"there can be from 1 to {MAX_FRAMES:,} frames, each 1 generation or more after the last")
     if fps is not None and not 0.1 <= fps <= 50:
@@ -44,7 +44,7 @@ def _generations(start: Position, count: int, stride: int) -> Iterator[Position]
 
 
 def loop_of(start: Position) -> tuple[Position, Outcome] | None:
-    """The first generation from here on that repeats, if it comes soon and repeats soon."""
+    """Return the first position that repeats, and how it repeats. Return None if that takes long to find."""
     simulation = Simulation(start)
     with counting():
         outcome = simulation.run(2 * _LONGEST_LOOP, _WORK_TO_FIND_LOOP, 4 * start.population + 10**6)
@@ -54,7 +54,7 @@ def loop_of(start: Position) -> tuple[Position, Outcome] | None:
 
 
 def frames_of(start: Position, frames: int | None, stride: int) -> tuple[list[Position], Box]:
-    """The generations to show, and the box to show them in. With no count given, a loop if there is one."""
+    """Return the positions to show and their box. If `frames` is None, return one period where there is one."""
     loop = None if frames is not None else loop_of(start)
     if loop is None:
         patterns = list(_generations(start, USUAL_FRAMES if frames is None else frames, stride))
@@ -70,14 +70,14 @@ def frames_of(start: Position, frames: int | None, stride: int) -> tuple[list[Po
 
 
 def _until_repeat(patterns: list[Position]) -> list[Position]:
-    """Without the frames in which nothing happens any more."""
+    """Return the positions up to the first one that no longer changes."""
     return next((patterns[: k + 1] for k in range(len(patterns) - 1) if patterns[k] == patterns[k + 1]), patterns)
 
 
-def _timed(pictures: Sequence[Image.Image], fps: float) -> tuple[list[Image.Image], list[int]]:
-    """Each that differs from the one before, and its milliseconds.
+def _pictures_and_delays(pictures: Sequence[Image.Image], fps: float) -> tuple[list[Image.Image], list[int]]:
+    """Return each picture that differs from the one before, and the milliseconds for which it is shown.
 
-    A GIF counts in hundredths of a second. Rounding the times at which frames start keeps the whole right.
+    A GIF counts in hundredths of a second. Rounding the times at which frames start keeps the total time right.
     """
     changes = [k for k, picture in enumerate(pictures) if not k or picture != pictures[k - 1]]
     delays = [later - earlier for earlier, later in pairwise(round(100 * k / fps) for k in [*changes, len(pictures)])]
@@ -92,13 +92,13 @@ def gif(start: Position, paint: Painter, frames: int | None = None, stride: int 
     first = paint(patterns[0], box)
     memory.require(2 * first.width * first.height * len(patterns), f"an animation of {len(patterns):,} frames")
     pictures = [paint(pattern, box).quantize(256, dither=Image.Dither.NONE) for pattern in patterns]
-    stream, (shown, delays) = io.BytesIO(), _timed(pictures, fps)
+    stream, (shown, delays) = io.BytesIO(), _pictures_and_delays(pictures, fps)
     shown[0].save(stream, "GIF", save_all=True, append_images=shown[1:], duration=delays, loop=0)
     return stream.getvalue()
 
 
 def plot(start: Position, frames: int | None, stride: int, width: int) -> bytes:
-    """The population at so many generations, with a line for each colour."""
+    """Return a PNG that plots the population at `frames` generations, with a line for each colour."""
     return plot_of(_generations(start, USUAL_PLOTTED + 1 if frames is None else frames, stride), width)
 
 
@@ -120,11 +120,11 @@ def plot_of(patterns: Iterable[Arrangement], width: int) -> bytes:
     for state, line in enumerate(lines, 1):
         colour = tuple(palette.states[state].tolist())
         ImageDraw.Draw(picture).line([*map(place, generations, line)], colour, 2 * _SMOOTHING - 1, "curve")
-    return encoded(picture.reduce(_SMOOTHING))
+    return png_bytes(picture.reduce(_SMOOTHING))
 
 
 def _axes(picture: Image.Image, palette: Palette, span: range, most: int) -> Callable[[int, int], tuple[float, float]]:
-    """Returns where a generation and a population go."""
+    """Draw the axes, and return a function that gives the pixel for a generation and a population."""
     pen, ink, font = ImageDraw.Draw(picture), palette.lightened(0.75), ImageFont.load_default(12 * _SMOOTHING)
     rise, run = _round_step(most), _round_step(span.stop - span.start)
     top = max(1, -(-most // rise)) * rise
@@ -145,6 +145,6 @@ def _axes(picture: Image.Image, palette: Palette, span: range, most: int) -> Cal
 
 
 def _round_step(span: int) -> int:
-    """1, 2 or 5 times a power of ten, that cuts the span into at most six parts."""
+    """Return 1, 2 or 5 times a power of ten, so that this step cuts the span into at most six parts."""
     power: int = 10 ** max(len(str(span)) - 2, 0)
     return next(factor * power for factor in (1, 2, 5, 10, 20) if 6 * factor * power >= span)

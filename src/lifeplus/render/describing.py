@@ -1,4 +1,4 @@
-"""Worlds and the catalogue's words, as the lab's page and the player are told them. `types.js` gives the shapes."""
+"""JSON for the lab's page and the player, whose shapes `web/page/js/types.js` describes."""
 
 from lifeplus.catalogue.russian import in_russian
 from lifeplus.world import World, squares
@@ -28,6 +28,6 @@ def world_json(world: World) -> Json:
 
 
 def wording(name: str, title: str, about: str) -> Json:
-    """Of a pattern, scenario or rule of the catalogue."""
+    """Return the English and Russian words for a pattern, a scenario or a rule of the catalogue."""
     russian_title, russian_about = in_russian(name)
     return {"name": name, "title": {"en": title, "ru": russian_title}, "about": {"en": about, "ru": russian_about}}

@@ -1,4 +1,4 @@
-"""The colours of cells, for pictures and the lab's page. The chips' red and blue stay apart for colour-blind eyes."""
+"""The colours of cells, for pictures and the lab's page. People who are colour-blind can tell red from blue."""
 
 from typing import NamedTuple
 
@@ -15,10 +15,10 @@ class Theme(NamedTuple):
     field: str
     alive: str
     young: str
-    """The first of the dying states, which shade from this to `old`."""
+    """The colour of the first dying state. Later dying states shade from this to `old`."""
     old: str
     board: str
-    """White and black chips both need a background in between."""
+    """The background under a rule with colours. It is grey, so that both white and black chips show."""
     white: str
     black: str
     red: str
@@ -30,12 +30,12 @@ class Theme(NamedTuple):
 
 LIGHT = Theme("#f4f2ec", "#143c46", "#d98a1c", "#c9bde0", "#a9a597", "#ffffff", "#15161a", "#d55e00", "#0062a8")
 DARK = Theme("#10161e", "#5ee2b2", "#f6be54", "#583e8c", "#606772", "#fafaf7", "#16171b", "#f47030", "#54b8fa")
-"""Pictures are always in this one."""
+"""Saved pictures always use the dark theme."""
 
 
 class Palette(NamedTuple):
     states: NDArray[np.uint8]
-    """[state, channel]. State 0 is the background."""
+    """The colour of each state, indexed [state, channel]. State 0 is the background."""
 
     @classmethod
     def of(cls, pattern: Arrangement) -> "Palette":
@@ -55,6 +55,6 @@ class Palette(NamedTuple):
         return self.lightened(0)
 
     def lightened(self, share: float) -> Colour:
-        """The background mixed with white, for lines and text."""
+        """Return the background mixed with this share of white, for lines and text."""
         red, green, blue = (round(value + share * (255 - value)) for value in self.states[0].tolist())
         return red, green, blue

@@ -8,7 +8,7 @@ from PIL import Image
 
 from lifeplus.base.box import hull
 from lifeplus.position import Arrangement
-from lifeplus.render.pictures import encoded
+from lifeplus.render.pictures import png_bytes
 from lifeplus.world.rules.rule import Colour
 
 _STATOR = 128, 128, 128
@@ -17,7 +17,7 @@ _LEAST_SCALE_WITH_GAPS = 5
 
 
 def period_colours(periods: Collection[int]) -> dict[int, Colour]:
-    """Grey for period 1, and hues from orange for the longest period."""
+    """Return a colour for each period. Period 1 is grey, the longest is orange, and the others get spaced hues."""
     changing = sorted((period for period in periods if period > 1), reverse=True)
     hues = {period: hsv_to_rgb(0.08 + k / len(changing), 0.75, 0.92) for k, period in enumerate(changing)}
     colours = {
@@ -27,7 +27,7 @@ def period_colours(periods: Collection[int]) -> dict[int, Colour]:
 
 
 def period_map(cells_by_period: Mapping[int, Arrangement]) -> bytes:
-    """A PNG with a clear background, of flat cells. Where several share a pixel the longest period shows."""
+    """Return a PNG of 2D cells on a transparent background. Where cells share a pixel, the longest period shows."""
     box = hull(*(cells.bounds for cells in cells_by_period.values()))
     assert box
     per_pixel, scale = -(-max(box.size) // _SIDE), max(_SIDE // max(box.size), 1)
@@ -38,4 +38,4 @@ def period_map(cells_by_period: Mapping[int, Arrangement]) -> bytes:
     pixels = pixels.repeat(scale, axis=0).repeat(scale, axis=1)
     for gap in range(scale // 12 + 1 if scale >= _LEAST_SCALE_WITH_GAPS else 0):
         pixels[gap::scale] = pixels[:, gap::scale] = 0
-    return encoded(Image.fromarray(pixels))
+    return png_bytes(Image.fromarray(pixels))

@@ -15,7 +15,7 @@ _KINDS = {".png": FileKind.PICTURE, ".gif": FileKind.ANIMATION, ".html": FileKin
 
 @dataclass
 class Rendering:
-    """Making one refuses what is sure to fail, so that a long run is not wasted."""
+    """A request to save a file. The options are checked when it is made, so that a long run is not wasted."""
 
     dimensions: int
     path: PathLike
@@ -42,8 +42,8 @@ class Rendering:
         if self._kind is FileKind.PAGE:
             if (self.frames, self.stride, self.pixels) != (None, 1, pictures.DEFAULT_SIDE):
                 raise LifeError("a page plays for as long as you like, at any size: it takes no frames, step or pixels")
-            self._showing = player.Showing(None if self.fps is None else float(self.fps), self.view)
-            self._showing.check(self.dimensions)
+            self._options = player.PlayerOptions(None if self.fps is None else float(self.fps), self.view)
+            self._options.check(self.dimensions)
             return
         animation.check_timing(self.frames, self.stride, self.fps)
         view = None if self.view in (None, "plot") else str(self.view)
@@ -51,7 +51,7 @@ class Rendering:
 
     def save(self, start: Position) -> None:
         if self._kind is FileKind.PAGE:
-            data = player.page(start, self._showing).encode()
+            data = player.page(start, self._options).encode()
         elif self.view == "plot":
             data = animation.plot(start, self.frames, self.stride, self.pixels)
         elif self._kind is FileKind.ANIMATION:

@@ -1,4 +1,4 @@
-"""A pattern as coloured text: a flat board, or a small volume's sheets side by side."""
+"""A pattern as coloured text: a 2D board, or a small volume's sheets side by side."""
 
 from collections.abc import Sequence
 from string import ascii_lowercase, ascii_uppercase
@@ -22,19 +22,19 @@ _MOST_OF_OPEN_SPACE = 9  # cells a side
 
 
 class Screen:
-    """A window of so many characters. It holds still while the pattern stays in it, and otherwise centres it again."""
+    """A terminal's view of a game. The view holds still until the pattern leaves it, and is then centred again."""
 
     def __init__(self, columns: int, lines: int) -> None:
         self.columns, self.lines = max(columns, 8), max(lines, 4)
         self._window: Box | None = None
 
     def check(self, pattern: Position) -> None:
-        board = pattern.space.board if pattern.space else None
+        board = pattern.space.board
         if pattern.dimensions == 3 and board and not squares.covers(board):
             raise LifeError(f"a {format_size(board.size)} volume is too large to watch: the limit is 26 cells a side")
 
     def picture(self, pattern: Position) -> Text:
-        board = pattern.space.board if pattern.space else None
+        board = pattern.space.board
         chips = _chips_for(pattern)
         if pattern.dimensions == 3:
             return self._sheets(pattern.to_array(board or _middle_of(pattern)), chips, lettered=True)
@@ -72,12 +72,12 @@ class Screen:
 
 
 def in_ascii(picture: Text) -> Text:
-    """For an encoding that lacks the chips, where they would all turn into question marks."""
+    """Return the picture in ASCII, for an encoding in which all chips would turn into question marks."""
     return Text(picture.plain.translate(_IN_ASCII), spans=picture.spans)
 
 
 def _middle_of(pattern: Position) -> Box:
-    """In unbounded space: the pattern, or the middle of one that has grown too large to show."""
+    """Return the box to show in unbounded 3D space. It is the pattern's bounds, or their middle if they are large."""
     bounds = pattern.bounds or Box.centred((1, 1, 1))
     size = [min(side, _MOST_OF_OPEN_SPACE) for side in bounds.size]
     return Box.at(_centred_corner(bounds, size), size)
@@ -88,7 +88,7 @@ def _centred_corner(box: Box, size: Sequence[int]) -> list[int]:
 
 
 def _chips_for(pattern: Position) -> dict[int, tuple[str, str]]:
-    if pattern.rule and pattern.rule.colours > 1:
+    if pattern.rule.colours > 1:
         return _CHIPS
     return dict.fromkeys(range(2, 256), _DYING_CHIP) | {1: _ONLY_CHIP}
 
@@ -106,7 +106,7 @@ def _sheet(states: States, chips: dict[int, tuple[str, str]], letter: str | None
 
 
 def _half_blocks(states: States, chips: dict[int, tuple[str, str]]) -> Text:
-    """Two rows to a line, so that cells come out square."""
+    """Draw two rows of cells in each line of text, so that the cells look square."""
     rows = np.pad(states, ((0, len(states) % 2), (0, 0))).tolist()
     lines = []
     for upper, lower in zip(rows[::2], rows[1::2], strict=True):

@@ -1,4 +1,7 @@
-"""What a window shows of a pattern: its cells, or shades where a pixel covers many, or a volume's cubes."""
+"""Reducing a pattern to what a picture can show: shades in 2D, and cubes in 3D.
+
+A block at level n is a square or cube of 2^n cells a side. A grid is a box whose coordinates count blocks.
+"""
 
 from collections import Counter
 from functools import reduce
@@ -21,19 +24,20 @@ def colours_of(pattern: Arrangement) -> int:
 
 
 def visible_grid(pattern: Arrangement, grid: Box, level: int) -> Box | None:
-    """The part of a grid of blocks in which there may be cells."""
+    """Return the part of a grid in which there may be cells."""
     return pattern.bounds and density.grid_over(pattern.bounds, level).overlap(grid)
 
 
 def shades(pattern: Arrangement, grid: Box, level: int) -> States:
-    """For each block: SHADES times its commonest colour, counted from 0, plus its shade, which is 0 only if empty.
+    """Return `SHADES * colour + shade` for each block. Only an empty block has shade 0.
 
-    Under a rule with its own palette it is just the commonest state, of the pattern's few commonest.
+    The colour is the block's commonest, counted from 0. Under a rule with its own palette, return each block's
+    commonest state instead. Only the pattern's few commonest states are told apart.
     """
     if pattern.rule and pattern.rule.palette:
         return _commonest_states(pattern, grid, level)
     counts = pattern.storage.block_counts(grid, level)
-    shade = _shaded(counts, max(float(counts.max()), min(4 ** min(level, 3) / 2, 24)))
+    shade = _shades_of_counts(counts, max(float(counts.max()), min(4 ** min(level, 3) / 2, 24)))
     if (colours := colours_of(pattern)) > 1:
         most = pattern.storage.block_counts(grid, level, 1)
         winner = np.zeros_like(shade)
@@ -54,9 +58,9 @@ def _commonest_states(pattern: Arrangement, grid: Box, level: int) -> States:
     return winner
 
 
-def _shaded(counts: Counts, fullest: float) -> States:
+def _shades_of_counts(counts: Counts, fullest: float) -> States:
     if counts.dtype == np.uint8:
-        table = _shaded(np.arange(256), fullest).tobytes()
+        table = _shades_of_counts(np.arange(256), fullest).tobytes()
         return np.frombuffer(counts.tobytes().translate(table), np.uint8).reshape(counts.shape)
     shade, occupied = np.zeros(counts.shape, np.uint8), counts > 0
     strength = np.sqrt(np.minimum(counts[occupied] / fullest, 1))
@@ -65,7 +69,7 @@ def _shaded(counts: Counts, fullest: float) -> States:
 
 
 def stage(pattern: Arrangement, least_side: int) -> Box:
-    """The box in which to show a volume: its board, or room around the cells whose size seldom changes as they move."""
+    """Return the box in which to show a 3D pattern: its board, or a box round the cells that seldom changes size."""
     bounds = pattern.bounds or Box.centred((1, 1, 1))
     step = max(_OPEN_SPACE_STEP, 1 << max(max(bounds.size).bit_length() - 3, 0))
     sides = [max(least_side, -(-(side + 1) // step) * step + step) for side in bounds.size]
@@ -77,12 +81,12 @@ def stage(pattern: Arrangement, least_side: int) -> Box:
 
 
 def level_to_fit(box: Box, most: int) -> int:
-    """The least level at which the box spans about that many blocks a side, at most."""
+    """Return the least level at which the box is at most about `most` blocks a side."""
     return ((max(box.size) - 1) // most).bit_length()
 
 
 def cubes(pattern: Arrangement, box: Box, level: int) -> BitPlanes:
-    """A volume with one cell for each block, counted from the box's corner. A block takes its highest colour."""
+    """Return a 3D picture with one cell for each block, from the box's corner. A block takes its highest state."""
     if not level:
         return BitPlanes.window(pattern.storage, box)
     return BitPlanes.from_array(pattern.storage.top_states(box, level), box.min)

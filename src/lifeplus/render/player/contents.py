@@ -1,4 +1,4 @@
-"""A pattern as the player is given it, and what it refuses. See `js/types.js`."""
+"""The JSON that describes a pattern to the player, and the limits on patterns. See `web/player/js/types.js`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,42 +7,40 @@ import numpy as np
 
 from lifeplus import catalogue
 from lifeplus.base.box import Point
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import abridged
 from lifeplus.formats.run_writer import write_body
 from lifeplus.position import Position
 from lifeplus.render.describing import Json, wording
+from lifeplus.render.pictures import check_view
 from lifeplus.render.player.worlds import FARTHEST, Tiling, check_world, refusal
 from lifeplus.storage.points import distinct
 
 VERSION = 1
 MOST_CELLS = 10**7
 LAST_GENERATION = 10**15
-VOLUME_VIEWS = "cubes", "sheets", "projections", "diagonal"
+VIEWS_3D = "cubes", "sheets", "projections", "diagonal"
 
 
 @dataclass(frozen=True)
-class Showing:
-    """How a player starts. Where nothing is said, it chooses by the pattern."""
+class PlayerOptions:
+    """How a player starts. An option that is None is chosen to suit the pattern."""
 
     speed: float | None = None
     """Generations a second."""
     view: str | None = None
     moves: Sequence[Point] | None = None
-    """With these, the pattern is the start of an active game, and they are the squares played so far."""
+    """The squares played so far, if the pattern is the start of an active game."""
     max_moves: int | None = None
 
     def check(self, dimensions: int) -> None:
         if self.speed is not None and not 0.1 <= self.speed <= 10**6:
             raise LifeError(f"a page plays from 0.1 to 1,000,000 generations a second, not {self.speed:g}")
-        if self.view is not None and self.view not in VOLUME_VIEWS:
-            raise LifeError(f"the view must be one of {', '.join(VOLUME_VIEWS)}, not {quoted(self.view)}")
-        if self.view is not None and dimensions == 2:
-            raise LifeError(f"the view '{self.view}' is for volumes, and the pattern is flat")
+        check_view(self.view, VIEWS_3D, dimensions)
 
 
 def check_playable(pattern: Position, most_cells: int = MOST_CELLS) -> None:
-    """Raise LifeError with the reason, unless the player can hold it. It must be placed in its world."""
+    """Raise LifeError with the reason, unless the player can hold the pattern."""
     check_world(pattern.world)
     farthest, bounds, tiling = FARTHEST[pattern.dimensions], pattern.bounds, Tiling.of(pattern.world)
     if pattern.population > most_cells:
@@ -59,7 +57,7 @@ def check_playable(pattern: Position, most_cells: int = MOST_CELLS) -> None:
             raise refusal(f"it is spread over more than the limit of {tiling.most_tiles:,} tiles")
 
 
-def pattern_data(pattern: Position, showing: Showing) -> Json:
+def pattern_data(pattern: Position, options: PlayerOptions) -> Json:
     corner = pattern.bounds.min if pattern.bounds else (0,) * pattern.dimensions
     item = _catalogue_item(pattern)
     return {
@@ -70,21 +68,21 @@ def pattern_data(pattern: Position, showing: Showing) -> Json:
         "exhibits": [wording(item.name, item.title, item.about)] if item else [],
         "generation": pattern.generation,
         "population": pattern.population,
-        "speed": showing.speed or _usual_speed(pattern, item.group if item else None),
-        "view": showing.view,
-        "game": None if showing.moves is None else {"moves": showing.moves, "maxMoves": showing.max_moves},
+        "speed": options.speed or _default_speed(pattern, item.group if item else None),
+        "view": options.view,
+        "game": None if options.moves is None else {"moves": options.moves, "maxMoves": options.max_moves},
         "corner": corner,
         "cells": "".join(write_body(pattern.storage, corner, pattern.rule.top_state)).replace("\n", ""),
     }
 
 
 def _catalogue_item(pattern: Position) -> catalogue.Entry | catalogue.Scenario | None:
-    """A user's file may share an item's name, but not its description."""
+    """Return the catalogue's item for a pattern. The description must match too, since a user may reuse a name."""
     item = catalogue.find(pattern.name) if pattern.name else None
     return item if item and item.name == pattern.name and item.about in pattern.comments else None
 
 
-def _usual_speed(pattern: Position, group: str | None) -> int:
+def _default_speed(pattern: Position, group: str | None) -> int:
     side = max(pattern.bounds.size) if pattern.bounds else 1
     if pattern.dimensions == 3:
         return 2 if pattern.space.board and max(pattern.space.board.size) <= 8 else 5

@@ -14,14 +14,14 @@ from lifeplus.position.placing import placed_in
 from lifeplus.render import pictures
 from lifeplus.render.describing import Json
 from lifeplus.render.palette import DARK, LIGHT
-from lifeplus.render.player.contents import MOST_CELLS, Showing, check_playable, pattern_data
+from lifeplus.render.player.contents import MOST_CELLS, PlayerOptions, check_playable, pattern_data
 from lifeplus.render.player.worlds import world_data
 from lifeplus.world import World, WorldChoice
 
 MOST_CELLS_IN_A_NOTEBOOK = 500_000
 """This is low because a notebook keeps every output, and saves them all again and again."""
 MOST_CELLS_IN_A_REPORT = 50_000
-_USUAL = Showing()
+_DEFAULT_OPTIONS = PlayerOptions()
 
 
 @cache
@@ -29,23 +29,23 @@ def script() -> Markup:
     return web.player_script(f'.player {{ {LIGHT.css()} }} .player[data-theme="dark"] {{ {DARK.css()} }}')
 
 
-def _playable(pattern: Arrangement, most_cells: int) -> tuple[Position, World]:
-    """Return the pattern placed in its world, and that world. Raise LifeError if the player cannot hold it."""
+def _playable_position(pattern: Arrangement, most_cells: int) -> Position:
+    """Return the pattern placed in its world. Raise LifeError if the player cannot hold it."""
     placed = placed_in(pattern, WorldChoice())
     check_playable(placed, most_cells)
-    return placed, placed.world
+    return placed
 
 
-def contents_of(pattern: Arrangement, showing: Showing = _USUAL, most_cells: int = MOST_CELLS) -> Json:
+def contents_of(pattern: Arrangement, options: PlayerOptions = _DEFAULT_OPTIONS, most_cells: int = MOST_CELLS) -> Json:
     """Return what the `element` macro puts in a player's attributes. Raise LifeError if it cannot be played."""
-    placed, world = _playable(pattern, most_cells)
-    showing.check(placed.dimensions)
-    return {"world": world_data(world), "pattern": pattern_data(placed, showing)}
+    placed = _playable_position(pattern, most_cells)
+    options.check(placed.dimensions)
+    return {"world": world_data(placed.world), "pattern": pattern_data(placed, options)}
 
 
-def page(pattern: Arrangement, showing: Showing = _USUAL) -> str:
+def page(pattern: Arrangement, options: PlayerOptions = _DEFAULT_OPTIONS) -> str:
     """Return a whole page, which asks for no other file."""
-    contents = contents_of(pattern, showing)
+    contents = contents_of(pattern, options)
     return str(web.rendered("player/page.html", title=pattern.name or "lifeplus", contents=contents, script=script()))
 
 
@@ -61,14 +61,17 @@ class Players:
         For a pattern that the player cannot hold, return `still` with the reason as its tooltip.
         """
         try:
-            placed, world = _playable(pattern, MOST_CELLS_IN_A_REPORT)
+            placed = _playable_position(pattern, MOST_CELLS_IN_A_REPORT)
         except LifeError as error:
             return web.rendered("player/folded.html", still=still, refusal=error)
+        world = placed.world
         if world not in self._worlds:
             data = world_data(world)
             self._worlds[world] = f"lifeplus-{sha256(ascii(data).encode()).hexdigest()[:12]}", data
         world_id, _ = self._worlds[world]
-        return web.rendered("player/folded.html", still=still, world_id=world_id, pattern=pattern_data(placed, _USUAL))
+        return web.rendered(
+            "player/folded.html", still=still, world_id=world_id, pattern=pattern_data(placed, _DEFAULT_OPTIONS)
+        )
 
     def ending(self) -> Markup:
         """Return the data of each world once, and the script. It is empty if there are no players."""

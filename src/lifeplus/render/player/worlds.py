@@ -1,4 +1,4 @@
-"""A world as the player steps it: the shape of its tiles, its edges and its compiled rule. See `js/types.js`."""
+"""The JSON that describes a world to the player: its tiles, edges and compiled rule. See `web/player/js/types.js`."""
 
 import math
 import zlib
@@ -23,15 +23,15 @@ from lifeplus.world.rules.stepping import DecisionTree
 from lifeplus.world.space import Space
 
 MOST_BITS = 1 << 28
-"""In the tiles of one generation. Under a tree a cell counts as a byte."""
+"""The most bits in the tiles of one generation. Under a decision tree, each cell counts as a byte."""
 FARTHEST = {2: 10**9, 3: 10**6}
-"""From the origin, so that a tile's place fits in one of JavaScript's numbers."""
+"""How far a cell may be from the origin, in 2D and 3D. A tile's key must fit in one JavaScript number."""
 LONGEST_JOINED_SIDE = 1 << 14
 _MOST_TREE_ENTRIES = 1 << 22
 _WORD = 32
 _OPEN_SIDES = {2: (64, 64), 3: (32, 16, 16)}
 _BOARD_SIDES = {2: (256, 256), 3: (64, 32, 32)}
-_MOST_BYTES_UNPACKED = 8000  # a browser cannot inflate without a wait, which `step` is spared where it can be
+_MOST_BYTES_UNPACKED = 8000  # a smaller program is not compressed, so that the player can start without a wait
 
 
 def refusal(cause: str) -> LifeError:
@@ -39,9 +39,11 @@ def refusal(cause: str) -> LifeError:
 
 
 class Tiling(NamedTuple):
+    """How the player cuts a world into tiles."""
+
     sides: Point
     origin: Point
-    """A tile's corner. A board's first tile begins with the halo."""
+    """The corner of one tile. On a board it is one cell before the first cell, which leaves room for the halo."""
     most_tiles: int
 
     @classmethod
@@ -53,13 +55,13 @@ class Tiling(NamedTuple):
         origin = [-side // 2 for side in sides]
         for axis, (first, last) in world.space.limits.items():
             span = last - first + 3
-            sides[axis], origin[axis] = _divided(span, _divided(span, largest[axis])), first - 1
-        sides[0] = _WORD * _divided(sides[0], _WORD)
+            sides[axis], origin[axis] = _divided_up(span, _divided_up(span, largest[axis])), first - 1
+        sides[0] = _WORD * _divided_up(sides[0], _WORD)
         bits = math.prod(sides) * (rule.planes if is_circuit else 8)
         return cls(tuple(sides), tuple(origin), min(MOST_BITS // bits, 1 << 16))
 
 
-def _divided(whole: int, part: int) -> int:
+def _divided_up(whole: int, part: int) -> int:
     return -(-whole // part)
 
 
@@ -75,7 +77,7 @@ def check_world(world: World) -> None:
         raise refusal(f"a side of this board is over the limit of {longest:,} cells")
     if rule.stepping.fills_space:
         tiling, spans = Tiling.of(world), space.board.grown(1).size if space.board else None
-        if not spans or math.prod(map(_divided, spans, tiling.sides)) > tiling.most_tiles:
+        if not spans or math.prod(map(_divided_up, spans, tiling.sides)) > tiling.most_tiles:
             raise refusal(
                 "the rule gives birth in empty space, so it needs a board of a few thousand cells a side or less"
             )
@@ -94,15 +96,15 @@ def world_data(world: World) -> Json:
         "planes": rule.planes,
         "strobes": rule.strobes,
         "fillsSpace": rule.stepping.fills_space,
-        "halo": list(_halo_runs(space)) if space.joined_edges else None,
+        "halo": list(_halo_lines(space)) if space.joined_edges else None,
         "rle": _rle_parts(world),
-    } | _stepping(world, tiling)
+    } | _compiled_rule(world, tiling)
 
 
-def _stepping(world: World, tiling: Tiling) -> Json:
+def _compiled_rule(world: World, tiling: Tiling) -> Json:
     if has_circuit(world.rule):
         width, height, *depth = tiling.sides
-        column = 4 * _divided((height + 2) * (depth[0] + 2 if depth else 1), 4)
+        column = 4 * _divided_up((height + 2) * (depth[0] + 2 if depth else 1), 4)
         kernel = wasm.kernel_for(
             circuit_of(world), wasm.WindowLayout(height + 2, column, (width // _WORD + 2) * column)
         )
@@ -118,8 +120,8 @@ def _program(data: bytes) -> Json:
     return {"program": b64encode(zlib.compress(data, 9) if is_deflated else data).decode(), "isDeflated": is_deflated}
 
 
-def _halo_runs(space: Space) -> Iterator[list[int]]:
-    """Lines of ghost cells whose sources lie in a line too."""
+def _halo_lines(space: Space) -> Iterator[list[int]]:
+    """Yield the ghost cells round the board, in straight lines whose source cells also lie in a straight line."""
     assert space.board
     width, height = space.board.size
     rows = [[(x, y) for x in range(-1, width + 1)] for y in (-1, height)]
@@ -134,7 +136,7 @@ def _halo_runs(space: Space) -> Iterator[list[int]]:
 
 
 def _rle_parts(world: World) -> Json:
-    """What copying needs besides the cells: keys for the first line, the header's rule, and the rule's own file."""
+    """Return what the player's RLE needs besides cells: keys for the first line, the rule, and the rule's file."""
     rule = world.rule
     if rule.dimensions == 2:
         return {"keys": extension_keys(world), "rule": str(world), "before": [], "after": rule.definition or ""}

@@ -79,10 +79,10 @@ def page(tab: Tab, view: Line | None = None, speed: float | None = None) -> Back
     scene = tab.bench.scene
     start: Arrangement
     if game := scene.game:
-        start, showing = game.start, player.Showing(speed, view, active_game.squares_played(game), game.max_moves)
+        start, options = game.start, player.PlayerOptions(speed, view, active_game.squares_played(game), game.max_moves)
     else:
-        start, showing = scene.now, player.Showing(speed, view)
-    return lambda: _file(player.page(start, showing).encode(), "html")
+        start, options = scene.now, player.PlayerOptions(speed, view)
+    return lambda: _file(player.page(start, options).encode(), "html")
 
 
 @command

@@ -1,4 +1,4 @@
-/** `<lifeplus-player>`. It shows its children, such as a still picture, until it is first seen, opened or called. */
+/** `<lifeplus-player>`. The element shows its children, such as a picture, until it is first seen, opened or called. */
 import { en } from "../../page/js/words/en.js";
 import { ru } from "../../page/js/words/ru.js";
 import { Engine } from "./engine/stepping.js";
@@ -21,7 +21,13 @@ async function inflated(bytes) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** JupyterLab and the pages that it exports say what theme they are in. */
+/** Adds what an earlier release did not write. One notebook may hold elements of both. @param {WorldData} data */
+function upgraded(data) {
+  data.world.skew ??= data.world.neighbourhood === "H" ? 0.5 : 0;
+  return data;
+}
+
+/** Returns the theme of JupyterLab or of a page that it exported. Elsewhere it returns an empty string. */
 function themeOfNotebook() {
   const isLight = document.body?.dataset.jpThemeLight;
   return isLight ? (isLight === "true" ? "light" : "dark") : "";
@@ -38,8 +44,8 @@ class LifeplusPlayer extends HTMLElement {
   /** @type {Promise<Player> | undefined} */
   #starting;
   #isInSight = false;
-  /** What waits for a frame in which it is in sight. @type {((now: number) => void)[]} */
-  #resting = [];
+  /** The callbacks that wait for the element to come into sight. @type {((now: number) => void)[]} */
+  #waitingForSight = [];
   #restyle = () => this.#player?.applyLook();
   #sight = new IntersectionObserver((entries) => this.#onSight(entries[entries.length - 1].isIntersecting));
   #notebook = new MutationObserver(this.#restyle);
@@ -52,7 +58,10 @@ class LifeplusPlayer extends HTMLElement {
     return this.#player?.present().cells.population ?? this.#data.population;
   }
 
-  /** Pauses, and goes that many generations on, or back. Short work is done before it returns. */
+  /**
+   * Pauses, and steps forwards or back. Returns a promise that resolves when that generation is reached. A short jump
+   * is finished before this returns.
+   */
   step(generations = 1) {
     if (!Number.isInteger(generations)) throw new RangeError(`step takes a whole number, not ${generations}`);
     return this.#send("step", { by: generations });
@@ -66,7 +75,7 @@ class LifeplusPlayer extends HTMLElement {
     return this.#send("pause");
   }
 
-  /** The board as RLE, or RLE3 for a volume. */
+  /** Resolves to the board as RLE, or as RLE3 in 3D. */
   async rle() {
     return (this.#player ?? (await this.#start())).rle();
   }
@@ -133,15 +142,15 @@ class LifeplusPlayer extends HTMLElement {
     this.#isInSight = isInSight;
     if (!isInSight) return;
     this.#startUnasked();
-    for (const callback of this.#resting.splice(0)) requestAnimationFrame(callback);
+    for (const callback of this.#waitingForSight.splice(0)) requestAnimationFrame(callback);
   }
 
-  /** A failure is on the screen, and has no caller to go to. */
+  /** Starts the player with no caller to report to. A failure is only shown on the screen. */
   #startUnasked() {
     return this.#start().catch(() => undefined);
   }
 
-  /** Unless its rule must be inflated, `#player` is there when this returns. */
+  /** Starts the player once. Unless the rule must be decompressed, `#player` is set before this returns. */
   #start() {
     this.#starting ??= this.#load().catch((error) => {
       this.#find(".player").textContent = `${this.#words.cannotStart} ${error}`;
@@ -154,13 +163,12 @@ class LifeplusPlayer extends HTMLElement {
   async #load() {
     if (this.#data.version !== VERSION) throw new Error("it was written by another version of lifeplus");
     const holder = this.dataset.worldId ? document.getElementById(this.dataset.worldId) : this;
-    /** @type {WorldData} */
-    const world = JSON.parse(holder?.dataset.world ?? "");
+    const world = upgraded(JSON.parse(holder?.dataset.world ?? ""));
     const program = Uint8Array.from(atob(world.program), (letter) => letter.charCodeAt(0));
     const engine = new Engine(world, world.isDeflated ? await inflated(program) : program);
     const frame = this.#find(".player");
     frame.innerHTML = parts.markup;
-    frame.tabIndex = -1; // until now, Tab stopped here to bring it into sight
+    frame.tabIndex = -1; // before it started, the frame took the focus so that Tab would scroll to it
     this.#find("#fold").onclick = () => frame.closest("dialog")?.close();
     // The wheel scrolls the page, until the player is clicked.
     const isChosen = () => frame.matches(":focus-within") || this.hasAttribute("alone");
@@ -187,7 +195,8 @@ class LifeplusPlayer extends HTMLElement {
         if (value) this.setAttribute(ATTRIBUTES[name], value);
         return this.getAttribute(ATTRIBUTES[name]) ?? (name === "theme" ? themeOfNotebook() : "");
       },
-      nextFrame: (callback) => void (this.#isInSight ? requestAnimationFrame(callback) : this.#resting.push(callback)),
+      nextFrame: (callback) =>
+        void (this.#isInSight ? requestAnimationFrame(callback) : this.#waitingForSight.push(callback)),
     };
   }
 }

@@ -1,4 +1,6 @@
-/** One player. This module and all that it imports, but for those that `bundle.mjs` shares, run once for each element. */
+/**
+ * One player. Each element runs this module and its imports afresh, except for the modules that `bundle.mjs` shares.
+ */
 import { beginGame, boardActions, canBeginGame } from "../../page/js/board-actions.js";
 import { toClipboard } from "../../page/js/clipboard.js";
 import { showIf, wireControls } from "../../page/js/controls.js";
@@ -19,7 +21,7 @@ import { open, present, send } from "./session.js";
 /** Beside or below the cubes, narrower sheets have squares too small for a finger. */
 const LEAST_WIDTH_OF_SHEETS = 420;
 
-/** One with no name is not "yours" here. @param {Status} status */
+/** Returns the title. The lab calls an unnamed pattern the user's own, but a player does not. @param {Status} status */
 function title(status) {
   return status.name || status.game ? titleOf(status) : say("pattern");
 }
@@ -54,9 +56,11 @@ const actions = {
   aboutPattern: { run: showAbout, icon: "about" },
 };
 
-/** While the user leaves the view alone, it fits whatever room it has, and follows a pattern that has travelled off. */
+/**
+ * Until the user moves the view, this fits the pattern after a resize, and follows a pattern that has travelled away.
+ */
 function keepInView() {
-  /** Null once the view is the user's. @type {string | null} */
+  /** The camera as it was last fitted, or null once it follows the pattern. @type {string | null} */
   let fitted = JSON.stringify(camera);
   const start = lab.status?.bounds;
   const isApart = (/** @type {Box} */ a, /** @type {Box} */ b) =>
@@ -78,7 +82,7 @@ function keepInView() {
 on(["status"], () => {
   if (lab.status?.game) lab.tool = "draw"; // a click is then a move
 });
-// Whose turn it is would cover squares for a whole game, so it takes the place of the speed.
+// During a game, the message about whose turn it is replaces the speed slider, so that it covers no squares.
 watch(
   (status) => Boolean(status.game),
   (status) => {
@@ -95,7 +99,11 @@ watch(
   },
 );
 
-/** Returns what the element needs of it. @param {Engine} engine @param {PatternData} pattern */
+/**
+ * Starts the player, and returns the functions that its element calls.
+ * @param {Engine} engine
+ * @param {PatternData} pattern
+ */
 export function start(engine, pattern) {
   for (const element of findAll("[data-lab-only]")) element.remove();
   Object.assign(lab.library, { patterns: pattern.exhibits, rules: engine.data.rules });

@@ -1,4 +1,4 @@
-/** What is in view, as the lab's server would send it in a frame. */
+/** Pictures of what is in view, in the form that the lab's server sends. `render/views.py` is their Python twin. */
 import { bitCount, bitsBelow, lowestBit, occupied, stateIn } from "./engine/cells.js";
 import { AXES } from "./engine/lattice.js";
 
@@ -6,7 +6,10 @@ import { AXES } from "./engine/lattice.js";
 /** @import {Cells} from "./engine/cells.js" */
 /** @import {WorldData} from "./types.js" */
 
-/** @typedef {{corner: string[], size: number[], level: number}} View In blocks, as the camera gives it. */
+/**
+ * @typedef {{corner: string[], size: number[], level: number}} View The area in view, counted in blocks of 2^level
+ *   cells a side.
+ */
 
 const SHADES = 64;
 const FAINTEST = 0.4;
@@ -14,9 +17,11 @@ const MOST_CUBES_A_SIDE = 160;
 const LEAST_STAGE = 16;
 
 /**
- * The state of one of the cells in each block. How many it has is added to `counts`.
+ * Returns the state of one occupied cell in each block, and adds each block's population to `counts`.
  * @param {Cells} cells @param {boolean} strobes @param {number[]} start The first cell.
- * @param {number[]} size In blocks. @param {number} side Of a block. @param {Uint32Array} [counts]
+ * @param {number[]} size The picture's size in blocks.
+ * @param {number} side A block's side in cells.
+ * @param {Uint32Array} [counts]
  */
 function statesOfBlocks({ lattice, tiles }, strobes, start, size, side, counts) {
   const states = new Uint8Array(size[0] * size[1] * size[2]);
@@ -50,7 +55,7 @@ function statesOfBlocks({ lattice, tiles }, strobes, start, size, side, counts) 
 }
 
 /** @param {Cells} cells @param {WorldData} data @param {View | null} view @returns {Picture | null} */
-export function flatPicture(cells, { strobes, world }, view) {
+export function picture2D(cells, { strobes, world }, view) {
   const { bounds } = cells;
   if (!bounds || !view) return null;
   const { level } = view;
@@ -66,7 +71,13 @@ export function flatPicture(cells, { strobes, world }, view) {
   return { corner: corner.map(BigInt), size, level, shaded: level > 0, values };
 }
 
-/** @param {Uint8Array} states They become shades. @param {Uint32Array} counts @param {number} level @param {boolean} hasColours */
+/**
+ * Replaces each block's state with a shade that shows its population.
+ * @param {Uint8Array} states
+ * @param {Uint32Array} counts
+ * @param {number} level
+ * @param {boolean} hasColours
+ */
 function shade(states, counts, level, hasColours) {
   let fullest = Math.min(4 ** Math.min(level, 3) / 2, 24);
   for (let at = 0; at < counts.length; at++) fullest = Math.max(fullest, counts[at]);
@@ -77,8 +88,13 @@ function shade(states, counts, level, hasColours) {
   }
 }
 
-/** The board, or room round the cells whose size seldom changes as they move. @param {Cells} cells @param {WorldData} data @returns {Picture} */
-export function solidPicture(cells, { strobes }) {
+/**
+ * Returns a picture of the board. Along an unbounded axis it shows a range round the cells, which seldom changes size.
+ * @param {Cells} cells
+ * @param {WorldData} data
+ * @returns {Picture}
+ */
+export function picture3D(cells, { strobes }) {
   const { first, last } = cells.lattice;
   const { min, max } = cells.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
   const own = AXES.map((axis) => max[axis] - min[axis] + 1);

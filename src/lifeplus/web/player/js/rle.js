@@ -10,7 +10,11 @@ const LONGEST_LINE = 70;
 const LETTERS = 24;
 const [A, P] = [65, 112];
 
-/** @param {Lattice} lattice @param {PatternData} pattern @param {(state: number) => number} held How a state is held. */
+/**
+ * @param {Lattice} lattice
+ * @param {PatternData} pattern
+ * @param {(state: number) => number} held Converts a state to the engine's state.
+ */
 export function cellsOf(lattice, { corner, cells: runs }, held) {
   const [draft, start] = [new Draft(new Cells(lattice)), pointOf(corner)];
   const cell = [...start];
@@ -30,7 +34,11 @@ export function cellsOf(lattice, { corner, cells: runs }, held) {
   return draft.done();
 }
 
-/** The tiles that share each value of a coordinate, in order. @param {Tile[]} tiles @param {number} axis */
+/**
+ * Groups the tiles by their coordinate along an axis, in ascending order.
+ * @param {Tile[]} tiles
+ * @param {number} axis
+ */
 function bands(tiles, axis) {
   /** @type {Map<number, Tile[]>} */
   const found = new Map();
@@ -40,7 +48,12 @@ function bands(tiles, axis) {
   return [...found.values()];
 }
 
-/** In reading order. @param {Cells} cells @param {(x: number, y: number, z: number, state: number) => void} visit @returns {Work<void>} */
+/**
+ * Calls `visit` for each occupied cell, in reading order.
+ * @param {Cells} cells
+ * @param {(x: number, y: number, z: number, state: number) => void} visit
+ * @returns {Work<void>}
+ */
 function* visitCells({ lattice, tiles }, visit) {
   for (const slab of bands([...tiles.values()], 2)) {
     const strips = bands(slab, 1).map((strip) => bands(strip, 0).flat());
@@ -100,7 +113,13 @@ function tagged(tag, text) {
   return text ? text.split(/\r\n|[\n-\r\x85\u2028\u2029]/).map((line) => `#${tag} ${line}`.trimEnd()) : [];
 }
 
-/** @param {Cells} cells @param {number} generation @param {WorldData} data @param {PatternData} pattern @returns {Work<string>} */
+/**
+ * @param {Cells} cells
+ * @param {number} generation
+ * @param {WorldData} data
+ * @param {PatternData} pattern
+ * @returns {Work<string>}
+ */
 export function* rleOf(cells, generation, data, { name, author, comments }) {
   const { min, max } = cells.bounds ?? { min: [0, 0, 0], max: [-1, -1, -1] };
   const [width, height, depth] = min.map((at, axis) => max[axis] - at + 1);

@@ -1,13 +1,13 @@
-/** Moving a timeline on: at a speed while it plays, or as fast as can be to a goal. */
+/** Advancing a timeline, either by playing at the chosen speed or by jumping to a generation as fast as possible. */
 import { nextFrame } from "../../page/js/host.js";
 import { settings } from "../../page/js/state.js";
-import { nextTask, shareOfFrame, slice } from "./slices.js";
+import { nextTask, runSlice, shareOfFrame } from "./slices.js";
 import { LAST_GENERATION } from "./timeline.js";
 
 /** @import {Timeline} from "./timeline.js" */
 /** @import {Work} from "./types.js" */
 
-const LONGEST_FRAME = 100; // milliseconds; time beyond this, as when out of sight, is not made up for
+const LONGEST_FRAME = 100; // milliseconds; the game does not catch up after a longer gap
 const MILLISECONDS_BETWEEN_PICTURES = 200;
 
 export class Runner {
@@ -15,9 +15,9 @@ export class Runner {
   /** The jump under way. @type {Promise<void> | null} */
   jump = null;
   goal = 0;
-  /** It holds any generation that is half done. @type {Work<void> | null} */
+  /** The stepping under way, which may hold a half-finished generation. @type {Work<void> | null} */
   #work = null;
-  /** A loop ends once it is no longer this one. */
+  /** The number of the present loop of playing or jumping. A loop ends when this number changes. */
   #loop = 0;
 
   /** @param {Timeline} timeline @param {() => void} changed @param {(error: unknown) => void} failed */
@@ -32,7 +32,7 @@ export class Runner {
     this.#loop++;
   }
 
-  /** Before the present is changed from outside. Playing goes on from the new one, and a jump ends. */
+  /** Call this before editing the timeline. It ends a jump, but playing goes on from the edited cells. */
   interrupt() {
     if (!this.isPlaying) this.stop();
     [this.#work, this.goal] = [null, this.timeline.generation];
@@ -48,11 +48,11 @@ export class Runner {
     }
   }
 
-  /** Returns whether there is more to do. @param {number} [milliseconds] */
+  /** Steps for one slice of time, and returns whether there is more to do. @param {number} [milliseconds] */
   #workFor(milliseconds) {
     try {
       this.#work ??= this.#approach();
-      if (slice(this.#work, milliseconds).done) this.#work = null;
+      if (runSlice(this.#work, milliseconds).done) this.#work = null;
     } catch (error) {
       this.stop();
       this.failed(error);
@@ -60,7 +60,7 @@ export class Runner {
     return this.#work !== null;
   }
 
-  /** The first slice of the work is done before this returns. @param {number} goal */
+  /** Jumps to a generation. The first slice of the work is done before this returns. @param {number} goal */
   goTo(goal) {
     if (!this.jump || goal <= this.timeline.generation) this.stop();
     this.goal = goal;

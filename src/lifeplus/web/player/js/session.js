@@ -1,13 +1,13 @@
-/** It stands in for the lab's `net/connection.js`: the views send it the commands that they would send the server. */
+/** The player's replacement for the lab's `net/connection.js`. It answers the commands that the server would answer. */
 import { toast } from "../../page/js/messages.js";
 import { figure, say } from "../../page/js/preferences.js";
 import { announce, lab } from "../../page/js/state.js";
 import { Cells } from "./engine/cells.js";
 import { pointOf, Refusal } from "./engine/lattice.js";
-import { flatPicture, solidPicture } from "./pictures.js";
+import { picture2D, picture3D } from "./pictures.js";
 import { cellsOf, rleOf } from "./rle.js";
 import { Runner } from "./runner.js";
-import { finished } from "./slices.js";
+import { runInSlices } from "./slices.js";
 import { heldState, LAST_GENERATION, MOST_BYTES_KEPT, Timeline } from "./timeline.js";
 
 /** @import {Command, Picture, Reply, Status} from "../../page/js/types.js" */
@@ -21,7 +21,7 @@ const MOST_UNDONE = 100;
 const MOVES_IN_A_GAME = 40;
 
 export const UNTIMED_SPEEDS = ["max"];
-/** Nothing here waits for a server. @type {Command[]} */
+/** This is always empty, because no stroke waits for a server. @type {Command[]} */
 export const unshown = [];
 export const unsent = () => unshown;
 
@@ -29,16 +29,16 @@ export const unsent = () => unshown;
 let runner;
 /** @type {PatternData} */
 let pattern;
-/** As the page was written. @type {Moment} */
+/** The pattern that the page was written with. @type {Moment} */
 let original;
 /** @type {View | null} */
 let view = null;
-/** It is made only if it is painted. @type {Picture | null | undefined} */
+/** The present picture. It is undefined until a view asks for it. @type {Picture | null | undefined} */
 let picture;
 /** @type {{past: Timeline[], future: Timeline[], gesture?: number}} */
 const edits = { past: [], future: [] };
 let revision = 0;
-/** The last refusal's message, which goes once the user has done something else. @type {Element | undefined} */
+/** The message of the last refusal. It is removed at the user's next command. @type {Element | undefined} */
 let complaint;
 
 /** @param {Engine} engine @param {PatternData} data */
@@ -57,7 +57,7 @@ export function present() {
 
 /** @returns {Status} */
 function status() {
-  const { now, start, checkpoints, standing, engine } = runner.timeline;
+  const { now, start, checkpoints, gameStatus, engine } = runner.timeline;
   const { world } = engine.data;
   const { cells, extinctSince } = now;
   const decimals = (/** @type {number[]} */ cell) => cell.slice(0, world.size.length).map(String);
@@ -70,7 +70,7 @@ function status() {
     canRedo: edits.future.length > 0,
     generation: String(now.generation),
     firstGeneration: String(checkpoints[0].generation),
-    canReset: now.generation > start.generation || (!standing && now.cells !== original.cells),
+    canReset: now.generation > start.generation || (!gameStatus && now.cells !== original.cells),
     drawing: 0,
     isEdited: revision > 0,
     revision,
@@ -85,13 +85,14 @@ function status() {
     comments: pattern.comments,
     machine: null,
     signals: [],
-    game: standing,
+    game: gameStatus,
   };
 }
 
+/** Gives the views the present status and frame. */
 function publish() {
   const { now, engine } = runner.timeline;
-  const draw = engine.lattice.dimensions === 2 ? flatPicture : solidPicture;
+  const draw = engine.lattice.dimensions === 2 ? picture2D : picture3D;
   picture = undefined;
   lab.status = status();
   lab.frame = {
@@ -116,7 +117,11 @@ function complain(error) {
   complaint = toast(text, { error: true, lasting: true });
 }
 
-/** One step of undo, or a part of one. @param {(timeline: Timeline) => Timeline | void} change @param {number} [gesture] */
+/**
+ * Makes a change that can be undone. The changes of one gesture are undone together.
+ * @param {(timeline: Timeline) => Timeline | void} change
+ * @param {number} [gesture]
+ */
 function edit(change, gesture) {
   runner.interrupt();
   const before = runner.timeline.copy();
@@ -132,7 +137,7 @@ function edit(change, gesture) {
   revision++;
 }
 
-/** @param {Timeline[]} from @param {Timeline[]} to */
+/** Undoes or redoes one edit. @param {Timeline[]} from @param {Timeline[]} to */
 function swap(from, to) {
   const timeline = from.pop();
   if (!timeline) return;
@@ -152,12 +157,13 @@ function goTo(goal) {
   if (goal > now.generation) checkNoGame();
   if (goal < checkpoints[0].generation) throw new Refusal("startsAt", checkpoints[0].generation);
   if (goal > LAST_GENERATION) throw new Refusal("endsAt", LAST_GENERATION);
-  if (checkpoints.some(({ isEdited, generation }) => isEdited && generation > goal)) edit(() => {}); // to be undone
+  // Going back drops the later edits. An empty edit lets undo bring them back.
+  if (checkpoints.some(({ isEdited, generation }) => isEdited && generation > goal)) edit(() => {});
   return runner.goTo(goal);
 }
 
-/** Of `1,000`, `10^6` or `1e6`. @param {string} text */
-function countIn(text) {
+/** Reads a number such as `1,000`, `10^6` or `1e6`. @param {string} text */
+function parseCount(text) {
   const [, base, sign, power] = /^(\d+)(?:(\^|e)(\d+))?$/i.exec(text.replace(/[\s,_]/g, "")) ?? [];
   if (!base) throw new Refusal("badGeneration");
   return sign === "^" ? Number(base) ** Number(power) : Number(`${base}e${power ?? 0}`);
@@ -174,8 +180,8 @@ const COMMANDS = {
     const { now, checkpoints } = runner.timeline;
     return goTo(Math.max((runner.jump ? runner.goal : now.generation) + by, checkpoints[0].generation));
   },
-  go_to: ({ generation }) => goTo(countIn(generation)),
-  /** To the first generation as it was drawn, and from there to the page's own pattern. */
+  go_to: ({ generation }) => goTo(parseCount(generation)),
+  /** Returns to the first generation as the user drew it. A second reset returns to the page's own pattern. */
   reset() {
     runner.stop();
     const { engine, start, now, game, checkpoints } = runner.timeline;
@@ -197,19 +203,24 @@ const COMMANDS = {
   copy() {
     const { now, engine } = runner.timeline;
     if (now.cells.population > MOST_CELLS_COPIED) throw new Refusal("tooManyToCopy", MOST_CELLS_COPIED);
-    return finished(rleOf(now.cells, now.generation, engine.data, pattern));
+    return runInSlices(rleOf(now.cells, now.generation, engine.data, pattern));
   },
   begin_game() {
     runner.stop();
     const game = new Timeline(runner.timeline.engine, present(), { maxMoves: MOVES_IN_A_GAME });
-    if (game.standing?.winner) throw new Refusal("needsBothColours");
+    if (game.gameStatus?.winner) throw new Refusal("needsBothColours");
     edit(() => game);
   },
   game_move: ({ cell }) => edit((timeline) => timeline.move(pointOf(cell))),
   leave_game: () => edit(({ engine, now }) => new Timeline(engine, now)),
 };
 
-/** Its effect is there when this returns, unless that takes long. @param {string} type @param {Record<string, unknown>} [fields] @returns {Promise<Reply>} */
+/**
+ * Runs a command. Unless the command is slow, it has taken effect when this returns.
+ * @param {string} type
+ * @param {Record<string, unknown>} [fields]
+ * @returns {Promise<Reply>}
+ */
 export async function send(type, fields = {}) {
   complaint?.remove();
   try {
@@ -223,7 +234,11 @@ export async function send(type, fields = {}) {
   }
 }
 
-/** The flat view tells its window before it asks for a picture. @param {"view"} _type @param {View} fields */
+/**
+ * The 2D view calls this with the area that it shows, before it asks for a picture.
+ * @param {"view"} _type
+ * @param {View} fields
+ */
 export function keepTold(_type, fields) {
   if (JSON.stringify(fields) !== JSON.stringify(view)) [view, picture] = [fields, undefined];
 }

@@ -1,4 +1,6 @@
-/** Doing work in slices of time, which all the players of a page share, so that the tab goes on answering. */
+/**
+ * Running long work in short slices of time, so that the tab stays responsive. All players on a page share the time.
+ */
 
 /** @import {Work} from "./types.js" */
 
@@ -8,14 +10,19 @@ const MILLISECONDS_A_TASK = 30;
 /** How many players asked for time in this frame, and in the one before. */
 let [askers, earlierAskers, frameTime] = [0, 1, -1];
 
-/** A playing player's share of a frame. @param {number} now The frame's time. */
+/** Returns the milliseconds that one player may use in this frame. @param {number} now The frame's time. */
 export function shareOfFrame(now) {
   if (now !== frameTime) [askers, earlierAskers, frameTime] = [0, Math.max(1, askers), now];
   return MILLISECONDS_A_FRAME / Math.max(earlierAskers, ++askers);
 }
 
-/** @template T @param {Work<T>} work @param {number} milliseconds */
-export function slice(work, milliseconds = MILLISECONDS_A_TASK) {
+/**
+ * Runs the work until it ends or the time is up. Returns the generator's last result.
+ * @template T
+ * @param {Work<T>} work
+ * @param {number} milliseconds
+ */
+export function runSlice(work, milliseconds = MILLISECONDS_A_TASK) {
   const deadline = performance.now() + milliseconds;
   for (;;) {
     const result = work.next();
@@ -23,7 +30,10 @@ export function slice(work, milliseconds = MILLISECONDS_A_TASK) {
   }
 }
 
-/** Unlike a timer or a frame, it is not slowed in a tab that is hidden. @returns {Promise<unknown>} */
+/**
+ * Resolves in the browser's next task. Unlike a timer or a frame, this is not slowed in a hidden tab.
+ * @returns {Promise<unknown>}
+ */
 export function nextTask() {
   const { port1, port2 } = new MessageChannel();
   return new Promise((onmessage) => {
@@ -32,16 +42,16 @@ export function nextTask() {
   }).finally(() => port1.close());
 }
 
-/** @template T @param {Work<T>} work */
-export async function finished(work) {
+/** Runs the work slice by slice, and resolves to its result. @template T @param {Work<T>} work */
+export async function runInSlices(work) {
   for (;;) {
-    const result = slice(work);
+    const result = runSlice(work);
     if (result.done) return result.value;
     await nextTask();
   }
 }
 
-/** For work that is sure to be short. @template T @param {Work<T>} work */
-export function atOnce(work) {
-  return /** @type {T} */ (slice(work, Infinity).value);
+/** Runs short work without a pause, and returns its result. @template T @param {Work<T>} work */
+export function runAtOnce(work) {
+  return /** @type {T} */ (runSlice(work, Infinity).value);
 }

@@ -1,7 +1,7 @@
 /** A game's present generation, and enough of its past to reach any other. */
 import { Draft } from "./engine/cells.js";
 import { Refusal } from "./engine/lattice.js";
-import { atOnce } from "./slices.js";
+import { runAtOnce } from "./slices.js";
 
 /** @import {Cells} from "./engine/cells.js" */
 /** @import {Engine} from "./engine/stepping.js" */
@@ -11,7 +11,7 @@ import { atOnce } from "./slices.js";
  * @typedef {object} Moment
  * @property {number} generation
  * @property {Cells} cells
- * @property {boolean} [isEdited] Whether stepping would not lead to it, so that it cannot be worked out again.
+ * @property {boolean} [isEdited] Whether an edit made this moment, so that stepping cannot compute it again.
  * @property {number} [extinctSince]
  */
 
@@ -22,19 +22,26 @@ const TILE_WORDS_BETWEEN_CHECKPOINTS = 2 ** 22; // a few hundredths of a second
 const PLAYERS = ["white", "black"];
 
 export class Timeline {
-  #work = 0;
+  #workSinceCheckpoint = 0;
   /** @type {Moment} */
   #now;
-  /** Whether the present has been handed out. If not, its memory is used again once it is past. */
+  /** Whether a caller may hold the present moment. If none does, its memory is released after the next step. */
   #isSeen = true;
 
-  /** @param {Engine} engine @param {Moment} start @param {{maxMoves: number | null} | null} game The active game, from `start`. */
+  /**
+   * @param {Engine} engine
+   * @param {Moment} start
+   * @param {{maxMoves: number | null} | null} game The active game that begins at `start`, if there is one.
+   */
   constructor(engine, start, game = null) {
     this.engine = engine;
-    /** Reset goes here, even once the edits after it are forgotten. */
+    /** Reset returns to this moment, even after the oldest checkpoints have been dropped. */
     this.start = { ...start, isEdited: true };
     this.#now = this.start;
-    /** In order, and none later than the present. Each generation follows from the last of them before it. @type {Moment[]} */
+    /**
+     * The kept moments, in order, up to the present. Any generation can be computed from the last one before it.
+     * @type {Moment[]}
+     */
     this.checkpoints = [this.start];
     this.game = game;
   }
@@ -52,7 +59,7 @@ export class Timeline {
     return this.#now.extinctSince !== undefined;
   }
 
-  /** With only the checkpoints that cannot be worked out again. */
+  /** Returns a copy that has only the checkpoints that stepping cannot compute again. */
   copy() {
     const checkpoints = this.checkpoints.filter(({ isEdited }, k) => !k || isEdited);
     const copy = Object.assign(new Timeline(this.engine, this.start, this.game), { checkpoints });
@@ -60,14 +67,18 @@ export class Timeline {
     return copy;
   }
 
-  /** Comes a step nearer, or all the way if that is back. The present is always a whole generation. @param {number} goal @returns {Work<void>} */
+  /**
+   * Steps one generation towards a later goal, or goes all the way to an earlier one. `now` is never half computed.
+   * @param {number} goal
+   * @returns {Work<void>}
+   */
   *approach(goal) {
     if (goal > this.generation) {
       const next = yield* this.#after(this.#now, goal);
       if (!this.#isSeen) this.#now.cells.release();
       [this.#now, this.#isSeen] = [next, false];
-      this.#work += (next.cells.tiles.size + 1) * (this.engine.lattice.tileWords + 200);
-      if (this.#work > TILE_WORDS_BETWEEN_CHECKPOINTS) this.#keep();
+      this.#workSinceCheckpoint += (next.cells.tiles.size + 1) * (this.engine.lattice.tileWords + 200);
+      if (this.#workSinceCheckpoint > TILE_WORDS_BETWEEN_CHECKPOINTS) this.#addCheckpoint();
       return;
     }
     const kept = this.checkpoints.filter(({ generation }) => generation <= goal);
@@ -81,7 +92,12 @@ export class Timeline {
     [this.#now, this.#isSeen, this.checkpoints] = [moment, true, kept];
   }
 
-  /** @param {Moment} moment @param {number} goal @returns {Work<Moment>} */
+  /**
+   * Returns the next moment. An empty board goes straight to the goal.
+   * @param {Moment} moment
+   * @param {number} goal
+   * @returns {Work<Moment>}
+   */
   *#after(moment, goal) {
     const { generation, cells, extinctSince } = moment;
     const canDie = !this.engine.data.fillsSpace;
@@ -91,7 +107,10 @@ export class Timeline {
     return { generation: generation + 1, cells: next, extinctSince: isExtinct ? generation + 1 : undefined };
   }
 
-  #keep() {
+  /**
+   * Keeps the present. If there are then too many checkpoints, it drops every second one, and next the oldest edits.
+   */
+  #addCheckpoint() {
     const { now } = this;
     let kept = [...this.checkpoints.filter(({ generation }) => generation < now.generation), now];
     const isTooMuch = () =>
@@ -101,7 +120,7 @@ export class Timeline {
       const nextEdit = kept.findIndex((moment, k) => k > 0 && moment.isEdited);
       kept = kept.slice(Math.max(1, nextEdit));
     }
-    [this.checkpoints, this.#work] = [kept, 0];
+    [this.checkpoints, this.#workSinceCheckpoint] = [kept, 0];
   }
 
   /** @param {Cells} cells */
@@ -109,10 +128,14 @@ export class Timeline {
     const edited = { generation, cells, isEdited: true };
     this.#now = edited;
     if (generation === this.start.generation) this.start = edited;
-    this.#keep();
+    this.#addCheckpoint();
   }
 
-  /** Cells off the board are left out. @param {number[][]} points @param {number} state */
+  /**
+   * Returns the present cells with these points set to `state`. Points off the board are left out.
+   * @param {number[][]} points
+   * @param {number} state
+   */
   drawn(points, state) {
     const { lattice, data } = this.engine;
     const draft = new Draft(this.now.cells);
@@ -125,8 +148,8 @@ export class Timeline {
     return cells;
   }
 
-  /** Of the active game, as the lab's status has it. */
-  get standing() {
+  /** The status of the active game, in the form that the lab's server sends. */
+  get gameStatus() {
     if (!this.game) return null;
     const [moves, { maxMoves }] = [this.now.generation - this.start.generation, this.game];
     const [white, black] = [1, 2].map((state) => this.now.cells.count(state));
@@ -135,17 +158,25 @@ export class Timeline {
     return { turn: goesOn ? PLAYERS[moves % 2] : null, winner, moves, maxMoves };
   }
 
-  /** Takes the chip off that square, or else puts the mover's on it. The board then steps once. @param {number[]} cell */
+  /**
+   * Removes the chip from a square, or puts the mover's chip on an empty square. The board then steps once.
+   * @param {number[]} cell
+   */
   move(cell) {
-    const turn = this.standing?.turn;
+    const turn = this.gameStatus?.turn;
     if (!turn) throw new Refusal("gameOver");
     if (!this.engine.lattice.isOnBoard(cell)) throw new Refusal("offTheBoard");
     const cells = this.drawn([cell], this.now.cells.stateAt(cell) ? 0 : 1 + PLAYERS.indexOf(turn));
-    this.replaceCells(atOnce(this.engine.stepped(cells)), this.now.generation + 1);
+    this.replaceCells(runAtOnce(this.engine.stepped(cells)), this.now.generation + 1);
   }
 }
 
-/** Under a rule that strobes, a live cell's state tells the parity. @param {number} state @param {number} generation @param {boolean} strobes */
+/**
+ * Returns the state that the engine holds. Under a rule that strobes, live cells are in state 2 at odd generations.
+ * @param {number} state
+ * @param {number} generation
+ * @param {boolean} strobes
+ */
 export function heldState(state, generation, strobes) {
   return strobes && state ? 1 + (generation % 2) : state;
 }

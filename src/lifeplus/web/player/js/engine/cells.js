@@ -1,4 +1,4 @@
-/** One generation's cells. They never change until they are released, so that earlier generations can be kept as they are. */
+/** The cells of one generation. They do not change until they are released, so keeping a generation needs no copy. */
 import { AXES } from "./lattice.js";
 
 /** @import {Lattice} from "./lattice.js" */
@@ -10,17 +10,22 @@ export function bitCount(word) {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** @param {number} word Not 0. */
+/** Returns the position of the lowest set bit. @param {number} word It must not be 0. */
 export function lowestBit(word) {
   return 31 - Math.clz32(word & -word);
 }
 
-/** The bits below that place, which may lie outside the word. @param {number} place */
+/** Returns a mask of the bits below `place`, which may lie outside the word. @param {number} place */
 export function bitsBelow(place) {
   return place >= 32 ? -1 : place <= 0 ? 0 : ~(-1 << place);
 }
 
-/** The cells of a row of 32 that are not empty. @param {Lattice} lattice @param {Int32Array} words @param {number} at */
+/**
+ * Returns a mask of the occupied cells in a row of 32.
+ * @param {Lattice} lattice
+ * @param {Int32Array} words
+ * @param {number} at
+ */
 export function occupied({ planeWords }, words, at) {
   let word = 0;
   for (let own = at; own < words.length; own += planeWords) word |= words[own];
@@ -34,7 +39,7 @@ export function stateIn({ planes, planeWords }, words, at, bit) {
   return state;
 }
 
-/** It is never empty. `low` and `high` are the corners of the least box round its cells, counted from its own. */
+/** A tile is never empty. `low` and `high` are the corners of its cells' bounding box, counted from `corner`. */
 export class Tile {
   /** @param {number[]} corner @param {Int32Array} words @param {number[]} low @param {number[]} high */
   constructor(corner, words, low, high) {
@@ -44,7 +49,12 @@ export class Tile {
     this.high = high;
   }
 
-  /** Null if the words hold no cell. @param {Lattice} lattice @param {number[]} corner @param {Int32Array} words */
+  /**
+   * Returns a tile with these words, or null if they hold no cell.
+   * @param {Lattice} lattice
+   * @param {number[]} corner
+   * @param {Int32Array} words
+   */
   static of({ sides: [, height, depth], columns }, corner, words) {
     const [low, high] = [
       [1024, 1024, 1024],
@@ -52,7 +62,7 @@ export class Tile {
     ];
     const runs = (words.length / height) | 0;
     for (let k = 0; k < runs; k++) {
-      const run = k & 1 ? runs - 1 - (k >> 1) : k >> 1; // outer columns first, since they may spare the others a look
+      const run = k & 1 ? runs - 1 - (k >> 1) : k >> 1; // the outer columns come first, so inner ones may be skipped
       const start = run * height;
       let first = 0;
       while (first < height && !words[start + first]) first++;
@@ -86,7 +96,10 @@ export class Cells {
     this.tiles = tiles;
   }
 
-  /** Nobody may use it afterwards. @param {Cells} [source] What it was drafted from, whose tiles it may share. */
+  /**
+   * Frees the tiles' memory for other generations. These cells must not be used afterwards.
+   * @param {Cells} [source] The cells that these were drafted from. Tiles that are shared with them are kept.
+   */
   release(source) {
     for (const [key, tile] of this.tiles) if (source?.tiles.get(key) !== tile) this.lattice.spare.push(tile.words);
   }
@@ -100,7 +113,7 @@ export class Cells {
     return this.#population;
   }
 
-  /** The cells in that state, or in any. @param {number} [state] */
+  /** Returns the number of cells in `state`, or of all occupied cells if no state is given. @param {number} [state] */
   count(state) {
     const { lattice } = this;
     const { planes, planeWords } = lattice;
@@ -140,7 +153,7 @@ export class Cells {
   }
 }
 
-/** Changes to some cells, which leave those as they were. */
+/** An edited copy of some cells. A tile is copied when it is first written, so the original stays unchanged. */
 export class Draft {
   /** @type {Map<number, {corner: number[], words: Int32Array}>} */
   #changed = new Map();
@@ -151,7 +164,7 @@ export class Draft {
     this.#cells = cells;
   }
 
-  /** The tile that holds a cell, with words that may be written. @param {number[]} cell */
+  /** Returns the tile that holds a cell. Its words may be written. @param {number[]} cell */
   tileAt(cell) {
     const { lattice, tiles } = this.#cells;
     const key = lattice.keyOf(cell);
@@ -166,7 +179,7 @@ export class Draft {
     return tile;
   }
 
-  /** @param {number[]} cell The first of a run along x. @param {number} state */
+  /** Sets a run of cells along x, which starts at `cell`. @param {number[]} cell @param {number} state */
   set(cell, state, length = 1) {
     const { lattice } = this.#cells;
     for (let x = cell[0], left = length; left > 0; ) {

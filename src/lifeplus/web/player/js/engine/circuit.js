@@ -1,5 +1,6 @@
 /** Stepping a tile by a rule's circuit, which `compiler/wasm.py` has printed. */
 import { bitsBelow } from "./cells.js";
+import { bounceTarget } from "./edges.js";
 import { copyWords } from "./window.js";
 
 /** @import {WorldData} from "../types.js" */
@@ -7,13 +8,16 @@ import { copyWords } from "./window.js";
 
 const PAGE_WORDS = 1 << 14;
 
-/** Browsers allow a page only so many memories. No tile's step leaves anything in this one for the next. @type {WebAssembly.Memory | undefined} */
+/**
+ * All players share this memory, because browsers allow a page only a few. Nothing is kept in it between tiles.
+ * @type {WebAssembly.Memory | undefined}
+ */
 let memory;
 
 /** @param {WindowLayout} layout @param {WorldData} data @param {Uint8Array<ArrayBuffer>} program @returns {Stepper} */
 export function circuitStepper(layout, { kernel, world }, program) {
   const { results, walls, free } = /** @type {NonNullable<WorldData["kernel"]>} */ (kernel);
-  const { sides, columns, planes, planeWords, columnWords, first, last, dimensions } = layout.lattice;
+  const { sides, columns, planes, planeWords, columnWords, last, dimensions } = layout.lattice;
   memory ??= new WebAssembly.Memory({ initial: 1 });
   const shared = memory;
   const lacking = Math.ceil((free + layout.length + layout.column) / PAGE_WORDS) - shared.grow(0);
@@ -22,11 +26,14 @@ export function circuitStepper(layout, { kernel, world }, program) {
   const stepColumn = /** @type {(west: number) => void} */ (instance.exports.step);
   let [all, window] = [new Int32Array(), new Int32Array()];
 
-  /** Marks the cells to which births beyond each wall bounce. @param {number[]} corner Of a column. */
+  /**
+   * Writes a mask for each wall, of the cells at which births beyond that wall land.
+   * @param {number[]} corner The first cell of a column.
+   */
   function markWalls(corner) {
     for (let wall = 0; wall < 2 * dimensions; wall++) {
       const [axis, start] = [wall >> 1, walls + wall * layout.column];
-      const at = (wall & 1 ? last[axis] - 1 : first[axis] + 1) - corner[axis];
+      const at = bounceTarget(layout.lattice, axis, wall % 2 === 1) - corner[axis];
       all.fill(axis ? 0 : bitsBelow(at + 1) & ~bitsBelow(at), start, start + layout.column);
       if (!axis || at < -1 || at > sides[axis]) continue;
       if (axis === 2) all.fill(-1, start + (at + 1) * layout.sheet, start + (at + 2) * layout.sheet);
@@ -37,7 +44,7 @@ export function circuitStepper(layout, { kernel, world }, program) {
   return {
     words() {
       if (!all.length) {
-        all = new Int32Array(shared.buffer); // another player's growing it empties the old view
+        all = new Int32Array(shared.buffer); // the old view becomes empty when another player grows the memory
         window = all.subarray(free, free + layout.length);
       }
       return window;

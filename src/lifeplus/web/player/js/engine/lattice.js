@@ -1,5 +1,5 @@
 /**
- * How a world is cut into tiles. Points here always have three coordinates, and a flat world has the one sheet z = 0.
+ * How a world is cut into tiles. Points here always have three coordinates, and in a 2D world z is always 0.
  *
  * A tile's words are indexed [plane, column, z, y]. A column is 32 cells wide, and cell x of a row is bit x % 32.
  */
@@ -8,22 +8,25 @@
 
 export const AXES = [0, 1, 2];
 
-/** A limit that the pattern has outgrown, or a request that cannot be met. Its message is a phrase of the lab's words. */
+/** The pattern has outgrown a limit, or a request cannot be met. The message is the name of a phrase in `words/`. */
 export class Refusal extends Error {
-  /** @param {string} phrase @param {number} [n] */
+  /** @param {string} phrase @param {number} [n] The number that the phrase mentions. */
   constructor(phrase, n = 0) {
     super(phrase);
     this.n = n;
   }
 }
 
-/** @param {unknown[]} coordinates Two or three. */
+/** Returns a point with three coordinates, given two or three. @param {unknown[]} coordinates */
 export function pointOf(coordinates) {
   return AXES.map((axis) => Number(coordinates[axis] ?? 0));
 }
 
 export class Lattice {
-  /** The words of tiles that nobody holds any more. Fresh memory costs more than stepping does. @type {Int32Array[]} */
+  /**
+   * The arrays of released tiles. They are used again, because allocating a tile costs more than stepping it.
+   * @type {Int32Array[]}
+   */
   spare = [];
 
   /** @param {WorldData} data */
@@ -34,9 +37,9 @@ export class Lattice {
     /** How far a cell looks along each axis. */
     this.margins = AXES.map((axis) => Number(axis < this.dimensions));
     const sizes = AXES.map((axis) => (axis < this.dimensions ? Number(world.size[axis] ?? Infinity) : 1));
-    /** The board's first and last cells, which are infinitely far along an unbounded axis. */
-    this.first = sizes.map((side) => 0 - Math.floor(side / 2));
-    this.last = sizes.map((side) => Math.floor((side - 1) / 2));
+    /** The board's first cell, which comes just after the halo. Along an unbounded axis it is infinitely far. */
+    this.first = AXES.map((axis) => (sizes[axis] < Infinity ? this.origin[axis] + this.margins[axis] : -Infinity));
+    this.last = AXES.map((axis) => (sizes[axis] < Infinity ? this.first[axis] + sizes[axis] - 1 : Infinity));
     this.planes = planes;
     this.columns = this.sides[0] / 32;
     this.columnWords = this.sides[1] * this.sides[2];
@@ -47,12 +50,12 @@ export class Lattice {
     this.farthest = farthest;
   }
 
-  /** A tile's worth, which may hold anything. */
+  /** Returns an array for one tile's words. It may still hold old cells. */
   newWords() {
     return this.spare.pop() ?? new Int32Array(this.tileWords);
   }
 
-  /** The number of the tile that holds a cell. @param {number[]} cell */
+  /** Returns the key of the tile that holds a cell. @param {number[]} cell */
   keyOf([x, y, z]) {
     const { origin, sides, keySteps } = this;
     return (
@@ -62,13 +65,18 @@ export class Lattice {
     );
   }
 
-  /** Of the tile that holds a cell. @param {number[]} cell */
+  /** Returns the corner of the tile that holds a cell. @param {number[]} cell */
   cornerOf(cell) {
     const { origin, sides } = this;
     return cell.map((at, axis) => origin[axis] + Math.floor((at - origin[axis]) / sides[axis]) * sides[axis]);
   }
 
-  /** In a tile's first plane, for a cell counted from its corner. @param {number} x @param {number} y @param {number} z */
+  /**
+   * Returns the index of a cell's word in a tile's first plane. The cell is counted from the tile's corner.
+   * @param {number} x
+   * @param {number} y
+   * @param {number} z
+   */
   wordOf(x, y, z) {
     return (x >> 5) * this.columnWords + z * this.sides[1] + y;
   }
@@ -78,12 +86,12 @@ export class Lattice {
     return cell.every((at, axis) => this.first[axis] <= at && at <= this.last[axis]);
   }
 
-  /** @param {number[]} cell */
+  /** Throws if the cell is too far from the origin. @param {number[]} cell */
   checkNear(cell) {
     if (cell.some((at) => !(Math.abs(at) <= this.farthest))) throw new Refusal("tooFarOut", this.farthest);
   }
 
-  /** @param {number} tiles */
+  /** Throws if a generation may not have this many tiles. @param {number} tiles */
   checkRoom(tiles) {
     if (tiles > this.mostTiles) throw new Refusal("outgrown", this.mostTiles);
   }

@@ -1,14 +1,17 @@
-/** The player's one engine: tiles of bit planes, wherever there are cells. It knows no rule. */
-import { bitsBelow, Cells, Tile } from "./cells.js";
+/** The player's engine. It keeps tiles of bit planes wherever there are cells, and a stepper applies the rule. */
+import { Cells, Tile } from "./cells.js";
 import { circuitStepper } from "./circuit.js";
-import { withJoinedHalo, withWrappedHalo } from "./halo.js";
+import { cropToBoard, withHalo } from "./edges.js";
 import { AXES, Lattice } from "./lattice.js";
 import { treeStepper } from "./tree.js";
 import { WindowLayout } from "./window.js";
 
 /** @import {Work, WorldData} from "../types.js" */
 
-/** @typedef {Map<number, {corner: number[], sources: Tile[]}>} Wanted The tiles to work out, and those that each sees. */
+/**
+ * @typedef {Map<number, {corner: number[], sources: Tile[]}>} Wanted The tiles to compute, by key. A tile's `sources`
+ *   are the present tiles that its cells can see.
+ */
 
 export class Engine {
   /** @param {WorldData} data @param {Uint8Array<ArrayBuffer>} program */
@@ -19,15 +22,14 @@ export class Engine {
     this.stepper = (data.kernel ? circuitStepper : treeStepper)(this.layout, data, program);
   }
 
-  /** The next generation, which shares no tile with this one. @param {Cells} cells @returns {Work<Cells>} */
+  /** Returns the next generation, which shares no tile with `cells`. @param {Cells} cells @returns {Work<Cells>} */
   *stepped(cells) {
     const { lattice, layout, stepper, data } = this;
-    const wraps = data.world.edge === "wrap";
-    const whole = data.halo ? withJoinedHalo(cells, data.halo) : wraps ? withWrappedHalo(cells) : cells;
+    const haloed = withHalo(cells, data);
     /** @type {Wanted} */
     const wanted = data.fillsSpace ? wholeBoard(lattice) : new Map();
     let count = 0;
-    for (const [key, tile] of whole.tiles) {
+    for (const [key, tile] of haloed.tiles) {
       offerToReaders(lattice, key, tile, wanted);
       if (++count % 1024 === 0) yield;
     }
@@ -40,27 +42,31 @@ export class Engine {
       if (data.world.edge) cropToBoard(lattice, corner, words);
       const tile = Tile.of(lattice, corner, words);
       if (tile) {
-        checkNear(lattice, tile);
+        checkTileIsNear(lattice, tile);
         lattice.checkRoom(tiles.set(key, tile).size);
       } else {
         lattice.spare.push(words);
       }
       yield;
     }
-    whole.release(cells);
+    haloed.release(cells);
     return new Cells(lattice, tiles);
   }
 }
 
-/** @param {Lattice} lattice @param {Tile} tile */
-function checkNear(lattice, { corner, low, high }) {
+/** Throws if the tile has a cell too far from the origin. @param {Lattice} lattice @param {Tile} tile */
+function checkTileIsNear(lattice, { corner, low, high }) {
   for (const axis of AXES) {
     if (Math.abs(corner[axis]) < lattice.farthest / 2) continue;
     lattice.checkNear([corner[axis] + low[axis], corner[axis] + high[axis]]);
   }
 }
 
-/** @param {Lattice} lattice @returns {Wanted} */
+/**
+ * Returns every tile of the board, for a rule that gives birth in empty space.
+ * @param {Lattice} lattice
+ * @returns {Wanted}
+ */
 function wholeBoard(lattice) {
   const { origin, last, sides } = lattice;
   const wanted = new Map();
@@ -74,23 +80,39 @@ function wholeBoard(lattice) {
   return wanted;
 }
 
-/** How many tiles back, as 0 or -1, the board has cells that can see this one's. @param {Lattice} lattice @param {Tile} tile @param {number} axis */
+/**
+ * Returns -1 if the previous tile along this axis can see any of this tile's cells, and otherwise 0.
+ * @param {Lattice} lattice
+ * @param {Tile} tile
+ * @param {number} axis
+ */
 function reachBack({ margins, first }, { corner, low }, axis) {
   return low[axis] < margins[axis] && corner[axis] > first[axis] ? -1 : 0;
 }
 
-/** @param {Lattice} lattice @param {Tile} tile @param {number} axis */
-function reachOn({ margins, sides, last }, { corner, high }, axis) {
+/**
+ * Returns 1 if the next tile along this axis can see any of this tile's cells, and otherwise 0.
+ * @param {Lattice} lattice
+ * @param {Tile} tile
+ * @param {number} axis
+ */
+function reachForward({ margins, sides, last }, { corner, high }, axis) {
   return high[axis] + margins[axis] >= sides[axis] && corner[axis] + sides[axis] <= last[axis] ? 1 : 0;
 }
 
-/** @param {Lattice} lattice @param {number} key @param {Tile} tile @param {Wanted} wanted */
+/**
+ * Adds this tile to the sources of every tile that can see its cells.
+ * @param {Lattice} lattice
+ * @param {number} key
+ * @param {Tile} tile
+ * @param {Wanted} wanted
+ */
 function offerToReaders(lattice, key, tile, wanted) {
   const { sides, keySteps } = lattice;
   const { corner } = tile;
-  for (let z = reachBack(lattice, tile, 2); z <= reachOn(lattice, tile, 2); z++) {
-    for (let y = reachBack(lattice, tile, 1); y <= reachOn(lattice, tile, 1); y++) {
-      for (let x = reachBack(lattice, tile, 0); x <= reachOn(lattice, tile, 0); x++) {
+  for (let z = reachBack(lattice, tile, 2); z <= reachForward(lattice, tile, 2); z++) {
+    for (let y = reachBack(lattice, tile, 1); y <= reachForward(lattice, tile, 1); y++) {
+      for (let x = reachBack(lattice, tile, 0); x <= reachForward(lattice, tile, 0); x++) {
         const other = key + x + y * keySteps[1] + z * keySteps[2];
         const reader = wanted.get(other);
         if (reader) {
@@ -101,22 +123,5 @@ function offerToReaders(lattice, key, tile, wanted) {
         }
       }
     }
-  }
-}
-
-/** @param {Lattice} lattice @param {number[]} corner @param {Int32Array} words */
-function cropToBoard({ first, last, sides, columns }, corner, words) {
-  const from = AXES.map((axis) => Math.max(0, first[axis] - corner[axis]) | 0);
-  const past = AXES.map((axis) => Math.min(sides[axis], last[axis] - corner[axis] + 1) | 0);
-  if (AXES.every((axis) => past[axis] - from[axis] === sides[axis])) return;
-  const [, height, depth] = sides;
-  for (let run = 0, start = 0; start < words.length; run++, start += height) {
-    const left = 32 * (Math.floor(run / depth) % columns);
-    const isInside = from[2] <= run % depth && run % depth < past[2];
-    const mask = isInside ? bitsBelow(past[0] - left) & ~bitsBelow(from[0] - left) : 0;
-    if (!mask) words.fill(0, start, start + height);
-    else if (mask !== -1) for (let y = 0; y < height; y++) words[start + y] &= mask;
-    for (let y = 0; y < from[1]; y++) words[start + y] = 0;
-    for (let y = Math.max(0, past[1]); y < height; y++) words[start + y] = 0;
   }
 }

@@ -1,8 +1,8 @@
 /**
  * Stepping a tile by looking its cells up in a rule's decision tree, as `compiler/tree_lookup.py` describes.
  *
- * Each tile remembers the window that it last saw and what came of that, and only cells that see a difference are
- * looked up again. That holds whichever generation comes next, so going back and editing need no care.
+ * A memo for each tile holds its last window and the result. Only the cells whose neighbourhood differs from that
+ * window are looked up again. This is right for any two generations, so going back and editing need no special care.
  */
 import { lowestBit } from "./cells.js";
 import { pointOf } from "./lattice.js";
@@ -12,7 +12,7 @@ import { pointOf } from "./lattice.js";
 
 /** @typedef {{window: Int32Array, states: Uint8Array, result: Int32Array}} Memo */
 
-/** @param {Uint8Array} program */
+/** Decodes the lookup table. See `WorldData.program`. @param {Uint8Array} program */
 function tableOf(program) {
   const table = new Int32Array(program.length / 4);
   for (let at = 0, entry = 0; at < table.length; at++) {
@@ -30,14 +30,14 @@ export function treeStepper(layout, { offsets }, program) {
   const width = sides[0] + 2 * margins[0];
   const volume = width * layout.sheet * layout.sheets;
   const distances = Int32Array.from(offsets?.map(pointOf) ?? [], ([x, y, z]) => (z * layout.sheet + y) * width + x);
-  /** For each of those cells, 32 times its word in the tile plus its bit, or -1 in the margin. */
+  /** For each cell of a memo, this holds 32 times its word in the tile plus its bit, or -1 if it is in the margin. */
   const places = new Int32Array(volume).fill(-1);
   for (let at = 0; at < 32 * planeWords; at++) {
     const [x, y, z] = [at % sides[0], Math.floor(at / sides[0]) % sides[1], Math.floor(at / sides[0] / sides[1])];
     places[(layout.inset + z * layout.sheet + y) * width + margins[0] + x] =
       32 * layout.lattice.wordOf(x, y, z) + (x & 31);
   }
-  const ofEmptiness = distances.reduce((at) => table[at], 0);
+  const stateAfterEmpty = distances.reduce((at) => table[at], 0);
   const [due, isDue] = [new Int32Array(volume), new Uint8Array(volume)];
   const words = new Int32Array(layout.length);
   /** @type {Map<number, Memo>[]} */
@@ -45,11 +45,14 @@ export function treeStepper(layout, { offsets }, program) {
 
   /** @returns {Memo} */
   function emptyMemo() {
-    const result = new Int32Array(tileWords).map((_, at) => -((ofEmptiness >> Math.floor(at / planeWords)) & 1));
+    const result = new Int32Array(tileWords).map((_, at) => -((stateAfterEmpty >> Math.floor(at / planeWords)) & 1));
     return { window: new Int32Array(layout.length), states: new Uint8Array(volume), result };
   }
 
-  /** Returns how many cells are due. @param {Memo} memo */
+  /**
+   * Brings the memo's states up to date, lists the cells to look up in `due`, and returns their number.
+   * @param {Memo} memo
+   */
   function takeChanges({ window, states }) {
     let count = 0;
     for (let plane = 0; plane < planes; plane++) {

@@ -1,14 +1,18 @@
-/** A tile with a margin from its neighbours. Its words are laid out as a tile's, with a column more on either side. */
+/**
+ * A window is a tile with a margin of its neighbours' cells. It is laid out as a tile is, with one more column on
+ * either side.
+ */
 
 /** @import {Tile} from "./cells.js" */
 /** @import {Lattice} from "./lattice.js" */
 
 /**
- * What steps a tile: `step` writes its next words, once its window has been gathered in `words()`.
+ * A stepper applies the rule to one tile. The engine gathers the tile's window into `words()`, and `step` then writes
+ * the tile's next generation into `next`.
  * @typedef {object} Stepper
  * @property {() => void} [beginGeneration]
  * @property {() => Int32Array} words
- * @property {(next: Int32Array, key: number, corner: number[]) => void} step It may leave anything beyond the board.
+ * @property {(next: Int32Array, key: number, corner: number[]) => void} step Cells outside the board may get any state.
  */
 
 export class WindowLayout {
@@ -18,11 +22,11 @@ export class WindowLayout {
     this.lattice = lattice;
     this.sheet = sides[1] + 2 * margins[1];
     this.sheets = sides[2] + 2 * margins[2];
-    /** In whole vectors. */
+    /** The words in a column, rounded up to whole SIMD vectors. */
     this.column = 4 * Math.ceil((this.sheet * this.sheets) / 4);
     this.plane = (columns + 2) * this.column;
     this.length = planes * this.plane;
-    /** Where in a column the tile's own first row is. */
+    /** The index within a column of the tile's first row. */
     this.inset = margins[2] * this.sheet + margins[1];
   }
 
@@ -54,7 +58,13 @@ export class WindowLayout {
   }
 }
 
-/** @param {Int32Array} source @param {number} from @param {Int32Array} target @param {number} to @param {number} count */
+/**
+ * @param {Int32Array} source
+ * @param {number} from
+ * @param {Int32Array} target
+ * @param {number} to
+ * @param {number} count
+ */
 export function copyWords(source, from, target, to, count) {
   if (count > 96) target.set(source.subarray(from, from + count), to);
   else for (let k = 0; k < count; k++) target[to + k] = source[from + k];

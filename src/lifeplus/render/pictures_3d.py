@@ -11,29 +11,29 @@ from PIL import Image, ImageDraw
 from lifeplus.base.box import Box
 from lifeplus.position import Arrangement
 from lifeplus.render import views
-from lifeplus.render.flat import LARGEST_CELL, squares_picture
 from lifeplus.render.palette import Palette
+from lifeplus.render.pictures_2d import LARGEST_CELL, squares_picture
 from lifeplus.storage.cells import States
 from lifeplus.world import squares
 
-# Where one step along x, y and z goes on the picture. We look from the right of, above and before sheet A.
+# The move on the picture for one step along x, y and z. The viewer is in front of sheet A, above it and to its right.
 _AXES = np.array([(0.79, 0.29), (0, 0.88), (0.62, -0.37)])
 _NEARNESS = np.array([0.54, -0.47, -0.7])
-_FACES = (0, 1), (1, 0), (2, 0)  # the three that show, as (axis, end)
-_LIGHT = np.array([0.5, 0.62, 1.0, 0.82])  # on edges, then on each of those faces
+_FACES = (0, 1), (1, 0), (2, 0)  # the three visible faces, as (axis, end)
+_LIGHT = np.array([0.5, 0.62, 1.0, 0.82])  # the brightness of a cube's edges, then of each visible face
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _TO_THE_LAMP = np.array(list(product((-3, -2, -1, 0), (-4, -3, -2, -1), (-3, -2, -1, 0))))
 _PIXELS_AT_A_TIME = 1 << 22
 _LABEL = 16  # pixels
 
 
-def _states(pattern: Arrangement, box: Box, most: int) -> States:
+def _states_to_fit(pattern: Arrangement, box: Box, most: int) -> States:
     return views.cubes(pattern, box, views.level_to_fit(box, most)).to_array()
 
 
 def cubes_picture(pattern: Arrangement, box: Box, side: int, still: bool = False) -> Image.Image:
-    """The box is outlined, and fills the picture. In a `still` of a large volume the cells alone fill it."""
-    states, palette = _states(pattern, box, max(side // 3, 1)), Palette.of(pattern)
+    """Draw cubes in an outlined box that fills the picture. In a `still` of a large box, the cells alone fill it."""
+    states, palette = _states_to_fit(pattern, box, max(side // 3, 1)), Palette.of(pattern)
     spaced = max(states.shape) <= squares.MAX_SIDE
     cells = np.argwhere(states if spaced else _exposed(states))[:, ::-1]
     cells = cells[np.argsort(cells @ _NEARNESS, kind="stable")]
@@ -46,7 +46,7 @@ def cubes_picture(pattern: Arrangement, box: Box, side: int, still: bool = False
         if (a ^ b).bit_count() == 1 and not close_up:
             line = origin + scale * outline[[a, b]]
             ImageDraw.Draw(picture).line(line.ravel().tolist(), palette.lightened(0.25))
-    nearest = _stamped(np.rint(origin + scale * cells @ _AXES).astype(int), _cube(scale, spaced), side)
+    nearest = _stamped(np.rint(origin + scale * cells @ _AXES).astype(int), _cube_sprite(scale, spaced), side)
     cell, face = np.divmod(nearest[nearest >= 0], len(_LIGHT))
     reach = _CORNERS * states.shape[::-1] @ _NEARNESS
     haze = np.round(12 * (cells[cell] @ _NEARNESS - reach.min()) / np.ptp(reach)) / 12
@@ -58,27 +58,28 @@ def cubes_picture(pattern: Arrangement, box: Box, side: int, still: bool = False
 
 
 def _extent(cells: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Two opposite corners of the rectangle that their cubes cover, at a pixel a cell."""
+    """Return two opposite corners of the rectangle that the cells' cubes cover, at a scale of 1."""
     places, cube = cells @ _AXES, _CORNERS @ _AXES
     return np.array([places.min(axis=0) + cube.min(axis=0), places.max(axis=0) + cube.max(axis=0)])
 
 
 def _relief(states: States, cells: NDArray[np.intp]) -> NDArray[np.float64]:
-    """The light on each cell, which is dimmed by cells towards the lamp. Tiny cubes' faces alone show no shape."""
+    """Return each cell's brightness, less the shadows of cells nearer the lamp. Tiny cubes need this to show shape."""
     margin = int(np.abs(_TO_THE_LAMP).max())
     full, at = np.pad(states > 0, margin), cells + margin
     shadows = np.sum([full[tuple((at + step).T[::-1])] for step in _TO_THE_LAMP], axis=0)
     darkness = np.minimum(shadows / max(np.percentile(shadows, 95), 4), 1) if len(cells) else shadows
-    return np.asarray(1 - 0.6 * np.round(8 * darkness) / 8)  # few shades, for the sake of a GIF's palette
+    return np.asarray(1 - 0.6 * np.round(8 * darkness) / 8)  # a GIF's palette has room for only a few shades
 
 
 def _exposed(states: States) -> NDArray[np.bool_]:
+    """Return which cells have a visible face that no neighbour covers."""
     full = np.pad(states > 0, 1)
     return np.asarray(full[1:-1, 1:-1, 1:-1] & ~(full[:-2, 1:-1, 1:-1] & full[1:-1, :-2, 1:-1] & full[1:-1, 1:-1, 2:]))
 
 
-def _cube(scale: float, spaced: bool) -> NDArray[np.intp]:
-    """Rows (x, y, index into _LIGHT) for the pixels of the cube at the origin."""
+def _cube_sprite(scale: float, spaced: bool) -> NDArray[np.intp]:
+    """Return a row (x, y, index into _LIGHT) for each pixel of the cube at the origin."""
     margin = math.ceil(2 * scale)
     sprite = Image.new("L", (2 * margin, 2 * margin), 255)
     for light, (axis, end) in enumerate(_FACES, 1):
@@ -91,7 +92,10 @@ def _cube(scale: float, spaced: bool) -> NDArray[np.intp]:
 
 
 def _stamped(places: NDArray[np.intp], sprite: NDArray[np.intp], side: int) -> NDArray[np.intp]:
-    """For each pixel, the last place whose sprite covers it, times the number of lights, plus its light; or -1."""
+    """Stamp the sprite at each place in turn, and return what shows at each pixel.
+
+    A pixel holds `place * len(_LIGHT) + light`, where both are indices, or -1 if no sprite covers it.
+    """
     nearest = np.full(side * side, -1)
     starts, offsets = places @ (1, side), sprite[:, :2] @ (1, side)
     for part in np.array_split(np.arange(len(places)), len(places) * len(sprite) // _PIXELS_AT_A_TIME + 1):
@@ -127,7 +131,7 @@ def sheets_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
 def projections_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
     half, palette = side // 2, Palette.of(pattern)
     room = max(half - 2 * _LABEL, 1)
-    states = _states(pattern, box, room)
+    states = _states_to_fit(pattern, box, room)
     picture = Image.new("RGB", (2 * half, 2 * half), palette.background)
     picture.paste(cubes_picture(pattern, box, half), (half, half))
     looks = {"front": states, "side": states.transpose(2, 1, 0)[::-1], "top": states.transpose(1, 0, 2)[:, ::-1]}

@@ -1,4 +1,4 @@
-"""A picture of a flat pattern."""
+"""A picture of a 2D pattern."""
 
 import numpy as np
 from PIL import Image
@@ -15,14 +15,16 @@ LARGEST_CELL = 40
 _LEAST_CELL_WITH_LINES = 6
 
 
-def flat_picture(pattern: Arrangement, box: Box, side: int) -> Image.Image:
-    """The box, at most `side` pixels each way."""
+def picture_2d(pattern: Arrangement, box: Box, side: int) -> Image.Image:
+    """Return a picture of the cells in `box`, at most `side` pixels wide and high."""
     palette = Palette.of(pattern)
     if level := views.level_to_fit(box, side):
-        return _shaded(pattern, density.grid_over(box, level), level, palette)
+        return _shaded_picture(pattern, density.grid_over(box, level), level, palette)
     states = BitPlanes.window(pattern.storage, box).to_array()
     if pattern.grid == HEXAGONS:
-        return _hexagons(states, min(side / max(box.size[0] + box.size[1] / 2, box.size[1]), LARGEST_CELL), palette)
+        return _hexagons_picture(
+            states, min(side / max(box.size[0] + box.size[1] / 2, box.size[1]), LARGEST_CELL), palette
+        )
     return squares_picture(states, min(side // max(box.size), LARGEST_CELL), palette)
 
 
@@ -34,8 +36,8 @@ def squares_picture(states: States, cell: int, palette: Palette) -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _hexagons(states: States, cell: float, palette: Palette) -> Image.Image:
-    """Each row lies half a cell to the left of the one above. A pixel takes the colour of the nearest centre."""
+def _hexagons_picture(states: States, cell: float, palette: Palette) -> Image.Image:
+    """Draw each row half a cell to the left of the one above. A pixel takes the colour of the nearest cell."""
     height, width = states.shape
     pitch = np.sqrt(3) / 2
     down, across = np.ogrid[
@@ -55,7 +57,8 @@ def _hexagons(states: States, cell: float, palette: Palette) -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _shaded(pattern: Arrangement, grid: Box, level: int, palette: Palette) -> Image.Image:
+def _shaded_picture(pattern: Arrangement, grid: Box, level: int, palette: Palette) -> Image.Image:
+    """Draw one pixel for each block of cells, which is brighter where the block has more cells."""
     colour, shade = np.divmod(np.arange(256), views.SHADES)
     background = palette.states[0].astype(float)
     table = background + (palette.states[colour + 1] - background) * (shade / (views.SHADES - 1))[:, np.newaxis]
