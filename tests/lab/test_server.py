@@ -243,6 +243,7 @@ def test_a_token_may_hold_any_characters():
         assert get(lab, lab.url[lab.url.index("/?") :]).status < 400
 
 
+@pytest.mark.slow
 def test_a_lab_that_is_terminated_leaves_no_process(tmp_path):
     with Lab(env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) as lab, lab.client():
         (compiling,) = psutil.Process(lab.process.pid).children()

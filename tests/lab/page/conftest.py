@@ -1,4 +1,10 @@
-"""Real Chromium, against the real server."""
+"""Real Chromium, against the real server.
+
+Loading the page costs more than most tests do, so `tab` is one tab that the tests use in turn. A test takes `new_tab`
+or `open_tab` if it needs empty storage or another screen, or if it changes the language, the clock or the like.
+"""
+
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -18,10 +24,10 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
-@pytest.fixture
-def open_tab(browser, lab):
-    """Motion is reduced unless a test says otherwise, so that nothing plays unasked. Any script error fails."""
-    contexts, errors = [], []
+@contextmanager
+def tabs_of(browser, lab, errors):
+    """Give a function that opens a tab. Motion is reduced unless it is told otherwise, so nothing plays unasked."""
+    contexts = []
 
     def opened(url=lab.url, context=None, script=None, **options):
         if context is None:
@@ -38,17 +44,42 @@ def open_tab(browser, lab):
     yield opened
     for context in contexts:
         context.close()
+
+
+@pytest.fixture
+def open_tab(browser, lab):
+    """Any script error fails the test."""
+    errors = []
+    with tabs_of(browser, lab, errors) as opened:
+        yield opened
+    assert not errors
+
+
+@pytest.fixture(scope="package")
+def _shared_tab(browser, lab):
+    errors = []
+    with tabs_of(browser, lab, errors) as opened:
+        tab = opened()
+        yield tab, tab.module("state", "m.settings"), errors
+
+
+@pytest.fixture
+def tab(_shared_tab):
+    tab, settings, errors = _shared_tab
+    errors.clear()
+    yield tab
+    tab.start_again(settings)
     assert not errors
 
 
 @pytest.fixture
-def tab(open_tab):
+def new_tab(open_tab):
     return open_tab()
 
 
 @pytest.fixture
-def drawn(tab):
-    tab.click("erase")
-    tab.drag((0, 0), (3, 0))
-    tab.expect(population=4)
-    return tab
+def drawn(new_tab):
+    new_tab.click("erase")
+    new_tab.drag((0, 0), (3, 0))
+    new_tab.expect(population=4)
+    return new_tab

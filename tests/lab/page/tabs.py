@@ -6,6 +6,46 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import lifeplus as lp
+from tests.lab.page.pointing import FIND_PLACE
+
+_CATCH_UP = """async () => {
+  const { send } = await import("/js/net/connection.js");
+  for (let round = 0; round < 2; round++) {
+    await send("document");
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  }
+}"""
+_START_AGAIN = """async (firstSettings) => {
+  const { adjust, announce, lab } = await import("/js/state.js");
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  for (const field of document.querySelectorAll("#search, #formula, #ship")) {
+    if (!field.value) continue;
+    field.value = "";
+    field.dispatchEvent(new Event("input"));
+  }
+  await (await import("/js/net/connection.js")).send("welcome", { play: false });
+  Object.assign(lab, { tool: "draw", ink: 1, frame: null });
+  adjust(firstSettings);
+  (await import("/js/panels/tabs.js")).showTab("library");
+  announce("opened");
+  document.querySelector("#toasts").replaceChildren();
+  document.activeElement.blur();
+}"""
+SWITCHABLE_NETWORK = """{
+  const sockets = [];
+  window.WebSocket = class extends WebSocket {
+    constructor(address) {
+      super(address);
+      sockets.push(this);
+      if (window.isCutOff) this.close();
+    }
+  };
+  window.cutOff = (on) => {
+    window.isCutOff = on;
+    if (on) for (const socket of sockets) socket.close();
+  };
+}"""
+"""A script for `open_tab`, which `Tab.cut_off` needs. The server forgets a closed socket, as if it had restarted."""
 
 
 class Tab:
@@ -15,6 +55,15 @@ class Tab:
 
     def ready(self):
         self.page.wait_for_selector("body[data-ready]")
+
+    def start_again(self, settings):
+        """Bring back the first pattern, settings, tool and panel. The browser's storage keeps what it has."""
+        self.mouse.move(0, 0)
+        self.page.evaluate(_START_AGAIN, settings)
+
+    def cut_off(self, on=True):
+        self.page.evaluate("cutOff", on)
+        expect(self.page.locator("#offline")).to_be_visible(visible=on)
 
     def reload(self):
         self.page.reload()
@@ -68,9 +117,7 @@ class Tab:
 
     def catch_up(self):
         """Wait until the server has answered everything so far, and that is painted."""
-        for _ in range(2):
-            self.module("net/connection", "void (await m.send('document'))")
-            self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self.page.evaluate(_CATCH_UP)
 
     def pattern(self):
         self.catch_up()
@@ -100,17 +147,7 @@ class Tab:
     def place_of_square(self, name):
         """Find a square of the sheets by the name that the page shows under the pointer."""
         self.catch_up()
-        return self.page.evaluate(
-            """(name) => {
-              const canvas = document.querySelector("#sheets canvas"), box = canvas.getBoundingClientRect();
-              for (let clientY = box.top; clientY < box.bottom; clientY += 7)
-                for (let clientX = box.left; clientX < box.right; clientX += 7) {
-                  canvas.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
-                  if (document.querySelector("#pointer").textContent === name) return [clientX + 2, clientY + 2];
-                }
-            }""",
-            name,
-        )
+        return self.page.locator("#sheets canvas").evaluate(FIND_PLACE, name)
 
     def picture(self, selector="body"):
         self.catch_up()

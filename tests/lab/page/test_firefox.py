@@ -3,11 +3,13 @@
 import base64
 import io
 
+import pytest
 from PIL import Image
 
 from tests.lab.page.firefox import firefox
 
 
+@pytest.mark.slow
 def test_drawing_playing_the_clipboard_a_link_and_a_volume(lab, tmp_path):
     with firefox(tmp_path) as tab:
         tab.go(lab.url)

@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 
+import pytest
 from playwright.sync_api import expect
 
 import lifeplus as lp
@@ -79,46 +80,47 @@ def test_a_version_1_link_opens_and_one_that_cannot_says_why(open_tab, lab):
     open_tab(link()[:-9]).expect_text("#toasts", "damaged")
 
 
-def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(tab, tmp_path):
+def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(new_tab, tmp_path):
     soup = lp.Pattern.random((2800, 2800), seed=1)  # more than session storage holds
     soup.save(tmp_path / "soup.rle")
-    tab.page.set_input_files("#file", tmp_path / "soup.rle")
-    tab.expect(title="soup.rle")
-    tab.click("link")
-    tab.expect_text("#toasts", "Save a file")
-    tab.page.wait_for_function("() => sessionStorage.lifeplus.length < 99")
-    tab.reload()
-    tab.expect(population=f"{soup.population:,}")
+    new_tab.page.set_input_files("#file", tmp_path / "soup.rle")
+    new_tab.expect(title="soup.rle")
+    new_tab.click("link")
+    new_tab.expect_text("#toasts", "Save a file")
+    new_tab.page.wait_for_function("() => sessionStorage.lifeplus.length < 99")
+    new_tab.reload()
+    new_tab.expect(population=f"{soup.population:,}")
 
 
-def test_full_storage_is_reported_for_as_long_as_it_loses_something(tab, lab):
+def test_full_storage_is_reported_for_as_long_as_it_loses_something(new_tab, lab):
     quota = {"origin": lab.url.rstrip("/"), "quotaSize": 1}
-    tab.page.context.new_cdp_session(tab.page).send("Storage.overrideQuotaForOrigin", quota)
-    draw_line(tab)
-    tab.page.wait_for_function("() => /4o!/.test(sessionStorage.lifeplus)")
-    tab.page.evaluate("""() => {
+    new_tab.page.context.new_cdp_session(new_tab.page).send("Storage.overrideQuotaForOrigin", quota)
+    draw_line(new_tab)
+    new_tab.page.wait_for_function("() => /4o!/.test(sessionStorage.lifeplus)")
+    new_tab.page.evaluate("""() => {
       for (let size = 1 << 22, key = 0; size; key++)
         try { sessionStorage.setItem(key, "x".repeat(size)); } catch { size >>= 1; }
     }""")
-    tab.click("fill")
-    expect(tab.page.locator("#unsaved")).to_be_visible()
-    tab.page.evaluate("sessionStorage.clear()")
-    tab.click("undo")
-    expect(tab.page.locator("#unsaved")).to_be_hidden()
+    new_tab.click("fill")
+    expect(new_tab.page.locator("#unsaved")).to_be_visible()
+    new_tab.page.evaluate("sessionStorage.clear()")
+    new_tab.click("undo")
+    expect(new_tab.page.locator("#unsaved")).to_be_hidden()
 
 
-def test_a_reload_loses_nothing_and_tabs_keep_apart(tab, open_tab):
-    draw_line(tab)
-    tab.reload()
-    other = open_tab(context=tab.page.context)
+def test_a_reload_loses_nothing_and_tabs_keep_apart(new_tab, open_tab):
+    draw_line(new_tab)
+    new_tab.reload()
+    other = open_tab(context=new_tab.page.context)
     other.expect(population=36)
     other.expect_text("#toasts", "from earlier")
     other.from_library("glider")
-    for one in tab, other:
+    for one in new_tab, other:
         one.reload()
-    assert (points_of(tab.pattern()), other.pattern()) == (LINE, lp.load("glider"))
+    assert (points_of(new_tab.pattern()), other.pattern()) == (LINE, lp.load("glider"))
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_nothing_drawn_before_or_meanwhile(open_tab):
     with Lab() as first:
         tab = open_tab(first.url)

@@ -59,15 +59,15 @@ def test_registers_are_read_tick_by_tick(tab):
     expect(number(tab, "n")).to_have_value("3")
 
 
-def test_a_mistake_is_shown_with_its_place_and_leaves_the_board(tab):
-    before = tab.pattern()
-    build(tab, "x = a and <b>")
-    tab.expect_text("#formula-error", "line 1, column 11")
-    expect(tab.page.locator("#formula-error mark")).to_have_text("<")
-    tab.click("language")
-    tab.page.click("#build")
-    tab.expect_text("#formula-error", "строка 1, столбец 11: ожидается")
-    assert tab.pattern() == before
+def test_a_mistake_is_shown_with_its_place_and_leaves_the_board(new_tab):
+    before = new_tab.pattern()
+    build(new_tab, "x = a and <b>")
+    new_tab.expect_text("#formula-error", "line 1, column 11")
+    expect(new_tab.page.locator("#formula-error mark")).to_have_text("<")
+    new_tab.click("language")
+    new_tab.page.click("#build")
+    new_tab.expect_text("#formula-error", "строка 1, столбец 11: ожидается")
+    assert new_tab.pattern() == before
 
 
 def test_another_machine_takes_away_the_last_formula_and_mistake(tab):

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import lifeplus as lp
-from bench.labs import Lab
+from tests.lab.page.conftest import tabs_of
+from tests.lab.page.tabs import SWITCHABLE_NETWORK
 from tests.support.games import points_of
 
 LINE = {(x, 0) for x in range(4)}
@@ -79,11 +80,11 @@ def test_no_way_from_one_drawing_to_another_writes_over_either(drawn):
     expect_saves(drawn, A=4, B=7)
 
 
-def test_an_edit_that_came_to_nothing_is_no_drawing(tab):
-    tab.from_library("block")
-    tab.module("net/connection", "void (await m.send('draw', {cells: [[50, 50]], state: 0}))")
-    tab.page.wait_for_function("() => !JSON.parse(sessionStorage.lifeplus).journal.length")
-    assert tab.module("net/database", "(await m.write([]), await m.allSaves())") == []
+def test_an_edit_that_came_to_nothing_is_no_drawing(new_tab):
+    new_tab.from_library("block")
+    new_tab.module("net/connection", "void (await m.send('draw', {cells: [[50, 50]], state: 0}))")
+    new_tab.page.wait_for_function("() => !JSON.parse(sessionStorage.lifeplus).journal.length")
+    assert new_tab.module("net/database", "(await m.write([]), await m.allSaves())") == []
 
 
 def test_an_exported_drawing_keeps_its_name_in_another_browser(drawn, open_tab):
@@ -168,28 +169,34 @@ def test_a_drawing_opens_with_its_own_view_and_opponent(two):
     assert two.module("state", "m.settings.level") == 2
 
 
-@pytest.fixture
-def unsent(open_tab):
-    """A new tab that lists B, with five edits that no server has seen, and then A."""
-    with Lab() as first:
-        tab = open_tab(first.url)
+@pytest.fixture(scope="module")
+def storage_with_unsent_edits(browser, lab):
+    """The browser's storage after a tab has drawn A and B, lost its server, edited B five times, and closed."""
+    errors = []
+    with tabs_of(browser, lab, errors) as open_tab:
+        tab = open_tab(script=SWITCHABLE_NETWORK)
         for name, width in ("A", 4), ("B", 7):
             tab.click("erase")
             tab.drag((0, 0), (width - 1, 0))
             tab.expect(population=width)
             named(tab, name)
-        first.process.kill()
-    expect(tab.page.locator("#offline")).to_be_visible()
-    tab.click("undo")
-    tab.expect_text("#toasts", "cannot be undone")
-    for x in range(5):
-        tab.drag((x, 3))
-    tab.page.goto("about:blank")
-    with Lab(port=first.port):
-        tab = open_tab(first.url, tab.page.context)
-        tab.show("mine")
-        expect(tab.page.locator("#saves strong")).to_have_text(["B", "A"])
-        yield tab
+        tab.cut_off()
+        tab.click("undo")
+        tab.expect_text("#toasts", "cannot be undone")
+        for x in range(5):
+            tab.drag((x, 3))
+        tab.page.goto("about:blank")
+        assert not errors
+        return tab.page.context.storage_state(indexed_db=True)
+
+
+@pytest.fixture
+def unsent(open_tab, storage_with_unsent_edits):
+    """A new tab that lists B, with five edits that no server has seen, and then A."""
+    tab = open_tab(storage_state=storage_with_unsent_edits)
+    tab.show("mine")
+    expect(tab.page.locator("#saves strong")).to_have_text(["B", "A"])
+    return tab
 
 
 def with_saves(tab, statements):

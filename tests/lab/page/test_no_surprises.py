@@ -7,22 +7,20 @@ from playwright.sync_api import expect
 
 import lifeplus as lp
 from bench.labs import Lab
+from tests.lab.page.tabs import SWITCHABLE_NETWORK
 from tests.support.games import GLIDER, points_of
 
 
 def test_an_edit_made_while_the_server_is_away_meets_the_generation_on_screen(open_tab):
-    with Lab() as first:
-        tab = open_tab(first.url)
-        tab.from_library("r-pentomino")
-        tab.press("Enter")
-        tab.page.wait_for_function("() => Number(document.querySelector('#generation').title) > 20")
-        first.process.kill()
-    expect(tab.page.locator("#offline")).to_be_visible()
+    tab = open_tab(script=SWITCHABLE_NETWORK)
+    tab.from_library("r-pentomino")
+    tab.press("Enter")
+    tab.page.wait_for_function("() => Number(document.querySelector('#generation').title) > 20")
+    tab.cut_off()
     generation = int(tab.page.get_attribute("#generation", "title"))
     tab.module("net/connection", "void m.send('draw', {cells: [[900, 0], [901, 0], [900, 1], [901, 1]], state: 1})")
-    with Lab(port=first.port):
-        expect(tab.page.locator("#offline")).to_be_hidden()
-        (edit,) = json.loads(tab.module("net/connection", "(await m.send('document')).answer.text"))["edits"]
+    tab.cut_off(False)
+    (edit,) = json.loads(tab.module("net/connection", "(await m.send('document')).answer.text"))["edits"]
     assert lp.parse(edit) == lp.load("r-pentomino").advanced(generation) | lp.parse("2o$2o!").shifted(900, 0)
 
 
@@ -58,18 +56,18 @@ def test_a_box_marked_with_the_keyboard_is_what_delete_erases(drawn):
     assert points_of(drawn.pattern()) == {(2, 0), (3, 0)}
 
 
-def test_a_double_click_is_one_move_and_the_world_of_a_game_cannot_change(tab):
-    tab.show("game")
-    tab.click("gameOnChessboard")
-    tab.catch_up()
-    tab.page.clock.set_fixed_time(0)
-    tab.module("views/stroke", "void [1, 2].map(() => m.clickCell([0n, 0n], 0))")
-    tab.catch_up()
-    tab.expect(generation=1)
-    tab.show("rules")
-    tab.page.select_option("#edge", "absorb")
-    tab.expect_text("#toasts", "leave the game")
-    tab.expect(title="The active game", generation=1)
+def test_a_double_click_is_one_move_and_the_world_of_a_game_cannot_change(new_tab):
+    new_tab.show("game")
+    new_tab.click("gameOnChessboard")
+    new_tab.catch_up()
+    new_tab.page.clock.set_fixed_time(0)
+    new_tab.module("views/stroke", "void [1, 2].map(() => m.clickCell([0n, 0n], 0))")
+    new_tab.catch_up()
+    new_tab.expect(generation=1)
+    new_tab.show("rules")
+    new_tab.page.select_option("#edge", "absorb")
+    new_tab.expect_text("#toasts", "leave the game")
+    new_tab.expect(title="The active game", generation=1)
 
 
 def test_the_view_stays_put_under_a_stroke(tab):
@@ -234,10 +232,9 @@ def test_the_lab_keeps_the_marks_of_history(tab):
     tab.expect(population=1)
 
 
-def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(open_tab):
+def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(tab):
     table = b"n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
     files = {"a.rle": b"x = 1, y = 1, rule = Blink\nA!", "Blink.table": table}
-    tab = open_tab()
     tab.page.set_input_files(
         "#file", [{"name": name, "mimeType": "text/plain", "buffer": files[name]} for name in files]
     )

@@ -3,8 +3,7 @@
 from playwright.sync_api import expect
 
 
-def test_an_oscillator_has_its_figures_and_a_map(open_tab):
-    tab = open_tab()
+def test_an_oscillator_has_its_figures_and_a_map(tab):
     tab.from_library("pulsar")
     tab.press("q")
     expect(tab.page.locator("#identity")).to_contain_text("Heat42.67Volatility0.73")

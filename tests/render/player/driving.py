@@ -1,6 +1,7 @@
 """A player on a page, driven as a person would."""
 
 import io
+from base64 import b64decode
 
 import numpy as np
 from PIL import Image
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 from lifeplus import formats
 from lifeplus.render.player import Players
+from tests.lab.page.pointing import FIND_PLACE
 
 HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="data:,">'
 
@@ -58,19 +60,8 @@ class Player:
     def place_of(self, name):
         """Find a cell or a square by what the player shows under the pointer."""
         self.wait_frames()
-        return self.element.evaluate(
-            """({shadowRoot: root}, name) => {
-              const flat = root.querySelector("#flat");
-              const canvas = flat.hidden ? root.querySelector("#sheets canvas") : flat;
-              const box = canvas.getBoundingClientRect(), readout = root.querySelector("#pointer");
-              for (let clientY = box.top; clientY < box.bottom; clientY += 6)
-                for (let clientX = box.left; clientX < box.right; clientX += 6) {
-                  canvas.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
-                  if (`${readout.textContent} `.startsWith(`${name} `)) return [clientX + 2, clientY + 2];
-                }
-            }""",
-            name if isinstance(name, str) else "x {}  y {}".format(*name),
-        )
+        canvas = self.find("#flat:visible, #sheets canvas:visible")
+        return canvas.evaluate(FIND_PLACE, name if isinstance(name, str) else "x {}  y {}".format(*name))
 
     def drag(self, *places):
         self.mouse.move(*places[0])
@@ -80,9 +71,7 @@ class Player:
         self.mouse.up()
 
     def pixels(self, selector="#flat"):
-        """Of a canvas, as [y, x, channel]."""
+        """Return a canvas's pixels, indexed [y, x, channel]."""
         self.wait_frames()
-        data = self.find(selector).evaluate(
-            "async (canvas) => [...await (await new Promise((done) => canvas.toBlob(done))).bytes()]"
-        )
-        return np.array(Image.open(io.BytesIO(bytes(data))).convert("RGB"))
+        _, data = self.find(selector).evaluate("(canvas) => canvas.toDataURL()").split(",")
+        return np.array(Image.open(io.BytesIO(b64decode(data))).convert("RGB"))

@@ -127,6 +127,14 @@ def test_the_picture_is_the_cells_near_and_far(open_page):
     player.expect(scale="1 px a cell")
 
 
+def test_hexagons_are_drawn_from_an_element_that_has_no_skew(open_page):
+    """An earlier release wrote such elements, and a notebook may hold them beside this release's script."""
+    html = page(lp.load("hex-oscillator"))
+    old, count = re.subn(r'"skew":[\d.]+,', "", html)
+    assert count == 1
+    assert np.array_equal(open_page(old).pixels(), open_page(html).pixels())
+
+
 def test_a_ship_is_followed_until_the_user_takes_the_view(open_page):
     player = open_page(GLIDER)
     player.call("player.step(4000)")
@@ -366,6 +374,7 @@ def test_the_gallery(open_page, tmp_path):
     expect(player.page).to_have_title("Галерея «Жизни»")
 
 
+@pytest.mark.slow
 def test_firefox(tmp_path):
     starts = lp.load("acorn"), lp.load("duo-chains"), GLIDER.advanced(0, "LifeSuper")
     (tmp_path / "a.html").write_text(among_text(starts).replace("<button", "<body data-ready><button", 1), "utf-8")
