@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from lifeplus import formats
+from lifeplus import Pattern, formats
 from lifeplus.render.player import Players
 from tests.lab.page.pointing import FIND_PLACE
 
@@ -20,7 +20,7 @@ def page_of_many(patterns):
 
 
 def parsed(text):
-    return formats.parse(text)
+    return Pattern.of(formats.parse(text))
 
 
 class Player:
