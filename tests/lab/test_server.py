@@ -140,7 +140,7 @@ def test_a_moved_selection_does_not_harm_what_it_passes_over(client):
         ('{"type": "world", "size": "2x2"}', "does not fit"),
         ('{"type": "go_to", "generation": "-1"}', "0 or more"),
         ('{"type": "fill", "density": NaN}', "from 0 to 1"),
-        ('{"type": "restore", "document": "{\\"version\\": 3}"}', "newer lifeplus"),
+        ('{"type": "restore", "document": "{\\"version\\": 99}"}', "newer lifeplus"),
         ('{"type": "restore", "document": "[]"}', "damaged"),
         pytest.param('"' + " " * MAX_MESSAGE_BYTES + '"', "at most 64 MB", id="too long"),
     ],
@@ -159,6 +159,14 @@ def test_text_is_never_taken_for_a_path(client, tmp_path):
     assert client.ask("paste", centre=(0, 0), name=str(path))["error"]
     assert client.ask("export", format=str(tmp_path / "out.rle"))["error"]
     assert (board(client).population, [*tmp_path.iterdir()]) == (0, [path])
+
+
+def test_an_autosave_keeps_the_marks_of_history(client):
+    client.ask("open_text", text="x = 3, y = 1, rule = LifeHistory\nABD!")
+    document = client.ask("document")["answer"]["text"]
+    client.ask("open_text", text=GLIDER)
+    assert client.ask("restore", document=document)["status"]["population"] == "3"
+    assert client.ask("world", rule="Life")["status"]["population"] == "1"
 
 
 def test_a_version_1_document_opens(client):

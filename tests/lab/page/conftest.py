@@ -79,7 +79,5 @@ def new_tab(open_tab):
 
 @pytest.fixture
 def drawn(new_tab):
-    new_tab.click("erase")
-    new_tab.drag((0, 0), (3, 0))
-    new_tab.expect(population=4)
+    new_tab.draw_line()
     return new_tab

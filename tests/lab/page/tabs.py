@@ -141,6 +141,12 @@ class Tab:
             self.mouse.move(*place)
         self.mouse.up(button=button)
 
+    def draw_line(self):
+        """Leave a row of four cells from the origin, and nothing else."""
+        self.click("erase")
+        self.drag((0, 0), (3, 0))
+        self.expect(population=4)
+
     def click_square(self, name):
         self.mouse.click(*self.place_of_square(name))
 

@@ -80,6 +80,7 @@ def test_a_version_1_link_opens_and_one_that_cannot_says_why(open_tab, lab):
     open_tab(link()[:-9]).expect_text("#toasts", "damaged")
 
 
+@pytest.mark.slow
 def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(new_tab, tmp_path):
     soup = lp.Pattern.random((2800, 2800), seed=1)  # more than session storage holds
     soup.save(tmp_path / "soup.rle")

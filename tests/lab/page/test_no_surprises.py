@@ -49,11 +49,12 @@ def test_a_pattern_of_another_rule_is_added_only_when_asked_again(tab):
     assert str(tab.pattern().world) == "B36/S23:T64,64"
 
 
-def test_a_box_marked_with_the_keyboard_is_what_delete_erases(drawn):
-    drawn.module("views/camera", "m.camera.centreOn({min: ['0', '0'], max: ['0', '0']})")
+def test_a_box_marked_with_the_keyboard_is_what_delete_erases(tab):
+    tab.draw_line()
+    tab.module("views/camera", "m.camera.centreOn({min: ['0', '0'], max: ['0', '0']})")
     for key in "s", "Shift+ArrowRight", "x", "Shift+ArrowRight", "Delete":
-        drawn.press(key)
-    assert points_of(drawn.pattern()) == {(2, 0), (3, 0)}
+        tab.press(key)
+    assert points_of(tab.pattern()) == {(2, 0), (3, 0)}
 
 
 def test_a_double_click_is_one_move_and_the_world_of_a_game_cannot_change(new_tab):
@@ -170,6 +171,7 @@ def test_without_a_clipboard_the_text_to_copy_keeps_its_lines(open_tab):
     expect(tab.page.locator("#copied")).to_have_value(f"x = 3, y = 3, rule = B3/S23\n{GLIDER}\n")
 
 
+@pytest.mark.slow
 def test_a_token_of_any_letters_works_from_a_link_on_another_site(open_tab, browser):
     with Lab("--token", "пароль") as lab, browser.new_context() as context:
         page = context.new_page()
@@ -210,26 +212,17 @@ def test_the_computer_outlasts_a_reload_and_undo_takes_back_a_whole_turn(tab):
     tab.expect(generation=2)
 
 
-def test_a_rule_file_takes_over_a_drawing_whose_states_can_be_chosen_and_are_kept(drawn):
-    drawn.open_text(
-        "@RULE Age\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n3001\n@NAMES\n3 old\n"
-    )
-    drawn.page.click("#inks button")
-    drawn.page.click("#states button:has-text('3 old')")
-    drawn.drag((0, 2))
-    drawn.expect(population=5)
-    drawn.catch_up()
-    drawn.reload()
-    pattern = drawn.pattern()
-    assert (str(pattern.rule), pattern.populations, pattern.advanced(1).populations) == ("Age", {1: 4, 3: 1}, {1: 5})
-
-
-def test_the_lab_keeps_the_marks_of_history(tab):
-    tab.open_text("x = 3, y = 1, rule = LifeHistory\nABD!")
+def test_a_rule_file_takes_over_a_drawing_whose_states_can_be_chosen_and_are_kept(tab):
+    tab.draw_line()
+    tab.open_text("@RULE Age\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n3001\n@NAMES\n3 old\n")
+    tab.page.click("#inks button")
+    tab.page.click("#states button:has-text('3 old')")
+    tab.drag((0, 2))
+    tab.expect(population=5)
+    tab.catch_up()
     tab.reload()
-    tab.expect(population=3)
-    tab.set("rule", "Life")
-    tab.expect(population=1)
+    pattern = tab.pattern()
+    assert (str(pattern.rule), pattern.populations, pattern.advanced(1).populations) == ("Age", {1: 4, 3: 1}, {1: 5})
 
 
 def test_a_pattern_opens_with_its_table_and_the_tab_remembers_the_rule(tab):

@@ -40,6 +40,7 @@ def test_drawing_far_out_in_a_vast_volume(tab):
     assert picture(tab)[0] == 13
 
 
+@pytest.mark.slow
 def test_zooming_into_a_fractal_at_a_far_generation_comes_to_its_cells(open_tab):
     tab = open_tab(viewport={"width": 900, "height": 360})  # cubes are slow to draw without a graphics card
     tab.from_library("fractal-twins")
