@@ -45,6 +45,10 @@ NOT_OURS = [
     b"# Only a heading\n#\n####\n",
     "Планер: bo$2bo$3o! Он летит.\n".encode("utf-16"),
     b"name,age\nAda,36\n",
+    b"1.5,2.5,3.7\n4.1,5.2,6.3\n",
+    b"2019,5\n2020,7\n2021,9\n",
+    b"555-1234\n555-9876\n",
+    b"xs4_33\nxp2_7\nxq4_153\n",
     b"x",
     b"\x1f\x8b is damaged",
     gzip.compress(b"A packed diary.\n"),
@@ -110,6 +114,7 @@ def test_a_pattern_replaces_a_pattern_file_of_any_format(tmp_path):
     patterns = glider, nothing, lp.parse("o!"), lp.Pattern.random("300x300", seed=1), lp.load("bays-4555-glider")
     files = [path.read_bytes() for path in RELEASED.glob("*/patterns/*")]
     files += [b"", b"\n", b"0,1,0\n0,0,1\n1,1,1\n", b"x,y\n0,0\n1,1\n", b".#.\n..#\n###\n", b"bo$2bo$3o!"]
+    files += [b"! bi-block.cells\nOO\nOO\n\nOO\nOO\n"]
     files += [b"#C Cut off.\r\nx = 3, y = 3, rule = Unknown\r\nbo$2", glider.to_text().encode("utf-16")]
     for pattern, format in product(patterns, FORMATS):
         if format.extensions and pattern.dimensions in format.dimensions:

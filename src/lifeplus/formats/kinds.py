@@ -10,7 +10,7 @@ from lifeplus.base.errors import LifeError, notes_collected
 from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import GZIP
 from lifeplus.formats.databases import application_of
-from lifeplus.formats.finding import recognised
+from lifeplus.formats.finding import parse
 from lifeplus.formats.text import decoded
 
 
@@ -55,6 +55,7 @@ _BEGINNINGS = {
     FileKind.STYLE: r"\s*:root \{.*\nlifeplus-player \{",
     FileKind.PATTERN: _PATTERN_HEADER,
 }
+_ONLY_PLAINTEXT = re.compile(r"[.Oo*\s]+")
 _LETTERS_ALONE = re.compile(r"(?<![!-~])([^\W\d_]{3,}+)[.,;!?]?(?![!-~])")
 
 
@@ -98,14 +99,18 @@ def _is_binary_stl(head: bytes, size: int) -> bool:
 
 
 def _is_only_a_pattern(text: str) -> bool:
-    """The readers find a pattern within prose too, but prose is someone's work, and a pattern does not replace it."""
+    """Whether a text has a pattern's header, or else has no prose and is plaintext or is read without a note.
+
+    The readers also find a pattern within prose, and take any two columns of numbers for one. Those may be other work.
+    """
     if re.match(_PATTERN_HEADER, text, re.IGNORECASE):
         return True
     body = re.sub(r"(?m)^[ \t]*(?:!|#(?!#*\.[#.]*\r?$)).*\n?", "", text)  # a row of # and . is cells, and no comment
     if any(len(set(letters.lower())) > 2 for letters in _LETTERS_ALONE.findall(body)):  # `OOO` and `bob` may be cells
         return False
     try:
-        with notes_collected():
-            return recognised(body[: body.find("\n", _BODY_CHARACTERS) + 1 or None]) is not None
+        with notes_collected() as notes:
+            parse(body[: body.find("\n", _BODY_CHARACTERS) + 1 or None])
     except LifeError:
         return False
+    return not notes or bool(_ONLY_PLAINTEXT.fullmatch(body))
