@@ -50,9 +50,10 @@ _BYTES_PER_CHARACTER = 25  # of the text, while the cells are sorted
 
 
 def are_pairs(text: str) -> bool:
-    """Whether the text is only pairs. Unless x and y are named, it needs more different numbers than a grid has."""
-    has_many_numbers = len(set(re.findall(r"-?\d+", text.lstrip()[:START_LIMIT]))) > 2
-    return bool(_NAMED_PAIRS.fullmatch(text) or (has_many_numbers and _PAIRS.fullmatch(text)))
+    """Whether the text is only pairs. Unless x and y are named, 0 and one other number make a grid instead."""
+    numbers = set(re.findall(r"-?\d+", text.lstrip()[:START_LIMIT]))
+    could_be_a_grid = len(numbers) < 2 or (len(numbers) == 2 and "0" in numbers)
+    return bool(_NAMED_PAIRS.fullmatch(text) or (not could_be_a_grid and _PAIRS.fullmatch(text)))
 
 
 def read_pairs(text: str, reading: Reading) -> Arrangement:

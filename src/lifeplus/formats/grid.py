@@ -215,11 +215,10 @@ def _third_symbol(rows: Sequence[_Row], symbols: dict[str, str]) -> LifeError:
     counts = Counter(symbols[cell] for row in rows for cell in row.cells)
     first, second = (symbol for symbol, _ in counts.most_common(2))
     line, third = next((row.line, cell) for row in rows for cell in row.cells if symbols[cell] not in (first, second))
-    return on_line(
-        line,
-        f"{quoted(third)} cannot stand in a grid of {quoted(first)} and {quoted(second)}; "
-        "for more states, give each cell's number and name a rule that has them",
-    )
+    advice = "for more states, give each cell's number and name a rule that has them"
+    if re.search(r"\d", third):
+        advice += "; for a list of cells, give only their x and y, one cell on each line"
+    return on_line(line, f"{quoted(third)} cannot stand in a grid of {quoted(first)} and {quoted(second)}; {advice}")
 
 
 def write_plaintext(pattern: Arrangement) -> Iterator[str]:
