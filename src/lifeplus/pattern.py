@@ -52,7 +52,8 @@ class Pattern(Arrangement):
         """With `new` for each copy that `find` gives of `old`. It is moved and turned as `old` was to get there."""
         from lifeplus.objects import copies
 
-        return replace(self, storage=copies.replaced(self, checked_pattern(old), checked_pattern(new)))
+        cells = copies.replaced(self, checked_pattern(old), checked_pattern(new))
+        return replace(self, storage=cells, world=self._world_with(new))
 
     def canonical(self) -> "Pattern":
         """Normalized, and equal for all its turned, mirrored and shifted copies."""

@@ -104,6 +104,21 @@ def test_a_union_takes_the_right_side_in_the_left_side_s_rule():
     assert (lp.load("block") | duo).advanced(0, colours=2).populations == {1: 4, 2: 1}
 
 
+@pytest.mark.parametrize("rule", ["LifeHistory", "345/2/4"])
+def test_dead_states_stay_dead_in_a_pattern_that_had_no_rule(rule):
+    cell, marked = lp.parse("o!").shifted(9, 9), lp.parse(MARKS, rule=f"{rule}:T30,30")
+    for joined, alive in (cell | marked, 5), (cell ^ marked, 5), (cell.replaced(cell, marked), 4):
+        assert (joined.world, joined.populations) == (parse_world(rule), {1: alive, 2: 3})
+        assert joined.advanced(0, "Immigration").populations == {1: alive}
+    assert (cell | lp.load("block")).rule is (cell - marked).rule is None
+
+
+@pytest.mark.parametrize("rule", ["Life", "R2,C0,S5-9,B7-8", "Immigration"])
+def test_the_marks_of_a_rule_that_cannot_be_played_stay_dead(rule):
+    pattern = lp.parse(f"x = 3, y = 5, rule = R2,C2,S5-9,B7-8,NMHistory:T30,30\n{MARKS}", rule=rule)
+    assert (pattern.populations, pattern.world) == ({1: 4}, parse_world(f"{rule}:T30,30"))
+
+
 def test_boundary_cells_are_kept_by_default():
     pattern = lp.parse("x = 3, y = 2, rule = LifeHistory\n2AF$2A!")
     assert str(pattern.rule) == "LifeHistory"

@@ -20,6 +20,8 @@ from lifeplus.world import RuleSources, World, parse_world
 from lifeplus.world.rules import LIFE, Rule
 
 _PROSE_LINE = re.compile(r"^[ \t]*+(?!#C|!)\S", re.MULTILINE)
+_LONG_RANGE_WITH_MARKS = re.compile(r"R\d+,.*(History|Super)\s*", re.IGNORECASE)
+"""The cells of such a rule are read under Life with the same marks, and then converted to the user's rule."""
 _MOST_PROSE_LINES, _MOST_COMMENTS_SEARCHED, _MOST_RULES_NOTED = 10_000, 200, 3
 
 
@@ -54,9 +56,11 @@ class Reading:
         if self.substitute is None or world_or_none(text, self.sources):
             return text
         note(f"The file's rule {quoted(text)} cannot be played, so {self.substitute} stands in for it.")
-        _, colon, board = text.partition(":")
-        whole = f"{self.substitute}{colon}{board}"
-        return whole if world_or_none(whole, self.sources) else str(self.substitute)
+        rule, colon, board = text.partition(":")
+        marked = _LONG_RANGE_WITH_MARKS.fullmatch(rule)
+        stand_in = f"Life{marked[1]}" if marked else str(self.substitute)
+        whole = f"{stand_in}{colon}{board}"
+        return whole if world_or_none(whole, self.sources) else stand_in
 
     def state_rule(self, text: str) -> None:
         """Take the rule that the format gives in its own place for one. It comes before a rule stated anywhere else."""

@@ -203,7 +203,18 @@ class Arrangement:
         theirs = self._as_own(other) if only_b else other.storage
         cells = algebra.combined(self.storage, theirs, only_a=only_a, both=both, only_b=only_b)
         grows = self.placement is Placement.CENTRED and self.frame  # so that all of it is centred
-        return replace(self, storage=cells, frame=hull(self.frame, cells.bounds) if grows else self.frame)
+        frame = hull(self.frame, cells.bounds) if grows else self.frame
+        return replace(self, storage=cells, frame=frame, world=self._world_with(other) if only_b else self.world)
+
+    def _world_with(self, other: "Arrangement") -> World | None:
+        """The world of this pattern once it holds cells of the other.
+
+        With no rule of its own it takes the other's, if that is needed to tell marks or dying cells from live cells.
+        """
+        if self.world or not other.world or other.storage.planes == 1:
+            return self.world
+        has_dead_states = any(meaning.is_dead for meaning in other.world.rule.meanings[1:])
+        return other.world.without_edges if has_dead_states else None
 
     def _as_own(self, other: "Arrangement") -> Cells:
         """The other pattern's cells in the states of this one's rule. Colours stay if the rule could have them."""
