@@ -19,12 +19,12 @@ from lifeplus.objects import (
     ash_of,
     bounded_object,
     census,
+    living_objects,
     objects_in,
     periodic_object,
 )
 from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_space
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
-from lifeplus.objects.marks import in_rule, living_objects
 from lifeplus.position import Arrangement, Position
 from lifeplus.position.placing import engine_cells
 from lifeplus.position.states import population_without_marks, without_marks, without_trails
@@ -149,7 +149,7 @@ def _ended(
     lifespan = outcome.since - start.generation
     counts = None if objects is None else census(living_objects(objects, rule))
     if not lifespan and outcome.kind in _KINDS:
-        code = in_rule(whole, rule).apgcode if whole else None
+        code = whole.in_rule(rule).apgcode if whole else None
         return Report(rule, _KINDS[outcome.kind], True, outcome, outcome.period, outcome.shift, None, code, counts)
     kind = "methuselah" if lifespan >= _LEAST_METHUSELAH else "transient"
     return Report(rule, kind, True, outcome, lifespan=lifespan, objects=counts)

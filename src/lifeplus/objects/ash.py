@@ -64,7 +64,7 @@ def regrouped(world: World, first: Split, gap: int) -> Split | None:
 
 
 class Ash:
-    """Objects that are taken to have always run, and to run for ever, as each does alone in unbounded space."""
+    """Some objects, each of which is assumed to do at every past and future generation what it does alone."""
 
     def __init__(self, world: World, objects: Sequence[PlacedObject]) -> None:
         self.world, self.objects = world, objects

@@ -9,7 +9,7 @@ from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.seams import centred, centring_offset, rolled
 from lifeplus.objects.splitting import MAX_CELLS, Split, split
 from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells, part_of, pattern_cells
+from lifeplus.position.placing import engine_list, part_of, pattern_cells
 from lifeplus.storage import CellList, Cells
 from lifeplus.world import World
 
@@ -53,7 +53,7 @@ def in_unbounded_space(position: Position) -> Position:
     world, space = position.world, position.space
     if not (space.edge and can_be_listed(position)):
         return replace(position, world=world.without_edges)
-    cells = CellList(*engine_cells(position).listed())
+    cells = engine_list(position)
     offset = centring_offset(space, cells)
     cells = rolled(space, cells, offset)
     if not space.has_walls and can_be_split(world.rule):

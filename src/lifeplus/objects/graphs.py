@@ -1,22 +1,27 @@
-"""Finding cells' neighbours in a list, and joining cells into groups."""
+"""Finding cells' neighbours in a list, and joining cells or boxes into groups, such as clusters."""
 
-from itertools import count
+from itertools import count, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import clock, work
+from lifeplus.engines.halo import ghosts_of
+from lifeplus.objects.limits import REACH
 from lifeplus.storage.cells import Points
+from lifeplus.storage.points import distinct
+from lifeplus.world.space import Space
 
 Labels = NDArray[np.intp]
-"""Rows of some array. As the label of a group, a row is the least one in that group."""
+"""Row numbers in some array. The label of a group is the least row number in that group."""
 
 _FEW_BOXES = 4000
+_LOOKUPS_AT_ONCE = 1 << 21
 
 
 class NeighbourIndex:
-    """Finds cells by place and generation. Each cell has a key, to which an offset adds its entry in `steps`.
+    """Finds cells by place and generation. Each cell has a key, and moving by offset k adds `steps[k]` to it.
 
     Gaps that are too wide to matter are narrowed, so that any board fits a 64-bit key. So an offset may reach at most
     two cells far.
@@ -86,3 +91,16 @@ def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
         close = left[((low[left + ahead] <= high[left]) & (low[left] <= high[left + ahead])).all(axis=1)]
         labels = merged(labels, order[close], order[close + ahead])
     return labels
+
+
+def cluster_labels(space: Space, points: Points) -> Labels:
+    """Label each point with its cluster. Clusters continue across seams."""
+    first, place = distinct(points)
+    ghosts, copied = ghosts_of(space, points[first])
+    steps = [step for step in product(range(-REACH, REACH + 1), repeat=space.dimensions) if step > (0,) * len(step)]
+    index = NeighbourIndex(np.concatenate([points[first], ghosts]), 0, np.array(steps))
+    labels, at_once = np.r_[: len(first), copied], _LOOKUPS_AT_ONCE // len(steps)
+    for start in range(0, len(labels), at_once):
+        others = index.around(index.keys[start : start + at_once])
+        labels = merged(labels, start + np.nonzero(others >= 0)[1], others[others >= 0])
+    return np.take(labels, place)

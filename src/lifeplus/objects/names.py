@@ -55,7 +55,7 @@ def census_text(rule: Rule, census: Mapping[str, int]) -> str:
 
 
 def _shortened(code: str) -> str:
-    """Cut a long code. The dots matter, since the start of a code is a valid code for other cells."""
+    """Cut a long code and end it with dots. Without them it would be a valid code for other cells."""
     return code if len(code) <= _LONGEST_CODE else f"{code[: _LONGEST_CODE - 3]}..."
 
 

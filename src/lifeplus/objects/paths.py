@@ -1,7 +1,7 @@
 """Where objects go. Each stays within a box that moves evenly, so whether two can ever meet is a matter of arithmetic.
 
-The arithmetic uses whole numbers, so that the answer is exact at any distance. A cell is divided into as many units as
-it takes for every velocity to be a whole number of units in a generation.
+The arithmetic uses whole numbers, so that the answer is exact at any distance. Lengths are measured in fractions of a
+cell, called units, which are so small that every object moves a whole number of units in each generation.
 """
 
 import math

@@ -13,6 +13,7 @@ from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
 from lifeplus.objects import limits
 from lifeplus.objects.recurrence import recurrences
+from lifeplus.position.conversion import counterparts
 from lifeplus.position.placing import is_between_flashes
 from lifeplus.position.wechsler import STRIP, values_for, wechsler
 from lifeplus.storage import CellList, Cells, Listing
@@ -27,7 +28,10 @@ _LARGEST_CODED = 1 << 22  # cells in an object's box
 
 @dataclass(frozen=True, eq=False)
 class PeriodicObject:
-    """An object in one phase and orientation, with its first cell at the origin. Its states are an engine's."""
+    """An object in one phase and orientation, with its first cell at the origin.
+
+    Its cells are in the states that an engine uses.
+    """
 
     rule: Rule
     phases: tuple[Listing, ...]
@@ -56,6 +60,14 @@ class PeriodicObject:
         """Return the cells that many generations later, or earlier if the number is negative."""
         periods, phase = divmod(generation, self.period)
         return Listing(self.phases[phase].points + np.multiply(periods, self.shift), self.phases[phase].states)
+
+    def in_rule(self, rule: Rule) -> "PeriodicObject":
+        """Return the object with its boundary cells numbered as in `rule`, so that its apgcode can be read there."""
+        if self.rule.unmarked is self.rule or self.rule == rule:
+            return self
+        changes = counterparts(self.rule, rule)
+        table = np.array([changes.get(state, state) for state in range(self.rule.states)], np.uint8)
+        return PeriodicObject(rule, tuple(Listing(points, table[states]) for points, states in self.phases), self.shift)
 
     @cached_property
     def apgcode(self) -> str:

@@ -4,13 +4,13 @@ import numpy as np
 
 from lifeplus.base.box import Point
 from lifeplus.objects.boards import split_fully
-from lifeplus.objects.clusters import clusters_of
-from lifeplus.objects.marks import is_lifeless, living_objects
+from lifeplus.objects.graphs import cluster_labels, rows_by_label
 from lifeplus.objects.names import name_of_object
 from lifeplus.objects.seams import on_board
+from lifeplus.objects.splitting import living_objects
 from lifeplus.position import Position
 from lifeplus.position.placing import engine_cells, part_of, pattern_cells
-from lifeplus.position.states import without_trails
+from lifeplus.position.states import is_lifeless, without_trails
 from lifeplus.storage import CellList
 from lifeplus.storage.points import PointIndex
 
@@ -37,6 +37,8 @@ def pieces_of(whole: Position) -> list[tuple[Position, Details]]:
         periodic, own = one.periodic, in_place(on_board(space, CellList(*one.at())))
         name, shift = name_of_object(rule, periodic.apgcode), periodic.shift if any(periodic.shift) else None
         pieces.append((own, (periodic.apgcode, name, periodic.period, shift)))
-    pieces += [(in_place(cells), ()) for cells in clusters_of(space, rest) if not is_lifeless(cells.states, rule)]
+    for rows in rows_by_label(cluster_labels(space, rest.points)) if rest.population else ():
+        if not is_lifeless(rest.states[rows], rule):
+            pieces.append((in_place(CellList(rest.points[rows], rest.states[rows])), ()))
     firsts = np.array([cells.storage.listed().points[0] for cells, _ in pieces]).reshape(-1, whole.dimensions)
     return [pieces[k] for k in np.lexsort(firsts.T)]

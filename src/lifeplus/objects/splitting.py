@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import compress
+from functools import cache, lru_cache
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from lifeplus.base import clock, work
 from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
-from lifeplus.objects.clusters import originals_of
 from lifeplus.objects.components import Components, components_of
+from lifeplus.objects.graphs import Labels, cluster_labels
 from lifeplus.objects.history import history, successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
 from lifeplus.objects.seams import centring_offset, on_board, rolled
+from lifeplus.position.states import is_lifeless
 from lifeplus.storage import CellList, Cells, Listing, fingerprint
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import PointIndex, among, distinct
@@ -29,9 +30,9 @@ from lifeplus.world.space import Edge, Space
 PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
-_MOST_WORK = 600_000  # cells times generations, for a longer period
+_MOST_WORK = 600_000  # cells times generations; a longer period is not tried if it would take more
 _FEW_CELLS = 2000
-_NEAR_LEVEL = 5
+_NEAR_LEVEL = 5  # cells within about 2^5 of each other count as near
 
 
 class PlacedObject(NamedTuple):
@@ -67,6 +68,19 @@ def census(objects: Iterable[PlacedObject]) -> dict[str, int]:
     """Return the count of each apgcode, commonest first."""
     counts = Counter(placed.periodic.apgcode for placed in objects)
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def living_objects(objects: Iterable[PlacedObject], rule: Rule) -> list[PlacedObject]:
+    """Return the objects that have a live cell, in the states of `rule`.
+
+    Under a rule with marks, objects are found in the game `without_trails`, and reported in the user's rule.
+    """
+
+    @cache
+    def converted(periodic: PeriodicObject) -> PeriodicObject | None:
+        return None if is_lifeless(periodic.phases[0].states, periodic.rule) else periodic.in_rule(rule)
+
+    return [PlacedObject(own, place) for periodic, place in objects if (own := converted(periodic))]
 
 
 def places_by_object(objects: Iterable[PlacedObject]) -> dict[PeriodicObject, Points]:
@@ -137,20 +151,11 @@ def _places(objects: Sequence[PlacedObject], dimensions: int) -> Points:
 
 
 def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
-    generations = history(world, cells, 2 * most_period)
+    """Find the objects up to that period. Among many cells, one cluster of each shape is split and then copied."""
+    generations, space = history(world, cells, 2 * most_period), world.space
     if generations is None:
         return Split([], cells)
-    return (
-        _by_distinct_clusters(world, generations)
-        if cells.population > _FEW_CELLS
-        else _by_components(world, generations)
-    )
-
-
-def _by_distinct_clusters(world: World, generations: Sequence[CellList]) -> Split:
-    """Split one cluster of each shape, and copy the result to the others."""
-    cells, space = generations[0], world.space
-    originals = originals_of(space, generations)
+    originals = _originals_of(space, generations) if cells.population > _FEW_CELLS else np.arange(cells.population)
     is_original = originals == np.arange(cells.population)
     if is_original.all():
         return _by_components(world, generations)
@@ -166,6 +171,27 @@ def _by_distinct_clusters(world: World, generations: Sequence[CellList]) -> Spli
     ]
     is_left = np.isin(originals, index.rows_of(rest.points))
     return Split(objects, CellList(cells.points[is_left], cells.states[is_left]))
+
+
+def _originals_of(space: Space, history: Sequence[CellList]) -> Labels:
+    """For each cell of the first generation, return the row of the same cell in the first cluster of that shape.
+
+    Most of a large board's ash is the same few clusters over and over, and only one of each shape needs studying.
+    The clusters are those of all the generations together, so none ever comes within reach of another. A cluster
+    that comes to an edge is its own original.
+    """
+    cells, every = history[0], np.concatenate([one.points for one in history])
+    labels = cluster_labels(space, every)
+    at_edge = set(labels[~(space.holds(every - 1) & space.holds(every + 1))].tolist())
+    order = np.argsort(labels[: cells.population], kind="stable")
+    points, labels = cells.points[order], labels[order]
+    ends = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
+    shapes = np.column_stack([points - np.repeat(points[ends[:-1]], np.diff(ends), axis=0), cells.states[order]])
+    originals, first_rows = np.arange(cells.population), dict[bytes, Labels]()
+    for start, stop in pairwise(ends.tolist()):
+        if labels[start] not in at_edge:
+            originals[order[start:stop]] = first_rows.setdefault(shapes[start:stop].tobytes(), order[start:stop])
+    return originals
 
 
 def _by_components(world: World, generations: Sequence[CellList]) -> Split:

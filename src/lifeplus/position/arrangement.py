@@ -45,7 +45,7 @@ class Arrangement:
 
     storage: Cells
     frame: Box | None = None
-    """The array's shape or the file's header. Cells may lie beyond it."""
+    """The box that the array's shape or the file's header gave. Cells may lie beyond it."""
     placement: Placement = Placement.FIXED
     world: World | None = None
     generation: int = 0
@@ -57,12 +57,15 @@ class Arrangement:
 
     @classmethod
     def of(cls, other: "Arrangement", **changes: Any) -> Self:
-        """The same cells and details as an instance of this class, with any of the fields changed."""
+        """Return a copy of `other` that is an instance of this class. `changes` gives new values to any fields."""
         return cls(**vars(other) | changes)
 
     @classmethod
     def from_array(cls, array: ArrayLike, origin: Sequence[int] | None = None) -> Self:
-        """States indexed [y, x] or [z, y, x]. With no `origin` (x, y) or (x, y, z) for its corner, it is unplaced."""
+        """Make a pattern from an array of states, which is indexed [y, x] or [z, y, x].
+
+        `origin` is the (x, y) or (x, y, z) of the array's first cell. Without it the pattern is unplaced.
+        """
         states = _as_states(array)
         if states.ndim not in (2, 3) or not states.size:
             raise LifeError(f"an array of cells has two or three axes and is not empty; this has shape {states.shape}")
@@ -73,7 +76,10 @@ class Arrangement:
 
     @classmethod
     def from_cells(cls, cells: Iterable[Sequence[int]], states: ArrayLike = 1) -> Self:
-        """Rows (x, y) or (x, y, z), with one state for all or a state for each. The first of a repeated cell wins."""
+        """Make a pattern from rows (x, y) or (x, y, z), with one state for all the cells or a state for each.
+
+        A cell that is given twice keeps its first state.
+        """
         points = _as_points(cells)
         values = _as_states(states)
         if values.shape not in ((), (len(points),)):
@@ -87,7 +93,7 @@ class Arrangement:
     def random(
         cls, size: str | Sequence[int | None], density: float = 0.5, seed: int | None = None, colours: int = 1
     ) -> Self:
-        """An unplaced soup of (width, height) or (width, height, depth). A seed always gives the same one."""
+        """Make an unplaced soup of (width, height) or (width, height, depth). A seed always gives the same soup."""
         sides = [side or 0 for side in parse_size(size)]
         if not min(sides, default=0):
             raise LifeError("a soup needs a size, such as 64x64")
@@ -137,9 +143,9 @@ class Arrangement:
         return self.storage.listed().states.copy()
 
     def to_array(self, box: Sequence[Sequence[int]] | None = None) -> States:
-        """States indexed [y, x] or [z, y, x], over `box` = (first cell, last cell).
+        """Return the states within `box` = (first cell, last cell), indexed [y, x] or [z, y, x].
 
-        The default is the board, or else the frame, and any cells beyond it.
+        The default box is the board, or else the frame. It is enlarged to hold any cells that lie beyond it.
         """
         area = hull((self.space and self.space.board) or self.frame, self.bounds) if box is None else self._as_box(box)
         if area is None:
@@ -148,19 +154,19 @@ class Arrangement:
         return BitPlanes.window(self.storage, area).to_array()
 
     def shifted(self, *offset: int | Sequence[int]) -> Self:
-        """`shifted(dx, dy)`, `shifted(dx, dy, dz)` or `shifted(offset)`. The result is placed."""
+        """Return the pattern moved by `dx, dy`, by `dx, dy, dz`, or by one offset. The result is placed."""
         by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, "a shift")
         cells = algebra.shifted(self.storage, by)
         return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
 
     def normalized(self) -> Self:
-        """Unplaced and on no board, with a tight frame whose corner is the origin."""
+        """Return the pattern unplaced and on no board, with a tight frame whose corner is the origin."""
         moved = self.shifted([-at for at in self.bounds.min]) if self.bounds else self
         world = self.world and self.world.without_edges
         return replace(moved, frame=moved.bounds, placement=Placement.CENTRED, world=world)
 
     def rotated(self, turns: int = 1, axis: str = "z") -> Self:
-        """Quarter turns, clockwise as drawn. The corner of the frame stays where it is."""
+        """Return the pattern after some quarter turns, clockwise as drawn. The corner of its frame does not move."""
         pivot = _axis_number(axis, 3)
         if self.dimensions == 2 and pivot != 2:
             raise LifeError("a flat pattern turns about the z axis only")
@@ -171,7 +177,10 @@ class Arrangement:
         return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored)
 
     def flipped(self, axis: str = "x") -> Self:
-        """Mirrored within the frame: `x` swaps left and right, `y` top and bottom, `z` the first and last sheet."""
+        """Return the pattern mirrored within its frame.
+
+        `x` swaps left and right, `y` swaps top and bottom, and `z` swaps the first and last sheet.
+        """
         return self._rearranged(range(self.dimensions), [_axis_number(axis, self.dimensions)])
 
     def _rearranged(self, axes: Sequence[int], mirrored: Sequence[int]) -> Self:
@@ -182,7 +191,7 @@ class Arrangement:
         return replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
 
     def cropped(self, box: Sequence[Sequence[int]]) -> Self:
-        """The cells within `box` = (first cell, last cell), where they are. The box becomes the frame."""
+        """Return the cells within `box` = (first cell, last cell), unmoved. The box becomes the frame."""
         frame = self._as_box(box)
         placement = Placement.FIXED if self.placement is Placement.CHESS else self.placement
         return replace(self, storage=algebra.cropped(self.storage, frame), frame=frame, placement=placement)
@@ -202,7 +211,7 @@ class Arrangement:
             raise LifeError("a flat pattern and a solid one cannot be combined")
         theirs = self._as_own(other) if only_b else other.storage
         cells = algebra.combined(self.storage, theirs, only_a=only_a, both=both, only_b=only_b)
-        grows = self.placement is Placement.CENTRED and self.frame  # so that all of it is centred
+        grows = self.placement is Placement.CENTRED and self.frame  # so that the whole result is centred
         frame = hull(self.frame, cells.bounds) if grows else self.frame
         return replace(self, storage=cells, frame=frame, world=self._world_with(other) if only_b else self.world)
 
@@ -217,7 +226,7 @@ class Arrangement:
         return other.world.without_edges if has_dead_states else None
 
     def _as_own(self, other: "Arrangement") -> Cells:
-        """The other pattern's cells in the states of this one's rule. Colours stay if the rule could have them."""
+        """Return the other pattern's cells in this rule's states. They keep their colours under a two-state rule."""
         if not (self.rule and other.rule) or (other.rule.colours > 1 and self.rule.states == 2):
             return other.storage
         is_refused_later = homeless_states(other.storage, other.rule, self.rule)
@@ -266,7 +275,7 @@ SomeArrangement = TypeVar("SomeArrangement", bound=Arrangement)
 
 
 def checked_pattern(value: object) -> Arrangement:
-    """The value, which a user gave as a pattern."""
+    """Return the value if it is a pattern, and otherwise raise LifeError."""
     if not isinstance(value, Arrangement):
         raise LifeError(f"a Pattern is needed, not {quoted(value)}; see lifeplus.load and parse")
     return value
@@ -298,7 +307,7 @@ def _as_points(cells: Iterable[Sequence[int]]) -> Points:
 
 
 def _check_is_no_picture(states: States) -> None:
-    """A picture's last axis is its colour channels, and it would pass for a volume 3 or 4 cells wide."""
+    """Refuse or remark on a picture. Its last axis holds colour channels, so it looks like a volume 3 or 4 wide."""
     if states.ndim != 3 or states.shape[2] not in (3, 4):
         return
     advice = "for its cells, pass one channel as a mask, such as array[..., 0] > 127"

@@ -38,7 +38,7 @@ def _counterpart(state: int, old: Rule, new: Rule) -> int:
 
 
 def converted(cells: Cells, old: Rule, new: Rule) -> Cells:
-    """The cells in their counterparts' states, with a note of each kind of loss.
+    """Return the cells in the states of `new`, and give the user a note for each kind of cell that is lost.
 
     States that `old` does not have keep their numbers, since nothing says what they mean.
     """
@@ -52,7 +52,7 @@ def converted(cells: Cells, old: Rule, new: Rule) -> Cells:
 
 
 def homeless_states(cells: Cells, old: Rule, new: Rule) -> list[int]:
-    """The states of those cells for which `converted` can only guess.
+    """Return the states among the cells whose counterparts under `new` could only be guessed.
 
     They are a table's own states that would be dropped, and colours that would join another player's.
     """

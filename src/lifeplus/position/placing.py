@@ -19,7 +19,10 @@ from lifeplus.world.space import Space
 
 
 def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> Position:
-    """The pattern as a game starts from it: placed, in the world that `choice` and its own make, and fitting that."""
+    """Return the position from which a game starts. `choice` overrides whatever the pattern says about its world.
+
+    Cells that are off the board are refused, or dropped if `clip` is set.
+    """
     whole = choice.over(WorldChoice.of(pattern.world))
     if pattern.dimensions == 3 and (whole.rule is None or whole.rule.dimensions == 2):
         pattern = _only_sheet(pattern, whole.rule)
@@ -45,7 +48,7 @@ def in_states_of(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
 
 
 def engine_cells(pattern: Position) -> Cells:
-    """The cells in the states that `Rule.planes` describes."""
+    """Return the cells as an engine holds them. The states differ only if the rule strobes: see `Rule.planes`."""
     cells, rule = pattern.storage, pattern.rule
     if rule.strobes and pattern.generation % 2:
         return algebra.one_state(cells, 2)
@@ -53,7 +56,7 @@ def engine_cells(pattern: Position) -> Cells:
 
 
 def pattern_cells(cells: Cells, rule: Rule) -> Cells:
-    """The reverse of `engine_cells`."""
+    """Return an engine's cells in a pattern's states. This reverses `engine_cells`."""
     return algebra.one_state(cells) if rule.strobes else cells
 
 
@@ -73,7 +76,7 @@ def with_engine_cells(position: Position, cells: Cells) -> Position:
 
 
 def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Arrangement:
-    """In the rule's colours, or in all the states that its soups have."""
+    """Return a random soup in the rule's colours. A rule with several live states gets cells in all of them."""
     soup = Arrangement.random(size, density, seed, rule.colours)
     if rule.soup_states == rule.colours:
         return soup
@@ -83,12 +86,12 @@ def soup_for(rule: Rule, size: Sequence[int], density: float, seed: int) -> Arra
 
 
 def part_of(whole: SomeArrangement, cells: Cells) -> SomeArrangement:
-    """Some of its cells, in its world and generation."""
+    """Return some cells as a pattern that has the world and the generation of `whole`."""
     return type(whole)(cells, world=whole.world, generation=whole.generation)
 
 
 def moved_into(pattern: Arrangement, world: World) -> Position:
-    """The pattern where its placement puts it in that world, whether or not it fits."""
+    """Return the pattern in that world, at the place that its `placement` gives. It need not fit the board."""
     pattern = _with_states_known(pattern, world.rule)
     if pattern.dimensions < world.rule.dimensions:
         pattern = _as_sheet(pattern)
@@ -101,12 +104,11 @@ def moved_into(pattern: Arrangement, world: World) -> Position:
 
 
 def _with_states_known(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
+    """Give an apgcode's dying cells their states, now that the rule is known."""
     if pattern.states_under is None:
         return pattern
-    table, changes = np.arange(256, dtype=np.uint8), pattern.states_under(rule)
-    table[list(changes)] = list(changes.values())
-    points, states = pattern.storage.listed()
-    return replace(pattern, storage=CellList(points, table[states]), states_under=None)
+    cells = algebra.with_states_changed(pattern.storage, pattern.states_under(rule))
+    return replace(pattern, storage=cells, states_under=None)
 
 
 def _as_sheet(pattern: Arrangement) -> Arrangement:
@@ -131,6 +133,7 @@ def _only_sheet(pattern: Arrangement, rule: Rule | None) -> Arrangement:
 
 
 def _offset(pattern: Arrangement, space: Space) -> Point:
+    """Return how far the pattern must move to be where its `placement` puts it in that space."""
     frame, origin = pattern.frame, (0,) * space.dimensions
     if pattern.placement is Placement.CHESS and frame and space.board:
         return subtracted(squares.point_at(origin, space.board), squares.point_at(origin, frame))

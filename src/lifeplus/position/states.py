@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from lifeplus.position.arrangement import Arrangement, SomeArrangement
 from lifeplus.position.conversion import counterparts
 from lifeplus.storage import algebra
+from lifeplus.storage.cells import States
+from lifeplus.world.rules import Rule
 
 
 def live_cells(pattern: SomeArrangement) -> SomeArrangement:
-    """Only the cells that are or may be alive, in their own states and world."""
+    """Return the pattern without its dying cells, boundary cells and marks on dead cells."""
     meanings = pattern.rule.meanings if pattern.rule else ()
     dead = {state: 0 for state, meaning in enumerate(meanings) if state and meaning.is_dead}
     return replace(pattern, storage=algebra.with_states_changed(pattern.storage, dead)) if dead else pattern
@@ -39,3 +43,8 @@ def without_marks(pattern: SomeArrangement) -> SomeArrangement:
     """The live cells under the rule without marks, if no mark can affect them. Otherwise the pattern itself."""
     simpler = without_trails(pattern)
     return simpler if simpler.rule and simpler.rule.unmarked is simpler.rule else pattern
+
+
+def is_lifeless(states: States, rule: Rule) -> bool:
+    """Whether all these states are boundary cells or marks on dead cells."""
+    return rule.unmarked is not rule and all(rule.meanings[state].is_dead for state in np.unique(states))

@@ -14,6 +14,7 @@ STRIP = 5
 
 
 def values_for(states: States, rule: Rule) -> NDArray[np.uint16]:
+    """Return the number by which an apgcode spells each state. Only dying states get other numbers."""
     is_dying = (states > 1) & rule.has_dying_states
     return np.where(is_dying, 4 * (rule.states - states.astype(np.int16)) - 2, states).astype(np.uint16)
 

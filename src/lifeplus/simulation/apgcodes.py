@@ -7,7 +7,6 @@ from lifeplus.base.errors import FormatError
 from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object
 from lifeplus.objects.boards import can_be_listed, in_unbounded_space, split_fully
 from lifeplus.objects.limits import can_be_split
-from lifeplus.objects.marks import in_rule
 from lifeplus.objects.seams import on_board
 from lifeplus.position import Arrangement, Position
 from lifeplus.position.placing import engine_cells
@@ -18,12 +17,12 @@ from lifeplus.world import World
 from lifeplus.world.rules import Rule
 
 MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
-_WORK_TO_RECUR = 5
+_WORK_TO_RECUR = 5  # units of work, within which a pattern must come back to get an apgcode
 _SAMPLES = 16  # generations of a cycle, at which its objects are checked
 
 
 def can_be_watched(pattern: Position, generations: int) -> bool:
-    """Whether `object_of` follows the pattern for that long."""
+    """Whether `object_of` is able to play the pattern for that many generations."""
     rule = pattern.rule
     work = pattern.population * generations * (len(rule.neighbourhood) // 8 if rule.reach > 1 else 1)
     return work <= MOST_WORK and not (rule.alternates or rule.stepping.fills_space)
@@ -85,4 +84,4 @@ def apgcode_of(pattern: Arrangement) -> str:
         raise FormatError(
             "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"
         )
-    return in_rule(periodic, given.rule).apgcode
+    return periodic.in_rule(given.rule).apgcode

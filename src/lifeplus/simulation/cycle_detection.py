@@ -7,15 +7,19 @@ generation are then found by comparing cells, replaying from a few kept checkpoi
 """
 
 from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
 from itertools import pairwise
 from math import isqrt
 from typing import NamedTuple
 
 from lifeplus.base import clock
 from lifeplus.base.box import Point, subtracted
+from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot, work_to_read
 from lifeplus.objects import Ash
 from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
+from lifeplus.position.conversion import counterparts
 from lifeplus.simulation.checkpoints import Checkpoints
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.settling import Settling
@@ -23,7 +27,7 @@ from lifeplus.storage import Cells, algebra, fingerprint
 from lifeplus.world import World
 
 _MAX_SAMPLES = 1 << 16
-_STEPPING_PER_SCAN = 4  # scans take about one part in so many of the time
+_STEPPING_PER_SCAN = 4  # the game is stepped this many times as long as it is scanned
 _FIRST_JUMP = 1024
 _SHORT_LAG = 16
 
@@ -53,6 +57,11 @@ class Ending(NamedTuple):
 
 
 class CycleDetector:
+    """Watches one game for its ending."""
+
+    _marked: Checkpoints | None = None
+    """If the game is watched without its marks, these checkpoints still have them."""
+
     def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
         """`earlier` holds past generations, oldest first. With them an ending before the start can be dated."""
         self.ending: Ending | None = None
@@ -64,13 +73,8 @@ class CycleDetector:
 
     def __getstate__(self) -> dict[str, object]:
         """A copy shares no mutable state. Its timers start afresh, since it may use another clock."""
-        own = {"_samples": dict(self._samples), "_settling": self._settling.copy(), "_scanned_at": 0.0}
+        own = {"_samples": dict(self._samples), "_settling": copy(self._settling), "_scanned_at": 0.0}
         return vars(self) | own
-
-    @property
-    def checkpoints(self) -> Checkpoints:
-        """Earlier generations of the game, with all their cells."""
-        return self._checkpoints
 
     def _restart(self, generation: int) -> None:
         self._samples: dict[tuple[int, int], int] = {}  # (population, fingerprint) to generation, oldest first
@@ -86,7 +90,7 @@ class CycleDetector:
         return generation + stride - age % stride
 
     def space_out(self, generations: int) -> None:
-        """From now on, stop at most once in so many generations."""
+        """From now on, leave at least that many generations between stops."""
         self._least_stride = max(self._least_stride, 60 << (generations // 60).bit_length())
 
     def look(self, driver: Driver) -> Ending | None:
@@ -149,7 +153,7 @@ class CycleDetector:
 
     def first_above(self, driver: Driver, population: int, after: int) -> Snapshot:
         """Return a generation, between `after` and now, at which the population rose above the given one."""
-        low = (self.checkpoints.replayed(after, driver),)
+        low = ((self._marked or self._checkpoints).replayed(after, driver),)
         return _bisected(driver, lambda seen: seen.cells.population > population, low, driver.generation)[0]
 
     def _key(self, driver: Driver, cells: Cells) -> tuple[int, int]:
@@ -197,6 +201,45 @@ class CycleDetector:
                 return _bisected(driver, test, probe, by)
             by = checkpoint.generation
         return probe
+
+
+class LiveCellDetector(CycleDetector):
+    """Judges a game with marks by its live cells alone, since a ship's trail would keep the game from ever ending.
+
+    It watches the same game under a rule that leaves no trails.
+    """
+
+    _marked: Checkpoints
+
+    def __init__(self, world: World, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
+        self._marked = Checkpoints((*earlier, start))
+        first_states = self._marked.snapshots[0].cells.state_counts()
+        self._world = replace(world, rule=world.rule.simplest_for(first_states))
+        self._changes = counterparts(world.rule, self._world.rule)
+        super().__init__(self._world, self._simplified(start), [*map(self._simplified, earlier)])
+
+    def look(self, driver: Driver) -> Ending | None:
+        self._marked = self._marked.including(driver.now())
+        return self._with_marks(super().look(self._unmarked_driver(driver)))
+
+    def last_look(self, driver: Driver, tries_settling: bool) -> Ending | None:
+        return self._with_marks(super().last_look(self._unmarked_driver(driver), tries_settling))
+
+    def _simplified(self, snapshot: Snapshot) -> Snapshot:
+        return Snapshot(snapshot.generation, algebra.with_states_changed(snapshot.cells, self._changes))
+
+    def _unmarked_driver(self, driver: Driver) -> Driver:
+        return AutoDriver(self._world, self._simplified(driver.now()), driver.threads)
+
+    def _with_marks(self, ending: Ending | None) -> Ending | None:
+        """Attach the marked checkpoints to an ending. A game with only boundary cells left counts as extinct."""
+        if ending is None:
+            return None
+        outcome, meanings = ending.outcome, self._world.rule.meanings
+        if outcome.kind == "still" and all(meanings[state].is_dead for state in ending.stop.cells.state_counts()):
+            stop = Snapshot(ending.stop.generation - 1, ending.stop.cells)
+            ending = Ending(Outcome("extinct", stop.generation), stop)
+        return ending._replace(with_marks=self._marked)
 
 
 def _bisected(driver: Driver, test: Callable[..., bool], low: tuple[Snapshot, ...], high: int) -> tuple[Snapshot, ...]:

@@ -1,23 +1,18 @@
 """Noticing that only ash and escaping ships remain."""
 
 from collections import deque
-from collections.abc import Callable
-from copy import copy
-from functools import partial
+from collections.abc import Sequence
 
 from lifeplus.base import clock
 from lifeplus.engines.driver import Snapshot
-from lifeplus.objects import Ash, ash_of
+from lifeplus.objects.ash import GAPS, Ash, ash_of
 from lifeplus.objects.boards import can_be_listed
 from lifeplus.objects.splitting import PERIODS
-from lifeplus.storage import Cells
 from lifeplus.world import World
 
 _FEW_CELLS = 3000
-_PLAY_PER_TRY = 20  # failed tries take about one part in so many of the time
+_PLAY_PER_TRY = 20  # after a failed try, the game is played this many times as long as the try took
 _OLD = 16_384  # generations
-_ash_of_short_periods = partial(ash_of, periods=PERIODS[:1], gaps=())
-_ash_without_regrouping = partial(ash_of, gaps=())
 
 
 class Settling:
@@ -34,10 +29,10 @@ class Settling:
         self._next_try = 0.0
         self._late_age, self._late_population = _OLD // 2, 0
 
-    def copy(self) -> "Settling":
-        other = copy(self)
-        other._at_stops, other._between_stops, other._next_try = copy(self._at_stops), copy(self._between_stops), 0.0
-        return other
+    def __getstate__(self) -> dict[str, object]:
+        """A copy shares no mutable state. Its timer starts afresh, since it may use another clock."""
+        own = {"_at_stops": self._at_stops.copy(), "_between_stops": self._between_stops.copy(), "_next_try": 0.0}
+        return vars(self) | own
 
     def look(self, now: Snapshot, at_stop: bool) -> Ash | None:
         """Record the population, and return the ash if a try is due and finds it.
@@ -48,21 +43,19 @@ class Settling:
         hinted = population in seen and (at_stop or population <= _FEW_CELLS)
         seen.append(population)
         if self._is_due_a_full_try(now):
-            return self._ash(now, ash_of)
+            return self._ash(now, PERIODS, GAPS)
         started = clock.now()
         if not hinted or started < self._next_try:
             return None
-        ash = self._ash(
-            now, _ash_without_regrouping if at_stop and self._at_stops.count(population) > 2 else _ash_of_short_periods
-        )
+        ash = self._ash(now, PERIODS if at_stop and self._at_stops.count(population) > 2 else PERIODS[:1])
         backoff = 4 if at_stop and population <= _FEW_CELLS else _PLAY_PER_TRY
         self._next_try = started + backoff * (clock.now() - started)
         return ash
 
     def last_look(self, now: Snapshot) -> Ash | None:
         if self._at_stops.count(now.cells.population) > 1:
-            return self._ash(now, _ash_without_regrouping)
-        return self._ash(now, _ash_of_short_periods) if now.cells.population <= _FEW_CELLS else None
+            return self._ash(now, PERIODS)
+        return self._ash(now, PERIODS[:1]) if now.cells.population <= _FEW_CELLS else None
 
     def _is_due_a_full_try(self, now: Snapshot) -> bool:
         age, population = now.generation - self._start, now.cells.population
@@ -72,10 +65,10 @@ class Settling:
         self._late_age, self._late_population = 2 * age, population
         return not has_grown and population <= _FEW_CELLS
 
-    def _ash(self, now: Snapshot, test: Callable[[World, Cells], Ash | None]) -> Ash | None:
+    def _ash(self, now: Snapshot, periods: Sequence[int], gaps: Sequence[int] = ()) -> Ash | None:
         """Return the ash only if something escapes. Objects of one velocity will be found periodic or moving."""
         cells = now.cells
         if self.world.space.edge or not (cells.population and can_be_listed(cells)):
             return None
-        ash = test(self.world, cells)
+        ash = ash_of(self.world, cells, periods, gaps)
         return ash if ash and len(ash.velocities) > 1 else None

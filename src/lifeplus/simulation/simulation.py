@@ -22,8 +22,7 @@ from lifeplus.position import Arrangement, Position
 from lifeplus.position.arrangement import checked_pattern
 from lifeplus.position.placing import pattern_cells, placed_in
 from lifeplus.simulation import small_games
-from lifeplus.simulation.cycle_detection import CycleDetector
-from lifeplus.simulation.marks import LiveCellDetector
+from lifeplus.simulation.cycle_detection import CycleDetector, LiveCellDetector
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.walls import WallBirths, wall_births
 from lifeplus.storage import Cells
@@ -31,8 +30,8 @@ from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules import Rule
 from lifeplus.world.space import Space
 
-_WORTH_JUMPING = 1000  # generations, once the ending is known
-_WORTH_WATCHING = 100_000  # generations, in the hope of an ending
+_WORTH_JUMPING = 1000  # generations; a longer step is a jump, if the game is known to repeat
+_WORTH_WATCHING = 100_000  # generations; during a longer step, the game is watched for a repeat
 SECONDS_PER_WATCH = 0.1
 _SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every stop, and huge between them
 
@@ -62,7 +61,7 @@ class Simulation:
         self._watch_from(start)
 
     def _watch_from(self, start: Snapshot, earlier: Sequence[Snapshot] = ()) -> None:
-        """With marks there are two detectors. Endings ignore marks, but `step` can jump only if they repeat too."""
+        """A rule with marks needs two detectors. Endings ignore marks, but `step` can jump only if the marks repeat."""
         self._repeats = CycleDetector(self.world, start, earlier)
         has_marks = self.rule.unmarked is not self.rule
         self._live_cells = LiveCellDetector(self.world, start, earlier) if has_marks else None
@@ -189,10 +188,13 @@ class Simulation:
 
     @contextmanager
     def _as_small_game(self, last: int | None, seconds: float | None, max_population: int | None) -> Iterator[None]:
-        """Wrap a search for the ending. A new small game is first given to the compiled code, or else is timed."""
-        is_open = seconds != 0 and (max_population is None or max_population >= small_games.MOST_POPULATION)
+        """Wrap a search for the ending. If this is a new small game, the compiled code may find the ending first.
+
+        The search within the block is timed, since that time decides when the compiled code is worth loading.
+        """
+        limits_allow = seconds != 0 and (max_population is None or max_population >= small_games.MOST_POPULATION)
         is_new = not self._judge.ending and self.generation == self._start.generation != last
-        is_small = is_open and is_new and small_games.is_small(self.world, self._driver.now())
+        is_small = limits_allow and is_new and small_games.is_small(self.world, self._driver.now())
         if is_small and (ending := small_games.ending_of(self.world, self._driver.now())):
             self._judge.ending = ending if last is None or ending.stop.generation <= last else None
         started = clock.now()
@@ -203,7 +205,7 @@ class Simulation:
     def _play_to_ending(
         self, detector: CycleDetector, last: int | None, deadline: float, max_population: int | None
     ) -> str | None:
-        """Step until the ending is known, or else return which budget ran out."""
+        """Step until the ending is known, or else return which limit was reached."""
         looked_at = None
         while True:
             detector.ending = detector.look(self._driver)

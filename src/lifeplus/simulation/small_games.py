@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 MOST_POPULATION = 10**8
 """No small game ever has more cells than this."""
 _MOST_VOLUME, _MOST_GENERATIONS = 4096, 30_000
-_WORK_SHARE = 0.02  # of a search's limit, so that a game that never ends loses only milliseconds
+_WORK_SHARE = 0.02  # the share of a census's limit of work; a game that never ends then wastes only milliseconds
 _SECONDS_TO_COMPILE = 8
-_LEAST_GAMES = 4  # one long game says nothing of those to come
+_LEAST_GAMES = 4  # one slow game does not show that more will follow
 
 
 class _Usage:
@@ -51,6 +51,7 @@ def is_small(world: World, start: Snapshot) -> bool:
 
 
 def played_slowly(seconds: float) -> None:
+    """Record that a small game took that long without the compiled code."""
     _Usage.games += 1
     _Usage.seconds += seconds
 

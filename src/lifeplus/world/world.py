@@ -61,7 +61,7 @@ class WorldChoice:
     edge: Edge | None = None
     colours: int | None = None
     joined_edges: JoinedEdges | None = None
-    """This is chosen together with `edge`."""
+    """This always comes from the same source as `edge`."""
 
     @classmethod
     def of(cls, world: World | None) -> "WorldChoice":
@@ -79,7 +79,7 @@ class WorldChoice:
         colours: int | None = None,
         sources: RuleSources = USUAL_SOURCES,
     ) -> "WorldChoice":
-        """The keywords `size`, `edge` and `colours` beat the suffixes of `rule`."""
+        """Read a user's keywords. `size`, `edge` and `colours` override any suffixes of `rule`."""
         flags = cls(
             sizes=None if size is None else parse_size(size),
             edge=None if edge is None else parse_edge(edge),

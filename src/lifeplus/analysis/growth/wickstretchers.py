@@ -5,8 +5,8 @@ import numpy as np
 from lifeplus.analysis.growth.emitters import keeps_pace
 from lifeplus.base.box import Box, Point
 from lifeplus.objects import Recurrence, recurrences
-from lifeplus.objects.clusters import cluster_labels
 from lifeplus.objects.components import components_of
+from lifeplus.objects.graphs import cluster_labels
 from lifeplus.objects.history import history
 from lifeplus.position import Position
 from lifeplus.position.placing import engine_list

@@ -7,9 +7,9 @@ import numpy as np
 
 from lifeplus.base.box import Box
 from lifeplus.identification import Report
+from lifeplus.objects import living_objects
 from lifeplus.objects.boards import split_fully
 from lifeplus.objects.limits import can_be_split
-from lifeplus.objects.marks import living_objects
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MEDIUM_PERIOD, PlacedObject, split
 from lifeplus.position import Position
 from lifeplus.position.placing import engine_cells

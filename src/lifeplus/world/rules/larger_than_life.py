@@ -108,7 +108,7 @@ class LargerThanLife(Rule):
         if not self.strobes:
             birth, survival = complement(stays_alive, possible), complement(comes_alive, possible)
             return RunningSums(by_parity, (0, value), (Transition(0, birth, 1), Transition(1, survival, 1)))
-        times = len(possible) if possible.start < 0 else -1  # -1 keeps the sums short, where none is negative
+        times = len(possible) if possible.start < 0 else -1  # with no negative weight, -1 is enough
         transitions = (
             Transition(0, complement(self.birth, possible), 2),
             Transition(1, complement(self.survival, possible), 2),

@@ -181,7 +181,7 @@ _INVESTIGATOR_BOUNDARY = 3  # it kills and is not counted, just as History's bou
 # The neighbours that count as alive, to a dead cell and to a live one.
 _ALWAYS_COUNTED = 1, 2, 4, 6, 8, 10, 12, 15, 16
 _COUNTED = {0: {*_ALWAYS_COUNTED, 17, 19}, 1: {*_ALWAYS_COUNTED, 18, 20}}
-_KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15  # kinds of neighbour; the last bars a birth that has no live parent
+_KILLER, _PARENT, _NEEDS_A_LIVE_CELL = 2, 8, 15  # kinds of neighbour; beside the last, a birth needs a live parent
 _INVESTIGATOR_KINDS = {
     0: dict.fromkeys([8, 9, 12, 13, 14], _PARENT) | dict.fromkeys([15, 16], _NEEDS_A_LIVE_CELL) | {1: 1},
     1: dict.fromkeys([2, 3, 6, 7, 14, 16], _KILLER),

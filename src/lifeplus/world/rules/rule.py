@@ -160,7 +160,7 @@ class Rule(ABC):
 
     @property
     def has_b1(self) -> bool:
-        """Whether one live neighbour gives birth, so that growth says nothing about a pattern."""
+        """Whether one live neighbour gives birth. Nearly every pattern then grows, so growth is not remarkable."""
         return False
 
     @property

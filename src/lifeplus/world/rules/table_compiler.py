@@ -18,7 +18,7 @@ from lifeplus.world.rules.stepping import MAX_TREE_ENTRIES, DecisionTree, Transi
 MAX_TRANSITIONS = 500_000
 """A transition is counted once for each value of its bound variables, and for each symmetric form that is kept."""
 _TRANSITIONS_PER_ENTRY = 3000
-"""A summary has a bit for each transition. So many transitions take as much memory as the rest of a tree's entry."""
+"""A summary has a bit for each transition. With this many transitions, those bits double the memory of an entry."""
 
 Orders = Sequence[Sequence[int]] | None
 """The orders of the neighbours that a table cannot tell apart. None stands for all orders."""
