@@ -16,7 +16,7 @@ from tests.support.oracle import Game, difference
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/ships-3d.md").read_text("utf-8")
 ROW = r"`(3xq\S+)` \| `(\S+)` \| ([^|]+) \| (\d+) \| (\d+) \|"
-SHIPS, CALM = re.findall(ROW, PAGE), re.findall(r"png\) \| " + ROW, PAGE)
+SHIPS, CALM = re.findall(ROW, PAGE), re.findall(r"png\) " + ROW, PAGE)
 SOUP = "soup:survey:{},size=7x7x7,density=0.4,symmetry=mixed@{}"
 
 
