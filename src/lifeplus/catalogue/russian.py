@@ -3,19 +3,10 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 
 @cache
-def _table() -> dict[str, Any]:
+def russian_names() -> dict[str, Any]:
+    """Map each name to its title and its description. The key `objects` maps the commonest apgcodes to their names."""
     return tomllib.loads(Path(__file__).with_name("russian.toml").read_text("utf-8"))
-
-
-def in_russian(name: str) -> tuple[str, str]:
-    title, about = _table()[name]
-    return title, about
-
-
-def object_in_russian(apgcode: str) -> str | None:
-    """Only the commonest have Russian names."""
-    return cast(str | None, _table()["objects"].get(apgcode))

@@ -19,102 +19,80 @@ SIDE = 16
 _MOST_INFLATIONS = 8  # more would fit no board
 
 Layout = frozenset[tuple[int, int, int]]
-Move = Callable[[int, int], tuple[int, int]]
 
+_LETTERS: dict[str, Callable[[int, int], tuple[int, int]]] = {
+    "x": lambda x, y: (-x, y),  # a mirror whose axis runs through cells
+    "y": lambda x, y: (x, -y),
+    "X": lambda x, y: (1 - x, y),  # a mirror whose axis runs between cells
+    "Y": lambda x, y: (x, -1 - y),
+    "d": lambda x, y: (-y, -x),  # the diagonal mirror
+    "t": lambda x, y: (x - y, x),  # a turn by 60 degrees on a hexagonal grid
+    "s": lambda x, y: (x + SIDE // 2, y + SIDE // 2),  # a shift away from the centre
+}
+"""A move is some of these letters, which are applied in turn. So `xy` is a half turn, and `dy` is a quarter turn."""
 _RANDOM_SQUARE = frozenset((x + 1 - SIDE, y, SIDE * y + x) for y in range(SIDE) for x in range(SIDE))
 
 
-def _image(layout: Layout, move: Move) -> Layout:
-    return frozenset((*move(x, y), source) for x, y, source in layout)
+def _image(layout: Layout, move: str) -> Layout:
+    for letter in move:
+        layout = frozenset((*_LETTERS[letter](x, y), source) for x, y, source in layout)
+    return layout
 
 
-def _closed(layout: Layout, *moves: Move) -> Layout:
-    """The layout together with all its images under the group that the moves generate."""
-    larger = layout.union(*(_image(layout, move) for move in moves))
-    return layout if larger == layout else _closed(larger, *moves)
-
-
-# `even` is 1 where the axis runs between cells, and 0 where it runs through them.
-def _left_to_right(even: int) -> Move:
-    return lambda x, y: (even - x, y)
-
-
-def _top_to_bottom(even: int) -> Move:
-    return lambda x, y: (x, -even - y)
-
-
-def _half_turn(even_across: int, even_down: int) -> Move:
-    return lambda x, y: (even_across - x, -even_down - y)
-
-
-def _quarter_turn(even: int) -> Move:
-    return lambda x, y: (-y, x - even)
-
-
-def _diagonal(x: int, y: int) -> tuple[int, int]:
-    return -y, -x
-
-
-def _third_turn(x: int, y: int) -> tuple[int, int]:
-    return -y, x - y
-
-
-def _sixth_turn(x: int, y: int) -> tuple[int, int]:
-    return x - y, x
-
-
-def _off_centre(x: int, y: int) -> tuple[int, int]:
-    return x + SIDE // 2, y + SIDE // 2
+def _closed(layout: Layout, moves: str) -> Layout:
+    """The layout together with all its images under the group that the moves generate. Blanks separate the moves."""
+    larger = layout.union(*(_image(layout, move) for move in moves.split()))
+    return layout if larger == layout else _closed(larger, moves)
 
 
 def _folded(side: int = -1) -> Layout:
     """The triangle above the diagonal (-1) or below it (1), and its mirror image."""
-    return _closed(frozenset(cell for cell in _RANDOM_SQUARE if side * (cell[0] + cell[1]) >= 0), _diagonal)
+    return _closed(frozenset(cell for cell in _RANDOM_SQUARE if side * (cell[0] + cell[1]) >= 0), "d")
 
 
-def _both_diagonals(even: int) -> Layout:
-    return _closed(_folded() | _image(_folded(1), _left_to_right(even)), _half_turn(even, even))
+def _both_diagonals(mirror: str, half_turn: str) -> Layout:
+    return _closed(_folded() | _image(_folded(1), mirror), half_turn)
 
 
 def _across_a_gutter(skew: int) -> Layout:
-    return _RANDOM_SQUARE | _image(_RANDOM_SQUARE, lambda x, y: (x + skew, -2 - y))
+    return _RANDOM_SQUARE | {(x + skew, -2 - y, source) for x, y, source in _RANDOM_SQUARE}
 
 
 def _strip(height: int) -> Layout:
     """A strip of that height, in which the square's rows are laid end to end from right to left."""
     rows_in_one = SIDE // height
-    return _image(_RANDOM_SQUARE, lambda x, y: (x - SIDE * (y % rows_in_one), y // rows_in_one))
+    return frozenset((x - SIDE * (y % rows_in_one), y // rows_in_one, source) for x, y, source in _RANDOM_SQUARE)
 
 
 _ON_ANY_GRID: dict[str, Callable[[], Layout]] = {
     "C1": lambda: _RANDOM_SQUARE,
-    "C2_1": lambda: _closed(_RANDOM_SQUARE, _half_turn(0, 0)),
-    "C2_4": lambda: _closed(_RANDOM_SQUARE, _half_turn(1, 1)),
+    "C2_1": lambda: _closed(_RANDOM_SQUARE, "xy"),
+    "C2_4": lambda: _closed(_RANDOM_SQUARE, "XY"),
     "D2_x": _folded,
-    "D4_x1": partial(_both_diagonals, 0),
-    "D4_x4": partial(_both_diagonals, 1),
+    "D4_x1": partial(_both_diagonals, "x", "xy"),
+    "D4_x4": partial(_both_diagonals, "X", "XY"),
     **{f"{height}x{SIDE * SIDE // height}": partial(_strip, height) for height in (8, 4, 2, 1)},
 }
 _ON_SQUARES: dict[str, Callable[[], Layout]] = {
-    "C2_2": lambda: _closed(_image(_RANDOM_SQUARE, _diagonal), _half_turn(1, 0)),
-    "C4_1": lambda: _closed(_RANDOM_SQUARE, _quarter_turn(0)),
-    "C4_4": lambda: _closed(_RANDOM_SQUARE, _quarter_turn(1)),
-    "D2_+1": lambda: _closed(_RANDOM_SQUARE, _top_to_bottom(0)),
-    "D2_+2": lambda: _closed(_RANDOM_SQUARE, _top_to_bottom(1)),
-    "D4_+1": lambda: _closed(_RANDOM_SQUARE, _left_to_right(0), _top_to_bottom(0)),
-    "D4_+2": lambda: _closed(_RANDOM_SQUARE, _left_to_right(1), _top_to_bottom(0)),
-    "D4_+4": lambda: _closed(_RANDOM_SQUARE, _left_to_right(1), _top_to_bottom(1)),
-    "D8_1": lambda: _closed(_folded(), _quarter_turn(0)),
-    "D8_4": lambda: _closed(_folded(), _quarter_turn(1)),
+    "C2_2": lambda: _closed(_image(_RANDOM_SQUARE, "d"), "Xy"),
+    "C4_1": lambda: _closed(_RANDOM_SQUARE, "dy"),
+    "C4_4": lambda: _closed(_RANDOM_SQUARE, "dY"),
+    "D2_+1": lambda: _closed(_RANDOM_SQUARE, "y"),
+    "D2_+2": lambda: _closed(_RANDOM_SQUARE, "Y"),
+    "D4_+1": lambda: _closed(_RANDOM_SQUARE, "x y"),
+    "D4_+2": lambda: _closed(_RANDOM_SQUARE, "X y"),
+    "D4_+4": lambda: _closed(_RANDOM_SQUARE, "X Y"),
+    "D8_1": lambda: _closed(_folded(), "dy"),
+    "D8_4": lambda: _closed(_folded(), "dY"),
     **{f"D2_+1_gO1s{skew}": partial(_across_a_gutter, skew) for skew in range(3)},
 }
 _ON_HEXAGONS: dict[str, Callable[[], Layout]] = {
-    "C3_1": lambda: _closed(_image(_RANDOM_SQUARE, _off_centre), _third_turn),
-    "C6": lambda: _closed(_RANDOM_SQUARE, _sixth_turn),
-    "D2_xo": lambda: _image(_folded(), _top_to_bottom(0)),
-    "D6_1": lambda: _closed(_image(_folded(), _off_centre), _third_turn),
-    "D6_1o": lambda: _closed(_image(_folded(), _top_to_bottom(0)), _third_turn),
-    "D12": lambda: _closed(_image(_folded(), _off_centre), _sixth_turn),
+    "C3_1": lambda: _closed(_image(_RANDOM_SQUARE, "s"), "tt"),
+    "C6": lambda: _closed(_RANDOM_SQUARE, "t"),
+    "D2_xo": lambda: _image(_folded(), "y"),
+    "D6_1": lambda: _closed(_image(_folded(), "s"), "tt"),
+    "D6_1o": lambda: _closed(_image(_folded(), "y"), "tt"),
+    "D12": lambda: _closed(_image(_folded(), "s"), "t"),
 }
 _LAYOUTS = _ON_ANY_GRID | _ON_SQUARES | _ON_HEXAGONS
 _GPU_NAMES = {

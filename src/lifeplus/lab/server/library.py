@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from lifeplus import catalogue
 from lifeplus.catalogue import SCENARIOS, Entry, entries
-from lifeplus.catalogue.russian import object_in_russian
+from lifeplus.catalogue.russian import russian_names
 from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.objects.names import names
 from lifeplus.render.describing import wording
@@ -33,7 +33,8 @@ def contents() -> dict[str, list[dict[str, object]]]:
         for named in NAMED_RULES
     ]
     objects: list[dict[str, object]] = [
-        {"name": code, "title": {"en": name, "ru": object_in_russian(code) or name}} for code, name in names().items()
+        {"name": code, "title": {"en": name, "ru": russian_names()["objects"].get(code, name)}}
+        for code, name in names().items()
     ]
     shelves: list[dict[str, object]] = [{"group": group, "title": title} for group, title in SHELVES.items()]
     return {"shelves": shelves, "patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
