@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 
 import lifeplus as lp
-from lifeplus.formats import run_reader
+from lifeplus.formats import rle_body
 from lifeplus.storage import TileSet, trees
 from tests.support.games import GLIDER, cells_of, pattern_of, points_of, random_cells, random_game, randoms, universe_of
 
@@ -113,7 +113,7 @@ def test_any_position_reopens_whole(random):
 
 @pytest.mark.parametrize("density", [0.001, 0.5, 0.999])
 def test_large_bodies_cross_chunks(density, monkeypatch):
-    monkeypatch.setattr(run_reader, "_CHUNK", 500)
+    monkeypatch.setattr(rle_body, "_CHUNK", 500)
     soup = lp.Pattern.random((3000, 800), density, seed=1, colours=1 if density > 0.01 else 4)
     text = soup.to_text()
     assert max(map(len, text.splitlines()[2:])) <= 70
@@ -125,7 +125,7 @@ def test_a_chunk_may_end_anywhere(chunk, monkeypatch):
     text = "x = 9, y = 9, rule = 345/2/99\n12pAx2\n1y #C 3o! #\n10$xqB#C\n2o"
     whole = lp.parse(text + "!")
     assert whole.populations == {1: 25, 25: 12, 50: 1}
-    monkeypatch.setattr(run_reader, "_CHUNK", chunk)
+    monkeypatch.setattr(rle_body, "_CHUNK", chunk)
     assert (lp.parse(text + "!"), lp.parse(text + "31!")) == (whole, whole)
     with pytest.raises(lp.FormatError, match="middle of a run"):
         lp.parse(text + "31")

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from lifeplus.base.box import Box
-from lifeplus.formats.run_reader import read_runs
+from lifeplus.formats.rle_body import read_runs
 from lifeplus.position import Arrangement, Placement, Position
 from lifeplus.position.placing import moved_into
 from lifeplus.world import RuleSources, World, parse_world
@@ -26,8 +26,8 @@ class Entry:
     year: int | None = None
     aliases: Sequence[str] = ()
     listed_as: str | None = None
-    """The group to list the entry in, if the usual word for it is narrower than its kind."""
-    # These fields say what `identify` finds, where the catalogue states that.
+    """The heading to list the entry under, if people know it by a narrower word than its `kind` or `role`."""
+    # Where the catalogue gives these fields, they agree with what `identify` finds.
     kind: str | None = None
     role: str | None = None
     period: int | None = None

@@ -62,7 +62,7 @@ _CUBE = {
 }
 """The subgroups of the cube's symmetries, one from each conjugacy class, under their Schoenflies names."""
 _SQUARE = "", "x", "d", "xy", "dx", "x y", "d xy", "x d"
-"""The same for the square. These have no names here, since Catagolue's symmetries cover them."""
+"""The subgroups of the square's symmetries. They need no names here, since Catagolue's symmetries cover them."""
 
 
 @cache

@@ -116,7 +116,7 @@ class SoupSpec:
 
     @property
     def difference_from_catagolue(self) -> str | None:
-        """Say why Catagolue has other soups for this seed, if these are of a kind that it would otherwise share."""
+        """Why this seed gives other soups on Catagolue, or None if it does not or Catagolue has no such soups."""
         is_usual = self.symmetry == "none" and self.size == (_SIDE, _SIDE)
         if self.density != 0.5 or not (is_usual or _catagolue_symmetry(self.world, self.symmetry)):
             return None

@@ -22,7 +22,7 @@ def is_bitmap(data: bytes) -> bool:
 
 
 def read(data: bytes) -> Arrangement:
-    from PIL import Image, ImageOps  # which no other format waits for
+    from PIL import Image, ImageOps  # it is slow to load, and no other format needs it
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:

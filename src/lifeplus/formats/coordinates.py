@@ -46,7 +46,7 @@ _OTHER_NUMBER = re.compile(
 )
 """Spreadsheets and NumPy may write a whole number in these ways."""
 _TRUTHS = {"true": "1", "false": "0"}
-_BYTES_PER_CHARACTER = 25  # of the text, while the cells are sorted
+_BYTES_PER_CHARACTER = 25  # the memory for each character of the text, while the cells are sorted
 
 
 def are_pairs(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Finding the rule files within a pattern's file or a post.
 
-In RLE the whole text follows the `!`, as Golly 5 has it. In the other formats each of its lines starts with `#@`, which
-Golly takes for a comment.
+In RLE a rule file follows the `!` unchanged, as in Golly 5. In the other formats each line of a rule file starts with
+`#@`, which Golly takes for a comment.
 """
 
 import re
@@ -46,7 +46,7 @@ def without_rules(text: str) -> tuple[str, list[str]]:
 def _rule_file(text: str) -> str:
     """The rule file with which the text starts.
 
-    All that comes before its last section is its own, even an example of a pattern. The last section ends at a fence
+    All the text before its last section belongs to it, even an example pattern. The last section ends at a fence
     or a pattern, and a table also ends where prose follows its last line.
     """
     *_, section = _SECTION.finditer(text)

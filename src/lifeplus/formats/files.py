@@ -14,9 +14,8 @@ from lifeplus.base.drafts import drafting
 from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
 from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import is_packed
-from lifeplus.formats.databases import application_of, main_file
 from lifeplus.formats.finding import parse
-from lifeplus.formats.kinds import FileKind, kind_of
+from lifeplus.formats.kinds import FileKind, application_of, kind_of, main_file
 from lifeplus.formats.models.registry import MODEL_FORMATS, ModelFormat
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.position import Arrangement
@@ -26,7 +25,7 @@ from lifeplus.world.rules import Rule
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22
 _GZIP_LEVEL = 6  # as in the gzip command; the default of 9 is several times slower
-_SHOWN = 200  # characters of a path
+_SHOWN = 200  # the most characters of a path that a message shows
 _WRITABLE: tuple[Format | ModelFormat, ...] = *FORMATS, *MODEL_FORMATS
 _LEAST_OVERLAP, _MOST_OVERLAP = 0.01, 0.45
 
@@ -35,7 +34,7 @@ PathLike = str | os.PathLike[str]
 
 @contextmanager
 def reading(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a file that the user named. A database is refused unopened, for the reason that `databases` gives."""
+    """Open a file that the user named. A database is refused unopened, for the reason that `kinds` gives."""
     with file_errors("read", _shown(path)):
         if application_of(as_path(path)) is not None:
             raise FormatError(f"cannot read {_shown(path)}: it is a database")
@@ -65,14 +64,14 @@ def _contents(stream: BinaryIO) -> bytes:
     while block := stream.read(_BLOCK):
         blocks.append(block)
         if b"\0" * 8 in block and not (is_packed(blocks[0]) or is_bitmap(blocks[0])):
-            break  # this is no text in any encoding, and will be refused
+            break  # no text in any encoding has so many zeros, so `parse` will refuse the file
         if (size := size + len(block)) > MAX_FILE_BYTES:
             raise FormatError("it is over the limit of 1 GB for a file")
     return b"".join(blocks)
 
 
 def check_destination(path: PathLike, dimensions: int, overlap: float = 0) -> Format | ModelFormat:
-    """The format that `path` names. Refuses what is sure to fail, so that a long run is not wasted."""
+    """Return the format that `path` names. A save that is sure to fail is refused now, before any long run."""
     name = as_path(path).name.lower().removesuffix(".gz")
     format = next((format for format in _WRITABLE if name.endswith(format.extensions)), None)
     if format is None:
@@ -118,7 +117,7 @@ def _check_kind(target: Path, kind: FileKind, shown: str) -> None:
 
 
 def are_different_files(paths: Sequence[PathLike]) -> bool:
-    """Links to one file are the same file, and so are a database and its log."""
+    """Return whether no two paths name one file. Links to a file count as that file, as does a database's log."""
     files = [main_file(as_path(path)) for path in paths]
     return not any(
         one == other or (one.exists() and other.exists() and one.samefile(other))

@@ -25,7 +25,7 @@ class Reader(NamedTuple):
     title: str
     locate: Callable[[str], locating.Span | None]
     read: Callable[[str, Reading], Arrangement]
-    """It is given the text that was located, after a line feed for each line before that text."""
+    """Reads the text that `locate` found. Empty lines are put before it, so that its lines keep their numbers."""
 
 
 def _grid_or_pairs(read_grid: Callable[[str, Reading], Arrangement], text: str, reading: Reading) -> Arrangement:
@@ -55,7 +55,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
     ),
     (Reader("chess notation", locating.chess_squares, lambda text, _: chess.read(text)),),
 )
-_LONGEST_REST = 1 << 14  # characters; any cells after so many are still named, one line at a time
+_LONGEST_REST = 1 << 14  # how many characters after the pattern are searched for the start of another pattern
 _MOST_NOTES = 8
 _JSON_WITHOUT_CELLS = re.compile(
     r"""\s*\{ (?= \s*"[^"\n]*"\s*: | \s*\}\s*\Z )                        # an object
@@ -77,7 +77,7 @@ def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSou
         raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
     if isinstance(text, bytes) and bitmap.is_bitmap(text):
         return bitmap.read(text)
-    with notes_collected() as notes:  # they are told only if the text is read
+    with notes_collected() as notes:  # the notes reach the user only if the text is read without an error
         text, zipped_rules = unpacked(text) if isinstance(text, bytes) else (text, {})
         parts, rules = _unwrapped(decoded(text) if isinstance(text, bytes) else text)
         rules += [as_rule_file(name, cleaned(decoded(data)).lstrip()) for name, data in zipped_rules.items()]
@@ -98,14 +98,18 @@ def recognised(text: str) -> str | None:
 
 
 def _unwrapped(text: str) -> tuple[list[Region], list[str]]:
-    """The regions of a text, and the rule files in it. Only a rule file that is quoted loses its markup."""
+    """Return the regions of a text, and the rule files in it.
+
+    Rule files are taken out before markup is removed, so that they stay intact. A second search then finds any rule
+    file that the markup hid, such as one in a quotation.
+    """
     text, rules = without_rules(cleaned(text))
     text, quoted_rules = without_rules(without_markup(text))
     return regions(text), rules + quoted_rules
 
 
 def _found(parts: Sequence[Region]) -> _Found | None:
-    """Find the pattern. One within a fence comes before any that is not."""
+    """Find the pattern. A pattern within a fence is preferred to any pattern outside the fences."""
     if _JSON_WITHOUT_CELLS.match(parts[0].text):
         return None
     for candidates in [part for part in parts if part.is_fenced], [part for part in parts if not part.is_fenced]:
@@ -134,7 +138,7 @@ def _read(found: _Found, parts: Sequence[Region], reading: Reading) -> Arrangeme
 
 
 def _take_the_rest(text: str, first_line: int, reading: Reading, is_beside: bool) -> None:
-    """Take lines as words about the pattern until another starts. The comments just above that one belong to it."""
+    """Take the lines as remarks on the pattern, up to any second pattern and the comments just above it."""
     lines = re.compile(".+").finditer(text, 0, _LONGEST_REST)
     if other := next((line for line in lines if could_be_cells(line[0])), None):
         start = locating.comments_above(text, other.start(), ("#", "!"))

@@ -14,8 +14,8 @@ from lifeplus.base.box import Box, format_size
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
 from lifeplus.formats.metadata import metadata_lines, stated_world, written_box
 from lifeplus.formats.reading import Reading
+from lifeplus.formats.rle_body import Body, read_runs
 from lifeplus.formats.rule_mentions import statement_in
-from lifeplus.formats.run_reader import Body, read_runs
 from lifeplus.formats.text import check_lines, error_at, on_line
 from lifeplus.position import Arrangement, Placement
 from lifeplus.storage import BitPlanes, algebra
@@ -63,7 +63,7 @@ def read(text: str, reading: Reading) -> Arrangement:
 
 def read_counted(rows: Iterable[str]) -> Body:
     """Read rows of `.` and `O`, `o` or `*`, in which a count may come before a cell."""
-    return read_runs(re.sub("[O*]", "o", "$".join(map(str.strip, rows))) + "!")
+    return read_runs("$".join(map(str.strip, rows)).translate(str.maketrans("O*", "oo")) + "!")
 
 
 def read_lists(text: str, reading: Reading) -> Arrangement:
@@ -109,7 +109,7 @@ def _separated(lines: dict[int, str]) -> list[_Row] | None:
         return None
     if len(symbols - {" "}) < 2:
         return rows
-    kept = [row for row in rows if any(row.cells)]  # where dead cells are written out, a line with none is no row
+    kept = [row for row in rows if any(row.cells)]  # dead cells are written out, so an empty line is not a row
     if any(kept[0].line < row.line < kept[-1].line and not any(row.cells) for row in rows):
         note("The empty lines between the grid's rows were passed over.")
     return kept
@@ -127,7 +127,7 @@ def _without_labels(rows: list[_Row]) -> list[_Row]:
 
 
 def _are_separate_cells(symbols: set[str], separator: str | None) -> bool:
-    """Whether each field is one cell. If blanks or commas are dead cells, the fields are stretches of live cells."""
+    """Whether each field is one cell. If not, the separator is a dead cell, and a field is a stretch of live cells."""
     if separator is None and len(symbols) == 1:
         return symbols <= {"0", "1"}
     if separator and len(symbols) > 2 and any(len(set(symbol.lower()) - set("o*")) > 1 for symbol in symbols):
@@ -137,7 +137,7 @@ def _are_separate_cells(symbols: set[str], separator: str | None) -> bool:
 
 
 def _picture(lines: dict[int, str], has_comments: bool) -> list[_Row]:
-    """The rows without their indentation. Where blanks are not cells, rows of one length line up however indented."""
+    """Return the rows without their common indentation, or with none if they are equally long and hold no blanks."""
     filled = {number: line for number, line in lines.items() if line}
     widths = {len(line.strip()) for line in filled.values()}
     spellings = set().union(*(line.strip() for line in filled.values()))

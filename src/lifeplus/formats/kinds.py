@@ -1,17 +1,27 @@
-"""The kinds of file that lifeplus writes, and how each is known by its content. A file replaces only its own kind."""
+"""The kinds of file that lifeplus writes, and how each is known by its content. A file replaces only its own kind.
+
+A file that may be an SQLite database is opened only through SQLite. Closing any descriptor of a file drops all the
+POSIX locks that the process holds on that file. If the program that called us has a database open, other processes
+would then take the database for unused, and corrupt it. SQLite delays closing its own descriptors for this reason.
+"""
 
 import os
 import re
+import sqlite3
 import zlib
+from contextlib import closing
 from enum import Enum
 from pathlib import Path
 
 from lifeplus.base.errors import LifeError, notes_collected
 from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import GZIP
-from lifeplus.formats.databases import application_of
 from lifeplus.formats.finding import parse
 from lifeplus.formats.text import decoded
+
+_SMALLEST_DATABASE = 512  # bytes
+_COMPANION = re.compile(r"-(wal|shm|journal)$")
+_UNKNOWN_APPLICATION = bytes(4)
 
 
 class FileKind(Enum):
@@ -56,7 +66,7 @@ _BEGINNINGS = {
     FileKind.PATTERN: _PATTERN_HEADER,
 }
 _ONLY_PLAINTEXT = re.compile(r"[.Oo*\s]+")
-_LETTERS_ALONE = re.compile(r"(?<![!-~])([^\W\d_]{3,}+)[.,;!?]?(?![!-~])")
+_WHOLE_WORD = re.compile(r"(?<![!-~])([^\W\d_]{3,}+)[.,;!?]?(?![!-~])")
 
 
 def kind_of(path: Path) -> FileKind | None:
@@ -93,7 +103,7 @@ def _head_and_size(path: Path) -> tuple[bytes, int]:
 
 
 def _is_binary_stl(head: bytes, size: int) -> bool:
-    """The format has no signature, but its header ends with the number of triangles."""
+    """Recognise binary STL, which has no signature, by the number of triangles at the end of its header."""
     triangles = int.from_bytes(head[_STL_HEADER_BYTES - 4 : _STL_HEADER_BYTES], "little")
     return size == _STL_HEADER_BYTES + triangles * _STL_TRIANGLE_BYTES and b"\0" in head[:_STL_HEADER_BYTES]
 
@@ -106,7 +116,7 @@ def _is_only_a_pattern(text: str) -> bool:
     if re.match(_PATTERN_HEADER, text, re.IGNORECASE):
         return True
     body = re.sub(r"(?m)^[ \t]*(?:!|#(?!#*\.[#.]*\r?$)).*\n?", "", text)  # a row of # and . is cells, and no comment
-    if any(len(set(letters.lower())) > 2 for letters in _LETTERS_ALONE.findall(body)):  # `OOO` and `bob` may be cells
+    if any(len(set(letters.lower())) > 2 for letters in _WHOLE_WORD.findall(body)):  # `OOO` and `bob` may be cells
         return False
     try:
         with notes_collected() as notes:
@@ -114,3 +124,31 @@ def _is_only_a_pattern(text: str) -> bool:
     except LifeError:
         return False
     return not notes or bool(_ONLY_PLAINTEXT.fullmatch(body))
+
+
+def main_file(path: Path) -> Path:
+    """Follow links, and go from the name of a database's log or index, such as `a.db-wal`, to the database's own."""
+    return Path(_COMPANION.sub("", os.path.realpath(path)))
+
+
+def application_of(path: Path) -> bytes | None:
+    """Return the four bytes that say which program a database belongs to, or None if the file is no database.
+
+    A database's log and index count as databases of an unknown program.
+    """
+    own, main = Path(os.path.realpath(path)), main_file(path)
+    if own != main and _read_application(main) is not None:
+        return _UNKNOWN_APPLICATION
+    return _read_application(own)
+
+
+def _read_application(path: Path) -> bytes | None:
+    if not path.is_file() or path.stat().st_size < _SMALLEST_DATABASE:
+        return None
+    try:  # with `immutable`, SQLite takes no lock, makes no file and plays back no log
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
+            connection.execute("PRAGMA writable_schema = ON")  # accepts a file whose last pages are still in its log
+            (number,) = connection.execute("PRAGMA application_id").fetchone()
+    except sqlite3.Error as error:
+        return None if error.sqlite_errorname in ("SQLITE_NOTADB", "SQLITE_CANTOPEN") else _UNKNOWN_APPLICATION
+    return int(number).to_bytes(4, signed=True)

@@ -22,7 +22,7 @@ _PAIR = r"[-+−]?+1?[0-9]{1,18}+[ \t,]++[-+−]?+1?[0-9]{1,18}+"
 _LINES = re.compile(
     rf"""(?P<pairs> (?: -?+[0-9]{{1,18}}+ [ ] -?+[0-9]{{1,18}}+ \n ){{1,9999}}+  # the usual spelling is found sooner
                  | (?: [ \t]*+ {_PAIR} [ \t]*+ \n ){{1,9999}}+ )
-       | (?P<rows> (?: [ \t]*+ (?:[0-9]{{0,4}}+[.*oO])++ [ \t]*+ \n ){{1,2000}}+ )
+       | (?P<rows> (?: [ \t]*+ (?:[0-9]{{0,4}}+[.*oO]++)++ [ \t]*+ \n ){{1,2000}}+ )
        | \s*\n | .+""",
     re.VERBOSE,
 )
@@ -46,7 +46,7 @@ class _BlockReader:
     def take(self, lines: re.Match[str], number: int) -> None:
         text = lines[0].strip()
         if lines["pairs"]:
-            self._add(_points_in(text) + self.origin)
+            self._add(_points_in(text), self.origin)
         elif lines["rows"]:
             self._take_rows(lines["rows"].splitlines())
         elif text.startswith("#"):
@@ -54,7 +54,9 @@ class _BlockReader:
         elif text:
             raise FormatError(f"{quoted(text, 40)} is neither two coordinates within 10^18 nor a row of '.' and '*'")
 
-    def _add(self, points: Points) -> None:
+    def _add(self, points: Points, offset: tuple[int, int]) -> None:
+        if any(offset):
+            points = points + offset
         if np.abs(points).max(initial=0) > MAX_COORDINATE:
             raise FormatError(TOO_FAR)
         self.nbytes += points.nbytes
@@ -72,7 +74,7 @@ class _BlockReader:
         else:  # this is far quicker for a file of many small pictures
             cells = [(x, y) for y, row in enumerate(picture.split()) for x, cell in enumerate(row) if cell != "."]
             points = np.array(cells, np.int64).reshape(-1, 2)
-        self._add(points + self.next_row)
+        self._add(points, self.next_row)
         self.next_row = self.next_row[0], self.next_row[1] + len(rows)
 
     def _take_tagged(self, line: str, number: int) -> None:
@@ -102,7 +104,7 @@ class _BlockReader:
         if changes != ("0", "1", "0")[: len(changes)]:
             raise FormatError("an #I that turns, mirrors or delays its block is not supported")
         self.included.add(name.removeprefix(":"))
-        self._add(_joined(block) + _point("I", f"{x} {y}"))
+        self._add(_joined(block), _point("I", f"{x} {y}"))
 
 
 def _point(tag: str, value: str) -> tuple[int, int]:
@@ -143,8 +145,8 @@ def _cells_at(arrays: list[Points]) -> Cells:
         memory.require(_BYTES_PER_SORTED_CELL * count, f"a list of {count:,} cells")
         return CellList.from_unsorted(_joined(arrays), np.ones(count, np.uint8))
     words = bits.blank(box, 1)
-    for x, y in (np.subtract(points, box.min).T for points in arrays):
-        np.bitwise_or.at(words[0], (y, x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
+    for points in arrays:
+        bits.set_at(words[0], points, box.min)
     return BitPlanes(words, box)
 
 

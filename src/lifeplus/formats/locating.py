@@ -10,7 +10,7 @@ from functools import partial
 
 from lifeplus.formats import apgcode, coordinates, grid, rle
 from lifeplus.formats.prose import could_be_a_row, goes_with
-from lifeplus.formats.run_reader import end_mark
+from lifeplus.formats.rle_body import end_mark
 from lifeplus.formats.text import START_LIMIT, error_at, line_end, line_start
 from lifeplus.world import squares
 
@@ -109,7 +109,7 @@ def _first(sign: re.Pattern[str], text: str, limit: int = START_LIMIT) -> re.Mat
 
 
 def first_match(sign: re.Pattern[str], text: str) -> Span | None:
-    """A pattern that one expression matches from its start to its end, however far away that end is."""
+    """Locate a pattern that `sign` matches as a whole. Only the start of the match must be near the text's start."""
     start = _first(sign, text)
     whole = start and sign.match(text, start.start())
     return whole and whole.span()
@@ -130,7 +130,7 @@ def comments_above(text: str, start: int, tags: str | tuple[str, ...]) -> int:
 
 
 def _through_own_lines(text: str, start: int, end: int, own_line: re.Pattern[str]) -> Span:
-    """Up to the last line before `end` that is surely the format's own, and the next line if that could be too."""
+    """Return the span up to the last line before `end` that `own_line` matches, and one more if it could be cells."""
     while (last := line_start(text, end)) > start and not own_line.match(text, last, end):
         end = last - 1
     is_continued = goes_with(text[end + 1 : line_end(text, end + 1)], _DIGITS | set(".*$"))
@@ -138,7 +138,7 @@ def _through_own_lines(text: str, start: int, end: int, own_line: re.Pattern[str
 
 
 def marked_file(opening: re.Pattern[str], own_line: re.Pattern[str], text: str) -> Span | None:
-    """A format that opens with a mark and has none at its end. It stops before the same mark comes again."""
+    """Locate a pattern in a format that has an opening mark but no end mark. It stops before a second opening mark."""
     if not (mark := _first(opening, text)):
         return None
     again = text.find(mark[0].strip()[:4], mark.end()) > 0 and opening.search(text, mark.end())  # `find` is quicker
@@ -162,7 +162,7 @@ def rle3(text: str) -> Span | None:
 
 
 def rle_with_header(text: str) -> Span | None:
-    """RLE from its header on. If a whole pattern with no header comes before that, it is taken instead."""
+    """Locate RLE by its header. If whole RLE with no header comes earlier in the text, that is located instead."""
     if not (header := _first(_HEADER, text, len(text) if "=" in text else START_LIMIT)):
         return None
     earlier = _first(_LAST_LINE_OF_RUNS, text[: header.start()]) and runs(text[: header.start()])
@@ -222,7 +222,7 @@ def _last_row(text: str, end: int, symbols: set[str]) -> tuple[int, set[str]]:
 def _first_row(text: str, start: int, symbols: set[str], width: int) -> int:
     """Where a grid starts, given where one row starts and the last row's width.
 
-    The first row may follow a label, as in `Glider: .O.`. It may also be only a title's underline, which is unclear.
+    The first row may follow a label, as in `Glider: .O.`. A first row that may be a title's underline is refused.
     """
     while line := _line_above(text, start).rstrip():
         first_row = text[start : line_end(text, start)].strip()

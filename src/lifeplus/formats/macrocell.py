@@ -19,7 +19,7 @@ from lifeplus.storage.cells import States
 from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, MAX_LEVEL, Numbers, Tree
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 
-_PICTURE_LEVEL = 3  # of a two-state leaf
+_PICTURE_LEVEL = 3  # a picture is a square of 8x8 cells in two states
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODES = {
     dimensions: re.compile(r"(\d{1,18})" + r"[ \t]+(\d{1,18})" * 2**dimensions, re.ASCII) for dimensions in (2, 3)
@@ -93,7 +93,7 @@ class _TreeReader:
 
     def tree(self) -> Tree:
         level = self.places[-1][0]
-        has_rival = len(self.squares[level]) > 2 and not self._has_timeline  # the first is the empty one
+        has_rival = len(self.squares[level]) > 2 and not self._has_timeline  # a second root, besides the empty node
         if has_rival or level < max(self.squares):
             raise FormatError("the pattern is cut off: its last line is not a square that holds all the others")
         origin, leaf_level = _corner(level, self.dimensions), LEAF_LEVELS[self.dimensions]

@@ -2,7 +2,7 @@
 
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
 from lifeplus.formats.reading import Reading, note_settings
-from lifeplus.formats.run_reader import read_runs
+from lifeplus.formats.rle_body import read_runs
 from lifeplus.formats.text import read_lines
 from lifeplus.position import Arrangement
 from lifeplus.storage import algebra

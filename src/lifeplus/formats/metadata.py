@@ -42,9 +42,12 @@ def extension_keys(world: World) -> list[str]:
 
 
 def written_box(pattern: Arrangement) -> Box:
-    """The frame if it holds the cells or places them, and otherwise the bounds. An empty pattern may have no extent."""
+    """Return the box that a file describes. Its sides are 0 if the pattern has no cells and no frame.
+
+    The box includes the frame if the frame holds all the cells or decides their position. Otherwise it is the bounds.
+    """
     frame, bounds = pattern.frame, pattern.bounds
-    is_crossable = frame is not None and max(frame.size) <= 2 * MAX_COORDINATE + 1  # by one run
+    is_crossable = frame is not None and max(frame.size) <= 2 * MAX_COORDINATE + 1  # one run of RLE can cross it
     if frame and is_crossable and (pattern.placement is Placement.CENTRED or frame.holds(bounds or frame)):
         bounds = hull(frame, bounds)
     return bounds or Box.at([0] * pattern.dimensions, [0] * pattern.dimensions)

@@ -63,7 +63,7 @@ def could_be_cells(line: str) -> bool:
 
 
 def goes_with(line: str, symbols: set[str]) -> bool:
-    """Whether a line that touches rows of those symbols could be one of them, perhaps with a mistake in it."""
+    """Whether a line next to a grid of those symbols could be another of its rows, perhaps with a mistake in it."""
     words = line[:_LONGEST_LOOK].split()
     if not words or _COMMENT.match(line.lstrip()):
         return False

@@ -36,7 +36,7 @@ class Reading:
     position: tuple[int, ...] | None = None
     generation: int = 0
     comments: list[tuple[int, str, str]] = field(default_factory=list)
-    """Each has its line's number, its text and a tag: N for a name, O for an author, and C for any other."""
+    """Each comment is its line's number, its text and a tag: N for a name, O for an author, and C for the rest."""
     _statements: list[Line] = field(default_factory=list)
     _prose: list[Line] = field(default_factory=list)
     _rules_in_comments: list[Line] = field(default_factory=list)
@@ -47,7 +47,7 @@ class Reading:
         self._stray_lines = [min([*numbers, *self._stray_lines]), max([*numbers, *self._stray_lines])]
 
     def leave_out_prose(self, cells: str) -> None:
-        """Record the lines of prose in which an expression finds what could be more of the pattern's cells."""
+        """Record as left out each line of prose in which the regular expression `cells` finds a match."""
         for number in (number for number, line in self._prose if re.search(cells, line)):
             self.leave_out(number)
 
@@ -63,14 +63,14 @@ class Reading:
         return whole if world_or_none(whole, self.sources) else stand_in
 
     def state_rule(self, text: str) -> None:
-        """Take the rule that the format gives in its own place for one. It comes before a rule stated anywhere else."""
+        """Take the rule from the format's own field for a rule. It overrides a rule that is stated anywhere else."""
         world = parse_world(self.playable(text), self.sources)
         if self.world and world != self.world:
             raise FormatError(f"the file names two rules, {self.world} and {world}")
         self.world = world
 
     def add_comment(self, text: str, number: int) -> None:
-        """Take a comment of a format that has no tags for a name and an author, but `Name:` and `Author:` instead."""
+        """Take a comment. A label `Name:` or `Author:` at its start makes it the pattern's name or author."""
         if label := re.match(r"(?i)(?:(name)|author)\s*:\s*", text):
             self.comments.append((number, text[label.end() :], "N" if label[1] else "O"))
         else:
@@ -82,7 +82,7 @@ class Reading:
         read_lines(text, lambda line, number: self.take(line, number, is_beside) if line else None, first_line)
 
     def take(self, line: str, number: int, is_beside: bool = True) -> None:
-        """Take a line that is not a part of the cells. It is kept as a comment only if no fence parts it from them."""
+        """Take a line that is not cells. Only a line that `is_beside` them, with no fence between, can be a comment."""
         line = line.strip()
         if could_be_cells(line):
             self.leave_out(number)
@@ -113,7 +113,7 @@ class Reading:
     def rule(self) -> Rule | None:
         """Choose the file's rule, and return it. If the file names no rule, return the user's.
 
-        The format's own place for a rule comes first, then a line that only states a rule, and then such a comment.
+        The format's own field comes first, then a line that only states a rule, and then a comment that only does so.
         """
         if self.world is None and self._statements:
             number, text = self._statements.pop(0)
@@ -127,7 +127,7 @@ class Reading:
         return self.world.rule if self.world else self.substitute
 
     def finished(self, pattern: Arrangement) -> Arrangement:
-        """The pattern with all that the file says of it. Whatever was left out gets its note here."""
+        """Return the pattern with its rule, generation and comments, and give a note for whatever was left out."""
         self.world = pattern.world or self.world
         self.rule()
         if self.world and pattern.dimensions > self.world.rule.dimensions:

@@ -64,7 +64,7 @@ def check_holds(format: Format, dimensions: int) -> None:
 
 
 def _on_its_board(pattern: Arrangement) -> Arrangement:
-    """A file whose cells lie off its board could not be played, so such a pattern is written without the board."""
+    """Return the pattern as it is to be written. If cells lie off the board, the board is dropped."""
     if not pattern.world or _fits(pattern):
         return pattern
     if _fits(centred := moved_into(pattern, pattern.world)):  # an unplaced pattern is centred when it is played

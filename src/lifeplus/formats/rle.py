@@ -7,9 +7,8 @@ from lifeplus.base.box import Box, Point, format_size, hull
 from lifeplus.base.errors import FormatError, LifeError, note, quoted
 from lifeplus.formats.metadata import extension_keys, metadata_lines, stated_world, written_box
 from lifeplus.formats.reading import Reading, generation_in, note_settings
+from lifeplus.formats.rle_body import read_runs, write_body
 from lifeplus.formats.rule_mentions import world_or_none
-from lifeplus.formats.run_reader import read_runs
-from lifeplus.formats.run_writer import write_body
 from lifeplus.formats.text import START_LIMIT, error_at, line_at, line_end
 from lifeplus.position import Arrangement, Placement
 
@@ -99,7 +98,7 @@ def _read_header(header: str, reading: Reading, line: int) -> Point:
 
 
 def _read_rule(text: str, reading: Reading) -> None:
-    """Golly reads a rule up to the first blank. Names can have blanks, so only a rule string ends at one."""
+    """Give the header's rule to `reading`. A rule string ends at a blank, as in Golly, but a name may hold blanks."""
     text = text.removesuffix(".").strip("\"'")
     first, _, words = text.partition(" ")
     is_aside = words.lstrip().startswith("(") or (words.lstrip()[:1].isalpha() and "/" in first[:-1])

@@ -10,8 +10,7 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, LifeError
 from lifeplus.formats.metadata import EXTENSION_VERSION, metadata_lines, stated_world, tagged_lines, written_box
 from lifeplus.formats.reading import Reading, generation_in, integers, note_settings, settings
-from lifeplus.formats.run_reader import read_runs
-from lifeplus.formats.run_writer import write_body
+from lifeplus.formats.rle_body import read_runs, write_body
 from lifeplus.formats.text import error_at, line_at, line_end
 from lifeplus.position import Arrangement
 from lifeplus.world import WorldChoice, parse_world

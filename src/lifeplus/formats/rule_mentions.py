@@ -25,7 +25,7 @@ _STATEMENT = re.compile(
     rf"{_LABEL}(?:[ \t]*[=:,][ \t]*(\S.*?)|[ \t]+({_RULE_STRING}))[.;,]*|({_RULE_STRING})", re.IGNORECASE
 )
 _DECORATION = re.compile(r"""\*\*|^[-*•][ \t]+|[`"“”]|(?<!\w)'|'(?!\w)""")
-_ONE_WORD = re.compile(r"[A-Z][a-z]\w*[-A-Z\d][-\w]*")  # as rule files are named, and words are not
+_ONE_WORD = re.compile(r"[A-Z][a-z]\w*[-A-Z\d][-\w]*")  # the name of a rule file, but no ordinary word
 _COUNTS = "0?1?2?3?4?5?6?7?8?"
 _NAMES = "|".join(
     re.escape(name).replace("'", "['’]?").replace(r"\&", "(?:&|and)")
@@ -53,7 +53,7 @@ def world_or_none(text: str, sources: RuleSources) -> World | None:
 
 
 def statement_in(line: str, sources: RuleSources = USUAL_SOURCES) -> str | None:
-    """The rule, known or not, of a line that does nothing but state one."""
+    """Return the rule if the line does nothing but state a rule. The rule need not be one that can be played."""
     if key := re.search(r'"rule" *: *"([^"]+)"|[?&]rule=([^&\s]+)', line[:_LONGEST_LINE]):  # in JSON or an address
         return key[1] or unquote(key[2])
     if len(line) > _LONGEST_LINE or not (found := _STATEMENT.fullmatch(_DECORATION.sub("", line.strip()))):

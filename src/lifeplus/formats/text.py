@@ -40,7 +40,7 @@ def encodable(text: str) -> str:
 
 
 def check_lines(text: str) -> None:
-    """Require the memory to keep something of every line, which is far more than a short line takes."""
+    """Refuse a text with more lines than fit in memory. Each line costs far more to keep than its few characters."""
     if (count := text.count("\n")) > _FEW_LINES:
         memory.require(_BYTES_PER_LINE * count, f"reading {count:,} lines")
 

@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifeplus.base.errors import DiskFullError, LifeError, note, quoted
-from lifeplus.formats.databases import application_of
 from lifeplus.formats.files import PathLike, check_writable, file_errors
-from lifeplus.formats.kinds import FileKind
+from lifeplus.formats.kinds import FileKind, application_of
 
 _BUSY_SECONDS = 5
 _FAILURES_TO_WRITE = {f"SQLITE_IOERR_{step}" for step in ("WRITE", "FSYNC", "DIR_FSYNC", "TRUNCATE", "SHMSIZE")}

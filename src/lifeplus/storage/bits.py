@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, format_size
-from lifeplus.storage.cells import States, Words
+from lifeplus.storage.cells import Points, States, Words
 
 Packed = NDArray[np.unsignedinteger]
 """Packed rows like `Words`, but with words of any size."""
@@ -49,6 +49,12 @@ def bit_range(words: Words, start: int, width: int) -> Words:
     if width % 64:
         rows[..., -1] &= np.uint64((1 << width % 64) - 1)
     return rows
+
+
+def set_at(plane: Words, points: Points, corner: Point) -> None:
+    """Set the bit of each point in a plane whose first cell is `corner`."""
+    x, *rest = (column - start for column, start in zip(points.T, corner, strict=True))
+    np.bitwise_or.at(plane, (*rest[::-1], x >> 6), np.uint64(1) << (x & 63).view(np.uint64))
 
 
 def packed(cells: NDArray[np.integer]) -> Words:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lifeplus.base.box import Box, Point
-from lifeplus.storage import density, fingerprint
+from lifeplus.storage import bits, density, fingerprint
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
 from lifeplus.storage.points import box_around, distinct, inside
 
@@ -59,13 +59,10 @@ class CellList(Cells):
         return Listing(self.points, self.states)
 
     def paint(self, words: Words, box: Box) -> None:
-        if not (common := self.bounds and self.bounds.overlap(box)):
-            return
-        visible = inside(self.points, common)
-        points, states = self.points[visible] - box.min, self.states[visible]
-        for plane in range(self.planes):
-            x, *rest = points[states >> plane & 1 == 1].T
-            np.bitwise_or.at(words[plane], (*rest[::-1], x >> 6), np.uint64(1) << (x & 63).astype(np.uint64))
+        if common := self.bounds and self.bounds.overlap(box):
+            visible = inside(self.points, common)
+            for plane in range(self.planes):
+                bits.set_at(words[plane], self.points[visible & (self.states >> plane & 1 == 1)], box.min)
 
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
         points = self.points if state is None else self.points[self.states == state]

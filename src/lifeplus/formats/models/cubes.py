@@ -18,7 +18,7 @@ _CHIPS = colours_from("fafaf7 16171b f47030 54b8fa")
 
 class Cubes(NamedTuple):
     points: Points
-    """Rows (x, y, z), whose least along each axis is 0. A 2D pattern is one sheet."""
+    """One row (x, y, z) for each cube. The least coordinate on each axis is 0. A 2D pattern is one sheet."""
     states: States
     colours: NDArray[np.uint8]
     """The red, green, blue and opacity of each state."""

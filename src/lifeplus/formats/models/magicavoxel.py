@@ -13,7 +13,7 @@ from lifeplus.formats.models.cubes import Cubes
 from lifeplus.storage.cells import Points
 from lifeplus.storage.points import distinct
 
-_REACH = 1000  # positions in its world run from -1000 to 999 along each axis
+_REACH = 1000  # positions in MagicaVoxel's world run from -1000 to 999 along each axis
 LONGEST_SIDE = 2 * _REACH
 _VERSION, _MODEL_SIDE = 150, 256
 _NO_ATTRIBUTES, _NONE = 0, -1
@@ -37,11 +37,11 @@ def _chunks(cubes: Cubes) -> Iterator[bytes]:
     if len(first) > 1:  # the scene stands on the middle of the ground, and sinks into it if it is too tall
         width, depth, height = counts * size
         yield from _graph(places[first] * size + size // 2 - (width // 2, depth // 2, max(height - _REACH, 0)))
-    yield _chunk(b"RGBA", np.roll(cubes.colours, -1, axis=0).tobytes())  # it starts at index 1
+    yield _chunk(b"RGBA", np.roll(cubes.colours, -1, axis=0).tobytes())  # the palette starts at index 1
 
 
 def _graph(centres: Points) -> Iterator[bytes]:
-    """Node 0 is a transform of the group, node 1, whose children are a transform of a shape for each model."""
+    """Yield the scene's nodes. Node 0 places the group, which is node 1. Each model has a transform and a shape."""
     transforms = range(2, 2 + 2 * len(centres), 2)
     yield _chunk(b"nTRN", _integers(0, _NO_ATTRIBUTES, 1, _NONE, _NONE, 1, _NO_ATTRIBUTES))
     yield _chunk(b"nGRP", _integers(1, _NO_ATTRIBUTES, len(transforms), *transforms))

@@ -9,7 +9,7 @@ from lifeplus import catalogue
 from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
 from lifeplus.base.quantities import abridged
-from lifeplus.formats.run_writer import write_body
+from lifeplus.formats.rle_body import write_body
 from lifeplus.position import Position
 from lifeplus.render.describing import Json, wording
 from lifeplus.render.pictures import check_view

@@ -1,4 +1,7 @@
-"""Reading the body of RLE and RLE3: runs such as `3o`, `2b`, `pA`, with `$` between rows and `/` between sheets."""
+"""The body of RLE and RLE3: runs such as `3o`, `2b` and `pA`, with `$` between rows and `/` between sheets.
+
+A token is a count, which may be left out, and then a tag: a state, `$` or `/`.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -10,13 +13,13 @@ from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, Point, hull
 from lifeplus.base.errors import FormatError, note, quoted
 from lifeplus.formats.text import START_LIMIT, check_lines, error_at
-from lifeplus.storage import Cells, algebra, bits
+from lifeplus.storage import Cells, Tree, algebra, bits
 from lifeplus.storage.runs import Integers, Runs
 from lifeplus.storage.tree import MOST_CELLS_LISTED
 
 _MAX_DIGITS = 19
 _CHUNK = 1 << 16
-_BYTES_PER_LISTED_CELL = 50  # in a piece and in the whole
+_BYTES_PER_LISTED_CELL = 50  # each cell is held twice while the pieces are joined
 _NEW_ROW, _NEW_SHEET, _PREFIX = 256, 257, 258
 _COMMENT = re.compile(r"#.*")
 _ZERO_COUNT = re.compile(r"^[\db$]*b0[$b][\db$]*\Z", re.MULTILINE)
@@ -25,6 +28,8 @@ _MEANINGS = np.zeros(128, np.int16)
 _MEANINGS[ord("A") : ord("X") + 1] = range(1, 25)
 _MEANINGS[ord("p") : ord("y") + 1] = _PREFIX
 _MEANINGS[[ord("o"), ord("z"), ord("$"), ord("/")]] = 1, 1, _NEW_ROW, _NEW_SHEET
+_LINE = re.compile(rb".{0,69}[^0-9p-y]")  # at most 70 characters, ending with a whole run
+_POWERS_OF_TEN = 10 ** np.arange(19)
 
 
 class Body(NamedTuple):
@@ -128,7 +133,7 @@ class _ChunkReader:
         self.cursor, self.extent, self.population = [0] * dimensions, [0] * dimensions, 0
 
     def read(self, chunk: bytes) -> Cells:
-        meanings, counts = _tokens(np.frombuffer(chunk, np.uint8))
+        meanings, counts = _tokens_in(np.frombuffer(chunk, np.uint8))
         is_run = meanings < _NEW_ROW
         moves = [is_run, meanings == _NEW_ROW, meanings == _NEW_SHEET]
         resets = [~is_run, moves[2], np.zeros_like(is_run)]
@@ -157,7 +162,7 @@ class _ChunkReader:
         return positions
 
 
-def _tokens(codes: np.ndarray) -> tuple[np.ndarray, Integers]:
+def _tokens_in(codes: np.ndarray) -> tuple[np.ndarray, Integers]:
     """The meaning of each token (a state, or one of the marks), and its count."""
     tags = np.flatnonzero(codes - np.uint8(ord("0")) > 9)
     digits = np.diff(tags, prepend=-1) - 1
@@ -180,3 +185,59 @@ def _tokens(codes: np.ndarray) -> tuple[np.ndarray, Integers]:
             raise FormatError("a state is over the limit of 255")
         meanings, counts = np.delete(meanings, paired + 1), np.delete(counts, paired + 1)
     return meanings, counts.astype(np.int64)
+
+
+def write_body(cells: Cells, corner: Point, top_state: int, empty_rows: int = 0) -> Iterator[str]:
+    """Yield the runs, which start at `corner`. States are `b` and `o` if there are two, and otherwise `.`, `A`, `B`...
+
+    `empty_rows` says how many to write below the last cell.
+    """
+    lettered = max(top_state, cells.planes) > 1
+    if isinstance(cells, Tree):  # a tree may lie too far from the origin to be listed
+        cells, corner = cells.shifted(tuple(-at for at in corner)), (0,) * len(corner)
+    cursor, unfinished = list(corner), b""
+    for runs in Runs.batches(cells):
+        *lines, unfinished = _LINE.findall(unfinished + _spelled(*_tokens_for(runs, cursor, corner, lettered)))
+        yield b"\n".join([*lines, b""]).decode()
+        cursor = runs.end
+    ending = {0: b"!", 1: b"$!"}.get(empty_rows, b"%d$!" % empty_rows)
+    yield b"\n".join([*_LINE.findall(unfinished + ending), b""]).decode()
+
+
+def _tokens_for(runs: Runs, cursor: list[int], corner: Point, lettered: bool) -> tuple[Integers, np.ndarray]:
+    """The counts, and the tags as two bytes: a prefix or 0, and a letter. Each run follows its moves in z, y and x."""
+    dimensions = len(corner)
+    counts = np.empty((len(runs.lengths), dimensions + 1), np.int64)
+    restarts = np.zeros(len(runs.lengths), np.bool_)
+    for column, axis in enumerate(reversed(range(dimensions))):
+        ends = runs.starts[axis] + runs.lengths if axis == 0 else runs.starts[axis]
+        counts[:, column] = moves = runs.starts[axis] - np.where(restarts, corner[axis], np.r_[cursor[axis], ends[:-1]])
+        restarts |= moves > 0
+    counts[:, -1] = runs.lengths
+    tags = np.empty(counts.shape, np.uint16)
+    tags[:] = list((b"/$.A" if lettered else b"/$bo")[-dimensions - 1 :])
+    if lettered:
+        group, letter = np.divmod(runs.states.astype(np.uint16) - 1, 24)
+        tags[:, -1] = np.where(group, group + ord("o") << 8, 0) + letter + ord("A")
+    needed = np.flatnonzero(counts)
+    return counts.ravel()[needed], tags.ravel()[needed]
+
+
+def _spelled(counts: Integers, tags: np.ndarray) -> bytes:
+    """The tokens as text. A count of 1 is left out."""
+    prefixed = tags > 0xFF
+    sizes = 1 + prefixed + (counts > 1)
+    long = np.flatnonzero(counts > 9)
+    sizes[long] += np.searchsorted(_POWERS_OF_TEN, counts[long], side="right") - 1
+    lasts = np.cumsum(sizes) - 1
+    text = np.empty(lasts[-1] + 1, np.uint8)
+    text[lasts] = tags & 0xFF
+    text[lasts[prefixed] - 1] = tags[prefixed] >> 8
+    counted = np.flatnonzero(counts > 1)
+    places, counts = (lasts - prefixed)[counted], counts[counted]
+    while len(places):
+        places = places - 1
+        higher = counts // 10
+        text[places] = counts - 10 * higher + ord("0")
+        places, counts = places[higher > 0], higher[higher > 0]
+    return text.tobytes()
