@@ -12,8 +12,7 @@ from lifeplus.pattern import Pattern
 from lifeplus.position import Arrangement, Position
 from lifeplus.sources import load
 from lifeplus.universe import Step, Universe
-from lifeplus.world import World, squares
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World, squares
 from lifeplus.world.rules.rule import COLOUR_NAMES
 
 PLAYERS = COLOUR_NAMES[:2]

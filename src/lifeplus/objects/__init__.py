@@ -10,7 +10,8 @@ piece       What `Pattern.objects` returns: an object, or a cluster of the cells
 group       Any cells or boxes that some step of the work takes together. The word promises nothing about them.
 """
 
-from lifeplus.objects.ash import Ash, ash_of
+from lifeplus.objects.ash import GAPS, Ash, ash_of
+from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_space, split_fully
 from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
 from lifeplus.objects.limits import can_be_split
@@ -32,6 +33,7 @@ from lifeplus.objects.splitting import (
 
 __all__ = [
     "BRIEF_PERIOD",
+    "GAPS",
     "MEDIUM_PERIOD",
     "PERIODS",
     "Ash",
@@ -41,11 +43,14 @@ __all__ = [
     "Split",
     "ash_of",
     "bounded_object",
+    "can_be_listed",
     "can_be_split",
     "census",
     "census_text",
+    "clear_of_seams",
     "divisors",
     "groups_of_boxes",
+    "in_unbounded_space",
     "living_objects",
     "name_of_object",
     "near",
@@ -53,6 +58,7 @@ __all__ = [
     "periodic_object",
     "recurrences",
     "split",
+    "split_fully",
     "successors",
     "symmetries",
 ]

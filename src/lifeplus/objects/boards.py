@@ -8,8 +8,7 @@ from lifeplus.objects.ash import GAPS, Ash, as_ash, regrouped
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.seams import centred, centring_offset, rolled
 from lifeplus.objects.splitting import MAX_CELLS, Split, split
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_list, part_of, pattern_cells
+from lifeplus.position import Position, engine_list, part_of, pattern_cells
 from lifeplus.storage import CellList, Cells
 from lifeplus.world import World
 

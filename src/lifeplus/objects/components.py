@@ -16,9 +16,7 @@ from lifeplus.engines.halo import ghosts_of
 from lifeplus.engines.sparse import stepped
 from lifeplus.objects.graphs import Labels, NeighbourIndex, merged
 from lifeplus.objects.seams import unrolled
-from lifeplus.storage import CellList
-from lifeplus.storage.cells import Points, States
-from lifeplus.storage.points import distinct
+from lifeplus.storage import CellList, Points, States, distinct
 from lifeplus.world import World
 
 _CELLS_AT_ONCE, _PLACES_AT_ONCE = 1 << 16, 1 << 13

@@ -8,14 +8,9 @@ from numpy.typing import NDArray
 
 from lifeplus.base.errors import LifeError, MisfitError
 from lifeplus.objects.periodic import shape_key
-from lifeplus.position import Arrangement
-from lifeplus.position.arrangement import SomeArrangement
-from lifeplus.position.placing import in_states_of, part_of
-from lifeplus.storage import CellList, Listing
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import PointIndex, box_around
-from lifeplus.world.grids import Grid
-from lifeplus.world.space import Space
+from lifeplus.position import Arrangement, SomeArrangement, in_states_of, part_of
+from lifeplus.storage import CellList, Listing, PointIndex, Points, box_around
+from lifeplus.world import Grid, Space
 
 _LOOKUPS_AT_ONCE = 1 << 18
 

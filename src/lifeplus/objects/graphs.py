@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from lifeplus.base import clock, work
 from lifeplus.engines.halo import ghosts_of
 from lifeplus.objects.limits import REACH
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import distinct
-from lifeplus.world.space import Space
+from lifeplus.storage import Points, distinct
+from lifeplus.world import Space
 
 Labels = NDArray[np.intp]
 """Row numbers in some array. The label of a group is the least row number in that group."""

@@ -1,6 +1,6 @@
 """The limits in the definition of ash. They are part of what a stored census means, so they cannot change."""
 
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 MOST_PERIOD = 2048
 """The longest period of an object, and the longest common period of objects that come within reach of one another."""

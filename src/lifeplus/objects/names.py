@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from lifeplus.world.rules import LIFE, Rule
+from lifeplus.world import LIFE, Rule
 
 _LONGEST_CODE = 40
 _MOST_LISTED = 8

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lifeplus.objects.limits import REACH
 from lifeplus.objects.periodic import PeriodicObject
-from lifeplus.storage.cells import Points
+from lifeplus.storage import Points
 
 ExactRows = NDArray[Any]
 """Rows of 64-bit integers, or of Python's own integers where 64 bits could overflow."""

@@ -13,14 +13,10 @@ from lifeplus.base.box import Point
 from lifeplus.engines.sparse import stepped
 from lifeplus.objects import limits
 from lifeplus.objects.recurrence import recurrences
-from lifeplus.position.conversion import counterparts
-from lifeplus.position.placing import is_between_flashes
+from lifeplus.position import counterparts, is_between_flashes
 from lifeplus.position.wechsler import STRIP, values_for, wechsler
-from lifeplus.storage import CellList, Cells, Listing
-from lifeplus.storage.cells import Points
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
-from lifeplus.world.space import Space
+from lifeplus.storage import CellList, Cells, Listing, Points
+from lifeplus.world import Rule, Space, World
 
 _POINTS_AT_ONCE = 1 << 20
 _LARGEST_CODED = 1 << 22  # cells in an object's box

@@ -8,11 +8,8 @@ from lifeplus.objects.graphs import cluster_labels, rows_by_label
 from lifeplus.objects.names import name_of_object
 from lifeplus.objects.seams import on_board
 from lifeplus.objects.splitting import living_objects
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells, part_of, pattern_cells
-from lifeplus.position.states import is_lifeless, without_trails
-from lifeplus.storage import CellList
-from lifeplus.storage.points import PointIndex
+from lifeplus.position import Position, engine_cells, is_lifeless, part_of, pattern_cells, without_trails
+from lifeplus.storage import CellList, PointIndex
 
 Details = tuple[str, str | None, int, Point | None] | tuple[()]
 """A periodic object's apgcode, name, period and shift. Other cells have none."""

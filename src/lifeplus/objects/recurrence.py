@@ -9,8 +9,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from lifeplus.base.box import Box, Point, subtracted
-from lifeplus.storage import Cells, algebra
-from lifeplus.storage.points import among
+from lifeplus.storage import Cells, algebra, among
 
 
 class Recurrence(NamedTuple):

@@ -12,10 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.objects.graphs import Labels
-from lifeplus.storage import CellList
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import distinct
-from lifeplus.world.space import Space
+from lifeplus.storage import CellList, Points, distinct
+from lifeplus.world import Space
 
 _MOST_CELLS_COMPARED = 1 << 18
 

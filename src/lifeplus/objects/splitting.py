@@ -18,14 +18,9 @@ from lifeplus.objects.history import history, successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
 from lifeplus.objects.seams import centring_offset, on_board, rolled
-from lifeplus.position.states import is_lifeless
-from lifeplus.storage import CellList, Cells, Listing, fingerprint
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import PointIndex, among, distinct
-from lifeplus.world import World
-from lifeplus.world.grids import block
-from lifeplus.world.rules import Rule
-from lifeplus.world.space import Edge, Space
+from lifeplus.position import is_lifeless
+from lifeplus.storage import CellList, Cells, Listing, PointIndex, Points, among, distinct, fingerprint
+from lifeplus.world import Edge, Rule, Space, World, block
 
 PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""

@@ -15,12 +15,9 @@ from lifeplus.base.box import AXES, Box, Point, format_size, hull
 from lifeplus.base.errors import LifeError, note, quoted
 from lifeplus.base.quantities import counted, few_items, whole_number
 from lifeplus.position.conversion import converted, homeless_states
-from lifeplus.storage import BitPlanes, CellList, Cells, algebra
-from lifeplus.storage.cells import Points, States
-from lifeplus.storage.points import box_around
+from lifeplus.storage import BitPlanes, CellList, Cells, Points, States, algebra, box_around
 from lifeplus.storage.soup import soup
-from lifeplus.world import World
-from lifeplus.world.grids import CUBES, SQUARES, Grid
+from lifeplus.world import CUBES, SQUARES, Grid, World
 from lifeplus.world.rules.rule import Rule, check_colours
 from lifeplus.world.space import Space, parse_size
 

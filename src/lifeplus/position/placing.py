@@ -8,14 +8,10 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
 from lifeplus.base.errors import LifeError, MisfitError, note
-from lifeplus.position import Arrangement, Placement, Position
-from lifeplus.position.arrangement import SomeArrangement
+from lifeplus.position.arrangement import Arrangement, Placement, Position, SomeArrangement
 from lifeplus.position.conversion import converted, homeless_states
-from lifeplus.storage import CellList, Cells, algebra
-from lifeplus.storage.points import inside
-from lifeplus.world import World, WorldChoice, squares
-from lifeplus.world.rules import Rule
-from lifeplus.world.space import Space
+from lifeplus.storage import CellList, Cells, algebra, inside
+from lifeplus.world import Rule, Space, World, WorldChoice, squares
 
 
 def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> Position:

@@ -6,9 +6,8 @@ import numpy as np
 
 from lifeplus.position.arrangement import Arrangement, SomeArrangement
 from lifeplus.position.conversion import counterparts
-from lifeplus.storage import algebra
-from lifeplus.storage.cells import States
-from lifeplus.world.rules import Rule
+from lifeplus.storage import States, algebra
+from lifeplus.world import Rule
 
 
 def live_cells(pattern: SomeArrangement) -> SomeArrangement:

@@ -6,8 +6,8 @@ from string import ascii_lowercase, digits
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.storage.cells import States
-from lifeplus.world.rules.rule import Rule
+from lifeplus.storage import States
+from lifeplus.world import Rule
 
 SYMBOLS = digits + ascii_lowercase
 STRIP = 5

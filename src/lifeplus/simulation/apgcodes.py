@@ -4,17 +4,21 @@ from collections.abc import Callable, Sequence
 
 from lifeplus.base.budget import counting
 from lifeplus.base.errors import FormatError
-from lifeplus.objects import Ash, PeriodicObject, PlacedObject, bounded_object
-from lifeplus.objects.boards import can_be_listed, in_unbounded_space, split_fully
-from lifeplus.objects.limits import can_be_split
+from lifeplus.objects import (
+    Ash,
+    PeriodicObject,
+    PlacedObject,
+    bounded_object,
+    can_be_listed,
+    can_be_split,
+    in_unbounded_space,
+    split_fully,
+)
 from lifeplus.objects.seams import on_board
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import engine_cells
-from lifeplus.position.states import without_trails
+from lifeplus.position import Arrangement, Position, engine_cells, without_trails
 from lifeplus.simulation.simulation import Simulation
 from lifeplus.storage import Listing, algebra
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World
 
 MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
 _WORK_TO_RECUR = 5  # units of work, within which a pattern must come back to get an apgcode

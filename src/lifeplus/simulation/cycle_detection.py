@@ -17,9 +17,8 @@ from lifeplus.base import clock
 from lifeplus.base.box import Point, subtracted
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot, work_to_read
-from lifeplus.objects import Ash
-from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
-from lifeplus.position.conversion import counterparts
+from lifeplus.objects import Ash, Recurrence, divisors, recurrences
+from lifeplus.position import counterparts
 from lifeplus.simulation.checkpoints import Checkpoints
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.settling import Settling

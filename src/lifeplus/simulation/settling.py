@@ -5,9 +5,7 @@ from collections.abc import Sequence
 
 from lifeplus.base import clock
 from lifeplus.engines.driver import Snapshot
-from lifeplus.objects.ash import GAPS, Ash, ash_of
-from lifeplus.objects.boards import can_be_listed
-from lifeplus.objects.splitting import PERIODS
+from lifeplus.objects import GAPS, PERIODS, Ash, ash_of, can_be_listed
 from lifeplus.world import World
 
 _FEW_CELLS = 3000

@@ -18,17 +18,13 @@ from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.arrangement import checked_pattern
-from lifeplus.position.placing import pattern_cells, placed_in
+from lifeplus.position import Arrangement, Position, checked_pattern, pattern_cells, placed_in
 from lifeplus.simulation import small_games
 from lifeplus.simulation.cycle_detection import CycleDetector, LiveCellDetector
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.walls import WallBirths, wall_births
 from lifeplus.storage import Cells
-from lifeplus.world import World, WorldChoice
-from lifeplus.world.rules import Rule
-from lifeplus.world.space import Space
+from lifeplus.world import Rule, Space, World, WorldChoice
 
 _WORTH_JUMPING = 1000  # generations; a longer step is a jump, if the game is known to repeat
 _WORTH_WATCHING = 100_000  # generations; during a longer step, the game is watched for a repeat

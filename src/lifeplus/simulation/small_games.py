@@ -14,12 +14,11 @@ import numpy as np
 from lifeplus.base import clock
 from lifeplus.engines import jit
 from lifeplus.engines.driver import Snapshot
-from lifeplus.objects.recurrence import recurrences
+from lifeplus.objects import recurrences
 from lifeplus.simulation.cycle_detection import Ending
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.storage import BitPlanes
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World
 from lifeplus.world.rules.stepping import Conditions
 
 if TYPE_CHECKING:

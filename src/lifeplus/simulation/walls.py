@@ -6,11 +6,8 @@ import numpy as np
 
 from lifeplus.base.box import Box, added, subtracted
 from lifeplus.engines.sparse import stepped
-from lifeplus.storage import CellList, Cells, algebra
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import among, inside
-from lifeplus.world import World
-from lifeplus.world.space import Edge
+from lifeplus.storage import CellList, Cells, Points, algebra, among, inside
+from lifeplus.world import Edge, World
 
 
 class WallBirths(NamedTuple):

@@ -2,9 +2,23 @@
 
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
-from lifeplus.storage.cells import Cells, Listing, Points
-from lifeplus.storage.points import among, box_around, distinct
+from lifeplus.storage.cells import Cells, Listing, Points, States
+from lifeplus.storage.points import PointIndex, among, box_around, distinct, inside
 from lifeplus.storage.tile_set import TileSet
 from lifeplus.storage.tree import Tree
 
-__all__ = ["BitPlanes", "CellList", "Cells", "Listing", "Points", "TileSet", "Tree", "among", "box_around", "distinct"]
+__all__ = [
+    "BitPlanes",
+    "CellList",
+    "Cells",
+    "Listing",
+    "PointIndex",
+    "Points",
+    "States",
+    "TileSet",
+    "Tree",
+    "among",
+    "box_around",
+    "distinct",
+    "inside",
+]
