@@ -55,9 +55,7 @@ class Box(NamedTuple):
     def grown(self, margin: int) -> "Box":
         return Box(tuple(at - margin for at in self.min), tuple(at + margin for at in self.max))
 
-    def hull(self, other: "Box | None") -> "Box":
-        if other is None:
-            return self
+    def hull(self, other: "Box") -> "Box":
         return Box(tuple(map(min, self.min, other.min)), tuple(map(max, self.max, other.max)))
 
     def overlap(self, other: "Box") -> "Box | None":

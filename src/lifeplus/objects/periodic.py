@@ -136,16 +136,15 @@ def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
     floors = np.concatenate(
         [_least_lengths(every @ matrices[k : k + at_once], starts, sizes) for k in range(0, len(matrices), at_once)]
     )
-    best: tuple[int, str] | None = None
+    best = math.inf, ""
     for form in np.argsort(floors, kind="stable").tolist():
-        if best and floors[form] > best[0]:
+        if floors[form] > best[0]:
             break
         matrix, phase = divmod(form, len(phases))
         values = values_for(phases[phase].states, rule) if rule.states > 2 else np.ones(sizes[phase], np.uint16)
         image = phases[phase].points @ matrices[matrix]
         code = _spelled(image - image.min(axis=0), values)
-        best = min(best or (len(code), code), (len(code), code))
-    assert best
+        best = min(best, (len(code), code))
     return best[1]
 
 

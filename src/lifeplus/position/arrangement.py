@@ -213,7 +213,7 @@ class Arrangement:
         return replace(self, storage=cells, frame=frame, world=self._world_with(other) if only_b else self.world)
 
     def _world_with(self, other: "Arrangement") -> World | None:
-        """The world of this pattern once it holds cells of the other.
+        """Return the world that this pattern has once it holds cells of the other.
 
         With no rule of its own it takes the other's, if that is needed to tell marks or dying cells from live cells.
         """
