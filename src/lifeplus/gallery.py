@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from lifeplus import web
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.catalogue import SCENARIOS, Entry, Scenario, entries
 from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.formats.files import PathLike, as_path, check_writable, file_errors, replacing
@@ -25,8 +25,8 @@ def write_gallery(folder: PathLike) -> int:
     """Return the number of patterns. Files of the same names and kinds are replaced, and others are left."""
     root = as_path(folder)
     if root.exists() and not root.is_dir():
-        raise LifeError(f"cannot write a gallery in {quoted(root, 200)}: it is not a folder")
-    with file_errors("make the folder", quoted(root, 200)):
+        raise LifeError("cannot write a gallery in {}: it is not a folder", quoted(root, 200))
+    with file_errors(Message("make the folder"), quoted(root, 200)):
         root.mkdir(parents=True, exist_ok=True)
     items: list[Item] = [*entries(), *SCENARIOS]
     for name, kind, _ in _files(items):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifeplus import catalogue, formats
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.catalogue import soup_ids
 from lifeplus.formats import apgcode
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
@@ -46,7 +46,7 @@ def load(source: str | os.PathLike[str], *, seed: int | None = None, rule: str |
     played.
     """
     if not isinstance(source, str | os.PathLike):
-        raise LifeError(f"load takes a path or a name, not {quoted(source)}")
+        raise LifeError("load takes a path or a name, not {}", quoted(source))
     choice = WorldChoice.from_keywords(rule)
     if not isinstance(source, str):
         return _under(formats.read_file(source, choice.rule), choice)
@@ -55,7 +55,7 @@ def load(source: str | os.PathLike[str], *, seed: int | None = None, rule: str |
     if apgcode.is_code(source):
         return parse(source, rule=rule)
     if _format_of(source):
-        raise LifeError(f"no such file or name: {quoted(source)}; to read it as a pattern, use lifeplus.parse")
+        raise LifeError("no such file or name: {}; to read it as a pattern, use lifeplus.parse", quoted(source))
     raise _not_found(source)
 
 
@@ -75,8 +75,10 @@ def without_idle_marks(pattern: Arrangement) -> Arrangement:
     if not has_trails or (live := without_marks(pattern)) is pattern:
         return pattern
     note(
-        f"The file's rule only adds marks to {live.rule}, so its live cells were read without them. "
-        f"To keep the marks, name the rule: -r {pattern.rule}"
+        "The file's rule only adds marks to {}, so its live cells were read without them. To keep the marks, name "
+        "the rule: -r {}",
+        live.rule,
+        pattern.rule,
     )
     return live
 
@@ -86,7 +88,9 @@ def resolve(text: str, choice: WorldChoice, chance: RandomOptions) -> Source:
     if text == "-":
         if sys.stdin is None:
             raise LifeError("standard input is closed")
-        return Source(formats.read_stream(sys.stdin.buffer, "standard input", choice.rule), "standard input")
+        return Source(
+            formats.read_stream(sys.stdin.buffer, Message("standard input"), choice.rule), Message("standard input")
+        )
     if found := _file(text, choice) or named(text, choice, chance):
         return found
     if format := _format_of(text):
@@ -101,10 +105,10 @@ def named(name: str, choice: WorldChoice, chance: RandomOptions) -> Source | Non
     item = catalogue.find(name)
     seed = int.from_bytes(os.urandom(3)) if chance.seed is None else chance.seed
     if isinstance(item, catalogue.Entry):
-        return Source(pattern_of(item), f"{item.name}, from the catalogue")
+        return Source(pattern_of(item), Message("{}, from the catalogue", item.name))
     if item:
         used = seed if item.is_random else None
-        return Source(item.pattern(seed, chance.density, choice), f"the scenario {item.name}", used)
+        return Source(item.pattern(seed, chance.density, choice), Message("the scenario {}", item.name), used)
     return _soup(choice, chance, seed) if name.lower() == "soup" else _object(name)
 
 
@@ -135,7 +139,7 @@ def _soup(choice: WorldChoice, chance: RandomOptions, seed: int) -> Source:
     size = parse_soup_size(chance.size, world.rule.dimensions) if chance.size else usual
     density = 0.5 if chance.density is None else chance.density
     soup = soup_for(world.rule, size, density, seed)
-    return Source(soup, f"a soup of density {density:g}", seed)
+    return Source(soup, Message("a soup of density {:g}", density), seed)
 
 
 def _file(text: str, choice: WorldChoice) -> Source | None:
@@ -163,9 +167,9 @@ def _looks_like_a_path(text: str) -> bool:
 
 def _not_found(text: str) -> LifeError:
     if os.path.isdir(text):
-        return LifeError(f"{quoted(text, 200)} is a folder, not a pattern file")
+        return LifeError("{} is a folder, not a pattern file", quoted(text, 200))
     if _looks_like_a_path(text):
-        return LifeError(f"no such file: {quoted(text, 200)}")
+        return LifeError("no such file: {}", quoted(text, 200))
     near = catalogue.nearest_name(text)
-    advice = f"did you mean {near}?" if near else "see 'lifeplus list' for the names"
-    return LifeError(f"no such file, name or pattern: {quoted(text)}; {advice}")
+    advice = Message("did you mean {}?", near) if near else Message("see 'lifeplus list' for the names")
+    return LifeError("no such file, name or pattern: {}; {}", quoted(text), advice)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import counted, whole_number
 from lifeplus.pattern import Pattern
 from lifeplus.position.arrangement import Arrangement, Position, checked_pattern
@@ -65,7 +65,7 @@ class Universe(Simulation):
     def trace(self, generations: int | None = None) -> Iterator[Step]:
         """Yield the present generation, then step: that many times, or else until the game ends, if it ever does."""
         if generations is not None:
-            generations = whole_number(generations, "the number of generations")
+            generations = whole_number(generations, Message("the number of generations"))
         last = None if generations is None else self.generation + generations
         counts = [0, 0] if self.space.has_walls else []
         ahead = None if last is not None or self.space.edge else Universe(self.position, threads=self._driver.threads)
@@ -94,16 +94,16 @@ def spacetime(pattern: Arrangement, generations: int) -> Pattern:
 
     Its rule has no births, and the same colours or number of states. Under it every live cell stays.
     """
-    universe, sheets = Universe(pattern), whole_number(generations, "the number of generations", least=1)
+    universe, sheets = Universe(pattern), whole_number(generations, Message("the number of generations"), least=1)
     if universe.rule.dimensions != 2:
         raise LifeError("only a 2D pattern's history can be a volume, and this is a volume already")
     if sheets > _MOST_GENERATIONS:
-        raise LifeError(f"a history is at most {_MOST_GENERATIONS:,} generations long")
+        raise LifeError("a history is at most {:,} generations long", _MOST_GENERATIONS)
     points, states, total = [], [], 0
     for z in range(sheets):
         universe.step(min(z, 1))
         total += universe.population
-        memory.require(total * _BYTES_PER_CELL, f"a history of {counted(z + 1, 'generation')}")
+        memory.require(total * _BYTES_PER_CELL, Message("a history of {}", counted(z + 1, "generation")))
         cells = universe.position.storage.listed()
         points.append(np.insert(cells.points, 2, z, axis=1))
         states.append(cells.states)

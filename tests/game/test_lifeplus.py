@@ -95,7 +95,7 @@ def test_colours_are_written_in_order_and_empty_ones_left_out():
         (["Bb2 Bc"], "'Bc' is not a square"),
         (["Bb2", "-r", "D3:B7/S-"], "birth on 7 is impossible: neighbour counts range from 0 to 6"),
         (["Bb2", "-r", "D3:B1/S2/D0-6"], "contradicts survival"),
-        (["Bb2", "-r", "Life"], "the pattern is solid, but the rule B3/S23 is flat"),
+        (["Bb2", "-r", "Life"], "the pattern is 3D, but the rule B3/S23 is 2D"),
         (["Ba2", "--size", "1x4x4"], "at least 2 cells on each axis"),
         (["red: Bb2", "--colours", "2"], "state 3"),
     ],

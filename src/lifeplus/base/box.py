@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 
 Point = tuple[int, ...]
 """(x, y) or (x, y, z). x grows rightwards and y downwards."""
 
 AXES = "xyz"
 MAX_COORDINATE = 10**18  # leaves int64 room for the difference of any two coordinates, and for any run's travel
-TOO_FAR = "cells must lie within 10^18 of the origin"
+TOO_FAR = Message("cells must lie within 10^18 of the origin")
 
 
 def added(a: Sequence[int], b: Sequence[int]) -> Point:

@@ -1,19 +1,55 @@
-"""Errors that a user can cause, and notes for the user. Each message is one line and names the cause."""
+"""Messages to the user: the errors that a user can cause, and notes. Each is one line and names the cause."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Real
 
-_collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_collected: ContextVar["list[Message] | None"] = ContextVar("notes", default=None)
+
+
+class Message(str):
+    """English text that remembers its template and arguments, so that `base.russian` can translate it.
+
+    The template is as for `str.format`. An argument that is a `Message` or a `LifeError` is translated too. Any other
+    argument, such as a user's own text, stays as it is. Joining with `+` or an f-string gives plain text.
+    """
+
+    template: str
+    arguments: tuple[object, ...]
+
+    def __new__(cls, template: str, *arguments: object) -> "Message":
+        if isinstance(template, Message):
+            return template
+        arguments = tuple(map(_kept, arguments))
+        message = super().__new__(cls, template.format(*arguments) if arguments else template)
+        message.template, message.arguments = template, arguments
+        return message
+
+
+def _kept(argument: object) -> object:
+    """Anything but text and numbers is spelled out at once, so that a message is small and can be pickled."""
+    if isinstance(argument, LifeError):
+        return argument.message
+    return argument if isinstance(argument, str | Real) else str(argument)
+
+
+def listed(items: Iterable[object], separator: str = ", ") -> Message:
+    """Join the items, each of which can still be translated."""
+    items = tuple(items)
+    return Message(separator.join(["{}"] * len(items)), *items)
 
 
 class LifeError(Exception):
-    """The base of every error that bad input or a full machine can cause."""
+    """The base of every error that bad input or a full machine can cause. It takes the arguments of a `Message`."""
+
+    def __init__(self, template: str = "", *arguments: object) -> None:
+        self.message = Message(template, *arguments)
+        super().__init__(self.message)
 
     def __str__(self) -> str:
-        """Shorten any huge number, since a coordinate of a thousand digits would bury the cause."""
-        return re.sub(r"(\d)(\d{3})\d{96,}", lambda long: f"{long[1]}.{long[2]}e{len(long[0]) - 1}", super().__str__())
+        return with_short_numbers(self.message)
 
 
 class RuleError(LifeError):
@@ -40,14 +76,19 @@ class DiskFullError(LifeError):
     """A file could not be written for lack of space. Any earlier file of that name is untouched."""
 
 
-def cause_of(error: Exception) -> str:
-    """Return the error's message. Python's own MemoryError has none, and NumPy's message is not meant for users."""
-    plain = isinstance(error, MemoryError) and not isinstance(error, LifeError)
-    return "the machine ran out of memory" if plain else str(error)
+def with_short_numbers(text: str) -> str:
+    """Coordinates and sizes may have a thousand digits, which would bury the cause of an error."""
+    return re.sub(r"(\d)(\d{3})\d{96,}", lambda long: f"{long[1]}.{long[2]}e{len(long[0]) - 1}", text)
 
 
-def note(message: str) -> None:
+def cause_of(error: LifeError | MemoryError) -> Message:
+    """The interpreter's own MemoryError has no words, and NumPy's are not for users."""
+    return error.message if isinstance(error, LifeError) else Message("the machine ran out of memory")
+
+
+def note(template: str, *arguments: object) -> None:
     """Tell the user something that is no error. It reaches stderr, unless the `lifeplus` logger is sent elsewhere."""
+    message = Message(template, *arguments)
     if (notes := _collected.get()) is not None:
         notes.append(message)
     else:
@@ -57,9 +98,9 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def notes_collected() -> Iterator[list[str]]:
+def notes_collected() -> Iterator[list[Message]]:
     """Within the block, this thread's notes go to the list instead."""
-    notes: list[str] = []
+    notes: list[Message] = []
     token = _collected.set(notes)
     try:
         yield notes

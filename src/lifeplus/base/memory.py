@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from lifeplus.base.errors import MemoryLimitError
+from lifeplus.base.errors import MemoryLimitError, Message
 from lifeplus.base.quantities import format_bytes, parse_bytes, whole_number
 
 _ALWAYS_AVAILABLE = 32 << 20  # smaller requests are granted without the cost of asking the system
@@ -19,20 +19,20 @@ def set_memory_limit(limit: int | str | None) -> None:
     global _chosen_limit
     if isinstance(limit, str):
         limit = parse_bytes(limit)
-    _chosen_limit = None if limit is None else whole_number(limit, "the memory limit", least=1)
+    _chosen_limit = None if limit is None else whole_number(limit, Message("the memory limit"), least=1)
 
 
 def fits(amount: int) -> bool:
     return (_chosen_limit is None and amount <= _ALWAYS_AVAILABLE) or amount <= _limit()
 
 
-def require(amount: int, purpose: str) -> None:
+def require(amount: int, purpose: Message) -> None:
     if not fits(amount):
-        raise MemoryLimitError(f"{purpose} needs {format_bytes(amount)} of memory, and {limit_text()}")
+        raise MemoryLimitError("{} needs {} of memory, and {}", purpose, format_bytes(amount), limit_text())
 
 
 def limit_text() -> str:
-    return f"the limit is {format_bytes(_limit())}"
+    return Message("the limit is {}", format_bytes(_limit()))
 
 
 def _limit() -> int:

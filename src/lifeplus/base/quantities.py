@@ -9,25 +9,25 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, SupportsIndex, cast
 
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 
 MAX_COUNT_DIGITS = 1000
 MAX_COUNT: int = 10**MAX_COUNT_DIGITS
 _BYTE_UNITS = "kmgt"
 
 
-def whole_number(value: object, name: str, least: int | None = 0) -> int:
+def whole_number(value: object, name: Message, least: int | None = 0) -> int:
     """Return `value` as an int, or raise LifeError. A float is taken as it is written, so that 1e30 is 10^30."""
     if isinstance(value, float) and value.is_integer():
         value = int(Decimal(str(value)))
     try:
         number = operator.index(cast(SupportsIndex, value))
     except TypeError:
-        raise LifeError(f"{name} must be a whole number, not {quoted(value)}") from None
+        raise LifeError("{} must be a whole number, not {}", name, quoted(value)) from None
     if abs(number) > MAX_COUNT:
-        raise LifeError(f"{name} is over the limit of 10^{MAX_COUNT_DIGITS}")
+        raise LifeError("{} is over the limit of 10^{}", name, MAX_COUNT_DIGITS)
     if least is not None and number < least:
-        raise LifeError(f"{name} must be {least} or more, not {number}")
+        raise LifeError("{} must be {} or more, not {}", name, least, number)
     return number
 
 
@@ -42,7 +42,7 @@ def few_items(values: Any) -> list[Any]:
         return []
 
 
-def parse_count(text: str, name: str) -> int:
+def parse_count(text: str, name: Message) -> int:
     """Read `1000`, `1,000`, `10^12`, `2^40`, `1.5e12` or `1.5×10¹²`."""
     compact = re.sub(r"\s", " ", text.strip().lower().replace("**", "^"))
     if shown := re.fullmatch(r"([0-9]+(?:[.,][0-9]+)?) ?[×x] ?10\^?([0-9⁰¹²³⁴-⁹]+)", compact):
@@ -51,15 +51,15 @@ def parse_count(text: str, name: str) -> int:
         compact = re.sub("[,_ ]", "", compact)
     match = re.fullmatch(r"([-+]?[0-9]+(?:\.[0-9]+)?)(?:([\^e])\+?([0-9]+))?", compact)
     if not match:
-        raise LifeError(f"{name} must be a whole number such as 1000, 10^12 or 1e12, not {quoted(text)}")
+        raise LifeError("{} must be a whole number such as 1000, 10^12 or 1e12, not {}", name, quoted(text))
     digits, mark, exponent = match.groups("0")
     # The length of the result is estimated first, so that 9^999999999 is refused without being computed.
     cost = int(exponent.lstrip("0")[:9] or 0) * (len(digits) if mark == "^" else 1)
     if len(compact) > 2 * MAX_COUNT_DIGITS or cost > 10 * MAX_COUNT_DIGITS:
-        raise LifeError(f"{name} is over the limit of 10^{MAX_COUNT_DIGITS}")
+        raise LifeError("{} is over the limit of 10^{}", name, MAX_COUNT_DIGITS)
     value = Fraction(digits) ** int(exponent) if mark == "^" else Fraction(digits) * 10 ** int(exponent)
     if value.denominator != 1 or (value and digits.startswith("-")):
-        raise LifeError(f"{name} must be a whole number, 0 or more, not {quoted(text)}")
+        raise LifeError("{} must be a whole number, 0 or more, not {}", name, quoted(text))
     return whole_number(value.numerator, name)
 
 
@@ -67,7 +67,7 @@ def parse_bytes(text: str) -> int:
     """Read `500MB`, `2G` or `1.5 GiB`. Units are powers of 1024."""
     match = re.fullmatch(rf"([0-9]{{1,18}}(?:\.[0-9]{{1,9}})?) ?([{_BYTE_UNITS}])(?:i?b)?", text.strip().lower())
     if not match:
-        raise LifeError(f"an amount of memory looks like 500MB or 4GB, not {quoted(text)}")
+        raise LifeError("an amount of memory looks like 500MB or 4GB, not {}", quoted(text))
     return int(Fraction(match[1]) * 1024 ** (_BYTE_UNITS.index(match[2]) + 1))
 
 
@@ -84,5 +84,6 @@ def abridged(number: int) -> str:
     return f"{number:,}" if len(digits) <= 18 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str) -> Message:
+    """The number and its noun, as in `1 cell` or `1,000 cells`."""
+    return Message("{:,} " + noun + ("" if number == 1 else "s"), number)

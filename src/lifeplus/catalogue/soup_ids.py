@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Point, format_size
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.catalogue import soup_groups, soup_symmetries
 from lifeplus.position import Arrangement
 from lifeplus.world import USUAL_SOURCES, RuleSources, World, parse_world
@@ -49,27 +49,27 @@ class SoupSpec:
     def __post_init__(self) -> None:
         space, size = self.world.space, format_size(self.size)
         if (named := _catagolue_symmetry(self.world, self.symmetry)) and named.size != self.size:
-            raise LifeError(f"the soups of the symmetry {self.symmetry} are {format_size(named.size)}, not {size}")
+            raise LifeError("the soups of the symmetry {} are {}, not {}", self.symmetry, format_size(named.size), size)
         if len(self.size) != space.dimensions:
             example = format_size((_SIDE,) * space.dimensions)
-            raise LifeError(f"a soup for {self.world.rule} needs {space.dimensions} sides, as in {example}")
+            raise LifeError("a soup for {} needs {} sides, as in {}", self.world.rule, space.dimensions, example)
         if any(side > (room or _LONGEST_OPEN_SIDE) for side, room in zip(self.size, space.sizes, strict=True)):
             where = (
-                f"the {space.size_text} board"
+                Message("the {} board", space.size_text)
                 if space.board
-                else f"a search, whose soups are at most {_LONGEST_OPEN_SIDE} long"
+                else Message("a search, whose soups are at most {} long", _LONGEST_OPEN_SIDE)
             )
-            raise LifeError(f"a {size} soup does not fit {where}")
+            raise LifeError("a {} soup does not fit {}", size, where)
         if self.volume > (most := _MOST_CELLS_ON_A_BOARD if space.board else _MOST_CELLS):
-            raise LifeError(f"a {size} soup is too large to search: the limit here is {most:,} cells")
+            raise LifeError("a {} soup is too large to search: the limit here is {:,} cells", size, most)
         if re.search("[\ud800-\udc7f\udd00-\udfff]", self.seed):  # the other surrogates stand for bytes
-            raise LifeError(f"the seed {quoted(self.seed)} is not text")
+            raise LifeError("the seed {} is not text", quoted(self.seed))
         if not 0 <= self.density <= 1:
-            raise LifeError(f"the density must be a number from 0 to 1, not {self.density:g}")
+            raise LifeError("the density must be a number from 0 to 1, not {:g}", self.density)
         if len(set(self.size[: (equal := soup_groups.equal_sides(self._moves))])) > 1:
             if equal == 3:
-                raise LifeError(f"the symmetry {self.symmetry} needs a soup that is a cube, not {size}")
-            raise LifeError(f"the symmetry {self.symmetry} needs a soup as wide as it is high, not {size}")
+                raise LifeError("the symmetry {} needs a soup that is a cube, not {}", self.symmetry, size)
+            raise LifeError("the symmetry {} needs a soup as wide as it is high, not {}", self.symmetry, size)
 
     @property
     def volume(self) -> int:
@@ -121,9 +121,9 @@ class SoupSpec:
         if self.density != 0.5 or not (is_usual or _catagolue_symmetry(self.world, self.symmetry)):
             return None
         if self.seed.startswith("@"):
-            return "it drops the @ from the start of a seed"
+            return Message("it drops the @ from the start of a seed")
         if self.seed.startswith("l_") and soup_symmetries.plain_name(self.symmetry) == "C2_2":
-            return "it transposes the square of C2_2 differently for a seed that starts with l_"
+            return Message("it transposes the square of C2_2 differently for a seed that starts with l_")
         return None
 
     @property
@@ -137,12 +137,12 @@ class SoupSpec:
 
 def parse_soup_id(text: str, sources: RuleSources = USUAL_SOURCES) -> tuple[SoupSpec, int]:
     if not (match := _ID.fullmatch(text.strip())):
-        raise LifeError(f"a soup's id looks like {PREFIX}seed:123@B3/S23, not {quoted(text)}")
+        raise LifeError("a soup's id looks like {}seed:123@B3/S23, not {}", PREFIX, quoted(text))
     seed, number, size, density, symmetry, world = match.groups()
     try:
         share = float(density or 0.5)
     except ValueError:
-        raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}") from None
+        raise LifeError("the density must be a number from 0 to 1, not {}", quoted(density)) from None
     seed = unquote(seed, errors="surrogateescape")
     return SoupSpec.of(parse_world(world, sources), seed, size, share, symmetry), int(number)
 
@@ -159,4 +159,4 @@ def _catagolue_symmetry(world: World, symmetry: str) -> soup_symmetries.Symmetry
     if named := soup_symmetries.symmetry_named(symmetry, world.rule.grid):
         return named
     names = ", ".join([*own, *soup_symmetries.names_on(world.rule.grid)])
-    raise LifeError(f"under {world.rule} the symmetry must be one of {names}, not {quoted(symmetry)}")
+    raise LifeError("under {} the symmetry must be one of {}, not {}", world.rule, names, quoted(symmetry))

@@ -23,7 +23,7 @@ def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> 
             _work_with_progress(job)
         except KeyboardInterrupt:
             advice = f"The same command resumes the {name}." if job.db else f"With --db a {name} can resume."
-            note(f"Interrupted. {advice}")
+            note("Interrupted. {}", advice)
             status = INTERRUPTED
         except ClusterError as error:
             status = failed(str(error), MISTAKE)
@@ -39,7 +39,7 @@ def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> 
 def _work_with_progress(job: Job[Results]) -> None:
     steps = job.work()
     if 0 < (stored := next(steps)).done < stored.total:
-        note(f"Resuming after {counted(stored.done, job.unit)}.")
+        note("Resuming after {}.", counted(stored.done, job.unit))
     latest = first = next(steps, stored)  # The clock starts after the first batch, which may have had to compile.
     started = said_at = perf_counter()
 

@@ -48,4 +48,4 @@ def print_lists(what: str | None) -> None:
     elif what in _LISTS:
         print(*columns([*_LISTS[what]()]), sep="\n")
     else:
-        raise LifeError(f"there are lists of {', '.join(_LISTS)}, but none of {quoted(what)}")
+        raise LifeError("there are lists of {}, but none of {}", ", ".join(_LISTS), quoted(what))

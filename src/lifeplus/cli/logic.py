@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from lifeplus.base.defaults import LOGIC_TICKS
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.base.quantities import parse_count
 from lifeplus.formats.files import check_destination, reading
 from lifeplus.logic import MACHINES, Machine, build, machine
@@ -60,7 +60,7 @@ def _machine_from(source: str) -> Machine:
         with reading(source) as file:
             data = file.read(_MOST_BYTES)
     elif re.fullmatch(r"[\w./\\:-]+", source):
-        raise LifeError(f"{quoted(source)} is no formula or file, so it must be one of {', '.join(MACHINES)}")
+        raise LifeError("{} is no formula or file, so it must be one of {}", quoted(source), ", ".join(MACHINES))
     else:
         return build(source)
     return build(data.decode("utf-8-sig", "replace"))  # The parser then points at any bytes that are not text.
@@ -72,8 +72,9 @@ def _cases(machine: Machine, settings: list[str]) -> list[dict[str, int]]:
         return [_inputs(machine, settings)]
     if len(machine.inputs) > _MOST_TABULATED_INPUTS:
         raise LifeError(
-            f"the truth table of {len(machine.inputs)} inputs is too long; "
-            f"set some, as in {next(iter(machine.inputs))}=1, and the others are 0"
+            "the truth table of {} inputs is too long; set some, as in {}=1, and the others are 0",
+            len(machine.inputs),
+            next(iter(machine.inputs)),
         )
     largest = machine.numbers(dict.fromkeys(machine.inputs, True))
     return [dict(zip(largest, row, strict=True)) for row in product(*(range(top + 1) for top in largest.values()))]
@@ -86,11 +87,11 @@ def _inputs(machine: Machine, settings: list[str]) -> dict[str, int]:
         if name not in machine.inputs and name not in machine.words and name.lower() in machine.inputs:
             name = name.lower()
         if name not in machine.words and value not in ("0", "1"):
-            raise LifeError(f"an input is set to 0 or 1, as in a=1, not {quoted(setting)}")
+            raise LifeError("an input is set to 0 or 1, as in a=1, not {}", quoted(setting))
         if name in inputs:
-            raise LifeError(f"the input {quoted(name)} is set twice")
+            raise LifeError("the input {} is set twice", quoted(name))
         number = number_in(value)
-        inputs[name] = parse_count(value, f"the input {name}") if number is None else number
+        inputs[name] = parse_count(value, Message("the input {}", name)) if number is None else number
     return inputs
 
 

@@ -4,12 +4,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from lifeplus.base.errors import Message
 from lifeplus.base.quantities import parse_count
 
 
 def count(*names: str, help: str, metavar: str = "N") -> Any:
     """Return an option that takes a whole number, which may be written as `1000`, `10^6` or `1e6`."""
-    return Option(*names, metavar=metavar, help=help, parser=lambda text: parse_count(str(text), names[-1]))
+    return Option(*names, metavar=metavar, help=help, parser=lambda text: parse_count(str(text), Message(names[-1])))
 
 
 SOURCE_HELP = "A file, - for standard input, a name from 'lifeplus list', soup, chess notation or RLE."

@@ -38,7 +38,7 @@ class RunLimits:
                 "-g steps an exact number of generations, so it takes no --limit, --seconds or --max-population"
             )
         if self.seconds is not None and not self.seconds >= 0:
-            raise LifeError(f"--seconds must be 0 or more, not {self.seconds:g}")
+            raise LifeError("--seconds must be 0 or more, not {:g}", self.seconds)
 
     def with_defaults(self, population: int, timed: bool) -> "RunLimits":
         limits = self
@@ -60,7 +60,7 @@ class DisplayOptions:
         if self.watch and (self.trace or self.json):
             raise LifeError("--watch draws on the terminal, so it cannot go with --trace or --json")
         if self.fps is not None and not self.fps >= 0.01:
-            raise LifeError(f"--fps must be 0.01 or more, not {self.fps:g}")
+            raise LifeError("--fps must be 0.01 or more, not {:g}", self.fps)
 
 
 def play(universe: Universe, source: Source, limits: RunLimits, display: DisplayOptions, output: str | None) -> int:

@@ -47,7 +47,7 @@ def result(simulation: Simulation, outcome: Outcome | None, seconds: float) -> s
     bounds = simulation.bounds
     extent = f" in {format_size(bounds.size)} from {bounds.min}" if bounds else ""
     colours = f" ({colour_summary(simulation)})" if simulation.rule.colours > 1 else ""
-    cells = counted(simulation.population, "cell")
+    cells: str = counted(simulation.population, "cell")
     if simulation.rule.unmarked is not simulation.rule:
         cells += f" ({population_without_marks(simulation.position):,} alive, the rest marks)"
     lines.append(labelled("Now", f"generation {simulation.generation:,}: {cells}{colours}{extent}"))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from lifeplus.base import clock
-from lifeplus.base.errors import RuleError
+from lifeplus.base.errors import Message, RuleError
 from lifeplus.compiler import conditions, decision_tree
 from lifeplus.compiler.circuit import Circuit, Cost, gate_count
 from lifeplus.world.rules import Rule
@@ -18,9 +18,9 @@ _MOST_BITS_IN_A_TREE = 400  # a larger tree is quicker to look up than to compil
 def circuit_refusal(rule: Rule) -> str | None:
     """Return why a rule of conditions or of a decision tree has no circuit, or None if it has one."""
     if rule.stepping.fills_space:
-        return "the rule gives birth in empty space"
+        return Message("the rule gives birth in empty space")
     is_large = isinstance(rule.stepping, DecisionTree) and rule.stepping.entries * rule.planes > _MOST_BITS_IN_A_TREE
-    return "the rule's decision tree is too large for a circuit" if is_large else None
+    return Message("the rule's decision tree is too large for a circuit") if is_large else None
 
 
 def has_circuit(rule: Rule) -> bool:
@@ -40,4 +40,4 @@ def _circuit(rule: Rule, reflecting_axes: tuple[int, ...], cost: Cost) -> Circui
                 return Circuit(tuple(conditions.outputs(rule, own, reflecting_axes, cost)), rule.dimensions)
             case DecisionTree() as tree:
                 return Circuit(tuple(decision_tree.outputs(rule, tree)), rule.dimensions)
-    raise RuleError(f"the rule {rule} cannot be compiled to a circuit")
+    raise RuleError("the rule {} cannot be compiled to a circuit", rule)

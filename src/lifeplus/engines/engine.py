@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from lifeplus.base import clock, work
+from lifeplus.base.errors import Message
 from lifeplus.compiler import Circuit, circuit_for
 from lifeplus.compiler.circuit import Cost, gate_count
 from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS, circuit_refusal
@@ -83,13 +84,13 @@ class Engine(ABC):
         """Return why this engine cannot play in that world, or None if it can."""
         rule = world.rule
         if not isinstance(rule.stepping, cls.steppings):
-            return f"it cannot step by {rule.stepping.description}"
+            return Message("it cannot step by {}", rule.stepping.description)
         if rule.reach > (reach := cls.reach if isinstance(rule.stepping, RunningSums) else CIRCUIT_REACH):
-            return f"the rule looks {rule.reach} cells far, and it looks only {reach}"
+            return Message("the rule looks {} cells far, and it looks only {}", rule.reach, reach)
         if cls.needs_circuit and (refusal := circuit_refusal(rule)):
             return refusal
         if cls.needs_unbounded_space and world.space.edge:
-            return "it plays in unbounded space only"
+            return Message("it plays in unbounded space only")
         return cls._own_refusal(world)
 
     @classmethod

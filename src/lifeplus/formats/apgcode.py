@@ -16,7 +16,7 @@ from functools import partial
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.formats import old_apgcodes
 from lifeplus.formats.reading import Reading
 from lifeplus.position import Arrangement
@@ -63,20 +63,22 @@ def read(text: str, reading: Reading) -> Arrangement:
 def values_of(text: str) -> dict[tuple[int, ...], int]:
     """The value of each cell of a code."""
     if not (code := CODE.fullmatch(text)):
-        raise FormatError(f"{quoted(text)} is not an apgcode")
+        raise FormatError("{} is not an apgcode", quoted(text))
     if len(text) > _LONGEST:
         raise FormatError("the apgcode is over the limit of 1 MB")
-    memory.require(_BYTES_PER_SYMBOL * len(text), "reading the apgcode")
+    memory.require(_BYTES_PER_SYMBOL * len(text), Message("reading the apgcode"))
     is_3d, kind, number, body, _ = code.groups()
     if not kind:
-        raise FormatError(f"the apgcode {quoted(text)} names a kind of growth or of soup, and holds no cells")
+        raise FormatError("the apgcode {} names a kind of growth or of soup, and holds no cells", quoted(text))
     if "-" in body and not is_3d:
         raise FormatError("'-' cannot stand in the apgcode of a 2D object")
     cells: Counter[tuple[int, ...]] = Counter()
     for plane, layer in enumerate(body.split("_")):
         cells.update({cell[: 2 + bool(is_3d)]: 1 << min(plane, 10) for cell in _cells(layer)})
     if kind == "s" and len(cells) != int(number):
-        raise FormatError(f"the apgcode is cut off or mistyped: it promises {int(number)} cells and holds {len(cells)}")
+        raise FormatError(
+            "the apgcode is cut off or mistyped: it promises {} cells and holds {}", int(number), len(cells)
+        )
     if max(cells.values(), default=0) >= 4 * (MAX_STATES - 2):
         raise FormatError("a state is over the limit of 255")
     return cells
@@ -90,7 +92,7 @@ def _states_under(code: str, held: Mapping[int, int], rule: Rule) -> dict[int, i
     usual = dict(zip(values_for(every, rule).tolist(), every.tolist(), strict=True))
     states = old_apgcodes.states_if_old(values_of(code), period_of(code), is_ship(code), usual, rule) or usual
     if not held.keys() <= states.keys():
-        raise FormatError(f"the apgcode {quoted(code)} has dying states that the rule {rule} lacks")
+        raise FormatError("the apgcode {} has dying states that the rule {} lacks", quoted(code), rule)
     return {state: states[value] for value, state in held.items()}
 
 

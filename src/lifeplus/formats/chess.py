@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lifeplus.base.box import Box, Point
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.position import Arrangement, Placement
 from lifeplus.storage import CellList
 from lifeplus.world import World, squares
@@ -41,12 +41,12 @@ def _chips(text: str) -> tuple[dict[Point, int], int]:
     for word, colon in re.findall(r"([^\s,;:]+) *(:?)", text):
         if colon:
             if (name := _RUSSIAN_COLOURS.get(word.lower(), squares.latin(word).lower())) not in COLOUR_NAMES:
-                raise FormatError(f"{quoted(word)} is not a colour; the colours are {', '.join(COLOUR_NAMES)}")
+                raise FormatError("{} is not a colour; the colours are {}", quoted(word), ", ".join(COLOUR_NAMES))
             colour = COLOUR_NAMES.index(name) + 1
             top_colour = max(top_colour, colour)
         elif (other := chips.setdefault(index := squares.square_index(word), colour)) != colour:
-            both = f"{COLOUR_NAMES[other - 1]} and {COLOUR_NAMES[colour - 1]}"
-            raise FormatError(f"the square {squares.square_name(index)} has two colours, {both}")
+            both = Message("{} and {}", Message(COLOUR_NAMES[other - 1]), Message(COLOUR_NAMES[colour - 1]))
+            raise FormatError("the square {} has two colours, {}", squares.square_name(index), both)
     return chips, top_colour
 
 
@@ -62,11 +62,11 @@ def position(pattern: Arrangement) -> str:
     board = board_of(pattern)
     if board is None or pattern.rule is None:
         raise FormatError(
-            f"chess notation needs a board of at most {squares.MAX_SIDE} cells a side, and no dying states"
+            "chess notation needs a board of at most {} cells a side, and no dying states", squares.MAX_SIDE
         )
     points, states = pattern.storage.listed()
     if states.max(initial=1) > len(COLOUR_NAMES):
-        raise FormatError(f"chess notation has no colour for state {states.max()}")
+        raise FormatError("chess notation has no colour for state {}", states.max())
     groups = []
     for state in sorted(set(states.tolist())):
         indices = [squares.index_of(point, board) for point in points[states == state].tolist()]

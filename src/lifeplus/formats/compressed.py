@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import IO
 
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.world.rules.rule_sources import SUFFIXES
 from lifeplus.world.rules.rule_text import check_size
 
@@ -51,15 +51,15 @@ def _unzipped(data: bytes) -> tuple[bytes, dict[str, bytes]]:
     wanted, rules = _named(files, _PATTERN_FILES) or _named(files, _OTHER_TEXTS), _named(files, SUFFIXES)
     if len(wanted) != 1:
         raise FormatError(
-            f"the zip holds several patterns, {_listed(wanted)}; unpack it and open one"
+            Message("the zip holds several patterns, {}; unpack it and open one", _listed(wanted))
             if wanted
             else "the zip holds no pattern file"
         )
     if len(rules) > _MOST_RULE_FILES:
-        raise FormatError(f"the zip holds over {_MOST_RULE_FILES} rule files; unpack it and open one pattern")
+        raise FormatError("the zip holds over {} rule files; unpack it and open one pattern", _MOST_RULE_FILES)
     check_size(sum(member.file_size for member in rules))
     if others := [member for member in files if member not in wanted + rules]:
-        note(f"The zip's other files were left out: {_listed(others)}.")
+        note("The zip's other files were left out: {}.", _listed(others))
     return _member(archive, wanted[0]), {PurePosixPath(rule.filename).stem: _member(archive, rule) for rule in rules}
 
 

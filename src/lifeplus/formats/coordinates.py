@@ -9,7 +9,7 @@ from decimal import Decimal
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.formats.grid import DIVIDER, SEPARATORS
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.text import START_LIMIT, on_line
@@ -57,14 +57,14 @@ def are_pairs(text: str) -> bool:
 
 
 def read_pairs(text: str, reading: Reading) -> Arrangement:
-    memory.require(_BYTES_PER_CHARACTER * len(text), "the list of cells")
+    memory.require(_BYTES_PER_CHARACTER * len(text), Message("the list of cells"))
     reading.leave_out_prose(PAIR)
     note("Each pair of numbers was read as a cell's x and y, with y growing downwards.")
     return Arrangement.from_cells(np.array(re.findall(r"-?\d+", text), np.int64).reshape(-1, 2))
 
 
 def read_table(text: str, reading: Reading) -> Arrangement:
-    memory.require(_BYTES_PER_CHARACTER * len(text), "the list of cells")
+    memory.require(_BYTES_PER_CHARACTER * len(text), Message("the list of cells"))
     rows = _rows(text)
     names = [_SYNONYMS.get(name := field.strip().lower(), name) for field in next(rows)[1]]
     used = [name for name in ("x", "y", "z", "state", "generation") if name in names]
@@ -73,16 +73,16 @@ def read_table(text: str, reading: Reading) -> Arrangement:
     columns, numbers = [names.index(name) for name in used], array("q")
     for line, fields in rows:
         if any(fields[len(names) :]):
-            raise on_line(line, "this row has more fields than the heading")
+            raise on_line(line, Message("this row has more fields than the heading"))
         try:
             numbers.extend([int(fields[column]) for column in columns])
         except (ValueError, IndexError, OverflowError):
-            raise on_line(line, f"under this heading a row is {len(used)} whole numbers") from None
+            raise on_line(line, Message("under this heading a row is {} whole numbers", len(used))) from None
     table = dict(zip(used, np.array(numbers).reshape(-1, len(used)).T, strict=True))
     if len(generations := np.unique(table.pop("generation", 0))) > 1:
         raise FormatError("the table holds several generations; keep the rows of only one")
     if spare := [name for name in names if name and name not in used]:
-        note(f"The table's other columns were left out: {quoted(', '.join(spare))}.")
+        note("The table's other columns were left out: {}.", quoted(", ".join(spare)))
     reading.generation, states = int(generations.max(initial=0)), table.pop("state", 1)
     return Arrangement.from_cells(np.column_stack([*table.values()]), states)
 
@@ -99,4 +99,4 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     try:
         yield from ((reader.line_num, fields) for fields in reader if any(fields))
     except csv.Error as error:
-        raise on_line(reader.line_num, str(error)) from None
+        raise on_line(reader.line_num, Message(str(error))) from None

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lifeplus.base.drafts import drafting
-from lifeplus.base.errors import DiskFullError, FormatError, LifeError, quoted
+from lifeplus.base.errors import DiskFullError, FormatError, LifeError, Message, quoted
 from lifeplus.formats.bitmap import is_bitmap
 from lifeplus.formats.compressed import is_packed
 from lifeplus.formats.finding import parse
@@ -35,9 +35,9 @@ PathLike = str | os.PathLike[str]
 @contextmanager
 def reading(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that the user named. A database is refused unopened, for the reason that `kinds` gives."""
-    with file_errors("read", _shown(path)):
+    with file_errors(Message("read"), _shown(path)):
         if application_of(as_path(path)) is not None:
-            raise FormatError(f"cannot read {_shown(path)}: it is a database")
+            raise FormatError("cannot read {}: it is a database", _shown(path))
         with as_path(path).open("rb") as stream:
             yield stream
 
@@ -45,18 +45,18 @@ def reading(path: PathLike) -> Iterator[BinaryIO]:
 def read_file(path: PathLike, substitute: Rule | None = None) -> Arrangement:
     with reading(path) as stream:
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
-            raise FormatError(f"{_shown(path)} is over the limit of 1 GB for a file")
+            raise FormatError("{} is over the limit of 1 GB for a file", _shown(path))
         return read_stream(stream, _shown(path), substitute, RuleSources(folders=[as_path(path).parent]))
 
 
 def read_stream(
     stream: BinaryIO, name: str, substitute: Rule | None = None, sources: RuleSources = USUAL_SOURCES
 ) -> Arrangement:
-    with file_errors("read", name):
+    with file_errors(Message("read"), name):
         try:
             return parse(_contents(stream), substitute=substitute, sources=sources)
         except LifeError as error:
-            raise type(error)(f"{name}: {error}") from None
+            raise type(error)("{}: {}", name, error) from None
 
 
 def _contents(stream: BinaryIO) -> bytes:
@@ -76,13 +76,13 @@ def check_destination(path: PathLike, dimensions: int, overlap: float = 0) -> Fo
     format = next((format for format in _WRITABLE if name.endswith(format.extensions)), None)
     if format is None:
         known = ", ".join(sorted(extension for format in _WRITABLE for extension in format.extensions))
-        raise FormatError(f"cannot tell the format of {_shown(path)}: its name should end in one of {known}")
+        raise FormatError("cannot tell the format of {}: its name should end in one of {}", _shown(path), known)
     if isinstance(format, Format):
         check_holds(format, dimensions)
     if overlap and not (isinstance(format, ModelFormat) and format.is_mesh):
-        raise LifeError(f"cells can overlap in a mesh (.stl, .obj or .glb), but not in {format.title}")
+        raise LifeError("cells can overlap in a mesh (.stl, .obj or .glb), but not in {}", format.title)
     if overlap and not _LEAST_OVERLAP <= overlap <= _MOST_OVERLAP:
-        raise LifeError(f"the overlap must be from {_LEAST_OVERLAP} to {_MOST_OVERLAP} of a cell, not {overlap:g}")
+        raise LifeError("the overlap must be from {} to {} of a cell, not {:g}", _LEAST_OVERLAP, _MOST_OVERLAP, overlap)
     check_writable(path, _kind_written(format))
     return format
 
@@ -94,25 +94,28 @@ def _kind_written(format: Format | ModelFormat) -> FileKind:
 def check_writable(path: PathLike, kind: FileKind) -> None:
     """Refuse a path where a file of that kind cannot be written, or would replace a file of another kind."""
     given, shown = as_path(path), _shown(path)
-    with file_errors("write", shown):
+    with file_errors(Message("write"), shown):
         if given.is_dir():
-            raise LifeError(f"cannot write {shown}: it is a folder")
+            raise LifeError("cannot write {}: it is a folder", shown)
         if _standard_stream_at(given) is not None:
             return
         target = Path(os.path.realpath(given))  # `resolve` raises RuntimeError at a loop of links
         for folder in given.parent, target.parent:
             if not folder.is_dir():
-                raise LifeError(f"cannot write {shown}: there is no folder {_shown(folder)}")
+                raise LifeError("cannot write {}: there is no folder {}", shown, _shown(folder))
         changed = [given] * given.exists() + [target.parent] * (not _is_pipe_or_device(given))
         if not all(os.access(one, os.W_OK) for one in changed):
-            raise LifeError(f"cannot write {shown}: permission denied")
+            raise LifeError("cannot write {}: permission denied", shown)
         _check_kind(target, kind, shown)
 
 
 def _check_kind(target: Path, kind: FileKind, shown: str) -> None:
     if target.is_file() and (held := kind_of(target)) not in (None, kind):
         raise LifeError(
-            f"cannot write {shown}: it holds {held.value}, not {kind.value}; give another name, or remove the file"
+            "cannot write {}: it holds {}, not {}; give another name, or remove the file",
+            shown,
+            Message(held.value),
+            Message(kind.value),
         )
 
 
@@ -145,7 +148,7 @@ def replacing(path: PathLike, kind: FileKind) -> Iterator[BinaryIO]:
 
     Call `check_writable` before any long work. The file's kind is checked again here, since it may have changed.
     """
-    with file_errors("write", _shown(path)):
+    with file_errors(Message("write"), _shown(path)):
         if (descriptor := _standard_stream_at(Path(path))) is not None:
             sys.stdout.flush()
             with os.fdopen(descriptor, "wb", closefd=False) as stream:
@@ -180,7 +183,7 @@ def as_path(path: object) -> Path:
     if isinstance(text, str) and "\0" not in text:
         with suppress(UnicodeError):
             return Path(os.fsdecode(os.fsencode(text)))
-    raise LifeError(f"{quoted(path, _SHOWN)} is not a path")
+    raise LifeError("{} is not a path", quoted(path, _SHOWN))
 
 
 def _shown(path: PathLike) -> str:
@@ -188,10 +191,10 @@ def _shown(path: PathLike) -> str:
 
 
 @contextmanager
-def file_errors(verb: str, name: str) -> Iterator[None]:
+def file_errors(verb: Message, name: str) -> Iterator[None]:
     """Turn the system's errors into ours, with a message that starts `cannot VERB NAME`."""
     try:
         yield
     except OSError as error:
         kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else LifeError
-        raise kind(f"cannot {verb} {name}: {(error.strerror or str(error)).lower()}") from None
+        raise kind("cannot {} {}: {}", verb, name, Message((error.strerror or str(error)).lower())) from None

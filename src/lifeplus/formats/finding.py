@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from lifeplus.base.errors import FormatError, LifeError, note, notes_collected, quoted
+from lifeplus.base.errors import FormatError, LifeError, Message, note, notes_collected, quoted
 from lifeplus.formats import apgcode, bitmap, chess, coordinates, grid, life1, locating, macrocell, mcell, rle, rle3
 from lifeplus.formats.compressed import unpacked
 from lifeplus.formats.embedded_rules import without_rules
@@ -74,7 +74,7 @@ def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSou
     played, and tells what a grid's numbers mean if the text names no rule.
     """
     if not isinstance(text, str | bytes):
-        raise LifeError(f"a pattern is parsed from text, not from {type(text).__name__}")
+        raise LifeError("a pattern is parsed from text, not from {}", type(text).__name__)
     if isinstance(text, bytes) and bitmap.is_bitmap(text):
         return bitmap.read(text)
     with notes_collected() as notes:  # the notes reach the user only if the text is read without an error
@@ -85,7 +85,7 @@ def parse(text: str | bytes, *, substitute: Rule | None = None, sources: RuleSou
         pattern = _read(_found(parts) or _only_a_rule(parts, rules), parts, reading)
         used = pattern.rule and pattern.rule.definition and str(pattern.rule)
         for name in {name_in(rule) or "" for rule in rules} - {used}:
-            note(f"The rule file {quoted(name)} is not the pattern's rule, or only gives colours, and was left out.")
+            note("The rule file {} is not the pattern's rule, or only gives colours, and was left out.", quoted(name))
     for message in [*dict.fromkeys(notes)][-_MOST_NOTES:]:
         note(message)
     return pattern
@@ -161,7 +161,7 @@ def _nothing_found(parts: Sequence[Region]) -> LifeError:
         return FormatError('this is a JSON object, but it holds no pattern under a key such as "rle" or "cells"')
     for text, first_line, _ in sorted(parts, key=lambda part: not part.is_fenced):
         if first := re.search(r"^[ \t]*([^#!\s].*)", text, re.MULTILINE):
-            cause = f"{quoted(first[1], 40)} is not RLE, plaintext or any other pattern format"
+            cause = Message("{} is not RLE, plaintext or any other pattern format", quoted(first[1], 40))
             return on_line(first_line + line_at(text, first.start()) - 1, cause)
     has_comments = any(part.text.strip() for part in parts)
     return FormatError("there are only comments: the pattern is missing or cut off" if has_comments else "it is empty")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeplus.base.box import Box, format_size
-from lifeplus.base.errors import FormatError, LifeError, note, quoted
+from lifeplus.base.errors import FormatError, LifeError, Message, note, quoted
 from lifeplus.formats.metadata import metadata_lines, stated_world, written_box
 from lifeplus.formats.reading import Reading
 from lifeplus.formats.rle_body import Body, read_runs
@@ -70,19 +70,21 @@ def read_lists(text: str, reading: Reading) -> Arrangement:
     """Read a list of rows. Each row is a list of cells, or a string."""
     text = re.sub(r"(?<=[],)}] )[ \t]*(?:#|//)[^][\n]*", "", text)
     if re.search(r"\d,? \.\.\.", text):
-        raise error_at(text, text.index(" ..."), "the list is shortened with '...'; print it whole")
+        raise error_at(text, text.index(" ..."), Message("the list is shortened with '...'; print it whole"))
     outer = _INNERMOST.sub(lambda row: " " * len(row[0]), text)
     if sum(map(outer.count, "[({")) > sum(map(outer.count, "])}")):
-        raise error_at(text, len(text.rstrip()), "the list is cut off")
+        raise error_at(text, len(text.rstrip()), Message("the list is cut off"))
     if stray := re.search(r"[^\s,]", re.sub(r"^(\s*)[\[({](.*)[])}]\s*$", r"\1 \2", outer, flags=re.DOTALL)):
-        raise error_at(text, stray.start(), "this is not a list of rows or pairs; for 3D, use Pattern.from_array")
+        raise error_at(
+            text, stray.start(), Message("this is not a list of rows or pairs; for 3D, use Pattern.from_array")
+        )
     rows, line, position, is_nested = [], 1, 0, bool(outer.strip())
     for row in _INNERMOST.finditer(text) if is_nested else re.finditer("""["']([^"']*)["']""", text):
         line, position = line + text.count("\n", position, row.start()), row.start()
         cells = _fields(row[1].strip().removesuffix(","), "," if "," in row[1] else None) if is_nested else row[1]
         rows.append(_Row(line, cells))
     if not any(row.cells for row in rows):
-        raise error_at(text, len(text.rstrip()), "the list is cut off")
+        raise error_at(text, len(text.rstrip()), Message("the list is cut off"))
     return _pattern(rows, reading.rule())
 
 
@@ -144,7 +146,7 @@ def _picture(lines: dict[int, str], has_comments: bool) -> list[_Row]:
     is_trimmed = has_comments and not any(line.endswith(".") for line in filled.values())  # as `.cells` files are
     gap = next((number for number, line in lines.items() if not line and number > next(iter(filled), 0)), None)
     if gap and not is_trimmed:
-        note(f"Line {gap} is empty, and was read as a row of dead cells in one pattern.")
+        note("Line {} is empty, and was read as a row of dead cells in one pattern.", gap)
     lines_up = len(widths) == 1 and len(symbols_in(spellings)) == 2 and spellings.isdisjoint(" Ht")
     indent = min((len(line) - len(line.lstrip()) for line in filled.values()), default=0)
     rows = [_Row(number, line.strip() if lines_up else line[indent:]) for number, line in lines.items()]
@@ -203,11 +205,13 @@ def _two_states(symbols: set[str], rule: Rule | None) -> dict[str, int]:
     dead = sorted(symbols.intersection(DEAD), key=DEAD.index)[:1]
     if len(live := sorted(symbols.difference(dead))) > 1:
         raise FormatError(
-            "it is not clear whether {} or {} is a live cell; draw the dead ones as '.'".format(*map(quoted, live))
+            Message("it is not clear whether {} or {} is a live cell; draw the dead ones as '.'").format(
+                *map(quoted, live)
+            )
         )
     has_a_choice = rule is not None and len(rule.live_states) > 1
     if live and (has_a_choice or (live[0] not in LIVE and (live[0] in DEAD or live[0][-1].isdigit()))):
-        note(f"The grid's {quoted(live[0])} was read as a live cell in state 1.")
+        note("The grid's {} was read as a live cell in state 1.", quoted(live[0]))
     return dict.fromkeys(dead, 0) | dict.fromkeys(live, 1)
 
 
@@ -215,16 +219,19 @@ def _third_symbol(rows: Sequence[_Row], symbols: dict[str, str]) -> LifeError:
     counts = Counter(symbols[cell] for row in rows for cell in row.cells)
     first, second = (symbol for symbol, _ in counts.most_common(2))
     line, third = next((row.line, cell) for row in rows for cell in row.cells if symbols[cell] not in (first, second))
-    advice = "for more states, give each cell's number and name a rule that has them"
+    advice = Message("for more states, give each cell's number and name a rule that has them")
     if re.search(r"\d", third):
-        advice += "; for a list of cells, give only their x and y, one cell on each line"
-    return on_line(line, f"{quoted(third)} cannot stand in a grid of {quoted(first)} and {quoted(second)}; {advice}")
+        advice = Message("{}; for a list of cells, give only their x and y, one cell on each line", advice)
+    return on_line(
+        line,
+        Message("{} cannot stand in a grid of {} and {}; {}", quoted(third), quoted(first), quoted(second), advice),
+    )
 
 
 def write_plaintext(pattern: Arrangement) -> Iterator[str]:
     box = written_box(pattern)
     if box.volume > MAX_AREA:
-        raise FormatError(f"a {format_size(box.size)} picture is over plaintext's limit of 10^8 cells; use RLE")
+        raise FormatError("a {} picture is over plaintext's limit of 10^8 cells; use RLE", format_size(box.size))
     comments, rule = metadata_lines(pattern, "Name: ", "Author: ", ""), str(stated_world(pattern).rule.uncoloured)
     if next(filter(None, map(statement_in, comments)), rule) != rule:  # that comment would be taken for the rule
         comments.insert(0, f"Rule: {rule}")

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, hull
-from lifeplus.base.errors import FormatError, LifeError, note, quoted
+from lifeplus.base.errors import FormatError, LifeError, Message, note, quoted
 from lifeplus.formats.grid import read_counted
 from lifeplus.formats.metadata import metadata_lines, stated_world, tagged_lines
 from lifeplus.formats.reading import Reading
@@ -52,7 +52,7 @@ class _BlockReader:
         elif text.startswith("#"):
             self._take_tagged(text, number)
         elif text:
-            raise FormatError(f"{quoted(text, 40)} is neither two coordinates within 10^18 nor a row of '.' and '*'")
+            raise FormatError("{} is neither two coordinates within 10^18 nor a row of '.' and '*'", quoted(text, 40))
 
     def _add(self, points: Points, offset: tuple[int, int]) -> None:
         if any(offset):
@@ -60,7 +60,7 @@ class _BlockReader:
         if np.abs(points).max(initial=0) > MAX_COORDINATE:
             raise FormatError(TOO_FAR)
         self.nbytes += points.nbytes
-        memory.require(self.nbytes, "the list of cells")
+        memory.require(self.nbytes, Message("the list of cells"))
         is_small = self.block and len(self.block[-1]) < _FEW_CELLS  # thousands of small arrays would be slow to paint
         self.block.append(np.concatenate([self.block.pop(), points]) if is_small else points)
 
@@ -100,7 +100,7 @@ class _BlockReader:
     def _include(self, name: str, x: str = "0", y: str = "0", *changes: str) -> None:
         block = self.blocks.get(name.removeprefix(":"))
         if block is None or block is self.block:
-            raise FormatError(f"#I includes {quoted(name)}, which is no block above it; other files are not opened")
+            raise FormatError("#I includes {}, which is no block above it; other files are not opened", quoted(name))
         if changes != ("0", "1", "0")[: len(changes)]:
             raise FormatError("an #I that turns, mirrors or delays its block is not supported")
         self.included.add(name.removeprefix(":"))
@@ -109,7 +109,7 @@ class _BlockReader:
 
 def _point(tag: str, value: str) -> tuple[int, int]:
     if not re.fullmatch(_PAIR, value or "0 0"):
-        raise FormatError(f"#{tag} takes two coordinates, not {quoted(value)}")
+        raise FormatError("#{} takes two coordinates, not {}", tag, quoted(value))
     x, y = _points_in(value or "0 0")[0].tolist()
     return x, y
 
@@ -131,7 +131,7 @@ def read(text: str, reading: Reading) -> Arrangement:
             raise on_line(number, error) from None
         number += lines[0].count("\n")
     for name in (name for name in reader.blocks if name not in reader.included):
-        note(f"The block {quoted(name)} is never included, and was left out.")
+        note("The block {} is never included, and was left out.", quoted(name))
     reading.rule()
     if not reading.world and re.search(r"(?m)#N(?<!\S#N)[ \t]*$", text):  # alone, this tag means the normal rules
         reading.state_rule("B3/S23")
@@ -142,7 +142,7 @@ def _cells_at(arrays: list[Points]) -> Cells:
     """The live cells at some points, which may be in any order and may repeat. A dense picture needs no sorting."""
     box, count = hull(*map(box_around, arrays)), sum(map(len, arrays))
     if box is None or not bits.is_compact(box, count):
-        memory.require(_BYTES_PER_SORTED_CELL * count, f"a list of {count:,} cells")
+        memory.require(_BYTES_PER_SORTED_CELL * count, Message("a list of {:,} cells", count))
         return CellList.from_unsorted(_joined(arrays), np.ones(count, np.uint8))
     words = bits.blank(box, 1)
     for points in arrays:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from lifeplus.base.errors import Message
 from lifeplus.formats import apgcode, coordinates, grid, rle
 from lifeplus.formats.prose import could_be_a_row, goes_with
 from lifeplus.formats.rle_body import end_mark
@@ -16,7 +17,7 @@ from lifeplus.world import squares
 
 Span = tuple[int, int]
 _sign = partial(re.compile, flags=re.MULTILINE | re.VERBOSE)
-_UNCLEAR = "it is not clear whether this line is a part of the pattern next to it"
+_UNCLEAR = Message("it is not clear whether this line is a part of the pattern next to it")
 _LINE_WITH_TEXT = _sign(r"^[ \t]*+\S.*")
 _DIGITS = set("0123456789")
 

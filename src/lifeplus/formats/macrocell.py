@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys, metadata_lines, stated_world, tagged_lines
 from lifeplus.formats.reading import Reading, generation_in, settings
 from lifeplus.formats.text import line_at, line_end, read_lines
@@ -56,8 +56,10 @@ class _TreeReader:
             rows = "".join(row.ljust(8, ".") for row in line.split("$")[:8]).ljust(64, ".")
             self._add(_PICTURE_LEVEL, rows.translate(_PICTURE_DIGITS).encode())
         elif line:
-            expected = "an 8x8 picture, or a level and four" if self.dimensions == 2 else "a level and eight"
-            raise FormatError(f"{quoted(line, 40)} is not {expected} numbers")
+            expected = (
+                Message("an 8x8 picture, or a level and four") if self.dimensions == 2 else Message("a level and eight")
+            )
+            raise FormatError("{} is not {} numbers", quoted(line, 40), expected)
 
     def _take_tagged(self, line: str, number: int) -> None:
         if line.startswith("#R") and not line[2:3].islower():
@@ -72,16 +74,16 @@ class _TreeReader:
 
     def _take_node(self, level: int, *quarters: int) -> None:
         if not 1 <= level <= MAX_LEVEL:
-            raise FormatError(f"level {level} is outside the limits of 1 to {MAX_LEVEL}")
+            raise FormatError("level {} is outside the limits of 1 to {}", level, MAX_LEVEL)
         if level == 1 and max(quarters) > 255:
             raise FormatError("a state is over the limit of 255")
         for number in quarters if level > 1 else ():
             if number >= len(self.places):
                 raise FormatError(
-                    f"square {len(self.places)} is made of square {number}, which does not come before it"
+                    "square {} is made of square {}, which does not come before it", len(self.places), number
                 )
             if number and self.places[number][0] != level - 1:
-                raise FormatError(f"a square of level {level} is made of one of level {self.places[number][0]}")
+                raise FormatError("a square of level {} is made of one of level {}", level, self.places[number][0])
         self._add(level, list(quarters) if level == 1 else [self.places[number][1] for number in quarters])
 
     def _add(self, level: int, square: list[int] | bytes) -> None:
@@ -137,7 +139,7 @@ def write(pattern: Arrangement) -> Iterator[str]:
     centred = bounds.shifted([-1 - at for at in _corner(1, dimensions)])
     level = max(leaf_level, max(max(centred.max), -1 - min(centred.min)).bit_length()) + 1
     if level > MAX_LEVEL:
-        raise FormatError(f"the cells lie too far out for macrocell, whose limit is level {MAX_LEVEL}")
+        raise FormatError("the cells lie too far out for macrocell, whose limit is level {}", MAX_LEVEL)
     tree = trees.reframed(trees.tree_of(pattern.storage), _corner(level, dimensions), level)
     states, tiers = bits.unpacked(tree.leaves.swapaxes(0, 1)[..., np.newaxis], 1 << leaf_level), list(tree.tiers)
     has_pictures = is_2d and max(world.rule.top_state, tree.planes) == 1 and not world.rule.definition

@@ -1,6 +1,6 @@
 """MCell (`.mcl`): tagged lines, with runs like those of RLE after `#L`."""
 
-from lifeplus.base.errors import FormatError, LifeError, note, quoted
+from lifeplus.base.errors import FormatError, LifeError, Message, note, quoted
 from lifeplus.formats.reading import Reading, note_settings
 from lifeplus.formats.rle_body import read_runs
 from lifeplus.formats.text import read_lines
@@ -27,7 +27,7 @@ def read(text: str, reading: Reading) -> Arrangement:
     try:
         world = WorldChoice.from_keywords(rule, size, edge, sources=reading.sources).resolved()
     except LifeError as error:
-        raise FormatError(f"in the header: {error}") from None
+        raise FormatError("in the header: {}", error) from None
     cells, board = read_runs(runs + "!").cells, world.space.board
     if world.rule.top_state == 1 and tags.get("#GAME", "Life").lower() in _GAMES:
         cells = algebra.one_state(cells)  # the other states are only the cells' ages, by which MCell colours them
@@ -53,9 +53,9 @@ def _tags_and_runs(text: str, reading: Reading) -> tuple[dict[str, str], str]:
         elif tag == "#RULE" and "," in tags.get(tag, "") and value != tags[tag]:  # a long rule takes several lines
             tags[tag] += value
         elif tag in _TAGS and tags.setdefault(tag, value) != value:
-            raise FormatError(f"there is already a {tag} line that says otherwise")
+            raise FormatError("there is already a {} line that says otherwise", tag)
         elif tag and not tag.startswith("#"):
-            raise FormatError(f"{quoted(line.strip(), 40)} has no tag, such as #L, before it")
+            raise FormatError("{} has no tag, such as #L, before it", quoted(line.strip(), 40))
         elif tag and tag not in _TAGS + _TAGS_FOR_DISPLAY:
             note_settings({word}, number)
 
@@ -70,14 +70,14 @@ def _rule(tags: dict[str, str], reading: Reading) -> str:
     if "#GOLLY" in tags:
         return tags["#GOLLY"]
     if known := _KNOWN_TABLES.get(own.replace(" ", "").rstrip("0,")):
-        note(f"MCell's table was read as the rule {known}.")
+        note("MCell's table was read as the rule {}.", known)
         return known
     if game.lower() == "life" or (own and game.lower() in _GAMES):
         return own or "B3/S23"
     if (substitute := reading.playable(game)) != game:
         return substitute
     raise FormatError(
-        f"the game is {quoted(game)}, but there is no #RULE line"
+        Message("the game is {}, but there is no #RULE line", quoted(game))
         if game.lower() in _GAMES
-        else f"MCell's {quoted(game)} rules are not supported"
+        else Message("MCell's {} rules are not supported", quoted(game))
     )

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.base.quantities import MAX_COUNT_DIGITS
 from lifeplus.formats.metadata import EXTENSION_VERSION
 from lifeplus.formats.prose import could_be_cells
@@ -55,7 +55,7 @@ class Reading:
         """The file's world string. If its rule cannot be played, the substitute takes that rule's place."""
         if self.substitute is None or world_or_none(text, self.sources):
             return text
-        note(f"The file's rule {quoted(text)} cannot be played, so {self.substitute} stands in for it.")
+        note("The file's rule {} cannot be played, so {} stands in for it.", quoted(text), self.substitute)
         rule, colon, board = text.partition(":")
         marked = _LONG_RANGE_WITH_MARKS.fullmatch(rule)
         stand_in = f"Life{marked[1]}" if marked else str(self.substitute)
@@ -66,7 +66,7 @@ class Reading:
         """Take the rule from the format's own field for a rule. It overrides a rule that is stated anywhere else."""
         world = parse_world(self.playable(text), self.sources)
         if self.world and world != self.world:
-            raise FormatError(f"the file names two rules, {self.world} and {world}")
+            raise FormatError("the file names two rules, {} and {}", self.world, world)
         self.world = world
 
     def add_comment(self, text: str, number: int) -> None:
@@ -78,7 +78,7 @@ class Reading:
 
     def take_lines(self, text: str, first_line: int, is_beside: bool = True) -> None:
         if next(islice(_PROSE_LINE.finditer(text), _MOST_PROSE_LINES, None), None):
-            raise FormatError(f"there are over {_MOST_PROSE_LINES:,} lines of words around the pattern")
+            raise FormatError("there are over {:,} lines of words around the pattern", _MOST_PROSE_LINES)
         read_lines(text, lambda line, number: self.take(line, number, is_beside) if line else None, first_line)
 
     def take(self, line: str, number: int, is_beside: bool = True) -> None:
@@ -104,7 +104,7 @@ class Reading:
             self.generation = generation_in(keys) or self.generation
             note_settings(keys.keys() - {"pos", "gen", "lifeplus"}, number)
         elif re.fullmatch(r"#[PR][ \t]*[-+]?\d+[ \t,]+[-+]?\d+", line):
-            note(f"Line {number} gives a position, which was left out, as Golly leaves it.")
+            note("Line {} gives a position, which was left out, as Golly leaves it.", number)
         elif re.match(r"#[rR](?:[ \t]+\S|[bB]\d)", line):
             self._statements.append((number, line[2:].strip()))
         elif tag := re.match(r"#(?:([NO])(?=\s)|[CcD](?![a-z]+\b))?\s*", line):
@@ -154,19 +154,19 @@ class Reading:
         if self._stray_lines:
             first, last = self._stray_lines
             note(
-                f"Line {first} looks like another pattern, and was left out."
+                Message("Line {} looks like another pattern, and was left out.", first)
                 if first == last
-                else f"Lines {first} to {last} hold what looks like another pattern, and that was left out."
+                else Message("Lines {} to {} hold what looks like another pattern, and that was left out.", first, last)
             )
         script = " ".join([*pattern.comments, *(text for _, text in self._prose)]).partition("[[")[2]
         if command := re.search(r"\b(?:PASTE|RANDOMIZE|KILLGLIDERS)\b", script):
-            note(f"The file's LifeViewer script uses {command[0]}, which changes the cells, and was not run.")
+            note("The file's LifeViewer script uses {}, which changes the cells, and was not run.", command[0])
 
     def _note_other_rules(self) -> None:
         named = [*self._statements, *mentions_in(self._prose, self.sources), *self._rules_in_comments]
         others = [(number, text) for number, text in named[:_MOST_COMMENTS_SEARCHED] if self._is_another_world(text)]
         for number, text in others[:_MOST_RULES_NOTED]:
-            note(f"Line {number} names the rule {quoted(text)}, which was not taken as the pattern's.")
+            note("Line {} names the rule {}, which was not taken as the pattern's.", number, quoted(text))
 
     def _is_another_world(self, text: str) -> bool:
         """Whether a world string names another rule than the pattern's, colours and marks aside, or another board."""
@@ -185,7 +185,7 @@ def settings(line: str) -> dict[str, str]:
 
 def note_settings(unknown: Collection[str], number: int) -> None:
     if unknown:
-        note(f"Line {number} has the setting {quoted(min(unknown))}, which was left out.")
+        note("Line {} has the setting {}, which was left out.", number, quoted(min(unknown)))
 
 
 def integers(keys: dict[str, str], key: str, default: str) -> tuple[int, ...]:
@@ -193,12 +193,12 @@ def integers(keys: dict[str, str], key: str, default: str) -> tuple[int, ...]:
     text = keys.get(key, default)
     number = rf"[-+]?[0-9]{{1,{MAX_COUNT_DIGITS + 1}}}"
     if not re.fullmatch(",".join([number] * (default.count(",") + 1)), text):
-        raise FormatError(f"{key} should look like {default}, not {quoted(text)}")
+        raise FormatError("{} should look like {}, not {}", key, default, quoted(text))
     return tuple(map(int, text.split(",")))
 
 
 def generation_in(keys: dict[str, str]) -> int:
     (generation,) = integers({"gen": keys.get("gen", "0").replace(",", "")}, "gen", "0")
     if generation < 0:
-        raise FormatError(f"the generation must be 0 or more, not {generation}")
+        raise FormatError("the generation must be 0 or more, not {}", generation)
     return generation

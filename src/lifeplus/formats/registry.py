@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, listed, note, quoted
 from lifeplus.formats import apgcode, chess, grid, life1, macrocell, rle, rle3
 from lifeplus.formats.metadata import written_box
 from lifeplus.position import Arrangement, Placement
@@ -53,14 +53,14 @@ FORMATS = (
         lacks=("rule", "board", "colours or states", "position", "generation"),
     ),
     Format("rle", "RLE", (".rle",), rle.write),
-    Format("chess", "chess notation", (), chess.write, (2, 3)),
+    Format("chess", Message("chess notation"), (), chess.write, (2, 3)),
 )
 
 
 def check_holds(format: Format, dimensions: int) -> None:
     if dimensions not in format.dimensions:
-        advice = ".rle3, or .mc3 if it is vast" if dimensions == 3 else ".mc"
-        raise FormatError(f"{format.title} cannot hold a {dimensions}D pattern; use {advice}")
+        advice = Message(".rle3, or .mc3 if it is vast") if dimensions == 3 else ".mc"
+        raise FormatError("{} cannot hold a {}D pattern; use {}", format.title, dimensions, advice)
 
 
 def _on_its_board(pattern: Arrangement) -> Arrangement:
@@ -69,7 +69,9 @@ def _on_its_board(pattern: Arrangement) -> Arrangement:
         return pattern
     if _fits(centred := moved_into(pattern, pattern.world)):  # an unplaced pattern is centred when it is played
         return centred
-    note(f"Some cells lie off the {pattern.world.space.size_text} board, so the pattern was written without the board.")
+    note(
+        "Some cells lie off the {} board, so the pattern was written without the board.", pattern.world.space.size_text
+    )
     return replace(pattern, world=pattern.world.without_edges, placement=Placement.FIXED)
 
 
@@ -84,7 +86,7 @@ def written(pattern: Arrangement, format: Format) -> Iterator[str]:
     yield from format.write(live_cells(pattern) if "colours or states" in format.lacks else pattern)
     if lost := [feature for feature in format.lacks if _FEATURES[feature](pattern)]:
         better = "RLE" if pattern.dimensions == 2 else "RLE3"
-        note(f"The {format.title} format cannot hold the pattern's {', '.join(lost)}. {better} can.")
+        note("The {} format cannot hold the pattern's {}. {} can.", format.title, listed(map(Message, lost)), better)
 
 
 def to_text(pattern: Arrangement, name: str | None = None) -> str:
@@ -92,4 +94,6 @@ def to_text(pattern: Arrangement, name: str | None = None) -> str:
     for format in FORMATS:
         if wanted == format.name or f".{wanted}" in format.extensions:
             return "".join(written(pattern, format))
-    raise FormatError(f"the format must be one of {', '.join(format.name for format in FORMATS)}, not {quoted(name)}")
+    raise FormatError(
+        "the format must be one of {}, not {}", ", ".join(format.name for format in FORMATS), quoted(name)
+    )

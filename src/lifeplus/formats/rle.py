@@ -51,9 +51,9 @@ def _read_cells(text: str, start: int, size: Point | None, reading: Reading) -> 
     if size and (bounds := body.cells.bounds):
         reached = [at + 1 for at in bounds.max]
         if any(0 < side < own for side, own in zip(size, reached, strict=True)):
-            note(f"The cells reach to {format_size(reached)}, though the header says {format_size(size)}.")
+            note("The cells reach to {}, though the header says {}.", format_size(reached), format_size(size))
         elif body.rows < size[1] and reading.position is None:  # with a position, the size is that of a selection
-            note(f"The runs end at row {body.rows}, though the header says {size[1]}. A line may be missing.")
+            note("The runs end at row {}, though the header says {}. A line may be missing.", body.rows, size[1])
     size = size or body.extent
     frame = Box.at((0, 0), size) if min(size) > 0 else None
     pattern = Arrangement(body.cells, frame, Placement.CENTRED)
@@ -103,7 +103,7 @@ def _read_rule(text: str, reading: Reading) -> None:
     first, _, words = text.partition(" ")
     is_aside = words.lstrip().startswith("(") or (words.lstrip()[:1].isalpha() and "/" in first[:-1])
     if is_aside and not world_or_none(text, reading.sources) and world_or_none(first, reading.sources):
-        note(f"The words {quoted(words.strip())} after the rule were left out.")
+        note("The words {} after the rule were left out.", quoted(words.strip()))
         text = first
     if text:
         reading.state_rule(text)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from lifeplus.base.box import Box
-from lifeplus.base.errors import FormatError, LifeError
+from lifeplus.base.errors import FormatError, LifeError, Message
 from lifeplus.formats.metadata import EXTENSION_VERSION, metadata_lines, stated_world, tagged_lines, written_box
 from lifeplus.formats.reading import Reading, generation_in, integers, note_settings, settings
 from lifeplus.formats.rle_body import read_runs, write_body
@@ -25,11 +25,13 @@ def read(text: str, reading: Reading) -> Arrangement:
     first_end = line_end(text, text.index("3"))
     first_line, header = line_at(text, first_end), _HEADER.search(text, first_end)
     if not header:
-        raise error_at(text, len(text.rstrip()), "the file is cut off before its header, 'x=... y=... z=... rule=...'")
+        raise error_at(
+            text, len(text.rstrip()), Message("the file is cut off before its header, 'x=... y=... z=... rule=...'")
+        )
     try:
         keys = settings(text[:first_end]) | settings(re.sub(r",\s*(?=\w+\s*=)", " ", header[0]))
         if integers(keys, "version", "1") != (1,):
-            raise FormatError(f"RLE3 version {keys['version']} is not supported")
+            raise FormatError("RLE3 version {} is not supported", keys["version"])
         size = tuple(integers(keys, axis, "0")[0] for axis in "xyz")
         (side,) = integers(keys, "size", str(max(*size, _LARGEST_SIDE)))
         corner = [at - side // 2 for at in integers(keys, "pos", "0,0,0")]
@@ -38,7 +40,7 @@ def read(text: str, reading: Reading) -> Arrangement:
         world = parse_world(keys["world"], reading.sources) if "world" in keys else golly.over(cube).resolved()
         reading.generation = generation_in(keys)
     except LifeError as error:
-        raise FormatError(f"in the header: {error}") from None
+        raise FormatError("in the header: {}", error) from None
     size, corner = size[: world.rule.dimensions], corner[: world.rule.dimensions]
     body = read_runs(text, header.end(), len(size), size, reading.take)
     reading.take_lines(text[first_end : header.start()], first_line)

@@ -11,7 +11,7 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, Point, hull
-from lifeplus.base.errors import FormatError, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.formats.text import START_LIMIT, check_lines, error_at
 from lifeplus.storage import Cells, Tree, algebra, bits
 from lifeplus.storage.runs import Integers, Runs
@@ -68,7 +68,9 @@ def read_runs(
             take_comment(comment[0], line)
     _check_spelling(text, start, end, dimensions)
     if zero := _ZERO_COUNT.search(text, start, min(end, start + START_LIMIT)):
-        raise error_at(text, zero.start(), "a count of 0 stands where a live cell should; that is the letter o")
+        raise error_at(
+            text, zero.start(), Message("a count of 0 stands where a live cell should; that is the letter o")
+        )
 
     reader = _ChunkReader(dimensions)
     cells = _joined((reader.read(chunk) for chunk in _chunks(text, start, end) if not chunk.isdigit()), dimensions)
@@ -82,10 +84,10 @@ def _joined(pieces: Iterator[Cells], dimensions: int) -> Cells:
     held, nbytes = [], 0
     for piece in pieces:
         held.append(piece)
-        memory.require(nbytes := nbytes + piece.nbytes, "the pattern")
+        memory.require(nbytes := nbytes + piece.nbytes, Message("the pattern"))
     box, population = hull(*(piece.bounds for piece in held)), sum(piece.population for piece in held)
     if box and not bits.is_compact(box, population):
-        memory.require(_BYTES_PER_LISTED_CELL * population, f"a list of {population:,} cells")
+        memory.require(_BYTES_PER_LISTED_CELL * population, Message("a list of {:,} cells", population))
     return algebra.concatenated(held, dimensions)
 
 
@@ -96,18 +98,18 @@ def _check_spelling(text: str, start: int, end: int, dimensions: int) -> None:
     if has_blanks or any(chunk.translate(None, alphabet) for chunk in _chunks(text, start, end)):
         for match in re.compile(rf"#.*|([^{allowed} \t\n])|([0-9])[ \t]+(?=[^\s#])").finditer(text, start, end):
             if match[1]:
-                raise error_at(text, match.start(), f"{quoted(match[1])} cannot stand among the cells of RLE")
+                raise error_at(text, match.start(), Message("{} cannot stand among the cells of RLE", quoted(match[1])))
             if match[2]:
-                raise error_at(text, match.start(), "a blank parts a count from its cell")
+                raise error_at(text, match.start(), Message("a blank parts a count from its cell"))
 
 
 def _check_whole(text: str, start: int, extent: list[int], promised: Point | None) -> None:
     """Refuse runs that have no `!` if they are surely cut off, and otherwise give a note."""
     end = len(text.rstrip())
     if any(chunk.isdigit() for chunk in _chunks(text, start, end)):
-        raise error_at(text, end, "the pattern is cut off: it ends in the middle of a run")
+        raise error_at(text, end, Message("the pattern is cut off: it ends in the middle of a run"))
     if promised and any(reached < side for reached, side in zip(extent, promised, strict=True)):
-        raise error_at(text, end, "the pattern is cut off: it has no '!' and is smaller than its header says")
+        raise error_at(text, end, Message("the pattern is cut off: it has no '!' and is smaller than its header says"))
     note("The pattern has no '!' at its end, so its last row may be cut off.")
 
 
@@ -145,7 +147,7 @@ class _ChunkReader:
         lengths = counts[live]
         self.population += int(lengths.sum(dtype=np.float64))
         if self.population > MOST_CELLS_LISTED:
-            raise FormatError(f"its runs hold {self.population:,} live cells or more, over the limit of 10^9")
+            raise FormatError("its runs hold {:,} live cells or more, over the limit of 10^9", self.population)
         starts = [ends[0][live] - lengths, *(axis[live] for axis in ends[1:])]
         return Runs(starts, lengths, meanings[live].astype(np.uint8)).cells()
 
@@ -168,7 +170,7 @@ def _tokens_in(codes: np.ndarray) -> tuple[np.ndarray, Integers]:
     digits = np.diff(tags, prepend=-1) - 1
     counts = np.zeros(len(tags), np.uint64)
     if digits.max() > _MAX_DIGITS:
-        raise FormatError(f"a count has over {_MAX_DIGITS} digits; {TOO_FAR}")
+        raise FormatError("a count has over {} digits; {}", _MAX_DIGITS, TOO_FAR)
     longer = np.flatnonzero(digits)
     for place in range(digits.max()):
         counts[longer] += (codes[tags[longer] - place - 1] - ord("0")) * np.uint64(10**place)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from lifeplus.base import memory
-from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError
+from lifeplus.base.errors import FormatError, LifeError, MemoryLimitError, Message
 
 START_LIMIT = 1 << 16
 """A pattern must start within this many characters of the comments that open a text."""
@@ -42,7 +42,7 @@ def encodable(text: str) -> str:
 def check_lines(text: str) -> None:
     """Refuse a text with more lines than fit in memory. Each line costs far more to keep than its few characters."""
     if (count := text.count("\n")) > _FEW_LINES:
-        memory.require(_BYTES_PER_LINE * count, f"reading {count:,} lines")
+        memory.require(_BYTES_PER_LINE * count, Message("reading {:,} lines", count))
 
 
 def read_lines(text: str, take: Callable[[str, int], object], first_number: int = 1) -> None:
@@ -55,12 +55,12 @@ def read_lines(text: str, take: Callable[[str, int], object], first_number: int 
             raise on_line(number, error) from None
 
 
-def on_line(number: int, cause: str | LifeError) -> LifeError:
+def on_line(number: int, cause: Message | LifeError) -> LifeError:
     """An error that names a line. A lack of memory is not the line's fault, so that error stays as it is."""
-    return cause if isinstance(cause, MemoryLimitError) else FormatError(f"line {number}: {cause}")
+    return cause if isinstance(cause, MemoryLimitError) else FormatError("line {}: {}", number, cause)
 
 
-def error_at(text: str, position: int, cause: str | LifeError) -> LifeError:
+def error_at(text: str, position: int, cause: Message | LifeError) -> LifeError:
     return on_line(line_at(text, position), cause)
 
 

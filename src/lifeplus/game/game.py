@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from lifeplus.base.box import Box, Point
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.formats import chess
 from lifeplus.pattern import Pattern
@@ -47,11 +47,11 @@ class Game:
         *,
         max_moves: int | None = None,
     ) -> None:
-        self.max_moves = None if max_moves is None else whole_number(max_moves, "the limit of moves", least=1)
+        self.max_moves = None if max_moves is None else whole_number(max_moves, Message("the limit of moves"), least=1)
         self._start = Universe(load("duo-chains") if start is None else start, rule, size, edge, colours=2).position
         board = chess.board_of(self._start)
         if board is None:
-            raise LifeError(f"the active game needs a board of at most {squares.MAX_SIDE} cells a side")
+            raise LifeError("the active game needs a board of at most {} cells a side", squares.MAX_SIDE)
         if len(self._start.populations) < len(PLAYERS):
             raise LifeError("the active game starts with at least one chip of each colour")
         self._board: Box = board
@@ -97,16 +97,16 @@ class Game:
         """Make a move that is written as in `moves()`."""
         sign, square = str(move).strip()[:1], str(move).strip()[1:]
         if sign not in ("+", "-"):
-            raise LifeError(f"a move is + or - and a square, as in +b2, not {quoted(move)}")
+            raise LifeError("a move is + or - and a square, as in +b2, not {}", quoted(move))
         return self.place(square) if sign == "+" else self.remove(square)
 
     def best_move(self, level: int = 3, seed: int | None = None) -> str:
         """Return the computer's choice of a move, at a level from 1 to 3. The same seed gives the same move."""
         from lifeplus.game.opponent import LEVELS, best_square  # This loads Numba, which only the computer needs.
 
-        if (level := whole_number(level, "the level")) not in LEVELS:
-            raise LifeError(f"the level must be from 1 to {max(LEVELS)}, not {level}")
-        seed = None if seed is None else whole_number(seed, "the seed")
+        if (level := whole_number(level, Message("the level"))) not in LEVELS:
+            raise LifeError("the level must be from 1 to {}, not {}", max(LEVELS), level)
+        seed = None if seed is None else whole_number(seed, Message("the seed"))
         moves_left = self.max_moves and self.max_moves - len(self.record)
         point = best_square(self._position, PLAYERS.index(self._mover()), moves_left, level, seed)
         is_taken = (self.pattern & Pattern.from_cells([point])).population > 0
@@ -121,7 +121,8 @@ class Game:
 
     def _mover(self) -> str:
         if (player := self.turn) is None:
-            raise LifeError("the game is over: " + ("it is a draw" if self.winner == "draw" else f"{self.winner} won"))
+            result = Message("it is a draw") if self.winner == "draw" else Message("{} won", Message(str(self.winner)))
+            raise LifeError("the game is over: {}", result)
         return player
 
     def _move(self, action: str, square: str) -> Move:
@@ -129,7 +130,7 @@ class Game:
         point, name = self._locate(square)
         chip = Pattern.from_cells([point], PLAYERS.index(player) + 1)
         if (taken := (self.pattern & chip).population > 0) == (action == "place"):
-            raise LifeError(f"the square {name} is {'taken' if taken else 'empty'}")
+            raise LifeError("the square {} is taken" if taken else "the square {} is empty", name)
         _, step = Universe(self.pattern ^ chip).trace(1)
         self.record += (Move(player, action, name, step),)
         return self.record[-1]
@@ -138,9 +139,10 @@ class Game:
         index = squares.square_index(str(square))
         name = squares.square_name(index)
         if len(index) != len(self._board.size):
-            raise LifeError(f"the square {name} should have {'a' if len(index) == 2 else 'no'} sheet letter")
+            wanted = Message("a sheet letter" if len(index) == 2 else "no sheet letter")
+            raise LifeError("the square {} should have {}", name, wanted)
         if any(at >= side for at, side in zip(index, self._board.size, strict=True)):
-            raise LifeError(f"the square {name} is off the board")
+            raise LifeError("the square {} is off the board", name)
         return squares.point_at(index, self._board), name
 
     def __str__(self) -> str:

@@ -62,13 +62,13 @@ def ship_to_fire(world: World, ship: Arrangement | None) -> PeriodicObject | Non
     if not can_be_split(world.rule):
         raise LifeError("roles are not found under a rule of long range, or one that gives birth in empty space")
     if world.rule.dimensions == 3:
-        raise LifeError("roles are found for flat patterns only")
+        raise LifeError("roles are found for 2D patterns only")
     start = Simulation(GLIDER if ship is None else ship, world.without_edges).position
     periodic = object_of(start, SHORT_PERIOD, periodic_object)
     if periodic and any(periodic.shift):
         return periodic
     if ship is not None:
-        raise LifeError(f"the ship to fire is no spaceship of period {SHORT_PERIOD} or less under {world.rule}")
+        raise LifeError("the ship to fire is no spaceship of period {} or less under {}", SHORT_PERIOD, world.rule)
     return None
 
 

@@ -7,13 +7,13 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.jobs.workers import Batch, Performed, perform
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_COUNTS = 2
 _LEAST_SECONDS_OF_SILENCE, _MISSED_HEARTBEATS = 6, 3
-_INSTALL = "in a clone, pip install '.[cluster]'"
+_INSTALL = Message("in a clone, pip install '.[cluster]'")
 
 
 class ClusterError(LifeError):
@@ -32,7 +32,7 @@ class Cluster:
             from distributed import Client
             from distributed.comm import resolve_address
         except Exception as error:  # A partial install can fail in any way.
-            raise LifeError(f"a search on a cluster needs Dask ({_brief(error)}): {_INSTALL}") from None
+            raise LifeError("a search on a cluster needs Dask ({}): {}", _brief(error), _INSTALL) from None
         for name in "distributed", "distributed.client":  # Whatever matters comes back as an exception.
             logging.getLogger(name).setLevel(logging.CRITICAL)
         logging.getLogger("asyncio").addFilter(_is_worth_logging)
@@ -43,11 +43,11 @@ class Cluster:
             resolve_address(address)  # A client with a bad address is slow and noisy to close.
             self._client: Any = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (ValueError, TypeError, OverflowError, RuntimeError):
-            raise LifeError(f"a scheduler's address looks like tcp://host:8786, not {self._address}") from None
+            raise LifeError("a scheduler's address looks like tcp://host:8786, not {}", self._address) from None
         except OSError:
-            raise LifeError(f"no Dask scheduler answers at {self._address}") from None
+            raise LifeError("no Dask scheduler answers at {}", self._address) from None
         except Exception as error:
-            raise LifeError(f"Dask cannot connect to {self._address} ({_brief(error)}): {_INSTALL}") from None
+            raise LifeError("Dask cannot connect to {} ({}): {}", self._address, _brief(error), _INSTALL) from None
 
     def size(self) -> int:
         """Return the number of threads that answer. Workers come and go, so they are counted every few seconds."""
@@ -58,9 +58,9 @@ class Cluster:
             answering = [name for name, worker in workers.items() if worker["last_seen"] > earliest]
             threads = sum(workers[name]["nthreads"] for name in answering)
             if self._size and not threads:
-                note(f"The scheduler at {self._address} has no workers. Waiting for one.")
+                note("The scheduler at {} has no workers. Waiting for one.", self._address)
             if self._answering is None and len(answering) < len(workers):
-                note(f"The worker at {min(workers.keys() - answering)} does not answer, so others take its work.")
+                note("The worker at {} does not answer, so others take its work.", min(workers.keys() - answering))
             self._answering = sorted(answering) if len(answering) < len(workers) else None
             self._size, self._counted_at = threads, monotonic()
         return max(self._size, 1)
@@ -92,13 +92,15 @@ class Cluster:
         except (TimeoutError, MemoryError, LifeError):
             raise
         except KilledWorker:
-            raise ClusterError(f"one worker after another died on the batch from number {first_item:,}") from None
+            raise ClusterError("one worker after another died on the batch from number {:,}", first_item) from None
         except Exception as error:
             if self._client.status != "running" or isinstance(error, OSError | CancelledError):
-                raise ClusterError(f"the scheduler at {self._address} was lost") from None
+                raise ClusterError("the scheduler at {} was lost", self._address) from None
             raise ClusterError(
-                f"the cluster cannot do the work ({_brief(error)}); the scheduler and every worker need the same "
-                f"lifeplus and Dask as this machine: {_INSTALL}"
+                "the cluster cannot do the work ({}); the scheduler and every worker need the same lifeplus and "
+                "Dask as this machine: {}",
+                _brief(error),
+                _INSTALL,
             ) from None
 
     def close(self) -> None:

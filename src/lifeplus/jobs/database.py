@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lifeplus.base.errors import DiskFullError, LifeError, note, quoted
+from lifeplus.base.errors import DiskFullError, LifeError, Message, note, quoted
 from lifeplus.formats.files import PathLike, check_writable, file_errors
 from lifeplus.formats.kinds import FileKind, application_of
 
@@ -45,7 +45,7 @@ class Database:
         if file := self._path:  # It is checked first, since merely opening another program's database could change it.
             check_writable(file, schema.kind)
             if file.exists() and not (file.is_file() and application_of(file) in (None, schema.mark)):
-                raise LifeError(f"{self.quoted_path} is not a lifeplus {schema.name}")
+                raise LifeError("{} is not a lifeplus {}", self.quoted_path, Message(schema.name))
         with self._errors_explained():
             self._connection = sqlite3.connect(
                 file.absolute() if file else ":memory:", timeout=_BUSY_SECONDS, isolation_level=None
@@ -65,7 +65,7 @@ class Database:
                 return
             except _BusyError:
                 if not attempt:
-                    note(f"Waiting for another program to finish with {self.quoted_path}.")
+                    note("Waiting for another program to finish with {}.", self.quoted_path)
 
     def _create_tables(self) -> None:
         self.execute(f"PRAGMA application_id = {int.from_bytes(self._schema.mark)}")
@@ -78,7 +78,7 @@ class Database:
         version, latest = int(self.execute("PRAGMA user_version")[0][0]), self._schema.version
         is_empty = not version and not self.execute("SELECT 1 FROM sqlite_master")
         if not (is_empty or 1 <= version <= latest):
-            raise LifeError(f"{self.quoted_path} has schema version {version}, and the latest known is {latest}")
+            raise LifeError("{} has schema version {}, and the latest known is {}", self.quoted_path, version, latest)
         return version
 
     def execute(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
@@ -89,11 +89,11 @@ class Database:
     def only_row(self, query: str) -> tuple[Any, ...]:
         """Return the row of a table that must have exactly one."""
         if len(rows := self.execute(query)) != 1:
-            raise self.damaged(f"it does not say which {self._schema.name} it holds")
+            raise self.damaged(Message("it does not say which {} it holds", Message(self._schema.name)))
         return rows[0]
 
     def damaged(self, reason: object) -> LifeError:
-        return LifeError(f"{self.quoted_path} is damaged: {reason}")
+        return LifeError("{} is damaged: {}", self.quoted_path, reason)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -110,14 +110,18 @@ class Database:
         try:
             yield
         except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes.
-            raise self.damaged("it holds bytes that are not text") from None
+            raise self.damaged(Message("it holds bytes that are not text")) from None
         except sqlite3.Error as error:
             name = getattr(error, "sqlite_errorname", "")
             if name == "SQLITE_FULL" or name in _FAILURES_TO_WRITE:
-                cause = f"the disk is full, or failed; with room the same command resumes the {self._schema.name}"
-                raise DiskFullError(f"cannot write {self.quoted_path}: {cause}") from None
+                cause = Message(
+                    "the disk is full, or failed; with room the same command resumes the {}", Message(self._schema.name)
+                )
+                raise DiskFullError("cannot write {}: {}", self.quoted_path, cause) from None
             if name == "SQLITE_CANTOPEN" and self._path:
-                with file_errors("write", self.quoted_path):  # SQLite gives no cause, so try to make a file there.
+                with file_errors(
+                    Message("write"), self.quoted_path
+                ):  # SQLite gives no cause, so try to make a file there.
                     tempfile.TemporaryFile(dir=self._path.parent).close()
             kind = _BusyError if name.startswith("SQLITE_BUSY") else LifeError
-            raise kind(f"cannot use {self.quoted_path}: {error}") from None
+            raise kind("cannot use {}: {}", self.quoted_path, error) from None

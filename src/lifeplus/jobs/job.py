@@ -115,7 +115,7 @@ class Job(ABC, Generic[Results]):
         for series, numbers, found in performed_in_order(all_series, self._pool):
             with self._database.transaction():
                 if self._stored_items(series.subject) != numbers.start:
-                    raise LifeError(f"another search is adding to {self._database.quoted_path}")
+                    raise LifeError("another search is adding to {}", self._database.quoted_path)
                 self._store(series, found)
             yield series, found
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import whole_number
 from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
 
@@ -41,7 +41,7 @@ class Performed(NamedTuple):
 def perform(batch: Batch, cancelled: CancelFlag | None = None) -> Performed:
     """Run a batch on the calling thread. The time that its task takes to get ready is not counted."""
     if batch.version != _VERSION:
-        raise LifeError(f"a worker has lifeplus {_VERSION}, and the search needs {batch.version}")
+        raise LifeError("a worker has lifeplus {}, and the search needs {}", _VERSION, batch.version)
     cancelled = np.zeros(1, np.uint8) if cancelled is None else cancelled
     batch.task(range(0), cancelled)
     started = perf_counter()
@@ -63,7 +63,9 @@ class Threads:
     """Compiled loops release the interpreter's lock, so threads scale as processes would, and end with this process."""
 
     def __init__(self, count: int | None = None) -> None:
-        wanted = available_threads() if count is None else whole_number(count, "the number of workers", least=1)
+        wanted = (
+            available_threads() if count is None else whole_number(count, Message("the number of workers"), least=1)
+        )
         self._size, self._has_compiled = min(wanted, MAX_THREADS), False
         self._pool, self._cancelled = ThreadPoolExecutor(self._size, "lifeplus-job"), np.zeros(1, np.uint8)
 

@@ -26,6 +26,6 @@ def document_in(name: str) -> str | None:
     except (OSError, RuntimeError, LifeError):  # the readers of patterns say why a file cannot be read
         return None
     except ValueError as error:
-        raise FormatError(f"{quoted(name, 200)} is JSON that is damaged or cut off: {error}") from None
+        raise FormatError("{} is JSON that is damaged or cut off: {}", quoted(name, 200), error) from None
     is_document = "version" in fields and ("start" in fields or "library_name" in fields)
     return json.dumps(fields) if is_document else None

@@ -23,7 +23,7 @@ MACHINES: dict[str, Callable[[], Machine]] = {
 
 def machine(name: str) -> Machine:
     if not isinstance(name, str) or name not in MACHINES:
-        raise LifeError(f"the machine must be one of {', '.join(MACHINES)}, not {quoted(name)}")
+        raise LifeError("the machine must be one of {}, not {}", ", ".join(MACHINES), quoted(name))
     return MACHINES[name]()
 
 

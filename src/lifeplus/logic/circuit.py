@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from lifeplus.base.errors import quoted
+from lifeplus.base.errors import Message, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.logic.limits import MAX_PORTS, MAX_TERMS, check_size
 from lifeplus.logic.network import FALSE, TRUE, Literal, Network, negated
@@ -66,7 +66,7 @@ class _Elaboration:
         for name, keyword in self._keywords.items():
             if keyword == "output" or (keyword is None and name not in self._used):
                 circuit.outputs[name] = circuit.values[name]
-        check_size(len(circuit.outputs) + len(circuit.registers), MAX_PORTS, "outputs and registers")
+        check_size(len(circuit.outputs) + len(circuit.registers), MAX_PORTS, Message("outputs and registers"))
         return circuit
 
     def _unrolled(self, statements: Iterable[Statement], indices: Indices) -> Iterator[tuple[Assignment, Indices]]:
@@ -80,7 +80,7 @@ class _Elaboration:
 
     def _each(self, over: Range, indices: Indices) -> Iterator[Indices]:
         if over.index.text in indices:
-            raise over.index.mistake(f"the index {quoted(over.index.text)} is already in use")
+            raise over.index.mistake(Message("the index {} is already in use", quoted(over.index.text)))
         for value in over.values:
             self._count_term()
             yield {**indices, over.index.text: value}
@@ -88,7 +88,7 @@ class _Elaboration:
     def _declare(self, definition: Assignment, indices: Indices) -> None:
         name = self._spelled(definition.target, indices)
         if name in self._keywords:
-            raise definition.target.token.mistake(f"{quoted(name)} is defined twice")
+            raise definition.target.token.mistake(Message("{} is defined twice", quoted(name)))
         self._keywords[name] = definition.keyword
         if definition.keyword == "next":
             self._circuit.values[name] = self._network.variable()
@@ -99,13 +99,15 @@ class _Elaboration:
         for start, indices in starts:
             name, token = self._spelled(start.target, indices), start.target.token
             if name not in bits_of:
-                raise token.mistake(f"{quoted(name)} has no 'next', so it is no register and has no start")
+                raise token.mistake(Message("{} has no 'next', so it is no register and has no start", quoted(name)))
             if given.intersection(bits := bits_of[name]):
-                raise token.mistake(f"the start of {quoted(name)} is given twice")
+                raise token.mistake(Message("the start of {} is given twice", quoted(name)))
             if not isinstance(start.value, Number):
-                raise token.mistake(f"the start of {quoted(name)} must be a number")
+                raise token.mistake(Message("the start of {} must be a number", quoted(name)))
             if start.value.value >> len(bits):
-                raise start.value.token.mistake(f"this does not fit the {counted(len(bits), 'bit')} of {quoted(name)}")
+                raise start.value.token.mistake(
+                    Message("this does not fit the {} of {}", counted(len(bits), "bit"), quoted(name))
+                )
             given.update(bits)
             self._circuit.set_at_start.update(bit for place, bit in enumerate(bits) if start.value.value >> place & 1)
 
@@ -113,7 +115,7 @@ class _Elaboration:
         self._count_term()
         if isinstance(expression, Number):
             if expression.value > 1:
-                raise expression.token.mistake(f"a constant is 0 or 1, not {quoted(expression.token.text)}")
+                raise expression.token.mistake(Message("a constant is 0 or 1, not {}", quoted(expression.token.text)))
             return TRUE if expression.value else FALSE
         if isinstance(expression, Name):
             meaning = self._bit_of_index if expression.token.text in indices else self._named
@@ -127,7 +129,9 @@ class _Elaboration:
 
     def _bit_of_index(self, name: Name, indices: Indices) -> Literal:
         if len(name.subscripts) != 1:
-            raise name.token.mistake(f"an index is not a bit; its lowest bit is {quoted(name.token.text + '[0]')}")
+            raise name.token.mistake(
+                Message("an index is not a bit; its lowest bit is {}", quoted(name.token.text + "[0]"))
+            )
         (place,) = self._subscripts(name, indices)
         return TRUE if indices[name.token.text] >> place & 1 else FALSE
 
@@ -136,14 +140,16 @@ class _Elaboration:
         self._used.add(spelled)
         if spelled not in values:
             if spelled in self._keywords:
-                raise name.token.mistake(f"{quoted(spelled)} is used before it is defined; only 'next' can feed back")
+                raise name.token.mistake(
+                    Message("{} is used before it is defined; only 'next' can feed back", quoted(spelled))
+                )
             values[spelled] = self._input(spelled)
         return values[spelled]
 
     def _input(self, name: str) -> Literal:
         circuit = self._circuit
         circuit.inputs[name] = raw = self._network.variable()
-        check_size(len(circuit.inputs), MAX_PORTS, "inputs")
+        check_size(len(circuit.inputs), MAX_PORTS, Message("inputs"))
         if "next" not in self._keywords.values():
             return raw
         held = self._network.variable()
@@ -156,7 +162,7 @@ class _Elaboration:
     def _subscripts(self, name: Name, indices: Indices) -> Iterator[int]:
         for terms in name.subscripts:
             if (total := sum(sign * self._term(term, indices) for sign, term in terms)) < 0:
-                raise name.token.mistake(f"a subscript of {quoted(name.token.text)} is negative")
+                raise name.token.mistake(Message("a subscript of {} is negative", quoted(name.token.text)))
             yield total
 
     def _term(self, term: Number | Token, indices: Indices) -> int:
@@ -164,9 +170,9 @@ class _Elaboration:
         if isinstance(term, Number):
             return term.value
         if term.text not in indices:
-            raise term.mistake(f"{quoted(term.text)} is not the index of a 'for', 'any' or 'all' around it")
+            raise term.mistake(Message("{} is not the index of a 'for', 'any' or 'all' around it", quoted(term.text)))
         return indices[term.text]
 
     def _count_term(self) -> None:
         self._terms += 1
-        check_size(self._terms, MAX_TERMS, "terms, with its loops written out")
+        check_size(self._terms, MAX_TERMS, Message("terms, with its loops written out"))

@@ -1,6 +1,6 @@
 """How large a formula may be. Each limit is checked as the work goes on, so that a refusal is quick."""
 
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 
 MAX_GATES = 2000
 """The most gates after simplifying. A register counts as one gate."""
@@ -16,6 +16,6 @@ MAX_NESTING = 50
 MAX_DIGITS = 160
 
 
-def check_size(count: int, most: int, things: str) -> None:
+def check_size(count: int, most: int, things: Message) -> None:
     if count > most:
-        raise LifeError(f"the formula is too large: the limit is {most:,} {things}")
+        raise LifeError("the formula is too large: the limit is {:,} {}", most, things)

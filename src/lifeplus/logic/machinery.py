@@ -126,7 +126,7 @@ class Machine:
 
     def _live(self, pattern: Arrangement, windows: Iterable[Box]) -> Shape:
         if not isinstance(pattern, Arrangement) or pattern.dimensions != 2:
-            raise LifeError(f"the board of {self.name} is a flat Pattern, not {quoted(pattern)}")
+            raise LifeError("the board of {} is a 2D Pattern, not {}", self.name, quoted(pattern))
         return shape_within(pattern, list(windows))
 
     def _bits(self, inputs: Mapping[str, object]) -> dict[str, bool]:
@@ -134,14 +134,16 @@ class Machine:
         for name, value in inputs.items():
             names = self.words.get(name, (name,))
             if names[0] not in self.inputs:
-                raise LifeError(f"{self.name} has no input {quoted(name)}{self._only_inputs()}")
+                raise LifeError("{} has no input {}{}", self.name, quoted(name), self._only_inputs())
             if len(names) == 1 and value not in (False, True):
-                raise LifeError(f"the input {name} must be True or False, not {quoted(value)}")
+                raise LifeError("the input {} must be True or False, not {}", name, quoted(value))
             number = int(bool(value)) if len(names) == 1 else value
             if not isinstance(number, Integral) or int(number) >> len(names):
-                raise LifeError(f"the input {name} is a number from 0 to {2 ** len(names) - 1}, not {quoted(value)}")
+                raise LifeError(
+                    "the input {} is a number from 0 to {}, not {}", name, 2 ** len(names) - 1, quoted(value)
+                )
             if twice := bits.keys() & names:
-                raise LifeError(f"the input {quoted(min(twice))} is set twice")
+                raise LifeError("the input {} is set twice", quoted(min(twice)))
             bits |= {bit: bool(int(number) >> place & 1) for place, bit in enumerate(names)}
         return bits
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import count, product
 from typing import NamedTuple
 
+from lifeplus.base.errors import Message
 from lifeplus.logic.circuit import LogicCircuit, Register
 from lifeplus.logic.limits import MAX_GATES, MAX_READS, check_size
 from lifeplus.logic.network import FALSE, TRUE, Literal, negated, number_of
@@ -166,8 +167,8 @@ class _Mapping:
     def _add(self, gate: Nor) -> None:
         self._gates.append(gate)
         self._reads += len(gate.reads)
-        check_size(len(self._gates), MAX_GATES, "gates")
-        check_size(self._reads, MAX_READS, "inputs of gates")
+        check_size(len(self._gates), MAX_GATES, Message("gates"))
+        check_size(self._reads, MAX_READS, Message("inputs of gates"))
 
     def _names(self) -> dict[Wire, str]:
         """Name each wire after the formula's name for it or for its negation. The other wires are numbered."""

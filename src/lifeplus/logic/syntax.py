@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.logic.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, check_size
 from lifeplus.logic.words import number_in
 
@@ -34,15 +34,15 @@ class Token(NamedTuple):
     offset: int
     formula: str
 
-    def mistake(self, cause: str) -> LifeError:
+    def mistake(self, cause: Message) -> LifeError:
         """Return an error at this token. Its first line names the place and the cause, and two more point at it."""
         start = self.formula.rfind("\n", 0, self.offset) + 1
         before, after = self.formula[start : self.offset], self.formula[self.offset :].partition("\n")[0]
         number = self.formula.count("\n", 0, start) + 1
         shown = "".join(sign if sign.isprintable() else " " for sign in before[-_EXCERPT:] + after[:_EXCERPT])
         pointer = " " * len(before[-_EXCERPT:]) + "^"
-        lines = f"line {number}, column {len(before) + 1}: {cause}", shown.rstrip(), pointer
-        return LifeError("\n  ".join(lines))
+        place = Message("line {}, column {}: {}", number, len(before) + 1, cause)
+        return LifeError("{}\n  {}\n  {}", place, shown.rstrip(), pointer)
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,8 @@ Statement = Assignment | Loop
 def parse(formula: str) -> tuple[Statement, ...]:
     """Parse a formula. A formula that is only an expression defines the output `out`."""
     if not isinstance(formula, str):
-        raise LifeError(f"a formula is text, such as 'sum = a xor b', not {quoted(formula)}")
-    check_size(len(formula), MAX_CHARACTERS, "characters")
+        raise LifeError("a formula is text, such as 'sum = a xor b', not {}", quoted(formula))
+    check_size(len(formula), MAX_CHARACTERS, Message("characters"))
     return _Parser(list(_tokens(formula))).formula()
 
 
@@ -128,7 +128,7 @@ class _Parser:
         alone = Assignment(None, Name(self._left[-1]._replace(text="out")), self._expression())
         while self._take(";"):
             pass
-        self._expect("end", "'and', 'or' or 'xor'")
+        self._expect("end", Message("'and', 'or' or 'xor'"))
         return (alone,)
 
     def _statements(self, closing: str) -> tuple[Statement, ...]:
@@ -139,7 +139,7 @@ class _Parser:
             if not self._take(";"):
                 statements.append(self._statement())
                 if self._left[-1].kind not in (closing, "end"):
-                    self._expect(";", "'and', 'or', 'xor' or the end of the statement")
+                    self._expect(";", Message("'and', 'or', 'xor' or the end of the statement"))
         return tuple(statements)
 
     def _statement(self) -> Statement:
@@ -148,7 +148,7 @@ class _Parser:
             self._expect(":")
             return Loop(over, self._nested(lambda: self._statements("}") if self._take("{") else (self._statement(),)))
         keyword = self._take("output", "next", "start")
-        target = self._name("a name to define")
+        target = self._name(Message("a name to define"))
         self._expect("=")
         return Assignment(keyword and keyword.kind, target, self._expression())
 
@@ -173,15 +173,17 @@ class _Parser:
         elif self._take("("):
             operand = self._bracketed()
         else:
-            operand = self._number() if self._left[-1].kind == "number" else self._name("a name, 0, 1, 'not' or '('")
+            operand = (
+                self._number() if self._left[-1].kind == "number" else self._name(Message("a name, 0, 1, 'not' or '('"))
+            )
         return Operation("not", (operand,)) if negated else operand
 
     def _bracketed(self) -> Expression:
         inner = self._nested(self._expression)
-        self._expect(")", "'and', 'or', 'xor' or ')'")
+        self._expect(")", Message("'and', 'or', 'xor' or ')'"))
         return inner
 
-    def _name(self, wanted: str) -> Name:
+    def _name(self, wanted: Message) -> Name:
         word, subscripts = self._expect("word", wanted), []
         while self._take("["):
             terms = [(1, self._take("word") or self._number())]
@@ -192,27 +194,29 @@ class _Parser:
         return Name(word, tuple(subscripts))
 
     def _range(self) -> Range:
-        index = self._expect("word", "the name of an index")
+        index = self._expect("word", Message("the name of an index"))
         self._expect("in")
         first = self._number()
         self._expect("..")
         last = self._number()
         if last.value < first.value:
-            raise last.token.mistake(f"a range counts up, so it cannot go from {first.value} to {last.value}")
+            raise last.token.mistake(
+                Message("a range counts up, so it cannot go from {} to {}", first.value, last.value)
+            )
         return Range(index, range(first.value, last.value + 1))
 
     def _number(self) -> Number:
-        token = self._expect("number", "a number")
+        token = self._expect("number", Message("a number"))
         text = token.text.lower()
         if len(text) > MAX_DIGITS:
-            raise token.mistake(f"a number has at most {MAX_DIGITS} digits")
+            raise token.mistake(Message("a number has at most {} digits", MAX_DIGITS))
         if (value := _CONSTANTS.get(text, number_in(text))) is None:
-            raise token.mistake(f"{quoted(token.text)} is not a number, and a name cannot start with a digit")
+            raise token.mistake(Message("{} is not a number, and a name cannot start with a digit", quoted(token.text)))
         return Number(token, value)
 
     def _nested(self, part: Callable[[], T]) -> T:
         if self._depth == MAX_NESTING:
-            raise self._left[-1].mistake(f"brackets and loops nest at most {MAX_NESTING} deep")
+            raise self._left[-1].mistake(Message("brackets and loops nest at most {} deep", MAX_NESTING))
         self._depth += 1
         parsed = part()
         self._depth -= 1
@@ -221,9 +225,11 @@ class _Parser:
     def _take(self, *kinds: str) -> Token | None:
         return self._left.pop() if self._left[-1].kind in kinds else None
 
-    def _expect(self, kind: str, wanted: str | None = None) -> Token:
+    def _expect(self, kind: str, wanted: Message | None = None) -> Token:
         if token := self._take(kind):
             return token
         found = self._left[-1]
-        what = {"": "the end of the formula", "\n": "the end of the line"}.get(found.text, quoted(found.text))
-        raise found.mistake(f"expected {wanted or quoted(kind)}, not {what}")
+        what = {"": Message("the end of the formula"), "\n": Message("the end of the line")}.get(
+            found.text, quoted(found.text)
+        )
+        raise found.mistake(Message("expected {}, not {}", wanted or quoted(kind), what))

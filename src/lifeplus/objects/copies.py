@@ -102,7 +102,7 @@ def replaced(whole: Arrangement, old: Arrangement, new: Arrangement) -> CellList
     """Return the cells with `new` for each copy of `old`. If copies share a cell, only the first is replaced."""
     cells, (points, states) = whole.storage.listed(), _listed_for(whole, new)
     if whole.rule and (top := states.max(initial=0)) > whole.rule.top_state:
-        raise LifeError(f"the rule {whole.rule} has no state {top}")
+        raise LifeError("the rule {} has no state {}", whole.rule, top)
     every = list(copies_in(whole, cells, old))
     rows, taken = np.concatenate([copies.rows for copies in every]), np.zeros(len(cells.points), np.bool_)
     chosen = np.zeros(len(rows), np.bool_)
@@ -121,7 +121,7 @@ def _fitted(points: Points, space: Space) -> Points:
     cells = space.wrapped(points)
     if len(outside := cells[~space.holds(cells)]):
         raise MisfitError(
-            f"the replacement would put a cell at {tuple(outside[0].tolist())}, off the {space.size_text} board"
+            "the replacement would put a cell at {}, off the {} board", tuple(outside[0].tolist()), space.size_text
         )
     if bounds := box_around(cells):
         bounds.within_limits()

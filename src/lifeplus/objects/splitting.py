@@ -105,7 +105,7 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
     if not can_be_split(world.rule):
         raise LifeError("objects are not told apart under a rule of long range, or one that gives birth in empty space")
     if cells.population > MAX_CELLS:
-        raise LifeError(f"{cells.population:,} cells are too many to split into objects; the limit is {MAX_CELLS:,}")
+        raise LifeError("{:,} cells are too many to split into objects; the limit is {:,}", cells.population, MAX_CELLS)
     listed, space = CellList(*cells.listed()), world.space
     offset = centring_offset(space, listed)
     objects, rest = list[PlacedObject](), rolled(space, listed, offset)

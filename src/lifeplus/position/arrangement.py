@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from lifeplus.base import memory
 from lifeplus.base.box import AXES, Box, Point, format_size, hull
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import counted, few_items, whole_number
 from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import BitPlanes, CellList, Cells, Points, States, algebra, box_around
@@ -65,9 +65,9 @@ class Arrangement:
         """
         states = _as_states(array)
         if states.ndim not in (2, 3) or not states.size:
-            raise LifeError(f"an array of cells has two or three axes and is not empty; this has shape {states.shape}")
+            raise LifeError("an array of cells has two or three axes and is not empty; this has shape {}", states.shape)
         _check_is_no_picture(states)
-        corner = (0,) * states.ndim if origin is None else _as_point(origin, states.ndim, "the origin")
+        corner = (0,) * states.ndim if origin is None else _as_point(origin, states.ndim, Message("the origin"))
         cells = BitPlanes.from_array(states, corner)
         return cls(cells, cells.box.within_limits(), Placement.CENTRED if origin is None else Placement.FIXED)
 
@@ -80,7 +80,7 @@ class Arrangement:
         points = _as_points(cells)
         values = _as_states(states)
         if values.shape not in ((), (len(points),)):
-            raise LifeError(f"there are {counted(len(points), 'cell')} but {counted(values.size, 'state')}")
+            raise LifeError("there are {} but {}", counted(len(points), "cell"), counted(values.size, "state"))
         values = np.broadcast_to(values, len(points))
         if bounds := box_around(points):
             bounds.within_limits()
@@ -95,9 +95,9 @@ class Arrangement:
         if not min(sides, default=0):
             raise LifeError("a soup needs a size, such as 64x64")
         if not isinstance(density, Real) or not 0 <= density <= 1:
-            raise LifeError(f"the density must be a number from 0 to 1, not {quoted(density)}")
+            raise LifeError("the density must be a number from 0 to 1, not {}", quoted(density))
         check_colours(colours)
-        seed = int.from_bytes(os.urandom(16)) if seed is None else whole_number(seed, "the seed")
+        seed = int.from_bytes(os.urandom(16)) if seed is None else whole_number(seed, Message("the seed"))
         frame = Box.at([0] * len(sides), sides)
         return cls(soup(frame, float(density), int(colours), seed), frame, Placement.CENTRED)
 
@@ -147,12 +147,12 @@ class Arrangement:
         area = hull((self.space and self.space.board) or self.frame, self.bounds) if box is None else self._as_box(box)
         if area is None:
             return np.zeros((0,) * self.dimensions, np.uint8)
-        memory.require(area.volume * self.storage.planes, f"a {format_size(area.size)} array")
+        memory.require(area.volume * self.storage.planes, Message("a {} array", format_size(area.size)))
         return BitPlanes.window(self.storage, area).to_array()
 
     def shifted(self, *offset: int | Sequence[int]) -> Self:
         """Return the pattern moved by `dx, dy`, by `dx, dy, dz`, or by one offset. The result is placed."""
-        by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, "a shift")
+        by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, Message("a shift"))
         cells = algebra.shifted(self.storage, by)
         return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
 
@@ -166,10 +166,10 @@ class Arrangement:
         """Return the pattern after some quarter turns, clockwise as drawn. The corner of its frame does not move."""
         pivot = _axis_number(axis, 3)
         if self.dimensions == 2 and pivot != 2:
-            raise LifeError("a flat pattern turns about the z axis only")
+            raise LifeError("a 2D pattern turns about the z axis only")
         across, down = (pivot + 1) % 3, (pivot + 2) % 3
         swapped = [{across: down, down: across}.get(k, k) for k in range(self.dimensions)]
-        turns = whole_number(turns, "the number of turns", least=None) % 4
+        turns = whole_number(turns, Message("the number of turns"), least=None) % 4
         mirrored = [[], [down], [across, down], [across]][turns]
         return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored)
 
@@ -195,17 +195,17 @@ class Arrangement:
 
     def _as_box(self, box: Sequence[Sequence[int]]) -> Box:
         if len(corners := few_items(box)) != 2:
-            raise LifeError(f"a box is its first and last cell, as in ((0, 0), (9, 9)), not {quoted(box)}")
-        area = Box(*(_as_point(corner, self.dimensions, "a box's corner") for corner in corners))
+            raise LifeError("a box is its first and last cell, as in ((0, 0), (9, 9)), not {}", quoted(box))
+        area = Box(*(_as_point(corner, self.dimensions, Message("a box's corner")) for corner in corners))
         if min(area.size) < 1:
-            raise LifeError(f"the box's last cell {area.max} comes before its first, {area.min}")
+            raise LifeError("the box's last cell {} comes before its first, {}", area.max, area.min)
         return area
 
     def _combined(self, other: "Arrangement", *, only_a: bool, both: bool, only_b: bool) -> Self:
         if not isinstance(other, Arrangement):
             return NotImplemented
         if self.dimensions != other.dimensions:
-            raise LifeError("a flat pattern and a solid one cannot be combined")
+            raise LifeError("a 2D pattern and a 3D one cannot be combined")
         theirs = self._as_own(other) if only_b else other.storage
         cells = algebra.combined(self.storage, theirs, only_a=only_a, both=both, only_b=only_b)
         grows = self.placement is Placement.CENTRED and self.frame  # so that the whole result is centred
@@ -274,21 +274,21 @@ SomeArrangement = TypeVar("SomeArrangement", bound=Arrangement)
 def checked_pattern(value: object) -> Arrangement:
     """Return the value if it is a pattern, and otherwise raise LifeError."""
     if not isinstance(value, Arrangement):
-        raise LifeError(f"a Pattern is needed, not {quoted(value)}; see lifeplus.load and parse")
+        raise LifeError("a Pattern is needed, not {}; see lifeplus.load and parse", quoted(value))
     return value
 
 
 def _axis_number(axis: str, dimensions: int) -> int:
     if not isinstance(axis, str) or axis not in list(AXES[:dimensions]):
-        raise LifeError(f"the axis must be one of {', '.join(AXES[:dimensions])}, not {quoted(axis)}")
+        raise LifeError("the axis must be one of {}, not {}", ", ".join(AXES[:dimensions]), quoted(axis))
     return AXES.index(axis)
 
 
 def _as_point(values: object, dimensions: int, name: str) -> Point:
     numbers = few_items(values)
     if len(numbers) != dimensions:
-        raise LifeError(f"{name} needs {dimensions} coordinates, not {quoted(values)}")
-    return tuple(whole_number(number, f"each coordinate of {name}", least=None) for number in numbers)
+        raise LifeError("{} needs {} coordinates, not {}", name, dimensions, quoted(values))
+    return tuple(whole_number(number, Message("each coordinate of {}", name), least=None) for number in numbers)
 
 
 def _as_points(cells: Iterable[Sequence[int]]) -> Points:
@@ -307,12 +307,12 @@ def _check_is_no_picture(states: States) -> None:
     """Refuse or remark on a picture. Its last axis holds colour channels, so it looks like a volume 3 or 4 wide."""
     if states.ndim != 3 or states.shape[2] not in (3, 4):
         return
-    advice = "for its cells, pass one channel as a mask, such as array[..., 0] > 127"
+    advice = Message("for its cells, pass one channel as a mask, such as array[..., 0] > 127")
     if states.max() == 255:
-        raise LifeError(f"an array of shape {states.shape} that holds 255 is a picture, not a volume; {advice}")
+        raise LifeError("an array of shape {} that holds 255 is a picture, not a volume; {}", states.shape, advice)
     is_grey = states.any() and (states[..., 1:3] == states[..., :1]).all()
     if min(states.shape[:2]) > 4 and (is_grey or states.max() > 127):
-        note(f"The array of shape {states.shape} was taken for a volume. If it is a picture, {advice}.")
+        note("The array of shape {} was taken for a volume. If it is a picture, {}.", states.shape, advice)
 
 
 def _as_states(array: ArrayLike) -> States:

@@ -1,18 +1,20 @@
 """What cells become under another rule. Every change of rule goes through `converted`, so no dead cell comes alive."""
 
-from lifeplus.base.errors import note
+from lifeplus.base.errors import Message, note
 from lifeplus.storage import Cells, algebra
 from lifeplus.world.rules.rule import Meaning, Rule
 
-_MARKS_DROPPED = "The marks were dropped, and the live cells kept."
+_MARKS_DROPPED = Message("The marks were dropped, and the live cells kept.")
 _LOSSES = {
-    Meaning.COLOURED: "The new rule lacks some of the colours, so those cells became plain live cells.",
-    Meaning.DYING: "The dying cells were dropped, since the new rule has no such states.",
+    Meaning.COLOURED: Message("The new rule lacks some of the colours, so those cells became plain live cells."),
+    Meaning.DYING: Message("The dying cells were dropped, since the new rule has no such states."),
     Meaning.LIVE_MARK: _MARKS_DROPPED,
     Meaning.DEAD_MARK: _MARKS_DROPPED,
-    Meaning.BOUNDARY: "The boundary cells were dropped, since the new rule has none. The game may go differently.",
-    Meaning.DEVICE: "The Investigator's special cells were dropped. The game may go differently.",
-    Meaning.OWN: "Some cells were dropped, since the new rule has no states like theirs.",
+    Meaning.BOUNDARY: Message(
+        "The boundary cells were dropped, since the new rule has none. The game may go differently."
+    ),
+    Meaning.DEVICE: Message("The Investigator's special cells were dropped. The game may go differently."),
+    Meaning.OWN: Message("Some cells were dropped, since the new rule has no states like theirs."),
 }
 
 

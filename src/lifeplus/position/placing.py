@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
-from lifeplus.base.errors import LifeError, MisfitError, note
+from lifeplus.base.errors import LifeError, Message, MisfitError, note
 from lifeplus.position.arrangement import Arrangement, Placement, Position, SomeArrangement
 from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import CellList, Cells, algebra, inside
@@ -38,7 +38,9 @@ def in_states_of(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
     if (own := pattern.rule) is None:
         return _with_states_known(pattern, rule)
     if homeless := homeless_states(pattern.storage, own, rule):
-        raise LifeError(f"the pattern has cells in state {homeless[0]} of {own}, and {rule} has no state like that")
+        raise LifeError(
+            "the pattern has cells in state {} of {}, and {} has no state like that", homeless[0], own, rule
+        )
     cells = converted(pattern.storage, own, rule)
     return pattern if cells is pattern.storage else replace(pattern, storage=cells)
 
@@ -110,7 +112,7 @@ def _with_states_known(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
 def _as_sheet(pattern: Arrangement) -> Arrangement:
     if pattern.placement is Placement.CHESS:
         raise LifeError("squares in a volume need sheet letters, as in Bb2")
-    note("The pattern is flat and the rule is for volumes, so it is played as one sheet.")
+    note("The pattern is 2D and the rule is 3D, so it is played as one sheet.")
     frame = pattern.frame and Box((*pattern.frame.min, 0), (*pattern.frame.max, 0))
     return Arrangement.of(pattern, storage=algebra.as_sheet(pattern.storage), frame=frame, world=None)
 
@@ -119,8 +121,8 @@ def _only_sheet(pattern: Arrangement, rule: Rule | None) -> Arrangement:
     """A 3D pattern as a 2D one, if its frame is one cell thick, as an array of shape (1, h, w) or (h, w, 1) is."""
     box = pattern.frame and hull(pattern.frame, pattern.bounds)
     if not box or 1 not in box.size or pattern.placement is Placement.CHESS:
-        cause = f"the rule {rule.uncoloured} is flat" if rule else "no rule was given"
-        raise LifeError(f"the pattern is solid, but {cause}; use a rule for volumes, such as D3:B1/S- or 4555")
+        cause = Message("the rule {} is 2D", rule.uncoloured) if rule else Message("no rule was given")
+        raise LifeError("the pattern is 3D, but {}; use a 3D rule, such as D3:B1/S- or 4555", cause)
     note("The pattern is a single sheet and the rule is for the plane, so it is played in 2D.")
     thin = max(axis for axis in range(3) if box.size[axis] == 1)
     points, states = pattern.storage.listed()
@@ -147,8 +149,14 @@ def _corner(space: Space) -> Point:
 
 def _check_states(pattern: Arrangement, rule: Rule) -> None:
     if (1 << pattern.storage.planes) - 1 > rule.top_state < (top := max(pattern.populations, default=0)):
-        advice = "; if those are colours, ask for more, or for 1 to drop them" if top <= 4 and rule.states == 2 else ""
-        raise LifeError(f"the pattern has cells in state {top}, and {rule} has none above {rule.top_state}{advice}")
+        advice = (
+            Message("; if those are colours, ask for more, or for 1 to drop them")
+            if top <= 4 and rule.states == 2
+            else ""
+        )
+        raise LifeError(
+            "the pattern has cells in state {}, and {} has none above {}{}", top, rule, rule.top_state, advice
+        )
 
 
 def _fitted(pattern: Position, space: Space, clip: bool) -> Position:
@@ -160,8 +168,13 @@ def _fitted(pattern: Position, space: Space, clip: bool) -> Position:
         points = pattern.cells()
         stray = squares.index_of(points[~inside(points, allowed)][0].tolist(), space.board)
         if all(0 <= at < squares.MAX_SIDE for at in stray):
-            raise MisfitError(f"the square {squares.square_name(stray)} is off the {space.size_text} board")
+            raise MisfitError("the square {} is off the {} board", squares.square_name(stray), space.size_text)
     raise MisfitError(
-        f"the pattern ({format_size(bounds.size)}, from {bounds.min} to {bounds.max}) does not fit the "
-        f"{space.size_text} board, which starts at {allowed.min}; choose a larger size, or clip it"
+        "the pattern ({}, from {} to {}) does not fit the {} board, which starts at {}; choose a larger size, or "
+        "clip it",
+        format_size(bounds.size),
+        bounds.min,
+        bounds.max,
+        space.size_text,
+        allowed.min,
     )

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from lifeplus.base import memory
 from lifeplus.base.box import Box
 from lifeplus.base.budget import counting
-from lifeplus.base.errors import LifeError, note
+from lifeplus.base.errors import LifeError, Message, note
 from lifeplus.base.quantities import abridged
 from lifeplus.position import Arrangement, Position
 from lifeplus.position.states import population_without_marks
@@ -30,9 +30,9 @@ _SMOOTHING = 2  # a plot is drawn this many times too large, and then reduced
 def check_timing(frames: int | None, stride: int, fps: float | None) -> None:
     """Raise LifeError if `gif` or `plot` cannot take these options. Call it before any stepping."""
     if (frames is not None and not 1 <= frames <= MAX_FRAMES) or stride < 1:
-        raise LifeError(f"there can be from 1 to {MAX_FRAMES:,} frames, each 1 generation or more after the last")
+        raise LifeError("there can be from 1 to {:,} frames, each 1 generation or more after the last", MAX_FRAMES)
     if fps is not None and not 0.1 <= fps <= 50:
-        raise LifeError(f"a GIF shows from 0.1 to 50 frames a second, not {fps:g}")
+        raise LifeError("a GIF shows from 0.1 to 50 frames a second, not {:g}", fps)
 
 
 def _generations(start: Position, count: int, stride: int) -> Iterator[Position]:
@@ -90,7 +90,9 @@ def gif(start: Position, paint: Painter, frames: int | None = None, stride: int 
     patterns, box = frames_of(start, frames, stride)
     fps = (4 if len(patterns) <= 16 or start.dimensions == 3 else 20) if fps is None else fps
     first = paint(patterns[0], box)
-    memory.require(2 * first.width * first.height * len(patterns), f"an animation of {len(patterns):,} frames")
+    memory.require(
+        2 * first.width * first.height * len(patterns), Message("an animation of {:,} frames", len(patterns))
+    )
     pictures = [paint(pattern, box).quantize(256, dither=Image.Dither.NONE) for pattern in patterns]
     stream, (shown, delays) = io.BytesIO(), _pictures_and_delays(pictures, fps)
     shown[0].save(stream, "GIF", save_all=True, append_images=shown[1:], duration=delays, loop=0)

@@ -1,6 +1,6 @@
 """JSON for the lab's page and the player, whose shapes `web/page/js/types.js` describes."""
 
-from lifeplus.catalogue.russian import russian_names
+from lifeplus.base.russian import translations
 from lifeplus.world import World, squares
 from lifeplus.world.rules import name_of
 
@@ -29,5 +29,5 @@ def world_json(world: World) -> Json:
 
 def wording(name: str, title: str, about: str) -> Json:
     """Return the English and Russian words for a pattern, a scenario or a rule of the catalogue."""
-    russian_title, russian_about = russian_names()[name]
+    russian_title, russian_about = translations()["catalogue"][name]
     return {"name": name, "title": {"en": title, "ru": russian_title}, "about": {"en": about, "ru": russian_about}}

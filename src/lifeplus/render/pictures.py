@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from PIL import Image
 
 from lifeplus.base.box import Box, hull
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.position import Arrangement
 from lifeplus.render.pictures_2d import picture_2d
@@ -25,15 +25,15 @@ Painter = Callable[[Arrangement, Box], Image.Image]
 def check_view(view: str | None, views_3d: Collection[str], dimensions: int) -> None:
     """Raise LifeError if a view is given that is not in `views_3d`, or if one is given for a 2D pattern."""
     if view is not None and view not in views_3d:
-        raise LifeError(f"the view must be one of {', '.join(views_3d)}, not {quoted(view)}")
+        raise LifeError("the view must be one of {}, not {}", ", ".join(views_3d), quoted(view))
     if view is not None and dimensions == 2:
-        raise LifeError(f"the view '{view}' is for volumes, and the pattern is flat")
+        raise LifeError("the view '{}' is for volumes, and the pattern is 2D", view)
 
 
 def painter(dimensions: int, view: str | None = None, side: int = DEFAULT_SIDE) -> Painter:
     """Return a function that draws the cells in a box. Its pictures are at most about `side` pixels wide and high."""
-    if not _LEAST_SIDE <= whole_number(side, "a picture's side") <= MAX_SIDE:
-        raise LifeError(f"a picture's side must be from {_LEAST_SIDE} to {MAX_SIDE} pixels, not {side}")
+    if not _LEAST_SIDE <= whole_number(side, Message("a picture's side")) <= MAX_SIDE:
+        raise LifeError("a picture's side must be from {} to {} pixels, not {}", _LEAST_SIDE, MAX_SIDE, side)
     check_view(view, _VIEWS_3D, dimensions)
     paint = picture_2d if dimensions == 2 else _VIEWS_3D[view or "cubes"]
     return lambda pattern, box: paint(pattern, box, side)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Real
 
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.formats.files import PathLike, as_path, check_writable, replacing
 from lifeplus.formats.kinds import FileKind
@@ -28,17 +28,22 @@ class Rendering:
     def __post_init__(self) -> None:
         if (suffix := as_path(self.path).suffix.lower()) not in _KINDS:
             shown = quoted(self.path, 200)
-            raise LifeError(f"cannot tell the format of {shown}: its name should end in .png, .gif or .html")
+            raise LifeError("cannot tell the format of {}: its name should end in .png, .gif or .html", shown)
         self._kind = _KINDS[suffix]
         check_writable(self.path, self._kind)
         if self.view == "plot" and self._kind is not FileKind.PICTURE:
             raise LifeError("a plot is saved as .png")
-        self.frames = None if self.frames is None else whole_number(self.frames, "the number of frames", least=None)
-        self.stride, self.pixels = whole_number(self.stride, "the step"), whole_number(self.pixels, "a picture's side")
+        self.frames = (
+            None if self.frames is None else whole_number(self.frames, Message("the number of frames"), least=None)
+        )
+        self.stride, self.pixels = (
+            whole_number(self.stride, Message("the step")),
+            whole_number(self.pixels, Message("a picture's side")),
+        )
         if self.view != "plot" and self._kind is FileKind.PICTURE and self.frames not in (None, 1):
             raise LifeError("--frames needs a .gif, or --view plot")
         if not isinstance(self.fps, Real | None):
-            raise LifeError(f"the frames a second must be a number, not {quoted(self.fps)}")
+            raise LifeError("the frames a second must be a number, not {}", quoted(self.fps))
         if self._kind is FileKind.PAGE:
             if (self.frames, self.stride, self.pixels) != (None, 1, pictures.DEFAULT_SIDE):
                 raise LifeError("a page plays for as long as you like, at any size: it takes no frames, step or pixels")

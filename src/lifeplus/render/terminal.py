@@ -31,7 +31,7 @@ class Screen:
     def check(self, pattern: Position) -> None:
         board = pattern.space.board
         if pattern.dimensions == 3 and board and not squares.covers(board):
-            raise LifeError(f"a {format_size(board.size)} volume is too large to watch: the limit is 26 cells a side")
+            raise LifeError("a {} volume is too large to watch: the limit is 26 cells a side", format_size(board.size))
 
     def picture(self, pattern: Position) -> Text:
         board = pattern.space.board

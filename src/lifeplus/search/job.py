@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.formats.files import PathLike
 from lifeplus.formats.kinds import FileKind
@@ -44,7 +44,7 @@ class CensusJob(SoupJob[Census]):
         world = choice.resolved()
         if not (world.space.board or can_be_split(world.rule)):
             raise LifeError(
-                f"objects are not told apart under {world.rule}, so search it on a board, such as --size 64x64"
+                "objects are not told apart under {}, so search it on a board, such as --size 64x64", world.rule
             )
         self._read_soup_options(self.soups, world, default_seed=os.urandom(4).hex())
 
@@ -63,19 +63,22 @@ class CensusJob(SoupJob[Census]):
         path, rule = self._database.quoted_path, self._spec.world.rule
         if stored.soup_id(0) != self._spec.soup_id(0):
             raise LifeError(
-                f"{path} holds another search, whose first soup is {quoted(stored.soup_id(0), 200)}; "
-                "give the same rule, seed and options, or another file"
+                "{} holds another search, whose first soup is {}; give the same rule, seed and options, or another "
+                "file",
+                path,
+                quoted(stored.soup_id(0), 200),
             )
         if stored != self._spec and not play_alike(stored.world.rule, rule):
             raise LifeError(
-                f"{path} was begun with another version of the rule file {quoted(rule)}: the file's text differs in "
-                "its states, transitions or symmetries; restore it from the database's table 'rule', "
-                "or give another database"
+                "{} was begun with another version of the rule file {}: the file's text differs in its states, "
+                "transitions or symmetries; restore it from the database's table 'rule', or give another database",
+                path,
+                quoted(rule),
             )
 
     def work(self) -> Iterator[Progress]:
         if (stored := self._tally().soups) > self._wanted:
-            note(f"The census holds {stored:,} soups already, and all of them are shown.")
+            note("The census holds {:,} soups already, and all of them are shown.", stored)
         yield Progress(stored, self._wanted, stored)
         upgrade.recount_unsettled(self._database, self._spec, self._pool)
         if self._spec.world.space.board is None:
@@ -94,11 +97,11 @@ class CensusJob(SoupJob[Census]):
     def _check_settling(self, tally: Tally) -> None:
         unsettled = tally.endings.totals[UNSETTLED]
         if 4 * unsettled >= 3 * tally.soups:
-            never = f"{unsettled:,} of {counted(tally.soups, 'soup')} never settled"
-            finding = f"{self._spec.world} seems to explode: {never}"
+            never = Message("{:,} of {} never settled", unsettled, counted(tally.soups, "soup"))
+            finding = Message("{} seems to explode: {}", self._spec.world, never)
             if self._wanted > tally.soups and not self.keep_going:
-                raise LifeError(f"{finding}; search it on a board with --size, or use --keep-going")
-            note(f"{finding}.")
+                raise LifeError("{}; search it on a board with --size, or use --keep-going", finding)
+            note("{}.", finding)
 
     def _stored_items(self, subject: None) -> int:
         return tables.read_head(self._database).soups

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 
 from lifeplus.base.box import format_size
 from lifeplus.base.defaults import MOST_SOUPS
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.jobs.job import Job, Results
@@ -29,18 +29,18 @@ class SoupJob(Job[Results]):
     def __post_init__(self) -> None:
         super().__post_init__()
         if difference := self._spec.difference_from_catagolue:
-            note(f"Catagolue has other soups for the seed {quoted(self._spec.seed)}, since {difference}.")
+            note("Catagolue has other soups for the seed {}, since {}.", quoted(self._spec.seed), difference)
 
     def _read_soup_options(self, soups: int, world: World, default_seed: str) -> None:
-        self._wanted = whole_number(soups, "the number of soups", least=1)
+        self._wanted = whole_number(soups, Message("the number of soups"), least=1)
         if self._wanted > MOST_SOUPS:
             raise LifeError("the number of soups must be at most 10^15")
         if not isinstance(self.seed, str | Integral | None):
-            raise LifeError(f"the seed must be text or a whole number, not {quoted(self.seed)}")
+            raise LifeError("the seed must be text or a whole number, not {}", quoted(self.seed))
         if not isinstance(self.density, Real | None):
-            raise LifeError(f"the density must be a number from 0 to 1, not {quoted(self.density)}")
+            raise LifeError("the density must be a number from 0 to 1, not {}", quoted(self.density))
         if world.rule.unmarked != world.rule:  # With marks, a ship's trail would never settle.
-            note(f"A soup has no marks, so {world.rule.unmarked} is searched.")
+            note("A soup has no marks, so {} is searched.", world.rule.unmarked)
             world = replace(world, rule=world.rule.unmarked)
         self._spec = SoupSpec.of(
             world,
@@ -57,5 +57,5 @@ class SoupJob(Job[Results]):
 
 def _size_text(size: str | int | Sequence[int] | None) -> str | None:
     if isinstance(size, int | Real):
-        return str(whole_number(size, "a soup's side", least=1))
+        return str(whole_number(size, Message("a soup's side"), least=1))
     return size if isinstance(size, str | None) else format_size(parse_size(size))

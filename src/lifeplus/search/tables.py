@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.files import PathLike
 from lifeplus.formats.kinds import APPLICATIONS, FileKind
@@ -82,7 +82,7 @@ def read_tally(database: Database) -> Tally:
     samples = database.execute("SELECT kind, name, soup FROM samples ORDER BY kind, name, soup")
     longest = database.execute(f"SELECT soup, lifespan FROM longest {_LONGEST_FIRST}")
     if not are_sound([head[1:], *longest], totals, samples):
-        raise database.damaged("its tables do not hold a census")
+        raise database.damaged(Message("its tables do not hold a census"))
     tally = Tally(head.soups, longest=longest)
     for kind, name, total in totals:
         tally.by_kind[kind].totals[name] = total

@@ -8,7 +8,7 @@ birth on 0 literally without saying so.
 from dataclasses import replace
 from functools import partial
 
-from lifeplus.base.errors import FormatError, LifeError, note, quoted
+from lifeplus.base.errors import FormatError, LifeError, Message, note, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats import old_apgcodes
@@ -58,7 +58,7 @@ def _present_code(old: str, rule: Rule) -> str:
         return old
     if code := old_apgcodes.present_code(values_of(old), period_of(old), rule):
         return code
-    raise FormatError(f"{quoted(old)} is no object under {rule}")
+    raise FormatError("{} is no object under {}", quoted(old), rule)
 
 
 def _replace_counts(database: Database, objects: Counts, endings: Counts) -> None:
@@ -83,16 +83,20 @@ def recount_unsettled(database: Database, spec: SoupSpec, workers: Workers) -> N
         tally.endings.merge(recounted.endings)
     with database.transaction():
         if tables.read_head(database) != head:
-            raise LifeError(f"another search is adding to {database.quoted_path}")
+            raise LifeError("another search is adding to {}", database.quoted_path)
         _replace_counts(database, tally.objects, tally.endings)
         database.execute("UPDATE search SET emitters_from = 0")
-    note(f"Recounted {counted(len(numbers), 'unsettled soup')} of an earlier release, to include guns and puffers.")
+    note(
+        "Recounted {} of an earlier release, to include guns and puffers.",
+        counted(len(numbers), "unsettled soup"),
+    )
 
 
 def caveats(emitters_from: int) -> list[str]:
     """Return what a reader must be told about a census whose first soups could not be counted again."""
-    sentences = (
-        f"Guns and puffers are counted only from soup {emitters_from:,} on. "
-        "An earlier release counted the soups before that, and left those with guns or puffers as unsettled."
+    sentences = Message(
+        "Guns and puffers are counted only from soup {:,} on. An earlier release counted the soups before that, "
+        "and left those with guns or puffers as unsettled.",
+        emitters_from,
     )
     return [sentences] if emitters_from else []

@@ -74,7 +74,7 @@ def apgcode_of(pattern: Arrangement) -> str:
     given = Simulation(pattern).position
     game = without_trails(given)
     if game.population > MOST_WORK:
-        raise FormatError(f"an apgcode is worked out for at most {MOST_WORK:,} cells")
+        raise FormatError("an apgcode is worked out for at most {:,} cells", MOST_WORK)
     start = in_unbounded_space(game)
     with counting():
         outcome = Simulation(start).run(seconds=_WORK_TO_RECUR, max_population=20 * (start.population + 100))

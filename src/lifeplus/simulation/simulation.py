@@ -12,7 +12,7 @@ from typing import Any, Self
 from lifeplus.base import clock
 from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
-from lifeplus.base.errors import LifeError, MemoryLimitError, RuleError, quoted
+from lifeplus.base.errors import LifeError, MemoryLimitError, Message, RuleError, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
@@ -130,12 +130,12 @@ class Simulation:
         return self._position
 
     def step(self, generations: int = 1) -> None:
-        goal = self.generation + whole_number(generations, "the number of generations")
+        goal = self.generation + whole_number(generations, Message("the number of generations"))
         try:
             while self.generation < goal:
                 self._approach(goal)
         except MemoryLimitError as error:
-            raise MemoryLimitError(f"stopped at generation {self.generation:,}: {error}") from None
+            raise MemoryLimitError("stopped at generation {:,}: {}", self.generation, error) from None
 
     def _approach(self, goal: int) -> None:
         """Step for a fraction of a second. If the game is known to repeat, jump straight to a far goal."""
@@ -161,10 +161,10 @@ class Simulation:
         With a limit of 0 it only asks whether the game has died or repeated, which is quick.
         """
         start, judge = self.generation, self._judge
-        last = None if limit is None else start + whole_number(limit, "the limit")
+        last = None if limit is None else start + whole_number(limit, Message("the limit"))
         deadline = clock.now() + as_seconds(seconds)
         if max_population is not None:
-            max_population = whole_number(max_population, "the population limit")
+            max_population = whole_number(max_population, Message("the population limit"))
         try:
             with self._as_small_game(last, seconds, max_population):
                 reason = None if judge.ending else self._play_to_ending(judge, last, deadline, max_population)
@@ -247,24 +247,26 @@ def each_generation(start: Position, count: int) -> Iterator[tuple[int, Cells]]:
 
 
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:
-    threads = available_threads() if threads is None else whole_number(threads, "the number of threads", least=1)
+    threads = (
+        available_threads() if threads is None else whole_number(threads, Message("the number of threads"), least=1)
+    )
     threads = min(threads, MAX_THREADS, clock.current().most_threads)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
-        raise LifeError(f"the engine must be one of auto, {', '.join(ENGINES)}, not {quoted(engine)}")
+        raise LifeError("the engine must be one of auto, {}, not {}", ", ".join(ENGINES), quoted(engine))
     if world.rule.stepping.fills_space and not world.space.board:
         raise RuleError(
-            f"the rule {world.rule} gives birth in empty space, so it needs a board, such as --size 200x200"
+            "the rule {} gives birth in empty space, so it needs a board, such as --size 200x200", world.rule
         )
     if engine == "auto":
         if all(refusals := [one.refusal(world) for one in ENGINES.values()]):
-            raise LifeError(f"no engine can play {world}: {refusals[0]}")
+            raise LifeError("no engine can play {}: {}", world, refusals[0])
         return AutoDriver(world, start, threads)
     if refusal := ENGINES[engine].refusal(world):
-        raise LifeError(f"the {engine} engine cannot play {world}: {refusal}")
+        raise LifeError("the {} engine cannot play {}: {}", engine, world, refusal)
     return Driver(world, start, threads, ENGINES[engine])
 
 
 def as_seconds(seconds: float | None) -> float:
     if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
-        raise LifeError(f"the time limit must be a number of seconds, 0 or more, not {quoted(seconds)}")
+        raise LifeError("the time limit must be a number of seconds, 0 or more, not {}", quoted(seconds))
     return math.inf if seconds is None or seconds > sys.float_info.max else seconds

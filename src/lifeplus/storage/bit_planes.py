@@ -8,6 +8,7 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, added, hull, subtracted
+from lifeplus.base.errors import Message
 from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.cells import Cells, Counts, Listing, States, Words, blank_blocks
 
@@ -127,7 +128,7 @@ class BitPlanes(Cells):
         return BitPlanes(self.words, self.box.shifted(offset))
 
     def detached(self) -> "BitPlanes":
-        memory.require(self.words.nbytes, "a copy of the board")
+        memory.require(self.words.nbytes, Message("a copy of the board"))
         return BitPlanes(self.words.copy(), self.box)
 
 

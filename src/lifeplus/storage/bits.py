@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, format_size
+from lifeplus.base.errors import Message
 from lifeplus.storage.cells import Points, States, Words
 
 Packed = NDArray[np.unsignedinteger]
@@ -26,7 +27,7 @@ def word_shape(box: Box) -> tuple[int, ...]:
 
 def blank(box: Box, planes: int) -> Words:
     shape = (planes, *word_shape(box))
-    memory.require(8 * math.prod(shape), f"a {format_size(box.size)} board")
+    memory.require(8 * math.prod(shape), Message("a {} board", format_size(box.size)))
     return np.zeros(shape, np.uint64)
 
 

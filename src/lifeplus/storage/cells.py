@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point
+from lifeplus.base.errors import Message
 
 Points = NDArray[np.int64]
 """One row (x, y) or (x, y, z) for each point."""
@@ -94,7 +95,7 @@ class Cells(ABC):
         return self
 
     def listed(self) -> Listing:
-        memory.require(self.population * _BYTES_PER_LISTED_CELL, f"a list of {self.population:,} cells")
+        memory.require(self.population * _BYTES_PER_LISTED_CELL, Message("a list of {:,} cells", self.population))
         empty = Listing(np.empty((0, self.dimensions), np.int64), np.empty(0, np.uint8))
         points, states = zip(empty, *self.batches(), strict=True)
         return Listing(np.concatenate(points), np.concatenate(states))

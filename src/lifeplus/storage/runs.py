@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box
+from lifeplus.base.errors import Message
 from lifeplus.storage import bits
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
@@ -65,7 +66,7 @@ class Runs(NamedTuple):
         population = int(self.lengths.sum())
         if bits.is_compact(box, population):
             return BitPlanes(self._painted(box), box)
-        memory.require(64 * population, f"a list of {population:,} cells")
+        memory.require(64 * population, Message("a list of {:,} cells", population))
         points = np.repeat(np.stack(self.starts, axis=1), self.lengths, axis=0)
         points[:, 0] += np.arange(population) - np.repeat(np.cumsum(self.lengths) - self.lengths, self.lengths)
         return CellList(points, np.repeat(self.states, self.lengths))

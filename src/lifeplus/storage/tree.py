@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, Box, Point, added
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import abridged
 from lifeplus.storage import bits, density, fingerprint, strips
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
@@ -115,7 +115,7 @@ class Tree(Cells):
             return box.min, places[:0], blocks[:0]
         local = local.shifted([-at for at in self.origin])
         for below in range(self.level - 1, level - 1, -1):
-            memory.require(_BYTES_PER_CHILD * len(self.children) * len(blocks), "the pattern")
+            memory.require(_BYTES_PER_CHILD * len(self.children) * len(blocks), Message("the pattern"))
             grid, children = density.grid_over(local, below), self.tiers[below - self.leaf_level][blocks]
             parent, child = np.nonzero(children)
             places = 2 * places[parent] + (self.children - [at & 1 for at in grid.min])[child]
@@ -136,11 +136,11 @@ class Tree(Cells):
         return super().listed()
 
     def _check_listable(self) -> None:
-        advice = f"macrocell ({'.mc' if self.dimensions == 2 else '.mc3'}) can hold them"
+        advice = Message("macrocell ({}) can hold them", ".mc" if self.dimensions == 2 else ".mc3")
         if self.population > MOST_CELLS_LISTED:
-            raise LifeError(f"{abridged(self.population)} cells are too many to list one by one; {advice}")
+            raise LifeError("{} cells are too many to list one by one; {}", abridged(self.population), advice)
         if self.bounds and max(map(abs, self.bounds.min + self.bounds.max)) > 2 * MAX_COORDINATE:
-            raise LifeError(f"cells more than 10^18 from the origin cannot be listed; {advice}")
+            raise LifeError("cells more than 10^18 from the origin cannot be listed; {}", advice)
 
     def paint(self, words: Words, box: Box) -> None:
         corner, places, leaves = self._blocks_in(box, self.leaf_level)

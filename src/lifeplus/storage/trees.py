@@ -6,6 +6,7 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, hull, subtracted
+from lifeplus.base.errors import Message
 from lifeplus.storage import bits, density, strips
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cells import Cells, Points
@@ -74,7 +75,7 @@ def _cut_into_leaves(cells: Cells) -> tuple[Points, Leaves]:
             BitPlanes.window(cells, density.cells_of(density.grid_over(cells.bounds, level), level)).words
         )
         occupied = np.nonzero(leaves.any(axis=tuple(range(dimensions, leaves.ndim))))
-        memory.require(_COPIES_OF_A_LEAF * leaves[(0,) * dimensions].nbytes * len(occupied[0]), "the pattern")
+        memory.require(_COPIES_OF_A_LEAF * leaves[(0,) * dimensions].nbytes * len(occupied[0]), Message("the pattern"))
         return np.stack(occupied[::-1], axis=1), leaves[occupied]
     return strips.blocks_of(cells.listed(), (1 << level,) * dimensions, cells.planes, LEAF_ROWS[dimensions])
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.errors import RuleError
+from lifeplus.base.errors import Message, RuleError
 
-_NAMES = {"T": "shifted torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
+_NAMES = {"T": Message("shifted torus"), "K": Message("Klein bottle"), "C": "cross-surface", "S": "sphere"}
 _SIDE = r"([0-9]{1,40})(\*?)([-+][0-9]{1,40})?"
 _SAME, _HALF_TURN = ((1, 0), (0, 1)), ((-1, 0), (0, -1))
 _X_MIRRORED, _Y_MIRRORED = ((-1, 0), (0, 1)), ((1, 0), (0, -1))
@@ -32,7 +32,7 @@ class JoinedEdges:
 
     def check(self, sizes: tuple[int | None, ...]) -> None:
         if len(sizes) != 2 or None in sizes:
-            raise RuleError(f"a {self.name} must be 2D, and bounded both ways")
+            raise RuleError("a {} must be 2D, and bounded both ways", Message(self.name))
         if self.letter == "S" and sizes[0] != sizes[1]:
             raise RuleError("a sphere is square")
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import MAX_COORDINATE, Box, format_size
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.base.quantities import few_items, whole_number
 from lifeplus.world.joined_edges import JoinedEdges
 
@@ -41,7 +41,7 @@ class Space:
         if self.joined_edges:
             self.joined_edges.check(self.sizes)
         if self.edge is Edge.REFLECT and 1 in self.sizes:
-            raise LifeError(f"reflection needs at least 2 cells on each axis, and the board is {self.size_text}")
+            raise LifeError("reflection needs at least 2 cells on each axis, and the board is {}", self.size_text)
 
     @classmethod
     def unbounded(cls, dimensions: int) -> "Space":
@@ -165,7 +165,7 @@ def parse_edge(edge: str) -> Edge:
     try:
         return Edge(str(edge).strip().lower())
     except ValueError:
-        raise LifeError(f"the edge must be wrap, absorb or reflect, not {quoted(edge)}") from None
+        raise LifeError("the edge must be wrap, absorb or reflect, not {}", quoted(edge)) from None
 
 
 def parse_size(size: str | Sequence[int | None]) -> Sizes:
@@ -177,13 +177,15 @@ def parse_size(size: str | Sequence[int | None]) -> Sizes:
             return ()
         sides = [side.strip() for side in re.split("[x×х*,]", text)]
         if not all(re.fullmatch("-?[0-9]{1,40}|inf|∞", side) for side in sides):
-            raise LifeError(f"a size looks like 64x64, 4x4x4 or unbounded, not {quoted(size)}")
+            raise LifeError("a size looks like 64x64, 4x4x4 or unbounded, not {}", quoted(size))
         given = [None if side in ("inf", "∞") else int(side) for side in sides]
     else:
         given = few_items(size)
     if len(given) not in (2, 3):
-        raise LifeError(f"a size has two or three sides, as in 64x64 or 4x4x4, not {quoted(size)}")
-    sizes = tuple(None if side is None else whole_number(side, "each side of a size", least=1) for side in given)
+        raise LifeError("a size has two or three sides, as in 64x64 or 4x4x4, not {}", quoted(size))
+    sizes = tuple(
+        None if side is None else whole_number(side, Message("each side of a size"), least=1) for side in given
+    )
     if any(side and side > MAX_COORDINATE for side in sizes):
         raise LifeError("each side of a size can be at most 10^18")
     return sizes
@@ -193,5 +195,5 @@ def parse_soup_size(text: str, dimensions: int) -> tuple[int, ...]:
     """Read a size such as `16x8`. A single number is the size along every axis."""
     sides = parse_size("x".join([text] * dimensions) if text.strip().isdigit() else text)
     if not sides or None in sides:
-        raise LifeError(f"a soup's size looks like 16 or 16x16, not {quoted(text)}")
+        raise LifeError("a soup's size looks like 16 or 16x16, not {}", quoted(text))
     return tuple(filter(None, sides))

@@ -25,9 +25,9 @@ def square_index(name: str) -> Point:
     """Return (file, rank) or (file, rank, sheet), each counted from 0. The case of the letters does not matter."""
     match = re.fullmatch("([a-z]?)([a-z])([0-9]{1,9})", latin(name).strip().lower())
     if not match:
-        raise FormatError(f"{quoted(name)} is not a square such as b2 or Bb2")
+        raise FormatError("{} is not a square such as b2 or Bb2", quoted(name))
     if not 1 <= int(match[3]) <= MAX_SIDE:
-        raise FormatError(f"the square {name.strip()} is off the board: ranks run from 1 to at most {MAX_SIDE}")
+        raise FormatError("the square {} is off the board: ranks run from 1 to at most {}", name.strip(), MAX_SIDE)
     return ascii_lowercase.index(match[2]), int(match[3]) - 1, *map(ascii_lowercase.index, match[1])
 
 

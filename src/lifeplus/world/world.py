@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifeplus.base.box import format_size
-from lifeplus.base.errors import LifeError, Needs3DRuleError, RuleError, note, quoted
+from lifeplus.base.errors import LifeError, Message, Needs3DRuleError, RuleError, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.world.joined_edges import JoinedEdges, parse_joined_edges
 from lifeplus.world.rules import LIFE, Rule, parse_rule
@@ -23,14 +23,19 @@ class World:
     def __post_init__(self) -> None:
         if self.rule.dimensions != self.space.dimensions:
             raise (Needs3DRuleError if self.rule.dimensions == 2 else RuleError)(
-                f"the rule {self.rule.uncoloured} is {self.rule.dimensions}D, but the size {self.space.size_text} "
-                f"has {self.space.dimensions} sides"
+                Message(
+                    "the rule {} is {}D, but the size {} has {} sides",
+                    self.rule.uncoloured,
+                    self.rule.dimensions,
+                    self.space.size_text,
+                    self.space.dimensions,
+                )
             )
         if self.space.edge is Edge.REFLECT:
             self.rule.check_reflection()
         if self.space.joined_edges and self.rule.reach > 1:
             raise RuleError(
-                f"a rule that looks more than one cell far cannot be played on a {self.space.joined_edges.name}"
+                "a rule that looks more than one cell far cannot be played on a {}", self.space.joined_edges.name
             )
 
     @property
@@ -83,7 +88,7 @@ class WorldChoice:
         flags = cls(
             sizes=None if size is None else parse_size(size),
             edge=None if edge is None else parse_edge(edge),
-            colours=None if colours is None else whole_number(colours, "the number of colours", least=1),
+            colours=None if colours is None else whole_number(colours, Message("the number of colours"), least=1),
         )
         if rule is None:
             return flags
@@ -104,13 +109,15 @@ class WorldChoice:
         rule = (self.rule or LIFE).with_colours(self.colours or 1)
         if self.sizes and any(self.sizes):
             if len(self.sizes) == 3 and self.rule is None:
-                raise LifeError(f"a {format_size(self.sizes)} volume needs a 3D rule, such as D3:B1/S- or 4555")
+                raise LifeError("a {} volume needs a 3D rule, such as D3:B1/S- or 4555", format_size(self.sizes))
             sizes = tuple(side and max(side, rule.least_side) for side in self.sizes)
             if sizes != self.sizes:
-                note(f"The board was enlarged to {format_size(sizes)}, as in Golly, since the rule's range needs that.")
+                note(
+                    "The board was enlarged to {}, as in Golly, since the rule's range needs that.", format_size(sizes)
+                )
             return World(rule, Space(sizes, self.edge or Edge.WRAP, self.joined_edges))
         if self.edge:
-            raise LifeError(f"the edge '{self.edge}' needs a size, such as 64x64")
+            raise LifeError("the edge '{}' needs a size, such as 64x64", self.edge)
         return World(rule, Space.unbounded(rule.dimensions))
 
 
@@ -136,7 +143,7 @@ def _parse(text: str, sources: RuleSources) -> WorldChoice:
                 raise RuleError("it names two boards")
             choice = said.over(choice)
     except LifeError as error:
-        raise RuleError(f"rule {quoted(text)}: {error}") from None
+        raise RuleError("rule {}: {}", quoted(text), error) from None
     return choice
 
 
@@ -150,4 +157,4 @@ def _parse_suffix(suffix: str, dimensions: int) -> WorldChoice:
             return WorldChoice(sizes=sizes, edge=edge) if any(sizes) else WorldChoice(sizes=())
     if found := parse_joined_edges(suffix):
         return WorldChoice(sizes=parse_size(found[0]), edge=Edge.WRAP, joined_edges=found[1])
-    raise RuleError(f"the suffix {quoted(suffix)} is not like :T64,64 (wrap), :P8,8 (absorb), :R8,8 or :colours=2")
+    raise RuleError("the suffix {} is not like :T64,64 (wrap), :P8,8 (absorb), :R8,8 or :colours=2", quoted(suffix))

@@ -83,7 +83,7 @@ def test_a_world_that_cannot_be_had_offers_a_way_on(tab):
     tab.page.get_by_role("button", name="Use the rule of Life+").click()
     tab.expect_text("#world", "8×8×8")
     tab.set("rule", "B3/S23")
-    tab.expect_text("#toasts", "is flat")
+    tab.expect_text("#toasts", "is 2D")
     assert not tab.page.get_by_role("button", name="Use the rule of Life+").count()
 
 

@@ -2,6 +2,7 @@
 
 from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import Message
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells
@@ -20,7 +21,7 @@ class Bytes(NumbaEngine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return None if world.space.dimensions == 2 else "it is for 2D worlds"
+        return None if world.space.dimensions == 2 else Message("it is for 2D worlds")
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -35,7 +36,7 @@ class Bytes(NumbaEngine):
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
-        memory.require(int(_BYTES_PER_CELL * box.volume), f"stepping all of a {format_size(box.size)} board")
+        memory.require(int(_BYTES_PER_CELL * box.volume), Message("stepping all of a {} board", format_size(box.size)))
         clock.spend(work.ENGINES.bytes_start + (cells.bounds or box).volume * work.ENGINES.bytes_cell_loaded)
         with clock.compiling():
             from lifeplus.engines.bytes.board import ByteBoard

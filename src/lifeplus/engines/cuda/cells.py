@@ -10,6 +10,7 @@ import numpy as np
 
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, added, subtracted
+from lifeplus.base.errors import Message
 from lifeplus.engines.cuda.device import DeviceArray, DeviceError, device
 from lifeplus.engines.cuda.replay import Replay
 from lifeplus.storage import BitPlanes, Cells, bits, density, fingerprint
@@ -152,7 +153,7 @@ class DeviceCells(BitPlanes):
     @cached_property
     def on_host(self) -> BitPlanes:
         """A copy in the host's memory. Fetching it takes none of the device's."""
-        memory.require(self.nbytes, "a copy of the board")
+        memory.require(self.nbytes, Message("a copy of the board"))
         words = np.empty((self.planes, *self.box.size[:0:-1], self.board.stride), np.uint32)
         skipped = _MARGIN // _BITS  # so that each row starts at its first cell
         try:

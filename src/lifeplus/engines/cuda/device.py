@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from lifeplus.base.errors import LifeError, MemoryLimitError
+from lifeplus.base.errors import LifeError, MemoryLimitError, Message
 from lifeplus.base.quantities import format_bytes
 
 DeviceArray = Any
@@ -110,16 +110,19 @@ class Device:
         except self._cupy.cuda.memory.OutOfMemoryError:
             raise DeviceFullError("the GPU's memory is full; free some of it, or use another engine") from None
         except (RuntimeError, OSError, ImportError, self._cupy.cuda.compiler.CompileException) as error:
-            raise DeviceError(f"the GPU failed ({_gist(error)}); use another engine") from None
+            raise DeviceError("the GPU failed ({}); use another engine", _gist(error)) from None
 
     @contextmanager
-    def allocating(self, amount: int, purpose: str) -> Iterator[None]:
+    def allocating(self, amount: int, purpose: Message) -> Iterator[None]:
         """Like `working`, for a block that takes about that many bytes of the device's memory."""
         with self.working():
             free, whole = self._device.mem_info
-            refusal = (
-                f"{purpose} needs {format_bytes(amount)} on the device, which has {format_bytes(free)} of "
-                f"{format_bytes(whole)} free; choose a smaller size, or use another engine"
+            refusal = Message(
+                "{} needs {} on the device, which has {} of {} free; choose a smaller size, or use another engine",
+                purpose,
+                format_bytes(amount),
+                format_bytes(free),
+                format_bytes(whole),
             )
             if amount >= whole:  # less may fit though it is not free, since CuPy keeps memory for reuse
                 raise DeviceFullError(refusal)
@@ -150,31 +153,32 @@ def whole_source(source: str) -> str:
 def _imported_cupy() -> Any:
     """The import takes about a second, so the driver is first asked whether there is a GPU at all."""
     if not has_cupy():
-        raise _no_cupy("is not installed")
+        raise _no_cupy(Message("is not installed"))
     if "cupy" not in sys.modules:
         try:
             status = ctypes.CDLL(_DRIVER_LIBRARY).cuInit(0)
         except OSError:
-            raise _no_gpu("NVIDIA's driver is not installed") from None
+            raise _no_gpu(Message("NVIDIA's driver is not installed")) from None
         if status:
-            raise _no_gpu(f"the driver gives CUDA error {status}")
+            raise _no_gpu(Message("the driver gives CUDA error {}", status))
     try:
         import cupy
     except (ImportError, RuntimeError, OSError) as error:
-        raise _no_cupy(f"cannot be loaded ({_gist(error)})") from None
+        raise _no_cupy(Message("cannot be loaded ({})", _gist(error))) from None
     return cupy
 
 
 def _no_cupy(cause: str) -> DeviceError:
     return DeviceError(
-        f"the cuda engine needs CuPy, which {cause}; run pip install '.[gpu]' in a clone, or use another engine"
+        "the cuda engine needs CuPy, which {}; run pip install '.[gpu]' in a clone, or use another engine", cause
     )
 
 
 def _no_gpu(cause: str) -> DeviceError:
     return DeviceError(
-        f"the cuda engine finds no NVIDIA GPU ({cause}); "
-        "see that nvidia-smi lists one, with a driver for CUDA 12, or use another engine"
+        "the cuda engine finds no NVIDIA GPU ({}); see that nvidia-smi lists one, with a driver for CUDA 12, or "
+        "use another engine",
+        cause,
     )
 
 

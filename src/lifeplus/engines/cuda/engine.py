@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from lifeplus.base import clock, memory
 from lifeplus.base.box import format_size
+from lifeplus.base.errors import Message
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.cuda import step_source
 from lifeplus.compiler.lookups import lookup_count
@@ -46,7 +47,7 @@ class Cuda(Engine):
         assert world.space.board
         self._box, self._wraps = world.space.board, world.space.edge is Edge.WRAP
         self._board = DeviceBoard.of(self._box, world.rule.planes)
-        with device().allocating(2 * self._board.nbytes, f"stepping a {format_size(self._box.size)} board"):
+        with device().allocating(2 * self._board.nbytes, Message("stepping a {} board", format_size(self._box.size))):
             spare = device().zeros(self._board.nbytes // 4)
             self._buffers = [device_copy(cells, self._box, self._board.planes), spare]
             self._record = device().record(self._board)
@@ -63,8 +64,12 @@ class Cuda(Engine):
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
         if not world.space.board:
-            return "it needs a size along every axis"
-        return f"it cannot join the edges of a {world.space.joined_edges.name}" if world.space.joined_edges else None
+            return Message("it needs a size along every axis")
+        return (
+            Message("it cannot join the edges of a {}", world.space.joined_edges.name)
+            if world.space.joined_edges
+            else None
+        )
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:

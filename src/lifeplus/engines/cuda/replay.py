@@ -18,7 +18,7 @@ class Replay(NamedTuple):
     generations: int = 0
 
     def on_processor(self) -> BitPlanes:
-        note(f"The GPU failed, so the processor is stepping {counted(self.generations, 'generation')} again.")
+        note("The GPU failed, so the processor is stepping {} again.", counted(self.generations, "generation"))
         engine = Dense(self.world, self.start, 0, available_threads())
         while engine.generation < self.generations:
             engine.advance(self.generations - engine.generation)

@@ -5,6 +5,7 @@ import sys
 
 from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import Message
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.compiler import circuit_for
 from lifeplus.engines.engine import Engine, Forecast, Workload
@@ -43,7 +44,7 @@ class Dense(Engine):
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
         words = _words(self.world, box)
-        memory.require(16 * words, f"stepping all of a {format_size(box.size)} board")
+        memory.require(16 * words, Message("stepping all of a {} board", format_size(box.size)))
         clock.spend(work.ENGINES.dense_start + words * work.ENGINES.dense_word_loaded)
         joined = self.world.space.joined_edges
         with clock.compiling():

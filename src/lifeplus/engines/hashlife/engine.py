@@ -48,7 +48,7 @@ class HashLife(NumbaEngine):
         exponent = min((most & -most).bit_length() - 1, self._next_exponent, self._most_exponent)
         if not self._store.make_room():
             if not exponent:
-                raise MemoryLimitError(f"one more generation does not fit in memory, and {memory.limit_text()}")
+                raise MemoryLimitError("one more generation does not fit in memory, and {}", memory.limit_text())
             self._most_exponent = exponent - 1
             return
         with uninterrupted():

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base import clock, memory
 from lifeplus.base.box import Point
+from lifeplus.base.errors import Message
 from lifeplus.engines.hashlife.leaves import leaf_kind
 from lifeplus.engines.hashlife.recursion import BUSY_NODES, UNFINISHED, core_for
 from lifeplus.engines.hashlife.stores import STORE
@@ -47,7 +48,7 @@ class HashStore:
         self._collected_in_this_jump = False
         sizes = {self._nodes: len(leaves) // 3 + sum(map(len, tree.tiers)), self._leaves: len(leaves)}
         bits = {table: table.bits_for(size + 2 * core.room_per_level) for table, size in sizes.items()}
-        memory.require(sum(table.bytes_at(own) for table, own in bits.items()), "the tree of this pattern")
+        memory.require(sum(table.bytes_at(own) for table, own in bits.items()), Message("the tree of this pattern"))
         for table, own in bits.items():
             table.resize(own)
         numbers = self._leaves.interned(leaves)

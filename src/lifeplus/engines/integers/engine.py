@@ -4,6 +4,7 @@ import math
 
 from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import Message
 from lifeplus.compiler.python import box_function
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
 from lifeplus.engines.integers.layout import layout_for, padded
@@ -22,7 +23,7 @@ class Integers(Engine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return "it cannot join edges with a shift or a twist" if world.space.joined_edges else None
+        return Message("it cannot join edges with a shift or a twist") if world.space.joined_edges else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -34,7 +35,7 @@ class Integers(Engine):
 
     def _load(self, cells: Cells) -> None:
         box = _box_for(self.world, cells)
-        memory.require(_bytes(self.world, box), f"stepping all of a {format_size(box.size)} board")
+        memory.require(_bytes(self.world, box), Message("stepping all of a {} board", format_size(box.size)))
         clock.spend(work.ENGINES.integers_start)
         layout = layout_for(self.world.space, box.size)
         planes = IntegerPlanes.of(cells, Box.at(box.grown(1).min, layout.sides), self.world.rule.planes)

@@ -150,4 +150,6 @@ def _say_once_that_code_is_compiled() -> None:
 
 @cache
 def _say_once_that_nothing_is_kept(folder: Path, cause: str) -> None:
-    note(f"Compiled code cannot be kept in {folder}: {cause}. To compile only once, set NUMBA_CACHE_DIR to a folder.")
+    note(
+        "Compiled code cannot be kept in {}: {}. To compile only once, set NUMBA_CACHE_DIR to a folder.", folder, cause
+    )

@@ -18,7 +18,7 @@ _OPTIONS = {**numba_internals.OPTIONS, "error_model": "numpy"}
 
 def _dispatcher(function: F, **options: object) -> F:
     if refusal := jit.refusal():
-        raise LifeError(f"this cannot be done: {refusal}")
+        raise LifeError("this cannot be done: {}", refusal)
     return cast(F, numba.njit(**options)(function))
 
 

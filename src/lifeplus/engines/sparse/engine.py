@@ -1,6 +1,7 @@
 """The engine that holds a list of cells."""
 
 from lifeplus.base import memory
+from lifeplus.base.errors import Message
 from lifeplus.engines.engine import Engine, Forecast, Workload
 from lifeplus.engines.sparse.steppers import BYTES_PER_READING, stepped
 from lifeplus.storage import Cells
@@ -18,7 +19,7 @@ class Sparse(Engine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return "the rule gives birth in empty space" if world.rule.stepping.fills_space else None
+        return Message("the rule gives birth in empty space") if world.rule.stepping.fills_space else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:

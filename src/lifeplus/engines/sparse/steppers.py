@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifeplus.base import clock, memory, work
+from lifeplus.base.errors import Message
 from lifeplus.compiler.circuit import Op
 from lifeplus.compiler.python import gathered_function
 from lifeplus.compiler.tree_lookup import lookup_table
@@ -39,7 +40,7 @@ class _Stepper(ABC):
 
     def stepped(self, cells: Cells) -> CellList:
         readings = cells.population * len(self.offsets)
-        memory.require(readings * BYTES_PER_READING, f"stepping a list of {cells.population:,} cells")
+        memory.require(readings * BYTES_PER_READING, Message("stepping a list of {:,} cells", cells.population))
         clock.spend(work.ENGINES.sparse_step + readings * work.ENGINES.sparse_reading)
         points, given = with_halo(self.space, cells.listed()) if self.space.joined_edges else cells.listed()
         reached = (points - self.offsets).reshape(-1, points.shape[1])

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import memory
+from lifeplus.base.errors import Message
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.llvm.tile_windows import WINDOWS, TileWindow
 from lifeplus.engines.jit.records import new_record
@@ -36,7 +37,7 @@ class TileGrid:
 
     def _load(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
         """Load the cells into new memory of that capacity, and return whether enough room is left to grow."""
-        memory.require(capacity * bytes_per_tile(rule), f"a grid of {capacity:,} tiles")
+        memory.require(capacity * bytes_per_tile(rule), Message("a grid of {:,} tiles", capacity))
         self._links, count = new_record(LINKS), len(start.places)
         own = self._memory = TileMemory(self._links, rule, capacity)
         own.rows[0, 1 : count + 1], own.places[1 : count + 1, : rule.dimensions] = start.rows, start.places

@@ -29,7 +29,7 @@ class Cubes(NamedTuple):
             raise FormatError("there are no cells to make a model of")
         if max(bounds.size) > longest_side:
             raise FormatError(
-                f"a model in {title} is at most {longest_side:,} cells long, not {format_size(bounds.size)}"
+                "a model in {} is at most {:,} cells long, not {}", title, longest_side, format_size(bounds.size)
             )
         points, states = pattern.storage.listed()
         return cls(np.pad(points - bounds.min, ((0, 0), (0, 3 - pattern.dimensions))), states, _colours(pattern))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import memory
-from lifeplus.base.errors import note
+from lifeplus.base.errors import Message, note
 from lifeplus.formats.models.cubes import Cubes
 from lifeplus.storage.cells import Points, States
 from lifeplus.storage.points import among, distinct
@@ -60,7 +60,7 @@ def _mesh(cubes: Cubes, overlap: float) -> Any:
     points, states, colours = cubes
     if overlap:
         # Each axis is cut just before and just after every whole number. A grown cube is 3x3x3 parts of that grid.
-        memory.require(27 * len(points) * _BYTES_PER_CUBE, f"a mesh of {len(points):,} overlapping cells")
+        memory.require(27 * len(points) * _BYTES_PER_CUBE, Message("a mesh of {:,} overlapping cells", len(points)))
         parts = (2 * points[:, np.newaxis] + np.array(list(product(range(3), repeat=3)))).reshape(-1, 3)
         kept, _ = distinct(parts)
         points, states = parts[kept], states[kept // 27]
@@ -75,11 +75,11 @@ def _surface(points: Points, states: States) -> tuple[Points, NDArray[np.intp]]:
     A vertex is a row (x, y, z, state). Cubes of different states share no vertices, so that their colours do not blend.
     A triangle is the indices of three vertices, which run anticlockwise when they are seen from outside.
     """
-    memory.require(len(points) * _BYTES_PER_CUBE, f"a mesh of {len(points):,} cells")
+    memory.require(len(points) * _BYTES_PER_CUBE, Message("a mesh of {:,} cells", len(points)))
     steps = np.eye(3, dtype=np.int64)
     bare = {(axis, way): ~among(points + way * steps[axis], points) for axis in range(3) for way in (1, -1)}
     squares = sum(int(chosen.sum()) for chosen in bare.values())
-    memory.require(squares * _BYTES_PER_SQUARE, f"a mesh of {2 * squares:,} triangles")
+    memory.require(squares * _BYTES_PER_SQUARE, Message("a mesh of {:,} triangles", 2 * squares))
     cubes, corners = np.column_stack([points, states]), []
     for (axis, way), chosen in bare.items():
         square = np.roll(_SQUARE[::way], axis, axis=1) + (way > 0) * steps[axis]

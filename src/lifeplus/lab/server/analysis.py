@@ -104,7 +104,7 @@ def _box_of(placed: PlacedObject) -> Json | None:
 
 def labels(pattern: Position, window: Window | None) -> Json:
     if window is None or pattern.dimensions != 2:
-        raise LifeError("objects are labelled in the flat view")
+        raise LifeError("objects are labelled in the 2D view")
     objects = labelling.objects_in_view(pattern, density.cells_of(*window))
     return {"generation": str(pattern.generation), "labels": objects and [*map(_label, objects)]}
 

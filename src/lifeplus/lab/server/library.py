@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 
 from lifeplus import catalogue
+from lifeplus.base.russian import translations
 from lifeplus.catalogue import SCENARIOS, Entry, entries
-from lifeplus.catalogue.russian import russian_names
 from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.objects.names import names
 from lifeplus.render.describing import wording
@@ -33,7 +33,7 @@ def contents() -> dict[str, list[dict[str, object]]]:
         for named in NAMED_RULES
     ]
     objects: list[dict[str, object]] = [
-        {"name": code, "title": {"en": name, "ru": russian_names()["objects"].get(code, name)}}
+        {"name": code, "title": {"en": name, "ru": translations()["objects"].get(code, name)}}
         for code, name in names().items()
     ]
     shelves: list[dict[str, object]] = [{"group": group, "title": title} for group, title in SHELVES.items()]

@@ -18,7 +18,7 @@ from urllib.parse import quote
 import uvicorn
 
 from lifeplus.base.defaults import LAB_PORT
-from lifeplus.base.errors import LifeError, quoted
+from lifeplus.base.errors import LifeError, Message, quoted
 from lifeplus.engines import ENGINES, Bytes
 from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
@@ -53,7 +53,7 @@ def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token:
     gc.freeze()  # so would each full garbage collection that looked through the imported modules
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the warming process is ended too
-    print(f"The lab is at {url}\nPress Ctrl-C to stop it.", flush=True)
+    print(Message("The lab is at {}\nPress Ctrl-C to stop it.", url), flush=True)
     if browser and _has_screen():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     with suppress(KeyboardInterrupt), listener, _engines_warming():
@@ -73,14 +73,16 @@ def _listening(host: str, port: int | None) -> socket.socket:
             listener = socket.create_server((host, candidate), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                cause = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "no such address"
-                raise LifeError(f"cannot listen on {quoted(host)}, port {candidate}: {cause}") from None
+                cause = (
+                    os.strerror(error.errno).lower() if error.errno and error.errno > 0 else Message("no such address")
+                )
+                raise LifeError("cannot listen on {}, port {}: {}", quoted(host), candidate, cause) from None
         except (OverflowError, UnicodeError, TypeError):
-            raise LifeError(f"cannot listen on {quoted(host)}, port {candidate}: no such address") from None
+            raise LifeError("cannot listen on {}, port {}: no such address", quoted(host), candidate) from None
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             return listener
-    raise LifeError(f"port {LAB_PORT if port is None else port} is in use; choose another with --port")
+    raise LifeError("port {} is in use; choose another with --port", LAB_PORT if port is None else port)
 
 
 @contextmanager

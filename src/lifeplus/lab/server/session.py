@@ -15,14 +15,14 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
-from lifeplus.base.errors import LifeError, cause_of, notes_collected
+from lifeplus.base.errors import LifeError, Message, cause_of, notes_collected, with_short_numbers
 from lifeplus.base.quantities import format_bytes
+from lifeplus.base.russian import in_russian
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES, Autosaver
 from lifeplus.lab.server.commands import Tab
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.releasing_memory import release_memory_soon
 from lifeplus.lab.server.status import Json, Record, decimals, status
-from lifeplus.lab.server.translations import in_russian
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.workbench import FAULT
 from lifeplus.position import Arrangement
@@ -122,7 +122,7 @@ class Session:
             return await self._socket.send_json(reply)
         late: Json = {"type": "reply", "id": reply["id"]}
         if len(self._jobs) >= _MOST_JOBS:
-            return await self._socket.send_json(late | _messages_json("too much is being worked on already"))
+            return await self._socket.send_json(late | _messages_json(Message("too much is being worked on already")))
 
         async def run() -> None:
             done: Future[Json] = Future()  # a daemon thread, so that no job holds up the server's exit
@@ -169,8 +169,9 @@ class Session:
 
 
 def _messages_json(error: str | None, notes: Sequence[str] = ()) -> Json:
-    russian = {text: in_russian(text) for text in (error, *notes) if text}
-    return {"notes": notes, "russian": russian} | ({} if error is None else {"error": error})
+    russian = {with_short_numbers(text): with_short_numbers(in_russian(text)) for text in (error, *notes) if text}
+    english = {"notes": [*map(with_short_numbers, notes)]} | ({"error": with_short_numbers(error)} if error else {})
+    return english | {"russian": russian}
 
 
 def _attempted(work: Callable[[], object]) -> Json:
@@ -194,7 +195,7 @@ def _fields(text: str | None) -> Json:
     if text is None:
         raise LifeError("a message is JSON text, not binary")
     if len(text) > MAX_MESSAGE_BYTES:
-        raise LifeError(f"a message can be at most {format_bytes(MAX_MESSAGE_BYTES)}")
+        raise LifeError("a message can be at most {}", format_bytes(MAX_MESSAGE_BYTES))
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError):

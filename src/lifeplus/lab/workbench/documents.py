@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 
 from lifeplus import formats
 from lifeplus.base.box import Box
-from lifeplus.base.errors import FormatError, note
+from lifeplus.base.errors import FormatError, Message, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
 from lifeplus.lab.workbench.document_upgrades import upgraded
@@ -21,7 +21,7 @@ VERSION = 3
 TREE_FORMATS = {2: "mc", 3: "mc3"}
 _BYTES_OF_THE_PAST = 1 << 20  # the earlier segments are written again at every edit
 _LONGEST_TEXT_KEPT = 1 << 16
-_MISMATCHED = "the saved state is damaged: its generations do not belong together"
+_MISMATCHED = Message("the saved state is damaged: its generations do not belong together")
 MOST_MOVES = 10_000  # opening a game replays its moves, and nothing can interrupt that
 
 
@@ -134,7 +134,7 @@ def from_document(text: str) -> Scene:
         return Scene.of_machine(document.library_name, document.inputs)
     if document.moves is not None:
         if len(document.moves) > MOST_MOVES:
-            raise FormatError(f"the saved game is over the limit of {MOST_MOVES:,} moves")
+            raise FormatError("the saved game is over the limit of {:,} moves", MOST_MOVES)
         game = Game(formats.parse(document.start), max_moves=document.max_moves)
         for action, square in document.moves:
             game.place(square) if action == "place" else game.remove(square)

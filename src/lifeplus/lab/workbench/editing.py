@@ -25,7 +25,7 @@ def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
     """State 0 erases."""
     _check_state(scene, state)
     if any(len(cell) != scene.now.dimensions for cell in cells):
-        raise LifeError(f"each cell needs {scene.now.dimensions} coordinates")
+        raise LifeError("each cell needs {} coordinates", scene.now.dimensions)
     space = scene.world.space
     points = np.array(cells, object).reshape(-1, space.dimensions)  # along an open axis they may pass 64 bits
     points = space.wrapped(points) if space.is_plain_torus else points
@@ -43,7 +43,7 @@ def _stroke(cells: Sequence[Sequence[int]], state: int) -> Arrangement:
 
 def selected(scene: Scene, box: Box | None) -> Scene:
     if box and not len(box.min) == len(box.max) == scene.now.dimensions:
-        raise LifeError(f"a selection needs {scene.now.dimensions} coordinates at each corner")
+        raise LifeError("a selection needs {} coordinates at each corner", scene.now.dimensions)
     return replace(scene, selection=box and scene.world.space.spanned(box).overlap(box), floating=None)
 
 
@@ -180,7 +180,7 @@ def switched(scene: Scene, name: str, on: int) -> Scene:
 
 def _check_state(scene: Scene, state: int) -> None:
     if not 0 <= state <= scene.world.rule.top_state:
-        raise LifeError(f"the rule {scene.world.rule} has no state {state}")
+        raise LifeError("the rule {} has no state {}", scene.world.rule, state)
 
 
 def _area(scene: Scene, otherwise: Box | None = None) -> Box:
@@ -188,7 +188,7 @@ def _area(scene: Scene, otherwise: Box | None = None) -> Box:
     box = scene.selection or space.spanned(otherwise or Box.centred([_SOUP_SIDES[space.dimensions]] * space.dimensions))
     box = space.spanned(box).overlap(box) or box  # a selection that floats may reach past the edge
     if box.volume > MAX_FILLED_CELLS:
-        raise LifeError(f"{format_size(box.size)} cells are too many to fill; select at most 10^8")
+        raise LifeError("{} cells are too many to fill; select at most 10^8", format_size(box.size))
     return box
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 
-from lifeplus.base.errors import LifeError, cause_of
+from lifeplus.base.errors import LifeError, Message, cause_of
 from lifeplus.lab.workbench import active_game
 from lifeplus.lab.workbench.history import History
 from lifeplus.lab.workbench.runner import Advance, Runner, Speed, UnwantedError, interval
@@ -13,7 +13,7 @@ from lifeplus.lab.workbench.scene import Scene
 from lifeplus.simulation import advanced
 from lifeplus.world.space import Edge
 
-FAULT = "lifeplus failed at this; its terminal has the details"
+FAULT = Message("lifeplus failed at this; its terminal has the details")
 
 
 class Workbench:
@@ -121,7 +121,7 @@ class Workbench:
             self._check_no_game()
             scene = self.scene
             if generation < scene.first_generation:
-                raise LifeError(f"this game starts at generation {scene.first_generation:,}")
+                raise LifeError("this game starts at generation {:,}", scene.first_generation)
             if self.goal is None or not scene.now.generation <= self.goal <= generation:
                 self.pause()
             if generation < scene.segment.start.generation:
@@ -211,7 +211,7 @@ class Workbench:
                 if wanted():
                     self.close()
                     cause = cause_of(error) if isinstance(error, LifeError | MemoryError) else FAULT
-                    self._failed(f"stopped at generation {self.scene.now.generation:,}: {cause}")
+                    self._failed(Message("stopped at generation {:,}: {}", self.scene.now.generation, cause))
             if not isinstance(error, LifeError | MemoryError):
                 raise
 

@@ -30,7 +30,7 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
     if start.generation < now.generation:
         with suppress(LifeError), notes_collected():
             origin = _converted(start, world, clip=False)
-        note(f"A new game starts here, at generation {now.generation:,}. Undo goes back to the old one.")
+        note("A new game starts here, at generation {:,}. Undo goes back to the old one.", now.generation)
     after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
     keeps_start = (origin or now).populations == start.populations and (origin or now).generation == start.generation
     keeps_all = len(scene.segments) == 1 and keeps_start and now.populations == scene.now.populations
@@ -57,7 +57,7 @@ def with_count(scene: Scene, part: str, count: int, on: bool) -> Scene:
 
 def _rule_of_counts(scene: Scene) -> LifeLike | LifeLike3D:
     if not isinstance(rule := scene.world.rule, RULES_OF_COUNTS):
-        raise LifeError(f"the rule {rule} is no list of counts")
+        raise LifeError("the rule {} is no list of counts", rule)
     return rule
 
 

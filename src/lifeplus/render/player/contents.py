@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeplus import catalogue
 from lifeplus.base.box import Point
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import abridged
 from lifeplus.formats.rle_body import write_body
 from lifeplus.position import Position
@@ -35,7 +35,7 @@ class PlayerOptions:
 
     def check(self, dimensions: int) -> None:
         if self.speed is not None and not 0.1 <= self.speed <= 10**6:
-            raise LifeError(f"a page plays from 0.1 to 1,000,000 generations a second, not {self.speed:g}")
+            raise LifeError("a page plays from 0.1 to 1,000,000 generations a second, not {:g}", self.speed)
         check_view(self.view, VIEWS_3D, dimensions)
 
 
@@ -44,17 +44,19 @@ def check_playable(pattern: Position, most_cells: int = MOST_CELLS) -> None:
     check_world(pattern.world)
     farthest, bounds, tiling = FARTHEST[pattern.dimensions], pattern.bounds, Tiling.of(pattern.world)
     if pattern.population > most_cells:
-        raise refusal(f"its population of {abridged(pattern.population)} is over the limit of {most_cells:,}")
+        raise refusal(
+            Message("its population of {} is over the limit of {:,}", abridged(pattern.population), most_cells)
+        )
     if bounds and max(map(abs, bounds.min + bounds.max)) > farthest:
-        raise refusal(f"it has cells more than {farthest:,} from the origin")
+        raise refusal(Message("it has cells more than {:,} from the origin", farthest))
     if pattern.generation > LAST_GENERATION:
-        raise refusal("its generation is over the limit of 10^15")
+        raise refusal(Message("its generation is over the limit of 10^15"))
     tiles = np.empty((0, pattern.dimensions), np.int64)
     for points, _ in pattern.storage.batches() if pattern.population > tiling.most_tiles else ():
         tiles = np.concatenate([tiles, (points - tiling.origin) // tiling.sides])
         tiles = tiles[distinct(tiles)[0]]
         if len(tiles) > tiling.most_tiles:
-            raise refusal(f"it is spread over more than the limit of {tiling.most_tiles:,} tiles")
+            raise refusal(Message("it is spread over more than the limit of {:,} tiles", tiling.most_tiles))
 
 
 def pattern_data(pattern: Position, options: PlayerOptions) -> Json:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeplus.base.box import Point
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.compiler import wasm
 from lifeplus.compiler.step import has_circuit
 from lifeplus.compiler.tree_lookup import lookup_table
@@ -34,8 +34,8 @@ _BOARD_SIDES = {2: (256, 256), 3: (64, 32, 32)}
 _MOST_BYTES_UNPACKED = 8000  # a smaller program is not compressed, so that the player can start without a wait
 
 
-def refusal(cause: str) -> LifeError:
-    return LifeError(f"a page cannot play this: {cause}")
+def refusal(cause: Message) -> LifeError:
+    return LifeError("a page cannot play this: {}", cause)
 
 
 class Tiling(NamedTuple):
@@ -69,17 +69,21 @@ def check_world(world: World) -> None:
     rule, space = world.rule, world.space
     if not has_circuit(rule):
         if not isinstance(tree := rule.stepping, DecisionTree):
-            raise refusal(f"the rule {rule} steps by {tree.description}, and has no circuit or decision tree")
+            raise refusal(
+                Message("the rule {} steps by {}, and has no circuit or decision tree", rule, tree.description)
+            )
         if rule.reach > 1 or tree.entries > _MOST_TREE_ENTRIES:
-            raise refusal(f"the decision tree of {rule} is too large")
+            raise refusal(Message("the decision tree of {} is too large", rule))
     longest = LONGEST_JOINED_SIDE if space.joined_edges else 2 * FARTHEST[space.dimensions]
     if any(side and side > longest for side in space.sizes):
-        raise refusal(f"a side of this board is over the limit of {longest:,} cells")
+        raise refusal(Message("a side of this board is over the limit of {:,} cells", longest))
     if rule.stepping.fills_space:
         tiling, spans = Tiling.of(world), space.board.grown(1).size if space.board else None
         if not spans or math.prod(map(_divided_up, spans, tiling.sides)) > tiling.most_tiles:
             raise refusal(
-                "the rule gives birth in empty space, so it needs a board of a few thousand cells a side or less"
+                Message(
+                    "the rule gives birth in empty space, so it needs a board of a few thousand cells a side or less"
+                )
             )
 
 

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any
 
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.jobs.job import Progress, with_options_of
@@ -40,7 +40,7 @@ class SurveyJob(SoupJob[Survey]):
         self._range = RuleRange(self.least, self.greatest)
         self._rule_count = self._range.how_many(self.sample)
         self._read_soup_options(self.soups, WorldChoice(self._range.least).resolved(), default_seed="survey")
-        patience = None if self.patience is None else whole_number(self.patience, "the patience", least=1)
+        patience = None if self.patience is None else whole_number(self.patience, Message("the patience"), least=1)
         self._allowance = Allowance(self._wanted, patience, self.keep_going)
 
     def _start(self) -> None:
@@ -51,8 +51,9 @@ class SurveyJob(SoupJob[Survey]):
         self._default_to_seed_of(stored)
         if len({(spec.seed, spec.size, spec.density, spec.symmetry) for spec in (stored, self._spec)}) > 1:
             raise LifeError(
-                f"{self._database.quoted_path} holds a survey of other soups, such as "
-                f"{quoted(stored.soup_id(0), 200)}; give the same seed and options, or another file"
+                "{} holds a survey of other soups, such as {}; give the same seed and options, or another file",
+                self._database.quoted_path,
+                quoted(stored.soup_id(0), 200),
             )
 
     def _stored_rules(self) -> Iterator[tuple[SoupSpec, Tally]]:
@@ -79,7 +80,7 @@ class SurveyJob(SoupJob[Survey]):
             finished, played = finished + (series.done == series.goal), played + tally.soups
             yield Progress(finished, self._rule_count, played)
         if most_stored > self._wanted:
-            note(f"The survey holds up to {most_stored:,} soups of a rule already, and all of them are shown.")
+            note("The survey holds up to {:,} soups of a rule already, and all of them are shown.", most_stored)
 
     def _stored_items(self, subject: Rule) -> int:
         return tables.read_soups(self._database, subject)

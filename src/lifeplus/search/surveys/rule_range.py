@@ -5,7 +5,7 @@ from dataclasses import replace
 from hashlib import shake_256
 from itertools import count
 
-from lifeplus.base.errors import LifeError, RuleError
+from lifeplus.base.errors import LifeError, Message, RuleError
 from lifeplus.base.quantities import abridged, counted, whole_number
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules import Rule
@@ -28,7 +28,7 @@ class RuleRange:
     def __init__(self, least: str | Rule, greatest: str | Rule) -> None:
         self.least, self.greatest = ends = _surveyable(least), _surveyable(greatest)
         if len({(rule.neighbourhood, rule.states) for rule in ends}) > 1:
-            raise RuleError(f"{self.least} and {self.greatest} must have the same neighbours and number of states")
+            raise RuleError("{} and {} must have the same neighbours and number of states", self.least, self.greatest)
         # Take a family that can spell every rule between. The letters for hexagons cannot spell most MAP rules.
         families = [type(rule) for rule in ends if isinstance(rule, NonTotalistic)]
         self._shape_family = NonTotalistic if NonTotalistic in families else next(iter(families), None)
@@ -38,8 +38,11 @@ class RuleRange:
             if extra := low - high:
                 neighbours = counted(min(extra).bit_count() if self._shape_family else min(extra), "neighbour")
                 raise RuleError(
-                    f"the least rule, {self.least}, has {part} on {neighbours} where the greatest, "
-                    f"{self.greatest}, has not"
+                    "the least rule, {}, has {} on {} where the greatest, {}, has not",
+                    self.least,
+                    part,
+                    neighbours,
+                    self.greatest,
                 )
         self._conditions = [
             (part, cases)
@@ -71,11 +74,12 @@ class RuleRange:
         return replace(self.least, birth=parts[0], survival=parts[1])
 
     def how_many(self, sample: int | None) -> int:
-        wanted = self.size if sample is None else min(whole_number(sample, "the sample", least=1), self.size)
+        wanted = self.size if sample is None else min(whole_number(sample, Message("the sample"), least=1), self.size)
         if wanted > MOST_RULES:
             raise LifeError(
-                f"a survey takes at most {MOST_RULES:,} rules, not {abridged(wanted)}; "
-                "narrow the range, or take fewer with --sample"
+                "a survey takes at most {:,} rules, not {}; narrow the range, or take fewer with --sample",
+                MOST_RULES,
+                abridged(wanted),
             )
         return wanted
 
@@ -93,7 +97,7 @@ class RuleRange:
 def _surveyable(text: str | Rule) -> BirthSurvival:
     world = WorldChoice.from_keywords(text if isinstance(text, Rule) else str(text)).resolved()
     if not isinstance(world.rule, BirthSurvival):
-        raise RuleError(f"a survey needs rules of birth and survival, such as B3/S23 or 4555, not {world.rule}")
+        raise RuleError("a survey needs rules of birth and survival, such as B3/S23 or 4555, not {}", world.rule)
     if world.space.edge or world.rule.colours > 1:
-        raise RuleError(f"a survey plays in one colour and unbounded space, so give {world.rule.uncoloured} alone")
+        raise RuleError("a survey plays in one colour and unbounded space, so give {} alone", world.rule.uncoloured)
     return world.rule

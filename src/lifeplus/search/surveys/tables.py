@@ -5,6 +5,7 @@ on the range in which the rule was met, so surveys of several ranges can share a
 """
 
 from lifeplus.analysis.growth import YL_PREFIX
+from lifeplus.base.errors import Message
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.formats.kinds import APPLICATIONS, FileKind
 from lifeplus.jobs.database import Database, Schema
@@ -44,9 +45,9 @@ def read_tally(database: Database, rule: Rule) -> Tally:
         tally = Tally(read_soups(database, rule))
         rows = database.execute("SELECT kind, name, count, soup FROM counts WHERE rule = ?", str(rule))
     if not are_sound([(tally.soups,), *(row[3:] for row in rows)], [row[:3] for row in rows], []):
-        raise database.damaged("its tables do not hold a survey")
+        raise database.damaged(Message("its tables do not hold a survey"))
     for kind, name, total, soup in rows:
         tally.by_kind[kind].add(name, total, [soup])
     if tally.endings.totals.total() != tally.soups:
-        raise database.damaged(f"the endings of {rule} do not add up to its soups")
+        raise database.damaged(Message("the endings of {} do not add up to its soups", rule))
     return tally

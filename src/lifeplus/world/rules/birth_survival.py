@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from lifeplus.base.errors import RuleError
+from lifeplus.base.errors import Message, RuleError
 from lifeplus.world.grids import Matrix
 from lifeplus.world.rules.neighbourhood import MOORE, Neighbourhood
 from lifeplus.world.rules.rule import Rule, check_colours, check_states
@@ -34,7 +34,7 @@ class BirthSurvival(Rule):
     def __post_init__(self) -> None:
         for part, counts in ("birth", self.birth), ("survival", self.survival):
             if max(counts, default=0) > self._all_alive:
-                raise impossible_count(f"{part} on {max(counts)}", self._all_alive)
+                raise impossible_count(Message("{} on {}", Message(part), max(counts)), self._all_alive)
         if 0 in self.birth and (self.dimensions, self.states, self.colours) != (2, 2, 1):
             raise RuleError("birth on 0 neighbours (B0) needs a 2D rule with two states and one colour")
         check_states(self.states)

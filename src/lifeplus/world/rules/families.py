@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Callable
 
-from lifeplus.base.errors import RuleError, quoted
+from lifeplus.base.errors import Message, RuleError, quoted
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.life_like_3d import LifeLike3D
@@ -41,15 +41,15 @@ Any of these rules may be followed by History, Super or Investigator, which `Mar
 _MAX_LENGTH = 1900
 _ISOTROPIC = r"(?:G\d+)?B[-\dACEIJKNQRTWYZ]*S[-\dACEIJKNQRTWYZ]*"  # as Catagolue spells it
 _UNSUPPORTED = {
-    r"M(S,D)?\d+([,;]\d+){15}|MARGOLUS": "Margolus rules",
-    r"2PCA4,.*": "partitioned rules",
-    rf"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?|{TRIANGULAR_NAMES}": "triangular rules",
-    r"B\d*/?S\d*HT": "tripod rules",
-    r".*\|.*": "alternating rules",
+    r"M(S,D)?\d+([,;]\d+){15}|MARGOLUS": Message("Margolus rules"),
+    r"2PCA4,.*": Message("partitioned rules"),
+    rf"B[\dXYZ]*/?S[\dXYZ]*L[EVIORB]?|{TRIANGULAR_NAMES}": Message("triangular rules"),
+    r"B\d*/?S\d*HT": Message("tripod rules"),
+    r".*\|.*": Message("alternating rules"),
     r"B\d*S\d*F\d*K\d*L\d*": "BSFKL rules",
-    rf"{_ISOTROPIC}DP?": "deficient rules",
-    rf"{_ISOTROPIC}D\d[-\d]*": "extended Generations rules",
-    rf"{_ISOTROPIC}F[CE]|(?:G\d+)?B[-\w]*S[-\w]*V2": "non-totalistic rules of range 2",
+    rf"{_ISOTROPIC}DP?": Message("deficient rules"),
+    rf"{_ISOTROPIC}D\d[-\d]*": Message("extended Generations rules"),
+    rf"{_ISOTROPIC}F[CE]|(?:G\d+)?B[-\w]*S[-\w]*V2": Message("non-totalistic rules of range 2"),
 }
 _NO_FILE_NAME = re.compile(r"[\s,]|^[BS]/|^[BS]?[-\d][-\w]*/", re.IGNORECASE)  # several words, or a faulty spelling
 _FAMILY_EXAMPLES = {
@@ -61,10 +61,13 @@ _FAMILY_EXAMPLES = {
     "elementary|wolfram": "W30",
 }
 _EXPLANATIONS = {
-    **{spelling: f"{family} are not supported" for spelling, family in _UNSUPPORTED.items()},
-    **{key: f"that is a family of rules; choose one of them, such as {one}" for key, one in _FAMILY_EXAMPLES.items()},
-    "MAP.*": "MAP takes 86, 22 or 6 characters of base 64",
-    r"life\+": "Life+ is the game in a volume; its rule is called Orthogonal",
+    **{spelling: Message("{} are not supported", family) for spelling, family in _UNSUPPORTED.items()},
+    **{
+        key: Message("that is a family of rules; choose one of them, such as {}", one)
+        for key, one in _FAMILY_EXAMPLES.items()
+    },
+    "MAP.*": Message("MAP takes 86, 22 or 6 characters of base 64"),
+    r"life\+": Message("Life+ is the game in a volume; its rule is called Orthogonal"),
 }
 """Why a text is no rule. A pattern in capitals is for the compact text, and one in small letters for its `name_key`."""
 
@@ -74,7 +77,7 @@ def parse_rule(text: str, sources: RuleSources = USUAL_SOURCES) -> Rule:
     try:
         return _rule_called(text.strip(), sources)
     except RuleError as error:
-        raise RuleError(f"rule {quoted(text)}: {error}") from None
+        raise RuleError("rule {}: {}", quoted(text), error) from None
 
 
 def _rule_called(name: str, sources: RuleSources) -> Rule:
@@ -96,7 +99,7 @@ def _rule_called(name: str, sources: RuleSources) -> Rule:
 def _built_in(text: str) -> Rule | None:
     text = " ".join(text.split())  # so that blanks cannot get round the limit
     if len(compact(text)) > _MAX_LENGTH:
-        raise RuleError(f"longer than {_MAX_LENGTH} characters")
+        raise RuleError("longer than {} characters", _MAX_LENGTH)
     spelling = spelling_of_name(text) or text
     return Marked.parse(spelling, _without_marks) or _without_marks(spelling)
 
@@ -117,12 +120,14 @@ def _why_unknown(text: str) -> str:
     for pattern, explanation in _EXPLANATIONS.items():
         if re.fullmatch(pattern, compact(text)) or re.fullmatch(pattern, key):
             return explanation
-    advice = "the command 'lifeplus list rules' gives the names"
+    advice = Message("the command 'lifeplus list rules' gives the names")
     if text and not _NO_FILE_NAME.search(text):
-        advice = (
-            f"put its rule file beside the pattern, in {data_folder()} or in a --rules folder; "
-            "in the lab, open that file first"
+        advice = Message(
+            "put its rule file beside the pattern, in {} or in a --rules folder; in the lab, open that file first",
+            data_folder(),
         )
     if near := difflib.get_close_matches(key, KNOWN_NAMES, cutoff=0.7):
-        return f"no rule has that name; did you mean {', '.join(KNOWN_NAMES[one] for one in near)}? If not, {advice}"
-    return f"not a rule such as B3/S23 or D3:B1/S-, nor a known name; {advice}"
+        return Message(
+            "no rule has that name; did you mean {}? If not, {}", ", ".join(KNOWN_NAMES[one] for one in near), advice
+        )
+    return Message("not a rule such as B3/S23 or D3:B1/S-, nor a known name; {}", advice)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lifeplus.base.errors import RuleError
+from lifeplus.base.errors import Message, RuleError
 from lifeplus.world.grids import Matrix
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.ranges import WeightedOffsets, Weighting, Weights, weighting_of
@@ -57,12 +57,12 @@ class LargerThanLife(Rule):
         )
         check_states(states)
         if weighting.values and len(weighting.values) != states:
-            raise RuleError(f"it has {states} states, but weights for {len(weighting.values)}")
+            raise RuleError("it has {} states, but weights for {}", states, len(weighting.values))
         counts_itself = lists["middle"] == "1" and not code.startswith("W")
         most = int(weighting.weights[weighting.weights > 0].sum()) * max(weighting.values or [1])
         for part, sums, limit in ("birth", birth, most), ("survival", survival, most + counts_itself):
             if sums and sums[-1][-1] > limit + 1:  # Golly always allows for the cell itself
-                raise impossible_count(f"{part} on {sums[-1][-1]}", limit)
+                raise impossible_count(Message("{} on {}", Message(part), sums[-1][-1]), limit)
         if counts_itself:
             survival = merged(range(max(sums.start - 1, 0), sums.stop - 1) for sums in survival)
         rule = cls(radius, birth, survival, states, code)
@@ -192,7 +192,7 @@ def _with_lists(text: str) -> str:
         return text
     radius = int(match[2])
     if {len(match[3]), len(match[4])} != {radius * (radius + 1)}:
-        raise RuleError(f"at range {radius}, each mask has {radius * (radius + 1)} hex digits")
+        raise RuleError("at range {}, each mask has {} hex digits", radius, radius * (radius + 1))
     masks = 2 * int(match[3], 16), 2 * int(match[4], 16) + len(match[5])  # the lowest bit is count 1, and Z adds S0
     birth, survival = (",".join(str(n) for n in range(mask.bit_length()) if mask >> n & 1) for mask in masks)
     return f"R{radius},C{match[1] or 0},S{survival},B{birth}"

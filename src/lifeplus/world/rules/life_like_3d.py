@@ -56,24 +56,24 @@ def _counts_or_digits(text: str, neighbourhood: Neighbourhood) -> frozenset[int]
     if len(neighbourhood) < 10:
         return _counts(re.sub(r"(?<=\d)(?=\d)", ",", text))
     if text.isdecimal() and int(text) > len(neighbourhood):
-        raise RuleError(f"{text} is not a count from 0 to {len(neighbourhood)}; for a list write {','.join(text)}")
+        raise RuleError("{} is not a count from 0 to {}; for a list write {}", text, len(neighbourhood), ",".join(text))
     return _counts(text)
 
 
 def _read_parts(dimensions: str, body: str) -> BirthSurvival:
     """Read `B1/S-/D0-6`, with `/N` for the neighbour orders and `/C` for the number of states. `D2:` is a 2D rule."""
     if dimensions not in ("2", "3"):
-        raise RuleError(f"a rule has 2 or 3 dimensions, not {dimensions}")
+        raise RuleError("a rule has 2 or 3 dimensions, not {}", dimensions)
     parts: dict[str, str] = {}
     for part in re.split("/|(?<=[-0-9])(?=[BSDNC])", body):
         letter = part[:1]
         if not letter or letter not in ("BSD" if dimensions == "2" else "BSDNC") or letter in parts:
-            raise RuleError(f"unexpected part {quoted(part)}; the form is D3:B1/S-/D0-6")
+            raise RuleError("unexpected part {}; the form is D3:B1/S-/D0-6", quoted(part))
         parts[letter] = part[1:]
     if not parts.keys() >= {"B", "S"}:
         raise RuleError("it needs a birth and a survival part, as in D3:B1/S-")
     if not re.fullmatch("[0-9]+", states := parts.get("C", "2")):
-        raise RuleError(f"C takes a number of states, not {quoted(states)}")
+        raise RuleError("C takes a number of states, not {}", quoted(states))
     family, neighbourhood = (
         (LifeLike, MOORE) if dimensions == "2" else (LifeLike3D, _neighbourhood(parts.get("N", "1")))
     )
@@ -81,7 +81,7 @@ def _read_parts(dimensions: str, body: str) -> BirthSurvival:
     rule = family(birth, survival, neighbourhood, int(states))
     death = frozenset(range(len(neighbourhood) + 1)) - survival
     if "D" in parts and _counts_or_digits(parts["D"], neighbourhood) != death:
-        raise RuleError(f"the death part contradicts survival, which leaves D{_as_list(death, '-') or '-'}")
+        raise RuleError("the death part contradicts survival, which leaves D{}", _as_list(death, "-") or "-")
     return rule
 
 
@@ -89,5 +89,5 @@ def _neighbourhood(code: str) -> Neighbourhood:
     if code == PACKED_SPHERES.code:
         return PACKED_SPHERES
     if not re.fullmatch("[123](,?[123])*", code):
-        raise RuleError(f"N takes neighbour orders from 1 (faces), 2 (edges) and 3 (corners), not {quoted(code)}")
+        raise RuleError("N takes neighbour orders from 1 (faces), 2 (edges) and 3 (corners), not {}", quoted(code))
     return of_orders(read_digits(code))

@@ -59,8 +59,9 @@ class Marked(TableRule):
             return None
         if not isinstance(base, BirthSurvival) or (base.top_state, base.dimensions, base.strobes) != (1, 2, False):
             raise RuleError(
-                f"{match[2].title()} goes with a 2D rule of range 1, such as B36/S23, B2-a/S12 or a MAP, which has "
-                "two states and whose background does not strobe"
+                "{} goes with a 2D rule of range 1, such as B36/S23, B2-a/S12 or a MAP, which has two states and "
+                "whose background does not strobe",
+                match[2].title(),
             )
         return cls.of(base, match[2].title())
 

@@ -210,9 +210,9 @@ def spelling_of_name(text: str) -> str | None:
     name = KNOWN_NAMES.get(key := name_key(text), "")
     if key == "hexlife":  # LifeViewer has two rules whose names differ only in a blank
         name = "HexLife" if key in text.casefold() else "Hex Life"
-        note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. B2/S34H is called Hexagonal Life.")
+        note("{} is taken to be {}, as in LifeViewer. B2/S34H is called Hexagonal Life.", name, OTHER_NAMES[name])
     elif name in _DIFFERENT_IN_GOLLY:
-        note(f"{name} is taken to be {OTHER_NAMES[name]}, as in LifeViewer. Golly's help has another of that name.")
+        note("{} is taken to be {}, as in LifeViewer. Golly's help has another of that name.", name, OTHER_NAMES[name])
     return OTHER_NAMES.get(name)
 
 

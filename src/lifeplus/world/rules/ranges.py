@@ -50,7 +50,7 @@ def weighting_of(code: str, r: int) -> Weighting:
     """`code` is what follows the N of a rule string, and `r` is the range."""
     most = {"G": _MOST_GAUSSIAN, "L": _MOST_TRIANGULAR}.get(code, MAX_RANGE)
     if not 1 <= r <= most:
-        raise RuleError(f"the range must be from 1 to {most}, not {r}")
+        raise RuleError("the range must be from 1 to {}, not {}", most, r)
     if listed := _LISTED.fullmatch(code):
         weights = _read_mask(listed[2], r) if listed[1] == "@" else _read_weights(listed[2], r)
         values = tuple(int(digit, 16) for digit in listed[3]) if listed[3] else None
@@ -60,7 +60,7 @@ def weighting_of(code: str, r: int) -> Weighting:
     if code == "G":
         return Weighting((r + 1 - abs(x)) * (r + 1 - abs(y)))
     if code != "L" and code not in _MEMBERS:
-        raise RuleError(f"there is no neighbourhood {quoted('N' + code)}")
+        raise RuleError("there is no neighbourhood {}", quoted("N" + code))
     members = (abs(y) <= r) & (abs(x) <= 2 * r - abs(y) + (y < 0)) if code == "L" else _MEMBERS[code](x, y, r)
     weights = (members & ((x != 0) | (y != 0))).astype(np.int32)
     return Weighting(weights, None, HEXAGONS if code in ("H", "A", "3") else SQUARES, code == "L")
@@ -68,7 +68,7 @@ def weighting_of(code: str, r: int) -> Weighting:
 
 def _read_mask(digits: str, r: int) -> Weights:
     if len(digits) != r * (r + 1):
-        raise RuleError(f"at range {r}, N@ takes {r * (r + 1)} hex digits, not {len(digits)}")
+        raise RuleError("at range {}, N@ takes {} hex digits, not {}", r, r * (r + 1), len(digits))
     bits = [int(digit, 16) >> bit & 1 for digit in digits for bit in (3, 2, 1, 0)]
     return np.insert(np.array(bits, np.int32), len(bits) // 2, 0).reshape(2 * r + 1, -1)
 
@@ -77,7 +77,7 @@ def _read_weights(digits: str, r: int) -> Weights:
     """Read one or two hex digits for each cell. The highest bit of a weight is its sign."""
     cells = (2 * r + 1) ** 2
     if len(digits) not in (cells, 2 * cells):
-        raise RuleError(f"at range {r}, NW takes {cells} hex digits or twice that, not {len(digits)}")
+        raise RuleError("at range {}, NW takes {} hex digits or twice that, not {}", r, cells, len(digits))
     width = len(digits) // cells
     signs, sizes = np.divmod([int(digits[k : k + width], 16) for k in range(0, len(digits), width)], 16**width // 2)
     return np.asarray(sizes * (1 - 2 * signs), np.int32).reshape(2 * r + 1, -1)

@@ -170,7 +170,7 @@ class Rule(ABC):
 
     def with_colours(self, colours: int) -> "Rule":
         if colours != self.colours:
-            raise RuleError(f"the rule {self} cannot be played in colours")
+            raise RuleError("the rule {} cannot be played in colours", self)
         return self
 
     @property
@@ -211,12 +211,12 @@ class TableRule(Rule):
 
 def check_states(states: int) -> None:
     if not 2 <= states <= MAX_STATES:
-        raise RuleError(f"a rule has 2 to {MAX_STATES} states, not {states}")
+        raise RuleError("a rule has 2 to {} states, not {}", MAX_STATES, states)
 
 
 def check_colours(colours: int) -> None:
     if not isinstance(colours, Real) or colours not in (1, 2, 4):
-        raise RuleError(f"a game has 1, 2 or 4 colours, not {quoted(colours)}")
+        raise RuleError("a game has 1, 2 or 4 colours, not {}", quoted(colours))
 
 
 def colours_for(top_state: int) -> int:

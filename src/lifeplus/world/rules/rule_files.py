@@ -89,12 +89,12 @@ def _read_tree(lines: list[Line]) -> DecisionTree:
 def _read_node(line: str, settings: dict[str, int], earlier: list[list[int]]) -> list[int]:
     """Return the node's level, followed by its entries."""
     if len(settings) < 3 or settings["neighbors"] not in _TREE_OFFSETS or not 2 <= settings["states"] <= MAX_STATES:
-        raise RuleError(f"a tree starts with num_states (2 to {MAX_STATES}), num_neighbors (4 or 8) and num_nodes")
+        raise RuleError("a tree starts with num_states (2 to {}), num_neighbors (4 or 8) and num_nodes", MAX_STATES)
     if not re.fullmatch(rf"[0-9]{{1,9}}(?:\s++[0-9]{{1,9}}){{{settings['states']}}}", line):
-        raise RuleError(f"{quoted(line, 40)} is not a level and {settings['states']} numbers")
+        raise RuleError("{} is not a level and {} numbers", quoted(line, 40), settings["states"])
     level, *entries = map(int, line.split())
     if level == 1 and max(entries) >= settings["states"]:
-        raise RuleError(f"state {max(entries)} is over the table's last, {settings['states'] - 1}")
+        raise RuleError("state {} is over the table's last, {}", max(entries), settings["states"] - 1)
     if level != 1 and any(entry >= len(earlier) or earlier[entry][0] != level - 1 for entry in entries):
         raise RuleError("each entry of a node must be an earlier node of the level below")
     return [level, *entries]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from lifeplus.base.errors import LifeError, RuleError, quoted
+from lifeplus.base.errors import LifeError, Message, RuleError, quoted
 from lifeplus.world.rules.named import name_key
 from lifeplus.world.rules.rule_text import NAME, as_rule_file, check_size, find_section, has_transitions, name_in
 
@@ -25,7 +25,7 @@ _chosen_folders: list[Path] = []
 def choose_folder(folder: str | None) -> None:
     """Set the folder of `--rules`. Like `$LIFEPLUS_RULES`, which it comes before, it holds for the whole process."""
     if folder is not None and not Path(folder).expanduser().is_dir():
-        raise LifeError(f"there is no folder {quoted(folder, 200)} of rules")
+        raise LifeError("there is no folder {} of rules", quoted(folder, 200))
     _chosen_folders[:] = [] if folder is None else [Path(folder).expanduser()]
 
 
@@ -56,16 +56,18 @@ class RuleSources:
     def why_unusable(self, name: str) -> str | None:
         """Say why a rule was not found, if there is a file that seems to have been meant for it."""
         for file in self._files(name):
-            return f"{quoted(file, 200)} has no line @TABLE or @TREE; it must be text in UTF-8"
+            return Message("{} has no line @TABLE or @TREE; it must be text in UTF-8", quoted(file, 200))
         at_hand = {name_in(text) or "" for text in self.texts if text and has_transitions(text)} - {""}
         for other in sorted(at_hand):
             if len(at_hand) == 1 or _loose_key(other) == _loose_key(name):
-                return f"no rule has that name, and the rule file at hand is called {quoted(other)}"
+                return Message("no rule has that name, and the rule file at hand is called {}", quoted(other))
         for folder in self._all_folders():
             with suppress(OSError):
                 files = (file for file in folder.iterdir() if _ENDING.search(file.name))
                 if near := next((file for file in files if _loose_key(file.name) == _loose_key(name)), None):
-                    return f"a rule file is known by its exact name, less .rule, and the nearest is {quoted(near, 200)}"
+                    return Message(
+                        "a rule file is known by its exact name, less .rule, and the nearest is {}", quoted(near, 200)
+                    )
         return None
 
     def _all_folders(self, includes_golly: bool = True) -> list[Path]:
@@ -93,4 +95,4 @@ def _read(file: Path) -> str:
         check_size(file.stat().st_size)
         return as_rule_file(file.stem, file.read_text("utf-8-sig", "replace"))
     except OSError as error:
-        raise RuleError(f"cannot read {quoted(file, 200)}: {str(error.strerror).lower()}") from None
+        raise RuleError("cannot read {}: {}", quoted(file, 200), str(error.strerror).lower()) from None

@@ -34,12 +34,12 @@ def read_table(lines: Sequence[Line]) -> TransitionTable:
         if setting := _SETTING.match(line):
             key, value = setting[1].lower().replace("our", "or"), setting[2]
             if key == "neighborhood" and body and value.lower() != settings[key][1].lower():
-                raise RuleError(f"line {number}: neighborhood cannot change after the table has begun")
+                raise RuleError("line {}: neighborhood cannot change after the table has begun", number)
             settings[key] = number, value
         elif len(settings) == 3:
             body.append((number, line))
         else:
-            raise RuleError(f"line {number}: a table starts with n_states, neighborhood and symmetries")
+            raise RuleError("line {}: a table starts with n_states, neighborhood and symmetries", number)
     table, variables, count = _empty_table(settings), Variables(), 0
     for number, line in body:
         with at_line(number):
@@ -57,7 +57,7 @@ def _empty_table(settings: dict[str, Line]) -> TransitionTable:
     number, value = settings["n_states"]
     with at_line(number):
         if not (states := _NUMBER.match(value)):
-            raise RuleError(f"n_states takes a number, not {quoted(value)}")
+            raise RuleError("n_states takes a number, not {}", quoted(value))
         check_states(int(states[1]))
     ring, symmetries = _NEIGHBOURHOODS[_chosen(settings, "neighborhood", [*_NEIGHBOURHOODS])]
     return TransitionTable(
@@ -69,7 +69,7 @@ def _chosen(settings: dict[str, Line], key: str, choices: Sequence[str]) -> str:
     number, value = settings[key]
     if choice := next((choice for choice in choices if choice.lower() == value.lower()), None):
         return choice
-    raise RuleError(f"line {number}: {key} must be one of {', '.join(choices)}, not {quoted(value)}")
+    raise RuleError("line {}: {} must be one of {}, not {}", number, key, ", ".join(choices), quoted(value))
 
 
 def _orders(symmetries: str, length: int) -> Orders:
@@ -93,9 +93,9 @@ def _members(word: str, variables: Variables, table: TransitionTable) -> tuple[i
     if word in variables:
         return variables[word]
     if not (number := _NUMBER.match(word)):
-        raise RuleError(f"{quoted(word)} is neither a state nor a variable")
+        raise RuleError("{} is neither a state nor a variable", quoted(word))
     if (state := int(number[1])) >= table.states:
-        raise RuleError(f"state {state} is over the table's last, {table.states - 1}")
+        raise RuleError("state {} is over the table's last, {}", state, table.states - 1)
     return (state,)
 
 
@@ -106,7 +106,7 @@ def _entries(line: str, variables: Variables, table: TransitionTable) -> list[st
     if may_be_digits and (len(words) < wanted or len(words[0]) >= wanted):
         words = [*"".join(words)]
     if len(words) < wanted:
-        raise RuleError(f"a transition has {wanted} entries, not {len(words)}")
+        raise RuleError("a transition has {} entries, not {}", wanted, len(words))
     return words[:wanted]
 
 
@@ -119,7 +119,7 @@ def _add_transition(entries: list[str], variables: Variables, table: TransitionT
     members = {word: _members(word, variables, table) for word in entries}
     bound = sorted((word for word, uses in Counter(entries).items() if uses > 1 and word in variables), reverse=True)
     if output not in bound and len(members[output]) != 1:
-        raise RuleError(f"the next state {quoted(output)} must also stand among the inputs")
+        raise RuleError("the next state {} must also stand among the inputs", quoted(output))
     count += math.prod(len(members[word]) for word in bound) * len(table.orders or [None])
     check_transition_count(count)
     unbound = {word: table.number_of(states) for word, states in members.items() if word not in bound}

@@ -58,7 +58,7 @@ def at_line(number: int) -> Iterator[None]:
     try:
         yield
     except RuleError as error:
-        raise RuleError(f"line {number}: {error}") from None
+        raise RuleError("line {}: {}", number, error) from None
 
 
 def as_rule_file(name: str, text: str) -> str:

@@ -90,7 +90,7 @@ def from_letters(text: str, neighbourhood: Neighbourhood) -> Shapes:
             raise impossible_count(digit, len(neighbourhood))
         known = _lettered(int(digit), neighbourhood)
         if unknown := [letter for letter in letters if letter not in known]:
-            raise RuleError(f"the count {digit} has no letter '{unknown[0]}'")
+            raise RuleError("the count {} has no letter '{}'", digit, unknown[0])
         named = frozenset().union(*(known[letter] for letter in letters))
         shapes |= named if letters and not minus else with_count(int(digit), neighbourhood) - named
     return frozenset(shapes)

@@ -28,10 +28,10 @@ def read_ranges(text: str, most_digits: int = 10) -> Sums:
     ranges, count = [], f"([0-9]{{1,{most_digits}}})"
     for item in [] if text in ("", "-") else text.split(","):
         if not (match := re.fullmatch(rf"{count}(?:(?:-|\.\.){count})?", item)):
-            raise RuleError(f"{quoted(item)} is not a count or a range such as 5-7; put commas between counts")
+            raise RuleError("{} is not a count or a range such as 5-7; put commas between counts", quoted(item))
         ranges.append(range(int(match[1]), int(match[2] or match[1]) + 1))
         if not ranges[-1]:
-            raise RuleError(f"the range {item} runs backwards")
+            raise RuleError("the range {} runs backwards", item)
     return merged(ranges)
 
 
@@ -42,4 +42,4 @@ def as_ranges(counts: Sums, dash: str, shortest_range: int) -> str:
 
 
 def impossible_count(what: str, most: int) -> RuleError:
-    return RuleError(f"{what} is impossible: neighbour counts range from 0 to {most}")
+    return RuleError("{} is impossible: neighbour counts range from 0 to {}", what, most)

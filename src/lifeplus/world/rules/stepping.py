@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
-from lifeplus.base.errors import RuleError
+from lifeplus.base.errors import Message, RuleError
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 
 MAX_TREE_ENTRIES = 4_000_000
@@ -41,7 +41,7 @@ class Conditions(Stepping):
     Under a rule with more than two states, a cell that fails to survive passes through its dying states.
     """
 
-    description = "birth and survival"
+    description = Message("birth and survival")
 
     birth: frozenset[int]
     survival: frozenset[int]
@@ -63,7 +63,7 @@ class DecisionTree(Stepping):
     is the index of a node in the next level. In the last level it is the next state.
     """
 
-    description = "a decision tree"
+    description = Message("a decision tree")
 
     offsets: tuple[Point, ...]
     levels: tuple[NDArray[np.int32], ...]
@@ -100,7 +100,7 @@ class DecisionTree(Stepping):
             for summary in summaries:
                 rows.append([following.setdefault(one, len(following)) for one in seen(summary, k)])
                 if (most_entries := most_entries - len(rows[-1])) < len(following) * next_width:
-                    raise TreeTooLargeError("its decision tree is over the limit of size")
+                    raise TreeTooLargeError(Message("its decision tree is over the limit of size"))
             summaries = [*following]
             steps.append(rows)
         values, levels = [*map(next_state, summaries)], []
@@ -113,7 +113,7 @@ class DecisionTree(Stepping):
     def with_columns(self, columns: Sequence[Sequence[int]]) -> "DecisionTree":
         """Give each state its own entry in a tree that was built on classes. `columns[level][state]` is a class."""
         if sum(map(len, self.levels)) * len(columns[0]) > MAX_WHOLE_TREE_ENTRIES:
-            raise TreeTooLargeError("its decision tree is over the limit of size")
+            raise TreeTooLargeError(Message("its decision tree is over the limit of size"))
         return DecisionTree(self.offsets, tuple(level[:, own] for level, own in zip(self.levels, columns, strict=True)))
 
     @classmethod
@@ -136,7 +136,7 @@ class TransitionList(Stepping):
     It is slower than a decision tree, and is for a table whose tree would be too large.
     """
 
-    description = "a list of transitions"
+    description = Message("a list of transitions")
 
     offsets: tuple[Point, ...]
     """The cell's own offset is the first."""
@@ -180,7 +180,7 @@ class Transition(NamedTuple):
 class RunningSums(Stepping):
     """A cell's next state, by its own state and a weighted sum over the square around it."""
 
-    description = "sums over a long range"
+    description = Message("sums over a long range")
 
     weights: tuple[NDArray[np.int32], ...]
     """Arrays indexed [y, x] and centred on the cell. Any second array is for the cells whose x + y is odd."""

@@ -28,7 +28,7 @@ Sets = tuple[int, ...]
 
 def check_transition_count(transitions: int) -> None:
     if transitions > MAX_TRANSITIONS:
-        raise RuleError(f"the table expands to over the limit of {MAX_TRANSITIONS:,} transitions")
+        raise RuleError("the table expands to over the limit of {:,} transitions", MAX_TRANSITIONS)
 
 
 class TransitionTable:

@@ -39,7 +39,7 @@ def document(tab: Tab) -> Json:
 def export(tab: Tab, format: Line) -> BackgroundJob:
     pattern = tab.bench.scene.now
     if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
-        raise LifeError(f"the page saves at most {_MOST_CELLS_EXPORTED:,} cells, except as macrocell (.mc)")
+        raise LifeError("the page saves at most {:,} cells, except as macrocell (.mc)", _MOST_CELLS_EXPORTED)
     return lambda: _file(formats.to_text(pattern, format).encode(errors="replace"), format)
 
 
@@ -47,7 +47,7 @@ def export(tab: Tab, format: Line) -> BackgroundJob:
 def model(tab: Tab, format: Literal["stl", "glb"]) -> BackgroundJob:
     pattern = tab.bench.scene.now
     if pattern.population > _MOST_CELLS_IN_A_MODEL:
-        raise LifeError(f"the page makes models of at most {_MOST_CELLS_IN_A_MODEL:,} cells; use lifeplus convert")
+        raise LifeError("the page makes models of at most {:,} cells; use lifeplus convert", _MOST_CELLS_IN_A_MODEL)
     (writer,) = (one for one in MODEL_FORMATS if f".{format}" in one.extensions)
     return lambda: _file(writer.written(pattern, _OVERLAP_FOR_PRINTING if format == "stl" else 0), format)
 

@@ -87,7 +87,7 @@ def flip(tab: Tab, axis: Line) -> None:
 def switch(tab: Tab, name: Line, on: int | Line) -> None:
     """Set an input of the machine. `on` is a bit, or for a word of several bits the number as the user typed it."""
     if (number := number_in(on) if isinstance(on, str) else on) is None:
-        raise LifeError(f"a number looks like 12, 0xC or 0b1100, not {quoted(on)}")
+        raise LifeError("a number looks like 12, 0xC or 0b1100, not {}", quoted(on))
     tab.bench.edit(lambda scene: editing.switched(scene, name, number))
 
 

@@ -100,5 +100,5 @@ def _open(tab: Tab, pattern: Arrangement) -> None:
 def _named(name: str, seed: int | None) -> sources.Source:
     source = sources.named(name, WorldChoice(), sources.RandomOptions(seed))
     if source is None:
-        raise LifeError(f"the library has no {quoted(name)}")
+        raise LifeError("the library has no {}", quoted(name))
     return source

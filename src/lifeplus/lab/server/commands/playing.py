@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from lifeplus.base.errors import Message
 from lifeplus.base.quantities import parse_count, whole_number
 from lifeplus.lab.server.commands.tab import Line, Tab, command
 
@@ -28,17 +29,17 @@ def settings(tab: Tab, speed: Speed, pause_at_end: bool) -> None:
 
 @command
 def step(tab: Tab, by: int) -> None:
-    tab.bench.step(whole_number(by, "the number of generations", least=None))
+    tab.bench.step(whole_number(by, Message("the number of generations"), least=None))
 
 
 @command
 def go_to(tab: Tab, generation: Line) -> None:
-    tab.bench.go_to(parse_count(generation, "the generation"))
+    tab.bench.go_to(parse_count(generation, Message("the generation")))
 
 
 @command
 def catch_up(tab: Tab, generation: Line) -> None:
-    tab.bench.catch_up(parse_count(generation, "the generation"))
+    tab.bench.catch_up(parse_count(generation, Message("the generation")))
 
 
 @command

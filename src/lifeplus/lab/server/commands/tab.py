@@ -53,13 +53,15 @@ class Tab:
     def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
         """Run a command, and return its answer if it has one."""
         if not isinstance(name, str) or name not in COMMANDS:
-            raise LifeError(f"there is no command {quoted(name)}")
+            raise LifeError("there is no command {}", quoted(name))
         self._remember(self.bench.scene.world.rule)
         try:
             return COMMANDS[name](self, **arguments)
         except ValidationError as error:
             first = error.errors()[0]
-            raise LifeError(f"{name}: {quoted('.'.join(map(str, first['loc'])))}: {first['msg'].lower()}") from None
+            raise LifeError(
+                "{}: {}: {}", name, quoted(".".join(map(str, first["loc"]))), first["msg"].lower()
+            ) from None
 
     def _remember(self, rule: Rule) -> None:
         if rule.definition:

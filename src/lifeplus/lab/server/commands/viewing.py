@@ -19,7 +19,7 @@ Triple = tuple[documents.Coordinate, documents.Coordinate, documents.Coordinate]
 def view(tab: Tab, corner: Pair, size: Pair, level: Level) -> None:
     """Show a rectangle of a 2D world. Its corner and size are counted in blocks of 2^level cells a side."""
     if min(size) < 1 or size[0] * size[1] > MAX_BLOCKS:
-        raise LifeError(f"a view has from 1 to {MAX_BLOCKS:,} blocks")
+        raise LifeError("a view has from 1 to {:,} blocks", MAX_BLOCKS)
     tab.window = Window(Box.at(corner, size), level)
 
 
