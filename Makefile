@@ -2,14 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
+PYTEST := $(BIN)/pytest -q -rs -n logical --maxprocesses 4 --dist loadgroup
 
-.PHONY: run test wheel lint bundle bench
+.PHONY: run test slow wheel lint bundle bench
 
 run: $(RUNNABLE)
 	$(BIN)/lifeplus
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -rs -n logical --maxprocesses 4 --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+slow: $(INSTALLED)
+	$(PYTEST) -m slow
 
 wheel: $(INSTALLED)
 	$(BIN)/pytest -q -rs .ci/test_wheel.py
