@@ -9,10 +9,8 @@ from dataclasses import dataclass, replace
 
 from lifeplus import formats
 from lifeplus.base.box import Point
-from lifeplus.position.arrangement import Arrangement, checked_pattern
-from lifeplus.position.placing import placed_in
-from lifeplus.world import World, WorldChoice
-from lifeplus.world.rules import Rule
+from lifeplus.position import Arrangement, checked_pattern, placed_in
+from lifeplus.world import Rule, World, WorldChoice
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,9 +12,7 @@ from lifeplus.catalogue import soup_ids
 from lifeplus.formats import apgcode
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.pattern import Pattern
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import placed_in, soup_for
-from lifeplus.position.states import without_marks
+from lifeplus.position import Arrangement, Position, placed_in, soup_for, without_marks
 from lifeplus.world import WorldChoice, parse_world
 from lifeplus.world.rules.rule import Meaning, Rule
 from lifeplus.world.space import parse_soup_size

@@ -9,8 +9,7 @@ from lifeplus.base import memory
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import counted, whole_number
 from lifeplus.pattern import Pattern
-from lifeplus.position.arrangement import Arrangement, Position, checked_pattern
-from lifeplus.position.placing import placed_in
+from lifeplus.position import Arrangement, Position, checked_pattern, placed_in
 from lifeplus.simulation.simulation import SECONDS_PER_WATCH, Simulation
 from lifeplus.storage import CellList
 from lifeplus.world import WorldChoice, parse_world

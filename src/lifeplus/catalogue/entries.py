@@ -8,8 +8,7 @@ from pathlib import Path
 
 from lifeplus.base.box import Box
 from lifeplus.formats.rle_body import read_runs
-from lifeplus.position import Arrangement, Placement, Position
-from lifeplus.position.placing import moved_into
+from lifeplus.position import Arrangement, Placement, Position, moved_into
 from lifeplus.world import RuleSources, World, parse_world
 
 

@@ -5,11 +5,9 @@ from itertools import product
 
 from lifeplus.base.box import Point
 from lifeplus.formats import chess
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import moved_into
-from lifeplus.world import World, WorldChoice
+from lifeplus.position import Arrangement, Position, moved_into
+from lifeplus.world import Edge, Space, World, WorldChoice
 from lifeplus.world.rules import ORTHOGONAL
-from lifeplus.world.space import Edge, Space
 
 _CHIP_DENSITY = 0.25
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
-from lifeplus.world.grids import HEXAGONS, SQUARES, Grid
+from lifeplus.world import HEXAGONS, SQUARES, Grid
 
 SIDE = 16
 _MOST_INFLATIONS = 8  # more would fit no board

@@ -7,9 +7,7 @@ from lifeplus.base.box import format_size
 from lifeplus.base.quantities import counted
 from lifeplus.cli.layout import labelled
 from lifeplus.formats import chess
-from lifeplus.position import Position
-from lifeplus.position.placing import placed_in
-from lifeplus.position.states import population_without_marks
+from lifeplus.position import Position, placed_in, population_without_marks
 from lifeplus.simulation import Outcome, Simulation
 from lifeplus.sources import Source
 from lifeplus.universe import Step

@@ -8,8 +8,7 @@ from lifeplus.compiler import colours
 from lifeplus.compiler.circuit import FALSE, Cost, Node, all_of, any_of, choose, state, wall
 from lifeplus.compiler.counting import BitCounter, constant, equal
 from lifeplus.compiler.shapes import among_shapes, lives_by_shape
-from lifeplus.world.grids import block
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, block
 from lifeplus.world.rules.stepping import Conditions
 
 _MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, any_of, state
 from lifeplus.compiler.counting import constant, equal
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 from lifeplus.world.rules.stepping import DecisionTree
 
 

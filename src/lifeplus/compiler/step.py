@@ -6,7 +6,7 @@ from lifeplus.base import clock
 from lifeplus.base.errors import Message, RuleError
 from lifeplus.compiler import conditions, decision_tree
 from lifeplus.compiler.circuit import Circuit, Cost, gate_count
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
 
 CIRCUIT_STEPPINGS = Conditions, DecisionTree

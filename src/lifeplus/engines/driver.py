@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from lifeplus.base import clock, work
 from lifeplus.engines import Engine
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells
+from lifeplus.position import Position, engine_cells
 from lifeplus.storage import Cells
 from lifeplus.world import World
 

@@ -10,9 +10,8 @@ from lifeplus.compiler.circuit import Cost, gate_count
 from lifeplus.compiler.step import CIRCUIT_REACH, CIRCUIT_STEPPINGS, circuit_refusal
 from lifeplus.engines import jit
 from lifeplus.storage import Cells
-from lifeplus.world import World
+from lifeplus.world import Edge, World
 from lifeplus.world.rules.stepping import RunningSums, Stepping
-from lifeplus.world.space import Edge
 
 SECONDS = work.EnginePrices()
 """What the engines' operations take in real time. To tune a forecast, give its field a new value here.

@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Point
+from lifeplus.storage import distinct
 from lifeplus.storage.cells import Listing, Points, Words
-from lifeplus.storage.points import distinct
-from lifeplus.world.grids import block
-from lifeplus.world.space import Edge, Space
+from lifeplus.world import Edge, Space, block
 
 
 def ghosts_of(space: Space, points: Points) -> tuple[Points, NDArray[np.intp]]:

@@ -19,8 +19,7 @@ from lifeplus.base import memory
 from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.formats import old_apgcodes
 from lifeplus.formats.reading import Reading
-from lifeplus.position import Arrangement
-from lifeplus.position.states import live_cells
+from lifeplus.position import Arrangement, live_cells
 from lifeplus.position.wechsler import STRIP, SYMBOLS, values_for
 from lifeplus.world.rules.rule import MAX_STATES, Rule
 

@@ -10,10 +10,9 @@ from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.position import Arrangement, Placement
 from lifeplus.storage import CellList
-from lifeplus.world import World, squares
+from lifeplus.world import Edge, Space, World, squares
 from lifeplus.world.rules import LIFE, ORTHOGONAL
 from lifeplus.world.rules.rule import COLOUR_NAMES, colours_for
-from lifeplus.world.space import Edge, Space
 
 IMPLIED_WORLDS = {2: World(LIFE, Space((8, 8), Edge.REFLECT)), 3: World(ORTHOGONAL, Space((4, 4, 4), Edge.REFLECT))}
 _RUSSIAN_COLOURS = {"белые": "white", "чёрные": "black", "черные": "black", "красные": "red", "синие": "blue"}

@@ -19,8 +19,7 @@ from lifeplus.formats.kinds import FileKind, application_of, kind_of, main_file
 from lifeplus.formats.models.registry import MODEL_FORMATS, ModelFormat
 from lifeplus.formats.registry import FORMATS, Format, check_holds, written
 from lifeplus.position import Arrangement
-from lifeplus.world import USUAL_SOURCES, RuleSources
-from lifeplus.world.rules import Rule
+from lifeplus.world import USUAL_SOURCES, Rule, RuleSources
 
 MAX_FILE_BYTES = 1 << 30
 _BLOCK = 1 << 22

@@ -15,8 +15,7 @@ from lifeplus.formats.text import cleaned, decoded, line_at, on_line
 from lifeplus.formats.wrapping import Region, regions, without_markup
 from lifeplus.position import Arrangement
 from lifeplus.storage import CellList
-from lifeplus.world import USUAL_SOURCES, RuleSources, parse_world
-from lifeplus.world.rules import Rule
+from lifeplus.world import USUAL_SOURCES, Rule, RuleSources, parse_world
 from lifeplus.world.rules.rule_files import read_rule_file
 from lifeplus.world.rules.rule_text import as_rule_file, name_in
 

@@ -19,7 +19,7 @@ from lifeplus.formats.rule_mentions import statement_in
 from lifeplus.formats.text import check_lines, error_at, on_line
 from lifeplus.position import Arrangement, Placement
 from lifeplus.storage import BitPlanes, algebra
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 DEAD = " .·∙⋅_-–—□◻⬜░○,0"
 """The symbols for a dead cell. If a grid has two of them, the earlier one is the dead one."""

@@ -14,9 +14,7 @@ from lifeplus.formats.reading import Reading
 from lifeplus.formats.rule_mentions import statement_in
 from lifeplus.formats.text import on_line
 from lifeplus.position import Arrangement
-from lifeplus.storage import BitPlanes, CellList, Cells, bits
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import box_around
+from lifeplus.storage import BitPlanes, CellList, Cells, Points, bits, box_around
 
 _PAIR = r"[-+−]?+1?[0-9]{1,18}+[ \t,]++[-+−]?+1?[0-9]{1,18}+"
 _LINES = re.compile(

@@ -14,8 +14,7 @@ from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys, metadat
 from lifeplus.formats.reading import Reading, generation_in, settings
 from lifeplus.formats.text import line_at, line_end, read_lines
 from lifeplus.position import Arrangement
-from lifeplus.storage import CellList, bits, trees
-from lifeplus.storage.cells import States
+from lifeplus.storage import CellList, States, bits, trees
 from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, MAX_LEVEL, Numbers, Tree
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 

@@ -2,10 +2,9 @@
 
 from lifeplus.base.box import MAX_COORDINATE, Box, hull
 from lifeplus.position import Arrangement, Placement
-from lifeplus.world import World
+from lifeplus.world import Edge, Space, World
 from lifeplus.world.rules import LIFE, parse_rule
 from lifeplus.world.rules.rule import colours_for
-from lifeplus.world.space import Edge, Space
 
 EXTENSION_VERSION = 1
 """The version of what we add to Golly's formats: colours, and world strings that Golly cannot spell."""

@@ -11,9 +11,7 @@ from collections.abc import Mapping
 from lifeplus.base.box import Point
 from lifeplus.base.errors import note
 from lifeplus.position import Arrangement, Position
-from lifeplus.world import WorldChoice
-from lifeplus.world.grids import CUBES, SQUARES
-from lifeplus.world.rules import Rule
+from lifeplus.world import CUBES, SQUARES, Rule, WorldChoice
 
 _LONGEST_PERIOD_CHECKED = 4096
 

@@ -14,10 +14,8 @@ from lifeplus.formats.metadata import EXTENSION_VERSION
 from lifeplus.formats.prose import could_be_cells
 from lifeplus.formats.rule_mentions import Line, mentions_in, statement_in, world_or_none
 from lifeplus.formats.text import read_lines
-from lifeplus.position import Arrangement
-from lifeplus.position.placing import moved_into
-from lifeplus.world import RuleSources, World, parse_world
-from lifeplus.world.rules import LIFE, Rule
+from lifeplus.position import Arrangement, moved_into
+from lifeplus.world import LIFE, Rule, RuleSources, World, parse_world
 
 _PROSE_LINE = re.compile(r"^[ \t]*+(?!#C|!)\S", re.MULTILINE)
 _LONG_RANGE_WITH_MARKS = re.compile(r"R\d+,.*(History|Super)\s*", re.IGNORECASE)

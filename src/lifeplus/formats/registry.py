@@ -7,10 +7,8 @@ from typing import NamedTuple
 from lifeplus.base.errors import FormatError, Message, listed, note, quoted
 from lifeplus.formats import apgcode, chess, grid, life1, macrocell, rle, rle3
 from lifeplus.formats.metadata import written_box
-from lifeplus.position import Arrangement, Placement
-from lifeplus.position.placing import moved_into
-from lifeplus.position.states import live_cells
-from lifeplus.world.rules import LIFE
+from lifeplus.position import Arrangement, Placement, live_cells, moved_into
+from lifeplus.world import LIFE
 
 
 class Format(NamedTuple):

@@ -13,8 +13,7 @@ from lifeplus.formats.reading import Reading, generation_in, integers, note_sett
 from lifeplus.formats.rle_body import read_runs, write_body
 from lifeplus.formats.text import error_at, line_at, line_end
 from lifeplus.position import Arrangement
-from lifeplus.world import WorldChoice, parse_world
-from lifeplus.world.space import Edge, Space
+from lifeplus.world import Edge, Space, WorldChoice, parse_world
 
 _HEADER = re.compile(r"^[ \t]*x[ \t]*=.*", re.MULTILINE | re.IGNORECASE)
 _KEYS = {"version", "size", "pos", "gen", "lifeplus", "world", "x", "y", "z", "rule"}

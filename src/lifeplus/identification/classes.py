@@ -18,22 +18,28 @@ from lifeplus.objects import (
     PlacedObject,
     ash_of,
     bounded_object,
+    can_be_listed,
     census,
+    clear_of_seams,
+    in_unbounded_space,
     living_objects,
     objects_in,
     periodic_object,
 )
-from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_space
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, can_be_split
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import engine_cells
-from lifeplus.position.states import population_without_marks, without_marks, without_trails
+from lifeplus.position import (
+    Arrangement,
+    Position,
+    engine_cells,
+    population_without_marks,
+    without_marks,
+    without_trails,
+)
 from lifeplus.simulation import Outcome, Simulation
 from lifeplus.simulation.apgcodes import can_be_watched, lasting_objects, object_of, objects_last, unaffected
 from lifeplus.simulation.live import LiveSimulation
 from lifeplus.simulation.simulation import as_seconds
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World
 
 _LEAST_METHUSELAH = 100  # generations
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}

@@ -19,12 +19,10 @@ from lifeplus.identification.herschels import (
 from lifeplus.identification.roles import Role, angle_between, standing_part
 from lifeplus.objects import BRIEF_PERIOD, Ash, PlacedObject, ash_of, groups_of_boxes, periodic_object, successors
 from lifeplus.pattern import Pattern
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_list, with_engine_cells
+from lifeplus.position import Position, engine_list, with_engine_cells
 from lifeplus.simulation import advanced
 from lifeplus.storage import CellList, Listing, Points, algebra, among
-from lifeplus.world import World
-from lifeplus.world.grids import SQUARES, block
+from lifeplus.world import SQUARES, World, block
 
 _OLDEST_ANCESTOR = 3  # a dependent conduit is shown with a Herschel's great-grandparent
 _LIFE_OF_A_GHOST = 16  # a ghost is a few dying cells that show where an output appears

@@ -8,8 +8,7 @@ from lifeplus.identification.conduits import conduits_in
 from lifeplus.identification.roles import LARGEST_TARGET, Role, role_of, standing_part
 from lifeplus.objects import PERIODS, PeriodicObject, PlacedObject, can_be_split, near, periodic_object
 from lifeplus.pattern import Pattern
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import engine_cells, with_engine_cells
+from lifeplus.position import Arrangement, Position, engine_cells, with_engine_cells
 from lifeplus.simulation import Simulation, advanced
 from lifeplus.simulation.apgcodes import object_of
 from lifeplus.storage import CellList

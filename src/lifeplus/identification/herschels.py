@@ -12,8 +12,7 @@ from lifeplus.engines.sparse import stepped
 from lifeplus.objects import symmetries
 from lifeplus.objects.graphs import NeighbourIndex
 from lifeplus.storage import CellList, Points, among
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World
 
 # Points are measured from the Herschel's centre cell. It faces along x, as the names of conduits assume.
 _CELLS = np.array([(-1, -2), (-1, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (1, 1)])

@@ -5,8 +5,7 @@ from itertools import chain
 from lifeplus.catalogue import Entry, entries
 from lifeplus.objects import successors
 from lifeplus.objects.copies import canonical
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_list
+from lifeplus.position import Position, engine_list
 from lifeplus.sources import pattern_of
 from lifeplus.storage import algebra
 

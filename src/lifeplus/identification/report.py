@@ -12,11 +12,10 @@ from lifeplus.identification.finding_roles import roles_towards, ship_to_fire
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
-from lifeplus.objects import census_text, name_of_object
-from lifeplus.objects.boards import clear_of_seams, in_unbounded_space
+from lifeplus.objects import census_text, clear_of_seams, in_unbounded_space, name_of_object
 from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 
 @dataclass(frozen=True)

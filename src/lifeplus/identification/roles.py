@@ -9,10 +9,9 @@ from lifeplus.analysis.collisions import Reaction, lane_of, without_ships
 from lifeplus.base.box import Point
 from lifeplus.objects import PlacedObject, bounded_object
 from lifeplus.pattern import Pattern
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_list, with_engine_cells
+from lifeplus.position import Position, engine_list, with_engine_cells
 from lifeplus.storage import CellList, Listing, among
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 LARGEST_TARGET = 5000  # cells
 _LONGEST_TARGET_PERIOD = 1000

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from lifeplus.storage import CellList
-from lifeplus.storage.points import PointIndex, distinct
-from lifeplus.world.rules import Rule
+from lifeplus.storage import CellList, PointIndex, distinct
+from lifeplus.world import Rule
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood
 from lifeplus.world.rules.non_totalistic import HexagonalIsotropic, NonTotalistic

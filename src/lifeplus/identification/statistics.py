@@ -13,12 +13,10 @@ from lifeplus.objects import divisors, successors
 from lifeplus.objects.copies import canonical
 from lifeplus.objects.seams import centred
 from lifeplus.pattern import Pattern
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_list, part_of, pattern_cells
+from lifeplus.position import Position, engine_list, part_of, pattern_cells
 from lifeplus.storage import CellList, Points, algebra, distinct
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, Space
 from lifeplus.world.rules.rule import MAX_STATES
-from lifeplus.world.space import Space
 
 _MOST_CELLS = 20_000_000
 """The limit on the population times the period."""

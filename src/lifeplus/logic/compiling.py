@@ -20,7 +20,7 @@ from lifeplus.logic.tiles import site
 from lifeplus.logic.timing import Timing, timing_of
 from lifeplus.logic.words import stem_and_place
 from lifeplus.pattern import Pattern
-from lifeplus.storage.cells import Points
+from lifeplus.storage import Points
 
 _INPUT_LABEL = 4, -6  # the offset from the switch
 # Offsets from the site, which put the labels beside the eater and beside the semi-Snark.

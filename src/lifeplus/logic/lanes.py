@@ -8,7 +8,7 @@ import numpy as np
 from lifeplus.analysis.collisions import GLIDER, Flight
 from lifeplus.base.box import Point
 from lifeplus.logic.shapes import Shape
-from lifeplus.world.rules import LIFE
+from lifeplus.world import LIFE
 
 GENERATIONS_PER_CELL = 4
 SOUTHEAST, SOUTHWEST, NORTHEAST, NORTHWEST = (1, 1), (-1, 1), (1, -1), (-1, -1)

@@ -13,12 +13,9 @@ from lifeplus.logic.shapes import Shape, box_of, shape_within, union_of
 from lifeplus.logic.switch import Switch
 from lifeplus.logic.words import words_among
 from lifeplus.pattern import Pattern
-from lifeplus.position import Arrangement
-from lifeplus.position.arrangement import SomeArrangement
+from lifeplus.position import Arrangement, SomeArrangement
 from lifeplus.universe import Universe
-from lifeplus.world import World
-from lifeplus.world.rules import LIFE
-from lifeplus.world.space import Space
+from lifeplus.world import LIFE, Space, World
 
 _MOST_NAMES_SHOWN = 12
 

@@ -8,7 +8,7 @@ from lifeplus.base.box import Box, Point, hull
 from lifeplus.formats import parse
 from lifeplus.position import Arrangement
 from lifeplus.simulation import Simulation
-from lifeplus.storage.points import inside
+from lifeplus.storage import inside
 from lifeplus.universe import Universe
 
 Shape = frozenset[Point]

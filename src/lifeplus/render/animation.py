@@ -12,8 +12,7 @@ from lifeplus.base.box import Box
 from lifeplus.base.budget import counting
 from lifeplus.base.errors import LifeError, Message, note
 from lifeplus.base.quantities import abridged
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.states import population_without_marks
+from lifeplus.position import Arrangement, Position, population_without_marks
 from lifeplus.render.palette import Palette
 from lifeplus.render.pictures import Painter, framing, png_bytes
 from lifeplus.simulation import Outcome, Simulation

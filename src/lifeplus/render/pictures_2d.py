@@ -7,9 +7,8 @@ from lifeplus.base.box import Box
 from lifeplus.position import Arrangement
 from lifeplus.render import views
 from lifeplus.render.palette import Palette
-from lifeplus.storage import BitPlanes, density
-from lifeplus.storage.cells import States
-from lifeplus.world.grids import HEXAGONS
+from lifeplus.storage import BitPlanes, States, density
+from lifeplus.world import HEXAGONS
 
 LARGEST_CELL = 40
 _LEAST_CELL_WITH_LINES = 6

@@ -13,7 +13,7 @@ from lifeplus.position import Arrangement
 from lifeplus.render import views
 from lifeplus.render.palette import Palette
 from lifeplus.render.pictures_2d import LARGEST_CELL, squares_picture
-from lifeplus.storage.cells import States
+from lifeplus.storage import States
 from lifeplus.world import squares
 
 # The move on the picture for one step along x, y and z. The viewer is in front of sheet A, above it and to its right.

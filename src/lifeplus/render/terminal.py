@@ -9,7 +9,7 @@ from rich.text import Text
 from lifeplus.base.box import Box, format_size
 from lifeplus.base.errors import LifeError
 from lifeplus.position import Position
-from lifeplus.storage.cells import States
+from lifeplus.storage import States
 from lifeplus.world import squares
 
 # Shapes differ as well as colours, so that the picture reads without colour. Black would not show on a dark screen.

@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.jobs.workers import CancelFlag
-from lifeplus.objects import PlacedObject, bounded_object, census, objects_in
+from lifeplus.objects import PlacedObject, bounded_object, census, objects_in, symmetries
 from lifeplus.objects.compiled.ash_detection import NOT_ASH
 from lifeplus.objects.compiled.cells import ORIGIN, STATE, Longs, moves, unpacked
-from lifeplus.objects.periodic import symmetries
 from lifeplus.search.growing_soups import count_unending, grew_linearly
 from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World
 
 
 class AshCensus:

@@ -11,8 +11,7 @@ from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats import parse
 from lifeplus.formats.apgcode import is_ship, period_of
 from lifeplus.objects import name_of_object
-from lifeplus.position import Position
-from lifeplus.position.placing import moved_into
+from lifeplus.position import Position, moved_into
 from lifeplus.search.tally import Counts
 from lifeplus.world.rules import Rule, name_of
 

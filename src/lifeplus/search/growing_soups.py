@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lifeplus.analysis.growth import census_with_emitters
 from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.catalogue.soup_ids import SoupSpec
-from lifeplus.objects.limits import can_be_split
+from lifeplus.objects import can_be_split
 from lifeplus.position import Arrangement, Position
 from lifeplus.search.tally import GROWING, LIMIT, UNSETTLED, Tally
 from lifeplus.simulation import Simulation

@@ -12,15 +12,14 @@ from lifeplus.formats.files import PathLike
 from lifeplus.formats.kinds import FileKind
 from lifeplus.jobs.job import Progress, ReportFile, with_options_of
 from lifeplus.jobs.series import Series
-from lifeplus.objects.limits import can_be_split
+from lifeplus.objects import can_be_split
 from lifeplus.search import tables, upgrade
 from lifeplus.search.playing import play_soups
 from lifeplus.search.results import Census
 from lifeplus.search.rule_comparison import play_alike
 from lifeplus.search.soup_job import SoupJob
 from lifeplus.search.tally import UNSETTLED, Tally
-from lifeplus.world import USUAL_SOURCES, RuleSources, World, WorldChoice
-from lifeplus.world.rules import Rule
+from lifeplus.world import USUAL_SOURCES, Rule, RuleSources, World, WorldChoice
 
 _TRIAL_SOUPS = 20
 """If three quarters of the first so many soups never settle, the rule is taken to explode."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 from lifeplus.world.rules.stepping import DecisionTree
 
 

@@ -18,7 +18,7 @@ from lifeplus.jobs.workers import Batch, Workers
 from lifeplus.search import tables
 from lifeplus.search.playing import play_soups
 from lifeplus.search.tally import UNSETTLED, Counts, Tally
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 from lifeplus.world.rules.larger_than_life import played_literally
 
 

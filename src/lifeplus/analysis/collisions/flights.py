@@ -9,8 +9,7 @@ from lifeplus.base.box import Point, added
 from lifeplus.objects import BRIEF_PERIOD, PlacedObject, bounded_object, split
 from lifeplus.position import Arrangement
 from lifeplus.storage import CellList, Cells, Listing, Points, among
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World
 
 GLIDER = Arrangement.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 """`bo$2bo$3o!`, which heads right and down."""

@@ -22,8 +22,7 @@ from lifeplus.objects import (
 )
 from lifeplus.objects.paths import Paths
 from lifeplus.objects.splitting import places_by_object
-from lifeplus.position import Arrangement
-from lifeplus.position.placing import pattern_cells
+from lifeplus.position import Arrangement, pattern_cells
 from lifeplus.simulation import advanced
 from lifeplus.storage import CellList, Listing, Points, algebra, among, distinct
 from lifeplus.world import World

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from lifeplus.base import clock, work
 from lifeplus.engines.sparse import stepped
 from lifeplus.storage import CellList, Listing, Points, algebra, among, distinct
-from lifeplus.world import World
-from lifeplus.world.grids import block
+from lifeplus.world import World, block
 
 _LONGEST_PASSAGE = 4096
 

@@ -25,8 +25,7 @@ from lifeplus.objects import (
     recurrences,
     split,
 )
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells, engine_list
+from lifeplus.position import Position, engine_cells, engine_list
 from lifeplus.simulation import Simulation, advanced, each_generation
 from lifeplus.storage import BitPlanes, CellList, Cells, Listing, Points, among, box_around
 

@@ -5,7 +5,7 @@ import numpy as np
 from lifeplus.position import Position
 from lifeplus.simulation import advanced, each_generation
 from lifeplus.storage import Cells, Listing, among
-from lifeplus.world.grids import block
+from lifeplus.world import block
 
 _LONGEST_PERIOD = 256
 _MOST_CELLS = 400

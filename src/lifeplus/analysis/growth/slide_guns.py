@@ -4,8 +4,7 @@ from collections import Counter
 
 from lifeplus.analysis.collisions import ships_among
 from lifeplus.objects import recurrences
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells
+from lifeplus.position import Position, engine_cells
 from lifeplus.simulation import Simulation, each_generation
 
 _MOST_CELLS = 20_000

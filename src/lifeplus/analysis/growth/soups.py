@@ -16,8 +16,7 @@ from lifeplus.analysis.growth.codes import yl_code
 from lifeplus.analysis.growth.emitters import Stream, cells_key, emitter_in
 from lifeplus.engines import HashLife
 from lifeplus.objects import BRIEF_PERIOD, MEDIUM_PERIOD, Ash, PlacedObject, ash_of, census, groups_of_boxes, split
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells, engine_list, with_engine_cells
+from lifeplus.position import Position, engine_cells, engine_list, with_engine_cells
 from lifeplus.simulation import Simulation, advanced
 from lifeplus.storage import CellList, Listing, algebra
 

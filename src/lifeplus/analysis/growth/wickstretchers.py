@@ -8,8 +8,7 @@ from lifeplus.objects import Recurrence, recurrences
 from lifeplus.objects.components import components_of
 from lifeplus.objects.graphs import cluster_labels
 from lifeplus.objects.history import history
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_list
+from lifeplus.position import Position, engine_list
 from lifeplus.simulation import Simulation, advanced, each_generation
 from lifeplus.storage import Cells, Points, algebra
 

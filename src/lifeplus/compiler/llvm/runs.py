@@ -9,7 +9,7 @@ from llvmlite import ir
 
 from lifeplus.compiler.circuit import Circuit, Node, X, Y, Z
 from lifeplus.compiler.llvm.builder import I64, Builder
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 LANES = 16
 MOST_ROWS = 896

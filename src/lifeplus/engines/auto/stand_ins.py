@@ -8,8 +8,7 @@ import numpy as np
 from lifeplus.base import clock, memory, work
 from lifeplus.base.box import Box, Point
 from lifeplus.storage import CellList, Cells
-from lifeplus.world import World
-from lifeplus.world.space import Space
+from lifeplus.world import Space, World
 
 _LEAST_GENERATIONS = 32  # a stand-in that would last for fewer is not worth the change
 _GENERATIONS_OF_ROOM, _CELLS_OF_ROOM = 40, 256  # the gap between the pattern and a wall that only the stand-in has

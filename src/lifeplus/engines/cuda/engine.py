@@ -14,9 +14,7 @@ from lifeplus.engines.cuda.replay import Replay
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells
-from lifeplus.world import World
-from lifeplus.world.rules import Rule
-from lifeplus.world.space import Edge
+from lifeplus.world import Edge, Rule, World
 
 _WRITING_LANES = LANES - 2  # as in step.cu
 _LEAST_BAND, _MOST_BAND = 4, 1 << 20  # rows

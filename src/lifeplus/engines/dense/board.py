@@ -16,8 +16,7 @@ from lifeplus.engines.halo import source_layers
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage.bits import words_for
 from lifeplus.storage.cells import Words
-from lifeplus.world import World
-from lifeplus.world.space import Edge
+from lifeplus.world import Edge, World
 
 _PAGE_WORDS = 512
 _BAND_BYTES = 12 << 10

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifeplus.base.box import Point
-from lifeplus.world.space import Space
+from lifeplus.world import Space
 
 
 class BitLayout(NamedTuple):

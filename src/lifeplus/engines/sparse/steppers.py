@@ -17,9 +17,7 @@ from lifeplus.compiler.python import gathered_function
 from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.engine import circuit_of
 from lifeplus.engines.halo import with_halo
-from lifeplus.storage import CellList, Cells
-from lifeplus.storage.cells import Points, States
-from lifeplus.storage.points import distinct
+from lifeplus.storage import CellList, Cells, Points, States, distinct
 from lifeplus.world import World
 from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionList
 

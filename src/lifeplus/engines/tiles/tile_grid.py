@@ -13,7 +13,7 @@ from lifeplus.engines.tiles import visits
 from lifeplus.engines.tiles.tile_links import LINKS
 from lifeplus.engines.tiles.tile_memory import TileMemory, bytes_per_tile
 from lifeplus.storage import TileSet, bits
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 _GATES_PER_CALL = 2_000_000_000  # gates times rows of windows, which take about a twentieth of a second
 _ROWS_PER_THREAD = 200_000  # with fewer rows, waking a thread costs more than it saves

@@ -9,7 +9,7 @@ from lifeplus.compiler.llvm.runs import axes_for, scratch_rows
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
 from lifeplus.compiler.llvm.tiles import tile_kernel
 from lifeplus.engines.jit.records import Record, aligned_zeros, point_at, set_fields
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 
 class TileMemory:

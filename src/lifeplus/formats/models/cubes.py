@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifeplus.base.box import format_size
 from lifeplus.base.errors import FormatError
 from lifeplus.position import Arrangement
-from lifeplus.storage.cells import Points, States
+from lifeplus.storage import Points, States
 from lifeplus.world.rules.rule import colours_from
 
 # These are the colours of our pictures.

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifeplus.formats.models.cubes import Cubes
-from lifeplus.storage.cells import Points
-from lifeplus.storage.points import distinct
+from lifeplus.storage import Points, distinct
 
 _REACH = 1000  # positions in MagicaVoxel's world run from -1000 to 999 along each axis
 LONGEST_SIDE = 2 * _REACH

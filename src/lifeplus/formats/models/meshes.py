@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from lifeplus.base import memory
 from lifeplus.base.errors import Message, note
 from lifeplus.formats.models.cubes import Cubes
-from lifeplus.storage.cells import Points, States
-from lifeplus.storage.points import among, distinct
+from lifeplus.storage import Points, States, among, distinct
 
 LONGEST_SIDE = 100_000  # coordinates are 32-bit floats, which at this size still tell hundredths apart
 _BYTES_PER_CUBE, _BYTES_PER_SQUARE = 200, 1000  # the bytes for a square include those of the file

@@ -11,11 +11,10 @@ from lifeplus.identification.report import with_ship
 from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
 from lifeplus.lab.workbench import labelling
-from lifeplus.objects.splitting import PlacedObject
+from lifeplus.objects import PlacedObject
 from lifeplus.position import Arrangement, Position
 from lifeplus.render.period_map import period_colours, period_map
-from lifeplus.storage import density
-from lifeplus.storage.points import box_around
+from lifeplus.storage import box_around, density
 
 _MOST_KINDS_OF_OBJECT = 60
 _MOST_ROLES_OF_A_KIND = 4

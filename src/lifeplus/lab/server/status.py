@@ -8,7 +8,7 @@ from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.record import latest_steps
 from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
 from lifeplus.logic import Machine
-from lifeplus.position.states import population_without_marks
+from lifeplus.position import population_without_marks
 from lifeplus.render.describing import world_json
 from lifeplus.simulation import Outcome
 from lifeplus.universe import Step

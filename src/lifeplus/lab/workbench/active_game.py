@@ -9,8 +9,7 @@ from lifeplus.base.errors import LifeError, note
 from lifeplus.formats import chess
 from lifeplus.game import Game
 from lifeplus.lab.workbench.scene import Scene
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import engine_cells
+from lifeplus.position import Arrangement, Position, engine_cells
 from lifeplus.simulation.walls import wall_births
 from lifeplus.world import squares
 

@@ -9,11 +9,9 @@ import numpy as np
 from lifeplus.base.box import Box, format_size, subtracted
 from lifeplus.base.errors import LifeError, note, notes_collected
 from lifeplus.lab.workbench.scene import Floating, Scene, without_metadata
-from lifeplus.position import Arrangement, Placement, Position
-from lifeplus.position.placing import in_states_of, soup_for
-from lifeplus.storage import CellList, algebra
-from lifeplus.storage.cells import Points
-from lifeplus.world.space import Space
+from lifeplus.position import Arrangement, Placement, Position, in_states_of, soup_for
+from lifeplus.storage import CellList, Points, algebra
+from lifeplus.world import Space
 
 MAX_FILLED_CELLS = 10**8
 _SOUP_SIDES = {2: 128, 3: 16}

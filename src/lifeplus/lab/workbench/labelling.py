@@ -7,16 +7,12 @@ import numpy as np
 
 from lifeplus.base.box import Box
 from lifeplus.identification import Report
-from lifeplus.objects import living_objects
-from lifeplus.objects.boards import split_fully
-from lifeplus.objects.limits import can_be_split
+from lifeplus.objects import can_be_split, living_objects, split_fully
 from lifeplus.objects.splitting import BRIEF_PERIOD, MAX_CELLS, MEDIUM_PERIOD, PlacedObject, split
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells
-from lifeplus.position.states import without_trails
+from lifeplus.position import Position, engine_cells, without_trails
 from lifeplus.simulation.live import LiveSimulation
 from lifeplus.storage import CellList, algebra
-from lifeplus.world.space import Space
+from lifeplus.world import Space
 
 _MOST_OBJECTS_IN_ASH = 2000
 _SECONDS_TO_REACH_ASH = 2

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.lab.workbench.segment import Segment
-from lifeplus.position import Position
-from lifeplus.position.placing import engine_cells
+from lifeplus.position import Position, engine_cells
 from lifeplus.simulation import Outcome
 from lifeplus.simulation.live import LiveSimulation
 from lifeplus.simulation.walls import WallBirths, wall_births

@@ -12,9 +12,7 @@ from lifeplus.game import Game
 from lifeplus.lab.workbench.machines import FORMULA_PREFIX, board_of_machine, is_spared, machine_for
 from lifeplus.lab.workbench.segment import Segment, segments_before
 from lifeplus.logic import MACHINES, Machine
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.arrangement import SomeArrangement
-from lifeplus.position.placing import placed_in
+from lifeplus.position import Arrangement, Position, SomeArrangement, placed_in
 from lifeplus.simulation import Outcome
 from lifeplus.world import World, WorldChoice
 

@@ -11,7 +11,7 @@ from lifeplus.lab.workbench.history import History
 from lifeplus.lab.workbench.runner import Advance, Runner, Speed, UnwantedError, interval
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.simulation import advanced
-from lifeplus.world.space import Edge
+from lifeplus.world import Edge
 
 FAULT = Message("lifeplus failed at this; its terminal has the details")
 

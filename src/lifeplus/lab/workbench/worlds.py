@@ -7,9 +7,8 @@ from dataclasses import replace
 from lifeplus.base.box import Box, subtracted
 from lifeplus.base.errors import LifeError, note, notes_collected
 from lifeplus.lab.workbench.scene import Scene
-from lifeplus.position import Arrangement, Position
+from lifeplus.position import Arrangement, Position, placed_in
 from lifeplus.position.conversion import converted
-from lifeplus.position.placing import placed_in
 from lifeplus.storage import CellList
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules.life_like import LifeLike

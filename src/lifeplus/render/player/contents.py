@@ -14,7 +14,7 @@ from lifeplus.position import Position
 from lifeplus.render.describing import Json, wording
 from lifeplus.render.pictures import check_view
 from lifeplus.render.player.worlds import FARTHEST, Tiling, check_world, refusal
-from lifeplus.storage.points import distinct
+from lifeplus.storage import distinct
 
 VERSION = 1
 MOST_CELLS = 10**7

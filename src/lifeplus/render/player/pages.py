@@ -9,8 +9,7 @@ from markupsafe import Markup
 
 from lifeplus import web
 from lifeplus.base.errors import LifeError
-from lifeplus.position import Arrangement, Position
-from lifeplus.position.placing import placed_in
+from lifeplus.position import Arrangement, Position, placed_in
 from lifeplus.render import pictures
 from lifeplus.render.describing import Json
 from lifeplus.render.palette import DARK, LIGHT

@@ -17,10 +17,9 @@ from lifeplus.engines.engine import circuit_of
 from lifeplus.formats.metadata import EXTENSION_VERSION, extension_keys, tagged_lines
 from lifeplus.position import Arrangement
 from lifeplus.render.describing import Json, wording, world_json
-from lifeplus.world import World
+from lifeplus.world import Space, World
 from lifeplus.world.rules import NAMED_RULES, name_of
 from lifeplus.world.rules.stepping import DecisionTree
-from lifeplus.world.space import Space
 
 MOST_BITS = 1 << 28
 """The most bits in the tiles of one generation. Under a decision tree, each cell counts as a byte."""

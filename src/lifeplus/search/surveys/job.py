@@ -17,8 +17,7 @@ from lifeplus.search.surveys.results import Survey, SurveyedRule
 from lifeplus.search.surveys.rule_range import RuleRange
 from lifeplus.search.surveys.verdicts import FIRST_ROUND, Allowance
 from lifeplus.search.tally import LIMIT, Tally
-from lifeplus.world import World, WorldChoice
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, World, WorldChoice
 
 _NO_LIFESPAN = LIMIT + 1  # No soup lives so long, so no lifespan is measured.
 

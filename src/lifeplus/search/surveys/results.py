@@ -12,7 +12,7 @@ from lifeplus.jobs.reports import FrozenDict, html_report
 from lifeplus.search.finds import Find, rule_title, soups_played
 from lifeplus.search.surveys.verdicts import DYING, EXPLOSIVE, STABLE, character_of
 from lifeplus.search.tally import UNSETTLED, Tally
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 _MOST_PICTURES = 1000
 

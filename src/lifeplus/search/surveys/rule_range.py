@@ -7,8 +7,7 @@ from itertools import count
 
 from lifeplus.base.errors import LifeError, Message, RuleError
 from lifeplus.base.quantities import abridged, counted, whole_number
-from lifeplus.world import WorldChoice
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, WorldChoice
 from lifeplus.world.rules.birth_survival import BirthSurvival
 from lifeplus.world.rules.non_totalistic import NonTotalistic
 

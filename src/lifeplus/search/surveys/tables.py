@@ -10,7 +10,7 @@ from lifeplus.formats.apgcode import is_ship
 from lifeplus.formats.kinds import APPLICATIONS, FileKind
 from lifeplus.jobs.database import Database, Schema
 from lifeplus.search.tally import Tally, are_sound
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule
 
 _TABLES = (
     "CREATE TABLE survey (first_soup TEXT NOT NULL)",

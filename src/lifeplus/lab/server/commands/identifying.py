@@ -5,7 +5,7 @@ from lifeplus.lab.server.analysis import labels
 from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
 from lifeplus.lab.server.status import Json, machine_json
 from lifeplus.lab.workbench import Scene
-from lifeplus.position.states import without_marks
+from lifeplus.position import without_marks
 from lifeplus.world import WorldChoice
 
 

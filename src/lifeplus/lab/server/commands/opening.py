@@ -11,8 +11,7 @@ from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server.commands.tab import Cell, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, documents, editing, worlds
-from lifeplus.position import Arrangement
-from lifeplus.position.states import without_marks
+from lifeplus.position import Arrangement, without_marks
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules.rule_text import as_rule_file
 

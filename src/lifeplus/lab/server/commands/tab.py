@@ -12,8 +12,7 @@ from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.documents import Coordinate
-from lifeplus.world import RuleSources
-from lifeplus.world.rules import Rule
+from lifeplus.world import Rule, RuleSources
 
 _MOST_RULE_FILES = 8
 
