@@ -5,8 +5,8 @@ import pytest
 import lifeplus as lp
 from lifeplus.analysis.collisions import GLIDER, ships_among, shots_at
 from lifeplus.analysis.growth import emitter_in
-from lifeplus.logic.lanes import Lane
 from lifeplus.logic.parts import GOSPER_GUN
+from lifeplus.logic.waypoints import Waypoint
 from lifeplus.objects import periodic_object, split
 from lifeplus.position import Arrangement
 from lifeplus.simulation import Simulation, advanced
@@ -51,7 +51,7 @@ def test_a_ship_keeps_its_lane_and_its_phase_counts_generations(name, turns):
 
 @pytest.mark.parametrize("heading", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
 def test_a_guns_stream_is_where_the_logic_compiler_aimed_it(heading):
-    aim = Lane((40, -13), heading, 17)
+    aim = Waypoint((40, -13), heading, 17)
     start = Simulation(Arrangement.from_cells(GOSPER_GUN.on(aim))).position
     now = advanced(start, 307)
     gun = emitter_in(start, now)

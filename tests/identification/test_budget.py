@@ -20,6 +20,7 @@ from lifeplus.engines.hashlife.engine import HashLife
 from lifeplus.engines.tiles.engine import Tiles
 from lifeplus.identification import classes
 from lifeplus.search.growing_soups import growing_census
+from tests.identification.reports import report_on
 
 WORK_OF_A_PUFFER = """
 import lifeplus as lp
@@ -47,7 +48,7 @@ def test_the_work_is_the_same_in_a_new_process_and_in_one_that_has_done_it_befor
 
 @pytest.mark.parametrize("name", ["blinker-puffer", "acorn", "gosper-glider-gun"])
 def test_the_default_never_asks_how_long_it_took(name, monkeypatch):
-    usual, hours = lp.identify(lp.load(name)), count(step=3600)
+    usual, hours = report_on(name), count(step=3600)
     for module in budget, clock:
         monkeypatch.setattr(module, "perf_counter", lambda: next(hours))
     assert lp.identify(lp.load(name)) == usual
@@ -80,7 +81,7 @@ def test_tuning_changes_a_forecast_in_real_time_only(engine, monkeypatch):
         lambda: lp.identify(lp.load("blinker-puffer")),
         lambda: lp.identify(lp.load("bays-4555-glider"), size="40x40x40"),
         lambda: classes.classified(lp.Universe(lp.load("lidka")).pattern, Limits(work=0.2)),
-        lambda: classes.classified(lp.Universe(lp.load("langtons-ant")).pattern, Limits(work=0.3)),
+        lambda: classes.classified(lp.Universe(lp.load("langtons-ant")).pattern, Limits(work=0.1)),
         lambda: growing_census(lp.Universe(lp.load("gosper-glider-gun")).pattern, np.zeros(1, np.uint8)),
     ],
     ids=["puffer", "3D torus", "gives up", "decision tree", "census"],

@@ -14,7 +14,7 @@ from lifeplus.base.budget import Limits
 from lifeplus.base.errors import notes_collected
 from lifeplus.identification import classified
 from lifeplus.objects import ash_of, split
-from lifeplus.sources import pattern_of
+from tests.identification.reports import report_on
 from tests.support import DATA
 from tests.support.games import GLIDER, cells_of, points_of, randoms
 from tests.support.oracle import Game
@@ -31,7 +31,7 @@ def census(text, **world):
 
 @pytest.mark.parametrize("entry", [entry for entry in catalogue.entries() if entry.kind], ids=lambda entry: entry.name)
 def test_the_catalogue_says_what_simulation_finds(entry):
-    report = lp.identify(pattern_of(entry))
+    report = report_on(entry.name)
     stated = {name: value for name in ("kind", "period", "speed", "lifespan") if (value := getattr(entry, name))}
     assert {name: getattr(report, name) for name in stated} == stated
     assert report.proved == (entry.kind not in ("gun", "puffer", "breeder", "replicator", "chaotic"))
@@ -56,8 +56,9 @@ def test_ships_that_touch_by_dying_cells_count_apart():
 def test_the_r_pentomino_stops_by_itself(engine):
     universe = lp.Universe(lp.load("r-pentomino"), engine=engine)
     assert (universe.run(), universe.generation, universe.population) == (lp.Outcome("settled", 1103), 1103, 116)
-    universe.step(10_000)
-    assert (universe.generation, universe.population) == (11_103, 116)
+    more = 1200 if engine == "sparse" else 10_000  # either is past the distance at which a cycle would be jumped
+    universe.step(more)
+    assert (universe.generation, universe.population) == (1103 + more, 116)
 
 
 def test_a_trace_ends_where_the_game_settles():
@@ -90,10 +91,10 @@ def test_settled_ash_goes_on_as_its_objects_say(random):
 
 
 def test_a_report_has_the_census_and_a_sentence():
-    report = lp.identify(lp.load("r-pentomino"))
+    report = report_on("r-pentomino")
     assert (report.objects, report.outcome) == (R_PENTOMINO_ASH, lp.Outcome("settled", 1103))
     assert str(report).startswith("A methuselah that settles after 1,103 generations into 8 blocks, 6 gliders")
-    assert lp.identify(lp.load("backrake")).products == {"xq4_153": 1}
+    assert report_on("backrake").products == {"xq4_153": 1}
     assert lp.identify(lp.parse("3o$bo!")).kind == "transient"
 
 
@@ -128,7 +129,7 @@ def test_a_volumes_code_is_the_same_in_every_orientation():
 
 @pytest.mark.parametrize("name", ["pond", "blinker", "block", "glider"])
 def test_ordinary_objects_have_no_role(name):
-    assert lp.identify(lp.load(name)).roles == ()
+    assert report_on(name).roles == ()
 
 
 def test_a_roles_collision_plays_out_as_stated():
@@ -136,7 +137,7 @@ def test_a_roles_collision_plays_out_as_stated():
     (role,) = lp.identify(eater).roles
     assert (role.recovery, role.collision.population) == (4, 12)
     assert Game().after(cells_of(role.collision), 100) == cells_of(eater)
-    (role,) = lp.identify(lp.load("snark")).roles
+    (role,) = report_on("snark").roles
     ship = lp.Pattern.from_cells(Game().after(cells_of(role.collision), 200)) - role.collision
     (x, y), (dx, dy) = lp.identify(ship).shift, role.direction
     assert (role.angle, x * dx + y * dy) == (90, 0)
@@ -201,7 +202,7 @@ def test_parts_far_apart_are_tried_alone(apart):
 
 
 def test_a_reflected_ship_is_followed_to_a_far_part():
-    (role,) = lp.identify(lp.load("snark")).roles
+    (role,) = report_on("snark").roles
     snark = role.collision & role.collision.advanced(400)
     ship = role.collision.advanced(900) - snark
     eaters = (lp.load("eater-1").rotated(turns) for turns in range(4))

@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import lifeplus as lp
+from tests.identification.reports import report_on
 from tests.support.games import GLIDER, cells_of
 from tests.support.oracle import Game
 
@@ -58,12 +59,12 @@ def test_a_conduit_that_does_not_recover_is_none():
 
 @pytest.mark.parametrize(("name", "expected"), [("eater-1", 14), ("snark", 43), ("buckaroo", 30)])
 def test_repeat_times(name, expected):
-    assert lp.identify(lp.load(name)).roles[0].repeat_time == expected
+    assert report_on(name).roles[0].repeat_time == expected
 
 
 @pytest.mark.parametrize("gap", [42, 43])
 def test_a_snark_takes_two_gliders_at_its_repeat_time_and_no_sooner(gap):
-    role = lp.identify(lp.load("snark")).purpose
+    role = report_on("snark").purpose
     snark = role.collision & role.collision.advanced(400)
     first = role.collision - snark
     second = first.advanced(48 - gap).shifted([-12 * distance for distance in role.direction])

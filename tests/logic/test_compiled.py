@@ -36,6 +36,11 @@ for i in 0..7: {
 """
 
 
+def first_is_quick(values):
+    """`make test` takes the first value, and `make slow` the others."""
+    return [values[0], *(pytest.param(value, marks=pytest.mark.slow) for value in values[1:])]
+
+
 def adder(bits):
     return build(machine("4-bit-adder").formula.replace("0..3", f"0..{bits - 1}").replace("[4]", f"[{bits}]"))
 
@@ -95,11 +100,10 @@ def test_outputs_come_from_the_cells():
     assert not built.read(after(without_gun, built.delay))["sum"]
 
 
-def test_the_4_bit_adder():
-    built = machine("4-bit-adder")
-    for a in range(0, 16, 4):
-        rows = [{"a": a + more, "b": b} for more, b in product(range(4), range(16))]
-        assert [*map(built.numbers, readings(built, rows))] == [row | {"sum": row["a"] + row["b"]} for row in rows]
+@pytest.mark.parametrize("a_values", first_is_quick([(0, 5, 10, 15), (1, 2, 3, 4), (6, 7, 8, 9), (11, 12, 13, 14)]))
+def test_the_4_bit_adder(a_values):
+    built, rows = machine("4-bit-adder"), [{"a": a, "b": b} for a, b in product(a_values, range(16))]
+    assert [*map(built.numbers, readings(built, rows))] == [row | {"sum": row["a"] + row["b"]} for row in rows]
 
 
 def test_the_7_segment_decoder():
@@ -109,9 +113,9 @@ def test_the_7_segment_decoder():
         assert built.numbers(reading) == {"digit": digit} | lit
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", first_is_quick(range(0, 200, 40)))
 def test_random_formulas(first):
-    for seed in range(first, first + 50):
+    for seed in range(first, first + 40):
         formula, evaluate = random_formula(seed)
         built = build(formula)
         rows = rows_of(built.inputs)
@@ -196,11 +200,12 @@ def test_a_counter_never_jumps_whenever_it_is_switched():
     assert set(steps) == {0, 1}
 
 
-def test_the_accumulator_adds_for_300_ticks():
+@pytest.mark.parametrize(("ticks", "between_switches"), [(8, 8), pytest.param(300, 60, marks=pytest.mark.slow)])
+def test_the_accumulator_adds(ticks, between_switches):
     built, chance, total = build(ACCUMULATOR), random.Random(1), 0
     universe = lp.Universe(built.pattern(), engine="hashlife", threads=1)
-    for tick in range(300):
-        if tick % 60 == 0:
+    for tick in range(ticks):
+        if tick % between_switches == 0:
             x = chance.randrange(256)
             universe.pattern = built.switched(universe.pattern, x=x)
         universe.step(built.tick)
@@ -208,6 +213,7 @@ def test_the_accumulator_adds_for_300_ticks():
         assert built.numbers(built.read(universe.pattern))["total"] == total
 
 
+@pytest.mark.slow
 def test_the_computer_starts_its_program():
     """`python -m bench logic` runs all of it."""
     computer = lp.load("computer")

@@ -7,9 +7,9 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.logic import machine, parts, tiles
-from lifeplus.logic.lanes import HERE
 from lifeplus.logic.shapes import shape_of, union_of
 from lifeplus.logic.tiles import PERIOD, site
+from lifeplus.logic.waypoints import HERE
 from tests.support.oracle import Game
 
 
@@ -19,24 +19,24 @@ def after(shape, generations):
     return shape_of(universe.pattern)
 
 
-def glider(lane, generation):
-    return lane.glider(generation - lane.arrival)
+def glider(waypoint, generation):
+    return waypoint.glider(generation - waypoint.arrival)
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
 @pytest.mark.parametrize("name", ["SNARK", "BOUNCER", "BUMPER", "SPLITTER"])
 def test_a_part_sends_a_glider_to_its_exits_and_recovers(name, mirrored):
     part = getattr(parts, name).mirrored if mirrored else getattr(parts, name)
-    lane = HERE.later(61)
-    cells, generations = dict.fromkeys(part.on(lane) | glider(lane, 0), 1), 336 if name == "SPLITTER" else 136
+    waypoint = HERE.later(61)
+    cells, generations = dict.fromkeys(part.on(waypoint) | glider(waypoint, 0), 1), 336 if name == "SPLITTER" else 136
     for _ in range(generations):
         cells, *_ = Game().step(cells)
-    assert cells.keys() == part.on(lane) | union_of(glider(lane.then(exit), generations) for exit in part.exits)
+    assert cells.keys() == part.on(waypoint) | union_of(glider(waypoint.then(exit), generations) for exit in part.exits)
 
 
 def test_the_gun_fires_once_in_a_period():
-    lane = HERE.later(100)
-    assert after(tiles.GUN.on(lane), PERIOD) == tiles.GUN.on(lane) | glider(lane, PERIOD)
+    waypoint = HERE.later(100)
+    assert after(tiles.GUN.on(waypoint), PERIOD) == tiles.GUN.on(waypoint) | glider(waypoint, PERIOD)
 
 
 def test_a_read_passes_on_any_gliders_and_shoots_down_just_their_probes():

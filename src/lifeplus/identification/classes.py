@@ -92,14 +92,12 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
     """Play the game. The report has `rule`, which may number boundary cells otherwise than the game's rule does."""
     simulation, samples = LiveSimulation([start]), [start]
     if (
-        not start.world.space.edge
+        not start.space.edge
         and start.population <= _FEW_CELLS
         and population_without_marks(start)
         and (periodic := object_of(start, SHORT_PERIOD, periodic_object))
     ):
-        shift = periodic.shift if any(periodic.shift) else None
-        kind = next(ending for ending, own in _KINDS.items() if own == periodic.kind)
-        outcome = Outcome(kind, start.generation, periodic.period, shift)
+        outcome = Outcome.repeating(start.generation, periodic.period, periodic.shift)
         return _ended(start, rule, outcome, periodic, _objects(start, periodic))
     age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
     most_cells = min(most_cells, MAX_COUNT)
@@ -107,19 +105,18 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
         outcome := simulation.run(start.generation + age - simulation.generation, None, most_cells)
     ).reason == "generations":
         samples.append(simulation.position)
-        if not start.world.space.board and (found := growth_of(samples, budget)):
+        if not start.space.board and (found := growth_of(samples, budget)):
             return Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
         age = min(2 * age, MAX_COUNT)
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
     try:
         last = simulation.position
-        if start.world.space.edge:
+        if start.space.edge:
             return _ended_on_board(start, rule, outcome, last)
         whole = object_of(last, outcome.period, bounded_object) if outcome.period else None
-        report = _ended(
-            start, rule, outcome, whole, simulation.ash.objects if simulation.ash else _objects(last, whole)
-        )
+        objects = simulation.ash.objects if simulation.ash else _objects(last, whole)
+        report = _ended(start, rule, outcome, whole, objects)
     except (OverBudgetError, MemoryError):
         note("The ending is proved, but time or memory ran out before its objects were named.")
         return _ended(start, rule, outcome, None, None)
@@ -169,7 +166,7 @@ def _objects(last: Position, whole: PeriodicObject | None) -> Sequence[PlacedObj
     as_one = [PlacedObject(whole, (0,) * last.dimensions)] if whole else None
     if as_one and last.population <= _FEW_CELLS_TO_TRACE and as_one[0].periodic.size <= MOST_CELLS_IN_PHASES:
         return objects_in(as_one[0])
-    if not can_be_split(last.world.rule):
+    if not can_be_split(last.rule):
         return as_one
     if not can_be_listed(last):
         return None

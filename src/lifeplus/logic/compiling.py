@@ -9,7 +9,6 @@ from lifeplus.base.box import Point, added, format_size
 from lifeplus.base.quantities import counted
 from lifeplus.logic import tiles
 from lifeplus.logic.circuit import circuit_of
-from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.layout import Column, Layout, layout_of
 from lifeplus.logic.machinery import Gate, Machine, Readout
 from lifeplus.logic.netlist import Netlist, netlist_of
@@ -18,6 +17,7 @@ from lifeplus.logic.switch import Switch
 from lifeplus.logic.syntax import parse
 from lifeplus.logic.tiles import site
 from lifeplus.logic.timing import Timing, timing_of
+from lifeplus.logic.waypoints import HERE, Waypoint
 from lifeplus.logic.words import stem_and_place
 from lifeplus.pattern import Pattern
 from lifeplus.storage import Points
@@ -35,7 +35,9 @@ def compile_formula(formula: str, name: str, about: str | None = None, on_by_def
     parts = Pattern.from_cells(np.concatenate([*_tiles(netlist, layout, timing)]))
 
     switches = {
-        port: Switch(tiles.switch_lane(site(*layout.starts[netlist.inputs[port]])), port in on_by_default, _INPUT_LABEL)
+        port: Switch(
+            tiles.switch_point(site(*layout.starts[netlist.inputs[port]])), port in on_by_default, _INPUT_LABEL
+        )
         for port in sorted(netlist.inputs, key=stem_and_place)
     }
     sites = {port: site(*layout.ends[wire]) for port, wire in netlist.outputs.items()}
@@ -89,7 +91,7 @@ def _tiles(netlist: Netlist, layout: Layout, timing: Timing) -> Iterator[Points]
             yield _points(tiles.track(top, column.number - layout.starts[wire].column, depth))
 
 
-def _placed(tile: Callable[..., Shape], at: Lane, *settings: bool) -> Points:
+def _placed(tile: Callable[..., Shape], at: Waypoint, *settings: bool) -> Points:
     """Return a tile's cells at a site. Sites differ only in place and phase, so a tile is drawn once for each phase."""
     return _drawn(tile, at.arrival, *settings) + at.origin
 

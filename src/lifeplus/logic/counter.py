@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
 
-from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import EATER, SEMI_SNARK, SIMKIN_GUN
 from lifeplus.logic.shapes import Shape, box_of, evolution, union_of
 from lifeplus.logic.switch import REACH, Switch
+from lifeplus.logic.waypoints import HERE, Waypoint
 from lifeplus.pattern import Pattern
 
 BITS = tuple(f"bit{place}" for place in range(4))
@@ -36,7 +36,7 @@ _OUTSIDE, _TAKEN_IN, _AT_REST = -32, -16, 56
 @cache
 def binary_counter() -> Machine:
     # Timed so that pulse k is counted at generation k * PERIOD.
-    counting = Lane((0, 0), (-1, 1), PERIOD)
+    counting = Waypoint((0, 0), (-1, 1), PERIOD)
     switch = counting.ahead(-_TO_COUNTING)
     stages = [_Stage(counting, _TO_FIRST_STAGE)]
     while len(stages) < len(BITS):
@@ -61,14 +61,14 @@ def binary_counter() -> Machine:
 class _Stage:
     """A semi-Snark, and the lane that leads to it from `entry`."""
 
-    def __init__(self, entry: Lane, distance: int) -> None:
-        lane = entry.ahead(distance)
-        self.reflector = SEMI_SNARK.on(lane)
-        self.exit = lane.then(SEMI_SNARK.exits[0])
-        self.label = lane.at(-1, 20)
-        self._approach = lane.stretch(entry.arrival - lane.arrival, _TAKEN_IN)
-        self._window = lane.placed(_window())
-        self._held = {lane.placed(view): held for view, held in _pulses_by_appearance().items()}
+    def __init__(self, entry: Waypoint, distance: int) -> None:
+        waypoint = entry.ahead(distance)
+        self.reflector = SEMI_SNARK.on(waypoint)
+        self.exit = waypoint.then(SEMI_SNARK.exits[0])
+        self.label = waypoint.at(-1, 20)
+        self._approach = waypoint.stretch(entry.arrival - waypoint.arrival, _TAKEN_IN)
+        self._window = waypoint.placed(_window())
+        self._held = {waypoint.placed(view): held for view, held in _pulses_by_appearance().items()}
 
     def pulses(self, live: Shape) -> int:
         """Count the pulses that this stage holds or that are flying towards it. A wrecked semi-Snark holds none."""

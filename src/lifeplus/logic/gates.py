@@ -19,11 +19,11 @@ take effect together.
 
 from functools import cache
 
-from lifeplus.logic.lanes import Lane
 from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import CROSSING, EATER, GOSPER_GUN
 from lifeplus.logic.shapes import union_of
 from lifeplus.logic.switch import Switch
+from lifeplus.logic.waypoints import Waypoint
 from lifeplus.pattern import Pattern
 
 # Distances along a lane, in cells.
@@ -59,7 +59,7 @@ def _gate(name: str, about: str, streams: list[tuple[str, bool] | None], probe_i
     Each stream is an input's name and default, or None for a stream that is always on. The output is what is left of
     the last stream, or of the probe if `probe_is_output`.
     """
-    probe = Lane((0, 0), (-1, 1), GOSPER_GUN.first_shot)
+    probe = Waypoint((0, 0), (-1, 1), GOSPER_GUN.ready_at)
     guns, ends, switches = [probe], [], {}
     for number, stream in enumerate(streams):
         distance = _TO_FIRST_CROSSING + number * _BETWEEN_CROSSINGS

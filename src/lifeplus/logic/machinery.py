@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import LifeError, quoted
-from lifeplus.logic.lanes import Stretch
 from lifeplus.logic.shapes import Shape, box_of, shape_within, union_of
 from lifeplus.logic.switch import Switch
+from lifeplus.logic.waypoints import Stretch
 from lifeplus.logic.words import words_among
 from lifeplus.pattern import Pattern
 from lifeplus.position import Arrangement, SomeArrangement

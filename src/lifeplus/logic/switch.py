@@ -3,9 +3,9 @@
 from functools import cache
 
 from lifeplus.base.box import Point
-from lifeplus.logic.lanes import HERE, Lane
 from lifeplus.logic.parts import EATER
 from lifeplus.logic.shapes import Shape, box_of, evolution, union_of
+from lifeplus.logic.waypoints import HERE, Waypoint
 
 # Before the first of these times, a glider is clear of the eater and of any glider being eaten. From the second time
 # on, it is safely past.
@@ -18,13 +18,13 @@ class Switch:
     In a stream of period 30 some glider is always within reach, so throwing the switch removes that glider too.
     """
 
-    def __init__(self, lane: Lane, default: bool, label: Point = (-3, 8)) -> None:
+    def __init__(self, waypoint: Waypoint, default: bool, label: Point = (-3, 8)) -> None:
         self.default = default
-        self.label = lane.at(*label)
-        self.eater = EATER.on(lane)
-        eating = [lane.placed(shape) for shape in _phases_of_eating()]
+        self.label = waypoint.at(*label)
+        self.eater = EATER.on(waypoint)
+        eating = [waypoint.placed(shape) for shape in _phases_of_eating()]
         self._unmoved = self.eater.intersection(*eating)
-        self._near = lane.stretch(*REACH)
+        self._near = waypoint.stretch(*REACH)
         self._footprint = union_of(eating)
         self.window = box_of(union_of([self._footprint, *self._near.places]))
         """The box of all the cells that the switch looks at."""

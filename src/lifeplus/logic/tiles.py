@@ -25,9 +25,18 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from lifeplus.base.box import Point
-from lifeplus.logic.lanes import GENERATIONS_PER_CELL, HERE, NORTHEAST, NORTHWEST, SOUTHEAST, SOUTHWEST, Lane, Stretch
 from lifeplus.logic.parts import BOUNCER, BUCKINGHAM_GUN, BUMPER, CROSSING, EATER, SEMI_SNARK, SNARK, SPLITTER, Part
 from lifeplus.logic.shapes import Shape, advanced, union_of
+from lifeplus.logic.waypoints import (
+    GENERATIONS_PER_CELL,
+    HERE,
+    NORTHEAST,
+    NORTHWEST,
+    SOUTHEAST,
+    SOUTHWEST,
+    Stretch,
+    Waypoint,
+)
 
 GUN = BUCKINGHAM_GUN
 PERIOD = GUN.period
@@ -35,27 +44,27 @@ PERIOD = GUN.period
 COLUMN_PITCH, ROW_PITCH, TRACK_PITCH = 96, 64, 32
 """Spacings in cells. A glider takes a whole number of periods to travel any of them and come back."""
 
-PROBE = Lane((31, 72), SOUTHWEST, 324)
+PROBE = Waypoint((31, 72), SOUTHWEST, 324)
 """The point, relative to a site, at which a read's copy meets the probe."""
 
 READ_DELAY, TURN_DELAY = PERIOD, 4 * PERIOD
 """The delay that a read adds to its row, and the delay of a gate's output if it runs in the row of the U-turn."""
 
 
-def site(column: int, row: int) -> Lane:
+def site(column: int, row: int) -> Waypoint:
     along, across = column * COLUMN_PITCH, row * ROW_PITCH
-    return Lane((along - across, along + across), SOUTHEAST, along * GENERATIONS_PER_CELL % PERIOD)
+    return Waypoint((along - across, along + across), SOUTHEAST, along * GENERATIONS_PER_CELL % PERIOD)
 
 
 @dataclass(frozen=True)
 class Route:
     """The point that a glider has reached, and the cells of the reflectors that took it there."""
 
-    lane: Lane
+    waypoint: Waypoint
     cells: Shape = frozenset()
 
     def turn(self, distance: int, reflector: Part, heading: Point) -> "Route":
-        there = self.lane.ahead(distance)
+        there = self.waypoint.ahead(distance)
         part = reflector.turning(there.heading, heading)
         return Route(there.then(part.exits[0]), self.cells | part.on(there))
 
@@ -63,60 +72,60 @@ class Route:
 # Gates
 
 
-def probe_gun(site: Lane) -> Shape:
+def probe_gun(site: Waypoint) -> Shape:
     """Return the gun of a gate's probe, which fits between this row and the one above."""
     return GUN.on(site.then(PROBE).ahead(-41))
 
 
-def read(site: Lane) -> Shape:
+def read(site: Waypoint) -> Shape:
     aside = Route(site.then(SPLITTER.exits[0]))
     back = aside.turn(28, BOUNCER, SOUTHEAST).turn(8, SNARK, SOUTHWEST).turn(11, BUMPER, SOUTHEAST)
     return _shooter(site) | back.cells
 
 
-def last_read(site: Lane) -> Shape:
+def last_read(site: Waypoint) -> Shape:
     """Return a read at which the row ends."""
     return _shooter(site) | EATER.on(site.then(SPLITTER.exits[0]).ahead(20))
 
 
-def _shooter(site: Lane) -> Shape:
+def _shooter(site: Waypoint) -> Shape:
     """Return the splitter of a read, and an eater for the copy in case another read has already stopped the probe."""
     return SPLITTER.on(site) | EATER.on(site.then(SPLITTER.exits[1]).ahead(41))
 
 
-def u_turn(site: Lane) -> Shape:
+def u_turn(site: Waypoint) -> Shape:
     return _rising(site).cells
 
 
-def turn_into_row(site: Lane) -> Shape:
+def turn_into_row(site: Waypoint) -> Shape:
     """Return three reflectors that turn the rising probe into this row.
 
     A single reflector would put the row in the phase that hits the rising gliders of later gates.
     """
-    rising = Route(_rising(site).lane)
+    rising = Route(_rising(site).waypoint)
     return rising.turn(56, SNARK, NORTHWEST).turn(59, SNARK, SOUTHWEST).turn(13, SNARK, SOUTHEAST).cells
 
 
-def _rising(site: Lane) -> Route:
+def _rising(site: Waypoint) -> Route:
     return Route(site.then(PROBE)).turn(20, SNARK, SOUTHEAST).turn(23, SNARK, NORTHEAST)
 
 
 # Ports, which have columns without a probe
 
 
-def input_gun(site: Lane) -> Shape:
+def input_gun(site: Waypoint) -> Shape:
     return GUN.on(site.ahead(34))
 
 
-def switch_lane(site: Lane) -> Lane:
+def switch_point(site: Waypoint) -> Waypoint:
     return site.ahead(41)
 
 
-def row_end(site: Lane) -> Shape:
+def row_end(site: Waypoint) -> Shape:
     return EATER.on(site.ahead(70))
 
 
-def watched(site: Lane) -> Stretch:
+def watched(site: Waypoint) -> Stretch:
     """Return the stretch of a row that is read as an output. It holds one whole glider while the row is on.
 
     The site is just before the row's end, or just after a register.
@@ -135,7 +144,7 @@ REGISTER_DELAY = _WARMING
 """An upper bound on the time from a pulse's arrival until the row shows the new bit."""
 
 
-def register(site: Lane, bit: bool) -> Shape:
+def register(site: Waypoint, bit: bool) -> Shape:
     """Return a toggle flip-flop, already running, whose stream starts at this site.
 
     Two guns, merged through a splitter, feed a semi-Snark twice in each period. The semi-Snark passes every second
@@ -163,7 +172,7 @@ def _holding(semi_snark: Part, bit: bool) -> Part:
     return replace(semi_snark, cells=advanced(semi_snark.cells | HERE.glider(-40), 120)) if bit else semi_snark
 
 
-def track(site: Lane, columns_back: int, depth: int) -> Shape:
+def track(site: Waypoint, columns_back: int, depth: int) -> Shape:
     """Return the reflectors that take a pulse back to the feed of an earlier register.
 
     The pulse travels under the grid, `depth` cells below this row.
@@ -180,19 +189,19 @@ CLOCK_DELAY = 24 * PERIOD
 """An upper bound on the time that a glider takes through the longest clock."""
 
 
-def clock(site: Lane, tick: int, first: int) -> Shape:
+def clock(site: Waypoint, tick: int, first: int) -> Shape:
     """Return a gun and a chain of semi-Snarks above this row, which send a probe of one glider in each tick.
 
     The first probe is in step with the row's glider that passes the site in the period that starts at `first`.
     """
-    lane, stages = site.later(first).then(PROBE).ahead(-100), []
+    waypoint, stages = site.later(first).then(PROBE).ahead(-100), []
     for number in range((tick // PERIOD).bit_length() - 1):
         heading, length = _SERPENTINE[number % len(_SERPENTINE)]
-        part = SEMI_SNARK.turning(heading, lane.heading)
-        lane = lane.before(part.exits[0])
-        stages.append((part, lane))
-        lane = lane.ahead(-length)
+        part = SEMI_SNARK.turning(heading, waypoint.heading)
+        waypoint = waypoint.before(part.exits[0])
+        stages.append((part, waypoint))
+        waypoint = waypoint.ahead(-length)
     # The stages are a binary counter, and the pulse is its overflow.
-    count = tick // PERIOD - 1 - lane.arrival // PERIOD
+    count = tick // PERIOD - 1 - waypoint.arrival // PERIOD
     preset = [_holding(part, bool(count >> place & 1)).on(at) for place, (part, at) in enumerate(reversed(stages))]
-    return GUN.on(lane) | union_of(preset)
+    return GUN.on(waypoint) | union_of(preset)

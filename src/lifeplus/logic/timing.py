@@ -11,10 +11,10 @@ reach a register. So no toggle sees the result of another.
 from dataclasses import dataclass, field
 
 from lifeplus.logic import tiles
-from lifeplus.logic.lanes import GENERATIONS_PER_CELL
 from lifeplus.logic.layout import Layout
 from lifeplus.logic.netlist import Netlist, Wire
 from lifeplus.logic.tiles import COLUMN_PITCH, PERIOD, ROW_PITCH
+from lifeplus.logic.waypoints import GENERATIONS_PER_CELL
 
 _PER_COLUMN, _PER_ROW = COLUMN_PITCH * GENERATIONS_PER_CELL, ROW_PITCH * GENERATIONS_PER_CELL
 _ROUND_A_TRACK = 4 * PERIOD  # an upper bound on the time that a track's corners add

@@ -16,7 +16,7 @@ from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.names import census_text, name_of_object
-from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object, symmetries
+from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object, shape_key, symmetries
 from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
 from lifeplus.objects.splitting import (
     BRIEF_PERIOD,
@@ -57,6 +57,7 @@ __all__ = [
     "objects_in",
     "periodic_object",
     "recurrences",
+    "shape_key",
     "split",
     "split_fully",
     "successors",

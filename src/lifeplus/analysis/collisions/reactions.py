@@ -18,6 +18,7 @@ from lifeplus.objects import (
     bounded_object,
     groups_of_boxes,
     periodic_object,
+    shape_key,
     successors,
 )
 from lifeplus.objects.paths import Paths
@@ -73,11 +74,11 @@ def _far_parts(target: PeriodicObject) -> list[PlacedObject]:
     kinds: dict[bytes, PeriodicObject | None] = {}
     parts = []
     for label in np.unique(labels):
-        points, states = first.points[labels == label], first.states[labels == label]
-        shape = (points - points[0]).tobytes() + states.tobytes()
-        kind = kinds[shape] = kinds.get(shape) or bounded_object(target.rule, Listing(points, states), target.period)
+        cells = Listing(first.points[labels == label], first.states[labels == label])
+        key = shape_key(cells)
+        kind = kinds[key] = kinds.get(key) or bounded_object(target.rule, cells, target.period)
         assert kind  # no other part ever comes near this one
-        parts.append(PlacedObject(kind, tuple(points[0].tolist())))
+        parts.append(PlacedObject(kind, tuple(cells.points[0].tolist())))
     return parts
 
 

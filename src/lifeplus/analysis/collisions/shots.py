@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeplus.analysis.collisions.flights import Flight
-from lifeplus.objects import PeriodicObject, symmetries
+from lifeplus.objects import PeriodicObject, shape_key, symmetries
 
 _GAP = 3  # the cells between the target's box and the ship's box, at the start
 _SPARE_LANES = 4  # on each side, since a ship need not touch a cell to disturb it
@@ -59,6 +59,5 @@ def _orientations(ship: PeriodicObject) -> list[PeriodicObject]:
     found: dict[bytes, PeriodicObject] = {}
     for matrix in symmetries(ship.rule):
         turned = Flight(ship, (0, 0)).turned(matrix).periodic
-        shapes = ((points - points[0]).tobytes() + states.tobytes() for points, states in turned.phases)
-        found.setdefault(min(shapes), turned)
+        found.setdefault(min(map(shape_key, turned.phases)), turned)
     return list(found.values())

@@ -1,4 +1,4 @@
-"""Lanes: where and when gliders travel. Every part is placed by naming a point on one."""
+"""Waypoints: where and when gliders travel. Every part is placed at a waypoint of the glider that it serves."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,16 +15,16 @@ SOUTHEAST, SOUTHWEST, NORTHEAST, NORTHWEST = (1, 1), (-1, 1), (1, -1), (-1, -1)
 
 
 @dataclass(frozen=True)
-class Lane:
-    """A point on a glider's path, with a coordinate system of its own.
+class Waypoint:
+    """A point on a glider's lane, with a coordinate system of its own.
 
     In those coordinates the glider heads right and down, and at time 0 it is `bo$2bo$3o!` with its corner at (0, 0).
-    Each part is drawn once in lane coordinates, and the lane mirrors it and moves it into place.
+    Each part is drawn once in those coordinates, and the waypoint mirrors it and moves it into place.
     """
 
     origin: Point
     heading: Point
-    """(±1, ±1): which way the lane's own x and y run on the board."""
+    """(±1, ±1): which way the waypoint's own x and y run on the board."""
     arrival: int
     """The generation at which the first glider can be here."""
 
@@ -34,22 +34,22 @@ class Lane:
     def placed(self, shape: Shape) -> Shape:
         return frozenset(self.at(*cell) for cell in shape)
 
-    def then(self, other: "Lane") -> "Lane":
-        """Return the lane that `other` describes in this lane's coordinates and time."""
+    def then(self, other: "Waypoint") -> "Waypoint":
+        """Return the waypoint that `other` describes in this waypoint's coordinates and time."""
         heading = self.heading[0] * other.heading[0], self.heading[1] * other.heading[1]
-        return Lane(self.at(*other.origin), heading, self.arrival + other.arrival)
+        return Waypoint(self.at(*other.origin), heading, self.arrival + other.arrival)
 
-    def before(self, other: "Lane") -> "Lane":
-        """Return the lane from which `then(other)` leads to this one."""
+    def before(self, other: "Waypoint") -> "Waypoint":
+        """Return the waypoint from which `then(other)` leads to this one."""
         (x, y), (across, down) = other.origin, other.heading
-        return self.then(Lane((-across * x, -down * y), other.heading, -other.arrival))
+        return self.then(Waypoint((-across * x, -down * y), other.heading, -other.arrival))
 
-    def later(self, generations: int) -> "Lane":
+    def later(self, generations: int) -> "Waypoint":
         return replace(self, arrival=self.arrival + generations)
 
-    def ahead(self, cells: int) -> "Lane":
-        """Return the point that many cells farther along the same path, or back along it if `cells` is negative."""
-        return self.then(Lane((cells, cells), (1, 1), cells * GENERATIONS_PER_CELL))
+    def ahead(self, cells: int) -> "Waypoint":
+        """Return the waypoint that many cells farther along the lane, or back along it if `cells` is negative."""
+        return self.then(Waypoint((cells, cells), (1, 1), cells * GENERATIONS_PER_CELL))
 
     @property
     def flight(self) -> Flight:
@@ -77,8 +77,8 @@ class Stretch:
         return [place for place in self.places if place <= live]
 
 
-HERE = Lane((0, 0), (1, 1), 0)
-"""The identity lane: any lane in its own coordinates and time."""
+HERE = Waypoint((0, 0), (1, 1), 0)
+"""Any waypoint, in its own coordinates and time."""
 
 
 @cache
