@@ -46,13 +46,19 @@ def test_the_work_is_the_same_in_a_new_process_and_in_one_that_has_done_it_befor
     assert (first.split()[0], first) == ("puffer", second)
 
 
-@pytest.mark.parametrize("name", ["blinker-puffer", "acorn", "gosper-glider-gun"])
+@pytest.mark.parametrize("name", ["blinker-puffer", "b-heptomino", "gosper-glider-gun"])
 def test_the_default_never_asks_how_long_it_took(name, monkeypatch):
     usual, hours = report_on(name), count(step=3600)
     for module in budget, clock:
         monkeypatch.setattr(module, "perf_counter", lambda: next(hours))
     assert lp.identify(lp.load(name)) == usual
     assert lp.identify(lp.load(name), seconds=60).outcome.reason == "seconds"
+
+
+def test_a_census_that_no_compiled_code_plays_never_asks_the_time(monkeypatch):
+    """Only the size of its batches goes by real time, and the job runner reads that for itself."""
+    monkeypatch.setattr(clock, "perf_counter", lambda: pytest.fail("the time was read"))
+    assert sum(lp.census(rule="B3/S23:K24*,24", seed="a", soups=3, workers=1).endings.values()) == 3
 
 
 def retune(monkeypatch, seed):

@@ -53,7 +53,7 @@ def test_a_transition_is_free_just_when_changing_it_changes_nothing(name):
     pattern, s = lp.load(name), statistics(name)
     life = [frozenset(shape for shape in range(256) if shape.bit_count() in part) for part in ({3}, {2, 3})]
     low, high = ([rule.birth, rule.survival] for rule in (s.min_rule, s.max_rule))
-    classes = [members for count in range(1, 8) for members in shapes.HENSEL.classes(count).values()]
+    classes = [members for count in range(1, 8) for members in shapes._lettered(count, MOORE).values()]
     for part, members in Random(1).sample([(part, members) for part in (0, 1) for members in classes], 10):
         rule = NonTotalistic.of(*(own ^ members if k == part else own for k, own in enumerate(life)), MOORE, 2)
         same = all(pattern.advanced(k, rule) == pattern.advanced(k) for k in range(1, 5))

@@ -175,7 +175,7 @@ def test_an_adder_grows_in_proportion_to_its_bits():
     assert [small.numbers(reading)["sum"] for reading in sums] == [0x10000, 66666]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(4), *first_is_quick(range(4, 12))])
 def test_random_machines_with_registers(seed):
     formula, evaluate = random_formula(seed, inputs="ab", registers="pqr", defined="xy")
     chance = random.Random(seed)

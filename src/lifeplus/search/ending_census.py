@@ -1,10 +1,14 @@
 """The census of endings where space has edges, and the slow census for whatever the compiled ones cannot play."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box
+from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.engines import ENGINES
 from lifeplus.engines.dense.board import BitBoard
 from lifeplus.jobs.workers import CancelFlag
 from lifeplus.objects import ash_of, census
@@ -15,7 +19,6 @@ from lifeplus.simulation import Outcome, Simulation
 from lifeplus.storage.bits import packed
 
 _WORDS_AT_ONCE = 1 << 18
-_SECONDS_AT_ONCE = 0.25
 _MOST_CELLS_OFF_A_BOARD = 1 << 15
 
 
@@ -73,11 +76,10 @@ class SimulationCensus:
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: CancelFlag) -> None:
         for number in numbers:
-            simulation, outcome = Simulation(self._spec.pattern(number), threads=1), None
-            while outcome is None or outcome.reason == "seconds":
-                if cancelled[0]:
-                    return
-                outcome = simulation.run(LIMIT - simulation.generation, _SECONDS_AT_ONCE, self._most_cells)
+            try:
+                simulation, outcome = self._played(number, cancelled)
+            except OverBudgetError:
+                return
             if outcome.reason == "memory":  # It must not count as unsettled, since another machine might finish it.
                 raise MemoryError
             if simulation.space.edge or outcome.kind == "extinct":
@@ -88,6 +90,14 @@ class SimulationCensus:
                 _record(tally, number, SETTLED, outcome.since or 0, least_lifespan)
             else:
                 count_unending(tally, self._spec, number, cancelled)
+
+    def _played(self, number: int, cancelled: CancelFlag) -> tuple[Simulation, Outcome]:
+        """Play a soup by counted work, since real time would decide when its population is checked."""
+        with counting(Limits(math.inf, is_cancelled=lambda: bool(cancelled[0]))) as budget:
+            for engine in ENGINES:  # a census loads an engine only once, so no soup should avoid one for that cost
+                budget.loaded(engine)
+            simulation = Simulation(self._spec.pattern(number))
+            return simulation, simulation.run(LIMIT, None, self._most_cells)
 
 
 def _name_of_ending(outcome: Outcome) -> str:
