@@ -136,6 +136,7 @@ def _ended_on_board(start: Position, rule: Rule, outcome: Outcome, last: Positio
     if objects is None or outcome.since == start.generation:
         alone = in_unbounded_space(last)
         one = unaffected(last.world, alone, object_of(alone, period, bounded_object))
+        # `one` is the whole pattern as a single object, if the edges leave that unchanged.
         if one and (one.periodic.period, one.periodic.shift) == (period, outcome.shift or (0,) * last.dimensions):
             whole = one.periodic
         if one and objects is None and objects_last(last, [one], period):

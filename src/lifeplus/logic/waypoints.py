@@ -58,7 +58,8 @@ class Waypoint:
 
     def glider(self, time: int) -> Shape:
         """Return the cells of the glider that passed this point `time` generations ago."""
-        return frozenset(map(tuple, self.flight.at(time).points.tolist()))
+        left, top = self.origin
+        return frozenset((left + x, top + y) for x, y in _glider_offsets(self.heading, time))
 
     def stretch(self, start: int, stop: int) -> "Stretch":
         return Stretch(tuple(self.glider(time) for time in range(start, stop)))
@@ -79,6 +80,12 @@ class Stretch:
 
 HERE = Waypoint((0, 0), (1, 1), 0)
 """Any waypoint, in its own coordinates and time."""
+
+
+@cache
+def _glider_offsets(heading: Point, time: int) -> list[list[int]]:
+    """Return a glider's cells relative to its waypoint. A large machine asks for the same few very many times."""
+    return list(Waypoint((0, 0), heading, 0).flight.at(time).points.tolist())
 
 
 @cache
