@@ -155,7 +155,7 @@ def test_boards_are_named_placed_and_active(name, tmp_path):
         (lambda: machine("and-gate").run(c=True), "no input 'c', only a and b"),
         (lambda: machine("and-gate").pattern(a="0"), "must be True or False"),
         (lambda: machine("not-gate").switched(machine("not-gate").pattern(), out=True), "no input 'out'"),
-        (lambda: machine("not-gate").read(lp.Pattern.from_cells([(0, 0, 0)])), "flat Pattern"),
+        (lambda: machine("not-gate").read(lp.Pattern.from_cells([(0, 0, 0)])), "2D Pattern"),
     ],
 )
 def test_mistakes(mistake, message):
