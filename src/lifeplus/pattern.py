@@ -4,12 +4,19 @@ Each method imports the layers that it needs, so that reading a file does not wa
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from lifeplus import formats
-from lifeplus.base.box import Point
-from lifeplus.position import Arrangement, checked_pattern, placed_in
+from lifeplus.base.box import Box, Point, hull
+from lifeplus.base.errors import Message
+from lifeplus.position import Arrangement, checked_pattern, live_cells, placed_in, without_marks
+from lifeplus.position.arrangement import as_point
+from lifeplus.storage import algebra
 from lifeplus.world import Rule, World, WorldChoice
 
 
@@ -19,6 +26,38 @@ class Pattern(Arrangement):
 
     Make one with `lifeplus.load`, `lifeplus.parse`, `from_array`, `from_cells` or `random`.
     """
+
+    def __contains__(self, cell: Sequence[int]) -> bool:
+        point = as_point(cell, self.dimensions, Message("a cell"))
+        return algebra.cropped(self.storage, Box(point, point)).population > 0
+
+    def __iter__(self) -> Iterator[Point]:
+        """Yield each cell as (x, y) or (x, y, z), in reading order."""
+        return map(tuple, self.storage.listed().points.tolist())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a Pattern holds no array that could be shared, so it must be copied")
+        return np.asarray(self.to_array(), dtype)
+
+    def live(self) -> "Pattern":
+        """The live cells, without marks or dying cells. Colours stay, and so do the states of a rule table."""
+        return without_marks(live_cells(self))
+
+    def inverted(self) -> "Pattern":
+        """Swap live and dead cells, over the whole board or else within the frame. The new cells are in state 1."""
+        live = self.live()
+        box = (self.space and self.space.board) or hull(self.frame, self.bounds)
+        if box is None:
+            return live
+        box = self.space.spanned(box) if self.space else box  # a tube is bounded along one axis only
+        return replace(live, storage=(Arrangement(algebra.full(box)) - live).storage)
+
+    def envelope(self, generations: int) -> "Pattern":
+        """Every cell that is alive now or in any of that many further generations, in state 1."""
+        from lifeplus.simulation.envelope import envelope
+
+        return Pattern.of(envelope(self, generations))
 
     def advanced(
         self,

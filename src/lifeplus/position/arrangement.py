@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from fractions import Fraction
 from numbers import Real
 from typing import Any, Self, TypeVar
 
@@ -67,7 +68,7 @@ class Arrangement:
         if states.ndim not in (2, 3) or not states.size:
             raise LifeError("an array of cells has two or three axes and is not empty; this has shape {}", states.shape)
         _check_is_no_picture(states)
-        corner = (0,) * states.ndim if origin is None else _as_point(origin, states.ndim, Message("the origin"))
+        corner = (0,) * states.ndim if origin is None else as_point(origin, states.ndim, Message("the origin"))
         cells = BitPlanes.from_array(states, corner)
         return cls(cells, cells.box.within_limits(), Placement.CENTRED if origin is None else Placement.FIXED)
 
@@ -152,7 +153,7 @@ class Arrangement:
 
     def shifted(self, *offset: int | Sequence[int]) -> Self:
         """Return the pattern moved by `dx, dy`, by `dx, dy, dz`, or by one offset. The result is placed."""
-        by = _as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, Message("a shift"))
+        by = as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, Message("a shift"))
         cells = algebra.shifted(self.storage, by)
         return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
 
@@ -162,8 +163,8 @@ class Arrangement:
         world = self.world and self.world.without_edges
         return replace(moved, frame=moved.bounds, placement=Placement.CENTRED, world=world)
 
-    def rotated(self, turns: int = 1, axis: str = "z") -> Self:
-        """Return the pattern after some quarter turns, clockwise as drawn. The corner of its frame does not move."""
+    def rotated(self, turns: int = 1, axis: str = "z", *, about: Sequence[float] | None = None) -> Self:
+        """Turn by quarters, clockwise as drawn. The point `about` stays in place, or else the frame's corner does."""
         pivot = _axis_number(axis, 3)
         if self.dimensions == 2 and pivot != 2:
             raise LifeError("a 2D pattern turns about the z axis only")
@@ -171,21 +172,31 @@ class Arrangement:
         swapped = [{across: down, down: across}.get(k, k) for k in range(self.dimensions)]
         turns = whole_number(turns, Message("the number of turns"), least=None) % 4
         mirrored = [[], [down], [across, down], [across]][turns]
-        return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored)
+        return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored, about)
 
-    def flipped(self, axis: str = "x") -> Self:
-        """Return the pattern mirrored within its frame.
+    def flipped(self, axis: str = "x", *, about: Sequence[float] | None = None) -> Self:
+        """Mirror the cells: `x` swaps left and right, `y` top and bottom, and `z` the first sheet and the last.
 
-        `x` swaps left and right, `y` swaps top and bottom, and `z` swaps the first and last sheet.
+        The mirror passes through the point `about`, or else through the middle of the frame.
         """
-        return self._rearranged(range(self.dimensions), [_axis_number(axis, self.dimensions)])
+        return self._rearranged(range(self.dimensions), [_axis_number(axis, self.dimensions)], about)
 
-    def _rearranged(self, axes: Sequence[int], mirrored: Sequence[int]) -> Self:
+    def _rearranged(self, axes: Sequence[int], mirrored: Sequence[int], about: Sequence[float] | None) -> Self:
         box = hull(self.frame, self.bounds)
         if box is None:
             return self
         frame = Box.at(box.min, [box.size[axis] for axis in axes])
-        return replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
+        image = replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
+        if about is None:
+            return image
+        pivot = _as_pivot(about, self.dimensions)
+        local = [box.max[k] - pivot[k] if k in mirrored else pivot[k] - box.min[k] for k in axes]
+        back = [at - corner - moved for at, corner, moved in zip(pivot, box.min, local, strict=True)]
+        if any(distance.denominator != 1 for distance in back):
+            raise LifeError(
+                "a quarter turn is about the centre of a cell or a corner, and {} is neither", quoted(about)
+            )
+        return image.shifted([int(distance) for distance in back])
 
     def cropped(self, box: Sequence[Sequence[int]]) -> Self:
         """Return the cells within `box` = (first cell, last cell), unmoved. The box becomes the frame."""
@@ -196,7 +207,7 @@ class Arrangement:
     def _as_box(self, box: Sequence[Sequence[int]]) -> Box:
         if len(corners := few_items(box)) != 2:
             raise LifeError("a box is its first and last cell, as in ((0, 0), (9, 9)), not {}", quoted(box))
-        area = Box(*(_as_point(corner, self.dimensions, Message("a box's corner")) for corner in corners))
+        area = Box(*(as_point(corner, self.dimensions, Message("a box's corner")) for corner in corners))
         if min(area.size) < 1:
             raise LifeError("the box's last cell {} comes before its first, {}", area.max, area.min)
         return area
@@ -284,11 +295,21 @@ def _axis_number(axis: str, dimensions: int) -> int:
     return AXES.index(axis)
 
 
-def _as_point(values: object, dimensions: int, name: str) -> Point:
+def as_point(values: object, dimensions: int, name: str) -> Point:
     numbers = few_items(values)
     if len(numbers) != dimensions:
         raise LifeError("{} needs {} coordinates, not {}", name, dimensions, quoted(values))
     return tuple(whole_number(number, Message("each coordinate of {}", name), least=None) for number in numbers)
+
+
+def _as_pivot(values: object, dimensions: int) -> list[Fraction]:
+    """A point whose coordinates may end in a half, which is on the line between two cells."""
+    numbers = few_items(values)
+    if len(numbers) != dimensions or not all(isinstance(number, Real) and number % 0.5 == 0 for number in numbers):
+        raise LifeError(
+            "`about` needs {} coordinates, each a whole number or a half, not {}", dimensions, quoted(values)
+        )
+    return [Fraction(int(2 * number), 2) for number in numbers]
 
 
 def _as_points(cells: Iterable[Sequence[int]]) -> Points:

@@ -14,6 +14,7 @@ from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells
 from lifeplus.storage.points import among, inside
+from lifeplus.storage.soup import soup
 from lifeplus.storage.tile_set import TileSet
 from lifeplus.storage.tree import Tree
 
@@ -107,6 +108,11 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
     for axis in mirrored:
         local[:, axis] = box.size[axis] - 1 - local[:, axis]
     return CellList.from_unsorted(local[:, axes] + box.min, states)
+
+
+def full(box: Box, state: int = 1) -> Cells:
+    """Return every cell of the box, in that state."""
+    return shifted(one_state(soup(Box.at([0] * len(box.size), box.size), 1, 1, 0), state), box.min)
 
 
 def one_state(cells: Cells, state: int = 1) -> Cells:

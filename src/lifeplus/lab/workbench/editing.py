@@ -78,9 +78,7 @@ def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None
 
 def inverted(scene: Scene, state: int) -> Scene:
     _check_state(scene, state)
-    box = _area(scene, scene.now.bounds)
-    full = Arrangement(algebra.one_state(Arrangement.random(box.size, 1, 0).storage, max(state, 1))).shifted(box.min)
-    return scene.edited(scene.now ^ full)
+    return scene.edited(scene.now ^ Arrangement(algebra.full(_area(scene, scene.now.bounds), max(state, 1))))
 
 
 def moved(scene: Scene, offset: Sequence[int]) -> Scene:
