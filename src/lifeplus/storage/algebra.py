@@ -26,15 +26,11 @@ def equal(a: Cells, b: Cells) -> bool:
         return np.array_equal(a.points, b.points) and np.array_equal(a.states, b.states)
     if (a.dimensions, a.population) != (b.dimensions, b.population) or a.bounds != b.bounds:
         return False
-    if _any_tree(a, b):
+    if isinstance(a, Tree) or isinstance(b, Tree):
         return not trees.combined(trees.tree_of(a), trees.tree_of(b), np.bitwise_xor).population
     if windows := _common_windows(a, b):
         return equal(*windows)
     return all(np.array_equal(np.asarray(p), np.asarray(q)) for p, q in zip(a.listed(), b.listed(), strict=True))
-
-
-def _any_tree(*cells: Cells) -> bool:
-    return any(isinstance(one, Tree) for one in cells)
 
 
 def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
@@ -57,7 +53,7 @@ def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> C
                 words |= cells & mask
         return words
 
-    if _any_tree(a, b):
+    if isinstance(a, Tree) or isinstance(b, Tree):
         return trees.combined(trees.tree_of(a), trees.tree_of(b), merged)
     if isinstance(a, TileSet):
         return a.merged(b, merged)
@@ -101,7 +97,7 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
 
     New axis i is the old axis `axes[i]`. The least corner of the box does not move.
     """
-    if _any_tree(cells) or not (box.is_near and Box.at(box.min, [box.size[axis] for axis in axes]).is_near):
+    if isinstance(cells, Tree) or not (box.is_near and Box.at(box.min, [box.size[axis] for axis in axes]).is_near):
         return trees.rearranged(trees.tree_of(cells), box, axes, mirrored)
     points, states = cells.listed()
     local = points - box.min
@@ -145,7 +141,8 @@ def within_planes(cells: Cells, planes: int) -> Cells:
 def _remapped(cells: Cells, change: Callable[[bits.Packed], bits.Packed]) -> Cells:
     """Apply `change`, which maps bit planes to bit planes. It must work cell by cell and keep empty space empty."""
     if isinstance(cells, Tree):
-        return trees.remapped(cells, change)
+        leaves = np.asarray(change(cells.leaves.swapaxes(0, 1)), cells.leaves.dtype).swapaxes(0, 1)
+        return trees.assembled(leaves, [*cells.tiers[:-1], cells.tiers[-1][-1:]], cells.origin)
     if isinstance(cells, BitPlanes):
         return BitPlanes(np.asarray(change(cells.words), np.uint64), cells.box)
     if isinstance(cells, TileSet):

@@ -9,10 +9,11 @@ import numpy as np
 from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, added, hull, subtracted
 from lifeplus.base.errors import Message
-from lifeplus.storage import bits, density, fingerprint, strips
-from lifeplus.storage.cells import Cells, Counts, Listing, States, Words, blank_blocks
+from lifeplus.storage import bits, density, fingerprint
+from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words, blank_blocks
 
 _SLAB_WORDS = 1 << 15
+_STRIPS_PER_BATCH = 1 << 12
 
 
 class BitPlanes(Cells):
@@ -86,7 +87,7 @@ class BitPlanes(Cells):
             for start in range(0, words.shape[1], _SLAB_WORDS):
                 kept = start + np.flatnonzero(bits.occupied(words[:, start : start + _SLAB_WORDS]))
                 *layers, word = np.unravel_index(kept, slab.shape[1:])
-                yield from strips.batches(np.stack([64 * word, *layers[::-1]], axis=1) + corner, words[:, kept])
+                yield from strip_batches(np.stack([64 * word, *layers[::-1]], axis=1) + corner, words[:, kept])
 
     def paint(self, words: Words, box: Box) -> None:
         if not (seen := self.box.overlap(box)):
@@ -136,6 +137,20 @@ def counts_by_window(cells: Cells, grid: Box, level: int, state: int | None) -> 
     """Compute `block_counts` for blocks no wider than a word. The cost is proportional to the area of the grid."""
     planes = BitPlanes.window(cells, density.cells_of(grid, level)).words
     return density.of_plane(bits.in_state(planes, state), level)[:, : grid.size[0]]
+
+
+def strip_batches(firsts: Points, strips: bits.Packed) -> Iterator[Listing]:
+    """Yield the cells of some strips, where `strips[plane, k]` starts at the cell `firsts[k]`.
+
+    A strip is one word of a row, in every plane. The strips must be in reading order, and none may be empty.
+    """
+    width = 8 * strips.itemsize
+    for start in range(0, len(firsts), _STRIPS_PER_BATCH):
+        states = bits.unpacked(strips[:, start : start + _STRIPS_PER_BATCH, np.newaxis], width).ravel()
+        live = np.flatnonzero(states)
+        points = firsts[start:].take(live // width, axis=0)
+        points[:, 0] += live & width - 1
+        yield Listing(points, states[live])
 
 
 def _layers(part: Box, whole: Box) -> list[slice]:

@@ -1,7 +1,6 @@
 """Rows of cells packed into 64-bit words."""
 
 import math
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,19 +71,6 @@ def unpacked(planes: Packed, width: int) -> States:
     for plane in range(1, len(planes)):
         states |= bits[plane] << plane
     return states
-
-
-def as_blocks(words: Words, shape: Point) -> NDArray[np.uint8]:
-    """View bit planes as a grid of blocks of size `shape`, whose width must be a multiple of 8.
-
-    The view is indexed [block z, block y, block x, plane, z, y, octet], with no z axes in 2D. The planes must be whole
-    blocks along y and z. Any part of a block at the end of the rows is left out.
-    """
-    octets, sides = words.view(np.uint8), (*shape[:0:-1], shape[0] // 8)
-    octets = octets[..., : octets.shape[-1] - octets.shape[-1] % sides[-1]]
-    pairs = [(length // side, side) for length, side in zip(octets.shape[1:], sides, strict=True)]
-    split = octets.reshape(len(words), *chain(*pairs))
-    return split.transpose(*range(1, split.ndim, 2), *range(0, split.ndim, 2))
 
 
 def occupied(planes: Packed) -> Packed:

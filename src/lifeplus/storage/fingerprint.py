@@ -4,6 +4,7 @@ The fingerprint is the sum, over all cells, of state * a^x * b^y * c^z modulo 2^
 sum, it can be taken in any order and piece by piece; and a shift only multiplies it by a known factor.
 """
 
+import math
 from functools import cache, lru_cache
 
 import numpy as np
@@ -23,10 +24,7 @@ def moved(fingerprint: int, offset: Point) -> int:
 
 @lru_cache(maxsize=64)
 def _factor(offset: Point) -> int:
-    factor = 1
-    for base, distance in zip(BASES, offset, strict=False):
-        factor *= pow(base, distance, MODULUS)
-    return factor % MODULUS
+    return math.prod(pow(base, distance, MODULUS) for base, distance in zip(BASES, offset, strict=False)) % MODULUS
 
 
 def of_pieces(fingerprints: NDArray[np.uint64], corners: NDArray[np.int64], bounds: Box | None) -> int:

@@ -30,7 +30,7 @@ class Runs(NamedTuple):
         """Yield the runs of the cells, a batch at a time. A run is never split between batches, however long it is."""
         held = None
         for runs in map(cls._of, cells.batches()):
-            if held and held._leads_into(runs):
+            if held and held.end == [axis[0] for axis in runs.starts] and held.states[-1] == runs.states[0]:
                 runs.starts[0][0] -= held.lengths[-1]
                 runs.lengths[0] += held.lengths[-1]
                 held = cls([axis[:-1] for axis in held.starts], held.lengths[:-1], held.states[:-1])
@@ -44,9 +44,6 @@ class Runs(NamedTuple):
     def end(self) -> list[int]:
         """The cell just after the last run."""
         return [int(self.starts[0][-1] + self.lengths[-1]), *(int(axis[-1]) for axis in self.starts[1:])]
-
-    def _leads_into(self, later: "Runs") -> bool:
-        return self.end == [axis[0] for axis in later.starts] and bool(self.states[-1] == later.states[0])
 
     @classmethod
     def _of(cls, listing: Listing) -> "Runs":
@@ -83,7 +80,10 @@ class Runs(NamedTuple):
 
 
 def _fill_between(words: Words, ends: Integers) -> None:
-    """Set each bit that has an odd number of the sorted `ends` at or before it."""
+    """Set each bit that has an odd number of the sorted `ends` at or before it.
+
+    Each end flips the rest of its own word. A word whose top bit is then set flips all the later words too.
+    """
     ends = ends[: np.searchsorted(ends, 64 * len(words))]
     if len(ends):
         word = ends >> 6

@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, added, subtracted
-from lifeplus.storage import bits, density, fingerprint, strips
-from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
+from lifeplus.storage import bits, block_grids, density, fingerprint
+from lifeplus.storage.bit_planes import counts_by_window
 from lifeplus.storage.cell_list import CellList
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, Words
 from lifeplus.storage.points import box_around, distinct, inside
 
 WIDTH = 24  # three whole bytes, so that tiles and bit planes convert by reshaping
 SHAPES: dict[int, Point] = {2: (WIDTH, 48), 3: (WIDTH, 12, 24)}
-_OCTETS = WIDTH // 8
 _TILES_AT_ONCE = 1 << 12
 
 
@@ -36,19 +35,8 @@ class TileSet(Cells):
         """Return the same cells as tiles, none of which is empty."""
         if isinstance(cells, TileSet) and cells.planes == planes:
             return cells._occupied
-        if cells.bounds and bits.is_compact(cells.bounds.within_limits(), 4 * cells.population):
-            return cls._from_bits(cells, planes, _places_covering(cells.bounds))
-        return cls(*strips.blocks_of(cells.listed(), SHAPES[cells.dimensions], planes, np.uint32))
-
-    @classmethod
-    def _from_bits(cls, cells: Cells, planes: int, grid: Box) -> "TileSet":
-        octets = bits.as_blocks(BitPlanes.window(cells, _cells_of(grid), planes).words, SHAPES[cells.dimensions])
-        rows = np.zeros((*octets.shape[:-1], 4), np.uint8)
-        for octet in range(_OCTETS):
-            rows[..., octet] = octets[..., octet]
-        tiles = rows.view(np.uint32)[..., 0]
-        occupied = np.nonzero(tiles.reshape(*tiles.shape[: cells.dimensions], -1).any(axis=-1))
-        return cls(np.stack(occupied[::-1], axis=1) + grid.min, tiles[occupied])
+        is_compact = cells.bounds is not None and bits.is_compact(cells.bounds.within_limits(), 4 * cells.population)
+        return cls(*block_grids.cut(cells, SHAPES[cells.dimensions], planes, np.uint32, is_compact))
 
     def merged(self, other: Cells, merge: Callable[[bits.Packed, bits.Packed], bits.Packed]) -> "TileSet":
         """Combine these cells with `other`. `merge` takes the bit planes of both, and must keep empty space empty."""
@@ -101,18 +89,12 @@ class TileSet(Cells):
         return fingerprint.moved(fingerprint.of_pieces(each, corners, box_around(corners)), self.origin)
 
     def batches(self) -> Iterator[Listing]:
-        return strips.batches_of_blocks(self.places, np.arange(len(self.places)), self.rows, self.shape, self.origin)
+        return block_grids.batches(self.places, np.arange(len(self.places)), self.rows, self.shape, self.origin)
 
     def paint(self, words: Words, box: Box) -> None:
-        wanted = _places_covering(Box(*(subtracted(corner, self.origin) for corner in box)))
+        wanted = block_grids.places_covering(Box(*(subtracted(corner, self.origin) for corner in box)), self.shape)
         keep = np.flatnonzero(inside(self.places, wanted))
-        if grid := box_around(self.places[keep]):
-            area = _cells_of(grid).shifted(self.origin)
-            sheet, places = bits.blank(area, self.planes), tuple((self.places[keep] - grid.min).T[::-1])
-            source, target = self.rows[keep][..., np.newaxis].view(np.uint8), bits.as_blocks(sheet, self.shape)
-            for octet in range(_OCTETS):  # NumPy is slow when the innermost axis is this short
-                target[..., octet][places] = source[..., octet]
-            BitPlanes(sheet, area).paint(words, box)
+        block_grids.paint(self.places[keep], self.rows[keep], self.shape, self.origin, words, box)
 
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
         if level < 3:
@@ -131,14 +113,3 @@ class TileSet(Cells):
 
     def detached(self) -> "TileSet":
         return self._occupied
-
-
-def _places_covering(box: Box) -> Box:
-    """Return the places of the tiles that a box of cells overlaps, when the tiles' origin is 0."""
-    shape = SHAPES[len(box.min)]
-    return Box(*(tuple(at // side for at, side in zip(corner, shape, strict=True)) for corner in box))
-
-
-def _cells_of(grid: Box) -> Box:
-    shape = SHAPES[len(grid.min)]
-    return Box.at(*([n * side for n, side in zip(part, shape, strict=True)] for part in (grid.min, grid.size)))

@@ -15,15 +15,15 @@ from lifeplus.base import memory
 from lifeplus.base.box import MAX_COORDINATE, Box, Point, added
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import abridged
-from lifeplus.storage import bits, density, fingerprint, strips
+from lifeplus.storage import bits, block_grids, density, fingerprint
 from lifeplus.storage.bit_planes import BitPlanes, counts_by_window
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words, blank_blocks
-from lifeplus.storage.points import box_around
 
 MAX_LEVEL = 4000
 MOST_CELLS_LISTED = 10**9
 # The key of each of these tables is the number of dimensions.
 LEAF_LEVELS = {2: 4, 3: 3}
+LEAF_SHAPES = {dimensions: (1 << level,) * dimensions for dimensions, level in LEAF_LEVELS.items()}
 LEAF_ROWS: dict[int, type[np.unsignedinteger]] = {2: np.uint16, 3: np.uint8}
 CHILDREN = {dimensions: np.array(list(product((0, 1), repeat=dimensions)))[:, ::-1] for dimensions in (2, 3)}
 """The position of each child within its parent, in reading order."""
@@ -128,8 +128,7 @@ class Tree(Cells):
             return
         self._check_listable()
         corner, places, leaves = self._blocks_in(bounds, self.leaf_level)
-        shape = (1 << self.leaf_level,) * self.dimensions
-        yield from strips.batches_of_blocks(places, leaves, self.leaves, shape, corner)
+        yield from block_grids.batches(places, leaves, self.leaves, LEAF_SHAPES[self.dimensions], corner)
 
     def listed(self) -> Listing:
         self._check_listable()
@@ -144,11 +143,7 @@ class Tree(Cells):
 
     def paint(self, words: Words, box: Box) -> None:
         corner, places, leaves = self._blocks_in(box, self.leaf_level)
-        if grid := box_around(places):
-            area = density.cells_of(grid, self.leaf_level).shifted(corner)
-            sheet = bits.blank(area, self.planes)
-            as_leaves(sheet)[tuple((places - grid.min).T[::-1])] = self.leaves[leaves]
-            BitPlanes(sheet, area).paint(words, box)
+        block_grids.paint(places, self.leaves[leaves], LEAF_SHAPES[self.dimensions], corner, words, box)
 
     def block_counts(self, grid: Box, level: int, state: int | None = None) -> Counts:
         """Count cells by blocks. If the tree is not aligned with the grid, each square counts where its corner lies."""
@@ -187,12 +182,3 @@ class Tree(Cells):
 
     def shifted(self, offset: Point) -> "Tree":
         return Tree(self.leaves, self.tiers, added(self.origin, offset))
-
-
-def as_leaves(words: Words) -> Leaves:
-    """View bit planes that cover whole leaves as an array indexed [leaf z, leaf y, leaf x, plane, z, y].
-
-    In 2D there are no z axes.
-    """
-    dimensions = words.ndim - 1
-    return bits.as_blocks(words, (1 << LEAF_LEVELS[dimensions],) * dimensions).view(LEAF_ROWS[dimensions])[..., 0]

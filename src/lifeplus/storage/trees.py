@@ -4,16 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lifeplus.base import memory
 from lifeplus.base.box import Box, Point, hull, subtracted
-from lifeplus.base.errors import Message
-from lifeplus.storage import bits, density, strips
-from lifeplus.storage.bit_planes import BitPlanes
-from lifeplus.storage.cells import Cells, Points
+from lifeplus.storage import bits, block_grids
+from lifeplus.storage.cells import Cells
 from lifeplus.storage.points import distinct
-from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, Leaves, Numbers, Tree, as_leaves
-
-_COPIES_OF_A_LEAF = 5  # this many exist at once while equal leaves are being found
+from lifeplus.storage.tree import LEAF_LEVELS, LEAF_ROWS, LEAF_SHAPES, Leaves, Numbers, Tree
 
 
 def shared(rows: np.ndarray) -> tuple[np.ndarray, Numbers]:
@@ -55,7 +50,11 @@ def tree_of(cells: Cells) -> Tree:
     if isinstance(cells, Tree):
         return cells
     origin, digits = cells.bounds.min if cells.bounds else (0,) * cells.dimensions, 1 << np.arange(cells.dimensions)
-    places, leaves = _cut_into_leaves(cells.shifted(tuple(-at for at in origin)))
+    at_origin = cells.shifted(tuple(-at for at in origin))
+    is_compact = cells.bounds is not None and bits.is_compact(cells.bounds, cells.population)
+    places, leaves = block_grids.cut(
+        at_origin, LEAF_SHAPES[cells.dimensions], cells.planes, LEAF_ROWS[cells.dimensions], is_compact
+    )
     leaves, blocks = shared(leaves)
     tiers: list[Numbers] = []
     while not tiers or places.any():
@@ -66,18 +65,6 @@ def tree_of(cells: Cells) -> Tree:
         tiers.append(tier)
         places = places[first] >> 1
     return Tree(leaves, tiers, origin)
-
-
-def _cut_into_leaves(cells: Cells) -> tuple[Points, Leaves]:
-    dimensions, level = cells.dimensions, LEAF_LEVELS[cells.dimensions]
-    if cells.bounds and bits.is_compact(cells.bounds, cells.population):
-        leaves = as_leaves(
-            BitPlanes.window(cells, density.cells_of(density.grid_over(cells.bounds, level), level)).words
-        )
-        occupied = np.nonzero(leaves.any(axis=tuple(range(dimensions, leaves.ndim))))
-        memory.require(_COPIES_OF_A_LEAF * leaves[(0,) * dimensions].nbytes * len(occupied[0]), Message("the pattern"))
-        return np.stack(occupied[::-1], axis=1), leaves[occupied]
-    return strips.blocks_of(cells.listed(), (1 << level,) * dimensions, cells.planes, LEAF_ROWS[dimensions])
 
 
 def _derived(
@@ -199,9 +186,3 @@ def rearranged(tree: Tree, box: Box, axes: Sequence[int], mirrored: Sequence[int
     corner = [box.max[k] - tree.block.max[k] if k in mirrored else tree.origin[k] - box.min[k] for k in dimensions]
     tiers = [turned(tier.reshape(-1, *[2] * tree.dimensions)).reshape(tier.shape) for tier in tree.tiers]
     return Tree(leaves, tiers, tuple(box.min[k] + corner[axes[k]] for k in dimensions))
-
-
-def remapped(tree: Tree, change: Callable[[bits.Packed], bits.Packed]) -> Tree:
-    """Apply `change`, which maps bit planes to bit planes. It must work cell by cell and keep empty space empty."""
-    leaves = np.asarray(change(tree.leaves.swapaxes(0, 1)), tree.leaves.dtype).swapaxes(0, 1)
-    return assembled(leaves, [*tree.tiers[:-1], tree.tiers[-1][-1:]], tree.origin)
