@@ -1,7 +1,6 @@
 """The circuit for conditions of birth and survival, with bounces off walls, colours and dying states."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from lifeplus.base.box import Point
 from lifeplus.compiler import colours
@@ -17,13 +16,13 @@ _MOST_LOOSE_NODES = 6  # beyond this, minimising takes longer than it saves
 def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...], cost: Cost) -> list[Node]:
     """Build the circuit with each of a few ways to count neighbours, and return the outputs of the cheapest."""
     if rule.dimensions == 2:
-        ways = [_Counting(centre, loose) for centre in (False, True) for loose in (True, False)]
+        ways = [(centre, loose) for centre in (False, True) for loose in (True, False)]
     else:  # a 3x3x3 block that includes its centre is three equal sheets, whose sums are shared
-        ways = [_Counting(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
+        ways = [(len(rule.neighbourhood) == 26, loose) for loose in (True, False)]
     ways = ways[1:2] if conditions.by_shape else ways
 
     def cheapest(conditions: Conditions) -> list[Node]:
-        return min((_CircuitBuilder(rule, conditions, way).outputs(reflecting_axes) for way in ways), key=cost)
+        return min((_CircuitBuilder(rule, conditions, *way).outputs(reflecting_axes) for way in ways), key=cost)
 
     return _alternating(cheapest(conditions), cheapest(conditions.odd)) if conditions.odd else cheapest(conditions)
 
@@ -38,18 +37,14 @@ def _alternating(even: list[Node], odd: list[Node]) -> list[Node]:
     return [is_odd & odd[0], ~is_odd & even[0]]
 
 
-class _Counting(NamedTuple):
-    centre: bool
-    """Whether a cell is counted along with its neighbours."""
-    loose: bool
-    """Whether the last carries are left to the minimiser."""
-
-
 class _CircuitBuilder:
-    """Builds the circuit for one set of conditions and one way to count."""
+    """Builds the circuit for one set of conditions and one way to count.
 
-    def __init__(self, rule: Rule, conditions: Conditions, counting: _Counting) -> None:
-        self.rule, self.conditions, self.counting = rule, conditions, counting
+    With `centre`, a cell is counted with its neighbours. With `loose`, the last carries are left to the minimiser.
+    """
+
+    def __init__(self, rule: Rule, conditions: Conditions, centre: bool, loose: bool) -> None:
+        self.rule, self.conditions, self.centre, self.loose = rule, conditions, centre, loose
         self.digits = [state(plane) for plane in range(rule.planes)]
         self.occupied = any_of(self.digits)
         self.alive = equal(self.digits, constant(1)) if rule.states > 2 else self.occupied
@@ -73,7 +68,7 @@ class _CircuitBuilder:
         return [alive_next & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
 
     def _total(self) -> BitCounter:
-        rule, centre = self.rule, self.counting.centre
+        rule, centre = self.rule, self.centre
         offsets = [*rule.neighbourhood.offsets, *[(0,) * rule.dimensions] * centre]
         # Counts must be exact only up to the last one that the rule treats differently from the next.
         changes = [
@@ -84,11 +79,11 @@ class _CircuitBuilder:
         ]
         exact_up_to = max([1, *changes, *(self.conditions.birth_counts if rule.colours > 1 else ())])
         total = BitCounter.around(self.alive, offsets, exact_up_to.bit_length())
-        return total if self.counting.loose and sum(map(len, total.columns)) < _MOST_LOOSE_NODES else total.tight()
+        return total if self.loose and sum(map(len, total.columns)) < _MOST_LOOSE_NODES else total.tight()
 
     def _lives(self, total: int, values: Sequence[int]) -> bool | None:
         (alive,) = values
-        count = total - alive * self.counting.centre
+        count = total - alive * self.centre
         if count < 0:
             return None
         return min(count, len(self.rule.neighbourhood)) in (

@@ -1,15 +1,12 @@
 """Circuits that count cells and compare binary numbers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import FALSE, TRUE, Node, all_of, any_of
 from lifeplus.compiler.minimise import minimised
-
-T = TypeVar("T")
 
 
 class BitCounter(NamedTuple):
@@ -30,9 +27,16 @@ class BitCounter(NamedTuple):
 
     @classmethod
     def around(cls, node: Node, offsets: Iterable[Point], digits: int) -> "BitCounter":
-        """Count the offsets at which the node is set. The sum runs along x, z and y, so that rows are shared."""
-        ones = {offset: cls.of([node.at(offset)], digits) for offset in offsets}
-        return _by_rows(ones, lambda parts: _merged([part.tight() for part in parts]))
+        """Count the offsets at which the node is set. The sum runs along x, z and y, so that rows are shared.
+
+        The middle part comes last each time, so that a row's sum without its centre is reused in the whole row's sum.
+        """
+        sums = {(offset[1], *offset[2:], offset[0]): cls.of([node.at(offset)], digits) for offset in offsets}
+        while () not in sums:
+            keys = sorted(sums, key=lambda key: (key[:-1], key[-1] == 0, key[-1]))
+            lines = groupby(keys, lambda key: key[:-1])
+            sums = {rest: _merged([sums[key].tight() for key in line]) for rest, line in lines}
+        return sums[()]
 
     def tight(self) -> "BitCounter":
         """Return the same count as a binary number, with at most one node in each column."""
@@ -58,18 +62,6 @@ class BitCounter(NamedTuple):
         return minimised([*(node for node, _ in terms), *others], wanted)
 
 
-def _by_rows(parts: Mapping[Point, T], merge: Callable[[list[T]], T]) -> T:
-    """Merge the parts along x, then z, then y.
-
-    The middle part comes last each time, so that the sum of a row without its centre is reused in the whole row's sum.
-    """
-    level = {(offset[1], *offset[2:], offset[0]): part for offset, part in parts.items()}
-    while () not in level:
-        keys = sorted(level, key=lambda key: (key[:-1], key[-1] == 0, key[-1]))
-        level = {rest: merge([level[key] for key in group]) for rest, group in groupby(keys, lambda key: key[:-1])}
-    return level[()]
-
-
 def _merged(parts: Sequence[BitCounter]) -> BitCounter:
     columns = tuple(sum(stack, ()) for stack in zip(*(part.columns for part in parts), strict=True))
     whole = BitCounter(columns, any_of(part.overflow for part in parts), sum(part.most for part in parts))
@@ -93,8 +85,10 @@ def _carried(counter: BitCounter, most_left: int) -> BitCounter:
 
 def greater(a: Sequence[Node], b: Sequence[Node]) -> Node:
     """Return whether `a` is greater than `b`. Both are binary numbers with the least digit first."""
-    digits = zip_longest(a, b, fillvalue=FALSE)
-    return reduce(lambda lower, pair: _majority(pair[0], ~pair[1], lower), digits, FALSE)
+    is_greater = FALSE
+    for p, q in zip_longest(a, b, fillvalue=FALSE):
+        is_greater = p & ~q | (p | ~q) & is_greater
+    return is_greater
 
 
 def equal(a: Sequence[Node], b: Sequence[Node]) -> Node:
@@ -103,7 +97,3 @@ def equal(a: Sequence[Node], b: Sequence[Node]) -> Node:
 
 def constant(value: int) -> list[Node]:
     return [TRUE if value >> k & 1 else FALSE for k in range(value.bit_length())]
-
-
-def _majority(a: Node, b: Node, c: Node) -> Node:
-    return a & b | (a | b) & c

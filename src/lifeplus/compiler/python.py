@@ -5,14 +5,16 @@ end, and so it is the place to read what a circuit means.
 """
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
 
 from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import Circuit, Node, Op, reachable
 
 Generation = Callable[..., tuple[int, ...]]
 """A function that returns the planes of the next generation."""
+
+NodeAt = tuple[Node, Point]
+"""A node, and the offset of the cell at which it is seen."""
 
 _EXPRESSIONS = {
     Op.FALSE: "0",
@@ -24,13 +26,6 @@ _EXPRESSIONS = {
     Op.OR: "{0} | {1}",
     Op.XOR: "{0} ^ {1}",
 }
-
-
-class NodeAt(NamedTuple):
-    """A node as it is seen at the cell `offset` away."""
-
-    node: Node
-    offset: Point
 
 
 @lru_cache(maxsize=256)
@@ -54,22 +49,19 @@ def gathered_function(circuit: Circuit) -> tuple[list[NodeAt], Generation]:
     value for each input.
     """
     inputs: list[NodeAt] = []
-    names: dict[NodeAt, str] = {}
     lines: list[str] = []
 
+    @cache
     def name_of(node: Node, offset: Point) -> str:
         if node.op is Op.SHIFT:
             moved = tuple(along + node.sign * (axis == node.index) for axis, along in enumerate(offset))
             return name_of(node.operands[0], moved)
-        if (placed := NodeAt(node, offset)) not in names:
-            if node.op in (Op.STATE, Op.WALL):
-                names[placed] = f"inputs[{len(inputs)}]"
-                inputs.append(placed)
-            else:
-                expression = _expression(node, [name_of(operand, offset) for operand in node.operands])
-                names[placed] = f"n{len(lines)}"
-                lines.append(f"{names[placed]} = {expression}")
-        return names[placed]
+        if node.op in (Op.STATE, Op.WALL):
+            inputs.append((node, offset))
+            return f"inputs[{len(inputs) - 1}]"
+        expression = _expression(node, [name_of(operand, offset) for operand in node.operands])
+        lines.append(f"n{len(lines)} = {expression}")
+        return f"n{len(lines) - 1}"
 
     results = [name_of(node, (0,) * circuit.dimensions) for node in circuit.outputs]
     return inputs, _function("inputs, everywhere", lines, results)

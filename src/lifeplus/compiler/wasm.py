@@ -49,93 +49,77 @@ class WasmKernel(NamedTuple):
 
 @lru_cache(maxsize=64)
 def kernel_for(circuit: Circuit, layout: WindowLayout) -> WasmKernel:
-    printer = _WasmPrinter(circuit, layout)
-    return WasmKernel(_module(printer.function()), printer.results, printer.walls, printer.free)
+    """Assign each node to a pass and each stored node to an address, and join the passes into one function."""
+    passes: dict[Node, int] = {}  # the first pass in which each node can be computed
+    for node in reachable(circuit.outputs):
+        passes[node] = max(map(passes.__getitem__, node.operands), default=0) + _is_stored_shift(node)
+    last = max(passes.values())
+    results = layout.column
+    walls = results + circuit.planes * layout.column
+    first_stored = walls + 2 * circuit.dimensions * layout.column
+    operands = dict.fromkeys(node.operands[0] for node in passes if _is_stored_shift(node))
+    stored = {node: first_stored + k * layout.column for k, node in enumerate(operands)}
+    code, most_vectors = b"", 0
+    for number in range(last + 1):
+        stores = [(node, address) for node, address in stored.items() if passes[node] == number]
+        if number == last:
+            stores += [(node, results + k * layout.column) for k, node in enumerate(circuit.outputs)]
+        one = _Pass(layout, walls, {node: address for node, address in stored.items() if passes[node] < number})
+        code += one.loop(stores)
+        most_vectors = max(most_vectors, len(one.locals))
+    function = _vector([_unsigned(2) + _I32, _unsigned(most_vectors) + _V128]) + code + _END
+    return WasmKernel(_module(function), results, walls, first_stored + len(stored) * layout.column)
+
+
+class _Pass:
+    """One loop down the column. `stored` has the address of each node that an earlier pass has stored."""
+
+    def __init__(self, layout: WindowLayout, walls: int, stored: dict[Node, int]) -> None:
+        self.layout, self.walls, self.stored = layout, walls, stored
+        self.locals: dict[tuple[Node, int], int] = {}
+
+    def loop(self, stores: Iterable[tuple[Node, int]]) -> bytes:
+        """Return the loop that stores each of these nodes at its address."""
+        start = _constant(0) + _SET + _unsigned(_ROW) + _LOOP
+        source = _get(_ROW) + _get(_WEST) + _ADD + _SET + _unsigned(_SOURCE)
+        body = b"".join(_get(_ROW) + self._pushed(node, 0) + _access(_STORE, address) for node, address in stores)
+        next_row = _get(_ROW) + _constant(4 * _LANES) + _ADD + _TEE + _unsigned(_ROW)
+        repeat = _constant(4 * self.layout.column) + _LESS + _BR_IF + _unsigned(0) + _END
+        return start + source + body + next_row + repeat
+
+    def _pushed(self, node: Node, eastwards: int) -> bytes:
+        """Return code that pushes the node's value in the column `eastwards` columns away."""
+        if (node, eastwards) in self.locals:
+            return _get(self.locals[node, eastwards])
+        code = self._computed(node, eastwards)
+        return code + _TEE + _unsigned(self.locals.setdefault((node, eastwards), _FIRST_VECTOR + len(self.locals)))
+
+    def _computed(self, node: Node, eastwards: int) -> bytes:
+        layout = self.layout
+        match node.op:
+            case Op.FALSE:
+                return _ZEROS
+            case Op.STATE:
+                return _get(_SOURCE) + _access(_LOAD, node.index * layout.plane + (1 + eastwards) * layout.column)
+            case Op.WALL:
+                return _load(self.walls + (2 * node.index + (node.sign > 0)) * layout.column)
+            case _ if node in self.stored and not eastwards:
+                return _load(self.stored[node])
+            case Op.SHIFT if node.index != X:
+                return _load(self.stored[node.operands[0]] + node.sign * (1 if node.index == Y else layout.sheet))
+            case Op.SHIFT:
+                towards, back = (_SHIFT_RIGHT, _SHIFT_LEFT) if node.sign > 0 else (_SHIFT_LEFT, _SHIFT_RIGHT)
+                own = self._pushed(node.operands[0], 0) + _constant(1) + towards
+                return own + self._pushed(node.operands[0], node.sign) + _constant(31) + back + _GATES[Op.OR]
+        return b"".join(self._pushed(operand, eastwards) for operand in node.operands) + _GATES[node.op]
+
+
+def _load(address: int) -> bytes:
+    return _get(_ROW) + _access(_LOAD, address)
 
 
 def _is_stored_shift(node: Node) -> bool:
     return node.op is Op.SHIFT and node.index != X
-
-
-class _WasmPrinter:
-    """Assigns each node to a pass and each stored node to an address, and then joins the passes into one function."""
-
-    def __init__(self, circuit: Circuit, layout: WindowLayout) -> None:
-        self.circuit, self.layout = circuit, layout
-        self.passes: dict[Node, int] = {}
-        """The first pass in which each node can be worked out."""
-        for node in reachable(circuit.outputs):
-            self.passes[node] = max(map(self.passes.__getitem__, node.operands), default=0) + _is_stored_shift(node)
-        stored = dict.fromkeys(node.operands[0] for node in self.passes if _is_stored_shift(node))
-        self.results = layout.column
-        self.walls = self.results + circuit.planes * layout.column
-        first = self.walls + 2 * circuit.dimensions * layout.column
-        self.stored = {node: first + k * layout.column for k, node in enumerate(stored)}
-        self.free = first + len(stored) * layout.column
-
-    def function(self) -> bytes:
-        stores = [(self.passes[node], node, address) for node, address in self.stored.items()]
-        last = max(self.passes.values())
-        stores += [(last, node, self.results + k * self.layout.column) for k, node in enumerate(self.circuit.outputs)]
-        passes = [_Pass(self, number) for number in range(last + 1)]
-        code = b"".join(
-            one.loop((node, address) for number, node, address in stores if number == one.number) for one in passes
-        )
-        vectors = max(len(one.locals) for one in passes)
-        return _vector([_unsigned(2) + _I32, _unsigned(vectors) + _V128]) + code + _END
-
-
-class _Pass:
-    """One loop down the column."""
-
-    def __init__(self, printer: _WasmPrinter, number: int) -> None:
-        self.printer, self.layout, self.number = printer, printer.layout, number
-        self.code = bytearray()
-        self.locals: dict[tuple[Node, int], int] = {}
-
-    def loop(self, stores: Iterable[tuple[Node, int]]) -> bytes:
-        self.code += _constant(0) + _SET + _unsigned(_ROW) + _LOOP
-        self.code += _get(_ROW) + _get(_WEST) + _ADD + _SET + _unsigned(_SOURCE)
-        for node, address in stores:
-            self.code += _get(_ROW)
-            self._push(node, 0)
-            self.code += _access(_STORE, address)
-        self.code += _get(_ROW) + _constant(4 * _LANES) + _ADD + _TEE + _unsigned(_ROW)
-        return bytes(self.code + _constant(4 * self.layout.column) + _LESS + _BR_IF + _unsigned(0) + _END)
-
-    def _push(self, node: Node, eastwards: int) -> None:
-        """Emit code that pushes the node's value in the column `eastwards` columns away."""
-        if (node, eastwards) in self.locals:
-            self.code += _get(self.locals[node, eastwards])
-            return
-        self._compute(node, eastwards)
-        self.code += _TEE + _unsigned(self.locals.setdefault((node, eastwards), _FIRST_VECTOR + len(self.locals)))
-
-    def _compute(self, node: Node, eastwards: int) -> None:
-        printer, layout = self.printer, self.layout
-        if node.op is Op.FALSE:
-            self.code += _ZEROS
-        elif node.op is Op.STATE:
-            self.code += _get(_SOURCE) + _access(_LOAD, node.index * layout.plane + (1 + eastwards) * layout.column)
-        elif node.op is Op.WALL:
-            self._load(printer.walls + (2 * node.index + (node.sign > 0)) * layout.column)
-        elif node in printer.stored and printer.passes[node] < self.number and not eastwards:
-            self._load(printer.stored[node])
-        elif _is_stored_shift(node):
-            self._load(printer.stored[node.operands[0]] + node.sign * (1 if node.index == Y else layout.sheet))
-        elif node.op is Op.SHIFT:
-            own, carried = (_SHIFT_RIGHT, _SHIFT_LEFT) if node.sign > 0 else (_SHIFT_LEFT, _SHIFT_RIGHT)
-            self._push(node.operands[0], 0)
-            self.code += _constant(1) + own
-            self._push(node.operands[0], node.sign)
-            self.code += _constant(31) + carried + _GATES[Op.OR]
-        else:
-            for operand in node.operands:
-                self._push(operand, eastwards)
-            self.code += _GATES[node.op]
-
-    def _load(self, address: int) -> None:
-        self.code += _get(_ROW) + _access(_LOAD, address)
 
 
 def _module(function: bytes) -> bytes:

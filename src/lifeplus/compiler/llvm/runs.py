@@ -14,10 +14,10 @@ from lifeplus.world import Rule
 LANES = 16
 MOST_ROWS = 896
 _PADDING = 64  # rows before a run, which are loaded but whose values are never used
-# In rows. It is not a whole number of pages, or the processor would make one run's loads wait for the other's stores.
+# The rows from one run to the next. With a whole number of pages, one run's loads would wait for the other's stores.
 _STRIDE = 1536
-# Along x a circuit shifts only states, and most of its shifts are along y. These orders of the axes are therefore the
-# fastest, and suit any rule that is symmetric under the exchange.
+# A circuit's shifts along x apply only to states, and most of its other shifts are along y. These orders of the axes
+# are therefore the fastest. They suit any rule that does not change when its axes are exchanged in that way.
 _TURNED_AXES = {2: (Y, X), 3: (Z, X, Y)}
 
 Axes = tuple[int, ...]
