@@ -4,8 +4,8 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.engines import ENGINES, Forecast
+from lifeplus.engines.auto.hashlife_trial import Trend
 from lifeplus.engines.auto.planning import Measurements, Plan, PlannerState, next_plan
-from lifeplus.engines.auto.trend import Trend
 
 SPARSE, DENSE, TILES, HASHLIFE = (Plan(ENGINES[name]) for name in ("sparse", "dense", "tiles", "hashlife"))
 NEW = PlannerState(Trend(100))

@@ -5,7 +5,7 @@ from lifeplus.engines.cuda import Cuda
 from lifeplus.engines.dense.engine import Dense
 from lifeplus.engines.engine import Engine, Forecast, Workload
 from lifeplus.engines.hashlife.engine import HashLife
-from lifeplus.engines.integers.engine import Integers
+from lifeplus.engines.integers import Integers
 from lifeplus.engines.sparse import Sparse
 from lifeplus.engines.tiles.engine import Tiles
 

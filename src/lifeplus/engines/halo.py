@@ -3,8 +3,6 @@
 With its ghosts in place, a board can be stepped as if it had no edges. `Space` says which cell each ghost copies.
 """
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -48,6 +46,20 @@ def source_layers(space: Space, axis: int, layers: NDArray[np.integer]) -> Point
     return space.wrapped(points)[:, axis] - first
 
 
+def ghost_ring(space: Space) -> tuple[Points, Points]:
+    """Return the ghosts round a 2D board with joined edges, and the cells that they copy.
+
+    The points are counted from the corner of the ring.
+    """
+    assert space.board
+    box = space.board.grown(1)
+    width, height = box.size
+    rows = np.stack(np.meshgrid(range(width), (0, height - 1)), axis=-1).reshape(-1, 2)
+    columns = np.stack(np.meshgrid((0, width - 1), range(1, height - 1)), axis=-1).reshape(-1, 2)
+    ghosts = np.concatenate([rows, columns])
+    return ghosts, space.wrapped(ghosts + box.min) - box.min
+
+
 class Halo:
     """The ring of ghost cells round a 2D board with joined edges.
 
@@ -55,22 +67,8 @@ class Halo:
     """
 
     def __init__(self, space: Space, size: Point) -> None:
-        self.space, self.size = space, size
-
-    @cached_property
-    def places(self) -> tuple[Points, Points]:
-        """The ghosts, and the cells that they copy, as points that are counted from the box's corner."""
-        width, height = self.size
-        rows = np.stack(np.meshgrid(range(width), (0, height - 1)), axis=-1).reshape(-1, 2)
-        columns = np.stack(np.meshgrid((0, width - 1), range(1, height - 1)), axis=-1).reshape(-1, 2)
-        ghosts = np.concatenate([rows, columns])
-        assert self.space.board
-        corner = np.array(self.space.board.min) - 1
-        return ghosts, self.space.wrapped(ghosts + corner) - corner
-
-    @cached_property
-    def _bits(self) -> list[tuple[Points, Points, Words]]:
-        return [(y, x >> 6, (x & 63).astype(np.uint64)) for x, y in (places.T for places in self.places)]
+        self.size = size
+        self._bits = [(y, x >> 6, (x & 63).astype(np.uint64)) for x, y in map(np.transpose, ghost_ring(space))]
 
     def fill(self, words: Words) -> None:
         """Write the ghosts into bit planes that cover the box. The ring must be empty."""

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lifeplus.base.box import Box, Point
+from lifeplus.base.box import Point
 from lifeplus.engines.dense.board import BitBoard
-from lifeplus.engines.halo import Halo
+from lifeplus.engines.halo import ghost_ring
 from lifeplus.game import alpha_beta
 from lifeplus.game.alpha_beta import ALPHA, MOST_DEPTH, WON, Longs, SearchMemory
 from lifeplus.position import Position
@@ -67,7 +67,7 @@ def _memory_for(position: Position, squares: Longs) -> tuple[object, SearchMemor
         plane=buffer[0].size,
         rows=rows,
         row_mask=(1 << inner.size[0]) - 1 << inner.min[0] - box.min[0],
-        ghosts=_ghosts(world, board, box, rows),
+        ghosts=_ghosts(world, board, rows),
         squares=_places(board, squares - box.min),
         positions=positions,
         orders=np.tile(np.arange(len(squares), dtype=np.int64), (MOST_DEPTH, 1)),
@@ -83,10 +83,10 @@ def _places(board: BitBoard, cells: Longs) -> Longs:
     return np.column_stack([1 + row * row_stride, cells[:, 0]]).astype(np.int64)
 
 
-def _ghosts(world: World, board: BitBoard, box: Box, rows: Longs) -> Longs:
+def _ghosts(world: World, board: BitBoard, rows: Longs) -> Longs:
     """Return `SearchMemory.ghosts`. On a plain torus only the ends of each row need them."""
     if world.space.joined_edges:
-        return np.column_stack([_places(board, cells) for cells in Halo(world.space, box.size).places])
+        return np.column_stack([_places(board, cells) for cells in ghost_ring(world.space)])
     wrapping = rows.tolist() if world.space.wraps(0) else []
     both_ends = [[(row, board.width, row, 0), (row - 1, 63, row, board.width - 1)] for row in wrapping]
     return np.array(both_ends, np.int64).reshape(-1, 4)

@@ -6,9 +6,9 @@ import numpy as np
 
 from lifeplus.base import clock, work
 from lifeplus.engines import ENGINES, Bytes, Dense, Engine, Forecast, Sparse, Workload
+from lifeplus.engines.auto.hashlife_trial import Trend
 from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan, PlannerState, next_plan
 from lifeplus.engines.auto.stand_ins import StandIn
-from lifeplus.engines.auto.trend import Trend
 from lifeplus.engines.cuda import Cuda, DeviceError
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.storage import BitPlanes, Cells, bits

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 _SHARE_ALLOWED = 0.12
 _LEAST_SECONDS = 0.01
-_PATIENCE_AFTER_A_WIN = 3  # the others' pace is forecast from the start of a jump, and the game may grow during it
+_PATIENCE_AFTER_A_WIN = 3  # the other engines' pace is forecast before a jump, but the game may grow during it
+_SIGNIFICANT_POPULATION = 10**5  # smaller games flare up and die down, and are cheap to hand over anyway
+_OLDEST = 10**6  # the age is capped at this multiple of the generations ahead, or it might not fit a float
 
 
 class HashLifeTrial(NamedTuple):
@@ -25,8 +27,8 @@ class HashLifeTrial(NamedTuple):
     """How much HashLife has gained on the other engines in this trial."""
 
     def _allowance(self, others_need: float) -> float:
-        had = max(self.others_played, _LEAST_SECONDS)
-        return _SHARE_ALLOWED * math.sqrt(had * (had + others_need)) - self.lost_in_earlier_trials
+        played = max(self.others_played, _LEAST_SECONDS)
+        return _SHARE_ALLOWED * math.sqrt(played * (played + others_need)) - self.lost_in_earlier_trials
 
     def after_others(self, seconds: float) -> "HashLifeTrial":
         return self._replace(others_played=self.others_played + seconds)
@@ -46,3 +48,33 @@ class HashLifeTrial(NamedTuple):
 
     def ended(self) -> "HashLifeTrial":
         return HashLifeTrial(self.others_played, self.lost_in_earlier_trials + self.overrun)
+
+
+class Trend(NamedTuple):
+    """A game's population grows as its age to some `power`: 1 for a gun, 2 for a breeder.
+
+    The cost of handing a game to HashLife is proportional to its population. If that grows fast, a trial's allowance
+    would never catch up with the cost, so the cost is discounted.
+    """
+
+    population: int
+    age: int = 1
+    power: float = 0
+
+    def seen(self, age: int, population: int) -> "Trend":
+        """Return the trend, updated with the population at a later age."""
+        if age - self.age <= self.age // 4:  # too soon to tell growth from oscillation
+            return self
+        growth = math.log(max(population, 1)) - math.log(max(self.population, 1))
+        power = min(max(growth / (math.log(age) - math.log(self.age)), 0), 2)
+        return Trend(population, age, power if population >= _SIGNIFICANT_POPULATION else 0)
+
+    def discount(self, generations: int) -> float:
+        """Return the number by which to divide the cost of a handover now, with that many generations ahead.
+
+        A later handover costs `growth` times as much, which is the mean population ahead divided by the present one. A
+        trial's allowance assumes the present pace, and so is also too small by the square root of `growth`.
+        """
+        share, power = generations / min(self.age, _OLDEST * generations), self.power + 1
+        growth = math.expm1(power * math.log1p(share)) / (power * share)
+        return growth * math.sqrt(growth)

@@ -8,9 +8,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from lifeplus.engines import Engine, Forecast
-from lifeplus.engines.auto.hashlife_trial import HashLifeTrial
+from lifeplus.engines.auto.hashlife_trial import HashLifeTrial, Trend
 from lifeplus.engines.auto.stand_ins import StandIn
-from lifeplus.engines.auto.trend import Trend
 
 FARTHEST_HORIZON = 10**15  # a farther horizon would change no choice, and might not fit a float
 _WORTH_CHANGING = 0.8  # another engine must promise at most this share of the time
@@ -84,20 +83,21 @@ def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | Non
         earlier.trend.seen(measured.age, measured.population), earlier.trial, _forecast_errors(measured, earlier)
     )
     best = min(costs, key=costs.__getitem__, default=None)
-    unforecast = next((plan for plan in measured.forecasts if plan not in costs), None)
-    if unforecast is None or best is None:
-        return best or unforecast, learnt
+    # Only HashLife has no cost, because its pace cannot be forecast.
+    hashlife = next((plan for plan in measured.forecasts if plan not in costs), None)
+    if hashlife is None or best is None:
+        return best or hashlife, learnt
 
-    if unforecast == measured.current:
+    if hashlife == measured.current:
         trial = learnt.trial.after_hashlife(measured.seconds, costs[best] * measured.generations / horizon)
         is_tried = trial.is_worth_continuing(costs[best], costs[best] * measured.unfinished_jump / horizon)
         trial = trial if is_tried else trial.ended()
     else:
         trial = learnt.trial.after_others(measured.seconds)
-        handover = measured.forecasts[unforecast].start / learnt.trend.discount(horizon)
-        can_win = horizon * measured.calls * measured.forecasts[unforecast].call < costs[best]
+        handover = measured.forecasts[hashlife].start / learnt.trend.discount(horizon)
+        can_win = horizon * measured.calls * measured.forecasts[hashlife].call < costs[best]
         is_tried = can_win and trial.is_worth_starting(costs[best], handover)
-    return unforecast if is_tried else best, learnt._replace(trial=trial)
+    return hashlife if is_tried else best, learnt._replace(trial=trial)
 
 
 def _costs(

@@ -7,7 +7,7 @@ from lifeplus.base.box import Box
 from lifeplus.compiler.llvm.sums import LANES, sums_kernel, sums_plan
 from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.bytes import generations
-from lifeplus.engines.halo import Halo, source_layers
+from lifeplus.engines.halo import ghost_ring, source_layers
 from lifeplus.engines.jit.records import new_record, set_fields
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.storage import BitPlanes, CellList, Cells, bits
@@ -91,9 +91,7 @@ class ByteBoard:
         space, reach, stride = self._world.space, self._world.rule.reach, self._cells.shape[2]
         (width, height), first = self._box.size, self._top * stride + self._left
         if space.joined_edges:
-            ghosts, sources = (
-                (places - 1) @ (1, stride) + first for places in Halo(space, (width + 2, height + 2)).places
-            )
+            ghosts, sources = ((places - 1) @ (1, stride) + first for places in ghost_ring(space))
             return np.column_stack([ghosts, sources, np.ones_like(ghosts)])
         runs: list[NDArray[np.int64]] = [np.zeros((0, 3), np.int64)]
         if space.wraps(0):
@@ -126,10 +124,10 @@ class ByteBoard:
             self._changed[0, top : top + height, : tiles.shape[1]] = tiles
         generations.copy_ghosts(self._record, 0)
         # The second generation must step the same tiles again, because the painted cells were not made by a step.
-        ever = self._changed[0].any(axis=1)
-        self._changed[1:, ever] = self._changed[0, ever]
+        painted = self._changed[0].any(axis=1)
+        self._changed[1:, painted] = self._changed[0, painted]
         if self._masks.size:
-            self._masks[1, ever] = self._masks[0, ever]
+            self._masks[1, painted] = self._masks[0, painted]
 
     @property
     def is_near_an_open_side(self) -> bool:
@@ -148,13 +146,8 @@ class ByteBoard:
         if threads == 1:
             taken = generations.run(record, min(most, _MOST_GENERATIONS), _WORK_PER_CALL, scratches[0])
         else:
-            works = np.zeros(threads, np.int64)
-
-            def step_share(share: int) -> None:
-                works[share] = generations.step_share(record, share, threads, scratches[share])
-
-            call_together(step_share, [[share] for share in range(threads)])
-            generations.finish(record, int(works.sum()))
+            calls = [(record, share, threads, scratches[share]) for share in range(threads)]
+            generations.finish(record, sum(call_together(generations.step_share, calls)))
             taken = 1
         return taken, int(record["work"]), taken * self._box.size[1]
 

@@ -91,8 +91,8 @@ class BitBoard:
         return block[start - 1 : start + buffer.size]
 
     @cached_property
-    def _layout(self) -> tuple[int, list[Words]]:
-        """The address of the kernel's RowLayout, and the arrays that must outlive it."""
+    def layout_address(self) -> int:
+        """The address of the kernel's `RowLayout`."""
         _, sheets, rows, row_stride = self.shape
         tables = []
         for axis, side, stride in (1, self.height, row_stride), (2, self.depth, rows * row_stride):
@@ -115,11 +115,8 @@ class BitBoard:
             east_mask=_address(masks[1]),
         )
         words = np.array(layout, np.uint64)
-        return _address(words), [words, masks, *tables]
-
-    @property
-    def layout_address(self) -> int:
-        return self._layout[0]
+        self._layout_arrays = [words, masks, *tables]  # the addresses are valid only while these exist
+        return _address(words)
 
     def kernel(self) -> NativeKernel:
         """Return the kernel, which is compiled on first use."""

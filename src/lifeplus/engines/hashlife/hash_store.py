@@ -8,9 +8,8 @@ from lifeplus.base.box import Point
 from lifeplus.base.errors import Message
 from lifeplus.engines.hashlife.leaves import leaf_kind
 from lifeplus.engines.hashlife.recursion import BUSY_NODES, UNFINISHED, core_for
-from lifeplus.engines.hashlife.stores import STORE
 from lifeplus.engines.hashlife.table_memory import TableMemory
-from lifeplus.engines.hashlife.tables import LEAF
+from lifeplus.engines.hashlife.tables import LEAF, STORE
 from lifeplus.engines.jit.records import set_fields
 from lifeplus.engines.jit.threads import call_together, uninterrupted
 from lifeplus.storage.tree import LEAF_LEVELS, Tree
@@ -108,8 +107,7 @@ class HashStore:
             store["frames"], store["work"] = frames.ctypes.data, _WORK_PER_TURN
             for name in "root", "level", "exponent":
                 store[name] = self._store[name]
-        results: list[int] = []
-        call_together(lambda k: results.append(self._take_turn(stores[k])), [[k] for k in range(len(stores))])
+        results: list[int] = call_together(self._take_turn, [[store] for store in stores])
         self.results_in_last_turn = sum(_WORK_PER_TURN - int(store["work"]) for store in stores)
         return max(results)
 
@@ -131,7 +129,7 @@ class HashStore:
 
     @property
     def share_of_jump(self) -> float:
-        """Roughly what fraction of an unfinished jump is done. The outer parts of the topmost blocks are empty."""
+        """Roughly what fraction of an unfinished jump is done. Empty parts take no time."""
         stages = self._frames[0, :, -1][: int(self._store["level"]) + 1][::-1][:8].tolist()
         return float(sum(stage / self._core.stages ** (depth + 1) for depth, stage in enumerate(stages)))
 
@@ -207,8 +205,8 @@ class HashStore:
         numbers[nodes.count :] += np.uint32(LEAF) - numbers[nodes.count]
         self._frames[..., :-1] = numbers[places(self._frames[..., :-1])]
         self._store["root"] = numbers[self._store["root"]]
-        counts = []
-        for table, kept in (nodes, marks[: nodes.count]), (leaves, marks[nodes.count :]):
+        # The leaves go first, because `places` needs the old count of nodes.
+        for table, kept in (leaves, marks[nodes.count :]), (nodes, marks[: nodes.count]):
             count = 0
             for start in range(0, table.count, _CHUNK):
                 part = kept[start : start + _CHUNK]
@@ -217,7 +215,5 @@ class HashStore:
                     items[~marks[places(items[:, result])], result:] = 0
                     items[:, :-1] = numbers[places(items[:, :-1])]
                 table.items[count : (count := count + len(items))] = items
-            counts.append(count)
-        for table, count in zip((nodes, leaves), counts, strict=True):
             table.count = count
             table.resize(table.bits)

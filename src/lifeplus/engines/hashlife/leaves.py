@@ -1,6 +1,9 @@
-"""HashLife's two kinds of leaf, and their conversion to and from the leaves of a `Tree`."""
+"""HashLife's two kinds of leaf: bit planes under a circuit, and bytes under a decision tree.
 
-from abc import ABC, abstractmethod
+A leaf has a side of 2^`level` cells, and takes `words` 32-bit words. `thread_fields` allocates a workspace for one more
+thread, and returns the fields of that thread's `STORE` that step leaves. `from_tree` and `to_tree` convert from and to
+the leaves of a `Tree`. Such a leaf is one leaf of planes, or 16 of bytes: the quarters of each of its quarters in turn.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,26 +26,7 @@ Items = NDArray[np.uint32]
 """Leaves as the hash table stores them, indexed [leaf, word]."""
 
 
-class LeafKind(ABC):
-    """A format of leaves, which have a side of 2^`level` cells and take `words` 32-bit words each."""
-
-    level: int
-    words: int
-
-    @abstractmethod
-    def thread_fields(self) -> dict[str, int]:
-        """Allocate a workspace for one more thread, and return the fields of its `STORE` that step leaves."""
-
-    @abstractmethod
-    def from_tree(self, leaves: Leaves) -> Items:
-        """Convert a tree's leaves. Each becomes one item, or 16: the quarters of each of its quarters in turn."""
-
-    @abstractmethod
-    def to_tree(self, items: Items) -> Leaves:
-        """Convert items back to a tree's leaves."""
-
-
-class _PlaneLeaves(LeafKind):
+class _PlaneLeaves:
     def __init__(self, world: World) -> None:
         circuit, dimensions = circuit_of(world), world.rule.dimensions
         with clock.compiling():
@@ -66,7 +50,7 @@ class _PlaneLeaves(LeafKind):
         return items.view(self._row).reshape(-1, *self._shape)
 
 
-class _ByteLeaves(LeafKind):
+class _ByteLeaves:
     level, words = byte_leaves.LEAF_LEVEL, 8
 
     def __init__(self, tree: DecisionTree, planes: int) -> None:
@@ -89,6 +73,6 @@ class _ByteLeaves(LeafKind):
         return np.stack(planes, axis=1).view(np.uint16)
 
 
-def leaf_kind(world: World) -> LeafKind:
+def leaf_kind(world: World) -> _PlaneLeaves | _ByteLeaves:
     stepping = world.rule.stepping
     return _ByteLeaves(stepping, world.rule.planes) if isinstance(stepping, DecisionTree) else _PlaneLeaves(world)

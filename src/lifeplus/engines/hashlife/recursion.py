@@ -25,8 +25,7 @@ from typing import NamedTuple
 from numba import from_dtype, int64, types
 
 from lifeplus.engines.hashlife import cubes, squares
-from lifeplus.engines.hashlife.stores import STORE, halves
-from lifeplus.engines.hashlife.tables import LOW_HALF, intern_next_item, item_at
+from lifeplus.engines.hashlife.tables import LOW_HALF, STORE, halves, intern_next_item, item_at
 from lifeplus.engines.jit.compiling import compiled, compiled_as, inlined, inner, named_for
 from lifeplus.engines.jit.intrinsics import greatest, least, load_acquire, store_release, word_at, words_at
 from lifeplus.engines.jit.numba_internals import compile_now

@@ -3,8 +3,7 @@
 from typing import Any
 
 from lifeplus.engines.hashlife.byte_leaves import step_by_tree
-from lifeplus.engines.hashlife.stores import halves
-from lifeplus.engines.hashlife.tables import intern_next_item, item_at, node_of, prefetch_slot
+from lifeplus.engines.hashlife.tables import halves, intern_next_item, item_at, node_of, prefetch_slot
 from lifeplus.engines.jit.compiling import inlined, inner
 from lifeplus.engines.jit.intrinsics import call, longs_at, words_at
 from lifeplus.engines.jit.records import Record

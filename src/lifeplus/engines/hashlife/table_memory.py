@@ -81,7 +81,9 @@ class TableMemory:
         self.end_ranges()
         self._slots = np.zeros(1 << bits, np.int64)
         threads = max(1, min(len(self._records), self.count // _ITEMS_WORTH_A_THREAD))
-        shares = [(k, self.count * k // threads, self.count * (k + 1) // threads) for k in range(threads)]
+        shares = [
+            (self._records[k], self.count * k // threads, self.count * (k + 1) // threads) for k in range(threads)
+        ]
         if bits != self.bits:
             items = np.zeros((int(_LOAD * (1 << bits)), self.items.shape[1]), np.uint32)
             call_together(lambda _, first, stop: np.copyto(items[first:stop], self.items[first:stop]), shares)
@@ -90,15 +92,12 @@ class TableMemory:
             record["items"], record["slots"] = self.items.ctypes.data, self._slots.ctypes.data
             record["longs"], record["shift"] = self.items.shape[1] // 2, 32 - bits
         self.share_among(threads)
-        call_together(self._rehash, shares)
+        call_together(tables.rehash, [(*share, np.zeros(tables.REHASH_LEAD, np.int64)) for share in shares])
 
-    def _rehash(self, thread: int, first: int, stop: int) -> None:
-        tables.rehash(self._records[thread], first, stop, np.zeros(tables.REHASH_LEAD, np.int64))
-
-    def interned(self, squares: NDArray[np.generic]) -> NDArray[np.int64]:
+    def interned(self, keys: NDArray[np.generic]) -> NDArray[np.int64]:
         """Intern some blocks, given by their keys, and return their numbers. There must be room for them all."""
-        numbers = np.empty(len(squares), np.int64)
+        numbers = np.empty(len(keys), np.int64)
         self.share_among(self.hand_out(1, 0))
-        tables.intern(self._records[0], np.ascontiguousarray(squares).view(np.int64), numbers)
+        tables.intern(self._records[0], np.ascontiguousarray(keys).view(np.int64), numbers)
         self.take_back()
         return numbers

@@ -39,6 +39,20 @@ TABLE = integers(
     "shift",  # a hash, shifted right by this, is the first slot to try
     "is_shared",
 )
+# The record through which each thread sees the tables and the current jump.
+STORE = integers(
+    "frames",  # the address of this thread's frames
+    "leaf_level",
+    "kernel",  # an address, or 0 under a decision tree
+    "workspace",  # the address of the memory in which leaves are stepped
+    *("root", "level", "exponent"),
+    "work",  # how many more results this turn may compute
+    "thread",
+    "stop",  # the address of a flag that all threads share
+    "busy",  # the address of the shared list of nodes that threads are working on
+    nodes=TABLE,
+    leaves=TABLE,
+)
 
 
 @inlined
@@ -168,3 +182,9 @@ def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> Non
                 tag = _long_hash(words, table["key"]) if _differ(table, index, 0) else -1
             tags[index % REHASH_LEAD] = tag
             prefetch(table["slots"] + 8 * (tag >> table["shift"]))
+
+
+@inlined
+def halves(low: int, high: int) -> int:
+    """Pack two 32-bit numbers into one 64-bit word."""
+    return int(np.int64(low) | np.int64(high) << 32)

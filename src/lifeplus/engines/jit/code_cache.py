@@ -65,7 +65,19 @@ class CodeCache:
         return code
 
     def save(self, variant: str, code: bytes) -> None:
-        _write(self._entry_name(variant), code)
+        name, failures = self._entry_name(variant), []
+        for folder in _folders():
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                _drop_unused(folder)
+                with drafting(folder / name) as stream:
+                    stream.write(_digest(name, code) + code)
+                return
+            except OSError as error:
+                if _read(name):  # Windows will not replace a file that another process has written and is reading
+                    return
+                failures.append((folder, str(error.strerror).lower()))
+        _say_once_that_nothing_is_kept(*failures[0])
 
     def _entry_name(self, variant: str) -> str:
         key = repr((self._sources, variant, sys.version, numba.__version__, llvmlite.__version__, np.__version__))
@@ -117,22 +129,6 @@ def _read(name: str) -> bytes | None:
                     os.utime(folder / name)  # marks it as in use
                 return contents
     return None
-
-
-def _write(name: str, contents: bytes) -> None:
-    failures = []
-    for folder in _folders():
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            _drop_unused(folder)
-            with drafting(folder / name) as stream:
-                stream.write(_digest(name, contents) + contents)
-            return
-        except OSError as error:
-            if _read(name):  # Windows will not replace a file that another process has written and is reading
-                return
-            failures.append((folder, str(error.strerror).lower()))
-    _say_once_that_nothing_is_kept(*failures[0])
 
 
 def _drop_unused(folder: Path) -> None:

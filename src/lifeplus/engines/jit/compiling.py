@@ -9,7 +9,6 @@ import numba
 from lifeplus.base.errors import LifeError
 from lifeplus.engines import jit
 from lifeplus.engines.jit import numba_internals
-from lifeplus.engines.jit.code_cache import CodeCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -25,7 +24,7 @@ def _dispatcher(function: F, **options: object) -> F:
 def compiled(function: F) -> F:
     """Compile a function on first use, to run without the GIL. Its code, with all that it calls, is cached on disk."""
     dispatcher = _dispatcher(function, nogil=True, **_OPTIONS)
-    numba_internals.keep_code_in(CodeCache(function), dispatcher)
+    numba_internals.cache_on_disk(dispatcher)
     return dispatcher
 
 

@@ -78,9 +78,9 @@ def _variant(signature: Any, generator: Any) -> str:
     return repr(([*map(str, arguments)], generator.magic_tuple(), config.OPT, config.BOUNDSCHECK))
 
 
-def keep_code_in(store: CodeCache, dispatcher: Any) -> None:
-    """Make one dispatcher cache its code in `store`. Other Numba code in the process is unaffected."""
-    dispatcher._cache = _Cache(store)
+def cache_on_disk(dispatcher: Any) -> None:
+    """Make one dispatcher keep its code in a `CodeCache`. Other Numba code in the process is unaffected."""
+    dispatcher._cache = _Cache(CodeCache(dispatcher.py_func))
 
 
 def compile_now(dispatcher: Any, signature: object) -> None:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -26,12 +26,10 @@ def _pool(process: int) -> "ThreadPoolExecutor":
     return ThreadPoolExecutor(MAX_THREADS, "lifeplus")
 
 
-def call_together(function: Callable[..., None], calls: Sequence[Sequence[int]]) -> None:
-    """Call the function with each list of arguments on a thread of its own, and wait for all the calls."""
+def call_together(function: Callable[..., Any], calls: Sequence[Sequence[object]]) -> list[Any]:
+    """Call the function with each list of arguments on a thread of its own, and return the results of all the calls."""
     others = [_pool(os.getpid()).submit(function, *arguments) for arguments in calls[1:]]
-    function(*calls[0])
-    for other in others:
-        other.result()
+    return [function(*calls[0]), *(other.result() for other in others)]
 
 
 @contextmanager

@@ -64,13 +64,13 @@ class TileGrid:
         tiles, target = own.queues[now, :awake], own.rows[1 - now]
         shares = self._step(tiles, own.changes, target, self.generations_per_visit, threads)
         links["visits"], links["visited"], links["awake"] = links["visits"] + 1, awake, 0
-        all(visits.link(links, 0, own.reports[at].ctypes.data) for at in shares)
+        all(visits.link(links, 0, own.reports[at].ctypes.data) for at in shares)  # `all` stops once the grid is full
         return 1
 
     def _step(
         self, tiles: np.ndarray, changes: np.ndarray, target: np.ndarray, generations: int, threads: int
     ) -> range:
-        """Step the tiles on threads. Returns where each thread's share starts, in `tiles` and in the reports alike."""
+        """Step the tiles on threads. Return the index at which each thread's tiles, and so its reports, start."""
         own = self._memory
         shared = [part.ctypes.data for part in (own.rows[self._links["visits"] % 2], target, own.neighbours, changes)]
         share = -(-len(tiles) // max(1, min(threads, len(tiles) // self._tiles_per_thread)))

@@ -1,16 +1,20 @@
-"""Stepping a small board, or a small box that follows the pattern."""
+"""The integers engine, which holds a small board, or a small box that follows the pattern, as Python integers.
+
+A step costs microseconds, and there is no compiled code to load.
+"""
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
 
 from lifeplus.base import clock, memory, work
-from lifeplus.base.box import Box, format_size
+from lifeplus.base.box import Box, Point, format_size
 from lifeplus.base.errors import Message
 from lifeplus.compiler.python import box_function
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
-from lifeplus.engines.integers.layout import layout_for, padded
 from lifeplus.storage import Cells
 from lifeplus.storage.integer_planes import IntegerPlanes, occupied
-from lifeplus.world import World
+from lifeplus.world import Space, World
 
 _MOST_CELLS_FORECAST = 1 << 19
 _WORK_PER_TURN = 2e-3
@@ -23,7 +27,7 @@ class Integers(Engine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return Message("it cannot join edges with a shift or a twist") if world.space.joined_edges else None
+        return "it cannot join edges with a shift or a twist" if world.space.joined_edges else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -37,7 +41,7 @@ class Integers(Engine):
         box = _box_for(self.world, cells)
         memory.require(_bytes(self.world, box), Message("stepping all of a {} board", format_size(box.size)))
         clock.spend(work.ENGINES.integers_start)
-        layout = layout_for(self.world.space, box.size)
+        layout = _layout_for(self.world.space, box.size)
         planes = IntegerPlanes.of(cells, Box.at(box.grown(1).min, layout.sides), self.world.rule.planes)
         self._step, self._pace = box_function(circuit_of(self.world)), _pace(self.world, box)
         self._cells, self._layout = planes, layout
@@ -68,8 +72,58 @@ def _box_for(world: World, cells: Cells) -> Box:
 
 def _bytes(world: World, box: Box) -> int:
     """Estimate the memory for one generation, during which every gate's plane is kept."""
-    return math.prod(padded(box.size)) * (circuit_of(world).gates + 20) // 4
+    return math.prod(_padded(box.size)) * (circuit_of(world).gates + 20) // 4
 
 
 def _pace(world: World, box: Box, prices: work.EnginePrices = work.ENGINES) -> float:
     return (circuit_of(world).gates + 10) * (prices.integers_gate + box.volume * prices.integers_gate_and_cell)
+
+
+class _BitLayout(NamedTuple):
+    """The box has a layer of ghost cells beyond each side, and its rows are padded to whole bytes.
+
+    `sides` is the padded size, and `strides[axis]` is the distance between neighbours' bits. `everywhere` is the mask
+    of the padded box, and `inside` is the mask of the box itself.
+    """
+
+    sides: Point
+    strides: Point
+    everywhere: int
+    inside: int
+    rim: int
+    """The mask of the outermost cells along unbounded axes. If one of them is occupied, the box must grow."""
+    walls: dict[tuple[int, int], int]
+    """For each axis and side, the mask of the layer to which that wall reflects births."""
+    wraps: list[tuple[int, int, int]]
+    """For each axis that wraps: the masks of its first and last layers, and the distance from each to its ghost."""
+
+
+def _padded(size: Point) -> Point:
+    return -(-(size[0] + 2) // 8) * 8, *(side + 2 for side in size[1:])
+
+
+@lru_cache(maxsize=256)
+def _layout_for(space: Space, size: Point) -> _BitLayout:
+    sides = _padded(size)
+    strides, volume = tuple(math.prod(sides[:axis]) for axis in range(len(sides))), math.prod(sides)
+
+    def layers(axis: int, first: int, count: int = 1) -> int:
+        """Return the mask of `count` layers of an axis. Layer 0 holds ghosts, and the box starts at layer 1."""
+        cells, span = (1 << count * strides[axis]) - 1 << first * strides[axis], strides[axis] * sides[axis]
+        while span < volume:
+            cells, span = cells | cells << span, 2 * span
+        return cells & everywhere
+
+    inside = everywhere = (1 << volume) - 1
+    rim = 0
+    for axis, side in enumerate(size):
+        inside &= layers(axis, 1, side)
+        rim |= layers(axis, 1) | layers(axis, side) if axis in space.open_axes else 0
+    walls = {
+        (axis, sign): layers(axis, 1 + space.bounce_layer(axis, sign) - first)
+        for axis, (first, _) in space.limits.items()
+        for sign in (-1, 1)
+    }
+    wrapping = filter(space.wraps, space.limits)
+    wraps = [(layers(axis, 1), layers(axis, size[axis]), size[axis] * strides[axis]) for axis in wrapping]
+    return _BitLayout(sides, strides, everywhere, inside, rim, walls, wraps)

@@ -1,0 +1,156 @@
+"""The sparse engine, which holds a list of cells and steps it with NumPy. It has no compiled code to load.
+
+A candidate is a cell that has a non-empty cell among its inputs. All other cells stay empty. A reading is one non-empty
+cell as one candidate sees it, and time and memory are proportional to the number of readings.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base import clock, memory, work
+from lifeplus.base.errors import Message
+from lifeplus.compiler.circuit import Op
+from lifeplus.compiler.python import gathered_function
+from lifeplus.compiler.tree_lookup import lookup_table
+from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
+from lifeplus.engines.halo import with_halo
+from lifeplus.storage import CellList, Cells, Points, States, distinct
+from lifeplus.world import World
+from lifeplus.world.rules.ranges import MAX_RANGE
+from lifeplus.world.rules.stepping import Conditions, DecisionTree, RunningSums, TransitionList
+
+_BYTES_PER_READING = 100
+
+_Method = tuple[Points, Callable[[Points, NDArray[np.intp], States], States]]
+"""The offsets from a cell to its inputs, of which one is the cell itself, and a function for the next states.
+
+The function takes `candidates`, `readers` and `states`, and returns the next state of each candidate.
+`readers[offset, k]` is the index of the candidate that sees cell k at that offset, and cell k is in `states[k]`.
+"""
+
+
+class Sparse(Engine):
+    name = "sparse"
+    steppings, reach, needs_circuit = (Conditions, DecisionTree, TransitionList, RunningSums), MAX_RANGE, False
+
+    def _load(self, cells: Cells) -> None:
+        self._cells = cells
+
+    @classmethod
+    def _own_refusal(cls, world: World) -> str | None:
+        return "the rule gives birth in empty space" if world.rule.stepping.fills_space else None
+
+    @classmethod
+    def forecast(cls, workload: Workload) -> Forecast | None:
+        readings = workload.cells.population * (len(workload.world.rule.neighbourhood) + 1)
+        if not memory.fits(readings * _BYTES_PER_READING):
+            return None
+        return Forecast(0, workload.prices.sparse_step + readings * workload.prices.sparse_reading)
+
+    def advance(self, most: int) -> None:
+        if self._cells.population:
+            self.generation, self._cells = self.generation + 1, stepped(self.world, self._cells)
+        else:
+            self.generation += most
+
+    def view(self) -> Cells:
+        return self._cells
+
+
+def stepped(world: World, cells: Cells) -> CellList:
+    """Return the next generation of the cells."""
+    space = world.space
+    offsets, next_states = _method_for(world)
+    readings = cells.population * len(offsets)
+    memory.require(readings * _BYTES_PER_READING, Message("stepping a list of {:,} cells", cells.population))
+    clock.spend(work.ENGINES.sparse_step + readings * work.ENGINES.sparse_reading)
+    points, given = with_halo(space, cells.listed()) if space.joined_edges else cells.listed()
+    reached = (points - offsets[:, np.newaxis]).reshape(-1, points.shape[1])
+    if space.is_plain_torus:
+        reached = space.wrapped(reached)
+    firsts, readers = distinct(reached)
+    candidates = reached[firsts]
+    states = next_states(candidates, readers.reshape(len(offsets), -1), given)
+    if space.has_walls or space.joined_edges:
+        states[~space.holds(candidates)] = 0
+    live = states.nonzero()[0]
+    return CellList(candidates[live], states[live])
+
+
+@lru_cache(maxsize=16)
+def _method_for(world: World) -> _Method:
+    match world.rule.stepping:
+        case DecisionTree() as tree:
+            return np.array(tree.offsets), partial(_by_tree, lookup_table(tree))
+        case TransitionList() as transitions:
+            return np.array(transitions.offsets), lambda *readings: transitions.looked_up(_seen(*readings))
+        case RunningSums() as sums:
+            return _method_of_sums(world, sums)
+    return _method_of_circuit(world)
+
+
+def _seen(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+    """Return the states that the candidates see, indexed [offset, candidate]."""
+    seen = np.zeros((len(readers), len(candidates)), np.uint8)
+    seen[np.arange(len(seen))[:, np.newaxis], readers] = states
+    return seen
+
+
+def _by_tree(table: NDArray[np.uint32], candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+    at = np.zeros(len(candidates), np.uint32)
+    for seen in _seen(candidates, readers, states):
+        at = table[at + seen]
+    return at.astype(np.uint8)
+
+
+def _method_of_circuit(world: World) -> _Method:
+    """Run the circuit on integers that have one bit for each candidate."""
+    inputs, generation = gathered_function(circuit_of(world))
+    offsets = sorted({(0,) * world.space.dimensions, *(offset for _, offset in inputs)})
+    rows = [(node, offsets.index(offset)) for node, offset in inputs]
+    plane_bits = (1 << np.arange(world.rule.planes, dtype=np.uint8)).reshape(-1, 1, 1)
+
+    def next_states(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        packed = np.packbits(_seen(candidates, readers, states) & plane_bits, axis=-1, bitorder="little")
+        gathered = [
+            packed[node.index, row]
+            if node.op is Op.STATE
+            else np.packbits(
+                candidates[:, node.index] == world.space.bounce_layer(node.index, node.sign), bitorder="little"
+            )
+            for node, row in rows
+        ]
+        values = [int.from_bytes(octets.tobytes(), "little") for octets in gathered]
+        later = np.zeros(len(candidates), np.uint8)
+        for plane, value in enumerate(generation(values, (1 << len(later)) - 1)):
+            octets = np.frombuffer(value.to_bytes(packed.shape[-1], "little"), np.uint8)
+            later |= np.unpackbits(octets, count=len(later), bitorder="little") << plane
+        return later
+
+    return np.array(offsets), next_states
+
+
+def _method_of_sums(world: World, sums: RunningSums) -> _Method:
+    reach, is_read = world.rule.reach, np.any(sums.weights, axis=0)
+    is_read[reach, reach] = True
+    offsets = np.argwhere(is_read)[:, ::-1] - reach
+    weights_by_parity = [weights[is_read, np.newaxis] for weights in sums.weights]
+    centre = np.flatnonzero(~offsets.any(axis=1))[0]
+
+    def next_states(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+        values, own = np.take(sums.values, states), np.zeros(len(candidates), np.uint8)
+        own[readers[centre]] = states
+        totals = [np.bincount(readers.ravel(), (weights * values).ravel(), len(own)) for weights in weights_by_parity]
+        total = np.where((candidates.sum(axis=1) + world.space.parity) % 2, totals[-1], totals[0])
+        later = np.zeros_like(own)
+        if sums.has_dying_states:
+            np.add(own, 1, out=later, where=(own > 0) & (own < len(sums.values) - 1))
+        for state, ranges, next_state in sums.transitions:
+            ends = [end for one in ranges for end in (one.start, one.stop)]
+            later[(own == state) & (np.searchsorted(ends, total, "right") % 2 == 1)] = next_state
+        return later
+
+    return offsets, next_states
