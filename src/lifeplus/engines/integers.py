@@ -27,7 +27,7 @@ class Integers(Engine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return "it cannot join edges with a shift or a twist" if world.space.joined_edges else None
+        return Message("it cannot join edges with a shift or a twist") if world.space.joined_edges else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:

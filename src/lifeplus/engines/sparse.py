@@ -41,7 +41,7 @@ class Sparse(Engine):
 
     @classmethod
     def _own_refusal(cls, world: World) -> str | None:
-        return "the rule gives birth in empty space" if world.rule.stepping.fills_space else None
+        return Message("the rule gives birth in empty space") if world.rule.stepping.fills_space else None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
