@@ -1,12 +1,13 @@
 """Life 1.05, which is pictures at positions; Life 1.06, which is coordinates; and XLife, which has both."""
 
 import re
+from array import array
 from collections.abc import Iterator
 
 import numpy as np
 
 from lifeplus.base import memory
-from lifeplus.base.box import MAX_COORDINATE, TOO_FAR, hull
+from lifeplus.base.box import MAX_COORDINATE, TOO_FAR
 from lifeplus.base.errors import FormatError, LifeError, Message, note, quoted
 from lifeplus.formats.grid import read_counted
 from lifeplus.formats.metadata import metadata_lines, stated_world, tagged_lines
@@ -21,19 +22,23 @@ _LINES = re.compile(
     rf"""(?P<pairs> (?: -?+[0-9]{{1,18}}+ [ ] -?+[0-9]{{1,18}}+ \n ){{1,9999}}+  # the usual spelling is found sooner
                  | (?: [ \t]*+ {_PAIR} [ \t]*+ \n ){{1,9999}}+ )
        | (?P<rows> (?: [ \t]*+ (?:[0-9]{{0,4}}+[.*oO]++)++ [ \t]*+ \n ){{1,2000}}+ )
-       | \s*\n | .+""",
+       | \s*\n | .+\n""",
     re.VERBOSE,
 )
 """Pairs and the rows of pictures are read many lines at a time, and any other line by itself."""
-_BYTES_PER_SORTED_CELL, _FEW_CELLS = 100, 1000
+_BYTES_PER_SORTED_CELL, _CELLS_AT_ONCE = 100, 1 << 14
+_SMALL_PICTURE = 1000  # characters
 
 
 class _BlockReader:
-    """A block is the whole file, or a part that XLife's `#B` names and `#I` includes. It is held as arrays of cells."""
+    """A block is the whole file, or a part that XLife's `#B` names and `#I` includes.
+
+    A block holds the x and y of each cell as 64-bit integers, end to end.
+    """
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.blocks: dict[str | None, list[Points]] = {None: []}
+        self.blocks: dict[str | None, bytearray] = {None: bytearray()}
         self.block = self.blocks[None]
         self.included: set[str | None] = {None}
         self.next_row = self.origin = 0, 0
@@ -44,36 +49,43 @@ class _BlockReader:
     def take(self, lines: re.Match[str], number: int) -> None:
         text = lines[0].strip()
         if lines["pairs"]:
-            self._add(_points_in(text), self.origin)
+            self._add_points(np.fromstring(_plain(text), np.int64, sep=" ").reshape(-1, 2), self.origin)
         elif lines["rows"]:
-            self._take_rows(lines["rows"].splitlines())
+            self._take_rows(lines["rows"])
         elif text.startswith("#"):
             self._take_tagged(text, number)
         elif text:
             raise FormatError("{} is neither two coordinates within 10^18 nor a row of '.' and '*'", quoted(text, 40))
 
-    def _add(self, points: Points, offset: tuple[int, int]) -> None:
-        if any(offset):
-            points = points + offset
-        if np.abs(points).max(initial=0) > MAX_COORDINATE:
-            raise FormatError(TOO_FAR)
-        self.nbytes += points.nbytes
-        memory.require(self.nbytes, Message("the list of cells"))
-        is_small = self.block and len(self.block[-1]) < _FEW_CELLS  # thousands of small arrays would be slow to paint
-        self.block.append(np.concatenate([self.block.pop(), points]) if is_small else points)
+    def _add_points(self, points: Points, offset: tuple[int, int]) -> None:
+        moved = points + offset if any(offset) else points
+        self._add(moved.tobytes(), np.abs(moved).max(initial=0))
 
-    def _take_rows(self, rows: list[str]) -> None:
+    def _add(self, coordinates: bytes, farthest: int) -> None:
+        if farthest > MAX_COORDINATE:
+            raise FormatError(TOO_FAR)
+        self.nbytes += len(coordinates)
+        memory.require(self.nbytes, Message("the list of cells"))
+        self.block += coordinates
+
+    def _take_rows(self, lines: str) -> None:
+        rows = lines.splitlines()
         self.indents |= {len(row) - len(row.lstrip()) for row in rows}
         if len(self.indents) > 1:
             raise FormatError("the rows are not indented alike; draw a dead cell as '.', and not as a blank")
-        picture = "\n".join(map(str.strip, rows))
-        if len(picture) > _FEW_CELLS or re.search("[0-9]", picture):
-            points = read_counted(rows).cells.listed().points
-        else:  # this is far quicker for a file of many small pictures
-            cells = [(x, y) for y, row in enumerate(picture.split()) for x, cell in enumerate(row) if cell != "."]
-            points = np.array(cells, np.int64).reshape(-1, 2)
-        self._add(points, self.next_row)
-        self.next_row = self.next_row[0], self.next_row[1] + len(rows)
+        left, top = self.next_row
+        if len(lines) > _SMALL_PICTURE or re.search("[0-9]", lines):
+            self._add_points(read_counted(rows).cells.listed().points, self.next_row)
+        else:  # without NumPy, a file of many small pictures is read far more quickly
+            cells = [
+                at
+                for y, row in enumerate(lines.split(), top)
+                for x, cell in enumerate(row, left)
+                if cell != "."
+                for at in (x, y)
+            ]
+            self._add(array("q", cells).tobytes(), max(map(abs, cells), default=0))
+        self.next_row = left, top + len(rows)
 
     def _take_tagged(self, line: str, number: int) -> None:
         is_a_word = line[2:3].isalpha() and line[1:2] not in "DCR"
@@ -85,7 +97,7 @@ class _BlockReader:
         elif tag in ("R", "U") and value:
             self.reading.state_rule(value)
         elif tag == "B":
-            self.block = self.blocks[value] = []
+            self.block = self.blocks[value] = bytearray()
         elif tag == "E" and not value:
             self.block = self.blocks[None]
         elif tag == "I":
@@ -102,22 +114,23 @@ class _BlockReader:
         if changes != ("0", "1", "0")[: len(changes)]:
             raise FormatError("an #I that turns, mirrors or delays its block is not supported")
         self.included.add(name.removeprefix(":"))
-        self._add(_joined(block), _point("I", f"{x} {y}"))
+        self._add_points(_points_of(block), _point("I", f"{x} {y}"))
 
 
 def _point(tag: str, value: str) -> tuple[int, int]:
     if not re.fullmatch(_PAIR, value or "0 0"):
         raise FormatError("#{} takes two coordinates, not {}", tag, quoted(value))
-    x, y = _points_in(value or "0 0")[0].tolist()
+    x, y = map(int, _plain(value or "0 0").split())
     return x, y
 
 
-def _joined(arrays: list[Points]) -> Points:
-    return np.concatenate([np.empty((0, 2), np.int64), *arrays])
+def _points_of(block: bytearray) -> Points:
+    return np.frombuffer(block, np.int64).reshape(-1, 2)
 
 
-def _points_in(pairs: str) -> Points:
-    return np.fromstring(pairs.replace(",", " ").replace("−", "-"), np.int64, sep=" ").reshape(-1, 2)
+def _plain(pairs: str) -> str:
+    """Return pairs of coordinates with only blanks between the numbers, and with ASCII's minus sign."""
+    return pairs.replace(",", " ").replace("−", "-")
 
 
 def read(text: str, reading: Reading) -> Arrangement:
@@ -133,18 +146,18 @@ def read(text: str, reading: Reading) -> Arrangement:
     reading.rule()
     if not reading.world and re.search(r"(?m)#N(?<!\S#N)[ \t]*$", text):  # alone, this tag means the normal rules
         reading.state_rule("B3/S23")
-    return Arrangement(_cells_at(reader.blocks[None]))
+    return Arrangement(_cells_at(_points_of(reader.blocks[None])))
 
 
-def _cells_at(arrays: list[Points]) -> Cells:
+def _cells_at(points: Points) -> Cells:
     """The live cells at some points, which may be in any order and may repeat. A dense picture needs no sorting."""
-    box, count = hull(*map(box_around, arrays)), sum(map(len, arrays))
+    box, count = box_around(points), len(points)
     if box is None or not bits.is_compact(box, count):
         memory.require(_BYTES_PER_SORTED_CELL * count, Message("a list of {:,} cells", count))
-        return CellList.from_unsorted(_joined(arrays), np.ones(count, np.uint8))
+        return CellList.from_unsorted(points, np.ones(count, np.uint8))
     words = bits.blank(box, 1)
-    for points in arrays:
-        bits.set_at(words[0], points, box.min)
+    for start in range(0, count, _CELLS_AT_ONCE):
+        bits.set_at(words[0], points[start : start + _CELLS_AT_ONCE], box.min)
     return BitPlanes(words, box)
 
 
