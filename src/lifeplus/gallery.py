@@ -1,6 +1,7 @@
 """The catalogue as a static site: an index by class, and for each pattern a picture and a page that plays it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from lifeplus import web
@@ -9,9 +10,11 @@ from lifeplus.catalogue import SCENARIOS, Entry, Scenario, entries
 from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.formats.files import PathLike, as_path, check_writable, file_errors, replacing
 from lifeplus.formats.kinds import FileKind
+from lifeplus.logic import Machine, machine
 from lifeplus.render import pictures
 from lifeplus.render.describing import Json, wording
 from lifeplus.render.palette import DARK
+from lifeplus.render.player.contents import PlayerOptions
 from lifeplus.render.player.pages import contents_of, script
 from lifeplus.simulation import Simulation
 from lifeplus.sources import pattern_of
@@ -19,6 +22,9 @@ from lifeplus.sources import pattern_of
 Item = Entry | Scenario
 
 _CARD_SIDE = 168
+_SECONDS_TO_ANSWER = 4
+_MOST_BITS = 8
+"""A machine with more bits of output than this has a label for each word, and not for each bit."""
 
 
 def write_gallery(folder: PathLike) -> int:
@@ -60,8 +66,21 @@ def _described(item: Item) -> Json:
 
 
 def _page_of(item: Item) -> str:
+    design = machine(item.name) if item.group == "logic" else None
+    pattern = replace(pattern_of(item), comments=(item.about,))  # the player knows an item by its name and description
     try:
-        contents = contents_of(pattern_of(item))
+        contents = contents_of(pattern, _options_for(design) if design else PlayerOptions())
     except LifeError:
         contents = None
-    return web.rendered("gallery/pattern.html", item=_described(item), contents=contents)
+    return web.rendered("gallery/pattern.html", item=_described(item), contents=contents, machine=design)
+
+
+def _options_for(design: Machine) -> PlayerOptions:
+    """Play a machine fast enough to answer in a few seconds. Label its inputs with their values, and its outputs."""
+    bits, reading = design.inputs | design.outputs, design.read(design.pattern())
+    places = bits | {word: bits[names[len(names) // 2]] for word, names in design.words.items()}
+    inputs = design.numbers({name: reading[name] for name in design.inputs})
+    outputs = {name: reading[name] for name in design.outputs}
+    labels = {f"{name} = {value}": places[name] for name, value in inputs.items()}
+    labels |= {name: places[name] for name in (outputs if len(outputs) <= _MOST_BITS else design.numbers(outputs))}
+    return PlayerOptions(speed=max(60, round((design.tick or design.delay) // _SECONDS_TO_ANSWER, -2)), labels=labels)

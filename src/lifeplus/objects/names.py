@@ -25,6 +25,11 @@ def names() -> dict[str, str]:
     return {code: name for name, code in _tables()["apgcodes"].items()}
 
 
+def aliases() -> dict[str, str]:
+    """Return the name that each alias stands for."""
+    return _tables()["aliases"]
+
+
 def lookup_key(name: str) -> str:
     """Return the name in lower case, without blanks, hyphens and apostrophes, and with raised digits lowered."""
     return re.sub(r"[-\s_'\N{RIGHT SINGLE QUOTATION MARK}^]", "", unicodedata.normalize("NFKC", name).casefold())
@@ -34,7 +39,7 @@ def lookup_key(name: str) -> str:
 def apgcodes_by_key() -> dict[str, str]:
     """Return the apgcode for the lookup key of every name and alias."""
     codes = _tables()["apgcodes"]
-    others = {alias: codes[name] for alias, name in _tables()["aliases"].items()}
+    others = {alias: codes[name] for alias, name in aliases().items()}
     return {lookup_key(name): code for name, code in (others | codes).items()}
 
 

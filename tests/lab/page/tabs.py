@@ -1,6 +1,7 @@
 """A tab of the lab, driven as a person would."""
 
 import io
+import json
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -114,6 +115,10 @@ class Tab:
 
     def module(self, path, expression):
         return self.page.evaluate(f"import('/js/{path}.js').then(async (m) => {expression})")
+
+    def send(self, command, **fields):
+        """Send a command as the page would. This sets a scene much more cheaply than clicks do."""
+        self.module("net/connection", f"void await m.send('{command}', {json.dumps(fields)})")
 
     def catch_up(self):
         """Wait until the server has answered everything so far, and that is painted."""

@@ -99,22 +99,6 @@ def test_a_paste_and_a_fill_go_to_the_window(tab):
     assert picture(tab)[2] == tab.pattern().population - 1 > 500
 
 
-@pytest.mark.parametrize(("width", "height"), [(360, 640), (900, 600), (1100, 700)])
-def test_the_bars_cover_neither_the_volume_nor_each_other(open_tab, width, height):
-    tab = open_tab(viewport={"width": width, "height": height})
-    tab.from_library("single")
-    tab.click("showSheets")
-    tab.set("size", "500x500x500")
-    tab.click("panel")
-    tab.page.select_option("#window-side", "5")
-    tab.catch_up()
-    views, volume, window, zoom = (
-        tab.page.locator(name).bounding_box() for name in ("#volume-bar", "#volume", "#window-bar", "#zoom-bar")
-    )
-    assert views["y"] + views["height"] <= volume["y"] < volume["y"] + volume["height"] <= min(window["y"], zoom["y"])
-    assert 0 <= window["x"] < window["x"] + window["width"] <= zoom["x"]
-
-
 def test_a_volume_is_saved_as_a_model(tab, tmp_path):
     tab.from_library("single")
     tab.click("save")

@@ -17,6 +17,7 @@ from lifeplus.render.palette import DARK, LIGHT
 from lifeplus.render.player import notebook_html, page
 from lifeplus.render.player.pages import script
 from tests.lab.page.firefox import firefox
+from tests.lab.page.screens import layout_faults
 from tests.render.player.driving import HEAD, Player
 from tests.support.games import cells_of, points_of
 
@@ -204,16 +205,13 @@ def test_two_people_play_the_active_game_to_its_end(open_page, start):
 @pytest.mark.parametrize("width", [320, 375])
 def test_on_a_phone_a_game_has_sheets_that_nothing_covers(open_page, width):
     player = open_page(lp.load("duo-chains"), viewport={"width": width, "height": 640}, locale="ru-RU")
-    bar, volume = (player.find(name).bounding_box() for name in ("#volume-bar", "#volume"))
-    assert bar["y"] + bar["height"] <= volume["y"]
+    assert not layout_faults(player.page)
     player.click("activeGame")
-    expect(player.find("#cubes")).to_be_hidden()
+    assert player.place_of("Bc2")[0] - player.place_of("Bb2")[0] >= 21
     expect(player.find("#ending")).to_be_visible()
-    turn, sheets = (player.find(name).bounding_box() for name in ("#ending", "#sheets"))
-    assert turn["y"] >= sheets["y"] + sheets["height"]
+    assert not layout_faults(player.page)
     player.click("leaveGame")
     expect(player.find("#speed")).to_be_visible()
-    expect(player.find("#messages > #ending")).to_be_attached()
 
 
 def test_the_keys_go_on_working_when_the_button_that_was_pressed_goes_away(open_page):
@@ -322,12 +320,6 @@ def test_a_browser_that_cannot_run_it_says_so_and_keeps_the_picture(open_page):
     player = open_page(HEAD + GLIDER._repr_html_(), "delete window.WebAssembly")
     expect(player.find(".player")).to_contain_text("The player cannot start here")
     expect(player.find("img")).to_be_visible()
-
-
-def test_a_surveys_table_does_not_widen_a_phones_page(open_page):
-    report = lp.survey("B3/S23", "B34/S23", 4, seed="a" * 60, workers=1).as_html()
-    page = open_page(report, viewport={"width": 360, "height": 640}).page
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360 < page.locator("table").bounding_box()["width"]
 
 
 def test_a_find_in_a_report_opens_and_plays(open_page):

@@ -1,4 +1,4 @@
-"""The catalogue and the named rules, as the page lists them."""
+"""The catalogue and the rules, as the page lists them."""
 
 from functools import cache, lru_cache
 
@@ -6,12 +6,12 @@ from lifeplus import catalogue
 from lifeplus.base.russian import translations
 from lifeplus.catalogue import SCENARIOS, Entry, entries
 from lifeplus.catalogue.shelves import SHELVES
-from lifeplus.objects.names import names
+from lifeplus.lab.server import rule_browser
+from lifeplus.objects.names import aliases, lookup_key, names
 from lifeplus.render.describing import wording
 from lifeplus.render.pictures import png
 from lifeplus.simulation import Simulation
 from lifeplus.sources import pattern_of
-from lifeplus.world.rules import NAMED_RULES
 
 _PREVIEW_SIDE = 144
 
@@ -21,23 +21,25 @@ def contents() -> dict[str, list[dict[str, object]]]:
     patterns = [
         wording(entry.name, entry.title, entry.about)
         | {"group": entry.group, "rule": entry.rule, "discoverer": entry.discoverer, "year": entry.year}
+        | {"aliases": _aliases_of(entry)}
         for entry in entries()
     ]
     scenarios = [
         wording(scenario.name, scenario.title, scenario.about) | {"group": scenario.group, "number": scenario.number}
         for scenario in SCENARIOS
     ]
-    rules = [
-        wording(named.name, named.name, named.about)
-        | {"rule": str(named.rule), "dimensions": named.rule.dimensions, "demonstration": named.demonstration}
-        for named in NAMED_RULES
-    ]
     objects: list[dict[str, object]] = [
         {"name": code, "title": {"en": name, "ru": translations()["objects"].get(code, name)}}
         for code, name in names().items()
     ]
     shelves: list[dict[str, object]] = [{"group": group, "title": title} for group, title in SHELVES.items()]
-    return {"shelves": shelves, "patterns": [*patterns, *scenarios], "rules": rules, "objects": objects}
+    return {"shelves": shelves, "patterns": [*patterns, *scenarios], "objects": objects} | rule_browser.contents()
+
+
+def _aliases_of(entry: Entry) -> list[str]:
+    """Return the entry's own aliases, and those of the object that has its name, such as LWSS."""
+    key = lookup_key(entry.name)
+    return [*entry.aliases, *(alias for alias, name in aliases().items() if lookup_key(name) == key)]
 
 
 @lru_cache(maxsize=256)

@@ -112,13 +112,13 @@ def _note_asymmetry(scene: Scene) -> None:
 
 
 def _mapped(cells: Arrangement, matrix: Points) -> Arrangement:
-    """About the middle of the live cells, whose box becomes the frame."""
+    """Turn or flip the live cells, whose box becomes the frame. Its middle cell stays put, so turns never drift."""
     if not (bounds := cells.bounds):
         return cells
     points, states = cells.normalized().storage.listed()
     image = Arrangement.from_cells(points @ matrix, states).normalized()
     assert image.frame
-    corner = [at + int((old - new) / 2) for at, old, new in zip(bounds.min, bounds.size, image.frame.size, strict=True)]
+    corner = [at + old // 2 - new // 2 for at, old, new in zip(bounds.min, bounds.size, image.frame.size, strict=True)]
     return image.shifted(corner)
 
 

@@ -1,6 +1,6 @@
 """The JSON that describes a pattern to the player, and the limits on patterns. See `web/player/js/types.js`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +32,8 @@ class PlayerOptions:
     moves: Sequence[Point] | None = None
     """The squares played so far, if the pattern is the start of an active game."""
     max_moves: int | None = None
+    labels: Mapping[str, Point] | None = None
+    """Texts to show on the board, and the cell of each. Where two would overlap, the earlier is shown."""
 
     def check(self, dimensions: int) -> None:
         if self.speed is not None and not 0.1 <= self.speed <= 10**6:
@@ -73,6 +75,7 @@ def pattern_data(pattern: Position, options: PlayerOptions) -> Json:
         "speed": options.speed or _default_speed(pattern, item.group if item else None),
         "view": options.view,
         "game": None if options.moves is None else {"moves": options.moves, "maxMoves": options.max_moves},
+        "labels": options.labels,
         "corner": corner,
         "cells": "".join(write_body(pattern.storage, corner, pattern.rule.top_state)).replace("\n", ""),
     }

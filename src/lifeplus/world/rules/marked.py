@@ -24,6 +24,24 @@ _PALETTES = {
     ),
 }
 _HISTORY_NAMES = "dead", "live", "once live", "marked, live", "marked, dead", "start, live", "boundary"
+_SUPER_LABELS = "label", "label, fading", "label, phase 1", "label, phase 3", "label, phase 2", "label, hidden"
+_STATE_NAMES = {
+    "History": _HISTORY_NAMES,
+    "Super": (
+        *_HISTORY_NAMES,
+        *("marked for one life, live", "marked for one life, dead"),
+        *("colour 1, live", "colour 1, once live", "colour 2, live", "colour 2, once live", "no trail, live"),
+        *(name for k, label in enumerate(_SUPER_LABELS, 3) for name in (label, f"colour {k}, no trail, live")),
+    ),
+    "Investigator": (
+        *("dead", "live", "always live, kills", "always dead, kills", "always live", "always dead"),
+        *("flashing, live, kills", "flashing, dead, kills", "always live, gives birth", "always dead, gives birth"),
+        *("flashing, live", "flashing, dead", "flashing, live, gives birth", "flashing, dead, gives birth"),
+        *("always dead, kills, gives birth", "always live, needs a live parent"),
+        *("always live, kills, needs a live parent", "live only for births", "live only for survival"),
+        *("flashing, live only for births", "flashing, live only for survival"),
+    ),
+}
 _SUFFIX = re.compile(r"\s*(.+?)\s*(History|Super|Investigator)\s*", re.IGNORECASE | re.DOTALL)
 
 
@@ -38,7 +56,7 @@ class Marked(TableRule):
     @cache
     def of(cls, base: BirthSurvival, suffix: str) -> "Marked":
         name, palette = ("Life" if base == LIFE else str(base)) + suffix, _PALETTES[suffix]
-        tree, state_names = partial(_tree, base, suffix), _HISTORY_NAMES if suffix == "History" else None
+        tree, state_names = partial(_tree, base, suffix), _STATE_NAMES[suffix]
         return cls(
             name,
             len(palette),

@@ -5,13 +5,13 @@ import { find } from "./dom.js";
 import * as exchange from "./import-export.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
+import { coordinatesIn } from "./numbers.js";
 import { identify } from "./panels/identity.js";
 import { hint } from "./panels/opponent.js";
 import { closePanelOnPhones, showTab, togglePanel } from "./panels/tabs.js";
 import { language, say } from "./preferences.js";
 import { adjust, isSolid, lab, settings } from "./state.js";
-import { camera } from "./views/camera.js";
-import { middleOfView } from "./views/flat-input.js";
+import { goToCell, middleOfView } from "./views/flat-input.js";
 import { windowCentre } from "./views/volume-window.js";
 
 /** @import {Action} from "./board-actions.js" */
@@ -22,29 +22,12 @@ function closePanelAndBegin(where) {
   return beginGame(where);
 }
 
-/**
- * Reads two numbers, whose digits may be grouped as the lab shows them. Returns null for anything else, and for
- * `1,000`, which could be one number or two.
- * @param {string} text
- */
-function coordinatesIn(text) {
-  const plain = text
-    .replaceAll("−", "-")
-    .replace(/[()]|[xy]\s*[=:]?\s*/g, "")
-    .trim();
-  const separators = [/\s*;\s*/, /,\s+/, / {2,}/, / /, /,/];
-  const parts = separators.map((separator) => plain.split(separator)).find((found) => found.length === 2) ?? [];
-  const areNumbers = parts.every((part) => /^-?(0|[1-9]\d*|[1-9]\d{0,2}([,\s]\d{3})+)$/.test(part));
-  const isOneNumber = /^-?\d{1,3}[,\u00a0\u202f]\d{3}$/.test(plain);
-  return parts.length && areNumbers && !isOneNumber ? parts.map((part) => part.replace(/[,\s]/g, "")) : null;
-}
-
 async function askForPlace() {
   const answer = await ask(say("whichPlace"), "0, 0");
-  const cell = answer === null ? null : coordinatesIn(answer);
-  if (cell) camera.centreOn({ min: cell, max: cell });
-  else if (answer !== null) toast(say("badPlace"), { error: true });
-  adjust({ follow: false });
+  if (answer === null) return;
+  const cell = coordinatesIn(answer, 2);
+  if (cell) goToCell(cell);
+  else toast(say("badPlace"), { error: true });
 }
 
 async function showAbout() {

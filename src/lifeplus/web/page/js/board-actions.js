@@ -1,10 +1,12 @@
 /** The buttons and keys that the lab and the player both have. An action's name is also the phrase that labels it. */
+import { find } from "./dom.js";
 import { send } from "./net/connection.js";
 import { askForGeneration, changeSpeed } from "./panels/transport.js";
 import { switchLanguage, switchTheme } from "./preferences.js";
-import { adjust, announce, isSolid, lab, settings } from "./state.js";
+import { adjust, announce, isSolid, lab, next, settings } from "./state.js";
 import { movesInATurn } from "./turns.js";
 import { flatControls } from "./views/flat-input.js";
+import { dismissPreview, shownPreview } from "./views/move-preview.js";
 import { volumeControls } from "./views/volume.js";
 
 /** @import {Status} from "./types.js" */
@@ -18,6 +20,9 @@ import { volumeControls } from "./views/volume.js";
  * @property {(status: Status) => unknown} [enabled]
  * @property {(status: Status) => boolean} [pressed]
  */
+
+/** On a lower stage, the cubes would leave the sheets squares too small for a finger. */
+const LEAST_HEIGHT_WITH_CUBES = 320;
 
 export const view = () => (isSolid() ? volumeControls : flatControls);
 
@@ -47,8 +52,15 @@ export const canBeginGame = ({ world, game }) => world.named && world.colours ==
 
 /** @param {string} where */
 export function beginGame(where) {
-  if (settings.volumeView === "projections") adjust({ volumeView: "cubes" });
+  if (settings.volumeView === "cubes" || settings.volumeView === "projections")
+    adjust({ volumeView: find("#stage").clientHeight < LEAST_HEIGHT_WITH_CUBES ? "sheets" : "cubes" });
   return send("begin_game", { where });
+}
+
+async function reset() {
+  if ((await send("reset")).error) return;
+  if (lab.frame?.status.generation !== lab.status?.generation) await next("frame");
+  announce("reset");
 }
 
 /** @type {Record<string, Action>} */
@@ -63,8 +75,13 @@ export const boardActions = {
   playOn: { run: () => send("play") },
   step: { run: () => send("step", { by: 1 }), keys: ["Space"], icon: "step", enabled: editable },
   back: { run: () => send("step", { by: -movesInATurn() }), keys: ["B"], icon: "back", enabled: started },
-  reset: { run: () => send("reset"), keys: ["R"], icon: "reset", enabled: (status) => status.canReset },
+  reset: { run: reset, keys: ["R"], icon: "reset", enabled: (status) => status.canReset },
   goTo: { run: askForGeneration, keys: ["G"], enabled: editable },
+  stop: {
+    run: () => (shownPreview() ? dismissPreview() : send("pause")),
+    keys: ["Escape"],
+    enabled: (status) => status.goal || shownPreview(),
+  },
   faster: { run: () => changeSpeed(1), keys: ["+", "="] },
   slower: { run: () => changeSpeed(-1), keys: ["-", "_"] },
 

@@ -55,12 +55,14 @@ function isHandledElsewhere({ target, altKey }, key) {
 /** @param {KeyboardEvent} event @param {Action[]} actions */
 function onKey(event, actions) {
   const key = spelling(event);
-  const action = actions.find(({ keys }) => keys?.includes(key));
-  if (!lab.status || isHandledElsewhere(event, key)) return;
+  const status = lab.status;
+  if (!status || isHandledElsewhere(event, key)) return;
+  const candidates = actions.filter(({ keys }) => keys?.includes(key));
+  const action = candidates.find(({ enabled }) => !enabled || enabled(status));
   if (key in ARROWS) view()[event.shiftKey ? "moveCursor" : "arrow"](ARROWS[key]);
   else if (/^[1-9]$/.test(key)) chooseInk(Number(key));
-  else if (!action) return;
-  else if (action.enabled ? action.enabled(lab.status) : true) action.run();
+  else if (action) action.run();
+  else if (!candidates.length || key === "Escape") return; // Escape then closes a player that was unfolded
   event.preventDefault();
   event.stopPropagation();
 }
@@ -128,6 +130,8 @@ function showWhatApplies() {
     selecting: !isSolid() && !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
   };
   for (const element of findAll("[data-when]")) showIf(element, states[element.dataset.when ?? ""]);
+  find("#stage").classList.toggle("docked", Boolean(isSolid() || lab.status?.world.named));
+  find("#stage").classList.toggle("in-game", Boolean(lab.status?.game));
 }
 
 /** @param {Record<string, Action>} own The actions to wire. This function adds the one that lists their keys. */

@@ -1,8 +1,9 @@
 /** Starting the page: from this tab's autosave, a link, or the server's first pattern. */
+import "./panels/far-jumps.js";
 import "./panels/pattern.js";
 import "./panels/plot.js";
 import "./panels/record.js";
-import "./panels/rules.js";
+import "./panels/rule-browser.js";
 import "./views/labels.js";
 import "./views/machine-labels.js";
 import { actions } from "./actions.js";

@@ -4,6 +4,9 @@ import { find, make } from "./dom.js";
 /** @typedef {{label: string, accept: () => void}} Offer */
 
 const MOST_TOASTS = 3;
+const NOTICEABLE_MILLISECONDS = 300;
+
+let openings = 0;
 
 /**
  * Shows a message over the board. Returns its element, which the caller may remove early.
@@ -24,6 +27,23 @@ export function toast(text, { error = false, lasting = false, offer } = {}) {
   toasts.replaceChildren(...others.slice(1 - MOST_TOASTS), message);
   if (!lasting) setTimeout(() => message.remove(), error || offer ? 10_000 : 4000);
   return message;
+}
+
+/**
+ * Says that something is opening, if that takes long enough to be noticed.
+ * @template T
+ * @param {Promise<T>} work
+ */
+export function whileOpening(work) {
+  const show = (/** @type {number} */ change) => {
+    openings += change;
+    find("#opening").hidden = !openings;
+  };
+  const timer = setTimeout(() => {
+    show(1);
+    work.finally(() => show(-1));
+  }, NOTICEABLE_MILLISECONDS);
+  return work.finally(() => clearTimeout(timer));
 }
 
 /**

@@ -42,7 +42,7 @@ export function applyLook() {
   for (const element of findAll("[data-text]")) element.textContent = say(element.dataset.text ?? "");
   for (const element of findAll("[data-label]")) {
     element.ariaLabel = say(element.dataset.label ?? "");
-    if (element instanceof HTMLInputElement) element.placeholder = element.ariaLabel;
+    if (element instanceof HTMLInputElement && element.type === "search") element.placeholder = element.ariaLabel;
     if (element instanceof HTMLButtonElement) element.title = element.ariaLabel;
   }
   announce("look");

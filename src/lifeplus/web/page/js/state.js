@@ -11,7 +11,7 @@ export const lab = {
   /** @type {Frame | null} */
   frame: null,
   /** @type {Library} */
-  library: { shelves: [], patterns: [], rules: [], objects: [] },
+  library: { shelves: [], patterns: [], rules: [], families: [], otherRules: [], objects: [] },
   /** How far a jump has come since the last frame. @type {{reached: string, goal: string} | null} */
   progress: null,
   online: true,
@@ -47,13 +47,16 @@ export const settings = {
  * - `status`: the status or the settings changed
  * - `frame`: a picture came
  * - `opened`: another pattern is on the board
+ * - `reset`: the game is back at its start, and the picture shows that
+ * - `aimed`: a volume's window was sent to a cell, which the views must now show
  * - `edited`: the user changed the cells or the world
  * - `machine`: another machine, or none, is on the board
  * - `saving`: the autosave is about to be stored
  * - `saved`: the browser has stored the autosave
  * - `sketch`: something that is drawn over the cells changed
  * - `look`: the theme or the language changed
- * @typedef {"status" | "frame" | "opened" | "edited" | "machine" | "saving" | "saved" | "sketch" | "look"} Topic
+ * @typedef {"status" | "frame" | "opened" | "reset" | "aimed" | "edited" | "machine" | "saving" | "saved" | "sketch"
+ *   | "look"} Topic
  */
 const news = new EventTarget();
 
@@ -81,6 +84,14 @@ export function adjust(changes) {
 
 export function isSolid() {
   return lab.status?.world.size.length === 3;
+}
+
+/** Whether the world has that cell. A bounded axis of n cells starts at -floor(n / 2). @param {bigint[]} cell */
+export function isOnBoard(cell) {
+  return cell.every((at, axis) => {
+    const side = BigInt(lab.status?.world.size[axis] ?? 0);
+    return !side || (at >= -(side / 2n) && at <= (side - 1n) / 2n);
+  });
 }
 
 /**

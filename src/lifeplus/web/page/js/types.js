@@ -79,10 +79,11 @@
  *
  * @typedef {{en: string, ru: string}} Words
  * @typedef {{name: string, title: Words, about: Words, group: string, rule?: string, number?: number | null,
- *   discoverer?: string | null, year?: number | null}} Exhibit
+ *   discoverer?: string | null, year?: number | null, aliases?: string[]}} Exhibit
  * @typedef {{name: string, title: Words, about: Words, rule: string, dimensions: number,
- *   demonstration: string}} NamedRule
+ *   demonstration: string, aliases?: string[], isFile?: boolean}} NamedRule
  * @typedef {{shelves: {group: string, title: Words}[], patterns: Exhibit[], rules: NamedRule[],
+ *   families: {title: Words, about: Words, cards: string[]}[], otherRules: {name: string, rule: string}[],
  *   objects: {name: string, title: Words}[]}} Library
  */
 export {};

@@ -6,20 +6,17 @@ import { toClipboard } from "../../page/js/clipboard.js";
 import { showIf, wireControls } from "../../page/js/controls.js";
 import { find, findAll, make } from "../../page/js/dom.js";
 import { showReading } from "../../page/js/messages.js";
-import { exhibitOf, titleOf, worldText } from "../../page/js/panels/phrases.js";
+import { exhibitOf, shortened, titleOf, worldText } from "../../page/js/panels/phrases.js";
 import { applyLook, language, say } from "../../page/js/preferences.js";
 import { adjust, announce, isSolid, lab, on, reducedMotion, settings, watch } from "../../page/js/state.js";
-import { camera } from "../../page/js/views/camera.js";
-import { fit } from "../../page/js/views/flat.js";
+import { isFitted } from "../../page/js/views/flat.js";
 import { open, present, send } from "./session.js";
+import { showLabels } from "./signal-labels.js";
 
 /** @import {Action} from "../../page/js/board-actions.js" */
 /** @import {Box, Status} from "../../page/js/types.js" */
 /** @import {Engine} from "./engine/stepping.js" */
 /** @import {PatternData} from "./types.js" */
-
-/** Beside or below the cubes, narrower sheets have squares too small for a finger. */
-const LEAST_WIDTH_OF_SHEETS = 420;
 
 /** Returns the title. The lab calls an unnamed pattern the user's own, but a player does not. @param {Status} status */
 function title(status) {
@@ -35,11 +32,6 @@ async function copy() {
   if (text) await toClipboard(text, say("copied"));
 }
 
-function beginGameHere() {
-  if (isSolid() && find("#sheets").clientWidth < LEAST_WIDTH_OF_SHEETS) adjust({ volumeView: "sheets" });
-  return beginGame("here");
-}
-
 function showAbout() {
   const status = /** @type {Status} */ (lab.status);
   const about = exhibitOf(status)?.about[language()] ?? status.comments;
@@ -52,48 +44,29 @@ function showAbout() {
 const actions = {
   ...boardActions,
   copyRle: { run: copy, keys: ["Ctrl+C"], icon: "copy" },
-  activeGame: { run: beginGameHere, enabled: canBeginGame },
+  activeGame: { run: () => beginGame("here"), enabled: canBeginGame },
   aboutPattern: { run: showAbout, icon: "about" },
 };
 
-/**
- * Until the user moves the view, this fits the pattern after a resize, and follows a pattern that has travelled away.
- */
-function keepInView() {
-  /** The camera as it was last fitted, or null once it follows the pattern. @type {string | null} */
-  let fitted = JSON.stringify(camera);
+/** Switches Follow on when a pattern has travelled away from its start, unless the user has moved the view or drawn. */
+function followIfItTravels() {
   const start = lab.status?.bounds;
   const isApart = (/** @type {Box} */ a, /** @type {Box} */ b) =>
     a.min.some((at, axis) => Number(at) > Number(b.max[axis]) || Number(a.max[axis]) < Number(b.min[axis]));
-  const isLeftAlone = () => !isSolid() && fitted === JSON.stringify(camera) && !lab.status?.isEdited;
-  new ResizeObserver(() => {
-    if (!isLeftAlone() || !find("#stage").clientWidth) return;
-    fit(true);
-    fitted = JSON.stringify(camera);
-  }).observe(find("#stage"));
   on(["status"], () => {
-    const { bounds, world } = /** @type {Status} */ (lab.status);
-    if (!start || !bounds || !world.size.includes(null) || !isApart(start, bounds) || !isLeftAlone()) return;
-    fitted = null;
-    adjust({ follow: true });
+    const { bounds, world, isEdited } = /** @type {Status} */ (lab.status);
+    if (isSolid() || isEdited || settings.follow || !isFitted() || !world.size.includes(null)) return;
+    if (start && bounds && isApart(start, bounds)) adjust({ follow: true });
   });
 }
 
 on(["status"], () => {
   if (lab.status?.game) lab.tool = "draw"; // a click is then a move
 });
-// During a game, the message about whose turn it is replaces the speed slider, so that it covers no squares.
-watch(
-  (status) => Boolean(status.game),
-  (status) => {
-    showIf(find("#pace"), !status.game);
-    find(status.game ? "#pace" : "#preview").after(find("#ending"));
-  },
-);
 watch(
   (status) => [titleOf(status), Boolean(canBeginGame(status))],
   (status) => {
-    find("#title").textContent = title(status);
+    find("#title").textContent = shortened(title(status));
     find("#world").textContent = worldText(status.world);
     showIf(find("[data-action=activeGame]"), canBeginGame(status));
   },
@@ -113,7 +86,8 @@ export function start(engine, pattern) {
   open(engine, pattern);
   applyLook();
   announce("opened");
-  keepInView();
+  followIfItTravels();
+  showLabels(pattern.labels ?? {});
   return {
     send,
     present,

@@ -1,5 +1,6 @@
 /** The player's replacement for the lab's `net/connection.js`. It answers the commands that the server would answer. */
 import { toast } from "../../page/js/messages.js";
+import { wholeNumber } from "../../page/js/numbers.js";
 import { figure, say } from "../../page/js/preferences.js";
 import { announce, lab } from "../../page/js/state.js";
 import { Cells } from "./engine/cells.js";
@@ -164,9 +165,9 @@ function goTo(goal) {
 
 /** Reads a number such as `1,000`, `10^6` or `1e6`. @param {string} text */
 function parseCount(text) {
-  const [, base, sign, power] = /^(\d+)(?:(\^|e)(\d+))?$/i.exec(text.replace(/[\s,_]/g, "")) ?? [];
-  if (!base) throw new Refusal("badGeneration");
-  return sign === "^" ? Number(base) ** Number(power) : Number(`${base}e${power ?? 0}`);
+  const count = wholeNumber(text);
+  if (count === null || count < 0n) throw new Refusal("badGeneration");
+  return Number(count);
 }
 
 /** @type {Record<string, (fields: any) => unknown>} */

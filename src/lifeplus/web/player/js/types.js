@@ -34,6 +34,7 @@
  * @property {number} speed
  * @property {string | null} view
  * @property {{moves: number[][], maxMoves: number | null} | null} game
+ * @property {Record<string, number[]> | null} [labels] Texts to show on the board, and the cell of each.
  * @property {number[]} corner
  * @property {string} cells The runs of RLE, starting at `corner`.
  */

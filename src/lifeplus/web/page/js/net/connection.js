@@ -1,6 +1,6 @@
 /** The connection to the server. It comes back by itself, and brings the server up to date from the autosave. */
 
-import { toast } from "../messages.js";
+import { toast, whileOpening } from "../messages.js";
 import { language, say } from "../preferences.js";
 import { announce, lab, on, reducedMotion, settings } from "../state.js";
 import { goOnFrom, reconnected, save, store, takeDocument } from "./autosave.js";
@@ -59,7 +59,7 @@ export async function send(type, fields = {}, quiet = false) {
     storeAutosave();
   }
   const earlierComplaint = complaint;
-  const reply = await transmit(command);
+  const reply = await (OPENINGS.has(type) || type === "paste" ? whileOpening(transmit(command)) : transmit(command));
   if (reply.error) {
     save.journal = save.journal.filter((other) => other !== command);
     if (JOURNALLED.has(type)) storeAutosave();

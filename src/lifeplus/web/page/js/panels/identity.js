@@ -53,8 +53,9 @@ export async function identify() {
   const own = Object.assign(blank(), { waiting: "thinking" });
   analysis = own;
   showTab("pattern");
-  render();
+  renderInView();
   own.identity = (await send("identify")).answer;
+  if (own === analysis) renderInView();
   if (own === analysis && own.identity?.proved && !isSolid()) {
     own.waiting = "firing";
     render();
@@ -138,6 +139,12 @@ function render() {
     make("ul", {}, ...(tried?.roles ?? []).map(roleCard)),
     make("small", {}, remark && say(remark)),
   );
+}
+
+/** Shows the analysis, and scrolls to it, since a long comment may lie above it. */
+function renderInView() {
+  render();
+  find("#identifying").scrollIntoView({ block: "nearest" });
 }
 
 find("#cancel-analysis").addEventListener("click", () => send("cancel"));

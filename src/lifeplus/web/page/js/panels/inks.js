@@ -1,9 +1,10 @@
 /** Choosing the colour or the state that drawing gives to cells. */
 import { chip, find, make } from "../dom.js";
 import { showReading } from "../messages.js";
-import { say } from "../preferences.js";
+import { language, say } from "../preferences.js";
 import { announce, lab, watch } from "../state.js";
 import { CHIPS, stateColour } from "../views/palette.js";
+import { stateInRussian } from "../words/state-names.js";
 
 /** @import {World} from "../types.js" */
 
@@ -14,6 +15,12 @@ export function chooseInk(ink) {
   if (!lab.status || ink > topState(lab.status.world)) return;
   Object.assign(lab, { ink, tool: "draw" });
   announce("status");
+}
+
+/** @param {World} world @param {number} state */
+function stateName({ stateNames }, state) {
+  const name = stateNames?.[state] ?? "";
+  return language() === "ru" ? stateInRussian(name) : name;
 }
 
 /** @param {number} state */
@@ -27,19 +34,14 @@ function swatch(state) {
 function showStates(world) {
   const buttons = Array.from({ length: world.states - 1 }, (_, k) => {
     const properties = { ariaPressed: String(lab.ink === k + 1), onclick: () => chooseInk(k + 1) };
-    return make(
-      "button",
-      { type: "submit", ...properties },
-      swatch(k + 1),
-      `${k + 1} ${world.stateNames?.[k + 1] ?? ""}`,
-    );
+    return make("button", { type: "submit", ...properties }, swatch(k + 1), `${k + 1} ${stateName(world, k + 1)}`);
   });
   showReading(make("h2", {}, say("chooseState")), make("div", { id: "states" }, ...buttons));
 }
 
 /** @param {World} world */
 function stateButton(world) {
-  const title = [say("state", { n: lab.ink }), world.stateNames?.[lab.ink]].filter(Boolean).join(": ");
+  const title = [say("state", { n: lab.ink }), stateName(world, lab.ink)].filter(Boolean).join(": ");
   return make("button", { type: "button", title, ariaLabel: title, onclick: () => showStates(world) }, swatch(lab.ink));
 }
 

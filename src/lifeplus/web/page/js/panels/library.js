@@ -58,15 +58,26 @@ export async function insert(what, openAlone) {
   return Boolean(answer?.pasted);
 }
 
-/** @param {string} text */
-function folded(text) {
-  return text.toLowerCase().replaceAll("ё", "е").replace(/[-_]/g, " ");
+/** Returns a text without the differences that a search overlooks. @param {string} text */
+export function folded(text) {
+  return text
+    .toLowerCase()
+    .replaceAll("ё", "е")
+    .replace(/[-_]/g, " ")
+    .replace(/['’«»]/g, "");
 }
 
 /** @param {Exhibit | NamedRule} item @param {string} more */
 function matches(item, more) {
   const text = folded(
-    [item.name, item.rule, more, ...Object.values(item.title), ...Object.values(item.about)].join(" "),
+    [
+      item.name,
+      item.rule,
+      more,
+      ...(item.aliases ?? []),
+      ...Object.values(item.title),
+      ...Object.values(item.about),
+    ].join(" "),
   );
   return folded(search.value)
     .split(/\s+/)
@@ -82,6 +93,14 @@ function exhibitCard({ name, title, about, group, number, discoverer, year }) {
   if (!ONLY_OPENED.has(group))
     item.append(iconButton("plus", say("addToBoard"), () => insert({ name }, () => openExhibit(name))));
   return item;
+}
+
+/** Returns a card for the Logic tab, which then scrolls back to the machine's inputs. @param {Exhibit} exhibit */
+function machineCard({ name, title, about }) {
+  return card(name, title[language()], [about[language()]], () => {
+    find("#logic").scrollTop = 0;
+    openExhibit(name);
+  });
 }
 
 function render() {
@@ -109,3 +128,6 @@ function render() {
 
 search.addEventListener("input", render);
 on(["look"], render);
+on(["look"], () => {
+  find("#machines").replaceChildren(...lab.library.patterns.filter(({ group }) => group === "logic").map(machineCard));
+});

@@ -3,7 +3,7 @@ import { definitions, find } from "../dom.js";
 import { save } from "../net/autosave.js";
 import { figure, language, say } from "../preferences.js";
 import { watch } from "../state.js";
-import { exhibitOf, titleOf, worldText } from "./phrases.js";
+import { exhibitOf, shortened, titleOf, worldText } from "./phrases.js";
 
 watch(
   ({ name, author, comments, world, game }) => [name, author, comments, world.text, Boolean(game), save.name],
@@ -11,7 +11,8 @@ watch(
     const title = save.name ?? titleOf(status);
     const about = exhibitOf(status)?.about;
     const seed = status.comments.match(/^seed (\d+)$/m);
-    find("#title").textContent = find("#pattern-name").textContent = title;
+    find("#title").textContent = shortened(title);
+    find("#pattern-name").textContent = title;
     find("#world").textContent = `${worldText(status.world)}${seed ? ` · ${say("seed", { n: seed[1] })}` : ""}`;
     find("#pattern-author").textContent = status.author;
     find("#pattern-comments").textContent = about ? about[language()] : status.comments;

@@ -4,6 +4,18 @@ import { lab } from "../state.js";
 
 /** @import {Outcome, Status, World} from "../types.js" */
 
+const LONGEST_RULE = 40;
+const LONGEST_TITLE = 100;
+
+/**
+ * Shortens a text for the heading, which never cuts off its end. The Pattern tab has the whole text.
+ * @param {string} text
+ */
+export function shortened(text, longest = LONGEST_TITLE) {
+  const letters = [...text];
+  return letters.length <= longest ? text : `${letters.slice(0, longest - 9).join("")}…${letters.slice(-8).join("")}`;
+}
+
 /** @param {Outcome} outcome */
 export function outcomeText({ kind, since, period, shift }) {
   return say(kind, { since: figure(since), period: period && figure(period), shift: shift?.join(", ") });
@@ -12,13 +24,12 @@ export function outcomeText({ kind, since, period, shift }) {
 /** @param {World} world */
 export function worldText({ name, rule, size, edge, joinedEdges, colours }) {
   const title = lab.library.rules.find((named) => named.name === name)?.title[language()];
+  const spelling = title && title !== rule ? `${title} ${rule}` : shortened(rule, LONGEST_RULE);
   const board = size.map((side) => side ?? "∞").join("×");
   const place = edge
     ? `${board}, ${joinedEdges ? say(`joinedEdges${joinedEdges}`) : say(edge).toLowerCase()}`
     : say(size.length === 2 ? "plane" : "space");
-  return [title ? `${title} ${rule}` : rule, place, ...(colours > 1 ? [say("inColours", { n: colours })] : [])].join(
-    " · ",
-  );
+  return [spelling, place, ...(colours > 1 ? [say("inColours", { n: colours })] : [])].join(" · ");
 }
 
 /** Returns an object's name if it has one, and otherwise its code. @param {string} apgcode */

@@ -1,7 +1,8 @@
 /** Choosing the rule, the size, the walls and the colours. */
-import { card, find, findAll, iconButton, make } from "../dom.js";
+import { find, findAll, make } from "../dom.js";
 import { send, showError } from "../net/connection.js";
-import { language, say } from "../preferences.js";
+import { inPlainDigits } from "../numbers.js";
+import { say } from "../preferences.js";
 import { announce, lab, watch } from "../state.js";
 import { openExhibit } from "./library.js";
 
@@ -26,7 +27,7 @@ const orders = /** @type {HTMLInputElement[]} */ (findAll("#orders input"));
  * Changes the world. If that would drop cells or needs another rule, the error offers to do so.
  * @param {Record<string, unknown>} changes
  */
-async function changeWorld(changes) {
+export async function changeWorld(changes) {
   const before = lab.status?.world;
   const reply = await send("world", changes, true);
   const { error, kind, status } = reply;
@@ -44,12 +45,13 @@ async function changeWorld(changes) {
 }
 
 /**
- * Sets a named rule. One with other dimensions cannot take over the cells, so its demonstration is opened.
+ * Sets a card's rule. Its demonstration is opened instead if the rule has other dimensions, and so cannot take over the
+ * cells, or if it comes in a rule file.
  * @param {NamedRule} named
  */
-function chooseRule(named) {
+export function chooseRule(named) {
   const world = lab.status?.world;
-  if (named.dimensions !== world?.size.length) return openExhibit(named.demonstration);
+  if (named.dimensions !== world?.size.length || named.isFile) return openExhibit(named.demonstration);
   const hadOwnColours = lab.library.rules.some((other) => other.name === world.name && other.rule.includes("colours"));
   return changeWorld({ rule: named.rule, colours: hadOwnColours && !named.rule.includes("colours") ? 1 : undefined });
 }
@@ -108,14 +110,6 @@ watch(
     showChoices(world);
     showCounts(world, "birth");
     showCounts(world, "survival");
-    const cards = lab.library.rules.map((named) => {
-      const item = card("", named.title[language()], [named.rule, named.about[language()]], () => chooseRule(named));
-      item.children[0].ariaPressed = String(named.name === world.name);
-      item.append(iconButton("play", say("demonstrate"), () => openExhibit(named.demonstration)));
-      item.dataset.name = named.name;
-      return item;
-    });
-    find("#named-rules").replaceChildren(...cards);
   },
 );
 
@@ -130,7 +124,7 @@ find("#rule-form").addEventListener("submit", (event) => {
 });
 find("#size-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  changeWorld({ size: ["", say("unbounded")].includes(size.value.trim()) ? "unbounded" : size.value });
+  changeWorld({ size: ["", say("unbounded")].includes(size.value.trim()) ? "unbounded" : inPlainDigits(size.value) });
 });
 edge.addEventListener("change", () => changeWorld({ edge: edge.value }));
 colours.addEventListener("change", () => changeWorld({ colours: Number(colours.value) }));

@@ -2,7 +2,7 @@
 import { find, findAll } from "../dom.js";
 import { announce } from "../state.js";
 
-const smallScreen = matchMedia("(width < 720px)");
+const smallScreen = matchMedia("(width < 720px) or (height < 480px)");
 const tabs = findAll("[role=tab]");
 
 /** @param {string} name */

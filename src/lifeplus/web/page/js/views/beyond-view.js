@@ -3,6 +3,11 @@
  * they do nothing.
  */
 export const beyondView = {
+  /**
+   * Returns the block of a picture to which the window was last sent, if it was sent to one.
+   * @type {(picture: import("../types.js").Picture) => number[] | null}
+   */
+  aimIn: () => null,
   isWindow: () => false,
   /** Halves each side of the window. Returns whether it did. */
   narrow: () => false,

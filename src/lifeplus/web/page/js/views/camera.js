@@ -10,6 +10,9 @@ const NEAREST = 7;
 const FARTHEST = -3400;
 const MOST_BLOCKS = 2_600_000;
 const OFF_SCREEN = 1e6;
+const LEAST_HEXAGON = 7;
+/** The distance between rows of regular hexagons that are 1 wide. On the screen it is stretched to 1. */
+const ROW_PITCH = Math.sqrt(3) / 2;
 
 class Camera {
   centre = [0n, 0n];
@@ -49,9 +52,31 @@ class Camera {
     return [Math.max(-OFF_SCREEN, Math.min(x, OFF_SCREEN)) - this.skew * down + this.width / 2, down + this.height / 2];
   }
 
-  /** @param {number[]} pixel */
+  /** Whether cells are large enough to be drawn as hexagons. Smaller ones are slanting squares. */
+  get showsHexagons() {
+    return this.skew > 0 && this.cellPixels >= LEAST_HEXAGON;
+  }
+
+  /** Returns the top left corner of an upright square that has the cell's centre. @param {bigint[]} cell */
+  squareOf(cell) {
+    const [x, y] = this.pixelOf(cell);
+    return [x - (this.skew * this.cellPixels) / 2, y];
+  }
+
+  /** Returns the cell that is drawn at a pixel. The tips of a hexagon reach into other rows. @param {number[]} pixel */
   cellAt([x, y]) {
     const row = (this.centre[1] + this.#asDistance(y - this.height / 2)) >> FRACTION;
+    if (!this.showsHexagons) return this.#cellInRow(x, row);
+    const distance = (/** @type {bigint[]} */ cell) => {
+      const [across, down] = this.squareOf(cell).map((at) => at + this.cellPixels / 2);
+      return Math.hypot(x - across, (y - down) * ROW_PITCH);
+    };
+    const cells = [row, row - 1n, row + 1n].map((other) => this.#cellInRow(x, other));
+    return cells.sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  /** @param {number} x A pixel's distance from the left. @param {bigint} row */
+  #cellInRow(x, row) {
     const rowMiddle = this.pixelOf([0n, row])[1] + this.cellPixels / 2 - this.height / 2;
     return [(this.centre[0] + this.#asDistance(x - this.width / 2 + this.skew * rowMiddle)) >> FRACTION, row];
   }

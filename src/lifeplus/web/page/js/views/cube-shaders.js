@@ -28,6 +28,9 @@ uniform vec3 lineColour;
 uniform vec4 wallColour;  // with its opacity
 out vec4 pixel;
 
+// Rounding must not let a ray slip between two cubes that touch.
+const float SLACK = 1e-3;
+
 float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float least(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float median(vec3 v) { return v.x + v.y + v.z - largest(v) - least(v); }
@@ -86,14 +89,15 @@ void main() {
   pixel = mix(vec4(wallColour.rgb, 1.0) * wallColour.a, vec4(lineColour, 1.0), max(0.7 * frame, 0.3 * grid));
 
   slabs(eye, ray, cut, end, enters, leaves);
-  if (largest(enters) > least(leaves) || least(end - cut) <= 0.0) return;
+  float exit = least(leaves);
+  if (largest(enters) > exit || least(end - cut) <= 0.0) return;
   vec3 cell = clamp(floor(eye + largest(enters) * ray), cut, end - 1.0), heading = sign(ray);
   for (float left = end.x + end.y + end.z; left > 0.0; left--) {
     uint state = texelFetch(states, ivec3(cell), 0).r;
     if (state > 0u) {
       slabs(eye, ray, cell + inset, cell + 1.0 - inset, enters, leaves);
       float hit = largest(enters);
-      if (inset == 0.0 || hit <= least(leaves)) {
+      if (hit <= least(leaves) + SLACK) {
         vec3 face = -heading * step(hit, enters);
         pixel = vec4(lit(state, cell, eye + hit * ray, face, 1.5 * hit * unit, hit / span - 1.5), 1.0);
         return;
@@ -102,6 +106,7 @@ void main() {
     float side = texelFetch(bricks, ivec3(cell) >> ${BRICK_LEVEL}, 0).r > 0u ? 1.0 : float(1 << ${BRICK_LEVEL});
     vec3 first = side * floor(cell / side), last = first + side - 1.0;
     vec3 crossings = (first + side * max(heading, 0.0) - eye) / ray;
+    if (least(crossings) >= exit) return;  // a brick may reach past the cells that are shown
     vec3 inside = clamp(floor(eye + least(crossings) * ray), max(first, cut), min(last, end - 1.0));
     cell = mix(inside, mix(first - 1.0, last + 1.0, max(heading, 0.0)), step(crossings, vec3(least(crossings))));
     if (any(lessThan(cell, cut)) || any(greaterThanEqual(cell, end))) return;

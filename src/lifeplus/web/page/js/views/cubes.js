@@ -33,6 +33,8 @@ let quality = 1;
 let reach = 0;
 let paintedAt = 0;
 let resting = 0;
+/** Whether the window has been sent to a cell since the user last moved the cut. */
+let mayMoveCut = false;
 
 /** @param {number} right @param {number} down */
 export function turnCubes(right, down) {
@@ -59,8 +61,23 @@ function slideCubes(right, down) {
 
 export function homeCubes() {
   Object.assign(orbit, HOME);
+  refit();
+}
+
+/** Forgets how far the cells have spread. */
+function refit() {
   shown = null;
   resetWalls();
+  repaint();
+}
+
+/** Draws the cut back, if it hides the cell to which the window was sent. */
+function uncoverAim() {
+  const [picture, axis] = [lab.frame?.picture, Number(cutAxis.value)];
+  const aim = mayMoveCut && picture?.size.length === 3 && beyondView.aimIn(picture);
+  if (!aim || aim[axis] < 0) return;
+  const steps = Math.floor(aim[axis] / picture.size[axis] / Number(cut.step));
+  cut.valueAsNumber = Math.min(cut.valueAsNumber, steps * Number(cut.step));
   repaint();
 }
 
@@ -111,7 +128,7 @@ export function drawCubes(share) {
     ),
     end,
     turn: axes(),
-    focus: [(3.85 * 2 ** orbit.zoom) / (reach || 1)],
+    focus: [(3.65 * 2 ** orbit.zoom) / (reach || 1)],
     inset: [side <= 8 ? 0.17 : side <= 32 ? 0.05 : 0],
     screen: [width, height],
     lineColour: shares("faint"),
@@ -146,6 +163,15 @@ listenForGestures(canvas, {
   begin: (pixel, { button, shiftKey }) => sliding(pixel, button || shiftKey ? slideCubes : turnCubes),
   zoom: zoomCubes,
 });
+cut.addEventListener("input", () => {
+  mayMoveCut = false;
+});
+on(["aimed"], () => {
+  mayMoveCut = true;
+  uncoverAim();
+});
+on(["frame"], uncoverAim);
+on(["reset"], refit);
 on(["frame", "look"], repaint); // a pause brings a frame too, and with it the full resolution
 on(["opened"], () => {
   cut.value = "0";

@@ -3,9 +3,9 @@ import { find } from "../dom.js";
 import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
-import { adjust, lab, on, settings, watch } from "../state.js";
+import { adjust, isOnBoard, lab, on, settings, watch } from "../state.js";
 import { camera } from "./camera.js";
-import { canvas, fit, overlay, repaint } from "./flat.js";
+import { boardOf, canvas, fit, overlay, repaint } from "./flat.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { squareName } from "./painting.js";
 import { clickCell, newGesture, stateAt } from "./stroke.js";
@@ -13,6 +13,7 @@ import { clickCell, newGesture, stateAt } from "./stroke.js";
 /** @import {Drag} from "./gestures.js" */
 
 const PIXELS_PER_ARROW = 60;
+const ZOOM_TO_SEE_A_CELL = 3;
 
 /** @type {number[] | null} */
 let hovered = null;
@@ -38,7 +39,25 @@ function pan(right, down) {
 /** @param {number} doublings @param {number[]} [pixel] */
 function zoom(doublings, pixel) {
   camera.zoomBy(doublings * Math.max(1, -camera.zoom / 24), pixel); // astronomical distances go faster
+  // Follow keeps the whole pattern in view, so it would undo a zoom that leaves the pattern little room.
+  const bounds = settings.follow && doublings > 0 && lab.status?.bounds;
+  if (bounds && camera.zoomToHold(bounds, 0.5) < camera.zoom) adjust({ follow: false });
   repaint();
+}
+
+/** Shows a cell from near enough to see it, and puts the keyboard's cursor on it. @param {bigint[]} cell */
+export function goToCell(cell) {
+  const box = { min: cell.map(String), max: cell.map(String) };
+  if (lab.status && !isOnBoard(cell)) {
+    const { min, max } = boardOf(lab.status.world, box);
+    const [first, last] = [min, max].map((corner) => `(${corner.join(", ")})`);
+    return void toast(say("placeOffBoard", { first, last }), { error: true });
+  }
+  camera.zoom = Math.max(camera.zoom, ZOOM_TO_SEE_A_CELL);
+  camera.centreOn(box);
+  overlay.cursor = cell;
+  showPlace(cell);
+  adjust({ follow: false });
 }
 
 /** @param {bigint[]} cell */

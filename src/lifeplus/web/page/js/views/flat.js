@@ -13,7 +13,7 @@ import { pendingCells } from "./stroke.js";
 /** @import {Pen} from "./painting.js" */
 
 const LEAST_CELL_WITH_LINES = 6;
-const LEAST_HEXAGON = 7;
+const LEAST_CELL_WITH_HONEYCOMB = 14;
 
 export const canvas = find("#flat", HTMLCanvasElement);
 export const overlay = {
@@ -25,6 +25,8 @@ export const overlay = {
   painters: [],
 };
 export const repaint = beforePaint(paint);
+/** What was last fitted to the screen, and the camera that showed it. @type {{status: Status, room: boolean, camera: string} | null} */
+let fitted = null;
 
 /**
  * Returns the board's box. An unbounded axis takes the range of `otherwise`.
@@ -32,7 +34,7 @@ export const repaint = beforePaint(paint);
  * @param {Box} otherwise
  * @returns {Box}
  */
-function boardOf({ size }, otherwise) {
+export function boardOf({ size }, otherwise) {
   return {
     min: size.map((side, axis) => (side ? String(-(BigInt(side) / 2n)) : otherwise.min[axis])),
     max: size.map((side, axis) => (side ? String((BigInt(side) - 1n) / 2n) : otherwise.max[axis])),
@@ -41,25 +43,52 @@ function boardOf({ size }, otherwise) {
 
 /** Shows the whole pattern, or the whole board if that is not much more. With `room`, there is space to grow in. */
 export function fit(room = false) {
-  if (!lab.status || isSolid()) return;
+  if (lab.status && !isSolid()) fitTo(lab.status, room);
+}
+
+/** @param {Status} status @param {boolean} room */
+function fitTo(status, room) {
   measure();
-  const { world, bounds } = lab.status;
+  const { world, bounds, signals, game } = status;
   const pattern = bounds ?? { min: ["-16", "-16"], max: ["15", "15"] };
   const board = boardOf(world, pattern);
-  const own = Math.min(
-    camera.zoomToHold(pattern, room && !lab.status.signals.length ? 0.6 : 0.8),
-    Math.log2(room ? 14 : 32),
-  );
+  const own = Math.min(camera.zoomToHold(pattern, room && !signals.length ? 0.6 : 0.8), Math.log2(room ? 14 : 32));
   const whole = Math.min(camera.zoomToHold(board, 0.8), Math.log2(80));
-  const showsBoard = world.edge && (!bounds || whole > own - 3);
+  const showsBoard = world.edge && (!bounds || game || whole > own - 3);
   camera.zoom = showsBoard ? whole : own;
   camera.centreOn(showsBoard ? board : pattern);
+  fitted = { status, room, camera: JSON.stringify(camera) };
+  repaint();
+}
+
+/** Whether the camera is still where `fit` put it. */
+export function isFitted() {
+  return fitted?.camera === JSON.stringify(camera);
+}
+
+/** Until the view is moved, it shows the same cells in whatever room it has. */
+function onResize() {
+  if (fitted && isFitted() && canvas.clientWidth && canvas.clientHeight) fitTo(fitted.status, fitted.room);
   repaint();
 }
 
 function measure() {
-  const { clientWidth: width, clientHeight: height } = find("#stage");
+  const { clientWidth: width, clientHeight: height } = find("#board");
   Object.assign(camera, { width, height, skew: lab.status?.world.skew ?? 0 });
+}
+
+/** Fits the pattern if it is out of sight, or too far away for its cells to be seen. */
+function findCells() {
+  const bounds = lab.status?.bounds;
+  if (!bounds || isSolid()) return;
+  const [first, last] = [
+    [0, 0],
+    [camera.width, camera.height],
+  ].map((pixel) => camera.cellAt(pixel));
+  const isOutside = (/** @type {number} */ axis) =>
+    BigInt(bounds.max[axis]) < first[axis] || BigInt(bounds.min[axis]) > last[axis];
+  const isSpeck = camera.zoom < Math.min(1, camera.zoomToHold(bounds, 0.05));
+  if ([0, 1].some(isOutside) || isSpeck) fit(true);
 }
 
 function follow() {
@@ -78,7 +107,7 @@ function paint() {
   keepTold("view", camera.window());
   const pen = freshContext(canvas);
   const board = paintField(pen, status.world);
-  if (camera.skew && camera.cellPixels >= 2 * LEAST_HEXAGON) paintHoneycomb(pen, board);
+  if (camera.skew && camera.cellPixels >= LEAST_CELL_WITH_HONEYCOMB) paintHoneycomb(pen, board);
   if (frame?.picture?.size.length === 2) paintCells(pen, frame.picture, status.world);
   for (const { cell, state } of pendingCells()) paintCell(pen, camera.pixelOf(cell), state, status.world, true);
   if (camera.cellPixels >= LEAST_CELL_WITH_LINES && !camera.skew) paintLines(pen, board);
@@ -138,7 +167,7 @@ function paintField(pen, world) {
 function paintCells(pen, { corner, size: [width, height], level, shaded, values }, world) {
   const [left, top] = camera.pixelOf(corner.map((at) => at << BigInt(level)));
   const size = 2 ** (camera.zoom + level);
-  if (!shaded && values.length < 1e5 && (camera.skew ? size >= LEAST_HEXAGON : painting.asChips(size, world.named))) {
+  if (!shaded && values.length < 1e5 && (camera.skew ? camera.showsHexagons : painting.asChips(size, world.named))) {
     for (let at = 0; at < values.length; at++) {
       const [x, y] = [at % width, Math.floor(at / width)];
       if (values[at]) paintCell(pen, [left + (x - camera.skew * y) * size, top + y * size], values[at], world, false);
@@ -155,7 +184,7 @@ function paintCells(pen, { corner, size: [width, height], level, shaded, values 
 function paintCell(pen, [x, y], state, world, covering) {
   const size = Math.max(camera.cellPixels, 1);
   const round = painting.asChips(size, world.named);
-  if (camera.skew && size >= LEAST_HEXAGON && state) return painting.paintHexagon(pen, x - size / 4, y, size, state);
+  if (camera.showsHexagons && state) return painting.paintHexagon(pen, x - size / 4, y, size, state);
   if (covering) {
     pen.fillStyle = stateColour(round ? 0 : state);
     pen.fillRect(x - (camera.skew * size) / 2, y, size, size);
@@ -191,7 +220,7 @@ function paintHoneycomb(pen, board) {
 function paintHighlights(pen, { selection }) {
   for (const [kind, cells] of Object.entries((settings.marks && lab.frame?.births) || {})) {
     for (const cell of cells) {
-      painting.paintBirth(pen, camera.pixelOf(cell.map(BigInt)), camera.cellPixels, kind === "imaginary");
+      painting.paintBirth(pen, camera.squareOf(cell.map(BigInt)), camera.cellPixels, kind === "imaginary");
     }
   }
   const [a, b] = overlay.corners ?? (selection ? [selection.min.map(BigInt), selection.max.map(BigInt)] : []);
@@ -204,14 +233,16 @@ function paintHighlights(pen, { selection }) {
     pen.fill(path);
     pen.stroke(path);
   }
-  paintPreview(pen, (cell) => camera.pixelOf(cell), camera.cellPixels);
-  if (overlay.cursor) painting.paintCursor(pen, camera.pixelOf(overlay.cursor), camera.cellPixels);
+  paintPreview(pen, (cell) => camera.squareOf(cell), camera.cellPixels);
+  if (overlay.cursor)
+    painting.paintCursor(pen, camera.squareOf(overlay.cursor), camera.cellPixels, camera.showsHexagons);
 }
 
 on(["frame"], follow);
+on(["reset"], findCells);
 on(["status", "frame", "sketch", "look"], repaint);
 on(["opened"], () => {
   overlay.cursor = null;
   fit(true);
 });
-new ResizeObserver(repaint).observe(canvas);
+new ResizeObserver(onResize).observe(canvas);

@@ -6,7 +6,7 @@ import { lab, settings } from "../state.js";
 import { camera } from "./camera.js";
 import { overlay, repaint } from "./flat.js";
 import { setType } from "./painting.js";
-import { colour, fieldColour } from "./palette.js";
+import { colour, contrastColour, fieldColour } from "./palette.js";
 
 /** @import {Box} from "../types.js" */
 /** @import {Pen} from "./painting.js" */
@@ -37,7 +37,7 @@ async function refresh() {
 /** @param {Pen} pen @param {string} text @param {number} x @param {number} y */
 export function write(pen, text, x, y) {
   setType(pen, 12);
-  Object.assign(pen, { strokeStyle: fieldColour(), lineWidth: 3, lineJoin: "round", fillStyle: colour("text") });
+  Object.assign(pen, { strokeStyle: fieldColour(), lineWidth: 3, lineJoin: "round", fillStyle: contrastColour() });
   pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
 }

@@ -13,7 +13,7 @@ import { paintCursor, paintNextChip } from "./painting.js";
 /** @type {(Preview & {revision?: number}) | null} */
 let preview = null;
 
-function current() {
+export function shownPreview() {
   return lab.status?.game && preview?.revision === lab.status.revision ? preview : null;
 }
 
@@ -25,9 +25,15 @@ export async function previewMove(cell) {
   announce("sketch");
 }
 
+export function dismissPreview() {
+  preview = null;
+  announce("status");
+  announce("sketch");
+}
+
 /** Whether a click there should only show the move. @param {bigint[]} cell */
 export function needsPreview(cell) {
-  return settings.previewing && lab.online && String(current()?.cell) !== String(cell);
+  return settings.previewing && lab.online && String(shownPreview()?.cell) !== String(cell);
 }
 
 /**
@@ -36,7 +42,7 @@ export function needsPreview(cell) {
  * @param {number} size
  */
 export function paintPreview(pen, pixelOf, size) {
-  const shown = current();
+  const shown = shownPreview();
   if (!shown) return;
   for (const chip of shown.chips) {
     const pixel = pixelOf(chip.slice(0, -1).map(BigInt));
@@ -47,9 +53,9 @@ export function paintPreview(pen, pixelOf, size) {
 }
 
 watch(
-  () => current()?.move,
+  () => shownPreview()?.move,
   () => {
-    const shown = current();
+    const shown = shownPreview();
     const figures = shown && {
       move: shown.move.replace("-", "−"),
       white: figure(shown.white),

@@ -1,5 +1,5 @@
 /** Painting cells, chips, coordinates and highlights, for both the 2D view and the sheets of a volume. */
-import { colour, fieldColour, hasColours, pixelTable, stateColour } from "./palette.js";
+import { colour, contrastColour, fieldColour, hasColours, pixelTable, stateColour } from "./palette.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
@@ -45,14 +45,20 @@ export function paintChip(pen, x, y, size, state) {
   pen.stroke();
 }
 
-/** @param {Pen} pen @param {number} x @param {number} y @param {number} size @param {number} state */
-export function paintHexagon(pen, x, y, size, state) {
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} size */
+function traceHexagon(pen, x, y, size) {
   pen.beginPath();
   for (let corner = 0; corner < 6; corner++) {
     const angle = (corner * Math.PI) / 3;
     pen.lineTo(x + size * (0.5 + 0.53 * Math.sin(angle)), y + size * (0.5 + 0.61 * Math.cos(angle)));
   }
-  pen.fillStyle = state ? stateColour(state) : `${colour("text")}10`;
+  pen.closePath();
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} size @param {number} state */
+export function paintHexagon(pen, x, y, size, state) {
+  traceHexagon(pen, x, y, size);
+  pen.fillStyle = state ? stateColour(state) : `${contrastColour()}14`;
   pen.fill();
 }
 
@@ -68,7 +74,7 @@ export function paintGrid(pen, [left, top], [across, down], size, strength) {
   for (let y = 0; y <= down; y++) pen.rect(left, snapped(top + y * size), across * size, thickness);
   Object.assign(pen, { fillStyle: fieldColour(), globalAlpha: size < 10 || hasColours() ? 0 : 0.5 });
   pen.fill(); // this separates live cells from each other
-  Object.assign(pen, { fillStyle: colour(hasColours() ? "black" : "faint"), globalAlpha: strength });
+  Object.assign(pen, { fillStyle: contrastColour(), globalAlpha: (hasColours() ? 1 : 0.6) * strength });
   pen.fill();
   pen.globalAlpha = 1;
 }
@@ -134,9 +140,11 @@ export function paintBirth(pen, [x, y], size, imaginary) {
 }
 
 /** @param {Pen} pen @param {number[]} corner @param {number} size */
-export function paintCursor(pen, [x, y], size) {
+export function paintCursor(pen, [x, y], size, isHexagon = false) {
   Object.assign(pen, { strokeStyle: colour("mark"), lineWidth: 2 });
-  pen.strokeRect(x - 1, y - 1, size + 2, size + 2);
+  if (!isHexagon) return pen.strokeRect(x - 1, y - 1, size + 2, size + 2);
+  traceHexagon(pen, x - 1, y - 1, size + 2);
+  pen.stroke();
 }
 
 /**

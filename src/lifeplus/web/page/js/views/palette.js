@@ -32,6 +32,12 @@ export function fieldColour() {
   return colour(hasColours() ? "board" : "field");
 }
 
+/** Returns white or black, whichever shows on the field. A rule's own field may be dark in the light theme too. */
+export function contrastColour() {
+  const [red, green, blue] = [1, 3, 5].map((at) => Number.parseInt(fieldColour().slice(at, at + 2), 16));
+  return 0.3 * red + 0.6 * green + 0.1 * blue < 90 ? "#ffffff" : "#000000";
+}
+
 export function hasColours() {
   return (lab.status?.world.colours ?? 1) > 1;
 }

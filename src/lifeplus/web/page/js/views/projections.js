@@ -1,7 +1,7 @@
 /** A volume seen straight from the front, the side and the top. Nearer cells are brighter. */
 import { beforePaint, find, freshContext } from "../dom.js";
 import { lab, on } from "../state.js";
-import { imageOf, paintGrid } from "./painting.js";
+import { imageOf, paintChip, paintGrid } from "./painting.js";
 import { colour, fieldColour, hasColours } from "./palette.js";
 
 /** @import {Picture} from "../types.js" */
@@ -28,6 +28,8 @@ const LOOKS = {
   ],
 };
 const MARGIN = 26;
+const MAT = 5;
+const LEAST_ROUND_CELL = 6;
 
 /**
  * Returns the first state on each line of sight, and its depth from 0 to 1.
@@ -53,18 +55,26 @@ function projected({ size, values }, look) {
 /** @param {HTMLCanvasElement} canvas @param {[number, boolean][]} look @param {Picture} picture */
 function paintLook(canvas, look, picture) {
   const { width, height, states, depths } = projected(picture, look);
-  const size = (Math.min(canvas.clientWidth, canvas.clientHeight) - 1.5 * MARGIN) / Math.max(...picture.size);
+  const room = Math.min(canvas.clientWidth - 4 * MAT, canvas.clientHeight - MARGIN - 2 * MAT);
+  const size = Math.max(room, 1) / Math.max(...picture.size);
   const [left, top] = [(canvas.clientWidth - width * size) / 2, MARGIN];
-  const image = imageOf(
-    states,
-    width,
-    false,
-    depths.map((depth) => 1 - 0.6 * depth),
-  );
+  const opacities = depths.map((depth) => 1 - 0.6 * depth);
   const pen = freshContext(canvas);
+  // Black cells are as dark as the dark page. A mat around them, and their round shape, tell them from holes.
+  const mat = hasColours() ? MAT : 0;
   pen.fillStyle = hasColours() ? fieldColour() : `${colour("faint")}22`;
-  pen.fillRect(left, top, width * size, height * size);
-  pen.drawImage(image, left, top, width * size, height * size);
+  pen.beginPath();
+  pen.roundRect(left - mat, top - mat, width * size + 2 * mat, height * size + 2 * mat, mat);
+  pen.fill();
+  if (hasColours() && size >= LEAST_ROUND_CELL) {
+    states.forEach((state, at) => {
+      pen.globalAlpha = opacities[at];
+      if (state) paintChip(pen, left + (at % width) * size, top + Math.floor(at / width) * size, size, state);
+    });
+    pen.globalAlpha = 1;
+  } else {
+    pen.drawImage(imageOf(states, width, false, opacities), left, top, width * size, height * size);
+  }
   if (size >= 6) paintGrid(pen, [left, top], [width, height], size, 0.3);
 }
 

@@ -8,7 +8,6 @@
 const LARGEST_SQUARE = 72;
 const TITLE = 26;
 const COORDINATES = 26;
-const BOTTOM = 44; // room for messages
 
 /**
  * Lays the sheets out in rows, with as many across as makes the squares largest.
@@ -16,21 +15,21 @@ const BOTTOM = 44; // room for messages
  * @param {number | null} chosen The size of a square, if it is not to be the largest that fits. @returns {Layout}
  */
 export function sideBySide(count, [width, height], [roomAcross, roomDown], chosen) {
-  const padding = [COORDINATES + 10, TITLE + COORDINATES - 4];
+  const padding = [COORDINATES + 4, TITLE + COORDINATES - 4];
   const sizeFor = (/** @type {number} */ across) =>
     Math.min(
-      ((roomAcross - COORDINATES) / across - padding[0]) / width,
-      ((roomDown - BOTTOM) / Math.ceil(count / across) - padding[1]) / height,
+      (roomAcross / across - padding[0]) / width,
+      (roomDown / Math.ceil(count / across) - padding[1]) / height,
       LARGEST_SQUARE,
     );
   let across = count;
   for (let other = count - 1; other > 0; other--)
-    if (sizeFor(other) > sizeFor(across) * (count <= 4 ? 1.3 : 1)) across = other;
+    if (sizeFor(other) > sizeFor(across) * (count <= 4 ? 1.2 : 1)) across = other;
   across = Math.ceil(count / Math.ceil(count / across)); // as many rows, but as even as can be
   const size = whole(chosen ?? sizeFor(across));
   const pitch = [width * size + padding[0], height * size + padding[1]];
-  const left = (roomAcross - across * pitch[0] + padding[0]) / 2;
-  const top = (roomDown - BOTTOM - Math.ceil(count / across) * pitch[1]) / 2 + TITLE;
+  const left = (roomAcross - across * pitch[0]) / 2 + COORDINATES - 2;
+  const top = (roomDown - Math.ceil(count / across) * pitch[1]) / 2 + TITLE;
   const place = (/** @type {number} */ k) => [left + (k % across) * pitch[0], top + Math.floor(k / across) * pitch[1]];
   return { size, corners: Array.from({ length: count }, (_, k) => place(k).map(Math.round)) };
 }
@@ -44,12 +43,12 @@ export function sideBySide(count, [width, height], [roomAcross, roomDown], chose
  * @returns {Layout}
  */
 export function alongDiagonal(count, [width, height], [roomAcross, roomDown], chosen) {
-  const sizes = [(roomAcross - 2 * COORDINATES) / width, (roomDown - TITLE - BOTTOM) / height].map(
+  const sizes = [(roomAcross - 2 * COORDINATES) / width, (roomDown - TITLE - COORDINATES) / height].map(
     (all) => all / count,
   );
   const size = whole(chosen ?? Math.min(...sizes, LARGEST_SQUARE));
   const left = (roomAcross - count * width * size) / 2;
-  const top = (roomDown + TITLE - BOTTOM - count * height * size) / 2;
+  const top = (roomDown + TITLE - COORDINATES - count * height * size) / 2;
   const place = (/** @type {number} */ k) => [left + k * width * size, top + (count - 1 - k) * height * size];
   return { size, corners: Array.from({ length: count }, (_, k) => place(k).map(Math.round)) };
 }

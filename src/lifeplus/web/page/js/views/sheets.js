@@ -43,7 +43,8 @@ function volume() {
 }
 
 /** @param {Picture} picture */
-function arrange({ size: [width, height, depth] }) {
+function arrange(picture) {
+  const [width, height, depth] = picture.size;
   const margin = settings.marks && lab.status?.world.named && lab.status.world.edge !== "wrap" ? 1 : 0;
   const layoutOf = (/** @type {number} */ count, /** @type {number | null} */ size = null) =>
     (settings.volumeView === "diagonal" ? alongDiagonal : sideBySide)(
@@ -56,7 +57,8 @@ function arrange({ size: [width, height, depth] }) {
   let count = Math.min(all, 64);
   while (count > 1 && layoutOf(count).size < (zoomed ?? USUAL_SQUARE)) count--;
   firstSheet.max = String(all - count);
-  if (centring) firstSheet.value = String(Math.ceil((all - count) / 2));
+  const middle = beyondView.aimIn(picture)?.[2] ?? Math.floor(all / 2);
+  if (centring) firstSheet.value = String(middle - Math.floor(count / 2));
   find("#first-sheet-control").hidden = count === all;
   const { size, corners } = layoutOf(count, zoomed);
   slack = corners[0].map((at) => (count === 1 ? Math.max(0, 30 - at) : 0));
@@ -79,6 +81,7 @@ function paint() {
   const values = picture.values.slice();
   for (const { cell, state } of picture.level ? [] : pendingCells()) {
     const [x, y, z] = placeOf(cell, picture);
+    if ([x, y, z].some((at, axis) => at < 0 || at >= picture.size[axis])) continue;
     values[(z * picture.size[1] + y) * picture.size[0] + x] = state;
   }
   for (const [z, corner] of shown.corners) paintSheet(pen, { ...picture, values }, z, corner, gap);
@@ -239,6 +242,10 @@ listenForGestures(canvas, {
 });
 firstSheet.addEventListener("input", () => turnSheets(0));
 on(["frame", "sketch", "look"], repaint);
+on(["aimed"], () => {
+  [centring, slid, cursor] = [true, [0, 0], null];
+  repaint();
+});
 on(["opened"], () => {
   cursor = null;
   sheetControls.fit();

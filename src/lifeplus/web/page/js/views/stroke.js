@@ -2,7 +2,7 @@
 import { toast } from "../messages.js";
 import { send, unsent, unshown } from "../net/connection.js";
 import { say } from "../preferences.js";
-import { announce, lab } from "../state.js";
+import { announce, isOnBoard, lab } from "../state.js";
 import { isComputersTurn, sendMove } from "../turns.js";
 import { needsPreview, previewMove } from "./move-preview.js";
 
@@ -38,13 +38,13 @@ export class Stroke {
     this.lineTo(cell);
   }
 
-  /** Draws every cell on the way to that one, however far the pointer jumped. @param {bigint[]} cell */
+  /** Draws every cell of the board on the way to that one, however far the pointer jumped. @param {bigint[]} cell */
   lineTo(cell) {
     const way = cell.map((at, axis) => Number(at - this.last[axis]));
     const length = Math.min(Math.max(...way.map(Math.abs)), LONGEST_BATCH / 2);
     for (let step = 0; step <= length; step++) {
-      const next = this.last.map((at, axis) => String(at + BigInt(Math.round((way[axis] * step) / (length || 1)))));
-      if (!this.#passed.has(String(next))) this.queued.push(next);
+      const next = this.last.map((at, axis) => at + BigInt(Math.round((way[axis] * step) / (length || 1))));
+      if (!this.#passed.has(String(next)) && isOnBoard(next)) this.queued.push(next.map(String));
       this.#passed.add(String(next));
     }
     this.last = cell;

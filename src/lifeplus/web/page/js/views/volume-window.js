@@ -2,6 +2,7 @@
 import { find, make } from "../dom.js";
 import { toast } from "../messages.js";
 import { keepTold } from "../net/connection.js";
+import { coordinatesIn } from "../numbers.js";
 import { figure, say } from "../preferences.js";
 import { announce, isSolid, lab, on, watch } from "../state.js";
 import { beyondView } from "./beyond-view.js";
@@ -14,6 +15,7 @@ const DRAWING_LEVEL = 5;
 const LEVELS_IN_A_PICTURE = 7;
 const LEVELS_PER_CLICK = 4;
 const LARGEST_WITHOUT_WINDOW = 32;
+const SLIDE_UNITS = 2n ** 20n;
 
 const sides = find("#window-side", HTMLSelectElement);
 const place = find("#window-centre", HTMLInputElement);
@@ -28,14 +30,18 @@ let cube = null;
  * @type {{level: number, after: Picture} | null}
  */
 let descent = null;
+/** The cell to which the window was sent. Near a wall that is not its centre. @type {bigint[] | null} */
+let aim = null;
+/** How far drags have moved the window beyond whole cells, in units of 1 / SLIDE_UNITS cells. */
+let slidPast = [0n, 0n, 0n];
 
-/** @param {Picture} picture @param {number[]} block */
-const middleOf = ({ corner, level }, block) =>
+/** Returns the cell at a place, which is counted in blocks. @param {Picture} picture @param {number[]} block */
+const cellAt = ({ corner, level }, block) =>
   block.map((at, axis) => corner[axis] + ((BigInt(Math.round(2 * at)) << BigInt(level)) >> 1n));
 /** @param {Picture} picture */
 const centreOf = (picture) =>
   cube?.centre ??
-  middleOf(
+  cellAt(
     picture,
     picture.size.map((side) => Math.floor(side / 2)),
   );
@@ -63,43 +69,48 @@ function moveTo(centre, level = cube?.level ?? DRAWING_LEVEL) {
     const [first, last] = [half - side / 2n, side - side / 2n - half];
     return !side ? at : first > last ? 0n : at < first ? first : at > last ? last : at;
   });
-  descent = null;
+  descent = aim = null;
   cube = onBoard ? { centre: onBoard, level } : null;
   keepTold("view_volume", { centre: cube?.centre.map(String) ?? null, level });
   announce("status");
 }
 
+/** Moves the window to a cell, and has the views show that cell. @param {bigint[]} cell @param {number} [level] */
+function aimAt(cell, level) {
+  moveTo(cell, level);
+  aim = cell;
+  announce("aimed");
+}
+
 /**
- * Returns the middle of the occupied block that is nearest to the picture's middle. If any is near enough, returns the
- * picture's middle.
+ * Returns the first cell of the occupied block that is nearest to the aim, or else to the picture's middle. A window
+ * that is centred there keeps the same blocks. If any block is near enough, returns the picture's middle.
  * @param {Picture} picture @param {number} nearEnough The distance that counts as near, as a share of the side.
  */
 function nearestCells(picture, nearEnough = 0) {
   const [{ size, values }, found] = [picture, { distance: Number.POSITIVE_INFINITY, block: [0, 0, 0] }];
+  const target = (descent && beyondView.aimIn(picture)) ?? size.map((side) => side / 2);
   for (let at = 0; at < values.length; at++) {
     if (!values[at]) continue;
     const block = [at % size[0], Math.floor(at / size[0]) % size[1], Math.floor(at / size[0] / size[1])];
-    const distance = Math.max(...block.map((own, axis) => Math.abs(own + 0.5 - size[axis] / 2)));
+    const distance = Math.max(...block.map((own, axis) => Math.abs(own + 0.5 - target[axis])));
     if (distance < Math.max(...size) * nearEnough) return centreOf(picture);
     if (distance < found.distance) Object.assign(found, { distance, block });
   }
-  return Number.isFinite(found.distance)
-    ? middleOf(
-        picture,
-        found.block.map((at) => at + 0.5),
-      )
-    : centreOf(picture);
+  return Number.isFinite(found.distance) ? cellAt(picture, found.block) : centreOf(picture);
 }
 
 Object.assign(beyondView, {
   isWindow: () => cube !== null,
+  /** @param {Picture} picture */
+  aimIn: ({ corner, level }) => aim?.map((at, axis) => Number((at - corner[axis]) >> BigInt(level))) ?? null,
   narrow() {
     const picture = solidPicture();
     const level = picture ? levelOf(picture) : 0;
     const isCurrent = !cube || picture?.level === Math.max(0, cube.level - LEVELS_IN_A_PICTURE);
     if (!picture || !isCurrent || level <= (cube ? DRAWING_LEVEL : LEVELS_IN_A_PICTURE) || !(cube || picture.level))
       return false;
-    moveTo(nearestCells(picture, 1 / 6), Math.min(level, cube?.level ?? level) - 1);
+    aimAt(nearestCells(picture, 1 / 6), Math.min(level, cube?.level ?? level) - 1);
     return true;
   },
   widen() {
@@ -111,21 +122,28 @@ Object.assign(beyondView, {
   /** @param {number[]} block */
   enter(block) {
     const picture = solidPicture();
-    const level = Math.max((picture?.level ?? 0) + LEVELS_IN_A_PICTURE - LEVELS_PER_CLICK, DRAWING_LEVEL);
-    if (picture)
-      moveTo(
-        middleOf(
-          picture,
-          block.map((at) => at + 0.5),
-        ),
-        level,
-      );
+    if (!picture) return;
+    const level = Math.max(picture.level + LEVELS_IN_A_PICTURE - LEVELS_PER_CLICK, DRAWING_LEVEL);
+    aimAt(
+      cellAt(
+        picture,
+        block.map((at) => at + 0.5),
+      ),
+      level,
+    );
+    const [[x, y, z], [width, height]] = [block, picture.size];
+    // Only the finer picture says on which of the block's sheets its cells lie.
+    if (picture.values[(z * height + y) * width + x]) descent = { level, after: picture };
   },
   /** @param {number[]} shares */
   slide(shares) {
-    const by = (/** @type {number} */ axis) =>
-      (BigInt(Math.round(shares[axis] * 2 ** 20)) << BigInt(cube?.level ?? 0)) / 2n ** 20n;
-    if (cube) moveTo(cube.centre.map((at, axis) => at + by(axis)));
+    if (!cube) return;
+    const { centre, level } = cube;
+    const ways = shares.map(
+      (share, axis) => slidPast[axis] + (BigInt(Math.round(share * Number(SLIDE_UNITS))) << BigInt(level)),
+    );
+    slidPast = ways.map((way) => way % SLIDE_UNITS);
+    moveTo(centre.map((at, axis) => at + ways[axis] / SLIDE_UNITS));
   },
 });
 
@@ -162,8 +180,17 @@ export function restoreWindow(saved) {
  */
 function descend(picture, level) {
   const next = Math.max(level, picture.level + 1);
-  moveTo(nearestCells(picture), next);
+  aimAt(nearestCells(picture), next);
   if (picture.level && (next > level || level <= LEVELS_IN_A_PICTURE)) descent = { level, after: picture };
+}
+
+/** If the window shows no cells, moves it to them. If they do not fit in it, the whole volume is shown. */
+function findCells() {
+  const bounds = lab.status?.bounds;
+  if (!cube || !bounds || solidPicture()?.values.some(Boolean)) return;
+  const [min, max, side] = [bounds.min.map(BigInt), bounds.max.map(BigInt), 1n << BigInt(cube.level)];
+  if (min.some((at, axis) => max[axis] - at >= side)) moveTo(null);
+  else aimAt(min.map((at, axis) => (at + max[axis] + 1n) >> 1n));
 }
 
 sides.addEventListener("change", () => {
@@ -177,11 +204,8 @@ on(["frame"], () => {
   if (descent && picture && picture.level < descent.after.level) descend(picture, descent.level);
 });
 place.addEventListener("change", () => {
-  const numbers = place.value
-    .trim()
-    .replaceAll("−", "-")
-    .split(/[\s,;]+/);
-  if (numbers.length === 3 && numbers.every((text) => /^-?\d{1,1200}$/.test(text))) moveTo(numbers.map(BigInt));
+  const cell = coordinatesIn(place.value, 3);
+  if (cell) aimAt(cell);
   else toast(say("threeCoordinates"), { error: true });
 });
 find("#window-moves").append(
@@ -209,3 +233,4 @@ watch(
   },
 );
 on(["opened"], beyondView.leave);
+on(["reset"], findCells);
