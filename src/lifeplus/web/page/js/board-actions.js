@@ -21,9 +21,6 @@ import { volumeControls } from "./views/volume.js";
  * @property {(status: Status) => boolean} [pressed]
  */
 
-/** On a lower stage, the cubes would leave the sheets squares too small for a finger. */
-const LEAST_HEIGHT_WITH_CUBES = 320;
-
 export const view = () => (isSolid() ? volumeControls : flatControls);
 
 const busy = (/** @type {Status | null} */ status) => Boolean(status?.playing || status?.goal);
@@ -50,10 +47,16 @@ function showing(volumeView) {
 /** @param {Status} status */
 export const canBeginGame = ({ world, game }) => world.named && world.colours === 2 && !game;
 
+/** Whether the cubes would leave the sheets of a game squares that are large enough for a finger. */
+function hasRoomForCubes() {
+  const { clientWidth, clientHeight } = find("#stage");
+  return clientHeight >= (clientWidth < 600 ? 560 : 320);
+}
+
 /** @param {string} where */
 export function beginGame(where) {
   if (settings.volumeView === "cubes" || settings.volumeView === "projections")
-    adjust({ volumeView: find("#stage").clientHeight < LEAST_HEIGHT_WITH_CUBES ? "sheets" : "cubes" });
+    adjust({ volumeView: hasRoomForCubes() ? "cubes" : "sheets" });
   return send("begin_game", { where });
 }
 
