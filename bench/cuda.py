@@ -10,7 +10,8 @@ from bench.measuring import Row, Stepping, agree, best_of, timed
 from bench.yardstick import per_cell
 from lifeplus.engines.cuda.device import device
 
-FLAT, SOLID, ARRAYS = (65536, 65536), (1024, 1024, 1024), (16384, 16384)
+BOARD, VOLUME, ARRAYS = (65536, 65536), (1024, 1024, 1024), (16384, 16384)
+OTHER_BOARDS = (2048, 2048), (10_000, 10_000), (50_001, 30_011)
 GENERATIONS = 1024
 _UNIT = "million million cells a second"
 
@@ -21,15 +22,18 @@ def rows() -> Iterator[Row]:
     except lp.LifeError as error:
         print(error, file=sys.stderr)
         return
-    soup = lp.Pattern.random(FLAT, seed=1)
-    life = _rate(soup, "Life", FLAT)
+    soup = lp.Pattern.random(BOARD, seed=1)
+    life = _rate(soup, "Life", BOARD)
     arrays, name = _array_rate()
     yield Row("Life as plain CuPy arrays, a byte a cell", name, arrays, _UNIT)
     yield Row(f"Life, 65536x65536 torus, {GENERATIONS:,} generations", name, life, _UNIT, at_least=25)
-    rates = {rule: _rate(soup, rule, FLAT) for rule in ("Day & Night", *_random_rules(12))}
+    for size in OTHER_BOARDS:
+        rate = _rate(lp.Pattern.random(size, seed=1), "Life", size)
+        yield Row(f"Life, {size[0]}x{size[1]} torus", name, rate, _UNIT)
+    rates = {rule: _rate(soup, rule, BOARD) for rule in ("Day & Night", *_random_rules(12))}
     slowest = min(rates, key=rates.__getitem__)
     yield Row(f"The slowest of {len(rates)} other rules", slowest, 100 * rates[slowest] / life, "% of Life", 60)
-    yield Row("4555, 1024x1024x1024 torus", name, _rate(lp.Pattern.random(SOLID, seed=1), "4555", SOLID), _UNIT, 3)
+    yield Row("4555, 1024x1024x1024 torus", name, _rate(lp.Pattern.random(VOLUME, seed=1), "4555", VOLUME), _UNIT, 3)
 
 
 def _rate(soup: lp.Pattern, rule: str, size: tuple[int, ...]) -> float:
@@ -48,7 +52,7 @@ def _random_rules(count: int) -> Iterator[str]:
 
 
 def _array_rate() -> tuple[float, str]:
-    """And the device's name."""
+    """Return the rate of Life on plain CuPy arrays, and the device's name."""
     import cupy
 
     soup, generations = lp.Pattern.random(ARRAYS, seed=1), 16

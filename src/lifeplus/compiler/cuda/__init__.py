@@ -1,4 +1,4 @@
-"""Printing a circuit as CUDA. `step.cu` walks the board; what is printed here is the rule's part of that walk."""
+"""Printing a circuit as CUDA. `step.cu` walks the board, and this package prints the rule's part of that walk."""
 
 from functools import lru_cache
 from importlib import resources
@@ -15,29 +15,29 @@ _INSTRUCTIONS_PER_TURN = 600  # a longer loop is slow to compile, and outgrows t
 
 class StepSource(NamedTuple):
     text: str
-    """It follows `board.cu`, and defines `step_once`, `step_many` and `wrap_ghosts`."""
+    """The source of the kernels `step_once`, `step_many` and `wrap_ghosts`. It needs `board.cu` ahead of it."""
     words: int
     """How many words of a row each thread takes."""
     generations: int
-    """How many `step_many` takes."""
+    """How many generations one launch of `step_many` steps."""
     instructions: int
-    """About how many a word costs in each generation."""
+    """About how many instructions a word costs in each generation."""
 
 
 @lru_cache(maxsize=64)
 def step_source(circuit: Circuit, wraps: bool) -> StepSource:
-    """As many words a thread, and then as many generations a launch, as fit in registers.
+    """Give each thread as many words, and then each launch as many generations, as fit in registers.
 
-    A volume takes one generation a launch, since a thread holds one sheet and a second would need its neighbours.
+    A volume takes one generation a launch. A thread steps only one sheet, and a second generation would need three.
     """
     single = Stage(circuit, 1)
     room = max(1, min(_CARRIED_REGISTERS // max(single.carried, 1), _INSTRUCTIONS_PER_TURN // single.instructions))
-    flat = circuit.dimensions == 2
-    words = next((words for words in _WORD_CHOICES if words * (4 if flat else 2) <= room), 1)
-    generations = min(room // words, _MOST_GENERATIONS) if flat else 1
+    is_2d = circuit.dimensions == 2
+    words = next((words for words in _WORD_CHOICES if words * (4 if is_2d else 2) <= room), 1)
+    generations = min(room // words, _MOST_GENERATIONS) if is_2d else 1
     constants = {
         "PLANES": circuit.planes,
-        "SHEETS": 1 if flat else 3,
+        "SHEETS": 1 if is_2d else 3,
         "WORDS": words,
         "GENERATIONS": generations,
         "WRAPS": int(wraps),

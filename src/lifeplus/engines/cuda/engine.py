@@ -20,8 +20,8 @@ _WRITING_LANES = LANES - 2  # as in step.cu
 _LEAST_BAND, _MOST_BAND = 4, 1 << 20  # rows
 _INSTRUCTIONS_PER_CALL = 10**12
 _LAUNCHES_PER_CALL = 1000
-_HOST_BOARDS = 4  # the processor needs room for this many to take over: two to step, one to replay, and one fetched
-_STEPPING_PER_FETCH = 50  # copies for replaying take about one part in so many of the time
+_HOST_BOARDS = 4  # to take over, the processor needs two boards to step, one to replay from, and one fetched
+_STEPPING_PER_FETCH = 50  # stepping takes this many times as long as the copies for replaying
 _LEAST_SECONDS_PER_FETCH = 1
 
 # These are estimates. Every device is taken to reach the same shares of its own peak speeds.
@@ -41,7 +41,7 @@ class Cuda(Engine):
     _compiled: ClassVar[set[tuple[Rule, Edge | None]]] = set()
 
     def _load(self, cells: Cells) -> None:
-        world, generation = self.world, self.generation
+        world = self.world
         assert world.space.board
         self._box, self._wraps = world.space.board, world.space.edge is Edge.WRAP
         self._board = DeviceBoard.of(self._box, world.rule.planes)
@@ -50,7 +50,7 @@ class Cuda(Engine):
             self._buffers = [device_copy(cells, self._box, self._board.planes), spare]
             self._record = device().record(self._board)
         self._source = step_source(circuit_of(world, lookup_count), self._wraps)
-        self._replay = self._replay_of(cells), generation  # with the generation that it leads to
+        self._replay = self._replay_of(cells), self.generation  # with the generation that it leads to
         self._pace = _pace(world, self._board)
 
     def _replay_of(self, cells: Cells) -> Replay:
@@ -63,11 +63,9 @@ class Cuda(Engine):
     def _own_refusal(cls, world: World) -> str | None:
         if not world.space.board:
             return Message("it needs a size along every axis")
-        return (
-            Message("it cannot join the edges of a {}", world.space.joined_edges.name)
-            if world.space.joined_edges
-            else None
-        )
+        if joined := world.space.joined_edges:
+            return Message("it cannot join the edges of a {}", joined.name)
+        return None
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
@@ -102,7 +100,7 @@ class Cuda(Engine):
         source, board = self._source, self._board
         name, together = ("step_many", source.generations) if most >= source.generations else ("step_once", 1)
         step, wrap_ghosts = (device().kernel(source.text, kernel) for kernel in (name, "wrap_ghosts"))
-        band, threads = self._shares(step)
+        band, threads = self._band_and_threads(step)
         work = board.depth * board.height * board.stride * source.instructions * together
         with uninterrupted():
             for _ in range(min(most // together, _LAUNCHES_PER_CALL, 1 + _INSTRUCTIONS_PER_CALL // work)):
@@ -120,10 +118,10 @@ class Cuda(Engine):
         if cells.replay.generations * self._pace > due and memory.fits(_HOST_BOARDS * cells.nbytes):
             self._replay = Replay(self.world, cells.on_host), self.generation
 
-    def _shares(self, step: DeviceKernel) -> tuple[int, int]:
-        """The rows in a band, and the threads to launch.
+    def _band_and_threads(self, step: DeviceKernel) -> tuple[int, int]:
+        """Return the number of rows in a band, and the number of threads to launch.
 
-        Each band steps some rows of its neighbours again, so there are only as many as fill the device once.
+        Each band steps some rows of its neighbours again, so there are only enough bands to fill the device once.
         """
         walks_per_band = self._board.stride // self._source.words * self._board.depth
         bands = max(1, step.resident_threads // LANES * _WRITING_LANES // walks_per_band)
@@ -142,12 +140,12 @@ def _speed() -> Speed:
 
 
 def _seconds_per_pass(board: DeviceBoard) -> float:
-    """The time to read the board and write it again."""
+    """Return the time to read the board and write it again."""
     return 2 * board.nbytes / (_SHARE_OF_BANDWIDTH * _speed().bytes)
 
 
 def _pace(world: World, board: DeviceBoard) -> float:
-    """The seconds for a generation, which are set by the gates, the memory or the launches, whichever is slowest."""
+    """Return the seconds for a generation. The slowest of the gates, the memory and the launches sets them."""
     instructions = board.depth * board.height * board.stride * circuit_for(world.rule).gates * _INSTRUCTIONS_PER_GATE
     together = _USUAL_GENERATIONS if world.space.dimensions == 2 else 1
     return max(instructions / _speed().instructions, max(_seconds_per_pass(board), _SECONDS_PER_LAUNCH) / together)
