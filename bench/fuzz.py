@@ -216,7 +216,9 @@ def _cell(random: Random) -> list[int]:
 
 
 _FIELDS: dict[str, Callable[[Random], object]] = {
-    **dict.fromkeys(["level", "seed", "state", "gesture", "turns", "colours", "role", "count", "seen"], _number),
+    **dict.fromkeys(
+        ["level", "seed", "state", "gesture", "turns", "colours", "role", "count", "seen", "radius"], _number
+    ),
     **dict.fromkeys(["corner", "centre", "cell"], _cell),
     **dict.fromkeys(["play", "pause_at_end", "clip", "on", "anyway"], lambda random: False),
     "afresh": lambda random: random.random() < 0.5,
@@ -235,6 +237,7 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     "speed": lambda random: random.choice([30, "max", 0, float("inf")]),
     "part": lambda random: random.choice(["birth", "survival"]),
     "axis": lambda random: random.choice("xyzw"),
+    "mode": lambda random: random.choice(["or", "xor", "and", "copy"]),
     "edge": lambda random: random.choice(["wrap", "absorb", "reflect"]),
     "where": lambda random: random.choice(["here", "volume", "chessboard"]),
     "format": lambda random: random.choice(["rle", "rle3", "mc", "cells", "lif", "chess", "png"]),

@@ -77,7 +77,7 @@ class Autosaver:
 
 
 def _selection(scene: Scene) -> object:
-    return scene.selection, scene.floating and scene.floating.cells.frame
+    return scene.selection, id(scene.floating)
 
 
 def _message(scene: Scene, done: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lifeplus.base.box import Box
 from lifeplus.formats import chess
-from lifeplus.lab.workbench import Scene, Workbench
+from lifeplus.lab.workbench import Scene, Workbench, editing
 from lifeplus.lab.workbench.record import latest_steps
 from lifeplus.lab.workbench.worlds import RULES_OF_COUNTS
 from lifeplus.logic import Machine
@@ -53,6 +53,9 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "colours": {state: str(count) for state, count in now.populations.items()} if coloured else None,
         "bounds": box_json(now.bounds),
         "selection": box_json(scene.selection),
+        "selectionParts": scene.selection and [*map(box_json, editing.selection_parts(now.space, scene.selection))],
+        "isFloating": scene.floating is not None,
+        "pasteMode": scene.floating and scene.floating.mode,
         "world": _world(scene.world),
         "outcome": outcome and outcome_json(outcome),
         "name": now.name and now.name[:_MOST_TEXT],

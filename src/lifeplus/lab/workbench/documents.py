@@ -12,7 +12,7 @@ from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
 from lifeplus.lab.workbench.document_upgrades import upgraded
 from lifeplus.lab.workbench.machines import machine_for
-from lifeplus.lab.workbench.scene import Floating, Scene
+from lifeplus.lab.workbench.scene import Floating, PasteMode, Scene
 from lifeplus.lab.workbench.segment import MAX_SEGMENTS, Segment, latest_segments
 from lifeplus.position import Arrangement, Position
 from lifeplus.storage.tree import MAX_LEVEL, Tree
@@ -65,6 +65,8 @@ class _Document(_Versioned):
     """Whether edits between `origin` and `start` were too large to save."""
     floating: tuple[str, str] | None = None
     """The selected cells, and all that lies beneath them."""
+    paste_mode: PasteMode | None = None
+    """How the floating cells combine with those beneath."""
     is_edited: bool | None = None
     selection: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]] | None = None
 
@@ -92,6 +94,7 @@ def to_document(scene: Scene) -> str:
             origin=None if origin is None else _text(origin),
             is_cut=is_cut,
             floating=scene.floating and (_text(_unbounded(scene.floating.cells, scene)), _text(scene.floating.beneath)),
+            paste_mode=scene.floating.mode if scene.floating else None,
             selection=scene.selection,
             is_edited=scene.is_edited,
         )
@@ -160,7 +163,7 @@ def _scene_of(document: _Document) -> Scene:
     )
     if not document.selection:
         return scene
-    box, selected = Box(*document.selection), editing.selected(scene, Box(*document.selection))
+    box, selected = Box(*document.selection), editing.selected_again(scene, Box(*document.selection))
     if not document.floating:
         return selected
     cells, beneath = formats.parse(document.floating[0]), _in_world_of(scene, document.floating[1])
@@ -168,7 +171,7 @@ def _scene_of(document: _Document) -> Scene:
         raise FormatError(_MISMATCHED)
     if max([0, *cells.populations]) > scene.world.rule.top_state or beneath.generation != scene.now.generation:
         raise FormatError(_MISMATCHED)
-    floating = Floating(replace(beneath, storage=cells.storage, frame=box), beneath)
+    floating = Floating(replace(beneath, storage=cells.storage, frame=box), beneath, document.paste_mode)
     return replace(scene, selection=box, floating=floating)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lifeplus.base.box import Box
 from lifeplus.base.errors import LifeError, note
@@ -18,12 +18,16 @@ from lifeplus.world import World, WorldChoice
 
 _drawings = count()
 
+PasteMode = Literal["or", "xor", "and", "copy"]
+
 
 class Floating(NamedTuple):
     """Cells that were lifted or pasted. Until the next step they move over what lies beneath without harming it."""
 
     cells: Arrangement
     beneath: Position
+    mode: PasteMode | None = None
+    """How the cells combine with those beneath. Lifted cells have no mode, and lie on top as with `or`."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +145,7 @@ class Scene:
         return [
             self.now,
             *(segment.start for segment in self.segments),
-            *(self.floating or ()),
+            *((self.floating.cells, self.floating.beneath) if self.floating else ()),
             self.origin or self.now,
         ]
 

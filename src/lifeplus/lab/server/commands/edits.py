@@ -7,12 +7,14 @@ from pydantic import Field
 
 from lifeplus.base.box import Box
 from lifeplus.base.errors import LifeError, quoted
-from lifeplus.lab.server.commands.tab import Cell, Line, Pair, Tab, command
+from lifeplus.lab.server.commands.tab import Cell, Line, Tab, command
 from lifeplus.lab.workbench import editing, worlds
+from lifeplus.lab.workbench.scene import PasteMode
 from lifeplus.logic.words import number_in
 from lifeplus.world import WorldChoice
 
 _MOST_CELLS_IN_A_STROKE = 100_000
+_WIDEST_AIM = 16
 
 Count = Annotated[int, Field(ge=0, le=26)]
 Counts = Annotated[frozenset[Count], Field(max_length=27)]
@@ -39,14 +41,46 @@ def draw(
 
 
 @command
-def select(tab: Tab, corners: tuple[Pair, Pair] | None) -> None:
-    box = corners and Box(corners[0], corners[0]).hull(Box(corners[1], corners[1]))
+def select(tab: Tab, corners: tuple[Cell, Cell] | None) -> None:
+    if corners and len(corners[0]) != len(corners[1]):
+        raise LifeError("a selection needs {} coordinates at each corner", tab.bench.scene.now.dimensions)
+    box = corners and Box(tuple(map(min, *corners)), tuple(map(max, *corners)))
     tab.bench.adjust(lambda scene: editing.selected(scene, box))
 
 
 @command
 def select_all(tab: Tab) -> None:
     tab.bench.adjust(editing.selected_whole)
+
+
+@command
+def select_object(tab: Tab, cell: Cell, radius: Annotated[int, Field(ge=0, le=_WIDEST_AIM)] = 0) -> None:
+    """Pick up the object nearest to a cell. If there is none within the radius, drop the selection."""
+    if not (picked := editing.picked(tab.bench.scene, cell, radius)):
+        return select(tab, None)
+    tab.bench.pause()
+    return tab.bench.edit(lambda _: picked)
+
+
+@command
+def select_less(tab: Tab) -> None:
+    tab.bench.edit(editing.shrunk)
+
+
+@command
+def erase_outside(tab: Tab) -> None:
+    tab.bench.edit(editing.erased_outside)
+
+
+@command
+def step_inside(tab: Tab) -> None:
+    tab.bench.pause()
+    tab.bench.edit(editing.stepped_inside)
+
+
+@command
+def paste_mode(tab: Tab, mode: PasteMode) -> None:
+    tab.bench.edit(lambda scene: editing.in_paste_mode(scene, mode))
 
 
 @command
@@ -74,8 +108,8 @@ def move(tab: Tab, by: Cell, gesture: int | None = None) -> None:
 
 
 @command
-def rotate(tab: Tab, turns: int) -> None:
-    tab.bench.edit(lambda scene: editing.rotated(scene, turns))
+def rotate(tab: Tab, turns: int, axis: Line = "z") -> None:
+    tab.bench.edit(lambda scene: editing.rotated(scene, turns, axis))
 
 
 @command

@@ -11,6 +11,7 @@ from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server.commands.tab import Cell, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, documents, editing, worlds
+from lifeplus.lab.workbench.scene import PasteMode
 from lifeplus.position import Arrangement, without_marks
 from lifeplus.world import WorldChoice
 from lifeplus.world.rules.rule_text import as_rule_file
@@ -65,7 +66,14 @@ def formula(tab: Tab, text: str, play: bool) -> None:
 
 
 @command
-def paste(tab: Tab, centre: Cell, text: str | None = None, name: Line | None = None, anyway: bool = False) -> Json:
+def paste(
+    tab: Tab,
+    centre: Cell,
+    text: str | None = None,
+    name: Line | None = None,
+    anyway: bool = False,
+    mode: PasteMode | None = None,
+) -> Json:
     """Paste text, or a pattern of the library.
 
     A pattern of another rule is pasted only with `anyway`, so that the page can first ask the user.
@@ -83,7 +91,7 @@ def paste(tab: Tab, centre: Cell, text: str | None = None, name: Line | None = N
     if not (fits and (anyway or editing.has_same_rule(scene, pattern))):
         return {"pasted": False, "fits": fits}
     tab.bench.pause()
-    tab.bench.edit(lambda scene: editing.pasted(scene, pattern, centre))
+    tab.bench.edit(lambda scene: editing.pasted(scene, pattern, centre, mode))
     return {"pasted": True}
 
 
