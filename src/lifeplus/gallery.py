@@ -22,7 +22,6 @@ from lifeplus.sources import pattern_of
 Item = Entry | Scenario
 
 _CARD_SIDE = 168
-_SECONDS_TO_ANSWER = 4
 _MOST_BITS = 8
 """A machine with more bits of output than this has a label for each word, and not for each bit."""
 
@@ -56,7 +55,7 @@ def _files(items: list[Item]) -> Iterator[tuple[str, FileKind, Callable[[], str 
 
 def _picture_of(item: Item) -> bytes:
     simulation = Simulation(pattern_of(item))
-    simulation.step(item.best_generation if isinstance(item, Scenario) else 0)
+    simulation.step(item.best_generation)
     return pictures.png(simulation.position, side=_CARD_SIDE)
 
 
@@ -76,11 +75,11 @@ def _page_of(item: Item) -> str:
 
 
 def _options_for(design: Machine) -> PlayerOptions:
-    """Play a machine fast enough to answer in a few seconds. Label its inputs with their values, and its outputs."""
+    """Play a large machine fast. Label its inputs with their values, and its outputs."""
     bits, reading = design.inputs | design.outputs, design.read(design.pattern())
     places = bits | {word: bits[names[len(names) // 2]] for word, names in design.words.items()}
     inputs = design.numbers({name: reading[name] for name in design.inputs})
     outputs = {name: reading[name] for name in design.outputs}
     labels = {f"{name} = {value}": places[name] for name, value in inputs.items()}
     labels |= {name: places[name] for name in (outputs if len(outputs) <= _MOST_BITS else design.numbers(outputs))}
-    return PlayerOptions(speed=max(60, round((design.tick or design.delay) // _SECONDS_TO_ANSWER, -2)), labels=labels)
+    return PlayerOptions(speed=60 if design.delay < 1000 else 4000, labels=labels)

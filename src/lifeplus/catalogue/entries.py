@@ -24,6 +24,8 @@ class Entry:
     discoverer: str | None = None
     year: int | None = None
     aliases: Sequence[str] = ()
+    best_generation: int = 0
+    """The generation that a picture of the entry shows."""
     listed_as: str | None = None
     """The heading to list the entry under, if people know it by a narrower word than its `kind` or `role`."""
     # Where the catalogue gives these fields, they agree with what `identify` finds.

@@ -38,10 +38,11 @@ def long_names_and_an_error(tab):
 
 
 def ending_on_a_small_board(tab):
-    tab.send("library", name="duo-random", play=False, seed=1)
-    tab.send("go_to", generation="1000")
+    tab.send("library", name="duo-chains", play=False)
+    tab.module("state", "m.adjust({speed: 60})")
     tab.send("play")
     expect(tab.page.locator("#ending")).to_be_visible()
+    tab.send("pause")
 
 
 def machine(tab):

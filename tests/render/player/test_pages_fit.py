@@ -45,7 +45,7 @@ def test_a_machines_page_has_a_title_labels_and_a_useful_speed(open_page, site):
     player.expect(title="4-bit adder")
     player.wait_frames()
     assert {"a = 6", "b = 7", "sum0", "sum4"} <= set(player.page.evaluate("[...written]"))
-    expect(player.find("#speed-text")).to_have_text("9,900 a second")
+    expect(player.find("#speed-text")).to_have_text("4,000 a second")
 
 
 def test_the_gallery_keeps_a_language_on_a_reload_and_on_back(open_page, site):

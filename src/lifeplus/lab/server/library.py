@@ -48,5 +48,5 @@ def preview(name: str) -> bytes | None:
     if item is None:
         return None
     simulation = Simulation(pattern_of(item))
-    simulation.step(0 if isinstance(item, Entry) else item.best_generation)
+    simulation.step(item.best_generation)
     return png(simulation.position, side=_PREVIEW_SIDE)

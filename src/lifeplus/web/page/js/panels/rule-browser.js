@@ -16,7 +16,9 @@ const list = find("#rule-suggestions");
 /** @param {NamedRule} named */
 function ruleCard(named) {
   const { name, title, about, rule, demonstration } = named;
-  const item = card(demonstration, title[language()], [rule, about[language()]], () => chooseRule(named));
+  const item = card(demonstration, title[language()], [rule === title[language()] ? "" : rule, about[language()]], () =>
+    chooseRule(named),
+  );
   item.append(iconButton("play", say("demonstrate"), () => openExhibit(demonstration)));
   item.dataset.name = name;
   return item;
@@ -67,7 +69,6 @@ function showSuggestions(shown) {
   list.hidden = !options.length;
   box.ariaExpanded = String(!list.hidden);
   box.removeAttribute("aria-activedescendant");
-  if (options.length) find("#rule-form").scrollIntoView({ block: "nearest" });
 }
 
 /** The arrows go through the suggestions. Until they do, Enter takes the text as typed. @param {KeyboardEvent} event */
