@@ -4,7 +4,7 @@ from pathlib import Path
 
 UPRIGHT, SIDEWAYS, DESKTOP = SCREENS = (390, 844), (844, 390), (1280, 800)
 
-_CHECK = f"() => ({Path(__file__).with_name('layout_faults.js').read_text('utf-8')})()"
+LAYOUT_FAULTS = f"() => ({Path(__file__).with_name('layout_faults.js').read_text('utf-8')})()"
 
 
 def resize(page, screen):
@@ -13,4 +13,4 @@ def resize(page, screen):
 
 def layout_faults(page):
     """List the text that is cut off or lies on other text, the bars that cover a board, and any sideways scrolling."""
-    return page.evaluate(_CHECK)
+    return page.evaluate(LAYOUT_FAULTS)

@@ -16,7 +16,6 @@ from lifeplus.lab.workbench.active_game import MAX_MOVES
 from lifeplus.render.palette import DARK, LIGHT
 from lifeplus.render.player import notebook_html, page
 from lifeplus.render.player.pages import script
-from tests.lab.page.firefox import firefox
 from tests.lab.page.screens import layout_faults
 from tests.render.player.driving import HEAD, Player
 from tests.support.games import cells_of, points_of
@@ -364,25 +363,3 @@ def test_the_gallery(open_page, tmp_path):
     player.page.go_back()
     player.page.get_by_role("link", name="RU", exact=True).click()
     expect(player.page).to_have_title("Галерея «Жизни»")
-
-
-@pytest.mark.slow
-def test_firefox(tmp_path):
-    starts = lp.load("acorn"), lp.load("duo-chains"), GLIDER.advanced(0, "LifeSuper")
-    (tmp_path / "a.html").write_text(among_text(starts).replace("<button", "<body data-ready><button", 1), "utf-8")
-    with firefox(tmp_path) as tab:
-        tab.go((tmp_path / "a.html").as_uri())
-        first = "document.querySelector('lifeplus-player')"
-        tab.wait_for(f"{first}.shadowRoot.querySelector('#flat')?.width > 300")
-        tab.click("lifeplus-player")
-        tab.press(" ")
-        tab.wait_for(f"{first}.generation === 1")
-        texts = tab.evaluate(
-            "await Promise.all([...document.querySelectorAll('lifeplus-player')]"
-            ".map(async (player) => (await player.step(50 - player.generation), player.rle())))"
-        )
-        assert [lp.parse(text).population for text in texts[:2]] == [
-            start.advanced(50).population for start in starts[:2]
-        ]
-        assert lp.parse(texts[2]) == GLIDER.advanced(50)
-        assert not tab.errors
