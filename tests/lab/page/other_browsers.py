@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 from tests.support.programs import program
 
-PATIENCE = 60
+PATIENCE = 40
 KEYS = {"Control": "\ue009", "Enter": "\ue007", "Delete": "\ue017"}
 FIREFOX_PREFERENCES = {
     "ui.prefersReducedMotion": 1,

@@ -70,7 +70,9 @@ def play_a_saved_page(tab, path, start):
     tab.press(" ")
     tab.wait_for(f"{PLAYER}.generation === 2")
     text = tab.evaluate(f"(await {PLAYER}.step(48), await {PLAYER}.rle())")
-    assert lp.parse(text).population == start.advanced(50).population
+    assert lp.parse(text).population == start.advanced(50).live().population
+    tab.press("Control", "c")
+    tab.wait_for(f"{PLAYER}.shadowRoot.querySelector('#toasts').textContent.includes('Copied')")
     assert tab.evaluate(f"await ({LAYOUT_FAULTS})()") == []
 
 

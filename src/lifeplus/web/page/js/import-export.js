@@ -110,21 +110,29 @@ export async function paste() {
 }
 
 /** Copies the selection, or else the board. Resolves to whether that succeeded. */
-export async function copy() {
-  const { answer } = await send("copy");
-  if (!answer) return false;
-  lastCopied = answer.text;
-  await toClipboard(answer.text, say("copied"));
-  return true;
+export function copy() {
+  return toClipboard(cellsToCopy());
 }
 
-export async function shareLink() {
+async function cellsToCopy() {
+  const { answer } = await send("copy");
+  if (!answer) return undefined;
+  lastCopied = answer.text;
+  return { text: answer.text, confirmation: "copied" };
+}
+
+export function shareLink() {
+  return toClipboard(linkToCopy());
+}
+
+async function linkToCopy() {
   const { answer } = await send("document");
-  if (!answer) return;
+  if (!answer) return undefined;
   const whole = await linkTo({ document: answer.text, view: viewpoint() });
   const link = whole ?? (answer.recipe && (await linkTo({ document: answer.recipe, view: viewpoint() })));
-  if (link) await toClipboard(link, say(whole ? "linkCopied" : "machineLinkCopied"));
-  else toast(say("linkTooLong"), { offer: { label: say("saveFile"), accept: () => download(formats()[0]) } });
+  if (link) return { text: link, confirmation: whole ? "linkCopied" : "machineLinkCopied" };
+  toast(say("linkTooLong"), { offer: { label: say("saveFile"), accept: () => download(formats()[0]) } });
+  return undefined;
 }
 
 function formats() {

@@ -27,9 +27,8 @@ async function rle() {
   return /** @type {string | undefined} */ ((await send("copy")).answer);
 }
 
-async function copy() {
-  const text = await rle();
-  if (text) await toClipboard(text, say("copied"));
+function copy() {
+  return toClipboard(rle().then((text) => (text ? { text, confirmation: "copied" } : undefined)));
 }
 
 function showAbout() {
