@@ -108,17 +108,21 @@ class Pattern(Arrangement):
         fps: float | None = None,
         view: str | None = None,
         pixels: int = 640,
+        theme: str | None = None,
+        labels: bool = False,
+        explain: bool = False,
         rule: str | Rule | World | None = None,
         size: str | Sequence[int | None] | None = None,
         edge: str | None = None,
         colours: int | None = None,
     ) -> None:
-        """Write a .png, an animated .gif or an .html page that plays. The keywords are `lifeplus render`'s options."""
+        """Write a .png, an .svg, an animated .gif or an .html page. The keywords are `lifeplus render`'s options."""
         from lifeplus.render.saving import Rendering
         from lifeplus.simulation import advanced
 
         start = placed_in(self, WorldChoice.from_keywords(rule, size, edge, colours))
-        Rendering(start.dimensions, path, frames, step, fps, view, pixels).save(advanced(start, generations))
+        request = Rendering(start.dimensions, path, frames, step, fps, view, pixels, theme, labels, explain)
+        request.save(advanced(start, generations))
 
     def to_text(self, format: str | None = None) -> str:
         """In a format such as `rle`, `mc` or `chess`. The default is RLE, or RLE3 for a 3D pattern."""

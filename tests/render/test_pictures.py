@@ -82,7 +82,7 @@ def test_outgrowing_memory_is_no_mistake(command):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["-o", "a.jpg"], ".png, .gif or .html"),
+        (["-o", "a.jpg"], ".png, .svg, .gif or .html"),
         (["-o", "a.png", "--view", "sheets"], "for volumes"),
         (["-o", "a.png", "--frames", "5"], "needs a .gif"),
         (["-o", "a.gif", "--frames", "0"], "from 1 to 10,000 frames"),

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import lifeplus as lp
-from lifeplus.render import animation
+from lifeplus.render import plots
 from lifeplus.simulation.live import LiveSimulation
 from tests.support import family_oracle as oracle
 from tests.support.games import GLIDER, cells_of, pattern_of, randoms
@@ -88,8 +88,8 @@ def test_the_lab_stops_at_the_ending():
     assert (universe.outcome, universe.position) == (lp.Outcome("settled", 128), start.advanced(128))
 
 
-def test_a_plot_leaves_out_the_marks(monkeypatch):
-    tops, axes = [], animation._axes
-    monkeypatch.setattr(animation, "_axes", lambda *arguments: tops.append(arguments[-1]) or axes(*arguments))
-    animation.plot(lp.parse(GLIDER, rule="LifeHistory"), 40, 1, 200)
+def test_a_plot_leaves_out_the_marks(monkeypatch, tmp_path):
+    tops, axes = [], plots._axes
+    monkeypatch.setattr(plots, "_axes", lambda *arguments: tops.append(arguments[-1]) or axes(*arguments))
+    lp.parse(GLIDER, rule="LifeHistory").render(tmp_path / "a.png", view="plot", frames=40)
     assert tops == [5]

@@ -163,19 +163,31 @@ def render(
     output: Annotated[
         str,
         Option(
-            "--output", "-o", metavar="FILE", help="A .png, an animated .gif, or an .html page that plays by itself."
+            "--output", "-o", metavar="FILE", help="A .png, an .svg, an animated .gif, or an .html page that plays."
         ),
     ],
     generations: options.GenerationsFirst = 0,
     frames: Annotated[
-        int | None, Option("--frames", metavar="N", help="For a GIF or a plot. Default: one period, if it repeats.")
+        int | None, Option("--frames", metavar="N", help="For a strip, a plot or a GIF, whose default is one period.")
     ] = None,
     step: Annotated[int, options.count("--step", help="Generations from one frame to the next.")] = 1,
     fps: Annotated[float | None, Option("--fps", metavar="N", help="Frames a second; for a page, generations.")] = None,
     view: Annotated[
-        str | None, Option("--view", metavar="VIEW", help="plot; or for a volume cubes, sheets or projections.")
+        str | None,
+        Option(
+            "--view",
+            metavar="VIEW",
+            help="strip or plot; for a volume also cubes, sheets, diagonal, projections, strip:sheets and so on.",
+        ),
     ] = None,
     pixels: Annotated[int, Option("--pixels", metavar="N", help="The picture's longer side, at most.")] = 640,
+    theme: Annotated[
+        str | None, Option("--theme", metavar="NAME", help="dark (the default), or light for paper.")
+    ] = None,
+    labels: Annotated[bool, Option("--labels", help="Label the files and ranks, as on a chessboard.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Show counts of neighbours. Ring the coming births, and cross the deaths.")
+    ] = False,
     *,
     opening: SourceOptions,
 ) -> int:
@@ -184,7 +196,8 @@ def render(
     from lifeplus.render.saving import Rendering
 
     start = opening.source(source).pattern
-    return rendering.render(start, generations, Rendering(start.dimensions, output, frames, step, fps, view, pixels))
+    request = Rendering(start.dimensions, output, frames, step, fps, view, pixels, theme, labels, explain)
+    return rendering.render(start, generations, request)
 
 
 @app.command(cls=PlainCommand)

@@ -29,6 +29,7 @@ class FileKind(Enum):
 
     PATTERN = "a pattern"
     PICTURE = "a picture"
+    SVG = "an SVG drawing"
     ANIMATION = "an animation"
     MODEL = "a 3D model"
     PAGE = "an HTML page"
@@ -60,6 +61,7 @@ _BEGINNINGS = {
     FileKind.ANIMATION: r"GIF8[79]a",
     FileKind.MODEL: rf"glTF.\0\0\0|VOX ....MAIN|solid\b[^\n]*\s+facet |{_OBJ_PREAMBLE}v(?: +[-+.\de]+){{3}}",
     FileKind.PAGE: r"(?:\s*+<[!?](?!doctype html).*?>)*+\s*+<(?:!doctype html|html|head|body)\b",
+    FileKind.SVG: r"(?:\s*+<[!?].*?>)*+\s*+<svg\b",
     FileKind.TABLE: r'"?(?:apgcode|ending)"?[,;\t]"?count\b',
     FileKind.SCRIPT: r'if ?\(!customElements\.get\("lifeplus-player"\)\)',
     FileKind.STYLE: r"\s*:root \{.*\nlifeplus-player \{",

@@ -8,7 +8,7 @@ from PIL import Image
 
 from lifeplus.base.box import hull
 from lifeplus.position import Arrangement
-from lifeplus.render.pictures import png_bytes
+from lifeplus.render.drawing import png_bytes
 from lifeplus.world.rules.rule import Colour
 
 _STATOR = 128, 128, 128

@@ -5,12 +5,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+import numpy as np
+
 from lifeplus.base.errors import Message, RuleError
 from lifeplus.world.grids import Matrix
+from lifeplus.world.rules.counting import Counting
 from lifeplus.world.rules.neighbourhood import MOORE, Neighbourhood
 from lifeplus.world.rules.rule import Rule, check_colours, check_states
 from lifeplus.world.rules.spelling import impossible_count
 from lifeplus.world.rules.stepping import Conditions
+from lifeplus.world.rules.sums import merged
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,6 +61,17 @@ class BirthSurvival(Rule):
             return Conditions(every - birth, every - survival, self.by_shape)
         odd = Conditions(birth, survival, self.by_shape)
         return Conditions(every - self.birth, every - self.survival, self.by_shape, odd)
+
+    @property
+    def counting(self) -> Counting:
+        birth, survival = (
+            merged(range(count, count + 1) for count in (map(int.bit_count, part) if self.by_shape else part))
+            for part in (self.birth, self.survival)
+        )
+        weights = np.zeros((3,) * self.dimensions, np.int32)
+        weights[tuple(np.array(self.neighbourhood.offsets).T[::-1] + 1)] = 1
+        values = [int(meaning.is_live) for meaning in self.meanings]
+        return Counting(birth, survival, values, weights, 0 in self.birth)
 
     @property
     def live_states(self) -> Collection[int]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lifeplus.base.errors import Message, RuleError
 from lifeplus.world.grids import Matrix
+from lifeplus.world.rules.counting import Counting
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.ranges import WeightedOffsets, Weighting, Weights, weighting_of
 from lifeplus.world.rules.rule import Rule, check_states
@@ -116,6 +117,10 @@ class LargerThanLife(Rule):
             Transition(2, mapped(comes_alive, times), 1),
         )
         return RunningSums(by_parity, (0, value, value * times), transitions)
+
+    @property
+    def counting(self) -> Counting:
+        return Counting(self.birth, self.survival, self._values, self._weighting.weights, self._hides_background)
 
     @property
     def _hides_background(self) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lifeplus.base.errors import RuleError
 from lifeplus.world.rules.birth_survival import BirthSurvival
+from lifeplus.world.rules.counting import Counting
 from lifeplus.world.rules.named import LIFE
 from lifeplus.world.rules.rule import Meaning, Rule, TableRule, colours_from
 from lifeplus.world.rules.stepping import Conditions, DecisionTree
@@ -92,6 +93,10 @@ class Marked(TableRule):
             meanings = [Meaning.LIVE_MARK if state % 2 else Meaning.DEAD_MARK for state in range(self.states)]
         meanings[0], meanings[1], meanings[boundary] = Meaning.EMPTY, Meaning.LIVE, Meaning.BOUNDARY
         return tuple(meanings)
+
+    @property
+    def counting(self) -> Counting:
+        return self.base.counting._replace(values=[int(meaning.is_live) for meaning in self.meanings])
 
     @property
     def unmarked(self) -> Rule:

@@ -8,6 +8,7 @@ from lifeplus.base.errors import RuleError
 from lifeplus.world.grids import Matrix
 from lifeplus.world.rules import shapes
 from lifeplus.world.rules.birth_survival import BirthSurvival
+from lifeplus.world.rules.counting import Counting
 from lifeplus.world.rules.life_like import LifeLike, RuleString
 from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood
 from lifeplus.world.rules.spelling import compact
@@ -55,6 +56,16 @@ class NonTotalistic(BirthSurvival):
                 return str(RuleString(birth, survival, self.neighbourhood, self.states))
         table = shapes.as_map(self.birth, self.survival, self.neighbourhood, self.states)
         return f"{table}/{self.states}" if self.states > 2 else table
+
+    @property
+    def counting(self) -> Counting:
+        return super().counting._replace(shape_name=self._shape_name)
+
+    def _shape_name(self, shape: int) -> str:
+        if not self._spelling().startswith(("MAP", "W")):
+            alike = frozenset(self.neighbourhood.turned_shape(shape, matrix) for matrix in self.symmetries)
+            return shapes.as_letters(alike, self.neighbourhood) or ""
+        return ""
 
     @cached_property
     def symmetries(self) -> Sequence[Matrix]:

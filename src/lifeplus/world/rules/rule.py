@@ -9,6 +9,7 @@ from numbers import Real
 
 from lifeplus.base.errors import RuleError, quoted
 from lifeplus.world.grids import Grid, Matrix
+from lifeplus.world.rules.counting import Counting
 from lifeplus.world.rules.neighbourhood import Neighbourhood
 from lifeplus.world.rules.stepping import Stepping
 
@@ -77,6 +78,11 @@ class Rule(ABC):
     @cached_property
     def stepping(self) -> Stepping:
         return self._stepping()
+
+    @property
+    def counting(self) -> Counting | None:
+        """How the rule counts a cell's neighbours, if it is a rule of birth and survival."""
+        return None
 
     @property
     def grid(self) -> Grid:

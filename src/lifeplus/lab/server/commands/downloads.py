@@ -13,7 +13,7 @@ from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, active_game, documents, editing
 from lifeplus.position import Arrangement
-from lifeplus.render import animation, pictures, player
+from lifeplus.render import animation, pictures, player, plots
 
 _PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
 _MOST_CELLS_COPIED_AS_RLE = 10**6
@@ -55,22 +55,22 @@ def model(tab: Tab, format: Literal["stl", "glb"]) -> BackgroundJob:
 @command
 def picture(tab: Tab, format: Literal["png", "gif", "plot"], view: Line | None = None) -> BackgroundJob:
     scene = tab.bench.scene
-    paint = pictures.painter(scene.now.dimensions, view)
+    figure = pictures.Figure(scene.now.dimensions, view)
     if format == "png":
         return lambda: _file(pictures.png(scene.now, view, _PICTURE_SIDE), "png")
     if format == "gif":
-        return lambda: _file(animation.gif(scene.now, paint), "gif")
+        return lambda: _file(animation.gif(scene.now, figure), "gif")
     return lambda: _file(_population_plot(scene), "png")
 
 
 def _population_plot(scene: Scene) -> bytes:
     """Plot the moves of the active game, or else the generations since the last edit."""
     if game := scene.game:
-        return animation.plot_of([game.start, *(move.step.pattern for move in game.record)], _PICTURE_SIDE)
+        return plots.plot_png(game.start, [game.start, *(move.step.pattern for move in game.record)], _PICTURE_SIDE)
     start = scene.segment.start
-    played = scene.now.generation - start.generation or animation.USUAL_PLOTTED
-    stride = -(-played // animation.USUAL_PLOTTED)
-    return animation.plot(start, played // stride + 1, stride, _PICTURE_SIDE)
+    played = scene.now.generation - start.generation or plots.USUAL_PLOTTED
+    stride = -(-played // plots.USUAL_PLOTTED)
+    return plots.plot_png(start, animation.generations_from(start, played // stride + 1, stride), _PICTURE_SIDE)
 
 
 @command
