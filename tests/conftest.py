@@ -1,5 +1,7 @@
 import json
+import os
 import signal
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +16,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+# The command speaks the locale's language, and this variable overrides the others.
+os.environ["LANGUAGE"] = "en"
 # A shell starts background jobs with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -49,11 +53,15 @@ def lab():
 
 @pytest.fixture
 def command(capsys, tmp_path, monkeypatch):
-    """Run the command in this process, in an empty folder."""
+    """Run the command in this process, in an empty folder. With `terminal`, its output counts as a plain terminal."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments):
-        status = invoke([str(argument) for argument in arguments])
+    def run(*arguments, terminal=False):
+        with monkeypatch.context() as patch:
+            if terminal:
+                patch.setattr(sys.stdout, "isatty", lambda: True)
+                patch.setenv("TERM", "dumb")
+            status = invoke([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
         lines = [json.loads(line) for line in out.splitlines()] if "--json" in arguments else []
         return SimpleNamespace(status=status, out=out, err=err, lines=lines, json=lines[-1] if lines else None)

@@ -17,7 +17,7 @@ from lifeplus.base.russian import in_russian, translations
 MESSAGES = translations()["messages"]
 FROM_THE_SYSTEM = {"permission denied", "no such file or directory", "no space left on device"}
 TAKES_A_TEMPLATE = re.compile(
-    r"Message|note|kind|(Life|Rule|\w+Rule|Misfit|Format|MemoryLimit|\w+Full|Device|Cluster)Error"
+    r"Message|note|labelled|kind|(Life|Rule|\w+Rule|Misfit|Format|MemoryLimit|\w+Full|Device|Cluster)Error"
 )
 
 

@@ -2,12 +2,13 @@
 
 import os
 import re
+import shlex
 import sys
 from dataclasses import replace
 from typing import NamedTuple
 
 from lifeplus import catalogue, formats
-from lifeplus.base.errors import LifeError, Message, note, quoted
+from lifeplus.base.errors import LifeError, Message, Term, note, notes_collected, quoted
 from lifeplus.catalogue import soup_ids
 from lifeplus.formats import apgcode
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
@@ -67,11 +68,17 @@ def _under(pattern: Arrangement, choice: WorldChoice) -> Pattern:
     return Pattern.of(placed_in(pattern, choice) if choice.rule else without_idle_marks(pattern))
 
 
+def has_idle_marks(pattern: Arrangement) -> bool:
+    """Whether the pattern is under a History or Super rule, and has no mark that can affect its live cells."""
+    has_trails = pattern.rule is not None and Meaning.DEAD_MARK in pattern.rule.meanings
+    return has_trails and without_marks(pattern) is not pattern
+
+
 def without_idle_marks(pattern: Arrangement) -> Arrangement:
     """How a History or Super file opens when no rule is named: as its live cells, unless a mark affects them."""
-    has_trails = pattern.rule and Meaning.DEAD_MARK in pattern.rule.meanings
-    if not has_trails or (live := without_marks(pattern)) is pattern:
+    if not has_idle_marks(pattern):
         return pattern
+    live = without_marks(pattern)
     note(
         "The file's rule only adds marks to {}, so its live cells were read without them. To keep the marks, name "
         "the rule: -r {}",
@@ -99,15 +106,19 @@ def resolve(text: str, choice: WorldChoice, chance: RandomOptions) -> Source:
 def named(name: str, choice: WorldChoice, chance: RandomOptions) -> Source | None:
     if name.startswith(soup_ids.PREFIX):
         spec, number = soup_ids.parse_soup_id(name)
-        return Source(spec.pattern(number), f"Soup {number} of the search with seed {quoted(spec.seed)}")
+        return Source(spec.pattern(number), Message("Soup {} of the search with seed {}", number, quoted(spec.seed)))
     item = catalogue.find(name)
     seed = int.from_bytes(os.urandom(3)) if chance.seed is None else chance.seed
     if isinstance(item, catalogue.Entry):
-        return Source(pattern_of(item), Message("{}, from the catalogue", item.name))
+        return Source(pattern_of(item), Message("{}, from the catalogue", Term(item.name, "catalogue", item.name, 0)))
     if item:
         used = seed if item.is_random else None
-        return Source(item.pattern(seed, chance.density, choice), Message("the scenario {}", item.name), used)
-    return _soup(choice, chance, seed) if name.lower() == "soup" else _object(name)
+        return Source(
+            item.pattern(seed, chance.density, choice),
+            Message("the scenario {}", Term(item.name, "catalogue", item.name, 0)),
+            used,
+        )
+    return _soup(choice, chance, seed) if name.lower() in ("soup", "суп") else _object(name)
 
 
 def pattern_of(item: catalogue.Entry | catalogue.Scenario) -> Position:
@@ -122,13 +133,24 @@ def pattern_of(item: catalogue.Entry | catalogue.Scenario) -> Position:
 
 
 def _object(name: str) -> Source | None:
-    if _SQUARES.fullmatch(name) or not (code := apgcodes_by_key().get(lookup_key(name))):
+    if _SQUARES.fullmatch(name) or not (code := apgcodes_by_key(not name.isascii()).get(lookup_key(name))):
         return None
     title = names()[code]
     entry = catalogue.find(title)
-    return Source(
-        pattern_of(entry) if entry else replace(formats.parse(code), name=title, world=parse_world("Life")), title
-    )
+    pattern = pattern_of(entry) if entry else replace(formats.parse(code), name=title, world=parse_world("Life"))
+    return Source(pattern, Term(title, "objects", code, 0))
+
+
+def is_pattern_name(text: str) -> bool:
+    return bool(catalogue.find(text) or _object(text))
+
+
+def is_rule(text: str) -> bool:
+    try:
+        with notes_collected():
+            return bool(WorldChoice.from_keywords(text).rule)
+    except LifeError:
+        return False
 
 
 def _soup(choice: WorldChoice, chance: RandomOptions, seed: int) -> Source:
@@ -166,6 +188,15 @@ def _looks_like_a_path(text: str) -> bool:
 def _not_found(text: str) -> LifeError:
     if os.path.isdir(text):
         return LifeError("{} is a folder, not a pattern file", quoted(text, 200))
+    if kind := catalogue.kind_called(text):
+        return LifeError(
+            "{} is a kind of pattern; did you mean {}? 'lifeplus list patterns --kind {}' lists them all",
+            quoted(text),
+            catalogue.kinds()[kind][0].name,
+            kind,
+        )
+    if text.isprintable() and is_rule(text):
+        return LifeError("{} is a rule, not a pattern; try: lifeplus run soup -r {}", quoted(text), shlex.quote(text))
     if _looks_like_a_path(text):
         return LifeError("no such file: {}", quoted(text, 200))
     near = catalogue.nearest_name(text)

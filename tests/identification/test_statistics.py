@@ -6,7 +6,8 @@ import pytest
 
 import lifeplus as lp
 from lifeplus import catalogue
-from lifeplus.objects import census_text, periodic_object
+from lifeplus.identification.words import census_text
+from lifeplus.objects import periodic_object
 from lifeplus.objects.names import apgcodes_by_key, lookup_key, names
 from lifeplus.sources import RandomOptions, resolve
 from lifeplus.world import WorldChoice

@@ -117,8 +117,8 @@ def test_help_shows_every_option(function, positional, keywords):
     [
         ("xs4_33", "still life"),
         ("ov_s2000", "still life"),
-        ("xp15_4r4z4r4", "oscillator of period 15"),
-        ("ov_p2", "oscillator of period 2"),
+        ("xp15_4r4z4r4", "a period-15 oscillator of 12 cells"),
+        ("ov_p2", "a period-2 oscillator"),
         ("3xq4_66-996", "ship of period 4"),
         ("ov_q8", "ship of period 8"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "gun or puffer"),

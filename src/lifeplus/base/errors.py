@@ -28,6 +28,17 @@ class Message(str):
         return message
 
 
+class Term(str):
+    """English text whose Russian is not among the messages, but at `path` in another table of `russian.toml`."""
+
+    path: tuple[str | int, ...]
+
+    def __new__(cls, english: str, *path: str | int) -> "Term":
+        term = super().__new__(cls, english)
+        term.path = path
+        return term
+
+
 def _kept(argument: object) -> object:
     """Anything but text and numbers is spelled out at once, so that a message is small and can be pickled."""
     if isinstance(argument, LifeError):
@@ -39,6 +50,11 @@ def listed(items: Iterable[object], separator: str = ", ") -> Message:
     """Join the items, each of which can still be translated."""
     items = tuple(items)
     return Message(separator.join(["{}"] * len(items)), *items)
+
+
+def as_sentence(phrase: str) -> str:
+    """Give a phrase a capital letter and a full stop. The result is plain text, so translate the phrase first."""
+    return f"{phrase[:1].upper()}{phrase[1:]}."
 
 
 class LifeError(Exception):

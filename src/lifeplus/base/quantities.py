@@ -84,6 +84,10 @@ def abridged(number: int) -> str:
     return f"{number:,}" if len(digits) <= 18 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 
 
+def every(period: int) -> Message:
+    return Message("every generation") if period == 1 else Message("every {:,} generations", period)
+
+
 def counted(number: int, noun: str) -> Message:
     """The number and its noun, as in `1 cell` or `1,000 cells`."""
     return Message("{:,} " + noun + ("" if number == 1 else "s"), number)

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from lifeplus.base.errors import Message
+from lifeplus.base.errors import Message, Term
 
 
 @cache
@@ -17,6 +17,10 @@ def translations() -> dict[str, dict[str, Any]]:
 
 def in_russian(text: str) -> str:
     """Translate a `Message` and its arguments. Plain text, and a template that has no translation, stay in English."""
+    if isinstance(text, Term):
+        table, key, *place = text.path
+        found = translations()[str(table)].get(str(key))
+        return text if found is None else str(found[place[0]] if place else found)
     if not isinstance(text, Message):
         return text
     known = translations()["messages"]
@@ -26,8 +30,15 @@ def in_russian(text: str) -> str:
     formats = [spec for _, field, spec, _ in Formatter().parse(text.template) if field is not None]
     values = [*map(_value_in_russian, text.arguments, formats)]
     if isinstance(russian, list):
-        russian = russian[_plural_form(next(one for one in text.arguments if isinstance(one, int)))]
+        russian = russian[plural_form(next(one for one in text.arguments if isinstance(one, int)))]
     return str(russian.format(*values)) if russian else _without_formats(text.template).format(*values)
+
+
+def russian_names(name: str) -> list[str]:
+    """Return the Russian title of a pattern, scenario or rule, and the other names that are given in brackets."""
+    title, about = translations()["catalogue"][name]
+    others = ", ".join(re.findall(r"\((.*?)\)", title + about))
+    return [title, title.partition(" (")[0], *filter(None, others.split(", "))]
 
 
 def _value_in_russian(value: object, spec: str | None) -> str:
@@ -41,8 +52,8 @@ def _without_formats(template: str) -> str:
     return re.sub(r"\{:[^}]*\}", "{}", template)
 
 
-def _plural_form(number: int) -> int:
-    """Russian nouns have three forms, as after 1, 2 and 5."""
+def plural_form(number: int) -> int:
+    """Return which of a noun's three forms follows the number: 0 as after 1, 1 as after 2, or 2 as after 5."""
     tens, units = divmod(abs(number) % 100, 10)
     if tens == 1:
         return 2

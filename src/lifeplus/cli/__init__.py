@@ -1,13 +1,14 @@
 """The `lifeplus` command. It holds no Life logic."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import NoReturn
 
-from lifeplus.base.errors import DiskFullError, LifeError, cause_of, quoted
+from lifeplus.base.errors import DiskFullError, LifeError, Message, cause_of, quoted
+from lifeplus.base.language import localised
 from lifeplus.cli.exits import EXHAUSTED, INTERRUPTED, MISTAKE, PIPE_CLOSED, failed, silence
 
 
@@ -25,20 +26,20 @@ def invoke(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except DiskFullError as error:
-        return failed(str(error), EXHAUSTED)
+        return failed(error.message, EXHAUSTED)
     except LifeError as error:
-        return failed(str(error), MISTAKE)
+        return failed(error.message, MISTAKE)
     except MemoryError as error:
         return failed(cause_of(error), EXHAUSTED)
     except OSError as error:
-        cause = (error.strerror or str(error)).lower()
+        cause = Message((error.strerror or str(error)).lower())
         if error.filename:
-            return failed(f"cannot use {quoted(error.filename, 200)}: {cause}", EXHAUSTED)
+            return failed(Message("cannot use {}: {}", quoted(error.filename, 200), cause), EXHAUSTED)
         with suppress(OSError):
             sys.stdout.flush()  # The fault may have been in another stream.
         silence(sys.stdout)
         closed = isinstance(error, BrokenPipeError)
-        return PIPE_CLOSED if closed else failed(f"cannot write the output: {cause}", EXHAUSTED)
+        return PIPE_CLOSED if closed else failed(Message("cannot write the output: {}", cause), EXHAUSTED)
 
 
 def _run_command(arguments: Sequence[str]) -> int:
@@ -49,7 +50,9 @@ def _run_command(arguments: Sequence[str]) -> int:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
+    logging.getLogger("lifeplus").addFilter(_localise_note)
     names = [command.name or getattr(command.callback, "__name__", "") for command in app.registered_commands]
+    names += [str(group.name) for group in app.registered_groups]
     try:
         status = app(_with_command_name(arguments, names), prog_name="lifeplus", standalone_mode=False)
     except typer.TyperException as error:
@@ -60,10 +63,21 @@ def _run_command(arguments: Sequence[str]) -> int:
     return int(status or 0)
 
 
+def _localise_note(record: logging.LogRecord) -> bool:
+    record.msg = localised(record.msg)
+    return True
+
+
 def _with_command_name(arguments: Sequence[str], names: list[str]) -> list[str]:
-    """`lifeplus` and `lifeplus FILE` open the lab. A mistyped command is left for Typer to report."""
+    """`lifeplus` and `lifeplus SOURCE` open the lab, unless the word is more probably a mistyped command."""
+    from lifeplus.cli.suggesting import command_meant, no_such_command
+
     first = arguments[0] if arguments else ""
     if first in (*names, "-h", "--help", "--version"):
         return list(arguments)
-    mistyped = get_close_matches(first, names, cutoff=0.66) and not os.path.exists(first)  # noqa: PTH110
-    return list(arguments) if mistyped else ["lab", *arguments]
+    if command_meant(first, [*names, "--version"]) and not os.path.exists(first):  # noqa: PTH110
+        from lifeplus.sources import is_pattern_name
+
+        if not is_pattern_name(first):
+            raise no_such_command(first, [*names, "--version"])
+    return ["lab", *arguments]

@@ -7,12 +7,15 @@ from typer import Argument, Context, Exit, Option, Typer
 
 from lifeplus import __version__
 from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, LOGIC_TICKS, MOST_SOUPS, RUN_POPULATION, RUN_SECONDS
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
+from lifeplus.base.language import localised
 from lifeplus.cli import options
-from lifeplus.cli.helping import PlainCommand
+from lifeplus.cli.helping import PlainCommand, PlainGroup
 from lifeplus.cli.opening import SourceOptions, with_source_options
+from lifeplus.cli.suggesting import no_such_command
 
 app = Typer(
+    cls=PlainGroup,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -26,9 +29,11 @@ def _lifeplus(version: Annotated[bool, Option("--version", help="Show the versio
 
     \b
     lifeplus [FILE]                           open the lab in your browser
+    lifeplus show glider                      print a pattern's cells
     lifeplus run diehard                      play a pattern to its end
     lifeplus run gun.rle -g 10000 -o out.rle  step a file and save the result
     lifeplus run "Bb2 Bc2" --watch            watch a game of Life+
+    lifeplus help run                         explain a command
     """
     if version:
         print(f"lifeplus {__version__}")
@@ -54,6 +59,15 @@ def lab(
     from lifeplus.lab.server.serving import serve
 
     serve(opening.for_lab(source), host, port, token, browser=not no_browser)
+
+
+@app.command(cls=PlainCommand)
+@with_source_options
+def show(source: options.Source, generations: options.GenerationsFirst = 0, *, opening: SourceOptions) -> None:
+    """Print a pattern's cells in the terminal."""
+    from lifeplus.cli.playing import show_cells
+
+    show_cells(opening.source(source, keeps_marks=True), generations)
 
 
 @app.command(cls=PlainCommand)
@@ -92,19 +106,21 @@ def run(
     opening: SourceOptions,
 ) -> int:
     """Play a pattern until its game ends, or for -g generations."""
+    from lifeplus.cli.converting import can_hold_marks
     from lifeplus.cli.playing import DisplayOptions, RunLimits, play
+    from lifeplus.sources import has_idle_marks
     from lifeplus.universe import Universe
 
     limits = RunLimits(generations, limit, seconds, max_population)
-    display = DisplayOptions(trace, watch, fps, json)
-    found = opening.source(source)
+    found = opening.source(source, keeps_marks=output is not None and can_hold_marks(output))
+    display = DisplayOptions(trace, watch, fps, json, hides_marks=not opening.rule and has_idle_marks(found.pattern))
     return play(Universe(found.pattern, engine=engine, threads=threads), found, limits, display, output)
 
 
 @app.command(cls=PlainCommand)
 @with_source_options
 def identify(
-    source: options.Source,
+    sources: Annotated[list[str], Argument(metavar="SOURCE...", help=options.SOURCE_HELP, show_default=False)],
     seconds: Annotated[
         float | None,
         Option("--seconds", metavar="S", help="Answer 'unknown' after S seconds, not after a fixed amount of work."),
@@ -116,11 +132,11 @@ def identify(
     json: options.Json = False,
     *,
     opening: SourceOptions,
-) -> None:
-    """Say what a pattern is, and what becomes of it."""
-    from lifeplus.cli.identifying import print_identity
+) -> int:
+    """Say what each pattern is, and what becomes of it."""
+    from lifeplus.cli.identifying import print_identities
 
-    print_identity(opening.source(source), seconds, ship, not no_roles, json)
+    return print_identities(sources, opening, seconds, ship, not no_roles, json)
 
 
 @app.command(cls=PlainCommand)
@@ -208,7 +224,8 @@ def gallery(
     from lifeplus.gallery import write_gallery
 
     written = write_gallery(folder)
-    print(f"Wrote {written} patterns. Open {Path(folder, 'index.html')}, or put the folder on any web host.")
+    index = Path(folder, "index.html")
+    print(localised(Message("Wrote {} patterns. Open {}, or put the folder on any web host.", written, index)))
 
 
 @app.command(cls=PlainCommand)
@@ -322,9 +339,28 @@ def _job_options(context: Context) -> dict[str, Any]:
 
 @app.command("list", cls=PlainCommand)
 def list_names(
-    what: Annotated[str | None, Argument(metavar="[patterns|scenarios|rules|objects]", show_default=False)] = None,
+    what: Annotated[
+        str | None, Argument(metavar="[patterns|scenarios|rules|objects]", help="Default: all but the objects.")
+    ] = None,
+    kind: Annotated[
+        str | None, Option("--kind", metavar="KIND", help="Only patterns of one kind: gun, spaceship, oscillator, ...")
+    ] = None,
 ) -> None:
     """List the patterns, scenarios, rules and objects that have names."""
     from lifeplus.cli.listing import print_lists
 
-    print_lists(what)
+    print_lists(what, kind)
+
+
+@app.command("help", cls=PlainCommand)
+def explain(
+    context: Context,
+    names: Annotated[list[str] | None, Argument(metavar="[COMMAND]", help="Default: list the commands.")] = None,
+) -> None:
+    """Explain a command and its options."""
+    shown: Any = context.find_root()
+    for name in names or []:
+        if name not in (commands := getattr(shown.command, "commands", {})):
+            raise no_such_command(name, commands)
+        shown = type(shown)(commands[name], info_name=name, parent=shown)
+    print(shown.get_help())

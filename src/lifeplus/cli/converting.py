@@ -5,6 +5,7 @@ import sys
 from lifeplus import formats
 from lifeplus.base.errors import LifeError
 from lifeplus.formats.models.registry import MODEL_FORMATS
+from lifeplus.formats.registry import FORMATS
 from lifeplus.position import Arrangement
 from lifeplus.simulation import advanced
 from lifeplus.universe import spacetime
@@ -13,6 +14,10 @@ from lifeplus.universe import spacetime
 def is_model(file: str) -> bool:
     """Whether the file is to be a 3D model, in which a mark would look like a live cell."""
     return any(file.lower().removesuffix(".gz").endswith(format.extensions) for format in MODEL_FORMATS)
+
+
+def can_hold_marks(file: str) -> bool:
+    return any(file.lower().removesuffix(".gz").endswith(format.extensions) for format in FORMATS if not format.lacks)
 
 
 def convert(

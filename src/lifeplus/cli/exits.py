@@ -4,13 +4,16 @@ import os
 import sys
 from typing import TextIO
 
+from lifeplus.base.errors import with_short_numbers
+from lifeplus.base.language import localised
+
 MISTAKE, EXHAUSTED, INTERRUPTED, PIPE_CLOSED = 2, 1, 130, 141
 
 
 def failed(message: str, status: int) -> int:
     """Print the message on stderr, and return the status."""
     try:
-        print(f"lifeplus: {message}", file=sys.stderr)
+        print(f"lifeplus: {with_short_numbers(localised(message))}", file=sys.stderr)
     except OSError:
         silence(sys.stderr)
     return status

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from time import perf_counter
 
-from lifeplus.base.errors import note
+from lifeplus.base.errors import Message, note
+from lifeplus.base.language import localised
 from lifeplus.base.quantities import counted
 from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
 from lifeplus.cli.progress import progress_bar
@@ -17,22 +18,24 @@ _SECONDS_BETWEEN_LINES = 10  # Without a terminal, a line of progress is printed
 
 def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> int:
     """Work, then write the reports and print the results, however the work ended. Return the exit status."""
-    status, name = 0, job.schema.name
+    status = 0
     with closing(job):
         try:
             _work_with_progress(job)
         except KeyboardInterrupt:
-            advice = f"The same command resumes the {name}." if job.db else f"With --db a {name} can resume."
+            advice = Message(
+                "The same command resumes the {}." if job.db else "With --db a {} can resume.", Message(job.schema.name)
+            )
             note("Interrupted. {}", advice)
             status = INTERRUPTED
         except ClusterError as error:
-            status = failed(str(error), MISTAKE)
+            status = failed(error.message, MISTAKE)
         results = job.results()
     if status != MISTAKE or not job.is_empty(results):
         try:
             job.write_reports(results)
         finally:  # A full disk must not lose the results.
-            sys.stdout.writelines(f"{text}\n" for text in lines_of(results))
+            sys.stdout.writelines(f"{localised(text)}\n" for text in lines_of(results))
     return status
 
 
@@ -45,12 +48,14 @@ def _work_with_progress(job: Job[Results]) -> None:
 
     def pace(now: Progress) -> str:
         rate = (now.items - first.items) / (perf_counter() - started)
-        return f"{now.done:,} of {now.total:,} {job.unit}s, {rate:,.{0 if rate >= 100 else 1}f} {job.item}s a second"
+        units, items = Message(job.unit + "s"), Message(job.item + "s")
+        shown = round(rate) if rate >= 100 else round(rate, 1)
+        return Message("{:,} of {:,} {}, {:,} {} a second", now.done, now.total, units, shown, items)
 
     with progress_bar() as bar:
         task = bar.add_task("", total=first.total, completed=first.done)
         for latest in steps:
-            bar.update(task, description=pace(latest), completed=latest.done)
+            bar.update(task, description=localised(pace(latest)), completed=latest.done)
             if not sys.stderr.isatty() and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:
                 said_at = perf_counter()
                 note(pace(latest))

@@ -1,30 +1,64 @@
 """`lifeplus identify`."""
 
 import json
+import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain
 
 from lifeplus.base.box import format_size
-from lifeplus.cli.layout import columns, labelled
-from lifeplus.cli.reports import opening
+from lifeplus.base.errors import LifeError, Message, note, quoted
+from lifeplus.cli.exits import EXHAUSTED, MISTAKE, failed
+from lifeplus.cli.layout import labelled
+from lifeplus.cli.opening import SourceOptions
+from lifeplus.cli.reports import identity, object_rows, opening
+from lifeplus.cli.suggesting import with_names_joined
 from lifeplus.identification import Report, Role, identify
-from lifeplus.objects import name_of_object
-from lifeplus.sources import RandomOptions, Source, resolve
+from lifeplus.identification.words import object_in_words
+from lifeplus.sources import RandomOptions, resolve
 from lifeplus.world import WorldChoice
 
 _FIELDS = "kind", "proved", "period", "shift", "speed", "lifespan", "apgcode", "name", "objects", "products"
-_COMPASS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
+_COMPASS = {
+    (0, -1): Message("north"),
+    (1, -1): Message("north-east"),
+    (1, 0): Message("east"),
+    (1, 1): Message("south-east"),
+    (0, 1): Message("south"),
+    (-1, 1): Message("south-west"),
+    (-1, 0): Message("west"),
+    (-1, -1): Message("north-west"),
+}
 
 
-def print_identity(source: Source, seconds: float | None, ship: str | None, with_roles: bool, as_json: bool) -> None:
+def print_identities(
+    texts: list[str], options: SourceOptions, seconds: float | None, ship: str | None, with_roles: bool, as_json: bool
+) -> int:
+    """Identify each source, and return the exit status. If one of several fails, the rest are still identified."""
     ship_to_fire = None if ship is None else resolve(ship, WorldChoice(), RandomOptions()).pattern
-    report = identify(source.pattern, seconds=... if seconds is None else seconds, ship=ship_to_fire)
-    if as_json:
-        print(json.dumps({"world": str(source.pattern.world), **_json_fields(report, with_roles)}))
-    else:
-        for line in chain([opening(source)], _description(report), _roles(report) if with_roles else ()):
+    status, gap = 0, ""
+    for text in texts:
+        try:
+            source = options.source(text)
+            report = identify(source.pattern, seconds=... if seconds is None else seconds, ship=ship_to_fire)
+        except LifeError as error:
+            if len(texts) == 1:
+                raise
+            cause = error.message if text in error.message else Message("{}: {}", quoted(text, 200), error)
+            status = failed(cause, EXHAUSTED if isinstance(error, MemoryError) else MISTAKE)
+            if as_json:
+                print(json.dumps({"source": text, "error": str(error)}), flush=True)
+            continue
+        if as_json:
+            fields = {"source": text, "world": str(source.pattern.world), **_json_fields(report, with_roles)}
+            print(json.dumps(fields), flush=True)
+            continue
+        for line in chain([gap + opening(source)], _description(report), _roles(report) if with_roles else ()):
             print(line, flush=True)  # The figures and the roles can take long to find.
+        gap = "\n"
+    if status and (joined := with_names_joined(texts)) != texts:
+        note("A name of several words needs quotation marks: lifeplus identify {}", shlex.join(joined))
+    return status
 
 
 def _json_fields(report: Report, with_roles: bool) -> dict[str, object]:
@@ -40,21 +74,21 @@ def _json_fields(report: Report, with_roles: bool) -> dict[str, object]:
 
 
 def _description(report: Report) -> Iterator[str]:
-    yield labelled("It is", str(report))
+    yield identity(report)
     if report.apgcode:
-        yield labelled("Apgcode", report.apgcode)
+        yield labelled("Apgcode", Message("{} ({})", report.apgcode, object_in_words(report.apgcode)))
     if figures := report.statistics:
-        cells = " to ".join(f"{count:,}" for count in sorted({figures.min_population, figures.max_population}))
-        yield labelled("Cells", f"{cells}, in {format_size(figures.box)}")
+        least, most = figures.min_population, figures.max_population
+        cells = Message("{:,}", least) if least == most else Message("{:,} to {:,}", least, most)
+        yield labelled("Cells", Message("{}, in {}", cells, format_size(figures.box)))
         if figures.heat:
-            volatility, strict = figures.volatility, figures.strict_volatility
-            shares = "" if volatility is None else f"; volatility {volatility:.2f}, strict {strict:.2f}"
-            yield labelled("Heat", f"{round(figures.heat, 2):,g}{shares}; mod {figures.mod:,}")
+            shares = figures.volatility, figures.strict_volatility
+            volatility = "" if figures.volatility is None else Message("; volatility {:.2f}, strict {:.2f}", *shares)
+            yield labelled("Heat", Message("{:,g}{}; mod {:,}", round(figures.heat, 2), volatility, figures.mod))
         if figures.min_rule:
-            yield labelled("Rules", f"{figures.min_rule} to {figures.max_rule}")
+            yield labelled("Rules", Message("{} to {}", figures.min_rule, figures.max_rule))
     if (objects := report.objects) and objects != {report.apgcode: 1}:
-        rows = [(f"{count:,}", name_of_object(report.rule, code) or "", code) for code, count in objects.items()]
-        yield labelled("Objects", *columns(rows, right_aligned=1))
+        yield labelled("Objects", *object_rows(report.rule, objects))
 
 
 def _roles(report: Report) -> Iterator[str]:
@@ -64,7 +98,7 @@ def _roles(report: Report) -> Iterator[str]:
         if roles := [role for role in report.roles if role.kind == kind]:
             yield _role_line(roles[0], len(roles) - 1)
     if not report.roles_complete:
-        yield labelled("Role", "the limit was reached before every lane was tried (see --seconds)")
+        yield labelled("Role", Message("the limit was reached before every lane was tried (see --seconds)"))
 
 
 def _role_json(role: Role) -> dict[str, object]:
@@ -73,11 +107,16 @@ def _role_json(role: Role) -> dict[str, object]:
 
 def _role_line(role: Role, others: int) -> str:
     x, y = ((distance > 0) - (distance < 0) for distance in role.direction)
-    heading = "-".join(_COMPASS[part] for part in ((0, y), (x, 0)) if any(part))
-    times = f"recovers in {role.recovery}" + (f", repeat time {role.repeat_time}" if role.repeat_time else "")
+    heading = _COMPASS.get((x, y), "")
+    times = Message("recovers in {}", role.recovery)
+    if role.repeat_time:
+        times = Message("{}, repeat time {}", times, role.repeat_time)
     if role.kind == "conduit":
-        return labelled("Role", f"conduit {role.orientation}{role.delay} of a Herschel facing {heading}; {times}")
-    turn = "" if role.angle is None else f", turning it by {role.angle} degrees"
-    phase = f" in phase {role.phase}" if role.phase else ""
-    more = f" ({others:,} more lanes or phases with --json)" if others else ""
-    return labelled("Role", f"{role.kind} of a ship heading {heading} on lane {role.lane}{phase}{turn}; {times}{more}")
+        conduit = Message("conduit {}{} of a Herschel facing {}; {}", role.orientation, role.delay, heading, times)
+        return labelled("Role", conduit)
+    kind = Message("eater" if role.kind == "eater" else "reflector")
+    phase = Message(" in phase {}", role.phase) if role.phase else ""
+    turn = "" if role.angle is None else Message(", turning it by {} degrees", role.angle)
+    more = Message(" ({:,} more lanes or phases with --json)", others) if others else ""
+    details = heading, role.lane, phase, turn, times, more
+    return labelled("Role", Message("{} of a ship heading {} on lane {}{}{}; {}{}", kind, *details))

@@ -1,18 +1,22 @@
-"""How the command lays out text: under labels, and in columns."""
+"""How the command lays out text: under labels, and in columns. Both translate it."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
+
+from lifeplus.base.errors import Message
+from lifeplus.base.language import localised, wants_russian
 
 _WIDEST_COLUMN, _WIDEST_LINE = 46, 1000
 
 
 def labelled(label: str, *texts: str) -> str:
-    """Return a line for each text, with the label before the first.
+    """Return a line for each text, with the label before the first, in the user's language.
 
     Control characters become spaces, since a name from a file must not be able to send codes to the terminal.
     """
-    printable = ["".join(letter if letter.isprintable() else " " for letter in text) for text in texts]
-    return "\n".join(f"{start:<8}{text}" for start, text in zip_longest([label], printable, fillvalue=""))
+    printable = ["".join(letter if letter.isprintable() else " " for letter in localised(text)) for text in texts]
+    starts, width = [localised(Message(label))], 11 if wants_russian() else 8
+    return "\n".join(f"{start:<{width}}{text}" for start, text in zip_longest(starts, printable, fillvalue=""))
 
 
 def columns(rows: Sequence[Sequence[str]], right_aligned: int = 0) -> list[str]:
@@ -23,6 +27,7 @@ def columns(rows: Sequence[Sequence[str]], right_aligned: int = 0) -> list[str]:
     from rich.console import Console  # Rich is imported late, since most commands print no columns.
     from rich.table import Column, Table
 
+    rows = [[*map(localised, row)] for row in rows]
     used = [place for place, column in enumerate(zip(*rows, strict=True)) if any(column)]
     sides = [Column(justify="right" if place < right_aligned else "left") for place in used]
     table = Table.grid(*sides, padding=(0, 2))

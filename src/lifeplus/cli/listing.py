@@ -1,51 +1,66 @@
 """`lifeplus list`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 
-from lifeplus.base.errors import LifeError, quoted
-from lifeplus.catalogue import SCENARIOS, entries
+from lifeplus.base.errors import LifeError, Message, Term, quoted
+from lifeplus.base.language import localised
+from lifeplus.catalogue import SCENARIOS, Entry, entries, kind_called, kinds
 from lifeplus.cli.layout import columns
 from lifeplus.objects.names import names
 from lifeplus.world.rules import NAMED_RULES
 from lifeplus.world.rules.named import OTHER_NAMES
 
-Row = tuple[str, str, str]
+Row = tuple[str, ...]
 
 
-def _patterns() -> Iterator[Row]:
-    for entry in entries():
+def _row(name: str, kind: str, about: str, detail: str = "") -> Row:
+    """The second column holds the Russian name, and so is left out in English."""
+    about = Term(about, "catalogue", name, 1)
+    return name, Term("", "catalogue", name, 0), kind, Message("{} ({})", about, detail) if detail else about
+
+
+def _patterns(chosen: Iterable[Entry]) -> Iterator[Row]:
+    for entry in chosen:
+        kind = Term(entry.group, "kinds", entry.group) if entry.rule == "Life" else entry.rule.partition(":")[0]
         credit = ", ".join(str(part) for part in (entry.discoverer, entry.year) if part)
-        yield (
-            entry.name,
-            entry.group if entry.rule == "Life" else entry.rule.partition(":")[0],
-            entry.about + (f" ({credit})" if credit else ""),
-        )
+        yield _row(entry.name, kind, entry.about, credit)
 
 
 def _scenarios() -> Iterator[Row]:
     for scenario in SCENARIOS:
-        menu = "one colour" if scenario.colours == 1 else "two colours"
-        place = scenario.world.space.size_text if scenario.number is None else f"{menu} {scenario.number}"
-        yield scenario.name, place, scenario.about + (f" ({scenario.squares})" if scenario.squares else "")
+        menu = Message("one colour {}" if scenario.colours == 1 else "two colours {}", scenario.number)
+        place = scenario.world.space.size_text if scenario.number is None else menu
+        yield _row(scenario.name, place, scenario.about, scenario.squares)
 
 
 def _rules() -> Iterator[Row]:
-    yield from ((named.name, str(named.rule), named.about) for named in NAMED_RULES)
-    yield from ((name, rule, "") for name, rule in OTHER_NAMES.items())
+    yield from (_row(named.name, str(named.rule), named.about) for named in NAMED_RULES)
+    yield from ((name, "", rule, "") for name, rule in OTHER_NAMES.items())
 
 
 def _objects() -> Iterator[Row]:
-    return ((name, code.partition("_")[0], code) for code, name in names().items())
+    return ((name, Term("", "objects", code, 0), code.partition("_")[0], code) for code, name in names().items())
 
 
-_USUAL: dict[str, Callable[[], Iterator[Row]]] = {"patterns": _patterns, "scenarios": _scenarios, "rules": _rules}
-_LISTS = _USUAL | {"objects": _objects}
-
-
-def print_lists(what: str | None) -> None:
-    if what is None:
-        print("\n\n".join("\n  ".join([name.capitalize(), *columns([*rows()])]) for name, rows in _USUAL.items()))
-    elif what in _LISTS:
-        print(*columns([*_LISTS[what]()]), sep="\n")
+def print_lists(what: str | None, kind: str | None) -> None:
+    lists = {"patterns": _patterns(entries()), "scenarios": _scenarios(), "rules": _rules(), "objects": _objects()}
+    if what is not None and what not in lists:
+        raise _no_such_list(what, lists)
+    if kind is not None:
+        if what not in (None, "patterns"):
+            raise LifeError("--kind goes with the list of patterns")
+        if not (known := kind_called(kind)):
+            raise LifeError("the kind must be one of {}, not {}", ", ".join(sorted(kinds())), quoted(kind))
+        print(*columns([*_patterns(kinds()[known])]), sep="\n")
+    elif what is not None:
+        print(*columns([*lists[what]]), sep="\n")
     else:
-        raise LifeError("there are lists of {}, but none of {}", ", ".join(_LISTS), quoted(what))
+        titles = Message("Patterns"), Message("Scenarios"), Message("Rules")
+        print("\n\n".join("\n  ".join([localised(title), *columns([*lists[title.lower()]])]) for title in titles))
+
+
+def _no_such_list(what: str, lists: Iterable[str]) -> LifeError:
+    error = LifeError("there are lists of {}, but none of {}", ", ".join(lists), quoted(what))
+    meant = [f"patterns --kind {kind}"] if (kind := kind_called(what)) else get_close_matches(what, lists)
+    return LifeError("{}; {}", error, Message("did you mean: {}", f"lifeplus list {meant[0]}")) if meant else error

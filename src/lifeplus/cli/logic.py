@@ -9,6 +9,7 @@ from itertools import product
 
 from lifeplus.base.defaults import LOGIC_TICKS
 from lifeplus.base.errors import LifeError, Message, quoted
+from lifeplus.base.language import localised
 from lifeplus.base.quantities import parse_count
 from lifeplus.formats.files import check_destination, reading
 from lifeplus.logic import MACHINES, Machine, build, machine
@@ -31,9 +32,11 @@ def run_machine(
         check_destination(output, 2)
 
     largest = _columns(machine, dict.fromkeys([*machine.inputs, *machine.outputs], True))
-    heads = [head.rjust(len(str(value))) for head, value in [("generation", stops[-1]), *largest.items()]]
+    heads = [
+        head.rjust(len(str(value))) for head, value in [(localised(Message("generation")), stops[-1]), *largest.items()]
+    ]
     if not as_json:
-        print(machine.about, "  ".join(heads), sep="\n", flush=True)
+        print(localised(machine.about), "  ".join(heads), sep="\n", flush=True)
     for inputs in cases:
         universe = Universe(machine.pattern(**inputs))
         for stop in stops:

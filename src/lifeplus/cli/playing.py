@@ -5,22 +5,25 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
 from time import perf_counter
 
 from lifeplus import formats
+from lifeplus.base import clock
 from lifeplus.base.defaults import DEFAULT_LIMIT, RUN_POPULATION, RUN_SECONDS
-from lifeplus.base.errors import LifeError
+from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.cli import reports
+from lifeplus.cli.endless import EndlessWatch
 from lifeplus.cli.exits import EXHAUSTED, INTERRUPTED, failed
 from lifeplus.cli.layout import labelled
 from lifeplus.cli.progress import progress_shown
+from lifeplus.position import without_marks
 from lifeplus.simulation import Outcome
 from lifeplus.sources import Source
 from lifeplus.universe import Step, Universe
 
 _ROOM_TO_GROW = 4  # The population may grow to so many times its start, if that is above the default limit.
+_MOST_CELLS_WATCHED = 20_000  # A larger start is not watched for endless growth.
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class DisplayOptions:
     watch: bool
     fps: float | None
     json: bool
+    hides_marks: bool
+    """Whether the marks are played only for the sake of the file to be saved, and are left out of all that is shown."""
 
     def __post_init__(self) -> None:
         if self.watch and (self.trace or self.json):
@@ -63,18 +68,39 @@ class DisplayOptions:
             raise LifeError("--fps must be 0.01 or more, not {:g}", self.fps)
 
 
+def show_cells(source: Source, generations: int) -> None:
+    from lifeplus.cli.showing import CellPrinter
+
+    universe = Universe(source.pattern)
+    print(reports.opening(source), flush=True)
+    if generations:
+        _play_at_once(universe, RunLimits(generations, None, None, None), None)
+        print(reports.present(universe))
+    CellPrinter().print_any(universe.position)
+
+
 def play(universe: Universe, source: Source, limits: RunLimits, display: DisplayOptions, output: str | None) -> int:
     """Play, report and save, even after Ctrl-C or when memory is full. Return the exit status."""
     if output is not None:
         formats.check_destination(output, universe.rule.dimensions)
-    limits = limits.with_defaults(universe.population, timed=not (display.watch and sys.stdout.isatty()))
+    is_animated = display.watch and sys.stdout.isatty()
+    may_stop_early = limits == RunLimits(None, None, None, None) and not is_animated
+    is_watched = may_stop_early and not universe.space.board and universe.population <= _MOST_CELLS_WATCHED
+    watch = EndlessWatch(universe.position) if is_watched else None
+    limits = limits.with_defaults(universe.population, timed=not is_animated)
     viewer = _viewer(universe, display)
+    if display.hides_marks:
+        source = source._replace(pattern=without_marks(source.pattern))
     if not display.json:
         print(reports.opening(source), flush=True)
     started = perf_counter()
     try:
         with viewer as show:
-            outcome = _play_step_by_step(universe, limits, show) if show else _play_at_once(universe, limits)
+            outcome = (
+                _play_step_by_step(universe, limits, watch, show, display.hides_marks)
+                if show
+                else _play_at_once(universe, limits, watch)
+            )
     except KeyboardInterrupt:
         outcome = Outcome("limit", reason="interrupted")
     except MemoryError:
@@ -85,17 +111,27 @@ def play(universe: Universe, source: Source, limits: RunLimits, display: Display
         if output is not None:
             universe.pattern.save(output)
     finally:
-        print(
-            reports.result_json(universe, source, outcome, seconds)
-            if display.json
-            else reports.result(universe, outcome, seconds)
-        )
+        now = without_marks(universe.position) if display.hides_marks else universe
+        result = reports.Result(now, outcome, watch.found if watch else None, universe.engine, seconds)
+        _print_result(result, source, display)
     if output is not None and not display.json:
         print(labelled("Saved", output))
     if reason == "memory":
-        when = f"at generation {universe.generation:,}"
-        return failed(f"the pattern outgrew the memory limit {when}; see --memory", EXHAUSTED)
+        cause = Message("the pattern outgrew the memory limit at generation {:,}; see --memory", universe.generation)
+        return failed(cause, EXHAUSTED)
     return INTERRUPTED if reason == "interrupted" else 0
+
+
+def _print_result(result: reports.Result, source: Source, display: DisplayOptions) -> None:
+    if display.json:
+        print(reports.result_json(result, source))
+        return
+    print(*reports.ending_lines(result), sep="\n", flush=True)
+    if sys.stdout.isatty() and not (display.trace or display.watch) and (position := result.small_position):
+        from lifeplus.cli.showing import CellPrinter
+
+        CellPrinter().print_if_small(position)
+    print(*reports.closing_lines(result), sep="\n")
 
 
 def _viewer(universe: Universe, display: DisplayOptions) -> AbstractContextManager[Callable[[Step], None] | None]:
@@ -104,30 +140,61 @@ def _viewer(universe: Universe, display: DisplayOptions) -> AbstractContextManag
         from lifeplus.cli.watching import Animation
 
         return Animation(universe.position, display.fps).running()
-    if display.trace:
-        return nullcontext(
-            reports.print_step_json if display.json else partial(reports.print_step, universe.generation)
-        )
-    return nullcontext()
+    if not display.trace:
+        return nullcontext()
+    if display.json:
+        return nullcontext(reports.print_step_json)
+    from lifeplus.cli.showing import CellPrinter
+
+    first, printer = universe.generation, CellPrinter() if sys.stdout.isatty() else None
+
+    def print_step(step: Step) -> None:
+        reports.print_step(first, step)
+        if printer:
+            printer.print_if_small(step.position)
+
+    return nullcontext(print_step)
 
 
-def _play_at_once(universe: Universe, limits: RunLimits) -> Outcome | None:
+def _play_at_once(universe: Universe, limits: RunLimits, watch: EndlessWatch | None) -> Outcome | None:
     with progress_shown(lambda: universe.progress, limits.limit if limits.generations is None else limits.generations):
-        if limits.generations is None:
-            return universe.run(limits.limit, limits.seconds, limits.max_population)
-        universe.step(limits.generations)
-    return None
+        if limits.generations is not None:
+            universe.step(limits.generations)
+            return None
+        if watch:
+            return _play_watching_growth(universe, watch, limits.max_population)
+        return universe.run(limits.limit, limits.seconds, limits.max_population)
 
 
-def _play_step_by_step(universe: Universe, limits: RunLimits, show: Callable[[Step], None]) -> Outcome | None:
+def _play_watching_growth(universe: Universe, watch: EndlessWatch, max_population: int | None) -> Outcome:
+    """Play within the default limits, and pause at each generation that the watch asks for."""
+    last, deadline = universe.generation + DEFAULT_LIMIT, clock.now() + RUN_SECONDS
+    while not watch.found:
+        goal = min(watch.due or last, last)
+        outcome = universe.run(goal - universe.generation, max(deadline - clock.now(), 0), max_population)
+        if outcome.kind != "limit":
+            universe.return_to_ending()
+        if outcome.reason != "generations" or goal == last:
+            return outcome
+        watch.look(universe.position)
+    return Outcome("limit", reason="growth")
+
+
+def _play_step_by_step(
+    universe: Universe, limits: RunLimits, watch: EndlessWatch | None, show: Callable[[Step], None], hides_marks: bool
+) -> Outcome | None:
     last = None if limits.limit is None else universe.generation + limits.limit
     deadline = perf_counter() + (math.inf if limits.seconds is None else limits.seconds)
     for step in universe.trace(limits.generations):
-        show(step)
+        show(replace(step, position=without_marks(step.position)) if hides_marks else step)
         if limits.generations is None:
             outcome = universe.run(limit=0, max_population=limits.max_population)
             if outcome.reason != "generations" or step.generation == last:
                 return outcome
+            if watch and step.generation == watch.due:
+                watch.look(step.position)
+            if watch and watch.found:
+                return Outcome("limit", reason="growth")
             if perf_counter() >= deadline:
                 return Outcome("limit", reason="seconds")
     return None

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from lifeplus.base.errors import Message
+from lifeplus.base.language import localised
 from lifeplus.base.quantities import abridged
 
 if TYPE_CHECKING:
@@ -47,4 +49,5 @@ def _paint(generation: Callable[[], int], first: int, total: int | None, done: t
         task = bar.add_task("", total=1 if total else None)
         while not done.wait(_REFRESH_SECONDS):
             now = generation()
-            bar.update(task, description=f"Generation {abridged(now)}", completed=(now - first) / total if total else 0)
+            caption = localised(Message("Generation {}", abridged(now)))
+            bar.update(task, description=caption, completed=(now - first) / total if total else 0)

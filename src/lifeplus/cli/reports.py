@@ -1,21 +1,32 @@
 """What `lifeplus run` prints, for people and as JSON."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from itertools import islice
 
+from lifeplus.analysis.growth import Growth
 from lifeplus.base.box import format_size
+from lifeplus.base.budget import Limits
+from lifeplus.base.errors import Message, as_sentence, listed, notes_collected
+from lifeplus.base.language import localised
 from lifeplus.base.quantities import counted
-from lifeplus.cli.layout import labelled
+from lifeplus.cli.layout import columns, labelled
 from lifeplus.formats import chess
-from lifeplus.position import Position, placed_in, population_without_marks
+from lifeplus.identification import Report, classified
+from lifeplus.identification.words import object_in_words
+from lifeplus.objects import name_of_object
+from lifeplus.position import Position, placed_in
 from lifeplus.simulation import Outcome, Simulation
 from lifeplus.sources import Source
 from lifeplus.universe import Step
-from lifeplus.world import WorldChoice
+from lifeplus.world import Rule, WorldChoice
 from lifeplus.world.rules import name_of
 from lifeplus.world.rules.rule import COLOUR_NAMES
 
-_MOST_SQUARES_SHOWN = 64
+_MOST_SQUARES_SHOWN, _MOST_KINDS_SHOWN = 64, 12
+_MOST_CELLS_NAMED, _WORK_TO_NAME_OBJECTS = 10_000, 2
+_COUNTS_OF_COLOURS = "{:,} white", "{:,} black", "{:,} red", "{:,} blue"
 _OPTION_FOR_LIMIT = {
     "generations": "--limit",
     "seconds": "--seconds",
@@ -24,49 +35,115 @@ _OPTION_FOR_LIMIT = {
 }
 
 
+@dataclass(frozen=True)
+class Result:
+    """What a run came to."""
+
+    now: Position | Simulation
+    """The last generation. A simulation gives its figures without making a copy of its cells."""
+    outcome: Outcome | None
+    growth: Growth | None
+    engine: str
+    seconds: float
+
+    @property
+    def small_position(self) -> Position | None:
+        """The last generation, unless it is empty or has too many cells to show or to name."""
+        if not 0 < self.now.population <= _MOST_CELLS_NAMED:
+            return None
+        return self.now if isinstance(self.now, Position) else self.now.position
+
+
 def opening(source: Source) -> str:
     """Return the lines that say what was read, and in which world it is played."""
     start = placed_in(source.pattern, WorldChoice())
     name, rule = start.name, start.world.rule
-    what = source.description + (f" ({name[:60]})" if name and name not in source.description else "")
-    what += "" if source.seed is None else f", seed {source.seed}"
-    when = f", at generation {start.generation:,}" if start.generation else ""
-    rule_text = f"{title} ({rule.uncoloured})" if (title := name_of(rule)) else str(rule.uncoloured)
-    colours = f" in {rule.colours} colours" if rule.colours > 1 else ""
-    read = labelled("Read", f"{what}: {counted(start.population, 'cell')}{when}")
-    return read + "\n" + labelled("World", f"{rule_text}{colours}, {start.world.space}")
+    what = [source.description]
+    if name and name not in source.description:
+        what = [Message("{} ({})", source.description, name[:60])]
+    if source.seed is not None:
+        what.append(Message("seed {}", source.seed))
+    when = Message(", at generation {:,}", start.generation) if start.generation else ""
+    read = labelled("Read", Message("{}: {}{}", listed(what), counted(start.population, "cell"), when))
+    rule_text = Message("{} ({})", title, rule.uncoloured) if (title := name_of(rule)) else str(rule.uncoloured)
+    colours = Message(" in {} colours", rule.colours) if rule.colours > 1 else ""
+    return read + "\n" + labelled("World", Message("{}{}, {}", rule_text, colours, start.world.space))
 
 
-def result(simulation: Simulation, outcome: Outcome | None, seconds: float) -> str:
-    lines = []
+def ending_lines(result: Result) -> Iterator[str]:
+    """The lines that come before the picture of the last generation."""
+    outcome, growth = result.outcome, result.growth
     if outcome:
-        advice = f" (see {_OPTION_FOR_LIMIT[outcome.reason]})" if outcome.reason in _OPTION_FOR_LIMIT else ""
-        lines.append(labelled("Ending", f"{outcome}{advice}"))
-    bounds = simulation.bounds
-    extent = f" in {format_size(bounds.size)} from {bounds.min}" if bounds else ""
-    colours = f" ({colour_summary(simulation)})" if simulation.rule.colours > 1 else ""
-    cells: str = counted(simulation.population, "cell")
-    if simulation.rule.unmarked is not simulation.rule:
-        cells += f" ({population_without_marks(simulation.position):,} alive, the rest marks)"
-    lines.append(labelled("Now", f"generation {simulation.generation:,}: {cells}{colours}{extent}"))
-    if 0 < simulation.population <= _MOST_SQUARES_SHOWN and (squares := _squares(simulation.position)):
-        lines.append(labelled("Squares", squares))
-    return "\n".join([*lines, labelled("Took", f"{seconds:.2f} s on the {simulation.engine} engine")])
+        option = _OPTION_FOR_LIMIT.get(outcome.reason or "")
+        yield labelled("Ending", Message("{} (see {})", outcome, option) if option else str(outcome))
+    if outcome and growth:
+        rule = result.now.world.rule.unmarked
+        yield identity(Report(rule, growth.kind, False, outcome, growth.period, growth.shift, products=growth.products))
+    yield present(result.now)
 
 
-def result_json(simulation: Simulation, source: Source, outcome: Outcome | None, seconds: float) -> str:
+def closing_lines(result: Result) -> Iterator[str]:
+    outcome, position = result.outcome, result.small_position
+    if position and position.population <= _MOST_SQUARES_SHOWN and (squares := _squares(position)):
+        yield labelled("Squares", squares)
+    if position and outcome and outcome.kind not in ("limit", "extinct"):
+        yield from _objects_left(position)
+    yield labelled("Took", Message("{:.2f} s on the {} engine", result.seconds, result.engine))
+
+
+def present(now: Position | Simulation) -> str:
+    """Return the line that gives the generation, the cells and their place."""
+    rule, bounds = now.world.rule, now.bounds
+    parts = [Message("generation {:,}: {}", now.generation, counted(now.population, "cell"))]
+    if rule.unmarked is not rule:
+        alive = sum(count for state, count in now.populations.items() if rule.meanings[state].is_live)
+        parts.append(Message("({:,} alive, the rest marks)", alive))
+    if colours := colour_summary(now):
+        parts.append(Message("({})", colours))
+    if bounds:
+        parts.append(Message("in {} from {}", format_size(bounds.size), bounds.min))
+    return labelled("Now", listed(parts, " "))
+
+
+def identity(report: Report) -> str:
+    return labelled("It is", as_sentence(localised(report.phrase)))
+
+
+def _objects_left(last: Position) -> Iterator[str]:
+    """Name the commonest objects of a game that has ended, if that is quick."""
+    with notes_collected():
+        report = classified(last, Limits(_WORK_TO_NAME_OBJECTS))
+    if objects := report.objects:
+        rows = object_rows(report.rule, dict(islice(objects.items(), _MOST_KINDS_SHOWN)))
+        if len(objects) > _MOST_KINDS_SHOWN:
+            rows.append(Message("... and {:,} more, which 'lifeplus identify' lists", len(objects) - _MOST_KINDS_SHOWN))
+        yield labelled("Objects", *rows)
+
+
+def object_rows(rule: Rule, objects: Mapping[str, int]) -> list[str]:
+    """Return a line for each kind of object: its count, its name, what it is in words, and its apgcode."""
+    rows = [
+        (Message("{:,}", count), name_of_object(rule, code) or "", object_in_words(code), code)
+        for code, count in objects.items()
+    ]
+    return columns(rows, right_aligned=1)
+
+
+def result_json(result: Result, source: Source) -> str:
+    now = result.now
     fields = {
-        "rule": str(simulation.rule.uncoloured),
-        "world": str(simulation.world),
-        "generation": simulation.generation,
-        "population": simulation.population,
-        "bounds": simulation.bounds and simulation.bounds._asdict(),
-        "engine": simulation.engine,
-        "seconds": round(seconds, 6),
-        "outcome": outcome and asdict(outcome),
+        "rule": str(now.world.rule.uncoloured),
+        "world": str(now.world),
+        "generation": now.generation,
+        "population": now.population,
+        "bounds": now.bounds and now.bounds._asdict(),
+        "engine": result.engine,
+        "seconds": round(result.seconds, 6),
+        "outcome": result.outcome and asdict(result.outcome),
     }
     seed = {} if source.seed is None else {"seed": source.seed}
-    return json.dumps(fields | _colour_field(simulation) | seed)
+    growth = {"growth": result.growth._asdict()} if result.growth else {}
+    return json.dumps(fields | _colour_field(now) | seed | growth)
 
 
 def print_step_json(step: Step) -> None:
@@ -83,9 +160,10 @@ def print_step(first_generation: int, step: Step) -> None:
     """Print a line of the game's record: its generation, cells, imaginary and reflected births, and squares."""
     squares = _squares(step.position)
     if step.generation == first_generation:
-        births = "" if step.imaginary is None else " (imaginary/reflected)"
-        print(f"\nGeneration  Cells{births}{'' if squares is None else ' and squares'}")
-    detail = colour_summary(step.position) if squares is None else squares
+        births = "" if step.imaginary is None else Message(" (imaginary/reflected)")
+        heads = Message("Generation  Cells{}{}", births, "" if squares is None else Message(" and squares"))
+        print(f"\n{localised(heads)}")
+    detail = localised(colour_summary(step.position)) if squares is None else squares
     print(f"{step.generation:>10}  {step!s:<12} {detail}".rstrip())
 
 
@@ -97,7 +175,7 @@ def _squares(position: Position) -> str | None:
 def colour_summary(cells: Position | Simulation) -> str:
     """Such as `3 white, 2 black`. It is empty under a rule of one colour."""
     populations = cells.populations if cells.world.rule.colours > 1 else {}
-    return ", ".join(f"{count:,} {COLOUR_NAMES[state - 1]}" for state, count in populations.items())
+    return listed(Message(_COUNTS_OF_COLOURS[state - 1], count) for state, count in populations.items())
 
 
 def _colour_field(cells: Position | Simulation) -> dict[str, object]:

@@ -1,12 +1,15 @@
 """The lines that `lifeplus search` and `lifeplus survey` print."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from lifeplus.base.errors import Message
+from lifeplus.base.quantities import counted
 from lifeplus.cli.layout import columns, labelled
 from lifeplus.search.finds import Find
 from lifeplus.search.results import Census
 from lifeplus.search.surveys.results import Survey, SurveyedRule, described
+from lifeplus.search.tally import ending_in_words
 
 _MOST_FINDS, _MOST_LONGEST, _MOST_RULES, _MOST_SHIPS = 100, 3, 40, 60
 
@@ -18,25 +21,31 @@ def census_json(census: Census) -> list[str]:
 def census_lines(census: Census) -> Iterator[str]:
     yield labelled("World", census.title)
     yield labelled("Played", *census.played)
-    for heading, finds in ("Object", census.object_finds()), ("Ending", census.ending_finds()):
-        if finds:
-            yield from ["", *_table_of_finds(heading, finds)]
-    if longest := [f"{lifespan:,} generations  {sample}" for sample, lifespan in census.longest.items()]:
-        yield "\n" + labelled("Longest", *longest[:_MOST_LONGEST])
+    if objects := census.object_finds():
+        yield from ["", *_table_of_finds(objects, (Message("Object"), Message("Name"), Message("What")), _object_cells)]
+    if endings := census.ending_finds():
+        yield from ["", *_table_of_finds(endings, (Message("Ending"),), lambda find: (ending_in_words(find.code),))]
+    if longest := [Message("{}  {}", counted(age, "generation"), sample) for sample, age in census.longest.items()]:
+        yield from ["", labelled("Longest", *longest[:_MOST_LONGEST])]
     if census.soups:
-        yield "\n* marks the rarest finds. 'lifeplus lab SAMPLE' opens a sample."
+        yield from ["", Message("* marks the rarest finds. 'lifeplus lab SAMPLE' opens a sample.")]
 
 
-def _table_of_finds(heading: str, finds: list[Find]) -> list[str]:
-    """A long table shows only its commonest and its rarest finds."""
+def _object_cells(find: Find) -> tuple[str, ...]:
+    return find.code, find.name, find.in_words
+
+
+def _table_of_finds(finds: list[Find], heads: tuple[str, ...], cells: Callable[[Find], tuple[str, ...]]) -> list[str]:
+    """A long table shows only its commonest and its rarest finds. A column that is empty has no heading."""
     hidden, half = max(len(finds) - _MOST_FINDS, 0), _MOST_FINDS // 2
     rows = [
-        ("*" if find.is_rare else "", f"{find.count:,}", find.percentage, find.code, find.name, find.first_sample)
+        ("*" if find.is_rare else "", Message("{:,}", find.count), find.percentage, *cells(find), find.first_sample)
         for find in finds[:half] + finds[half + hidden :]
     ]
-    names = "Name" if any(find.name for find in finds) else ""
-    lines = columns([("", "Count", "Share", heading, names, "Sample"), *rows], right_aligned=3)
-    return [*lines[: 1 + half], *_more(hidden, "--csv, --html and --json"), *lines[1 + half :]]
+    heads = "", Message("Count"), Message("Share"), *heads, Message("Sample")
+    used = [head if any(column) else "" for head, *column in zip(heads, *rows, strict=True)]
+    lines = columns([used, *rows], right_aligned=3)
+    return [*lines[: 1 + half], *_more(hidden, Message("--csv, --html and --json")), *lines[1 + half :]]
 
 
 def survey_json(survey: Survey) -> Iterator[str]:
@@ -44,13 +53,17 @@ def survey_json(survey: Survey) -> Iterator[str]:
 
 
 def survey_lines(survey: Survey) -> Iterator[str]:
-    yield labelled("Range", f"{survey.least} to {survey.greatest}")
+    yield labelled("Range", Message("{} to {}", survey.least, survey.greatest))
     yield labelled("Found", survey.characters)
     yield labelled("Played", survey.played)
     if rules := survey.richest_first():
-        rows = [(f"{one.soups:,}", f"{len(one.ships):,}", one.character, str(one.rule)) for one in rules[:_MOST_RULES]]
-        yield from ["", *columns([("Soups", "Ships", "Character", "Rule"), *rows], right_aligned=2)]
-        yield from _more(len(rules) - _MOST_RULES, "--html and --json")
+        heads = Message("Soups"), Message("Ships"), Message("Character"), Message("Rule")
+        rows: list[tuple[str, ...]] = [
+            (Message("{:,}", one.soups), Message("{:,}", len(one.ships)), Message(one.character), str(one.rule))
+            for one in rules[:_MOST_RULES]
+        ]
+        yield from ["", *columns([heads, *rows], right_aligned=2)]
+        yield from _more(len(rules) - _MOST_RULES, Message("--html and --json"))
     makers: dict[str, list[SurveyedRule]] = {}
     for one in rules:
         for code in one.counts:
@@ -58,10 +71,11 @@ def survey_lines(survey: Survey) -> Iterator[str]:
     if rarest_first := sorted(makers, key=lambda code: len(makers[code])):
         finds = [makers[code][0].find(code) for code in rarest_first[:_MOST_SHIPS]]
         rows = [(f"{len(makers[find.code]):,}", find.code, described(find), find.first_sample) for find in finds]
-        yield from ["", *columns([("Rules", "Find", "What", "Sample"), *rows], right_aligned=1)]
-        yield from _more(len(makers) - _MOST_SHIPS, "--html and --json")
-        yield "\n'lifeplus lab SAMPLE' opens a sample."
+        heads = Message("Rules"), Message("Find"), Message("What"), Message("Sample")
+        yield from ["", *columns([heads, *rows], right_aligned=1)]
+        yield from _more(len(makers) - _MOST_SHIPS, Message("--html and --json"))
+        yield from ["", Message("'lifeplus lab SAMPLE' opens a sample.")]
 
 
 def _more(hidden: int, reports: str) -> list[str]:
-    return [f"   ... and {hidden:,} more, which {reports} include ..."] if hidden > 0 else []
+    return [Message("   ... and {:,} more, which {} include ...", hidden, reports)] if hidden > 0 else []

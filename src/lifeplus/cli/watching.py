@@ -8,6 +8,8 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
+from lifeplus.base.errors import Message
+from lifeplus.base.language import localised
 from lifeplus.cli.reports import colour_summary
 from lifeplus.position import Position
 from lifeplus.render.terminal import Screen, in_ascii
@@ -36,7 +38,8 @@ class Animation:
             yield self._show
 
     def _show(self, step: Step) -> None:
-        caption = Text(f"Generation {step.generation:,}: {step}  {colour_summary(step.position)}".rstrip(), "bold")
+        words = Message("Generation {:,}: {}  {}", step.generation, step, colour_summary(step.position))
+        caption = Text(localised(words).rstrip(), "bold")
         picture = self._screen.picture(step.position)
         frame = Group(Text(), caption, in_ascii(picture) if self._console.options.ascii_only else picture)
         if self._live:

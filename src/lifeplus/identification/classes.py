@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from types import EllipsisType
 
-from lifeplus.analysis.growth import growth_of
+from lifeplus.analysis.growth import GrowthWatch
 from lifeplus.base.budget import Budget, Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
@@ -43,7 +43,6 @@ from lifeplus.world import Rule, World
 
 _LEAST_METHUSELAH = 100  # generations
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
-_FIRST_SAMPLE = 8  # each later sample is twice as old
 _WORK_FOR_A_PURPOSE = 10
 _FEW_CELLS = 300  # a pattern this small is first tried as one object
 _FEW_CELLS_TO_TRACE = 2000  # more cells are mostly copies of a few objects, which `ash_of` splits quicker
@@ -90,7 +89,7 @@ def classified(start: Position, limits: Limits, ship: Arrangement | None = None)
 
 def _played(start: Position, rule: Rule, budget: Budget) -> Report:
     """Play the game. The report has `rule`, which may number boundary cells otherwise than the game's rule does."""
-    simulation, samples = LiveSimulation([start]), [start]
+    simulation, watch = LiveSimulation([start]), GrowthWatch(start, budget)
     if (
         not start.space.edge
         and start.population <= _FEW_CELLS
@@ -99,15 +98,10 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
     ):
         outcome = Outcome.repeating(start.generation, periodic.period, periodic.shift)
         return _ended(start, rule, outcome, periodic, _objects(start, periodic))
-    age, most_cells = _FIRST_SAMPLE, max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population)
-    most_cells = min(most_cells, MAX_COUNT)
-    while (
-        outcome := simulation.run(start.generation + age - simulation.generation, None, most_cells)
-    ).reason == "generations":
-        samples.append(simulation.position)
-        if not start.space.board and (found := growth_of(samples, budget)):
+    most_cells = min(max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population), MAX_COUNT)
+    while (outcome := simulation.run(watch.due - simulation.generation, None, most_cells)).reason == "generations":
+        if found := watch.look(simulation.position):
             return Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
-        age = min(2 * age, MAX_COUNT)
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
     try:

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from lifeplus.base.errors import Term
 from lifeplus.catalogue import Entry, entries
 from lifeplus.objects import successors
 from lifeplus.objects.copies import canonical
@@ -26,7 +27,7 @@ def catalogue_title(start: Position, kind: str, period: int | None) -> str | Non
     )
     if kind in _REPEATING and start.space.edge:
         alike = (entry for entry in alike if entry.world == start.world)
-    return next((entry.title for entry in alike if _is_a_phase_of(entry, start)), None)
+    return next((Term(one.title, "catalogue", one.name, 0) for one in alike if _is_a_phase_of(one, start)), None)
 
 
 def _is_a_phase_of(entry: Entry, start: Position) -> bool:

@@ -6,13 +6,15 @@ from functools import cached_property
 
 from lifeplus.base.box import Point
 from lifeplus.base.budget import NO_LIMITS, Limits, OverBudgetError, counting
-from lifeplus.base.quantities import counted
+from lifeplus.base.errors import Message, as_sentence
+from lifeplus.base.quantities import counted, every
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification.finding_roles import roles_towards, ship_to_fire
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
-from lifeplus.objects import census_text, clear_of_seams, in_unbounded_space, name_of_object
+from lifeplus.identification.words import census_text
+from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_object
 from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
 from lifeplus.world import Rule
@@ -107,73 +109,75 @@ class Report:
         below = f"/{self.period // common}" if self.period > common else ""
         if len(set(steps)) > 1:
             return f"({','.join(map(str, steps))})c{below}"
-        way = ["orthogonal", "diagonal", "space-diagonal"][len(steps) - 1]
-        return f"{steps[0] if steps[0] > 1 else ''}c{below} {way}"
+        way = [Message("orthogonal"), Message("diagonal"), Message("space-diagonal")][len(steps) - 1]
+        return Message("{}c{} {}", steps[0] if steps[0] > 1 else "", below, way)
 
     @property
     def is_rake(self) -> bool:
         return self.kind == "puffer" and all(map(is_ship, self.products or ()))
 
     def __str__(self) -> str:
+        return as_sentence(self.phrase)
+
+    @property
+    def phrase(self) -> Message:
+        """What the pattern is, in words that can still be translated."""
         if self.kind == "unknown":
-            return "Unknown: it neither ended nor grew in a way that could be recognised within the limit."
+            return Message("unknown: it neither ended nor grew in a way that could be recognised within the limit")
         if self.purpose:
-            return f"{_purpose_text(self.rule, self.purpose)}. As given, it is a{self._description()[1:]}."
-        name = f" ({self.name})" if self.name else ""
-        return f"{self._description()}{name}{self._on_board()}{'' if self.proved else ', to judge by its growth'}."
+            return Message("{}. As given, it is {}", _purpose_text(self.rule, self.purpose), self._description())
+        named = Message("{} ({})", self._description(), self.name) if self.name else self._description()
+        return self._with_board(named) if self.proved else Message("{}, to judge by its growth", named)
 
-    def _on_board(self) -> str:
-        """Return a clause that says why a pattern that repeats on a board has no apgcode, or else nothing."""
+    def _with_board(self, phrase: Message) -> Message:
+        """Add a clause that says why a pattern that repeats on a board has no apgcode."""
         space = self._start.space if self._start else None
-        if not (space and space.edge and self.proved and self.period) or self.apgcode:
-            return ""
+        if not (space and space.edge and self.period) or self.apgcode:
+            return phrase
+        if self._needs_edges and space.has_walls:
+            return Message("{}, which depends on the walls", phrase)
         if self._needs_edges:
-            return (
-                ", which depends on the walls"
-                if space.has_walls
-                else f", which reaches round the {space} and meets itself"
-            )
+            return Message("{}, which reaches round the {} and meets itself", phrase, space)
         if self.objects and any(map(is_ship, self.objects)):
-            return f", made of {census_text(self.rule, self.objects)} on the {space}"
-        return ""
+            return Message("{}, made of {} on the {}", phrase, census_text(self.rule, self.objects), space)
+        return phrase
 
-    def _description(self) -> str:
-        period, products = f"period {self.period or 0:,}", census_text(self.rule, self.products or {})
-        every = f"every {self.period or 0:,} generations" if self.period != 1 else "every generation"
+    def _description(self) -> Message:
+        period, products = self.period or 0, census_text(self.rule, self.products or {})
         match self.kind:
             case "still-life":
-                return "A still life"
+                return Message("a still life")
             case "oscillator":
-                return f"An oscillator of {period}"
+                return Message("an oscillator of period {:,}", period)
             case "spaceship":
-                return f"A spaceship of {period}, moving at {self.speed}"
+                return Message("a spaceship of period {:,}, moving at {}", period, self.speed)
             case "gun":
-                return f"A gun that fires {products} {every}"
+                return Message("a gun that fires {} {}", products, every(period))
+            case "puffer" if self.is_rake:
+                return Message("a rake that moves at {} and leaves {} {}", self.speed, products, every(period))
             case "puffer":
-                return (
-                    f"A {'rake' if self.is_rake else 'puffer'} that moves at {self.speed} and leaves {products} {every}"
-                )
+                return Message("a puffer that moves at {} and leaves {} {}", self.speed, products, every(period))
             case "slide-gun":
-                return f"A slide gun of {period}, which fires each ship along a new lane"
+                return Message("a slide gun of period {:,}, which fires each ship along a new lane", period)
             case "wickstretcher":
-                return f"A wickstretcher of {period}, moving at {self.speed}"
+                return Message("a wickstretcher of period {:,}, moving at {}", period, self.speed)
             case "sawtooth":
-                return "A sawtooth: its population climbs ever higher, and always falls back as low"
+                return Message("a sawtooth: its population climbs ever higher, and always falls back as low")
             case "breeder":
-                return "A breeder: its population grows as the square of time"
+                return Message("a breeder: its population grows as the square of time")
             case "replicator":
-                return f"A replicator that makes copies of itself in {counted(self.period or 0, 'generation')}"
+                return Message("a replicator that makes copies of itself in {}", counted(period, "generation"))
             case "chaotic" if self.rule.has_b1:
-                return "A pattern that explodes, as is usual with birth on one neighbour"
+                return Message("a pattern that explodes, as is usual with birth on one neighbour")
             case "chaotic":
-                return "A chaotic pattern that explodes into an ever larger mess"
-        after = f"after {counted(self.lifespan or 0, 'generation')}"
+                return Message("a chaotic pattern that explodes into an ever larger mess")
         ash = census_text(self.rule, self.objects) if self.objects else _ending_text(self.outcome)
         if not self.lifespan:
-            return f"A transient that has already settled, as {ash}"
-        return f"A {self.kind} that " + (
-            f"dies out {after}" if self.outcome.kind == "extinct" else f"settles {after} into {ash}"
-        )
+            return Message("a transient that has already settled, as {}", ash)
+        kind = Message("a methuselah" if self.kind == "methuselah" else "a transient")
+        if self.outcome.kind == "extinct":
+            return Message("{} that dies out after {}", kind, counted(self.lifespan, "generation"))
+        return Message("{} that settles after {} into {}", kind, counted(self.lifespan, "generation"), ash)
 
 
 def with_ship(report: Report, ship: Arrangement | None, limits: Limits) -> Report:
@@ -181,22 +185,25 @@ def with_ship(report: Report, ship: Arrangement | None, limits: Limits) -> Repor
     return replace(report, _ship=ship, _limits=limits)
 
 
-def _ending_text(outcome: Outcome) -> str:
+def _ending_text(outcome: Outcome) -> Message:
     """Describe an ending whose objects were not named."""
     match outcome.kind:
         case "still":
-            return "a still life"
+            return Message("a still life")
         case "settled":
-            return "ash and escaping ships"
-    return f"a {'spaceship' if outcome.kind == 'moving' else 'cycle'} of period {outcome.period or 0:,}"
+            return Message("ash and escaping ships")
+        case "moving":
+            return Message("a spaceship of period {:,}", outcome.period)
+    return Message("a cycle of period {:,}", outcome.period or 0)
 
 
-def _purpose_text(rule: Rule, role: Role) -> str:
-    repeat = f", with a repeat time of {role.repeat_time:,}" if role.repeat_time else ""
-    if role.kind == "conduit":
-        return f"A Herschel conduit, {role.orientation}{role.delay}{repeat}"
+def _purpose_text(rule: Rule, role: Role) -> Message:
     name = role.signal and name_of_object(rule, role.signal)
-    signal = f"the {name or ('ship' if any(role.direction) else 'object')}"
-    if role.kind == "reflector":
-        return f"A reflector that turns {signal} by {role.angle} degrees{repeat}"
-    return f"An eater that eats {signal} beside it{repeat}"
+    signal = name or Message("ship" if any(role.direction) else "object")
+    if role.kind == "conduit":
+        purpose = Message("a Herschel conduit, {}{}", role.orientation, role.delay)
+    elif role.kind == "reflector":
+        purpose = Message("a reflector that turns the {} by {} degrees", signal, role.angle)
+    else:
+        purpose = Message("an eater that eats the {} beside it", signal)
+    return Message("{}, with a repeat time of {:,}", purpose, role.repeat_time) if role.repeat_time else purpose

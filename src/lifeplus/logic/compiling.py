@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from lifeplus.base.box import Point, added, format_size
+from lifeplus.base.errors import Message
 from lifeplus.base.quantities import counted
 from lifeplus.logic import tiles
 from lifeplus.logic.circuit import circuit_of
@@ -66,9 +67,11 @@ def compile_formula(formula: str, name: str, about: str | None = None, on_by_def
 
 def _summary(netlist: Netlist, parts: Pattern, timing: Timing) -> str:
     assert parts.bounds
-    memory = f" and {counted(len(netlist.registers), 'register')}" if netlist.registers else ""
-    pace = f"a {'tick' if timing.tick else 'delay'} of {timing.delay:,} generations"
-    return f"{counted(len(netlist.gates), 'gate')}{memory} in {format_size(parts.bounds.size)} cells, with {pace}."
+    logic = counted(len(netlist.gates), "gate")
+    if netlist.registers:
+        logic = Message("{} and {}", logic, counted(len(netlist.registers), "register"))
+    pace = Message("a tick of {:,} generations" if timing.tick else "a delay of {:,} generations", timing.delay)
+    return Message("{} in {} cells, with {}.", logic, format_size(parts.bounds.size), pace)
 
 
 def _tiles(netlist: Netlist, layout: Layout, timing: Timing) -> Iterator[Points]:

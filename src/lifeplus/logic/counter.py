@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
 
+from lifeplus.base.errors import Message
 from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import EATER, SEMI_SNARK, SIMKIN_GUN
 from lifeplus.logic.shapes import Shape, box_of, evolution, union_of
@@ -46,7 +47,9 @@ def binary_counter() -> Machine:
     parts, count = union_of([*ends, *(stage.reflector for stage in stages)]), Switch(switch, default=True)
     return Machine(
         "binary-counter",
-        f"Counts a gun's gliders in {len(BITS)} bits: each reflector holds one, and passes every second glider on.",
+        Message(
+            "Counts a gun's gliders in {} bits: each reflector holds one, and passes every second glider on.", len(BITS)
+        ),
         {"count": count.label},
         {bit: stage.label for bit, stage in zip(BITS, stages, strict=True)},
         PERIOD + counting.arrival - (switch.arrival + REACH[0]),  # a pulse may be lost as the switch opens

@@ -19,6 +19,7 @@ take effect together.
 
 from functools import cache
 
+from lifeplus.base.errors import Message
 from lifeplus.logic.machinery import Machine, Readout
 from lifeplus.logic.parts import CROSSING, EATER, GOSPER_GUN
 from lifeplus.logic.shapes import union_of
@@ -37,19 +38,19 @@ _TO_OUTPUT_EATER = 30
 
 @cache
 def not_gate() -> Machine:
-    about = "NOT: the stream a shoots down a gun's stream, which gets out only while a is off."
+    about = Message("NOT: the stream a shoots down a gun's stream, which gets out only while a is off.")
     return _gate("not-gate", about, [("a", False)], probe_is_output=True)
 
 
 @cache
 def and_gate() -> Machine:
-    about = "AND: the stream a gets out only while b shoots down the stream that would stop it."
+    about = Message("AND: the stream a gets out only while b shoots down the stream that would stop it.")
     return _gate("and-gate", about, [("b", True), ("a", True)])
 
 
 @cache
 def or_gate() -> Machine:
-    about = "OR: a gun's stream gets out while a or b shoots down the stream that would stop it."
+    about = Message("OR: a gun's stream gets out while a or b shoots down the stream that would stop it.")
     return _gate("or-gate", about, [("b", False), ("a", True), None])
 
 

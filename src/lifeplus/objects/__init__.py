@@ -15,7 +15,7 @@ from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_
 from lifeplus.objects.graphs import groups_of_boxes
 from lifeplus.objects.history import successors
 from lifeplus.objects.limits import can_be_split
-from lifeplus.objects.names import census_text, name_of_object
+from lifeplus.objects.names import name_of_object
 from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object, shape_key, symmetries
 from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
 from lifeplus.objects.splitting import (
@@ -46,7 +46,6 @@ __all__ = [
     "can_be_listed",
     "can_be_split",
     "census",
-    "census_text",
     "clear_of_seams",
     "divisors",
     "groups_of_boxes",

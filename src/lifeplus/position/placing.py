@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
-from lifeplus.base.errors import LifeError, Message, MisfitError, note
+from lifeplus.base.errors import LifeError, Message, MisfitError, RuleError, note
 from lifeplus.position.arrangement import Arrangement, Placement, Position, SomeArrangement
 from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import CellList, Cells, algebra, inside
@@ -22,12 +22,21 @@ def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> 
     whole = choice.over(WorldChoice.of(pattern.world))
     if pattern.dimensions == 3 and (whole.rule is None or whole.rule.dimensions == 2):
         pattern = _only_sheet(pattern, whole.rule)
+    if not choice.colours and whole.rule and (whole.colours or 1) > 1:
+        _check_takes_colours(whole.rule, whole.colours or 1)
     world = whole.resolved()
     pattern = in_states_of(pattern, world.rule)
     if choice.colours == 1 and world.rule.states == 2 and pattern.storage.planes > 1:
         pattern = replace(pattern, storage=algebra.one_state(pattern.storage))
     _check_states(pattern, world.rule)
     return replace(_fitted(moved_into(pattern, world), world.space, clip), placement=Placement.FIXED)
+
+
+def _check_takes_colours(rule: Rule, colours: int) -> None:
+    try:
+        rule.with_colours(colours)
+    except RuleError as error:
+        raise RuleError("the pattern has {} colours, but {}; --colours 1 drops them", colours, error) from None
 
 
 def in_states_of(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:

@@ -6,18 +6,26 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 from rich.text import Text
 
-from lifeplus.base.box import Box, format_size
+from lifeplus.base.box import Box, format_size, hull
 from lifeplus.base.errors import LifeError
 from lifeplus.position import Position
 from lifeplus.storage import States
 from lifeplus.world import squares
+from lifeplus.world.rules.rule import Meaning
 
 # Shapes differ as well as colours, so that the picture reads without colour. Black would not show on a dark screen.
 _CHIPS = {1: ("●", "bright_white"), 2: ("○", "bright_yellow"), 3: ("▲", "bright_red"), 4: ("■", "bright_blue")}
 _ONLY_CHIP = ("●", "bright_green")
-_DYING_CHIP = ("∘", "green")
+_SPECIAL_CHIPS = {
+    Meaning.DYING: ("∘", "green"),
+    Meaning.LIVE_MARK: ("●", "bright_white"),
+    Meaning.DEAD_MARK: ("+", "blue"),
+    Meaning.BOUNDARY: ("▒", "bright_black"),
+}
+_TABLE_COLOURS = "bright_yellow", "bright_red", "bright_blue", "bright_magenta", "bright_cyan"
+_EMPTY = ("·", "dim")
 _GAP = 3
-_IN_ASCII = str.maketrans("●○▲■∘·▀▄█", 'Ox^#o.",#')
+_IN_ASCII = str.maketrans("●○▲■∘·▀▄█▒", 'Ox^#o.",#%')
 _MOST_OF_OPEN_SPACE = 9  # cells a side
 
 
@@ -37,10 +45,46 @@ class Screen:
         board = pattern.space.board
         chips = _chips_for(pattern)
         if pattern.dimensions == 3:
-            return self._sheets(pattern.to_array(board or _middle_of(pattern)), chips, lettered=True)
+            return self._sheets(
+                pattern.to_array(board or _middle_of(pattern, [_MOST_OF_OPEN_SPACE] * 3)), chips, lettered=True
+            )
         if board and squares.covers(board) and board.size[1] < self.lines and 2 * board.size[0] + 3 <= self.columns:
             return self._sheets(pattern.to_array(board)[np.newaxis], chips, lettered=False)
         return _half_blocks(pattern.to_array(self._window_on(pattern, board)), chips)
+
+    def whole_picture(self, pattern: Position) -> Text | None:
+        """Return a picture with a sign for each cell, or None if the pattern is too large for that.
+
+        A small board is shown whole. Otherwise the view widens as the pattern moves, while it fits the screen.
+        """
+        board, around = pattern.space.board, pattern.bounds and pattern.bounds.grown(pattern.dimensions == 2)
+        around = around and around.overlap(pattern.space.spanned(around))
+        for box in filter(None, [board if squares.covers(board) else None, hull(self._window, around), around]):
+            picture = self._signs(pattern, box) if max(box.size) <= max(self.columns, self.lines) else None
+            rows = picture.plain.splitlines() if picture else []
+            if 0 < len(rows) <= self.lines and max(map(len, rows)) <= self.columns:
+                self._window = box
+                return picture
+        return None
+
+    def largest_picture(self, pattern: Position) -> tuple[Text, bool]:
+        """Return a picture of as much of the pattern as fits, and whether that is all of it."""
+        if (whole := self.whole_picture(pattern)) or not pattern.bounds:
+            return whole or Text(), True
+        if pattern.dimensions == 3:
+            box = _middle_of(pattern, [_MOST_OF_OPEN_SPACE] * 3)
+            return self._sheets(pattern.to_array(box), _chips_for(pattern), True), box == pattern.bounds
+        box = _middle_of(pattern, (self.columns, 2 * self.lines))
+        return _half_blocks(pattern.to_array(box), _chips_for(pattern)), box == pattern.bounds
+
+    def _signs(self, pattern: Position, box: Box) -> Text | None:
+        chips = _chips_for(pattern)
+        if pattern.dimensions == 3:
+            return self._sheets(pattern.to_array(box), chips, lettered=True) if squares.covers(box) else None
+        if box == pattern.space.board and squares.covers(box) and not pattern.grid.skew:
+            return self._sheets(pattern.to_array(box)[np.newaxis], chips, lettered=False)
+        rows, slant = pattern.to_array(box).tolist(), round(2 * pattern.grid.skew)
+        return Text("\n").join(Text(" " * slant * (len(rows) - 1 - y)) + _row(row, chips) for y, row in enumerate(rows))
 
     def _window_on(self, pattern: Position, board: Box | None) -> Box:
         size = self.columns, 2 * self.lines
@@ -76,10 +120,10 @@ def in_ascii(picture: Text) -> Text:
     return Text(picture.plain.translate(_IN_ASCII), spans=picture.spans)
 
 
-def _middle_of(pattern: Position) -> Box:
-    """Return the box to show in unbounded 3D space. It is the pattern's bounds, or their middle if they are large."""
-    bounds = pattern.bounds or Box.centred((1, 1, 1))
-    size = [min(side, _MOST_OF_OPEN_SPACE) for side in bounds.size]
+def _middle_of(pattern: Position, most: Sequence[int]) -> Box:
+    """Return the pattern's bounds, or their middle if they are larger than `most`."""
+    bounds = pattern.bounds or Box.centred([1] * pattern.dimensions)
+    size = [*map(min, bounds.size, most)]
     return Box.at(_centred_corner(bounds, size), size)
 
 
@@ -90,7 +134,18 @@ def _centred_corner(box: Box, size: Sequence[int]) -> list[int]:
 def _chips_for(pattern: Position) -> dict[int, tuple[str, str]]:
     if pattern.rule.colours > 1:
         return _CHIPS
-    return dict.fromkeys(range(2, 256), _DYING_CHIP) | {1: _ONLY_CHIP}
+    return {state: _chip(state, meaning) for state, meaning in enumerate(pattern.rule.meanings) if state}
+
+
+def _chip(state: int, meaning: Meaning) -> tuple[str, str]:
+    """A state that only a rule table understands is shown by its number, in base 36."""
+    if meaning is Meaning.LIVE:
+        return _ONLY_CHIP
+    return _SPECIAL_CHIPS.get(meaning) or (np.base_repr(state, 36)[-1], _TABLE_COLOURS[state % len(_TABLE_COLOURS)])
+
+
+def _row(states: Sequence[int], chips: dict[int, tuple[str, str]]) -> Text:
+    return Text(" ").join(Text.assemble(chips.get(state, _EMPTY)) for state in states)
 
 
 def _sheet(states: States, chips: dict[int, tuple[str, str]], letter: str | None) -> list[Text]:
@@ -98,10 +153,7 @@ def _sheet(states: States, chips: dict[int, tuple[str, str]], letter: str | None
     margin = len(str(height))
     lines = [Text(f"{'':{margin}} {letter:^{2 * width - 1}}", "bold")] if letter else []
     for y, row in enumerate(states.tolist()):
-        line = Text().append(f"{height - y:{margin}}", "dim")
-        for state in row:
-            line.append(" ").append(*chips.get(state, ("·", "dim")))
-        lines.append(line)
+        lines.append(Text.assemble((f"{height - y:{margin}} ", "dim"), _row(row, chips)))
     return [*lines, Text(f"{'':{margin}} {' '.join(ascii_lowercase[:width])}", "dim")]
 
 

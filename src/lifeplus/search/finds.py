@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 
 from lifeplus.analysis.growth import YL_NAMES, YL_PREFIX
 from lifeplus.base.box import format_size
-from lifeplus.base.errors import quoted
+from lifeplus.base.errors import Message, Term, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats import parse
-from lifeplus.formats.apgcode import is_ship, period_of
+from lifeplus.identification.words import object_in_words
 from lifeplus.objects import name_of_object
 from lifeplus.position import Position, moved_into
 from lifeplus.search.tally import Counts
-from lifeplus.world.rules import Rule, name_of
 
 _RARE_ONE_IN, _MOST_RARE = 1000, 10
 
@@ -33,7 +32,9 @@ class Find:
 
     @property
     def name(self) -> str:
-        return name_of_object(self.spec.world.rule, self.code) or YL_NAMES.get(self.code, "")
+        return name_of_object(self.spec.world.rule, self.code) or Term(
+            YL_NAMES.get(self.code, ""), "emitters", self.code
+        )
 
     @property
     def samples(self) -> tuple[str, ...]:
@@ -45,17 +46,12 @@ class Find:
 
     @property
     def percentage(self) -> str:
-        return f"{self.share:.2%}" if self.share >= 1e-4 else f"1 in {round(1 / self.share):,}"
+        return f"{self.share:.2%}" if self.share >= 1e-4 else Message("1 in {:,}", round(1 / self.share))
 
     @property
-    def kind(self) -> str:
-        """What an object's code says of it, such as `oscillator of period 2`."""
-        if self.code.startswith(YL_PREFIX):
-            return "gun or puffer"
-        period = period_of(self.code.replace("ov_", "x"))
-        if is_ship(self.code):
-            return f"ship of period {period:,}"
-        return "still life" if period == 1 else f"oscillator of period {period:,}"
+    def in_words(self) -> str:
+        """What an object's code says of it, such as `a period-2 oscillator of 8 cells`."""
+        return object_in_words(self.code)
 
     def pattern(self) -> Position | None:
         """Return the object. The code of a gun, a puffer or a very large object holds no cells, and gives None."""
@@ -75,13 +71,8 @@ def finds_of(spec: SoupSpec, counts: Counts) -> list[Find]:
     ]
 
 
-def rule_title(rule: Rule) -> str:
-    name = name_of(rule)
-    return f"{name} ({rule})" if name else str(rule)
-
-
 def soups_played(soups: int, spec: SoupSpec) -> str:
     """Such as `300 soups of 16x16, density 0.5, seed 'a'`."""
-    symmetry = "" if spec.symmetry == "none" else f", symmetry {spec.symmetry}"
-    options = f"{format_size(spec.size)}, density {spec.density:g}{symmetry}, seed {quoted(spec.seed)}"
-    return f"{counted(soups, 'soup')} of {options}"
+    symmetry = "" if spec.symmetry == "none" else Message(", symmetry {}", spec.symmetry)
+    options = format_size(spec.size), spec.density, symmetry, quoted(spec.seed)
+    return Message("{} of {}, density {:g}{}, seed {}", counted(soups, "soup"), *options)

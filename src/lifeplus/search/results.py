@@ -5,13 +5,15 @@ import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from lifeplus.base.errors import listed
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.jobs.reports import FrozenDict, html_report
-from lifeplus.search.finds import Find, finds_of, rule_title, soups_played
+from lifeplus.search.finds import Find, finds_of, soups_played
 from lifeplus.search.tally import Tally
 from lifeplus.search.upgrade import caveats
 from lifeplus.world import World
+from lifeplus.world.rules.named import rule_title
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +54,7 @@ class Census:
 
     @property
     def title(self) -> str:
-        return f"{rule_title(self.world.rule)}, {self.world.space}"
+        return listed([rule_title(self.world.rule), self.world.space])
 
     @property
     def played(self) -> list[str]:

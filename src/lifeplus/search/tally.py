@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 
+from lifeplus.base.errors import Message
+
 LIMIT = 100_000
 """The most generations that a soup is played for. This and the other limits are part of what a census means."""
 MOST_SAMPLES, MOST_LONGEST = 5, 10
@@ -54,6 +56,12 @@ class Tally:
     def least_lifespan(self) -> int:
         """The lifespan that a later soup needs, to be among the longest-lived."""
         return self.longest[-1][1] + 1 if len(self.longest) == MOST_LONGEST else 0
+
+
+def ending_in_words(ending: str) -> Message:
+    """Return the stored name of an ending as text that can be translated."""
+    period = ending.removeprefix("period ")
+    return Message(ending) if period == ending else Message("period {}", period)
 
 
 def repeating(period: int) -> str:

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from lifeplus.base.box import Point
+from lifeplus.base.errors import Message
+from lifeplus.base.quantities import every
 
 _REASONS = {
-    "generations": "the limit of generations was reached",
-    "seconds": "the time ran out",
-    "work": "the limit of work was reached",
-    "population": "the population passed its limit",
-    "memory": "the pattern outgrew the memory limit",
-    "interrupted": "it was interrupted",
+    "generations": Message("the limit of generations was reached"),
+    "seconds": Message("the time ran out"),
+    "work": Message("the limit of work was reached"),
+    "population": Message("the population passed its limit"),
+    "memory": Message("the pattern outgrew the memory limit"),
+    "interrupted": Message("it was interrupted"),
+    "growth": Message("it grows for ever"),
 }
 
 
@@ -27,7 +30,10 @@ class Outcome:
     shift: Point | None = None
     """How far a moving pattern goes in a period."""
     reason: str | None = None
-    """Which limit it was: `generations`, `seconds`, `population`, `memory`, `interrupted`, or `identify`'s `work`."""
+    """Which limit it was: `generations`, `seconds`, `population`, `memory` or `interrupted`.
+
+    `identify` may also give `work`, and the command `run` may give `growth`.
+    """
 
     @classmethod
     def repeating(cls, since: int, period: int, shift: Point) -> "Outcome":
@@ -35,17 +41,18 @@ class Outcome:
         kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
         return cls(kind, since, period, shift if any(shift) else None)
 
-    def __str__(self) -> str:
+    def __str__(self) -> Message:
         match self.kind:
             case "extinct":
-                return f"extinct at generation {self.since:,}"
+                return Message("extinct at generation {:,}", self.since)
             case "still":
-                return f"still since generation {self.since:,}"
+                return Message("still since generation {:,}", self.since)
             case "periodic":
-                return f"periodic, with period {self.period:,}, since generation {self.since:,}"
+                return Message("periodic, with period {:,}, since generation {:,}", self.period, self.since)
             case "moving":
-                every = "generation" if self.period == 1 else f"{self.period:,} generations"
-                return f"moving by {self.shift} every {every}, since generation {self.since:,}"
+                return Message(
+                    "moving by {} {}, since generation {:,}", self.shift, every(self.period or 1), self.since
+                )
             case "settled":
-                return f"settled since generation {self.since:,}: only ash and escaping ships remain"
-        return f"no end found: {_REASONS.get(self.reason or '', self.reason)}"
+                return Message("settled since generation {:,}: only ash and escaping ships remain", self.since)
+        return Message("no end found: {}", _REASONS.get(self.reason or "", self.reason))

@@ -182,6 +182,11 @@ class Simulation:
             return Outcome("limit", reason="memory")
         return ending.outcome
 
+    def return_to_ending(self) -> None:
+        """Go back to where the game stops, if an earlier `run` went past that before the ending was found."""
+        if ending := self._judge.ending:
+            self._restart_at(ending.at(ending.stop.generation, self._driver))
+
     @contextmanager
     def _as_small_game(self, last: int | None, seconds: float | None, max_population: int | None) -> Iterator[None]:
         """Wrap a search for the ending. If this is a new small game, the compiled code may find the ending first.

@@ -151,14 +151,16 @@ class Space:
             cells[points[..., axis] > last, axis] = self.bounce_layer(axis, 1)
         return cells
 
-    def __str__(self) -> str:
+    def __str__(self) -> Message:
         is_2d = self.dimensions == 2
         if self.edge is None:
-            return "the unbounded plane" if is_2d else "unbounded space"
+            return Message("the unbounded plane" if is_2d else "unbounded space")
         if self.edge is Edge.WRAP:
-            shape = self.joined_edges.name if self.joined_edges else "tube" if self.open_axes else "torus"
-            return f"{self.size_text} {shape}"
-        return f"{self.size_text} {'board' if is_2d else 'volume'} with {self.edge}ing walls"
+            if self.joined_edges:
+                return Message("{:s} {}", self.size_text, Message(self.joined_edges.name))
+            return Message("{} tube" if self.open_axes else "{} torus", self.size_text)
+        walls = Message("absorbing walls" if self.edge is Edge.ABSORB else "reflecting walls")
+        return Message("{} {} with {}", self.size_text, Message("board" if is_2d else "volume"), walls)
 
 
 def parse_edge(edge: str) -> Edge:

@@ -2,7 +2,7 @@
 
 from lifeplus.analysis.growth.codes import YL_NAMES, YL_PREFIX
 from lifeplus.analysis.growth.emitters import Emitter, Stream, emitter_in
-from lifeplus.analysis.growth.judging import Growth, growth_of
+from lifeplus.analysis.growth.judging import Growth, GrowthWatch
 from lifeplus.analysis.growth.soups import census_with_emitters
 
-__all__ = ["YL_NAMES", "YL_PREFIX", "Emitter", "Growth", "Stream", "census_with_emitters", "emitter_in", "growth_of"]
+__all__ = ["YL_NAMES", "YL_PREFIX", "Emitter", "Growth", "GrowthWatch", "Stream", "census_with_emitters", "emitter_in"]

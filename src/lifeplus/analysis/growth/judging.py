@@ -14,10 +14,12 @@ from lifeplus.analysis.growth.wickstretchers import wickstretcher_motion
 from lifeplus.base import clock, work
 from lifeplus.base.box import Point
 from lifeplus.base.budget import Budget
+from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.objects import can_be_split
 from lifeplus.position import Position
 from lifeplus.storage import Cells, distinct, trees
 
+_FIRST_AGE = 8
 # These ages are powers of two, as the samples' are. The first two are by dimensions.
 _AGE_TO_TRY_REPLICATION = {2: 256, 3: 32}
 _AGE_TO_JUDGE_FAST_GROWTH = {2: 512, 3: 32}
@@ -41,7 +43,23 @@ class Growth(NamedTuple):
     products: dict[str, int] | None = None
 
 
-def growth_of(samples: Sequence[Position], budget: Budget) -> Growth | None:
+class GrowthWatch:
+    """Collects samples of a game, each twice as old as the last, and judges its growth from them."""
+
+    def __init__(self, start: Position, budget: Budget) -> None:
+        self._samples, self._budget = [start], budget
+        self.due = start.generation + _FIRST_AGE
+        """The generation of the next sample."""
+
+    def look(self, now: Position) -> Growth | None:
+        """Take the sample that is due, and return the class of the game if that sample shows it."""
+        start = self._samples[0]
+        self._samples.append(now)
+        self.due = start.generation + min(2 * (now.generation - start.generation), MAX_COUNT)
+        return None if start.space.board else _growth_of(self._samples, self._budget)
+
+
+def _growth_of(samples: Sequence[Position], budget: Budget) -> Growth | None:
     """Return the class of the game, if the latest sample shows it. The first sample is the start."""
     start = samples[0]
     age, gains = samples[-1].generation - start.generation, _gains(samples)

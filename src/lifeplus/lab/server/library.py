@@ -29,7 +29,7 @@ def contents() -> dict[str, list[dict[str, object]]]:
         for scenario in SCENARIOS
     ]
     objects: list[dict[str, object]] = [
-        {"name": code, "title": {"en": name, "ru": translations()["objects"].get(code, name)}}
+        {"name": code, "title": {"en": name, "ru": translations()["objects"].get(code, [name])[0]}}
         for code, name in names().items()
     ]
     shelves: list[dict[str, object]] = [{"group": group, "title": title} for group, title in SHELVES.items()]

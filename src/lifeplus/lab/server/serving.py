@@ -19,6 +19,7 @@ import uvicorn
 
 from lifeplus.base.defaults import LAB_PORT
 from lifeplus.base.errors import LifeError, Message, quoted
+from lifeplus.base.language import localised
 from lifeplus.engines import ENGINES, Bytes
 from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES
@@ -53,7 +54,7 @@ def serve(start: Callable[[], Scene] | None, host: str, port: int | None, token:
     gc.freeze()  # so would each full garbage collection that looked through the imported modules
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the warming process is ended too
-    print(Message("The lab is at {}\nPress Ctrl-C to stop it.", url), flush=True)
+    print(localised(Message("The lab is at {}\nPress Ctrl-C to stop it.", url)), flush=True)
     if browser and _has_screen():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     with suppress(KeyboardInterrupt), listener, _engines_warming():

@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from lifeplus.base.errors import Message, listed
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification import identify
 from lifeplus.jobs.reports import FrozenDict, html_report
-from lifeplus.search.finds import Find, rule_title, soups_played
+from lifeplus.search.finds import Find, soups_played
 from lifeplus.search.surveys.verdicts import DYING, EXPLOSIVE, STABLE, character_of
 from lifeplus.search.tally import UNSETTLED, Tally
 from lifeplus.world import Rule
+from lifeplus.world.rules.named import rule_title
 
 _MOST_PICTURES = 1000
 
@@ -72,8 +74,13 @@ class Survey:
     def characters(self) -> str:
         """Such as `4 rules: 1 stable, 3 explosive`."""
         found = Counter(one.character for one in self.rules)
-        parts = [f"{found[character]:,} {character}" for character in (DYING, STABLE, EXPLOSIVE) if found[character]]
-        return counted(len(self.rules), "rule") + (f": {', '.join(parts)}" if parts else "")
+        parts = {
+            DYING: Message("{:,} dying", found[DYING]),
+            STABLE: Message("{:,} stable", found[STABLE]),
+            EXPLOSIVE: Message("{:,} explosive", found[EXPLOSIVE]),
+        }
+        rules = counted(len(self.rules), "rule")
+        return Message("{}: {}", rules, listed(parts[one] for one in parts if found[one])) if found else rules
 
     @property
     def played(self) -> str:
@@ -98,4 +105,4 @@ def described(find: Find) -> str:
     """Return a ship's speed, which its apgcode does not give, or else the kind of find. Its name follows, if any."""
     ship = find.pattern()
     speed = None if ship is None else identify(ship).speed
-    return ", ".join(filter(None, (speed or find.kind, find.name)))
+    return listed(filter(None, (speed or find.in_words, find.name)))

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Callable
 
-from lifeplus.base.errors import Message, RuleError, quoted
+from lifeplus.base.errors import Message, RuleError, Term, listed, quoted
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.life_like_3d import LifeLike3D
@@ -15,6 +15,7 @@ from lifeplus.world.rules.named import (
     meaning_of_nickname,
     name_key,
     named_rule,
+    names_by_russian_key,
     spelling_of_name,
 )
 from lifeplus.world.rules.non_totalistic import NonTotalistic, Wolfram
@@ -126,8 +127,8 @@ def _why_unknown(text: str) -> str:
             "put its rule file beside the pattern, in {} or in a --rules folder; in the lab, open that file first",
             data_folder(),
         )
-    if near := difflib.get_close_matches(key, KNOWN_NAMES, cutoff=0.7):
-        return Message(
-            "no rule has that name; did you mean {}? If not, {}", ", ".join(KNOWN_NAMES[one] for one in near), advice
-        )
+    known = KNOWN_NAMES | names_by_russian_key()
+    if near := [known[one] for one in difflib.get_close_matches(key, known, cutoff=0.7)]:
+        names = listed(Term(name, "catalogue", name, 0) for name in dict.fromkeys(near))
+        return Message("no rule has that name; did you mean {}? If not, {}", names, advice)
     return Message("not a rule such as B3/S23 or D3:B1/S-, nor a known name; {}", advice)

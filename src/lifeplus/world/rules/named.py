@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from lifeplus.base.errors import note
+from lifeplus.base.errors import Message, Term, note
+from lifeplus.base.russian import russian_names
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.life_like_3d import LifeLike3D
 from lifeplus.world.rules.neighbourhood import ALL_ORDERS, FACES, HEXAGONAL, MOORE, Neighbourhood
@@ -172,7 +173,7 @@ _DIFFERENT_IN_GOLLY = "Bugs", "Gnarl", "Majority"
 TRIANGULAR_NAMES = "life(?:2333|234[56]|344[56]|4546|4644)"
 """These look like the names of Bays's 3D rules, but are his rules on triangles."""
 _NICKNAMES = {
-    r"thegameoflife|conways?(?:gameof)?life|conways|c?gol": "Life",
+    r"thegameoflife|conways?(?:gameof)?life|conways|c?gol|игражизнь|жизньконвея": "Life",
     r"boscos?(?:rule)?": "Bosco's Rule",
     r"flakes|inkspot": "Life without Death",
     r"persianrugs?": "Serviettes",
@@ -180,14 +181,14 @@ _NICKNAMES = {
     r"vote45|twistedmajority": "Anneal",
     r"replicator2": "Fredkin",
     rf"(?!{TRIANGULAR_NAMES})(?:3d)?(?:life|bayss?(?:life)?)(\d{{4}})": r"\1",
-    r"(?:wolframs?(?:rule)?|rule)(\d{1,3})": r"W\1",
+    r"(?:wolframs?(?:rule)?|rule|правило)(\d{1,3})": r"W\1",
 }
 """Patterns for the `name_key` of what people type, and the name or spelling that they mean."""
 
 
 def name_key(name: str) -> str:
     """A name without its case, its quotation marks, and what stands between its words. `Conway++` keeps its signs."""
-    bare = name.casefold().replace("&", "and").strip().strip("\"'«»“”‘’()[].,;")
+    bare = name.casefold().replace("&", "and").replace("ё", "е").strip().strip("\"'«»“”‘’()[].,;")
     return re.sub(r"(?<=[^\W_])[\W_]+(?=[^\W_])", "", bare.strip())
 
 
@@ -202,7 +203,18 @@ def named_rule(name: str) -> Rule | None:
 
 def name_of(rule: Rule) -> str | None:
     """The rule's own name, or else the name that it has without its colours."""
-    return next((named.name for own in (rule, rule.uncoloured) for named in NAMED_RULES if named.rule == own), None)
+    name = next((named.name for own in (rule, rule.uncoloured) for named in NAMED_RULES if named.rule == own), None)
+    return name and Term(name, "catalogue", name, 0)
+
+
+def rule_title(rule: Rule) -> str:
+    """Such as `Life (B3/S23)`."""
+    name = name_of(rule)
+    return Message("{} ({})", name, rule) if name else str(rule)
+
+
+def names_by_russian_key() -> dict[str, str]:
+    return {name_key(russian): named.name for named in NAMED_RULES for russian in russian_names(named.name)}
 
 
 def spelling_of_name(text: str) -> str | None:
@@ -217,7 +229,9 @@ def spelling_of_name(text: str) -> str | None:
 
 
 def meaning_of_nickname(text: str) -> str | None:
-    """The name or spelling that a loose name such as `Bosco`, `Life 4555` or `Rule 30` stands for."""
+    """The name or spelling that a loose name such as `Bosco`, `Rule 30` or `День и ночь` stands for."""
+    if not text.isascii() and (name := names_by_russian_key().get(name_key(text))):
+        return name
     for nickname, meaning in _NICKNAMES.items():
         match = re.fullmatch(nickname, name_key(text))
         if match and all(number in text for number in match.groups()):  # the key of "Life 23/36" has no slash

@@ -1,0 +1,59 @@
+"""Objects in words, for people who cannot read an apgcode."""
+
+import re
+from collections.abc import Mapping
+
+from lifeplus.analysis.growth import YL_PREFIX
+from lifeplus.base.errors import Message, Term, listed
+from lifeplus.base.russian import plural_form
+from lifeplus.formats.apgcode import is_ship, period_of, values_of
+from lifeplus.objects import name_of_object
+from lifeplus.world import Rule
+
+_LONGEST_CODE = 40
+_MOST_LISTED = 8
+_PLURALS = {"loaf$": "loaves", "(?<=[^aeiou])y$": "ies", "(ch|sh|x|mango)$": r"\1es", "$": "s"}
+
+
+def object_in_words(code: str) -> Message:
+    """Return a phrase such as `a period-2 oscillator of 8 cells`. The cells are those of the code's own phase."""
+    if code.startswith(YL_PREFIX):
+        return Message("a gun or a puffer")
+    period = period_of(code.replace("ov_", "x"))
+    if is_ship(code):
+        kind = Message("a period-{:,} spaceship", period)
+    else:
+        kind = Message("a still life") if period == 1 else Message("a period-{:,} oscillator", period)
+    if code.startswith("ov_"):  # The object is too large for its code to hold its cells.
+        return kind
+    cells = len(values_of(code))
+    return listed([kind, Message("of 1 cell") if cells == 1 else Message("of {:,} cells", cells)], " ")
+
+
+def census_text(rule: Rule, census: Mapping[str, int]) -> str:
+    """Return a phrase such as `8 blocks, 1 loaf and 2 xs9_178ko`."""
+    phrases = [Message("{:,} {}", count, _name_after(count, rule, code)) for code, count in census.items()]
+    if len(phrases) > _MOST_LISTED:
+        phrases[_MOST_LISTED - 1 :] = [Message("{:,} others", sum(list(census.values())[_MOST_LISTED - 1 :]))]
+    if len(phrases) > 1:
+        return Message("{} and {}", listed(phrases[:-1]), phrases[-1])
+    return phrases[0] if phrases else Message("nothing")
+
+
+def _name_after(count: int, rule: Rule, code: str) -> str:
+    """Return the name in the form that follows the count, or else the code.
+
+    A long code is cut and ends with dots. Without them it would be a valid code for other cells.
+    """
+    if name := name_of_object(rule, code):
+        return Term(name if count == 1 else _plural(name), "objects", code, plural_form(count))
+    return code if len(code) <= _LONGEST_CODE else f"{code[: _LONGEST_CODE - 3]}..."
+
+
+def _plural(name: str) -> str:
+    """Put the word before any preposition in the plural. If it is not a singular noun, write `copies of`."""
+    noun, *rest = re.split("(?= (?:with|on|at|siamese|bridge|tie) )", name, maxsplit=1)
+    if not re.search("[a-z]{2}[a-rt-z]$", noun) or " and " in noun:
+        return f"copies of {name}"
+    ending = next(ending for ending in _PLURALS if re.search(ending, noun))
+    return re.sub(ending, _PLURALS[ending], noun) + "".join(rest)
