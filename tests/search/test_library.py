@@ -115,17 +115,17 @@ def test_help_shows_every_option(function, positional, keywords):
 @pytest.mark.parametrize(
     ("code", "kind"),
     [
-        ("xs4_33", "still life"),
-        ("ov_s2000", "still life"),
+        ("xs4_33", "a still life of 4 cells"),
+        ("ov_s2000", "a still life"),
         ("xp15_4r4z4r4", "a period-15 oscillator of 12 cells"),
         ("ov_p2", "a period-2 oscillator"),
-        ("3xq4_66-996", "ship of period 4"),
-        ("ov_q8", "ship of period 8"),
-        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "gun or puffer"),
+        ("3xq4_66-996", "a period-4 spaceship of 10 cells"),
+        ("ov_q8", "a period-8 spaceship"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "a gun or a puffer"),
     ],
 )
 def test_a_code_tells_the_kind_of_its_object(code, kind):
-    assert Find(code, 1, None, []).kind == kind
+    assert Find(code, 1, None, []).in_words == kind
 
 
 def test_the_report_names_kinds_and_explains_its_words(census):
