@@ -32,6 +32,11 @@ def far_generation_with_a_selection(tab):
     tab.send("select_all")
 
 
+def selection_in_a_volume(tab):
+    tab.send("library", name="single", play=False)
+    tab.send("select_all")
+
+
 def long_names_and_an_error(tab):
     tab.send("open_text", text=LONG_FILE.format(LIFE_AS_MAP.replace("ARYX", "ARYW")))
     tab.send("world", size="4x4x4")
@@ -58,6 +63,7 @@ SCENES = {
 }
 MORE_SCENES = {
     far_generation_with_a_selection: ["mine"],
+    selection_in_a_volume: [],
     ending_on_a_small_board: ["game"],
     machine: ["logic", "library"],
 }

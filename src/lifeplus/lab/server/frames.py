@@ -20,7 +20,7 @@ from lifeplus.storage import BitPlanes
 
 MAX_BLOCKS = 4_000_000
 MAX_CUBES_A_SIDE = 160
-_LEAST_STAGE = 16
+LEAST_STAGE = 16
 
 
 class Window(NamedTuple):
@@ -47,7 +47,7 @@ def _picture_in_2d(pattern: Arrangement, window: Window | None) -> tuple[Json | 
 def _picture_in_3d(pattern: Arrangement, cube: Box | None) -> tuple[Json, bytes]:
     """Return a picture of the part of the volume that is within the cube, or of all of it if there is no cube."""
     shown = cube and pattern.space and pattern.space.spanned(cube).overlap(cube)
-    box = shown or views.stage(pattern, _LEAST_STAGE)
+    box = shown or views.stage(pattern, LEAST_STAGE)
     level = views.level_to_fit(box, MAX_CUBES_A_SIDE)
     return _planes(views.cubes(pattern, box, level), level)
 

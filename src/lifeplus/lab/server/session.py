@@ -162,7 +162,7 @@ class Session:
         scene, state = status(self._bench)
         header = {"status": state, "done": done} | self._record.of(scene, not (state["playing"] or state["goal"]))
         try:
-            return frame(scene.now, self._tab.window, self._tab.cube, header)
+            return frame(scene.now, self._tab.window, self._tab.volume_in_view(scene), header)
         except (LifeError, MemoryError) as error:
             self._news.failures.append(cause_of(error))
             return frame(Arrangement.from_cells([]), None, None, header)

@@ -5,13 +5,14 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, ValidationError, validate_call
 
-from lifeplus.base.box import Box
+from lifeplus.base.box import Box, hull
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.lab.server.analysis import Analysis
-from lifeplus.lab.server.frames import Window
+from lifeplus.lab.server.frames import LEAST_STAGE, Window
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.documents import Coordinate
+from lifeplus.render import views
 from lifeplus.world import Rule, RuleSources
 
 _MOST_RULE_FILES = 8
@@ -41,6 +42,8 @@ class Tab:
         """The part of a 2D world that is in view."""
         self.cube: Box | None = None
         """The part of a 3D world that is in view, or None for all of it."""
+        self._stages: dict[int, Box | None] = {}
+        """The box in which the whole volume was last shown, under the number of its drawing."""
         self.analysis = Analysis()
         self._rule_files: dict[str, str] = {}
         """The rule files that this tab has used, by the rule's name, with the latest last."""
@@ -48,6 +51,14 @@ class Tab:
     @property
     def rule_sources(self) -> RuleSources:
         return RuleSources([*self._rule_files.values()])
+
+    def volume_in_view(self, scene: Scene) -> Box | None:
+        """Return the part of a 3D world to show. In open space it follows the cells, but not while they are dragged."""
+        if self.cube or scene.now.dimensions == 2:
+            return self.cube
+        held = self._stages.get(scene.drawing) if scene.floating else None
+        self._stages = {scene.drawing: hull(held, scene.now.bounds) if held else views.stage(scene.now, LEAST_STAGE)}
+        return self._stages[scene.drawing]
 
     def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:
         """Run a command, and return its answer if it has one."""

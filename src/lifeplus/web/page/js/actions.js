@@ -1,7 +1,8 @@
 /** Everything that a button or a key does in the lab. An action's name is also the phrase that labels it. */
 
-import { beginGame, boardActions, canBeginGame, editable, flat, tool } from "./board-actions.js";
+import { beginGame, boardActions, canBeginGame, editable } from "./board-actions.js";
 import { find } from "./dom.js";
+import { editingActions } from "./editing-actions.js";
 import * as exchange from "./import-export.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
@@ -10,7 +11,7 @@ import { identify } from "./panels/identity.js";
 import { hint } from "./panels/opponent.js";
 import { closePanelOnPhones, showTab, togglePanel } from "./panels/tabs.js";
 import { language, say } from "./preferences.js";
-import { adjust, isSolid, lab, settings } from "./state.js";
+import { adjust, isSolid, settings } from "./state.js";
 import { goToCell, middleOfView } from "./views/flat-input.js";
 import { windowCentre } from "./views/volume-window.js";
 
@@ -35,11 +36,6 @@ async function showAbout() {
   showReading(...new DOMParser().parseFromString(page, "text/html").body.childNodes);
 }
 
-function selectAll() {
-  actions.select.run();
-  return send("select_all");
-}
-
 function search() {
   showTab("library");
   find("#search").focus();
@@ -50,14 +46,7 @@ export const actions = {
   ...boardActions,
   place: { run: askForPlace, icon: "place" },
 
-  select: tool("select", "S"),
-  selectAll: { run: selectAll, keys: ["Ctrl+A"], icon: "all", enabled: flat },
-  deselect: {
-    run: () => send("select", { corners: null }),
-    keys: ["Escape"],
-    icon: "close",
-    enabled: (status) => status.selection,
-  },
+  ...editingActions,
   copy: { run: exchange.copy, keys: ["Ctrl+C"], icon: "copy" },
   cut: {
     run: async () => (await exchange.copy()) && send("erase"),
@@ -77,10 +66,6 @@ export const actions = {
     icon: "fill",
     enabled: editable,
   },
-  invert: { run: () => send("invert", { state: lab.ink }), keys: ["I"], icon: "invert", enabled: flat },
-  rotate: { run: () => send("rotate", { turns: 1 }), keys: [">", "."], icon: "rotate", enabled: flat },
-  flipX: { run: () => send("flip", { axis: "x" }), keys: ["M"], icon: "flip-x", enabled: flat },
-  flipY: { run: () => send("flip", { axis: "y" }), keys: ["W"], icon: "flip-y", enabled: flat },
 
   identify: { run: identify, keys: ["Q"], icon: "identify", enabled: (status) => status.population !== "0" },
   labelObjects: { run: () => adjust({ labels: !settings.labels }), keys: ["L"], pressed: () => settings.labels },

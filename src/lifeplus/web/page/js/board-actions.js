@@ -25,7 +25,6 @@ export const view = () => (isSolid() ? volumeControls : flatControls);
 
 const busy = (/** @type {Status | null} */ status) => Boolean(status?.playing || status?.goal);
 export const editable = (/** @type {Status} */ status) => !status.game;
-export const flat = (/** @type {Status} */ status) => !status.game && !isSolid();
 const started = (/** @type {Status} */ status) => status.generation !== status.firstGeneration;
 
 /** @param {typeof lab.tool} name @param {string} key @returns {Action} */
@@ -35,7 +34,7 @@ export function tool(name, key) {
     if (name !== "select" && name !== "pan" && lab.status?.selection) send("select", { corners: null });
     announce("status");
   };
-  const enabled = name === "select" ? flat : name === "pan" ? () => !isSolid() : editable;
+  const enabled = name === "pan" ? () => !isSolid() : editable;
   return { run, keys: [key], icon: name, enabled, pressed: () => lab.tool === name };
 }
 

@@ -12,11 +12,15 @@ import { adjust, isSolid, lab, on, settings, watch } from "./state.js";
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** With Shift, these move the cursor to another sheet. @type {Record<string, number[]>} */
+const SHEET_KEYS = { PageUp: [0, 0, -1], PageDown: [0, 0, 1] };
+/** When their actions are disabled, these keys scroll a panel, or close a player that was unfolded. */
+const PASSED_ON = new Set(["Escape", "PageUp", "PageDown"]);
 /**
  * The keys that are recognised by their place, on keyboards whose letters are not Latin.
  * @type {Record<string, string>}
  */
-const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: "." };
+const KEYS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Period: ".", Comma: "," };
 /** The phrases that describe keys in the player, where nothing can be selected. @type {Record<string, string>} */
 const WITHOUT_SELECTING = { erase: "clear", arrows: "panOrTurn" };
 
@@ -45,6 +49,7 @@ function spelling({ key, code, ctrlKey, metaKey, shiftKey }) {
  */
 function isHandledElsewhere({ target, altKey }, key) {
   if (altKey || key === "Ctrl+V" || findAll("#stage ~ dialog[open]").length) return true;
+  if (key === "Escape" && findAll("#stage :popover-open").length) return true;
   if (key === "Ctrl+C" && getSelection()?.toString()) return true;
   if (!(target instanceof Element)) return false;
   if (takesText(target)) return true;
@@ -54,15 +59,17 @@ function isHandledElsewhere({ target, altKey }, key) {
 
 /** @param {KeyboardEvent} event @param {Action[]} actions */
 function onKey(event, actions) {
-  const key = spelling(event);
+  const plain = spelling(event);
+  const key = event.shiftKey && actions.some(({ keys }) => keys?.includes(`Shift+${plain}`)) ? `Shift+${plain}` : plain;
   const status = lab.status;
   if (!status || isHandledElsewhere(event, key)) return;
   const candidates = actions.filter(({ keys }) => keys?.includes(key));
   const action = candidates.find(({ enabled }) => !enabled || enabled(status));
   if (key in ARROWS) view()[event.shiftKey ? "moveCursor" : "arrow"](ARROWS[key]);
+  else if (key in SHEET_KEYS && event.shiftKey && isSolid()) view().moveCursor(SHEET_KEYS[key]);
   else if (/^[1-9]$/.test(key)) chooseInk(Number(key));
   else if (action) action.run();
-  else if (!candidates.length || key === "Escape") return; // Escape then closes a player that was unfolded
+  else if (!candidates.length || PASSED_ON.has(key)) return;
   event.preventDefault();
   event.stopPropagation();
 }
@@ -119,7 +126,7 @@ export function showIf(element, isShown) {
 }
 
 function showWhatApplies() {
-  if (isSolid() && (lab.tool === "select" || lab.tool === "pan")) lab.tool = "draw";
+  if (isSolid() && lab.tool === "pan") lab.tool = "draw";
   /** @type {Record<string, unknown>} */
   const states = {
     flat: !isSolid(),
@@ -127,7 +134,7 @@ function showWhatApplies() {
     game: lab.status?.game,
     offline: !lab.online,
     unsaved: lab.unsaved,
-    selecting: !isSolid() && !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
+    selecting: !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
   };
   for (const element of findAll("[data-when]")) showIf(element, states[element.dataset.when ?? ""]);
   find("#stage").classList.toggle("docked", Boolean(isSolid() || lab.status?.world.named));

@@ -93,10 +93,10 @@ async function pasteText(text) {
   const ours = text.replaceAll("\r", "").trim() === lastCopied.trim();
   const vacant = lab.untouched && lab.status?.population !== "0";
   const whole = isLink(text) || SOUP_ID.test(text) || SAVED_GAME.test(text);
-  const replaces = !lab.status?.game && vacant && (isSolid() || !ours); // in a game the server refuses the paste
+  const replaces = !lab.status?.game && vacant && !ours; // in a game the server refuses the paste
   if (whole || replaces) return openText(text);
   if (refusedAsTooLarge(text.length)) return;
-  if ((await insert({ text }, () => openText(text))) && !ours && !isSolid())
+  if ((await insert({ text }, () => openText(text))) && !ours)
     toast(say("pasted"), { offer: { label: say("openAlone"), accept: () => openText(text) } });
 }
 

@@ -17,8 +17,10 @@ export const lab = {
   online: true,
   /** Whether the browser has failed to store the autosave. */
   unsaved: false,
-  /** @type {"draw" | "rub" | "select" | "pan"} */
+  /** @type {"draw" | "rub" | "line" | "rectangle" | "select" | "pan"} */
   tool: "draw",
+  /** How a paste combines with the cells beneath: or, xor, and, or copy. */
+  pasteMode: "or",
   /** The state that drawing gives to cells. */
   ink: 1,
   /** Whether the board holds none of the user's work. It changes sooner than the server's `isEdited`. */

@@ -39,6 +39,9 @@
  * @property {Record<string, string> | null} colours
  * @property {Box | null} bounds
  * @property {Box | null} selection
+ * @property {Box[] | null} [selectionParts] The selection, cut at the seams of a torus and wrapped onto the board.
+ * @property {boolean} [isFloating] Whether the selected cells were lifted or pasted.
+ * @property {string | null} [pasteMode] How the cells that float combine with those beneath, if that was chosen.
  * @property {World} world
  * @property {Outcome | null} outcome
  * @property {string | null} name

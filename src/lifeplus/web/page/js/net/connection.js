@@ -11,10 +11,23 @@ import { decodeFrame } from "./frames.js";
 export const UNTIMED_SPEEDS = ["max", "doubling"];
 const RETRY_MILLISECONDS = 400;
 const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide", "formula"]);
-const CELL_EDITS = new Set("draw erase fill invert move rotate flip paste game_move switch".split(" "));
+const CELL_EDITS = new Set(
+  "draw erase erase_outside fill invert move rotate flip step_inside paste paste_mode game_move switch".split(" "),
+);
 const EDITS = new Set([...CELL_EDITS, "world", "count", "counts"]);
 const MOVES_IN_TIME = new Set(["go_to", "step", "play", "reset"]);
-const JOURNALLED = new Set([...OPENINGS, ...EDITS, "select", "select_all", "undo", "redo", "leave_game"]);
+/** What these commands select depends on the cells, and so on the generation. */
+const SELECTIONS_OF_CELLS = new Set(["select_object", "select_less"]);
+const JOURNALLED = new Set([
+  ...OPENINGS,
+  ...EDITS,
+  ...SELECTIONS_OF_CELLS,
+  "select",
+  "select_all",
+  "undo",
+  "redo",
+  "leave_game",
+]);
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -50,7 +63,7 @@ export async function send(type, fields = {}, quiet = false) {
   }
   // While the server is away, the screen does not show what an earlier opening or undo will bring.
   const isOnScreen = lab.online || save.journal.every((other) => EDITS.has(other.type));
-  if (EDITS.has(type) && isOnScreen) command.at ??= lab.status?.generation;
+  if ((EDITS.has(type) || SELECTIONS_OF_CELLS.has(type)) && isOnScreen) command.at ??= lab.status?.generation;
   if (OPENINGS.has(type) || CELL_EDITS.has(type)) lab.untouched = OPENINGS.has(type);
   if (OPENINGS.has(type)) lastOpening++;
   if (type === "draw") unshown.push(command);

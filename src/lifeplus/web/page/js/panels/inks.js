@@ -4,6 +4,7 @@ import { showReading } from "../messages.js";
 import { language, say } from "../preferences.js";
 import { announce, lab, watch } from "../state.js";
 import { CHIPS, stateColour } from "../views/palette.js";
+import { drawsShapes } from "../views/shapes.js";
 import { stateInRussian } from "../words/state-names.js";
 
 /** @import {World} from "../types.js" */
@@ -13,7 +14,7 @@ const topState = (/** @type {World} */ { colours, states }) => Math.max(colours,
 /** @param {number} ink */
 export function chooseInk(ink) {
   if (!lab.status || ink > topState(lab.status.world)) return;
-  Object.assign(lab, { ink, tool: "draw" });
+  Object.assign(lab, { ink, tool: drawsShapes() ? lab.tool : "draw" });
   announce("status");
 }
 

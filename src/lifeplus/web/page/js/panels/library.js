@@ -46,9 +46,14 @@ export async function openExhibit(name) {
  * @param {() => void} openAlone
  */
 export async function insert(what, openAlone) {
-  const { answer } = await send("paste", { ...what, centre: pasteCentreIn3D() ?? pasteCentreIn2D() });
+  const { answer } = await send("paste", {
+    ...what,
+    mode: lab.pasteMode,
+    centre: pasteCentreIn3D() ?? pasteCentreIn2D(),
+  });
   if (answer?.pasted) {
     lab.tool = "select";
+    if (lab.pasteMode !== "or") toast(say(`${lab.pasteMode}ModeAbout`));
     adjust({ follow: false });
   } else if (answer) {
     const offer = { label: say("openAlone"), accept: openAlone };

@@ -3,9 +3,11 @@ import { beforePaint, find } from "../dom.js";
 import { lab, on, reducedMotion } from "../state.js";
 import { beyondView } from "./beyond-view.js";
 import { imageOfCubes } from "./cube-painter.js";
+import { paintSelectedCubes, selectAmongCubes } from "./cube-selection.js";
 import { followCells, occupiedIn, resetWalls, walls } from "./cube-walls.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { channels, hasColours, pixelTable } from "./palette.js";
+import { selects } from "./selecting.js";
 
 /** @import {Picture} from "../types.js" */
 
@@ -31,6 +33,8 @@ let quality = 1;
  * back as this grows.
  */
 let reach = 0;
+/** @type {import("./cube-selection.js").Lens | null} */
+let lens = null;
 let paintedAt = 0;
 let resting = 0;
 /** Whether the window has been sent to a cell since the user last moved the cut. */
@@ -120,15 +124,17 @@ export function drawCubes(share) {
   const [low, high] = walls();
   const side = Math.max(...high.map((at, axis) => at - low[axis]));
   const shares = (/** @type {string} */ name) => channels(name).map((value) => value / 255);
+  const firstShown = picture.size.map((side, axis) =>
+    Math.max(start[axis], axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0),
+  );
+  const focus = (3.65 * 2 ** orbit.zoom) / (reach || 1);
   const image = imageOfCubes(picture, palette, {
     low,
     high,
-    cut: picture.size.map((side, axis) =>
-      Math.max(start[axis], axis === Number(cutAxis.value) ? Math.round(cut.valueAsNumber * (side - 1)) : 0),
-    ),
+    cut: firstShown,
     end,
     turn: axes(),
-    focus: [(3.65 * 2 ** orbit.zoom) / (reach || 1)],
+    focus: [focus],
     inset: [side <= 8 ? 0.17 : side <= 32 ? 0.05 : 0],
     screen: [width, height],
     lineColour: shares("faint"),
@@ -138,6 +144,16 @@ export function drawCubes(share) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   pen.clearRect(0, 0, width, height);
   pen.drawImage(image, 0, 0);
+  lens = {
+    picture,
+    low,
+    high,
+    cut: firstShown,
+    turn: axes(),
+    focus,
+    screen: [canvas.clientWidth, canvas.clientHeight],
+  };
+  paintSelectedCubes(pen, lens);
 }
 
 /** @param {number[][]} occupied @param {Picture} picture */
@@ -160,7 +176,12 @@ function axes() {
 turning.checked = !reducedMotion;
 for (const control of [turning, cut, cutAxis]) control.addEventListener("input", repaint);
 listenForGestures(canvas, {
-  begin: (pixel, { button, shiftKey }) => sliding(pixel, button || shiftKey ? slideCubes : turnCubes),
+  begin(pixel, event) {
+    if (event.button || event.shiftKey) return sliding(pixel, slideCubes);
+    if (!lens || !selects(event)) return sliding(pixel, turnCubes);
+    turning.checked = false;
+    return selectAmongCubes(pen, lens, pixel, sliding(pixel, turnCubes));
+  },
   zoom: zoomCubes,
 });
 cut.addEventListener("input", () => {
@@ -173,6 +194,7 @@ on(["aimed"], () => {
 on(["frame"], uncoverAim);
 on(["reset"], refit);
 on(["frame", "look"], repaint); // a pause brings a frame too, and with it the full resolution
+on(["sketch"], () => lab.tool === "select" && repaint());
 on(["opened"], () => {
   cut.value = "0";
   homeCubes();

@@ -1,14 +1,16 @@
 /** The pointer and the keyboard in the 2D view. */
 import { find } from "../dom.js";
 import { toast } from "../messages.js";
-import { send } from "../net/connection.js";
 import { figure, say } from "../preferences.js";
-import { adjust, isOnBoard, lab, on, settings, watch } from "../state.js";
+import { adjust, isOnBoard, lab, on, settings } from "../state.js";
 import { camera } from "./camera.js";
+import { cursorMovedTo, cursorPressedAt, dropMark } from "./cursor-marks.js";
 import { boardOf, canvas, fit, overlay, repaint } from "./flat.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { squareName } from "./painting.js";
-import { clickCell, newGesture, stateAt } from "./stroke.js";
+import { clickOrDrag, isSelected, moving, nudge, pickAt, selecting, selects } from "./selecting.js";
+import { drawsShapes, shaping } from "./shapes.js";
+import { clickCell, stateAt } from "./stroke.js";
 
 /** @import {Drag} from "./gestures.js" */
 
@@ -17,8 +19,6 @@ const ZOOM_TO_SEE_A_CELL = 3;
 
 /** @type {number[] | null} */
 let hovered = null;
-/** The corner of a selection that the keyboard is marking. @type {bigint[] | null} */
-let anchor = null;
 
 export function middleOfView() {
   return camera.cellAt([camera.width / 2, camera.height / 2]).map(String);
@@ -60,46 +60,17 @@ export function goToCell(cell) {
   adjust({ follow: false });
 }
 
-/** @param {bigint[]} cell */
-function isSelected(cell) {
-  const box = lab.status?.selection;
-  return box && cell.every((at, axis) => BigInt(box.min[axis]) <= at && at <= BigInt(box.max[axis]));
+/** Picks up the object at the keyboard's cursor, or else under the pointer. */
+export function pickIn2D() {
+  pickAt(pasteCentreIn2D().map(BigInt), camera.cellPixels);
 }
 
-/** @param {bigint[]} start @returns {Drag} */
-function selecting(start) {
-  return {
-    move(pixel) {
-      overlay.corners = [start, camera.cellAt(pixel)];
-      repaint();
-    },
-    async end() {
-      await send("select", { corners: overlay.corners?.map((corner) => corner.map(String)) ?? null });
-      overlay.corners = null;
-      repaint();
-    },
-  };
-}
-
-/**
- * Drags the selection. Only one move is sent at a time, so the moves of a large selection do not pile up.
- * @param {bigint[]} start
- * @returns {Drag}
- */
-function moving(start) {
-  const gesture = newGesture();
-  let [sent, wanted, busy] = [start, start, false];
-  return {
-    async move(pixel) {
-      wanted = camera.cellAt(pixel);
-      while (!busy && String(wanted) !== String(sent)) {
-        const by = wanted.map((at, axis) => String(at - sent[axis]));
-        [sent, busy] = [wanted, true];
-        await send("move", { by, gesture });
-        busy = false;
-      }
-    },
-  };
+/** @param {number[]} pixel */
+function beginSelecting(pixel) {
+  const start = camera.cellAt(pixel);
+  if (isSelected(start)) return moving((to) => camera.cellAt(to).map((at, axis) => at - start[axis]));
+  const box = selecting((to) => [start, camera.cellAt(to)]);
+  return clickOrDrag(pixel, () => pickAt(start, camera.cellPixels), box);
 }
 
 /**
@@ -116,26 +87,17 @@ function panningInsteadOfDrawing(start) {
   return { ...drag, end: () => void (distance < 4 && toast(say("zoomInToDraw"))) };
 }
 
-/**
- * Selects from the anchor to that cell. The selection exists from the first corner on, so other keys can act on it at
- * once.
- * @param {bigint[]} cell
- */
-function markTo(cell) {
-  if (anchor) send("select", { corners: [anchor, cell].map((corner) => corner.map(String)) });
-}
-
 /** @param {number[]} pixel @param {PointerEvent} event @returns {Drag | null} */
 function begin(pixel, event) {
   const cell = camera.cellAt(pixel);
-  overlay.cursor = anchor = null;
+  overlay.cursor = null;
+  dropMark();
   // A view that followed the pattern would move under the pointer.
   if (event.button === 0 && lab.tool !== "pan" && settings.follow) adjust({ follow: false });
-  if (event.button === 0 && (lab.tool === "select" || event.shiftKey) && !lab.status?.game) {
-    return isSelected(cell) ? moving(cell) : selecting(cell);
-  }
+  if (selects(event)) return beginSelecting(pixel);
   if (event.button !== 0 || lab.tool === "pan") return sliding(pixel, pan);
   if (camera.zoom < 0) return panningInsteadOfDrawing(pixel);
+  if (drawsShapes()) return shaping(cell, (to) => camera.cellAt(to));
   const stroke = clickCell(cell, stateAt(cell));
   return stroke && { move: (to) => stroke.lineTo(camera.cellAt(to)), end: () => stroke.flush() };
 }
@@ -162,27 +124,24 @@ export const flatControls = {
   fit,
   /** @param {number[]} direction */
   arrow([right, down]) {
-    if (lab.tool === "select" && lab.status?.selection) send("move", { by: [right, down] });
-    else pan(-right * PIXELS_PER_ARROW, -down * PIXELS_PER_ARROW);
+    if (!nudge([right, down])) pan(-right * PIXELS_PER_ARROW, -down * PIXELS_PER_ARROW);
   },
   /** @param {number[]} direction */
   moveCursor(direction) {
     const from = overlay.cursor ?? camera.cellAt([camera.width / 2, camera.height / 2]);
     overlay.cursor = from.map((at, axis) => at + BigInt(overlay.cursor ? direction[axis] : 0));
-    markTo(overlay.cursor);
+    cursorMovedTo(overlay.cursor);
     const [x, y] = camera.pixelOf(overlay.cursor);
     const outside = x < 0 || y < 0 || x + camera.cellPixels > camera.width || y + camera.cellPixels > camera.height;
     if (outside) pan(camera.width / 2 - x, camera.height / 2 - y);
     showPlace(overlay.cursor);
     repaint();
   },
-  /** Draws at the cursor. With the selecting tool, it marks one corner and then the other. */
+  /** Draws at the cursor. For a selection or a shape, it marks one corner and then the other. */
   pressCursor() {
     const cell = overlay.cursor;
     if (!cell) return flatControls.moveCursor([0, 0]);
-    if (lab.tool !== "select") clickCell(cell, stateAt(cell));
-    else anchor = anchor ? null : cell;
-    markTo(cell);
+    cursorPressedAt(cell);
     repaint();
   },
 };
@@ -200,12 +159,3 @@ listenForGestures(canvas, {
   },
 });
 on(["status"], showCursor);
-on(["opened", "edited"], () => {
-  anchor = null;
-});
-watch(
-  ({ selection }) => [Boolean(selection), lab.tool],
-  ({ selection }) => {
-    if (!selection || lab.tool !== "select") anchor = null;
-  },
-);

@@ -7,6 +7,7 @@ import { camera } from "./camera.js";
 import { paintPreview } from "./move-preview.js";
 import * as painting from "./painting.js";
 import { colour, fieldColour, stateColour } from "./palette.js";
+import { selectedBoxes } from "./selecting.js";
 import { pendingCells } from "./stroke.js";
 
 /** @import {Box, Picture, Status, World} from "../types.js" */
@@ -19,8 +20,6 @@ export const canvas = find("#flat", HTMLCanvasElement);
 export const overlay = {
   /** Where the keyboard draws. @type {bigint[] | null} */
   cursor: null,
-  /** A selection that is being dragged out. @type {bigint[][] | null} */
-  corners: null,
   /** Functions that other modules add, to paint over the cells. @type {((pen: Pen) => void)[]} */
   painters: [],
 };
@@ -111,7 +110,7 @@ function paint() {
   if (frame?.picture?.size.length === 2) paintCells(pen, frame.picture, status.world);
   for (const { cell, state } of pendingCells()) paintCell(pen, camera.pixelOf(cell), state, status.world, true);
   if (camera.cellPixels >= LEAST_CELL_WITH_LINES && !camera.skew) paintLines(pen, board);
-  paintHighlights(pen, status);
+  paintHighlights(pen);
   for (const painter of overlay.painters) painter(pen);
   const cells = camera.zoom < -50 ? 1n << BigInt(Math.round(-camera.zoom)) : Math.round(2 ** -camera.zoom);
   const scale =
@@ -216,23 +215,14 @@ function paintHoneycomb(pen, board) {
   pen.restore();
 }
 
-/** @param {Pen} pen @param {Status} status */
-function paintHighlights(pen, { selection }) {
+/** @param {Pen} pen */
+function paintHighlights(pen) {
   for (const [kind, cells] of Object.entries((settings.marks && lab.frame?.births) || {})) {
     for (const cell of cells) {
       painting.paintBirth(pen, camera.squareOf(cell.map(BigInt)), camera.cellPixels, kind === "imaginary");
     }
   }
-  const [a, b] = overlay.corners ?? (selection ? [selection.min.map(BigInt), selection.max.map(BigInt)] : []);
-  if (a && b) {
-    const path = outline(
-      a.map((at, axis) => (at < b[axis] ? at : b[axis])),
-      a.map((at, axis) => (at > b[axis] ? at : b[axis])),
-    );
-    Object.assign(pen, { fillStyle: `${colour("mark")}22`, strokeStyle: colour("mark"), lineWidth: 1.5 });
-    pen.fill(path);
-    pen.stroke(path);
-  }
+  for (const [min, max] of selectedBoxes()) painting.paintSelected(pen, outline(min, max));
   paintPreview(pen, (cell) => camera.squareOf(cell), camera.cellPixels);
   if (overlay.cursor)
     painting.paintCursor(pen, camera.squareOf(overlay.cursor), camera.cellPixels, camera.showsHexagons);

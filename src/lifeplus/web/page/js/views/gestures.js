@@ -1,7 +1,10 @@
 /** Turning a canvas's pointer events into drags, pinches and turns of the wheel. */
 import { pointerIn } from "../dom.js";
 
-/** @typedef {{move: (pixel: number[]) => void, end?: () => void}} Drag */
+/**
+ * @typedef {{move: (pixel: number[]) => void, end?: () => void, cancel?: () => void}} Drag If a second finger
+ *   interrupts a drag, `cancel` is called. A drag that has no `cancel` just ends.
+ */
 
 const PIXELS_PER_DOUBLING = 300;
 const TOUCH_SLOP = 6;
@@ -27,15 +30,16 @@ export function listenForGestures(element, { begin, zoom, hover }) {
     undecided = null;
   }
 
-  function endDrag() {
-    drag?.end?.();
+  /** @param {boolean} isInterrupted */
+  function endDrag(isInterrupted) {
+    (isInterrupted ? (drag?.cancel ?? drag?.end) : drag?.end)?.();
     drag = undecided = null;
   }
 
   element.addEventListener("pointerdown", (event) => {
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointerIn(event, element));
-    endDrag();
+    endDrag(true);
     undecided = pointers.size === 1 ? event : null;
     if (event.pointerType !== "touch") decide();
   });
@@ -58,7 +62,7 @@ export function listenForGestures(element, { begin, zoom, hover }) {
     element.addEventListener(type, (event) => {
       pointers.delete(event.pointerId);
       if (type === "pointerup") decide();
-      endDrag();
+      endDrag(type === "pointercancel");
     });
   }
   element.addEventListener("pointerleave", () => hover?.(null));

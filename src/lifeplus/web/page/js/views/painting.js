@@ -161,3 +161,17 @@ export function paintNextChip(pen, [x, y], size, state) {
   pen.fill();
   pen.stroke();
 }
+
+/** @param {Pen} pen @param {Path2D} path */
+export function paintSelected(pen, path) {
+  Object.assign(pen, { fillStyle: `${colour("mark")}22`, strokeStyle: colour("mark"), lineWidth: 1.5 });
+  pen.fill(path);
+  pen.stroke(path);
+}
+
+/** @param {Pen} pen @param {number[]} corner @param {number[]} opposite */
+export function paintSelectedRectangle(pen, [left, top], [right, bottom]) {
+  const path = new Path2D();
+  path.rect(left, top, right - left, bottom - top);
+  paintSelected(pen, path);
+}

@@ -1,8 +1,11 @@
 /** A volume seen straight from the front, the side and the top. Nearer cells are brighter. */
 import { beforePaint, find, freshContext } from "../dom.js";
 import { lab, on } from "../state.js";
-import { imageOf, paintChip, paintGrid } from "./painting.js";
+import { listenForGestures } from "./gestures.js";
+import { imageOf, paintChip, paintGrid, paintSelectedRectangle } from "./painting.js";
 import { colour, fieldColour, hasColours } from "./palette.js";
+import { boxAround, clickOrDrag, isSelected, moving, pickAt, selecting, selects } from "./selecting.js";
+import { cellsOfBlock, offsetBetween, selectedBlocks } from "./volume-selection.js";
 
 /** @import {Picture} from "../types.js" */
 
@@ -52,12 +55,21 @@ function projected({ size, values }, look) {
   return { width, height, states, depths };
 }
 
+/**
+ * Returns the side of a block in pixels, and the projection's top left corner.
+ * @param {HTMLCanvasElement} canvas @param {[number, boolean][]} look @param {Picture} picture
+ */
+function layoutOf(canvas, [[across]], picture) {
+  const room = Math.min(canvas.clientWidth - 4 * MAT, canvas.clientHeight - MARGIN - 2 * MAT);
+  const size = Math.max(room, 1) / Math.max(...picture.size);
+  return { size, corner: [(canvas.clientWidth - picture.size[across] * size) / 2, MARGIN] };
+}
+
 /** @param {HTMLCanvasElement} canvas @param {[number, boolean][]} look @param {Picture} picture */
 function paintLook(canvas, look, picture) {
   const { width, height, states, depths } = projected(picture, look);
-  const room = Math.min(canvas.clientWidth - 4 * MAT, canvas.clientHeight - MARGIN - 2 * MAT);
-  const size = Math.max(room, 1) / Math.max(...picture.size);
-  const [left, top] = [(canvas.clientWidth - width * size) / 2, MARGIN];
+  const { size, corner } = layoutOf(canvas, look, picture);
+  const [left, top] = corner;
   const opacities = depths.map((depth) => 1 - 0.6 * depth);
   const pen = freshContext(canvas);
   // Black cells are as dark as the dark page. A mat around them, and their round shape, tell them from holes.
@@ -76,6 +88,45 @@ function paintLook(canvas, look, picture) {
     pen.drawImage(imageOf(states, width, false, opacities), left, top, width * size, height * size);
   }
   if (size >= 6) paintGrid(pen, [left, top], [width, height], size, 0.3);
+  const pixelOf = (/** @type {number[]} */ place) =>
+    corner.map((at, way) => {
+      const [axis, backwards] = look[way];
+      return at + size * (backwards ? picture.size[axis] - place[axis] : place[axis]);
+    });
+  for (const [low, high] of selectedBlocks(picture)) paintSelectedRectangle(pen, pixelOf(low), pixelOf(high));
+}
+
+/**
+ * Begins a drag that selects or moves along the projection's two axes. Along the third, a new box is as deep as the
+ * old one, or else as the picture. So two drags on different projections make any box.
+ * @param {HTMLCanvasElement} canvas @param {[number, boolean][]} look @param {Picture} picture @param {number[]} pixel
+ */
+function beginSelecting(canvas, look, picture, pixel) {
+  const [{ size, corner }, [ahead]] = [layoutOf(canvas, look, picture), look[2]];
+  /** @param {number[]} to @param {number} depth How many blocks lie in front. */
+  const placeAt = (to, depth = 0) => {
+    const [steps, place] = [
+      [...to.map((at, way) => Math.floor((at - corner[way]) / size)), depth],
+      [0, 0, 0],
+    ];
+    look.forEach(([axis, backwards], way) => {
+      const step = Math.max(0, Math.min(steps[way], picture.size[axis] - 1));
+      place[axis] = backwards ? picture.size[axis] - 1 - step : step;
+    });
+    return place;
+  };
+  const sight = Array.from({ length: picture.size[ahead] }, (_, depth) => placeAt(pixel, depth));
+  const [first, last] = boxAround(sight.flatMap((place) => cellsOfBlock(place, picture)));
+  if (isSelected(first, last)) return moving((to) => offsetBetween(sight[0], placeAt(to), picture));
+  const old = lab.status?.selection;
+  const ends = old ? [old.min, old.max].map((end) => BigInt(end[ahead])) : [first[ahead], last[ahead]];
+  const box = selecting((to) =>
+    [pixel, to]
+      .flatMap((end) => cellsOfBlock(placeAt(end), picture))
+      .map((cell, k) => cell.map((at, axis) => (axis === ahead ? ends[k % 2] : at))),
+  );
+  const hit = sight.find(([x, y, z]) => picture.values[(z * picture.size[1] + y) * picture.size[0] + x]);
+  return clickOrDrag(pixel, () => pickAt(hit ? cellsOfBlock(hit, picture)[0] : null, size / 2 ** picture.level), box);
 }
 
 for (const [name, look] of Object.entries(LOOKS)) {
@@ -84,6 +135,12 @@ for (const [name, look] of Object.entries(LOOKS)) {
     const picture = lab.frame?.picture;
     if (canvas.clientWidth && picture?.size.length === 3) paintLook(canvas, look, picture);
   });
-  on(["frame", "look"], repaint);
+  listenForGestures(canvas, {
+    begin(pixel, event) {
+      const picture = lab.frame?.picture;
+      return picture?.size.length === 3 && selects(event) ? beginSelecting(canvas, look, picture, pixel) : null;
+    },
+  });
+  on(["frame", "sketch", "look"], repaint);
   new ResizeObserver(repaint).observe(canvas);
 }

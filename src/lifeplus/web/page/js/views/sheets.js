@@ -3,12 +3,16 @@ import { beforePaint, find, freshContext } from "../dom.js";
 import { figure, say } from "../preferences.js";
 import { lab, on, settings } from "../state.js";
 import { beyondView } from "./beyond-view.js";
+import { cursorMovedTo, cursorPressedAt, dropMark } from "./cursor-marks.js";
 import { listenForGestures, sliding } from "./gestures.js";
 import { paintPreview } from "./move-preview.js";
 import * as painting from "./painting.js";
 import { colour, fieldColour, hasColours } from "./palette.js";
+import { clickOrDrag, isSelected, moving, pickAt, selecting, selects } from "./selecting.js";
+import { drawsShapes, shaping } from "./shapes.js";
 import { alongDiagonal, sideBySide } from "./sheet-layout.js";
 import { clickCell, pendingCells, stateAt } from "./stroke.js";
+import { cellsOfBlock, offsetBetween, selectedBlocks } from "./volume-selection.js";
 
 /** @import {Picture} from "../types.js" */
 /** @import {Pen} from "./painting.js" */
@@ -35,6 +39,8 @@ let [slid, slack] = [
 let shown = { size: 1, corners: /** @type {Map<number, number[]>} */ (new Map()) };
 /** Where the keyboard draws, counted from the volume's corner. @type {number[] | null} */
 let cursor = null;
+/** @type {number[] | null} */
+let hovered = null;
 let centring = true;
 
 function volume() {
@@ -88,6 +94,12 @@ function paint() {
   for (const [kind, cells] of Object.entries((gap && lab.frame?.births) || {})) {
     for (const pixel of cells.map((cell) => pixelOf(placeOf(cell.map(BigInt), picture)))) {
       if (pixel) painting.paintBirth(pen, pixel, shown.size, kind === "imaginary");
+    }
+  }
+  for (const [low, high] of selectedBlocks(picture)) {
+    for (let z = low[2]; z < high[2]; z++) {
+      const [corner, opposite] = [low, high].map(([x, y]) => pixelOf([x, y, z]));
+      if (corner && opposite) painting.paintSelectedRectangle(pen, corner, opposite);
     }
   }
   paintPreview(pen, (cell) => pixelOf(placeOf(cell, picture)), shown.size);
@@ -146,14 +158,51 @@ function pixelOf([x, y, z]) {
   return corner && [corner[0] + x * shown.size, corner[1] + y * shown.size];
 }
 
-/** @param {number[] | null} pixel */
-function placeAt(pixel) {
-  const size = volume()?.size ?? [];
-  const places = [...shown.corners].map(([z, corner]) => [
-    ...corner.map((at, axis) => Math.floor(((pixel?.[axis] ?? Number.NaN) - at) / shown.size)),
+/** Returns where a pixel is on each sheet, however far beyond its edges. @param {number[] | null} pixel */
+function placesAt(pixel, layout = shown) {
+  return [...layout.corners].map(([z, corner]) => [
+    ...corner.map((at, axis) => Math.floor(((pixel?.[axis] ?? Number.NaN) - at) / layout.size)),
     z,
   ]);
-  return places.find((place) => place.every((at, axis) => at >= 0 && at < size[axis])) ?? null;
+}
+
+/** @param {number[] | null} pixel */
+function placeAt(pixel, layout = shown, size = volume()?.size ?? []) {
+  return placesAt(pixel, layout).find((place) => place.every((at, axis) => at >= 0 && at < size[axis])) ?? null;
+}
+
+/**
+ * Returns a function that follows a drag from sheet to sheet. Between sheets it gives the nearest place on the last
+ * one. It keeps to the present layout, which an edit may change.
+ * @param {number[]} start @param {Picture} picture
+ */
+function tracking(start, { size }) {
+  const layout = shown;
+  let sheet = start[2];
+  return (/** @type {number[]} */ pixel) => {
+    sheet = placeAt(pixel, layout, size)?.[2] ?? sheet;
+    const place = placesAt(pixel, layout).find(([, , z]) => z === sheet) ?? start;
+    return place.map((at, axis) => Math.max(0, Math.min(at, size[axis] - 1)));
+  };
+}
+
+/** @param {number[] | null} place */
+function pickPlace(place) {
+  const picture = volume();
+  if (picture) pickAt(place && cellsOfBlock(place, picture)[0], shown.size / 2 ** picture.level);
+}
+
+/** Picks up the object at the keyboard's cursor, or else under the pointer. */
+export function pickOnSheets() {
+  pickPlace(cursor ?? hovered);
+}
+
+/** @param {number[]} pixel @param {number[]} start @param {Picture} picture */
+function beginSelecting(pixel, start, picture) {
+  const [placeOfDrag, [first, last]] = [tracking(start, picture), cellsOfBlock(start, picture)];
+  if (isSelected(first, last)) return moving((to) => offsetBetween(start, placeOfDrag(to), picture));
+  const box = selecting((to) => [first, last, ...cellsOfBlock(placeOfDrag(to), picture)]);
+  return clickOrDrag(pixel, () => pickPlace(start), box);
 }
 
 /** Returns the cell at a place, or null if each square stands for a block of cells. @param {number[] | null} place */
@@ -201,20 +250,22 @@ export const sheetControls = {
     else turnSheets(right + down);
   },
   /** Moves the keyboard's cursor. Past the side of a sheet it goes on to the next sheet. @param {number[]} direction */
-  moveCursor([right, down]) {
+  moveCursor([right, down, ahead = 0]) {
     const [width, height, depth] = volume()?.size ?? [1, 1, 1];
     const [x, y, z] = cursor ?? [-right, height - 1 - down, Math.max(0, Math.min(...shown.corners.keys()))];
-    const along = (z * width + x + right + width * depth) % (width * depth);
+    const along = ((z + ahead) * width + x + right + width * depth) % (width * depth);
     cursor = [along % width, (y + down + height) % height, Math.floor(along / width)];
     if (!shown.corners.has(cursor[2])) turnSheets(cursor[2] - z);
     if (slack.some(Boolean))
       slid = [width, height].map((side, axis) => (side / 2 - Number(cursor?.[axis])) * shown.size);
+    const cell = cellOf(cursor);
+    if (cell) cursorMovedTo(cell);
     showPlace(cursor);
     repaint();
   },
   pressCursor() {
     const cell = cellOf(cursor);
-    if (cell) clickCell(cell, stateAt(cell));
+    if (cell) cursorPressedAt(cell);
     else if (cursor) beyondView.enter(cursor);
     else sheetControls.moveCursor([0, 0]);
   },
@@ -223,10 +274,17 @@ export const sheetControls = {
 listenForGestures(canvas, {
   begin(pixel, event) {
     if (event.button !== 0) return sliding(pixel, slide);
-    const [place, cell] = [placeAt(pixel), cellOf(placeAt(pixel))];
+    const [picture, place, cell] = [volume(), placeAt(pixel), cellOf(placeAt(pixel))];
+    cursor = null;
+    dropMark();
+    if (selects(event) && !place) pickPlace(null);
+    if (picture && place && selects(event)) return beginSelecting(pixel, place, picture);
+    if (picture && place && cell && drawsShapes()) {
+      const placeOfDrag = tracking(place, picture);
+      return shaping(cell, (to) => cellsOfBlock(placeOfDrag(to), picture)[0]);
+    }
     if (place && !cell) beyondView.enter(place);
     const stroke = cell && clickCell(cell, stateAt(cell));
-    cursor = null;
     if (!stroke) return null;
     const move = (/** @type {number[]} */ to) => {
       const next = cellOf(placeAt(to));
@@ -238,7 +296,10 @@ listenForGestures(canvas, {
     slide(right, down);
     sheetControls.zoom(doublings, pixel);
   },
-  hover: (pixel) => showPlace(placeAt(pixel)),
+  hover(pixel) {
+    hovered = placeAt(pixel);
+    showPlace(hovered);
+  },
 });
 firstSheet.addEventListener("input", () => turnSheets(0));
 on(["frame", "sketch", "look"], repaint);

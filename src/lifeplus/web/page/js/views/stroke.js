@@ -14,6 +14,9 @@ let current = null;
 let lastMove = { cell: "", time: 0 };
 let gestures = Date.now();
 
+/** The line or rectangle that is being stretched. Its cells are shown as if they were drawn. */
+export const sketch = { isShown: false, cells: /** @type {bigint[][]} */ ([]) };
+
 /** Edits that share a gesture are one step of undo. */
 export function newGesture() {
   return ++gestures;
@@ -88,7 +91,11 @@ function makeMove(cell, seen) {
  * @returns {{cell: bigint[], state: number}[]}
  */
 export function pendingCells() {
-  const batches = [...unshown, { cells: current?.queued ?? [], state: current?.state }];
+  const batches = [
+    ...unshown,
+    { cells: current?.queued ?? [], state: current?.state },
+    { cells: sketch.cells, state: lab.ink },
+  ];
   return batches.flatMap(({ cells, state }) =>
     /** @type {string[][]} */ (cells).map((cell) => ({ cell: cell.map(BigInt), state: Number(state) })),
   );

@@ -7,6 +7,7 @@ import { hasWebGL } from "./cube-painter.js";
 import { drawCubes, homeCubes, turnCubes, zoomCubes } from "./cubes.js";
 import { colour } from "./palette.js";
 import "./projections.js";
+import { nudge } from "./selecting.js";
 import { sheetControls } from "./sheets.js";
 
 export const VOLUME_VIEWS = ["cubes", "projections", "sheets", "diagonal"];
@@ -25,7 +26,11 @@ export const volumeControls = {
     sheetControls.fit();
   },
   /** @param {number[]} direction */
-  arrow: ([right, down]) => (showsCubes() ? turnCubes(20 * right, 20 * down) : sheetControls.arrow([right, down])),
+  arrow([right, down]) {
+    if (nudge([right, down])) return;
+    if (showsCubes()) turnCubes(20 * right, 20 * down);
+    else sheetControls.arrow([right, down]);
+  },
   /** @param {number[]} direction */
   moveCursor(direction) {
     if (find("#sheets").hidden) adjust({ volumeView: "sheets" });
