@@ -117,7 +117,12 @@ function beginSelecting(canvas, look, picture, pixel) {
   };
   const sight = Array.from({ length: picture.size[ahead] }, (_, depth) => placeAt(pixel, depth));
   const [first, last] = boxAround(sight.flatMap((place) => cellsOfBlock(place, picture)));
-  if (isSelected(first, last)) return moving((to) => offsetBetween(sight[0], placeAt(to), picture));
+  // The first drag leaves a band across the other projections. A drag within that band narrows it.
+  const isBand = selectedBlocks(picture).some(([low, high]) =>
+    look.some(([axis]) => axis !== ahead && high[axis] - low[axis] === picture.size[axis]),
+  );
+  if (isSelected(first, last) && (lab.status?.isFloating || !isBand))
+    return moving((to) => offsetBetween(sight[0], placeAt(to), picture));
   const old = lab.status?.selection;
   const ends = old ? [old.min, old.max].map((end) => BigInt(end[ahead])) : [first[ahead], last[ahead]];
   const box = selecting((to) =>
