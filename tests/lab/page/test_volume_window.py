@@ -95,6 +95,7 @@ def test_a_paste_and_a_fill_go_to_the_window(tab):
         tab.paste(pair)
         tab.expect(population=population)
     assert picture(tab) == [0, 32, 13]
+    tab.click("deselect")
     tab.click("fill")
     assert picture(tab)[2] == tab.pattern().population - 1 > 500
 
