@@ -1,6 +1,7 @@
 """Messages in Russian. A new or reworded message needs its line in base/russian.toml."""
 
 import ast
+import inspect
 import pickle
 import re
 from functools import cache
@@ -8,11 +9,13 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+from typer.main import get_command
 
 import lifeplus as lp
 from lifeplus.base.errors import Message, listed
 from lifeplus.base.quantities import counted
 from lifeplus.base.russian import in_russian, translations
+from lifeplus.cli.commands import app
 
 MESSAGES = translations()["messages"]
 FROM_THE_SYSTEM = {"permission denied", "no such file or directory", "no space left on device"}
@@ -55,6 +58,17 @@ def test_every_template_is_translated():
 def test_every_translation_is_of_something_in_the_source():
     texts = {node.value for node in nodes() if isinstance(node, ast.Constant)}
     assert sorted(MESSAGES.keys() - texts - templates() - FROM_THE_SYSTEM) == []
+
+
+def help_texts(command):
+    yield from (inspect.cleandoc(one.help) for one in [command, *command.params] if one.help)
+    for inner in getattr(command, "commands", {}).values():
+        yield from help_texts(inner)
+
+
+def test_every_text_of_help_is_translated():
+    texts = {*help_texts(get_command(app)), "Show this message and exit."}
+    assert sorted(texts ^ translations()["help"].keys()) == [], "add or remove these under [help] in base/russian.toml"
 
 
 def test_every_translation_shows_all_of_its_values():

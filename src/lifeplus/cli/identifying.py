@@ -56,7 +56,7 @@ def print_identities(
         for line in chain([gap + opening(source)], _description(report), _roles(report) if with_roles else ()):
             print(line, flush=True)  # The figures and the roles can take long to find.
         gap = "\n"
-    if status and (joined := with_names_joined(texts)) != texts:
+    if len(texts) > 1 and (joined := with_names_joined(texts)) != texts:
         note("A name of several words needs quotation marks: lifeplus identify {}", shlex.join(joined))
     return status
 

@@ -108,9 +108,9 @@ def with_names_joined(words: Sequence[str]) -> list[str]:
 
     def is_one_name(run: Sequence[str]) -> bool:
         text = " ".join(run)
-        if any(word.startswith("-") for word in run):
+        if any(re.search(r"^-|[./_]", word) for word in run):  # An option, a path or a code is no part of a name.
             return False
-        return bool(_SQUARES.fullmatch(text)) or is_pattern_name(text) or ("/" not in text and is_rule(text))
+        return bool(_SQUARES.fullmatch(text)) or is_pattern_name(text) or is_rule(text)
 
     joined, first = list(words), 0
     while first < len(joined) <= _MOST_WORDS:
