@@ -206,6 +206,26 @@ def test_a_box_in_a_volume_turns_and_flips_about_its_middle(axis):
     assert editor.send("flip", axis=axis) == mirrored | far
 
 
+def test_a_chess_position_is_pasted_on_its_own_squares():
+    editor = editor_of({(0, 0, 0): 1}, "D3:B1/S-:R6,6,6")
+    assert editor.send("paste", text="Aa2 Ab2", centre=(0, 0, 0), mode="or").keys() == {
+        (0, 0, 0),
+        (-3, 1, -3),
+        (-2, 1, -3),
+    }
+
+
+def test_open_space_stays_in_view_while_cells_are_dragged_through_it():
+    tab = Tab(Workbench(editor_of({(0, 0, 0): 1}, "4555").scene, lambda: None, pytest.fail), None)
+    before = tab.volume_in_view(tab.bench.scene)
+    tab.dispatch("move", {"by": (before.max[0], 0, 0)})
+    assert tab.volume_in_view(tab.bench.scene) == before
+    tab.dispatch("move", {"by": (30, 0, 0)})
+    assert tab.volume_in_view(tab.bench.scene).holds(before.hull(tab.bench.scene.now.bounds))
+    tab.dispatch("select", {"corners": None})
+    assert not tab.volume_in_view(tab.bench.scene).overlap(before)
+
+
 def test_a_stored_paste_into_a_volume_still_leaves_nothing_selected():
     editor, text = (
         editor_of({(9, 9, 9): 1}, "4555"),

@@ -290,7 +290,7 @@ def test_no_edit_leaves_cells_off_the_board(client, edit):
     client.ask("open_text", text=f"x = 3, y = 3, rule = B3/S23:T16,16\n{GLIDER}")
     client.ask("select_all")
     client.ask("move", by=(4, 0))
-    assert client.ask(**edit)["status"]["bounds"] == {"min": ["-4", "-8"], "max": ["7", "7"]}
+    assert client.ask(**edit)["status"]["bounds"] == {"min": ["-8", "-8"], "max": ["7", "7"]}
     assert "error" not in client.ask("restore", document=client.ask("document")["answer"]["text"])
 
 

@@ -91,6 +91,8 @@ def test_a_box_is_selected_and_moved_from_sheet_to_sheet(tab):
     assert points_of(tab.pattern()) == {(x + 1, y + 1, z + 2) for x, y, z in TRIPOD} | {(1, 1, 1)}
     press(tab, "PageUp j Delete")
     assert points_of(tab.pattern()) == {(1, 1, 1)}
+    press(tab, "Control+a Control+c Control+v")
+    tab.expect(population=2)
 
 
 def test_two_projections_make_a_box_and_its_copy_is_dragged_among_the_cubes(tab):

@@ -8,7 +8,8 @@ from lifeplus.base.box import subtracted
 from lifeplus.base.errors import LifeError, notes_collected
 from lifeplus.lab.workbench.editing.floating import lifted, set_down
 from lifeplus.lab.workbench.scene import Floating, PasteMode, Scene, without_metadata
-from lifeplus.position import Arrangement, in_states_of
+from lifeplus.position import Arrangement, Placement, in_states_of, moved_into
+from lifeplus.world import squares
 
 _CLEARANCE = 2
 _WAYS_ASIDE = (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)
@@ -40,14 +41,22 @@ def can_take(scene: Scene, pattern: Arrangement) -> bool:
 def pasted(scene: Scene, pattern: Arrangement, centre: Sequence[int], mode: PasteMode | None = None) -> Scene:
     """Paste a pattern, which then floats. Only in the mode `or` does it avoid the cells that are there.
 
-    The stored pastes of the first release have no mode. In a volume they left nothing selected, and the edits that
-    are stored after them rely on that.
+    On a board of named squares, a chess position goes to its own squares.
+
+    A paste that an earlier release stored has no mode. It goes to `centre` even then, and in a volume it leaves nothing
+    selected. The edits that are stored after it rely on both.
     """
     cells = in_states_of(pattern, scene.world.rule).normalized()
     if cells.frame is None or len(centre) != cells.dimensions:
         raise LifeError("there are no cells to paste" if cells.frame is None else "a paste needs a place")
     cells = cells.shifted(subtracted(centre, [side // 2 for side in cells.frame.size]))
-    after = set_down(scene, Floating(_beside_others(scene, cells) if mode in (None, "or") else cells, scene.now, mode))
+    if mode and pattern.placement is Placement.CHESS and squares.covers(scene.world.space.board):
+        named = moved_into(pattern, scene.world).bounds
+        assert named
+        cells = cells.normalized().shifted(named.min)
+    elif mode in (None, "or"):
+        cells = _beside_others(scene, cells)
+    after = set_down(scene, Floating(cells, scene.now, mode))
     if mode is None and cells.dimensions == 3 and after is not scene:
         return replace(after, selection=None, floating=None)
     return after

@@ -151,13 +151,10 @@ export function windowCentre() {
   return cube?.centre.map(String) ?? null;
 }
 
-/**
- * Returns where a paste goes. Returns null in 2D, and on a board of named squares, where a chess position gives its own
- * place.
- */
+/** Returns where a paste goes, or null in 2D. */
 export function pasteCentreIn3D() {
   const picture = solidPicture();
-  return picture && !lab.status?.world.named ? centreOf(picture).map(String) : null;
+  return picture ? centreOf(picture).map(String) : null;
 }
 
 export function windowToJSON() {
