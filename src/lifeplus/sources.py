@@ -173,7 +173,7 @@ def _file(text: str, choice: WorldChoice) -> Source | None:
 def _format_of(text: str) -> str | None:
     """The name of the format, if the text is the pattern itself and not a path."""
     if apgcode.is_code(text):
-        return "apgcode"
+        return Message("apgcode")
     return None if _looks_like_a_path(text) or os.path.isdir(text) else formats.recognised(text)
 
 

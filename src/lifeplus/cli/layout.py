@@ -33,7 +33,9 @@ def columns(rows: Sequence[Sequence[str]], right_aligned: int = 0) -> list[str]:
     table = Table.grid(*sides, padding=(0, 2))
     for row in rows:
         table.add_row(*(row[place][:_WIDEST_COLUMN] for place in used))
-    rendered = Console(width=_WIDEST_LINE, markup=False, emoji=False).render_lines(table, pad=False)
+    # Rich would ignore the width on a terminal whose TERM is dumb.
+    console = Console(width=_WIDEST_LINE, markup=False, emoji=False, force_terminal=False)
+    rendered = console.render_lines(table, pad=False)
     return [_uncut("".join(part.text for part in line), row) for line, row in zip(rendered, rows, strict=True)]
 
 

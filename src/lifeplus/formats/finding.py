@@ -52,7 +52,7 @@ _READERS: Sequence[Sequence[Reader]] = (  # the surest signs come first; among e
         Reader("plaintext", partial(locating.rows, is_last_resort=True), partial(_grid_or_pairs, grid.read)),
         Reader("coordinates", partial(locating.first_match, locating.PAIRS), coordinates.read_pairs),
     ),
-    (Reader("chess notation", locating.chess_squares, lambda text, _: chess.read(text)),),
+    (Reader(Message("chess notation"), locating.chess_squares, lambda text, _: chess.read(text)),),
 )
 _LONGEST_REST = 1 << 14  # how many characters after the pattern are searched for the start of another pattern
 _MOST_NOTES = 8
