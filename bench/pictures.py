@@ -18,15 +18,37 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from bench.labs import Lab
 from lifeplus.cli import invoke
+from lifeplus.logic import machine
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = DOCS / "pictures"
+
+
+def not_gate(a: int) -> str:
+    """The gate's RLE, quoted as one argument."""
+    return shlex.quote(machine("not-gate").pattern(a=a).to_text())
+
 
 GUN_AND_EATER = (
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o12$"
     "34b2o$34bobo$36bo$36b2o!"
 )
+PULSAR_SOUP = "soup:lesson:18,symmetry=D4_+1@B3/S23"
+LESSONS = {
+    "blinker.png": "blinker --view strip --frames 3 --explain --pixels 560",
+    "glider.png": "glider --view strip --frames 5 --pixels 720",
+    "crash.png": "glider --size 8x8 --edge absorb --view strip --frames 4 --step 4",
+    "not-0.gif": f"{not_gate(a=0)} -g 300 --fps 15 --pixels 440",
+    "not-1.gif": f"{not_gate(a=1)} -g 300 --fps 15 --pixels 440",
+    **{f"order-{order}.png": f"Bb2 -g 1 -r D3:B1/S-/N{order} --size 3x3x3 --pixels 220" for order in (1, 2, 3)},
+    "reflection.png": "'Ab2 Cb2' --view sheets --explain",
+    "colours.png": "duo-chain-2 --view strip:sheets --frames 3 --pixels 520",
+    "fractal.png": "fractal-twins -g 47 --pixels 400",
+    "soup.png": f"{PULSAR_SOUP} --view strip --frames 2 --step 517 --pixels 760",
+    "find.gif": "3xq4_66-996 -r 4555 --fps 3 --pixels 240",
+}
 FIGURES = {
+    **{f"tutorial/{name}": f"{arguments} --theme light" for name, arguments in LESSONS.items()},
     "gun.gif": f"{GUN_AND_EATER} -g 120 --fps 15 --pixels 420",
     "ships/gun.png": "soup:survey:7152,size=7x7x7,density=0.4,symmetry=mixed@D3:B5,8,10/S8/N123 -g 24 --pixels 480",
 }
@@ -70,7 +92,7 @@ def show_game_record(page: Page) -> None:
 
 
 SCREENSHOTS = {
-    "lab-2d.png": ("soup:lesson:18,symmetry=D4_+1@B3/S23", "dark", show_labelled_ash),
+    "lab-2d.png": (PULSAR_SOUP, "dark", show_labelled_ash),
     "lab-3d.png": ("duo-chains", "light", show_game_record),
 }
 """For each screenshot, the source that the lab opens, the theme, and what is done there."""

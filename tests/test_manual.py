@@ -6,9 +6,11 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
+from lifeplus import catalogue
 from lifeplus.lab.server import serving
 
 ROOT = Path(__file__).parent.parent
@@ -17,6 +19,7 @@ PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(
 RECIPES = re.findall(
     r"(?ms)^## ([^\n]*).*?^```python\n(.*?)^```\s+```text\n(.*?)^```", PAGES[DOCS / "how-to/recipes.md"]
 )
+CLASSES = "still-life oscillator spaceship methuselah gun puffer breeder eater reflector"
 OPENING_THE_LAB = r"(?m)^(?:    )?lifeplus (lab .*)"
 
 
@@ -34,8 +37,10 @@ def console_examples(page):
 
 
 def shows(shown, printed):
-    """`...` stands for any text, but cannot stand for the whole output. Blanks at the end of a line do not count."""
-    shown, printed = (re.sub(r"(?m) +$", "", text).strip("\n") for text in (shown, printed))
+    """`...` stands for any text, but cannot stand for the whole output. The kind of a blank does not count, nor does a
+    blank at the end of a line.
+    """
+    shown, printed = (re.sub(r"(?m) +$", "", normalize("NFKC", text)).strip("\n") for text in (shown, printed))
     return shown.strip() != "..." and doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS)
 
 
@@ -60,12 +65,13 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 @for_each_page_with("```console")
-def test_commands_print_what_is_shown(page, command):
+def test_commands_print_what_is_shown(page, command, monkeypatch):
     """A page's commands run in order in one folder, so that one can read the file that another wrote."""
+    monkeypatch.setenv("LANGUAGE", "ru" if page.parent.name == "ru" else "en")
     for line, shown in console_examples(page):
         program, *arguments = shlex.split(line, comments=True)
         assert program == "lifeplus"
-        run = command(*arguments)
+        run = command(*arguments, terminal=True)
         assert run.status == 0, (line, run.err)
         assert shows(shown, run.out), f"$ {line}\n{run.out}"
         written = [Path(word) for word in arguments if re.fullmatch(r"[\w-]+\.[a-z]\w+", word)]
@@ -88,6 +94,13 @@ def test_commands_that_open_the_lab_name_a_pattern(page, command, monkeypatch):
         run = command(*shlex.split(line, comments=True))
         assert run.status == 0, (line, run.err)
         assert scenes.pop()
+
+
+@pytest.mark.parametrize("page", ["tutorial/1-life.md", "tutorial/ru/1-life.md"])
+def test_the_tutorial_has_an_example_of_each_of_the_nine_classes(page):
+    examples = re.findall(r"(?m)\| `([^`]+)` \|$", PAGES[DOCS / page])
+    for kind, example in zip(CLASSES.split(), examples, strict=True):
+        assert catalogue.find(example) in catalogue.kinds()[kind]
 
 
 @pytest.mark.parametrize(("title", "program", "shown"), RECIPES, ids=[title for title, *_ in RECIPES])
