@@ -68,6 +68,8 @@ class Lab(RuleBasedStateMachine):
         added = len(self.bench.history.past) - steps
         assert added == 1 if expected != before.cells else added <= 1
         self.undone += [before] * added
+        if added and not (before.cells or before.floating):  # after the cells have died out, an edit begins afresh
+            self.model.past = {before.generation: set()}
         self.model.become(expected)
         return notes, added
 

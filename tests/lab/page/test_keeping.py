@@ -95,14 +95,18 @@ def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(new_tab, tmp
 
 def test_full_storage_is_reported_for_as_long_as_it_loses_something(new_tab, lab):
     quota = {"origin": lab.url.rstrip("/"), "quotaSize": 1}
-    new_tab.page.context.new_cdp_session(new_tab.page).send("Storage.overrideQuotaForOrigin", quota)
+    devtools = new_tab.page.context.new_cdp_session(new_tab.page)
+    devtools.send("Storage.overrideQuotaForOrigin", quota)
     draw_line(new_tab)
     new_tab.page.wait_for_function("() => /4o!/.test(sessionStorage.lifeplus)")
+    expect(new_tab.page.locator("#unsaved")).to_be_visible()  # closing the tab would lose the drawing
     new_tab.page.evaluate("""() => {
       for (let size = 1 << 22, key = 0; size; key++)
         try { sessionStorage.setItem(key, "x".repeat(size)); } catch { size >>= 1; }
     }""")
     new_tab.click("fill")
+    new_tab.catch_up()
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": quota["origin"]})
     expect(new_tab.page.locator("#unsaved")).to_be_visible()
     new_tab.page.evaluate("sessionStorage.clear()")
     new_tab.click("undo")

@@ -69,15 +69,15 @@ class Autosaver:
 
     def _is_due(self, scene: Scene) -> bool:
         saved = self._saved
-        if scene.segment is not saved.segment or scene.game is not saved.game or _selection(scene) != _selection(saved):
+        if scene.segment is not saved.segment or scene.game is not saved.game or _details(scene) != _details(saved):
             return True
         moving = self._bench.playing or self._bench.goal is not None
         costly = perf_counter() < self._play_due or scene.now.storage.nbytes > _MOST_BYTES_SAVED_IN_PLAY
         return scene.now is not saved.now and not (moving and costly)
 
 
-def _selection(scene: Scene) -> object:
-    return scene.selection, id(scene.floating)
+def _details(scene: Scene) -> object:
+    return scene.drawing, scene.opponent, scene.selection, id(scene.floating)
 
 
 def _message(scene: Scene, done: int) -> str:
@@ -85,9 +85,12 @@ def _message(scene: Scene, done: int) -> str:
         if scene.now.storage.nbytes <= MAX_MESSAGE_BYTES:
             document = documents.to_document(scene)
             if len(document) <= 0.9 * MAX_MESSAGE_BYTES:
+                has_cells = any(one.population for one in scene.patterns())
                 about = {
                     "drawing": scene.drawing,
-                    "isEdited": scene.is_edited and any(one.population for one in scene.patterns()),
+                    "forkedFrom": scene.forked_from,
+                    "isEdited": scene.is_edited and has_cells and not scene.is_copy,
+                    "fingerprint": documents.fingerprint(document),
                 }
                 return json.dumps({"type": "autosave", "done": done, "document": document} | about)
     except (LifeError, MemoryError):

@@ -1,9 +1,10 @@
 """One tab's connection.
 
 The page sends commands, each with a rising `id`, and gets a reply to each: `answer`, or `error` with its class as
-`kind`; any `notes`; and the status. It also sends `seen` for each frame. Besides replies and frames, the server sends
-`autosave`, which holds the effect of all commands up to `done`; `progress`, while a frame is long in coming; and
-`failure`, when stepping had to stop. Beside an error or notes goes `russian`, which maps each to its translation.
+`kind`; any `notes`; the status; and the tab's `ruleFiles` if they have changed. The page also sends `seen` for each
+frame. Besides replies and frames, the server sends `autosave`, which holds the effect of all commands up to `done`;
+`progress`, while a frame is long in coming; and `failure`, when stepping had to stop. Beside an error or notes goes
+`russian`, which maps each to its translation.
 """
 
 import asyncio
@@ -108,8 +109,11 @@ class Session:
                 reply["id"] = number
             return self._tab.dispatch(fields.pop("type", None), fields)
 
+        rule_files = self._tab.rule_files
         bytes_before = self._bench.scene.now.storage.nbytes
         reply |= _attempted(dispatch)
+        if set(self._tab.rule_files) != set(rule_files):
+            reply["ruleFiles"] = self._tab.rule_files
         scene, state = status(self._bench)
         if bytes_before - scene.now.storage.nbytes > _BYTES_WORTH_RELEASING:
             release_memory_soon()

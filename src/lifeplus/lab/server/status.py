@@ -65,6 +65,7 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "signals": _signals(scene),
         "game": game
         and {"turn": game.turn, "winner": game.winner, "moves": len(game.record), "maxMoves": game.max_moves},
+        "opponent": scene.opponent and scene.opponent._asdict(),
     }
 
 

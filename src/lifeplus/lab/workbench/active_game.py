@@ -8,7 +8,7 @@ from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import LifeError, note
 from lifeplus.formats import chess
 from lifeplus.game import Game
-from lifeplus.lab.workbench.scene import Scene
+from lifeplus.lab.workbench.scene import Opponent, Scene
 from lifeplus.position import Arrangement, Position, engine_cells
 from lifeplus.simulation.walls import wall_births
 from lifeplus.world import squares
@@ -18,7 +18,7 @@ _MOST_SQUARES_TRIED = 128
 _CHESSBOARD_START = "white: b2 c2 b3 c3 black: f6 g6 f7 g7"
 
 
-def begun(scene: Scene, where: str) -> Scene:
+def begun(scene: Scene, where: str, opponent: Opponent | None = None) -> Scene:
     """Begin a game. `where` is `here` for the present position, or `volume` or `chessboard` for a standard start.
 
     Games of the computer against itself show that both standard starts are fair.
@@ -27,7 +27,7 @@ def begun(scene: Scene, where: str) -> Scene:
     game = Game(start, max_moves=MAX_MOVES)
     if where == "here" and _is_won_at_once(game):
         note("This start is not fair: white can win with the first move.")
-    return showing(game)
+    return showing(game, opponent)
 
 
 def _is_won_at_once(game: Game) -> bool:
@@ -40,9 +40,20 @@ def _is_won_at_once(game: Game) -> bool:
     return False
 
 
-def showing(game: Game) -> Scene:
+def showing(game: Game, opponent: Opponent | None = None) -> Scene:
     """Return the scene of a game. Its one segment starts at the present position, since moves are not plain steps."""
-    return replace(Scene.of(game.pattern), game=game, is_edited=bool(game.record))
+    return replace(Scene.of(game.pattern), game=game, opponent=opponent, is_edited=bool(game.record))
+
+
+def against(scene: Scene, opponent: Opponent | None) -> Scene:
+    if scene.game is None:
+        raise LifeError("no game is being played")
+    return scene if opponent == scene.opponent else replace(scene, opponent=opponent)
+
+
+def left(scene: Scene) -> Scene:
+    """Return the game's position as a plain pattern. The game keeps its own drawing."""
+    return replace(scene, game=None, opponent=None).as_fork_of(scene, is_copy=True) if scene.game else scene
 
 
 def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Scene:
@@ -60,7 +71,7 @@ def after_move(scene: Scene, cell: Sequence[int], seen: int | None = None) -> Sc
     game, square = copy(scene.game), squares.square_name(squares.index_of(cell, board))
     taken = (scene.now & Arrangement.from_cells([cell])).population
     move = game.remove(square) if taken else game.place(square)
-    after = replace(showing(game), drawing=scene.drawing)
+    after = showing(game, scene.opponent).in_drawing_of(scene)
     if scene.world.space.has_walls:
         stepped_from = scene.now ^ Arrangement.from_cells([cell])
         after.segment.add_to_record(move.step, wall_births(scene.world, engine_cells(stepped_from)))
@@ -90,8 +101,9 @@ def _point_of(square: str, game: Game) -> Point:
     return squares.point_at(squares.square_index(square), board)
 
 
-def restarted(game: Game) -> Scene:
-    return showing(Game(game.start, max_moves=game.max_moves))
+def restarted(scene: Scene) -> Scene:
+    assert scene.game
+    return showing(Game(scene.game.start, max_moves=scene.game.max_moves), scene.opponent).as_fork_of(scene)
 
 
 def before_last_moves(scene: Scene, count: int) -> Scene:
@@ -99,4 +111,4 @@ def before_last_moves(scene: Scene, count: int) -> Scene:
     assert earlier
     for _ in range(max(1, min(count, len(earlier.record)))):
         earlier.undo()
-    return replace(showing(earlier), drawing=scene.drawing)
+    return showing(earlier, scene.opponent).in_drawing_of(scene)

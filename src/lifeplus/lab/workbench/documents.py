@@ -1,5 +1,7 @@
 """A scene as text, for autosaves and links. Patterns in it are in their own file formats, which hold their worlds."""
 
+import hashlib
+import json
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -10,9 +12,9 @@ from lifeplus.base.box import Box
 from lifeplus.base.errors import FormatError, Message, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
-from lifeplus.lab.workbench.document_upgrades import upgraded
+from lifeplus.lab.workbench.document_upgrades import Fields, upgraded
 from lifeplus.lab.workbench.machines import machine_for
-from lifeplus.lab.workbench.scene import Floating, PasteMode, Scene
+from lifeplus.lab.workbench.scene import Floating, Opponent, PasteMode, Scene
 from lifeplus.lab.workbench.segment import MAX_SEGMENTS, Segment, latest_segments
 from lifeplus.position import Arrangement, Position
 from lifeplus.storage.tree import MAX_LEVEL, Tree
@@ -55,6 +57,7 @@ class _Document(_Versioned):
     moves: list[tuple[Literal["place", "remove"], str]] | None = None
     """The moves of the active game, played from `start`."""
     max_moves: int | None = None
+    opponent: Opponent | None = None
     library_name: str | None = None
     """The `Segment.library_name` of the start."""
     machine_until: int | None = None
@@ -68,6 +71,7 @@ class _Document(_Versioned):
     paste_mode: PasteMode | None = None
     """How the floating cells combine with those beneath."""
     is_edited: bool | None = None
+    is_copy: bool = False
     selection: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]] | None = None
 
 
@@ -77,9 +81,8 @@ _STORED: TypeAdapter[_Document | _Recipe] = TypeAdapter(_Document | _Recipe)
 def to_document(scene: Scene) -> str:
     if scene.game:
         moves = [(move.action, move.square) for move in scene.game.record]
-        document = _Document.model_validate(
-            {"version": VERSION, "start": scene.game.start.to_text(), "moves": moves, "max_moves": scene.game.max_moves}
-        )
+        game = {"moves": moves, "max_moves": scene.game.max_moves, "opponent": scene.opponent}
+        document = _Document.model_validate({"version": VERSION, "start": scene.game.start.to_text()} | game)
     else:
         first, *later = kept = latest_segments(scene.segments, _BYTES_OF_THE_PAST)
         is_cut = len(kept) < len(scene.segments)
@@ -97,8 +100,15 @@ def to_document(scene: Scene) -> str:
             paste_mode=scene.floating.mode if scene.floating else None,
             selection=scene.selection,
             is_edited=scene.is_edited,
+            is_copy=scene.is_copy,
         )
     return document.model_dump_json(exclude_defaults=True)
+
+
+def fingerprint(document: str) -> str:
+    """Return a hash of the work in a document that `to_document` wrote. Stepping and selecting do not change it."""
+    fields = json.loads(document)
+    return hashlib.sha256(json.dumps([fields.get(name) for name in ("start", "edits", "moves")]).encode()).hexdigest()
 
 
 def to_recipe(scene: Scene) -> str | None:
@@ -125,12 +135,13 @@ def _unbounded(cells: Arrangement, scene: Scene) -> Arrangement:
     return Arrangement(cells.storage, world=scene.world.without_edges)
 
 
-def from_document(text: str) -> Scene:
+def from_document(text: str, viewpoint: Fields | None = None) -> Scene:
+    """`viewpoint` is what the page stored beside the document."""
     try:
         stored = _Versioned.model_validate_json(text)
         if stored.version > VERSION:
             raise FormatError("this was saved by a newer lifeplus; upgrade to open it")
-        document = _STORED.validate_python(upgraded(stored.model_dump()))
+        document = _STORED.validate_python(upgraded(stored.model_dump(), viewpoint or {}))
     except ValidationError:
         raise FormatError("the saved state is damaged") from None
     if isinstance(document, _Recipe):
@@ -141,7 +152,7 @@ def from_document(text: str) -> Scene:
         game = Game(formats.parse(document.start), max_moves=document.max_moves)
         for action, square in document.moves:
             game.place(square) if action == "place" else game.remove(square)
-        return active_game.showing(game)
+        return active_game.showing(game, document.opponent)
     if document.is_cut:
         note("The game's earlier edits were too large to save, so it cannot be wound back through them.")
     return _scene_of(document)
@@ -158,9 +169,8 @@ def _scene_of(document: _Document) -> Scene:
         scene = replace(scene, segments=(*scene.segments, *segment), now=pattern)
     _ = machine_for(document.library_name)  # a formula that does not compile is refused now
     is_edited = document.library_name is None if document.is_edited is None else document.is_edited
-    scene = replace(
-        scene, origin=_in_world_of(scene, document.origin) if document.origin else None, is_edited=is_edited
-    )
+    origin = _in_world_of(scene, document.origin) if document.origin else None
+    scene = replace(scene, origin=origin, is_edited=is_edited, is_copy=document.is_copy)
     if not document.selection:
         return scene
     box, selected = Box(*document.selection), editing.selected_again(scene, Box(*document.selection))

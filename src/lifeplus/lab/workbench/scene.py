@@ -12,7 +12,7 @@ from lifeplus.game import Game
 from lifeplus.lab.workbench.machines import FORMULA_PREFIX, board_of_machine, is_spared, machine_for
 from lifeplus.lab.workbench.segment import Segment, segments_before
 from lifeplus.logic import MACHINES, Machine
-from lifeplus.position import Arrangement, Position, SomeArrangement, placed_in
+from lifeplus.position import Arrangement, Position, SomeArrangement, placed_in, population_without_marks
 from lifeplus.simulation import Outcome
 from lifeplus.world import World, WorldChoice
 
@@ -30,6 +30,13 @@ class Floating(NamedTuple):
     """How the cells combine with those beneath. Lifted cells have no mode, and lie on top as with `or`."""
 
 
+class Opponent(NamedTuple):
+    """The computer as a player of the active game."""
+
+    level: Literal[1, 2, 3]
+    plays: Literal["white", "black"]
+
+
 @dataclass(frozen=True)
 class Scene:
     segments: tuple[Segment, ...]
@@ -40,6 +47,8 @@ class Scene:
     floating: Floating | None = None
     game: Game | None = None
     """The active game, if one is being played."""
+    opponent: Opponent | None = None
+    """None in a game between two people."""
     origin: Position | None = None
     """If the world was changed in mid-game, this is the game's first generation in the new world. Reset goes to it."""
     is_edited: bool = False
@@ -47,6 +56,10 @@ class Scene:
     drawing: int = field(default_factory=_drawings.__next__)
     """Scenes with the same number share an autosave. A change that drops much work, such as clearing the board, takes
     a new number, so that the old autosave is kept."""
+    forked_from: int | None = None
+    """The drawing from which this one was made, and whose name it takes."""
+    is_copy: bool = False
+    """Whether all the work in the scene is kept in another drawing, so that it needs no entry until it is edited."""
 
     @classmethod
     def of(cls, pattern: Arrangement, library_name: str | None = None) -> "Scene":
@@ -100,6 +113,10 @@ class Scene:
     def tick(self) -> int | None:
         return self.machine.tick if self.machine else None
 
+    @property
+    def is_computers_turn(self) -> bool:
+        return bool(self.game and self.opponent and self.game.turn == self.opponent.plays)
+
     @cached_property
     def reading(self) -> dict[str, bool]:
         """The present values of the machine's inputs and outputs."""
@@ -112,11 +129,14 @@ class Scene:
     def edited(self, pattern: Position, is_switch: bool = False) -> "Scene":
         """Replace the present generation by `pattern`, which must lie on the board. Earlier generations are kept.
 
-        `is_switch` says that the edit only sets a machine's inputs.
+        An edit after the pattern has died out begins another drawing. `is_switch` says that the edit only sets a
+        machine's inputs.
         """
         self.check_editable()
         if pattern == self.now:
             return self
+        if not (self.floating or population_without_marks(self.now)) and self.now.generation > self.first_generation:
+            return replace(Scene.of(without_metadata(pattern)), selection=self.selection, is_edited=True)
         if not pattern.population:
             pattern = replace(without_metadata(pattern), frame=None)
         earlier = segments_before(pattern.generation, self.segments)
@@ -124,11 +144,18 @@ class Scene:
         if self.machine and not keeps_machine:
             note("The machine's cells were changed, so it is now a plain pattern. Undo brings it back.")
         segment = Segment(pattern, self.library_name if keeps_machine else None)
-        after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_edited=True)
+        after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_edited=True, is_copy=False)
         return after if pattern.population else after.as_another_drawing()
 
     def as_another_drawing(self) -> "Scene":
-        return replace(self, drawing=next(_drawings))
+        return replace(self, drawing=next(_drawings), forked_from=None)
+
+    def as_fork_of(self, other: "Scene", is_copy: bool = False) -> "Scene":
+        """Return this scene as a new drawing with the other's name. The other drawing stays as it is."""
+        return replace(self, drawing=next(_drawings), forked_from=other.drawing, is_copy=is_copy)
+
+    def in_drawing_of(self, other: "Scene") -> "Scene":
+        return replace(self, drawing=other.drawing, forked_from=other.forked_from)
 
     def at(self, pattern: Position) -> "Scene":
         """Return the scene at `pattern`, which is another generation of the last segment."""
@@ -138,7 +165,7 @@ class Scene:
         """Return the scene at the start of the segment in which that generation falls."""
         segments = tuple(segment for segment in self.segments if segment.start.generation <= generation)
         after = replace(self.at(segments[-1].start), segments=segments)
-        return after if segments == self.segments else after.as_another_drawing()
+        return after if segments == self.segments else after.as_fork_of(self, is_copy=True)
 
     def patterns(self) -> list[Arrangement]:
         """Return the patterns that the scene keeps in memory. Checkpoints are left out, since they can be dropped."""

@@ -59,6 +59,11 @@ class Workbench:
             self._show(after)
             self._gesture = gesture
 
+    def amend(self, change: Callable[[Scene], Scene]) -> None:
+        """Apply an edit that belongs to the one before, so that one step of undo takes back both."""
+        with self.lock:
+            self._show(change(self.scene))
+
     def adjust(self, change: Callable[[Scene], Scene]) -> None:
         """Change the scene but not its cells, with no step of undo."""
         with self.lock:
@@ -107,11 +112,12 @@ class Workbench:
 
     def reset(self) -> None:
         with self.lock:
-            if game := self.scene.game:
-                return self.open(active_game.restarted(game))
+            if self.scene.game:
+                return self.open(active_game.restarted(self.scene))
             self.pause()
             if origin := self.scene.origin:
-                self.edit(lambda scene: replace(Scene.of(origin), is_edited=scene.is_edited))
+                start = replace(Scene.of(origin), is_edited=self.scene.is_edited)
+                self.edit(lambda scene: start.as_fork_of(scene, is_copy=True))
             elif self.scene.now.generation > self.scene.first_generation:
                 self.edit(lambda scene: scene.without_edits_after(scene.first_generation))
             return None

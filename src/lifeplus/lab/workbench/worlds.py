@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lifeplus.base.box import Box, subtracted
-from lifeplus.base.errors import LifeError, note, notes_collected
+from lifeplus.base.errors import LifeError, RuleError, note, notes_collected
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.position import Arrangement, Position, placed_in
 from lifeplus.position.conversion import converted
@@ -20,7 +20,15 @@ RULES_OF_COUNTS = LifeLike, LifeLike3D
 
 
 def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
-    """Return the scene in another world, where its present generation starts a new game."""
+    """Return the scene in another world, where its present generation starts a new game.
+
+    The colours stay, unless the new rule cannot be played in colours.
+    """
+    if choice.rule and not choice.colours:
+        try:
+            choice.rule.with_colours(scene.world.rule.colours)
+        except RuleError:
+            choice = replace(choice, colours=1)
     world = choice.over(WorldChoice.of(scene.world)).resolved()
     if world == scene.world:
         return scene
@@ -33,7 +41,7 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
     after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
     keeps_start = (origin or now).populations == start.populations and (origin or now).generation == start.generation
     keeps_all = len(scene.segments) == 1 and keeps_start and now.populations == scene.now.populations
-    return replace(after, drawing=scene.drawing) if keeps_all else after
+    return after.in_drawing_of(scene) if keeps_all else after.as_fork_of(scene)
 
 
 def with_counts(

@@ -20,6 +20,8 @@ VERSION = 1
 MOST_CELLS = 10**7
 LAST_GENERATION = 10**15
 VIEWS_3D = "cubes", "sheets", "projections", "diagonal"
+MOST_SPEED = 10**6
+"""Generations a second."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class PlayerOptions:
     """Texts to show on the board, and the cell of each. Where two would overlap, the earlier is shown."""
 
     def check(self, dimensions: int) -> None:
-        if self.speed is not None and not 0.1 <= self.speed <= 10**6:
+        if self.speed is not None and not 0.1 <= self.speed <= MOST_SPEED:
             raise LifeError("a page plays from 0.1 to 1,000,000 generations a second, not {:g}", self.speed)
         check_view(self.view, VIEWS_3D, dimensions)
 

@@ -1,18 +1,21 @@
 """Commands that hand the scene to the page as text or as a file: patterns, models, pictures and pages that play.
 
-Each takes the scene before it returns, so later edits do not change what its background job writes.
+Each takes the scene before it returns, so later edits do not change what its background job writes. `title`
+is the name that the user gave the drawing, which the page keeps.
 """
 
 import base64
+from dataclasses import replace
 from typing import Literal
 
 from lifeplus import formats
 from lifeplus.base.errors import LifeError
 from lifeplus.formats.models.registry import MODEL_FORMATS
+from lifeplus.formats.text import encodable
 from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, active_game, documents, editing
-from lifeplus.position import Arrangement
+from lifeplus.position import Arrangement, SomeArrangement, population_without_marks
 from lifeplus.render import animation, pictures, player, plots
 
 _PICTURE_SIDE, _PREVIEW_SIDE = 1200, 128
@@ -31,13 +34,13 @@ def copy(tab: Tab) -> BackgroundJob:
 
 @command
 def document(tab: Tab) -> Json:
-    scene = tab.bench.scene
+    scene = replace(tab.bench.scene, is_copy=False)
     return {"text": documents.to_document(scene), "recipe": documents.to_recipe(scene)}
 
 
 @command
-def export(tab: Tab, format: Line) -> BackgroundJob:
-    pattern = tab.bench.scene.now
+def export(tab: Tab, format: Line, title: Line | None = None) -> BackgroundJob:
+    pattern = _titled(tab.bench.scene.now, title)
     if pattern.population > _MOST_CELLS_EXPORTED and format not in documents.TREE_FORMATS.values():
         raise LifeError("the page saves at most {:,} cells, except as macrocell (.mc)", _MOST_CELLS_EXPORTED)
     return lambda: _file(formats.to_text(pattern, format).encode(errors="replace"), format)
@@ -74,15 +77,15 @@ def _population_plot(scene: Scene) -> bytes:
 
 
 @command
-def page(tab: Tab, view: Line | None = None, speed: float | None = None) -> BackgroundJob:
+def page(tab: Tab, view: Line | None = None, speed: float | None = None, title: Line | None = None) -> BackgroundJob:
     """Write a page that plays from this generation, or that holds the whole of the active game."""
-    scene = tab.bench.scene
+    scene, speed = tab.bench.scene, speed and min(speed, player.MOST_SPEED)
     start: Arrangement
     if game := scene.game:
         start, options = game.start, player.PlayerOptions(speed, view, active_game.squares_played(game), game.max_moves)
     else:
         start, options = scene.now, player.PlayerOptions(speed, view)
-    return lambda: _file(player.page(start, options).encode(), "html")
+    return lambda: _file(player.page(_titled(start, title), options).encode(), "html")
 
 
 @command
@@ -92,11 +95,15 @@ def preview(tab: Tab, document: str) -> BackgroundJob:
     def described() -> Json:
         scene = documents.from_document(document)
         now = scene.now
-        figures = {"generation": str(now.generation), "population": str(now.population)}
+        figures = {"generation": str(now.generation), "population": str(population_without_marks(now))}
         thumbnail = _file(pictures.png(now, side=_PREVIEW_SIDE), "png")
         return thumbnail | figures | {"name": now.name, "isGame": bool(scene.game)}
 
     return described
+
+
+def _titled(pattern: SomeArrangement, title: str | None) -> SomeArrangement:
+    return replace(pattern, name=encodable(title)) if title else pattern
 
 
 def _file(data: bytes, extension: str) -> Json:

@@ -1,6 +1,6 @@
 """Commands of the active game, in which two players make moves."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -9,16 +9,24 @@ from lifeplus.base.errors import LifeError
 from lifeplus.lab.server.commands.tab import BackgroundJob, Cell, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import active_game
+from lifeplus.lab.workbench.scene import Opponent
 
 
 @command
-def begin_game(tab: Tab, where: Literal["here", "volume", "chessboard"]) -> None:
-    tab.bench.open(active_game.begun(tab.bench.scene, where))
+def begin_game(tab: Tab, where: Literal["here", "volume", "chessboard"], opponent: Opponent | None = None) -> None:
+    tab.bench.open(active_game.begun(tab.bench.scene, where, opponent))
+
+
+@command
+def choose_opponent(tab: Tab, opponent: Opponent | None) -> None:
+    tab.bench.edit(lambda scene: active_game.against(scene, opponent))
 
 
 @command
 def game_move(tab: Tab, cell: Cell, seen: int | None = None, gesture: int | None = None) -> None:
-    tab.bench.edit(lambda scene: active_game.after_move(scene, cell, seen), gesture)
+    """The computer's move makes no step of undo, so Undo never stops where the computer would move again."""
+    move = partial(active_game.after_move, cell=cell, seen=seen)
+    tab.bench.amend(move) if tab.bench.scene.is_computers_turn else tab.bench.edit(move, gesture)
 
 
 @command
@@ -38,4 +46,4 @@ def try_move(tab: Tab, cell: Cell) -> Json:
 
 @command
 def leave_game(tab: Tab) -> None:
-    tab.bench.edit(lambda scene: replace(scene, game=None).as_another_drawing() if scene.game else scene)
+    tab.bench.edit(active_game.left)

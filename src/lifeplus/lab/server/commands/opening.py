@@ -1,22 +1,27 @@
 """Commands that bring in a pattern: from the library, a file, text, a formula, a link or an autosave."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Base64Bytes, Field
 
 from lifeplus import formats, sources
-from lifeplus.base.errors import LifeError, note, quoted
+from lifeplus.base.errors import LifeError, note, notes_collected, quoted
 from lifeplus.formats.text import cleaned, decoded
-from lifeplus.lab.server.commands.tab import Cell, Line, Tab, command
+from lifeplus.lab.server.commands.tab import BackgroundJob, Cell, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, documents, editing, worlds
 from lifeplus.lab.workbench.scene import PasteMode
 from lifeplus.position import Arrangement, without_marks
-from lifeplus.world import WorldChoice
+from lifeplus.world import RuleSources, WorldChoice
 from lifeplus.world.rules.rule_text import as_rule_file
 
 _WELCOME = "gosper-glider-gun"
+
+
+class File(NamedTuple):
+    name: Line
+    data: Base64Bytes
 
 
 @command
@@ -27,15 +32,33 @@ def welcome(tab: Tab, play: bool) -> None:
 
 
 @command
-def restore(tab: Tab, document: str) -> None:
-    tab.bench.open(documents.from_document(document))
+def restore(tab: Tab, document: str, viewpoint: Json | None = None) -> None:
+    tab.bench.open(documents.from_document(document, viewpoint))
     tab.bench.history.past.clear()
 
 
 @command
-def open_link(tab: Tab, document: str, afresh: bool = False) -> None:
+def open_link(tab: Tab, document: str, afresh: bool = False, viewpoint: Json | None = None) -> None:
     """Open a document. `afresh` clears the undo history, so that a journal sent next cannot undo past this save."""
-    restore(tab, document) if afresh else tab.bench.open(documents.from_document(document))
+    restore(tab, document, viewpoint) if afresh else tab.bench.open(documents.from_document(document, viewpoint))
+
+
+@command
+def fingerprint(tab: Tab, document: str) -> BackgroundJob:
+    """Return the fingerprint that a document would be saved with, so that the page can see if it has that drawing."""
+
+    def found() -> Json:
+        with notes_collected():  # opening the document gives these notes
+            return {"fingerprint": documents.fingerprint(documents.to_document(documents.from_document(document)))}
+
+    return found
+
+
+@command
+def know_rules(tab: Tab, texts: list[str]) -> None:
+    """Take back the `ruleFiles` of an earlier connection."""
+    for text in reversed(texts):
+        tab.remember(text)
 
 
 @command
@@ -48,10 +71,13 @@ def library(tab: Tab, name: Line, play: bool, seed: Annotated[int, Field(ge=0, l
 
 
 @command
-def open_file(tab: Tab, data: Base64Bytes, name: Line) -> None:
-    stem, _, suffix = name.rpartition(".")
-    text = as_rule_file(stem, cleaned(decoded(data))) if suffix in ("table", "tree") else data
-    pattern = formats.parse(text, sources=tab.rule_sources)
+def open_file(tab: Tab, data: Base64Bytes, name: Line, rule_files: tuple[File, ...] = ()) -> None:
+    """Open a file. The rule files that came with it become known, and change no drawing."""
+    rules = [_rule_text(file) for file in rule_files]
+    text = _rule_text(File(name, data)) if name.endswith((".table", ".tree")) else data
+    pattern = formats.parse(text, sources=RuleSources([*rules, *tab.rule_files]))
+    for rule in rules:
+        tab.remember(rule)
     _open(tab, replace(pattern, name=pattern.name or (name if pattern.population else None)))
 
 
@@ -96,12 +122,18 @@ def paste(
 
 
 def _open(tab: Tab, pattern: Arrangement) -> None:
-    """Open a pattern. A rule file has no cells, so its rule is given to the cells that the user has drawn."""
+    """Open a pattern. A rule file has no cells, so its rule is given to a copy of the user's drawing."""
     scene, rule = tab.bench.scene, pattern.rule
     if rule and rule.definition and not pattern.population and scene.is_edited and scene.now.dimensions == 2:
-        tab.bench.edit(lambda scene: worlds.in_world(scene, WorldChoice(rule, colours=1), clip=False))
+        choice = WorldChoice(rule, colours=1)
+        if rule != scene.world.rule:
+            tab.bench.edit(lambda scene: worlds.in_world(scene, choice, clip=False).as_fork_of(scene, is_copy=True))
     else:
         tab.bench.open(Scene.of(pattern))
+
+
+def _rule_text(file: File) -> str:
+    return as_rule_file(file.name.rpartition(".")[0], cleaned(decoded(file.data)).lstrip())
 
 
 def _named(name: str, seed: int | None) -> sources.Source:

@@ -13,7 +13,8 @@ from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench
 from lifeplus.lab.workbench.documents import Coordinate
 from lifeplus.render import views
-from lifeplus.world import Rule, RuleSources
+from lifeplus.world import RuleSources
+from lifeplus.world.rules.rule_text import name_in
 
 _MOST_RULE_FILES = 8
 
@@ -45,12 +46,12 @@ class Tab:
         self._stages: dict[int, Box | None] = {}
         """The box in which the whole volume was last shown, under the number of its drawing."""
         self.analysis = Analysis()
-        self._rule_files: dict[str, str] = {}
-        """The rule files that this tab has used, by the rule's name, with the latest last."""
+        self.rule_files: tuple[str, ...] = ()
+        """The texts of the rule files that this tab has used, with the latest first."""
 
     @property
     def rule_sources(self) -> RuleSources:
-        return RuleSources([*self._rule_files.values()])
+        return RuleSources(self.rule_files)
 
     def volume_in_view(self, scene: Scene) -> Box | None:
         """Return the part of a 3D world to show. In open space it follows the cells, but not while they are dragged."""
@@ -64,7 +65,6 @@ class Tab:
         """Run a command, and return its answer if it has one."""
         if not isinstance(name, str) or name not in COMMANDS:
             raise LifeError("there is no command {}", quoted(name))
-        self._remember(self.bench.scene.world.rule)
         try:
             return COMMANDS[name](self, **arguments)
         except ValidationError as error:
@@ -72,8 +72,11 @@ class Tab:
             raise LifeError(
                 "{}: {}: {}", name, quoted(".".join(map(str, first["loc"]))), first["msg"].lower()
             ) from None
+        finally:
+            self.remember(self.bench.scene.world.rule.definition)
 
-    def _remember(self, rule: Rule) -> None:
-        if rule.definition:
-            others = [item for item in self._rule_files.items() if item[0] != str(rule)]
-            self._rule_files = dict([*others[-_MOST_RULE_FILES:], (str(rule), rule.definition)])
+    def remember(self, rule_file: str | None) -> None:
+        """Make a rule file known in this tab, in place of any other of the same name."""
+        if rule_file and rule_file not in self.rule_files[:1]:
+            others = [text for text in self.rule_files if name_in(text) != name_in(rule_file)]
+            self.rule_files = (rule_file, *others[:_MOST_RULE_FILES])

@@ -4,7 +4,7 @@ import { send } from "./net/connection.js";
 import { askForGeneration, changeSpeed } from "./panels/transport.js";
 import { switchLanguage, switchTheme } from "./preferences.js";
 import { adjust, announce, isSolid, lab, next, settings } from "./state.js";
-import { movesInATurn } from "./turns.js";
+import { chosenOpponent, movesInATurn } from "./turns.js";
 import { flatControls } from "./views/flat-input.js";
 import { dismissPreview, shownPreview } from "./views/move-preview.js";
 import { volumeControls } from "./views/volume.js";
@@ -56,7 +56,7 @@ function hasRoomForCubes() {
 export function beginGame(where) {
   if (settings.volumeView === "cubes" || settings.volumeView === "projections")
     adjust({ volumeView: hasRoomForCubes() ? "cubes" : "sheets" });
-  return send("begin_game", { where });
+  return send("begin_game", { where, opponent: chosenOpponent() });
 }
 
 async function reset() {

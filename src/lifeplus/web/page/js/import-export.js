@@ -1,14 +1,14 @@
 /** Opening and saving patterns through files, the clipboard and links. */
 import { toClipboard } from "./clipboard.js";
+import { bringIn, drawingIn, fileOf, openDrawing } from "./documents.js";
 import { card, find, offerFile, takesText } from "./dom.js";
 import { toast } from "./messages.js";
+import { save } from "./net/autosave.js";
 import { beginOpening, send } from "./net/connection.js";
-import { newKey } from "./net/database.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
 import { say } from "./preferences.js";
 import { isSolid, lab, settings } from "./state.js";
-import { takeViewpoint, viewpoint } from "./viewpoint.js";
 import { pictureOfVolume } from "./views/volume.js";
 
 const MOST_FILE_MEGABYTES = 45;
@@ -23,6 +23,8 @@ const saveDialog = find("#save-dialog", HTMLDialogElement);
 const fileInput = find("#file", HTMLInputElement);
 const textInput = find("#text", HTMLTextAreaElement);
 let lastCopied = "";
+/** The Open dialog's last text, if the server refused it. It is shown again, for the user to correct. */
+let refusedText = "";
 
 /** @param {number} bytes */
 function refusedAsTooLarge(bytes) {
@@ -31,55 +33,52 @@ function refusedAsTooLarge(bytes) {
   return tooLarge;
 }
 
-/** @param {File} file */
-async function openFile(file) {
-  if (refusedAsTooLarge(file.size)) return;
-  const isLatest = beginOpening();
-  if (SAVED_GAME.test(await file.slice(0, 64).text().catch(String))) {
-    const text = await file.text();
-    return isLatest() && openDocument(text);
-  }
+/** Resolves to a file's name and its bytes in base 64, or to null if it cannot be read. @param {File} file */
+async function contentsOf(file) {
   const reader = new FileReader();
   reader.readAsDataURL(file.slice(0, file.size, "application/octet-stream"));
   await new Promise((onloadend) => Object.assign(reader, { onloadend }));
-  if (reader.error) return toast(say("unreadable"), { error: true });
-  if (!isLatest()) return;
-  return send("open_file", { data: String(reader.result).replace(/^.*?(,|$)/, ""), name: file.name });
+  return reader.error ? null : [file.name, String(reader.result).replace(/^.*?(,|$)/, "")];
 }
 
-/** Opens all the rule files, and then the first pattern file. @param {File[]} files */
+/**
+ * Opens the first pattern file, or else the first rule file. All go in one command, so a failure changes nothing.
+ * @param {File[]} files
+ */
 async function openFiles(files) {
-  const isRule = (/** @type {File} */ { name }) => /\.(rule|table|tree)$/.test(name);
+  const isRule = (/** @type {File} */ { name }) => /\.(rule|table|tree)(\.txt)?$/i.test(name);
   const patterns = files.filter((file) => !isRule(file));
+  const chosen = [...patterns.slice(0, 1), ...files.filter(isRule)];
+  if (!chosen.length || refusedAsTooLarge(chosen.reduce((bytes, { size }) => bytes + size, 0))) return;
   if (patterns.length > 1) toast(say("oneFileOpened", { name: patterns[0].name }));
-  for (const file of [...files.filter(isRule), ...patterns.slice(0, 1)]) await openFile(file);
+  const isLatest = beginOpening();
+  if (SAVED_GAME.test(await chosen[0].slice(0, 64).text().catch(String))) {
+    return bringIn(await drawingIn(await chosen[0].text()), isLatest);
+  }
+  const [first, ...rules] = await Promise.all(chosen.map(contentsOf));
+  if (!first || rules.includes(null)) return toast(say("unreadable"), { error: true });
+  return isLatest() && send("open_file", { name: first[0], data: first[1], rule_files: rules });
 }
 
-/** @param {string} text */
-function openText(text) {
+/** @param {string} text @returns {Promise<import("./types.js").Reply | void>} */
+async function openText(text) {
   if (isLink(text)) return openLink(text);
   if (refusedAsTooLarge(text.length)) return;
   if (SOUP_ID.test(text)) return send("library", { name: text.trim(), play: false });
   return SAVED_GAME.test(text) ? openDocument(text) : send("open_text", { text });
 }
 
-/**
- * Opens a document that the lab saved. If it was exported from My patterns, it keeps the name that it had there.
- * @param {string} text
- */
+/** @param {string} text */
 async function openDocument(text) {
   const isLatest = beginOpening();
-  const { title } = await new Response(text).json().catch(() => ({})); // the server says what is wrong with it
-  const entry = typeof title === "string" ? { key: newKey(), name: title } : undefined;
-  return isLatest() && send("open_link", { document: text, entry });
+  return bringIn(await drawingIn(text), isLatest);
 }
 
 /** @param {string} link */
 export async function openLink(link) {
   const isLatest = beginOpening();
   try {
-    const { document, view } = await readLink(link);
-    if (isLatest() && !(await send("open_link", { document })).error) takeViewpoint(view);
+    await bringIn(await readLink(link), isLatest);
   } catch (error) {
     toast(say(error instanceof LinkRefusal ? error.message : "badLink"), { error: true });
   }
@@ -128,8 +127,8 @@ export function shareLink() {
 async function linkToCopy() {
   const { answer } = await send("document");
   if (!answer) return undefined;
-  const whole = await linkTo({ document: answer.text, view: viewpoint() });
-  const link = whole ?? (answer.recipe && (await linkTo({ document: answer.recipe, view: viewpoint() })));
+  const whole = await linkTo(openDrawing(answer.text));
+  const link = whole ?? (answer.recipe && (await linkTo(openDrawing(answer.recipe))));
   if (link) return { text: link, confirmation: whole ? "linkCopied" : "machineLinkCopied" };
   toast(say("linkTooLong"), { offer: { label: say("saveFile"), accept: () => download(formats()[0]) } });
   return undefined;
@@ -145,16 +144,20 @@ function formats() {
 async function fileIn(format) {
   if (format === "game" || format === "machine") {
     const { answer } = await send("document");
-    return answer && { content: answer.text, extension: "json" };
+    return answer && { content: fileOf(openDrawing(answer.text)), extension: "json" };
   }
   if (format === "view") return { content: await pictureOfVolume(), extension: "png" };
   const picture = format === "solidGif" ? "gif" : PICTURES.flat.find((one) => one === format);
   const view = isSolid() ? settings.volumeView.replace("diagonal", "sheets") : null;
   const { answer } = await (format === "page"
-    ? send("page", { view: isSolid() ? settings.volumeView : null, speed: Number(settings.speed) || null })
+    ? send("page", {
+        view: isSolid() ? settings.volumeView : null,
+        speed: Number(settings.speed) || null,
+        title: save.name,
+      })
     : send(
         picture ? "picture" : MODELS.includes(format) ? "model" : "export",
-        picture ? { format: picture, view } : { format },
+        picture ? { format: picture, view } : MODELS.includes(format) ? { format } : { format, title: save.name },
       ));
   const content = answer && Uint8Array.from(atob(answer.data), (letter) => letter.charCodeAt(0));
   return answer && { content, extension: answer.extension };
@@ -163,7 +166,8 @@ async function fileIn(format) {
 /** @param {string} format */
 async function download(format) {
   saveDialog.close();
-  const name = lab.status?.game ? "game" : (lab.status?.name ?? "pattern").replace(/\.\w{1,5}$/, "").slice(0, 80);
+  const usual = lab.status?.game ? "game" : (lab.status?.name ?? "pattern").replace(/\.\w{1,5}$/, "");
+  const name = (save.name ?? usual).slice(0, 80);
   const working = toast(say("working"), { lasting: true });
   const file = await fileIn(format);
   working.remove();
@@ -171,6 +175,7 @@ async function download(format) {
 }
 
 export function showOpenDialog() {
+  textInput.value = refusedText;
   openDialog.showModal();
 }
 
@@ -188,15 +193,26 @@ fileInput.addEventListener("change", () => {
   fileInput.value = "";
   openDialog.close();
 });
-find("#open-text").addEventListener("click", () => {
+find("#open-text").addEventListener("click", async () => {
+  const text = textInput.value;
   openDialog.close();
-  openText(textInput.value);
+  refusedText = "";
+  if ((await openText(text))?.error) refusedText = text;
 });
 document.addEventListener("paste", (event) => {
   if (takesText(event.target)) return;
   const [file, text] = [event.clipboardData?.files[0], event.clipboardData?.getData("text")];
-  if (text) pasteText(text);
-  else if (file) openFile(file);
+  if (text && openDialog.open) {
+    event.preventDefault();
+    textInput.value = text;
+    textInput.focus();
+  } else if (file && openDialog.open) {
+    openDialog.close();
+    openFiles([file]);
+  } else if (!document.querySelector("dialog:modal")) {
+    if (text) pasteText(text);
+    else if (file) openFiles([file]);
+  }
 });
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {

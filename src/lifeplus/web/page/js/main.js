@@ -9,16 +9,17 @@ import "./views/machine-labels.js";
 import { actions } from "./actions.js";
 import { wireControls } from "./controls.js";
 import { openLink } from "./import-export.js";
+import { keepViewpoints } from "./kept-viewpoints.js";
 import { toast } from "./messages.js";
-import { ownSave, resumeFrom, takeView } from "./net/autosave.js";
+import { ownSave, resumeFrom } from "./net/autosave.js";
 import { connect, storeAutosave } from "./net/connection.js";
 import { allSaves, leaveBehind } from "./net/database.js";
 import { isLink } from "./net/links.js";
 import { expectMachine } from "./panels/logic.js";
 import { openSave } from "./panels/saves.js";
 import { applyLook, say } from "./preferences.js";
-import { announce, darkSystem, lab, on } from "./state.js";
-import { takeViewpoint, viewpoint } from "./viewpoint.js";
+import { announce, darkSystem, lab } from "./state.js";
+import { takeViewpoint } from "./viewpoint.js";
 
 /** Opens the link in the address bar, if there is one. The link is then removed, so that a reload keeps later edits. */
 async function followLink() {
@@ -50,7 +51,7 @@ await connect();
 if (!takeViewpoint(saved?.view)) announce("opened");
 if (!saved && lab.status?.machine) expectMachine();
 addEventListener("hashchange", followLink);
-on(["saving"], () => takeView(viewpoint()));
+keepViewpoints();
 addEventListener("pagehide", leave);
 document.addEventListener("visibilitychange", () => storeAutosave());
 if (!(await followLink()) && !saved && earlier) {

@@ -2,21 +2,26 @@
 import { send } from "./net/connection.js";
 import { lab, settings } from "./state.js";
 
+/** Returns the opponent that the settings name, as commands spell it. A game that has begun keeps its own. */
+export function chosenOpponent() {
+  return settings.level > 0 ? [settings.level, settings.computerPlays] : null;
+}
+
 export function isComputersTurn() {
-  return settings.level > 0 && lab.status?.game?.turn === settings.computerPlays;
+  const { game, opponent } = lab.status ?? {};
+  return Boolean(opponent && game?.turn === opponent.plays);
 }
 
 /** Returns how many moves Step back takes back: two if the last was the computer's answer, and otherwise one. */
 export function movesInATurn() {
-  const moves = lab.status?.game?.moves ?? 0;
-  return settings.level > 0 && moves > 0 && moves % 2 === Number(settings.computerPlays === "white") ? 2 : 1;
+  const [moves, opponent] = [lab.status?.game?.moves ?? 0, lab.status?.opponent];
+  return opponent && moves > 0 && moves % 2 === Number(opponent.plays === "white") ? 2 : 1;
 }
 
 /**
- * Sends a move. The computer's answer shares one step of undo with the move before it.
  * @param {unknown[]} cell
- * @param {number} seen
+ * @param {number} seen The number of moves on the screen.
  */
 export function sendMove(cell, seen) {
-  return send("game_move", { cell: cell.map(String), seen, gesture: seen - Number(isComputersTurn()) });
+  return send("game_move", { cell: cell.map(String), seen });
 }

@@ -51,6 +51,7 @@
  *   on the board.
  * @property {string | null} machine A key that differs from one machine to another.
  * @property {{turn: string | null, winner: string | null, moves: number, maxMoves: number | null} | null} game
+ * @property {{level: number, plays: string} | null} [opponent] The computer, if it plays in the game.
  *
  * @typedef {object} RecordLine
  * @property {string} generation
@@ -75,10 +76,10 @@
  * @typedef {{type: string, id?: number, at?: string, entry?: Entry, [field: string]: unknown}} Command `at` is the
  *   generation on screen, and `entry` belongs to the save that the command opens. The server is sent neither.
  *
- * @typedef {{key: string, name?: string, seen?: Record<string, number>, view?: unknown, hasJournal?: boolean}} Entry
- *   A drawing's place in the database.
- * @typedef {Entry & {version: number, document: string | null, journal: Command[], untouched: boolean, time?: number}}
- *   Save
+ * @typedef {{key: string, name?: string, seen?: Record<string, number>, view?: unknown, hasJournal?: boolean,
+ *   fingerprint?: string}} Entry A drawing's place in the database. Its fingerprint changes with each edit.
+ * @typedef {Entry & {version: number, document: string | null, journal: Command[], untouched: boolean, time?: number,
+ *   deleted?: number}} Save `deleted` is the time at which the user deleted it.
  *
  * @typedef {{en: string, ru: string}} Words
  * @typedef {{name: string, title: Words, about: Words, group: string, rule?: string, number?: number | null,

@@ -7,15 +7,17 @@
  */
 
 import { lab } from "../state.js";
-import { amend, newKey, onKeyChange, saveOf, write } from "./database.js";
+import { amend, hasEdits, newKey, onKeyChange, saveOf, write } from "./database.js";
 
 /** @import {Entry, Save} from "../types.js" */
 
 const VERSION = 1;
 const NAME = "lifeplus";
 const PAGE = Math.random().toString(36).slice(2, 10);
-/** The commands that never start another drawing, whatever their result. */
-const WITHIN_A_DRAWING = new Set("draw move rotate flip paste game_move switch select select_all".split(" "));
+/** The commands that change the present drawing. If one begins another after all, `takeDocument` drops the journal. */
+const WITHIN_A_DRAWING = new Set(
+  "draw move rotate flip paste game_move choose_opponent switch select select_all".split(" "),
+);
 
 /**
  * This tab's save. If its journal goes on to other drawings and may never reach the server, the whole journal is
@@ -43,8 +45,8 @@ let writes = 0;
 let written;
 
 /** @param {Entry} one @returns {Entry} */
-export function entryOf({ key, name, seen, view, hasJournal }) {
-  return { key, name, seen, view, hasJournal };
+export function entryOf({ key, name, seen, view, hasJournal, fingerprint }) {
+  return { key, name, seen, view, hasJournal, fingerprint };
 }
 
 /**
@@ -67,14 +69,20 @@ export function reconnected(restored) {
   drawing = restored;
 }
 
-/** @param {{document: string, drawing: number, isEdited: boolean}} message */
-export function takeDocument({ document, drawing: number, isEdited }) {
+/**
+ * @param {{document: string, drawing: number, forkedFrom: number, isEdited: boolean, fingerprint: string}} message
+ * @param {boolean} wasComplete Whether the server has sent the last state of the drawing that `save` holds.
+ */
+export function takeDocument({ document, drawing: number, forkedFrom, isEdited, fingerprint }, wasComplete) {
   if (number !== drawing) {
-    if (drawing !== undefined) goOnFrom(drawing, save);
-    Object.assign(save, entryOf(drawings.get(number) ?? { key: newKey() }));
+    if (drawing !== undefined) {
+      if (save.hasJournal && wasComplete) write([nextCopy(save, save.isEdited ? save.document : null, [])]);
+      goOnFrom(drawing, save);
+    }
+    Object.assign(save, entryOf(drawings.get(number) ?? { key: newKey(), name: drawings.get(forkedFrom)?.name }));
   }
   drawing = number;
-  Object.assign(save, { document, isEdited });
+  Object.assign(save, { document, isEdited, fingerprint });
 }
 
 /** Puts the viewpoint in the save, unless the screen already shows a later drawing. @param {unknown} view */
@@ -115,7 +123,7 @@ function commandsWithinDrawing() {
  */
 function ownCopies() {
   const journal = save.journal.slice(0, commandsWithinDrawing());
-  if (!save.isEdited && journal.every(({ type }) => type.startsWith("select"))) {
+  if (!save.isEdited && !hasEdits({ journal })) {
     written = undefined;
     return save.hasJournal ? [nextCopy(save, null, [])] : []; // the edits came to nothing
   }
@@ -144,15 +152,14 @@ function unsentCopies(mayNotArrive) {
   return [nextCopy(save.unsent, save.document, [...journal])];
 }
 
-/** Stores the save, and resolves to whether it would survive a reload. */
+/** Stores the save, and resolves to whether it would survive both a reload and the closing of the tab. */
 export async function store(isLeaving = false) {
   const copies = [...ownCopies(), ...unsentCopies(isLeaving || !lab.online)];
   const inSession = keptInSession(save);
   if (!inSession && !written) copies.push(nextCopy(save, save.document, [...save.journal], true)); // for a reload only
   const inDatabase = await write(copies);
   if (!inDatabase) written = undefined;
-  if (inSession) return true;
-  return keptInSession(save) || (inDatabase && keptInSession({ key: save.key })); // it may have shrunk meanwhile
+  return inDatabase && (inSession || keptInSession(save) || keptInSession({ key: save.key })); // it may have shrunk
 }
 
 /** @param {Save | {key: string}} value */

@@ -2,9 +2,10 @@
 
 import { toast, whileOpening } from "../messages.js";
 import { language, say } from "../preferences.js";
-import { announce, lab, on, reducedMotion, settings } from "../state.js";
+import { adjust, announce, lab, on, reducedMotion, settings } from "../state.js";
 import { goOnFrom, reconnected, save, store, takeDocument } from "./autosave.js";
 import { decodeFrame } from "./frames.js";
+import { keepRuleFiles, ruleFiles } from "./rule-files.js";
 
 /** @import {Command, Reply} from "../types.js" */
 
@@ -14,7 +15,7 @@ const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "beg
 const CELL_EDITS = new Set(
   "draw erase erase_outside fill invert move rotate flip step_inside paste paste_mode game_move switch".split(" "),
 );
-const EDITS = new Set([...CELL_EDITS, "world", "count", "counts"]);
+const EDITS = new Set([...CELL_EDITS, "world", "count", "counts", "choose_opponent"]);
 const MOVES_IN_TIME = new Set(["go_to", "step", "play", "reset"]);
 /** What these commands select depends on the cells, and so on the generation. */
 const SELECTIONS_OF_CELLS = new Set(["select_object", "select_less"]);
@@ -51,10 +52,11 @@ export let unshown = [];
 /**
  * Sends a command. Errors are shown unless `quiet`. An edit made with no connection is sent once there is one.
  * @param {string} type
- * @param {Record<string, unknown>} [fields]
+ * @param {Record<string, unknown>} [fields] An opening may have `settings`, which suit the pattern that it opens. They
+ *   take effect just before it, and the drawing that is left keeps its own.
  * @returns {Promise<Reply>}
  */
-export async function send(type, fields = {}, quiet = false) {
+export async function send(type, { settings: suitable, ...fields } = {}, quiet = false) {
   /** @type {Command} */
   const command = { type, ...fields };
   if (!lab.online && (type === "undo" || type === "redo") && !save.journal.length) {
@@ -65,12 +67,16 @@ export async function send(type, fields = {}, quiet = false) {
   const isOnScreen = lab.online || save.journal.every((other) => EDITS.has(other.type));
   if ((EDITS.has(type) || SELECTIONS_OF_CELLS.has(type)) && isOnScreen) command.at ??= lab.status?.generation;
   if (OPENINGS.has(type) || CELL_EDITS.has(type)) lab.untouched = OPENINGS.has(type);
-  if (OPENINGS.has(type)) lastOpening++;
+  if (OPENINGS.has(type)) {
+    lastOpening++;
+    announceSaving();
+  }
   if (type === "draw") unshown.push(command);
   if (JOURNALLED.has(type)) {
     save.journal.push(command);
     storeAutosave();
   }
+  if (suitable) adjust(suitable);
   const earlierComplaint = complaint;
   const reply = await (OPENINGS.has(type) || type === "paste" ? whileOpening(transmit(command)) : transmit(command));
   if (reply.error) {
@@ -133,15 +139,20 @@ function transmit(command) {
   return new Promise((resolve) => awaited.set(lastId, resolve));
 }
 
+/** Lets the viewpoint be saved, unless it may already be meant for a pattern that is on its way. */
+function announceSaving() {
+  if (!save.journal.some(({ type, id }) => OPENINGS.has(type) && !(Number(id) <= statusAsOf))) announce("saving");
+}
+
 export async function storeAutosave(isLeaving = false) {
   save.untouched = lab.untouched;
-  announce("saving");
+  announceSaving();
   noteSaving(await store(isLeaving));
   announce("saved");
   announce("status");
 }
 
-/** Shows or hides the warning. It stays for as long as a reload would lose something. @param {boolean} saved */
+/** Shows or hides the warning. It stays for as long as a reload, or closing the tab, would lose something. @param {boolean} saved */
 function noteSaving(saved) {
   const unsaved = !saved || tooLargeToSave;
   if (unsaved === lab.unsaved) return;
@@ -182,7 +193,10 @@ async function resume() {
   const welcome = { type: "welcome", play: !reducedMotion && !save.journal.length };
   lab.online = true;
   statusAsOf = lastId + 1; // until then the server's board is empty
-  const restored = transmit(save.document ? { type: "restore", document: save.document } : welcome);
+  const restored = transmit(
+    save.document ? { type: "restore", document: save.document, viewpoint: save.view } : welcome,
+  );
+  if (ruleFiles.length) transmit({ type: "know_rules", texts: ruleFiles });
   const shown = save.journal.length ? [] : catchingUp(lab.status?.generation);
   const edits = save.journal.flatMap((command) => [...catchingUp(command.at), command]);
   const replies = [...standing.values(), ...edits, ...shown, ...(wasPlaying ? [{ type: "play" }] : [])].map(transmit);
@@ -197,6 +211,7 @@ function onMessage(message) {
   if (message.type === "reply") {
     statusAsOf = Math.max(statusAsOf, message.id);
     lab.status = message.status ?? lab.status;
+    if (message.ruleFiles) keepRuleFiles(message.ruleFiles);
     const entry = save.journal.find(({ id }) => id === message.id)?.entry;
     if (entry && !message.error) goOnFrom(message.status.drawing, entry);
     const hasLaterEdits = save.journal.some(
@@ -208,12 +223,13 @@ function onMessage(message) {
     awaited.get(message.id)?.(message);
     awaited.delete(message.id);
   } else if (message.type === "autosave") {
+    const wasComplete = !tooLargeToSave;
     if (message.tooLarge || message.document) tooLargeToSave = Boolean(message.tooLarge);
     if (message.tooLarge) return noteSaving(false);
     const journal = save.journal.filter(({ id }) => id === undefined || id > message.done);
     if (!message.document && journal.length === save.journal.length) return;
     save.journal = journal;
-    if (message.document) takeDocument(message);
+    if (message.document) takeDocument(message, wasComplete);
     storeAutosave();
   } else if (message.type === "progress") {
     lab.progress = message;

@@ -4,6 +4,8 @@
  * A save's `seen` is a version vector: for each load of the page that has written it, the number of the last write.
  * A copy replaces a stored save only if it includes all of that save's writes. Otherwise two tabs have changed the same
  * drawing differently, and the copy gets a new key.
+ *
+ * A deleted save leaves a mark, since its drawing may still be open. Only an edit of that drawing brings it back.
  */
 
 /** @import {Save} from "../types.js" */
@@ -11,6 +13,7 @@
 const NAME = "lifeplus";
 const VERSION = 1;
 const LEFT_BEHIND = "lifeplus.unwritten.";
+const MILLISECONDS_MARKED_DELETED = 7 * 24 * 3600 * 1000;
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -31,7 +34,8 @@ export function onKeyChange(listener) {
 }
 
 /**
- * Writes copies of saves, and resolves to whether all were written. An empty copy deletes its save.
+ * Writes copies of saves, and resolves to whether all were written. An empty copy deletes its save. A copy that
+ * the browser refuses is tried again with the next ones.
  * @param {Save[]} copies
  */
 export async function write(copies) {
@@ -46,10 +50,12 @@ export async function write(copies) {
 async function writeAll() {
   let succeeded = true;
   for (const [key, copy] of unwritten) {
-    await writeOne(copy).catch(() => {
+    try {
+      await writeOne(copy);
+      if (unwritten.get(key) === copy) unwritten.delete(key);
+    } catch {
       succeeded = false;
-    });
-    if (unwritten.get(key) === copy) unwritten.delete(key);
+    }
   }
   writing = null;
   return succeeded;
@@ -64,7 +70,9 @@ async function writeOne(copy) {
   /** @type {Save | undefined} */
   const stored = await resultOf(saves.get(key));
   const isEmpty = !copy.document && !copy.journal.length;
-  if (!stored || hasSeen(copy, stored)) {
+  if (stored?.deleted && stored.fingerprint === copy.fingerprint && !hasEdits(copy)) {
+    saves.put({ ...copy, deleted: stored.deleted });
+  } else if (!stored || stored.deleted || hasSeen(copy, stored)) {
     const isSame = stored?.document === copy.document && !stored.journal.length && !copy.journal.length;
     const name = stored?.name ?? copy.name; // another tab may have renamed it
     isEmpty ? saves.delete(key) : saves.put({ ...copy, name, seen: isSame ? stored.seen : copy.seen });
@@ -75,6 +83,11 @@ async function writeOne(copy) {
     saves.put(copy);
   }
   await new Promise((oncomplete, onabort) => Object.assign(saves.transaction, { oncomplete, onabort }));
+}
+
+/** Whether a save's journal does more than select. @param {Pick<Save, "journal">} one */
+export function hasEdits({ journal }) {
+  return journal.some(({ type }) => !type.startsWith("select"));
 }
 
 /**
@@ -101,18 +114,21 @@ export function leaveBehind() {
 async function writeLeftovers() {
   for (const name of Object.keys(localStorage).filter((name) => name.startsWith(LEFT_BEHIND))) {
     const copy = JSON.parse(localStorage.getItem(name) ?? "null");
-    localStorage.removeItem(name);
     if (copy) await writeOne(copy);
+    localStorage.removeItem(name);
   }
 }
 
 /** Resolves to the saves that hold the user's work, with the newest first. @returns {Promise<Save[]>} */
 export async function allSaves() {
   try {
-    await writeLeftovers();
+    await writeLeftovers().catch(String); // they stay where they are, for another try
     /** @type {Save[]} */
     const saves = await resultOf((await table()).getAll());
-    return saves.filter((one) => !one.untouched).sort((a, b) => timeOf(b) - timeOf(a));
+    for (const { key, deleted } of saves) {
+      if (deleted && Date.now() - deleted > MILLISECONDS_MARKED_DELETED) (await table()).delete(key);
+    }
+    return saves.filter((one) => !one.untouched && !one.deleted).sort((a, b) => timeOf(b) - timeOf(a));
   } catch {
     return [];
   }
@@ -137,15 +153,17 @@ export async function amend(key, changes) {
   if (stored) await resultOf(saves.put({ ...stored, ...changes }));
 }
 
-/** @param {string} key */
-export async function forget(key) {
-  await resultOf((await table()).delete(key));
+/** Deletes a save. The open drawing keeps its cells, which a reload may need. @param {string} key */
+export function forget(key, isOpen = false) {
+  return amend(key, { deleted: Date.now(), ...(isOpen ? {} : { document: null, journal: [] }) });
 }
 
 /** Undoes `forget`, unless the drawing has been saved again since. @param {Save} one */
 export async function putBack(one) {
   const saves = await table();
-  if (!(await resultOf(saves.count(one.key)))) await resultOf(saves.put(one));
+  const stored = await resultOf(saves.get(one.key));
+  if (!stored || stored.deleted)
+    await resultOf(saves.put({ ...(stored?.document ? stored : one), deleted: undefined }));
 }
 
 async function table() {

@@ -9,7 +9,7 @@ export class LinkRefusal extends Error {}
 
 /**
  * Resolves to a link that holds the state, or to null if the link would be too long to share.
- * @param {{document: string, view: unknown}} state
+ * @param {import("../documents.js").Drawing} state
  */
 export async function linkTo(state) {
   const packed = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream("deflate"));
@@ -27,7 +27,7 @@ export function isLink(text) {
 /**
  * Resolves to the state that a link holds. Throws if the link is damaged.
  * @param {string} link
- * @returns {Promise<{document: string, view: unknown}>}
+ * @returns {Promise<import("../documents.js").Drawing>}
  */
 export async function readLink(link) {
   const { hash } = new URL(link.trim());

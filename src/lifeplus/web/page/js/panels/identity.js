@@ -120,10 +120,9 @@ function roleCard(role, number) {
   const arrow = "↖↑↗←·→↙↓↘"[4 + Math.sign(x) + 3 * Math.sign(y)];
   const details = say(kind === "conduit" ? "facing" : "lane", { arrow, lane, phase, recovery });
   return card("", roleTitle(role), [details], async () => {
-    adjust({ speed: 15, follow: false });
     closePanelOnPhones();
     colliding = true;
-    await send("collide", { role: number, play: true });
+    await send("collide", { role: number, play: true, settings: { speed: 15, follow: false } });
     colliding = false;
   });
 }

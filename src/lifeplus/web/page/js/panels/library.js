@@ -31,9 +31,9 @@ const search = find("#search", HTMLInputElement);
 /** @param {string} name */
 export async function openExhibit(name) {
   const group = lab.library.patterns.find((exhibit) => exhibit.name === name)?.group ?? "";
-  adjust({ speed: SPEEDS[group] ?? 30, follow: FOLLOWED.has(group) });
+  const settings = { speed: SPEEDS[group] ?? 30, follow: FOLLOWED.has(group) };
   closePanelOnPhones();
-  await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6) });
+  await send("library", { name, play: !reducedMotion, seed: Math.floor(Math.random() * 1e6), settings });
   if (group !== "logic") return;
   expectMachine();
   if (!find("#panel").hidden) showTab("logic");

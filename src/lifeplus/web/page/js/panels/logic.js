@@ -2,6 +2,7 @@
 import { find, make } from "../dom.js";
 import { machine, readings, speedFor } from "../machine.js";
 import { send, translated } from "../net/connection.js";
+import { keepInTab, recalled } from "../net/tab-storage.js";
 import { figure, say } from "../preferences.js";
 import { adjust, lab, on, reducedMotion, watch } from "../state.js";
 import { closePanelOnPhones } from "./tabs.js";
@@ -15,7 +16,7 @@ const MOST_BITS_BESIDE = 8;
 const text = find("#formula", HTMLTextAreaElement);
 /** Whether the user has just chosen the machine that is coming. A restored machine keeps its saved speed. */
 let isChosen = false;
-/** The last formula that a machine put in the box. Text typed since then stays until another machine comes. */
+/** The last formula that was built or that a machine put in the box. Any other text there is the user's draft. */
 let shownFormula = "";
 /**
  * One function for each row, which shows a new reading. Rows are updated and not rebuilt, so that typing is not
@@ -38,13 +39,25 @@ function showChosen() {
 }
 
 /**
- * Shows a machine's formula. An empty one clears the box only if the user has not typed there.
+ * Shows a machine's formula. If the box holds a draft, the draft stays and the formula goes below it.
  * @param {string} formula
  */
 function showFormula(formula) {
-  if (formula || text.value === shownFormula) text.value = formula;
+  if (!draft()) text.value = formula;
   shownFormula = formula;
+  keepInTab("formula", draft());
+  showBesideDraft();
   showMistake("");
+}
+
+function draft() {
+  return text.value === shownFormula ? "" : text.value;
+}
+
+function showBesideDraft() {
+  const formula = machine?.formula;
+  find("#machine-formula").hidden = !formula || formula === text.value;
+  find("#machine-formula pre").textContent = formula ?? "";
 }
 
 /**
@@ -124,6 +137,9 @@ async function settle() {
 }
 
 find("#build").addEventListener("click", build);
+text.value = recalled("formula") ?? "";
+text.addEventListener("input", () => keepInTab("formula", draft()));
+text.addEventListener("change", showBesideDraft);
 text.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) build();
 });
@@ -134,6 +150,7 @@ on(["machine"], () => {
   if (isChosen) showChosen();
   else if (machine && machine.formula !== shownFormula) showFormula(machine.formula ?? "");
   isChosen &&= !machine;
+  showBesideDraft();
 });
 on(["machine", "look"], layOut);
 watch(({ signals }) => signals.map(({ on }) => on), showValues);

@@ -2,7 +2,7 @@
 import { find } from "../dom.js";
 import { send } from "../net/connection.js";
 import { adjust, lab, on, settings, watch } from "../state.js";
-import { isComputersTurn, sendMove } from "../turns.js";
+import { chosenOpponent, isComputersTurn, sendMove } from "../turns.js";
 import { previewMove } from "../views/move-preview.js";
 
 const level = find("#level", HTMLSelectElement);
@@ -27,18 +27,26 @@ export async function hint() {
 async function moveIfDue() {
   const status = lab.status;
   if (!lab.online || !isComputersTurn()) askedAbout = undefined;
-  if (!status?.game || !lab.online || !isComputersTurn() || askedAbout === status.revision) return;
+  if (!status?.game || !status.opponent || !lab.online || !isComputersTurn() || askedAbout === status.revision) return;
   askedAbout = status.revision;
-  const { answer } = await suggestion(settings.level);
+  const { answer } = await suggestion(status.opponent.level);
   if (answer && status.revision === lab.status?.revision && isComputersTurn()) sendMove(answer.cell, status.game.moves);
 }
 
-level.addEventListener("change", () => adjust({ level: Number(level.value) }));
-side.addEventListener("change", () => adjust({ computerPlays: side.value }));
+/** The choice is for the game on the board, if there is one, and for the games that begin later. */
+function choose() {
+  adjust({ level: Number(level.value), computerPlays: side.value });
+  if (lab.status?.game) send("choose_opponent", { opponent: chosenOpponent() });
+}
+
+/** @param {import("../types.js").Status} status */
+function shownOpponent({ game, opponent }) {
+  return [String(game ? (opponent?.level ?? 0) : settings.level), opponent?.plays ?? settings.computerPlays];
+}
+
+level.addEventListener("change", choose);
+side.addEventListener("change", choose);
 on(["status"], moveIfDue);
-watch(
-  () => [settings.level, settings.computerPlays],
-  () => {
-    [level.value, side.value] = [String(settings.level), settings.computerPlays];
-  },
-);
+watch(shownOpponent, (status) => {
+  [level.value, side.value] = shownOpponent(status);
+});

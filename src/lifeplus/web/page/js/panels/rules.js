@@ -22,6 +22,8 @@ const size = find("#size", HTMLInputElement);
 const edge = find("#edge", HTMLSelectElement);
 const colours = find("#colours", HTMLSelectElement);
 const orders = /** @type {HTMLInputElement[]} */ (findAll("#orders input"));
+/** The boxes whose text has been typed but not sent. @type {Set<HTMLInputElement>} */
+const typedIn = new Set();
 
 /**
  * Changes the world. If that would drop cells or needs another rule, the error offers to do so.
@@ -102,6 +104,7 @@ function showChoices(world) {
 watch(
   ({ world }) => world.text,
   ({ world }) => {
+    typedIn.clear();
     rule.value = world.rule;
     size.value = world.edge ? world.size.map((side) => side ?? "∞").join("x") : "";
     size.placeholder = say("unbounded");
@@ -113,21 +116,39 @@ watch(
   },
 );
 
+/** Returns the card whose title is in the rule's box, if there is one. */
+function typedCard() {
+  const typed = rule.value.trim().toLowerCase();
+  return lab.library.rules.find(({ title }) => title.ru.toLowerCase() === typed || title.en.toLowerCase() === typed);
+}
+
+function typedSize() {
+  return ["", say("unbounded")].includes(size.value.trim()) ? "unbounded" : inPlainDigits(size.value);
+}
+
+/** Returns the changes that wait in the boxes. They go with any other change, which would otherwise wipe them out. */
+function waiting() {
+  return {
+    ...(typedIn.has(rule) && rule.value.trim() ? { rule: typedCard()?.rule ?? rule.value } : {}),
+    ...(typedIn.has(size) ? { size: typedSize() } : {}),
+  };
+}
+
+for (const box of [rule, size]) box.addEventListener("input", () => typedIn.add(box));
 find("#rule-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const typed = rule.value.trim().toLowerCase();
-  const named = lab.library.rules.find(
-    ({ title }) => title.ru.toLowerCase() === typed || title.en.toLowerCase() === typed,
-  );
-  if (named) chooseRule(named);
-  else changeWorld({ rule: rule.value });
+  const named = typedCard();
+  typedIn.delete(rule);
+  if (named && !typedIn.has(size)) chooseRule(named);
+  else changeWorld({ ...waiting(), rule: named?.rule ?? rule.value });
 });
 find("#size-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  changeWorld({ size: ["", say("unbounded")].includes(size.value.trim()) ? "unbounded" : inPlainDigits(size.value) });
+  typedIn.delete(size);
+  changeWorld({ ...waiting(), size: typedSize() });
 });
-edge.addEventListener("change", () => changeWorld({ edge: edge.value }));
-colours.addEventListener("change", () => changeWorld({ colours: Number(colours.value) }));
+edge.addEventListener("change", () => changeWorld({ ...waiting(), edge: edge.value }));
+colours.addEventListener("change", () => changeWorld({ ...waiting(), colours: Number(colours.value) }));
 find("#orders").addEventListener("change", () => {
   const chosen = orders.filter((box) => box.checked).map((box) => Number(box.value));
   if (lab.status && chosen.length) send("counts", { orders: chosen });

@@ -1,4 +1,6 @@
 /** My patterns: every autosave of this browser, to open, name, export and delete. */
+
+import { fileOf } from "../documents.js";
 import { card, find, iconButton, make, offerFile, pictureUrl } from "../dom.js";
 import { ask, toast } from "../messages.js";
 import { entryOf, rename, save } from "../net/autosave.js";
@@ -6,7 +8,7 @@ import { beginOpening, catchingUp, send, storeAutosave } from "../net/connection
 import { allSaves, forget, putBack, saveOf, timeOf } from "../net/database.js";
 import { figure, language, say } from "../preferences.js";
 import { lab, next, on } from "../state.js";
-import { takeViewpoint } from "../viewpoint.js";
+import { takeViewpoint, viewpoint } from "../viewpoint.js";
 import { closePanelOnPhones } from "./tabs.js";
 
 /** @import {Save} from "../types.js" */
@@ -18,6 +20,8 @@ import { closePanelOnPhones } from "./tabs.js";
  */
 const previews = new Map();
 let rendering = 0;
+/** The last deletions, with the message that offers to undo them all. @type {{saves: Save[], message?: Element}} */
+let deleted = { saves: [] };
 
 /** Opens a save, and resolves to whether it is now on the board. @param {Save} listed */
 export async function openSave(listed) {
@@ -41,7 +45,8 @@ export async function openSave(listed) {
  */
 async function sendSave({ document, journal, ...earlier }) {
   const entry = entryOf({ ...earlier, hasJournal: journal.length > 0 });
-  const opened = document ? send("open_link", { document, entry, afresh: entry.hasJournal }) : send("erase", { entry });
+  const opening = { document, entry, viewpoint: entry.view, afresh: entry.hasJournal };
+  const opened = document ? send("open_link", opening) : send("erase", { entry });
   const edits = journal.flatMap((command) => [...catchingUp(command.at), command]);
   const replies = edits.map(({ type, ...fields }) => send(type, { at: "", ...fields, id: undefined }));
   const isLatest = beginOpening();
@@ -71,15 +76,21 @@ async function previewOf({ key, document }) {
 async function exportSave(one, name) {
   if (one.journal.length && !(await openSave(one))) return;
   const text = one.journal.length ? (await send("document")).answer?.text : one.document;
-  // Parsing it would round far coordinates.
-  const title = one.name === undefined ? "" : `,"title":${JSON.stringify(one.name)}`;
-  if (text) offerFile(`${text.slice(0, -1)}${title}}`, `${name}.json`);
+  const view = one.key === save.key ? viewpoint() : one.view;
+  if (text) offerFile(fileOf({ document: text, title: one.name, view }), `${name}.json`);
 }
 
 /** @param {Save} one */
 async function deleteSave(one) {
-  await forget(one.key);
-  toast(say("deleted"), { offer: { label: say("undo"), accept: () => putBack(one).then(render) } });
+  const earlier = deleted.message?.isConnected ? deleted.saves.filter(({ key }) => key !== one.key) : [];
+  const saves = [...earlier, one];
+  const offer = { label: say("undo"), accept: () => Promise.all(saves.map(putBack)).then(render) };
+  deleted.message?.remove();
+  deleted = {
+    saves,
+    message: toast(say(earlier.length ? "deletedSeveral" : "deleted", { n: saves.length }), { offer }),
+  };
+  await forget(one.key, one.key === save.key);
   render();
 }
 
@@ -124,5 +135,7 @@ async function render() {
 }
 
 find("[aria-controls=mine]").addEventListener("click", render);
+// After the first click of a double click, another card may have slid under the pointer.
+find("#saves").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 on(["look", "saved"], render);
 addEventListener("focus", render);

@@ -1,0 +1,153 @@
+"""A command changes only the drawing that it is about, it can be undone, and a drawing's document holds all of it."""
+
+import base64
+import json
+from random import Random
+
+import pytest
+
+import lifeplus as lp
+from lifeplus.lab.workbench import documents
+from tests.lab.commanding import AGE_PATTERN, AGE_RULE, Commands, encoded
+from tests.support.games import GLIDER
+
+RULE_FILES = [["Age.rule", encoded(AGE_RULE)]]
+
+
+def edits(random):
+    cell = [random.randint(-2, 1) for _ in range(random.choice([2, 2, 3]))]
+    return [
+        *[("draw", {"cells": [cell], "state": 1}), ("game_move", {"cell": cell})] * 4,
+        ("paste", {"text": GLIDER, "centre": [9, 9]}),
+        ("world", {"rule": random.choice(["Life", "HighLife", "Immigration", "WireWorld", "LifeHistory"])}),
+        ("world", {"size": random.choice(["40x40", "unbounded"])}),
+        ("rotate", {"turns": 1}),
+        ("switch", {"name": "a", "on": 1}),
+        ("choose_opponent", {"opponent": random.choice([None, [1, "black"], [2, "white"]])}),
+    ]
+
+
+LEAVINGS = [
+    ("library", {"name": "glider", "play": False}),
+    ("open_text", {"text": "2o$2o!"}),
+    ("open_text", {"text": AGE_RULE}),
+    ("open_file", {"name": "age.rle", "data": encoded(AGE_PATTERN), "rule_files": RULE_FILES}),
+    ("open_file", {"name": "junk.rle", "data": encoded("Dear reader"), "rule_files": RULE_FILES}),
+    ("formula", {"text": "x = not a", "play": False}),
+    ("begin_game", {"where": "chessboard"}),
+    ("begin_game", {"where": "volume", "opponent": [1, "black"]}),
+    ("leave_game", {}),
+    ("reset", {}),
+    ("erase", {}),
+]
+"""These commands edit no drawing. At most they go to another."""
+
+
+def work_in(scene):
+    return documents.fingerprint(documents.to_document(scene)), str(scene.world), scene.opponent
+
+
+def state_of(scene):
+    return work_in(scene), scene.now, scene.now.name, scene.now.generation, scene.library_name
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_commands_keep_other_drawings_and_undo_returns_through_them_all(seed):
+    random, ask = Random(seed), Commands()
+    work, undone = {ask.scene.drawing: work_in(ask.scene)}, []
+    for _ in range(60):
+        if random.random() < 0.3:
+            ask.advance(random.randint(1, 3))
+        before, is_leaving = ask.scene, random.random() < 0.3
+        name, fields = random.choice(LEAVINGS if is_leaving else edits(random))
+        try:
+            ask(name, **fields)
+        except lp.LifeError:
+            assert ask.scene is before
+        after = ask.scene
+        if (is_leaving and not (name == "erase" and before.selection)) or after.drawing != before.drawing:
+            assert work.get(after.drawing, work_in(after)) == work_in(after), name
+        work[after.drawing] = work_in(after)
+        if len(ask.bench.history.past) > len(undone):
+            undone.append(state_of(before))
+        else:
+            assert state_of(after) == state_of(before) or (name == "game_move" and before.is_computers_turn)
+        assert state_of(documents.from_document(ask("document")["text"])) == state_of(after)
+    assert len(undone) > 15
+    for state in reversed(undone):
+        ask("undo")
+        assert state_of(ask.scene) == state
+
+
+@pytest.fixture
+def ask():
+    return Commands()
+
+
+def test_rule_files_that_come_with_a_pattern_are_known_later_and_on_another_connection(ask):
+    ask("open_file", name="glider.rle", data=encoded(GLIDER), rule_files=RULE_FILES)
+    other = Commands()
+    other("know_rules", texts=ask.tab.rule_files)
+    other("open_text", text=AGE_PATTERN)
+    assert other.scene.now.populations == {2: 1, 3: 1}
+
+
+def test_a_rule_without_colours_takes_over_from_one_with_them(ask):
+    ask("world", rule="Immigration")
+    ask("world", rule="HighLife")
+    assert ask.scene.world.rule.colours == 2
+    ask("world", rule="WireWorld")
+    assert str(ask.scene.world) == "WireWorld"
+
+
+def test_an_edit_after_the_pattern_has_died_begins_a_drawing_without_its_name(ask):
+    ask("library", name="diehard", play=False)
+    ask.advance(130)
+    ask("paste", text="b2o$2o$bo!", centre=[0, 0])
+    pasted = ask.scene
+    ask.advance(5)
+    ask("reset")
+    ask.advance(pasted.now.generation - ask.scene.now.generation)
+    assert (ask.scene.drawing, ask.scene.now.name, ask.scene.first_generation) == (pasted.drawing, None, 130)
+
+
+def test_going_back_past_an_edit_gives_a_copy_until_that_is_edited(ask):
+    ask("draw", cells=[[0, 0], [1, 0], [2, 0]], state=1)
+    ask.advance(1)
+    ask("draw", cells=[[9, 9]], state=1)
+    drawing = ask.scene.drawing
+    ask("reset")
+    assert (ask.scene.forked_from, ask.scene.is_copy) == (drawing, True)
+    assert documents.from_document(documents.to_document(ask.scene)).is_copy
+    ask("draw", cells=[[5, 5]], state=1)
+    assert not ask.scene.is_copy
+
+
+def test_undo_never_stops_where_the_computer_would_move(ask):
+    ask("begin_game", where="volume")
+    for _ in range(3):
+        ask("game_move", **ask("suggest", level=1, seed=1))
+    ask("choose_opponent", opponent=[1, "black"])
+    for _ in range(3):
+        ask("game_move", **ask("suggest", level=1, seed=1))
+    moves = []
+    while ask.scene.game:
+        assert not ask.scene.is_computers_turn
+        moves.append(len(ask.scene.game.record))
+        ask("undo")
+    assert moves == [6, 4, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(("version", "opponent"), [(2, {"level": 2, "plays": "white"}), (3, None)])
+def test_only_a_released_game_takes_its_opponent_from_the_viewpoint(ask, version, opponent):
+    ask("begin_game", where="volume")
+    document = json.dumps(json.loads(ask("document")["text"]) | {"version": version})
+    ask("open_link", document=document, viewpoint={"level": 2, "computerPlays": "white"})
+    assert ask.status["opponent"] == opponent
+
+
+def test_files_and_pages_have_the_name_that_the_user_gave_and_a_page_takes_any_speed(ask):
+    ask("library", name="glider", play=False)
+    for format in "rle", "mc", "cells":
+        assert lp.parse(base64.b64decode(ask("export", format=format, title="Мой")["data"])).name == "Мой"
+    assert "<title>Мой" in base64.b64decode(ask("page", title="Мой", speed=4e6)["data"]).decode()
