@@ -71,10 +71,10 @@ def test_a_trace_stops_on_a_gun_but_a_limit_that_is_given_is_played_to(command):
     assert (result["generation"], result["outcome"]["reason"], "growth" in result) == (3000, "generations", False)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_watching_for_growth_does_not_move_the_ending(command, seed):
-    soup = "run", "soup", "--soup-size", 8, "--seed", seed, "--json"
-    watched, plain = command(*soup).json, command(*soup, "--limit", 100_000).json
+@pytest.mark.parametrize("source", [["snark"], ["soup", "--soup-size", 16, "--seed", 28], ["diehard"], ["pulsar"]])
+def test_watching_for_growth_does_not_move_the_ending(command, source):
+    """The first two settle shortly before a pause, and are seen to have settled only after it."""
+    watched, plain = (command("run", *source, *limit, "--json").json for limit in ([], ["--limit", 100_000]))
     assert [watched[key] for key in ("generation", "outcome")] == [plain[key] for key in ("generation", "outcome")]
 
 

@@ -206,7 +206,7 @@ def test_a_census_of_the_first_release_waits_for_its_reader(command, monkeypatch
         reader.execute("BEGIN")
         reader.execute("SELECT soups FROM search").fetchone()
         monkeypatch.setattr("lifeplus.jobs.database._BUSY_SECONDS", 0)
-        monkeypatch.setattr("lifeplus.jobs.database.note", lambda _: reader.execute("COMMIT"))
+        monkeypatch.setattr("lifeplus.jobs.database.note", lambda *_: reader.execute("COMMIT"))
         assert command("search", "--soups", 310, "--db", "old.db", "--json").json["soups"] == 310
         assert not reader.in_transaction
 
