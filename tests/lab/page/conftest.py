@@ -13,6 +13,7 @@ from tests.lab.page.tabs import Tab
 from tests.support.programs import program
 
 expect.set_options(timeout=20_000)
+_LESSONS_WERE_OFFERED = "try { localStorage['lifeplus.guideState'] ??= 'closed' } catch {}"
 
 
 @pytest.fixture(scope="package")
@@ -29,11 +30,13 @@ def tabs_of(browser, lab, errors):
     """Give a function that opens a tab. Motion is reduced unless it is told otherwise, so nothing plays unasked."""
     contexts = []
 
-    def opened(url=lab.url, context=None, script=None, **options):
+    def opened(url=lab.url, context=None, script=None, is_first_visit=False, **options):
         if context is None:
             defaults = {"viewport": {"width": 1100, "height": 700}, "reduced_motion": "reduce", "locale": "en-GB"}
             context = browser.new_context(**defaults | options, permissions=["clipboard-read", "clipboard-write"])
             contexts.append(context)
+            if not is_first_visit:
+                context.add_init_script(_LESSONS_WERE_OFFERED)
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         if script:

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from lifeplus import web
-from lifeplus.lab.server import library
+from lifeplus.lab.server import guide, library
 from lifeplus.lab.server.guard import Guard
 from lifeplus.lab.server.session import Session
 from lifeplus.lab.workbench import Scene
@@ -32,6 +32,10 @@ def lab_app(start: Callable[[], Scene] | None = None, token: str | None = None) 
     @app.get("/library.json")
     def contents() -> dict[str, list[dict[str, object]]]:
         return library.contents()
+
+    @app.get("/guide.json")
+    def lessons() -> dict[str, object]:
+        return {"lessons": guide.lessons(), "isOffered": start is None}
 
     @app.get("/css/cells.css")
     def cell_colours() -> Response:

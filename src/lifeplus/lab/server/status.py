@@ -47,6 +47,7 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "canReset": now.generation > (scene.origin or (game.start if game else scene.segments[0].start)).generation,
         "drawing": scene.drawing,
         "isEdited": scene.is_edited,
+        "guideStep": scene.guide_step,
         "revision": scene.segment.serial,
         "population": str(now.population),
         "populationWithoutMarks": str(population_without_marks(now)),

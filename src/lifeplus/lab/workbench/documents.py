@@ -70,6 +70,7 @@ class _Document(_Versioned):
     """The selected cells, and all that lies beneath them."""
     paste_mode: PasteMode | None = None
     """How the floating cells combine with those beneath."""
+    guide_step: str | None = None
     is_edited: bool | None = None
     is_copy: bool = False
     selection: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]] | None = None
@@ -99,6 +100,7 @@ def to_document(scene: Scene) -> str:
             floating=scene.floating and (_text(_unbounded(scene.floating.cells, scene)), _text(scene.floating.beneath)),
             paste_mode=scene.floating.mode if scene.floating else None,
             selection=scene.selection,
+            guide_step=scene.guide_step,
             is_edited=scene.is_edited,
             is_copy=scene.is_copy,
         )
@@ -155,7 +157,7 @@ def from_document(text: str, viewpoint: Fields | None = None) -> Scene:
         return active_game.showing(game, document.opponent)
     if document.is_cut:
         note("The game's earlier edits were too large to save, so it cannot be wound back through them.")
-    return _scene_of(document)
+    return replace(_scene_of(document), guide_step=document.guide_step)
 
 
 def _scene_of(document: _Document) -> Scene:

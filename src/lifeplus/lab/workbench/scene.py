@@ -17,6 +17,8 @@ from lifeplus.simulation import Outcome
 from lifeplus.world import World, WorldChoice
 
 _drawings = count()
+_MOST_CELLS_IN_PRACTICE = 8
+"""An edit on a lesson's board is only practice, and is not the user's own work, unless it leaves more cells."""
 
 PasteMode = Literal["or", "xor", "and", "copy"]
 
@@ -51,6 +53,8 @@ class Scene:
     """None in a game between two people."""
     origin: Position | None = None
     """If the world was changed in mid-game, this is the game's first generation in the new world. Reset goes to it."""
+    guide_step: str | None = None
+    """The step of the guided lessons that set up this board."""
     is_edited: bool = False
     """Whether the scene holds any of the user's own work."""
     drawing: int = field(default_factory=_drawings.__next__)
@@ -144,7 +148,9 @@ class Scene:
         if self.machine and not keeps_machine:
             note("The machine's cells were changed, so it is now a plain pattern. Undo brings it back.")
         segment = Segment(pattern, self.library_name if keeps_machine else None)
-        after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_edited=True, is_copy=False)
+        is_practice = self.guide_step and (is_switch or pattern.population <= _MOST_CELLS_IN_PRACTICE)
+        after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_copy=False)
+        after = after if is_practice else replace(after, is_edited=True)
         return after if pattern.population else after.as_another_drawing()
 
     def as_another_drawing(self) -> "Scene":

@@ -116,7 +116,7 @@ class Workbench:
                 return self.open(active_game.restarted(self.scene))
             self.pause()
             if origin := self.scene.origin:
-                start = replace(Scene.of(origin), is_edited=self.scene.is_edited)
+                start = replace(Scene.of(origin), is_edited=self.scene.is_edited, guide_step=self.scene.guide_step)
                 self.edit(lambda scene: start.as_fork_of(scene, is_copy=True))
             elif self.scene.now.generation > self.scene.first_generation:
                 self.edit(lambda scene: scene.without_edits_after(scene.first_generation))

@@ -38,7 +38,7 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
         with suppress(LifeError), notes_collected():
             origin = _converted(start, world, clip=False)
         note("A new game starts here, at generation {:,}. Undo goes back to the old one.", now.generation)
-    after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited)
+    after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited, guide_step=scene.guide_step)
     keeps_start = (origin or now).populations == start.populations and (origin or now).generation == start.generation
     keeps_all = len(scene.segments) == 1 and keeps_start and now.populations == scene.now.populations
     return after.in_drawing_of(scene) if keeps_all else after.as_fork_of(scene)

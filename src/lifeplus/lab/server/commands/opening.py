@@ -8,6 +8,7 @@ from pydantic import Base64Bytes, Field
 from lifeplus import formats, sources
 from lifeplus.base.errors import LifeError, note, notes_collected, quoted
 from lifeplus.formats.text import cleaned, decoded
+from lifeplus.lab.server import guide
 from lifeplus.lab.server.commands.tab import BackgroundJob, Cell, Line, Tab, command
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, documents, editing, worlds
@@ -84,6 +85,11 @@ def open_file(tab: Tab, data: Base64Bytes, name: Line, rule_files: tuple[File, .
 @command
 def open_text(tab: Tab, text: str) -> None:
     _open(tab, formats.parse(text, sources=tab.rule_sources))
+
+
+@command
+def guide_step(tab: Tab, step: Line) -> None:
+    tab.bench.open(guide.scene_of(step))
 
 
 @command

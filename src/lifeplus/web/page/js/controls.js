@@ -137,7 +137,7 @@ function showWhatApplies() {
     selecting: !lab.status?.game && (lab.tool === "select" || lab.status?.selection),
   };
   for (const element of findAll("[data-when]")) showIf(element, states[element.dataset.when ?? ""]);
-  find("#stage").classList.toggle("docked", Boolean(isSolid() || lab.status?.world.named));
+  find("#stage").classList.toggle("docked", Boolean(isSolid() || lab.status?.world.named || lab.status?.guideStep));
   find("#stage").classList.toggle("in-game", Boolean(lab.status?.game));
 }
 

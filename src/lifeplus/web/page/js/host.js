@@ -14,8 +14,8 @@ export const icons = "icons.svg#icon-";
 const chosen = {};
 
 /**
- * Returns the user's choice of language or theme. If `value` is given, that is first stored as the choice.
- * @param {"language" | "theme"} name
+ * Returns the user's choice of language or theme, or place in the lessons. If `value` is given, that is first stored.
+ * @param {"language" | "theme" | "guideState" | "guideStep"} name
  * @param {string} [value]
  */
 export function preference(name, value) {

@@ -8,6 +8,7 @@ import "./views/labels.js";
 import "./views/machine-labels.js";
 import { actions } from "./actions.js";
 import { wireControls } from "./controls.js";
+import { guideActions, startGuide } from "./guide.js";
 import { openLink } from "./import-export.js";
 import { keepViewpoints } from "./kept-viewpoints.js";
 import { toast } from "./messages.js";
@@ -35,7 +36,7 @@ function leave() {
   leaveBehind();
 }
 
-wireControls(actions);
+wireControls({ ...actions, ...guideActions });
 darkSystem.addEventListener("change", applyLook);
 applyLook();
 announce("status");
@@ -54,7 +55,9 @@ addEventListener("hashchange", followLink);
 keepViewpoints();
 addEventListener("pagehide", leave);
 document.addEventListener("visibilitychange", () => storeAutosave());
-if (!(await followLink()) && !saved && earlier) {
+const cameByLink = await followLink();
+await startGuide(cameByLink || Boolean(saved));
+if (!cameByLink && !saved && earlier) {
   toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => openSave(earlier) } });
 }
 document.body.dataset.ready = "";

@@ -33,6 +33,7 @@
  * @property {boolean} canReset
  * @property {number} drawing The number of the autosave to which the scene belongs.
  * @property {boolean} isEdited Whether the board holds any of the user's own work.
+ * @property {string | null} [guideStep] The step of the guided lessons that set up this board.
  * @property {number} revision It changes with every edit.
  * @property {string} population
  * @property {string} [populationWithoutMarks] The player has no plot, and leaves it out.

@@ -9,6 +9,7 @@ import { Engine } from "./engine/stepping.js";
 /** @typedef {ReturnType<Main["start"]>} Player */
 
 const VERSION = 1;
+/** @type {Record<string, string>} */
 const ATTRIBUTES = { language: "lang", theme: "theme" };
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 

@@ -11,7 +11,16 @@ import { keepRuleFiles, ruleFiles } from "./rule-files.js";
 
 export const UNTIMED_SPEEDS = ["max", "doubling"];
 const RETRY_MILLISECONDS = 400;
-const OPENINGS = new Set(["library", "open_file", "open_text", "open_link", "begin_game", "collide", "formula"]);
+const OPENINGS = new Set([
+  "library",
+  "open_file",
+  "open_text",
+  "open_link",
+  "begin_game",
+  "collide",
+  "formula",
+  "guide_step",
+]);
 const CELL_EDITS = new Set(
   "draw erase erase_outside fill invert move rotate flip step_inside paste paste_mode game_move switch".split(" "),
 );

@@ -51,5 +51,7 @@ export function exhibitOf({ name, comments, signals }) {
 
 /** @param {Status} status */
 export function titleOf(status) {
-  return status.game ? say("activeGame") : (exhibitOf(status)?.title[language()] ?? status.name ?? say("untitled"));
+  if (status.game) return say("activeGame");
+  const unnamed = status.guideStep && !status.isEdited ? "lessonBoard" : "untitled";
+  return exhibitOf(status)?.title[language()] ?? status.name ?? say(unnamed);
 }

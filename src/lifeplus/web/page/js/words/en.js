@@ -293,6 +293,27 @@ export const en = {
   recordKey: "Generation, chips, and in brackets the imaginary and reflected births.",
   noRecord: "A record is kept on boards of up to 26 cells a side.",
 
+  // The guided lessons
+  guide: "Lessons",
+  guideTitle: "Two short lessons",
+  guideOffer:
+    "New to Life? The lessons show you one thing at a time, here on the board. The button with the student's cap, at the top, brings them back.",
+  lesson: "Lesson {n}: {title}",
+  goOnFrom: "Go on: {title}",
+  placeInLesson: "{title}, {n} of {of}",
+  previous: "Back",
+  next: "Next",
+  guideNext: "Go on in the lesson",
+  where: "Where?",
+  showControl: "Where? Go to the control that this step needs",
+  again: "Again",
+  stepAgain: "Again: set up this step's board",
+  notTheStepsBoard: "Another pattern is on the board. Press Again to bring back this step's.",
+  stepDone: "Done.",
+  closeGuide: "Close the lessons",
+  drawByKeyboard: "By keyboard: Shift with the arrows moves a cursor, and X draws there.",
+  lessonBoard: "The lesson's pattern",
+
   // The player
   copyRle: "Copy as RLE",
   aboutPattern: "About this pattern",
