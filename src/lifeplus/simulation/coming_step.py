@@ -22,7 +22,7 @@ MAX_REACH = 20
 
 
 class Fate(IntEnum):
-    """Under a rule table, every state but 0 counts as alive."""
+    """Bit 1 says whether a cell is alive now, and bit 0 whether it will be. Under a table, only state 0 is dead."""
 
     STAYS_DEAD = 0
     BORN = 1
@@ -49,7 +49,8 @@ class ComingStep:
 
     @cached_property
     def fates(self) -> NDArray[np.uint8]:
-        is_alive = np.array([not meaning.is_dead for meaning in self.rule.meanings], np.uint8)
+        is_table = self.rule.counting is None
+        is_alive = np.array([not one.is_dead if is_table else one.is_live for one in self.rule.meanings], np.uint8)
         fates = np.asarray(2 * is_alive[self.before] + is_alive[self.after], np.uint8)
         if self.space.edge is Edge.REFLECT:
             unaided = BitPlanes.window(self.without_walls, self.box).to_array()
@@ -73,12 +74,11 @@ class ComingStep:
         Under birth on 0, the cells that are counted are those of the pattern, which differ from the background.
         """
         counting, reach = self.rule.counting, self.rule.reach
-        if counting is None or any(self.rule.meanings[state] is Meaning.DEVICE for state in self._near.state_counts()):
-            return None
         points = _points_of(self.box.grown(reach))
-        values = np.take(counting.values, self.states_at(points.reshape(-1, points.shape[-1]))).reshape(
-            points.shape[:-1]
-        )
+        states = self.states_at(points.reshape(-1, points.shape[-1])).reshape(points.shape[:-1])
+        if counting is None or any(self.rule.meanings[state] is Meaning.DEVICE for state in np.unique(states)):
+            return None
+        values = np.take(counting.values, states)
         counts = _weighted_sums(values, counting.weights)
         if self.rule.alternates:
             counts = np.where(self.is_odd(_points_of(self.box)), _weighted_sums(values, counting.weights[::-1]), counts)

@@ -44,10 +44,14 @@ def _picture_in_2d(pattern: Arrangement, window: Window | None) -> tuple[Json | 
     return picture, views.shades(pattern, grid, window.level).tobytes()
 
 
-def _picture_in_3d(pattern: Arrangement, cube: Box | None) -> tuple[Json, bytes]:
-    """Return a picture of the part of the volume that is within the cube, or of all of it if there is no cube."""
+def shown_volume(pattern: Arrangement, cube: Box | None) -> Box:
+    """Return the part of the volume that is within the cube, or all of it if there is no cube."""
     shown = cube and pattern.space and pattern.space.spanned(cube).overlap(cube)
-    box = shown or views.stage(pattern, LEAST_STAGE)
+    return shown or views.stage(pattern, LEAST_STAGE)
+
+
+def _picture_in_3d(pattern: Arrangement, cube: Box | None) -> tuple[Json, bytes]:
+    box = shown_volume(pattern, cube)
     level = views.level_to_fit(box, MAX_CUBES_A_SIDE)
     return _planes(views.cubes(pattern, box, level), level)
 

@@ -24,3 +24,9 @@ class Counting(NamedTuple):
     """Whether a pattern is the cells that differ from the background, as it is under birth on 0."""
     shape_name: Callable[[int], str] | None = None
     """If the rule goes by where the live neighbours are, this spells their shape, as in `3a`, or returns ""."""
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the count is anything but the number of live neighbours."""
+        counts_itself = self.weights.flat[self.weights.size // 2]
+        return bool(counts_itself or self.values[0] or {*self.values, *np.unique(self.weights).tolist()} - {0, 1})

@@ -12,6 +12,7 @@ import { hint } from "./panels/opponent.js";
 import { closePanelOnPhones, showTab, togglePanel } from "./panels/tabs.js";
 import { language, say } from "./preferences.js";
 import { adjust, isSolid, settings } from "./state.js";
+import { explainingActions } from "./views/explanation.js";
 import { goToCell, middleOfView } from "./views/flat-input.js";
 import { windowCentre } from "./views/volume-window.js";
 
@@ -44,6 +45,7 @@ function search() {
 /** @type {Record<string, Action>} */
 export const actions = {
   ...boardActions,
+  ...explainingActions,
   place: { run: askForPlace, icon: "place" },
 
   ...editingActions,

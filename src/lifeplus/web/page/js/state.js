@@ -17,8 +17,10 @@ export const lab = {
   online: true,
   /** Whether the browser has failed to store the autosave. */
   unsaved: false,
-  /** @type {"draw" | "rub" | "line" | "rectangle" | "select" | "pan"} */
+  /** @type {"draw" | "rub" | "line" | "rectangle" | "select" | "pan" | "explain"} */
   tool: "draw",
+  /** The cell at which the pointer, a finger or the keyboard's cursor last pointed. @type {bigint[] | null} */
+  pointed: null,
   /** How a paste combines with the cells beneath: or, xor, and, or copy. */
   pasteMode: "or",
   /** The state that drawing gives to cells. */
@@ -36,6 +38,8 @@ export const settings = {
   volumeView: "cubes",
   /** Whether births at the walls are shown. */
   marks: false,
+  /** Whether the coming births and deaths are marked. */
+  changes: false,
   /** Whether objects are labelled. */
   labels: false,
   /** The computer's level in the active game, or 0 if the opponent is a person. */
@@ -56,9 +60,10 @@ export const settings = {
  * - `saving`: the autosave is about to be stored
  * - `saved`: the browser has stored the autosave
  * - `sketch`: something that is drawn over the cells changed
+ * - `pointed`: the user pointed at another cell
  * - `look`: the theme or the language changed
  * @typedef {"status" | "frame" | "opened" | "reset" | "aimed" | "edited" | "machine" | "saving" | "saved" | "sketch"
- *   | "look"} Topic
+ *   | "pointed" | "look"} Topic
  */
 const news = new EventTarget();
 
@@ -82,6 +87,13 @@ export function adjust(changes) {
   Object.assign(settings, changes);
   announce("status");
   announce("sketch");
+}
+
+/** @param {bigint[] | null} cell Null leaves the last cell pointed at, since a finger that lifts points at nothing. */
+export function pointAt(cell) {
+  if (!cell || String(cell) === String(lab.pointed)) return;
+  lab.pointed = cell;
+  announce("pointed");
 }
 
 export function isSolid() {

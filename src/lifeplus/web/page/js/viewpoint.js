@@ -23,6 +23,7 @@ export function takeViewpoint(saved) {
     pauseAtEnd: saved.pauseAtEnd !== false,
     follow: saved.follow === true,
     marks: saved.marks === true,
+    changes: saved.changes === true,
     labels: saved.labels === true,
     level: [1, 2, 3].includes(saved.level) ? saved.level : 0,
     computerPlays: saved.computerPlays === "white" ? "white" : "black",

@@ -2,7 +2,7 @@
 import { find } from "../dom.js";
 import { toast } from "../messages.js";
 import { figure, say } from "../preferences.js";
-import { adjust, isOnBoard, lab, on, settings } from "../state.js";
+import { adjust, isOnBoard, lab, on, pointAt, settings } from "../state.js";
 import { camera } from "./camera.js";
 import { cursorMovedTo, cursorPressedAt, dropMark } from "./cursor-marks.js";
 import { boardOf, canvas, fit, overlay, repaint } from "./flat.js";
@@ -92,6 +92,8 @@ function begin(pixel, event) {
   const cell = camera.cellAt(pixel);
   overlay.cursor = null;
   dropMark();
+  pointAt(cell);
+  if (lab.tool === "explain") return sliding(pixel, pan);
   // A view that followed the pattern would move under the pointer.
   if (event.button === 0 && lab.tool !== "pan" && settings.follow) adjust({ follow: false });
   if (selects(event)) return beginSelecting(pixel);
@@ -104,6 +106,7 @@ function begin(pixel, event) {
 
 /** @param {bigint[] | null} cell */
 function showPlace(cell) {
+  pointAt(cell);
   const world = lab.status?.world;
   const sides = world?.size.map(Number) ?? [];
   const place = cell?.map((at, axis) => Number(at) + Math.floor(sides[axis] / 2));
@@ -115,7 +118,7 @@ function showPlace(cell) {
 function showCursor() {
   const movable = lab.tool === "select" && hovered && isSelected(camera.cellAt(hovered));
   const pans = lab.tool === "pan" || (lab.tool !== "select" && camera.zoom < 0);
-  canvas.style.cursor = movable ? "move" : pans ? "grab" : "crosshair";
+  canvas.style.cursor = lab.tool === "explain" ? "help" : movable ? "move" : pans ? "grab" : "crosshair";
 }
 
 /** What the keys that 2D and 3D share do in the 2D view. */

@@ -1,7 +1,7 @@
 /** A volume's sheets, side by side or along the diagonal. Chips are placed and removed here. */
 import { beforePaint, find, freshContext } from "../dom.js";
 import { figure, say } from "../preferences.js";
-import { lab, on, settings } from "../state.js";
+import { lab, on, pointAt, settings } from "../state.js";
 import { beyondView } from "./beyond-view.js";
 import { cursorMovedTo, cursorPressedAt, dropMark } from "./cursor-marks.js";
 import { listenForGestures, sliding } from "./gestures.js";
@@ -24,6 +24,11 @@ const PIXELS_PER_ARROW = 60;
 const canvas = find("#sheets canvas", HTMLCanvasElement);
 const firstSheet = find("#first-sheet", HTMLInputElement);
 const repaint = beforePaint(paint);
+/**
+ * Functions that other modules add, to paint over the cells.
+ * @type {((pen: Pen, cornerOf: (cell: bigint[]) => number[] | undefined, size: number) => void)[]}
+ */
+export const sheetPainters = [];
 
 /** The size of a square, once the user has zoomed. As many sheets are shown as then fit. @type {number | null} */
 let zoomed = null;
@@ -103,6 +108,7 @@ function paint() {
     }
   }
   paintPreview(pen, (cell) => pixelOf(placeOf(cell, picture)), shown.size);
+  for (const painter of sheetPainters) painter(pen, (cell) => pixelOf(placeOf(cell, picture)), shown.size);
   const pixel = cursor && pixelOf(cursor);
   if (pixel) painting.paintCursor(pen, pixel, shown.size);
 }
@@ -214,6 +220,7 @@ function cellOf(place) {
 /** @param {number[] | null} place */
 function showPlace(place) {
   const [cell, height] = [cellOf(place), volume()?.size[1] ?? 0];
+  pointAt(cell);
   const numbers = cell?.map((at, axis) => `${"xyz"[axis]} ${figure(at)}`).join("  ") ?? "";
   find("#pointer").textContent = place && lab.status?.world.named ? painting.squareName(place, height) : numbers;
 }
@@ -273,7 +280,8 @@ export const sheetControls = {
 
 listenForGestures(canvas, {
   begin(pixel, event) {
-    if (event.button !== 0) return sliding(pixel, slide);
+    showPlace(placeAt(pixel));
+    if (event.button !== 0 || (lab.tool === "explain" && !volume()?.level)) return sliding(pixel, slide);
     const [picture, place, cell] = [volume(), placeAt(pixel), cellOf(placeAt(pixel))];
     cursor = null;
     dropMark();

@@ -289,6 +289,12 @@ export const en = {
   blackWins: "Black wins",
   drawWins: "A draw",
   record: "Record",
+  explain: "Why does a cell change?",
+  stopExplaining: "Close the explanation",
+  markChanges: "Mark the coming births and deaths",
+  pointToExplain:
+    "Point at a cell, or tap it, to see what the next step does to it and why. A ring marks a birth, and a cross a death.",
+  pauseToExplain: "Pause the game, or slow it to 5 generations a second, to see why a cell changes.",
   marks: "Mark imaginary (dashed) and reflected births",
   recordKey: "Generation, chips, and in brackets the imaginary and reflected births.",
   noRecord: "A record is kept on boards of up to 26 cells a side.",
