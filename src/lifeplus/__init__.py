@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from lifeplus.arrays import step
     from lifeplus.base.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
     from lifeplus.base.memory import set_memory_limit
     from lifeplus.game import Game
@@ -39,11 +40,13 @@ __all__ = [
     "parse",
     "set_memory_limit",
     "spacetime",
+    "step",
     "survey",
 ]
 
 # Each name is imported on first use, so that `lifeplus --help` does not wait for NumPy.
 _HOMES = {
+    "arrays": ("step",),
     "base.errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
     "game": ("Game",),
     "identification": ("Report", "Role", "Statistics", "identify"),

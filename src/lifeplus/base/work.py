@@ -26,6 +26,8 @@ class EnginePrices(NamedTuple):
     dense_gate: float = 0.033e-9  # for each word
     dense_cheap_gates: float = 80  # so many fit in registers, and each further gate costs four times as much
 
+    batch_gate: float = 0.07e-9  # for one cell of every board in a `BoardBatch`
+
     tiles_start: float = 300e-6
     tiles_call: float = 30e-6
     tile_loaded_2d: float = 1e-6

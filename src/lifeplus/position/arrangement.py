@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lifeplus.base import memory
 from lifeplus.base.box import AXES, Box, Point, format_size, hull
@@ -64,7 +64,7 @@ class Arrangement:
 
         `origin` is the (x, y) or (x, y, z) of the array's first cell. Without it the pattern is unplaced.
         """
-        states = _as_states(array)
+        states = as_states(array)
         if states.ndim not in (2, 3) or not states.size:
             raise LifeError("an array of cells has two or three axes and is not empty; this has shape {}", states.shape)
         _check_is_no_picture(states)
@@ -79,7 +79,7 @@ class Arrangement:
         A cell that is given twice keeps its first state.
         """
         points = _as_points(cells)
-        values = _as_states(states)
+        values = as_states(states)
         if values.shape not in ((), (len(points),)):
             raise LifeError("there are {} but {}", counted(len(points), "cell"), counted(values.size, "state"))
         values = np.broadcast_to(values, len(points))
@@ -336,13 +336,20 @@ def _check_is_no_picture(states: States) -> None:
         note("The array of shape {} was taken for a volume. If it is a picture, {}.", states.shape, advice)
 
 
-def _as_states(array: ArrayLike) -> States:
+def as_array(array: ArrayLike) -> NDArray[Any]:
     try:
-        values = np.asarray(array)
+        return np.asarray(array)
     except ValueError:
         raise LifeError("the rows of an array of cells must all have one length") from None
-    if values.dtype.kind not in "biuf" or not (
-        values.dtype in (np.bool_, np.uint8) or ((values >= 0) & (values <= 255) & (values == values.round())).all()
-    ):
-        raise LifeError("states must be whole numbers from 0 to 255")
-    return values.astype(np.uint8, copy=False)
+
+
+def as_states(array: ArrayLike) -> States:
+    values = as_array(array)
+    if values.dtype == np.uint8:
+        return values
+    if values.dtype.kind in "biuf":
+        with np.errstate(invalid="ignore"):
+            states = values.astype(np.uint8)
+        if values.dtype == np.bool_ or (states == values).all():
+            return states
+    raise LifeError("states must be whole numbers from 0 to 255")

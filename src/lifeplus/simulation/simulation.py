@@ -17,7 +17,7 @@ from lifeplus.base.quantities import whole_number
 from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot
-from lifeplus.engines.jit.threads import MAX_THREADS, available_threads
+from lifeplus.engines.jit.threads import thread_count
 from lifeplus.position import Arrangement, Position, checked_pattern, pattern_cells, placed_in
 from lifeplus.simulation import small_games
 from lifeplus.simulation.cycle_detection import CycleDetector, LiveCellDetector
@@ -27,7 +27,7 @@ from lifeplus.storage import Cells
 from lifeplus.world import Rule, Space, World, WorldChoice
 
 _WORTH_JUMPING = 1000  # generations; a longer step is a jump, if the game is known to repeat
-_WORTH_WATCHING = 100_000  # generations; during a longer step, the game is watched for a repeat
+WORTH_WATCHING = 100_000  # generations; during a longer step, the game is watched for a repeat
 SECONDS_PER_WATCH = 0.1
 _SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every stop, and huge between them
 
@@ -142,7 +142,7 @@ class Simulation:
         distance, ending = goal - self.generation, self._repeats.ending
         if ending and ending.outcome.kind != "settled" and goal > ending.stop.generation and distance > _WORTH_JUMPING:
             self._restart_at(ending.at(goal, self._driver))
-        elif not ending and distance > _WORTH_WATCHING and self._driver.gains_from_repeats:
+        elif not ending and distance > WORTH_WATCHING and self._driver.gains_from_repeats:
             self._play_to_ending(self._repeats, goal, clock.now() + SECONDS_PER_WATCH, None)
         else:
             self._driver.advance(distance)
@@ -252,10 +252,7 @@ def each_generation(start: Position, count: int) -> Iterator[tuple[int, Cells]]:
 
 
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:
-    threads = (
-        available_threads() if threads is None else whole_number(threads, Message("the number of threads"), least=1)
-    )
-    threads = min(threads, MAX_THREADS, clock.current().most_threads)
+    threads = thread_count(threads)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError("the engine must be one of auto, {}, not {}", ", ".join(ENGINES), quoted(engine))
     if world.rule.stepping.fills_space and not world.space.board:

@@ -152,7 +152,7 @@ class _Walk:
         self.row_tables = [b.element(self.layout["row_offsets"], lead) for lead in leads]
         sheets = {dz: b.read(self.layout["sheet_offsets"], b.add(self.z, I64(dz))) for dz in (-1, 0, 1)}
         planes = [b.mul(self.layout["plane_stride"], I64(plane)) for plane in range(circuit.planes)]
-        self.outputs, self.carried = circuit.outputs, _values_to_carry(circuit)
+        self.outputs, self.carried = circuit.outputs, values_to_carry(circuit)
         # Unrolling saves moves of the carried values between registers, which matters when the loop is short.
         group = _ROWS_PER_TURN if circuit.gates <= _MOST_GATES_TO_GROUP else 1
 
@@ -232,7 +232,7 @@ def _slices(b: Builder, first: ir.Value, stop: ir.Value, count: int) -> tuple[ir
     return b.add(first, length), [b.select(b.icmp_unsigned("<", lead, most), lead, most) for lead in leads]
 
 
-def _values_to_carry(circuit: Circuit) -> list[tuple[Node, _Spot]]:
+def values_to_carry(circuit: Circuit) -> list[tuple[Node, _Spot]]:
     """Return the values for the middle row and the row above that the previous iteration has already computed."""
     shifts = [node for node in reachable(circuit.outputs) if node.op is Op.SHIFT and node.index == Y]
     above = {node.operands[0] for node in shifts if node.sign < 0}
