@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from lifeplus.base.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
     from lifeplus.base.memory import set_memory_limit
     from lifeplus.game import Game
-    from lifeplus.identification import Report, Role, Statistics, identify
+    from lifeplus.identification import Report, Role, Salvo, Statistics, Synthesis, identify, synthesis
     from lifeplus.pattern import Pattern, Piece
     from lifeplus.search import Census, census
     from lifeplus.search.surveys import Survey, survey
@@ -31,8 +31,10 @@ __all__ = [
     "Report",
     "Role",
     "RuleError",
+    "Salvo",
     "Statistics",
     "Survey",
+    "Synthesis",
     "Universe",
     "census",
     "identify",
@@ -42,6 +44,7 @@ __all__ = [
     "spacetime",
     "step",
     "survey",
+    "synthesis",
 ]
 
 # Each name is imported on first use, so that `lifeplus --help` does not wait for NumPy.
@@ -49,7 +52,7 @@ _HOMES = {
     "arrays": ("step",),
     "base.errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
     "game": ("Game",),
-    "identification": ("Report", "Role", "Statistics", "identify"),
+    "identification": ("Report", "Role", "Salvo", "Statistics", "Synthesis", "identify", "synthesis"),
     "base.memory": ("set_memory_limit",),
     "pattern": ("Pattern", "Piece"),
     "sources": ("load", "parse"),

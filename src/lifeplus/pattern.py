@@ -73,6 +73,12 @@ class Pattern(Arrangement):
         start = placed_in(self, WorldChoice.from_keywords(rule, size, edge, colours))
         return Pattern.of(advanced(start, generations))
 
+    def rewound(self, generations: int = 1) -> "Pattern":
+        """The pattern that many generations earlier. It must consist of ships and other objects that have not met."""
+        from lifeplus.analysis.collisions.rewinding import rewound
+
+        return Pattern.of(rewound(placed_in(self, WorldChoice()), generations))
+
     def objects(self) -> list["Piece"]:
         """Its still lifes, oscillators and ships, and any other clusters of cells. Every cell is in one of them."""
         from lifeplus.objects.pieces import pieces_of

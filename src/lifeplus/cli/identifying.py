@@ -67,6 +67,7 @@ def _json_fields(report: Report, with_roles: bool) -> dict[str, object]:
         **{name: getattr(report, name) for name in _FIELDS},
         "outcome": asdict(report.outcome),
         "statistics": report.statistics and report.statistics.as_json(),
+        "synthesis": report.synthesis and report.synthesis.as_json(),
         "purpose": report.purpose and _role_json(report.purpose),
         "roles": [*map(_role_json, report.roles)] if with_roles else None,
         "roles_complete": with_roles and report.roles_complete,
@@ -75,6 +76,8 @@ def _json_fields(report: Report, with_roles: bool) -> dict[str, object]:
 
 def _description(report: Report) -> Iterator[str]:
     yield identity(report)
+    if report.synthesis:
+        yield labelled("Salvos", report.synthesis.salvos_phrase)
     if report.apgcode:
         yield labelled("Apgcode", Message("{} ({})", report.apgcode, object_in_words(report.apgcode)))
     if figures := report.statistics:

@@ -1,8 +1,10 @@
 """What a pattern is, as data and as a sentence."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lifeplus.base.box import Point
 from lifeplus.base.budget import NO_LIMITS, Limits, OverBudgetError, counting
@@ -18,6 +20,11 @@ from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_object
 from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
 from lifeplus.world import Rule
+
+if TYPE_CHECKING:
+    from lifeplus.identification.syntheses import Synthesis
+
+_WORK_FOR_A_SYNTHESIS = 10
 
 
 @dataclass(frozen=True)
@@ -94,6 +101,17 @@ class Report:
         return self._shown[0] if self._shown else None
 
     @cached_property
+    def synthesis(self) -> "Synthesis | None":
+        """The pattern as a synthesis, if two or more of its ships make something that it does not have yet."""
+        from lifeplus.identification.syntheses import synthesis_shown
+
+        if not self._start or self.purpose or not (self.lifespan or self.products) or self.objects == {}:
+            return None
+        with suppress(OverBudgetError, MemoryError), counting(Limits(_WORK_FOR_A_SYNTHESIS)):
+            return synthesis_shown(self._start, self)
+        return None
+
+    @cached_property
     def name(self) -> str | None:
         """The name of a well-known object, or of one of the catalogue's patterns."""
         known = self.apgcode and name_of_object(self.rule, self.apgcode)
@@ -125,9 +143,10 @@ class Report:
         if self.kind == "unknown":
             return Message("unknown: it neither ended nor grew in a way that could be recognised within the limit")
         if self.purpose:
-            return Message("{}. As given, it is {}", _purpose_text(self.rule, self.purpose), self._description())
-        named = Message("{} ({})", self._description(), self.name) if self.name else self._description()
-        return self._with_board(named) if self.proved else Message("{}, to judge by its growth", named)
+            return Message("{}. As given, it is {}", _purpose_text(self.rule, self.purpose), self.description)
+        named = Message("{} ({})", self.description, self.name) if self.name else self.description
+        given = self._with_board(named) if self.proved else Message("{}, to judge by its growth", named)
+        return Message("{}. As given, it is {}", self.synthesis.phrase, given) if self.synthesis else given
 
     def _with_board(self, phrase: Message) -> Message:
         """Add a clause that says why a pattern that repeats on a board has no apgcode."""
@@ -142,7 +161,9 @@ class Report:
             return Message("{}, made of {} on the {}", phrase, census_text(self.rule, self.objects), space)
         return phrase
 
-    def _description(self) -> Message:
+    @property
+    def description(self) -> Message:
+        """The pattern's kind and figures, in words."""
         period, products = self.period or 0, census_text(self.rule, self.products or {})
         match self.kind:
             case "still-life":

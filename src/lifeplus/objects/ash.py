@@ -98,6 +98,19 @@ class Ash:
     def never_interacts(self) -> bool:
         return not self.objects or (not self.any_may_meet() and all(map(self._keep_apart, self.velocities)))
 
+    def generations_since_apart(self) -> int | None:
+        """Return how far back to go so that no object has yet disturbed another, or None if some always did."""
+        if not all(map(self._keep_apart, self.velocities)):
+            return None
+        now = Paths.concatenated(Paths.of_each_object(self._places))
+        ships, ago = np.flatnonzero(now.velocity.any(axis=1)).tolist(), 0
+        while True:
+            low, high = (corner.astype(object) - ago * now.velocity.astype(object) for corner in (now.low, now.high))
+            backwards = Paths(low, high, -now.velocity, now.reach)
+            if not (ships := [k for k in ships if backwards.meet(backwards.row(k)).any()]):
+                return ago
+            ago = 2 * ago + 16
+
     def any_may_meet(self) -> bool:
         """Whether two objects of different velocities ever come within reach.
 

@@ -1,5 +1,6 @@
 """Finding cells' neighbours in a list, and joining cells or boxes into groups, such as clusters."""
 
+from collections.abc import Sequence
 from itertools import count, product
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import clock, work
+from lifeplus.base.box import Point
 from lifeplus.engines.halo import ghosts_of
 from lifeplus.objects.limits import REACH
 from lifeplus.storage import Points, distinct
@@ -92,11 +94,15 @@ def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
     return labels
 
 
-def cluster_labels(space: Space, points: Points) -> Labels:
-    """Label each point with its cluster. Clusters continue across seams."""
+def cluster_labels(space: Space, points: Points, near: Sequence[Point] | None = None) -> Labels:
+    """Label each point with its cluster. Clusters continue across seams.
+
+    `near` replaces the offsets at which two cells belong together. By default those are all within `REACH`.
+    """
     first, place = distinct(points)
     ghosts, copied = ghosts_of(space, points[first])
-    steps = [step for step in product(range(-REACH, REACH + 1), repeat=space.dimensions) if step > (0,) * len(step)]
+    within_reach = product(range(-REACH, REACH + 1), repeat=space.dimensions)
+    steps = [step for step in near or within_reach if step > (0,) * len(step)]
     index = NeighbourIndex(np.concatenate([points[first], ghosts]), 0, np.array(steps))
     labels, at_once = np.r_[: len(first), copied], _LOOKUPS_AT_ONCE // len(steps)
     for start in range(0, len(labels), at_once):

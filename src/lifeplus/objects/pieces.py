@@ -3,8 +3,8 @@
 import numpy as np
 
 from lifeplus.base.box import Point
-from lifeplus.objects.boards import split_fully
 from lifeplus.objects.graphs import cluster_labels, rows_by_label
+from lifeplus.objects.meetings import split_before_meeting
 from lifeplus.objects.names import name_of_object
 from lifeplus.objects.seams import on_board
 from lifeplus.objects.splitting import living_objects
@@ -19,7 +19,7 @@ def pieces_of(whole: Position) -> list[tuple[Position, Details]]:
     """Return the pieces, in reading order of their first cells. Marks on dead cells are left out."""
     game = without_trails(whole)
     rule, space = game.world.rule, game.world.space
-    objects, rest = split_fully(game.world, engine_cells(game))
+    objects, rest = split_before_meeting(game.world, engine_cells(game))
     marked = None if game is whole else whole.storage.listed()
     index = marked and PointIndex(marked.points)
 

@@ -5,8 +5,9 @@ import threading
 from collections.abc import Callable
 
 from lifeplus.base.budget import Limits
-from lifeplus.base.errors import LifeError
-from lifeplus.identification import Report, Role, Statistics, classified
+from lifeplus.base.errors import LifeError, Message, as_sentence
+from lifeplus.base.russian import in_russian
+from lifeplus.identification import Report, Role, Statistics, Synthesis, classified
 from lifeplus.identification.report import with_ship
 from lifeplus.lab.server.frames import Window
 from lifeplus.lab.server.status import Json, box_json, decimals
@@ -52,6 +53,7 @@ class Analysis:
                 "name": report.name,
                 "statistics": report.statistics and _statistics(report.statistics),
                 "purpose": report.purpose and _role_json(report.purpose),
+                "synthesis": report.synthesis and _in_both_languages(report.synthesis),
                 "ash": _ash(pattern, report, cancelled),
                 **{name: getattr(report, name) for name in ("proved", "speed", "apgcode")},
                 **{name: str(getattr(report, name) or 0) for name in ("period", "lifespan")},
@@ -83,6 +85,11 @@ def _statistics(statistics: Statistics) -> Json:
     periods, is_flat = statistics.cells_by_period, len(statistics.box) == 2
     picture = base64.b64encode(period_map(periods)).decode() if periods and statistics.heat and is_flat else None
     return statistics.as_json() | {"map": picture, "colours": list(period_colours(periods).items())}
+
+
+def _in_both_languages(synthesis: Synthesis) -> Json:
+    phrases = synthesis.phrase, Message("salvos: {}", synthesis.salvos_phrase)
+    return {"en": [*map(as_sentence, phrases)], "ru": [as_sentence(in_russian(phrase)) for phrase in phrases]}
 
 
 def _role_json(role: Role) -> Json:

@@ -1,12 +1,15 @@
 """Scene: everything that Undo restores, as one immutable value."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Literal, NamedTuple
 
+from lifeplus.analysis.collisions.rewinding import rewound
 from lifeplus.base.box import Box
+from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.game import Game
 from lifeplus.lab.workbench.machines import FORMULA_PREFIX, board_of_machine, is_spared, machine_for
@@ -16,6 +19,7 @@ from lifeplus.position import Arrangement, Position, SomeArrangement, placed_in,
 from lifeplus.simulation import Outcome
 from lifeplus.world import World, WorldChoice
 
+_MOST_CELLS_TO_REWIND, _WORK_TO_REWIND = 20_000, 1
 _drawings = count()
 _MOST_CELLS_IN_PRACTICE = 8
 """An edit on a lesson's board is only practice, and is not the user's own work, unless it leaves more cells."""
@@ -152,6 +156,17 @@ class Scene:
         after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_copy=False)
         after = after if is_practice else replace(after, is_edited=True)
         return after if pattern.population else after.as_another_drawing()
+
+    def rewound(self, generations: int) -> "Scene":
+        """Return the scene with its start wound back. The present must be its first generation."""
+        if not self.now.population:
+            return self
+        if self.now.population > _MOST_CELLS_TO_REWIND:
+            raise LifeError("the lab winds back at most {:,} cells from the first generation", _MOST_CELLS_TO_REWIND)
+        with counting(Limits(_WORK_TO_REWIND)), suppress(OverBudgetError):
+            start = rewound(self.now, generations)
+            return replace(self.at(start), segments=(Segment(start),), origin=None, is_edited=True, is_copy=False)
+        raise LifeError("this game starts at generation {:,}", self.first_generation)
 
     def as_another_drawing(self) -> "Scene":
         return replace(self, drawing=next(_drawings), forked_from=None)

@@ -103,11 +103,17 @@ class Workbench:
             self.lock.notify_all()
 
     def step(self, generations: int) -> None:
-        """Step forwards or back. Requests that come faster than they can be met add up."""
+        """Step forwards or back. Requests that come faster than they can be met add up.
+
+        A step back from the first generation is an edit, which winds the ships back.
+        """
         with self.lock:
             if self.scene.game and generations < 0:
                 return self.open(active_game.before_last_moves(self.scene, -generations))
             base = self.scene.now.generation if self.goal is None else self.goal
+            if generations < 0 and self.scene.now.generation == base == self.scene.first_generation:
+                self.pause()
+                return self.edit(lambda scene: scene.rewound(-generations))
             return self.go_to(max(base + generations, self.scene.first_generation))
 
     def reset(self) -> None:

@@ -25,7 +25,9 @@ export const view = () => (isSolid() ? volumeControls : flatControls);
 
 const busy = (/** @type {Status | null} */ status) => Boolean(status?.playing || status?.goal);
 export const editable = (/** @type {Status} */ status) => !status.game;
-const started = (/** @type {Status} */ status) => status.generation !== status.firstGeneration;
+/** At the first generation the server tries to wind the ships back, and says so if it cannot. */
+const hasPast = (/** @type {Status} */ status) =>
+  status.generation !== status.firstGeneration || (editable(status) && status.population !== "0");
 
 /** @param {typeof lab.tool} name @param {string} key @returns {Action} */
 export function tool(name, key) {
@@ -76,7 +78,7 @@ export const boardActions = {
   },
   playOn: { run: () => send("play") },
   step: { run: () => send("step", { by: 1 }), keys: ["Space"], icon: "step", enabled: editable },
-  back: { run: () => send("step", { by: -movesInATurn() }), keys: ["B"], icon: "back", enabled: started },
+  back: { run: () => send("step", { by: -movesInATurn() }), keys: ["B"], icon: "back", enabled: hasPast },
   reset: { run: reset, keys: ["R"], icon: "reset", enabled: (status) => status.canReset },
   goTo: { run: askForGeneration, keys: ["G"], enabled: editable },
   stop: {

@@ -1,7 +1,7 @@
 /** Asking what the pattern is, and showing the answer. */
 import { card, definitions, find, make } from "../dom.js";
 import { send } from "../net/connection.js";
-import { figure, say } from "../preferences.js";
+import { figure, language, say } from "../preferences.js";
 import { adjust, isSolid, lab, on } from "../state.js";
 import { camera } from "../views/camera.js";
 import { objectName } from "./phrases.js";
@@ -17,6 +17,7 @@ import { closePanelOnPhones, showTab } from "./tabs.js";
  * @property {boolean} diesOut
  * @property {{generation: string, places: Record<string, Box>} | null} ash Where one object of each kind ends up.
  * @property {Role | null} purpose What the pattern does to a ship or signal that is part of it.
+ * @property {Record<string, [string, string]> | null} synthesis For each language, what it makes and its salvos.
  * @property {string | null} speed
  * @property {string | null} apgcode
  * @property {string | null} name
@@ -130,9 +131,11 @@ function roleCard(role, number) {
 function render() {
   const { identity, tried, waiting } = analysis;
   const remark = waiting || (tried && !tried.complete ? "rolesCutShort" : "");
+  const synthesis = identity?.synthesis?.[language()];
   find("#cancel-analysis").hidden = !waiting;
   find("#identity").replaceChildren(
     ...(identity?.purpose ? [make("p", {}, make("strong", {}, `${roleTitle(identity.purpose)}.`))] : []),
+    ...(synthesis ? [make("p", {}, make("strong", {}, synthesis[0]), ` ${synthesis[1]}`)] : []),
     ...(identity ? described(identity) : []),
     ...(identity?.statistics ? statisticsShown(identity.statistics) : []),
     make("ul", {}, ...(tried?.roles ?? []).map(roleCard)),
