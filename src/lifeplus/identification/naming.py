@@ -1,10 +1,10 @@
 """Recognising the catalogue's patterns in any orientation, and in any phase if they repeat."""
 
-from itertools import chain
+from itertools import chain, islice
 
 from lifeplus.base.errors import Term
 from lifeplus.catalogue import Entry, entries
-from lifeplus.objects import successors
+from lifeplus.objects import BRIEF_PERIOD, shape_key, split, successors
 from lifeplus.objects.copies import canonical
 from lifeplus.position import Position, engine_list
 from lifeplus.sources import pattern_of
@@ -28,6 +28,26 @@ def catalogue_title(start: Position, kind: str, period: int | None) -> str | Non
     if kind in _REPEATING and start.space.edge:
         alike = (entry for entry in alike if entry.world == start.world)
     return next((Term(one.title, "catalogue", one.name, 0) for one in alike if _is_a_phase_of(one, start)), None)
+
+
+def title_of_mechanism(start: Position, kind: str, period: int) -> str | None:
+    """Return the title of the catalogue's gun or puffer that has the same active cells in some phase.
+
+    Still lifes and ships are left out, since a gun keeps its name when a block that tidies up is moved.
+    """
+    if start.population > _MOST_CELLS:
+        return None
+    alike = [one for one in entries() if (one.kind, one.period) == (kind, period) and one.world.rule == start.rule]
+    own = _active_shapes(start, period) if alike else set()
+    known = (one for one in alike if one.cells and own & _active_shapes(pattern_of(one), period))
+    return next((Term(one.title, "catalogue", one.name, 0) for one in known), None)
+
+
+def _active_shapes(start: Position, period: int) -> set[bytes]:
+    """Return a key for the cells that are in no object, in each generation of the second period."""
+    phases = islice(successors(start.world, engine_list(start), 2 * period), period, None)
+    rests = (split(start.world, phase, (BRIEF_PERIOD,)).rest for phase in phases)
+    return {shape_key(canonical(rest.listed(), start.grid).listed()) for rest in rests if rest.population}
 
 
 def _is_a_phase_of(entry: Entry, start: Position) -> bool:

@@ -12,7 +12,7 @@ from lifeplus.base.box import Point
 from lifeplus.base.budget import Limits
 from lifeplus.base.errors import LifeError, Message, Term, as_sentence, listed
 from lifeplus.identification.classes import classified
-from lifeplus.identification.naming import catalogue_title
+from lifeplus.identification.naming import catalogue_title, title_of_mechanism
 from lifeplus.identification.report import Report
 from lifeplus.identification.words import census_text
 from lifeplus.objects import Ash, PlacedObject, can_be_split, census, in_unbounded_space, name_of_object, successors
@@ -94,8 +94,7 @@ class Synthesis:
                 kind = {"still": "still-life", "moving": "spaceship"}.get(report.outcome.kind, "oscillator")
                 name = catalogue_title(made, kind, report.outcome.period)
         elif report.products and report.period and (steady := _first_steady(start, report.period, report.shift)):
-            made, phases = steady, (advanced(steady, periods * report.period) for periods in range(2))
-            name = next(filter(None, (catalogue_title(one, report.kind, report.period) for one in phases)), None)
+            made, name = steady, title_of_mechanism(steady, report.kind, report.period)
         else:
             return None
         return Pattern.of(made, name=name, author=None, comments=(), frame=None)

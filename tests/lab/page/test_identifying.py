@@ -20,6 +20,18 @@ def test_the_answer_leads_with_what_the_pattern_is_for(tab):
     tab.expect_text("#identity p:first-child", "A reflector, by 90°, with a repeat time of 43.")
 
 
+def test_a_synthesis_is_wound_back_and_described(tab):
+    tab.paste("bo6bo$2bo4bo$3o4b3o!")
+    tab.expect(population=10)
+    start = tab.pattern()
+    for _ in range(3):
+        tab.click("back")
+    tab.catch_up()
+    assert tab.pattern() == start.rewound(3) != start
+    tab.press("q")
+    tab.expect_text("#identity p:first-child", "from 2 gliders. Salvos: 1 heading (-1, 1), 1 heading (1, 1);")
+
+
 def test_a_searchs_sample_is_pasted_and_its_rare_object_is_found(tab):
     tab.paste("soup:8a5cfcd4:1913@B38/S238\n")
     tab.expect(title="Soup 1913")
