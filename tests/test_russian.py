@@ -126,4 +126,4 @@ def test_an_ordinary_mistake_is_russian_throughout(lab, command, fields):
         reply = client.ask(command, **fields)
     (message,) = reply["russian"].values()
     assert re.search("[а-я]{4}", message)
-    assert not re.search(r"\b[a-z]{3,}\b", re.sub(r"'.*?'|:colours|plaintext|--rules|\S+lifeplus.rules", "", message))
+    assert not re.search(r"\b[a-z]{3,}\b", re.sub(r"'.*?'|:colours|plaintext", "", message))

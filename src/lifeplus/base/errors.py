@@ -18,6 +18,7 @@ class Message(str):
 
     template: str
     arguments: tuple[object, ...]
+    in_lab: "Message | None" = None
 
     def __new__(cls, template: str, *arguments: object) -> "Message":
         if isinstance(template, Message):
@@ -44,6 +45,20 @@ def _kept(argument: object) -> object:
     if isinstance(argument, LifeError):
         return argument.message
     return argument if isinstance(argument, str | Real) else str(argument)
+
+
+def except_in_lab(usual: Message, in_lab: Message) -> Message:
+    """Give other words for the lab to a message that names an option or a folder, since a browser has neither."""
+    usual.in_lab = in_lab
+    return usual
+
+
+def worded_for_lab(text: str) -> str:
+    """Return a message as the lab shows it, with the lab's words for any part that has them."""
+    if not isinstance(text, Message):
+        return text
+    arguments = (worded_for_lab(one) if isinstance(one, str) else one for one in text.arguments)
+    return text.in_lab or Message(text.template, *arguments)
 
 
 def listed(items: Iterable[object], separator: str = ", ") -> Message:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
-from lifeplus.base.errors import LifeError, Message, MisfitError, RuleError, note
+from lifeplus.base.errors import LifeError, Message, MisfitError, RuleError, except_in_lab, note
 from lifeplus.position.arrangement import Arrangement, Placement, Position, SomeArrangement
 from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import CellList, Cells, algebra, inside
@@ -36,7 +36,8 @@ def _check_takes_colours(rule: Rule, colours: int) -> None:
     try:
         rule.with_colours(colours)
     except RuleError as error:
-        raise RuleError("the pattern has {} colours, but {}; --colours 1 drops them", colours, error) from None
+        advice = except_in_lab(Message("--colours 1 drops them"), Message("choose one colour on the Rule tab"))
+        raise RuleError("the pattern has {} colours, but {}; {}", colours, error, advice) from None
 
 
 def in_states_of(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:

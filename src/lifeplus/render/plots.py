@@ -46,7 +46,8 @@ def _axes(drawing: Drawing, style: Style, span: range, most: int) -> Callable[[i
     rise, run = _round_step(most), _round_step(span.stop - span.start)
     top, margin = max(1, -(-most // rise)) * rise, style.length(26)
     left, bottom = round(margin / 2 + style.label(abridged(top)).width), drawing.height - margin
-    width = max(drawing.width - margin - left, 1)
+    right = max(margin, round(style.label(abridged(span.stop)).width / 2 + margin / 4))
+    width = max(drawing.width - right - left, 1)
 
     def place(generation: int, population: int) -> complex:
         across = (generation - span.start) / (span.stop - span.start)

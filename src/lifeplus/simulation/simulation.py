@@ -12,7 +12,7 @@ from typing import Any, Self
 from lifeplus.base import clock
 from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
-from lifeplus.base.errors import LifeError, MemoryLimitError, Message, RuleError, quoted
+from lifeplus.base.errors import LifeError, MemoryLimitError, Message, RuleError, except_in_lab, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.engines import ENGINES
 from lifeplus.engines.auto.driver import AutoDriver
@@ -256,9 +256,8 @@ def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError("the engine must be one of auto, {}, not {}", ", ".join(ENGINES), quoted(engine))
     if world.rule.stepping.fills_space and not world.space.board:
-        raise RuleError(
-            "the rule {} gives birth in empty space, so it needs a board, such as --size 200x200", world.rule
-        )
+        example = except_in_lab(Message("such as --size 200x200"), Message("such as 200x200 on the Rule tab"))
+        raise RuleError("the rule {} gives birth in empty space, so it needs a board, {}", world.rule, example)
     if engine == "auto":
         if all(refusals := [one.refusal(world) for one in ENGINES.values()]):
             raise LifeError("no engine can play {}: {}", world, refusals[0])

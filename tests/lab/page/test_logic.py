@@ -92,7 +92,7 @@ def test_a_machine_is_passed_on_as_a_link_or_a_file(tab, open_tab):
     tab.click("link")
     tab.expect_text("#toasts", "afresh")
     other = open_tab(tab.clipboard())
-    other.expect_text("#readings", "Inputsa0b1c0Outputss0")
+    other.expect_text("#readings", "Inputsa0b1c0Outputss?")
     tab.click("save")
     with tab.page.expect_download() as download:
         tab.page.click("#formats button:has-text('The machine')")

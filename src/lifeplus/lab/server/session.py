@@ -16,7 +16,7 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
-from lifeplus.base.errors import LifeError, Message, cause_of, notes_collected, with_short_numbers
+from lifeplus.base.errors import LifeError, Message, cause_of, notes_collected, with_short_numbers, worded_for_lab
 from lifeplus.base.quantities import format_bytes
 from lifeplus.base.russian import in_russian
 from lifeplus.lab.server.autosaving import MAX_MESSAGE_BYTES, Autosaver
@@ -173,6 +173,7 @@ class Session:
 
 
 def _messages_json(error: str | None, notes: Sequence[str] = ()) -> Json:
+    error, notes = error and worded_for_lab(error), [*map(worded_for_lab, notes)]
     russian = {with_short_numbers(text): with_short_numbers(in_russian(text)) for text in (error, *notes) if text}
     english = {"notes": [*map(with_short_numbers, notes)]} | ({"error": with_short_numbers(error)} if error else {})
     return english | {"russian": russian}

@@ -45,6 +45,7 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "generation": str(now.generation),
         "firstGeneration": str(game.start.generation if game else scene.first_generation),
         "canReset": now.generation > (scene.origin or (game.start if game else scene.segments[0].start)).generation,
+        "canIdentify": bool(scene.segment.start.population),
         "drawing": scene.drawing,
         "isEdited": scene.is_edited,
         "guideStep": scene.guide_step,
@@ -75,7 +76,8 @@ def _signals(scene: Scene) -> list[Json]:
         return []
     values, places = scene.reading, machine.inputs | machine.outputs
     return [
-        {"name": name, "at": at, "on": values[name], "input": name in machine.inputs} for name, at in places.items()
+        {"name": name, "at": at, "on": values[name], "input": name in machine.inputs, "settled": scene.is_settled(name)}
+        for name, at in places.items()
     ]
 
 

@@ -130,6 +130,13 @@ class Scene:
         """The present values of the machine's inputs and outputs."""
         return self.machine.read(self.now) if self.machine else {}
 
+    def is_settled(self, signal: str) -> bool:
+        """Whether a signal of the machine can be trusted. An output needs time to follow the start, or an edit."""
+        machine, edited = self.machine, self.segment.start.generation
+        if machine is None or signal in machine.inputs or signal in machine.registers:
+            return True
+        return self.now.generation >= edited + -edited % (machine.tick or 1) + machine.delay
+
     def check_editable(self) -> None:
         if self.game:
             raise LifeError("in the active game the board changes only by moves; leave the game to edit it")

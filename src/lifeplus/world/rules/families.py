@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Callable
 
-from lifeplus.base.errors import Message, RuleError, Term, listed, quoted
+from lifeplus.base.errors import Message, RuleError, Term, except_in_lab, listed, quoted
 from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.life_like import LifeLike
 from lifeplus.world.rules.life_like_3d import LifeLike3D
@@ -121,11 +121,13 @@ def _why_unknown(text: str) -> str:
     for pattern, explanation in _EXPLANATIONS.items():
         if re.fullmatch(pattern, compact(text)) or re.fullmatch(pattern, key):
             return explanation
-    advice = Message("the command 'lifeplus list rules' gives the names")
+    advice = except_in_lab(
+        Message("the command 'lifeplus list rules' gives the names"), Message("the Rule tab lists the names")
+    )
     if text and not _NO_FILE_NAME.search(text):
-        advice = Message(
-            "put its rule file beside the pattern, in {} or in a --rules folder; in the lab, open that file first",
-            data_folder(),
+        advice = except_in_lab(
+            Message("put its rule file beside the pattern, in {} or in a --rules folder", data_folder()),
+            Message("open its rule file first, or together with the pattern"),
         )
     known = KNOWN_NAMES | names_by_russian_key()
     if near := [known[one] for one in difflib.get_close_matches(key, known, cutoff=0.7)]:

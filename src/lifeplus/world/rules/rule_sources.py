@@ -9,7 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from lifeplus.base.errors import LifeError, Message, RuleError, quoted
+from lifeplus.base.errors import LifeError, Message, RuleError, except_in_lab, quoted
 from lifeplus.world.rules.named import name_key
 from lifeplus.world.rules.rule_text import NAME, as_rule_file, check_size, find_section, has_transitions, name_in
 
@@ -56,7 +56,7 @@ class RuleSources:
     def why_unusable(self, name: str) -> str | None:
         """Say why a rule was not found, if there is a file that seems to have been meant for it."""
         for file in self._files(name):
-            return Message("{} has no line @TABLE or @TREE; it must be text in UTF-8", quoted(file, 200))
+            return Message("{} has no line @TABLE or @TREE; it must be text in UTF-8", _named(file))
         at_hand = {name_in(text) or "" for text in self.texts if text and has_transitions(text)} - {""}
         for other in sorted(at_hand):
             if len(at_hand) == 1 or _loose_key(other) == _loose_key(name):
@@ -66,7 +66,7 @@ class RuleSources:
                 files = (file for file in folder.iterdir() if _ENDING.search(file.name))
                 if near := next((file for file in files if _loose_key(file.name) == _loose_key(name)), None):
                     return Message(
-                        "a rule file is known by its exact name, less .rule, and the nearest is {}", quoted(near, 200)
+                        "a rule file is known by its exact name, less .rule, and the nearest is {}", _named(near)
                     )
         return None
 
@@ -90,9 +90,13 @@ def _loose_key(name: str) -> str:
     return name_key(_ENDING.sub("", Path(name).name) if _ENDING.search(name) else name)
 
 
+def _named(file: Path) -> Message:
+    return except_in_lab(Message("{}", quoted(file, 200)), Message("{}", quoted(file.name)))
+
+
 def _read(file: Path) -> str:
     try:
         check_size(file.stat().st_size)
         return as_rule_file(file.stem, file.read_text("utf-8-sig", "replace"))
     except OSError as error:
-        raise RuleError("cannot read {}: {}", quoted(file, 200), str(error.strerror).lower()) from None
+        raise RuleError("cannot read {}: {}", _named(file), str(error.strerror).lower()) from None

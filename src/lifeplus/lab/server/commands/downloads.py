@@ -14,7 +14,8 @@ from lifeplus.formats.models.registry import MODEL_FORMATS
 from lifeplus.formats.text import encodable
 from lifeplus.lab.server.commands.tab import BackgroundJob, Line, Tab, command
 from lifeplus.lab.server.status import Json
-from lifeplus.lab.workbench import Scene, active_game, documents, editing
+from lifeplus.lab.workbench import active_game, documents, editing
+from lifeplus.lab.workbench.plotting import plotted
 from lifeplus.position import Arrangement, SomeArrangement, population_without_marks
 from lifeplus.render import animation, pictures, player, plots
 
@@ -50,7 +51,7 @@ def export(tab: Tab, format: Line, title: Line | None = None) -> BackgroundJob:
 def model(tab: Tab, format: Literal["stl", "glb"]) -> BackgroundJob:
     pattern = tab.bench.scene.now
     if pattern.population > _MOST_CELLS_IN_A_MODEL:
-        raise LifeError("the page makes models of at most {:,} cells; use lifeplus convert", _MOST_CELLS_IN_A_MODEL)
+        raise LifeError("the page makes models of at most {:,} cells", _MOST_CELLS_IN_A_MODEL)
     (writer,) = (one for one in MODEL_FORMATS if f".{format}" in one.extensions)
     return lambda: _file(writer.written(pattern, _OVERLAP_FOR_PRINTING if format == "stl" else 0), format)
 
@@ -63,17 +64,7 @@ def picture(tab: Tab, format: Literal["png", "gif", "plot"], view: Line | None =
         return lambda: _file(pictures.png(scene.now, view, _PICTURE_SIDE), "png")
     if format == "gif":
         return lambda: _file(animation.gif(scene.now, figure), "gif")
-    return lambda: _file(_population_plot(scene), "png")
-
-
-def _population_plot(scene: Scene) -> bytes:
-    """Plot the moves of the active game, or else the generations since the last edit."""
-    if game := scene.game:
-        return plots.plot_png(game.start, [game.start, *(move.step.pattern for move in game.record)], _PICTURE_SIDE)
-    start = scene.segment.start
-    played = scene.now.generation - start.generation or plots.USUAL_PLOTTED
-    stride = -(-played // plots.USUAL_PLOTTED)
-    return plots.plot_png(start, animation.generations_from(start, played // stride + 1, stride), _PICTURE_SIDE)
+    return lambda: _file(plots.plot_png(scene.now, plotted(scene, plots.USUAL_PLOTTED), _PICTURE_SIDE), "png")
 
 
 @command

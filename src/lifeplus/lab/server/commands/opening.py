@@ -7,6 +7,7 @@ from pydantic import Base64Bytes, Field
 
 from lifeplus import formats, sources
 from lifeplus.base.errors import LifeError, note, notes_collected, quoted
+from lifeplus.formats import bitmap
 from lifeplus.formats.text import cleaned, decoded
 from lifeplus.lab.server import guide
 from lifeplus.lab.server.commands.tab import BackgroundJob, Cell, Line, Tab, command
@@ -74,6 +75,11 @@ def library(tab: Tab, name: Line, play: bool, seed: Annotated[int, Field(ge=0, l
 @command
 def open_file(tab: Tab, data: Base64Bytes, name: Line, rule_files: tuple[File, ...] = ()) -> None:
     """Open a file. The rule files that came with it become known, and change no drawing."""
+    if bitmap.is_bitmap(data) and bitmap.has_coloured_background(data):
+        raise LifeError(
+            "this is a picture to look at, and its cells cannot be read back; "
+            "a bitmap opens if its background is white or clear"
+        )
     rules = [_rule_text(file) for file in rule_files]
     text = _rule_text(File(name, data)) if name.endswith((".table", ".tree")) else data
     pattern = formats.parse(text, sources=RuleSources([*rules, *tab.rule_files]))

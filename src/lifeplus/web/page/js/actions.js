@@ -69,7 +69,7 @@ export const actions = {
     enabled: editable,
   },
 
-  identify: { run: identify, keys: ["Q"], icon: "identify", enabled: (status) => status.population !== "0" },
+  identify: { run: identify, keys: ["Q"], icon: "identify", enabled: (status) => status.canIdentify },
   labelObjects: { run: () => adjust({ labels: !settings.labels }), keys: ["L"], pressed: () => settings.labels },
 
   gameInVolume: { run: () => closePanelAndBegin("volume") },

@@ -13,8 +13,8 @@ import { announce, lab, on } from "./state.js";
  * @property {{label: string, at: number[]}[]} gates
  *
  * @typedef {Status["signals"][number]} Signal
- * @typedef {{name: string, bits: Signal[], value: bigint}} Reading A reading is of one word, or of one bit that belongs
- *   to no word.
+ * @typedef {{name: string, bits: Signal[], value: bigint | "?"}} Reading A reading is of one word, or of one bit that
+ *   belongs to no word. Its value is a question mark until it has settled.
  */
 
 /** @type {Machine | null} */
@@ -30,8 +30,14 @@ export function readings() {
   const bitsOf = new Map(words);
   return [...new Set([...signals.keys()].map((name) => wordOf.get(name) ?? name))].map((name) => {
     const bits = (bitsOf.get(name) ?? [name]).flatMap((bit) => signals.get(bit) ?? []);
-    return { name, bits, value: bits.reduceRight((sum, { on }) => 2n * sum + BigInt(on), 0n) };
+    const value = bits.reduceRight((sum, { on }) => 2n * sum + BigInt(on), 0n);
+    return { name, bits, value: bits.every(({ settled }) => settled) ? value : "?" };
   });
+}
+
+/** @param {Signal} bit */
+export function digitOf({ on, settled }) {
+  return settled ? String(Number(on)) : "?";
 }
 
 /**

@@ -31,12 +31,13 @@
  * @property {string} generation
  * @property {string} firstGeneration
  * @property {boolean} canReset
+ * @property {boolean} [canIdentify] Whether the pattern had cells when it was opened or last edited.
  * @property {number} drawing The number of the autosave to which the scene belongs.
  * @property {boolean} isEdited Whether the board holds any of the user's own work.
  * @property {string | null} [guideStep] The step of the guided lessons that set up this board.
  * @property {number} revision It changes with every edit.
  * @property {string} population
- * @property {string} [populationWithoutMarks] The player has no plot, and leaves it out.
+ * @property {string} [populationWithoutMarks] The player leaves it out.
  * @property {Record<string, string> | null} colours
  * @property {Box | null} bounds
  * @property {Box | null} selection
@@ -48,8 +49,8 @@
  * @property {string | null} name
  * @property {string | null} author
  * @property {string} comments
- * @property {{name: string, at: number[], on: boolean, input: boolean}[]} signals The inputs and outputs of the machine
- *   on the board.
+ * @property {{name: string, at: number[], on: boolean, input: boolean, settled: boolean}[]} signals The inputs and
+ *   outputs of the machine on the board. An output that has not settled means nothing yet.
  * @property {string | null} machine A key that differs from one machine to another.
  * @property {{turn: string | null, winner: string | null, moves: number, maxMoves: number | null} | null} game
  * @property {{level: number, plays: string} | null} [opponent] The computer, if it plays in the game.

@@ -42,12 +42,12 @@ import { closePanelOnPhones, showTab } from "./tabs.js";
 /** Each new question replaces this object, so that a late answer to an old question is not shown. */
 let analysis = blank();
 let colliding = false;
-/** The revision of the cells that the analysis is about. @type {number | undefined} */
+/** The revision of the cells on the board. @type {number | undefined} */
 let revision;
 
-/** @returns {{identity?: Identity, tried?: {roles: Role[], complete: boolean}, waiting: string}} */
+/** @returns {{identity?: Identity, tried?: {roles: Role[], complete: boolean}, waiting: string, revision?: number}} */
 function blank() {
-  return { waiting: "" };
+  return { waiting: "", revision: lab.status?.revision };
 }
 
 export async function identify() {
@@ -67,13 +67,14 @@ export async function identify() {
 }
 
 /**
- * Returns an object's name. If its place in the ash is known, the name is a button that goes there.
+ * Returns an object's name. It is a button that goes to the object, if its place in the ash is known and the board
+ * still has the pattern that was identified.
  * @param {string} code
  * @param {Identity["ash"]} ash
  */
 function objectLink(code, ash) {
   const box = ash?.places[code];
-  if (!box) return objectName(code);
+  if (!box || analysis.revision !== lab.status?.revision) return objectName(code);
   const onclick = async () => {
     adjust({ follow: false });
     closePanelOnPhones();
@@ -93,6 +94,7 @@ function described(identity) {
     lifespan: figure(lifespan),
     speed: speed?.replace(/\S+al$/, (way) => say(way)),
   };
+  const phrase = kind === "transient" && lifespan === "0" ? "alreadySettled" : `is-${kind}`;
   const end = BigInt(generation) + BigInt(lifespan);
   const notes = [say("asOf", { n: figure(generation) }), proved || kind === "unknown" ? "" : say("inferred")];
   const census = (/** @type {string} */ title, /** @type {[string, number][]} */ counts) => {
@@ -102,7 +104,7 @@ function described(identity) {
   const title = apgcode && objectName(apgcode) !== apgcode ? objectName(apgcode) : identity.name;
   const names = [title, apgcode].filter(Boolean).join(" · ");
   return [
-    make("p", {}, make("strong", {}, diesOut ? say("diesOut", { n: figure(end) }) : say(`is-${kind}`, values))),
+    make("p", {}, make("strong", {}, diesOut ? say("diesOut", { n: figure(end) }) : say(phrase, values))),
     make("small", {}, [names, notes.join(" ")].filter(Boolean).join(" · ")),
     ...census("products", products),
     ...census("objects", objects),
@@ -125,6 +127,7 @@ function roleCard(role, number) {
     colliding = true;
     await send("collide", { role: number, play: true, settings: { speed: 15, follow: false } });
     colliding = false;
+    render();
   });
 }
 

@@ -1,6 +1,6 @@
 /** The Logic panel: building a machine from a formula, setting its inputs and reading its outputs. */
 import { find, make } from "../dom.js";
-import { machine, readings, speedFor } from "../machine.js";
+import { digitOf, machine, readings, speedFor } from "../machine.js";
 import { send, translated } from "../net/connection.js";
 import { keepInTab, recalled } from "../net/tab-storage.js";
 import { figure, say } from "../preferences.js";
@@ -102,7 +102,7 @@ function row({ name, bits }) {
     if (!isBeingTyped) number.value = value;
     now.bits.forEach((bit, k) => {
       const onclick = () => send("switch", { name: bit.name, on: !bit.on });
-      Object.assign(buttons[k], { textContent: String(Number(bit.on)), ariaPressed: String(bit.on), onclick });
+      Object.assign(buttons[k], { textContent: digitOf(bit), ariaPressed: String(bit.on && bit.settled), onclick });
     });
   });
   const className = name.length > LONGEST_NAME_BESIDE || bits.length > MOST_BITS_BESIDE ? "long" : "";
@@ -126,6 +126,7 @@ function layOut() {
 }
 
 function showValues() {
+  find("#unsettled").hidden = !machine || Boolean(lab.status?.signals.every(({ settled }) => settled));
   if (updates.length) for (const [k, reading] of readings().entries()) updates[k]?.(reading);
 }
 
@@ -153,4 +154,4 @@ on(["machine"], () => {
   showBesideDraft();
 });
 on(["machine", "look"], layOut);
-watch(({ signals }) => signals.map(({ on }) => on), showValues);
+watch(({ signals }) => signals.map(digitOf), showValues);

@@ -56,8 +56,13 @@ watch(
   },
 );
 watch(
-  ({ generation, population, colours, world }) => [generation, population, colours, world.colours],
-  ({ generation, population, colours, world }) => {
+  ({ generation, population, populationWithoutMarks, colours, world }) => [
+    generation,
+    populationWithoutMarks ?? population,
+    colours,
+    world.colours,
+  ],
+  ({ generation, population: all, populationWithoutMarks: population = all, colours, world }) => {
     Object.assign(find("#generation"), { textContent: figure(generation), title: generation });
     Object.assign(find("#population"), { textContent: figure(population), title: population });
     const counts = CHIPS.slice(0, colours ? world.colours : 0).map((name, k) =>

@@ -1,6 +1,6 @@
 /** A machine's inputs, outputs and gates, on the board. A label that finds no room is left out. */
 import { find, make } from "../dom.js";
-import { machine, readings } from "../machine.js";
+import { digitOf, machine, readings } from "../machine.js";
 import { send } from "../net/connection.js";
 import { say } from "../preferences.js";
 import { camera } from "./camera.js";
@@ -29,9 +29,9 @@ const overlap = (one, other) =>
  */
 function labelsOf({ name, bits, value }) {
   const own = bits.map((bit) => ({
-    text: `${bit.name} = ${Number(bit.on)}`,
+    text: `${bit.name} = ${digitOf(bit)}`,
     pixel: pixelOf(bit.at),
-    on: bit.on,
+    on: bit.on && bit.settled,
     input: bit.input ? bit.name : undefined,
   }));
   if (bits.length === 1) return own;
@@ -39,7 +39,11 @@ function labelsOf({ name, bits, value }) {
   const [xs, ys] = [0, 1].map((axis) => own.map(({ pixel }) => pixel[axis]));
   const middle = (/** @type {number[]} */ along) => (Math.min(...along) + Math.max(...along)) / 2;
   const pixel = [middle(xs), isCrowded ? middle(ys) : Math.min(...ys) - 1.5 * LINE];
-  const whole = { text: `${machine?.formula ? name : say("counted")} = ${value}`, pixel, on: value > 0n };
+  const whole = {
+    text: `${machine?.formula ? name : say("counted")} = ${value}`,
+    pixel,
+    on: value !== "?" && value > 0n,
+  };
   return isCrowded ? [whole] : [...own, whole];
 }
 
