@@ -34,8 +34,12 @@ def cells(start):
 
 
 def rule(start):
+    return {len(LIFE.offsets), *LIFE.birth, *LIFE.survival, neighbours(start, (1, 0))}
+
+
+def by_hand(start):
     assert set(LIFE.after(start, 1)) == {(1, -1), (1, 0), (1, 1)}
-    return {len(LIFE.offsets), *LIFE.birth, *LIFE.survival, neighbours(start, (0, 0)), neighbours(start, (1, 1))}
+    return {neighbours(start, (0, 0)), neighbours(start, (1, 1))}
 
 
 def dying_out(start):
@@ -151,7 +155,7 @@ def three_orders(start):
 
 def notation(start):
     assert start.keys() == cells_of(lp.parse("Bb2")).keys()
-    return {2}
+    return {2 - y for _, y, _ in cells_of(lp.parse("Bb2 Cd1"))}
 
 
 def reflection(start):

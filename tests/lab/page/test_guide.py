@@ -24,6 +24,7 @@ def test_the_lessons_are_offered_once_keep_their_place_and_leave_drawings_alone(
     card.get_by_role("button", name="Close the lessons").click()
     expect(card).to_be_hidden()
     tab.draw_line()
+    tab.press("-")
     own = saves(tab)
 
     tab.page.get_by_role("button", name="Lessons", exact=True).press("Enter")
@@ -35,14 +36,15 @@ def test_the_lessons_are_offered_once_keep_their_place_and_leave_drawings_alone(
     for key in "Shift+ArrowRight", "Shift+ArrowRight", "x":
         tab.press(key)
     expect_done(tab)
-    tab.press("u")
+    tab.press("c")
     tab.expect_text("#guide-title", "2 of")
     tab.catch_up()
     assert saves(tab) == own
     assert len(own) == 1
 
-    tab.press("Escape")
+    card.get_by_role("button", name="Next").press("Escape")
     expect(card).to_be_hidden()
+    tab.expect(**{"speed-text": "15 a second"})
     tab.page.get_by_role("button", name="Open it").click()
     tab.expect(population=4)
 
@@ -74,6 +76,8 @@ def do_task(tab, task):
     expect(control).to_be_in_viewport()
     if "box" in until:
         tab.drag((2, 0))
+    elif "pointed" in until:
+        tab.drag((1, 0))
     elif "square" in until:
         tab.click_square(until["square"])
     elif "edge" in until:
@@ -84,6 +88,9 @@ def do_task(tab, task):
     elif task["control"] == "#go-to":
         control.click()
         tab.answer(str(until["generation"]))
+    elif "=play" in task["control"]:
+        tab.module("state", "m.adjust({speed: Math.min(20 * m.settings.speed, 1000)})")
+        control.click()
     elif "=step" in task["control"]:
         for generation in range(until.get("generation", 4)):
             expect_done(tab, False)

@@ -28,14 +28,26 @@ def open_lab(tab, url):
     tab.wait_for("'ready' in document.body.dataset")
 
 
+def place_of(tab, column):
+    """Return a pixel inside that cell of row 0."""
+    canvas = tab.evaluate(f"{element('#flat')}.getBoundingClientRect()")
+    x, y = tab.evaluate(f"(await import('/js/views/camera.js')).camera.pixelOf([{column}n, 0n])")
+    return canvas["x"] + x + 3, canvas["y"] + y + 3
+
+
+def take_a_step_of_a_lesson(tab):
+    tab.click(element("#guide-lessons button"))
+    tab.wait_for(element("#flat.pointed-at"))
+    tab.drag(place_of(tab, 2))
+    expect_text(tab, "#guide-result", "Done")
+    assert tab.evaluate(f"await ({LAYOUT_FAULTS})()") == []
+    tab.click(element("#guide-close"))
+
+
 def draw_and_play(tab):
     tab.click(element("[data-action=erase]"))
     expect(tab, population=0)
-    stage = tab.evaluate(f"{element('#flat')}.getBoundingClientRect()")
-    ends = tab.evaluate(
-        "await import('/js/views/camera.js').then((m) => [0n, 2n].map((x) => m.camera.pixelOf([x, 0n])))"
-    )
-    tab.drag(*((stage["x"] + x + 3, stage["y"] + y + 3) for x, y in ends))
+    tab.drag(place_of(tab, 0), place_of(tab, 2))
     expect(tab, population=3)
     tab.press("Enter")
     expect_text(tab, "#ending", "Period 2")
@@ -81,6 +93,7 @@ def play_a_saved_page(tab, path, start):
 def test_a_journey_through_the_lab_and_a_saved_page(browser, lab, tmp_path):
     with browser(tmp_path) as tab:
         open_lab(tab, lab.url)
+        take_a_step_of_a_lesson(tab)
         draw_and_play(tab)
         copy_cells_and_a_link(tab)
         step_a_volume(tab)

@@ -9,7 +9,7 @@ import { saveOf } from "./net/database.js";
 import { openSave } from "./panels/saves.js";
 import { closePanelOnPhones, showTab } from "./panels/tabs.js";
 import { language, say } from "./preferences.js";
-import { announce, lab, on, settings } from "./state.js";
+import { adjust, announce, lab, on, settings } from "./state.js";
 import { camera } from "./views/camera.js";
 import { fit } from "./views/flat.js";
 
@@ -29,6 +29,7 @@ const USUAL_SETTINGS = {
   follow: false,
   volumeView: "sheets",
   marks: false,
+  changes: false,
   labels: false,
 };
 
@@ -42,8 +43,8 @@ let isDone = false;
 let boardsComing = 0;
 /** The selector of the control that is pointed at. */
 let pointedAt = "";
-/** The key of the user's own drawing that the lessons took off the board. */
-let drawingLeft = "";
+/** The user's settings from before the lessons, and the key of the drawing that was on the board then, if any. */
+let before = { settings: {}, drawing: "" };
 let shown = "";
 
 const inLanguage = (/** @type {Texts} */ [english, russian]) => (language() === "ru" ? russian : english);
@@ -55,6 +56,8 @@ const hasItsBoard = () => !boardsComing && lab.status?.guideStep === step?.id;
 function factsOf({ generation, population, bounds, outcome, world, signals }) {
   return {
     ...settings,
+    tool: lab.tool,
+    pointed: lab.pointed?.join(),
     generation,
     population,
     box: bounds?.max.map((last, axis) => BigInt(last) - BigInt(bounds.min[axis]) + 1n).join("x"),
@@ -81,7 +84,8 @@ async function goTo(wanted) {
   preference("guideState", wanted ? "open" : "closed");
   if (!wanted) return announce("status");
   preference("guideStep", wanted.id);
-  if (lab.status?.isEdited && !lab.status.guideStep) drawingLeft = save.key;
+  if (!lab.status?.guideStep && !boardsComing)
+    before = { settings: { ...settings }, drawing: lab.status?.isEdited ? save.key : before.drawing };
   Object.assign(lab, { tool: "draw", ink: 1 });
   closePanelOnPhones();
   boardsComing++;
@@ -182,9 +186,10 @@ function render() {
 async function close() {
   goTo(undefined);
   showIf(card, false);
-  announce("status");
-  const drawing = drawingLeft && lab.status?.guideStep && (await saveOf(drawingLeft));
-  drawingLeft = "";
+  const left = lab.status?.guideStep ? before : undefined;
+  before = { settings: {}, drawing: "" };
+  adjust(left?.settings ?? {});
+  const drawing = left?.drawing && (await saveOf(left.drawing));
   if (drawing) toast(say("earlierDrawing"), { offer: { label: say("restore"), accept: () => openSave(drawing) } });
 }
 
@@ -218,7 +223,7 @@ export const guideActions = {
     icon: "guide",
     pressed: () => !card.hidden,
   },
-  guideNext: { run: () => move(1), keys: ["U"], enabled: () => step },
+  guideNext: { run: () => move(1), keys: ["C"], enabled: () => step },
 };
 
 find("#guide-back").addEventListener("click", () => move(-1));
@@ -231,4 +236,4 @@ card.addEventListener("keydown", (event) => {
   event.stopPropagation();
   close();
 });
-on(["status", "frame", "look"], render);
+on(["status", "frame", "pointed", "look"], render);

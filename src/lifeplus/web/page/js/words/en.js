@@ -310,7 +310,7 @@ export const en = {
   placeInLesson: "{title}, {n} of {of}",
   previous: "Back",
   next: "Next",
-  guideNext: "Go on in the lesson",
+  guideNext: "Continue the lesson",
   where: "Where?",
   showControl: "Where? Go to the control that this step needs",
   again: "Again",
@@ -318,7 +318,7 @@ export const en = {
   notTheStepsBoard: "Another pattern is on the board. Press Again to bring back this step's.",
   stepDone: "Done.",
   closeGuide: "Close the lessons",
-  drawByKeyboard: "By keyboard: Shift with the arrows moves a cursor, and X draws there.",
+  drawByKeyboard: "By keyboard: Shift with the arrows moves a cursor, and X clicks there.",
   lessonBoard: "The lesson's pattern",
 
   // The player
