@@ -3,7 +3,6 @@
 import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import asdict
 from itertools import chain
 
 from lifeplus.base.box import format_size
@@ -65,7 +64,7 @@ def _json_fields(report: Report, with_roles: bool) -> dict[str, object]:
     return {
         "sentence": str(report),
         **{name: getattr(report, name) for name in _FIELDS},
-        "outcome": asdict(report.outcome),
+        "outcome": report.outcome.as_json(),
         "statistics": report.statistics and report.statistics.as_json(),
         "synthesis": report.synthesis and report.synthesis.as_json(),
         "purpose": report.purpose and _role_json(report.purpose),

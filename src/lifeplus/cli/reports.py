@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
 
 from lifeplus.analysis.growth import Growth
@@ -139,7 +139,7 @@ def result_json(result: Result, source: Source) -> str:
         "bounds": now.bounds and now.bounds._asdict(),
         "engine": result.engine,
         "seconds": round(result.seconds, 6),
-        "outcome": result.outcome and asdict(result.outcome),
+        "outcome": result.outcome and result.outcome.as_json(),
     }
     seed = {} if source.seed is None else {"seed": source.seed}
     growth = {"growth": result.growth._asdict()} if result.growth else {}

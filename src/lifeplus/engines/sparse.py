@@ -17,7 +17,7 @@ from lifeplus.compiler.python import gathered_function
 from lifeplus.compiler.tree_lookup import lookup_table
 from lifeplus.engines.engine import Engine, Forecast, Workload, circuit_of
 from lifeplus.engines.halo import with_halo
-from lifeplus.storage import CellList, Cells, Points, States, distinct
+from lifeplus.storage import CellList, Cells, Listing, Points, States, distinct
 from lifeplus.world import World
 from lifeplus.world.rules.ranges import MAX_RANGE
 from lifeplus.world.rules.stepping import Conditions, DecisionTree, RunningSums, TransitionList
@@ -82,14 +82,31 @@ def stepped(world: World, cells: Cells) -> CellList:
 
 @lru_cache(maxsize=16)
 def _method_for(world: World) -> _Method:
+    if isinstance(world.rule.stepping, RunningSums):
+        return _method_of_sums(world, world.rule.stepping)
+    offsets, next_states = local_rule(world)
+    return offsets, lambda candidates, readers, states: next_states(candidates, _seen(candidates, readers, states))
+
+
+@lru_cache(maxsize=16)
+def local_rule(world: World) -> tuple[Points, Callable[[Points, States], States]]:
+    """Return the offsets from a cell to its inputs, and a function for the next states. Running sums have none.
+
+    The function takes some cells' places, and the states that those cells see, indexed [offset, cell].
+    """
     match world.rule.stepping:
         case DecisionTree() as tree:
             return np.array(tree.offsets), partial(_by_tree, lookup_table(tree))
         case TransitionList() as transitions:
-            return np.array(transitions.offsets), lambda *readings: transitions.looked_up(_seen(*readings))
-        case RunningSums() as sums:
-            return _method_of_sums(world, sums)
-    return _method_of_circuit(world)
+            return np.array(transitions.offsets), lambda _, seen: transitions.looked_up(seen)
+    return _local_rule_of_circuit(world)
+
+
+def seen_around(cells: Listing, offsets: Points) -> tuple[Points, States]:
+    """Return the candidates in unbounded space, and the states that they see, indexed [offset, candidate]."""
+    reached = (cells.points - offsets[:, np.newaxis]).reshape(-1, offsets.shape[1])
+    firsts, readers = distinct(reached)
+    return reached[firsts], _seen(firsts, readers.reshape(len(offsets), -1), cells.states)
 
 
 def _seen(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
@@ -99,22 +116,22 @@ def _seen(candidates: Points, readers: NDArray[np.intp], states: States) -> Stat
     return seen
 
 
-def _by_tree(table: NDArray[np.uint32], candidates: Points, readers: NDArray[np.intp], states: States) -> States:
+def _by_tree(table: NDArray[np.uint32], candidates: Points, seen: States) -> States:
     at = np.zeros(len(candidates), np.uint32)
-    for seen in _seen(candidates, readers, states):
-        at = table[at + seen]
+    for states in seen:
+        at = table[at + states]
     return at.astype(np.uint8)
 
 
-def _method_of_circuit(world: World) -> _Method:
+def _local_rule_of_circuit(world: World) -> tuple[Points, Callable[[Points, States], States]]:
     """Run the circuit on integers that have one bit for each candidate."""
     inputs, generation = gathered_function(circuit_of(world))
     offsets = sorted({(0,) * world.space.dimensions, *(offset for _, offset in inputs)})
     rows = [(node, offsets.index(offset)) for node, offset in inputs]
     plane_bits = (1 << np.arange(world.rule.planes, dtype=np.uint8)).reshape(-1, 1, 1)
 
-    def next_states(candidates: Points, readers: NDArray[np.intp], states: States) -> States:
-        packed = np.packbits(_seen(candidates, readers, states) & plane_bits, axis=-1, bitorder="little")
+    def next_states(candidates: Points, seen: States) -> States:
+        packed = np.packbits(seen & plane_bits, axis=-1, bitorder="little")
         gathered = [
             packed[node.index, row]
             if node.op is Op.STATE

@@ -1,7 +1,7 @@
 """Splitting a board into objects."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -61,7 +61,11 @@ class Split(NamedTuple):
 
 def census(objects: Iterable[PlacedObject]) -> dict[str, int]:
     """Return the count of each apgcode, commonest first."""
-    counts = Counter(placed.periodic.apgcode for placed in objects)
+    return commonest_first(Counter(placed.periodic.apgcode for placed in objects))
+
+
+def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
+    """Return the counts in falling order. Equal counts are in the order of their names."""
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 

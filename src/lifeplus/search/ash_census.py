@@ -1,6 +1,5 @@
 """The census of objects, in unbounded space."""
 
-from functools import lru_cache
 from itertools import groupby, islice
 
 import numpy as np
@@ -8,12 +7,10 @@ from numpy.typing import NDArray
 
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.jobs.workers import CancelFlag
-from lifeplus.objects import PlacedObject, bounded_object, census, objects_in, symmetries
 from lifeplus.objects.compiled.ash_detection import NOT_ASH
-from lifeplus.objects.compiled.cells import ORIGIN, STATE, Longs, moves, unpacked
+from lifeplus.objects.compiled.cells import Longs
 from lifeplus.search.growing_soups import count_unending, grew_linearly
 from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
-from lifeplus.world import Rule, World
 
 
 class AshCensus:
@@ -22,8 +19,7 @@ class AshCensus:
     def __init__(self, spec: SoupSpec) -> None:
         from lifeplus.objects.compiled.player import SoupPlayer  # The import compiles, and a board does not need it.
 
-        self._spec, self._world = spec, spec.world.in_one_colour
-        self._player = SoupPlayer(self._world.rule, spec.volume, LIMIT)
+        self._spec, self._player = spec, SoupPlayer(spec.world.in_one_colour.rule, spec.volume, LIMIT)
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: CancelFlag) -> None:
         soups, done = self._player.packed(self._spec.soups(numbers)), 0
@@ -54,32 +50,9 @@ class AshCensus:
         soups, ends = soups[by_kind], np.cumsum(counts)
         for kind in np.flatnonzero(counts).tolist():
             samples = _first_distinct(soups[ends[kind] - counts[kind] : ends[kind]])
-            for code, each in self._objects_of(kind).items():
+            for code, each in self._player.objects_in_group(kind).items():
                 tally.objects.add(code, each * int(counts[kind]), samples)
-
-    def _objects_of(self, kind: int) -> dict[str, int]:
-        """Return the count of each apgcode within one kind of group."""
-        cache = self._player.cache
-        cells = _least_orientation(self._world.rule, cache.first_phase(kind).tobytes())
-        return _objects_among(self._world, cells, int(cache.groups[kind]["period"]))
 
 
 def _first_distinct(soups: Longs) -> list[int]:
     return [int(soup) for soup, _ in islice(groupby(soups), MOST_SAMPLES)]
-
-
-@lru_cache(maxsize=1 << 14)
-def _least_orientation(rule: Rule, packed: bytes) -> bytes:
-    """Return the same cells for every orientation of a group, so that the slow splitting is done only once."""
-    points, states = unpacked(np.frombuffer(packed, np.int64), rule.dimensions).listed()
-    images = np.sort(moves(points @ symmetries(rule)) + states)
-    return min(bytes(image) for image in images - (images[:, :1] & ~STATE) + ORIGIN)
-
-
-@lru_cache(maxsize=1 << 14)
-def _objects_among(world: World, packed: bytes, period: int) -> dict[str, int]:
-    whole = bounded_object(
-        world.rule, unpacked(np.frombuffer(packed, np.int64), world.rule.dimensions).listed(), period
-    )
-    assert whole
-    return census(objects_in(PlacedObject(whole, (0,) * world.rule.dimensions)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from lifeplus.base.errors import Message
+from lifeplus.objects import commonest_first
 
 LIMIT = 100_000
 """The most generations that a soup is played for. This and the other limits are part of what a census means."""
@@ -31,7 +32,7 @@ class Counts:
             self.add(name, count, other.samples[name])
 
     def commonest_first(self) -> dict[str, int]:
-        return dict(sorted(self.totals.items(), key=lambda item: (-item[1], item[0])))
+        return commonest_first(self.totals)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """How a run ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lifeplus.base.box import Point
 from lifeplus.base.errors import Message
@@ -32,14 +32,20 @@ class Outcome:
     reason: str | None = None
     """Which limit it was: `generations`, `seconds`, `population`, `memory` or `interrupted`.
 
-    `identify` may also give `work`, and the command `run` may give `growth`.
+    `identify` may also give `work`, and the command `run` may give `growth`. `outcomes` may give either.
     """
+    objects: dict[str, int] | None = field(default=None, hash=False)
+    """The count of each apgcode that is left, commonest first. Only `outcomes` and `collisions` count them."""
 
     @classmethod
     def repeating(cls, since: int, period: int, shift: Point) -> "Outcome":
         """Return the outcome of a game that comes back after `period`, moved by a `shift` that may be zero."""
         kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
         return cls(kind, since, period, shift if any(shift) else None)
+
+    def as_json(self) -> dict[str, object]:
+        """Return the fields. `objects` is left out unless they were counted."""
+        return {name: value for name, value in vars(self).items() if name != "objects" or value is not None}
 
     def __str__(self) -> Message:
         match self.kind:

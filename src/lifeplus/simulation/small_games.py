@@ -1,23 +1,25 @@
 """The endings of small games in unbounded space, from the search's compiled code.
 
-That code takes seconds to compile and a moment to load, so it is used only once a process has spent about as long on
-such games without it. It finds the same ending as `CycleDetector` does, or none.
+That code takes seconds to compile and a moment to load, so a `Simulation` uses it only once a process has spent about
+as long on such games without it. It finds the same ending as `CycleDetector` does, or none.
 """
 
 import math
 import threading
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lifeplus.base import clock
+from lifeplus.base.box import Point
+from lifeplus.compiler.step import has_circuit
 from lifeplus.engines import jit
 from lifeplus.engines.driver import Snapshot
-from lifeplus.objects import recurrences
+from lifeplus.objects import can_be_split, recurrences
 from lifeplus.simulation.cycle_detection import Ending
 from lifeplus.simulation.outcome import Outcome
-from lifeplus.storage import BitPlanes
+from lifeplus.storage import BitPlanes, Cells
 from lifeplus.world import Rule, World
 from lifeplus.world.rules.stepping import Conditions
 
@@ -27,9 +29,13 @@ if TYPE_CHECKING:
 MOST_POPULATION = 10**8
 """No small game ever has more cells than this."""
 _MOST_VOLUME, _MOST_GENERATIONS = 4096, 30_000
+_MOST_SPARSE_VOLUME, _LONGEST_SIDE = 1 << 18, 1024  # for a start that has few cells in a large box
 _WORK_SHARE = 0.02  # the share of a census's limit of work; a game that never ends then wastes only milliseconds
 _SECONDS_TO_COMPILE = 8
 _LEAST_GAMES = 4  # one slow game does not show that more will follow
+_PLAYERS_KEPT = 8
+
+_thread = threading.local()
 
 
 class _Usage:
@@ -39,14 +45,30 @@ class _Usage:
 
 
 def is_small(world: World, start: Snapshot) -> bool:
-    """Whether the compiled code can play the game.
+    """Whether a `Simulation` should offer the game to the compiled code.
 
     It never does while work is being counted, since the count must not depend on what the process has done before.
     """
-    bounds, rule = start.cells.bounds, world.rule
-    fits = bounds and bounds.is_near and bounds.volume <= _MOST_VOLUME and start.cells.planes == 1
-    is_plain = isinstance(rule.stepping, Conditions) and not (world.space.edge or rule.alternates)
-    return bool(fits and is_plain and not clock.current().counts_work and not jit.refusal())
+    bounds, is_plain = start.cells.bounds, isinstance(world.rule.stepping, Conditions) and start.cells.planes == 1
+    is_quick = bounds and bounds.volume <= _MOST_VOLUME and is_plain and not clock.current().counts_work
+    return bool(is_quick and can_play(world) and fits(start.cells))
+
+
+@lru_cache(maxsize=8)
+def can_play(world: World) -> bool:
+    """Whether the compiled code can play in this world."""
+    rule = world.rule
+    is_plain = has_circuit(rule) and can_be_split(rule) and rule.unmarked is rule and not rule.alternates
+    return is_plain and not world.space.edge and not jit.refusal()
+
+
+def fits(cells: Cells) -> bool:
+    """Whether the compiled code has room for a game that starts with these cells."""
+    bounds = cells.bounds
+    is_compact = (
+        bounds and bounds.is_near and bounds.volume <= _MOST_SPARSE_VOLUME and max(bounds.size) <= _LONGEST_SIDE
+    )
+    return bool(is_compact and cells.population <= _MOST_VOLUME)
 
 
 def played_slowly(seconds: float) -> None:
@@ -57,25 +79,45 @@ def played_slowly(seconds: float) -> None:
 
 def ending_of(world: World, start: Snapshot) -> Ending | None:
     """Return the ending of a small game. Return None if it does not end soon, or the code is not yet worth loading."""
-    if not _is_worth_loading():
+    if not (_is_worth_loading() and (game := played(world.rule, start))):
         return None
-    player, box = _player(world.rule, threading.get_ident()), start.cells.bounds
+    stop = (game.outcome.since or 0) + (game.outcome.period or 0)
+    cells = game.player.ash_at(game.result, stop - start.generation).shifted(game.corner)
+    return Ending(game.outcome, Snapshot(stop, cells))
+
+
+class SmallGame(NamedTuple):
+    """A game that has ended. Its player holds the ash until this thread plays another game in the same rule."""
+
+    outcome: Outcome
+    player: "SoupPlayer"
+    result: np.void
+    corner: Point
+    """Where the player's origin is."""
+
+
+def played(rule: Rule, start: Snapshot) -> SmallGame | None:
+    """Play a game that `fits`, in a world that the code `can_play`. Return None if it does not end soon."""
+    player, box = player_for(rule), start.cells.bounds
     assert box
-    soup = player.packed(BitPlanes.window(start.cells, box).to_array()[np.newaxis])
+    soup = player.packed(BitPlanes.window(start.cells, box).to_array()[np.newaxis], start.cells.planes)
     (result,) = player.play(soup, np.zeros(1, np.int64), np.zeros(1, np.uint8))
-    if result["lifespan"] < 0:
-        return None
+    outcome = _outcome(player, result, start.generation) if result["lifespan"] >= 0 else None
+    return outcome and SmallGame(outcome, player, result, box.min)
+
+
+def _outcome(player: "SoupPlayer", result: np.void, first_generation: int) -> Outcome | None:
     lifespan = int(result["lifespan"])
-    since, cells = start.generation + lifespan, player.ash_at(result, lifespan).shifted(box.min)
     periods, velocities = player.periods_and_velocities(result)
     if len(velocities) != 1:
-        return Ending(Outcome("settled" if velocities else "extinct", since), Snapshot(since, cells))
+        return Outcome("settled" if velocities else "extinct", first_generation + lifespan)
     period = math.lcm(*periods)
     shift = tuple(round(period * speed) for speed in velocities.pop())
     sooner = (period // factor for factor in range(2, max(periods) + 1) if period % factor == 0)
-    if any(recurrences(cells, ((delay, player.ash_at(result, lifespan + delay)) for delay in sooner))):
+    later = ((delay, player.ash_at(result, lifespan + delay)) for delay in sooner)
+    if period > 1 and any(recurrences(player.ash_at(result, lifespan), later)):
         return None  # its objects change places, so the whole repeats sooner than they do
-    return Ending(Outcome.repeating(since, period, shift), Snapshot(since + period, cells.shifted(shift)))
+    return Outcome.repeating(first_generation + lifespan, period, shift)
 
 
 def _is_worth_loading() -> bool:
@@ -96,8 +138,11 @@ def _is_compiled() -> bool:
     return True
 
 
-@lru_cache(maxsize=8)
-def _player(rule: Rule, thread: int) -> "SoupPlayer":
-    from lifeplus.objects.compiled.player import SoupPlayer
+def player_for(rule: Rule) -> "SoupPlayer":
+    """Return this thread's player. The first call for a rule compiles or loads the code."""
+    if not hasattr(_thread, "players"):
+        from lifeplus.objects.compiled.player import SoupPlayer
 
-    return SoupPlayer(rule, _MOST_VOLUME, _MOST_GENERATIONS, _WORK_SHARE)
+        _thread.players = lru_cache(maxsize=_PLAYERS_KEPT)(SoupPlayer)
+    player: SoupPlayer = _thread.players(rule, _MOST_VOLUME, _MOST_GENERATIONS, _WORK_SHARE)
+    return player

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lifeplus.base.box import Point, added
 from lifeplus.objects import BRIEF_PERIOD, PlacedObject, bounded_object, split
@@ -13,6 +14,9 @@ from lifeplus.world import Rule, World
 
 GLIDER = Arrangement.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 """`bo$2bo$3o!`, which heads right and down."""
+
+Lane = int | Point
+"""One number in 2D, and two in 3D."""
 
 
 class Flight(PlacedObject):
@@ -31,10 +35,9 @@ class Flight(PlacedObject):
         return self.periodic.shift
 
     @property
-    def lane(self) -> int:
-        """The least `lane_of` any cell that a 2D ship ever covers. It stays the same as the ship moves."""
-        covered = self.periodic.envelope + self.place
-        return min(lane_of(cell, self.direction) for cell in covered.tolist())
+    def lane(self) -> Lane:
+        """The least `lane_of` any cell that the ship ever covers. It stays the same as the ship moves."""
+        return lane_of(self.periodic.envelope + self.place, self.direction)
 
     @property
     def phase(self) -> int:
@@ -58,10 +61,20 @@ class Flight(PlacedObject):
         return Flight.of(self.periodic.rule, cells, self.periodic.period)
 
 
-def lane_of(cell: Sequence[int], direction: Point) -> int:
-    """Return the number of the line through a 2D cell: y * dx - x * dy, with the direction in lowest terms."""
-    (x, y), (dx, dy) = cell, direction
-    return (y * dx - x * dy) // math.gcd(dx, dy)
+def lane_of(cells: ArrayLike, direction: Point) -> Lane:
+    """Return the lane of a cell, or the least lane of several cells. A lane is a line with that direction.
+
+    With the direction in lowest terms, a 2D lane is y * dx - x * dy. A 3D lane is two such numbers, which pair each of
+    the other axes, in order, with the first axis that the direction moves along. Each is the least over the cells.
+    """
+    points = np.array(cells, object, ndmin=2)  # Python's integers cannot overflow, however far out the cells are
+    along = 0 if len(direction) == 2 else int(np.flatnonzero(direction)[0])
+    numbers = tuple(
+        int((points[:, aside] * direction[along] - points[:, along] * direction[aside]).min()) // math.gcd(*direction)
+        for aside in range(len(direction))
+        if aside != along
+    )
+    return numbers[0] if len(numbers) == 1 else numbers
 
 
 def ships_among(world: World, cells: Cells, periods: Sequence[int] = (BRIEF_PERIOD,)) -> list[Flight]:

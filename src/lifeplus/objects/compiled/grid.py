@@ -73,8 +73,8 @@ def wake_tile(grid: Record, x: int, y: int, z: int, layers: int) -> int:
 
 
 @inner
-def load(grid: Record, bits: int, width: int, height: int, depth: int) -> None:
-    """Start a game. `bits` has a bit for each cell of the box, in reading order, followed by one spare word."""
+def load(grid: Record, bits: int, width: int, height: int, depth: int, planes: int) -> None:
+    """Start a game. `bits` has each plane of the box in reading order, followed by one spare word."""
     clear(grid)
     links, tall, deep, margin = grid["links"], grid["height"], grid["depth"], grid["links"]["margin"]
     for z in range((depth - 1 + grid["inset_z"] + margin * (deep > 1)) // deep + 1):
@@ -86,9 +86,10 @@ def load(grid: Record, bits: int, width: int, height: int, depth: int) -> None:
                 mask = (1 << greatest(least(left + WIDTH, width) - first, 0)) - 1
                 for sheet in range(greatest(front, 0), least(front + deep, depth)):
                     for row in range(greatest(top, 0), least(top + tall, height)):
-                        at = (sheet * height + row) * width + first
-                        cells = unaligned_long(bits + (at >> 3)) >> (at & 7) & mask
-                        rows[(sheet - front) * tall + row - top] = cells << first - left
+                        for plane in range(planes):
+                            at = ((plane * depth + sheet) * height + row) * width + first
+                            cells = unaligned_long(bits + (at >> 3)) >> (at & 7) & mask
+                            rows[(plane * deep + sheet - front) * tall + row - top] = cells << first - left
 
 
 @inner

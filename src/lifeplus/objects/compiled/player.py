@@ -1,6 +1,8 @@
 """The memory that one thread needs to play soups until they are ash, and Python's access to the results."""
 
 import math
+from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +10,9 @@ from numpy.typing import NDArray
 from lifeplus.base import clock
 from lifeplus.compiler import circuit_for
 from lifeplus.engines.jit.records import new_record, point_at
+from lifeplus.objects import PlacedObject, bounded_object, census, objects_in, symmetries
 from lifeplus.objects.compiled.ash_detection import NOT_ASH, DetectorMemory
-from lifeplus.objects.compiled.cells import ORIGIN, Longs, StepperMemory, unpacked
+from lifeplus.objects.compiled.cells import ORIGIN, STATE, Longs, StepperMemory, moves, unpacked
 from lifeplus.objects.compiled.distant_ships import ShipMemory
 from lifeplus.objects.compiled.grid import GridMemory
 from lifeplus.objects.compiled.object_cache import CacheMemory
@@ -30,7 +33,8 @@ Results = NDArray[np.void]
 
 class SoupPlayer:
     def __init__(self, rule: Rule, most_volume: int, most_generations: int, work_share: float = 1) -> None:
-        self._dimensions, self.stride = rule.dimensions, _STRIDES[rule.dimensions]
+        self._rule, self._dimensions, self.stride = rule, rule.dimensions, _STRIDES[rule.dimensions]
+        self._objects_by_group: dict[int, dict[str, int]] = {}
         scale, cells = 1 + most_volume // _LARGE_SOUP, MOST_CELLS + 2 * most_volume
         player = self._player = new_record(PLAYER)
         self._cache = player["detector"]["cache"]
@@ -57,6 +61,7 @@ class SoupPlayer:
         while len(soups) and not (played or cancelled[0]):
             if self._cache["overflowed"]:
                 self.cache.forget()
+                self._objects_by_group.clear()
             was_empty, longest = not self._cache["groups_used"], lifespans.copy()
             player["lifespans"] = longest.ctypes.data
             played = play_soups(player, soups.ctypes.data, len(soups), results.ctypes.data)
@@ -64,14 +69,19 @@ class SoupPlayer:
                 played -= 1  # the last soup gets another try, with all the room
         return results[:played]
 
-    def packed(self, soups: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Pack states, indexed [soup, y, x] or [soup, z, y, x], as one bit a cell. This also sets the soups' size."""
-        volume = math.prod(soups.shape[1:])
-        bits = np.zeros((len(soups), volume // 8 + 16), np.uint8)
-        bits[:, : -(-volume // 8)] = np.packbits(soups.reshape(len(soups), volume), axis=1, bitorder="little")
+    def packed(self, soups: NDArray[np.uint8], planes: int = 1) -> NDArray[np.uint8]:
+        """Pack states, indexed [soup, y, x] or [soup, z, y, x], as bits. This also sets the soups' size.
+
+        With one plane, every cell that is not empty gets state 1.
+        """
+        rows = soups.reshape(len(soups), math.prod(soups.shape[1:]))
+        if planes > 1:
+            rows = np.hstack([rows >> plane & 1 for plane in range(planes)])
+        bits = np.zeros((len(soups), rows.shape[1] // 8 + 16), np.uint8)
+        bits[:, : -(-rows.shape[1] // 8)] = np.packbits(rows, axis=1, bitorder="little")
         player = self._player
         player["width"], player["height"], player["depth"] = (*soups.shape[:0:-1], 1)[:3]
-        player["soup_bytes"] = bits.shape[1]
+        player["planes"], player["soup_bytes"] = planes, bits.shape[1]
         return bits
 
     def populations(self, result: np.void) -> list[int]:
@@ -81,9 +91,24 @@ class SoupPlayer:
 
     def periods_and_velocities(self, result: np.void) -> tuple[set[int], set[tuple[float, ...]]]:
         """Return the distinct periods and velocities in the last soup's ash."""
-        groups = np.unique(self._detector.groups[: result["groups"]])
+        groups = self._detector.groups[: result["groups"]]
         velocities = self.cache.paths["velocity"][groups, : self._dimensions]
         return set(self.cache.groups["period"][groups].tolist()), set(map(tuple, velocities.tolist()))
+
+    def objects_in_group(self, group: int) -> dict[str, int]:
+        """Return the count of each apgcode within the group that has this number in the cache."""
+        if group not in self._objects_by_group:
+            cells = _least_orientation(self._rule, self.cache.first_phase(group).tobytes())
+            self._objects_by_group[group] = _objects_among(self._rule, cells, int(self.cache.groups[group]["period"]))
+        return self._objects_by_group[group]
+
+    def objects(self, result: np.void) -> Counter[str]:
+        """Return the count of each apgcode in the last soup's ash."""
+        totals = Counter[str]()
+        for group in self._detector.groups[: result["groups"]].tolist():
+            for code, count in self.objects_in_group(group).items():
+                totals[code] += count
+        return totals
 
     def ash_at(self, result: np.void, generation: int) -> CellList:
         """Return the last soup's ash, wound back or forward to that generation."""
@@ -94,3 +119,18 @@ class SoupPlayer:
         moves, sizes = self._detector.places[:count] - ORIGIN + periods * groups["move"], stops - starts
         cells = cache.cells[np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())]
         return unpacked(cells + np.repeat(moves, sizes), self._dimensions)
+
+
+@lru_cache(maxsize=1 << 14)
+def _least_orientation(rule: Rule, packed: bytes) -> bytes:
+    """Return the same cells for every orientation of a group, so that the slow splitting is done only once."""
+    points, states = unpacked(np.frombuffer(packed, np.int64), rule.dimensions).listed()
+    images = np.sort(moves(points @ symmetries(rule)) + states)
+    return min(bytes(image) for image in images - (images[:, :1] & ~STATE) + ORIGIN)
+
+
+@lru_cache(maxsize=1 << 14)
+def _objects_among(rule: Rule, packed: bytes, period: int) -> dict[str, int]:
+    whole = bounded_object(rule, unpacked(np.frombuffer(packed, np.int64), rule.dimensions).listed(), period)
+    assert whole
+    return census(objects_in(PlacedObject(whole, (0,) * rule.dimensions)))

@@ -23,7 +23,7 @@ RESULT = integers(
     "generation",  # the last generation whose population is in the samples
 )
 PLAYER = integers(
-    *("width", "height", "depth", "soup_bytes"),  # the size of each soup
+    *("width", "height", "depth", "planes", "soup_bytes"),  # the size of each soup
     *("stride", "most_samples", "most_awake"),
     "most_work",  # visits to 24x24 squares, or in a volume cells stepped
     "cells",
@@ -42,7 +42,7 @@ _result_at = records_of(RESULT)
 
 @inner
 def _start(player: Record, soup: int) -> None:
-    load(player["grid"], soup, player["width"], player["height"], player["depth"])
+    load(player["grid"], soup, player["width"], player["height"], player["depth"], player["planes"])
     take_stock(player["grid"])
     count_population(player["grid"])
     player["distant"]["count"] = 0

@@ -1,0 +1,155 @@
+"""Every way in which a ship can meet another object, in 2D or 3D.
+
+Two objects interact when some cell that sees both does otherwise than it would beside either alone. Each pair of
+cells that would do so gives a place for the ship. Places that are whole joint periods apart are on the same flight, and
+the earliest of them is the ship's first contact. So nothing is played, and no near miss is listed.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeplus.base import clock, work
+from lifeplus.engines.sparse import local_rule, seen_around
+from lifeplus.objects import PeriodicObject, shape_key, symmetries
+from lifeplus.storage import CellList, Listing, Points, States, distinct
+from lifeplus.world import Space, World
+
+
+class Encounters(NamedTuple):
+    """The flights of a ship in one orientation that meet a target, whose first cell is at the origin in its phase 0."""
+
+    ship: PeriodicObject
+    target_phase: int
+    """The target's phase while the ship is in its phase 0. That moment is generation 0."""
+    places: Points
+    """For each flight, where the ship's first cell would be at generation 0 if nothing had disturbed it."""
+    contacts: NDArray[np.int64]
+    """For each flight, the last generation at which both objects are undisturbed. It is within one joint period."""
+
+
+class _Sights(NamedTuple):
+    """What the cells in and around one phase of an object see."""
+
+    places: Points
+    kinds: NDArray[np.intp]
+    """For each place, its column in `seen`."""
+    seen: States
+    """The distinct neighbourhoods, indexed [offset, kind]."""
+    next_states: States
+    """What the middle of each neighbourhood becomes."""
+
+
+def closing_shift(target: PeriodicObject, ship: PeriodicObject) -> tuple[int, Points]:
+    """Return the joint period, and how far the ship moves in that time as the target sees it."""
+    period = math.lcm(target.period, ship.period)
+    return period, np.multiply(ship.shift, period // ship.period) - np.multiply(target.shift, period // target.period)
+
+
+def encounters(target: PeriodicObject, ship: PeriodicObject) -> Iterator[Encounters]:
+    """Yield each flight that meets the target exactly once, for every orientation of the ship. The target may move."""
+    world = World(ship.rule, Space.unbounded(ship.rule.dimensions))
+
+    @cache
+    def sights(periodic: PeriodicObject, phase: int) -> _Sights:
+        return _sights(world, periodic.phases[phase])
+
+    def places_at(generation: int, turned: PeriodicObject, target_phase: int) -> Points:
+        (own_periods, own), (periods, phase) = (
+            divmod(generation, turned.period),
+            divmod(target_phase + generation, target.period),
+        )
+        moved = np.multiply(periods, target.shift) - np.multiply(own_periods, turned.shift)
+        return _interacting_offsets(world, sights(target, phase), sights(turned, own)) + moved
+
+    phases = range(0, math.gcd(target.period, ship.period), ship.rule.background_period)
+    for turned, phase in product(orientations(ship), phases):
+        period, closing = closing_shift(target, turned)
+        if closing.any():
+            places = [places_at(generation, turned, phase) for generation in range(period)]
+            contacts = np.repeat(np.arange(period), [*map(len, places)])
+            yield Encounters(turned, phase, *_earliest(np.concatenate(places), contacts, closing))
+
+
+def orientations(ship: PeriodicObject) -> list[PeriodicObject]:
+    """Return the ship in each orientation. A mirror image that is one of the ship's own phases does not count again."""
+    found, shapes = [], set[bytes]()
+    for matrix in symmetries(ship.rule):
+        if shape_key(_turned(ship.phases[0], matrix)) not in shapes:
+            phases = [_turned(phase, matrix) for phase in ship.phases]
+            at_origin = tuple(Listing(points - phases[0].points[0], states) for points, states in phases)
+            found.append(PeriodicObject(ship.rule, at_origin, tuple((ship.shift @ matrix).tolist())))
+            shapes.update(map(shape_key, phases))
+    return found
+
+
+def _turned(cells: Listing, matrix: Points) -> Listing:
+    return CellList.from_unsorted(cells.points @ matrix, cells.states).listed()
+
+
+def _sights(world: World, cells: Listing) -> _Sights:
+    offsets, next_states = local_rule(world)
+    places, seen = seen_around(cells, offsets)
+    columns = np.ascontiguousarray(seen.T).view(f"V{len(offsets)}").ravel()
+    _, firsts, kinds = np.unique(columns, return_index=True, return_inverse=True)
+    return _Sights(places, kinds, seen[:, firsts], next_states(places[firsts], seen[:, firsts]))
+
+
+def _interacting_offsets(world: World, target: _Sights, ship: _Sights) -> Points:
+    """Return the offsets of the ship at which the two do not take their next step as they would alone."""
+    clock.spend(work.ENGINES.sparse_step + len(target.places) * len(ship.places) * work.ENGINES.sparse_reading)
+    both = (target.seen[:, :, np.newaxis] | ship.seen[:, np.newaxis]).reshape(len(ship.seen), -1)
+    anywhere = np.broadcast_to(target.places[0], (both.shape[1], world.rule.dimensions))
+    apart = np.add.outer(target.next_states.astype(np.int16), ship.next_states)
+    interacts = local_rule(world)[1](anywhere, both).reshape(apart.shape) != apart
+    interacts |= np.logical_and.outer(target.next_states, ship.next_states)
+    of_target, of_ship = interacts[np.ix_(target.kinds, ship.kinds)].nonzero()
+    return target.places[of_target] - ship.places[of_ship]
+
+
+def _earliest(places: Points, contacts: NDArray[np.int64], closing: Points) -> tuple[Points, NDArray[np.int64]]:
+    """Keep each flight's earliest contact. A place that is one `closing` farther on comes a joint period later."""
+    along = int(np.argmax(np.abs(closing)))
+    periods = places[:, along] // closing[along]
+    order = np.lexsort([contacts, periods])
+    firsts, _ = distinct((places - np.outer(periods, closing))[order])
+    return places[order[firsts]], contacts[order[firsts]]
+
+
+def distinct_encounters(target: PeriodicObject, ship: PeriodicObject) -> Iterator[Encounters]:
+    """Like `encounters`, but leave out a flight whose first contact is a turned or mirrored copy of an earlier one."""
+    matrices, numbers, known = symmetries(ship.rule), dict[bytes, int](), set[tuple[int, ...]]()
+
+    @cache
+    def images(periodic: PeriodicObject, phase: int) -> tuple[list[int], Points]:
+        """Return, for each symmetry, a number for the shape that the phase takes, and its first cell."""
+        turned = [_turned(periodic.phases[phase], matrix) for matrix in matrices]
+        shapes = [numbers.setdefault(shape_key(image), len(numbers)) for image in turned]
+        return shapes, np.array([image.points[0] for image in turned])
+
+    def keys(found: Encounters, contact: int) -> list[tuple[int, ...]]:
+        """Return a key for each flight with that contact: two shapes and their offset, least over the symmetries."""
+        periods, phase = divmod(found.target_phase + contact, target.period)
+        own_periods, own = divmod(contact, ship.period)
+        moved = np.multiply(own_periods, found.ship.shift) - np.multiply(periods, target.shift)
+        (hit, hit_firsts), (fired, fired_firsts) = images(target, phase), images(found.ship, own)
+        forms = [(pair, k, 1) for k, pair in enumerate(zip(hit, fired, strict=True))]
+        forms += [(pair[::-1], k, -1) for pair, k, _ in forms]  # two like ships may change roles
+        least, places = min(forms)[0], found.places[found.contacts == contact] + moved
+        offsets = (
+            sign * (places @ matrices[k] + fired_firsts[k] - hit_firsts[k]) for pair, k, sign in forms if pair == least
+        )
+        return [(*least, *min(choices)) for choices in zip(*(one.tolist() for one in offsets), strict=True)]
+
+    for found in encounters(target, ship):
+        is_new = np.zeros(len(found.places), np.bool_)
+        for contact in np.unique(found.contacts).tolist():
+            for row, key in zip(np.flatnonzero(found.contacts == contact), keys(found, contact), strict=True):
+                is_new[row] = key not in known
+                known.add(key)
+        yield found._replace(places=found.places[is_new], contacts=found.contacts[is_new])

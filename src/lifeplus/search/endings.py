@@ -1,0 +1,64 @@
+"""Playing many patterns to their ends, and counting the objects that each leaves."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from lifeplus.base.budget import Limits
+from lifeplus.base.errors import LifeError, quoted
+from lifeplus.engines.driver import Snapshot
+from lifeplus.identification import classified
+from lifeplus.jobs.series import Series, performed_in_order
+from lifeplus.jobs.workers import CancelFlag, Threads
+from lifeplus.objects import commonest_first
+from lifeplus.position import Arrangement, Position, checked_pattern, placed_in, without_marks
+from lifeplus.search.growing_soups import growing_census
+from lifeplus.simulation import Outcome, small_games
+from lifeplus.world import Rule, World, WorldChoice
+
+_FIRST_BATCH = 32  # patterns
+
+
+def outcomes(
+    patterns: Iterable[Arrangement], rule: str | Rule | World | None = None, *, workers: int | None = None
+) -> list[Outcome]:
+    """Play each pattern to its end, and return an `Outcome` for each, with the count of its `objects`.
+
+    `rule` replaces the patterns' own. A pattern that grows for ever gets the kind `limit` and the reason `growth`.
+    The limits are those of `identify`, so the answers are the same on any machine.
+    """
+    choice = WorldChoice.from_keywords(rule)
+    starts = [placed_in(pattern, choice) for pattern in checked_patterns(patterns)]
+    series = Series(partial(outcomes_of, starts), 0, len(starts), batch_size=_FIRST_BATCH)
+    with closing(Threads(workers)) as threads:
+        return [outcome for _, _, batch in performed_in_order([series], threads) for outcome in batch]
+
+
+def checked_patterns(patterns: Iterable[Arrangement]) -> list[Arrangement]:
+    """Return the patterns as a list. A single pattern is refused, though it is iterable too."""
+    if isinstance(patterns, Arrangement | str) or not isinstance(patterns, Iterable):
+        raise LifeError("a list of patterns is needed, not {}", quoted(patterns))
+    return [checked_pattern(pattern) for pattern in patterns]
+
+
+def outcomes_of(starts: Sequence[Position], numbers: range, cancelled: CancelFlag) -> list[Outcome]:
+    """Return the outcomes of the starts with those numbers. This is a task for the job runner."""
+    if not numbers and starts and small_games.can_play(starts[0].world):
+        small_games.player_for(starts[0].rule)
+    return [outcome_of(starts[number], cancelled) for number in numbers if not cancelled[0]]
+
+
+def outcome_of(start: Position, cancelled: CancelFlag) -> Outcome:
+    """Play one position with the census's compiled code. If that cannot finish the game, identify the position."""
+    start = without_marks(start)
+    if not start.population:
+        return Outcome("extinct", start.generation, objects={})
+    is_small = small_games.can_play(start.world) and small_games.fits(start.storage)
+    if is_small and (game := small_games.played(start.rule, Snapshot.of(start))):
+        return replace(game.outcome, objects=commonest_first(game.player.objects(game.result)))
+    report = classified(start, Limits(is_cancelled=lambda: bool(cancelled[0])))
+    if report.proved or report.kind == "unknown":
+        return replace(report.outcome, objects=report.objects)
+    counts = growing_census(start, cancelled) if report.products and not start.space.edge else None
+    return Outcome("limit", reason="growth", objects=commonest_first(counts) if counts else None)
