@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from lifeplus.identification import Report, Role, Salvo, Statistics, Synthesis, identify, synthesis
     from lifeplus.pattern import Pattern, Piece
     from lifeplus.search import Census, census
+    from lifeplus.search.collisions import Collision, Collisions, collisions
+    from lifeplus.search.endings import outcomes
+    from lifeplus.search.stamps import stamp
     from lifeplus.search.surveys import Survey, survey
     from lifeplus.simulation import Outcome
     from lifeplus.sources import load, parse
@@ -20,6 +23,8 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Census",
+    "Collision",
+    "Collisions",
     "DiskFullError",
     "FormatError",
     "Game",
@@ -37,11 +42,14 @@ __all__ = [
     "Synthesis",
     "Universe",
     "census",
+    "collisions",
     "identify",
     "load",
+    "outcomes",
     "parse",
     "set_memory_limit",
     "spacetime",
+    "stamp",
     "step",
     "survey",
     "synthesis",
@@ -57,6 +65,9 @@ _HOMES = {
     "pattern": ("Pattern", "Piece"),
     "sources": ("load", "parse"),
     "search": ("Census", "census"),
+    "search.collisions": ("Collision", "Collisions", "collisions"),
+    "search.endings": ("outcomes",),
+    "search.stamps": ("stamp",),
     "search.surveys": ("Survey", "survey"),
     "simulation": ("Outcome",),
     "universe": ("Universe", "spacetime"),

@@ -286,6 +286,7 @@ def search(
     scheduler: options.Scheduler = None,
     keep_going: Annotated[bool, Option("--keep-going", help="Search even a rule that explodes.")] = False,
     csv: Annotated[str | None, Option("--csv", metavar="FILE", help="Save the counts as a table.")] = None,
+    output: options.Stamp = None,
     html: options.Html = None,
     json: options.Json = False,
 ) -> int:
@@ -296,7 +297,7 @@ def search(
 
     choose_folder(rules)
     job = CensusJob(**_job_options(context))
-    return following.run_job(job, summaries.census_json if json else summaries.census_lines)
+    return following.run_job(job, summaries.as_json if json else summaries.census_lines)
 
 
 @app.command(cls=PlainCommand)
@@ -319,6 +320,7 @@ def survey(
     db: options.Db = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    output: options.Stamp = None,
     html: options.Html = None,
     json: Annotated[bool, Option("--json", help="Print a line of JSON for each rule.")] = False,
 ) -> int:
@@ -328,6 +330,28 @@ def survey(
 
     job = SurveyJob(**_job_options(context))
     return following.run_job(job, summaries.survey_json if json else summaries.survey_lines)
+
+
+@app.command(cls=PlainCommand)
+def collide(
+    ship: Annotated[str, Argument(metavar="SHIP", help="A spaceship: a name, a file, an apgcode or RLE.")],
+    target: Annotated[str, Argument(metavar="TARGET", help="A still life, an oscillator or a spaceship.")],
+    rule: options.Rule = None,
+    rules: options.Rules = None,
+    db: options.Db = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    output: options.Stamp = None,
+    html: options.Html = None,
+    json: options.Json = False,
+) -> int:
+    """List every way in which a ship can hit a target, and what each leaves."""
+    from lifeplus.cli import following, summaries
+    from lifeplus.search.collisions import CollisionJob
+
+    fired, hit = map(SourceOptions(rule=rule, rules=rules).unplaced, (ship, target))
+    job = CollisionJob(fired, hit, rule, db=db, workers=workers, scheduler=scheduler, output=output, html=html)
+    return following.run_job(job, summaries.as_json if json else summaries.collision_lines)
 
 
 def _job_options(context: Context) -> dict[str, Any]:

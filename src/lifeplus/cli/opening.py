@@ -11,6 +11,7 @@ from lifeplus.cli import options
 
 if TYPE_CHECKING:
     from lifeplus.lab.workbench import Scene
+    from lifeplus.position import Arrangement
     from lifeplus.sources import Source
     from lifeplus.world import WorldChoice
 
@@ -52,6 +53,12 @@ class SourceOptions:
             found = resolve(text, choice, RandomOptions(self.seed, self.density, self.soup_size))
         pattern = found.pattern if keeps_marks or choice.rule else without_idle_marks(found.pattern)
         return found._replace(pattern=placed_in(pattern, choice, self.clip))
+
+    def unplaced(self, text: str) -> "Arrangement":
+        """Open a source, and leave it in whatever world it states, since another source may decide the rule."""
+        from lifeplus.sources import RandomOptions, resolve
+
+        return resolve(text, self._apply(), RandomOptions()).pattern
 
     def for_lab(self, text: str | None) -> "Callable[[], Scene] | None":
         """Return a function that makes each new tab's scene. With a world but no source, that is an empty board."""

@@ -51,4 +51,7 @@ Workers = Annotated[int | None, Option("--workers", metavar="N", help="Default: 
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster: tcp://host:8786.")
 ]
+Stamp = Annotated[
+    str | None, Option("--output", "-o", metavar="FILE", help="Save the results side by side, as a pattern to post.")
+]
 Html = Annotated[str | None, Option("--html", metavar="FILE", help="Save a report with pictures.")]

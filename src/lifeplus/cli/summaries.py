@@ -1,4 +1,4 @@
-"""The lines that `lifeplus search` and `lifeplus survey` print."""
+"""The lines that `lifeplus search`, `survey` and `collide` print."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -6,16 +6,20 @@ from collections.abc import Callable, Iterator
 from lifeplus.base.errors import Message
 from lifeplus.base.quantities import counted
 from lifeplus.cli.layout import columns, labelled
+from lifeplus.formats import to_text
+from lifeplus.position import Arrangement
+from lifeplus.search.collisions import Collisions
 from lifeplus.search.finds import Find
 from lifeplus.search.results import Census
 from lifeplus.search.surveys.results import Survey, SurveyedRule, described
 from lifeplus.search.tally import ending_in_words
+from lifeplus.world.rules.named import rule_title
 
 _MOST_FINDS, _MOST_LONGEST, _MOST_RULES, _MOST_SHIPS = 100, 3, 40, 60
 
 
-def census_json(census: Census) -> list[str]:
-    return [json.dumps(census.as_json())]
+def as_json(results: Census | Collisions) -> list[str]:
+    return [json.dumps(results.as_json())]
 
 
 def census_lines(census: Census) -> Iterator[str]:
@@ -75,6 +79,27 @@ def survey_lines(survey: Survey) -> Iterator[str]:
         yield from ["", *columns([heads, *rows], right_aligned=1)]
         yield from _more(len(makers) - _MOST_SHIPS, Message("--html and --json"))
         yield from ["", Message("'lifeplus lab SAMPLE' opens a sample.")]
+
+
+def collision_lines(collisions: Collisions) -> Iterator[str]:
+    """List each result once, with the collision that settles soonest."""
+    yield labelled("World", rule_title(collisions.world.rule))
+    yield labelled("Found", collisions.summary)
+    if results := collisions.by_result():
+        rows: list[tuple[str, ...]] = [(Message("Ways"), Message("Time"), Message("Result"), Message("Quickest"))]
+        for indexes in results[:_MOST_FINDS]:
+            one = collisions[indexes[0]]
+            time = "" if one.outcome.since is None else Message("{:,}", one.outcome.since - one.contact)
+            rows.append((Message("{:,}", len(indexes)), time, one.description, _bare_rle(one.pattern)))
+        yield from ["", *columns(rows, right_aligned=2)]
+        yield from _more(len(results) - _MOST_FINDS, Message("--html and --json"))
+        yield from ["", Message("Time is the generations from the first contact until the result stands.")]
+
+
+def _bare_rle(pattern: Arrangement) -> str:
+    """Return the cells' RLE on one line, without a header."""
+    lines = to_text(Arrangement(pattern.storage)).splitlines()
+    return "".join(line for line in lines if not line.startswith("#") and "=" not in line)
 
 
 def _more(hidden: int, reports: str) -> list[str]:

@@ -38,11 +38,12 @@ class FileKind(Enum):
     STYLE = "a gallery's style sheet"
     CENSUS = "a lifeplus census"
     SURVEY = "a lifeplus survey"
+    COLLISIONS = "a lifeplus list of collisions"
     DATABASE = "a database"
     OTHER = "something else"
 
 
-APPLICATIONS = {FileKind.CENSUS: b"Lif+", FileKind.SURVEY: b"LifS"}
+APPLICATIONS = {FileKind.CENSUS: b"Lif+", FileKind.SURVEY: b"LifS", FileKind.COLLISIONS: b"LifC"}
 """The marks in the headers of our databases."""
 
 _HEAD_BYTES = 1 << 20

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lifeplus.analysis.collisions import Reaction, lane_of, without_ships
+from lifeplus.analysis.collisions import Lane, Reaction, lane_of, without_ships
 from lifeplus.base.box import Point
 from lifeplus.objects import PlacedObject, bounded_object
 from lifeplus.pattern import Pattern
@@ -24,7 +24,7 @@ class Role:
     """`eater`, `reflector` or `conduit`. The pattern ends up exactly as it would have been without the signal."""
     direction: Point
     """The ship's shift in one period, or one step the way that the Herschel faces. It is zero for any other signal."""
-    lane: int
+    lane: Lane
     """y * dx - x * dy for the ship's first cell in `collision`, where (dx, dy) is the direction in lowest terms."""
     phase: int
     """How many generations on the pattern is, in `collision`."""

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 
 from lifeplus.base.errors import LifeError
-from lifeplus.formats.files import PathLike, are_different_files, check_writable, replacing
+from lifeplus.formats.files import PathLike, are_different_files, check_writable, replacing, save
 from lifeplus.formats.kinds import FileKind
 from lifeplus.jobs.cluster import Cluster
 from lifeplus.jobs.database import Database, Schema
 from lifeplus.jobs.series import Series, performed_in_order
 from lifeplus.jobs.workers import Threads, Workers
+from lifeplus.position import Arrangement
 
 Results = TypeVar("Results")
 _Options = ParamSpec("_Options")
@@ -32,8 +33,8 @@ class ReportFile(NamedTuple):
     path: PathLike | None
     """It is None if the user did not ask for this report."""
     kind: FileKind
-    text_of: Callable[[Any], str]
-    """Makes the file's text from the job's results."""
+    content_of: Callable[[Any], str | Arrangement]
+    """Makes the file's text from the job's results, or a pattern to save in the format that the path names."""
 
 
 @dataclass(kw_only=True)
@@ -124,10 +125,14 @@ class Job(ABC, Generic[Results]):
 
     def write_reports(self, results: Results) -> None:
         """Write the files that the options name. The job may be closed by then."""
-        for path, kind, text_of in self._report_files():
-            if path is not None:
+        for path, kind, content_of in self._report_files():
+            if path is None:
+                continue
+            if isinstance(content := content_of(results), Arrangement):
+                save(content, path)
+            else:
                 with replacing(path, kind) as stream:
-                    stream.write(text_of(results).encode())
+                    stream.write(content.encode())
 
     def complete(self) -> Results:
         """Work to the end, close the job, and write its reports."""

@@ -1,5 +1,6 @@
 """What the results of every job have in common: tables that cannot be changed, and an HTML report."""
 
+from collections.abc import Sequence
 from typing import NoReturn, TypeVar
 
 _Value = TypeVar("_Value")
@@ -20,7 +21,7 @@ class FrozenDict(dict[str, _Value]):
         return type(self), (dict(self),)
 
 
-def html_report(title: str, summary: list[str], template: str = "reports/job.html", **values: object) -> str:
+def html_report(title: str, summary: Sequence[str], template: str = "reports/job.html", **values: object) -> str:
     """Return a page that loads no other file, and whose patterns play on a click.
 
     The template is `web/templates/reports/job.html`, or one that extends it and is given the `values`.

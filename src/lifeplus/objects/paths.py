@@ -29,9 +29,9 @@ class Paths(NamedTuple):
     reach: int
 
     @classmethod
-    def of_each_object(cls, places: Mapping[PeriodicObject, Points]) -> list["Paths"]:
-        """Return, for each object, the paths of its copies at all its places."""
-        units = math.lcm(*(periodic.period for periodic in places if any(periodic.shift)))
+    def of_each_object(cls, places: Mapping[PeriodicObject, Points], units: int = 1) -> list["Paths"]:
+        """Return, for each object, the paths of its copies at all its places. A cell is a multiple of `units`."""
+        units = math.lcm(units, *(periodic.period for periodic in places if any(periodic.shift)))
         envelopes = {periodic: _envelope(periodic, units) for periodic in places}
         farthest = max(int(np.abs(own).max()) for own in places.values()) * units
         farthest += max(int(np.abs(corners).max()) for corners in envelopes.values())

@@ -8,7 +8,7 @@ from typing import Any
 
 from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import counted
-from lifeplus.formats.files import PathLike
+from lifeplus.formats.files import PathLike, check_destination
 from lifeplus.formats.kinds import FileKind
 from lifeplus.jobs.job import Progress, ReportFile, with_options_of
 from lifeplus.jobs.series import Series
@@ -45,6 +45,10 @@ class CensusJob(SoupJob[Census]):
             raise LifeError(
                 "objects are not told apart under {}, so search it on a board, such as --size 64x64", world.rule
             )
+        if self.output is not None:
+            if world.space.edge:
+                raise LifeError("a census on a board counts endings, so it has no objects to save")
+            check_destination(self.output, world.rule.dimensions)
         self._read_soup_options(self.soups, world, default_seed=os.urandom(4).hex())
 
     def _rule_sources(self) -> RuleSources:
@@ -119,7 +123,8 @@ class CensusJob(SoupJob[Census]):
         return not results.soups
 
     def _report_files(self) -> list[ReportFile]:
-        return [ReportFile(self.csv, FileKind.TABLE, Census.as_csv), *super()._report_files()]
+        table = ReportFile(self.csv, FileKind.TABLE, Census.as_csv)
+        return [table, ReportFile(self.output, FileKind.PATTERN, Census.as_stamp), *super()._report_files()]
 
 
 @with_options_of(CensusJob)

@@ -9,7 +9,8 @@ from lifeplus.base.errors import listed
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.jobs.reports import FrozenDict, html_report
-from lifeplus.search.finds import Find, finds_of, soups_played
+from lifeplus.pattern import Pattern
+from lifeplus.search.finds import Find, finds_of, soups_played, stamp_of
 from lifeplus.search.tally import Tally
 from lifeplus.search.upgrade import caveats
 from lifeplus.world import World
@@ -95,6 +96,10 @@ class Census:
         """Return what `--html` writes."""
         values = {"census": self, "spec": self._spec, "longest": self._tally.longest}
         return html_report(f"Census of {self.title}", self.played, "reports/census.html", **values)
+
+    def as_stamp(self) -> Pattern:
+        """Return what `-o` writes: a stamp collection of the objects."""
+        return stamp_of(self.object_finds(), self.world, f"Census of {self.title}: {self.played[0]}")
 
     def __repr__(self) -> str:
         kinds = f"{counted(len(self.objects or self.endings), 'kind')} of {'object' if self.objects else 'ending'}"

@@ -9,6 +9,7 @@ from lifeplus.base.defaults import MOST_SOUPS
 from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.formats.files import PathLike
 from lifeplus.jobs.job import Job, Results
 from lifeplus.world import World
 from lifeplus.world.space import parse_size
@@ -25,6 +26,7 @@ class SoupJob(Job[Results]):
     soup_size: str | int | Sequence[int] | None = None
     density: float | None = None
     keep_going: bool = False
+    output: PathLike | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -103,7 +103,7 @@ def played(rule: Rule, start: Snapshot) -> SmallGame | None:
     soup = player.packed(BitPlanes.window(start.cells, box).to_array()[np.newaxis], start.cells.planes)
     (result,) = player.play(soup, np.zeros(1, np.int64), np.zeros(1, np.uint8))
     outcome = _outcome(player, result, start.generation) if result["lifespan"] >= 0 else None
-    return outcome and SmallGame(outcome, player, result, box.min)
+    return SmallGame(outcome, player, result, box.min) if outcome else None
 
 
 def _outcome(player: "SoupPlayer", result: np.void, first_generation: int) -> Outcome | None:

@@ -65,7 +65,7 @@ def encounters(target: PeriodicObject, ship: PeriodicObject) -> Iterator[Encount
             divmod(target_phase + generation, target.period),
         )
         moved = np.multiply(periods, target.shift) - np.multiply(own_periods, turned.shift)
-        return _interacting_offsets(world, sights(target, phase), sights(turned, own)) + moved
+        return np.asarray(_interacting_offsets(world, sights(target, phase), sights(turned, own)) + moved)
 
     phases = range(0, math.gcd(target.period, ship.period), ship.rule.background_period)
     for turned, phase in product(orientations(ship), phases):
@@ -109,7 +109,7 @@ def _interacting_offsets(world: World, target: _Sights, ship: _Sights) -> Points
     interacts = local_rule(world)[1](anywhere, both).reshape(apart.shape) != apart
     interacts |= np.logical_and.outer(target.next_states, ship.next_states)
     of_target, of_ship = interacts[np.ix_(target.kinds, ship.kinds)].nonzero()
-    return target.places[of_target] - ship.places[of_ship]
+    return np.asarray(target.places[of_target] - ship.places[of_ship])
 
 
 def _earliest(places: Points, contacts: NDArray[np.int64], closing: Points) -> tuple[Points, NDArray[np.int64]]:

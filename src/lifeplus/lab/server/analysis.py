@@ -10,7 +10,7 @@ from lifeplus.base.russian import in_russian
 from lifeplus.identification import Report, Role, Statistics, Synthesis, classified
 from lifeplus.identification.report import with_ship
 from lifeplus.lab.server.frames import Window
-from lifeplus.lab.server.status import Json, box_json, decimals
+from lifeplus.lab.server.status import Json, box_json
 from lifeplus.lab.workbench import labelling
 from lifeplus.objects import PlacedObject
 from lifeplus.position import Arrangement, Position
@@ -93,7 +93,7 @@ def _in_both_languages(synthesis: Synthesis) -> Json:
 
 
 def _role_json(role: Role) -> Json:
-    return vars(role) | {"collision": None, "lane": decimals([role.lane])[0]}
+    return vars(role) | {"collision": None, "lane": str(role.lane)}
 
 
 def _ash(start: Position, report: Report, cancelled: threading.Event) -> Json | None:

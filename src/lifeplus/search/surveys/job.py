@@ -8,7 +8,9 @@ from typing import Any
 from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.base.quantities import whole_number
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
-from lifeplus.jobs.job import Progress, with_options_of
+from lifeplus.formats.files import as_path
+from lifeplus.formats.kinds import FileKind
+from lifeplus.jobs.job import Progress, ReportFile, with_options_of
 from lifeplus.jobs.series import Series
 from lifeplus.search.playing import play_soups
 from lifeplus.search.soup_job import SoupJob
@@ -37,6 +39,8 @@ class SurveyJob(SoupJob[Survey]):
 
     def _read_options(self) -> None:
         self._range = RuleRange(self.least, self.greatest)
+        if self.output is not None and as_path(self.output).suffix.lower() not in (".rle", ".rle3"):
+            raise LifeError("a survey saves a pattern for each of several rules, so give a .rle or .rle3 file")
         self._rule_count = self._range.how_many(self.sample)
         self._read_soup_options(self.soups, WorldChoice(self._range.least).resolved(), default_seed="survey")
         patience = None if self.patience is None else whole_number(self.patience, Message("the patience"), least=1)
@@ -94,6 +98,9 @@ class SurveyJob(SoupJob[Survey]):
 
     def is_empty(self, results: Survey) -> bool:
         return not results.rules
+
+    def _report_files(self) -> list[ReportFile]:
+        return [ReportFile(self.output, FileKind.PATTERN, Survey.as_rle), *super()._report_files()]
 
 
 @with_options_of(SurveyJob)

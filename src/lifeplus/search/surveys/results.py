@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from lifeplus.base.errors import Message, listed
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
+from lifeplus.formats import to_text
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification import identify
 from lifeplus.jobs.reports import FrozenDict, html_report
-from lifeplus.search.finds import Find, soups_played
+from lifeplus.pattern import Pattern
+from lifeplus.search.finds import Find, soups_played, stamp_of
 from lifeplus.search.surveys.verdicts import DYING, EXPLOSIVE, STABLE, character_of
 from lifeplus.search.tally import UNSETTLED, Tally
 from lifeplus.world import Rule
@@ -96,6 +98,22 @@ class Survey:
         title, summary = f"Survey from {self.least} to {self.greatest}", [self.characters, self.played]
         values = {"rules": self.richest_first(), "most_pictures": _MOST_PICTURES}
         return html_report(title, summary, "reports/survey.html", rule_title=rule_title, described=described, **values)
+
+    def as_stamps(self) -> list[Pattern]:
+        """Return a stamp collection for each of a few rules, which together hold every ship once.
+
+        A pattern has only one rule. So each collection takes the rule with the most ships that are not yet shown.
+        """
+        rules, stamps, shown = self.richest_first(), [], set[str]()
+        while rules and (one := max(rules, key=lambda one: len(one.counts.keys() - shown))).counts.keys() - shown:
+            finds = [one.find(code) for code in one.counts if code not in shown]
+            stamps.append(stamp_of(finds, finds[0].spec.world, f"Ships of {rule_title(one.rule)}"))
+            shown.update(one.counts)
+        return stamps
+
+    def as_rle(self) -> str:
+        """Return what `-o` writes: the stamp collections, with a blank line after each."""
+        return "".join(f"{to_text(stamp)}\n" for stamp in self.as_stamps())
 
     def __repr__(self) -> str:
         return f"<Survey from {self.least} to {self.greatest}, of {self.characters}>"
