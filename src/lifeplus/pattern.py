@@ -68,10 +68,10 @@ class Pattern(Arrangement):
         colours: int | None = None,
     ) -> "Pattern":
         """The pattern that many generations later. The other arguments change its world, as for `Universe`."""
-        from lifeplus.simulation import advanced
+        from lifeplus.simulation.simulation import position_after
 
         start = placed_in(self, WorldChoice.from_keywords(rule, size, edge, colours))
-        return Pattern.of(advanced(start, generations))
+        return Pattern.of(position_after(start, generations))
 
     def rewound(self, generations: int = 1) -> "Pattern":
         """The pattern that many generations earlier. It must consist of ships and other objects that have not met."""

@@ -155,7 +155,7 @@ def test_a_proved_ending_is_kept_when_the_budget_ends_in_the_census(monkeypatch)
 
 def test_the_work_is_the_same_on_any_number_of_cores(monkeypatch):
     def work_on(cores):
-        monkeypatch.setattr("lifeplus.simulation.simulation.available_threads", lambda: cores)
+        monkeypatch.setattr("lifeplus.engines.jit.threads.available_threads", lambda: cores)
         with clock.using(counting := budget.Budget(Limits())):
             lp.Universe(lp.Pattern.random((1800, 1800), seed=1)).step(300)
         return counting.now()

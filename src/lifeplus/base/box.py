@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from functools import reduce
+from itertools import repeat, starmap
+from operator import add, sub
 from typing import NamedTuple
 
 from lifeplus.base.errors import LifeError, Message
@@ -12,15 +14,16 @@ Point = tuple[int, ...]
 
 AXES = "xyz"
 MAX_COORDINATE = 10**18  # leaves int64 room for the difference of any two coordinates, and for any run's travel
+_ONES = repeat(1)
 TOO_FAR = Message("cells must lie within 10^18 of the origin")
 
 
 def added(a: Sequence[int], b: Sequence[int]) -> Point:
-    return tuple(p + q for p, q in zip(a, b, strict=True))
+    return tuple(starmap(add, zip(a, b, strict=True)))
 
 
 def subtracted(a: Sequence[int], b: Sequence[int]) -> Point:
-    return tuple(p - q for p, q in zip(a, b, strict=True))
+    return tuple(starmap(sub, zip(a, b, strict=True)))
 
 
 def format_size(size: Sequence[int | None]) -> str:
@@ -35,7 +38,7 @@ class Box(NamedTuple):
 
     @classmethod
     def at(cls, corner: Sequence[int], size: Sequence[int]) -> "Box":
-        return cls(tuple(corner), tuple(start + side - 1 for start, side in zip(corner, size, strict=True)))
+        return cls(tuple(corner), tuple(map(sub, added(corner, size), _ONES)))
 
     @classmethod
     def centred(cls, size: Sequence[int]) -> "Box":
@@ -43,7 +46,7 @@ class Box(NamedTuple):
 
     @property
     def size(self) -> Point:
-        return tuple(high - low + 1 for low, high in zip(self.min, self.max, strict=True))
+        return tuple(map(add, map(sub, self.max, self.min), _ONES))
 
     @property
     def volume(self) -> int:
@@ -79,5 +82,5 @@ class Box(NamedTuple):
 
 def hull(*boxes: Box | None) -> Box | None:
     """Return the smallest box that holds all the given boxes, or None if there are none."""
-    given = [box for box in boxes if box]
+    given = [*filter(None, boxes)]
     return reduce(Box.hull, given) if given else None

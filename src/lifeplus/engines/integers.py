@@ -41,7 +41,7 @@ class Integers(Engine):
         box = _box_for(self.world, cells)
         memory.require(_bytes(self.world, box), Message("stepping all of a {} board", format_size(box.size)))
         clock.spend(work.ENGINES.integers_start)
-        layout = _layout_for(self.world.space, box.size)
+        layout = layout_for(self.world.space, box.size)
         planes = IntegerPlanes.of(cells, Box.at(box.grown(1).min, layout.sides), self.world.rule.planes)
         self._step, self._pace = box_function(circuit_of(self.world)), _pace(self.world, box)
         self._cells, self._layout = planes, layout
@@ -79,7 +79,7 @@ def _pace(world: World, box: Box, prices: work.EnginePrices = work.ENGINES) -> f
     return (circuit_of(world).gates + 10) * (prices.integers_gate + box.volume * prices.integers_gate_and_cell)
 
 
-class _BitLayout(NamedTuple):
+class BitLayout(NamedTuple):
     """The box has a layer of ghost cells beyond each side, and its rows are padded to whole bytes.
 
     `sides` is the padded size, and `strides[axis]` is the distance between neighbours' bits. `everywhere` is the mask
@@ -103,7 +103,7 @@ def _padded(size: Point) -> Point:
 
 
 @lru_cache(maxsize=256)
-def _layout_for(space: Space, size: Point) -> _BitLayout:
+def layout_for(space: Space, size: Point) -> BitLayout:
     sides = _padded(size)
     strides, volume = tuple(math.prod(sides[:axis]) for axis in range(len(sides))), math.prod(sides)
 
@@ -126,4 +126,4 @@ def _layout_for(space: Space, size: Point) -> _BitLayout:
     }
     wrapping = filter(space.wraps, space.limits)
     wraps = [(layers(axis, 1), layers(axis, size[axis]), size[axis] * strides[axis]) for axis in wrapping]
-    return _BitLayout(sides, strides, everywhere, inside, rim, walls, wraps)
+    return BitLayout(sides, strides, everywhere, inside, rim, walls, wraps)

@@ -66,7 +66,7 @@ def stepped(world: World, cells: Cells) -> CellList:
     offsets, next_states = _method_for(world)
     readings = cells.population * len(offsets)
     memory.require(readings * _BYTES_PER_READING, Message("stepping a list of {:,} cells", cells.population))
-    clock.spend(work.ENGINES.sparse_step + readings * work.ENGINES.sparse_reading)
+    clock.spend(work_to_step(world, cells.population))
     points, given = with_halo(space, cells.listed()) if space.joined_edges else cells.listed()
     reached = (points - offsets[:, np.newaxis]).reshape(-1, points.shape[1])
     if space.is_plain_torus:
@@ -78,6 +78,10 @@ def stepped(world: World, cells: Cells) -> CellList:
         states[~space.holds(candidates)] = 0
     live = states.nonzero()[0]
     return CellList(candidates[live], states[live])
+
+
+def work_to_step(world: World, population: int) -> float:
+    return work.ENGINES.sparse_step + population * len(_method_for(world)[0]) * work.ENGINES.sparse_reading
 
 
 @lru_cache(maxsize=16)

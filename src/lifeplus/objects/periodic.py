@@ -1,7 +1,7 @@
 """What an object does when left alone, and its canonical code."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from lifeplus.base import clock
 from lifeplus.base.box import Point
-from lifeplus.engines.sparse import stepped
+from lifeplus.engines.small_patterns import each_generation
 from lifeplus.objects import limits
-from lifeplus.objects.recurrence import recurrences
 from lifeplus.position import counterparts, is_between_flashes
-from lifeplus.position.wechsler import STRIP, values_for, wechsler
-from lifeplus.storage import CellList, Cells, Listing, Points
-from lifeplus.world import Rule, Space, World
+from lifeplus.position.wechsler import STRIP, spellings, values_for
+from lifeplus.storage import CellList, Listing, Points
+from lifeplus.world import Rule
 
 _POINTS_AT_ONCE = 1 << 20
+_CELLS_SPELLED_AT_ONCE = 1 << 17
 _LARGEST_CODED = 1 << 22  # cells in an object's box
 
 
@@ -76,9 +76,8 @@ class PeriodicObject:
         letter = {"spaceship": "q", "still-life": "s", "oscillator": "p"}[self.kind]
         number = len(self.phases[0].points) if letter == "s" else self.period
         phases = [phase for phase in self.phases if is_between_flashes(phase.states, self.rule)]
-        if max(np.prod(np.ptp(points, axis=0) + 1.0) for points, _ in phases) > _LARGEST_CODED:
-            return f"ov_{letter}{number}"
-        return f"{'3' * (len(self.shift) == 3)}x{letter}{number}_{_least_code(self.rule, phases)}"
+        body = _least_code(self.rule, phases)
+        return f"{'3' * (len(self.shift) == 3)}x{letter}{number}_{body}" if body else f"ov_{letter}{number}"
 
 
 def periodic_object(rule: Rule, cells: Listing, most_period: int = limits.MOST_PERIOD) -> PeriodicObject | None:
@@ -94,25 +93,17 @@ def bounded_object(rule: Rule, cells: Listing, most_period: int) -> PeriodicObje
 
 def _watched(rule: Rule, cells: Listing, most_period: int, most_cells: float, room: float) -> PeriodicObject | None:
     """`most_cells` limits each phase, and `room` limits all the phases together."""
-    world, start = World(rule, Space.unbounded(rule.dimensions)), CellList(cells.points - cells.points[0], cells.states)
-    phases = [start.listed()]
-
-    def later(now: CellList, room: float) -> Iterator[tuple[int, CellList]]:
-        """Step until the cells die, pass a limit, or enter a cycle that the start is not in."""
-        seen = set()
-        while len(phases) <= most_period and 0 < (now := stepped(world, now)).population <= min(most_cells, room):
-            yield len(phases), now
-            if (shape := shape_key(now.listed())) in seen:
-                return
-            seen.add(shape)
-            phases.append(now.listed())
-            room -= now.population
-
-    def shifts(_: int, now: Cells) -> list[Point]:
-        return [tuple(now.listed().points[0].tolist())]
-
-    back = next(recurrences(start, later(start, room - start.population), shifts), None)
-    return PeriodicObject(rule, tuple(phases), back.shift) if back else None
+    start = CellList(cells.points - cells.points[0], cells.states)
+    phases, generations = [start.listed()], each_generation(rule, start)
+    ages, room = {shape_key(phases[0]): 0}, room - start.population
+    while len(phases) <= most_period and 0 < (now := next(generations)).population <= min(most_cells, room):
+        phase = now.listed()
+        age = ages.setdefault(shape_key(phase), len(phases))
+        if age < len(phases):  # the cells are back, or have entered a cycle that the start is not in
+            return None if age else PeriodicObject(rule, tuple(phases), tuple(phase.points[0].tolist()))
+        phases.append(phase)
+        room -= len(phase.points)
+    return None
 
 
 def shape_key(cells: Listing) -> bytes:
@@ -125,27 +116,38 @@ def symmetries(rule: Rule) -> NDArray[np.int64]:
     return np.array(rule.symmetries, np.int64)
 
 
-def _least_code(rule: Rule, phases: Sequence[Listing]) -> str:
-    """Return the shortest spelling of any form, and among those the first in order.
+def _least_code(rule: Rule, phases: Sequence[Listing]) -> str | None:
+    """Return the shortest spelling of any form, and among those the first in order, or None if a phase is too large.
 
-    A form is one phase in one orientation. It is spelled only if a lower bound on its length says that it could win.
+    A form is one phase in one orientation. A small object's forms are all spelled at once. Otherwise a form is spelled
+    only if a lower bound on its length says that it could win.
     """
     matrices, sizes = symmetries(rule), [len(points) for points, _ in phases]
-    every, starts = np.concatenate([points for points, _ in phases]), np.cumsum([0, *sizes[:-1]])
-    at_once = max(1, _POINTS_AT_ONCE // len(every))
+    every = np.concatenate([points for points, _ in phases])
+    side = int(np.maximum.reduce(every, None) - np.minimum.reduce(every, None)) + 1
+    if len(matrices) * len(phases) * side**rule.dimensions <= _CELLS_SPELLED_AT_ONCE:
+        return _least_spelling(rule, matrices, every, phases)[1].decode()
+    if max(np.prod(np.ptp(points, axis=0) + 1.0) for points, _ in phases) > _LARGEST_CODED:
+        return None
+    starts, at_once = np.cumsum([0, *sizes[:-1]]), max(1, _POINTS_AT_ONCE // len(every))
     floors = np.concatenate(
         [_least_lengths(every @ matrices[k : k + at_once], starts, sizes) for k in range(0, len(matrices), at_once)]
     )
-    best = math.inf, ""
+    best = math.inf, b""
     for form in np.argsort(floors, kind="stable").tolist():
         if floors[form] > best[0]:
             break
         matrix, phase = divmod(form, len(phases))
-        values = values_for(phases[phase].states, rule) if rule.states > 2 else np.ones(sizes[phase], np.uint16)
-        image = phases[phase].points @ matrices[matrix]
-        code = _spelled(image - image.min(axis=0), values)
-        best = min(best, (len(code), code))
-    return best[1]
+        best = min(best, _least_spelling(rule, matrices[matrix : matrix + 1], phases[phase].points, [phases[phase]]))
+    return best[1].decode()
+
+
+def _least_spelling(rule: Rule, matrices: Points, points: Points, phases: Sequence[Listing]) -> tuple[int, bytes]:
+    """Spell every phase under every matrix, and return the best with its length. `points` has all the phases' cells."""
+    clock.check()
+    values = values_for(np.concatenate([states for _, states in phases]), rule) if rule.states > 2 else None
+    codes = spellings(matrices.swapaxes(1, 2) @ points.T, [len(states) for _, states in phases], values)
+    return min(zip(map(len, codes), codes, strict=True))
 
 
 def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDArray[np.intp]:
@@ -164,10 +166,3 @@ def _least_lengths(images: Points, starts: Points, sizes: Sequence[int]) -> NDAr
     farthest = np.maximum.reduceat(images, starts, axis=1).reshape(-1, images.shape[-1])
     separators = farthest[:, 1] // STRIP + farthest[:, 2:].sum(axis=1)
     return np.asarray(np.bincount(keys // (per_form * widest), symbols) + separators, np.intp)
-
-
-def _spelled(points: Points, values: NDArray[np.uint16]) -> str:
-    clock.check()
-    array = np.zeros(tuple(points.max(axis=0)[::-1] + 1), np.uint16)
-    array[tuple(points.T[::-1])] = values
-    return "_".join(wechsler((array >> plane & 1).astype(np.uint8)) for plane in range(int(values.max()).bit_length()))

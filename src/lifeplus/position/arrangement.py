@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cache
 from numbers import Real
 from typing import Any, Self, TypeVar
 
@@ -21,6 +22,8 @@ from lifeplus.storage.soup import soup
 from lifeplus.world import CUBES, SQUARES, Grid, World
 from lifeplus.world.rules.rule import Rule, check_colours
 from lifeplus.world.space import Space, parse_size
+
+_SHIFT, _TURNS = Message("a shift"), Message("the number of turns")
 
 
 class Placement(Enum):
@@ -56,7 +59,9 @@ class Arrangement:
     @classmethod
     def of(cls, other: "Arrangement", **changes: Any) -> Self:
         """Return a copy of `other` that is an instance of this class. `changes` gives new values to any fields."""
-        return cls(**vars(other) | changes)
+        copy = object.__new__(cls)  # a frozen dataclass's own `__init__` is slow, and checks nothing
+        object.__setattr__(copy, "__dict__", vars(other) | changes)
+        return copy
 
     @classmethod
     def from_array(cls, array: ArrayLike, origin: Sequence[int] | None = None) -> Self:
@@ -153,15 +158,15 @@ class Arrangement:
 
     def shifted(self, *offset: int | Sequence[int]) -> Self:
         """Return the pattern moved by `dx, dy`, by `dx, dy, dz`, or by one offset. The result is placed."""
-        by = as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, Message("a shift"))
+        by = as_point(offset[0] if len(offset) == 1 else offset, self.dimensions, _SHIFT)
         cells = algebra.shifted(self.storage, by)
-        return replace(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
+        return self.of(self, storage=cells, frame=self.frame and self.frame.shifted(by), placement=Placement.FIXED)
 
     def normalized(self) -> Self:
         """Return the pattern unplaced and on no board, with a tight frame whose corner is the origin."""
         moved = self.shifted([-at for at in self.bounds.min]) if self.bounds else self
         world = self.world and self.world.without_edges
-        return replace(moved, frame=moved.bounds, placement=Placement.CENTRED, world=world)
+        return self.of(moved, frame=moved.bounds, placement=Placement.CENTRED, world=world)
 
     def rotated(self, turns: int = 1, axis: str = "z", *, about: Sequence[float] | None = None) -> Self:
         """Turn by quarters, clockwise as drawn. The point `about` stays in place, or else the frame's corner does."""
@@ -169,8 +174,8 @@ class Arrangement:
         if self.dimensions == 2 and pivot != 2:
             raise LifeError("a 2D pattern turns about the z axis only")
         across, down = (pivot + 1) % 3, (pivot + 2) % 3
-        swapped = [{across: down, down: across}.get(k, k) for k in range(self.dimensions)]
-        turns = whole_number(turns, Message("the number of turns"), least=None) % 4
+        swapped = [k if k == pivot else across + down - k for k in range(self.dimensions)]
+        turns = whole_number(turns, _TURNS, least=None) % 4
         mirrored = [[], [down], [across, down], [across]][turns]
         return self._rearranged(swapped if turns % 2 else range(self.dimensions), mirrored, about)
 
@@ -185,8 +190,9 @@ class Arrangement:
         box = hull(self.frame, self.bounds)
         if box is None:
             return self
-        frame = Box.at(box.min, [box.size[axis] for axis in axes])
-        image = replace(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
+        size = box.size
+        frame = Box.at(box.min, [size[axis] for axis in axes])
+        image = self.of(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
         if about is None:
             return image
         pivot = _as_pivot(about, self.dimensions)
@@ -202,7 +208,7 @@ class Arrangement:
         """Return the cells within `box` = (first cell, last cell), unmoved. The box becomes the frame."""
         frame = self._as_box(box)
         placement = Placement.FIXED if self.placement is Placement.CHESS else self.placement
-        return replace(self, storage=algebra.cropped(self.storage, frame), frame=frame, placement=placement)
+        return self.of(self, storage=algebra.cropped(self.storage, frame), frame=frame, placement=placement)
 
     def _as_box(self, box: Sequence[Sequence[int]]) -> Box:
         if len(corners := few_items(box)) != 2:
@@ -221,7 +227,7 @@ class Arrangement:
         cells = algebra.combined(self.storage, theirs, only_a=only_a, both=both, only_b=only_b)
         grows = self.placement is Placement.CENTRED and self.frame  # so that the whole result is centred
         frame = hull(self.frame, cells.bounds) if grows else self.frame
-        return replace(self, storage=cells, frame=frame, world=self._world_with(other) if only_b else self.world)
+        return self.of(self, storage=cells, frame=frame, world=self._world_with(other) if only_b else self.world)
 
     def _world_with(self, other: "Arrangement") -> World | None:
         """Return the world that this pattern has once it holds cells of the other.
@@ -299,7 +305,13 @@ def as_point(values: object, dimensions: int, name: str) -> Point:
     numbers = few_items(values)
     if len(numbers) != dimensions:
         raise LifeError("{} needs {} coordinates, not {}", name, dimensions, quoted(values))
-    return tuple(whole_number(number, Message("each coordinate of {}", name), least=None) for number in numbers)
+    each = _each_coordinate_of(name)
+    return tuple([whole_number(number, each, least=None) for number in numbers])
+
+
+@cache
+def _each_coordinate_of(name: str) -> Message:
+    return Message("each coordinate of {}", name)
 
 
 def _as_pivot(values: object, dimensions: int) -> list[Fraction]:

@@ -11,7 +11,9 @@ from lifeplus.base.errors import LifeError, Message, MisfitError, RuleError, exc
 from lifeplus.position.arrangement import Arrangement, Placement, Position, SomeArrangement
 from lifeplus.position.conversion import converted, homeless_states
 from lifeplus.storage import CellList, Cells, algebra, inside
-from lifeplus.world import Rule, Space, World, WorldChoice, squares
+from lifeplus.world import NO_CHOICE, Rule, Space, World, WorldChoice, squares
+
+_LIFE_ON_THE_PLANE = NO_CHOICE.resolved()
 
 
 def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> Position:
@@ -19,6 +21,8 @@ def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> 
 
     Cells that are off the board are refused, or dropped if `clip` is set.
     """
+    if choice is NO_CHOICE and (world := _open_world_of(pattern)):
+        return Position.of(pattern, world=world, placement=Placement.FIXED)
     whole = choice.over(WorldChoice.of(pattern.world))
     if pattern.dimensions == 3 and (whole.rule is None or whole.rule.dimensions == 2):
         pattern = _only_sheet(pattern, whole.rule)
@@ -30,6 +34,13 @@ def placed_in(pattern: Arrangement, choice: WorldChoice, clip: bool = False) -> 
         pattern = replace(pattern, storage=algebra.one_state(pattern.storage))
     _check_states(pattern, world.rule)
     return replace(_fitted(moved_into(pattern, world), world.space, clip), placement=Placement.FIXED)
+
+
+def _open_world_of(pattern: Arrangement) -> World | None:
+    """Return the pattern's own world if that has no edges, and the pattern needs no change or check to be in it."""
+    world = pattern.world or _LIFE_ON_THE_PLANE
+    is_plain = pattern.storage.planes == 1 and pattern.states_under is None
+    return world if is_plain and not world.space.edge and pattern.dimensions == world.space.dimensions else None
 
 
 def _check_takes_colours(rule: Rule, colours: int) -> None:

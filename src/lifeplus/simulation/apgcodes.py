@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from lifeplus.base.budget import counting
 from lifeplus.base.errors import FormatError
+from lifeplus.engines.small_patterns import is_small
 from lifeplus.objects import (
     Ash,
     PeriodicObject,
@@ -12,16 +13,18 @@ from lifeplus.objects import (
     can_be_listed,
     can_be_split,
     in_unbounded_space,
+    periodic_object,
     split_fully,
 )
 from lifeplus.objects.seams import on_board
-from lifeplus.position import Arrangement, Position, engine_cells, without_trails
-from lifeplus.simulation.simulation import Simulation
+from lifeplus.position import Arrangement, Position, engine_cells, placed_in, without_trails
+from lifeplus.simulation.simulation import Simulation, check_playable
 from lifeplus.storage import Listing, algebra
-from lifeplus.world import Rule, World
+from lifeplus.world import NO_CHOICE, Rule, World
 
 MOST_WORK = 5_000_000  # cells times the period, for working out an object's phases
 _WORK_TO_RECUR = 5  # units of work, within which a pattern must come back to get an apgcode
+_SHORT_PERIOD = 64
 _SAMPLES = 16  # generations of a cycle, at which its objects are checked
 
 
@@ -71,8 +74,20 @@ def objects_last(pattern: Position, objects: Sequence[PlacedObject], period: int
 
 def apgcode_of(pattern: Arrangement) -> str:
     """Return the code of the pattern's live cells. On a board, they must do there what they do in unbounded space."""
-    given = Simulation(pattern).position
+    given = placed_in(pattern, NO_CHOICE)
     game = without_trails(given)
+    periodic = _small_object(game) or _any_object(game)
+    return periodic.in_rule(given.rule).apgcode
+
+
+def _small_object(game: Position) -> PeriodicObject | None:
+    """Most objects are small and come back soon. Watching for that costs far less than starting a simulation."""
+    cells = engine_cells(game)
+    return periodic_object(game.rule, cells.listed(), _SHORT_PERIOD) if is_small(game.world, cells) else None
+
+
+def _any_object(game: Position) -> PeriodicObject:
+    check_playable(game.world)
     if game.population > MOST_WORK:
         raise FormatError("an apgcode is worked out for at most {:,} cells", MOST_WORK)
     start = in_unbounded_space(game)
@@ -88,4 +103,4 @@ def apgcode_of(pattern: Arrangement) -> str:
         raise FormatError(
             "only still lifes, oscillators and spaceships have apgcodes, and this was not found to be one"
         )
-    return periodic.in_rule(given.rule).apgcode
+    return periodic

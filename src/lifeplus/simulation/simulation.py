@@ -14,20 +14,21 @@ from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
 from lifeplus.base.errors import LifeError, MemoryLimitError, Message, RuleError, except_in_lab, quoted
 from lifeplus.base.quantities import whole_number
-from lifeplus.engines import ENGINES
+from lifeplus.engines import ENGINES, small_patterns
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.engines.jit.threads import thread_count
-from lifeplus.position import Arrangement, Position, checked_pattern, pattern_cells, placed_in
+from lifeplus.position import Arrangement, Position, checked_pattern, engine_cells, pattern_cells, placed_in
 from lifeplus.simulation import small_games
 from lifeplus.simulation.cycle_detection import CycleDetector, LiveCellDetector
 from lifeplus.simulation.outcome import Outcome
 from lifeplus.simulation.walls import WallBirths, wall_births
 from lifeplus.storage import Cells
-from lifeplus.world import Rule, Space, World, WorldChoice
+from lifeplus.world import NO_CHOICE, Rule, Space, World, WorldChoice
 
 _WORTH_JUMPING = 1000  # generations; a longer step is a jump, if the game is known to repeat
 WORTH_WATCHING = 100_000  # generations; during a longer step, the game is watched for a repeat
+_GENERATIONS = Message("the number of generations")
 SECONDS_PER_WATCH = 0.1
 _SECONDS_BETWEEN_COUNTS = 0.25  # a fractal's population can be small at every stop, and huge between them
 
@@ -130,7 +131,7 @@ class Simulation:
         return self._position
 
     def step(self, generations: int = 1) -> None:
-        goal = self.generation + whole_number(generations, Message("the number of generations"))
+        goal = self.generation + whole_number(generations, _GENERATIONS)
         try:
             while self.generation < goal:
                 self._approach(goal)
@@ -238,8 +239,23 @@ class Simulation:
 
 def advanced(start: Arrangement, generations: int) -> Position:
     """Return the position that many generations later."""
+    return position_after(placed_in(checked_pattern(start), NO_CHOICE), generations)
+
+
+def position_after(start: Position, generations: int) -> Position:
+    """Like `advanced`, for a position that `placed_in` has already checked.
+
+    A short run of a small pattern needs no simulation, unless the work must be counted.
+    """
+    generations, taken = whole_number(generations, _GENERATIONS), 0
+    if generations <= small_patterns.MOST_GENERATIONS and not clock.current().counts_work:
+        cells, taken = small_patterns.stepped_while_small(start.world, engine_cells(start), generations)
+        if taken:
+            start = Position.of(start, storage=pattern_cells(cells, start.rule), generation=start.generation + taken)
+    if taken and taken == generations:
+        return start
     simulation = Simulation(start)
-    simulation.step(generations)
+    simulation.step(generations - taken)
     return simulation.position
 
 
@@ -251,13 +267,17 @@ def each_generation(start: Position, count: int) -> Iterator[tuple[int, Cells]]:
         yield age, simulation.position.storage
 
 
+def check_playable(world: World) -> None:
+    if world.rule.stepping.fills_space and not world.space.board:
+        example = except_in_lab(Message("such as --size 200x200"), Message("such as 200x200 on the Rule tab"))
+        raise RuleError("the rule {} gives birth in empty space, so it needs a board, {}", world.rule, example)
+
+
 def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None) -> Driver:
     threads = thread_count(threads)
     if not isinstance(engine, str) or engine not in ("auto", *ENGINES):
         raise LifeError("the engine must be one of auto, {}, not {}", ", ".join(ENGINES), quoted(engine))
-    if world.rule.stepping.fills_space and not world.space.board:
-        example = except_in_lab(Message("such as --size 200x200"), Message("such as 200x200 on the Rule tab"))
-        raise RuleError("the rule {} gives birth in empty space, so it needs a board, {}", world.rule, example)
+    check_playable(world)
     if engine == "auto":
         if all(refusals := [one.refusal(world) for one in ENGINES.values()]):
             raise LifeError("no engine can play {}: {}", world, refusals[0])

@@ -12,8 +12,8 @@ from lifeplus.base.box import Box, Point, hull
 from lifeplus.storage import bits, trees
 from lifeplus.storage.bit_planes import BitPlanes
 from lifeplus.storage.cell_list import CellList
-from lifeplus.storage.cells import Cells
-from lifeplus.storage.points import among, inside
+from lifeplus.storage.cells import Cells, Listing
+from lifeplus.storage.points import FEW, inside, reading_order, repeats
 from lifeplus.storage.soup import soup
 from lifeplus.storage.tile_set import TileSet
 from lifeplus.storage.tree import Tree
@@ -22,15 +22,27 @@ from lifeplus.storage.tree import Tree
 def equal(a: Cells, b: Cells) -> bool:
     if isinstance(a, BitPlanes) and isinstance(b, BitPlanes) and (a.box, a.planes) == (b.box, b.planes):
         return a.has_same_words(b)
-    if isinstance(a, CellList) and isinstance(b, CellList):
-        return np.array_equal(a.points, b.points) and np.array_equal(a.states, b.states)
-    if (a.dimensions, a.population) != (b.dimensions, b.population) or a.bounds != b.bounds:
+    if (a.dimensions, a.population) != (b.dimensions, b.population):
+        return False
+    if _are_few(a, b) or (isinstance(a, CellList) and isinstance(b, CellList)):
+        return _same_lists(a.listed(), b.listed())
+    if a.bounds != b.bounds:
         return False
     if isinstance(a, Tree) or isinstance(b, Tree):
         return not trees.combined(trees.tree_of(a), trees.tree_of(b), np.bitwise_xor).population
     if windows := _common_windows(a, b):
         return equal(*windows)
-    return all(np.array_equal(np.asarray(p), np.asarray(q)) for p, q in zip(a.listed(), b.listed(), strict=True))
+    return _same_lists(a.listed(), b.listed())
+
+
+def _same_lists(a: Listing, b: Listing) -> bool:
+    """Compare two lists of the same length."""
+    return not (np.count_nonzero(a.points != b.points) or np.count_nonzero(a.states != b.states))
+
+
+def _are_few(a: Cells, b: Cells) -> bool:
+    """Whether both sets of cells are best handled as short lists. A tree may lie too far away for a list."""
+    return not (isinstance(a, Tree) or isinstance(b, Tree)) and max(a.population, b.population) <= FEW
 
 
 def _common_windows(a: Cells, b: Cells) -> tuple[BitPlanes, BitPlanes] | None:
@@ -59,22 +71,25 @@ def combined(a: Cells, b: Cells, *, only_a: bool, both: bool, only_b: bool) -> C
         return a.merged(b, merged)
     if isinstance(b, TileSet):
         return b.merged(a, lambda right, left: merged(left, right))
-    if windows := _common_windows(a, b):
+    if not _are_few(a, b) and (windows := _common_windows(a, b)):
         return BitPlanes(np.asarray(merged(*(window.words for window in windows)), np.uint64), windows[0].box)
     first, second = a.listed(), b.listed()
-    from_a = np.where(among(first.points, second.points), both, only_a)
-    from_b = ~among(second.points, first.points) & only_b
-    return CellList.from_unsorted(
-        np.concatenate([first.points[from_a], second.points[from_b]]),
-        np.concatenate([first.states[from_a], second.states[from_b]]),
-    )
+    points, states = np.concatenate([first.points, second.points]), np.concatenate([first.states, second.states])
+    order = reading_order(points)
+    points = points.take(order, axis=0)
+    is_repeat = repeats(points)  # a cell of both comes first from `a`, and is then repeated from `b`
+    is_kept = ~is_repeat if only_a == only_b else (order < a.population) == only_a
+    if not (only_a and both and only_b):
+        is_kept &= (only_a or only_b) & ~is_repeat
+        is_kept[:-1][is_repeat[1:]] = both
+    return CellList(points.compress(is_kept, axis=0), states[order[is_kept]], 1 if a.planes == b.planes == 1 else None)
 
 
 def shifted(cells: Cells, offset: Point) -> Cells:
     """Return the cells moved by `offset`. They become a tree if they go beyond `MAX_COORDINATE`."""
-    if not cells.bounds:
+    if not (bounds := cells.bounds):
         return cells
-    if not cells.bounds.shifted(offset).is_near:
+    if not bounds.shifted(offset).is_near:
         return trees.tree_of(cells).shifted(offset)
     return cells.shifted(offset)
 
@@ -97,13 +112,17 @@ def rearranged(cells: Cells, box: Box, axes: Sequence[int], mirrored: Sequence[i
 
     New axis i is the old axis `axes[i]`. The least corner of the box does not move.
     """
-    if isinstance(cells, Tree) or not (box.is_near and Box.at(box.min, [box.size[axis] for axis in axes]).is_near):
+    low, high = box
+    farthest = tuple([start + high[axis] - low[axis] for start, axis in zip(low, axes, strict=True)])
+    if isinstance(cells, Tree) or not (box.is_near and Box(low, farthest).is_near):
         return trees.rearranged(trees.tree_of(cells), box, axes, mirrored)
     points, states = cells.listed()
-    local = points - box.min
-    for axis in mirrored:
-        local[:, axis] = box.size[axis] - 1 - local[:, axis]
-    return CellList.from_unsorted(local[:, axes] + box.min, states)
+    image = np.empty(points.shape, np.int64)
+    for new, old in enumerate(axes):
+        column = points[:, old]
+        image[:, new] = low[new] + high[old] - column if old in mirrored else low[new] - low[old] + column
+    order = reading_order(image)
+    return CellList(image.take(order, axis=0), states[order], 1 if cells.planes == 1 else None)
 
 
 def full(box: Box, state: int = 1) -> Cells:

@@ -1,5 +1,6 @@
 """Cells as bits over a box. The cost is one bit in each plane for every cell of the box, empty or not."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,7 +12,9 @@ from lifeplus.base.box import Box, Point, added, hull, subtracted
 from lifeplus.base.errors import Message
 from lifeplus.storage import bits, density, fingerprint
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words, blank_blocks
+from lifeplus.storage.points import FEW, box_around
 
+_MOST_CELLS_UNPACKED = 1 << 17
 _SLAB_WORDS = 1 << 15
 _STRIPS_PER_BATCH = 1 << 12
 
@@ -64,6 +67,8 @@ class BitPlanes(Cells):
 
     @cached_property
     def bounds(self) -> Box | None:
+        if self._short_list:
+            return box_around(self._short_list.points)
         return hull(*(_bounds(bits.occupied(slab), corner) for corner, slab in self.slabs()))
 
     @property
@@ -79,6 +84,27 @@ class BitPlanes(Cells):
     def fingerprint(self) -> int:
         parts = (fingerprint.moved(int(fingerprint.of_blocks(slab[np.newaxis])[0]), at) for at, slab in self.slabs())
         return sum(parts) % fingerprint.MODULUS
+
+    @cached_property
+    def _short_list(self) -> Listing | None:
+        """The cells, if they are so few and the box is so small that unpacking all of it is the quickest way."""
+        size = self.box.size
+        if math.prod(size) > _MOST_CELLS_UNPACKED or self.population > FEW:
+            return None
+        states = self._in_reading_order()
+        places = (states.view(np.bool_) if self.planes == 1 else states).nonzero()[0]
+        points, rest = np.empty((len(places), self.dimensions), np.int64), places
+        for axis in range(self.dimensions - 1):
+            rest, points[:, axis] = np.divmod(rest, size[axis])
+        points[:, -1] = rest
+        return Listing(points + self.box.min, states[places])
+
+    def _in_reading_order(self) -> States:
+        """Return the state of every cell of the box."""
+        return self.to_array().ravel()
+
+    def listed(self) -> Listing:
+        return self._short_list or super().listed()
 
     def batches(self) -> Iterator[Listing]:
         for corner, slab in self.slabs():

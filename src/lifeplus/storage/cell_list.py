@@ -8,16 +8,17 @@ import numpy as np
 from lifeplus.base.box import Box, Point
 from lifeplus.storage import bits, density, fingerprint
 from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
-from lifeplus.storage.points import box_around, distinct, inside
+from lifeplus.storage.points import box_around, inside, reading_order, repeats
 
 
 class CellList(Cells):
     """`points` are distinct and in reading order, and `states` holds a non-zero state for each."""
 
-    def __init__(self, points: Points, states: States) -> None:
+    def __init__(self, points: Points, states: States, planes: int | None = None) -> None:
+        """`planes` must be the number of binary digits in the highest state. Giving it saves looking for that."""
         self.points, self.states = points, states
         self.dimensions = points.shape[1]
-        self.planes = int(states.max(initial=1)).bit_length()
+        self.planes = planes or int(np.maximum.reduce(states, initial=1)).bit_length()
 
     @classmethod
     def empty(cls, dimensions: int) -> "CellList":
@@ -26,8 +27,10 @@ class CellList(Cells):
     @classmethod
     def from_unsorted(cls, points: Points, states: States) -> "CellList":
         """Sort the cells into reading order. A point that occurs more than once keeps its first state."""
-        first, _ = distinct(points)
-        return cls(points[first], states[first])
+        order = reading_order(points)
+        points = points.take(order, axis=0)
+        is_first = ~repeats(points)
+        return cls(points.compress(is_first, axis=0), states[order[is_first]])
 
     @classmethod
     def union(cls, *parts: Listing) -> "CellList":
@@ -69,4 +72,4 @@ class CellList(Cells):
         return density.block_totals(points, None, grid, level)
 
     def shifted(self, offset: Point) -> "CellList":
-        return CellList(self.points + offset, self.states)
+        return CellList(self.points + offset, self.states, self.planes)

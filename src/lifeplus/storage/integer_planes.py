@@ -1,5 +1,6 @@
 """Bit planes held as Python's integers, which are quicker than arrays for a small box."""
 
+import math
 from functools import cached_property, reduce
 from operator import or_
 
@@ -8,7 +9,8 @@ import numpy as np
 from lifeplus.base.box import Box
 from lifeplus.storage import bits
 from lifeplus.storage.bit_planes import BitPlanes
-from lifeplus.storage.cells import Cells, Words
+from lifeplus.storage.cells import Cells, States, Words
+from lifeplus.storage.points import FEW
 
 
 class IntegerPlanes(BitPlanes):
@@ -23,6 +25,13 @@ class IntegerPlanes(BitPlanes):
 
     @classmethod
     def of(cls, cells: Cells, box: Box, planes: int) -> "IntegerPlanes":
+        """Return the cells as planes over a box, which must hold them all."""
+        if cells.population <= FEW:
+            (points, states), size = cells.listed(), box.size
+            flat = np.zeros(math.prod(size), np.uint8)
+            flat[np.ravel_multi_index((points - box.min).T, size, order="F")] = states
+            digits = [flat] if planes == 1 else [flat & 1 << plane for plane in range(planes)]
+            return cls(tuple([int.from_bytes(np.packbits(one, bitorder="little"), "little") for one in digits]), box)
         octets = BitPlanes.window(cells, box, planes).words.view(np.uint8)[..., : box.size[0] // 8]
         return cls(tuple(int.from_bytes(plane.tobytes(), "little") for plane in octets), box)
 
@@ -33,6 +42,13 @@ class IntegerPlanes(BitPlanes):
         data = b"".join(plane.to_bytes(size, "little") for plane in self.integers)
         octets[:] = np.frombuffer(data, np.uint8).reshape(octets.shape)
         return words
+
+    def _in_reading_order(self) -> States:
+        size = -(-max(self.integers).bit_length() // 8)
+        states = _unpacked(self.integers[0], size)
+        for plane in range(1, self.planes):
+            states |= _unpacked(self.integers[plane], size) << plane
+        return states
 
     @property
     def population(self) -> int:
@@ -46,5 +62,9 @@ class IntegerPlanes(BitPlanes):
         return self
 
 
+def _unpacked(plane: int, size: int) -> States:
+    return np.unpackbits(np.frombuffer(plane.to_bytes(size, "little"), np.uint8), bitorder="little")
+
+
 def occupied(integers: tuple[int, ...]) -> int:
-    return reduce(or_, integers)
+    return integers[0] if len(integers) == 1 else reduce(or_, integers)

@@ -1,11 +1,16 @@
 """Sorting and matching arrays of points."""
 
+from functools import reduce
+from operator import and_
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base.box import Box
 from lifeplus.storage.cells import Points
 
+FEW = 256
+"""With at most this many cells, the time goes on NumPy's calls and not on the cells. A list is then quickest."""
 _MAX_KEY = 1 << 62
 
 
@@ -31,6 +36,18 @@ def _ranked(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], int]:
     return ranks.astype(np.int64), len(distinct)
 
 
+def reading_order(points: Points) -> NDArray[np.intp]:
+    """Return the indices that sort the points into reading order. Equal points keep their order."""
+    return np.asarray(np.lexsort(points.T)) if len(points) <= FEW else reading_keys(points).argsort(kind="stable")
+
+
+def repeats(points: Points) -> NDArray[np.bool_]:
+    """Return for each point whether it is the same as the one before it."""
+    is_repeat, same = np.zeros(len(points), np.bool_), points[1:] == points[:-1]
+    is_repeat[1:] = reduce(and_, [same[:, axis] for axis in range(points.shape[1])])
+    return is_repeat
+
+
 def distinct(points: Points) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return two arrays: `first` and `place`.
 
@@ -53,6 +70,11 @@ def inside(points: Points, box: Box) -> NDArray[np.bool_]:
 def box_around(points: Points) -> Box | None:
     if not len(points):
         return None
+    if len(points) <= FEW // 8:
+        columns = points.T.tolist()
+        return Box(tuple(map(min, columns)), tuple(map(max, columns)))
+    if len(points) <= FEW:
+        return Box(tuple(np.minimum.reduce(points).tolist()), tuple(np.maximum.reduce(points).tolist()))
     return Box(tuple(int(column.min()) for column in points.T), tuple(int(column.max()) for column in points.T))
 
 

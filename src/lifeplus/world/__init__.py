@@ -4,12 +4,13 @@ from lifeplus.world.grids import CUBES, HEXAGONS, SQUARES, Grid, block
 from lifeplus.world.rules import LIFE, Rule
 from lifeplus.world.rules.rule_sources import USUAL_SOURCES, RuleSources
 from lifeplus.world.space import Edge, Space
-from lifeplus.world.world import World, WorldChoice, parse_world
+from lifeplus.world.world import NO_CHOICE, World, WorldChoice, parse_world
 
 __all__ = [
     "CUBES",
     "HEXAGONS",
     "LIFE",
+    "NO_CHOICE",
     "SQUARES",
     "USUAL_SOURCES",
     "Edge",

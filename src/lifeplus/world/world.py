@@ -85,6 +85,8 @@ class WorldChoice:
         sources: RuleSources = USUAL_SOURCES,
     ) -> "WorldChoice":
         """Read a user's keywords. `size`, `edge` and `colours` override any suffixes of `rule`."""
+        if rule is None and size is None and edge is None and colours is None:
+            return NO_CHOICE
         flags = cls(
             sizes=None if size is None else parse_size(size),
             edge=None if edge is None else parse_edge(edge),
@@ -119,6 +121,9 @@ class WorldChoice:
         if self.edge:
             raise LifeError("the edge '{}' needs a size, such as 64x64", self.edge)
         return World(rule, Space.unbounded(rule.dimensions))
+
+
+NO_CHOICE = WorldChoice()
 
 
 def parse_world(text: str, sources: RuleSources = USUAL_SOURCES) -> World:

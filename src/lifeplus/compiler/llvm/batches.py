@@ -11,20 +11,19 @@ holds `8 * lanes` boards. Board i has bit `i // lanes` of byte `i % lanes`.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from llvmlite import ir
 
 from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import Circuit, Node, Op, X, Y, Z
-from lifeplus.compiler.llvm.builder import I64, POINTER, Builder, filled
+from lifeplus.compiler.llvm.builder import I8, I64, POINTER, Builder, OffsetValues, filled
 from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.compiler.llvm.rows import values_to_carry
 
 BLOCK = 16
 """Bytes are transposed in squares of this side."""
-_BYTE = ir.IntType(8)
 
 
 class BatchLayout(NamedTuple):
@@ -60,7 +59,7 @@ def _read_layout(b: Builder) -> dict[str, ir.Value]:
 
 
 def _planes(b: Builder, layout: dict[str, ir.Value], buffer: ir.Value, count: int, lanes: int) -> list[ir.Value]:
-    return [b.element(buffer, b.mul(layout["plane_stride"], I64(plane * lanes)), _BYTE) for plane in range(count)]
+    return [b.element(buffer, b.mul(layout["plane_stride"], I64(plane * lanes)), I8) for plane in range(count)]
 
 
 @lru_cache(maxsize=64)
@@ -76,54 +75,39 @@ def step_kernel(circuit: Circuit, lanes: int) -> NativeKernel:
             for plane in now:
                 b.write(plane, ghost, b.read(plane, cell, vector), vector)
         with b.loop(I64(0), layout["column_count"]) as column:
-            _Column(b, layout, vector, now).step(circuit, b.read(layout["columns"], column.counter), later)
+            _step_column(b, layout, circuit, vector, (now, later), b.read(layout["columns"], column.counter))
         generation.carried.reverse()
     return NativeKernel(b.finished())
 
 
-class _Column:
-    """Emits the loop down one column. Values that are shared between rows stay in registers."""
+def _step_column(
+    b: Builder,
+    layout: dict[str, ir.Value],
+    circuit: Circuit,
+    vector: ir.VectorType,
+    planes: tuple[list[ir.Value], list[ir.Value]],
+    top: ir.Value,
+) -> None:
+    """Emit the loop down the column that starts at `top`. Values that are shared between rows stay in registers."""
+    now, later = planes
 
-    def __init__(self, b: Builder, layout: dict[str, ir.Value], vector: ir.VectorType, now: list[ir.Value]) -> None:
-        self.b, self.layout, self.vector, self.now = b, layout, vector, now
-        self.known: dict[tuple[Node, Point], ir.Value] = {}
-
-    def step(self, circuit: Circuit, top: ir.Value, later: list[ir.Value]) -> None:
-        b, self.place = self.b, top
-        carried = [(node, (0, spot.rows, 0)) for node, spot in values_to_carry(circuit)]
-        with b.loop(top, b.add(top, self.layout["height"]), carried=[self.value(*pair) for pair in carried]) as row:
-            self.place, self.known = row.counter, dict(zip(carried, row.carried, strict=True))
-            results = [self.value(node, (0, 0, 0)) for node in circuit.outputs]
-            row.carried[:] = [self.value(node, (0, offset[Y] + 1, 0)) for node, offset in carried]
-            for plane, result in zip(later, results, strict=True):
-                b.write(plane, self.place, result, self.vector)
-
-    def value(self, node: Node, offset: Point) -> ir.Value:
-        if (node, offset) not in self.known:
-            self.known[node, offset] = self._computed(node, offset)
-        return self.known[node, offset]
-
-    def _computed(self, node: Node, offset: Point) -> ir.Value:
-        b = self.b
-        match node.op:
-            case Op.FALSE:
-                return filled(self.vector, 0)
-            case Op.STATE:
-                return b.read(self.now[node.index], self._place_at(offset), self.vector)
-            case Op.WALL:
-                walls = b.element(self.layout["walls"], self._place_at(offset))
-                return b.spread(
-                    b.sext(b.read(walls, wall_number(node.index, node.sign), _BYTE), I64), self.vector.count
-                )
-            case Op.SHIFT:
-                moved = tuple(along + node.sign * (axis == node.index) for axis, along in enumerate(offset))
-                return self.value(node.operands[0], moved)
-        return b.gate(node.op, [self.value(operand, offset) for operand in node.operands])
-
-    def _place_at(self, offset: Point) -> ir.Value:
-        b, layout = self.b, self.layout
+    def load(place: ir.Value, node: Node, offset: Point) -> ir.Value:
         across = b.add(b.mul(layout["x_stride"], I64(offset[X])), b.mul(layout["z_stride"], I64(offset[Z])))
-        return b.add(b.add(self.place, across), I64(offset[Y]))
+        place = b.add(b.add(place, across), I64(offset[Y]))
+        if node.op is Op.STATE:
+            return b.read(now[node.index], place, vector)
+        wall = b.read(b.element(layout["walls"], place), wall_number(node.index, node.sign), I8)
+        return b.spread(b.sext(wall, I64), vector.count)
+
+    carried = [(node, (0, spot.rows, 0)) for node, spot in values_to_carry(circuit)]
+    at_top = OffsetValues(b, vector, partial(load, top))
+    with b.loop(top, b.add(top, layout["height"]), carried=[at_top[key] for key in carried]) as row:
+        values = OffsetValues(b, vector, partial(load, row.counter))
+        values.update(zip(carried, row.carried, strict=True))
+        results = [values[node, (0, 0, 0)] for node in circuit.outputs]
+        row.carried[:] = [values[node, (0, offset[Y] + 1, 0)] for node, offset in carried]
+        for plane, result in zip(later, results, strict=True):
+            b.write(plane, row.counter, result, vector)
 
 
 @lru_cache(maxsize=16)
@@ -137,15 +121,15 @@ def pack_kernel(planes: int, lanes: int) -> NativeKernel:
         with b.loop(I64(0), eighth, step=lanes) as turn:
             gathered = filled(vector, 0)
             for bit in range(8):
-                start = b.element(states, b.add(turn.counter, b.mul(eighth, I64(bit))), _BYTE)
+                start = b.element(states, b.add(turn.counter, b.mul(eighth, I64(bit))), I8)
                 digits = b.and_(b.lshr(b.read(start, 0, vector), filled(vector, digit)), low_bits)
                 gathered = b.or_(gathered, b.shl(digits, filled(vector, bit)))
-            b.write(scratch, turn.counter, gathered, _BYTE)
+            b.write(scratch, turn.counter, gathered, I8)
         with b.loop(I64(0), layout["cells"], step=BLOCK) as cell, b.loop(I64(0), I64(lanes), step=BLOCK) as lane:
             by_board, by_cell = _square(b, layout, scratch, plane, lanes, cell.counter, lane.counter)
             # The last cell's own bytes must be written after those of the cells that it stands for.
             for target, column in reversed([*zip(by_cell, _transposed(b, by_board), strict=True)]):
-                b.write(target, 0, column, _BYTE)
+                b.write(target, 0, column, I8)
     return NativeKernel(b.finished())
 
 
@@ -161,13 +145,13 @@ def unpack_kernel(planes: int, lanes: int) -> NativeKernel:
         with b.loop(I64(0), layout["cells"], step=BLOCK) as back, b.loop(I64(0), I64(lanes), step=BLOCK) as lane:
             by_board, by_cell = _square(b, layout, scratch, plane, lanes, b.sub(last_cell, back.counter), lane.counter)
             for target, row in zip(by_board, _transposed(b, by_cell), strict=True):
-                b.write(target, 0, row, _BYTE)
+                b.write(target, 0, row, I8)
         with b.loop(I64(0), I64(8)) as bit, b.loop(I64(0), eighth, step=lanes) as turn:
-            gathered = b.read(b.element(scratch, turn.counter, _BYTE), 0, vector)
+            gathered = b.read(b.element(scratch, turn.counter, I8), 0, vector)
             digits = b.shl(
                 b.and_(b.lshr(gathered, b.spread(bit.counter, vector.count)), low_bits), filled(vector, digit)
             )
-            start = b.element(states, b.add(turn.counter, b.mul(eighth, bit.counter)), _BYTE)
+            start = b.element(states, b.add(turn.counter, b.mul(eighth, bit.counter)), I8)
             b.write(start, 0, b.or_(b.read(start, 0, vector), digits) if digit else digits)
     return NativeKernel(b.finished())
 
@@ -189,12 +173,12 @@ def _square(
     last = b.sub(layout["cells"], I64(1))
     places = [b.read(layout["places"], b.least(b.add(cell, I64(k)), last)) for k in range(BLOCK)]
     columns = [b.add(b.mul(place, I64(lanes)), lane) for place in places]
-    return [b.element(scratch, row, _BYTE) for row in rows], [b.element(plane, column, _BYTE) for column in columns]
+    return [b.element(scratch, row, I8) for row in rows], [b.element(plane, column, I8) for column in columns]
 
 
 def _transposed(b: Builder, sources: Sequence[ir.Value]) -> list[ir.Value]:
     """Load a square of bytes, and transpose it. Four rounds of interleaving row k with row k + 8 do that."""
-    rows, half = [b.read(source, 0, _BYTE, BLOCK) for source in sources], BLOCK // 2
+    rows, half = [b.read(source, 0, I8, BLOCK) for source in sources], BLOCK // 2
     orders = [[start + k // 2 + k % 2 * BLOCK for k in range(BLOCK)] for start in (0, half)]
     for _ in range(half.bit_length()):
         rows = [b.lanes(order, rows[k], rows[k + half]) for k in range(half) for order in orders]

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from typing import NamedTuple
 
 from llvmlite import ir
 
+from lifeplus.base.box import Point
 from lifeplus.compiler.circuit import Circuit, Node, Op, reachable
 
-I32, I64, POINTER = ir.IntType(32), ir.IntType(64), ir.PointerType()
+I8, I32, I64, POINTER = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.PointerType()
 
 
 class Turn(NamedTuple):
@@ -17,6 +19,8 @@ class Turn(NamedTuple):
 
     counter: ir.Value
     carried: list[ir.Value]
+    ends_if: list[ir.Value]
+    """The body may add conditions, any of which makes this iteration the last."""
 
 
 class Builder(ir.IRBuilder):  # type: ignore[misc]
@@ -38,13 +42,14 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
         self.branch(body)
         self.position_at_end(body)
         phis = [self.phi(value.type) for value in (start, *carried)]
-        turn = Turn(phis[0], phis[1:])
+        turn = Turn(phis[0], phis[1:], [])
         yield turn
         following = self.add(turn.counter, I64(step))
         for phi, first, later in zip(phis, (start, *carried), (following, *turn.carried), strict=True):
             phi.add_incoming(first, before)
             phi.add_incoming(later, self.block)
-        self.cbranch(self.icmp_signed("<", following, stop), body, after)
+        goes_on = reduce(self.and_, map(self.not_, turn.ends_if), self.icmp_signed("<", following, stop))
+        self.cbranch(goes_on, body, after)
         self.position_at_end(after)
 
     def element(self, array: ir.Value, index: ir.Value | int, kind: ir.Type = I64) -> ir.Value:
@@ -127,6 +132,31 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def bits_shifted(self, value: ir.Value, sign: int, distance: int) -> ir.Value:
         """Shift each lane, so that every bit takes the value of the bit `distance` away in direction `sign`."""
         return (self.shl if sign < 0 else self.lshr)(value, filled(value.type, distance))
+
+
+class OffsetValues(dict[tuple[Node, Point], ir.Value]):
+    """The value of a node at an offset (x, y, z), which is emitted when it is first asked for.
+
+    Shifts are pushed down to the states and walls, and `load(node, offset)` emits those.
+    """
+
+    def __init__(self, b: Builder, vector: ir.VectorType, load: Callable[[Node, Point], ir.Value]) -> None:
+        self._b, self._vector, self._load = b, vector, load
+
+    def __missing__(self, key: tuple[Node, Point]) -> ir.Value:
+        node, offset = key
+        match node.op:
+            case Op.FALSE:
+                value = filled(self._vector, 0)
+            case Op.STATE | Op.WALL:
+                value = self._load(node, offset)
+            case Op.SHIFT:
+                moved = tuple(along + node.sign * (axis == node.index) for axis, along in enumerate(offset))
+                value = self[node.operands[0], moved]
+            case _:
+                value = self._b.gate(node.op, [self[operand, offset] for operand in node.operands])
+        self[key] = value
+        return value
 
 
 def filled(vector: ir.VectorType, value: int) -> ir.Constant:
