@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from lifeplus.base.errors import DiskFullError, FormatError, LifeError, MemoryLimitError, RuleError
     from lifeplus.base.memory import set_memory_limit
     from lifeplus.game import Game
-    from lifeplus.identification import Report, Role, Salvo, Statistics, Synthesis, identify, synthesis
+    from lifeplus.identification import Report, Role, Salvo, Statistics, Stream, Synthesis, identify, synthesis
     from lifeplus.pattern import Pattern, Piece
     from lifeplus.search import Census, census
     from lifeplus.search.collisions import Collision, Collisions, collisions
@@ -38,6 +38,7 @@ __all__ = [
     "RuleError",
     "Salvo",
     "Statistics",
+    "Stream",
     "Survey",
     "Synthesis",
     "Universe",
@@ -60,7 +61,7 @@ _HOMES = {
     "arrays": ("step",),
     "base.errors": ("DiskFullError", "FormatError", "LifeError", "MemoryLimitError", "RuleError"),
     "game": ("Game",),
-    "identification": ("Report", "Role", "Salvo", "Statistics", "Synthesis", "identify", "synthesis"),
+    "identification": ("Report", "Role", "Salvo", "Statistics", "Stream", "Synthesis", "identify", "synthesis"),
     "base.memory": ("set_memory_limit",),
     "pattern": ("Pattern", "Piece"),
     "sources": ("load", "parse"),

@@ -14,7 +14,7 @@ import lifeplus as lp
 from tests.support.oracle import Game
 
 GLIDER = lp.parse("bo$2bo$3o!")
-BAYS_4555 = Game(frozenset({5}), frozenset({4, 5}), (None,) * 3, orders=frozenset({1, 2, 3}))
+BAYS_5766 = Game(frozenset({6}), frozenset({5, 6, 7}), (None,) * 3, orders=frozenset({1, 2, 3}))
 
 
 @cache
@@ -105,7 +105,7 @@ def test_a_gliders_collisions_are_those_of_a_brute_force(target, count):
         ("B3/S23", Game(), "lwss", "glider"),
         ("B3/S23", Game(), "lwss", "toad"),
         ("B36/S23", Game(frozenset({3, 6})), "glider", "boat"),
-        ("4555", BAYS_4555, "bays-4555-glider", "3xs6_02-252-02"),
+        ("5766", BAYS_5766, "bays-5766-glider", "3xs8_33-33"),
     ],
 )
 def test_other_collisions_are_those_of_a_brute_force(rule, game, ship, target):
@@ -115,9 +115,14 @@ def test_other_collisions_are_those_of_a_brute_force(rule, game, ship, target):
 
 @pytest.mark.slow
 def test_a_ship_with_dying_cells_is_played():
-    ship = lp.parse("2A$2B!", rule="B2/S/C3")
+    ship = lp.parse("2A$2B$2C!", rule="B2/S345/C4")
     found = lp.collisions(ship, ship)
-    check_against_the_oracle(Game(frozenset({2}), frozenset(), states=3), ship, ship, found)
+    check_against_the_oracle(Game(frozenset({2}), frozenset({3, 4, 5}), states=4), ship, ship, found)
+
+
+def test_a_rule_of_running_sums_has_the_same_collisions():
+    found = lp.collisions(GLIDER, lp.load("block"), "R1,C0,S2-3,B3,NW111101111")
+    assert [one.pattern for one in found] == [one.pattern for one in lp.collisions(GLIDER, lp.load("block"))]
 
 
 def test_two_gliders_make_what_is_known():

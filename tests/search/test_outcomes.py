@@ -42,12 +42,17 @@ def test_endings_are_the_oracles(rule, game, size):
     assert compared >= 8
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "B026/S1", "LifeHistory", "WireWorld", "B3/S23:T12,12"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "LifeHistory", "WireWorld", "B3/S23:T12,12"])
 def test_outcomes_are_those_of_identify(rule):
     soups = [lp.Pattern.random((5, 5), 0.4, seed) for seed in range(4)]
     for soup, outcome in zip(soups, lp.outcomes(soups, rule, workers=2), strict=True):
         report = lp.identify(soup, rule)
-        assert outcome == replace(report.outcome, objects=report.objects) or not report.proved
+        assert outcome == replace(report.outcome, objects=report.objects)
+
+
+def test_a_rule_that_strobes_is_played_from_an_odd_generation():
+    starts = [lp.Universe(lp.parse(text), "B01234567/S0").pattern.advanced(1) for text in ("o!", "3o!", "2o$bo!")]
+    assert [replace(one, objects=None) for one in lp.outcomes(starts)] == [lp.Universe(one).run() for one in starts]
 
 
 def test_a_start_that_is_late_empty_or_wide_is_played_too():

@@ -5,20 +5,22 @@ import shlex
 from collections.abc import Iterator
 from itertools import chain
 
-from lifeplus.base.box import format_size
+from lifeplus.base.box import Point, format_size
 from lifeplus.base.errors import LifeError, Message, note, quoted
 from lifeplus.cli.exits import EXHAUSTED, MISTAKE, failed
 from lifeplus.cli.layout import labelled
 from lifeplus.cli.opening import SourceOptions
 from lifeplus.cli.reports import identity, object_rows, opening
 from lifeplus.cli.suggesting import with_names_joined
-from lifeplus.identification import Report, Role, identify
+from lifeplus.identification import Report, Role, Stream, identify
 from lifeplus.identification.words import object_in_words
+from lifeplus.objects import name_of_object
 from lifeplus.sources import RandomOptions, resolve
-from lifeplus.world import WorldChoice
+from lifeplus.world import Rule, WorldChoice
 
 _FIELDS = "kind", "proved", "period", "shift", "speed", "lifespan", "apgcode", "name", "objects", "products"
-_COMPASS = {
+_MOST_STREAMS = 12
+_COMPASS: dict[Point, Message] = {
     (0, -1): Message("north"),
     (1, -1): Message("north-east"),
     (1, 0): Message("east"),
@@ -67,6 +69,7 @@ def _json_fields(report: Report, with_roles: bool) -> dict[str, object]:
         "outcome": report.outcome.as_json(),
         "statistics": report.statistics and report.statistics.as_json(),
         "synthesis": report.synthesis and report.synthesis.as_json(),
+        "streams": [stream.as_json() for stream in report.streams],
         "purpose": report.purpose and _role_json(report.purpose),
         "roles": [*map(_role_json, report.roles)] if with_roles else None,
         "roles_complete": with_roles and report.roles_complete,
@@ -77,6 +80,9 @@ def _description(report: Report) -> Iterator[str]:
     yield identity(report)
     if report.synthesis:
         yield labelled("Salvos", report.synthesis.salvos_phrase)
+    if streams := report.streams:
+        more = [Message("and {:,} more with --json", len(streams) - _MOST_STREAMS)] * (len(streams) > _MOST_STREAMS)
+        yield labelled("Streams", *(_stream_text(report.rule, one) for one in streams[:_MOST_STREAMS]), *more)
     if report.apgcode:
         yield labelled("Apgcode", Message("{} ({})", report.apgcode, object_in_words(report.apgcode)))
     if figures := report.statistics:
@@ -91,6 +97,17 @@ def _description(report: Report) -> Iterator[str]:
             yield labelled("Rules", Message("{} to {}", figures.min_rule, figures.max_rule))
     if (objects := report.objects) and objects != {report.apgcode: 1}:
         yield labelled("Objects", *object_rows(report.rule, objects))
+
+
+def _stream_text(rule: Rule, stream: Stream) -> Message:
+    ship = name_of_object(rule, stream.ship) or stream.ship
+    figures = _heading(stream.direction), stream.lane, stream.period, stream.phase
+    return Message("{} heading {} on lane {}, period {}, phase {}", ship, *figures)
+
+
+def _heading(direction: Point) -> str:
+    """Return a point of the compass, or in 3D the shift itself."""
+    return _COMPASS.get(tuple((distance > 0) - (distance < 0) for distance in direction), str(direction))
 
 
 def _roles(report: Report) -> Iterator[str]:
@@ -108,8 +125,7 @@ def _role_json(role: Role) -> dict[str, object]:
 
 
 def _role_line(role: Role, others: int) -> str:
-    x, y = ((distance > 0) - (distance < 0) for distance in role.direction)
-    heading = _COMPASS.get((x, y), "")
+    heading = _heading(role.direction)
     times = Message("recovers in {}", role.recovery)
     if role.repeat_time:
         times = Message("{}, repeat time {}", times, role.repeat_time)

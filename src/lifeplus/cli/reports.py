@@ -142,7 +142,7 @@ def result_json(result: Result, source: Source) -> str:
         "outcome": result.outcome and result.outcome.as_json(),
     }
     seed = {} if source.seed is None else {"seed": source.seed}
-    growth = {"growth": result.growth._asdict()} if result.growth else {}
+    growth = {"growth": result.growth.as_json()} if result.growth else {}
     return json.dumps(fields | _colour_field(now) | seed | growth)
 
 

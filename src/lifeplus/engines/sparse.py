@@ -94,7 +94,7 @@ def _method_for(world: World) -> _Method:
 
 @lru_cache(maxsize=16)
 def local_rule(world: World) -> tuple[Points, Callable[[Points, States], States]]:
-    """Return the offsets from a cell to its inputs, and a function for the next states. Running sums have none.
+    """Return the offsets from a cell to its inputs, and a function for the next states.
 
     The function takes some cells' places, and the states that those cells see, indexed [offset, cell].
     """
@@ -103,6 +103,9 @@ def local_rule(world: World) -> tuple[Points, Callable[[Points, States], States]
             return np.array(tree.offsets), partial(_by_tree, lookup_table(tree))
         case TransitionList() as transitions:
             return np.array(transitions.offsets), lambda _, seen: transitions.looked_up(seen)
+        case RunningSums() as sums:
+            offsets, from_readings = _method_of_sums(world, sums)
+            return offsets, partial(_as_readings, from_readings)
     return _local_rule_of_circuit(world)
 
 
@@ -118,6 +121,14 @@ def _seen(candidates: Points, readers: NDArray[np.intp], states: States) -> Stat
     seen = np.zeros((len(readers), len(candidates)), np.uint8)
     seen[np.arange(len(seen))[:, np.newaxis], readers] = states
     return seen
+
+
+def _as_readings(next_states: Callable[..., States], candidates: Points, seen: States) -> States:
+    """Give a method each state that is seen as a cell of its own. One spare candidate takes all its other readings."""
+    offsets, columns = seen.nonzero()
+    readers = np.full((len(seen), len(columns)), len(candidates))
+    readers[offsets, np.arange(len(columns))] = columns
+    return next_states(np.vstack([candidates, candidates[:1]]), readers, seen[offsets, columns])[:-1]
 
 
 def _by_tree(table: NDArray[np.uint32], candidates: Points, seen: States) -> States:

@@ -4,6 +4,7 @@ from lifeplus.identification.classes import classified, identify
 from lifeplus.identification.report import Report
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics
+from lifeplus.identification.streams import Stream
 from lifeplus.identification.syntheses import Salvo, Synthesis, synthesis
 
-__all__ = ["Report", "Role", "Salvo", "Statistics", "Synthesis", "classified", "identify", "synthesis"]
+__all__ = ["Report", "Role", "Salvo", "Statistics", "Stream", "Synthesis", "classified", "identify", "synthesis"]

@@ -101,7 +101,8 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
     most_cells = min(max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population), MAX_COUNT)
     while (outcome := simulation.run(watch.due - simulation.generation, None, most_cells)).reason == "generations":
         if found := watch.look(simulation.position):
-            return Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
+            report = Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
+            return replace(report, _emitter=found.emitter)
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
     try:

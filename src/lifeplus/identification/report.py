@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from lifeplus.analysis.growth import Emitter
 from lifeplus.base.box import Point
 from lifeplus.base.budget import NO_LIMITS, Limits, OverBudgetError, counting
 from lifeplus.base.errors import Message, as_sentence
@@ -15,6 +16,7 @@ from lifeplus.identification.finding_roles import roles_towards, ship_to_fire
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
+from lifeplus.identification.streams import Stream, streams_of
 from lifeplus.identification.words import census_text
 from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_object
 from lifeplus.position import Arrangement, Position
@@ -55,6 +57,7 @@ class Report:
     _shown: tuple[Role, ...] = field(default=(), repr=False, compare=False)
     """The roles towards the signals that came with the pattern."""
     _start: Position | None = field(default=None, repr=False, compare=False)
+    _emitter: Emitter | None = field(default=None, repr=False, compare=False)
     _needs_edges: bool = field(default=False, repr=False, compare=False)
     """Whether what the game ends as would not repeat without the board's edges."""
 
@@ -70,6 +73,12 @@ class Report:
         if not (self._start and self.proved and self.period):
             return None
         return statistics_of(self._start, self._shape, self.period, self.kind == "spaceship")
+
+    @cached_property
+    def streams(self) -> tuple[Stream, ...]:
+        """The streams of ships that a gun or a puffer fires. They are worked out on first use."""
+        is_firing = any(map(is_ship, self.products or ()))
+        return streams_of(self._emitter, self._start) if is_firing and self._emitter and self._start else ()
 
     @cached_property
     def _roles(self) -> tuple[tuple[Role, ...], bool]:

@@ -34,7 +34,6 @@ from lifeplus.simulation.apgcodes import object_of
 from lifeplus.storage import CellList
 from lifeplus.world import Rule, World
 from lifeplus.world.rules.named import rule_title
-from lifeplus.world.rules.stepping import RunningSums
 
 _MOST_PAIRS = 20_000_000  # of a cell of the ship and a cell of the target, over all phases and orientations
 _MOST_COLLISIONS = 500_000
@@ -204,8 +203,8 @@ class CollisionJob(Job[Collisions]):
         given = in_common_world([checked_pattern(self.ship), checked_pattern(self.target)], self.rule)
         self._ship, self._target = map(without_marks, given)
         rule = self._target.rule
-        if self._ship.rule != rule or rule.unmarked is not rule or isinstance(rule.stepping, RunningSums):
-            raise LifeError("collisions are not listed among boundary cells, or under a rule of weighted sums")
+        if self._ship.rule != rule or rule.unmarked is not rule:
+            raise LifeError("collisions are not listed among boundary cells")
         if self.output is not None:
             check_destination(self.output, rule.dimensions)
         self._starts = _starts(self._target.world, self._ship, self._target)

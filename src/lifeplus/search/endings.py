@@ -18,6 +18,7 @@ from lifeplus.simulation import Outcome, small_games
 from lifeplus.world import Rule, World, WorldChoice
 
 _FIRST_BATCH = 32  # patterns
+_WORK = 5  # for one pattern that the compiled code cannot finish, in the units of `base/work.py`
 
 
 def outcomes(
@@ -26,7 +27,7 @@ def outcomes(
     """Play each pattern to its end, and return an `Outcome` for each, with the count of its `objects`.
 
     `rule` replaces the patterns' own. A pattern that grows for ever gets the kind `limit` and the reason `growth`.
-    The limits are those of `identify`, so the answers are the same on any machine.
+    The limits count work and not time, so the answers are the same on any machine.
     """
     choice = WorldChoice.from_keywords(rule)
     starts = [placed_in(pattern, choice) for pattern in checked_patterns(patterns)]
@@ -57,7 +58,7 @@ def outcome_of(start: Position, cancelled: CancelFlag) -> Outcome:
     is_small = small_games.can_play(start.world) and small_games.fits(start.storage)
     if is_small and (game := small_games.played(start.rule, Snapshot.of(start))):
         return replace(game.outcome, objects=commonest_first(game.player.objects(game.result)))
-    report = classified(start, Limits(is_cancelled=lambda: bool(cancelled[0])))
+    report = classified(start, Limits(_WORK, is_cancelled=lambda: bool(cancelled[0])))
     if report.proved or report.kind == "unknown":
         return replace(report.outcome, objects=report.objects)
     counts = growing_census(start, cancelled) if report.products and not start.space.edge else None

@@ -1,17 +1,19 @@
-"""Aiming a ship at a 2D still life or oscillator: from every direction, along every lane and in every phase."""
+"""Aiming a ship at a still life or an oscillator: from every direction, along every lane and in every phase."""
 
 import math
 from collections.abc import Iterator
-from itertools import product
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from lifeplus.analysis.collisions.encounters import encounters
 from lifeplus.analysis.collisions.flights import Flight
-from lifeplus.objects import PeriodicObject, shape_key, symmetries
+from lifeplus.base.box import Point
+from lifeplus.objects import PeriodicObject
 
 _GAP = 3  # the cells between the target's box and the ship's box, at the start
-_SPARE_LANES = 4  # on each side, since a ship need not touch a cell to disturb it
 _LONGEST_REACTION = 240
 
 
@@ -35,29 +37,15 @@ def generations_to_play(target: PeriodicObject, ship: PeriodicObject) -> int:
 
 
 def shots_at(target: PeriodicObject, ship: PeriodicObject) -> Iterator[Shot]:
-    """Yield every shot that may touch the target. Each ship starts on a line just outside the target's box."""
-    envelope, phases = target.envelope, range(0, target.period, ship.rule.background_period)
-    for turned in _orientations(ship):
-        shift, body = turned.shift, turned.envelope
-        along = int(np.argmax(np.abs(shift)))
-        sign, aside = int(np.sign(shift[along])), 1 - along
-        nearest = int((sign * envelope[:, along]).min() - (sign * body[:, along]).max()) - _GAP
-        for back in range(abs(shift[along])):
-            line = sign * (nearest - back)
-            # Project the target's cells onto the starting line, in the ship's direction, and likewise the ship's own.
-            shadow, own = (
-                cells[:, aside] - (cells[:, along] - at) * shift[aside] / shift[along]
-                for cells, at in ((envelope, line), (body, 0))
-            )
-            first, last = math.floor(shadow.min() - own.max()), math.ceil(shadow.max() - own.min())
-            for across, phase in product(range(first - _SPARE_LANES, last + _SPARE_LANES + 1), phases):
-                yield Shot(Flight(turned, (line, across) if along == 0 else (across, line)), phase)
-
-
-def _orientations(ship: PeriodicObject) -> list[PeriodicObject]:
-    """Return the ship in each orientation. A mirror image that is one of the ship's own phases does not count again."""
-    found: dict[bytes, PeriodicObject] = {}
-    for matrix in symmetries(ship.rule):
-        turned = Flight(ship, (0, 0)).turned(matrix).periodic
-        found.setdefault(min(map(shape_key, turned.phases)), turned)
-    return list(found.values())
+    """Yield every shot that touches the target, in 2D or 3D. Each ship starts just outside the target's box."""
+    for turned, alike in groupby(encounters(target, ship), attrgetter("ship")):
+        along = int(np.argmax(np.abs(turned.shift)))
+        sign, stride = int(np.sign(turned.shift[along])), abs(turned.shift[along])
+        nearest = (sign * target.envelope[:, along]).min() - (sign * turned.envelope[:, along]).max() - _GAP
+        shots: list[tuple[int, Point, int]] = []
+        for found in alike:
+            periods = (nearest - sign * found.places[:, along]) // stride
+            places = found.places + np.outer(periods, turned.shift)
+            phases = (found.target_phase + periods * turned.period) % target.period
+            shots += zip((-sign * places[:, along]).tolist(), map(tuple, places.tolist()), phases.tolist(), strict=True)
+        yield from (Shot(Flight(turned, place), phase) for _, place, phase in sorted(shots))

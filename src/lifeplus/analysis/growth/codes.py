@@ -26,7 +26,7 @@ def yl_code(world: World, cells: CellList, period: int, rows: Iterable[NDArray[n
     those gains, and the hash is the MD5 of the sums of their squares and cubes.
 
     Where a row of products is out of step with the emitter, the gains depend on where the row is cut off. The code is
-    then the least over all cuts. Each of `rows` has the `Stream.populations` of the products that would come next.
+    then the least over all cuts. Each of `rows` has the `Row.populations` of the products that would come next.
     """
     populations = np.array([cells.population, *(later.population for later in successors(world, cells, 3 * period))])
     cuts = np.zeros((1, period), np.int64)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.analysis.collisions import Flight
 from lifeplus.base import clock, work
 from lifeplus.base.box import Box, Point
 from lifeplus.engines import HashLife
@@ -27,17 +26,18 @@ from lifeplus.objects import (
 )
 from lifeplus.position import Position, engine_cells, engine_list
 from lifeplus.simulation import Simulation, advanced, each_generation
-from lifeplus.storage import BitPlanes, CellList, Cells, Listing, Points, among, box_around
+from lifeplus.storage import BitPlanes, CellList, Cells, Listing, Points, algebra, among, box_around
 
 _MOST_CELLS = 200_000
 _FEW_CELLS, _PERIOD_AMONG_FEW = 1500, 16  # among so few cells, objects of up to this period are looked for
 _COMMON_PERIODS = 12  # the periods of nearly all debris divide this
 _PERIODS_TRIED = 4
 _PROBES = 24
+_LONGEST_ROW = 64  # periods; no object is still passing the mechanism after so many
 
 
-class Stream(NamedTuple):
-    """The row of like objects that an emitter makes, one in each period."""
+class Row(NamedTuple):
+    """The like objects that an emitter makes, one in each period."""
 
     newest: PlacedObject
     """The object that will have appeared one period from now, as it will be then."""
@@ -45,16 +45,9 @@ class Stream(NamedTuple):
     shift: Point
     """How far the emitter moves in a period."""
 
-    @property
-    def ship(self) -> Flight | None:
-        """The newest ship, with its direction, lane and phase, wound back to now. None if the objects stand still."""
-        if not any(self.newest.periodic.shift):
-            return None
-        return Flight.of(self.newest.periodic.rule, self.newest.at(-self.period), self.newest.periodic.period)
-
-    def made_earlier(self, periods: int) -> Listing:
-        """Return the cells, as they are now, of the object that appeared so many periods before the newest."""
-        points, states = self.newest.at((periods - 1) * self.period)
+    def made_earlier(self, periods: int, generations: int = 0) -> Listing:
+        """Return the object that appeared so many periods before the newest, as it is `generations` from now."""
+        points, states = self.newest.at((periods - 1) * self.period + generations)
         return Listing(points - np.multiply(periods, self.shift), states)
 
     def populations(self, skipped: int, generations: int) -> NDArray[np.int64]:
@@ -77,14 +70,31 @@ class Emitter(NamedTuple):
     products: dict[str, int]
     """The count of each apgcode that it adds in a period."""
 
-    def streams(self, present: Iterable[PlacedObject]) -> list[Stream]:
-        """Return a stream for each object that is new after one period. `present` are the objects of `now`.
+    def rows(self, present: Iterable[PlacedObject]) -> list[Row]:
+        """Return a row for each object that is new after one period. `present` are the objects of `now`.
 
-        In a puffer, that includes any short-lived object within the mechanism, since it appears in a new place.
+        That includes the short-lived objects within the mechanism, such as a glider on its way to a reflector.
         """
         later = split(self.now.world, engine_cells(advanced(self.now, self.period)), (BRIEF_PERIOD, MEDIUM_PERIOD))
         old = {cells_key(one.at(self.period)) for one in present}
-        return [Stream(one, self.period, self.shift) for one in later.objects if cells_key(one.at()) not in old]
+        return [Row(one, self.period, self.shift) for one in later.objects if cells_key(one.at()) not in old]
+
+    def streams(self, age: int) -> list[Row]:
+        """Return one row for each of the `products`. Its objects leave the mechanism, and last.
+
+        The mechanism has become periodic in `age` generations, so no object within it lives for so long.
+        """
+        present = split(self.now.world, engine_cells(self.now), (BRIEF_PERIOD, MEDIUM_PERIOD)).objects
+        far, streams, older = engine_cells(advanced(self.now, self.period + age)), [], set[bytes]()
+        for row in self.rows(present):
+            own = CellList(*row.newest.at(age))
+            assert own.bounds
+            there = algebra.cropped(far, own.bounds).listed()
+            if row.newest.periodic.apgcode in self.products and among(own.points, there.points).all():
+                streams.append(row)
+                older.update(cells_key(row.made_earlier(k)) for k in range(1, min(age // self.period, _LONGEST_ROW)))
+        # An object that passes close to the mechanism is told apart from it more than once.
+        return [row for row in streams if cells_key(row.made_earlier(0)) not in older]
 
 
 def cells_key(cells: Listing) -> bytes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeplus.analysis.growth.emitters import emitter_in
+from lifeplus.analysis.growth.emitters import Emitter, emitter_in
 from lifeplus.analysis.growth.replicators import replication_period
 from lifeplus.analysis.growth.sawtooths import is_sawtooth
 from lifeplus.analysis.growth.slide_guns import slide_gun_period
@@ -41,6 +41,10 @@ class Growth(NamedTuple):
     period: int | None = None
     shift: Point | None = None
     products: dict[str, int] | None = None
+    emitter: Emitter | None = None
+
+    def as_json(self) -> dict[str, object]:
+        return {name: value for name, value in self._asdict().items() if name != "emitter"}
 
 
 class GrowthWatch:
@@ -91,7 +95,7 @@ def _all_within(gains: Sequence[float], bounds: tuple[float, float]) -> bool:
 def _linear_growth(start: Position, earlier: Position, now: Position) -> Growth | None:
     if emitter := emitter_in(start, now):
         shift = emitter.shift if any(emitter.shift) else None
-        return Growth("puffer" if shift else "gun", emitter.period, shift, emitter.products)
+        return Growth("puffer" if shift else "gun", emitter.period, shift, emitter.products, emitter)
     if motion := wickstretcher_motion(start, earlier, now):
         return Growth("wickstretcher", motion.period, motion.shift)
     period = slide_gun_period(start, earlier, now)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeplus.analysis.growth.codes import yl_code
-from lifeplus.analysis.growth.emitters import Stream, cells_key, emitter_in
+from lifeplus.analysis.growth.emitters import Row, cells_key, emitter_in
 from lifeplus.engines import HashLife
 from lifeplus.objects import BRIEF_PERIOD, MEDIUM_PERIOD, Ash, PlacedObject, ash_of, census, groups_of_boxes, split
 from lifeplus.position import Position, engine_cells, engine_list, with_engine_cells
@@ -94,25 +94,25 @@ class _SplitSoup:
         around = self._objects_around(active)
         if not (emitter := emitter_in(self._soup, with_engine_cells(self._now, _together(around, active)))):
             return None
-        period, streams = emitter.period, emitter.streams(around)
-        rows = [self._row_of(stream) for stream in streams]
-        products = [product for row in rows for product in row]
+        period, rows = emitter.period, emitter.rows(around)
+        members = [self._members_of(row) for row in rows]
+        products = [product for some in members for product in some]
         # Ash that merely lies close must go, since an oscillator would change the code.
         later, made = advanced(emitter.now, 2 * period), set(products)
         parts = [one for one in around if one in made or not _is_bystander(one, emitter.now, later)]
         cells, kept = _together(parts, active), set(parts)
-        full_period = math.lcm(period, *(stream.newest.periodic.period for stream in streams))
+        full_period = math.lcm(period, *(row.newest.periodic.period for row in rows))
         out_of_step = (
-            stream.populations(len(kept.intersection(row)), full_period)
-            for stream, row in zip(streams, rows, strict=True)
-            if period % stream.newest.periodic.period
+            row.populations(len(kept.intersection(some)), full_period)
+            for row, some in zip(rows, members, strict=True)
+            if period % row.newest.periodic.period
         )
         code = yl_code(self._world, cells, full_period, out_of_step)
         return _CountedEmitter(code, with_engine_cells(self._now, cells), parts, products) if code else None
 
-    def _row_of(self, stream: Stream) -> list[PlacedObject]:
-        """Return the objects of a stream that are in the soup, from the youngest back to the first one missing."""
-        expected = (cells_key(stream.made_earlier(periods)) for periods in count(1))
+    def _members_of(self, row: Row) -> list[PlacedObject]:
+        """Return the objects of a row that are in the soup, from the youngest back to the first one missing."""
+        expected = (cells_key(row.made_earlier(periods)) for periods in count(1))
         return [self._objects[key] for key in takewhile(self._objects.__contains__, expected)]
 
     def _stay_apart(self, emitters: Sequence[_CountedEmitter], ash: Ash) -> bool:
