@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -109,6 +110,14 @@ def test_an_edit_after_the_pattern_has_died_begins_a_drawing_without_its_name(as
     ask("reset")
     ask.advance(pasted.now.generation - ask.scene.now.generation)
     assert (ask.scene.drawing, ask.scene.now.name, ask.scene.first_generation) == (pasted.drawing, None, 130)
+
+
+def test_an_edit_after_a_lessons_cells_have_died_stays_in_the_lesson(ask):
+    ask("open_text", text="o!")
+    ask.bench.adjust(lambda scene: replace(scene, guide_step="cells"))
+    ask.advance(1)
+    ask("draw", cells=[[0, 0]], state=1)
+    assert (ask.status["guideStep"], ask.status["isEdited"]) == ("cells", False)
 
 
 def test_going_back_past_an_edit_gives_a_copy_until_that_is_edited(ask):

@@ -69,6 +69,7 @@ def test_a_click_picks_up_an_object_for_the_other_tools(tab):
     tab.send("open_text", text=(glider | block).to_text())
     tab.click("select")
     tab.drag((1, 2))
+    tab.catch_up()
     press(tab, "Control+Space Control+Space")
     assert tab.pattern() == glider.advanced(2) | block
     press(tab, "Shift+S")

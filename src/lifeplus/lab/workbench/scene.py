@@ -150,8 +150,10 @@ class Scene:
         self.check_editable()
         if pattern == self.now:
             return self
+        is_practice = self.guide_step and (is_switch or pattern.population <= _MOST_CELLS_IN_PRACTICE)
         if not (self.floating or population_without_marks(self.now)) and self.now.generation > self.first_generation:
-            return replace(Scene.of(without_metadata(pattern)), selection=self.selection, is_edited=True)
+            afresh = Scene.of(without_metadata(pattern))
+            return replace(afresh, selection=self.selection, is_edited=not is_practice, guide_step=self.guide_step)
         if not pattern.population:
             pattern = replace(without_metadata(pattern), frame=None)
         earlier = segments_before(pattern.generation, self.segments)
@@ -159,7 +161,6 @@ class Scene:
         if self.machine and not keeps_machine:
             note("The machine's cells were changed, so it is now a plain pattern. Undo brings it back.")
         segment = Segment(pattern, self.library_name if keeps_machine else None)
-        is_practice = self.guide_step and (is_switch or pattern.population <= _MOST_CELLS_IN_PRACTICE)
         after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_copy=False)
         after = after if is_practice else replace(after, is_edited=True)
         return after if pattern.population else after.as_another_drawing()
