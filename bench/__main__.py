@@ -18,6 +18,7 @@ SECTIONS = (
     "families",
     "formats",
     "search",
+    "collisions",
     "identify",
     "logic",
     "player",

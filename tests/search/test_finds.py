@@ -1,6 +1,7 @@
 """The finds in docs/reference/ships-3d.md, confirmed by the oracle."""
 
 import re
+from collections import Counter
 from functools import cache
 from itertools import combinations, permutations, product
 from math import gcd
@@ -126,3 +127,18 @@ def test_the_puffer():
     left = dict.fromkeys(later.keys() - moved.keys() - behind.keys(), 1)
     assert later == behind | left | moved
     assert ([len(cluster) for cluster in clusters(left, 1)], game.after(left, 1)) == ([2] * 4, left)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rule", "column"), [("4555", 1), ("5766", 3)])
+def test_what_two_gliders_make(rule, column):
+    section = PAGE.partition("## What two gliders make")[2].partition("##")[0]
+    rows = [line.split("|")[column : column + 2] for line in section.splitlines() if line.startswith("|")][2:]
+    listed = {tuple(sorted(re.findall("`(.*?)`", codes))): int(ways) for codes, ways in rows if ways.strip()}
+    found = lp.collisions(*[lp.load(f"bays-{rule}-glider")] * 2)
+    assert listed == Counter(tuple(sorted(Counter(one.outcome.objects).elements())) for one in found)
+    assert f" {len(found)}" in section
+    for one in (found[first] for first, *_ in found.by_result()):
+        end = game_of(rule).after(dict.fromkeys(one.pattern, 1), one.outcome.since + 12)
+        pieces = lp.Pattern.from_cells(end).advanced(0, rule).objects() if end else []
+        assert Counter(piece.apgcode for piece in pieces) == one.outcome.objects

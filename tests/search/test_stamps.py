@@ -24,8 +24,8 @@ def check_undisturbed(sheet, parts, generations):
     for part in parts:
         assert part & sheet == part
         numbers -= part
-    alone = [one.advanced(generations, sheet.rule) for one in [numbers, *parts]]
-    assert sorted(cell for one in alone for cell in one) == sorted(sheet.advanced(generations))
+    alone = [one.advanced(generations, sheet.rule).live() for one in [numbers, *parts]]
+    assert sorted(cell for one in alone for cell in one) == sorted(sheet.advanced(generations).live())
     return numbers
 
 

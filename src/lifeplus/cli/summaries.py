@@ -90,7 +90,8 @@ def collision_lines(collisions: Collisions) -> Iterator[str]:
         for indexes in results[:_MOST_FINDS]:
             one = collisions[indexes[0]]
             time = "" if one.outcome.since is None else Message("{:,}", one.outcome.since - one.contact)
-            rows.append((Message("{:,}", len(indexes)), time, one.description, _bare_rle(one.pattern)))
+            example = _bare_rle(one.pattern) if one.pattern.dimensions == 2 else Message("number {}", indexes[0] + 1)
+            rows.append((Message("{:,}", len(indexes)), time, one.description, example))
         yield from ["", *columns(rows, right_aligned=2)]
         yield from _more(len(results) - _MOST_FINDS, Message("--html and --json"))
         yield from ["", Message("Time is the generations from the first contact until the result stands.")]
