@@ -12,6 +12,7 @@ SECTIONS = (
     "core",
     "solid",
     "small",
+    "batches",
     "startup",
     "lab",
     "hashlife",

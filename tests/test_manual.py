@@ -17,7 +17,8 @@ ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]}
 RECIPES = re.findall(
-    r"(?ms)^## ([^\n]*).*?^```python\n(.*?)^```\s+```text\n(.*?)^```", PAGES[DOCS / "how-to/recipes.md"]
+    r"(?ms)^## ([^\n]*).*?^```python\n(.*?)^```\s+```text\n(.*?)^```",
+    PAGES[DOCS / "how-to/recipes.md"] + PAGES[DOCS / "how-to/batches.md"],
 )
 CLASSES = "still-life oscillator spaceship methuselah gun puffer breeder eater reflector"
 OPENING_THE_LAB = r"(?m)^(?:    )?lifeplus (lab .*)"

@@ -51,6 +51,8 @@ def step(
     if result.size:
         start = given.reshape(-1, *given.shape[-world.rule.dimensions :])
         frames = result.reshape(-1, *start.shape)
+        if given.dtype == np.bool_:
+            start, frames = start.view(np.uint8), frames.view(np.uint8)
         _step_live_cells(world, start, frames[0], 0 if history else generations, threads)
         for before, after in pairwise(frames):
             _step_live_cells(world, before, after, 1, threads)
@@ -92,7 +94,7 @@ def _step_live_cells(world: World, start: Boards, end: Boards, generations: int,
     An array has no generation that could say what the background is. So nothing lives beyond a wall, either.
     """
     rule = world.rule
-    if not (rule.counting and rule.counting.hides_background):
+    if not ((counting := rule.counting) and counting.hides_background):
         return _step(world, start, end, generations, threads)
     if rule.top_state > 1:
         raise RuleError("an array cannot be stepped under a rule with both marks and birth on 0")

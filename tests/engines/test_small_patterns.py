@@ -46,6 +46,21 @@ def test_longer_runs_agree_with_a_universe(rule):
         assert later.to_text() == expected.to_text()
 
 
+@pytest.mark.usefixtures("_either_way")
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S/3", "B013/S23", "D3:B4/S5/C3"])
+def test_runs_that_go_on_in_an_earlier_box_agree_with_one_long_run(rule):
+    soup = lp.Pattern.random((5, 5, 5) if "D3" in rule else (7, 7), seed=2)
+    universe = lp.Universe(soup, rule, engine="integers")
+    universe.step(1)
+    later = universe.pattern
+    for generations in [1] * 9 + [5, 2, 7]:
+        before, later, fresh = later, later.advanced(generations), lp.Universe(later)
+        universe.step(generations)
+        fresh.step(generations)
+        assert later == universe.pattern == fresh.pattern
+        assert (later == before) == (cells_of(later) == cells_of(before))
+
+
 def test_watching_counts_the_same_work_as_the_sparse_engine():
     """A stored census depends on that count."""
     world, cells = parse_world("B3/S23"), lp.load("r-pentomino").storage

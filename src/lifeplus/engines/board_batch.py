@@ -42,6 +42,8 @@ class BoardBatch:
         """The shape of the arrays that `load` and `store` take."""
         self._buffers = [_aligned_zeros((planes, *self._tables.padded, lanes)) for _ in range(2)]
         self._scratch = np.empty(lanes * math.prod(self._tables.size) + kernels.BLOCK, np.uint8)
+        # NumPy takes microseconds to give an address, which is as long as a generation takes.
+        self._addresses, self._scratch_address = [one.ctypes.data for one in self._buffers], self._scratch.ctypes.data
 
     @classmethod
     def bytes_for(cls, world: World) -> int:
@@ -87,14 +89,15 @@ class BoardBatch:
     def _convert(self, kernel: NativeKernel, boards: States) -> None:
         if boards.shape != self.shape or boards.dtype != np.uint8:
             raise ValueError(f"a batch takes bytes of shape {self.shape}, not {boards.dtype} of shape {boards.shape}")
-        kernel.call(self._tables.address, boards.ctypes.data, self._scratch.ctypes.data, self._buffers[0].ctypes.data)
+        kernel.call(self._tables.address, boards.ctypes.data, self._scratch_address, self._addresses[0])
 
     def advance(self, most: int) -> int:
         """Work for a fraction of a second on stepping at most `most` generations, and return how many were taken."""
         taken = min(most, 1 + int(_WORK_PER_CALL / self._pace))
         if taken > 0:
-            self._step.call(self._tables.address, *[buffer.ctypes.data for buffer in self._buffers], taken)
-            self._buffers = self._buffers[::-1] if taken % 2 else self._buffers
+            self._step.call(self._tables.address, *self._addresses, taken)
+            if taken % 2:
+                self._buffers, self._addresses = self._buffers[::-1], self._addresses[::-1]
             clock.spend(taken * self._pace)
         return taken
 

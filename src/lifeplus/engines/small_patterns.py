@@ -5,6 +5,7 @@ kernel takes over once the process has spent about as long on a rule as compilin
 """
 
 import ctypes
+import math
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -23,9 +24,9 @@ from lifeplus.world import Rule, Space, World
 if TYPE_CHECKING:
     from lifeplus.compiler.llvm.machine import NativeKernel
 
-MOST_GENERATIONS = 2048
-"""Over a longer run, an engine has time to pay for itself."""
+_MOST_GENERATIONS = 2048  # over a longer run, an engine has time to pay for itself
 _MOST_VOLUME = 1 << 16  # of the box round the cells
+_MOST_VOLUME_KEPT = 1 << 14  # a larger box, which may now be nearly empty, is not used again
 _CELLS_PER_OVERHEAD = 2000  # Python steps so many cells in the time that it needs to start a generation
 _WORTH_COMPILING = 50_000  # generations of a tiny box in Python
 _WORTH_A_CALL = 4  # generations; Python steps fewer than these before a kernel has been called
@@ -42,10 +43,15 @@ def _fit_a_box(cells: Cells) -> bool:
 
 
 def stepped_while_small(world: World, cells: Cells, most: int) -> tuple[Cells, int]:
-    """Step at most that many generations, and return the cells and how many were taken. No work is counted."""
-    taken = 0
-    while taken < most and not world.space.edge and _fit_a_box(cells) and (stepper := _stepper_for(world.rule)):
-        cells, more = stepper.until_rim(cells, most - taken)
+    """Step at most that many generations, and return the cells and how many were taken.
+
+    None are taken in a long run, or while work is counted, since a count must not depend on what was compiled before.
+    """
+    if most > _MOST_GENERATIONS or world.space.edge or clock.current().counts_work:
+        return cells, 0
+    stepper, taken = _stepper_for(world.rule), 0
+    while stepper and taken < most and (start := stepper.boxed(cells, most - taken)):
+        cells, more = stepper.until_rim(*start, most - taken)
         taken += more
     return cells, taken
 
@@ -55,11 +61,10 @@ def each_generation(rule: Rule, cells: Cells) -> Iterator[Cells]:
     stepper, is_counted = _stepper_for(rule), clock.current().counts_work
     world = stepper.world if stepper else World(rule, Space.unbounded(rule.dimensions))
     while True:
-        if not (stepper and _fit_a_box(cells)):
+        if not (stepper and (start := stepper.boxed(cells, 3))):
             yield (cells := sparse.stepped(world, cells))
             continue
-        cells, layout = stepper.boxed(cells, 3)
-        planes, box = cells.integers, cells.box
+        layout, planes, box = start[1], start[0].integers, start[0].box
         while not layout.rim & occupied(planes):
             if is_counted:
                 clock.spend(sparse.work_to_step(world, cells.population))
@@ -74,21 +79,33 @@ class _Stepper:
         self._circuit, self.world = circuit_for(rule), World(rule, Space.unbounded(rule.dimensions))
         self.step, self._python_work = box_function(self._circuit), 0
 
-    def boxed(self, cells: Cells, margin: int) -> tuple[IntegerPlanes, BitLayout]:
-        """Put the cells in a box with at least that margin. Its sides are rounded up, so that layouts are shared."""
-        assert cells.bounds
-        unit = 8 if self._circuit.dimensions == 2 else 2
-        size = tuple([(side + 2 * margin + 1) // unit * unit + unit - 2 for side in cells.bounds.size])
+    def boxed(self, cells: Cells, generations: int) -> tuple[IntegerPlanes, BitLayout] | None:
+        """Return the cells in a box for a run of about that length, or None if they are not small.
+
+        Cells that are still clear of the rim stay in their box. A new box's sides are rounded, to share layouts.
+        """
+        if isinstance(cells, IntegerPlanes) and cells.planes == self._circuit.planes:
+            sides = cells.box.size
+            if math.prod(sides) <= _MOST_VOLUME_KEPT and cells.box.is_near:
+                layout = layout_for(self.world.space, tuple([side - 2 for side in sides]))
+                if not layout.rim & occupied(cells.integers):
+                    return cells, layout
+        if not (_fit_a_box(cells) and (bounds := cells.bounds)):
+            return None
+        is_2d = self._circuit.dimensions == 2
+        margin = min(max(generations, 3), (32 if self._uses_kernel(generations) else 8) if is_2d else 4)
+        unit = 8 if is_2d else 2
+        size = tuple([(side + 2 * margin + 1) // unit * unit + unit - 2 for side in bounds.size])
         layout = layout_for(self.world.space, size)
-        box = Box.at([at - margin - 1 for at in cells.bounds.min], layout.sides)
+        box = Box.at([at - margin - 1 for at in bounds.min], layout.sides)
         return IntegerPlanes.of(cells, box, self._circuit.planes), layout
 
-    def until_rim(self, cells: Cells, most: int) -> tuple[IntegerPlanes, int]:
-        """Step the cells in one box, and return them and the number of generations, which is from 1 to `most`."""
-        is_compiled = self._python_work > _WORTH_COMPILING and most >= _WORTH_A_CALL
-        widest = (32 if is_compiled else 8) if self._circuit.dimensions == 2 else 4
-        start, layout = self.boxed(cells, min(most, widest))
-        if is_compiled:
+    def _uses_kernel(self, generations: int) -> bool:
+        return self._python_work > _WORTH_COMPILING and generations >= _WORTH_A_CALL
+
+    def until_rim(self, start: IntegerPlanes, layout: BitLayout, most: int) -> tuple[IntegerPlanes, int]:
+        """Step the cells in their box, and return them and the number of generations, which is from 1 to `most`."""
+        if self._uses_kernel(most):
             return self._by_kernel(start, layout, most)
         planes, taken = start.integers, 0
         while taken < most and not layout.rim & occupied(planes):

@@ -213,7 +213,8 @@ def _tokens_for(runs: Runs, cursor: list[int], corner: Point, lettered: bool) ->
     restarts = np.zeros(len(runs.lengths), np.bool_)
     for column, axis in enumerate(reversed(range(dimensions))):
         ends = runs.starts[axis] + runs.lengths if axis == 0 else runs.starts[axis]
-        counts[:, column] = moves = runs.starts[axis] - np.where(restarts, corner[axis], np.r_[cursor[axis], ends[:-1]])
+        before = np.concatenate([[cursor[axis]], ends[:-1]])
+        counts[:, column] = moves = runs.starts[axis] - np.where(restarts, corner[axis], before)
         restarts |= moves > 0
     counts[:, -1] = runs.lengths
     tags = np.empty(counts.shape, np.uint16)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from fractions import Fraction
 from functools import cache
 from numbers import Real
 from typing import Any, Self, TypeVar
@@ -195,14 +194,14 @@ class Arrangement:
         image = self.of(self, storage=algebra.rearranged(self.storage, box, axes, mirrored), frame=frame)
         if about is None:
             return image
-        pivot = _as_pivot(about, self.dimensions)
-        local = [box.max[k] - pivot[k] if k in mirrored else pivot[k] - box.min[k] for k in axes]
-        back = [at - corner - moved for at, corner, moved in zip(pivot, box.min, local, strict=True)]
-        if any(distance.denominator != 1 for distance in back):
+        pivot = _in_halves(about, self.dimensions)
+        local = [2 * box.max[k] - pivot[k] if k in mirrored else pivot[k] - 2 * box.min[k] for k in axes]
+        back = [at - 2 * corner - moved for at, corner, moved in zip(pivot, box.min, local, strict=True)]
+        if any(halves % 2 for halves in back):
             raise LifeError(
                 "a quarter turn is about the centre of a cell or a corner, and {} is neither", quoted(about)
             )
-        return image.shifted([int(distance) for distance in back])
+        return image.shifted([halves // 2 for halves in back])
 
     def cropped(self, box: Sequence[Sequence[int]]) -> Self:
         """Return the cells within `box` = (first cell, last cell), unmoved. The box becomes the frame."""
@@ -314,14 +313,14 @@ def _each_coordinate_of(name: str) -> Message:
     return Message("each coordinate of {}", name)
 
 
-def _as_pivot(values: object, dimensions: int) -> list[Fraction]:
-    """A point whose coordinates may end in a half, which is on the line between two cells."""
+def _in_halves(values: object, dimensions: int) -> list[int]:
+    """Return twice each coordinate of a point. One that ends in a half is on the line between two cells."""
     numbers = few_items(values)
     if len(numbers) != dimensions or not all(isinstance(number, Real) and number % 0.5 == 0 for number in numbers):
         raise LifeError(
             "`about` needs {} coordinates, each a whole number or a half, not {}", dimensions, quoted(values)
         )
-    return [Fraction(int(2 * number), 2) for number in numbers]
+    return [int(2 * number) for number in numbers]
 
 
 def _as_points(cells: Iterable[Sequence[int]]) -> Points:

@@ -14,7 +14,7 @@ from lifeplus.base.box import Box
 from lifeplus.base.defaults import DEFAULT_LIMIT
 from lifeplus.base.errors import LifeError, MemoryLimitError, Message, RuleError, except_in_lab, quoted
 from lifeplus.base.quantities import whole_number
-from lifeplus.engines import ENGINES, small_patterns
+from lifeplus.engines import ENGINES, Integers, Sparse, small_patterns
 from lifeplus.engines.auto.driver import AutoDriver
 from lifeplus.engines.driver import Driver, Snapshot
 from lifeplus.engines.jit.threads import thread_count
@@ -132,11 +132,20 @@ class Simulation:
 
     def step(self, generations: int = 1) -> None:
         goal = self.generation + whole_number(generations, _GENERATIONS)
+        if self._choice[0] == "auto" and self.generation == self._start.generation < goal:
+            self._take_short_cut(goal)
         try:
             while self.generation < goal:
                 self._approach(goal)
         except MemoryLimitError as error:
             raise MemoryLimitError("stopped at generation {:,}: {}", self.generation, error) from None
+
+    def _take_short_cut(self, goal: int) -> None:
+        """A new game may be small enough to reach the goal before `auto` could have chosen an engine."""
+        cells, taken = small_patterns.stepped_while_small(self.world, self._driver.now().cells, goal - self.generation)
+        if taken:
+            self._restart_at(Snapshot(self.generation + taken, cells))
+            self._driver.engine_name = Integers.name
 
     def _approach(self, goal: int) -> None:
         """Step for a fraction of a second. If the game is known to repeat, jump straight to a far goal."""
@@ -245,15 +254,14 @@ def advanced(start: Arrangement, generations: int) -> Position:
 def position_after(start: Position, generations: int) -> Position:
     """Like `advanced`, for a position that `placed_in` has already checked.
 
-    A short run of a small pattern needs no simulation, unless the work must be counted.
+    A short run of a small pattern needs no simulation.
     """
-    generations, taken = whole_number(generations, _GENERATIONS), 0
-    if generations <= small_patterns.MOST_GENERATIONS and not clock.current().counts_work:
-        cells, taken = small_patterns.stepped_while_small(start.world, engine_cells(start), generations)
-        if taken:
-            start = Position.of(start, storage=pattern_cells(cells, start.rule), generation=start.generation + taken)
-    if taken and taken == generations:
-        return start
+    generations = whole_number(generations, _GENERATIONS)
+    cells, taken = small_patterns.stepped_while_small(start.world, engine_cells(start), generations)
+    if taken:
+        start = Position.of(start, storage=pattern_cells(cells, start.rule), generation=start.generation + taken)
+        if taken == generations:
+            return start
     simulation = Simulation(start)
     simulation.step(generations - taken)
     return simulation.position
@@ -279,8 +287,8 @@ def _driver_for(world: World, start: Snapshot, engine: str, threads: int | None)
         raise LifeError("the engine must be one of auto, {}, not {}", ", ".join(ENGINES), quoted(engine))
     check_playable(world)
     if engine == "auto":
-        if all(refusals := [one.refusal(world) for one in ENGINES.values()]):
-            raise LifeError("no engine can play {}: {}", world, refusals[0])
+        if all(one.refusal(world) for one in ENGINES.values()):
+            raise LifeError("no engine can play {}: {}", world, Sparse.refusal(world))
         return AutoDriver(world, start, threads)
     if refusal := ENGINES[engine].refusal(world):
         raise LifeError("the {} engine cannot play {}: {}", engine, world, refusal)

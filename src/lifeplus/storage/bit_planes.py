@@ -15,6 +15,7 @@ from lifeplus.storage.cells import Cells, Counts, Listing, Points, States, Words
 from lifeplus.storage.points import FEW, box_around
 
 _MOST_CELLS_UNPACKED = 1 << 17
+_MOST_WORDS_UNPACKED_TO_COUNT = 128
 _SLAB_WORDS = 1 << 15
 _STRIPS_PER_BATCH = 1 << 12
 
@@ -63,6 +64,8 @@ class BitPlanes(Cells):
 
     @cached_property
     def population(self) -> int:
+        if self.words.size <= _MOST_WORDS_UNPACKED_TO_COUNT:
+            return int(np.count_nonzero(self.to_array()))
         return sum(bits.count(bits.occupied(slab)) for _, slab in self.slabs())
 
     @cached_property

@@ -50,6 +50,9 @@ class IntegerPlanes(BitPlanes):
             states |= _unpacked(self.integers[plane], size) << plane
         return states
 
+    def has_same_words(self, other: BitPlanes) -> bool:
+        return self.integers == other.integers if isinstance(other, IntegerPlanes) else super().has_same_words(other)
+
     @property
     def population(self) -> int:
         return occupied(self.integers).bit_count()

@@ -52,8 +52,9 @@ class Runs(NamedTuple):
         continues = (x[1:] == x[:-1] + 1) & (states[1:] == states[:-1])
         for axis in rest:
             continues &= axis[1:] == axis[:-1]
-        firsts = np.flatnonzero(np.r_[True, ~continues])
-        return cls([axis[firsts] for axis in points.T], np.diff(firsts, append=len(x)), states[firsts])
+        ends = np.concatenate([[True], ~continues, [True]]).nonzero()[0]
+        firsts = ends[:-1]
+        return cls([axis[firsts] for axis in points.T], ends[1:] - firsts, states[firsts])
 
     def cells(self) -> Cells:
         if not len(self.lengths):
