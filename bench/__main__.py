@@ -20,6 +20,7 @@ SECTIONS = (
     "formats",
     "search",
     "collisions",
+    "find",
     "identify",
     "logic",
     "player",

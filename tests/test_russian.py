@@ -16,6 +16,10 @@ from lifeplus.base.errors import Message, listed
 from lifeplus.base.quantities import counted
 from lifeplus.base.russian import in_russian, translations
 from lifeplus.cli.commands import app
+from lifeplus.find.job import FindJob
+from lifeplus.search.collisions import CollisionJob
+from lifeplus.search.job import CensusJob
+from lifeplus.search.surveys.job import SurveyJob
 
 MESSAGES = translations()["messages"]
 FROM_THE_SYSTEM = {"permission denied", "no such file or directory", "no space left on device"}
@@ -41,8 +45,14 @@ def arguments_of(function, position):
             yield node
 
 
+def nouns_of_jobs(attribute):
+    return {getattr(job, attribute) for job in (CensusJob, SurveyJob, CollisionJob, FindJob)}
+
+
 def templates():
     nouns = {f"{{:,}} {node.value}s" for node in arguments_of("counted", 1) if isinstance(node, ast.Constant)}
+    nouns |= {form for noun in nouns_of_jobs("unit") for form in (f"{{:,}} {noun}s", f"{noun}s")}
+    nouns |= {f"{noun}s" for noun in nouns_of_jobs("item")}
     texts = {node.value for node in arguments_of(TAKES_A_TEMPLATE, 0) if isinstance(node, ast.Constant)}
     return nouns | {text for text in texts if re.search("[A-Za-z]{2}", text) and not re.fullmatch(r"--[-\w]+", text)}
 

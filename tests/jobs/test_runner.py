@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -60,6 +61,18 @@ def test_a_job_that_is_interrupted_while_storing_resumes_and_repeats_nothing(mon
     assert run_job(PrimesJob(10_000, db="a.db", workers=3), lambda primes: [str(len(primes))]) == 0
     assert (capsys.readouterr().out, sorted(asked)) == (f"{PRIMES_BELOW_10_000}\n", [*range(tried, 10_000)])
     assert f"Resuming after {tried} number" in caplog.text
+
+
+def test_a_time_limit_cancels_the_batches_and_drops_their_findings(monkeypatch, capsys, caplog):
+    def task(numbers, cancelled):
+        while numbers.start and not cancelled[0]:
+            time.sleep(0.001)
+        return [4] if numbers.start else []
+
+    monkeypatch.setattr(toy, "primes_among", task)
+    assert PrimesJob(100, seconds=0.02).complete() == ()
+    assert run_job(PrimesJob(100, seconds=0.02), lambda primes: map(str, primes)) == 0
+    assert (capsys.readouterr().out, "The time is up." in caplog.text) == ("", True)
 
 
 def test_two_jobs_cannot_store_the_same_items():

@@ -7,3 +7,6 @@ IDENTIFY_WORK = 25  # in the units of work.py
 LOGIC_TICKS = 16  # how many ticks the command runs a logic machine that has registers
 LAB_PORT = 8642  # always the same, since a browser keeps autosaves by port
 MOST_SOUPS = 10**15  # in one census, or for one rule of a survey
+SYNTHESIS_GENERATIONS = 100  # how long `find synthesis` waits for the third ship, and then for the target
+CATALYST_GENERATIONS = 64  # the last generation at which `find catalyst` lets a catalyst be first touched
+CATALYST_RECOVERY = 20  # generations from a catalyst's first contact until it must be whole again

@@ -9,7 +9,7 @@ from lifeplus import __version__
 from lifeplus.base.defaults import DEFAULT_LIMIT, LAB_PORT, LOGIC_TICKS, MOST_SOUPS, RUN_POPULATION, RUN_SECONDS
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.language import localised
-from lifeplus.cli import options
+from lifeplus.cli import finding, options
 from lifeplus.cli.helping import PlainCommand, PlainGroup
 from lifeplus.cli.opening import SourceOptions, with_source_options
 from lifeplus.cli.suggesting import no_such_command
@@ -352,6 +352,9 @@ def collide(
     fired, hit = map(SourceOptions(rule=rule, rules=rules).unplaced, (ship, target))
     job = CollisionJob(fired, hit, rule, db=db, workers=workers, scheduler=scheduler, output=output, html=html)
     return following.run_job(job, summaries.as_json if json else summaries.collision_lines)
+
+
+app.add_typer(finding.app, name="find")
 
 
 def _job_options(context: Context) -> dict[str, Any]:

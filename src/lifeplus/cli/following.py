@@ -11,7 +11,7 @@ from lifeplus.base.quantities import counted
 from lifeplus.cli.exits import INTERRUPTED, MISTAKE, failed
 from lifeplus.cli.progress import progress_bar
 from lifeplus.jobs.cluster import ClusterError
-from lifeplus.jobs.job import Job, Progress, Results
+from lifeplus.jobs.job import Job, OutOfTimeError, Progress, Results
 
 _SECONDS_BETWEEN_LINES = 10  # Without a terminal, a line of progress is printed so often.
 
@@ -22,12 +22,12 @@ def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> 
     with closing(job):
         try:
             _work_with_progress(job)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, OutOfTimeError) as stop:
             advice = Message(
                 "The same command resumes the {}." if job.db else "With --db a {} can resume.", Message(job.schema.name)
             )
-            note("Interrupted. {}", advice)
-            status = INTERRUPTED
+            status = 0 if isinstance(stop, OutOfTimeError) else INTERRUPTED
+            note("Interrupted. {}" if status else "The time is up. {}", advice)
         except ClusterError as error:
             status = failed(error.message, MISTAKE)
         results = job.results()
@@ -55,7 +55,7 @@ def _work_with_progress(job: Job[Results]) -> None:
     with progress_bar() as bar:
         task = bar.add_task("", total=first.total, completed=first.done)
         for latest in steps:
-            bar.update(task, description=localised(pace(latest)), completed=latest.done)
+            bar.update(task, description=localised(pace(latest)), total=latest.total, completed=latest.done)
             if not sys.stderr.isatty() and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:
                 said_at = perf_counter()
                 note(pace(latest))

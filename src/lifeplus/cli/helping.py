@@ -61,8 +61,8 @@ def _write_options(ctx: Any, formatter: Any) -> None:
 def _option_help(option: Any) -> str:
     if option.required:
         return localised(listed([_help(option.help), Message("Required.")], " "))
-    if option.default:
-        return localised(listed([_help(option.help), Message("Default: {}.", option.default)], " "))
+    if default := option.opts[0] if option.default is True else option.default:
+        return localised(listed([_help(option.help), Message("Default: {}.", default)], " "))
     return _help(option.help)
 
 

@@ -54,4 +54,7 @@ Scheduler = Annotated[
 Stamp = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Save the results side by side, as a pattern to post.")
 ]
+JobSeconds = Annotated[
+    float | None, Option("--seconds", metavar="S", help="Stop after this long, and keep what was found.")
+]
 Html = Annotated[str | None, Option("--html", metavar="FILE", help="Save a report with pictures.")]

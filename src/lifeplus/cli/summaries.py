@@ -1,4 +1,4 @@
-"""The lines that `lifeplus search`, `survey` and `collide` print."""
+"""The lines that `lifeplus search`, `survey`, `collide` and `find` print."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from lifeplus.base.errors import Message
 from lifeplus.base.quantities import counted
 from lifeplus.cli.layout import columns, labelled
+from lifeplus.find.findings import Findings
 from lifeplus.formats import to_text
 from lifeplus.position import Arrangement
 from lifeplus.search.collisions import Collisions
@@ -16,9 +17,10 @@ from lifeplus.search.tally import ending_in_words
 from lifeplus.world.rules.named import rule_title
 
 _MOST_FINDS, _MOST_LONGEST, _MOST_RULES, _MOST_SHIPS = 100, 3, 40, 60
+_MOST_RESULTS = 10
 
 
-def as_json(results: Census | Collisions) -> list[str]:
+def as_json(results: Census | Collisions | Findings) -> list[str]:
     return [json.dumps(results.as_json())]
 
 
@@ -95,6 +97,15 @@ def collision_lines(collisions: Collisions) -> Iterator[str]:
         yield from ["", *columns(rows, right_aligned=2)]
         yield from _more(len(results) - _MOST_FINDS, Message("--html and --json"))
         yield from ["", Message("Time is the generations from the first contact until the result stands.")]
+
+
+def findings_lines(findings: Findings) -> Iterator[str]:
+    yield labelled("World", rule_title(findings.world.rule))
+    yield labelled("Bounds", findings.bounds)
+    yield labelled("Found", findings.summary)
+    for number, result in enumerate(findings.results[:_MOST_RESULTS], 1):
+        yield from ["", Message("{:,}. {}", number, result.description), _bare_rle(result.pattern)]
+    yield from _more(len(findings.results) - _MOST_RESULTS, Message("--html and --json"))
 
 
 def _bare_rle(pattern: Arrangement) -> str:

@@ -39,11 +39,17 @@ class FileKind(Enum):
     CENSUS = "a lifeplus census"
     SURVEY = "a lifeplus survey"
     COLLISIONS = "a lifeplus list of collisions"
+    FINDINGS = "a lifeplus search for a pattern"
     DATABASE = "a database"
     OTHER = "something else"
 
 
-APPLICATIONS = {FileKind.CENSUS: b"Lif+", FileKind.SURVEY: b"LifS", FileKind.COLLISIONS: b"LifC"}
+APPLICATIONS = {
+    FileKind.CENSUS: b"Lif+",
+    FileKind.SURVEY: b"LifS",
+    FileKind.COLLISIONS: b"LifC",
+    FileKind.FINDINGS: b"LifF",
+}
 """The marks in the headers of our databases."""
 
 _HEAD_BYTES = 1 << 20

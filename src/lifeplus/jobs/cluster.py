@@ -37,6 +37,7 @@ class Cluster:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         logging.getLogger("asyncio").addFilter(_is_worth_logging)
         self._address, self._size, self._counted_at = quoted(address), 1, -float("inf")
+        self._is_cancelled = False
         self._answering: list[str] | None = None
         """The names of the workers that answer, or None if all of them do."""
         try:
@@ -74,7 +75,7 @@ class Cluster:
     def _wait(self, batch: Batch, future: Any, offered_to: list[str] | None) -> Any:
         """Return the batch's result. Submit the batch again whenever other workers answer than it was offered to."""
         is_late = False
-        while True:
+        while not self._is_cancelled:
             if offered_to != self._answering and (is_late or not future.done()):
                 future, offered_to = self._future_of(batch), self._answering
             try:
@@ -82,6 +83,7 @@ class Cluster:
             except TimeoutError:
                 is_late = True
                 self.size()
+        return Performed(None, 0)
 
     def _ask(self, question: Callable[[], Any], first_item: int = 0) -> Any:
         """Make a call to Dask, and turn its errors into ours."""
@@ -102,6 +104,9 @@ class Cluster:
                 _brief(error),
                 _INSTALL,
             ) from None
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
 
     def close(self) -> None:
         self._client.close()

@@ -1,10 +1,11 @@
 """A job, from its options to its files. The library and the command both drive a job through this class."""
 
 import inspect
+import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 
@@ -16,9 +17,14 @@ from lifeplus.jobs.database import Database, Schema
 from lifeplus.jobs.series import Series, performed_in_order
 from lifeplus.jobs.workers import Threads, Workers
 from lifeplus.position import Arrangement
+from lifeplus.simulation.simulation import as_seconds
 
 Results = TypeVar("Results")
 _Options = ParamSpec("_Options")
+
+
+class OutOfTimeError(Exception):
+    """A job's `seconds` have passed. What it has stored is sound. This error never reaches the user."""
 
 
 class Progress(NamedTuple):
@@ -33,8 +39,8 @@ class ReportFile(NamedTuple):
     path: PathLike | None
     """It is None if the user did not ask for this report."""
     kind: FileKind
-    content_of: Callable[[Any], str | Arrangement]
-    """Makes the file's text from the job's results, or a pattern to save in the format that the path names."""
+    content_of: Callable[[Any], str | Arrangement | None]
+    """Makes the file's text from the job's results, or a pattern to save, or None if there is nothing to write."""
 
 
 @dataclass(kw_only=True)
@@ -56,6 +62,7 @@ class Job(ABC, Generic[Results]):
     workers: int | None = None
     scheduler: str | None = None
     html: PathLike | None = None
+    seconds: float | None = None
 
     @abstractmethod
     def _read_options(self) -> None:
@@ -93,6 +100,7 @@ class Job(ABC, Generic[Results]):
 
     def __post_init__(self) -> None:
         self._check_files()
+        seconds, self._is_out_of_time = as_seconds(self.seconds), False
         self._read_options()
         if self.workers is not None and self.scheduler is not None:
             raise LifeError("give workers for this machine or a scheduler for a cluster, not both")
@@ -101,7 +109,17 @@ class Job(ABC, Generic[Results]):
             opened.callback(self._pool.close)
             self._database = opened.enter_context(closing(Database(self.db, self.schema)))
             self._database.begin(self._start, self._resume)
+            if seconds < threading.TIMEOUT_MAX:
+                alarm = threading.Timer(seconds, self._run_out_of_time)
+                alarm.daemon = True
+                alarm.start()
+                opened.callback(alarm.cancel)
             self._opened = opened.pop_all()
+
+    def _run_out_of_time(self) -> None:
+        """The flag is set first, so that the findings of a cancelled batch are never stored."""
+        self._is_out_of_time = True
+        self._pool.cancel()
 
     def _check_files(self) -> None:
         files = [(self.db, self.schema.kind), *((file.path, file.kind) for file in self._report_files())]
@@ -114,6 +132,8 @@ class Job(ABC, Generic[Results]):
     def _in_batches(self, all_series: Iterable[Series]) -> Iterator[tuple[Series, Any]]:
         """Take each series to its goal. Yield the series and the findings of each batch, once they are stored."""
         for series, numbers, found in performed_in_order(all_series, self._pool):
+            if self._is_out_of_time:
+                raise OutOfTimeError
             with self._database.transaction():
                 if self._stored_items(series.subject) != numbers.start:
                     raise LifeError("another search is adding to {}", self._database.quoted_path)
@@ -126,18 +146,19 @@ class Job(ABC, Generic[Results]):
     def write_reports(self, results: Results) -> None:
         """Write the files that the options name. The job may be closed by then."""
         for path, kind, content_of in self._report_files():
-            if path is None:
+            if path is None or (content := content_of(results)) is None:
                 continue
-            if isinstance(content := content_of(results), Arrangement):
+            if isinstance(content, Arrangement):
                 save(content, path)
             else:
                 with replacing(path, kind) as stream:
                     stream.write(content.encode())
 
     def complete(self) -> Results:
-        """Work to the end, close the job, and write its reports."""
+        """Work to the end or until the time is up, close the job, and write its reports."""
         with closing(self):
-            deque(self.work(), maxlen=0)
+            with suppress(OutOfTimeError):
+                deque(self.work(), maxlen=0)
             results = self.results()
         self.write_reports(results)
         return results

@@ -55,6 +55,9 @@ class Workers(Protocol):
     def submit(self, batch: Batch) -> Callable[[], Performed]:
         """Queue a batch, and return a function that waits for its result."""
 
+    def cancel(self) -> None:
+        """Ask the batches to end soon, with any findings. Another thread may call this."""
+
     def close(self) -> None:
         """Abandon the batches that are not finished."""
 
@@ -78,6 +81,9 @@ class Threads:
             self._has_compiled = True
         return self._pool.submit(perform, batch, self._cancelled).result
 
-    def close(self) -> None:
+    def cancel(self) -> None:
         self._cancelled[0] = 1
+
+    def close(self) -> None:
+        self.cancel()
         self._pool.shutdown(cancel_futures=True)

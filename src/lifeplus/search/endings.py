@@ -50,16 +50,20 @@ def outcomes_of(starts: Sequence[Position], numbers: range, cancelled: CancelFla
     return [outcome_of(starts[number], cancelled) for number in numbers if not cancelled[0]]
 
 
-def outcome_of(start: Position, cancelled: CancelFlag) -> Outcome:
-    """Play one position with the census's compiled code. If that cannot finish the game, identify the position."""
+def outcome_of(start: Position, cancelled: CancelFlag, work: float = _WORK) -> Outcome:
+    """Play one position with the census's compiled code. If that cannot finish the game, identify the position.
+
+    With less `work` than the default, what a growing pattern makes is not counted.
+    """
     start = without_marks(start)
     if not start.population:
         return Outcome("extinct", start.generation, objects={})
     is_small = small_games.can_play(start.world) and small_games.fits(start.storage)
     if is_small and (game := small_games.played(start.rule, Snapshot.of(start))):
         return replace(game.outcome, objects=commonest_first(game.player.objects(game.result)))
-    report = classified(start, Limits(_WORK, is_cancelled=lambda: bool(cancelled[0])))
+    report = classified(start, Limits(work, is_cancelled=lambda: bool(cancelled[0])))
     if report.proved or report.kind == "unknown":
         return replace(report.outcome, objects=report.objects)
-    counts = growing_census(start, cancelled) if report.products and not start.space.edge else None
+    is_countable = work >= _WORK and report.products and not start.space.edge
+    counts = growing_census(start, cancelled) if is_countable else None
     return Outcome("limit", reason="growth", objects=commonest_first(counts) if counts else None)

@@ -6,17 +6,19 @@ the earliest of them is the ship's first contact. So nothing is played, and no n
 """
 
 import math
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base import clock, work
+from lifeplus.base import clock, memory, work
+from lifeplus.base.errors import Message
 from lifeplus.engines.sparse import local_rule, seen_around
 from lifeplus.objects import PeriodicObject, shape_key, symmetries
+from lifeplus.objects.limits import REACH
 from lifeplus.storage import CellList, Listing, Points, States, distinct
 from lifeplus.world import Space, World
 
@@ -55,9 +57,7 @@ def encounters(target: PeriodicObject, ship: PeriodicObject) -> Iterator[Encount
     """Yield each flight that meets the target exactly once, for every orientation of the ship. The target may move."""
     world = World(ship.rule, Space.unbounded(ship.rule.dimensions))
 
-    @cache
-    def sights(periodic: PeriodicObject, phase: int) -> _Sights:
-        return _sights(world, periodic.phases[phase])
+    sights = partial(_sights_of_phase, world)
 
     def places_at(generation: int, turned: PeriodicObject, target_phase: int) -> Points:
         (own_periods, own), (periods, phase) = (
@@ -74,6 +74,57 @@ def encounters(target: PeriodicObject, ship: PeriodicObject) -> Iterator[Encount
             places = [places_at(generation, turned, phase) for generation in range(period)]
             contacts = np.repeat(np.arange(period), [*map(len, places)])
             yield Encounters(turned, phase, *_earliest(np.concatenate(places), contacts, closing))
+
+
+class Course:
+    """Successive generations of any reaction, which a further object may run into."""
+
+    def __init__(self, world: World, generations: Sequence[Listing]) -> None:
+        """The generations are laid side by side along x, so that the sights of all are found at once."""
+        self._world, (points, states) = world, map(np.concatenate, zip(*generations, strict=True))
+        left, pitch = int(points[:, 0].min()) - REACH, int(np.ptp(points[:, 0])) + 2 * REACH
+        points[:, 0] += pitch * np.repeat(np.arange(len(generations)), [len(one.points) for one in generations])
+        self._sights = _sights(world, Listing(points, states))
+        times = (self._sights.places[:, 0] - left) // pitch
+        self._rows = np.column_stack([self._sights.places, self._sights.kinds, times])[np.argsort(times, kind="stable")]
+        """For each cell that sees the reaction, in order of time: its place, its kind of sight, and the generation."""
+        self._rows[:, 0] -= pitch * self._rows[:, -1]
+
+    @cached_property
+    def _new_rows(self) -> Points:
+        """The rows at which a place has a sight for the first time. A still life can first be touched only there."""
+        return self._rows[distinct(self._rows[:, :-1])[0]]
+
+    def first_contacts(self, other: PeriodicObject) -> tuple[Points, NDArray[np.int64], NDArray[np.int64]]:
+        """Return each way in which the object can meet the reaction, earliest first, as three arrays.
+
+        They hold an offset, an age and a contact. The object's cells at generation g are `other.at(age + g)` plus the
+        offset. The contact is the first generation whose step is not that of the two apart.
+        """
+        rows = self._rows if other.period > 1 or any(other.shift) else self._new_rows
+        places, kinds, times = rows[:, :-2], rows[:, -2], rows[:, -1]
+        # `contacts` has a slot for every age and offset. A slot's number is linear in the offset.
+        travel = np.abs(other.shift) * (times.max() // other.period + 2)
+        margin = np.abs(other.envelope).max(axis=0) + REACH + travel
+        low, sides = places.min(axis=0) - margin, (np.ptp(places, axis=0) + 2 * margin + 1).tolist()
+        strides, never = np.cumprod([1, *sides]), np.iinfo(np.int32).max
+        memory.require(5 * other.period * math.prod(sides), Message("listing the ways to meet a reaction"))
+        contacts, slots = np.full(other.period * strides[-1], never, np.int32), (places - low) @ strides[:-1]
+        for phase in range(other.period):
+            own = _sights_of_phase(self._world, other, phase)
+            periods, ages = np.divmod(phase - times, other.period)
+            firsts = slots + periods * (other.shift @ strides[:-1]) + ages * strides[-1]
+            mine, theirs = _interacting_kinds(self._world, self._sights, own).T[own.kinds][:, kinds].nonzero()
+            np.minimum.at(contacts, firsts[theirs] - (own.places @ strides[:-1])[mine], times.astype(np.int32)[theirs])
+        met = np.flatnonzero(contacts < never)
+        met = met[np.argsort(contacts[met], kind="stable")]
+        ages, *offsets = np.unravel_index(met, (other.period, *sides[::-1]))
+        return np.column_stack(offsets[::-1]) + low, ages, contacts[met].astype(np.int64)
+
+
+@lru_cache(maxsize=256)
+def _sights_of_phase(world: World, periodic: PeriodicObject, phase: int) -> _Sights:
+    return _sights(world, periodic.phases[phase])
 
 
 def orientations(ship: PeriodicObject) -> list[PeriodicObject]:
@@ -103,13 +154,17 @@ def _sights(world: World, cells: Listing) -> _Sights:
 def _interacting_offsets(world: World, target: _Sights, ship: _Sights) -> Points:
     """Return the offsets of the ship at which the two do not take their next step as they would alone."""
     clock.spend(work.ENGINES.sparse_step + len(target.places) * len(ship.places) * work.ENGINES.sparse_reading)
+    of_target, of_ship = _interacting_kinds(world, target, ship)[np.ix_(target.kinds, ship.kinds)].nonzero()
+    return np.asarray(target.places[of_target] - ship.places[of_ship])
+
+
+def _interacting_kinds(world: World, target: _Sights, ship: _Sights) -> NDArray[np.bool_]:
+    """Return a table that says, for a kind of sight of each, whether a cell with both does otherwise than with one."""
     both = (target.seen[:, :, np.newaxis] | ship.seen[:, np.newaxis]).reshape(len(ship.seen), -1)
     anywhere = np.broadcast_to(target.places[0], (both.shape[1], world.rule.dimensions))
     apart = np.add.outer(target.next_states.astype(np.int16), ship.next_states)
     interacts = local_rule(world)[1](anywhere, both).reshape(apart.shape) != apart
-    interacts |= np.logical_and.outer(target.next_states, ship.next_states)
-    of_target, of_ship = interacts[np.ix_(target.kinds, ship.kinds)].nonzero()
-    return np.asarray(target.places[of_target] - ship.places[of_ship])
+    return np.asarray(interacts | np.logical_and.outer(target.next_states, ship.next_states))
 
 
 def _earliest(places: Points, contacts: NDArray[np.int64], closing: Points) -> tuple[Points, NDArray[np.int64]]:

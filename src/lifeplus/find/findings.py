@@ -1,0 +1,79 @@
+"""What a search found, as a value and as reports."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from lifeplus.base.errors import Message, as_sentence, note
+from lifeplus.base.quantities import counted
+from lifeplus.jobs.reports import html_report
+from lifeplus.pattern import Pattern
+from lifeplus.search.stamps import stamp
+from lifeplus.world import World
+from lifeplus.world.rules.named import rule_title
+
+_MOST_SHOWN = 200  # in a report or a stamp collection
+
+
+@dataclass(frozen=True)
+class Result:
+    pattern: Pattern
+    description: str
+    details: Mapping[str, Any]
+    """The figures that the kind of search adds to the result's JSON."""
+
+    def as_json(self) -> dict[str, object]:
+        return {"rle": self.pattern.to_text(), "description": self.description, **self.details}
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    """The results of one search, best first. Every result has been played and checked."""
+
+    title: str
+    world: World
+    results: tuple[Result, ...]
+    bounds: str
+    """What the search covers, in words. The status `none` is a proof within these bounds."""
+    is_complete: bool
+    """False if the search was stopped before it had done all that was asked."""
+    tried: int
+    """How many candidates have been played."""
+
+    @property
+    def status(self) -> Literal["found", "none", "unfinished"]:
+        """A search that was stopped early is `unfinished`, even if it has some results."""
+        return "unfinished" if not self.is_complete else "found" if self.results else "none"
+
+    @property
+    def patterns(self) -> list[Pattern]:
+        return [result.pattern for result in self.results]
+
+    @property
+    def summary(self) -> Message:
+        found, tried = counted(len(self.results), "result"), counted(self.tried, "candidate")
+        if self.status == "none":
+            return Message("none: there is no result within the bounds; {} tried", tried)
+        return Message("{}; {} tried" if self.is_complete else "unfinished: {} so far; {} tried", found, tried)
+
+    def as_json(self) -> dict[str, object]:
+        """Return what `--json` prints."""
+        head = {"status": self.status, "world": str(self.world), "bounds": self.bounds, "tried": self.tried}
+        return head | {"results": [result.as_json() for result in self.results]}
+
+    def as_html(self) -> str:
+        """Return what `--html` writes."""
+        title = f"{self.title} in {rule_title(self.world.rule)}"
+        sentences = [as_sentence(self.summary), f"The bounds: {self.bounds}."]
+        return html_report(title, sentences, "reports/findings.html", results=self.results, most_shown=_MOST_SHOWN)
+
+    def as_pattern(self) -> Pattern | None:
+        """Return what `-o` writes: the only result, or a stamp collection of the best ones."""
+        if len(shown := self.results[:_MOST_SHOWN]) < 2:
+            return shown[0].pattern if shown else None
+        if len(shown) < len(self.results):
+            note("The stamp collection has only the first {}.", counted(len(shown), "result"))
+        return replace(stamp([one.pattern for one in shown], [one.description for one in shown]), name=self.title)
+
+    def __repr__(self) -> str:
+        return f"<Findings: {self.title}: {self.summary}>"
