@@ -120,6 +120,56 @@ def test_an_edit_after_a_lessons_cells_have_died_stays_in_the_lesson(ask):
     assert (ask.status["guideStep"], ask.status["isEdited"]) == ("cells", False)
 
 
+def test_a_small_drawing_is_kept_once_the_lessons_are_left(ask):
+    ask("guide_step", step="cells")
+    ask("leave_guide")
+    ask("draw", cells=[[5, 5]], state=1)
+    assert (ask.status["guideStep"], ask.status["isEdited"]) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("selected", "command", "fields", "is_spared"),
+    [
+        (None, "fill", {"density": 0.4}, True),
+        (299, "fill", {"density": 0.4}, True),
+        (9, "fill", {"density": 0.4}, False),
+        (299, "erase", {}, True),
+        (9, "erase", {}, False),
+        (9, "erase_outside", {}, True),
+        (299, "erase_outside", {}, False),
+    ],
+)
+def test_a_command_that_drops_much_of_a_drawing_goes_on_in_a_copy(ask, selected, command, fields, is_spared):
+    ask("draw", cells=[[x, 0] for x in range(400)], state=1)
+    ask("select", corners=selected and [[0, 0], [selected, 0]])
+    drawing = ask.scene.drawing
+    ask(command, **fields)
+    assert ask.scene.forked_from == (drawing if is_spared else None)
+
+
+def test_changes_of_rule_in_play_stay_in_a_drawing_unless_they_would_drop_an_edit(ask):
+    ask("open_text", text=GLIDER)
+    drawing = ask.scene.drawing
+    for rule in "HighLife", "Life":
+        ask.advance(4)
+        ask("world", rule=rule)
+    ask("draw", cells=[[20, 20]], state=1)
+    assert ask.scene.drawing == drawing
+    ask.advance(4)
+    ask("world", rule="HighLife")
+    assert ask.scene.forked_from == drawing
+
+
+def test_winding_back_spares_the_start_from_before_a_change_of_rule(ask):
+    ask("open_text", text=GLIDER)
+    ask("draw", cells=[[20, 20]], state=1)
+    ask.advance(4)
+    ask("world", rule="HighLife")
+    drawing = ask.scene.drawing
+    ask.bench.step(-1)
+    assert (ask.scene.origin, ask.scene.forked_from) == (None, drawing)
+
+
 def test_going_back_past_an_edit_gives_a_copy_until_that_is_edited(ask):
     ask("draw", cells=[[0, 0], [1, 0], [2, 0]], state=1)
     ask.advance(1)

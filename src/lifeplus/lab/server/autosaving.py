@@ -77,7 +77,7 @@ class Autosaver:
 
 
 def _details(scene: Scene) -> object:
-    return scene.drawing, scene.opponent, scene.selection, id(scene.floating)
+    return scene.drawing, scene.opponent, scene.guide_step, scene.selection, id(scene.floating)
 
 
 def _message(scene: Scene, done: int) -> str:

@@ -173,7 +173,8 @@ class Scene:
             raise LifeError("the lab winds back at most {:,} cells from the first generation", _MOST_CELLS_TO_REWIND)
         with counting(Limits(_WORK_TO_REWIND)), suppress(OverBudgetError):
             start = rewound(self.now, generations)
-            return replace(self.at(start), segments=(Segment(start),), origin=None, is_edited=True, is_copy=False)
+            after = replace(self.at(start), segments=(Segment(start),), origin=None, is_edited=True, is_copy=False)
+            return after.as_fork_of(self) if self.origin else after
         raise LifeError("this game starts at generation {:,}", self.first_generation)
 
     def as_another_drawing(self) -> "Scene":

@@ -30,6 +30,8 @@ class Segment:
         """The name of the library's pattern or scenario that `start` is. For machines, see `machines.py`."""
         self.serial = next(_serials)
         """A number that no other segment has. When it changes, the page knows that the cells were edited."""
+        self.holds_no_edit = False
+        """Whether `start` is known to be only what earlier play led to, so that dropping it loses no work."""
         self.outcome: Outcome | None = None
         self.text: str | None = None
         """A cache of `start` as the text that autosaves hold."""

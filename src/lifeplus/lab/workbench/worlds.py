@@ -40,7 +40,9 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
         note("A new game starts here, at generation {:,}. Undo goes back to the old one.", now.generation)
     after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited, guide_step=scene.guide_step)
     keeps_start = (origin or now).populations == start.populations and (origin or now).generation == start.generation
-    keeps_all = len(scene.segments) == 1 and keeps_start and now.populations == scene.now.populations
+    has_later_edit = len(scene.segments) > 1 or (scene.origin is not None and not scene.segment.holds_no_edit)
+    keeps_all = keeps_start and not has_later_edit and now.populations == scene.now.populations
+    after.segment.holds_no_edit = not has_later_edit
     return after.in_drawing_of(scene) if keeps_all else after.as_fork_of(scene)
 
 

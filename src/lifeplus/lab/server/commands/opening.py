@@ -99,6 +99,12 @@ def guide_step(tab: Tab, step: Line) -> None:
 
 
 @command
+def leave_guide(tab: Tab) -> None:
+    """Make a lesson's board an ordinary one, on which even a small edit is the user's own work."""
+    tab.bench.adjust(lambda scene: replace(scene, guide_step=None))
+
+
+@command
 def formula(tab: Tab, text: str, play: bool) -> None:
     tab.bench.open(Scene.of_formula(text), play)
 

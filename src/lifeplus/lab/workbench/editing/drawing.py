@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -39,7 +40,8 @@ def _stroke(cells: Sequence[Sequence[int]], state: int) -> Arrangement:
 def erased(scene: Scene) -> Scene:
     """Erase the selected cells. With no selection, return an empty board at generation 0."""
     if scene.selection:
-        return scene.edited(lifted(scene).beneath)
+        rest = lifted(scene).beneath
+        return _sparing(scene, scene.edited(rest), rest)
     if not (scene.now.population or scene.now.generation or scene.game):
         return scene
     return Scene.of(Arrangement(CellList.empty(scene.now.dimensions), world=scene.world))
@@ -49,7 +51,8 @@ def erased_outside(scene: Scene) -> Scene:
     """Keep only the cells in the selection's box. Cells that float go on floating."""
     if scene.selection is None:
         raise LifeError("nothing is selected")
-    after = scene.edited(within(scene.now, scene.selection))
+    rest = within(scene.now, scene.selection)
+    after = _sparing(scene, scene.edited(rest), rest)
     if after is scene or not scene.floating:
         return after
     return replace(after, floating=scene.floating._replace(beneath=within(scene.floating.beneath, scene.selection)))
@@ -64,7 +67,15 @@ def filled(scene: Scene, density: float, seed: int, centre: Sequence[int] | None
     soup = on_board(soup_for(scene.world.rule, box.size, density, seed).shifted(box.min), space)
     rest = scene.now - within(scene.now, box)
     after = scene.edited(laid_over(soup, rest if rest.population else without_metadata(rest)))
-    return after if rest.population or after is scene else after.as_another_drawing()
+    if after is not scene and not rest.population:
+        return after.as_another_drawing()
+    return _sparing(scene, after, rest, share=0.5 if scene.selection else 1)
+
+
+def _sparing(scene: Scene, after: Scene, rest: Arrangement, share: float = 0.5) -> Scene:
+    """Continue in a copy of the drawing if `rest`, the cells that an edit leaves, is less than that share of them."""
+    is_drastic = after.drawing == scene.drawing and rest.population < Fraction(share) * scene.now.population
+    return after.as_fork_of(scene) if is_drastic and after is not scene else after
 
 
 def inverted(scene: Scene, state: int) -> Scene:

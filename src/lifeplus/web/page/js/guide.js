@@ -9,7 +9,7 @@ import { saveOf } from "./net/database.js";
 import { openSave } from "./panels/saves.js";
 import { closePanelOnPhones, showTab } from "./panels/tabs.js";
 import { language, say } from "./preferences.js";
-import { adjust, announce, lab, on, settings } from "./state.js";
+import { adjust, announce, lab, on, settings, watch } from "./state.js";
 import { camera } from "./views/camera.js";
 import { fit } from "./views/flat.js";
 
@@ -207,9 +207,21 @@ export async function startGuide(hasOwnAim) {
   const state = preference("guideState");
   lessons = guide.lessons;
   if (state === "open") step = storedStep();
-  if (!step && (state || hasOwnAim || !guide.isOffered)) return;
-  preference("guideState", step ? "open" : "closed");
-  open();
+  if (step || (!state && !hasOwnAim && guide.isOffered)) {
+    preference("guideState", step ? "open" : "closed");
+    card.hidden = false;
+  }
+  watch(isLeftOver, (status) => isLeftOver(status) && send("leave_guide"));
+  announce("status");
+}
+
+/**
+ * Whether a lesson's board is shown without the lessons, as after closing them, an undo or a link. Small edits of it
+ * would count as practice, and would not be kept.
+ * @param {Status} status
+ */
+function isLeftOver({ guideStep }) {
+  return Boolean(lab.online && card.hidden && guideStep);
 }
 
 /** @type {Record<string, Action>} */
