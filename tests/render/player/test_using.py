@@ -69,9 +69,10 @@ def test_buttons_and_keys(open_page):
     assert "whole number" in player.call("{ try { player.step(0.5) } catch (error) { return error.message } }")
 
 
-def test_it_starts_by_itself_unless_motion_is_reduced_and_pauses_at_extinction(open_page):
-    player = open_page(lp.parse("o$bo$2bo!"), reduced_motion="no-preference")
-    player.expect(ending="Extinct at generation 2", generation=2)
+@pytest.mark.parametrize("rule", ["Life", "LifeHistory"])
+def test_it_starts_by_itself_unless_motion_is_reduced_and_pauses_at_extinction(open_page, rule):
+    player = open_page(lp.parse(f"x = 3, y = 3, rule = {rule}\no$bo$2bo!"), reduced_motion="no-preference")
+    player.expect(ending="Extinct at generation 2", generation=2, population=0)
     player.expect_playing(False)
     player = open_page(GLIDER)
     player.wait_frames(20)

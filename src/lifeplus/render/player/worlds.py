@@ -99,6 +99,7 @@ def world_data(world: World) -> Json:
         "planes": rule.planes,
         "strobes": rule.strobes,
         "fillsSpace": rule.stepping.fills_space,
+        "liveStates": None if rule.unmarked is rule else [k for k in range(rule.states) if rule.meanings[k].is_live],
         "halo": list(_halo_lines(space)) if space.joined_edges else None,
         "rle": _rle_parts(world),
     } | _compiled_rule(world, tiling)

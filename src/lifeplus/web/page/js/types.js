@@ -37,7 +37,7 @@
  * @property {string | null} [guideStep] The step of the guided lessons that set up this board.
  * @property {number} revision It changes with every edit.
  * @property {string} population
- * @property {string} [populationWithoutMarks] The player leaves it out.
+ * @property {string} populationWithoutMarks
  * @property {Record<string, string> | null} colours
  * @property {Box | null} bounds
  * @property {Box | null} selection

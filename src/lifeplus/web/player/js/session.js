@@ -59,7 +59,7 @@ export function present() {
 /** @returns {Status} */
 function status() {
   const { now, start, checkpoints, gameStatus, engine } = runner.timeline;
-  const { world } = engine.data;
+  const { world, liveStates } = engine.data;
   const { cells, extinctSince } = now;
   const decimals = (/** @type {number[]} */ cell) => cell.slice(0, world.size.length).map(String);
   const colours = Array.from({ length: world.colours > 1 ? world.colours : 0 }, (_, k) => k + 1);
@@ -76,6 +76,7 @@ function status() {
     isEdited: revision > 0,
     revision,
     population: String(cells.population),
+    populationWithoutMarks: String(liveStates?.reduce((sum, state) => sum + cells.count(state), 0) ?? cells.population),
     colours: colours.length ? Object.fromEntries(colours.map((state) => [state, String(cells.count(state))])) : null,
     bounds: cells.bounds && { min: decimals(cells.bounds.min), max: decimals(cells.bounds.max) },
     selection: null,

@@ -103,8 +103,14 @@ export class Timeline {
     const canDie = !this.engine.data.fillsSpace;
     if (canDie && !cells.tiles.size) return { generation: goal, cells, extinctSince };
     const next = yield* this.engine.stepped(cells);
-    const isExtinct = canDie && !next.tiles.size;
-    return { generation: generation + 1, cells: next, extinctSince: isExtinct ? generation + 1 : undefined };
+    const later = { generation: generation + 1, cells: next };
+    if (!canDie || this.#hasLife(next)) return later;
+    return { ...later, extinctSince: this.#hasLife(cells) ? later.generation : extinctSince };
+  }
+
+  /** Whether any of the cells is more than a mark. @param {Cells} cells */
+  #hasLife(cells) {
+    return this.engine.data.liveStates?.some((state) => cells.count(state)) ?? cells.tiles.size > 0;
   }
 
   /**

@@ -14,6 +14,7 @@
  * @property {number} planes
  * @property {boolean} strobes Whether cells are held in state 2 at odd generations.
  * @property {boolean} fillsSpace
+ * @property {number[] | null} [liveStates] The states that count in the population, if the rule's others are marks.
  * @property {number[][] | null} halo The lines of ghost cells, if edges are twisted or shifted. Each line has its
  *   length, x and y of its first ghost, x and y of that ghost's source, and the step of each of these four coordinates.
  * @property {{keys: string[], rule: string, before: string[], after: string}} rle

@@ -9,9 +9,13 @@ import { announce, watch } from "../state.js";
 /** @type {Element | undefined} */
 let offer;
 
-/** The fractal grows by a cell a generation, so a jump longer than the board's side hits a wall. @param {Status} status */
+/**
+ * With birth on 1 a pattern grows by a cell a generation, so a jump longer than the board's side hits a wall. Birth on 0
+ * makes the background flash instead.
+ * @param {Status} status
+ */
 function willHitWalls({ world, goal, generation }) {
-  if (world.name !== "Orthogonal" || !world.edge || world.named || !goal) return false;
+  if (world.birth?.[0] !== 1 || !world.edge || world.named || !goal) return false;
   return world.size.every((side) => BigInt(goal) - BigInt(generation) > BigInt(side ?? 0));
 }
 

@@ -40,7 +40,7 @@ function paint() {
 on(["frame"], () => {
   if (!lab.frame) return;
   const { status } = lab.frame;
-  const [generation, population] = [status.generation, status.populationWithoutMarks ?? status.population].map(BigInt);
+  const [generation, population] = [status.generation, status.populationWithoutMarks].map(BigInt);
   samples = [...samples.filter((old) => old.generation < generation).slice(-MOST_SAMPLES), { generation, population }];
   repaint();
 });

@@ -56,13 +56,13 @@ watch(
   },
 );
 watch(
-  ({ generation, population, populationWithoutMarks, colours, world }) => [
+  ({ generation, populationWithoutMarks, colours, world }) => [
     generation,
-    populationWithoutMarks ?? population,
+    populationWithoutMarks,
     colours,
     world.colours,
   ],
-  ({ generation, population: all, populationWithoutMarks: population = all, colours, world }) => {
+  ({ generation, populationWithoutMarks: population, colours, world }) => {
     Object.assign(find("#generation"), { textContent: figure(generation), title: generation });
     Object.assign(find("#population"), { textContent: figure(population), title: population });
     const counts = CHIPS.slice(0, colours ? world.colours : 0).map((name, k) =>
