@@ -8,6 +8,8 @@ from random import Random
 import pytest
 
 import lifeplus as lp
+from lifeplus.cli.opening import SourceOptions
+from lifeplus.lab.server.app import lab_app
 from lifeplus.lab.workbench import documents
 from tests.lab.commanding import AGE_PATTERN, AGE_RULE, Commands, encoded
 from tests.support.games import GLIDER
@@ -203,6 +205,16 @@ def test_only_a_released_game_takes_its_opponent_from_the_viewpoint(ask, version
     document = json.dumps(json.loads(ask("document")["text"]) | {"version": version})
     ask("open_link", document=document, viewpoint={"level": 2, "computerPlays": "white"})
     assert ask.status["opponent"] == opponent
+
+
+def test_a_saved_file_on_the_command_line_is_handed_to_the_page_whole(ask, tmp_path):
+    ask("open_text", text=GLIDER)
+    document = ask("document")["text"]
+    fields = json.loads(document) | {"title": "Mine", "view": {"speed": 5}}
+    (tmp_path / "mine.json").write_text(json.dumps(fields))
+    routes = lab_app(SourceOptions().for_lab(str(tmp_path / "mine.json"))).routes
+    served = next(route for route in routes if route.path == "/saved-file.json").endpoint()
+    assert (json.loads(served["text"]), served["fingerprint"]) == (fields, documents.fingerprint(document))
 
 
 def test_files_and_pages_have_the_name_that_the_user_gave_and_a_page_takes_any_speed(ask):

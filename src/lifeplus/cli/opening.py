@@ -86,9 +86,9 @@ def _saved_scene(name: str) -> "Callable[[], Scene] | None":
 
     if (document := document_in(name)) is None:
         return None
-    from lifeplus.lab.workbench.documents import from_document
+    from lifeplus.lab.workbench.documents import SavedFile
 
-    return partial(from_document, document)
+    return SavedFile(document)
 
 
 def with_source_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -11,7 +11,7 @@ from lifeplus import web
 from lifeplus.lab.server import guide, library
 from lifeplus.lab.server.guard import Guard
 from lifeplus.lab.server.session import Session
-from lifeplus.lab.workbench import Scene
+from lifeplus.lab.workbench import Scene, documents
 from lifeplus.render.palette import DARK, LIGHT
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}  # Windows' registry may differ
@@ -36,6 +36,13 @@ def lab_app(start: Callable[[], Scene] | None = None, token: str | None = None) 
     @app.get("/guide.json")
     def lessons() -> dict[str, object]:
         return {"lessons": guide.lessons(), "isOffered": start is None}
+
+    @app.get("/saved-file.json")
+    def saved_file() -> dict[str, str] | None:
+        """The `.json` file that was named on the command line, if any, and the fingerprint of its work."""
+        if not isinstance(start, documents.SavedFile):
+            return None
+        return {"text": start.text, "fingerprint": documents.fingerprint(documents.to_document(start()))}
 
     @app.get("/css/cells.css")
     def cell_colours() -> Response:

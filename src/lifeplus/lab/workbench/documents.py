@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
@@ -158,6 +158,16 @@ def from_document(text: str, viewpoint: Fields | None = None) -> Scene:
     if document.is_cut:
         note("The game's earlier edits were too large to save, so it cannot be wound back through them.")
     return replace(_scene_of(document), guide_step=document.guide_step)
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    """The text of a `.json` file. Calling it makes the scene; the page reads the title and the view from the text."""
+
+    text: str
+
+    def __call__(self) -> Scene:
+        return from_document(self.text)
 
 
 def _scene_of(document: _Document) -> Scene:

@@ -6,6 +6,7 @@ import { expectMachine } from "./panels/logic.js";
 import { lab } from "./state.js";
 import { takeViewpoint, viewpoint } from "./viewpoint.js";
 
+/** @import {Save} from "./types.js" */
 /** @typedef {{document: string, title?: unknown, view?: unknown}} Drawing */
 
 /** Returns the open drawing, given its document. @param {string} document @returns {Drawing} */
@@ -25,18 +26,42 @@ export async function drawingIn(text) {
 }
 
 /**
- * Opens a drawing from outside. If Mine has the same work under the same name, the drawing goes on in that entry.
+ * Returns the entry of Mine that has the same work under the same name, or else a new entry.
+ * @param {unknown} title
+ * @param {string | undefined} fingerprint
+ * @param {Save[]} saves
+ */
+function entryFor(title, fingerprint, saves) {
+  const name = typeof title === "string" ? title : undefined;
+  const same = saves.find(
+    (one) => fingerprint && one.fingerprint === fingerprint && !one.journal.length && one.name === (name ?? one.name),
+  );
+  return entryOf(same ?? { key: newKey(), name });
+}
+
+/**
+ * Makes a save of the `.json` file that the lab was started with, if there is one.
+ * @param {Save[]} saves
+ * @returns {Promise<Save | undefined>}
+ */
+export async function startingFile(saves) {
+  const response = await fetch("saved-file.json");
+  const file = response.ok && (await response.json());
+  if (!file) return undefined;
+  const { document, title, view } = await drawingIn(file.text);
+  const entry = { ...entryFor(title, file.fingerprint, saves), view: view instanceof Object ? view : undefined };
+  return { ...save, ...entry, document };
+}
+
+/**
+ * Opens a drawing from outside.
  * @param {Drawing} drawing
  * @param {() => boolean} isLatest The result of `beginOpening`.
  */
 export async function bringIn({ document, title, view }, isLatest) {
-  const name = typeof title === "string" ? title : undefined;
   const [{ answer }, saves] = await Promise.all([send("fingerprint", { document }, true), allSaves()]);
-  const same = saves.find(
-    (one) => answer && one.fingerprint === answer.fingerprint && !one.journal.length && one.name === (name ?? one.name),
-  );
   if (!isLatest()) return;
-  const entry = entryOf(same ?? { key: newKey(), name });
+  const entry = entryFor(title, answer?.fingerprint, saves);
   const { error } = await send("open_link", { document, entry, viewpoint: view instanceof Object ? view : null });
   if (!error && view) takeViewpoint(view);
   else if (!error && lab.status?.machine) expectMachine();

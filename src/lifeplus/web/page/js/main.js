@@ -8,6 +8,7 @@ import "./views/labels.js";
 import "./views/machine-labels.js";
 import { actions } from "./actions.js";
 import { wireControls } from "./controls.js";
+import { startingFile } from "./documents.js";
 import { guideActions, startGuide } from "./guide.js";
 import { openLink } from "./import-export.js";
 import { keepViewpoints } from "./kept-viewpoints.js";
@@ -40,8 +41,9 @@ wireControls({ ...actions, ...guideActions });
 darkSystem.addEventListener("change", applyLook);
 applyLook();
 announce("status");
-const [library, [earlier]] = await Promise.all([fetch("library.json").then((response) => response.json()), allSaves()]);
-const saved = await ownSave();
+const [library, saves] = await Promise.all([fetch("library.json").then((response) => response.json()), allSaves()]);
+const [earlier] = saves;
+const saved = (await ownSave()) ?? (await startingFile(saves));
 lab.library = library;
 announce("look");
 if (saved) {
@@ -50,7 +52,7 @@ if (saved) {
 }
 await connect();
 if (!takeViewpoint(saved?.view)) announce("opened");
-if (!saved && lab.status?.machine) expectMachine();
+if (!saved?.view && lab.status?.machine) expectMachine();
 addEventListener("hashchange", followLink);
 keepViewpoints();
 addEventListener("pagehide", leave);
