@@ -11,10 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 from lifeplus.jobs.cluster import Cluster
-from tests.search.test_command import SEARCH, SOUPS, soups_in, under_way, undisturbed, until  # noqa: F401
+from tests.search.test_command import SEARCH, soups_in, under_way, until
 from tests.search.test_survey import SMALL
 
 pytestmark = pytest.mark.slow
+SOUPS = 6000
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
@@ -38,7 +39,14 @@ def cluster(tmp_path_factory):
         )
 
 
-def test_a_killed_coordinator_resumes(command, cluster, undisturbed):  # noqa: F811
+@pytest.fixture
+def undisturbed(command, cache={}):  # noqa: B006
+    if not cache:
+        cache.update(command(*SEARCH, SOUPS).json)
+    return cache
+
+
+def test_a_killed_coordinator_resumes(command, cluster, undisturbed):
     with under_way(SOUPS, "--scheduler", cluster.address):
         pass
     assert 0 < soups_in("census.db") < SOUPS
@@ -50,7 +58,7 @@ def test_a_survey_is_the_same_as_on_threads(command, cluster):
     assert command(*SMALL, 300, "--scheduler", cluster.address).lines == command(*SMALL, 300).lines != []
 
 
-def test_a_frozen_workers_soups_go_to_another(command, cluster, undisturbed):  # noqa: F811
+def test_a_frozen_workers_soups_go_to_another(command, cluster, undisturbed):
     with under_way(SOUPS, "--scheduler", cluster.address) as process:
         cluster.workers[0].send_signal(signal.SIGSTOP)
         try:
@@ -95,7 +103,7 @@ def test_only_a_worker_that_misses_heartbeats_is_passed_over(cluster, monkeypatc
         assert workers.size() == count - 1
 
 
-def test_a_killed_worker_loses_nothing(command, cluster, undisturbed):  # noqa: F811
+def test_a_killed_worker_loses_nothing(command, cluster, undisturbed):
     with under_way(SOUPS, "--scheduler", cluster.address) as process:
         cluster.workers[0].kill()
         cluster.workers[0].wait()

@@ -20,7 +20,6 @@ from lifeplus.search import tables
 from lifeplus.search.job import CensusJob
 
 SEARCH = ("search", "--seed", "lifeplus", "--json", "--soups")
-SOUPS = 6000
 
 
 def soups_in(path):
@@ -47,13 +46,6 @@ def under_way(*arguments):
             yield process
         finally:
             process.kill()
-
-
-@pytest.fixture
-def undisturbed(command, cache={}):  # noqa: B006
-    if not cache:
-        cache.update(command(*SEARCH, SOUPS).json)
-    return cache
 
 
 def test_workers_and_extending_change_nothing(command):
@@ -179,15 +171,16 @@ def test_two_searches_cannot_count_the_same_soups(tmp_path):
         assert (slower.results(), whole.soups) == (whole, 5)
 
 
-def test_it_resumes_after_ctrl_c_and_after_a_kill(command, undisturbed):
-    with under_way(SOUPS, "--workers", 1) as process:
+def test_it_resumes_after_ctrl_c_and_after_a_kill(command):
+    """The searches that are stopped are too long to finish first, however late this process is to stop them."""
+    with under_way(10**9, "--workers", 1) as process:
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=20)
         assert (process.returncode, "Traceback" in errors) == (130, False)
-    with under_way(SOUPS, "--workers", 1):
-        pass
-    assert soups_in("census.db") < SOUPS
-    assert command(*SEARCH, SOUPS, "--db", "census.db").json == undisturbed
+    with under_way(10**9, "--workers", 1) as process:
+        assert process.poll() is None
+    soups = soups_in("census.db") + 100
+    assert command(*SEARCH, soups, "--db", "census.db").json == command(*SEARCH, soups).json
 
 
 def test_a_program_that_reads_the_census_does_not_hold_up_the_search(command):

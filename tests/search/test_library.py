@@ -107,7 +107,7 @@ def test_a_rule_with_marks_is_searched_without_them(caplog):
     [(lp.census, "soups rule size edge colours", "csv"), (lp.survey, "least greatest soups", "sample patience")],
 )
 def test_help_shows_every_option(function, positional, keywords):
-    shared = "seed symmetry soup_size density keep_going db workers scheduler html"
+    shared = "seed symmetry soup_size density keep_going db workers scheduler html output"
     found = inspect.getfullargspec(function)
     assert (found.args, set(found.kwonlyargs)) == (positional.split(), {*shared.split(), *keywords.split()})
 
@@ -130,5 +130,5 @@ def test_a_code_tells_the_kind_of_its_object(code, kind):
 
 def test_the_report_names_kinds_and_explains_its_words(census):
     page = census.as_html()
-    assert re.search(r"<b>blinker</b> <code>xp2_7</code></p>\s*<p>Oscillator of period 2</p>", page)
+    assert re.search(r"<b>blinker</b> <code>xp2_7</code></p>\s*<p>A period-2 oscillator of 3 cells</p>", page)
     assert all(f"<dt>{ending}</dt>" in page for ending in census.endings)

@@ -22,12 +22,13 @@ def test_endings_equal_the_oracles(random):
     cells, limit = random_cells(random, game), random.choice([3, 20, 70])
     expected = game.ending(cells, limit)
     stop = expected[1] + (expected[2] or 0) if expected else limit
+    last = game.after(cells, stop)
     for engine in engines_for(game):
         universe = universe_of(game, cells, engine=engine)
         outcome = universe.run(limit)
         assert outcome == (lp.Outcome(*expected) if expected else lp.Outcome("limit", reason="generations"))
         assert universe.generation == stop
-        assert cells_of(universe.pattern) == game.after(cells, stop)
+        assert cells_of(universe.pattern) == last
 
 
 def test_a_fractal_does_not_slip_past_the_population_limit(monkeypatch):

@@ -16,7 +16,7 @@ RINGS = {
 
 def stepped(cells, rule, reach=1, size=None, wraps=False):
     """With a size, every cell of the board is worked out, and the rule may ask for `at.place`, from the corner."""
-    corner = [-(side // 2) for side in size] if size else (0, 0)
+    left, top = corner = [-(side // 2) for side in size] if size else (0, 0)
     square = range(-reach, reach + 1)
     if size:
         places = product(*(range(low, low + side) for low, side in zip(corner, size, strict=True)))
@@ -26,12 +26,12 @@ def stepped(cells, rule, reach=1, size=None, wraps=False):
     for x, y in places:
 
         def at(dx, dy, x=x, y=y):
-            cell = x + dx, y + dy
+            x, y = x + dx, y + dy
             if wraps:
-                cell = tuple((k - low) % side + low for k, low, side in zip(cell, corner, size, strict=True))
-            return cells.get(cell, 0)
+                x, y = (x - left) % size[0] + left, (y - top) % size[1] + top
+            return cells.get((x, y), 0)
 
-        at.place = x - corner[0], y - corner[1]
+        at.place = x - left, y - top
         if state := rule(at):
             later[x, y] = state
     return later

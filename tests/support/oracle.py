@@ -6,6 +6,7 @@ A position maps (x, y) or (x, y, z) to a state.
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import product
+from operator import add, sub
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Game:
         return tuple(fold(at + n // 2, n) - n // 2 if n else at for at, n in zip(cell, self.size, strict=True))
 
     def beside(self, cell, offset):
-        cell = tuple(at + by for at, by in zip(cell, offset, strict=True))
+        cell = tuple(map(add, cell, offset))
         return self.per_axis(cell, lambda i, n: i % n) if self.edge == "wrap" else cell
 
     def bounced(self, cell):
@@ -45,13 +46,22 @@ class Game:
             return 10 - sum(parents)
         return commonest(parents)
 
+    def live_neighbours(self, live):
+        """For each cell, the states of its live neighbours by their offsets, in reading order."""
+        neighbours = defaultdict(dict)
+        for offset in self.offsets:
+            back = tuple(-by for by in offset)
+            for cell, state in live.items():
+                neighbours[self.beside(cell, back)][offset] = state
+        return neighbours
+
     def step(self, cells):
         """The next position, and the numbers of imaginary and reflected births."""
         live = {cell: state for cell, state in cells.items() if self.states == 2 or state == 1}
-        offsets, after, shell = self.offsets, {}, {}
-        for cell in {self.beside(cell, offset) for cell in live for offset in offsets} | set(cells):
-            parents = [live[other] for offset in offsets if (other := self.beside(cell, offset)) in live]
-            around = frozenset(o for o in offsets if self.beside(cell, o) in live) if self.by_shape else len(parents)
+        neighbours, after, shell = self.live_neighbours(live), {}, {}
+        for cell in neighbours.keys() | cells.keys():
+            parents = list(neighbours[cell].values())
+            around = frozenset(neighbours[cell]) if self.by_shape else len(parents)
             if cell in live and around in self.survival:
                 after[cell] = cells[cell]
             elif cell in cells:
@@ -95,4 +105,4 @@ def commonest(states):
 
 
 def difference(a, b):
-    return tuple(p - q for p, q in zip(a, b, strict=True))
+    return tuple(map(sub, a, b))
