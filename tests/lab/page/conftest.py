@@ -18,7 +18,8 @@ _LESSONS_WERE_OFFERED = "try { localStorage['lifeplus.guideState'] ??= 'closed' 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
+    """The headless shell is Chromium without its windows and menus, and costs about a fifth less."""
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         flags = ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"]
         flags.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")  # a process for every window

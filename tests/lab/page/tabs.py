@@ -95,6 +95,12 @@ class Tab:
         self.catch_up()
 
     def open_text(self, text):
+        """Open a pattern as the Open dialog would, at a fraction of the cost."""
+        self.send("open_text", text=text)
+        self.catch_up()
+        self.page.focus("#stage")
+
+    def open_by_dialog(self, text):
         self.click("open")
         self.page.fill("#text", text)
         self.page.click("#open-text")

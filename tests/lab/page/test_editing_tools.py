@@ -78,7 +78,9 @@ def test_a_click_picks_up_an_object_for_the_other_tools(tab):
     tab.click("more", "xorMode")
     assert tab.pattern() == glider.advanced(2).shifted(7, -2) ^ block
     tab.click("more", "orMode")
+    tab.catch_up()
     tab.drag((8, 0), (1, 2))
+    tab.catch_up()
     press(tab, "Shift+Delete")
     assert tab.pattern() == glider.advanced(2)
 

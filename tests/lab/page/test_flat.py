@@ -24,9 +24,10 @@ def test_nothing_plays_unasked_under_reduced_motion(tab):
     tab.expect(generation=0)
 
 
-@pytest.mark.parametrize("ratio", [1, 1.5, 3])
-def test_a_click_just_up_and_left_of_the_origin(open_tab, ratio):
-    tab = open_tab(device_scale_factor=ratio)
+@pytest.mark.parametrize("ratio", [1, 1.5, pytest.param(3, marks=pytest.mark.slow)])
+def test_a_click_just_up_and_left_of_the_origin(tab, open_tab, ratio):
+    if ratio != 1:
+        tab = open_tab(device_scale_factor=ratio)
     for zoom in "", "]]", "[", "[[[":
         tab.open_text("b!")
         tab.page.keyboard.type(zoom)
@@ -78,7 +79,7 @@ def test_far_cells_can_be_seen_reached_and_drawn(tab):
 
 
 def test_the_keys(tab):
-    tab.open_text(GLIDER)
+    tab.open_by_dialog(GLIDER)
     for key, generation in ("Space", 1), ("Space", 2), ("b", 1), ("r", 0):
         tab.press(key)
         tab.expect(generation=generation)

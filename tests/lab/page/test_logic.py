@@ -112,7 +112,7 @@ def test_a_shift_register_ticks_slowly_enough_to_read_even_after_a_reload(tab):
     tab.expect_text("#speed-text", "Flat out")
 
 
-@pytest.mark.parametrize("width", [375, 1100])
+@pytest.mark.parametrize("width", [375, pytest.param(1100, marks=pytest.mark.slow)])
 def test_close_labels_and_russian_tabs_all_have_room(open_tab, width):
     tab = open_tab(viewport={"width": width, "height": 667}, locale="ru-RU")
     tab.show("logic")

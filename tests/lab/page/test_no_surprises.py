@@ -25,7 +25,7 @@ def test_an_edit_made_while_the_server_is_away_meets_the_generation_on_screen(op
 
 
 def test_a_refused_file_or_an_undone_opening_leaves_the_drawing_yours(drawn):
-    drawn.open_text("Dear reader")
+    drawn.open_by_dialog("Dear reader")
     drawn.from_library("acorn")
     drawn.press("Control+z")
     drawn.expect(population=4)
@@ -104,12 +104,11 @@ def test_counts_clicked_faster_than_the_server_answers_all_count(tab):
     assert str(tab.pattern().rule) == "B3678/S23"
 
 
-@pytest.mark.parametrize(
-    "place", ["1,000, 2,000", "1000,2000", "1\N{NO-BREAK SPACE}000; 2\N{NO-BREAK SPACE}000", "x 1,000  y 2,000"]
-)
-def test_a_shown_coordinate_is_read_back_and_a_soup_lands_there(tab, place):
+def test_a_shown_coordinate_is_read_back_and_a_soup_lands_there(tab):
+    for place in "1,000, 2,000", "1000,2000", "1\N{NO-BREAK SPACE}000; 2\N{NO-BREAK SPACE}000":
+        assert tab.module("numbers", f"m.coordinatesIn('{place}', 2).map(Number)") == [1000, 2000]
     tab.click("erase", "place")
-    tab.answer(place)
+    tab.answer("x 1,000  y 2,000")
     tab.click("fill")
     assert tab.pattern().bounds == ((936, 1936), (1063, 2063))
 
@@ -214,7 +213,9 @@ def test_the_computer_outlasts_a_reload_and_undo_takes_back_a_whole_turn(tab):
 
 def test_a_rule_file_takes_over_a_drawing_whose_states_can_be_chosen_and_are_kept(tab):
     tab.draw_line()
-    tab.open_text("@RULE Age\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n3001\n@NAMES\n3 old\n")
+    tab.open_by_dialog(
+        "@RULE Age\n@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n3001\n@NAMES\n3 old\n"
+    )
     tab.page.click("#inks button")
     tab.page.click("#states button:has-text('3 old')")
     tab.drag((0, 2))

@@ -41,9 +41,10 @@ def test_every_press_of_zoom_changes_the_sheets_and_out_undoes_in(tab):
 
 def test_the_view_of_a_gliding_ship_never_jumps_back_or_changes_size(tab):
     tab.from_library("bays-4555-glider")
+    tab.page.focus("#stage")
     corners, sizes = [], set()
     for generation in range(1, 21):
-        tab.click("step")
+        tab.press("Space")
         tab.expect(generation=generation)
         tab.catch_up()
         low, high = tab.module("views/cube-walls", "m.walls()")
@@ -54,7 +55,7 @@ def test_the_view_of_a_gliding_ship_never_jumps_back_or_changes_size(tab):
     assert all(list(along) in (sorted(along), sorted(along)[::-1]) for along in zip(*corners, strict=True))
 
 
-@pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
+@pytest.mark.parametrize("locale", ["ru-RU", pytest.param("en-GB", marks=pytest.mark.slow)])
 def test_a_phone_with_the_panel_open_previews_a_move_and_then_makes_it(open_tab, locale):
     tab = open_tab(locale=locale, **PHONE)
     tab.show("game")

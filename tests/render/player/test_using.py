@@ -202,7 +202,7 @@ def test_two_people_play_the_active_game_to_its_end(open_page, start):
     assert player.pattern() == game.pattern.advanced(1)
 
 
-@pytest.mark.parametrize("width", [320, 375])
+@pytest.mark.parametrize("width", [320, pytest.param(375, marks=pytest.mark.slow)])
 def test_on_a_phone_a_game_has_sheets_that_nothing_covers(open_page, width):
     player = open_page(lp.load("duo-chains"), viewport={"width": width, "height": 640}, locale="ru-RU")
     assert not layout_faults(player.page)
