@@ -49,7 +49,7 @@ def rows() -> Iterator[Row]:
 
 def _soups() -> Row:
     """The census measures only the longest lifespans, and `outcomes` measures them all."""
-    soups, objects = [lp.load(f"soup:lifeplus:{number}") for number in range(SOUPS)], []
+    soups, objects = [lp.load(f"soup:lifeplus:{number}@B3/S23") for number in range(SOUPS)], []
 
     def ours() -> None:
         totals = Counter()

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lifeplus.base import clock
-from lifeplus.base.box import Point
+from lifeplus.base.box import Box, Point
 from lifeplus.compiler.step import has_circuit
 from lifeplus.engines import jit
 from lifeplus.engines.driver import Snapshot
-from lifeplus.objects import can_be_split, recurrences
+from lifeplus.objects import can_be_split
 from lifeplus.simulation.cycle_detection import Ending
 from lifeplus.simulation.outcome import Outcome
-from lifeplus.storage import BitPlanes, Cells
+from lifeplus.storage import BitPlanes, Cells, States
 from lifeplus.world import Rule, World
 from lifeplus.world.rules.stepping import Conditions
 
@@ -98,12 +98,22 @@ class SmallGame(NamedTuple):
 
 def played(rule: Rule, start: Snapshot) -> SmallGame | None:
     """Play a game that `fits`, in a world that the code `can_play`. Return None if it does not end soon."""
-    player, box = player_for(rule), start.cells.bounds
-    assert box
-    soup = player.packed(BitPlanes.window(start.cells, box).to_array()[np.newaxis], start.cells.planes)
+    player, (states, box) = player_for(rule), _as_array(start.cells)
+    soup = player.packed(states[np.newaxis], start.cells.planes)
     (result,) = player.play(soup, np.zeros(1, np.int64), np.zeros(1, np.uint8))
     outcome = _outcome(player, result, start.generation) if result["lifespan"] >= 0 else None
     return SmallGame(outcome, player, result, box.min) if outcome else None
+
+
+def _as_array(cells: Cells) -> tuple[States, Box]:
+    """Return the states in a box round the cells. On so few cells, this is quicker than `BitPlanes.window`."""
+    if isinstance(cells, BitPlanes) and cells.box.volume <= _MOST_VOLUME and max(cells.box.size) <= _LONGEST_SIDE:
+        return cells.to_array(), cells.box
+    box, (points, states) = cells.bounds, cells.listed()
+    assert box
+    array = np.zeros(box.size[::-1], np.uint8)
+    array[tuple((points - box.min).T[::-1])] = states
+    return array, box
 
 
 def _outcome(player: "SoupPlayer", result: np.void, first_generation: int) -> Outcome | None:
@@ -113,9 +123,8 @@ def _outcome(player: "SoupPlayer", result: np.void, first_generation: int) -> Ou
         return Outcome("settled" if velocities else "extinct", first_generation + lifespan)
     period = math.lcm(*periods)
     shift = tuple(round(period * speed) for speed in velocities.pop())
-    sooner = (period // factor for factor in range(2, max(periods) + 1) if period % factor == 0)
-    later = ((delay, player.ash_at(result, lifespan + delay)) for delay in sooner)
-    if period > 1 and any(recurrences(player.ash_at(result, lifespan), later)):
+    sooner = [period // factor for factor in range(2, max(periods) + 1) if period % factor == 0]
+    if sooner and player.has_same_shape_at(result, sooner):
         return None  # its objects change places, so the whole repeats sooner than they do
     return Outcome.repeating(first_generation + lifespan, period, shift)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -35,6 +36,7 @@ class SoupPlayer:
     def __init__(self, rule: Rule, most_volume: int, most_generations: int, work_share: float = 1) -> None:
         self._rule, self._dimensions, self.stride = rule, rule.dimensions, _STRIDES[rule.dimensions]
         self._objects_by_group: dict[int, dict[str, int]] = {}
+        self._motions: dict[int, tuple[int, tuple[float, ...]]] = {}
         scale, cells = 1 + most_volume // _LARGE_SOUP, MOST_CELLS + 2 * most_volume
         player = self._player = new_record(PLAYER)
         self._cache = player["detector"]["cache"]
@@ -62,6 +64,7 @@ class SoupPlayer:
             if self._cache["overflowed"]:
                 self.cache.forget()
                 self._objects_by_group.clear()
+                self._motions.clear()
             was_empty, longest = not self._cache["groups_used"], lifespans.copy()
             player["lifespans"] = longest.ctypes.data
             played = play_soups(player, soups.ctypes.data, len(soups), results.ctypes.data)
@@ -91,9 +94,17 @@ class SoupPlayer:
 
     def periods_and_velocities(self, result: np.void) -> tuple[set[int], set[tuple[float, ...]]]:
         """Return the distinct periods and velocities in the last soup's ash."""
-        groups = self._detector.groups[: result["groups"]]
-        velocities = self.cache.paths["velocity"][groups, : self._dimensions]
-        return set(self.cache.groups["period"][groups].tolist()), set(map(tuple, velocities.tolist()))
+        known = [self._motion_of(group) for group in set(self._groups_left(result))]
+        return {period for period, _ in known}, {velocity for _, velocity in known}
+
+    def _groups_left(self, result: np.void) -> list[int]:
+        return list(self._detector.groups[: result["groups"]].tolist())
+
+    def _motion_of(self, group: int) -> tuple[int, tuple[float, ...]]:
+        if group not in self._motions:
+            velocity = self.cache.paths["velocity"][group, : self._dimensions]
+            self._motions[group] = int(self.cache.groups["period"][group]), tuple(velocity.tolist())
+        return self._motions[group]
 
     def objects_in_group(self, group: int) -> dict[str, int]:
         """Return the count of each apgcode within the group that has this number in the cache."""
@@ -105,20 +116,28 @@ class SoupPlayer:
     def objects(self, result: np.void) -> Counter[str]:
         """Return the count of each apgcode in the last soup's ash."""
         totals = Counter[str]()
-        for group in self._detector.groups[: result["groups"]].tolist():
+        for group in self._groups_left(result):
             for code, count in self.objects_in_group(group).items():
                 totals[code] += count
         return totals
 
     def ash_at(self, result: np.void, generation: int) -> CellList:
         """Return the last soup's ash, wound back or forward to that generation."""
+        return unpacked(self._packed_ash_at(result, generation), self._dimensions)
+
+    def has_same_shape_at(self, result: np.void, generations: Iterable[int]) -> bool:
+        """Whether the last soup's ash, at any of those generations, is a shifted copy of itself at generation 0."""
+        first, *others = (np.sort(self._packed_ash_at(result, generation)) for generation in (0, *generations))
+        return any(np.array_equal(one - (one[0] & ~STATE), first - (first[0] & ~STATE)) for one in others)
+
+    def _packed_ash_at(self, result: np.void, generation: int) -> Longs:
         cache, count = self.cache, result["groups"]
         groups = cache.groups[self._detector.groups[:count]]
         periods, ages = np.divmod(generation - result["generation"], groups["period"])
         starts, stops = (cache.starts[groups["first_phase"] + ages + end] for end in (0, 1))
         moves, sizes = self._detector.places[:count] - ORIGIN + periods * groups["move"], stops - starts
         cells = cache.cells[np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())]
-        return unpacked(cells + np.repeat(moves, sizes), self._dimensions)
+        return np.asarray(cells + np.repeat(moves, sizes))
 
 
 @lru_cache(maxsize=1 << 14)
