@@ -107,7 +107,7 @@ def test_a_rule_with_marks_is_searched_without_them(caplog):
     [(lp.census, "soups rule size edge colours", "csv"), (lp.survey, "least greatest soups", "sample patience")],
 )
 def test_help_shows_every_option(function, positional, keywords):
-    shared = "seed symmetry soup_size density keep_going db workers scheduler html output"
+    shared = "seed symmetry soup_size density keep_going db workers scheduler html output seconds"
     found = inspect.getfullargspec(function)
     assert (found.args, set(found.kwonlyargs)) == (positional.split(), {*shared.split(), *keywords.split()})
 
