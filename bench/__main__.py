@@ -10,7 +10,7 @@ from lifeplus.lab.server.serving import load_engines
 
 SECTIONS = (
     "core",
-    "solid",
+    "volumes",
     "small",
     "batches",
     "startup",
