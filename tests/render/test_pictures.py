@@ -1,6 +1,7 @@
 """Pictures, animations and plots."""
 
 import io
+import re
 
 import numpy as np
 import pytest
@@ -61,6 +62,13 @@ def test_a_plot_rises_with_a_guns_population(command):
     command("render", "gosper-glider-gun", "--view", "plot", "-o", "a.png")
     rows, columns = np.nonzero(frames("a.png")[0][..., 1].astype(int) - frames("a.png")[0][..., 0] > 80)
     assert np.corrcoef(columns, -rows)[0, 1] > 0.95
+
+
+def test_each_colour_of_a_plot_has_its_own_marker_and_a_key(tmp_path):
+    lp.load("quadlife-crossroads").render(tmp_path / "a.svg", view="plot", frames=40)
+    svg = (tmp_path / "a.svg").read_text("utf-8")
+    assert len(set(re.findall('<polygon points="([^"]*)"', svg))) == 4
+    assert all(f">{colour}<" in svg for colour in ("white", "black", "red", "blue"))
 
 
 def test_an_astronomical_pattern_and_a_hexagonal_one(command):

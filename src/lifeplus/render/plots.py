@@ -5,11 +5,14 @@ from itertools import chain
 
 from lifeplus.base.quantities import abridged
 from lifeplus.position import Arrangement, population_without_marks
-from lifeplus.render.drawing import Drawing, Path, Rectangle, Symbol, png_bytes
+from lifeplus.render.drawing import Drawing, Path, Rectangle, Symbol, circle, png_bytes, polygon
 from lifeplus.render.layout import Style
 from lifeplus.render.palette import Palette
+from lifeplus.world.rules.rule import COLOUR_NAMES
 
 USUAL_PLOTTED = 1000
+_MARKERS = circle(4), polygon(4, 5, 1 / 8), polygon(3, 5.5, -1 / 4), polygon(4, 5.5)
+_MARKERS_ON_A_LINE = 8
 
 
 def plot(patterns: Iterable[Arrangement], style: Style) -> Drawing:
@@ -25,14 +28,31 @@ def plot(patterns: Iterable[Arrangement], style: Style) -> Drawing:
     drawing = Drawing(style.side, style.side * 9 // 16)
     span = range(generations[0], max(generations[-1], generations[0] + 1))
     place = _axes(drawing, style, span, max(map(max, lines)))
-    paths = []
-    for state, line in enumerate(lines, 1):
-        points, width = [*map(place, generations, line)], 1.5 * style.length(1)
+    paths, width = [], 1.5 * style.length(1)
+    curves = [[*map(place, generations, line)] for line in lines]
+    for state, points in enumerate(curves, 1):
         if style.palette.is_light and style.palette.has_chips and state == 1:  # a white line needs an outline
             paths.append(Path(points, None, style.palette.colour(2), 2 * width))
         paths.append(Path(points, None, style.palette.colour(state), width))
     drawing.add(Symbol(paths))
+    if colours > 1:
+        _add_markers(drawing, style, curves)
     return drawing
+
+
+def _add_markers(drawing: Drawing, style: Style, curves: list[list[complex]]) -> None:
+    """Give each colour's line a shape of its own, and add a key, so that the plot can be read in greyscale.
+
+    The lines take turns to have a marker, since they often lie on one another.
+    """
+    count = _MARKERS_ON_A_LINE * len(curves)
+    for index, points in enumerate(curves):
+        corners = [style.length(10) / 10 * corner for corner in _MARKERS[index]]
+        marker = Symbol([Path(corners, style.palette.colour(index + 1), style.palette.inked(1), style.length(1))])
+        drawing.add_all(marker, [points[len(points) * turn // count] for turn in range(index, count, len(curves))])
+        key = complex(drawing.width - style.length(20 + 64 * (len(curves) - index)), style.length(13))
+        drawing.add(marker, key)
+        drawing.add(style.label(COLOUR_NAMES[index], "start"), key + style.length(10))
 
 
 def plot_png(start: Arrangement, patterns: Iterable[Arrangement], width: int) -> bytes:
