@@ -1,5 +1,6 @@
 """What the command shows and says of a pattern."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,7 @@ def test_search_names_objects_in_words(command):
 def test_list_takes_a_kind(command):
     names = [line.split()[0] for line in command("list", "patterns", "--kind", "eater").out.splitlines()]
     assert names == ["eater-1", "eater-2", "eater-3"]
+    assert re.search(r"plate-gun +3D ", command("list", "patterns").out)
     assert command("list", "--kind", "Guns").out == command("list", "patterns", "--kind", "gun").out
 
 

@@ -52,6 +52,7 @@ def test_a_suggested_line_works(command, caplog, typed, meant):
         ("run glider -g", "-g needs a value"),
         ("run glider --json=1", "--json takes no value"),
         ("run glider -g 1 2", "'2' was not expected; see 'lifeplus run --help'"),
+        ("run white: Bb2 black: Bc2", "did you mean: lifeplus run 'white: Bb2 black: Bc2'"),
         ("run", "SOURCE is missing"),
         ("search 1000", "lifeplus search --soups 1000"),
         ("list patterns --kind rifle", "the kind must be one of"),

@@ -22,9 +22,14 @@ def _row(name: str, kind: str, about: str, detail: str = "") -> Row:
 
 def _patterns(chosen: Iterable[Entry]) -> Iterator[Row]:
     for entry in chosen:
-        kind = Term(entry.group, "kinds", entry.group) if entry.rule == "Life" else entry.rule.partition(":")[0]
+        kind = Term(entry.group, "kinds", entry.group) if entry.rule == "Life" else _short(entry.rule)
         credit = ", ".join(str(part) for part in (entry.discoverer, entry.year) if part)
         yield _row(entry.name, kind, entry.about, credit)
+
+
+def _short(rule: str) -> str:
+    """Leave out the board, or shorten the rule if it is a long 3D spelling."""
+    return "3D" if rule.startswith("D3:") else rule.partition(":")[0]
 
 
 def _scenarios() -> Iterator[Row]:

@@ -29,7 +29,7 @@ _OPTIONS_FOR_A_VALUE = {
     "wrap|absorb|reflect": ["--edge"],
     r".+\.[a-z]{2,5}3?": ["--output"],
 }
-_SQUARES = re.compile(r"[A-Za-z]?[a-z]\d+( [A-Za-z]?[a-z]\d+)+")
+_SQUARES = re.compile(r"(\w+: )?[A-Za-z]?[a-z]\d+( (\w+: )?[A-Za-z]?[a-z]\d+)*")
 _MOST_WORDS = 40  # A longer line is probably a list of files from the shell.
 
 
