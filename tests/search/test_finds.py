@@ -79,7 +79,7 @@ def test_ten_ships_are_in_rules_whose_large_soups_settle():
 def test_a_ship(code, rule, speed, population, soup):
     game, every, period = game_of(rule), phases(code, rule), period_of(code)
     *ending, shift = game.ending(every[0], period)
-    assert (ending, len(every[0])) == (["moving", 0, period], int(population))
+    assert (ending, min(map(len, every))) == (["moving", 0, period], int(population))
     (step, *others) = (abs(along) for along in shift if along)
     above, below = step // gcd(step, period), period // gcd(step, period)
     ways = "orthogonal", "diagonal", "space-diagonal"

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import lifeplus as lp
-from lifeplus.search.finds import Find
+from lifeplus.identification.words import object_in_words
 
 OPTIONS = {"soups": 60, "rule": "B36/S23", "seed": "a", "symmetry": "D2_+1", "workers": 1}
 
@@ -113,19 +113,22 @@ def test_help_shows_every_option(function, positional, keywords):
 
 
 @pytest.mark.parametrize(
-    ("code", "kind"),
+    ("rule", "code", "kind"),
     [
-        ("xs4_33", "a still life of 4 cells"),
-        ("ov_s2000", "a still life"),
-        ("xp15_4r4z4r4", "a period-15 oscillator of 12 cells"),
-        ("ov_p2", "a period-2 oscillator"),
-        ("3xq4_66-996", "a period-4 spaceship of 10 cells"),
-        ("ov_q8", "a period-8 spaceship"),
-        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "a gun or a puffer"),
+        ("Life", "xs4_33", "a still life of 4 cells"),
+        ("Life", "ov_s2000", "a still life"),
+        ("Life", "xq4_6frc", "a period-4 spaceship of 9 cells"),
+        ("LifeHistory", "xq4_6frc", "a period-4 spaceship of 9 cells"),
+        ("Immigration", "xp2_318c", "a period-2 oscillator of 6 cells"),
+        ("Life", "xp15_4r4z4r4", "a period-15 oscillator of 12 cells"),
+        ("Life", "ov_p2", "a period-2 oscillator"),
+        ("4555", "3xq4_66-996", "a period-4 spaceship of 10 cells"),
+        ("Life", "ov_q8", "a period-8 spaceship"),
+        ("Life", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "a gun or a puffer"),
     ],
 )
-def test_a_code_tells_the_kind_of_its_object(code, kind):
-    assert Find(code, 1, None, []).in_words == kind
+def test_a_code_tells_the_kind_of_its_object(rule, code, kind):
+    assert object_in_words(lp.Universe(lp.parse("o!"), rule).pattern.rule, code) == kind
 
 
 def test_the_report_names_kinds_and_explains_its_words(census):

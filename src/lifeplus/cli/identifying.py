@@ -84,7 +84,7 @@ def _description(report: Report) -> Iterator[str]:
         more = [Message("and {:,} more with --json", len(streams) - _MOST_STREAMS)] * (len(streams) > _MOST_STREAMS)
         yield labelled("Streams", *(_stream_text(report.rule, one) for one in streams[:_MOST_STREAMS]), *more)
     if report.apgcode:
-        yield labelled("Apgcode", Message("{} ({})", report.apgcode, object_in_words(report.apgcode)))
+        yield labelled("Apgcode", Message("{} ({})", report.apgcode, object_in_words(report.rule, report.apgcode)))
     if figures := report.statistics:
         least, most = figures.min_population, figures.max_population
         cells = Message("{:,}", least) if least == most else Message("{:,} to {:,}", least, most)

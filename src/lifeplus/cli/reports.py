@@ -123,7 +123,7 @@ def _objects_left(last: Position) -> Iterator[str]:
 def object_rows(rule: Rule, objects: Mapping[str, int]) -> list[str]:
     """Return a line for each kind of object: its count, its name, what it is in words, and its apgcode."""
     rows = [
-        (Message("{:,}", count), name_of_object(rule, code) or "", object_in_words(code), code)
+        (Message("{:,}", count), name_of_object(rule, code) or "", object_in_words(rule, code), code)
         for code, count in objects.items()
     ]
     return columns(rows, right_aligned=1)

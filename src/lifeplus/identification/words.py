@@ -6,17 +6,19 @@ from collections.abc import Mapping
 from lifeplus.analysis.growth import YL_PREFIX
 from lifeplus.base.errors import Message, Term, listed
 from lifeplus.base.russian import plural_form
-from lifeplus.formats.apgcode import is_ship, period_of, values_of
-from lifeplus.objects import name_of_object
-from lifeplus.world import Rule
+from lifeplus.formats import parse
+from lifeplus.formats.apgcode import is_ship, period_of
+from lifeplus.objects import name_of_object, periodic_object
+from lifeplus.position import engine_cells, placed_in, without_trails
+from lifeplus.world import Rule, WorldChoice
 
 _LONGEST_CODE = 40
 _MOST_LISTED = 8
 _PLURALS = {"loaf$": "loaves", "(?<=[^aeiou])y$": "ies", "(ch|sh|x|mango)$": r"\1es", "$": "s"}
 
 
-def object_in_words(code: str) -> Message:
-    """Return a phrase such as `a period-2 oscillator of 8 cells`. The cells are those of the code's own phase."""
+def object_in_words(rule: Rule, code: str) -> Message:
+    """Return a phrase such as `a period-2 oscillator of 8 cells`. The number is the object's least population."""
     if code.startswith(YL_PREFIX):
         return Message("a gun or a puffer")
     period = period_of(code.replace("ov_", "x"))
@@ -24,10 +26,18 @@ def object_in_words(code: str) -> Message:
         kind = Message("a period-{:,} spaceship", period)
     else:
         kind = Message("a still life") if period == 1 else Message("a period-{:,} oscillator", period)
-    if code.startswith("ov_"):  # The object is too large for its code to hold its cells.
+    if not (cells := _least_population(rule.uncoloured, code)):
         return kind
-    cells = len(values_of(code))
     return listed([kind, Message("of 1 cell") if cells == 1 else Message("of {:,} cells", cells)], " ")
+
+
+def _least_population(rule: Rule, code: str) -> int | None:
+    """Return None if the object is too large for its code to hold its cells, or is past the limits of ash."""
+    if code.startswith("ov_"):
+        return None
+    start = without_trails(placed_in(parse(code), WorldChoice(rule)))
+    periodic = periodic_object(start.rule, engine_cells(start).listed(), period_of(code))
+    return min(len(phase.points) for phase in periodic.phases) if periodic else None
 
 
 def census_text(rule: Rule, census: Mapping[str, int]) -> str:

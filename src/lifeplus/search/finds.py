@@ -55,7 +55,7 @@ class Find:
     @property
     def in_words(self) -> str:
         """What an object's code says of it, such as `a period-2 oscillator of 8 cells`."""
-        return object_in_words(self.code)
+        return object_in_words(self.spec.world.rule, self.code)
 
     @property
     def label(self) -> str:
