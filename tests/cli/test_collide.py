@@ -32,7 +32,7 @@ def test_a_target_with_no_rule_takes_the_ships(command):
 def test_results_are_named_in_russian(command, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ru")
     out = command("collide", "планер", "блок").out
-    assert "6 столкновений, 4 исхода" in out
+    assert "6 столкновений, 4 результата" in out
     assert "1 пасека" in out
 
 
