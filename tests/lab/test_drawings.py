@@ -162,6 +162,19 @@ def test_changes_of_rule_in_play_stay_in_a_drawing_unless_they_would_drop_an_edi
     assert ask.scene.forked_from == drawing
 
 
+def test_reset_brings_back_the_start_after_more_edits_than_are_kept(ask, monkeypatch):
+    monkeypatch.setattr("lifeplus.lab.workbench.segment.MAX_SEGMENTS", 3)
+    ask("open_text", text=GLIDER)
+    start = ask.scene.now
+    for x in range(5):
+        ask.advance(1)
+        ask("draw", cells=[[20 + 3 * x, 0]], state=1)
+    assert ask.scene.first_generation == 3
+    ask("restore", document=ask("document")["text"])
+    ask("reset")
+    assert ask.scene.now == start
+
+
 def test_winding_back_spares_the_start_from_before_a_change_of_rule(ask):
     ask("open_text", text=GLIDER)
     ask("draw", cells=[[20, 20]], state=1)

@@ -56,7 +56,8 @@ class Scene:
     opponent: Opponent | None = None
     """None in a game between two people."""
     origin: Position | None = None
-    """If the world was changed in mid-game, this is the game's first generation in the new world. Reset goes to it."""
+    """The game's first generation, if the segments no longer reach back to it. Reset goes there. It is set when the
+    world is changed in mid-game, and when the oldest edits are forgotten."""
     guide_step: str | None = None
     """The step of the guided lessons that set up this board."""
     is_edited: bool = False
@@ -162,6 +163,8 @@ class Scene:
             note("The machine's cells were changed, so it is now a plain pattern. Undo brings it back.")
         segment = Segment(pattern, self.library_name if keeps_machine else None)
         after = replace(self, segments=(*earlier, segment), now=pattern, floating=None, is_copy=False)
+        if after.first_generation > self.first_generation:
+            after = replace(after, origin=self.origin or self.segments[0].start)
         after = after if is_practice else replace(after, is_edited=True)
         return after if pattern.population else after.as_another_drawing()
 
