@@ -175,6 +175,12 @@ def test_reset_brings_back_the_start_after_more_edits_than_are_kept(ask, monkeyp
     assert ask.scene.now == start
 
 
+def test_a_2d_drawing_is_centred_in_a_volume_if_it_fits_only_so(ask):
+    ask("draw", cells=[[x, 0] for x in range(21)], state=1)
+    ask("world", rule="4555", size="33x33x33")
+    assert (ask.scene.now.population, ask.scene.now.bounds.min) == (21, (-10, 0, 0))
+
+
 def test_winding_back_spares_the_start_from_before_a_change_of_rule(ask):
     ask("open_text", text=GLIDER)
     ask("draw", cells=[[20, 20]], state=1)

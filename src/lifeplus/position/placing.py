@@ -113,7 +113,7 @@ def moved_into(pattern: Arrangement, world: World) -> Position:
     """Return the pattern in that world, at the place that its `placement` gives. It need not fit the board."""
     pattern = _with_states_known(pattern, world.rule)
     if pattern.dimensions < world.rule.dimensions:
-        pattern = _as_sheet(pattern)
+        pattern = as_sheet(pattern)
     offset = _offset(pattern, world.space)
     frame = pattern.frame and pattern.frame.shifted(offset)
     if pattern.placement is Placement.CHESS:
@@ -130,7 +130,7 @@ def _with_states_known(pattern: SomeArrangement, rule: Rule) -> SomeArrangement:
     return replace(pattern, storage=cells, states_under=None)
 
 
-def _as_sheet(pattern: Arrangement) -> Arrangement:
+def as_sheet(pattern: Arrangement) -> Arrangement:
     if pattern.placement is Placement.CHESS:
         raise LifeError("squares in a volume need sheet letters, as in Bb2")
     note("The pattern is 2D and the rule is 3D, so it is played as one sheet.")

@@ -9,6 +9,7 @@ from lifeplus.base.errors import LifeError, RuleError, note, notes_collected
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.position import Arrangement, Position, placed_in
 from lifeplus.position.conversion import converted
+from lifeplus.position.placing import as_sheet
 from lifeplus.storage import CellList
 from lifeplus.world import World, WorldChoice
 from lifeplus.world.rules.life_like import LifeLike
@@ -82,6 +83,8 @@ def _converted(pattern: Position, world: World, clip: bool) -> Position:
 
 def _fitting_best(pattern: Arrangement, world: World) -> Arrangement:
     """Leave the pattern where it is, unless more of it would be on the board if it were centred."""
+    if pattern.dimensions < world.rule.dimensions:
+        pattern = as_sheet(pattern)
     bounds = pattern.bounds
     if not bounds or pattern.dimensions != world.rule.dimensions or world.space.spanned(bounds).holds(bounds):
         return pattern
