@@ -15,6 +15,7 @@ import pytest
 import lifeplus as lp
 from lifeplus.cli import invoke
 from tests.support.games import GLIDER
+from tests.support.marks import slow
 
 LIFEPLUS = [sys.executable, "-m", "lifeplus"]
 
@@ -155,7 +156,7 @@ assert not {"numba", "llvmlite"} & set(sys.modules)
 
 
 @pytest.mark.parametrize(
-    "world", [["--size", "1024x1024", "--engine", "dense"], ["--engine", "tiles", "-r", "B34/S34"]]
+    "world", [["--size", "1024x1024", "--engine", "dense"], slow(["--engine", "tiles", "-r", "B34/S34"])]
 )
 def test_ctrl_c_after_the_progress_bar_reports_and_saves(tmp_path, world):
     screen, terminal = pty.openpty()
@@ -183,6 +184,7 @@ def test_sizes_of_tubes_and_of_square_soups(command):
     assert "not '8'" in command("run", "soup", "--size", 8).err
 
 
+@pytest.mark.slow
 def test_with_numba_turned_off_what_can_do_without_it_does():
     def run(line):
         environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
@@ -197,7 +199,7 @@ def test_with_numba_turned_off_what_can_do_without_it_does():
 @pytest.mark.parametrize("options", [["-g", 10_000], ["--limit", 10_000], ["--limit", 10_000, "--trace"]])
 def test_at_the_memory_limit_message_result_and_file_agree(command, options):
     run = command(
-        "run", "soup", "--seed", 1, "-r", "D3:B4,5/S2-5/N123", "--memory", "1MB", "-o", "a.rle3", "--json", *options
+        "run", "soup", "--seed", 1, "-r", "D3:B4,5/S2-5/N123", "--memory", "200kB", "-o", "a.rle3", "--json", *options
     )
     lp.set_memory_limit(None)  # the command ran in this process
     generation = lp.load("a.rle3").generation

@@ -17,9 +17,14 @@ from lifeplus.objects import ash_of, split
 from tests.identification.reports import report_on
 from tests.support import DATA
 from tests.support.games import GLIDER, cells_of, points_of, randoms
+from tests.support.marks import slow
 from tests.support.oracle import Game
 
 NINE_CLASSES = "still-life", "methuselah", "oscillator", "spaceship", "gun", "puffer", "eater", "reflector", "breeder"
+SLOW_TO_IDENTIFY = """
+    ak-94 bunnies glider-producing-switch-engine lidka morley-puffer new-gun plate-gun puffer-train rileys-breeder
+    simkin-glider-gun
+"""
 R_PENTOMINO_ASH = {"xs4_33": 8, "xq4_153": 6, "xp2_7": 4, "xs6_696": 4, "xs5_253": 1, "xs6_356": 1, "xs7_2596": 1}
 
 
@@ -29,7 +34,11 @@ def census(text, **world):
     return objects.census(parts.objects), parts.rest.population
 
 
-@pytest.mark.parametrize("entry", [entry for entry in catalogue.entries() if entry.kind], ids=lambda entry: entry.name)
+@pytest.mark.parametrize(
+    "entry",
+    [slow(entry) if entry.name in SLOW_TO_IDENTIFY.split() else entry for entry in catalogue.entries() if entry.kind],
+    ids=lambda entry: entry.name,
+)
 def test_the_catalogue_says_what_simulation_finds(entry):
     report = report_on(entry.name)
     stated = {name: value for name in ("kind", "period", "speed", "lifespan") if (value := getattr(entry, name))}

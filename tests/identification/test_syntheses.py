@@ -34,6 +34,7 @@ def test_such_ships_are_named_across_a_seam():
         assert names(lp.Pattern.from_cells(cells).advanced(0, size="20x20", edge="wrap")) == ["glider"] * 2
 
 
+@pytest.mark.slow
 def test_the_gun_from_eight_gliders():
     found = lp.synthesis(GUN)
     assert (found.cost, found.from_infinity, found.target.population) == (8, True, 0)

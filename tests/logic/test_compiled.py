@@ -12,6 +12,7 @@ import lifeplus as lp
 from lifeplus.logic import build, machine
 from lifeplus.logic.tiles import PERIOD
 from tests.logic.formulas import after, random_formula, rows_of
+from tests.support.marks import first_are_quick
 from tests.support.programs import program
 
 HALF_ADDER = "sum = a xor b; carry = a and b"
@@ -34,11 +35,6 @@ for i in 0..7: {
     c[i+1] = total[i] and x[i] or (total[i] xor x[i]) and c[i]
 }
 """
-
-
-def first_is_quick(values):
-    """`make test` takes the first value, and `make slow` the others."""
-    return [values[0], *(pytest.param(value, marks=pytest.mark.slow) for value in values[1:])]
 
 
 def adder(bits):
@@ -100,7 +96,7 @@ def test_outputs_come_from_the_cells():
     assert not built.read(after(without_gun, built.delay))["sum"]
 
 
-@pytest.mark.parametrize("a_values", first_is_quick([(0, 5, 10, 15), (1, 2, 3, 4), (6, 7, 8, 9), (11, 12, 13, 14)]))
+@pytest.mark.parametrize("a_values", first_are_quick([(0, 5, 10, 15), (1, 2, 3, 4), (6, 7, 8, 9), (11, 12, 13, 14)]))
 def test_the_4_bit_adder(a_values):
     built, rows = machine("4-bit-adder"), [{"a": a, "b": b} for a, b in product(a_values, range(16))]
     assert [*map(built.numbers, readings(built, rows))] == [row | {"sum": row["a"] + row["b"]} for row in rows]
@@ -113,7 +109,7 @@ def test_the_7_segment_decoder():
         assert built.numbers(reading) == {"digit": digit} | lit
 
 
-@pytest.mark.parametrize("first", first_is_quick(range(0, 200, 40)))
+@pytest.mark.parametrize("first", first_are_quick(range(0, 200, 40)))
 def test_random_formulas(first):
     for seed in range(first, first + 40):
         formula, evaluate = random_formula(seed)
@@ -175,7 +171,7 @@ def test_an_adder_grows_in_proportion_to_its_bits():
     assert [small.numbers(reading)["sum"] for reading in sums] == [0x10000, 66666]
 
 
-@pytest.mark.parametrize("seed", [*range(4), *first_is_quick(range(4, 12))])
+@pytest.mark.parametrize("seed", first_are_quick(range(12), 5))
 def test_random_machines_with_registers(seed):
     formula, evaluate = random_formula(seed, inputs="ab", registers="pqr", defined="xy")
     chance = random.Random(seed)

@@ -68,6 +68,7 @@ def test_it_pickles_and_copies(census):
         assert list(twin.objects) == list(census.objects)
 
 
+@pytest.mark.slow
 def test_it_comes_back_from_another_process(census):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert pool.submit(lp.census, **OPTIONS).result() == census

@@ -114,6 +114,7 @@ def soups_in(path):
     return 0
 
 
+@pytest.mark.slow
 def test_it_resumes_after_being_killed(command, surveyed):
     line = [sys.executable, "-m", "lifeplus", *map(str, SMALL), "1000", "--db", "a.db", "--workers", "1"]
     with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:

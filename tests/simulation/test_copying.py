@@ -76,6 +76,7 @@ def test_a_copy_dates_an_ending_that_came_before_it():
     assert pickle.loads(pickle.dumps(universe)).run().since == 9
 
 
+@pytest.mark.slow
 def test_every_public_value_crosses_a_process_pool():
     settled, game = lp.Universe(lp.load("r-pentomino")), lp.Game()
     game.play(game.best_move(level=1, seed=1))

@@ -15,6 +15,7 @@ from lifeplus.simulation.coming_step import ComingStep, Fate
 from lifeplus.simulation.explaining import explained
 from tests.support import family_oracle as families
 from tests.support.games import cells_of, pattern_of, random_cells, random_game, universe_of
+from tests.support.marks import first_are_quick
 
 
 def text_of(position, *cell):
@@ -34,7 +35,7 @@ def check_clause(text, count):
     assert not re.search("[a-z]{3}", re.sub(r"\(.*?\)", "", in_russian(text)))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", first_are_quick(range(40), 16))
 def test_counts_fates_and_reflections_are_the_oracles(seed):
     random = Random(seed)
     kind = random.choice([{"colours": (1, 2, 4)}, {"colours": (2, 4), "edges": ["reflect"]}, {"states": (2, 4)}])

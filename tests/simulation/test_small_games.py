@@ -4,6 +4,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.simulation import small_games
+from tests.support.marks import slow
 
 pytestmark = pytest.mark.xdist_group("search")
 
@@ -21,7 +22,8 @@ def ending(monkeypatch, pattern, rule, compiled, **limits):
         ("Life", (16, 16), 10),
         ("B36/S125", (9, 5), 10),
         ("4555", (5, 5, 5), 20),
-        ("345/3/4", (6, 6), 8),
+        ("345/3/4", (6, 6), 1),
+        slow("345/3/4", (6, 6), 8),
     ],
 )
 def test_soups(monkeypatch, rule, size, soups):

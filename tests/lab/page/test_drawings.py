@@ -46,9 +46,11 @@ def press(tab, key):
     tab.press(key)
 
 
-def wander(tab, seed, steps):
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "steps"), [(1, 24), (2, 120), (3, 120)])
+def test_random_actions_change_only_the_open_drawing(drawn, seed, steps):
     """An edit may change the open drawing, and Undo the one to which it returns. Nothing else changes any."""
-    random = Random(seed)
+    tab, random = drawn, Random(seed)
 
     def mark():
         cell = [random.randint(-2, 1), random.randint(-2, 1)]
@@ -74,16 +76,6 @@ def wander(tab, seed, steps):
         changed = {one for one in earlier if saves.get(one) != earlier[one]}
         assert changed <= ({key} if step % 2 else set()), (step, earlier_key, key)
     assert len(saves) > 2
-
-
-def test_random_actions_change_only_the_open_drawing(drawn):
-    wander(drawn, 1, 24)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [2, 3])
-def test_many_random_actions_change_only_the_open_drawing(drawn, seed):
-    wander(drawn, seed, 120)
 
 
 def shown(tab):
@@ -113,6 +105,7 @@ def build_machine(tab):
     expect(tab.page.locator("#settle")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_every_way_out_and_back_in_gives_the_same_drawing_and_no_second_entry(new_tab):
     tab = new_tab
     for count, begin in enumerate([build_machine, begin_game], 1):
@@ -139,6 +132,7 @@ def test_every_way_out_and_back_in_gives_the_same_drawing_and_no_second_entry(ne
     assert shown(tab) == before
 
 
+@pytest.mark.slow
 def test_deleting_takes_one_drawing_for_good_and_undo_brings_back_all(drawn):
     for name in "A", "B", "C":
         if name != "A":
@@ -171,6 +165,7 @@ def test_reset_past_an_edit_keeps_the_name_and_the_one_entry(drawn):
     expect_only(drawn, A=7)
 
 
+@pytest.mark.slow
 def test_typed_text_and_rule_files_outlast_other_actions_and_a_reload(tab):
     tab.show("logic")
     tab.page.fill("#formula", "x = my draft")

@@ -1,6 +1,7 @@
 """Why a cell changes: the explanation of a cell, and the marks on the coming changes."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.lab.page.screens import SCREENS, layout_faults, resize
@@ -44,6 +45,7 @@ def test_the_pointer_and_the_cursor_are_answered_and_the_changes_marked(tab):
     expect(tab.page.locator("#explanation")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_tap_explains_a_reflection_in_russian_and_nothing_is_covered(open_tab):
     tab = open_tab(locale="ru-RU", has_touch=True, viewport={"width": 390, "height": 844})
     tab.module("state", "m.adjust({volumeView: 'sheets'})")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import lifeplus as lp
 from tests.support.games import GLIDER, cells_of, points_of
+from tests.support.marks import first_are_quick
 
 ALIVE = (20, 60, 70)
 
@@ -24,7 +25,7 @@ def test_nothing_plays_unasked_under_reduced_motion(tab):
     tab.expect(generation=0)
 
 
-@pytest.mark.parametrize("ratio", [1, 1.5, pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("ratio", first_are_quick([1, 1.5, 3]))
 def test_a_click_just_up_and_left_of_the_origin(tab, open_tab, ratio):
     if ratio != 1:
         tab = open_tab(device_scale_factor=ratio)

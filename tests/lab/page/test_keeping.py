@@ -68,16 +68,18 @@ def test_a_link_holds_the_whole_state(tab, open_tab):
     expect(other.page.locator("[data-action=showDiagonal]")).to_have_attribute("aria-pressed", "true")
 
 
-def test_a_version_1_link_opens_and_one_that_cannot_says_why(open_tab, lab):
+def test_a_version_1_link_opens_and_one_that_cannot_says_why(tab, lab):
     def link(version=1, size=0):
         state = json.dumps({"document": json.dumps({"version": 1, "start": GLIDER}), "view": {"speed": 5}})
         packed = base64.urlsafe_b64encode(zlib.compress(state.ljust(size).encode()))
         return f"{lab.url}#v{version}={packed.decode().rstrip('=')}"
 
-    assert open_tab(link(size=32 << 20)).pattern() == lp.parse(GLIDER)
-    open_tab(link(size=(32 << 20) + 1)).expect_text("#toasts", "32 MB")
-    open_tab(link(version=2)).expect_text("#toasts", "newer")
-    open_tab(link()[:-9]).expect_text("#toasts", "damaged")
+    tab.page.goto(link(size=32 << 20))  # Only the fragment changes, so the page is not loaded again.
+    tab.expect(population=5)
+    for address, cause in (link(size=(32 << 20) + 1), "32 MB"), (link(version=2), "newer"), (link()[:-9], "damaged"):
+        tab.page.goto(address)
+        tab.expect_text("#toasts", cause)
+    assert tab.pattern() == lp.parse(GLIDER)
 
 
 @pytest.mark.slow
@@ -93,6 +95,7 @@ def test_a_large_pattern_is_offered_as_a_file_and_survives_a_reload(new_tab, tmp
     new_tab.expect(population=f"{soup.population:,}")
 
 
+@pytest.mark.slow
 def test_full_storage_is_reported_for_as_long_as_it_loses_something(new_tab, lab):
     quota = {"origin": lab.url.rstrip("/"), "quotaSize": 1}
     devtools = new_tab.page.context.new_cdp_session(new_tab.page)
@@ -113,6 +116,7 @@ def test_full_storage_is_reported_for_as_long_as_it_loses_something(new_tab, lab
     expect(new_tab.page.locator("#unsaved")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_reload_loses_nothing_and_tabs_keep_apart(new_tab, open_tab):
     draw_line(new_tab)
     new_tab.reload()

@@ -115,6 +115,7 @@ def test_the_dialogs_are_whole(open_tab):
         tab.press("Escape")
 
 
+@pytest.mark.slow
 def test_a_game_and_an_answer_can_be_reached_on_a_phone(open_tab):
     tab = open_tab(locale="ru-RU", viewport={"width": 844, "height": 390})
     tab.show("game")

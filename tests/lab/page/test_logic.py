@@ -59,6 +59,7 @@ def test_registers_are_read_tick_by_tick(tab):
     expect(number(tab, "n")).to_have_value("3")
 
 
+@pytest.mark.slow
 def test_a_mistake_is_shown_with_its_place_and_leaves_the_board(new_tab):
     before = new_tab.pattern()
     build(new_tab, "x = a and <b>")
@@ -84,6 +85,7 @@ def test_another_machine_takes_away_the_last_formula_and_mistake(tab):
         tab.expect(generation=generation)
 
 
+@pytest.mark.slow
 def test_a_machine_is_passed_on_as_a_link_or_a_file(tab, open_tab):
     build(tab, "s = a xor b xor c")
     tab.page.click("#readings button[title=b]")
@@ -101,6 +103,7 @@ def test_a_machine_is_passed_on_as_a_link_or_a_file(tab, open_tab):
     other.expect_text("#readings", "Inputsa0b1c0Outputss1")
 
 
+@pytest.mark.slow
 def test_a_shift_register_ticks_slowly_enough_to_read_even_after_a_reload(tab):
     build(tab, "next q0 = d; for i in 1..3: next q[i] = q[i-1]")
     tab.expect_text("#speed-text", "131,072")

@@ -59,6 +59,7 @@ def expect_saves(tab, **populations):
         expect(tab.page.locator(f"#saves li:has(strong:text-is('{name}'))")).to_contain_text(f"population {population}")
 
 
+@pytest.mark.slow
 def test_no_way_from_one_drawing_to_another_writes_over_either(drawn):
     named(drawn, "A")
     drawn.click("erase")
@@ -87,6 +88,7 @@ def test_an_edit_that_came_to_nothing_is_no_drawing(new_tab):
     assert new_tab.module("net/database", "(await m.write([]), await m.allSaves())") == []
 
 
+@pytest.mark.slow
 def test_an_exported_drawing_keeps_its_name_in_another_browser(drawn, open_tab):
     named(drawn, 'A "line"')
     expect_saves(drawn, **{'A "line"': 4})
@@ -116,6 +118,7 @@ def two(drawn):
     return drawn
 
 
+@pytest.mark.slow
 def test_a_reload_before_the_server_has_saved_doubles_nothing(two):
     two.page.evaluate(DEAF_TO_AUTOSAVES)
     two.page.click("#saves strong:text-is('A')")
@@ -126,6 +129,7 @@ def test_a_reload_before_the_server_has_saved_doubles_nothing(two):
     expect_only(two, A=5, B=7)
 
 
+@pytest.mark.slow
 def test_a_tab_that_closes_before_the_database_is_written_loses_nothing(two, open_tab):
     two.page.evaluate(STALLED_DATABASE)
     two.drag((0, 3))
@@ -135,6 +139,7 @@ def test_a_tab_that_closes_before_the_database_is_written_loses_nothing(two, ope
     expect_only(open_tab(context=two.page.context), A=4, B=8)
 
 
+@pytest.mark.slow
 def test_two_tabs_that_change_one_drawing_each_keep_theirs(two, open_tab):
     other = open_tab(context=two.page.context)
     other.show("mine")
@@ -148,6 +153,7 @@ def test_two_tabs_that_change_one_drawing_each_keep_theirs(two, open_tab):
     expect(two.page.locator("#saves li")).to_have_count(3)
 
 
+@pytest.mark.slow
 def test_undoing_a_deletion_does_not_bring_back_an_older_state(two):
     two.page.locator("#saves li:has([aria-pressed=true])").get_by_label("Delete").click()
     expect_only(two, A=4)
@@ -159,6 +165,7 @@ def test_undoing_a_deletion_does_not_bring_back_an_older_state(two):
     )
 
 
+@pytest.mark.slow
 def test_a_drawing_opens_with_its_own_view_and_opponent(two):
     two.module("state", "m.adjust({level: 2})")
     two.page.click("#saves strong:text-is('A')")
@@ -220,18 +227,21 @@ def with_saves(tab, statements):
     tab.catch_up()
 
 
+@pytest.mark.slow
 def test_unsent_edits_go_to_their_own_drawing_whatever_is_opened_next(unsent):
     with_saves(unsent, "await openSave(B); await openSave(A);")
     unsent.expect(title="A", population=4)
     expect_only(unsent, A=4, B=12)
 
 
-@pytest.mark.parametrize("first", ["openSave(B)", "openLink(link)", "drop('3o!')", "drop(A.document)"])
-def test_what_was_asked_for_last_stays_open(unsent, first):
-    with_saves(unsent, f"await Promise.all([{first}, send('open_text', {{ text: '9o!' }})]);")
-    unsent.expect(population=9)
+@pytest.mark.slow
+def test_what_was_asked_for_last_stays_open(unsent):
+    for length, first in enumerate(["openSave(B)", "openLink(link)", "drop('3o!')", "drop(A.document)"], 20):
+        with_saves(unsent, f"await Promise.all([{first}, send('open_text', {{ text: '{length}o!' }})]);")
+        unsent.expect(population=length)
 
 
+@pytest.mark.slow
 def test_of_two_saves_asked_for_at_once_the_second_opens_and_the_first_keeps_its_edits(unsent):
     with_saves(unsent, "await Promise.all([openSave(B), openSave(A)]);")
     unsent.expect(title="A", population=4)
@@ -239,6 +249,7 @@ def test_of_two_saves_asked_for_at_once_the_second_opens_and_the_first_keeps_its
     expect_only(unsent, A=4, B=12)
 
 
+@pytest.mark.slow
 def test_an_export_that_has_to_open_its_save_never_holds_another_drawing(unsent):
     downloads = []
     unsent.page.on("download", lambda download: downloads.append(download))

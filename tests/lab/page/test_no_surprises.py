@@ -24,6 +24,7 @@ def test_an_edit_made_while_the_server_is_away_meets_the_generation_on_screen(op
     assert lp.parse(edit) == lp.load("r-pentomino").advanced(generation) | lp.parse("2o$2o!").shifted(900, 0)
 
 
+@pytest.mark.slow
 def test_a_refused_file_or_an_undone_opening_leaves_the_drawing_yours(drawn):
     drawn.open_by_dialog("Dear reader")
     drawn.from_library("acorn")
@@ -57,6 +58,7 @@ def test_a_box_marked_with_the_keyboard_is_what_delete_erases(tab):
     assert points_of(tab.pattern()) == {(2, 0), (3, 0)}
 
 
+@pytest.mark.slow
 def test_a_double_click_is_one_move_and_the_world_of_a_game_cannot_change(new_tab):
     new_tab.show("game")
     new_tab.click("gameOnChessboard")
@@ -142,6 +144,7 @@ def test_an_answer_goes_with_the_edit_that_it_was_about(tab):
     expect(tab.page.locator("#identity")).to_have_text("")
 
 
+@pytest.mark.slow
 def test_the_record_is_whole_after_a_jump_an_edit_and_a_reload(tab):
     tab.from_library("chain-4")
     tab.press("g")
@@ -163,6 +166,7 @@ def test_the_counter_reads_as_a_number(tab):
     tab.expect_text("#signals", "total = 5")
 
 
+@pytest.mark.slow
 def test_without_a_clipboard_the_text_to_copy_keeps_its_lines(open_tab):
     tab = open_tab(script="Object.defineProperty(navigator, 'clipboard', {value: undefined})")
     tab.from_library("glider")
@@ -198,6 +202,7 @@ def test_the_computer_answers_a_move_and_stepping_back_takes_back_both(tab):
     tab.expect_text("#preview", "would leave")
 
 
+@pytest.mark.slow
 def test_the_computer_outlasts_a_reload_and_undo_takes_back_a_whole_turn(tab):
     tab.show("game")
     tab.page.select_option("#level", "1")
@@ -211,6 +216,7 @@ def test_the_computer_outlasts_a_reload_and_undo_takes_back_a_whole_turn(tab):
     tab.expect(generation=2)
 
 
+@pytest.mark.slow
 def test_a_rule_file_takes_over_a_drawing_whose_states_can_be_chosen_and_are_kept(tab):
     tab.draw_line()
     tab.open_by_dialog(

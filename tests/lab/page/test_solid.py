@@ -87,6 +87,7 @@ def test_a_world_that_cannot_be_had_offers_a_way_on(tab):
     assert not tab.page.get_by_role("button", name="Use the rule of Life+").count()
 
 
+@pytest.mark.slow
 def test_the_active_game_in_a_volume_survives_a_reload_and_a_file(tab):
     game = lp.Game()
     tab.show("game")
@@ -134,6 +135,7 @@ def test_the_active_game_on_the_chessboard_is_won(tab):
     tab.expect_text("#record", "−f6")
 
 
+@pytest.mark.slow
 def test_without_webgl_the_sheets_still_work(open_tab):
     tab = open_tab(script=NO_WEBGL)
     tab.from_library("single")

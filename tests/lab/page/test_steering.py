@@ -131,6 +131,7 @@ def test_the_window_uncovers_the_cell_that_it_finds_and_comes_back_on_a_reset(ta
     assert live_place_on_the_sheets(tab)
 
 
+@pytest.mark.slow
 def test_a_far_jump_of_a_fractal_offers_unbounded_space_and_escape_stops_it(tab):
     tab.module("state", "m.adjust({volumeView: 'sheets'})")
     tab.from_library("fractal-twins")

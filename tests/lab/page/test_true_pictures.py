@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from tests.support.marks import first_are_quick
+
 _CELLS_IN_THE_PICTURE = """async (canvas) => {
   const { stateColour } = await import("/js/views/palette.js");
   const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -54,7 +56,7 @@ def cells_shown(tab, canvas):
     return {tuple(map(int, re.findall(r"[xyz] (-?\d+)", name))) for name in names}
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "B2/S34H:T31,12", "B3/S23:P31,12"])
+@pytest.mark.parametrize("rule", first_are_quick(["B3/S23", "B2/S34H:T31,12", "B2/S34H", "B3/S23:P31,12"], 2))
 def test_the_2d_view_at_every_scale(tab, rule):
     cells = open_scattered(tab, rule, (12, 12), 14)
     for _ in range(3):

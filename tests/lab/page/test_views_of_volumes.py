@@ -28,6 +28,7 @@ def test_a_saved_picture_is_what_the_screen_shows(tab):
         assert difference(pictures[-1], tab.picture("#volume")) < difference(pictures[-2], tab.picture("#volume"))
 
 
+@pytest.mark.slow
 def test_every_press_of_zoom_changes_the_sheets_and_out_undoes_in(tab):
     tab.from_library("fractal-twins")
     tab.click("showSheets")
@@ -39,6 +40,7 @@ def test_every_press_of_zoom_changes_the_sheets_and_out_undoes_in(tab):
     assert (len(set(pictures[:7])), pictures[7:]) == (7, [pictures[5], pictures[4]])
 
 
+@pytest.mark.slow
 def test_the_view_of_a_gliding_ship_never_jumps_back_or_changes_size(tab):
     tab.from_library("bays-4555-glider")
     tab.page.focus("#stage")
@@ -72,6 +74,7 @@ def test_a_phone_with_the_panel_open_previews_a_move_and_then_makes_it(open_tab,
     expect(tab.page.locator("#preview")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_an_error_with_an_offer_is_whole_on_a_phone(open_tab):
     tab = open_tab(locale="ru-RU", **PHONE)
     tab.set("size", "16x16")

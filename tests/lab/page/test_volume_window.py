@@ -19,6 +19,7 @@ def click_middle_sheet(tab):
     tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
+@pytest.mark.slow
 def test_drawing_far_out_in_a_vast_volume(tab):
     tab.from_library("single")
     tab.set("size", "1000000x1000000x1000000")

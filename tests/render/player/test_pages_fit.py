@@ -27,7 +27,8 @@ def expect_whole(page):
         assert not layout_faults(page), (page.url, screen)
 
 
-@pytest.mark.parametrize("locale", ["ru-RU", pytest.param("en-GB", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("locale", ["ru-RU", "en-GB"])
 def test_the_gallery_is_whole_and_its_controls_are_in_view(open_page, site, locale):
     player = open_page(site / "index.html", locale=locale)
     for name in "index", "boscos-bug", "fractal-tetrahedron", "4-bit-adder":

@@ -19,6 +19,7 @@ from lifeplus.render.player.pages import script
 from tests.lab.page.screens import layout_faults
 from tests.render.player.driving import HEAD, Player
 from tests.support.games import cells_of, points_of
+from tests.support.marks import first_are_quick
 
 GLIDER = lp.load("glider")
 HOSTILE = """</script><script>window.hit = 1</script><img src=x onerror='window.hit = 1'> "&amp; <!-- $a$ Ж"""
@@ -180,7 +181,7 @@ def test_a_volume_has_cubes_and_sheets_to_draw_in(open_page):
     assert player.pattern() == lp.parse("Bb2 Dd4").advanced(1, start.world)
 
 
-@pytest.mark.parametrize("start", ["duo-chains", "white: b2 c2 b3 c3 black: f6 g6 f7 g7"])
+@pytest.mark.parametrize("start", first_are_quick(["white: b2 c2 b3 c3 black: f6 g6 f7 g7", "duo-chains"]))
 def test_two_people_play_the_active_game_to_its_end(open_page, start):
     game, random = lp.Game(lp.load(start) if "-" in start else lp.parse(start), max_moves=MAX_MOVES), Random(1)
     player = open_page(game.start)
@@ -202,7 +203,7 @@ def test_two_people_play_the_active_game_to_its_end(open_page, start):
     assert player.pattern() == game.pattern.advanced(1)
 
 
-@pytest.mark.parametrize("width", [320, pytest.param(375, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("width", first_are_quick([320, 375]))
 def test_on_a_phone_a_game_has_sheets_that_nothing_covers(open_page, width):
     player = open_page(lp.load("duo-chains"), viewport={"width": width, "height": 640}, locale="ru-RU")
     assert not layout_faults(player.page)
@@ -342,6 +343,7 @@ def test_a_find_in_a_report_opens_and_plays(open_page):
     expect(sample.find("#stage")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_gallery(open_page, tmp_path):
     folder, names = tmp_path / "new" / "site", {item.name for item in (*entries(), *SCENARIOS)}
     assert write_gallery(folder) == len(names)

@@ -39,7 +39,7 @@ def test_the_script_can_stand_in_html():
 def test_the_script_has_every_phrase_of_the_player_in_both_languages():
     code = "".join(path.read_text("utf-8") for path in (Path(web.__file__).parent / "player").rglob("*.js"))
     said = {
-        *re.findall(r'(?:say|Refusal)\("(\w+)', code),
+        *re.findall(r'(?:say\(|Refusal\(|confirmation: )"(\w+)', code),
         *re.findall(r'data-(?:text|label|action)=\\"(\w+)', script()),
     }
     assert said > {"outgrown", "copied", "cutAway", "undo"}
