@@ -1,4 +1,17 @@
-"""Reading a file, a post or a sentence: one step finds the pattern in it, and one format's reader reads that part."""
+"""Reading a file, a post or a sentence: one step finds the pattern in it, and one format's reader reads that part.
+
+The steps run in this order:
+
+compressed, text    Unpack the bytes, and decode them.
+embedded_rules      Take out any rule files.
+wrapping            Remove margins and markup, and split the text at its fences.
+locating            Say where the pattern starts and ends, and in which format it is.
+the format          Read exactly that part, or refuse it. A reader never searches, and never skips a line.
+reading             Keep each other line as a comment, take it as the rule, or name it in a note.
+
+So a new way of pasting is a row in the table of `wrapping.py`. A new format needs a reader, and a function in
+`locating.py`.
+"""
 
 import re
 from collections.abc import Callable, Sequence

@@ -2,6 +2,10 @@
 
 `recurrences` answers that for cells that are known at the start. Where a game may first have to enter its cycle,
 `CycleDetector` answers it, and `search/cycles.py` does the same for boards in compiled code.
+
+Three other loops look for a period, for speed. `periodic.py` must remember each phase's shape anyway. Compiled code
+cannot call it, so `compiled/object_cache.py` has its own loop. `splitting.py` compares the hashes of all components at
+once, to choose those that are worth playing alone.
 """
 
 from collections.abc import Callable, Iterable, Iterator
