@@ -46,6 +46,13 @@ def undisturbed(command, cache={}):  # noqa: B006
     return cache
 
 
+def test_directed_searches_find_the_same_on_a_cluster(command, cluster):
+    for search in ("synthesis", "tub"), ("catalyst", "b2o$2o$bo!", "-g", 12):
+        there = command("find", *search, "--json", "--scheduler", cluster.address).json
+        here = command("find", *search, "--json").json
+        assert there["results"] == here["results"] != []
+
+
 def test_a_killed_coordinator_resumes(command, cluster, undisturbed):
     with under_way(SOUPS, "--scheduler", cluster.address):
         pass

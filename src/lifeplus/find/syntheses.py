@@ -174,7 +174,7 @@ class _Search:
         if made is None:
             return None
         flights = Ash(self.world, [ship.flight() for ship in ships])
-        run_up = _RUN_UP + ships[0].age % rule.background_period
+        run_up = _RUN_UP * (len(ships) > 1) + ships[0].age % rule.background_period
         position = Position(pattern_cells(meeting, rule), generation=run_up, world=self.world)
         if meeting.population < flights.population_at(0) or not comes_from_infinity(position, flights):
             return None
