@@ -12,7 +12,7 @@ import numpy as np
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import whole_number
 from lifeplus.find.findings import Findings, Result
-from lifeplus.formats import check_destination, parse, to_text
+from lifeplus.formats import check_destination
 from lifeplus.formats.files import PathLike
 from lifeplus.formats.kinds import APPLICATIONS, FileKind
 from lifeplus.jobs.database import Schema
@@ -21,15 +21,15 @@ from lifeplus.jobs.series import Series
 from lifeplus.jobs.workers import Task
 from lifeplus.objects import symmetries
 from lifeplus.pattern import Pattern
-from lifeplus.position import Arrangement
-from lifeplus.storage import Cells, Listing
+from lifeplus.storage import CellList, Cells, Listing
 from lifeplus.world import Rule, World
 
 _TABLES = (
     "CREATE TABLE search (question TEXT NOT NULL, tried INTEGER NOT NULL)",
     "CREATE TABLE stages (stage INTEGER PRIMARY KEY, parts INTEGER NOT NULL)",
-    "CREATE TABLE results (key BLOB NOT NULL UNIQUE, stage INTEGER NOT NULL, rle TEXT NOT NULL, details TEXT NOT NULL)",
+    "CREATE TABLE results (key BLOB PRIMARY KEY, stage INTEGER NOT NULL, cells TEXT NOT NULL, details TEXT NOT NULL)",
 )
+"""`cells` is JSON, with the coordinates and then the state of each cell. That is much quicker to read than RLE."""
 
 
 class Hit(NamedTuple):
@@ -126,18 +126,20 @@ class FindJob(Job[Findings]):
         self._database.execute("REPLACE INTO stages VALUES (?, ?)", series.subject, series.done)
         self._database.execute("UPDATE search SET tried = tried + ?", found.tried)
         for key, cells, details in found.hits:
-            values = key, series.subject, to_text(Arrangement(cells)), json.dumps(details)
+            values = key, series.subject, json.dumps(np.column_stack(cells.listed()).tolist()), json.dumps(details)
             self._database.execute("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?)", *values)
 
     def _stored_results(self, stage: int | None = None) -> list[Result]:
         """Return the results of one stage or of all, in the order in which they were found."""
-        query = "SELECT rle, details FROM results WHERE stage = coalesce(?, stage) ORDER BY rowid LIMIT ?"
+        query = "SELECT cells, details FROM results WHERE stage = coalesce(?, stage) ORDER BY rowid LIMIT ?"
         results = []
         try:
-            for rle, text in self._database.execute(query, stage, -1 if self.all else 1):
-                pattern, details = Pattern(parse(rle).storage, world=self._world), json.loads(text)
+            for texts in self._database.execute(query, stage, -1 if self.all else 1):
+                cells, details = map(json.loads, texts)
+                rows = np.array(cells, np.int64).reshape(-1, self._world.rule.dimensions + 1)
+                pattern = Pattern(CellList.from_unsorted(rows[:, :-1], rows[:, -1].astype(np.uint8)), world=self._world)
                 results.append(Result(pattern, self._description(details), details))
-        except (TypeError, KeyError, ValueError):
+        except (TypeError, KeyError, ValueError, OverflowError):
             raise self._database.damaged(Message("a result cannot be read")) from None
         return results
 

@@ -114,7 +114,8 @@ class Course:
             own = _sights_of_phase(self._world, other, phase)
             periods, ages = np.divmod(phase - times, other.period)
             firsts = slots + periods * (other.shift @ strides[:-1]) + ages * strides[-1]
-            mine, theirs = _interacting_kinds(self._world, self._sights, own).T[own.kinds][:, kinds].nonzero()
+            interacts = _interacting_kinds(self._world, self._sights, own).take(own.kinds, 1).take(kinds, 0)
+            theirs, mine = np.divmod(np.flatnonzero(interacts), len(own.kinds))
             np.minimum.at(contacts, firsts[theirs] - (own.places @ strides[:-1])[mine], times.astype(np.int32)[theirs])
         met = np.flatnonzero(contacts < never)
         met = met[np.argsort(contacts[met], kind="stable")]
