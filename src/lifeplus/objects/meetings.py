@@ -15,6 +15,7 @@ from lifeplus.storage import CellList, Cells, Listing, Points, among
 from lifeplus.world import Space, World
 
 _LARGEST_SHIP = 200  # cells
+_FEW_CELLS = 1000  # in all the distinct shapes; more are an active soup, in which only brief periods are tried
 _SPACING = 4 * MEDIUM_PERIOD + 3  # cells between shapes that are played side by side
 
 
@@ -58,7 +59,8 @@ def _ships_in(world: World, cells: CellList, labels: Labels) -> Iterator[PlacedO
         return
     pitch = np.eye(space.dimensions, dtype=np.int64)[0] * (2 * _LARGEST_SHIP + _SPACING)
     apart = CellList.union(*(Listing(points + k * pitch, states) for k, (points, states) in enumerate(shapes.values())))
-    for periodic, _ in split(world.without_edges, apart, (BRIEF_PERIOD, MEDIUM_PERIOD)).objects:
+    periods = (BRIEF_PERIOD, MEDIUM_PERIOD) if apart.population <= _FEW_CELLS else (BRIEF_PERIOD,)
+    for periodic, _ in split(world.without_edges, apart, periods).objects:
         for place in places.pop(shape_key(periodic.phases[0]), ()) if any(periodic.shift) else ():
             ship = PlacedObject(periodic, tuple((space.wrapped(place[np.newaxis])[0]).tolist()))
             if not space.edge or Ash(world, [ship]).holds_for(2 * periodic.period):
