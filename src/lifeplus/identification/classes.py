@@ -4,15 +4,18 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from types import EllipsisType
 
+from lifeplus.analysis.collisions.rewinding import separate_objects
 from lifeplus.analysis.growth import GrowthWatch
 from lifeplus.base.budget import Budget, Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification.finding_roles import SHORT_PERIOD, ship_to_fire, shown_roles
-from lifeplus.identification.report import Report
+from lifeplus.identification.report import Report, fate_of
 from lifeplus.identification.roles import Role
+from lifeplus.identification.syntheses import Fate, Synthesis
 from lifeplus.objects import (
     PeriodicObject,
     PlacedObject,
@@ -68,6 +71,22 @@ def identify(
     if without_marks(start) is not start:
         note("The marks were left out, and the live cells identified.")
     return classified(start, limits, ship)
+
+
+def synthesis(pattern: Arrangement, rule: str | Rule | World | None = None) -> Synthesis:
+    """Describe a pattern of ships that have not met, and of any still lifes and oscillators in their way.
+
+    The pattern is taken off its board, if it has one, and its marks are left out.
+    """
+    start = in_unbounded_space(without_marks(Simulation(pattern, rule).position))
+    found = Synthesis(start, separate_objects(start).objects, partial(_fate_of, start))
+    if not found.cost:
+        raise LifeError("a synthesis needs a ship, and the pattern has none in {}", start.rule)
+    return found
+
+
+def _fate_of(start: Position) -> Fate:
+    return fate_of(classified(start, Limits()))
 
 
 def classified(start: Position, limits: Limits, ship: Arrangement | None = None) -> Report:

@@ -3,8 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
 
 from lifeplus.analysis.growth import Emitter
 from lifeplus.base.box import Point
@@ -17,14 +16,12 @@ from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.identification.streams import Stream, streams_of
+from lifeplus.identification.syntheses import Fate, Synthesis, synthesis_shown
 from lifeplus.identification.words import census_text
 from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_object
 from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
 from lifeplus.world import Rule
-
-if TYPE_CHECKING:
-    from lifeplus.identification.syntheses import Synthesis
 
 _WORK_FOR_A_SYNTHESIS = 10
 
@@ -110,14 +107,12 @@ class Report:
         return self._shown[0] if self._shown else None
 
     @cached_property
-    def synthesis(self) -> "Synthesis | None":
+    def synthesis(self) -> Synthesis | None:
         """The pattern as a synthesis, if two or more of its ships make something that it does not have yet."""
-        from lifeplus.identification.syntheses import synthesis_shown
-
         if not self._start or self.purpose or not (self.lifespan or self.products) or self.objects == {}:
             return None
         with suppress(OverBudgetError, MemoryError), counting(Limits(_WORK_FOR_A_SYNTHESIS)):
-            return synthesis_shown(self._start, self)
+            return synthesis_shown(self._start, partial(Fate, *fate_of(self)))
         return None
 
     @cached_property
@@ -225,6 +220,10 @@ def _ending_text(outcome: Outcome) -> Message:
         case "moving":
             return Message("a spaceship of period {:,}", outcome.period)
     return Message("a cycle of period {:,}", outcome.period or 0)
+
+
+def fate_of(report: Report) -> Fate:
+    return Fate(*(getattr(report, name) for name in Fate._fields))
 
 
 def _purpose_text(rule: Rule, role: Role) -> Message:

@@ -1,31 +1,40 @@
 """A synthesis: ships on their way to meet, with any still lifes and oscillators that they will hit."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from lifeplus.analysis.collisions import without_ships
 from lifeplus.analysis.collisions.rewinding import comes_from_infinity, separate_objects
 from lifeplus.base.box import Point
-from lifeplus.base.budget import Limits
 from lifeplus.base.errors import LifeError, Message, Term, as_sentence, listed
-from lifeplus.identification.classes import classified
 from lifeplus.identification.naming import catalogue_title, title_of_mechanism
-from lifeplus.identification.report import Report
 from lifeplus.identification.words import census_text
-from lifeplus.objects import Ash, PlacedObject, can_be_split, census, in_unbounded_space, name_of_object, successors
+from lifeplus.objects import Ash, PlacedObject, can_be_split, census, name_of_object, successors
 from lifeplus.objects.meetings import lone_ships
 from lifeplus.objects.recurrence import recurrences
 from lifeplus.pattern import Pattern
-from lifeplus.position import Arrangement, Position, engine_list, part_of, pattern_cells, without_marks
-from lifeplus.simulation import Simulation, advanced
+from lifeplus.position import Position, engine_list, part_of, pattern_cells
+from lifeplus.simulation import Outcome, advanced
 from lifeplus.storage import CellList
-from lifeplus.world import Rule, World
 
 _MOST_CELLS_SHOWN = 5000  # `identify` does not ask whether a larger pattern is a synthesis
 _LATEST_PRODUCT = 1 << 14  # the last generation at which a gun or a puffer is looked for
+
+
+class Fate(NamedTuple):
+    """What identifying finds that a pattern becomes. The fields are those of a `Report`."""
+
+    kind: str
+    outcome: Outcome
+    objects: dict[str, int] | None
+    products: dict[str, int] | None
+    period: int | None
+    shift: Point | None
+    description: Message
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ class Synthesis:
 
     _start: Position
     _objects: Sequence[PlacedObject]
-    _known_report: Report | None = None
+    _find_fate: Callable[[], Fate]
 
     @property
     def cost(self) -> int:
@@ -85,23 +94,23 @@ class Synthesis:
 
         It is None if the game neither ends nor becomes a gun or a puffer.
         """
-        start, report = self._start, self._report
-        if report.outcome.since is not None:
-            made = advanced(start, report.outcome.since - start.generation)
-            codes = [code for code, count in (report.objects or {}).items() for _ in range(min(count, 2))]
+        start, fate = self._start, self._fate
+        if fate.outcome.since is not None:
+            made = advanced(start, fate.outcome.since - start.generation)
+            codes = [code for code, count in (fate.objects or {}).items() for _ in range(min(count, 2))]
             name = name_of_object(start.rule, codes[0]) if len(codes) == 1 else None
-            if not name and report.outcome.period and made.population:
-                kind = {"still": "still-life", "moving": "spaceship"}.get(report.outcome.kind, "oscillator")
-                name = catalogue_title(made, kind, report.outcome.period)
-        elif report.products and report.period and (steady := _first_steady(start, report.period, report.shift)):
-            made, name = steady, title_of_mechanism(steady, report.kind, report.period)
+            if not name and fate.outcome.period and made.population:
+                kind = {"still": "still-life", "moving": "spaceship"}.get(fate.outcome.kind, "oscillator")
+                name = catalogue_title(made, kind, fate.outcome.period)
+        elif fate.products and fate.period and (steady := _first_steady(start, fate.period, fate.shift)):
+            made, name = steady, title_of_mechanism(steady, fate.kind, fate.period)
         else:
             return None
         return Pattern.of(made, name=name, author=None, comments=(), frame=None)
 
     @cached_property
-    def _report(self) -> Report:
-        return self._known_report or classified(self._start, Limits())
+    def _fate(self) -> Fate:
+        return self._find_fate()
 
     def _cells_of(self, objects: Sequence[PlacedObject]) -> Pattern:
         cells = CellList.union(CellList.empty(self._start.dimensions).listed(), *(one.at() for one in objects))
@@ -110,13 +119,13 @@ class Synthesis:
     @property
     def phrase(self) -> Message:
         """The synthesis in words that can still be translated."""
-        rule, report, name = self._start.rule, self._report, self.product and self.product.name
+        rule, fate, name = self._start.rule, self._fate, self.product and self.product.name
         if isinstance(name, Term) and name.path[0] == "catalogue":
             made: str = Message("the {}", name)
-        elif report.objects is not None:
-            made = census_text(rule, report.objects)
+        elif fate.objects is not None:
+            made = census_text(rule, fate.objects)
         else:
-            made = report.description if report.products else Message("something unknown")
+            made = fate.description if fate.products else Message("something unknown")
         return Message("a synthesis of {} from {}", made, census_text(rule, census(self._objects)))
 
     @property
@@ -138,26 +147,14 @@ class Synthesis:
         return f"<Synthesis from {census_text(self._start.rule, census(self._objects))}>"
 
 
-def synthesis(pattern: Arrangement, rule: str | Rule | World | None = None) -> Synthesis:
-    """Describe a pattern of ships that have not met, and of any still lifes and oscillators in their way.
-
-    The pattern is taken off its board, if it has one, and its marks are left out.
-    """
-    start = in_unbounded_space(without_marks(Simulation(pattern, rule).position))
-    found = Synthesis(start, separate_objects(start).objects)
-    if not found.cost:
-        raise LifeError("a synthesis needs a ship, and the pattern has none in {}", start.rule)
-    return found
-
-
-def synthesis_shown(start: Position, report: Report) -> Synthesis | None:
+def synthesis_shown(start: Position, find_fate: Callable[[], Fate]) -> Synthesis | None:
     """Return the synthesis that an identified pattern is. Two lone ships are looked for first, since that is quick."""
     if start.space.edge or start.population > _MOST_CELLS_SHOWN or not can_be_split(start.rule):
         return None
     if not (start.bounds and start.bounds.is_near) or len(lone_ships(start.world, engine_list(start))) < 2:
         return None
     try:
-        found = Synthesis(start, separate_objects(start).objects, report)
+        found = Synthesis(start, separate_objects(start).objects, find_fate)
     except LifeError:
         return None
     return found if found.cost > 1 and found.product and found.product.generation > start.generation else None
