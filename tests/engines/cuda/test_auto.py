@@ -23,7 +23,8 @@ class CountedWithThreads(Budget):
 
 
 @pytest.fixture(autouse=True)
-def _counted_time_with_threads():
+def _allowed_with_counted_time_and_threads(monkeypatch):
+    monkeypatch.setenv("LIFEPLUS_GPU", "1")
     with clock.using(CountedWithThreads(Limits(math.inf))):
         yield
 
@@ -120,3 +121,9 @@ def test_cupy_is_not_imported_where_there_is_no_gpu(library, cause, free_gpu, tm
     assert (played(50).pattern, caplog.text) == (wanted, "")
     with pytest.raises(DeviceError, match=cause):
         played(50, engine="cuda")
+
+
+def test_auto_leaves_the_gpu_alone_unless_the_user_allows_it(gpu, free_gpu, monkeypatch):
+    assert played(2000).engine == "cuda"
+    monkeypatch.delenv("LIFEPLUS_GPU")
+    assert played(2000).engine != "cuda"

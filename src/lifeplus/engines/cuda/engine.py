@@ -1,5 +1,6 @@
 """Stepping on the device."""
 
+import os
 from typing import ClassVar
 
 from lifeplus.base import clock, memory
@@ -69,9 +70,12 @@ class Cuda(Engine):
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:
-        """Work that is held to one thread stays on the processor, as does a board too large to come back to it."""
+        """`auto` is offered the GPU only if the user allows it, since this engine has not been checked on one.
+
+        Work that is held to one thread stays on the processor, as does a board too large to come back to it.
+        """
         world, cells = workload.world, workload.cells
-        if workload.threads == 1 or not has_cupy():
+        if os.environ.get("LIFEPLUS_GPU") != "1" or workload.threads == 1 or not has_cupy():
             return None
         assert world.space.board
         board = DeviceBoard.of(world.space.board, world.rule.planes)
