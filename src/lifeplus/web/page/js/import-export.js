@@ -8,10 +8,11 @@ import { beginOpening, send } from "./net/connection.js";
 import { isLink, LinkRefusal, linkTo, readLink } from "./net/links.js";
 import { insert } from "./panels/library.js";
 import { say } from "./preferences.js";
-import { isSolid, lab, settings } from "./state.js";
+import { adjust, isSolid, lab, settings } from "./state.js";
 import { pictureOfVolume } from "./views/volume.js";
 
 const MOST_FILE_MEGABYTES = 45;
+const USUAL_SPEED = 30;
 const FORMATS = { flat: ["rle", "mc", "cells", "lif"], solid: ["rle3", "mc3"] };
 const MODELS = ["glb", "stl"];
 const SAVED_GAME = /^\s*\{\s*"version"/;
@@ -42,6 +43,18 @@ async function contentsOf(file) {
 }
 
 /**
+ * Opens a pattern that has no speed of its own. It does not inherit a machine's, at which it would flash past.
+ * @param {string} command
+ * @param {Record<string, unknown>} fields
+ */
+async function openPlainPattern(command, fields) {
+  const hadMachine = lab.status?.machine;
+  const reply = await send(command, fields);
+  if (hadMachine && !lab.status?.machine) adjust({ speed: USUAL_SPEED });
+  return reply;
+}
+
+/**
  * Opens the first pattern file, or else the first rule file. All go in one command, so a failure changes nothing.
  * @param {File[]} files
  */
@@ -57,15 +70,15 @@ async function openFiles(files) {
   }
   const [first, ...rules] = await Promise.all(chosen.map(contentsOf));
   if (!first || rules.includes(null)) return toast(say("unreadable"), { error: true });
-  return isLatest() && send("open_file", { name: first[0], data: first[1], rule_files: rules });
+  return isLatest() && openPlainPattern("open_file", { name: first[0], data: first[1], rule_files: rules });
 }
 
 /** @param {string} text @returns {Promise<import("./types.js").Reply | void>} */
 async function openText(text) {
   if (isLink(text)) return openLink(text);
   if (refusedAsTooLarge(text.length)) return;
-  if (SOUP_ID.test(text)) return send("library", { name: text.trim(), play: false });
-  return SAVED_GAME.test(text) ? openDocument(text) : send("open_text", { text });
+  if (SOUP_ID.test(text)) return openPlainPattern("library", { name: text.trim(), play: false });
+  return SAVED_GAME.test(text) ? openDocument(text) : openPlainPattern("open_text", { text });
 }
 
 /** @param {string} text */
