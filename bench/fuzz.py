@@ -29,6 +29,7 @@ import lifeplus as lp
 from lifeplus import sources
 from lifeplus.base.errors import notes_collected
 from lifeplus.base.quantities import parse_bytes, parse_count
+from lifeplus.lab.server import guide
 from lifeplus.lab.server.commands import COMMANDS, Tab
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.status import Record, status
@@ -231,6 +232,7 @@ _FIELDS: dict[str, Callable[[Random], object]] = {
     "document": _document,
     "viewpoint": lambda random: {"level": _number(random), "computerPlays": "white"},
     "opponent": lambda random: random.choice([None, [_number(random), "black"]]),
+    "step": lambda random: damaged(random, [*guide.steps()]),
     "title": lambda random: damaged(random, NAMES),
     "texts": lambda random: [damaged(random, FILES)],
     "rule_files": lambda random: [["a.table", _FIELDS["data"](random)]],

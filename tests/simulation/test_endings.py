@@ -10,14 +10,13 @@ from lifeplus.simulation import cycle_detection
 from lifeplus.simulation.live import LiveSimulation
 from lifeplus.storage import BitPlanes, CellList
 from tests.support.games import GLIDER, cells_of, engines_for, random_cells, random_game, universe_of
-from tests.support.marks import first_are_quick
 
 DIEHARD = "6bo$2o$bo3b3o!"
 ON_THE_PLANE = ["sparse", "dense", "tiles", "auto"]
 ON_BOARDS = ["sparse", "dense", "auto"]
 
 
-@pytest.mark.parametrize("seed", first_are_quick(range(60), 20))
+@pytest.mark.parametrize("seed", range(60))
 def test_endings_equal_the_oracles(seed):
     random = Random(seed)
     game = random_game(random, random.choice([2, 2, 3]), ["wrap", "absorb", "reflect"], colours=[1, 1, 2], wide=False)
