@@ -51,7 +51,7 @@ NOT_OURS = [
     b"xs4_33\nxp2_7\nxq4_153\n",
     b"x",
     b"\x1f\x8b is damaged",
-    gzip.compress(b"A packed diary.\n"),
+    gzip.compress(b"A packed diary.\n", mtime=0),  # The time would make each worker's name for the test differ.
     random.Random(1).randbytes(2000),
     (RELEASED / "2bcef41" / "autosave.json").read_bytes(),
 ]
