@@ -244,3 +244,10 @@ def test_many_boxes_are_grouped_as_few_are(monkeypatch):
     expected = groups_of_boxes(low, high, 4)
     monkeypatch.setattr("lifeplus.objects.graphs._FEW_BOXES", 50)
     assert (groups_of_boxes(low, high, 4) == expected).all()
+
+
+def test_a_ship_beside_a_large_soup_is_named_and_no_cell_is_lost():
+    pattern = lp.Pattern.random((60, 60), seed=1) | lp.load("glider").shifted(-5, -5)
+    pieces = pattern.objects()
+    assert "glider" in [piece.name for piece in pieces]
+    assert sum(piece.pattern.population for piece in pieces) == pattern.population

@@ -15,18 +15,25 @@ from lifeplus.storage import CellList, Cells, Listing, Points, among
 from lifeplus.world import Space, World
 
 _LARGEST_SHIP = 200  # cells
-_FEW_CELLS = 1000  # in all the distinct shapes; more are an active soup, in which only brief periods are tried
+_FEW_CELLS = 1000  # more active cells may be a soup, on which less work is spent
+_CELLS_FOR_A_SHIP = 300  # if more are left over for each ship, the ships are not the cause
 _SPACING = 4 * MEDIUM_PERIOD + 3  # cells between shapes that are played side by side
 
 
 def split_before_meeting(world: World, cells: Cells) -> Split:
-    """Like `split_fully`, but if cells are left over, the ships are taken out and the others are split without them."""
+    """Like `split_fully`, but if cells are left over, the ships are taken out and the others are split without them.
+
+    A large active soup is not split again, since that would double the time and leave it as active as before.
+    """
     first = split_fully(world, cells)
     if not first.rest.population:
         return first
-    ships = [one for one in first.objects if any(one.periodic.shift)] + lone_ships(world, first.rest)
+    lone = lone_ships(world, first.rest)
+    ships = [one for one in first.objects if any(one.periodic.shift)] + lone
     if not ships:
         return first
+    if first.rest.population > max(_FEW_CELLS, _CELLS_FOR_A_SHIP * len(ships)):
+        return Split(first.objects + lone, _without(world.space, first.rest, lone))
     others = split_fully(world, _without(world.space, CellList(*cells.listed()), ships))
     return Split(ships + others.objects, others.rest)
 
@@ -41,6 +48,8 @@ def lone_ships(world: World, cells: CellList) -> list[PlacedObject]:
 
 
 def _without(space: Space, cells: CellList, objects: list[PlacedObject]) -> CellList:
+    if not objects:
+        return cells
     stays = ~among(cells.points, on_board(space, Split(objects, CellList.empty(space.dimensions)).cells()).points)
     return CellList(cells.points[stays], cells.states[stays])
 
