@@ -41,6 +41,8 @@ def test_a_suggested_line_works(command, caplog, typed, meant):
     ("typed", "advice"),
     [
         ("idnetify glider", "did you mean 'identify'?"),
+        ("find syntesis tub", "did you mean 'synthesis'?"),
+        ("find play", "see 'lifeplus find --help'"),
         ("play glider", "did you mean 'run'?"),
         ("help rnu", "did you mean 'run'?"),
         ("version", "did you mean '--version'?"),

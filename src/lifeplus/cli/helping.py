@@ -7,7 +7,7 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from lifeplus.base.errors import Message, Term, listed
 from lifeplus.base.language import localised
-from lifeplus.cli.suggesting import check_surplus, mistakes_explained
+from lifeplus.cli.suggesting import check_surplus, mistakes_explained, no_such_command
 
 
 class PlainCommand(TyperCommand):
@@ -32,6 +32,11 @@ class PlainGroup(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         with mistakes_explained(ctx, list(args)):
             return super().parse_args(ctx, args)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in self.commands:
+            raise no_such_command(args[0], self.commands, ctx.command_path)
+        return super().resolve_command(ctx, args)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _write_opening(ctx, formatter, ["COMMAND ..."])

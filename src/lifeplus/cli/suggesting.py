@@ -35,14 +35,14 @@ _MOST_WORDS = 40  # A longer line is probably a list of files from the shell.
 
 def command_meant(word: str, names: Collection[str]) -> str | None:
     """Return the command that a word which is no command's name probably stands for."""
-    synonyms = [name for words, name in _SYNONYMS.items() if re.fullmatch(words, word.lower())]
+    synonyms = [name for words, name in _SYNONYMS.items() if name in names and re.fullmatch(words, word.lower())]
     near = synonyms or get_close_matches(word.lower(), names, cutoff=0.66)
     return near[0] if near else None
 
 
-def no_such_command(word: str, names: Collection[str]) -> LifeError:
+def no_such_command(word: str, names: Collection[str], parent: str = "lifeplus") -> LifeError:
     meant = command_meant(word, names)
-    advice = Message("did you mean {}?", quoted(meant)) if meant else Message("see '{} --help'", "lifeplus")
+    advice = Message("did you mean {}?", quoted(meant)) if meant else Message("see '{} --help'", parent)
     return LifeError("there is no command {}; {}", quoted(word), advice)
 
 
