@@ -48,3 +48,9 @@ def test_identify_gives_a_guns_streams(command):
     assert lp.parse(stream["pattern"]).advanced(120) in lp.load("gosper-glider-gun").advanced(120).find(
         lp.parse(stream["pattern"])
     )
+
+
+def test_a_list_that_ran_out_of_time_says_so_and_resumes(command):
+    arguments = "collide", "glider", "pulsar", "--db", "a.db"
+    assert "unfinished" in command(*arguments, "--seconds", "0").out
+    assert command(*arguments).out == command(*arguments[:3]).out

@@ -71,3 +71,11 @@ def test_the_command_writes_its_reports(command):
 def test_bad_requests_are_refused(target, options, cause):
     with pytest.raises(lp.LifeError, match=cause):
         find.synthesis(lp.load(target), **options)
+
+
+def test_three_ships_in_3d_come_with_a_warning(caplog):
+    cube = lp.parse("3xs8_33-33", rule="5766")
+    find.synthesis(cube, 2)
+    assert "days" not in caplog.text
+    assert find.synthesis(cube, 3).status == "found"
+    assert "can take days" in caplog.text

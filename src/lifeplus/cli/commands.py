@@ -338,6 +338,7 @@ def collide(
     target: Annotated[str, Argument(metavar="TARGET", help="A still life, an oscillator or a spaceship.")],
     rule: options.Rule = None,
     rules: options.Rules = None,
+    seconds: options.JobSeconds = None,
     db: options.Db = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
@@ -350,7 +351,9 @@ def collide(
     from lifeplus.search.collisions import CollisionJob
 
     fired, hit = map(SourceOptions(rule=rule, rules=rules).unplaced, (ship, target))
-    job = CollisionJob(fired, hit, rule, db=db, workers=workers, scheduler=scheduler, output=output, html=html)
+    job = CollisionJob(
+        fired, hit, rule, seconds=seconds, db=db, workers=workers, scheduler=scheduler, output=output, html=html
+    )
     return following.run_job(job, summaries.as_json if json else summaries.collision_lines)
 
 
@@ -388,6 +391,6 @@ def explain(
     shown: Any = context.find_root()
     for name in names or []:
         if name not in (commands := getattr(shown.command, "commands", {})):
-            raise no_such_command(name, commands)
+            raise no_such_command(name, commands, shown.command_path)
         shown = type(shown)(commands[name], info_name=name, parent=shown)
     print(shown.get_help())

@@ -60,7 +60,7 @@ def opening(source: Source) -> str:
     name, rule = start.name, start.world.rule
     what = [source.description]
     if name and name not in source.description:
-        what = [Message("{} ({})", source.description, name[:60])]
+        what = [Message("{} ({})", source.description, name if len(name) <= 60 else f"{name[:57]}...")]
     if source.seed is not None:
         what.append(Message("seed {}", source.seed))
     when = Message(", at generation {:,}", start.generation) if start.generation else ""

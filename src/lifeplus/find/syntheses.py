@@ -20,7 +20,7 @@ from lifeplus.analysis.collisions.encounters import Course, distinct_encounters,
 from lifeplus.analysis.collisions.rewinding import comes_from_infinity
 from lifeplus.base.box import Box, format_size
 from lifeplus.base.defaults import SYNTHESIS_GENERATIONS
-from lifeplus.base.errors import LifeError, Message, notes_collected
+from lifeplus.base.errors import LifeError, Message, note, notes_collected
 from lifeplus.base.quantities import counted
 from lifeplus.find.findings import Findings, Result
 from lifeplus.find.job import FindJob, Harvest, Hit, Stage, check_range, key_of
@@ -235,6 +235,8 @@ class SynthesisJob(FindJob):
 
     def _stages(self) -> Iterator[Stage]:
         search = self._search
+        if self.ships > 2 and self._world.rule.dimensions == 3 and self.seconds is None:
+            note("Three ships in 3D can take days. Use --ships 2, or --seconds to stop and --db to resume.")
         yield Stage(search.one, 1)
         if self.ships > 1:
             yield Stage(search.two, len(search.pairs))

@@ -102,7 +102,8 @@ class Collisions(tuple[Collision, ...]):
 
     @property
     def summary(self) -> Message:
-        return Message("{}, with {}", counted(len(self), "collision"), counted(len(self.by_result()), "result"))
+        counts = counted(len(self), "collision"), counted(len(self.by_result()), "result")
+        return Message("{}, with {}" if self.is_complete else "unfinished: {} so far, with {}", *counts)
 
     def as_json(self) -> dict[str, object]:
         """Return what `lifeplus collide --json` prints."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lifeplus.base.errors import Message, listed
+from lifeplus.base.errors import Message, listed, note
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec, parse_soup_id
 from lifeplus.formats import to_text
@@ -113,7 +113,12 @@ class Survey:
 
     def as_rle(self) -> str:
         """Return what `-o` writes: the stamp collections, with a blank line after each."""
-        return "".join(f"{to_text(stamp)}\n" for stamp in self.as_stamps())
+        if (count := len(stamps := self.as_stamps())) > 1:
+            note(
+                "The file holds a pattern for each of {:,} rules. Only the first opens, so copy out the others.",
+                count,
+            )
+        return "".join(f"{to_text(stamp)}\n" for stamp in stamps)
 
     def __repr__(self) -> str:
         return f"<Survey from {self.least} to {self.greatest}, of {self.characters}>"
