@@ -28,7 +28,7 @@ class RandomOptions(NamedTuple):
     seed: int | None = None
     density: float | None = None
     size: str | None = None
-    """Of a soup, where it is not to fill the board."""
+    """The size of a soup, if it should not fill the board."""
 
 
 class Source(NamedTuple):

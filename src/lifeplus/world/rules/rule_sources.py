@@ -38,7 +38,7 @@ class RuleSources:
     """The rule files that came with a pattern, a census or a tab of the lab. They come before the usual folders."""
 
     texts: Sequence[str | None] = ()
-    """Of two with the same name, the first counts. None stands for the definition of a rule that needs no file."""
+    """If two have the same name, the first counts. None stands for the definition of a rule that needs no file."""
     folders: Sequence[Path] = ()
 
     def in_texts(self, name: str) -> str | None:
