@@ -83,7 +83,16 @@ def test_errors_name_no_option_and_no_folder(lab):
 
 def test_all_advice_about_the_command_that_the_lab_can_meet_has_other_words_for_it():
     root, bare = Path(lp.__file__).parent, []
-    never_in_the_page = "cli", "search", "jobs", "sources.py", "gallery.py", "render/saving.py", "lab/server/serving.py"
+    never_in_the_page = (
+        "cli",
+        "find",
+        "search",
+        "jobs",
+        "sources.py",
+        "gallery.py",
+        "render/saving.py",
+        "lab/server/serving.py",
+    )
     for path in root.rglob("*.py"):
         if not path.relative_to(root).as_posix().startswith(never_in_the_page):
             text = path.read_text("utf-8")
