@@ -83,10 +83,12 @@ def ending_lines(result: Result) -> Iterator[str]:
 
 
 def closing_lines(result: Result) -> Iterator[str]:
-    outcome, position = result.outcome, result.small_position
-    if position and position.population <= _MOST_SQUARES_SHOWN and (squares := _squares(position)):
+    has_ended = result.outcome and result.outcome.kind not in ("limit", "extinct")
+    has_few_cells = result.now.population <= _MOST_SQUARES_SHOWN
+    position = result.small_position if has_ended or has_few_cells else None  # it may copy a whole volume
+    if position and has_few_cells and (squares := _squares(position)):
         yield labelled("Squares", squares)
-    if position and outcome and outcome.kind not in ("limit", "extinct"):
+    if position and has_ended:
         yield from _objects_left(position)
     yield labelled("Took", Message("{:.2f} s on the {} engine", result.seconds, result.engine))
 
