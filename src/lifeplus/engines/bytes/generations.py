@@ -49,7 +49,7 @@ def _masks(board: Record, buffer: int) -> Any:
 
 @inlined
 def _widened(west: int, own: int, east: int, distance: int) -> int:
-    """Of three adjacent words, return the bits of the middle one that lie within `distance` (under 64) of a set bit."""
+    """Return the bits of `own` that lie within `distance` (under 64) of a set bit in it or in the words beside it."""
     near = own
     for k in range(1, distance + 1):
         near |= own << k | east << 64 - k | own >> k & ~(-1 << 64 - k) | west >> 64 - k & ~(-1 << k)
