@@ -1,5 +1,7 @@
 """`lifeplus find` and its kinds of search. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import inspect
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option, Typer
@@ -28,7 +30,35 @@ def _find(context: Context) -> None:
         print(context.get_help())
 
 
-@app.command(cls=PlainCommand)
+def _shared_options(
+    rule: options.Rule = None,
+    rules: options.Rules = None,
+    memory: options.Memory = None,
+    seconds: options.JobSeconds = None,
+    db: options.Db = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    output: Output = None,
+    html: options.Html = None,
+    json: options.Json = False,
+) -> None:
+    """Every kind of search takes these options after its own."""
+
+
+def _search(function: Callable[..., int]) -> Callable[..., int]:
+    """Make a function a kind of `find`. It reads the shared options from its context, and may declare one anew."""
+    own = inspect.signature(function).parameters
+    shared = [option for name, option in inspect.signature(_shared_options).parameters.items() if name not in own]
+
+    def command(**given: Any) -> int:
+        return function(**{name: given[name] for name in own})
+
+    vars(command)["__signature__"] = inspect.Signature([*own.values(), *shared])
+    app.command(function.__name__, cls=PlainCommand, help=function.__doc__)(command)
+    return function
+
+
+@_search
 def synthesis(
     context: Context,
     target: Annotated[str, Argument(metavar="TARGET", help="A still life, an oscillator or a spaceship.")],
@@ -40,25 +70,15 @@ def synthesis(
         int, options.count("--generations", "-g", help="The longest wait for the third ship, and then for the target.")
     ] = SYNTHESIS_GENERATIONS,
     all: All = False,
-    rule: options.Rule = None,
-    rules: options.Rules = None,
-    memory: options.Memory = None,
-    seconds: options.JobSeconds = None,
-    db: options.Db = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    output: Output = None,
-    html: options.Html = None,
-    json: options.Json = False,
 ) -> int:
     """Find ships that collide to make a target and nothing else."""
     from lifeplus.find.syntheses import SynthesisJob
 
-    opened = SourceOptions(rule=rule, rules=rules, memory=memory).unplaced
+    opened = _source_options(context).unplaced
     return _run(SynthesisJob, context, target=opened(target), ship=None if ship is None else opened(ship))
 
 
-@app.command(cls=PlainCommand)
+@_search
 def catalyst(
     context: Context,
     source: options.Source,
@@ -73,23 +93,17 @@ def catalyst(
         int, options.count("--recovery", help="A catalyst is whole again within N generations.")
     ] = CATALYST_RECOVERY,
     all: Annotated[bool, Option("--all/--first", help="List every result, or stop at the first.")] = True,
-    rule: options.Rule = None,
-    rules: options.Rules = None,
-    memory: options.Memory = None,
-    seconds: options.JobSeconds = None,
-    db: options.Db = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    output: Output = None,
-    html: options.Html = None,
-    json: options.Json = False,
 ) -> int:
     """Find where still lifes change a reaction and then recover."""
     from lifeplus.find.catalysts import CatalystJob
 
-    opened = SourceOptions(rule=rule, rules=rules, memory=memory).unplaced
+    opened = _source_options(context).unplaced
     stills = [opened(name.strip()) for name in catalysts.split(",")]
     return _run(CatalystJob, context, source=opened(source), catalysts=stills)
+
+
+def _source_options(context: Context) -> SourceOptions:
+    return SourceOptions(**{name: context.params[name] for name in ("rule", "rules", "memory")})
 
 
 def _run(kind: "type[FindJob]", context: Context, **patterns: Any) -> int:
