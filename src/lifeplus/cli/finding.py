@@ -111,5 +111,5 @@ def _run(kind: "type[FindJob]", context: Context, **patterns: Any) -> int:
     from lifeplus.cli import following, summaries
 
     given = {name: value for name, value in context.params.items() if name not in _NOT_FOR_THE_JOB}
-    lines_of = summaries.as_json if context.params["json"] else summaries.findings_lines
+    lines_of = summaries.findings_json if context.params["json"] else summaries.findings_lines
     return following.run_job(kind(**given | patterns), lines_of)

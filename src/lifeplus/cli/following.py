@@ -1,7 +1,7 @@
 """Following any job to its end or to an interruption, and showing its progress."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from time import perf_counter
 
@@ -16,8 +16,11 @@ from lifeplus.jobs.job import Job, OutOfTimeError, Progress, Results
 _SECONDS_BETWEEN_LINES = 10  # Without a terminal, a line of progress is printed so often.
 
 
-def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> int:
-    """Work, then write the reports and print the results, however the work ended. Return the exit status."""
+def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str | Iterator[str]]]) -> int:
+    """Work, then write the reports and print the results, however the work ended. Return the exit status.
+
+    A very long line may be given as an iterator of its pieces.
+    """
     status = 0
     with closing(job):
         try:
@@ -35,7 +38,9 @@ def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str]]) -> 
         try:
             job.write_reports(results)
         finally:  # A full disk must not lose the results.
-            sys.stdout.writelines(f"{localised(text)}\n" for text in lines_of(results))
+            for line in lines_of(results):
+                sys.stdout.writelines([localised(line)] if isinstance(line, str) else line)
+                sys.stdout.write("\n")
     return status
 
 

@@ -20,7 +20,7 @@ _MOST_FINDS, _MOST_LONGEST, _MOST_RULES, _MOST_SHIPS = 100, 3, 40, 60
 _MOST_RESULTS = 10
 
 
-def as_json(results: Census | Collisions | Findings) -> list[str]:
+def as_json(results: Census | Collisions) -> list[str]:
     return [json.dumps(results.as_json())]
 
 
@@ -99,8 +99,12 @@ def collision_lines(collisions: Collisions) -> Iterator[str]:
         yield from ["", Message("Time is the generations from the first contact until the result stands.")]
 
 
+def findings_json(findings: Findings) -> list[Iterator[str]]:
+    return [findings.json_pieces()]
+
+
 def findings_lines(findings: Findings) -> Iterator[str]:
-    yield labelled("World", rule_title(findings.world.rule))
+    yield labelled("World", findings.world_title)
     yield labelled("Bounds", findings.bounds)
     yield labelled("Found", findings.summary)
     for number, result in enumerate(findings.results[:_MOST_RESULTS], 1):

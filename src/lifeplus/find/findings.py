@@ -1,6 +1,7 @@
 """What a search found, as a value and as reports."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -32,7 +33,7 @@ class Findings:
 
     title: str
     world: World
-    results: tuple[Result, ...]
+    results: Sequence[Result]
     bounds: str
     """What the search covers, in words. The status `none` is a proof within these bounds."""
     is_complete: bool
@@ -50,6 +51,11 @@ class Findings:
         return [result.pattern for result in self.results]
 
     @property
+    def world_title(self) -> str:
+        """Where the results play, in words. A search whose results each have their own rule says so here."""
+        return rule_title(self.world.rule)
+
+    @property
     def summary(self) -> Message:
         found, tried = counted(len(self.results), "result"), counted(self.tried, "candidate")
         if self.status == "none":
@@ -58,12 +64,21 @@ class Findings:
 
     def as_json(self) -> dict[str, object]:
         """Return what `--json` prints."""
-        head = {"status": self.status, "world": str(self.world), "bounds": self.bounds, "tried": self.tried}
-        return head | {"results": [result.as_json() for result in self.results]}
+        return self._json_without_results() | {"results": [result.as_json() for result in self.results]}
+
+    def _json_without_results(self) -> dict[str, object]:
+        return {"status": self.status, "world": str(self.world), "bounds": self.bounds, "tried": self.tried}
+
+    def json_pieces(self) -> Iterator[str]:
+        """Yield the text of `as_json` one result at a time, so that a long list is never in memory as a whole."""
+        yield json.dumps(self._json_without_results() | {"results": []}).removesuffix("]}")
+        for number, result in enumerate(self.results):
+            yield (", " if number else "") + json.dumps(result.as_json())
+        yield "]}"
 
     def as_html(self) -> str:
         """Return what `--html` writes."""
-        title = f"{self.title} in {rule_title(self.world.rule)}"
+        title = f"{self.title} in {self.world_title}"
         sentences = [as_sentence(self.summary), f"The bounds: {self.bounds}."]
         return html_report(title, sentences, "reports/findings.html", results=self.results, most_shown=_MOST_SHOWN)
 
