@@ -16,6 +16,7 @@ from lifeplus.base.errors import Message, listed
 from lifeplus.base.quantities import counted
 from lifeplus.base.russian import in_russian, translations
 from lifeplus.cli.commands import app
+from lifeplus.find.constraints import ConstraintJob
 from lifeplus.find.job import FindJob
 from lifeplus.search.collisions import CollisionJob
 from lifeplus.search.job import CensusJob
@@ -46,13 +47,14 @@ def arguments_of(function, position):
 
 
 def nouns_of_jobs(attribute):
-    return {getattr(job, attribute) for job in (CensusJob, SurveyJob, CollisionJob, FindJob)}
+    return {getattr(job, attribute) for job in (CensusJob, SurveyJob, CollisionJob, FindJob, ConstraintJob)}
 
 
 def templates():
     nouns = {f"{{:,}} {node.value}s" for node in arguments_of("counted", 1) if isinstance(node, ast.Constant)}
     nouns |= {form for noun in nouns_of_jobs("unit") for form in (f"{{:,}} {noun}s", f"{noun}s")}
     nouns |= {f"{noun}s" for noun in nouns_of_jobs("item")}
+    nouns |= {f"{{:,}} {job.item}s" for job in (FindJob, ConstraintJob)}
     texts = {node.value for node in arguments_of(TAKES_A_TEMPLATE, 0) if isinstance(node, ast.Constant)}
     return nouns | {text for text in texts if re.search("[A-Za-z]{2}", text) and not re.fullmatch(r"--[-\w]+", text)}
 

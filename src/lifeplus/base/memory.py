@@ -23,7 +23,7 @@ def set_memory_limit(limit: int | str | None) -> None:
 
 
 def fits(amount: int) -> bool:
-    return (_chosen_limit is None and amount <= _ALWAYS_AVAILABLE) or amount <= _limit()
+    return (_chosen_limit is None and amount <= _ALWAYS_AVAILABLE) or amount <= limit()
 
 
 def require(amount: int, purpose: Message) -> None:
@@ -32,10 +32,10 @@ def require(amount: int, purpose: Message) -> None:
 
 
 def limit_text() -> str:
-    return Message("the limit is {}", format_bytes(_limit()))
+    return Message("the limit is {}", format_bytes(limit()))
 
 
-def _limit() -> int:
+def limit() -> int:
     return _chosen_limit or _free_at_start() // 2
 
 

@@ -20,6 +20,21 @@ Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Save the result, or several side by side, as a pattern.")
 ]
 All = Annotated[bool, Option("--all", help="List every result, not only the first.")]
+Period = Annotated[int, options.count("--period", help="The least period. 1 means a still life.", metavar="P")]
+Box = Annotated[
+    str | None, Option("--size", metavar="SIZE", help="A box that holds every phase, such as 8x8 or 5x5x4.")
+]
+BoxEdge = Annotated[
+    str | None, Option("--edge", metavar="EDGE", help="Make the box a board whose edges wrap, absorb or reflect.")
+]
+Symmetry = Annotated[
+    str | None, Option("--symmetry", metavar="NAME", help="As for soups: mirror, half-turn, C2_1, D2_+1 and so on.")
+]
+MaxPopulation = Annotated[int | None, options.count("--max-population", help="A result has at most N cells.")]
+Known = Annotated[
+    str | None,
+    Option("--known", metavar="FILE", help="Cells in the middle of the box: . is empty, o is live and ? is unknown."),
+]
 _NOT_FOR_THE_JOB = "json", "rules", "memory"
 
 
@@ -56,6 +71,69 @@ def _search(function: Callable[..., int]) -> Callable[..., int]:
     vars(command)["__signature__"] = inspect.Signature([*own.values(), *shared])
     app.command(function.__name__, cls=PlainCommand, help=function.__doc__)(command)
     return function
+
+
+@_search
+def parent(
+    context: Context,
+    source: options.Source,
+    generations: Annotated[int, options.count("--generations", "-g", help="Go back N generations.")] = 1,
+    margin: Annotated[
+        int | None, options.count("--margin", help="Look N cells round the pattern. Default: -g plus 1, or the board.")
+    ] = None,
+    orphan: Annotated[
+        bool, Option("--orphan", help="Match only the pattern's frame. Then 'none' proves a Garden of Eden.")
+    ] = False,
+    symmetry: Symmetry = None,
+    max_population: MaxPopulation = None,
+    known: Known = None,
+    all: All = False,
+    size: options.Size = None,
+    edge: options.Edge = None,
+    colours: options.Colours = None,
+) -> int:
+    """Find a pattern that evolves into this one, or prove that there is none."""
+    from lifeplus.find.parents import ParentJob
+
+    return _run(ParentJob, context, source=_source_options(context).unplaced(source))
+
+
+@_search
+def oscillator(
+    context: Context,
+    period: Period,
+    size: Box = None,
+    symmetry: Symmetry = None,
+    max_population: MaxPopulation = None,
+    known: Known = None,
+    all: All = False,
+    edge: BoxEdge = None,
+    colours: options.Colours = None,
+) -> int:
+    """Find an oscillator or a still life within a box."""
+    from lifeplus.find.periodic import OscillatorJob
+
+    _source_options(context).apply()
+    return _run(OscillatorJob, context)
+
+
+@_search
+def ship(
+    context: Context,
+    period: Annotated[int, options.count("--period", help="The least period.", metavar="P")],
+    shift: Annotated[str, Option("--shift", metavar="DX,DY", help="How far it moves in a period: 1,1 or 0,0,2.")],
+    size: Box = None,
+    symmetry: Symmetry = None,
+    max_population: MaxPopulation = None,
+    known: Known = None,
+    all: All = False,
+    colours: options.Colours = None,
+) -> int:
+    """Find a spaceship of a given speed."""
+    from lifeplus.find.periodic import ShipJob
+
+    _source_options(context).apply()
+    return _run(ShipJob, context)
 
 
 @_search

@@ -31,7 +31,7 @@ class SourceOptions:
     memory: options.Memory = None
     rules: options.Rules = None
 
-    def _apply(self) -> "WorldChoice":
+    def apply(self) -> "WorldChoice":
         """Set the memory limit and the folder of rules, and return the world that the options ask for."""
         from lifeplus.base.memory import set_memory_limit
         from lifeplus.world import WorldChoice
@@ -46,7 +46,7 @@ class SourceOptions:
         from lifeplus.position.placing import placed_in
         from lifeplus.sources import RandomOptions, Source, resolve, without_idle_marks
 
-        choice = self._apply()
+        choice = self.apply()
         if saved := _saved_scene(text):
             found = Source(saved().now, text)
         else:
@@ -58,7 +58,7 @@ class SourceOptions:
         """Open a source, and leave it in whatever world it states, since another source may decide the rule."""
         from lifeplus.sources import RandomOptions, resolve
 
-        return resolve(text, self._apply(), RandomOptions()).pattern
+        return resolve(text, self.apply(), RandomOptions()).pattern
 
     def for_lab(self, text: str | None) -> "Callable[[], Scene] | None":
         """Return a function that makes each new tab's scene. With a world but no source, that is an empty board."""
@@ -67,7 +67,7 @@ class SourceOptions:
         from lifeplus.position import Arrangement
         from lifeplus.storage import CellList
 
-        choice = self._apply()
+        choice = self.apply()
         names_a_world = any(vars(choice).values())
         if text is None:
             world = choice.resolved()

@@ -27,6 +27,14 @@ def outputs(rule: Rule, conditions: Conditions, reflecting_axes: tuple[int, ...]
     return _alternating(cheapest(conditions), cheapest(conditions.odd)) if conditions.odd else cheapest(conditions)
 
 
+def outputs_around(
+    lives: Node, rule: Rule, conditions: Conditions, reflecting_axes: Sequence[int]
+) -> tuple[Node, list[Node]]:
+    """Return whether a cell counts as alive, and the outputs, given a node that says whether the conditions hold."""
+    builder = _CircuitBuilder(rule, conditions, centre=len(rule.neighbourhood) == 26, loose=False)
+    return builder.alive, builder.outputs_around(lives, builder.total(), reflecting_axes)
+
+
 def _alternating(even: list[Node], odd: list[Node]) -> list[Node]:
     """Combine the circuits for even and odd generations, for a rule whose background strobes.
 
@@ -50,11 +58,14 @@ class _CircuitBuilder:
         self.alive = equal(self.digits, constant(1)) if rule.states > 2 else self.occupied
 
     def outputs(self, reflecting_axes: Sequence[int]) -> list[Node]:
-        total = self._total()
+        total = self.total()
         if self.conditions.by_shape:
             lives = lives_by_shape(self.conditions, self.rule.neighbourhood, self.alive)
         else:
             lives = total.satisfies(self._lives, self.alive)
+        return self.outputs_around(lives, total, reflecting_axes)
+
+    def outputs_around(self, lives: Node, total: BitCounter, reflecting_axes: Sequence[int]) -> list[Node]:
         bounces = list(self._bounces(reflecting_axes))
         alive_next = lives | ~self.occupied & any_of(bounce.cast for bounce in bounces)
         if self.rule.states > 2:
@@ -67,7 +78,7 @@ class _CircuitBuilder:
         new_digits = colours.state_digits(newborn)
         return [alive_next & (old | ~self.occupied & new) for old, new in zip(self.digits, new_digits, strict=True)]
 
-    def _total(self) -> BitCounter:
+    def total(self) -> BitCounter:
         rule, centre = self.rule, self.centre
         offsets = [*rule.neighbourhood.offsets, *[(0,) * rule.dimensions] * centre]
         # Counts must be exact only up to the last one that the rule treats differently from the next.

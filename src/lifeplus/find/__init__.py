@@ -5,6 +5,9 @@ Each kind of search is a module whose job derives from `FindJob` in `job.py`.
 
 from lifeplus.find.catalysts import catalyst
 from lifeplus.find.findings import Findings, Result
+from lifeplus.find.known import ALIVE, STABLE, UNKNOWN
+from lifeplus.find.parents import parent
+from lifeplus.find.periodic import oscillator, ship
 from lifeplus.find.syntheses import synthesis
 
-__all__ = ["Findings", "Result", "catalyst", "synthesis"]
+__all__ = ["ALIVE", "STABLE", "UNKNOWN", "Findings", "Result", "catalyst", "oscillator", "parent", "ship", "synthesis"]

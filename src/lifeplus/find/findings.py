@@ -40,6 +40,8 @@ class Findings:
     """False if the search was stopped before it had done all that was asked."""
     tried: int
     """How many candidates have been played."""
+    item: str = "candidate"
+    """What `tried` counts."""
 
     @property
     def status(self) -> Literal["found", "none", "unfinished"]:
@@ -57,7 +59,7 @@ class Findings:
 
     @property
     def summary(self) -> Message:
-        found, tried = counted(len(self.results), "result"), counted(self.tried, "candidate")
+        found, tried = counted(len(self.results), "result"), counted(self.tried, self.item)
         if self.status == "none":
             return Message("none: there is no result within the bounds; {} tried", tried)
         return Message("{}; {} tried" if self.is_complete else "unfinished: {} so far; {} tried", found, tried)

@@ -2,21 +2,22 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeplus.base.errors import LifeError, Message
+from lifeplus.base import memory
+from lifeplus.base.errors import LifeError, MemoryLimitError, Message, note
 from lifeplus.base.quantities import whole_number
 from lifeplus.find.findings import Findings, Result
 from lifeplus.formats import check_destination
 from lifeplus.formats.files import PathLike
 from lifeplus.formats.kinds import APPLICATIONS, FileKind
 from lifeplus.jobs.database import Schema
-from lifeplus.jobs.job import Job, Progress, ReportFile
+from lifeplus.jobs.job import Job, OutOfTimeError, Progress, ReportFile
 from lifeplus.jobs.series import Series
 from lifeplus.jobs.workers import Task
 from lifeplus.objects import symmetries
@@ -30,6 +31,9 @@ _TABLES = (
     "CREATE TABLE results (key BLOB PRIMARY KEY, stage INTEGER NOT NULL, cells TEXT NOT NULL, details TEXT NOT NULL)",
 )
 """`cells` is JSON, with the coordinates and then the state of each cell. That is much quicker to read than RLE."""
+_LEFTOVERS = "CREATE TABLE leftovers (stage INTEGER NOT NULL, value TEXT NOT NULL)"
+"""Version 2 added this table, of what each stage leaves for the next."""
+_BYTES_PER_RESULT = 3000
 
 
 class Hit(NamedTuple):
@@ -46,6 +50,8 @@ class Harvest(NamedTuple):
 
     hits: list[Hit]
     tried: int
+    left: Sequence[Any] = ()
+    """JSON values from which the next stage is made, such as the work that these parts did not finish."""
 
 
 class Stage(NamedTuple):
@@ -60,7 +66,7 @@ class FindJob(Job[Findings]):
     `_read_options` must call `_set_world` with the world of the results.
     """
 
-    schema = Schema("search", APPLICATIONS[FileKind.FINDINGS], 1, _TABLES, FileKind.FINDINGS)
+    schema = Schema("search", APPLICATIONS[FileKind.FINDINGS], 2, (*_TABLES, _LEFTOVERS), FileKind.FINDINGS)
     unit, item = "part", "candidate"
 
     all: bool = False
@@ -86,8 +92,12 @@ class FindJob(Job[Findings]):
         """Return a key that puts the best results first. Equal results stay in the order in which they were found."""
         return ()
 
+    def _unstored_hits(self) -> Iterable[Hit]:
+        """Return the results of the parts that were under way when the search was stopped, if any are known."""
+        return ()
+
     def _set_world(self, world: World) -> None:
-        self._world, self._is_complete = world, False
+        self._world, self._generation, self._is_complete = world, 0, False
         if self.output is not None:
             check_destination(self.output, world.rule.dimensions)
 
@@ -100,17 +110,37 @@ class FindJob(Job[Findings]):
                 "{} holds another search; give the same pattern, rule and bounds, or another file",
                 self._database.quoted_path,
             )
+        if self._database.stored_version() == 1:
+            self._database.execute(_LEFTOVERS)
+            self._database.execute("PRAGMA user_version = 2")
 
     def work(self) -> Iterator[Progress]:
+        """When memory runs out, the work ends as unfinished and its results are kept."""
+        try:
+            yield from self._work_through_stages()
+        except (KeyboardInterrupt, OutOfTimeError, MemoryLimitError) as stop:
+            with self._database.transaction():
+                self._store_hits(-1, self._unstored_hits())
+            self._is_complete = self._has_enough()
+            if not isinstance(stop, MemoryLimitError):
+                raise
+            note("The search has stopped, because {}.", stop)
+
+    def _has_enough(self) -> bool:
+        return not self.all and bool(self._database.execute("SELECT 1 FROM results LIMIT 1"))
+
+    def _work_through_stages(self) -> Iterator[Progress]:
         earlier = 0  # the parts of the stages that are done
         for number, (task, parts) in enumerate(self._stages()):
             series = Series(task, self._stored_items(number), parts, number)
             batches = self._in_batches([series])
             while True:
                 yield Progress(earlier + series.done, earlier + parts, self._tried())
-                if not self.all and self._database.execute("SELECT 1 FROM results LIMIT 1"):
+                if self._has_enough():
                     self._is_complete = True
                     return
+                (count,) = self._database.only_row("SELECT coalesce(max(rowid), 0) FROM results")
+                memory.require(count * _BYTES_PER_RESULT, Message("the list of results"))
                 if next(batches, None) is None:
                     break
             earlier += parts
@@ -125,8 +155,18 @@ class FindJob(Job[Findings]):
     def _store(self, series: Series, found: Harvest) -> None:
         self._database.execute("REPLACE INTO stages VALUES (?, ?)", series.subject, series.done)
         self._database.execute("UPDATE search SET tried = tried + ?", found.tried)
-        for key, cells, details in found.hits:
-            values = key, series.subject, json.dumps(np.column_stack(cells.listed()).tolist()), json.dumps(details)
+        self._store_hits(series.subject, found.hits)
+        for value in found.left:
+            self._database.execute("INSERT INTO leftovers VALUES (?, ?)", series.subject, json.dumps(value))
+
+    def _left_by(self, stage: int) -> list[Any]:
+        """Return what the parts of a stage left for the next stage, in order."""
+        rows = self._database.execute("SELECT value FROM leftovers WHERE stage = ? ORDER BY rowid", stage)
+        return [json.loads(text) for (text,) in rows]
+
+    def _store_hits(self, stage: int, hits: Iterable[Hit]) -> None:
+        for key, cells, details in hits:
+            values = key, stage, json.dumps(np.column_stack(cells.listed()).tolist()), json.dumps(details)
             self._database.execute("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?)", *values)
 
     def _stored_results(self, stage: int | None = None) -> list[Result]:
@@ -137,7 +177,8 @@ class FindJob(Job[Findings]):
             for texts in self._database.execute(query, stage, -1 if self.all else 1):
                 cells, details = map(json.loads, texts)
                 rows = np.array(cells, np.int64).reshape(-1, self._world.rule.dimensions + 1)
-                pattern = Pattern(CellList.from_unsorted(rows[:, :-1], rows[:, -1].astype(np.uint8)), world=self._world)
+                storage = CellList.from_unsorted(rows[:, :-1], rows[:, -1].astype(np.uint8))
+                pattern = Pattern(storage, world=self._world, generation=self._generation)
                 results.append(Result(pattern, self._description(details), details))
         except (TypeError, KeyError, ValueError, OverflowError):
             raise self._database.damaged(Message("a result cannot be read")) from None
@@ -145,7 +186,7 @@ class FindJob(Job[Findings]):
 
     def results(self) -> Findings:
         (title, bounds), results = self._words(), tuple(sorted(self._stored_results(), key=self._rank))
-        return Findings(title, self._world, results, bounds, self._is_complete, self._tried())
+        return Findings(title, self._world, results, bounds, self._is_complete, self._tried(), self.item)
 
     def is_empty(self, results: Findings) -> bool:
         return not results.tried

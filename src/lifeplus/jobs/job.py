@@ -24,7 +24,7 @@ _Options = ParamSpec("_Options")
 
 
 class OutOfTimeError(Exception):
-    """A job's `seconds` have passed. What it has stored is sound. This error never reaches the user."""
+    """A job's `seconds` have passed, or it was cancelled. What it has stored is sound. Users never see this error."""
 
 
 class Progress(NamedTuple):
@@ -110,15 +110,15 @@ class Job(ABC, Generic[Results]):
             self._database = opened.enter_context(closing(Database(self.db, self.schema)))
             self._database.begin(self._start, self._resume)
             if seconds < threading.TIMEOUT_MAX:
-                alarm = threading.Timer(seconds, self._run_out_of_time)
+                alarm = threading.Timer(seconds, self.cancel)
                 alarm.daemon = True
                 alarm.start()
                 opened.callback(alarm.cancel)
             self._opened = opened.pop_all()
 
-    def _run_out_of_time(self) -> None:
-        """The flag is set first, so that the findings of a cancelled batch are never stored."""
-        self._is_out_of_time = True
+    def cancel(self) -> None:
+        """End the work soon, as if the time were up. Any thread may call this."""
+        self._is_out_of_time = True  # This comes first, so that the findings of a cancelled batch are never stored.
         self._pool.cancel()
 
     def _check_files(self) -> None:

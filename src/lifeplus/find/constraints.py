@@ -1,0 +1,265 @@
+"""What the searches by constraints share: their options, and how one formula is solved in parts.
+
+A *case* gives values to the first few of the puzzle's `branches`, and is spelled as those bits. The first stage has one
+part, which is the empty case, and an easy search ends there. A case that takes too many conflicts is split in two. A
+part works through the halves with one solver, which keeps what it has learnt, and hands the cases that it has no time
+for to the next stage. So no part is long, and its results do not depend on the machine or on the other parts.
+"""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
+from hashlib import blake2b
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from lifeplus.base import memory
+from lifeplus.base.box import Box, format_size
+from lifeplus.base.errors import LifeError, Message, listed, note
+from lifeplus.base.quantities import counted, whole_number
+from lifeplus.compiler.clauses import Places
+from lifeplus.compiler.step import has_circuit
+from lifeplus.engines.jit.threads import available_threads
+from lifeplus.find.arena import Arena
+from lifeplus.find.job import FindJob, Harvest, Hit, Stage
+from lifeplus.find.known import Known, KnownCells
+from lifeplus.find.puzzle import Copies, Puzzle
+from lifeplus.find.solver import CancelledError, Solver
+from lifeplus.find.symmetry import Group, in_words, motions_of_world, placements
+from lifeplus.jobs.series import Series
+from lifeplus.jobs.workers import CancelFlag
+from lifeplus.position import Position
+from lifeplus.storage import Listing
+from lifeplus.world import Rule, World
+
+_METHOD = 1
+"""Raise this when a stored case comes to mean other cells."""
+_CONFLICTS_BEFORE_ANY_SPLIT = int(os.environ.get("B0", 100_000))
+_CONFLICTS_IN_A_CASE = int(os.environ.get("BC", 20_000))
+_CONFLICTS_IN_A_PART = int(os.environ.get("BP", 200_000))
+_CONFLICTS_FOR_A_RESULT = 100  # what each result is counted as
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Question(ABC):
+    """All that a worker needs to build the formula and to check its solutions."""
+
+    world: World
+    box: Box
+    """It holds the first generation."""
+    symmetry: str
+    max_population: int | None
+    known: KnownCells | None
+    wants_all: bool
+    unstored: dict[bytes, Hit] = field(default_factory=dict)
+    """The results that this process has found and the job has not stored yet. A search that stops keeps them."""
+
+    @property
+    @abstractmethod
+    def arena(self) -> Arena: ...
+
+    @abstractmethod
+    def _allows(self, group: Group) -> bool:
+        """Whether what is asked for can have that symmetry."""
+
+    @abstractmethod
+    def _bare_puzzle(self) -> Puzzle:
+        """Return the puzzle without the known cells and the limit on population."""
+
+    @abstractmethod
+    def _is_answer(self, game: Sequence[Position]) -> bool:
+        """Whether some generations, which an engine has played, are what was asked for."""
+
+    @abstractmethod
+    def _cycles(self, game: Sequence[Position]) -> list[list[Listing]]:
+        """Return the generations that the box must hold, once for each phase in which a result may start."""
+
+    @abstractmethod
+    def _details(self, start: Position) -> dict[str, Any]: ...
+
+    @property
+    def _pinned_axes(self) -> Sequence[int]:
+        return ()
+
+    @cached_property
+    def group(self) -> Group:
+        """The first way to lay the symmetry that agrees with all else, or failing that with all but the known cells."""
+        if not (allowed := [group for group in placements(self.symmetry, self.arena, self.box) if self._allows(group)]):
+            raise LifeError(
+                "the symmetry {} does not fit the rule, the board, the box and what is asked for", self.symmetry
+            )
+        return next(filter(self._agrees_with_known, allowed), allowed[0])
+
+    def _agrees_with_known(self, group: Group) -> bool:
+        if self.known is None:
+            return True
+        states = np.full((len(self.known), self.arena.size), -1)
+        states[:, self._known_places] = self.known.reshape(len(states), -1)
+        images = states[:, [self.arena.places_of(motion.of(self.arena.points)) for motion in group]]
+        return not ((images == 0).any(axis=1) & np.isin(images, (0, -1, -3), invert=True).any(axis=1)).any()
+
+    @cached_property
+    def _known_places(self) -> Places:
+        assert self.known is not None
+        size = self.known.shape[:0:-1]
+        corner = np.add(self.box.min, np.subtract(self.box.size, size) // 2)
+        return self.arena.places_of(np.indices(size[::-1]).reshape(len(size), -1).T[:, ::-1] + corner)
+
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        puzzle = self._bare_puzzle()
+        if self.known is not None:
+            puzzle.fix(self.known.reshape(len(self.known), -1), self._known_places)
+        if self.max_population is not None:
+            puzzle.limit_population(self.max_population)
+        return puzzle
+
+    @cached_property
+    def copies(self) -> Copies | None:
+        if not self.wants_all:
+            return None
+        matrices, shifts = map(np.array, zip(*motions_of_world(self.arena), strict=True))
+        return Copies(self.arena, matrices, shifts, self.box, self._pinned_axes)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A formula is quicker to build again than to send."""
+        return {one.name: getattr(self, one.name) for one in fields(self)} | {"unstored": {}}
+
+    def solve(self, cases: Sequence[str], most_bytes: int, numbers: range, cancelled: CancelFlag) -> Harvest:
+        """The task of a stage, whose parts are the cases."""
+        hits, tried, left = list[Hit](), 0, list[str]()
+        with suppress(CancelledError):
+            for number in numbers:
+                if cancelled[0] or (hits and not self.wants_all):
+                    break
+                with closing(Solver(self.puzzle.formula, self.puzzle.last_unknown, cancelled, most_bytes)) as solver:
+                    part = self._part(solver, cases[number])
+                hits, tried, left = hits + part.hits, tried + part.tried, [*left, *part.left]
+        return Harvest(hits, tried, left)
+
+    def _part(self, solver: Solver, first_case: str) -> Harvest:
+        hits, tried, spent = dict[bytes, Hit](), 0, 0
+        branches, cases = self.puzzle.branches(), [first_case]
+        budget = _CONFLICTS_IN_A_PART if first_case else _CONFLICTS_BEFORE_ANY_SPLIT
+        while cases and spent < budget:
+            case = cases[-1]
+            allowed = _CONFLICTS_IN_A_CASE if case else budget
+            assumptions = [branch if bit == "1" else -branch for branch, bit in zip(branches, case, strict=False)]
+            is_solved, values = solver.solve(assumptions, allowed)
+            if is_solved:
+                hit = self._hit(solver, self.puzzle.played(values), hits)
+                if not self.wants_all:
+                    return Harvest([hit], tried + 1)
+                spent += _CONFLICTS_FOR_A_RESULT
+            else:
+                tried, spent = tried + 1, spent + (allowed if is_solved is None else allowed // 2)
+                cases.pop()
+            if is_solved is None or (is_solved and spent >= budget):
+                if is_solved:
+                    cases.pop()
+                cases += [case + "1", case + "0"] if len(case) < len(branches) else [case]
+        return Harvest([*hits.values()], tried, cases[::-1])
+
+    def _hit(self, solver: Solver, game: list[Position], hits: dict[bytes, Hit]) -> Hit:
+        """Check a solution, add it to `hits` unless it is a copy of one there, and rule out its copies."""
+        start, key = game[0], b""
+        if not self._is_answer(game) or start.population > (self.max_population or start.population):
+            raise AssertionError(f"a solution fails when it is played: {start.cells().tolist()} in {self.world}")
+        if self.copies:
+            cycles = self._cycles(game)
+            key = self.copies.key([cycle[0] for cycle in cycles])
+            starts = np.vstack([self.arena.states_of(cycles[0][0]), self.copies.starts(cycles)])
+            solver.add(self.puzzle.ruling_out(starts))
+        if key not in hits:
+            hits[key] = Hit(key, start.storage, self._details(start))
+            self.unstored.setdefault(key, hits[key])
+        return hits[key]
+
+
+@dataclass(kw_only=True)
+class ConstraintJob(FindJob):
+    item = "case"
+
+    rule: str | Rule | World | None = None
+    edge: str | None = None
+    colours: int | None = None
+    symmetry: str | None = None
+    max_population: int | None = None
+    known: Known | None = None
+
+    def _shared_fields(self, box: Box, known: KnownCells | None, generations: int) -> dict[str, Any]:
+        """Check the shared options, and return the fields of `Question`. The world must have been set."""
+        if known is not None and (size := known.shape[:0:-1]) != tuple(map(min, size, box.size)):
+            raise LifeError("the known cells are {}, and do not fit the box of {}", *map(format_size, (size, box.size)))
+        if known is not None and len(known) > generations:
+            raise LifeError(
+                "the known cells have {}, and the search has only {:,}", counted(len(known), "generation"), generations
+            )
+        most = self.max_population
+        return {
+            "world": self._world,
+            "box": box,
+            "symmetry": str(self.symmetry or "none"),
+            "max_population": None if most is None else whole_number(most, Message("the limit on population"), least=1),
+            "known": known,
+            "wants_all": bool(self.all),
+        }
+
+    def _pose(self, question: Question) -> None:
+        """Build the formula now, so that one that is too large is refused. Use only as many solvers as memory holds."""
+        self._asked, needed = question, question.puzzle.formula.bytes_to_solve
+        _ = question.copies
+        if self.workers is None and self.scheduler is None:
+            self.workers = min(available_threads(), max(1, memory.limit() // (2 * needed + 1)))
+
+    def _question(self) -> dict[str, object]:
+        asked = {one.name: getattr(self._asked, one.name) for one in fields(self._asked) if one.name != "unstored"}
+        return {"method": _METHOD, "rule": self._world.rule.definition} | {
+            name: _spelled(value) for name, value in asked.items()
+        }
+
+    def _stages(self) -> Iterator[Stage]:
+        for stage in count():
+            if not (cases := self._left_by(stage - 1) if stage else [""]):
+                return
+            yield Stage(partial(self._asked.solve, cases, memory.limit()), len(cases))
+
+    def _store(self, series: Series, found: Harvest) -> None:
+        super()._store(series, found)
+        for hit in found.hits:
+            self._asked.unstored.pop(hit.key, None)
+
+    def _unstored_hits(self) -> Iterable[Hit]:
+        return list(self._asked.unstored.values())
+
+    def _bounds(self, *own: Message) -> Message:
+        """Add the bounds that follow from the shared options."""
+        asked, bounds = self._asked, [*own]
+        if len(asked.group) > 1:
+            spelled = in_words(asked.group, asked.box)
+            bounds.append(Message("the symmetry {}, with {} counted from the box's corner", asked.symmetry, spelled))
+        if asked.max_population:
+            bounds.append(Message("at most {} at the start", counted(asked.max_population, "cell")))
+        if asked.known is not None:
+            bounds.append(Message("the known cells, in the middle of the box"))
+        return listed(bounds, "; ")
+
+
+def searched_world(world: World) -> World:
+    """Return the world without marks, which change no live cell. Refuse a rule that has no circuit."""
+    if (rule := world.rule.unmarked) is not world.rule:
+        note("The search is in {}, without marks.", rule)
+    if not has_circuit(rule):
+        raise LifeError("this search needs a rule that compiles to a circuit and has no boundary cells, not {}", rule)
+    return World(rule, world.space)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        return f"{value.shape} {blake2b(value.astype('<i2').tobytes(), digest_size=16).hexdigest()}"
+    return str(value)
