@@ -109,7 +109,7 @@ class ClausePrinter(NamedTuple):
 
     def _input(self, node: Node, planes: Literals, places: Places) -> Literals:
         if node.op is Op.STATE:
-            return planes[node.index, places]
+            return np.asarray(planes[node.index, places])
         is_set = self.is_bounced_to(node.index, node.sign, places) if node.op is Op.WALL else np.zeros(len(places))
         return np.where(is_set, ALWAYS, NEVER).astype(np.int32)
 

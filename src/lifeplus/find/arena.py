@@ -59,7 +59,8 @@ class Arena:
 
     def mask_of(self, box: Box) -> Mask:
         """Return the cells for which the points of a box stand."""
-        return np.any([inside(self.points, part) for part in self.world.space.boxes_under(box)], axis=0) & self.is_inner
+        parts = [inside(self.points, part) for part in self.world.space.boxes_under(box)]
+        return np.asarray(np.any(parts, axis=0) & self.is_inner)
 
     def with_ghosts(self, values: NDArray[np.int32]) -> NDArray[np.int32]:
         """Fill in the ring. The last axis of `values` is the place, and place 0 must hold an empty cell."""
@@ -98,8 +99,8 @@ class Arena:
             if space.has_walls:
                 is_kept = all(np.array_equal(space.holds(motion.of(rim)), space.holds(rim)) for rim in rims)
             else:
-                images = motion.of(rims[0]), motion.of(space.wrapped(rims[0]))
-                is_kept = np.array_equal(*map(space.wrapped, images))
+                of_ghosts, of_cells = motion.of(rims[0]), motion.of(space.wrapped(rims[0]))
+                is_kept = np.array_equal(space.wrapped(of_ghosts), space.wrapped(of_cells))
             if is_kept and space.joined_edges:  # A cell that passes a twisted edge is mirrored too.
                 turns = space.orientations(motion.of(rims[1]))[:, np.newaxis]
                 is_kept = bool((turns == symmetries).all(axis=(2, 3)).any(axis=1).all())

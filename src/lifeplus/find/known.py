@@ -89,7 +89,7 @@ def _from_pattern(pattern: Arrangement, rule: Rule) -> KnownCells:
         own = placed_in(Arrangement.of(pattern, frame=box).normalized(), WorldChoice(rule, (), colours=rule.colours))
         states = own.to_array().astype(np.int16)
         return np.where(states > 0, states, UNKNOWN)
-    states = pattern.to_array(box)
+    states = pattern.to_array(box).astype(np.int16)
     if strange := [state for state in pattern.populations if state % 2 == 0 and state not in (_BLUE, _RED)]:
         raise LifeError("a known cell may be live, empty, blue (state 2) or red (state 4), not in state {}", strange[0])
     is_unknown = states == (_BLUE if _BLUE in pattern.populations else 0)

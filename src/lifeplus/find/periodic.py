@@ -51,7 +51,9 @@ class _Cycle(Question):
     def _pinned_axes(self) -> Sequence[int]:
         """A result that can slide along an axis is sought only where it touches the low side of the box."""
         space, steps = self.world.space, np.eye(len(self.shift), dtype=np.int64)
-        free = [] if self.known is not None else range(space.dimensions) if space.is_torus else space.open_axes
+        if self.known is not None:
+            return ()
+        free = range(space.dimensions) if space.is_torus else space.open_axes
         return [axis for axis in free if all(np.array_equal(matrix[axis], steps[axis]) for matrix, _ in self.group)]
 
     @cached_property
@@ -65,7 +67,7 @@ class _Cycle(Question):
         puzzle = Puzzle(arena, [box] * self.period, self.group)
 
         def start_after(shift: Point) -> Literals:
-            return puzzle.unknowns[0][:, np.where(arena.is_inner, arena.places_of(arena.points - shift), 0)]
+            return puzzle.unknowns[0].take(arena.places_of(arena.points - shift) * arena.is_inner, axis=1)
 
         puzzle.follow_rule(start_after(self.shift))
         for period, shift in self._shorter_cycles:

@@ -13,11 +13,11 @@ from array import array
 def main(options: list[str]) -> None:
     from pycryptosat import Solver
 
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # The solver's own remarks must not be taken for a reply.
     solver = Solver(options=dict(option.split("=") for option in options))
-    while sys.stdin.buffer.peek(1):
-        blocks, assumptions, conflicts, wanted = pickle.load(sys.stdin.buffer)
+    while requests.peek(1):
+        blocks, assumptions, conflicts, wanted = pickle.load(requests)
         while blocks:
             solver.add_clauses(array("i", blocks.pop(0)))
         answer, values = solver.solve(assumptions, confl_limit=conflicts)
