@@ -8,18 +8,29 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
+from typing import NamedTuple
 
 import lifeplus as lp
 from bench import core, golly
 from bench.measuring import LIFEPLUS, Row, Stepping, agree, best_of, process
 
-PATTERNS = {  # the binary logarithm of the generation, and the population then
-    "metapixel-galaxy.mc.gz": (20, 6_835_194),
-    "metacatacryst.mc": (32, 96_610_819_553),
-    "Turing-Machine-3-state.rle": (24, 36_550),
-    "twinprimes.rle": (20, 3_898_612),
-    "demonoid-c512-hashlife-friendly.mc.gz": (20, 106_639),
-    "ark2.rle": (24, 3_358_025),
+# Each pattern has the binary logarithm of its generation. In alphabetical order, the patterns fall by turns into a half
+# that may be used for tuning and a half that must not be.
+PATTERNS = {
+    "catacryst.mc": 26,
+    "DRH-oscillators.rle": 18,
+    "fermat-primes.rle": 18,
+    "gotts-dots.mc": 28,
+    "hexadecimal.mc.gz": 16,
+    "high-bandwidth-telegraph.rle.gz": 13,
+    "infinite-Corderships-gun.rle.gz": 29,
+    "jagged.mc": 21,
+    "line-puffer-unstable.rle": 15,
+    "linear-propagator-p237228340.mc.gz": 22,
+    "metapixel-p216-gun.mc.gz": 19,
+    "nick-gotts-1.mc": 19,
+    "single-channel-spiral-growth.rle.gz": 13,
+    "unlimited-novelty.mc": 17,
 }
 MEGABYTES = 4096
 LIFELIB = f"""
@@ -31,36 +42,61 @@ print(json.dumps([time.perf_counter() - started, later.population]))
 """
 
 
+class Race(NamedTuple):
+    """The seconds that each contestant took on one pattern, and the peak memory of two of them."""
+
+    ours: float
+    two_threads: float
+    auto: float
+    bgolly: float
+    lifelib: float
+    """This is 0 if lifelib is not installed."""
+    our_bytes: int
+    bgolly_bytes: int
+    name: str
+
+
 def rows() -> Iterator[Row]:
     gun = min(process([*LIFEPLUS, "run", "gosper-glider-gun", "-g", "10^30"]).seconds for _ in range(3))
     yield Row("`run gosper-glider-gun -g 10^30`, whole process", "", gun, "s", at_most=3)
     if not golly.INSTALLED:
-        yield Row("Six patterns of Golly's", golly.MISSING, None, "")
+        yield Row("Golly's patterns", golly.MISSING, None, "")
         return
     lp.set_memory_limit(MEGABYTES << 20)
-    results = []
-    for name, (power, population) in PATTERNS.items():
-        results.append((yield from _pattern(name, 1 << power, population)))
-    peers = ("bgolly", 2.5), ("lifelib", 1.8), ("one thread, on two", 1.5), ("lifelib, on two threads", 2.7)
-    for column, (peer, target) in enumerate(peers):
-        ratios = [result[column] for result in results]
-        measured = f"least {min(ratios):.2f}" if all(ratios) else "python-lifelib is not installed"
-        yield Row(
-            "The geometric mean", measured, geometric_mean(ratios) if all(ratios) else None, f"times {peer}", target
+    races = []
+    for name, power in PATTERNS.items():
+        races.append(race := _race(name, 1 << power))
+        measured = (
+            f"{race.ours:.3f} s, {race.our_bytes >> 20} MB; bgolly {race.bgolly:.3f} s, {race.bgolly_bytes >> 20} MB; "
+            f"lifelib {race.lifelib:.3f} s"
         )
+        quicker_peer = min(race.bgolly, race.lifelib or race.bgolly)
+        yield Row(f"`{name}` to 2^{power}", measured, quicker_peer / race.ours, "times the quicker", 1)
+    for work, half in ("The half used for tuning", races[::2]), ("The half set aside", races[1::2]):
+        yield _mean(work, [race.bgolly / race.ours for race in half], "times bgolly", 2.5)
+        yield _mean(work, [race.lifelib / race.ours for race in half], "times lifelib", 1.8)
+    yield _mean("On two threads", [race.ours / race.two_threads for race in races], "times one thread", 1.5)
+    yield _mean("On two threads", [race.lifelib / race.two_threads for race in races], "times lifelib", 2.7)
+    ratio, name = max((race.auto / race.ours, race.name) for race in races)
+    yield Row("With `auto`, at worst", f"`{name}`", ratio, "times `hashlife`", at_most=1.5)
+    excess, name = max((race.our_bytes - race.bgolly_bytes, race.name) for race in races)
+    yield Row("Peak memory, at worst", f"`{name}`", excess / 2**20, "MB more than bgolly", at_most=200)
     yield from (_auto_on_soup(rule, generations) for rule, generations, _ in core.PLANE_SOUPS)
 
 
-def _pattern(name: str, generations: int, population: int):
+def _mean(work: str, ratios: list[float], unit: str, target: float) -> Row:
+    if not all(ratios):
+        return Row(work, "python-lifelib is not installed", None, unit)
+    measured = f"{min(ratios):.2f} to {max(ratios):.2f}"
+    return Row(f"{work}, geometric mean", measured, geometric_mean(ratios), unit, target)
+
+
+def _race(name: str, generations: int) -> Race:
     file = next(golly.PATTERNS.rglob(name))
-    ours, auto = (Stepping(lp.load(file), generations, engine=engine) for engine in ("hashlife", "auto"))
-    paired = Stepping(lp.load(file), generations, 2, engine="hashlife")
+    pattern = lp.load(file)
+    ours, auto = (Stepping(pattern, generations, engine=engine) for engine in ("hashlife", "auto"))
+    paired = Stepping(pattern, generations, 2, engine="hashlife")
     theirs = golly.GollyStepping(file, generations, "HashLife", "-M", MEGABYTES)
-    first_time = theirs()
-
-    def theirs_unless_slow() -> float:
-        return first_time if first_time > 20 else theirs()
-
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder, name.removesuffix(".gz"))
         plain.write_bytes(gzip.decompress(file.read_bytes()) if name.endswith(".gz") else file.read_bytes())
@@ -68,26 +104,15 @@ def _pattern(name: str, generations: int, population: int):
         def lifelib() -> float:
             if not find_spec("lifelib"):
                 return 0
-            seconds, cells = json.loads(
-                process([sys.executable, "-c", LIFELIB, plain, generations]).output.splitlines()[-1]
-            )
-            agree(name, cells, population)
+            output = process([sys.executable, "-c", LIFELIB, plain, generations]).output
+            seconds, population = json.loads(output.splitlines()[-1])
+            agree(name, population, ours.population)
             return seconds
 
-        our_time, two, auto_time, golly_time, lifelib_time = best_of(2, ours, paired, auto, theirs_unless_slow, lifelib)
-    agree(name, population, ours.population, paired.population, auto.population, theirs.population)
+        times = best_of(2, ours, paired, auto, theirs, lifelib)
+    agree(name, ours.population, paired.population, auto.population, theirs.population)
     options = "-g", generations, "--engine", "hashlife", "--memory", f"{MEGABYTES}MB"
-    peak = process([*LIFEPLUS, "run", file, *options]).peak_bytes
-    measured = f"{our_time:.3f} s; bgolly {golly_time:.3f} s; lifelib {lifelib_time:.3f} s"
-    quicker_peer = min(golly_time, lifelib_time or golly_time)
-    yield Row(
-        f"`{name}` to 2^{generations.bit_length() - 1}", measured, quicker_peer / our_time, "times the quicker", 1
-    )
-    measured = f"{peak >> 20} MB; bgolly {theirs.peak_bytes >> 20} MB"
-    yield Row("its peak memory", measured, (peak - theirs.peak_bytes) / 2**20, "MB more", at_most=200)
-    yield Row("with `auto`", f"{auto_time:.3f} s", auto_time / our_time, "times `hashlife`", at_most=1.5)
-    yield Row("on two threads", f"{two:.3f} s", our_time / two, "times one")
-    return golly_time / our_time, lifelib_time / our_time, our_time / two, lifelib_time / two
+    return Race(*times, process([*LIFEPLUS, "run", file, *options]).peak_bytes, theirs.peak_bytes, name)
 
 
 def _auto_on_soup(rule: str, generations: int) -> Row:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import lifeplus as lp
-from lifeplus.engines.hashlife import hash_store
+from lifeplus.engines.hashlife import hash_store, table_memory
 from lifeplus.formats import compressed
 from lifeplus.simulation import Simulation
 from tests.support.games import GLIDER, cells_of, game_of_a_fixed_rule, random_cells, randoms, universe_of
@@ -21,6 +21,7 @@ def collections(monkeypatch):
 
 def test_constant_collection_and_interruption_change_nothing(collections, monkeypatch):
     monkeypatch.setattr(hash_store, "_WORK_PER_TURN", 20)
+    monkeypatch.setattr(table_memory, "_LEAST_BITS", 5)
     monkeypatch.setattr(hash_store.HashStore, "_bytes", lambda _: 1 << 40)  # it may grow only when it must
     monkeypatch.setattr(hash_store.memory, "fits", lambda _: True)
     monkeypatch.setattr(

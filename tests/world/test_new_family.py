@@ -15,7 +15,7 @@ from lifeplus.engines import ENGINES
 from lifeplus.lab.workbench import Scene, documents
 from lifeplus.render.describing import world_json
 from lifeplus.world.rules import Neighbourhood, Rule, families
-from lifeplus.world.rules.neighbourhood import VON_NEUMANN
+from lifeplus.world.rules.neighbourhood import FACES, VON_NEUMANN
 from lifeplus.world.rules.stepping import DecisionTree, Stepping
 from tests.support.games import cells_of, pattern_of
 
@@ -51,6 +51,18 @@ class Far(Drift):
     neighbourhood = Neighbourhood(tuple((2 * x, 2 * y) for x, y in SIDES))
 
 
+class Deep(Drift):
+    """In 3D, a cell takes the sum of its six neighbours' states."""
+
+    neighbourhood = FACES
+
+    def _stepping(self):
+        def totals(total, k):
+            return [(total + state) % self.states if k else 0 for state in range(self.states)]
+
+        return DecisionTree.folded(self.neighbourhood.with_centre, 0, totals, int)
+
+
 class Odd(Drift):
     def _stepping(self):
         return type("Guesswork", (Stepping,), {"description": "guesswork"})()
@@ -58,7 +70,7 @@ class Odd(Drift):
 
 @pytest.fixture(autouse=True)
 def _registered(monkeypatch):
-    monkeypatch.setattr(families, "FAMILIES", [*families.FAMILIES, Drift.parse, Far.parse, Odd.parse])
+    monkeypatch.setattr(families, "FAMILIES", [*families.FAMILIES, Drift.parse, Far.parse, Deep.parse, Odd.parse])
 
 
 def drifted(cells, states, side=None):
@@ -86,6 +98,16 @@ def test_the_engines_play_it(engine, states, side):
     for _ in range(21):
         cells = drifted(cells, states, side)
     assert cells_of(universe.pattern) == cells != {}
+
+
+def test_hashlife_plays_a_small_3d_tree_and_refuses_a_large_one():
+    cell = pattern_of({(0, 0, 0): 1}, 3)
+    universe = lp.Universe(cell, "Deep2", engine="hashlife")
+    universe.step(16)
+    assert cells_of(universe.pattern) == {(16 * x, 16 * y, 16 * z): 1 for x, y, z in FACES.offsets}
+    with pytest.raises(lp.LifeError, match="too large for a circuit"):
+        lp.Universe(cell, "Deep5", engine="hashlife")
+    assert cells_of(cell.advanced(5, "Deep5")) == {(5 * x, 5 * y, 5 * z): 1 for x, y, z in FACES.offsets}
 
 
 def test_it_is_saved_identified_drawn_and_searched(command):

@@ -2,10 +2,12 @@
 
 from lifeplus.base import clock, memory, work
 from lifeplus.base.errors import MemoryLimitError
+from lifeplus.compiler.step import circuit_refusal
 from lifeplus.engines.engine import Forecast, NumbaEngine, Workload
 from lifeplus.engines.jit.threads import uninterrupted
 from lifeplus.storage import Cells, Tree, trees
 from lifeplus.storage.tree import LEAF_LEVELS, MAX_LEVEL
+from lifeplus.world import World
 
 _FIRST_EXPONENT = 3  # a leaf's kernel steps up to 2^3 generations in one call
 _BYTES_PER_LEAF = 200
@@ -25,6 +27,10 @@ class HashLife(NumbaEngine):
         clock.spend(work.ENGINES.hashlife_start + len(tree.leaves) * work.ENGINES.hashlife_leaf_loaded)
         self._store = HashStore(self.world, tree, self.threads)
         self._next_exponent, self._most_exponent = _FIRST_EXPONENT, MAX_LEVEL
+
+    @classmethod
+    def _own_refusal(cls, world: World) -> str | None:
+        return circuit_refusal(world.rule) if world.rule.dimensions == 3 else None  # only 2D trees are looked up
 
     @classmethod
     def forecast(cls, workload: Workload) -> Forecast | None:

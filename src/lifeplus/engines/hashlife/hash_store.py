@@ -1,5 +1,7 @@
 """HashLife's memory: growing it, collecting its garbage, and converting it to and from a `Tree`."""
 
+import operator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ from lifeplus.base import clock, memory
 from lifeplus.base.box import Point
 from lifeplus.base.errors import Message
 from lifeplus.engines.hashlife.leaves import leaf_kind
-from lifeplus.engines.hashlife.recursion import BUSY_NODES, UNFINISHED, core_for
+from lifeplus.engines.hashlife.recursion import CLAIMS, core_for
 from lifeplus.engines.hashlife.table_memory import TableMemory
 from lifeplus.engines.hashlife.tables import LEAF, STORE
 from lifeplus.engines.jit.records import set_fields
@@ -19,6 +21,11 @@ _MOST_BITS = 31
 _GROWS_FREELY_TO = 1 << 30  # in bytes; a larger store tries one garbage collection in each jump before it grows
 _WORK_PER_TURN = 100_000  # in results, which take a few hundredths of a second
 _WORK_WORTH_A_THREAD = 2000  # a turn gets one more thread for each this many results in the turn before
+_MOST_BATCH = 64
+_SHARED_BATCH = 32  # threads divide this many large nodes among their batches, so that each finds some work
+_ROOM_PER_FRAME_WORD = 2  # a small table has small batches, since a garbage collection keeps all that is in the frames
+_UNFINISHED = -1
+_NO_FRAMES = np.zeros((0, 0, 0), np.uint32)
 _CHUNK = 1 << 18
 _CACHE_LINE_WORDS = 16
 
@@ -37,30 +44,35 @@ class HashStore:
         leaves = self._kind.from_tree(tree.leaves)
         self._stores = list(np.zeros((threads, 3), STORE)[:, 1])  # spaced out so that no two share a cache line
         self._store = self._stores[0]
-        self._nodes = TableMemory([store["nodes"] for store in self._stores], core.children, has_results=True)
-        self._leaves = TableMemory([store["leaves"] for store in self._stores], self._kind.words, has_results=False)
-        self._frames = np.zeros((threads, 0, core.frame_words), np.uint32)
-        self._signals = np.zeros(2 * _CACHE_LINE_WORDS + BUSY_NODES, np.int64)
-        """The flag `stop`, alone in its cache line, and then the list `busy`."""
+        queued = _MOST_BATCH * core.parts
+        self._nodes = TableMemory([store["nodes"] for store in self._stores], core.children, queued, has_results=True)
+        self._leaves = TableMemory(
+            [store["leaves"] for store in self._stores], self._kind.words, queued, has_results=False
+        )
+        self._tables = self._nodes, self._leaves
+        self._frames, self._batch = _NO_FRAMES, 1
+        self._stop = np.zeros(2 * _CACHE_LINE_WORDS, np.int64)  # the flag is in the middle, alone in its cache line
+        self._claims = np.zeros((threads + 1, CLAIMS), np.int64)
+        """Each thread of a turn has one list, and they share the next list."""
         self.results_in_last_turn = 0
         self._centre: Point = tuple(at + (1 << tree.level - 1) for at in tree.origin)
         self._collected_in_this_jump = False
         sizes = {self._nodes: len(leaves) // 3 + sum(map(len, tree.tiers)), self._leaves: len(leaves)}
-        bits = {table: table.bits_for(size + 2 * core.room_per_level) for table, size in sizes.items()}
+        bits = {table: table.bits_for(size + core.parts) for table, size in sizes.items()}
         memory.require(sum(table.bytes_at(own) for table, own in bits.items()), Message("the tree of this pattern"))
         for table, own in bits.items():
             table.resize(own)
         numbers = self._leaves.interned(leaves)
         for _ in range(self._kind.level, tree.leaf_level):
-            numbers = self._nodes.interned(numbers.reshape(-1, 4).astype(np.uint32))
+            numbers = self._nodes.interned(numbers.reshape(-1, 4))
         for tier in tree.tiers:
-            numbers = self._nodes.interned(numbers[tier].astype(np.uint32))
+            numbers = self._nodes.interned(numbers[tier])
         self._store["root"], self._store["level"] = numbers[tree.root], tree.level
         for thread, store in enumerate(self._stores):
             set_fields(
                 store,
-                stop=self._signals[_CACHE_LINE_WORDS:].ctypes.data,
-                busy=self._signals[-BUSY_NODES:].ctypes.data,
+                stop=self._stop[_CACHE_LINE_WORDS:].ctypes.data,
+                own_claims=self._claims[thread].ctypes.data,
                 leaf_level=self._kind.level,
                 thread=thread,
                 **self._kind.thread_fields(),
@@ -83,77 +95,76 @@ class HashStore:
 
     def work_on_jump(self, exponent: int) -> bool:
         """Take one turn at stepping 2^exponent generations, and return whether the jump is finished."""
-        if self._frames.shape[1] < (levels := max(exponent, int(self._store["level"])) + 6):
-            self._frames = np.pad(self._frames, ((0, 0), (0, 2 * levels - self._frames.shape[1]), (0, 0)))
         threads = min(len(self._stores), 1 + self.results_in_last_turn // _WORK_WORTH_A_THREAD)
-        for table, need in self._needs().items():
-            threads = table.hand_out(threads, need)
-        for table in self._nodes, self._leaves:
+        for table in self._tables:
+            threads = table.hand_out(threads, self._need)
+        for table in self._tables:
             table.share_among(threads)
-        self._store["exponent"] = exponent
-        result = self._turn(self._stores[:threads]) if self._widened() else UNFINISHED
-        for table in self._nodes, self._leaves:
+        shape = threads, max(exponent, int(self._store["level"])) + 6, self._batch * self._core.frame_words
+        if any(map(operator.gt, shape, self._frames.shape)):
+            self._frames = np.zeros(shape, np.uint32)
+        self._frames[0, 0] = 0  # no node has level 0, so that frame is free
+        set_fields(self._store, exponent=exponent, frames=self._frames.ctypes.data)
+        result = self._turn(self._stores[:threads]) if self._core.widen(self._store) else _UNFINISHED
+        for table in self._tables:
             table.take_back()
-        if result == UNFINISHED:
+        if result == _UNFINISHED:
             return False
         self._store["root"], self._store["level"] = result, self._store["level"] - 1
-        self._collected_in_this_jump = False
+        self._frames, self._collected_in_this_jump = _NO_FRAMES, False
         return True
 
     def _turn(self, stores: list[np.void]) -> int:
-        """Run one turn on a thread for each store. Return the root's result, or UNFINISHED if no thread found it."""
-        self._signals[:] = self._frames[..., -1] = 0
+        """Run one turn on a thread for each store. Return the root's result, or _UNFINISHED if no thread found it."""
+        self._stop[:] = self._claims[: len(stores) + (len(stores) > 1)] = 0
+        self._frames[:, 0, 0] = self._store["root"]
         for store, frames in zip(stores, self._frames, strict=False):
-            store["frames"], store["work"] = frames.ctypes.data, _WORK_PER_TURN
-            for name in "root", "level", "exponent":
-                store[name] = self._store[name]
+            set_fields(store, frames=frames.ctypes.data, batch=self._batch, work=_WORK_PER_TURN)
+            store["exponent"] = self._store["exponent"]
+            store["shared_batch"] = min(self._batch, 1 + _SHARED_BATCH // len(stores))
+            store["shared_claims"] = self._claims[len(stores)].ctypes.data
         results: list[int] = call_together(self._take_turn, [[store] for store in stores])
         self.results_in_last_turn = sum(_WORK_PER_TURN - int(store["work"]) for store in stores)
         return max(results)
 
     def _take_turn(self, store: np.void) -> int:
-        result = self._core.result(store, store["root"], store["level"])
-        self._signals[_CACHE_LINE_WORDS] = 1  # tells the other threads to stop
-        return result
+        is_done = self._core.find_results(store, store["frames"], 1, self._store["level"])
+        self._stop[_CACHE_LINE_WORDS] = 1  # tells the other threads to stop
+        return int(self._frames[store["thread"], 0, 1]) if is_done else _UNFINISHED
 
-    def _widened(self) -> bool:
-        """Surround the root with the empty space that the jump needs, and return whether there was room to do so."""
-        self._store["frames"] = self._frames.ctypes.data
-        has_room, self._frames[0, 0] = self._core.widen(self._store), 0
-        return has_room
-
-    def _needs(self) -> dict[TableMemory, int]:
-        """Return how many unused items a thread needs in each table to make any progress."""
-        room = self._core.room_per_level
-        return {self._nodes: room * (int(self._store["level"]) + 2), self._leaves: 3 * room}
+    @property
+    def _need(self) -> int:
+        """How many unused items a thread needs in each table, for one batch and for the way down to it."""
+        return (self._batch + int(self._store["level"])) * self._core.parts
 
     @property
     def share_of_jump(self) -> float:
         """Roughly what fraction of an unfinished jump is done. Empty parts take no time."""
-        stages = self._frames[0, :, -1][: int(self._store["level"]) + 1][::-1][:8].tolist()
-        return float(sum(stage / self._core.stages ** (depth + 1) for depth, stage in enumerate(stages)))
+        return float(self._store["share"])
 
     def make_room(self) -> bool:
         """Grow the tables or collect garbage, if they are nearly full.
 
         Returns False if the current jump cannot fit in memory. That jump is then abandoned.
         """
-        needs = self._needs()
-        if all(table.spare > need for table, need in needs.items()):
+        frame_words = self._core.frame_words * int(self._store["level"])
+        self._batch = min(1 + len(self._nodes.items) // (_ROOM_PER_FRAME_WORD * frame_words), _MOST_BATCH)
+        need = self._need
+        if all(table.spare > need for table in self._tables):
             return True
         with uninterrupted():
             eager = self._collected_in_this_jump or self._bytes() < _GROWS_FREELY_TO
-            if eager and all(table.spare > need or self._grow(table, need) for table, need in needs.items()):
+            if eager and all(table.spare > need or self._grow(table, need) for table in self._tables):
                 return True
             self._collected_in_this_jump = True
             for keeping_results, share in (True, 3), (False, 8):
                 self._collect(keeping_results)
-                wanted = {table: need + len(table.items) // share for table, need in needs.items()}
-                if all(table.spare > need or self._grow(table, need) for table, need in wanted.items()):
+                wanted = {table: need + len(table.items) // share for table in self._tables}
+                if all(table.spare > own or self._grow(table, own) for table, own in wanted.items()):
                     return True
-            if self._resized_for({table: (table.count + need) * 8 // 7 for table, need in needs.items()}):
+            if self._resized_for({table: (table.count + need) * 8 // 7 for table in self._tables}):
                 return True
-            self._frames[:] = 0
+            self._frames = _NO_FRAMES
             return False
 
     def _resized_for(self, sizes: dict[TableMemory, int]) -> bool:
@@ -169,7 +180,7 @@ class HashStore:
         return True
 
     def _bytes(self) -> int:
-        return sum(table.bytes_at(table.bits) for table in (self._nodes, self._leaves))
+        return sum(table.bytes_at(table.bits) for table in self._tables)
 
     def _grow(self, table: TableMemory, need: int) -> bool:
         """Enlarge a table as far as is useful and fits in memory, and return whether it has `need` spare items."""
@@ -195,7 +206,7 @@ class HashStore:
         def places(numbers: NDArray[np.uint32]) -> NDArray[np.uint32]:
             return np.where(numbers >= LEAF, numbers - np.uint32(LEAF - nodes.count), numbers)
 
-        found = np.r_[np.array([0, self._store["root"], LEAF], np.uint32), self._frames[..., :-1].ravel()]
+        found = np.r_[np.array([0, self._store["root"], LEAF], np.uint32), self._frames.ravel()]
         while len(found):
             fresh = places(found)
             fresh = np.unique(fresh[~marks[fresh]])
@@ -203,7 +214,7 @@ class HashStore:
             found = nodes.items[fresh[fresh < nodes.count], : result + keeping_results].ravel()
         numbers = np.cumsum(marks, dtype=np.uint32) - np.uint32(1)
         numbers[nodes.count :] += np.uint32(LEAF) - numbers[nodes.count]
-        self._frames[..., :-1] = numbers[places(self._frames[..., :-1])]
+        self._frames = numbers[places(self._frames)]
         self._store["root"] = numbers[self._store["root"]]
         # The leaves go first, because `places` needs the old count of nodes.
         for table, kept in (leaves, marks[nodes.count :]), (nodes, marks[: nodes.count]):

@@ -1,4 +1,4 @@
-"""HashLife's two kinds of leaf: bit planes under a circuit, and bytes under a decision tree.
+"""HashLife's two kinds of leaf: bit planes under a circuit, and bytes under a 2D decision tree.
 
 A leaf has a side of 2^`level` cells, and takes `words` 32-bit words. `thread_fields` allocates a workspace for one more
 thread, and returns the fields of that thread's `STORE` that step leaves. `from_tree` and `to_tree` convert from and to
@@ -75,4 +75,6 @@ class _ByteLeaves:
 
 def leaf_kind(world: World) -> _PlaneLeaves | _ByteLeaves:
     stepping = world.rule.stepping
-    return _ByteLeaves(stepping, world.rule.planes) if isinstance(stepping, DecisionTree) else _PlaneLeaves(world)
+    if isinstance(stepping, DecisionTree) and world.rule.dimensions == 2:
+        return _ByteLeaves(stepping, world.rule.planes)
+    return _PlaneLeaves(world)

@@ -5,16 +5,18 @@ after 2^e generations, where e is the lesser of the store's exponent and k - 2. 
 no result yet. A result is computed in two stages. The node is divided into overlapping parts, 3 along each axis. Their
 results are joined into inner parts, 2 along each axis, and the results of the inner parts make the node's result.
 
+The lookups for one node depend on each other, and each waits for memory. So the recursion takes a batch of nodes of
+one level through each stage together. Their cache misses then overlap, and few branches depend on what is loaded.
+
 Nothing is freed or moved during a turn. When any thread runs out of room or of work, the recursions of all threads
 unwind, and the next turn quickly returns to the same place through the results that are already known. Each level has
-a frame, in which the block being computed keeps its grandchildren, its parts and their results, so that a garbage
-collection between turns keeps them. The last word of a frame is the number of parts that were finished.
+a frame, so that a garbage collection between turns keeps what is under way. A frame holds the batch, its results, its
+grandchildren, its parts, their results, its inner parts, and their results.
 
-Every thread starts from the root, as in the ABDADA search of game trees. A thread records in `busy` which large nodes
-it is working on. It postpones the parts that another thread has begun, and finally descends into those to help. `busy`
-is only a hint: two threads that compute the same result get the same block number.
-
-Most time goes on cache misses that depend on each other, so a cheaper hash or a larger base case gains nothing.
+A thread claims each node that it puts in a batch, so that the node is not put there twice. Every thread starts from the
+root, as in the ABDADA search of game trees, and the claims of large nodes are shared. A thread postpones the nodes that
+another has claimed, and finally descends into those to help. A claim is only a hint, which a later one may overwrite:
+computing a result twice gives the same block number.
 """
 
 from collections.abc import Callable
@@ -24,16 +26,22 @@ from typing import NamedTuple
 
 from numba import from_dtype, int64, types
 
-from lifeplus.engines.hashlife import cubes, squares
-from lifeplus.engines.hashlife.tables import LOW_HALF, STORE, halves, intern_next_item, item_at
+from lifeplus.engines.hashlife import cubes, grids, squares
+from lifeplus.engines.hashlife.tables import LOW_HALF, STORE, enqueue, halves, item_at, look_up
 from lifeplus.engines.jit.compiling import compiled, compiled_as, inlined, inner, named_for
-from lifeplus.engines.jit.intrinsics import greatest, least, load_acquire, store_release, word_at, words_at
+from lifeplus.engines.jit.intrinsics import (
+    greatest,
+    least,
+    load_acquire,
+    store_release,
+    word_at,
+    words_at,
+)
 from lifeplus.engines.jit.numba_internals import compile_now
 from lifeplus.engines.jit.records import Record
 
-UNFINISHED = -1
-BUSY_NODES = 4096
-_LEVELS_NOT_SHARED = 2  # levels above the leaves, where repeating work is quicker than recording it in `busy`
+CLAIMS = 4096
+_LEVELS_NOT_SHARED = 2  # levels above the leaves, where repeating work is quicker than sharing the claims
 _STORE = from_dtype(STORE)
 
 
@@ -41,22 +49,16 @@ class Core(NamedTuple):
     """The compiled recursion for 2D or for 3D, and the sizes that its memory needs."""
 
     children: int
-    stages: int
-    """The number of parts and inner parts of a node."""
+    parts: int
     frame_words: int
-    room_per_level: int
-    """The most nodes, and the most leaves, that one frame can create."""
+    """The 32-bit words that a frame needs for each node of its batch."""
     widen: Callable[[Record], bool]
     """Surround the root with the empty space that a jump needs, keeping its centre. Returns False if out of room."""
-    result: Callable[[Record, int, int], int]
-    """Given a non-empty node and its level, compute and return its result for the current span, or UNFINISHED."""
+    find_results: Callable[[Record, int, int, int], bool]
+    """Given the address, count and level of some nodes, write their results after them, unless the turn ends first.
 
-
-@inlined
-def _has_room(store: Record, room_per_level: int) -> bool:
-    nodes, leaves = store["nodes"], store["leaves"]
-    has_nodes = nodes["next"] + room_per_level * store["level"] < nodes["end"]
-    return bool(has_nodes and leaves["next"] + 2 * room_per_level < leaves["end"])
+    Returns whether all the results were found. Otherwise each missing result is written as 0.
+    """
 
 
 @inlined
@@ -65,28 +67,64 @@ def _span(store: Record, level: int) -> int:
 
 
 @inlined
-def _result_at(store: Record, node: int, node_words: int) -> int:
-    return int(store["nodes"]["items"] + 4 * (node_words * (node + 1) - 2))
+def _result_at(store: Record, node: int, children: int) -> int:
+    return grids.node_at(store["nodes"], node, children) + 4 * children
 
 
 @inlined
-def _known_result(store: Record, node: int, level: int, node_words: int) -> int:
-    """Return the node's stored result for the current span, or UNFINISHED if it has none."""
-    word = load_acquire(_result_at(store, node, node_words))
-    return int(word & LOW_HALF if word >> 32 == _span(store, level) or not node else UNFINISHED)
+def _list_unknown(store: Record, nodes: int, count: int, span: int, children: int, indices: int) -> int:
+    """Write to `indices` the index of each node whose result is unknown, and return how many there are."""
+    unknown = 0
+    for k in range(count):
+        node, words_at(indices)[unknown] = word_at(nodes, k), k
+        unknown += (load_acquire(_result_at(store, node, children)) >> 32 != span) & (node != 0)
+    return unknown
 
 
 @inlined
-def _busy_address(store: Record, node: int) -> int:
-    """Return the address of the word that holds a node's number while a thread is working on that node."""
-    return int(store["busy"] + 8 * (node & BUSY_NODES - 1))
+def _keep_results(store: Record, batch: int, count: int, span: int, children: int) -> None:
+    """Store in the nodes of a batch the results that follow the batch."""
+    for k in range(count):
+        store_release(_result_at(store, word_at(batch, k), children), halves(word_at(batch, count + k), span))
+    store["work"] -= count
 
 
 @inlined
-def _part_for_turn(store: Record, turn: int, count: int) -> int:
-    """Return which part this thread takes at that turn. Threads start at different parts, and half go backwards."""
-    part = (turn + (store["thread"] >> 1)) % count if store["thread"] > 1 else turn
-    return int(count - 1 - part if store["thread"] & 1 else part)
+def _copy_results(store: Record, nodes: int, count: int, span: int, children: int) -> None:
+    """Write after the nodes the result of each, or 0 if it is unknown."""
+    for k in range(count):
+        word = load_acquire(_result_at(store, word_at(nodes, k), children))
+        words_at(nodes)[count + k] = word if word >> 32 == span else 0
+
+
+@inlined
+def _claim(store: Record, node: int, is_shared: bool, is_helping: bool) -> bool:
+    """Claim a node, and return whether this thread should compute its result.
+
+    A thread skips a node that it has claimed before. Unless it is helping, it also skips one that another has claimed.
+    """
+    address = (store["shared_claims"] if is_shared else store["own_claims"]) + 8 * (node & CLAIMS - 1)
+    claim, own = load_acquire(address), halves(node, store["thread"])
+    is_free = claim != own if is_helping else claim & LOW_HALF != node
+    store_release(address, own if is_free else claim)
+    return bool(is_free)
+
+
+@inlined
+def _fill_batch(
+    store: Record, nodes: int, indices: int, unknown: int, taken: int, is_shared: bool, is_helping: bool, batch: int
+) -> tuple[int, int]:
+    """Claim a batch from the unknown nodes, after the first `taken`. Return the batch's size, and the new `taken`.
+
+    Half of the threads go through the nodes backwards, so that they meet the others less often.
+    """
+    count, most = 0, store["shared_batch"] if is_shared else store["batch"]
+    while taken < unknown and count < most:
+        node = word_at(nodes, word_at(indices, unknown - 1 - taken if store["thread"] & 1 else taken))
+        words_at(batch)[count] = node
+        count += _claim(store, node, is_shared, is_helping)
+        taken += 1
+    return count, taken
 
 
 @inner
@@ -108,71 +146,97 @@ def core_for(dimensions: int) -> Core:
 
 
 def _core(shape: ModuleType) -> Core:
-    children, parts, node_words = shape.CHILDREN, shape.PARTS, shape.NODE_WORDS
-    first_part, room = children**2, children**2
-    first_inner = first_part + 2 * parts
-    done = first_inner + 2 * children
+    children, parts = shape.CHILDREN, shape.PARTS
+    frame_words = 2 + children**2 + 2 * parts + 2 * children
+
+    @inlined
+    @named_for(shape)
+    def step_leaves(store: Record, batch: int, count: int, generations: int, targets: int) -> bool:
+        """Write the results of a batch of the smallest nodes, and return whether there was room."""
+        leaves = store["leaves"]
+        tail = leaves["queue"]
+        for n in range(count):
+            own = words_at(grids.node_at(store["nodes"], word_at(batch, n), children))
+            shape.step_leaves(store, own, generations, tail)
+            tail = enqueue(leaves, tail, leaves["key"], targets + 4 * n)
+        return look_up(leaves, tail)
+
+    @inlined
+    @named_for(shape)
+    def take_centres(store: Record, grandchildren: int, count: int, level: int, targets: int) -> bool:
+        """Write the central half of each part in place of its result, and return whether there was room."""
+        are_leaves = level == store["leaf_level"] + 2
+        table = store["leaves"] if are_leaves else store["nodes"]
+        tail = table["queue"]
+        for n in range(count):
+            for k in range(parts):
+                first = grandchildren + 4 * (children**2 * n + grids.place(k, 3, 4))
+                target = targets + 4 * (parts * n + k)
+                if are_leaves:
+                    shape.copy_central_leaf(store, words_at(first), tail)
+                    tail = enqueue(table, tail, table["key"], target)
+                else:
+                    grids.copy_central_node(table, first, children, tail)
+                    tail = enqueue(table, tail, children // 2, target)
+        return look_up(table, tail)
 
     @compiled
     @named_for(shape)
-    def result(store: Record, node: int, level: int) -> int:
-        store["work"] -= 1
-        if store["work"] < 0 or not _has_room(store, room) or load_acquire(store["stop"]):
-            return UNFINISHED
-        table, leaves = store["nodes"], store["leaves"]
-        own = words_at(table["items"] + 4 * node_words * node)
-        frame = words_at(store["frames"] + 4 * (done + 1) * level)
-        if level == store["leaf_level"] + 1:
-            shape.step_leaves(store, own, 1 << _span(store, level) - 1, item_at(leaves, leaves["next"]))
-            later = intern_next_item(leaves)
-        else:
-            is_full_step = store["exponent"] >= level - 2
-            shape.list_grandchildren(words_at(table["items"]), own, frame)
-            if is_full_step:
-                shape.form_parts(table, own, frame)
-            else:  # a short step spends all its generations on the inner parts
-                shape.take_centres(store, frame, level == store["leaf_level"] + 2)
-            shares = table["is_shared"] and level - 1 > store["leaf_level"] + _LEVELS_NOT_SHARED
-            for half in range(0 if is_full_step else 1, 2):
-                if half:
-                    shape.form_inner_parts(table, frame)
-                first, count, put_off = first_inner if half else first_part, children if half else parts, 0
-                for turn in range(2 * count if shares else count):
-                    is_second_round = turn >= count
-                    k = _part_for_turn(store, turn - count if is_second_round else turn, count)
-                    if is_second_round and not put_off >> k & 1:
-                        continue
-                    part = halves(frame[first + k], 0)
-                    later = _known_result(store, part, level - 1, node_words)
-                    if later == UNFINISHED:
-                        if shares and not is_second_round:
-                            if load_acquire(_busy_address(store, part)) == part:
-                                put_off |= 1 << k
-                                continue
-                            store_release(_busy_address(store, part), part)
-                        later = result(store, part, level - 1)
-                        if later == UNFINISHED:
-                            frame[done] = parts * half + least(turn, count - 1)
-                            return UNFINISHED
-                    frame[first + count + k] = later
-            later = shape.node_of_children(table, frame, first_inner + children)
-        store_release(_result_at(store, node, node_words), halves(later, _span(store, level)))
-        return later
+    def find_results(store: Record, nodes: int, total: int, level: int) -> bool:
+        table, span, is_full_step = store["nodes"], _span(store, level), store["exponent"] >= level - 2
+        batch = store["frames"] + 4 * frame_words * store["batch"] * level
+        indices = nodes + 4 * total  # the place of the results is free until the end
+        is_shared = table["is_shared"] and level > store["leaf_level"] + _LEVELS_NOT_SHARED
+        is_done = True
+        for is_helping in range(1 + is_shared):
+            unknown, taken = _list_unknown(store, nodes, total, span, children, indices), 0
+            while is_done and taken < unknown:
+                first = taken
+                count, taken = _fill_batch(store, nodes, indices, unknown, first, is_shared, is_helping != 0, batch)
+                results, grandchildren = batch + 4 * count, batch + 8 * count
+                outer = grandchildren + 4 * children**2 * count
+                outer_later, inner = outer + 4 * parts * count, outer + 8 * parts * count
+                inner_later, stage, store["share"] = inner + 4 * children * count, 0, 0
+                if store["work"] <= 0 or load_acquire(store["stop"]):
+                    is_done = False
+                elif level == store["leaf_level"] + 1:
+                    is_done = step_leaves(store, batch, count, 1 << span - 1, results)
+                else:
+                    grids.list_grandchildren(table, batch, count, children, grandchildren)
+                    if is_full_step:
+                        is_done = grids.form_parts(table, batch, grandchildren, count, children, outer)
+                        is_done = is_done and find_results(store, outer, parts * count, level - 1)
+                    else:  # a short step spends all its generations on the inner parts
+                        is_done = take_centres(store, grandchildren, count, level, outer_later)
+                    if is_done:
+                        stage, is_done = 1, grids.form_groups(table, outer_later, count, 3, children, inner)
+                        is_done = is_done and find_results(store, inner, children * count, level - 1)
+                        is_done = is_done and grids.form_groups(table, inner_later, count, 2, children, results)
+                if is_done:
+                    _keep_results(store, batch, count, span, children)
+                else:
+                    share = (stage + store["share"]) / 2 if is_full_step else store["share"]
+                    start, end = word_at(indices, first), word_at(indices, taken) if taken < unknown else total
+                    store["share"] = (start + share * (end - start)) / total
+        _copy_results(store, nodes, total, span, children)
+        return is_done
 
     @compiled_as(types.boolean(_STORE))
     @named_for(shape)
     def widen(store: Record) -> bool:
-        table, spare = store["nodes"], words_at(store["frames"])  # no node has level 0, so that frame is free
+        """Frame 0 must be clear. Each child of the root becomes the inmost corner of an otherwise empty group."""
+        table, groups = store["nodes"], store["frames"]
+        wider = groups + 4 * children**2
         while store["level"] < greatest(store["exponent"], store["leaf_level"]) + 3 or not _is_central(store, children):
-            if not _has_room(store, room):
-                return False
             for child in range(children):
-                for k in range(children):
-                    spare[k] = word_at(item_at(table, store["root"]), child) if k == children - 1 - child else 0
-                spare[children + child] = shape.node_of_children(table, spare, 0)
-            store["root"], store["level"] = shape.node_of_children(table, spare, children), store["level"] + 1
+                inmost = children - 1 - child
+                words_at(groups)[children * child + inmost] = word_at(item_at(table, store["root"]), child)
+            has_room = grids.form_groups(table, groups, children, 2, children, wider)
+            if not (has_room and grids.form_groups(table, wider, 1, 2, children, wider + 4 * children)):
+                return False
+            store["root"], store["level"] = word_at(wider, children), store["level"] + 1
         return True
 
-    # `result` is recursive, so it can be compiled only once it is defined
-    compile_now(result, int64(_STORE, int64, int64))
-    return Core(children, parts + children, done + 1, room, widen, result)
+    # `find_results` is recursive, so it can be compiled only once it is defined
+    compile_now(find_results, types.boolean(_STORE, int64, int64, int64))
+    return Core(children, parts, frame_words, widen, find_results)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.engines.hashlife import tables
+from lifeplus.engines.jit.records import set_fields
 from lifeplus.engines.jit.threads import call_together
 
 _LOAD = 0.625
@@ -21,10 +22,11 @@ class TableMemory:
     items from `count` on are spare. There are 2^`bits` slots.
     """
 
-    def __init__(self, records: Sequence[np.void], key_words: int, has_results: bool) -> None:
-        """`records` has one `TABLE` record for each thread."""
-        for record in records:
-            record["key"], record["mark"] = key_words // 2, 0 if has_results else tables.LEAF
+    def __init__(self, records: Sequence[np.void], key_words: int, queued: int, has_results: bool) -> None:
+        """`records` has one `TABLE` record for each thread, and `queued` is the most lookups that a queue holds."""
+        self._queues = np.empty((len(records), queued, key_words // 2 + tables.LONGS_AFTER_KEY), np.int64)
+        for record, queue in zip(records, self._queues, strict=True):
+            set_fields(record, key=key_words // 2, mark=0 if has_results else tables.LEAF, queue=queue.ctypes.data)
         self._records, self.bits, self.count = records, 0, 1
         self.items = np.zeros((1, key_words + 2 * has_results), np.uint32)
 
@@ -94,10 +96,10 @@ class TableMemory:
         self.share_among(threads)
         call_together(tables.rehash, [(*share, np.zeros(tables.REHASH_LEAD, np.int64)) for share in shares])
 
-    def interned(self, keys: NDArray[np.generic]) -> NDArray[np.int64]:
+    def interned(self, keys: NDArray[np.uint32]) -> NDArray[np.uint32]:
         """Intern some blocks, given by their keys, and return their numbers. There must be room for them all."""
-        numbers = np.empty(len(keys), np.int64)
+        keys, numbers = np.ascontiguousarray(keys), np.empty(len(keys), np.uint32)
         self.share_among(self.hand_out(1, 0))
-        tables.intern(self._records[0], np.ascontiguousarray(keys).view(np.int64), numbers)
+        tables.intern(self._records[0], keys.ctypes.data, len(keys), numbers.ctypes.data)
         self.take_back()
         return numbers

@@ -10,38 +10,44 @@ circuit, a leaf has the layout of a `Tree`'s leaf, with its planes one after ano
 A table uses open addressing. A slot is 0 if it is empty, and otherwise holds a 32-bit hash above an item's index. Each
 thread has its own range of items. It writes a new item there before it claims a slot, so any thread that sees the slot
 sees a complete item. An item that never got a slot is cleared before the slots are rebuilt.
-"""
 
-from typing import Any
+A lookup misses the cache twice, at the slot and at the item. So each thread collects its lookups in a queue and does
+them together, which lets their misses overlap. An entry of the queue consists of 64-bit words: a key, its hash, and
+the address of the 32-bit word that receives the block's number. The queue's `tail` is the address of its next entry.
+"""
 
 import numpy as np
 from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
-from lifeplus.engines.jit.intrinsics import load_acquire, longs_at, prefetch, store_if_zero
+from lifeplus.engines.jit.intrinsics import load_acquire, longs_at, prefetch, store_if_zero, words_at
 from lifeplus.engines.jit.records import Record, integers
 
 LEAF = 1 << 31
 REHASH_LEAD = 16
 LOW_HALF = 0xFFFFFFFF
-_NODE_LONGS = 3  # the 64-bit words of a 2D node
-_FIRST_FACTOR, _SECOND_FACTOR, _THIRD_FACTOR = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85
+LONGS_AFTER_KEY = 2  # in an entry of a queue
+_SQUARE_KEY = 2  # the 64-bit words in the key of a 2D node
+_FIRST_FACTOR, _SECOND_FACTOR = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 
 TABLE = integers(
     "items",  # the address of the nodes or the leaves
     "longs",  # the number of 64-bit words in an item
-    "key",  # how many of those words are the item's key
+    "key",  # how many of those words are the item's key; this is an even number
     "mark",  # LEAF in the table of leaves, and otherwise 0
     "next",  # the thread's unused items run from `next` up to `end`
     "end",
     "slots",  # the address of the slots
     "shift",  # a hash, shifted right by this, is the first slot to try
+    "queue",  # the address of the thread's queue
     "is_shared",
 )
 # The record through which each thread sees the tables and the current jump.
 STORE = integers(
     "frames",  # the address of this thread's frames
+    "batch",  # the most nodes that a frame holds
+    "shared_batch",  # the same, at the levels where threads share their claims
     "leaf_level",
     "kernel",  # an address, or 0 under a decision tree
     "workspace",  # the address of the memory in which leaves are stepped
@@ -49,10 +55,22 @@ STORE = integers(
     "work",  # how many more results this turn may compute
     "thread",
     "stop",  # the address of a flag that all threads share
-    "busy",  # the address of the shared list of nodes that threads are working on
+    *("own_claims", "shared_claims"),  # the addresses of two lists of the nodes that threads have begun
+    share=np.float64,  # roughly what fraction of the jump was done when the turn ended
     nodes=TABLE,
     leaves=TABLE,
 )
+
+
+@inlined
+def halves(low: int, high: int) -> int:
+    """Pack two 32-bit numbers into one 64-bit word."""
+    return int(np.int64(low) | np.int64(high) << 32)
+
+
+@inlined
+def item_at(table: Record, index: int) -> int:
+    return int(table["items"] + 8 * table["longs"] * (np.int64(index) & ~LEAF))
 
 
 @inlined
@@ -62,30 +80,19 @@ def _folded(word: int, factor: int) -> int:
 
 
 @inlined
-def _hashed(first: int, second: int) -> int:
-    return _folded(_folded(_folded(first, _FIRST_FACTOR) ^ second, _SECOND_FACTOR), _THIRD_FACTOR) >> 32 & LOW_HALF
+def _hash_of(address: int, key_longs: int) -> int:
+    key, tag = longs_at(address), 0
+    for at in range(0, key_longs, 2):
+        tag = _folded(_folded(tag ^ key[at], _FIRST_FACTOR) ^ key[at + 1], _SECOND_FACTOR)
+    return tag >> 32 & LOW_HALF
 
 
 @inlined
-def _long_hash(rows: Any, longs: int) -> int:
-    tag = 0
-    for at in range(0, longs, 4):
-        north = _folded(tag ^ rows[at], _SECOND_FACTOR) ^ rows[at + 1]
-        tag = _hashed(north, _folded(_folded(rows[at + 3], _THIRD_FACTOR) ^ rows[at + 2], _FIRST_FACTOR))
-    return tag
-
-
-@inlined
-def item_at(table: Record, index: int) -> int:
-    return int(table["items"] + 8 * table["longs"] * (np.int64(index) & ~LEAF))
-
-
-@inlined
-def _differ(table: Record, first: int, second: int) -> bool:
-    one, other, differing = longs_at(item_at(table, first)), longs_at(item_at(table, second)), 0
-    for at in range(0, table["key"], 4):
-        for k in range(4):
-            differing |= one[at + k] ^ other[at + k]
+def _differ(first: int, second: int, key_longs: int) -> bool:
+    """Return whether the keys at two addresses differ."""
+    one, other, differing = longs_at(first), longs_at(second), 0
+    for at in range(0, key_longs, 2):
+        differing |= one[at] ^ other[at] | one[at + 1] ^ other[at + 1]
     return differing != 0
 
 
@@ -101,64 +108,74 @@ def _claim_slot(table: Record, at: int, slot: int) -> bool:
     return True
 
 
-@inner
-def node_of(table: Record, north: int, south: int) -> int:
-    """Return the 2D node with these quarters, adding it if it is new. The western quarter is each word's low half."""
-    if not north | south:
-        return 0
-    nodes, tag = longs_at(table["items"]), _hashed(north, south)
+@inlined
+def enqueue(table: Record, tail: int, key_longs: int, target: int) -> int:
+    """Queue the key that was written at `tail`, and return the new tail. `look_up` writes its number to `target`.
+
+    The empty block needs no lookup. Its entry is left out by arithmetic, because a branch would often be mispredicted.
+    """
+    entry, tag, is_occupied = longs_at(tail), _hash_of(tail, key_longs), _differ(tail, table["items"], key_longs)
+    entry[key_longs], entry[key_longs + 1], words_at(target)[0] = tag, target, 0
+    prefetch(table["slots"] + 8 * (tag >> table["shift"]))
+    return tail + 8 * (key_longs + LONGS_AFTER_KEY) * is_occupied
+
+
+@inlined
+def _interned(table: Record, key: int, key_longs: int, longs: int) -> int:
+    """Return the index of the item whose key is in the entry at the address `key`, adding the item if it is new."""
+    tag = longs_at(key)[key_longs]
     at = tag >> table["shift"]
     while True:
         slot = load_acquire(table["slots"] + 8 * at)
-        node = slot & LOW_HALF if slot else table["next"]
-        own = _NODE_LONGS * node
+        index = slot & LOW_HALF if slot else table["next"]
+        item = table["items"] + 8 * longs * index
         if not slot:
-            nodes[own], nodes[own + 1], nodes[own + 2] = north, south, 0
-            if _claim_slot(table, at, tag << 32 | node):
+            longs_at(item)[longs - 1] = 0  # a new node has no result
+            for k in range(0, key_longs, 2):
+                longs_at(item)[k], longs_at(item)[k + 1] = longs_at(key)[k], longs_at(key)[k + 1]
+            if _claim_slot(table, at, tag << 32 | index):
                 table["next"] += 1
-                return int(node)
-        elif slot >> 32 & LOW_HALF == tag and nodes[own] == north and nodes[own + 1] == south:
-            return int(node)
-        else:
-            at = at + 1 & LOW_HALF >> table["shift"]
-
-
-@inner
-def intern_next_item(table: Record) -> int:
-    """Return the number of the leaf or 3D node that was written in the thread's next item, adding it if it is new."""
-    new = table["next"]
-    if not _differ(table, new, 0):
-        return 0
-    tag = _long_hash(longs_at(item_at(table, new)), table["key"])
-    at = tag >> table["shift"]
-    while True:
-        slot = load_acquire(table["slots"] + 8 * at)
-        if not slot:
-            if _claim_slot(table, at, tag << 32 | new):
-                table["next"] += 1
-                return int(table["mark"] | new)
-        elif slot >> 32 & LOW_HALF == tag and not _differ(table, new, slot & LOW_HALF):
-            return int(table["mark"] | slot & LOW_HALF)
+                return int(index)
+        elif slot >> 32 & LOW_HALF == tag and not _differ(key, item, key_longs):
+            return int(index)
         else:
             at = at + 1 & LOW_HALF >> table["shift"]
 
 
 @inlined
-def prefetch_slot(table: Record, north: int, south: int) -> None:
-    """Prefetch the slot of a 2D node. Prefetching several slots before reading any lets their cache misses overlap."""
-    prefetch(table["slots"] + 8 * (_hashed(north, south) >> table["shift"]))
+def _look_up(table: Record, tail: int, key_longs: int, longs: int) -> None:
+    entry = table["queue"]
+    while entry < tail:
+        slot = longs_at(table["slots"])[longs_at(entry)[key_longs] >> table["shift"]]
+        item = table["items"] + 8 * longs * (slot & LOW_HALF)
+        prefetch(item)
+        prefetch(item + 8 * longs - 1)
+        entry += 8 * (key_longs + LONGS_AFTER_KEY)
+    entry = table["queue"]
+    while entry < tail:
+        words_at(longs_at(entry)[key_longs + 1])[0] = table["mark"] | _interned(table, entry, key_longs, longs)
+        entry += 8 * (key_longs + LONGS_AFTER_KEY)
 
 
-@compiled_as(types.void(from_dtype(TABLE), int64[:, ::1], int64[::1]))
-def intern(table: Record, keys: NDArray[np.int64], numbers: NDArray[np.int64]) -> None:
-    """Write to `numbers` the number of the item with each key, adding the items that are new."""
-    for k in range(len(keys)):
-        if keys.shape[1] == 2:
-            numbers[k] = node_of(table, keys[k, 0], keys[k, 1])
-        else:
-            for word in range(table["longs"]):
-                longs_at(item_at(table, table["next"]))[word] = keys[k, word] if word < table["key"] else 0
-            numbers[k] = intern_next_item(table)
+@inner
+def look_up(table: Record, tail: int) -> bool:
+    """Write the number of each queued block to its target. Returns False, and does nothing, if they might not fit."""
+    if tail - table["queue"] > 8 * (table["key"] + LONGS_AFTER_KEY) * (table["end"] - table["next"]):
+        return False
+    if table["key"] == _SQUARE_KEY:  # most lookups are of 2D nodes, so they get code with constant sizes
+        _look_up(table, tail, _SQUARE_KEY, _SQUARE_KEY + 1)
+    else:
+        _look_up(table, tail, table["key"], table["longs"])
+    return True
+
+
+@compiled_as(types.void(from_dtype(TABLE), int64, int64, int64))
+def intern(table: Record, keys: int, count: int, numbers: int) -> None:
+    """Write the number of the item with each key, adding the items that are new. Both arrays are given as addresses."""
+    for k in range(count):
+        for word in range(table["key"]):
+            longs_at(table["queue"])[word] = longs_at(keys)[k * table["key"] + word]
+        look_up(table, enqueue(table, table["queue"], table["key"], numbers + 4 * k))
 
 
 @compiled_as(types.void(from_dtype(TABLE), int64, int64, int64[::1]))
@@ -167,7 +184,7 @@ def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> Non
 
     Each slot is prefetched REHASH_LEAD iterations before it is written, and its hash waits in `tags` meanwhile.
     """
-    longs, mask = table["longs"], LOW_HALF >> table["shift"]
+    key_longs, mask = table["key"], LOW_HALF >> table["shift"]
     for index in range(first, stop + REHASH_LEAD):
         tag = tags[index % REHASH_LEAD]
         if index >= first + REHASH_LEAD and tag >= 0:
@@ -175,16 +192,7 @@ def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> Non
             while load_acquire(table["slots"] + 8 * at) or not _claim_slot(table, at, slot):
                 at = at + 1 & mask
         if index < stop:
-            words = longs_at(item_at(table, index))
-            if longs == _NODE_LONGS:
-                tag = _hashed(words[0], words[1]) if words[0] | words[1] else -1
-            else:
-                tag = _long_hash(words, table["key"]) if _differ(table, index, 0) else -1
+            item = item_at(table, index)
+            tag = _hash_of(item, key_longs) if _differ(item, table["items"], key_longs) else -1
             tags[index % REHASH_LEAD] = tag
             prefetch(table["slots"] + 8 * (tag >> table["shift"]))
-
-
-@inlined
-def halves(low: int, high: int) -> int:
-    """Pack two 32-bit numbers into one 64-bit word."""
-    return int(np.int64(low) | np.int64(high) << 32)
