@@ -7,9 +7,10 @@ from lifeplus.base import memory
 from lifeplus.base.errors import Message
 from lifeplus.compiler import circuit_for
 from lifeplus.compiler.llvm.tile_windows import WINDOWS, TileWindow
-from lifeplus.engines.jit.records import new_record
+from lifeplus.engines.jit.records import new_record, set_fields
 from lifeplus.engines.jit.threads import call_together
 from lifeplus.engines.tiles import visits
+from lifeplus.engines.tiles.lone_ships import FLEET, SHIP
 from lifeplus.engines.tiles.tile_links import LINKS
 from lifeplus.engines.tiles.tile_memory import TileMemory, bytes_per_tile
 from lifeplus.storage import TileSet, bits
@@ -18,6 +19,7 @@ from lifeplus.world import Rule
 _GATES_PER_CALL = 2_000_000_000  # gates times rows of windows, which take about a twentieth of a second
 _ROWS_PER_THREAD = 200_000  # with fewer rows, waking a thread costs more than it saves
 _LEAST_TILES, _FULLEST_START = 128, 0.6
+_MOST_SHIPS = 1024  # each ship that is taken off the grid is compared with all the others
 
 
 class TileGrid:
@@ -34,6 +36,9 @@ class TileGrid:
         reports, capacity = _initial_reports(window, start), 2 * count + _LEAST_TILES
         while not self._load(rule, start, reports, capacity):
             capacity *= 2
+        most_ships = _MOST_SHIPS if (rule.dimensions, rule.planes) == (2, 1) else 0
+        self._fleet, self._ships = new_record(FLEET), np.empty(most_ships, SHIP)
+        set_fields(self._fleet, ships=self._ships.ctypes.data, most=most_ships)
 
     def _load(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
         """Load the cells into new memory of that capacity, and return whether enough room is left to grow."""
@@ -59,7 +64,7 @@ class TileGrid:
             return most
         crowd = 2 * self._tiles_per_thread if threads > 1 else len(own.places)
         if awake < crowd:
-            return visits.run(links, min(most, self._tiles_per_call), self._tiles_per_call, crowd)
+            return visits.run(links, self._fleet, min(most, self._tiles_per_call), self._tiles_per_call, crowd)
         now = links["visits"] % 2
         tiles, target = own.queues[now, :awake], own.rows[1 - now]
         shares = self._step(tiles, own.changes, target, self.generations_per_visit, threads)

@@ -29,6 +29,7 @@ LINKS = integers(
     "scratch",
     "visits",  # the number of visits so far, whose parity selects the current buffer and queue
     "used",  # how many tiles exist, including tile 0
+    "reserved",  # how many of the free tiles `tile_at` must not take
     "awake",  # the length of the current queue
     "visited",  # the length of the other queue, until its tiles' changes are cleared
     "is_full",
@@ -61,7 +62,7 @@ def slot_of(links: Record, x: int, y: int, z: int) -> int:
 def tile_at(links: Record, x: int, y: int, z: int) -> int:
     """Return the tile at a place. A missing tile is created and linked to its neighbours, or is 0 if none is free."""
     slots, slot, tile = words_at(links["slots"]), slot_of(links, x, y, z), links["used"]
-    if slots[slot] or tile == links["capacity"]:
+    if slots[slot] or tile + links["reserved"] == links["capacity"]:
         return int(word_at(links["slots"], slot))
     places, neighbours, block = longs_at(links["places"]), words_at(links["neighbours"]), links["block_size"]
     places[3 * tile], places[3 * tile + 1], places[3 * tile + 2] = x, y, z
