@@ -137,6 +137,42 @@ def ship(
 
 
 @_search
+def rule(
+    context: Context,
+    source: options.Source,
+    kind: Annotated[str, Option("--kind", metavar="KIND", help="What the pattern should be: ship or oscillator.")],
+    max_period: Annotated[int | None, options.count("--max-period", help="The greatest period.", metavar="P")] = None,
+    min_period: Annotated[int | None, options.count("--min-period", help="Default: 1.", metavar="P")] = None,
+    period: Annotated[int | None, options.count("--period", help="Only this period.", metavar="P")] = None,
+    shift: Annotated[
+        str | None, Option("--shift", metavar="DX,DY", help="How far it moves in a period, whichever way it faces.")
+    ] = None,
+    size: Annotated[
+        str | None,
+        Option("--size", metavar="SIZE", help="A box that each phase fits. Default: somewhat wider than the pattern."),
+    ] = None,
+    max_population: Annotated[
+        int | None, options.count("--max-population", help="Each phase has at most N cells.")
+    ] = None,
+    family: Annotated[
+        str | None, Option("--family", metavar="NAME", help="isotropic, the default where it exists, or totalistic.")
+    ] = None,
+    least: Annotated[str | None, Option("--from", metavar="RULE", help="The least rule: what every rule has.")] = None,
+    greatest: Annotated[
+        str | None, Option("--to", metavar="RULE", help="The greatest rule: all that any may have.")
+    ] = None,
+    all: All = False,
+    rule: Annotated[
+        str | None, Option("--rule", "-r", metavar="RULE", help="Search rules with the neighbours of this rule.")
+    ] = None,
+) -> int:
+    """Find the rules in which a pattern is a ship or an oscillator."""
+    from lifeplus.find.rules.job import RuleJob
+
+    return _run(RuleJob, context, source=_source_options(context).unplaced(source))
+
+
+@_search
 def synthesis(
     context: Context,
     target: Annotated[str, Argument(metavar="TARGET", help="A still life, an oscillator or a spaceship.")],

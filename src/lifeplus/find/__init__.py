@@ -8,6 +8,19 @@ from lifeplus.find.findings import Findings, Result
 from lifeplus.find.known import ALIVE, STABLE, UNKNOWN
 from lifeplus.find.parents import parent
 from lifeplus.find.periodic import oscillator, ship
+from lifeplus.find.rules.job import rule
 from lifeplus.find.syntheses import synthesis
 
-__all__ = ["ALIVE", "STABLE", "UNKNOWN", "Findings", "Result", "catalyst", "oscillator", "parent", "ship", "synthesis"]
+__all__ = [
+    "ALIVE",
+    "STABLE",
+    "UNKNOWN",
+    "Findings",
+    "Result",
+    "catalyst",
+    "oscillator",
+    "parent",
+    "rule",
+    "ship",
+    "synthesis",
+]

@@ -13,7 +13,7 @@ from lifeplus.search.stamps import stamp
 from lifeplus.world import World
 from lifeplus.world.rules.named import rule_title
 
-_MOST_SHOWN = 200  # in a report or a stamp collection
+MOST_SHOWN = 200  # in a report or a stamp collection
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,11 @@ class Findings:
         """Return what `--html` writes."""
         title = f"{self.title} in {self.world_title}"
         sentences = [as_sentence(self.summary), f"The bounds: {self.bounds}."]
-        return html_report(title, sentences, "reports/findings.html", results=self.results, most_shown=_MOST_SHOWN)
+        return html_report(title, sentences, "reports/findings.html", results=self.results, most_shown=MOST_SHOWN)
 
     def as_pattern(self) -> Pattern | None:
         """Return what `-o` writes: the only result, or a stamp collection of the best ones."""
-        if len(shown := self.results[:_MOST_SHOWN]) < 2:
+        if len(shown := self.results[:MOST_SHOWN]) < 2:
             return shown[0].pattern if shown else None
         if len(shown) < len(self.results):
             note("The stamp collection has only the first {}.", counted(len(shown), "result"))

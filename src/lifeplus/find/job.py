@@ -130,21 +130,23 @@ class FindJob(Job[Findings]):
         return not self.all and bool(self._database.execute("SELECT 1 FROM results LIMIT 1"))
 
     def _work_through_stages(self) -> Iterator[Progress]:
+        """A stage that is already done reports no progress, so the first report says where the search resumes."""
         earlier = 0  # the parts of the stages that are done
         for number, (task, parts) in enumerate(self._stages()):
             series = Series(task, self._stored_items(number), parts, number)
             batches = self._in_batches([series])
-            while True:
+            while series.done < parts and not self._has_enough():
                 yield Progress(earlier + series.done, earlier + parts, self._tried())
-                if self._has_enough():
-                    self._is_complete = True
-                    return
-                (count,) = self._database.only_row("SELECT coalesce(max(rowid), 0) FROM results")
-                memory.require(count * _BYTES_PER_RESULT, Message("the list of results"))
-                if next(batches, None) is None:
-                    break
-            earlier += parts
+                memory.require(self._bytes_of_results(), Message("the list of results"))
+                next(batches)
+            earlier += series.done
+            if self._has_enough():
+                break
         self._is_complete = True
+        yield Progress(earlier, earlier, self._tried())
+
+    def _bytes_of_results(self) -> int:
+        return _BYTES_PER_RESULT * int(self._database.only_row("SELECT coalesce(max(rowid), 0) FROM results")[0])
 
     def _tried(self) -> int:
         return int(self._database.only_row("SELECT tried FROM search")[0])

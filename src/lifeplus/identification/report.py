@@ -1,6 +1,5 @@
 """What a pattern is, as data and as a sentence."""
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -17,7 +16,7 @@ from lifeplus.identification.roles import Role
 from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.identification.streams import Stream, streams_of
 from lifeplus.identification.syntheses import Fate, Synthesis, synthesis_shown
-from lifeplus.identification.words import census_text
+from lifeplus.identification.words import census_text, speed_in_words
 from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_object
 from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
@@ -124,15 +123,7 @@ class Report:
     @property
     def speed(self) -> str | None:
         """The speed as a fraction of the speed of light: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`."""
-        if not self.shift or not self.period:
-            return None
-        common = math.gcd(self.period, *self.shift)
-        steps = sorted((abs(distance) // common for distance in self.shift if distance), reverse=True)
-        below = f"/{self.period // common}" if self.period > common else ""
-        if len(set(steps)) > 1:
-            return f"({','.join(map(str, steps))})c{below}"
-        way = [Message("orthogonal"), Message("diagonal"), Message("space-diagonal")][len(steps) - 1]
-        return Message("{}c{} {}", steps[0] if steps[0] > 1 else "", below, way)
+        return speed_in_words(self.period, self.shift) if self.shift and self.period else None
 
     @property
     def is_rake(self) -> bool:

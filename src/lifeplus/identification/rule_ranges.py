@@ -10,10 +10,9 @@ import numpy as np
 from lifeplus.storage import CellList, PointIndex, distinct
 from lifeplus.world import Rule
 from lifeplus.world.rules.birth_survival import BirthSurvival
-from lifeplus.world.rules.neighbourhood import HEXAGONAL, MOORE, Neighbourhood
-from lifeplus.world.rules.non_totalistic import HexagonalIsotropic, NonTotalistic
+from lifeplus.world.rules.neighbourhood import Neighbourhood
+from lifeplus.world.rules.non_totalistic import WITH_LETTERS
 
-_WITH_LETTERS = {MOORE: NonTotalistic, HEXAGONAL: HexagonalIsotropic}
 _BIRTH, _SURVIVAL = 0, 1
 
 Cases = frozenset[int]
@@ -27,7 +26,7 @@ def rule_range(rule: Rule, generations: Sequence[CellList]) -> tuple[Rule, Rule]
     """
     if not isinstance(rule, BirthSurvival) or 0 in rule.birth:
         return None
-    around, lettered = rule.neighbourhood, _WITH_LETTERS.get(rule.neighbourhood)
+    around, lettered = rule.neighbourhood, WITH_LETTERS.get(rule.neighbourhood)
     if rule.by_shape and not lettered:
         return None
     every = frozenset(range(1 << len(around) if lettered else len(around) + 1))

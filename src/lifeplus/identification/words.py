@@ -1,7 +1,8 @@
 """Objects in words, for people who cannot read an apgcode."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from lifeplus.analysis.growth import YL_PREFIX
 from lifeplus.base.errors import Message, Term, listed
@@ -38,6 +39,17 @@ def _least_population(rule: Rule, code: str) -> int | None:
     start = without_trails(placed_in(parse(code), WorldChoice(rule)))
     periodic = periodic_object(start.rule, engine_cells(start).listed(), period_of(code))
     return min(len(phase.points) for phase in periodic.phases) if periodic else None
+
+
+def speed_in_words(period: int, shift: Sequence[int]) -> str:
+    """Return a phrase such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`."""
+    common = math.gcd(period, *shift)
+    steps = sorted((abs(distance) // common for distance in shift if distance), reverse=True)
+    below = f"/{period // common}" if period > common else ""
+    if len(set(steps)) > 1:
+        return f"({','.join(map(str, steps))})c{below}"
+    way = [Message("orthogonal"), Message("diagonal"), Message("space-diagonal")][len(steps) - 1]
+    return Message("{}c{} {}", steps[0] if steps[0] > 1 else "", below, way)
 
 
 def census_text(rule: Rule, census: Mapping[str, int]) -> str:

@@ -25,7 +25,7 @@ class RuleRange:
     """
 
     def __init__(self, least: str | Rule, greatest: str | Rule) -> None:
-        self.least, self.greatest = ends = _surveyable(least), _surveyable(greatest)
+        self.least, self.greatest = ends = end_of_range(least), end_of_range(greatest)
         if len({(rule.neighbourhood, rule.states) for rule in ends}) > 1:
             raise RuleError("{} and {} must have the same neighbours and number of states", self.least, self.greatest)
         # Take a family that can spell every rule between. The letters for hexagons cannot spell most MAP rules.
@@ -93,10 +93,10 @@ class RuleRange:
         return sorted(chosen)
 
 
-def _surveyable(text: str | Rule) -> BirthSurvival:
+def end_of_range(text: str | Rule) -> BirthSurvival:
     world = WorldChoice.from_keywords(text if isinstance(text, Rule) else str(text)).resolved()
     if not isinstance(world.rule, BirthSurvival):
-        raise RuleError("a survey needs rules of birth and survival, such as B3/S23 or 4555, not {}", world.rule)
+        raise RuleError("a range needs rules of birth and survival, such as B3/S23 or 4555, not {}", world.rule)
     if world.space.edge or world.rule.colours > 1:
-        raise RuleError("a survey plays in one colour and unbounded space, so give {} alone", world.rule.uncoloured)
+        raise RuleError("the rules of a range have one colour and no board, so give {} alone", world.rule.uncoloured)
     return world.rule

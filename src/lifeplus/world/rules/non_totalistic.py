@@ -83,6 +83,10 @@ class HexagonalIsotropic(NonTotalistic):
     _lettered_neighbourhood = HEXAGONAL
 
 
+WITH_LETTERS = {MOORE: NonTotalistic, HEXAGONAL: HexagonalIsotropic}
+"""The neighbourhoods whose isotropic rules are spelled with letters, and the class of those rules."""
+
+
 class Wolfram(NonTotalistic):
     """One of Wolfram's elementary rules, such as `W110`. As in Golly, each row gives births in the row below it."""
 

@@ -55,6 +55,7 @@ _EXAMPLES = {MOORE: _HENSELS_LETTERS, HEXAGONAL: _HEXAGONAL_LETTERS}
 _MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}  # by the number of digits
 
 
+@cache
 def with_count(count: int, neighbourhood: Neighbourhood) -> Shapes:
     return frozenset(shape for shape in range(1 << len(neighbourhood)) if shape.bit_count() == count)
 
