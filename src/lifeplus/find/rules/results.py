@@ -99,9 +99,8 @@ class _Reader:
     def _code(self, phase: bytes, period: int, shift: Point) -> str:
         """Return the apgcode of an object that is spelled by this phase."""
         points = self._replayer.points_of(phase)
-        return PeriodicObject(
-            self._empty_rule, (Listing(points, np.ones(len(points), np.uint8)),) * period, shift
-        ).apgcode
+        cells = Listing(points, np.ones(len(points), np.uint8))
+        return PeriodicObject(self._empty_rule, (cells,) * period, shift).apgcode
 
     def _title(self, rule: Rule, period: int, moves: bool) -> str | None:
         kind = "spaceship" if moves else "oscillator" if period > 1 else "still-life"
