@@ -7,13 +7,15 @@ A node consists of 32-bit words: its four or eight children in reading order, an
 circuit, a leaf has the layout of a `Tree`'s leaf, with its planes one after another. Under a decision tree, a leaf is
 4x4 bytes. An item is a node or a leaf, and its key is all of it except the result.
 
-A table uses open addressing. A slot is 0 if it is empty, and otherwise holds a 32-bit hash above an item's index. Each
-thread has its own range of items. It writes a new item there before it claims a slot, so any thread that sees the slot
-sees a complete item. An item that never got a slot is cleared before the slots are rebuilt.
+A table uses open addressing. A slot is 0 if it is empty, and otherwise holds a 32-bit hash above an item's index. A
+search starts at a bucket of four slots, which lie in one cache line and are examined without a branch.
+
+Each thread has its own range of items. It writes a new item there before it claims a slot, so any thread that sees the
+slot sees a complete item. An item that never got a slot is cleared before the slots are rebuilt.
 
 A lookup misses the cache twice, at the slot and at the item. So each thread collects its lookups in a queue and does
-them together, which lets their misses overlap. An entry of the queue consists of 64-bit words: a key, its hash, and
-the address of the 32-bit word that receives the block's number. The queue's `tail` is the address of its next entry.
+them together, which lets their misses overlap. An entry of the queue has a key, 32 bits each for its hash and its
+likely slot, and the address of the word that receives the block's number. `tail` is the address of the next entry.
 """
 
 import numpy as np
@@ -21,13 +23,22 @@ from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
-from lifeplus.engines.jit.intrinsics import load_acquire, longs_at, prefetch, store_if_zero, words_at
+from lifeplus.engines.jit.intrinsics import (
+    load_acquire,
+    longs_at,
+    prefetch,
+    store_if_zero,
+    trailing_zeros,
+    word_at,
+    words_at,
+)
 from lifeplus.engines.jit.records import Record, integers
 
 LEAF = 1 << 31
 REHASH_LEAD = 16
 LOW_HALF = 0xFFFFFFFF
 LONGS_AFTER_KEY = 2  # in an entry of a queue
+_BUCKET = 4
 _SQUARE_KEY = 2  # the 64-bit words in the key of a 2D node
 _FIRST_FACTOR, _SECOND_FACTOR = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 
@@ -39,7 +50,7 @@ TABLE = integers(
     "next",  # the thread's unused items run from `next` up to `end`
     "end",
     "slots",  # the address of the slots
-    "shift",  # a hash, shifted right by this, is the first slot to try
+    "shift",  # a hash, shifted right by this, is a slot in its bucket
     "queue",  # the address of the thread's queue
     "is_shared",
 )
@@ -97,6 +108,21 @@ def _differ(first: int, second: int, key_longs: int) -> bool:
 
 
 @inlined
+def _first_slot(table: Record, tag: int) -> int:
+    return int(tag >> table["shift"] & -_BUCKET)
+
+
+@inlined
+def _likely_slot(table: Record, tag: int) -> int:
+    """Return the first slot of a hash's bucket that has that hash or is empty, or else the bucket's last slot."""
+    first, likely = _first_slot(table, tag), 1 << _BUCKET - 1
+    for k in range(_BUCKET - 1):
+        slot = longs_at(table["slots"])[first + k]
+        likely |= ((slot >> 32 & LOW_HALF == tag) | (slot == 0)) << k
+    return int(first + trailing_zeros(likely))
+
+
+@inlined
 def _claim_slot(table: Record, at: int, slot: int) -> bool:
     """Write to a slot that was seen to be empty, and return whether this thread got it first.
 
@@ -114,17 +140,16 @@ def enqueue(table: Record, tail: int, key_longs: int, target: int) -> int:
 
     The empty block needs no lookup. Its entry is left out by arithmetic, because a branch would often be mispredicted.
     """
-    entry, tag, is_occupied = longs_at(tail), _hash_of(tail, key_longs), _differ(tail, table["items"], key_longs)
-    entry[key_longs], entry[key_longs + 1], words_at(target)[0] = tag, target, 0
-    prefetch(table["slots"] + 8 * (tag >> table["shift"]))
+    tag, is_occupied = _hash_of(tail, key_longs), _differ(tail, table["items"], key_longs)
+    words_at(tail)[2 * key_longs], longs_at(tail)[key_longs + 1], words_at(target)[0] = tag, target, 0
+    prefetch(table["slots"] + 8 * _first_slot(table, tag))
     return tail + 8 * (key_longs + LONGS_AFTER_KEY) * is_occupied
 
 
 @inlined
 def _interned(table: Record, key: int, key_longs: int, longs: int) -> int:
     """Return the index of the item whose key is in the entry at the address `key`, adding the item if it is new."""
-    tag = longs_at(key)[key_longs]
-    at = tag >> table["shift"]
+    tag, at = word_at(key, 2 * key_longs), word_at(key, 2 * key_longs + 1)
     while True:
         slot = load_acquire(table["slots"] + 8 * at)
         index = slot & LOW_HALF if slot else table["next"]
@@ -144,10 +169,11 @@ def _interned(table: Record, key: int, key_longs: int, longs: int) -> int:
 
 @inlined
 def _look_up(table: Record, tail: int, key_longs: int, longs: int) -> None:
+    """The slots have been prefetched. One pass prefetches the items, and a second pass compares or adds them."""
     entry = table["queue"]
     while entry < tail:
-        slot = longs_at(table["slots"])[longs_at(entry)[key_longs] >> table["shift"]]
-        item = table["items"] + 8 * longs * (slot & LOW_HALF)
+        at = words_at(entry)[2 * key_longs + 1] = _likely_slot(table, word_at(entry, 2 * key_longs))
+        item = table["items"] + 8 * longs * (longs_at(table["slots"])[at] & LOW_HALF)
         prefetch(item)
         prefetch(item + 8 * longs - 1)
         entry += 8 * (key_longs + LONGS_AFTER_KEY)
@@ -188,11 +214,11 @@ def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> Non
     for index in range(first, stop + REHASH_LEAD):
         tag = tags[index % REHASH_LEAD]
         if index >= first + REHASH_LEAD and tag >= 0:
-            at, slot = tag >> table["shift"], tag << 32 | index - REHASH_LEAD
+            at, slot = _likely_slot(table, tag), tag << 32 | index - REHASH_LEAD
             while load_acquire(table["slots"] + 8 * at) or not _claim_slot(table, at, slot):
                 at = at + 1 & mask
         if index < stop:
             item = item_at(table, index)
             tag = _hash_of(item, key_longs) if _differ(item, table["items"], key_longs) else -1
             tags[index % REHASH_LEAD] = tag
-            prefetch(table["slots"] + 8 * (tag >> table["shift"]))
+            prefetch(table["slots"] + 8 * _first_slot(table, tag))
