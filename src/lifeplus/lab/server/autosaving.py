@@ -77,7 +77,7 @@ class Autosaver:
 
 
 def _details(scene: Scene) -> object:
-    return scene.drawing, scene.opponent, scene.guide_step, scene.selection, id(scene.floating)
+    return scene.drawing, scene.opponent, scene.guide_step, scene.selection, scene.unknown, id(scene.floating)
 
 
 def _message(scene: Scene, done: int) -> str:
@@ -85,7 +85,7 @@ def _message(scene: Scene, done: int) -> str:
         if scene.now.storage.nbytes <= MAX_MESSAGE_BYTES:
             document = documents.to_document(scene)
             if len(document) <= 0.9 * MAX_MESSAGE_BYTES:
-                has_cells = any(one.population for one in scene.patterns())
+                has_cells = bool(scene.unknown) or any(one.population for one in scene.patterns())
                 about = {
                     "drawing": scene.drawing,
                     "forkedFrom": scene.forked_from,

@@ -1,8 +1,9 @@
 """The state of a workbench, as it is sent to the page. Numbers that may be large go as decimal strings."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from lifeplus.base.box import Box
+from lifeplus.base.box import Box, Point
 from lifeplus.formats import chess
 from lifeplus.lab.workbench import Scene, Workbench, editing
 from lifeplus.lab.workbench.record import latest_steps
@@ -58,6 +59,8 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         "selectionParts": scene.selection and [*map(box_json, editing.selection_parts(now.space, scene.selection))],
         "isFloating": scene.floating is not None,
         "pasteMode": scene.floating and scene.floating.mode,
+        "unknown": _cells_text(scene.unknown),
+        "unknownBounds": box_json(scene.unknown_bounds),
         "world": _world(scene.world),
         "outcome": outcome and outcome_json(outcome),
         "name": now.name and now.name[:_MOST_TEXT],
@@ -69,6 +72,12 @@ def status(bench: Workbench) -> tuple[Scene, Json]:
         and {"turn": game.turn, "winner": game.winner, "moves": len(game.record), "maxMoves": game.max_moves},
         "opponent": scene.opponent and scene.opponent._asdict(),
     }
+
+
+@lru_cache(maxsize=4)
+def _cells_text(cells: frozenset[Point]) -> str:
+    """Spell cells as `x,y x,y`. One text is much cheaper than a list to send with every frame."""
+    return " ".join(",".join(decimals(cell)) for cell in cells)
 
 
 def _signals(scene: Scene) -> list[Json]:

@@ -14,7 +14,7 @@ from lifeplus.game import Game
 from lifeplus.lab.workbench import active_game, editing
 from lifeplus.lab.workbench.document_upgrades import Fields, upgraded
 from lifeplus.lab.workbench.machines import machine_for
-from lifeplus.lab.workbench.scene import Floating, Opponent, PasteMode, Scene
+from lifeplus.lab.workbench.scene import MOST_UNKNOWN_CELLS, Floating, Opponent, PasteMode, Scene
 from lifeplus.lab.workbench.segment import MAX_SEGMENTS, Segment, latest_segments
 from lifeplus.position import Arrangement, Position
 from lifeplus.storage.tree import MAX_LEVEL, Tree
@@ -70,6 +70,8 @@ class _Document(_Versioned):
     """The selected cells, and all that lies beneath them."""
     paste_mode: PasteMode | None = None
     """How the floating cells combine with those beneath."""
+    unknown: Annotated[list[list[Coordinate]], Field(max_length=MOST_UNKNOWN_CELLS)] = []
+    """The cells that are marked as unknown, for the Find tab."""
     guide_step: str | None = None
     is_edited: bool | None = None
     is_copy: bool = False
@@ -100,6 +102,7 @@ def to_document(scene: Scene) -> str:
             floating=scene.floating and (_text(_unbounded(scene.floating.cells, scene)), _text(scene.floating.beneath)),
             paste_mode=scene.floating.mode if scene.floating else None,
             selection=scene.selection,
+            unknown=[*map(list, sorted(scene.unknown))],
             guide_step=scene.guide_step,
             is_edited=scene.is_edited,
             is_copy=scene.is_copy,
@@ -110,7 +113,8 @@ def to_document(scene: Scene) -> str:
 def fingerprint(document: str) -> str:
     """Return a hash of the work in a document that `to_document` wrote. Stepping and selecting do not change it."""
     fields = json.loads(document)
-    return hashlib.sha256(json.dumps([fields.get(name) for name in ("start", "edits", "moves")]).encode()).hexdigest()
+    names = ["start", "edits", "moves", *fields.keys() & {"unknown"}]
+    return hashlib.sha256(json.dumps([fields.get(name) for name in names]).encode()).hexdigest()
 
 
 def to_recipe(scene: Scene) -> str | None:
@@ -182,6 +186,7 @@ def _scene_of(document: _Document) -> Scene:
     _ = machine_for(document.library_name)  # a formula that does not compile is refused now
     is_edited = document.library_name is None if document.is_edited is None else document.is_edited
     origin = _in_world_of(scene, document.origin) if document.origin else None
+    scene = editing.drawn_unknown(scene, document.unknown, on=True)
     scene = replace(scene, origin=origin, is_edited=is_edited, is_copy=document.is_copy)
     if not document.selection:
         return scene

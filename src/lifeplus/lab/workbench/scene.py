@@ -8,7 +8,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from lifeplus.analysis.collisions.rewinding import rewound
-from lifeplus.base.box import Box
+from lifeplus.base.box import Box, Point
 from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.game import Game
@@ -19,6 +19,7 @@ from lifeplus.position import Arrangement, Position, SomeArrangement, placed_in,
 from lifeplus.simulation import Outcome
 from lifeplus.world import World, WorldChoice
 
+MOST_UNKNOWN_CELLS = 4096
 _MOST_CELLS_TO_REWIND, _WORK_TO_REWIND = 20_000, 1
 _drawings = count()
 _MOST_CELLS_IN_PRACTICE = 8
@@ -51,6 +52,8 @@ class Scene:
     """The generation that is shown. It belongs to the last segment."""
     selection: Box | None = None
     floating: Floating | None = None
+    unknown: frozenset[Point] = frozenset()
+    """The cells that a search may choose, whatever lies there now. They stay in place while the game plays."""
     game: Game | None = None
     """The active game, if one is being played."""
     opponent: Opponent | None = None
@@ -104,6 +107,11 @@ class Scene:
         return self.now.world
 
     @property
+    def unknown_bounds(self) -> Box | None:
+        axes = [*zip(*self.unknown, strict=True)]
+        return Box(tuple(map(min, axes)), tuple(map(max, axes))) if axes else None
+
+    @property
     def first_generation(self) -> int:
         return self.segments[0].start.generation
 
@@ -153,7 +161,7 @@ class Scene:
             return self
         is_practice = self.guide_step and (is_switch or pattern.population <= _MOST_CELLS_IN_PRACTICE)
         if not (self.floating or population_without_marks(self.now)) and self.now.generation > self.first_generation:
-            afresh = Scene.of(without_metadata(pattern))
+            afresh = replace(Scene.of(without_metadata(pattern)), unknown=self.unknown)
             return replace(afresh, selection=self.selection, is_edited=not is_practice, guide_step=self.guide_step)
         if not pattern.population:
             pattern = replace(without_metadata(pattern), frame=None)

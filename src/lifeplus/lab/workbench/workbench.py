@@ -123,7 +123,7 @@ class Workbench:
             self.pause()
             if origin := self.scene.origin:
                 start = replace(Scene.of(origin), is_edited=self.scene.is_edited, guide_step=self.scene.guide_step)
-                self.edit(lambda scene: start.as_fork_of(scene, is_copy=True))
+                self.edit(lambda scene: replace(start, unknown=scene.unknown).as_fork_of(scene, is_copy=True))
             elif self.scene.now.generation > self.scene.first_generation:
                 self.edit(lambda scene: scene.without_edits_after(scene.first_generation))
             return None

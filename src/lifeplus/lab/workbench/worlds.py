@@ -4,7 +4,7 @@ from collections.abc import Set
 from contextlib import suppress
 from dataclasses import replace
 
-from lifeplus.base.box import Box, subtracted
+from lifeplus.base.box import Box, Point, added, subtracted
 from lifeplus.base.errors import LifeError, RuleError, note, notes_collected
 from lifeplus.lab.workbench.scene import Scene
 from lifeplus.position import Arrangement, Position, placed_in
@@ -34,15 +34,20 @@ def in_world(scene: Scene, choice: WorldChoice, clip: bool) -> Scene:
     if world == scene.world:
         return scene
     scene.check_editable()
-    now, start, origin = _converted(scene.now, world, clip), scene.origin or scene.segments[0].start, None
+    now, offset = _converted(scene.now, world, clip)
+    start, origin = scene.origin or scene.segments[0].start, None
     if start.generation < now.generation:
         with suppress(LifeError), notes_collected():
-            origin = _converted(start, world, clip=False)
+            origin, _ = _converted(start, world, clip=False)
         note("A new game starts here, at generation {:,}. Undo goes back to the old one.", now.generation)
     after = replace(Scene.of(now), origin=origin, is_edited=scene.is_edited, guide_step=scene.guide_step)
+    after = replace(after, unknown=_unknown_in(world, scene.unknown, offset))
+    if len(after.unknown) < len(scene.unknown):
+        note("The unknown cells that have no place in this world were dropped. Undo brings them back.")
     keeps_start = (origin or now).populations == start.populations and (origin or now).generation == start.generation
     has_later_edit = len(scene.segments) > 1 or (scene.origin is not None and not scene.segment.holds_no_edit)
     keeps_all = keeps_start and not has_later_edit and now.populations == scene.now.populations
+    keeps_all = keeps_all and len(after.unknown) == len(scene.unknown)
     after.segment.holds_no_edit = not has_later_edit
     return after.in_drawing_of(scene) if keeps_all else after.as_fork_of(scene)
 
@@ -71,20 +76,33 @@ def _rule_of_counts(scene: Scene) -> LifeLike | LifeLike3D:
     return rule
 
 
-def _converted(pattern: Position, world: World, clip: bool) -> Position:
-    """Convert a pattern to a world. Cells with no state in its rule are dropped, not refused: Undo brings them back."""
+def _converted(pattern: Position, world: World, clip: bool) -> tuple[Position, Point]:
+    """Convert a pattern to a world, and say how far it was moved to fit there.
+
+    Cells with no state in the world's rule are dropped, not refused: Undo brings them back.
+    """
     cells = converted(pattern.storage, pattern.rule, world.rule)
     if cells.population:
         loose = Arrangement.of(pattern, storage=cells, frame=None, world=None)
     else:
         loose = Arrangement(CellList.empty(world.rule.dimensions), generation=pattern.generation)
-    return placed_in(_fitting_best(loose, world), WorldChoice.of(world), clip)
+    if loose.dimensions < world.rule.dimensions:
+        loose = as_sheet(loose)
+    fitting = _fitting_best(loose, world)
+    offset = subtracted(fitting.bounds.min, loose.bounds.min) if fitting.bounds and loose.bounds else ()
+    return placed_in(fitting, WorldChoice.of(world), clip), offset or (0,) * world.rule.dimensions
+
+
+def _unknown_in(world: World, unknown: frozenset[Point], offset: Point) -> frozenset[Point]:
+    """Move the unknown cells with the pattern, and keep those on the board. 2D cells go to a volume's sheet z = 0."""
+    dimensions = world.rule.dimensions
+    moved = (added((*cell, 0)[:dimensions], offset) for cell in unknown if len(cell) <= dimensions)
+    boxes = (Box(cell, cell) for cell in moved)
+    return frozenset(box.min for box in boxes if box.is_near and world.space.spanned(box).holds(box))
 
 
 def _fitting_best(pattern: Arrangement, world: World) -> Arrangement:
     """Leave the pattern where it is, unless more of it would be on the board if it were centred."""
-    if pattern.dimensions < world.rule.dimensions:
-        pattern = as_sheet(pattern)
     bounds = pattern.bounds
     if not bounds or pattern.dimensions != world.rule.dimensions or world.space.spanned(bounds).holds(bounds):
         return pattern

@@ -16,6 +16,7 @@ from lifeplus.world import WorldChoice
 _MOST_CELLS_IN_A_STROKE = 100_000
 _WIDEST_AIM = 16
 
+Stroke = Annotated[list[Cell], Field(min_length=1, max_length=_MOST_CELLS_IN_A_STROKE)]
 Count = Annotated[int, Field(ge=0, le=26)]
 Counts = Annotated[frozenset[Count], Field(max_length=27)]
 
@@ -31,13 +32,26 @@ def redo(tab: Tab) -> None:
 
 
 @command
-def draw(
-    tab: Tab,
-    cells: Annotated[list[Cell], Field(min_length=1, max_length=_MOST_CELLS_IN_A_STROKE)],
-    state: int,
-    gesture: int | None = None,
-) -> None:
+def draw(tab: Tab, cells: Stroke, state: int, gesture: int | None = None) -> None:
     tab.bench.edit(lambda scene: editing.drawn(scene, cells, state), gesture)
+
+
+@command
+def draw_unknown(tab: Tab, cells: Stroke, on: bool, gesture: int | None = None) -> None:
+    """Mark cells as unknown, or take the mark off. The game pauses, since the marks do not move with it."""
+    tab.bench.pause()
+    tab.bench.edit(lambda scene: editing.drawn_unknown(scene, cells, on), gesture)
+
+
+@command
+def fill_unknown(tab: Tab) -> None:
+    tab.bench.pause()
+    tab.bench.edit(editing.selection_made_unknown)
+
+
+@command
+def clear_unknown(tab: Tab) -> None:
+    tab.bench.edit(lambda scene: editing.with_unknown(scene, []))
 
 
 @command

@@ -58,7 +58,8 @@ class Tab:
         if self.cube or scene.now.dimensions == 2:
             return self.cube
         held = self._stages.get(scene.drawing) if scene.floating else None
-        self._stages = {scene.drawing: hull(held, scene.now.bounds) if held else views.stage(scene.now, LEAST_STAGE)}
+        stage = hull(held, scene.now.bounds) if held else views.stage(scene.now, LEAST_STAGE)
+        self._stages = {scene.drawing: hull(stage, scene.unknown_bounds)}
         return self._stages[scene.drawing]
 
     def dispatch(self, name: object, arguments: Json) -> Json | BackgroundJob | None:

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from lifeplus.base.box import Box, format_size, subtracted
+from lifeplus.base.box import Box, Point, format_size, subtracted
 from lifeplus.base.errors import LifeError
 from lifeplus.lab.workbench.editing.floating import at_most_once_round, laid_over, lifted, on_board, within
+from lifeplus.lab.workbench.editing.unknown_cells import unknown_in, with_unknown
 from lifeplus.lab.workbench.scene import Scene, without_metadata
 from lifeplus.position import Arrangement, soup_for
 from lifeplus.storage import CellList, algebra
@@ -18,18 +19,30 @@ _SOUP_SIDES = {2: 128, 3: 16}
 
 
 def drawn(scene: Scene, cells: Sequence[Sequence[int]], state: int) -> Scene:
-    """Give the cells that state. State 0 erases them."""
+    """Give the cells that state. State 0 erases them. Any that were unknown become known."""
     _check_state(scene, state)
+    cells = _on_board(scene, cells)
+    if not cells:
+        return scene
+    stroke = _stroke(cells, max(state, 1))
+    after = scene.edited(laid_over(stroke, scene.now) if state else scene.now - stroke)
+    return with_unknown(after, after.unknown.difference(cells))
+
+
+def drawn_unknown(scene: Scene, cells: Sequence[Sequence[int]], on: bool) -> Scene:
+    """Mark the cells as unknown, or take that mark off them."""
+    stroke = frozenset(_on_board(scene, cells))
+    return with_unknown(scene, scene.unknown | stroke if on else scene.unknown - stroke)
+
+
+def _on_board(scene: Scene, cells: Sequence[Sequence[int]]) -> list[Point]:
+    """Wrap the cells of a stroke round a plain torus. Past any other edge they are dropped."""
     if any(len(cell) != scene.now.dimensions for cell in cells):
         raise LifeError("each cell needs {} coordinates", scene.now.dimensions)
     space = scene.world.space
     points = np.array(cells, object).reshape(-1, space.dimensions)  # along an open axis they may pass 64 bits
     points = space.wrapped(points) if space.is_plain_torus else points
-    cells = points[space.holds(points)].tolist()
-    if not cells:
-        return scene
-    stroke = _stroke(cells, max(state, 1))
-    return scene.edited(laid_over(stroke, scene.now) if state else scene.now - stroke)
+    return [*map(tuple, points[space.holds(points)].tolist())]
 
 
 def _stroke(cells: Sequence[Sequence[int]], state: int) -> Arrangement:
@@ -41,8 +54,9 @@ def erased(scene: Scene) -> Scene:
     """Erase the selected cells. With no selection, return an empty board at generation 0."""
     if scene.selection:
         rest = lifted(scene).beneath
-        return _sparing(scene, scene.edited(rest), rest)
-    if not (scene.now.population or scene.now.generation or scene.game):
+        after = _sparing(scene, scene.edited(rest), rest)
+        return after if scene.floating else with_unknown(after, scene.unknown - unknown_in(scene, scene.selection))
+    if not (scene.now.population or scene.unknown or scene.now.generation or scene.game):
         return scene
     return Scene.of(Arrangement(CellList.empty(scene.now.dimensions), world=scene.world))
 
@@ -52,7 +66,7 @@ def erased_outside(scene: Scene) -> Scene:
     if scene.selection is None:
         raise LifeError("nothing is selected")
     rest = within(scene.now, scene.selection)
-    after = _sparing(scene, scene.edited(rest), rest)
+    after = with_unknown(_sparing(scene, scene.edited(rest), rest), unknown_in(scene, scene.selection))
     if after is scene or not scene.floating:
         return after
     return replace(after, floating=scene.floating._replace(beneath=within(scene.floating.beneath, scene.selection)))

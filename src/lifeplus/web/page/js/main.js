@@ -6,6 +6,7 @@ import "./panels/record.js";
 import "./panels/rule-browser.js";
 import "./views/labels.js";
 import "./views/machine-labels.js";
+import "./views/unknown-marks.js";
 import { actions } from "./actions.js";
 import { wireControls } from "./controls.js";
 import { startingFile } from "./documents.js";

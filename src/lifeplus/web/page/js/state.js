@@ -17,7 +17,7 @@ export const lab = {
   online: true,
   /** Whether the browser has failed to store the autosave. */
   unsaved: false,
-  /** @type {"draw" | "rub" | "line" | "rectangle" | "select" | "pan" | "explain"} */
+  /** @type {"draw" | "rub" | "line" | "rectangle" | "select" | "pan" | "explain" | "unknown"} */
   tool: "draw",
   /** The cell at which the pointer, a finger or the keyboard's cursor last pointed. @type {bigint[] | null} */
   pointed: null,

@@ -44,6 +44,8 @@
  * @property {Box[] | null} [selectionParts] The selection, cut at the seams of a torus and wrapped onto the board.
  * @property {boolean} [isFloating] Whether the selected cells were lifted or pasted.
  * @property {string | null} [pasteMode] How the cells that float combine with those beneath, if that was chosen.
+ * @property {string} [unknown] The cells that are marked as unknown, as `x,y x,y`.
+ * @property {Box | null} [unknownBounds]
  * @property {World} world
  * @property {Outcome | null} outcome
  * @property {string | null} name

@@ -16,7 +16,7 @@ const NAME = "lifeplus";
 const PAGE = Math.random().toString(36).slice(2, 10);
 /** The commands that change the present drawing. If one begins another after all, `takeDocument` drops the journal. */
 const WITHIN_A_DRAWING = new Set(
-  "draw move rotate flip paste game_move choose_opponent switch select select_all".split(" "),
+  "draw draw_unknown fill_unknown move rotate flip paste game_move choose_opponent switch select select_all".split(" "),
 );
 
 /**

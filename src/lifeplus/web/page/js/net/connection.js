@@ -18,12 +18,14 @@ const OPENINGS = new Set([
   "open_link",
   "begin_game",
   "collide",
+  "open_found",
   "formula",
   "guide_step",
 ]);
-const CELL_EDITS = new Set(
-  "draw erase erase_outside fill invert move rotate flip step_inside paste paste_mode game_move switch".split(" "),
-);
+const CELL_EDITS = new Set([
+  ..."draw erase erase_outside fill invert move rotate flip step_inside paste paste_mode game_move switch".split(" "),
+  ..."draw_unknown fill_unknown clear_unknown".split(" "),
+]);
 const EDITS = new Set([...CELL_EDITS, "world", "count", "counts", "choose_opponent"]);
 const MOVES_IN_TIME = new Set(["go_to", "step", "play", "reset"]);
 /** What these commands select depends on the cells, and so on the generation. */
@@ -80,7 +82,7 @@ export async function send(type, { settings: suitable, ...fields } = {}, quiet =
     lastOpening++;
     announceSaving();
   }
-  if (type === "draw") unshown.push(command);
+  if (type === "draw" || type === "draw_unknown") unshown.push(command);
   if (JOURNALLED.has(type)) {
     save.journal.push(command);
     storeAutosave();

@@ -7,7 +7,7 @@ import { camera } from "./camera.js";
 import { paintPreview } from "./move-preview.js";
 import * as painting from "./painting.js";
 import { colour, fieldColour, stateColour } from "./palette.js";
-import { selectedBoxes } from "./selecting.js";
+import { boxAround, selectedBoxes } from "./selecting.js";
 import { pendingCells } from "./stroke.js";
 
 /** @import {Box, Picture, Status, World} from "../types.js" */
@@ -48,7 +48,8 @@ export function fit(room = false) {
 /** @param {Status} status @param {boolean} room */
 function fitTo(status, room) {
   measure();
-  const { world, bounds, signals, game } = status;
+  const { world, signals, game } = status;
+  const bounds = hullOf(status.bounds, status.unknownBounds);
   const pattern = bounds ?? { min: ["-16", "-16"], max: ["15", "15"] };
   const board = boardOf(world, pattern);
   const own = Math.min(camera.zoomToHold(pattern, room && !signals.length ? 0.6 : 0.8), Math.log2(room ? 14 : 32));
@@ -58,6 +59,14 @@ function fitTo(status, room) {
   camera.centreOn(showsBoard ? board : pattern);
   fitted = { status, room, camera: JSON.stringify(camera) };
   repaint();
+}
+
+/** Returns the least box that holds both boxes. @param {Box | null} one @param {Box | null} [other] */
+function hullOf(one, other) {
+  if (!one || !other) return one ?? other;
+  const corners = [one.min, one.max, other.min, other.max].map((corner) => corner.map(BigInt));
+  const [min, max] = boxAround(corners).map((corner) => corner.map(String));
+  return { min, max };
 }
 
 /** Whether the camera is still where `fit` put it. */

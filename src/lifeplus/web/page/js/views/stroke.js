@@ -6,6 +6,8 @@ import { announce, isOnBoard, lab } from "../state.js";
 import { isComputersTurn, sendMove } from "../turns.js";
 import { needsPreview, previewMove } from "./move-preview.js";
 
+/** @import {Command} from "../types.js" */
+
 const LONGEST_BATCH = 50_000;
 const DOUBLE_CLICK_MILLISECONDS = 500;
 
@@ -29,13 +31,18 @@ export class Stroke {
   /** @type {string[][]} */
   queued = [];
 
+  /** Whether the stroke marks cells as unknown, or takes that mark off, and does not change their states. */
+  marksUnknown = lab.tool === "unknown";
+
   /**
    * Begins a stroke. One that starts on a cell of its own colour erases.
    * @param {bigint[]} cell
    * @param {number} stateThere
    */
   constructor(cell, stateThere) {
-    this.state = lab.tool === "rub" || stateThere === lab.ink ? 0 : lab.ink;
+    const isUnknown = unknownCells().has(String(cell));
+    const isOwn = this.marksUnknown ? isUnknown : stateThere === lab.ink && !isUnknown;
+    this.state = lab.tool === "rub" || isOwn ? 0 : lab.ink;
     this.last = cell;
     current = this;
     this.lineTo(cell);
@@ -58,9 +65,16 @@ export class Stroke {
   async flush() {
     this.#busy = true;
     while (this.queued.length) {
-      await send("draw", { cells: this.queued.splice(0, LONGEST_BATCH), state: this.state, gesture: this.#gesture });
+      const { type, ...fields } = this.commandFor(this.queued.splice(0, LONGEST_BATCH));
+      await send(type, fields);
     }
     this.#busy = false;
+  }
+
+  /** @param {string[][]} cells @returns {Command} */
+  commandFor(cells) {
+    const what = this.marksUnknown ? { type: "draw_unknown", on: this.state > 0 } : { type: "draw", state: this.state };
+    return { ...what, cells, gesture: this.#gesture };
   }
 }
 
@@ -86,16 +100,27 @@ function makeMove(cell, seen) {
   if (!lab.online) toast(say("moveWaits"));
 }
 
+/** Returns the strokes that no frame has shown yet, with the oldest first. @returns {Command[]} */
+function pendingStrokes() {
+  const shape = { type: "draw", cells: sketch.cells, state: lab.ink };
+  return [...unshown, ...(current ? [current.commandFor(current.queued)] : []), shape];
+}
+
+/** Returns the cells that the user sees as unknown, each spelled as `x,y` or `x,y,z`. */
+export function unknownCells() {
+  const unknown = new Set(lab.status?.unknown ? lab.status.unknown.split(" ") : []);
+  for (const { cells, on } of pendingStrokes()) {
+    for (const cell of /** @type {string[][]} */ (cells)) unknown[on ? "add" : "delete"](String(cell));
+  }
+  return unknown;
+}
+
 /**
  * Returns the cells that were drawn but are not in the picture yet, with the oldest first.
  * @returns {{cell: bigint[], state: number}[]}
  */
 export function pendingCells() {
-  const batches = [
-    ...unshown,
-    { cells: current?.queued ?? [], state: current?.state },
-    { cells: sketch.cells, state: lab.ink },
-  ];
+  const batches = pendingStrokes().filter(({ type }) => type === "draw");
   return batches.flatMap(({ cells, state }) =>
     /** @type {string[][]} */ (cells).map((cell) => ({ cell: cell.map(BigInt), state: Number(state) })),
   );
