@@ -31,6 +31,8 @@ def test_drawing_and_erasing_make_cells_known(ask):
     ask("draw", cells=[[0, 0]], state=1)
     ask("draw", cells=[[1, 0]], state=0)
     assert (ask.scene.unknown, ask.scene.now.population) == ({(5, 5)}, 3)
+    ask("select", corners=[[0, 0], [0, 2]])
+    ask("fill_unknown")
     ask("select", corners=[[4, 4], [5, 5]])
     ask("fill_unknown")
     assert ask.scene.unknown == {(4, 4), (4, 5), (5, 4), (5, 5)}

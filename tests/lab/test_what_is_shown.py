@@ -85,7 +85,6 @@ def test_all_advice_about_the_command_that_the_lab_can_meet_has_other_words_for_
     root, bare = Path(lp.__file__).parent, []
     never_in_the_page = (
         "cli",
-        "find",
         "search",
         "jobs",
         "sources.py",

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -180,11 +181,18 @@ class FindJob(Job[Findings]):
                 cells, details = map(json.loads, texts)
                 rows = np.array(cells, np.int64).reshape(-1, self._world.rule.dimensions + 1)
                 storage = CellList.from_unsorted(rows[:, :-1], rows[:, -1].astype(np.uint8))
-                pattern = Pattern(storage, world=self._world, generation=self._generation)
-                results.append(Result(pattern, self._description(details), details))
+                results.append(self._result(storage, details))
         except (TypeError, KeyError, ValueError, OverflowError):
             raise self._database.damaged(Message("a result cannot be read")) from None
         return results
+
+    def results_under_way(self, most: int) -> list[Result]:
+        """Return some results that are found but not stored yet. Unlike `results`, any thread may call this."""
+        return [self._result(cells, details) for _, cells, details in islice(self._unstored_hits(), most)]
+
+    def _result(self, cells: Cells, details: Mapping[str, Any]) -> Result:
+        pattern = Pattern(cells, world=self._world, generation=self._generation)
+        return Result(pattern, self._description(details), details)
 
     def results(self) -> Findings:
         (title, bounds), results = self._words(), tuple(sorted(self._stored_results(), key=self._rank))

@@ -55,6 +55,12 @@ def machine(tab):
     tab.page.wait_for_selector("#readings li", state="attached")
 
 
+def results_of_a_search(tab):
+    tab.module("panels/tabs", "m.showTab('find')")
+    tab.page.click("#find-examples li:has-text('натюрморт'), #find-examples li:has-text('still life')")
+    tab.page.wait_for_selector("#find-results li")
+
+
 SCENES = {
     game_in_a_volume: ["game"],
     preview_on_the_chessboard: [],
@@ -66,6 +72,7 @@ MORE_SCENES = {
     selection_in_a_volume: [],
     ending_on_a_small_board: ["game"],
     machine: ["logic", "library"],
+    results_of_a_search: ["find"],
 }
 SLOW = pytest.mark.slow
 

@@ -7,6 +7,7 @@ from lifeplus.base.russian import translations
 from lifeplus.catalogue import SCENARIOS, Entry, entries
 from lifeplus.catalogue.shelves import SHELVES
 from lifeplus.lab.server import rule_browser
+from lifeplus.lab.server.finding.examples import examples
 from lifeplus.objects.names import aliases, lookup_key, names
 from lifeplus.render.describing import wording
 from lifeplus.render.pictures import png
@@ -33,7 +34,8 @@ def contents() -> dict[str, list[dict[str, object]]]:
         for code, name in names().items()
     ]
     shelves: list[dict[str, object]] = [{"group": group, "title": title} for group, title in SHELVES.items()]
-    return {"shelves": shelves, "patterns": [*patterns, *scenarios], "objects": objects} | rule_browser.contents()
+    lists = {"shelves": shelves, "patterns": [*patterns, *scenarios], "objects": objects, "findExamples": examples()}
+    return lists | rule_browser.contents()
 
 
 def _aliases_of(entry: Entry) -> list[str]:

@@ -83,8 +83,8 @@ class Session:
         finally:
             for task in [*tasks, *self._jobs]:
                 task.cancel()
+            self._tab.stop_work()
             await asyncio.gather(*tasks, return_exceptions=True)
-            self._tab.analysis.cancel()
             await asyncio.to_thread(self._bench.close)
             release_memory_soon()
 

@@ -69,10 +69,11 @@ class Workbench:
         with self.lock:
             self.scene = change(self.scene)
 
-    def open(self, scene: Scene, playing: bool = False) -> None:
+    def open(self, scene: Scene, playing: bool = False, amends: bool = False) -> None:
+        """Show another scene. If it `amends` the present one, Undo skips that one."""
         with self.lock:
             self._set_playing(playing and not scene.game)
-            self.edit(lambda _: scene)
+            (self.amend if amends else self.edit)(lambda _: scene)
 
     def undo(self) -> None:
         with self.lock:

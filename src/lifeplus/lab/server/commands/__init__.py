@@ -4,7 +4,17 @@ No command takes a path, and text from the page is only ever parsed. Autosaves h
 command that opens or edits a scene must keep its name and its fields in every later release.
 """
 
-from lifeplus.lab.server.commands import downloads, edits, explaining, identifying, moves, opening, playing, viewing  # noqa: F401
+from lifeplus.lab.server.commands import (  # noqa: F401
+    downloads,
+    edits,
+    explaining,
+    finding,
+    identifying,
+    moves,
+    opening,
+    playing,
+    viewing,
+)
 from lifeplus.lab.server.commands.tab import COMMANDS, Tab
 
 __all__ = ["COMMANDS", "Tab"]

@@ -1,5 +1,6 @@
 """Tab: what the server holds for one browser tab, and how a message finds its command."""
 
+import threading
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
@@ -8,6 +9,7 @@ from pydantic import Field, ValidationError, validate_call
 from lifeplus.base.box import Box, hull
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.lab.server.analysis import Analysis
+from lifeplus.lab.server.finding.search import Search
 from lifeplus.lab.server.frames import LEAST_STAGE, Window
 from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import Scene, Workbench
@@ -46,12 +48,22 @@ class Tab:
         self._stages: dict[int, Box | None] = {}
         """The box in which the whole volume was last shown, under the number of its drawing."""
         self.analysis = Analysis()
+        self.search: Search | None = None
+        self.turn_to_search = threading.Lock()
+        self.found_drawing: int | None = None
+        """The number of the drawing that the last result of a search opened as."""
         self.rule_files: tuple[str, ...] = ()
         """The texts of the rule files that this tab has used, with the latest first."""
 
     @property
     def rule_sources(self) -> RuleSources:
         return RuleSources(self.rule_files)
+
+    def stop_work(self) -> None:
+        """Stop the work that runs beside the game, since the tab has closed."""
+        self.analysis.cancel()
+        if self.search:
+            self.search.stop()
 
     def volume_in_view(self, scene: Scene) -> Box | None:
         """Return the part of a 3D world to show. In open space it follows the cells, but not while they are dragged."""

@@ -6,8 +6,9 @@ from itertools import product
 
 from lifeplus.base.box import Box, Point
 from lifeplus.base.errors import LifeError, Message
-from lifeplus.lab.workbench.editing.floating import selection_parts
+from lifeplus.lab.workbench.editing.floating import selection_parts, within
 from lifeplus.lab.workbench.scene import MOST_UNKNOWN_CELLS, Scene
+from lifeplus.position import without_marks
 
 _TOO_MANY = Message("at most {:,} cells can be unknown", MOST_UNKNOWN_CELLS)
 
@@ -26,14 +27,16 @@ def with_unknown(scene: Scene, cells: Iterable[Point]) -> Scene:
 
 
 def selection_made_unknown(scene: Scene) -> Scene:
+    """Mark the empty cells of the selection, so that what is drawn in it stays known. The selection is then dropped."""
     if scene.selection is None:
         raise LifeError("nothing is selected")
     if scene.selection.volume > MOST_UNKNOWN_CELLS:
         raise LifeError(_TOO_MANY)
     space = scene.world.space
     parts = (space.spanned(part).overlap(part) for part in selection_parts(space, scene.selection))
-    cells = [cell for part in parts if part for cell in _cells_in(part)]
-    return replace(with_unknown(scene, scene.unknown.union(cells)), selection=None, floating=None)
+    cells = {cell for part in parts if part for cell in _cells_in(part)}
+    drawn = map(tuple, without_marks(within(scene.now, scene.selection.within_limits())).cells().tolist())
+    return replace(with_unknown(scene, scene.unknown | cells.difference(drawn)), selection=None, floating=None)
 
 
 def unknown_in(scene: Scene, selection: Box) -> set[Point]:

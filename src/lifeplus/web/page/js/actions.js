@@ -7,6 +7,7 @@ import * as exchange from "./import-export.js";
 import { ask, showReading, toast } from "./messages.js";
 import { send } from "./net/connection.js";
 import { coordinatesIn } from "./numbers.js";
+import { findingActions } from "./panels/find.js";
 import { identify } from "./panels/identity.js";
 import { hint } from "./panels/opponent.js";
 import { closePanelOnPhones, showTab, togglePanel } from "./panels/tabs.js";
@@ -71,6 +72,8 @@ export const actions = {
 
   identify: { run: identify, keys: ["Q"], icon: "identify", enabled: (status) => status.canIdentify },
   labelObjects: { run: () => adjust({ labels: !settings.labels }), keys: ["L"], pressed: () => settings.labels },
+
+  ...findingActions(boardActions.back),
 
   gameInVolume: { run: () => closePanelAndBegin("volume") },
   gameOnChessboard: { run: () => closePanelAndBegin("chessboard") },

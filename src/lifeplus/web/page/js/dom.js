@@ -126,8 +126,8 @@ export function offerFile(content, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Returns an address for a picture. The caller must revoke it after use. @param {string} base64 A PNG. */
+/** Returns an address for a picture. The caller must revoke it after use. @param {string} base64 A PNG or a GIF. */
 export function pictureUrl(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  return URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
+  return URL.createObjectURL(new Blob([bytes], { type: base64.startsWith(btoa("GIF")) ? "image/gif" : "image/png" }));
 }

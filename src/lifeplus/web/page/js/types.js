@@ -92,6 +92,7 @@
  *   demonstration: string, aliases?: string[], isFile?: boolean}} NamedRule
  * @typedef {{shelves: {group: string, title: Words}[], patterns: Exhibit[], rules: NamedRule[],
  *   families: {title: Words, about: Words, cards: string[]}[], otherRules: {name: string, rule: string}[],
- *   objects: {name: string, title: Words}[]}} Library
+ *   objects: {name: string, title: Words}[], findExamples?: FindExample[]}} Library
+ * @typedef {{title: Words, about: Words, document: string, question: Record<string, string | boolean>}} FindExample
  */
 export {};

@@ -1,5 +1,5 @@
 /** The Find tab's form. Each kind of search keeps its own values, in 2D and in 3D, until the browser's tab closes. */
-import { find, findAll, make } from "../dom.js";
+import { find, findAll } from "../dom.js";
 import { keepInTab, recalled } from "../net/tab-storage.js";
 import { figure, say } from "../preferences.js";
 import { isSolid, lab, watch } from "../state.js";
@@ -14,17 +14,19 @@ const STORED = "findForm.1";
  * @type {Record<string, Question>}
  */
 const FIELDS = {
-  ship: { period: "4", shift: "1, 1", size: "5x5", symmetry: "", all: false },
-  oscillator: { period: "2", size: "5x5", symmetry: "", all: false },
-  "still-life": { size: "6x6", symmetry: "", all: false },
+  ship: { period: "4", shift: "1, 1", size: "5x5", margin: "1", symmetry: "", all: false },
+  oscillator: { period: "2", size: "5x5", margin: "1", symmetry: "", all: false },
+  "still-life": { size: "4x4", symmetry: "", all: false },
   "long-ship": { period: "3", distance: "1", width: "12", mirror: "even", all: false },
   parent: { generations: "1", margin: "2" },
   rule: { behaviour: "ship", longest_period: "8", family: "totalistic" },
 };
-/** @type {Question} */
-const IN_3D = { shift: "1, 1, 0", size: "4x4x4" };
-/** In these kinds of search, unknown cells on the board take the place of the empty box. */
-const COMPLETING = new Set(["ship", "oscillator", "still-life"]);
+/** @type {Record<string, Question>} */
+const IN_3D = {
+  ship: { shift: "1, 1, 0", size: "3x3x4", symmetry: "mirror" },
+  oscillator: { size: "3x3x3" },
+  "still-life": { size: "3x3x3" },
+};
 
 const kindChoice = find("#find-kind", HTMLSelectElement);
 const fields = /** @type {HTMLInputElement[]} */ (findAll("#find-form [name]"));
@@ -37,8 +39,10 @@ const valuesKey = () => `${kindChoice.value} ${isSolid() ? 3 : 2}`;
 /** Returns the question that the form asks. It has only the fields that apply. @returns {Question} */
 export function question() {
   const kind = kindChoice.value;
-  const names = Object.keys(FIELDS[kind]).filter((name) => name !== "size" || !unknownCount());
-  const chosen = { ...FIELDS[kind], ...(isSolid() ? IN_3D : {}), ...values[valuesKey()] };
+  // A drawing that has unknown cells, with a margin round it, takes the place of the empty box.
+  const unused = unknownCount() ? "size" : "size" in FIELDS[kind] && "margin";
+  const names = Object.keys(FIELDS[kind]).filter((name) => name !== unused);
+  const chosen = { ...FIELDS[kind], ...(isSolid() ? IN_3D[kind] : {}), ...values[valuesKey()] };
   return { kind, ...Object.fromEntries(names.map((name) => [name, chosen[name]])) };
 }
 
@@ -51,32 +55,20 @@ export function fillForm({ kind, ...own }) {
 
 /** Whether the chosen kind of search can use unknown cells. */
 export function takesUnknownCells() {
-  return COMPLETING.has(kindChoice.value);
-}
-
-/** Lists the symmetries of the board's grid. One that the grid lacks is dropped from the question. */
-function listSymmetries() {
-  const grid = isSolid() ? "cubic" : lab.status?.world.skew ? "hexagonal" : "square";
-  const names = lab.library.find?.symmetries[grid] ?? [];
-  const options = names.map(({ name, phrase }) => make("option", { value: name }, `${say(phrase)} (${name})`));
-  find("#find-form [name=symmetry]").replaceChildren(make("option", { value: "" }, say("anySymmetry")), ...options);
-  const own = values[valuesKey()];
-  if (own && names.length && !names.some(({ name }) => name === own.symmetry)) own.symmetry = "";
+  return "size" in FIELDS[kindChoice.value] || kindChoice.value === "parent";
 }
 
 function render() {
-  listSymmetries();
   const asked = question();
   for (const field of fields) {
     const value = asked[field.name];
     /** @type {HTMLElement} */ (field.closest("label")).hidden = value === undefined;
     Object.assign(field, typeof value === "boolean" ? { checked: value } : { value: value ?? "" });
   }
+  const phrase = asked.kind === "parent" ? "unknownInChild" : unknownCount() ? "usesDrawing" : "usesBox";
   find("#find-about").textContent = say(`find-${asked.kind}-about`);
   find("#find-unknown").hidden = !takesUnknownCells();
-  find("#find-unknown small").textContent = say(unknownCount() ? "usesDrawing" : "usesBox", {
-    n: figure(unknownCount()),
-  });
+  find("#find-unknown small").textContent = say(phrase, { n: figure(unknownCount()) });
   keep();
 }
 
@@ -93,4 +85,4 @@ for (const field of fields) {
     keep();
   });
 }
-watch(({ world }) => [world.size.length, world.skew, unknownCount()], render);
+watch(({ world }) => [world.size.length, unknownCount()], render);

@@ -1,5 +1,5 @@
 /** Showing how a search is going, how it ended, and a card for each result. */
-import { card, find, make } from "../dom.js";
+import { card, find, make, pictureUrl } from "../dom.js";
 import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
 import { figure, language, say } from "../preferences.js";
@@ -9,25 +9,24 @@ import { closePanelOnPhones } from "./tabs.js";
 /** @import {Words} from "../types.js" */
 /**
  * @typedef {object} Found A result.
- * @property {Words} title
- * @property {Words} about
+ * @property {Words} words
  * @property {string} document It opens the result on the board.
- * @property {string} picture A data address. The picture plays, unless the user has asked for less motion.
+ * @property {string} picture In base 64. It plays, unless the user has asked for less motion.
  * @property {boolean} plays Whether the result starts playing when it is opened.
  * @property {boolean} moves
  *
  * @typedef {object} Report
- * @property {string} kind The kind of search.
- * @property {string} verdict `running`, `found`, `none` or `unfinished`, or one of their variants in the words.
+ * @property {string} verdict One of those that `lab/server/finding/search.py` lists.
  * @property {Words | null} title
  * @property {Words | null} bounds
- * @property {number | null} share How much of the search is done, from 0 to 1, if that is known.
+ * @property {Words | null} tried How much has been tried, with its unit.
  * @property {number} seconds
  * @property {Found[]} results
  * @property {Found | null} partial The longest part of a ship that the search has reached.
  */
 
 const WATCHING_SPEED = 5;
+const APGCODE = /^\w+_[\w-]+$/;
 
 /** Cards are kept, so that their pictures do not start again and the focus stays. @type {Map<string, HTMLElement>} */
 let cards = new Map();
@@ -41,10 +40,15 @@ async function open({ document, plays, moves }) {
   if (status && hadWork) toast(say("drawingIsKept"), { offer: { label: say("undo"), accept: () => send("undo") } });
 }
 
-/** @param {Found} found */
+/** A card's title is the first part of the result's description that is not an apgcode. @param {Found} found */
 function cardOf(found) {
-  const item = card("", found.title[language()], [found.about[language()]], () => open(found));
-  item.firstElementChild?.prepend(make("img", { alt: "", src: found.picture }));
+  const words = found.words[language()];
+  const parts = words.split(words.includes("; ") ? "; " : ", ");
+  const title = parts.find((part) => !APGCODE.test(part)) ?? parts[0];
+  const rest = parts.filter((part) => part !== title).join(", ");
+  const item = card("", title[0].toUpperCase() + title.slice(1), [rest], () => open(found));
+  const src = pictureUrl(found.picture);
+  item.firstElementChild?.prepend(make("img", { alt: "", src, onload: () => URL.revokeObjectURL(src) }));
   return item;
 }
 
@@ -72,13 +76,11 @@ export function showReport(report) {
   find("#find-progress").hidden = !isRunning;
   showCards(report ? [...report.results, ...(report.partial ? [report.partial] : [])] : []);
   if (!report) return;
-  const { kind, verdict, title, bounds, share, seconds, results } = report;
-  const bar = find("#find-progress progress", HTMLProgressElement);
-  if (share === null) bar.removeAttribute("value");
-  else bar.value = share;
+  const { verdict, title, bounds, tried, seconds, results } = report;
+  const soFar = { seconds: figure(Math.floor(seconds)), tried: tried?.[language()] };
   find("#find-report").dataset.verdict = verdict;
-  write("#find-progress small", say("secondsSoFar", { n: figure(Math.floor(seconds)) }));
+  write("#find-progress small", say(tried ? "triedSoFar" : "secondsSoFar", soFar));
   write("#find-verdict strong", say(`verdict-${verdict}`, { n: results.length }));
-  write("#find-verdict span", say(verdict === "none" ? `none-${kind}` : `verdict-${verdict}-about`));
+  write("#find-verdict span", say(`verdict-${verdict}-about`));
   write("#find-bounds", title && bounds ? say("bounds", { title: title[language()], bounds: bounds[language()] }) : "");
 }

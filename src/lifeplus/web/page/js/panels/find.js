@@ -1,6 +1,6 @@
 /** The Find tab: starting and stopping a search, its examples, and the offer of a parent. */
 import { editable, tool } from "../board-actions.js";
-import { card, find } from "../dom.js";
+import { card, find, findAll } from "../dom.js";
 import { send, showError, translated } from "../net/connection.js";
 import { keepInTab, recalled } from "../net/tab-storage.js";
 import { language, say } from "../preferences.js";
@@ -52,15 +52,15 @@ async function follow(number) {
     await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_REPORTS));
     const shown = report?.results ?? [];
     const { answer } = isRunning() ? await send("find_progress", { skip: shown.length }, true) : { answer: null };
-    if (answer && isRunning()) take({ ...answer, results: [...shown, ...answer.results] });
+    if (answer && isRunning()) take({ ...answer, verdict: "running", results: [...shown, ...answer.results] });
   }
 }
 
 async function search() {
   const [number, asked, before] = [++latest, question(), interrupted(report)];
-  const nothingYet = { title: null, bounds: null, share: null, seconds: 0, results: [], partial: null };
+  const nothingYet = { title: null, bounds: null, tried: null, seconds: 0, results: [], partial: null };
   refusal = null;
-  take({ kind: String(asked.kind), verdict: "running", ...nothingYet });
+  take({ verdict: "running", ...nothingYet });
   find("#find-report").scrollIntoView({ block: "nearest" });
   const replied = send("find", { question: asked, is_still: reducedMotion }, true);
   follow(number);
@@ -70,13 +70,14 @@ async function search() {
   refusal = reply.error ? reply : lab.online ? null : { error: say("findIsOffline") };
   const reached = report?.results.length || report?.partial ? interrupted(report) : null;
   take(reply.answer ?? reached ?? (refusal ? null : before));
-  find(refusal ? "#find-error" : "#find-results > *, #find-report").scrollIntoView({ block: "nearest" });
-  if (report?.results.length) find("#find-results > *").scrollIntoView({ block: "nearest" });
+  for (const selector of ["#find-results > :first-child", refusal ? "#find-error" : "#find-verdict"]) {
+    findAll(selector)[0]?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 /** @param {FindExample} example */
 async function tryExample({ document, question }) {
-  const reply = await send("open_found", { document, play: false, settings: { follow: false } });
+  const reply = await send("open_link", { document, settings: { follow: false } });
   if (!reply.status || reply.error) return;
   fillForm(question);
   await search();
@@ -124,7 +125,7 @@ find("#find-stop").addEventListener("click", () => send("stop_finding"));
 on(["look"], () => {
   const cardOf = (/** @type {FindExample} */ one) =>
     card("", one.title[language()], [one.about[language()]], () => tryExample(one));
-  find("#find-examples").replaceChildren(...(lab.library.find?.examples ?? []).map(cardOf));
+  find("#find-examples").replaceChildren(...(lab.library.findExamples ?? []).map(cardOf));
   render();
 });
 // The tool's only button is on this tab, so the tool is put down when that button is gone.
