@@ -152,6 +152,21 @@ def test_only_a_proof_for_every_size_is_called_a_garden_of_eden(ask):
     assert ask("find", question=PARENT)["verdict"] == "found"
 
 
+def test_a_pattern_opens_in_a_rule_in_which_it_flies_at_its_own_place(ask):
+    ask("world", rule="B3/S23:T40,40")
+    ask("draw", cells=[[x + 7, y - 9] for x, y in lp.load("r-pentomino").cells().tolist()], state=1)
+    (found,) = patterns_of(ask("find", question={"kind": "rule", "longest_period": "4", "family": "isotropic"}))
+    assert (found, found.space) == (ask.scene.now, ask.scene.world.space)
+    assert lp.identify(found.normalized()).kind == "spaceship"
+
+
+@pytest.mark.parametrize("rule", ["Bosco's rule", "Langton's ant"])
+def test_a_rule_that_cannot_be_searched_is_refused_in_plain_words(ask, rule):
+    ask("world", rule=rule)
+    with pytest.raises(lp.LifeError, match="too many states or too many neighbours"):
+        ask("find", question=GLIDER)
+
+
 def test_a_search_leaves_the_board_free_and_a_new_one_stops_it(ask, beside):
     first = beside(ENDLESS)
     wait_until(lambda: ask("find_progress")["bounds"])

@@ -85,6 +85,7 @@ def test_all_advice_about_the_command_that_the_lab_can_meet_has_other_words_for_
     root, bare = Path(lp.__file__).parent, []
     never_in_the_page = (
         "cli",
+        "find/syntheses.py",
         "search",
         "jobs",
         "sources.py",

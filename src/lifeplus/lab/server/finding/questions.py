@@ -11,12 +11,14 @@ from pydantic import BaseModel, Field
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import parse_count
+from lifeplus.compiler.step import has_circuit
 from lifeplus.engines.jit.threads import available_threads
 from lifeplus.find.arena import room_for
 from lifeplus.find.job import FindJob, check_range
 from lifeplus.find.known import UNKNOWN
 from lifeplus.find.parents import ParentJob
 from lifeplus.find.periodic import OscillatorJob, ShipJob, parse_shift
+from lifeplus.find.rules.job import RuleJob
 from lifeplus.lab.workbench import Scene
 from lifeplus.lab.workbench.scene import without_metadata
 from lifeplus.position import Arrangement, Position, without_marks
@@ -27,6 +29,7 @@ _MOST_CELLS = 40_000
 """The most cells in all the generations of a search. Building a formula cannot be stopped, so it must be quick."""
 _LONGEST_PERIOD, _WIDEST_MARGIN = 60, 100
 _CLEARANCE = 2  # Cells that stay so far from every edge play as they do in unbounded space.
+_EMPTY_BOARD = Message("the board is empty; first draw or open a pattern")
 
 Typed = Annotated[str, Field(max_length=100)]
 
@@ -34,13 +37,16 @@ Typed = Annotated[str, Field(max_length=100)]
 class Question(BaseModel, extra="forbid"):
     """The form's fields, as the user typed them. Each kind of search reads only its own."""
 
-    kind: Literal["ship", "oscillator", "still-life", "parent"]
+    kind: Literal["ship", "oscillator", "still-life", "parent", "rule"]
     period: Typed = ""
     shift: Typed = ""
     size: Typed = ""
     margin: Typed = ""
     symmetry: Typed = ""
     generations: Typed = ""
+    behaviour: Literal["ship", "oscillator"] = "ship"
+    longest_period: Typed = ""
+    family: Literal["totalistic", "isotropic"] = "totalistic"
     all: bool = False
 
 
@@ -63,6 +69,10 @@ class Plan:
 
 def plan_for(question: Question, scene: Scene) -> Plan:
     """Refuse at once a question that is wrong or too large. The library checks the rest when the job is made."""
+    if question.kind == "rule":
+        return _rule(question, scene)
+    if not has_circuit(rule := scene.world.rule.unmarked):
+        raise LifeError("the rule {} cannot be searched: it has too many states or too many neighbours", rule)
     return _parent(question, scene) if question.kind == "parent" else _in_a_box(question, scene)
 
 
@@ -152,13 +162,27 @@ def _known_cells(drawing: Position, unknown: frozenset[Point], box: Box) -> np.n
 def _parent(question: Question, scene: Scene) -> Plan:
     child, space = without_metadata(without_marks(scene.now)), scene.world.space
     if not (child.bounds and (frame := hull(child.bounds, scene.unknown_bounds))):
-        raise LifeError("the board is empty; draw or open the pattern whose parent you want")
+        raise LifeError(_EMPTY_BOARD)
     generations = _number(question.generations, Message("the number of generations"), _LONGEST_PERIOD)
     room = frame.grown(margin := _margin(question)).within_limits()
     _check_size(room_for(scene.world, room), generations)
     ignored = Arrangement.from_cells([*scene.unknown]) if scene.unknown else None
     search = partial(ParentJob, replace(child, frame=room), generations, ignored=ignored, workers=_workers())
     return Plan(partial(search, margin=margin), space, generations=generations, make_proof=partial(search, orphan=True))
+
+
+def _rule(question: Question, scene: Scene) -> Plan:
+    """The library searches in unbounded space, with the pattern's corner at the origin."""
+    drawing = without_metadata(without_marks(scene.now))
+    if not drawing.bounds:
+        raise LifeError(_EMPTY_BOARD)
+    longest = _number(question.longest_period, Message("the period"), _LONGEST_PERIOD)
+    _check_size(drawing.bounds, 1)
+    source = replace(drawing.normalized(), generation=0)
+    job = partial(
+        RuleJob, source, question.behaviour, longest, family=question.family, all=question.all, workers=_workers()
+    )
+    return Plan(job, drawing.space, drawing.bounds.min, question.all)
 
 
 def on_the_board(result: Arrangement, plan: Plan) -> Position:

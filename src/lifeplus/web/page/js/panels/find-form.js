@@ -14,18 +14,19 @@ const STORED = "findForm.1";
  * @type {Record<string, Question>}
  */
 const FIELDS = {
-  ship: { period: "4", shift: "1, 1", size: "5x5", margin: "1", symmetry: "", all: false },
-  oscillator: { period: "2", size: "5x5", margin: "1", symmetry: "", all: false },
-  "still-life": { size: "4x4", symmetry: "", all: false },
+  ship: { period: "4", shift: "1, 1", size: "5x5", margin: "1", symmetry: "none", all: false },
+  oscillator: { period: "2", size: "5x5", margin: "1", symmetry: "none", all: false },
+  "still-life": { size: "4x4", symmetry: "none", all: false },
   "long-ship": { period: "3", distance: "1", width: "12", mirror: "even", all: false },
   parent: { generations: "1", margin: "2" },
-  rule: { behaviour: "ship", longest_period: "8", family: "totalistic" },
+  rule: { behaviour: "ship", longest_period: "12", family: "isotropic", all: true },
 };
 /** @type {Record<string, Question>} */
 const IN_3D = {
   ship: { shift: "1, 1, 0", size: "3x3x4", symmetry: "mirror" },
   oscillator: { size: "3x3x3" },
   "still-life": { size: "3x3x3" },
+  rule: { behaviour: "oscillator", family: "totalistic" },
 };
 
 const kindChoice = find("#find-kind", HTMLSelectElement);
