@@ -218,7 +218,7 @@ def test_each_example_has_its_answer(ask):
         ask("open_link", document=example["document"])
         usual = PARENT if example["question"]["kind"] == "parent" else {}
         verdicts[example["title"]["en"]] = ask("find", question=usual | example["question"])["verdict"]
-    assert verdicts.pop("A Garden of Eden") == "garden"
+    assert (verdicts.pop("A Garden of Eden"), verdicts.pop("Make it fly")) == ("garden", "enough")
     assert set(verdicts.values()) == {"found"}
 
 
