@@ -123,6 +123,10 @@ def ship(
     period: Annotated[int, options.count("--period", help="The least period.", metavar="P")],
     shift: Annotated[str, Option("--shift", metavar="DX,DY", help="How far it moves in a period: 1,1 or 0,0,2.")],
     size: Box = None,
+    width: Annotated[
+        int | None,
+        options.count("--width", help="In place of --size: a ship of any length along an axis.", metavar="W"),
+    ] = None,
     symmetry: Symmetry = None,
     max_population: MaxPopulation = None,
     known: Known = None,
@@ -130,10 +134,10 @@ def ship(
     colours: options.Colours = None,
 ) -> int:
     """Find a spaceship of a given speed."""
-    from lifeplus.find.periodic import ShipJob
+    from lifeplus.find.ships import ship_job
 
     _source_options(context).apply()
-    return _run(ShipJob, context)
+    return _run(ship_job, context)
 
 
 @_search
@@ -220,7 +224,7 @@ def _source_options(context: Context) -> SourceOptions:
     return SourceOptions(**{name: context.params[name] for name in ("rule", "rules", "memory")})
 
 
-def _run(kind: "type[FindJob]", context: Context, **patterns: Any) -> int:
+def _run(kind: "Callable[..., FindJob]", context: Context, **patterns: Any) -> int:
     """Run a search whose fields have the names of the command's options. `patterns` replaces the texts of sources."""
     from lifeplus.cli import following, summaries
 

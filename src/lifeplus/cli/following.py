@@ -14,6 +14,7 @@ from lifeplus.jobs.cluster import ClusterError
 from lifeplus.jobs.job import Job, OutOfTimeError, Progress, Results
 
 _SECONDS_BETWEEN_LINES = 10  # Without a terminal, a line of progress is printed so often.
+_SECONDS_BETWEEN_NEWS = 2
 
 
 def run_job(job: Job[Results], lines_of: Callable[[Results], Iterable[str | Iterator[str]]]) -> int:
@@ -49,7 +50,8 @@ def _work_with_progress(job: Job[Results]) -> None:
     if 0 < (stored := next(steps)).done < stored.total:
         note("Resuming after {}.", counted(stored.done, job.unit))
     latest = first = next(steps, stored)  # The clock starts after the first batch, which may have had to compile.
-    started = said_at = perf_counter()
+    started = said_at = asked_at = perf_counter()
+    news = None
 
     def pace(now: Progress) -> str:
         rate = (now.items - first.items) / (perf_counter() - started)
@@ -64,5 +66,9 @@ def _work_with_progress(job: Job[Results]) -> None:
             if not sys.stderr.isatty() and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:
                 said_at = perf_counter()
                 note(pace(latest))
+            if perf_counter() > asked_at + _SECONDS_BETWEEN_NEWS:
+                asked_at, earlier_news, news = perf_counter(), news, latest.news()
+                if news and news != earlier_news:
+                    note(news)
     if latest.items > first.items:
         note(pace(latest))

@@ -110,6 +110,8 @@ def findings_lines(findings: Findings) -> Iterator[str]:
     for number, result in enumerate(findings.results[:_MOST_RESULTS], 1):
         yield from ["", Message("{:,}. {}", number, result.description), _bare_rle(result.pattern)]
     yield from _more(len(findings.results) - _MOST_RESULTS, Message("--html and --json"))
+    if findings.partial is not None:
+        yield from ["", Message("The longest partial result:"), _bare_rle(findings.partial)]
 
 
 def _bare_rle(pattern: Arrangement) -> str:

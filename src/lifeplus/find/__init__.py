@@ -7,8 +7,9 @@ from lifeplus.find.catalysts import catalyst
 from lifeplus.find.findings import Findings, Result
 from lifeplus.find.known import ALIVE, STABLE, UNKNOWN
 from lifeplus.find.parents import parent
-from lifeplus.find.periodic import oscillator, ship
+from lifeplus.find.periodic import oscillator
 from lifeplus.find.rules.job import rule
+from lifeplus.find.ships import ship
 from lifeplus.find.syntheses import synthesis
 
 __all__ = [

@@ -42,6 +42,8 @@ class Findings:
     """How many candidates have been played."""
     item: str = "candidate"
     """What `tried` counts."""
+    partial: Pattern | None = None
+    """The longest front of a ship that a search by rows has met, unless the status is `found`."""
 
     @property
     def status(self) -> Literal["found", "none", "unfinished"]:
@@ -69,7 +71,8 @@ class Findings:
         return self._json_without_results() | {"results": [result.as_json() for result in self.results]}
 
     def _json_without_results(self) -> dict[str, object]:
-        return {"status": self.status, "world": str(self.world), "bounds": self.bounds, "tried": self.tried}
+        head = {"status": self.status, "world": str(self.world), "bounds": self.bounds, "tried": self.tried}
+        return head if self.partial is None else head | {"partial": self.partial.to_text()}
 
     def json_pieces(self) -> Iterator[str]:
         """Yield the text of `as_json` one result at a time, so that a long list is never in memory as a whole."""

@@ -133,8 +133,8 @@ class FindJob(Job[Findings]):
     def _work_through_stages(self) -> Iterator[Progress]:
         """A stage that is already done reports no progress, so the first report says where the search resumes."""
         earlier = 0  # the parts of the stages that are done
-        for number, (task, parts) in enumerate(self._stages()):
-            series = Series(task, self._stored_items(number), parts, number)
+        for number, stage in enumerate(self._stages()):
+            series, parts = self._series_of(stage, number), stage.parts
             batches = self._in_batches([series])
             while series.done < parts and not self._has_enough():
                 yield Progress(earlier + series.done, earlier + parts, self._tried())
@@ -148,6 +148,9 @@ class FindJob(Job[Findings]):
 
     def _bytes_of_results(self) -> int:
         return _BYTES_PER_RESULT * int(self._database.only_row("SELECT coalesce(max(rowid), 0) FROM results")[0])
+
+    def _series_of(self, stage: Stage, number: int) -> Series:
+        return Series(stage.task, self._stored_items(number), stage.parts, number)
 
     def _tried(self) -> int:
         return int(self._database.only_row("SELECT tried FROM search")[0])

@@ -209,12 +209,3 @@ def oscillator(*arguments: Any, **options: Any) -> Findings:
     The keywords are the options of `lifeplus find oscillator`.
     """
     return OscillatorJob(*arguments, **options).complete()
-
-
-@with_options_of(ShipJob)
-def ship(*arguments: Any, **options: Any) -> Findings:
-    """Find a ship that moves by `shift` in its least period, with every phase in one box of `size`.
-
-    The keywords are the options of `lifeplus find ship`.
-    """
-    return ShipJob(*arguments, **options).complete()

@@ -33,6 +33,8 @@ class Progress(NamedTuple):
     """`done` and `total` are in the job's `unit`."""
     items: int
     """A rising count of the job's items, from which its speed is measured."""
+    news: Callable[[], str | None] = lambda: None
+    """Returns what else is worth telling a person who waits, such as the best result so far."""
 
 
 class ReportFile(NamedTuple):
