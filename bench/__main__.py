@@ -21,6 +21,7 @@ SECTIONS = (
     "search",
     "collisions",
     "find",
+    "rules",
     "identify",
     "logic",
     "player",

@@ -53,6 +53,19 @@ def test_directed_searches_find_the_same_on_a_cluster(command, cluster):
         assert there["results"] == here["results"] != []
 
 
+def test_rules_are_the_same_on_a_cluster(command, cluster):
+    search = "find", "rule", "obo!", "--kind", "oscillator", "--max-period", 100, "--size", "5x5", "--all", "--json"
+    there = command(*search, "--scheduler", cluster.address).json
+    assert (there, len(there["results"])) == (command(*search).json, 527)
+
+
+@pytest.mark.parametrize("patterns", [("glider", "glider"), ("lwss", "blinker"), ("glider", "block", "-r", "B38/S23")])
+def test_collisions_are_the_same_on_a_cluster(command, cluster, patterns):
+    there = command("collide", *patterns, "--json", "--scheduler", cluster.address, "--db", "a.db")
+    assert (there.status, there.json) == (0, command("collide", *patterns, "--json").json)
+    assert there.json["collisions"]
+
+
 def test_a_killed_coordinator_resumes(command, cluster, undisturbed):
     with under_way(SOUPS, "--scheduler", cluster.address):
         pass

@@ -4,10 +4,8 @@ import csv
 import shutil
 import signal
 import sqlite3
-import subprocess
-import sys
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from lifeplus.catalogue.soup_ids import parse_soup_id
 from lifeplus.jobs.database import Database
 from lifeplus.search import tables
 from lifeplus.search.job import CensusJob
+from tests.support.pausing import paused_job
 
 SEARCH = ("search", "--seed", "lifeplus", "--json", "--soups")
 
@@ -35,17 +34,9 @@ def until(condition):
         time.sleep(0.01)
 
 
-@contextmanager
 def under_way(*arguments):
-    """A search in another process, once it has counted some soups more."""
-    held = soups_in("census.db")
-    line = [sys.executable, "-m", "lifeplus", *SEARCH, *map(str, arguments), "--db", "census.db"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            until(lambda: soups_in("census.db") > held + 100 or process.poll() is not None)
-            yield process
-        finally:
-            process.kill()
+    """A search in another process, which has paused after counting some soups more."""
+    return paused_job(*SEARCH, *arguments, "--db", "census.db")
 
 
 def test_workers_and_extending_change_nothing(command):

@@ -4,8 +4,6 @@ import json
 import pickle
 import re
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -14,7 +12,7 @@ import pytest
 import lifeplus as lp
 from lifeplus.search.surveys.rule_range import RuleRange
 from lifeplus.world.rules import parse_rule
-from tests.search.test_command import until
+from tests.support.pausing import paused_job
 
 SMALL = ("survey", "--json", "--from", "B3/S", "--to", "B34/S23", "--soup-size", 8, "--soups")
 GLIDER = "xq4_153"
@@ -116,12 +114,8 @@ def soups_in(path):
 
 @pytest.mark.slow
 def test_it_resumes_after_being_killed(command, surveyed):
-    line = [sys.executable, "-m", "lifeplus", *map(str, SMALL), "1000", "--db", "a.db", "--workers", "1"]
-    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            until(lambda: soups_in("a.db") > 100 or process.poll() is not None)
-        finally:
-            process.kill()
+    with paused_job(*SMALL, 1000, "--db", "a.db", "--workers", 1) as process:
+        process.kill()
     assert 100 < soups_in("a.db") < sum(line["soups"] for line in surveyed)
     assert command(*SMALL, 1000, "--db", "a.db").lines == surveyed
 
