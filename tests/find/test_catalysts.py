@@ -8,7 +8,7 @@ import lifeplus as lp
 from lifeplus import find
 from lifeplus.engines.board_batch import BoardBatch
 from lifeplus.find.job import FindJob
-from tests.support.games import cells_of
+from tests.support.games import cells_of, game_under
 from tests.support.oracle import Game
 
 QUEEN_BEE = "4bo$2bobo$bobo$o2bo$bobo$2bobo$4bo!"
@@ -25,17 +25,21 @@ def test_the_queen_bees_blocks_and_eaters():
     assert len({pattern.canonical() for pattern in found.patterns}) == len(found.patterns)
 
 
-def works(history, block, generations, recovery):
-    """Apply the definition to one block. `history` holds the reaction alone."""
-    zone = {(x + i, y + j) for x, y in block for i, j in product((-1, 0, 1), repeat=2)}
-    reach = {(x + i, y + j) for x, y in zone for i, j in product((-1, 0, 1), repeat=2)}
+def around(cells, oracle):
+    return {*cells, *((x + i, y + j) for x, y in cells for i, j in oracle.offsets)}
+
+
+def works(oracle, history, block, generations, recovery):
+    """Apply the definition to one still life. `history` holds the reaction alone."""
+    zone = around(block, oracle)
+    reach = around(zone, oracle)
     if zone & history[0].keys():
         return False
     game = [history[0] | block]
     while len(game) < len(history):  # Until a cell comes within two of the block, the oracle is not needed.
         now = len(game) - 1
         is_apart = game[now] == history[now] | block and reach.isdisjoint(history[now])
-        game.append(history[now + 1] | block if is_apart else Game().after(game[now], 1))
+        game.append(history[now + 1] | block if is_apart else oracle.after(game[now], 1))
     contact = next((now for now in range(generations + 1) if game[now + 1] != history[now + 1] | block), None)
     is_whole = [zone & cells.keys() == block.keys() for cells in game]
     starts = () if contact is None else range(contact + 1, contact + recovery + 1)
@@ -50,8 +54,32 @@ def test_single_blocks_match_brute_force():
     for _ in range(20 + 10 + 8):
         history.append(Game().after(history[-1], 1))
     blocks = ({(x + i, y + j): 1 for i in (0, 1) for j in (0, 1)} for x, y in product(range(-13, 7), range(-7, 9)))
-    expected = {frozenset(block) for block in blocks if works(history, block, 20, 10)}
+    expected = {frozenset(block) for block in blocks if works(Game(), history, block, 20, 10)}
     found = find.catalyst(source, "block", most=1, generations=20, recovery=10)
+    assert {frozenset(pattern - source) for pattern in found.patterns} == expected != set()
+
+
+@pytest.mark.parametrize(
+    ("rule", "source", "still"),
+    [
+        ("B24/S03H", "o$o$obo$4o!", "o!"),
+        ("B2o/S02m34H", "3o$o2bo$o2bo!", "o!"),
+        ("B2mp3/S12oH", "obo2$b3o$2o!", "2o!"),
+        ("B2m4/S12o34H", "4o$3bo$2o$3o!", "2o$bo!"),
+    ],
+)
+def test_single_catalysts_on_hexagons_match_brute_force(rule, source, still):
+    source, still = lp.parse(source), lp.parse(still)
+    found = find.catalyst(source, still, rule, most=1, generations=6, recovery=5)
+    oracle, history, shapes = game_under(found.world.rule), [cells_of(source)], [list(still)]
+    for _ in range(6 + 5 + 8):
+        history.append(oracle.after(history[-1], 1))
+    for _ in range(5):  # Each of these still lifes is its own mirror image, so the rotations give every shape.
+        shapes.append([(x - y, x) for x, y in shapes[-1]])
+    near = around(around(set().union(*history[:7]), oracle), oracle)
+    places = ((shape, a - i, b - j) for shape in shapes for i, j in shape for a, b in near)
+    stills = {frozenset((x + dx, y + dy) for x, y in shape) for shape, dx, dy in places}
+    expected = {cells for cells in stills if works(oracle, history, dict.fromkeys(cells, 1), 6, 5)}
     assert {frozenset(pattern - source) for pattern in found.patterns} == expected != set()
 
 

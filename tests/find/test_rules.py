@@ -3,7 +3,6 @@
 import re
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,30 +13,16 @@ from lifeplus import find
 from lifeplus.find.rules import task
 from lifeplus.find.rules.job import RuleJob
 from lifeplus.search.surveys.rule_range import RuleRange
-from tests.support.games import BAYS_GLIDER, GLIDER, cells_of
-from tests.support.oracle import Game
+from tests.support.games import BAYS_GLIDER, GLIDER, cells_of, game_under
 
 BLINKERS = "find", "rule", "3o!", "--kind", "oscillator", "--max-period", 6, "--size", "5x5", "--all"
 SHIP_3D = lp.Pattern.from_cells(BAYS_GLIDER)
 ROD_3D = lp.Pattern.from_cells([(0, 0, 0), (1, 0, 0), (1, 1, 1)])
 
 
-@dataclass(frozen=True)
-class AnyNeighbours(Game):
-    offsets: tuple = ()
-
-
 def behaviour(rule, cells, most_period, size, most_cells):
     """The period and the shift with which the oracle sees the cells come back within the bounds, or None."""
-    offsets = rule.neighbourhood.offsets
-
-    def cases(part):
-        shapes = (frozenset(one for k, one in enumerate(offsets) if shape >> k & 1) for shape in part)
-        return frozenset(shapes) if rule.by_shape else part
-
-    sides = (None,) * len(size)
-    game = AnyNeighbours(cases(rule.birth), cases(rule.survival), sides, by_shape=rule.by_shape, offsets=offsets)
-    now = cells
+    game, now = game_under(rule), cells
     for period in range(1, most_period + 1):
         now = game.after(now, 1)
         axes = list(zip(*now, strict=True))

@@ -6,6 +6,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus import find
+from lifeplus.find.job import FindJob
 from tests.support.games import cells_of
 from tests.support.oracle import Game
 
@@ -79,3 +80,18 @@ def test_three_ships_in_3d_come_with_a_warning(caplog):
     assert "days" not in caplog.text
     assert find.synthesis(cube, 3).status == "found"
     assert "can take days" in caplog.text
+
+
+def test_a_search_that_resumes_in_a_later_stage_says_so(command, monkeypatch, caplog):
+    search, store = ("find", "synthesis", "block", "--ships", 2, "--all", "--db", "a.db"), FindJob._store
+
+    def store_until_a_pair_is_done(job, series, found):
+        store(job, series, found)
+        if series.subject == 1:
+            job.cancel()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(FindJob, "_store", store_until_a_pair_is_done)
+        assert command(*search, "--json").json["status"] == "unfinished"
+    assert "Resuming" not in caplog.text
+    assert (command(*search, "--json").json["status"], "Resuming after 2 parts" in caplog.text) == ("found", True)

@@ -63,7 +63,7 @@ def test_rules_are_the_same_on_a_cluster(command, cluster):
 def test_collisions_are_the_same_on_a_cluster(command, cluster, patterns):
     there = command("collide", *patterns, "--json", "--scheduler", cluster.address, "--db", "a.db")
     assert (there.status, there.json) == (0, command("collide", *patterns, "--json").json)
-    assert there.json["collisions"]
+    assert there.json["results"]
 
 
 def test_a_killed_coordinator_resumes(command, cluster, undisturbed):

@@ -163,7 +163,6 @@ def test_two_searches_cannot_count_the_same_soups(tmp_path):
 
 
 def test_it_resumes_after_ctrl_c_and_after_a_kill(command):
-    """The searches that are stopped are too long to finish first, however late this process is to stop them."""
     with under_way(10**9, "--workers", 1) as process:
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=20)

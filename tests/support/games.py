@@ -1,7 +1,7 @@
 """Random games for the property tests, and the bridge between the oracle's terms and the product's."""
 
 import base64
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
@@ -103,6 +103,23 @@ def map_text(game):
     ]
     lives = [case - {(0, 0)} in (game.survival if (0, 0) in case else game.birth) for case in cases]
     return f"MAP{base64.b64encode(np.packbits(lives).tobytes()).decode()}/{game.states}"
+
+
+@dataclass(frozen=True)
+class _AnyNeighbours(Game):
+    offsets: tuple = ()
+
+
+def game_under(rule):
+    """The oracle's game in unbounded space, for a rule of birth and survival on any grid."""
+    offsets = rule.neighbourhood.offsets
+
+    def cases(part):
+        shapes = (frozenset(one for k, one in enumerate(offsets) if shape >> k & 1) for shape in part)
+        return frozenset(shapes) if rule.by_shape else part
+
+    size = (None,) * rule.dimensions
+    return _AnyNeighbours(cases(rule.birth), cases(rule.survival), size, by_shape=rule.by_shape, offsets=offsets)
 
 
 def pattern_of(cells, dimensions=2):

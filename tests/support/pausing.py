@@ -36,7 +36,7 @@ def _run_with_a_pause():
                 sys.stdin.read()
 
     job.performed_in_order = pausing
-    sys.exit(main())
+    main()
 
 
 if __name__ == "__main__":
