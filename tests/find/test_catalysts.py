@@ -96,7 +96,7 @@ def test_a_search_that_runs_out_of_time_is_unfinished_and_resumes(command, monke
     def store_until_some_pairs_are_done(job, series, found):
         store(job, series, found)
         if series.subject == 1:
-            job._run_out_of_time()
+            job.cancel()
 
     with monkeypatch.context() as patch:
         patch.setattr(FindJob, "_store", store_until_some_pairs_are_done)
