@@ -3,9 +3,11 @@
 A circuit is built to have few gates, and its binary adders hide from a solver what a half-known neighbourhood implies.
 So the conditions of birth and survival are printed in a form of their own, and the circuit supplies all the rest:
 colours, dying states, bounces and decision trees.
+
+A rule that counts neighbours gets unary sums. On proofs in Life those were as fast as clauses straight from the truth
+table, and on parents of soups they were several times faster than the circuit. A rule of shapes gets its truth table.
 """
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
@@ -44,7 +46,7 @@ class ClausePrinter(NamedTuple):
     def step(self, before: Literals, after: Literals, places: Places, generation: int) -> None:
         """Make `after` the next state at the given places, none of which lies on the sides of the box."""
         rule, stepping, wanted = self.rule, self.rule.stepping, after[:, places]
-        if os.environ.get("ENC") == "circuit" or not isinstance(stepping, Conditions):
+        if not isinstance(stepping, Conditions):
             self.formula.equate(self._values(circuit_for(rule).outputs, before, places), wanted)
             return
         conditions = stepping.odd if stepping.odd and generation % 2 else stepping
@@ -61,7 +63,7 @@ class ClausePrinter(NamedTuple):
 
     def _conditions(self, conditions: Conditions, alive: Literals, places: Places, lives: Literals) -> None:
         neighbourhood = self.rule.neighbourhood
-        if conditions.by_shape or (len(neighbourhood) <= 8 and os.environ.get("ENC") != "count"):
+        if conditions.by_shape:
             steps = np.array([*neighbourhood.offsets, (0,) * len(self.strides)]) @ self.strides
             table = _truth_table(conditions, len(neighbourhood))
             self.formula.fill(template_of(table), [*alive[places + steps[:, np.newaxis]], lives])
@@ -88,7 +90,7 @@ class ClausePrinter(NamedTuple):
 
     def _values(self, roots: Sequence[Node], planes: Literals, places: Places) -> Literals:
         """Return each root's literal at each place. A gate gets a variable at just the places where it is needed."""
-        nodes = sorted(reachable(roots), key=cache_of_shapes())
+        nodes = sorted(reachable(roots), key=_fixed_order())
         needed = dict.fromkeys(roots, places)
         for node in reversed(nodes):
             for operand in node.operands:
@@ -133,7 +135,7 @@ class ClausePrinter(NamedTuple):
         return result
 
 
-def cache_of_shapes() -> Callable[[Node], tuple[int, int]]:
+def _fixed_order() -> Callable[[Node], tuple[int, int]]:
     """Return a key that sorts nodes after their operands, in an order that is the same in every process.
 
     Serial numbers depend on what else has been compiled, and another order of the clauses gives another solution.
@@ -149,8 +151,7 @@ def cache_of_shapes() -> Callable[[Node], tuple[int, int]]:
 
 def _truth_table(conditions: Conditions, neighbours: int) -> tuple[bool, ...]:
     """Whether a cell lives, for each shape of its neighbours. The second half is for a cell that is alive."""
-    cases = [shape if conditions.by_shape else shape.bit_count() for shape in range(1 << neighbours)]
-    return tuple(case in part for part in (conditions.birth, conditions.survival) for case in cases)
+    return tuple(shape in part for part in (conditions.birth, conditions.survival) for shape in range(1 << neighbours))
 
 
 def _count_template(conditions: Conditions, neighbours: int, with_centre: bool) -> tuple[Template, int]:

@@ -74,6 +74,11 @@ class Formula:
         self.fill([(-1, 2, 3), (-1, -2, -3), (1, -2, 3), (1, 2, -3)], [result, a.ravel(), b.ravel()])
         return result
 
+    def in_order(self, a: Literals, b: Literals, condition: int) -> None:
+        """If the condition is true, require that `a` is at most `b`, as binary numbers with the highest digit first."""
+        is_level = np.append(np.int32(condition), self.new(len(a)))  # whether all the higher digits are equal
+        self.fill([(-1, -2, 3), (-1, -2, 4), (-1, 3, 4)], [is_level[:-1], a, b, is_level[1:]])
+
     def sum_of(self, a: Literals, b: Literals, most: int) -> Literals:
         """Add two counts. Row k of a count says that it is more than k, and only the first `most` rows are kept.
 

@@ -1,6 +1,7 @@
 """The search for a still life, an oscillator or a ship within a box."""
 
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -11,15 +12,15 @@ import numpy as np
 
 from lifeplus.base.box import Box, Point, format_size
 from lifeplus.base.errors import LifeError, Message, quoted
-from lifeplus.compiler.formula import Literals
-from lifeplus.find.arena import Arena, room_for
+from lifeplus.compiler.formula import ALWAYS, Literals
+from lifeplus.find.arena import Arena, Mask, room_for
 from lifeplus.find.constraints import ConstraintJob, Question, searched_world
 from lifeplus.find.findings import Findings
 from lifeplus.find.job import check_range
 from lifeplus.find.known import KnownCells, check_cell_count, known_cells
 from lifeplus.find.naming import description_of, object_details
 from lifeplus.find.puzzle import Puzzle
-from lifeplus.find.symmetry import Group
+from lifeplus.find.symmetry import Group, motions_of_box
 from lifeplus.jobs.job import with_options_of
 from lifeplus.objects import divisors
 from lifeplus.position import Position
@@ -67,14 +68,32 @@ class _Cycle(Question):
         puzzle = Puzzle(arena, [box] * self.period, self.group)
 
         def start_after(shift: Point) -> Literals:
-            return puzzle.unknowns[0].take(arena.places_of(arena.points - shift) * arena.is_inner, axis=1)
+            return np.asarray(puzzle.unknowns[0][:, arena.places_of(arena.points - shift) * arena.is_inner])
 
         puzzle.follow_rule(start_after(self.shift))
         for period, shift in self._shorter_cycles:
             puzzle.require_a_difference(puzzle.unknowns[period], start_after(shift))
-        for among in [arena.points[:, axis] == self.box.min[axis] for axis in self._pinned_axes] or [box]:
-            puzzle.require_a_cell(among)
+        for among in self._low_sides(puzzle) or [box]:
+            puzzle.formula.add([puzzle.has_a_cell(among)])
+        if self.known is None and os.environ.get("ENC") != "no":
+            self._rule_out_images(puzzle)
         return puzzle
+
+    def _low_sides(self, puzzle: Puzzle) -> list[Mask]:
+        return [puzzle.masks[0] & (self.arena.points[:, axis] == self.box.min[axis]) for axis in self._pinned_axes]
+
+    def _rule_out_images(self, puzzle: Puzzle) -> None:
+        """A result's mirror image is a result too if it touches the right sides. So is an oscillator's next phase."""
+        arena, box, rule = self.arena, self.box, self.world.rule
+        is_any_phase_first = not any(self.shift) and self.max_population is None
+        phases = range(self.period - 1, -1, -rule.background_period)[: None if is_any_phase_first else 1]
+        for motion in motions_of_box(arena, box):
+            if self._allows([motion]):
+                images = arena.places_of(motion.of(arena.points))
+                touches = [puzzle.has_a_cell(np.isin(np.arange(arena.size), images[side])) for side in self._low_sides(puzzle)]
+                condition = -puzzle.formula.any_of(-np.array([[ALWAYS, *touches]], np.int32).T)[0]
+                for phase in phases:
+                    puzzle.prefer_to_image(phase, images, condition)
 
     def _is_answer(self, game: Sequence[Position]) -> bool:
         def is_back(period: int, shift: Point) -> bool:

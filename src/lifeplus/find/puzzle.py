@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 
 import numpy as np
@@ -18,6 +19,8 @@ from lifeplus.position import Position, engine_list, pattern_cells
 from lifeplus.storage import Listing, Points, States
 from lifeplus.world import Edge
 
+_DIGITS_COMPARED = 64
+
 
 class Puzzle:
     """`unknowns` holds the literals of the generations that are sought, indexed [generation, binary digit, place].
@@ -28,7 +31,7 @@ class Puzzle:
 
     def __init__(self, arena: Arena, masks: Sequence[Mask], group: Group, first_generation: int = 0) -> None:
         self.arena, self.formula, self.first_generation = arena, Formula(), first_generation
-        self.rule = arena.world.rule
+        self.rule, self._has_a_cell = arena.world.rule, dict[bytes, int]()
         self.digits = self.rule.top_state.bit_length()
         self._orbits = np.array([arena.places_of(motion.of(arena.points)) for motion in group])
         self._firsts = np.where(arena.is_inner, self._orbits.min(axis=0), 0)
@@ -79,20 +82,40 @@ class Puzzle:
     def limit_population(self, most: int) -> None:
         self.formula.at_most(self.formula.any_of(self.unknowns[0][:, self.masks[0]]), most)
 
-    def require_a_cell(self, among: Mask) -> None:
-        """Require that one of these cells is not empty, in some generation."""
-        self.formula.add(np.unique(self.unknowns[:, :, among]))
+    def has_a_cell(self, among: Mask) -> int:
+        """Return a literal that is true if one of these cells is not empty, in some generation."""
+        if (key := among.tobytes()) not in self._has_a_cell:
+            cells = np.union1d(self.unknowns[:, :, among], np.int32(NEVER))
+            self._has_a_cell[key] = int(self.formula.any_of(cells[:, np.newaxis])[0])
+        return self._has_a_cell[key]
+
+    def prefer_to_image(self, generation: int, images: Places, condition: int) -> None:
+        """Of a solution and its image, keep only the one whose last generation comes first in a fixed order.
+
+        The image has at each place the cell that `generation` has at `images[place]`. It must be a solution too
+        whenever the condition is true. A proof that there is no solution then need not be repeated for each image.
+        """
+        places = self._from_the_middle[self.masks[-1][self._from_the_middle]]
+        own, image = self.unknowns[-1][:, places].T.ravel(), self.unknowns[generation][:, images[places]].T.ravel()
+        _, firsts = np.unique(own, return_index=True)
+        keeps_symmetry = NEVER not in image and np.unique([own, image], axis=1).shape[1] == len(firsts) == len(np.unique(image))
+        if keeps_symmetry and (own != image).any():
+            compared = np.sort(firsts)[:_DIGITS_COMPARED]
+            self.formula.in_order(own[compared], image[compared], condition)
 
     def require_a_difference(self, a: Literals, b: Literals) -> None:
         pairs = np.unique([a[a != b], b[a != b]], axis=1)
         self.formula.add(self.formula.differences(*pairs))
 
+    @cached_property
+    def _from_the_middle(self) -> Places:
+        points = self.arena.points - self.arena.points[0]
+        middle = points[self.masks[0]].sum(axis=0) / max(self.masks[0].sum(), 1)
+        return np.argsort(np.square(points - middle).sum(axis=1).round(6), kind="stable")
+
     def branches(self) -> list[int]:
         """Return the variables on which a hard search is split: the last generation's, from the middle out."""
-        points = self.arena.points
-        distances = np.square(points - points[self.masks[0]].mean(axis=0)).sum(axis=1) if self.masks[0].any() else 0
-        order = np.argsort(distances + np.zeros(len(points)), kind="stable")
-        literals = self.unknowns[::-1, :, order].swapaxes(1, 2)
+        literals = self.unknowns[::-1, :, self._from_the_middle].swapaxes(1, 2)
         return list(dict.fromkeys(literals[literals != NEVER].tolist()))
 
     def played(self, values: NDArray[np.bool_]) -> list[Position]:

@@ -41,6 +41,13 @@ def motions_of_world(arena: Arena) -> Group:
     return list(arena.kept_motions(motions)) if space.edge else motions
 
 
+def motions_of_box(arena: Arena, box: Box) -> Group:
+    """Return the motions about the middle of a box that turn a game into an equal one."""
+    matrices = symmetries(arena.world.rule)[: 1 if breaks_ties(arena.world) else None]
+    groups = (_about(matrix[np.newaxis], np.add(*box) / 2) for matrix in matrices)
+    return list(arena.kept_motions([group[0] for group in groups if group]))
+
+
 def placements(name: str, arena: Arena, box: Box) -> Iterator[Group]:
     """Yield the ways to lay a named symmetry about the middle of a box. The soups' own orientation comes first."""
     rule, is_own = arena.world.rule, name in soup_groups.groups(arena.world.rule.dimensions)
