@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option, Typer
@@ -35,6 +36,7 @@ Known = Annotated[
     str | None,
     Option("--known", metavar="FILE", help="Cells in the middle of the box: . is empty, o is live and ? is unknown."),
 ]
+_SHOWN_WITH_PICTURES = "parent", "oscillator", "ship"
 _NOT_FOR_THE_JOB = "json", "rules", "memory"
 
 
@@ -229,5 +231,5 @@ def _run(kind: "Callable[..., FindJob]", context: Context, **patterns: Any) -> i
     from lifeplus.cli import following, summaries
 
     given = {name: value for name, value in context.params.items() if name not in _NOT_FOR_THE_JOB}
-    lines_of = summaries.findings_json if context.params["json"] else summaries.findings_lines
-    return following.run_job(kind(**given | patterns), lines_of)
+    in_words = partial(summaries.findings_lines, with_pictures=context.info_name in _SHOWN_WITH_PICTURES)
+    return following.run_job(kind(**given | patterns), summaries.findings_json if context.params["json"] else in_words)

@@ -49,9 +49,6 @@ def _work_with_progress(job: Job[Results]) -> None:
     steps = job.work()
     if 0 < (stored := next(steps)).done < stored.total:
         note("Resuming after {}.", counted(stored.done, job.unit))
-    latest = first = next(steps, stored)  # The clock starts after the first batch, which may have had to compile.
-    started = said_at = asked_at = perf_counter()
-    news = None
 
     def pace(now: Progress) -> str:
         rate = (now.items - first.items) / (perf_counter() - started)
@@ -60,7 +57,11 @@ def _work_with_progress(job: Job[Results]) -> None:
         return Message("{:,} of {:,} {}, {:,} {} a second", now.done, now.total, units, shown, items)
 
     with progress_bar() as bar:
-        task = bar.add_task("", total=first.total, completed=first.done)
+        task = bar.add_task("", total=None)
+        latest = first = next(steps, stored)  # The clock starts after the first batch, which may have had to compile.
+        started = said_at = asked_at = perf_counter()
+        news = None
+        bar.update(task, total=first.total, completed=first.done)
         for latest in steps:
             bar.update(task, description=localised(pace(latest)), total=latest.total, completed=latest.done)
             if not sys.stderr.isatty() and perf_counter() > said_at + _SECONDS_BETWEEN_LINES:

@@ -30,3 +30,11 @@ class CellPrinter:
 
     def _print(self, picture: Text) -> None:
         self._console.print("", in_ascii(picture) if self._console.options.ascii_only else picture, "", sep="\n")
+
+
+def picture_lines(position: Position) -> list[str]:
+    """Return a picture without colours, or no lines if the pattern is too large for one."""
+    console = Console()
+    if not (position.population and (picture := Screen(console.width, _MOST_LINES).whole_picture(position))):
+        return []
+    return (in_ascii(picture) if console.options.ascii_only else picture).plain.splitlines()

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 from lifeplus.base.errors import Message
 from lifeplus.base.quantities import counted
 from lifeplus.cli.layout import columns, labelled
+from lifeplus.cli.showing import picture_lines
 from lifeplus.find.findings import Findings
 from lifeplus.formats import to_text
-from lifeplus.position import Arrangement
+from lifeplus.position import Arrangement, placed_in
 from lifeplus.search.collisions import Collisions
 from lifeplus.search.finds import Find
 from lifeplus.search.results import Census
 from lifeplus.search.surveys.results import Survey, SurveyedRule, described
 from lifeplus.search.tally import ending_in_words
+from lifeplus.world import NO_CHOICE
 from lifeplus.world.rules.named import rule_title
 
 _MOST_FINDS, _MOST_LONGEST, _MOST_RULES, _MOST_SHIPS = 100, 3, 40, 60
@@ -103,15 +105,21 @@ def findings_json(findings: Findings) -> list[Iterator[str]]:
     return [findings.json_pieces()]
 
 
-def findings_lines(findings: Findings) -> Iterator[str]:
+def findings_lines(findings: Findings, with_pictures: bool = False) -> Iterator[str]:
     yield labelled("World", findings.world_title)
     yield labelled("Bounds", findings.bounds)
     yield labelled("Found", findings.summary)
     for number, result in enumerate(findings.results[:_MOST_RESULTS], 1):
-        yield from ["", Message("{:,}. {}", number, result.description), _bare_rle(result.pattern)]
+        yield from ["", Message("{:,}. {}", number, result.description)]
+        yield from _picture_and_rle(result.pattern) if with_pictures else [_bare_rle(result.pattern)]
     yield from _more(len(findings.results) - _MOST_RESULTS, Message("--html and --json"))
     if findings.partial is not None:
         yield from ["", Message("The longest partial result:"), _bare_rle(findings.partial)]
+
+
+def _picture_and_rle(pattern: Arrangement) -> list[str]:
+    """The RLE is whole, since a result's place and generation can matter."""
+    return [*picture_lines(placed_in(pattern, NO_CHOICE)), *to_text(pattern).splitlines()]
 
 
 def _bare_rle(pattern: Arrangement) -> str:

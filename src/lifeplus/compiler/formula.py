@@ -21,7 +21,7 @@ Template = Sequence[Sequence[int]]
 
 ALWAYS, NEVER = 1, -1
 MOST_LITERALS = 100_000_000
-_BYTES_PER_LITERAL = 24  # in a solver that has begun to simplify the formula
+_BYTES_PER_LITERAL = 32  # in a solver that has begun to simplify the formula
 _LITERALS_AT_ONCE = 1 << 20
 
 

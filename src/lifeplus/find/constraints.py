@@ -6,14 +6,13 @@ part works through the halves with one solver, which keeps what it has learnt, a
 for to the next stage. So no part is long, and its results do not depend on the machine or on the other parts.
 """
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from hashlib import blake2b
-from itertools import count
+from itertools import count, product
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,7 @@ from lifeplus.compiler.step import has_circuit
 from lifeplus.engines.jit.threads import available_threads
 from lifeplus.find.arena import Arena
 from lifeplus.find.job import FindJob, Harvest, Hit, Stage
-from lifeplus.find.known import Known, KnownCells
+from lifeplus.find.known import ALIVE, UNKNOWN, Known, KnownCells
 from lifeplus.find.puzzle import Copies, Puzzle
 from lifeplus.find.solver import CancelledError, Solver
 from lifeplus.find.symmetry import Group, in_words, motions_of_world, placements
@@ -39,9 +38,11 @@ from lifeplus.world import Rule, World
 
 _METHOD = 1
 """Raise this when a stored case comes to mean other cells."""
-_CONFLICTS_BEFORE_ANY_SPLIT = int(os.environ.get("B0", 100_000))
-_CONFLICTS_IN_A_CASE = int(os.environ.get("BC", 20_000))
-_CONFLICTS_IN_A_PART = int(os.environ.get("BP", 200_000))
+_CONFLICTS_BEFORE_ANY_SPLIT = 200_000
+"""About ten seconds. Splitting can double the work, so a search of middling length is better left whole."""
+_CONFLICTS_IN_A_CASE, _LAST_STAGE_TO_GROW = 40_000, 4
+"""A case may take that many conflicts times the number of its stage, up to a limit."""
+_CASES_IN_A_PART = 4  # A part ends when it has used the conflicts of so many cases.
 _CONFLICTS_FOR_A_RESULT = 100  # what each result is counted as
 
 
@@ -98,10 +99,11 @@ class Question(ABC):
     def _agrees_with_known(self, group: Group) -> bool:
         if self.known is None:
             return True
-        states = np.full((len(self.known), self.arena.size), -1)
+        states = np.full((len(self.known), self.arena.size), UNKNOWN)
         states[:, self._known_places] = self.known.reshape(len(states), -1)
         images = states[:, [self.arena.places_of(motion.of(self.arena.points)) for motion in group]]
-        return not ((images == 0).any(axis=1) & np.isin(images, (0, -1, -3), invert=True).any(axis=1)).any()
+        is_live = (images > 0) | (images == ALIVE)
+        return not ((images == 0).any(axis=1) & is_live.any(axis=1)).any()
 
     @cached_property
     def _known_places(self) -> Places:
@@ -130,7 +132,9 @@ class Question(ABC):
         """A formula is quicker to build again than to send."""
         return {one.name: getattr(self, one.name) for one in fields(self)} | {"unstored": {}}
 
-    def solve(self, cases: Sequence[str], most_bytes: int, numbers: range, cancelled: CancelFlag) -> Harvest:
+    def solve(
+        self, stage: int, cases: Sequence[str], most_bytes: int, numbers: range, cancelled: CancelFlag
+    ) -> Harvest:
         """The task of a stage, whose parts are the cases."""
         hits, tried, left = list[Hit](), 0, list[str]()
         with suppress(CancelledError):
@@ -138,34 +142,31 @@ class Question(ABC):
                 if cancelled[0] or (hits and not self.wants_all):
                     break
                 with closing(Solver(self.puzzle.formula, self.puzzle.last_unknown, cancelled, most_bytes)) as solver:
-                    part = self._part(solver, cases[number])
+                    part = self._part(solver, stage, cases[number])
                 hits, tried, left = hits + part.hits, tried + part.tried, [*left, *part.left]
         return Harvest(hits, tried, left)
 
-    def _part(self, solver: Solver, first_case: str) -> Harvest:
-        hits, tried, spent = dict[bytes, Hit](), 0, 0
-        branches, cases = self.puzzle.branches(), [first_case]
-        budget = _CONFLICTS_IN_A_PART if first_case else _CONFLICTS_BEFORE_ANY_SPLIT
-        while cases and spent < budget:
-            case = cases[-1]
-            allowed = _CONFLICTS_IN_A_CASE if case else budget
+    def _part(self, solver: Solver, stage: int, first_case: str) -> Harvest:
+        conflicts = _CONFLICTS_IN_A_CASE * min(stage, _LAST_STAGE_TO_GROW) or _CONFLICTS_BEFORE_ANY_SPLIT
+        budget = conflicts * (_CASES_IN_A_PART if stage else 1)
+        hits, tried, branches, waiting = dict[bytes, Hit](), 0, self.puzzle.branches(), [first_case]
+        while waiting and budget > 0:
+            case, tried = waiting.pop(0), tried + 1
             assumptions = [branch if bit == "1" else -branch for branch, bit in zip(branches, case, strict=False)]
-            is_solved, values = solver.solve(assumptions, allowed)
-            if is_solved:
-                hit = self._hit(solver, self.puzzle.played(values), hits)
+            is_solved, values = solver.solve(assumptions, conflicts)
+            while is_solved:
+                self._add_hit(hits, solver, self.puzzle.played(values))
                 if not self.wants_all:
-                    return Harvest([hit], tried + 1)
-                spent += _CONFLICTS_FOR_A_RESULT
-            else:
-                tried, spent = tried + 1, spent + (allowed if is_solved is None else allowed // 2)
-                cases.pop()
-            if is_solved is None or (is_solved and spent >= budget):
-                if is_solved:
-                    cases.pop()
-                cases += [case + "1", case + "0"] if len(case) < len(branches) else [case]
-        return Harvest([*hits.values()], tried, cases[::-1])
+                    return Harvest([*hits.values()], tried)
+                budget -= _CONFLICTS_FOR_A_RESULT
+                is_solved, values = solver.solve(assumptions, conflicts) if budget > 0 else (None, values)
+            if is_solved is None:
+                bits = min(1 if stage else 2, len(branches) - len(case))
+                waiting[:0] = [case + "".join(more) for more in product("01", repeat=bits)]
+            budget -= conflicts if is_solved is None else conflicts // 2  # The solver does not tell how many it used.
+        return Harvest([*hits.values()], tried, waiting)
 
-    def _hit(self, solver: Solver, game: list[Position], hits: dict[bytes, Hit]) -> Hit:
+    def _add_hit(self, hits: dict[bytes, Hit], solver: Solver, game: list[Position]) -> None:
         """Check a solution, add it to `hits` unless it is a copy of one there, and rule out its copies."""
         start, key = game[0], b""
         if not self._is_answer(game) or start.population > (self.max_population or start.population):
@@ -178,7 +179,6 @@ class Question(ABC):
         if key not in hits:
             hits[key] = Hit(key, start.storage, self._details(start))
             self.unstored.setdefault(key, hits[key])
-        return hits[key]
 
 
 @dataclass(kw_only=True)
@@ -227,7 +227,7 @@ class ConstraintJob(FindJob):
         for stage in count():
             if not (cases := self._left_by(stage - 1) if stage else [""]):
                 return
-            yield Stage(partial(self._asked.solve, cases, memory.limit()), len(cases))
+            yield Stage(partial(self._asked.solve, stage, cases, memory.limit()), len(cases))
 
     def _store(self, series: Series, found: Harvest) -> None:
         super()._store(series, found)

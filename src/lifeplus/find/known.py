@@ -2,7 +2,7 @@
 
 import os
 import re
-from pathlib import Path
+import sys
 from typing import TypeAlias
 
 import numpy as np
@@ -27,35 +27,45 @@ KnownCells = NDArray[np.int16]
 
 MOST_CELLS = 250_000
 """The most cells that a search may look at, in all its generations together."""
+_BYTES_READ = 16 * MOST_CELLS
 _SIGNS = {".": 0, "?": UNKNOWN, "=": STABLE, **dict.fromkeys("oOX*", ALIVE), **{str(k): k for k in range(10)}}
 _COMMENT = re.compile(r"^[ \t]*[!#].*\n?", re.MULTILINE)
 _BLUE, _RED = 2, 4  # states of a History or Super rule
 
 
-def known_cells(known: Known, rule: Rule) -> KnownCells:
-    if isinstance(known, str | os.PathLike):
-        cells = _from_source(os.fspath(known), rule)
+def opened(known: Known | None) -> Known | None:
+    """Turn a file, text or a name into a pattern, or into the rows of a grid. Anything else stays as it is."""
+    if not isinstance(known, str | os.PathLike):
+        return known
+    text = source = os.fspath(known)
+    path = os.path.expanduser(source)  # noqa: PTH111
+    if is_file := os.path.isfile(path):  # noqa: PTH113 (`Path` raises on text that is too long to be a path)
+        with reading(path) as stream:
+            text = decoded(stream.read(_BYTES_READ))
+    elif source == "-":
+        text = sys.stdin.read(_BYTES_READ)
+    rows = _COMMENT.sub("", text).strip()
+    has_only_signs = rows and set("".join(rows.split())) <= {*_SIGNS, "/"}
+    if ("?" in rows or has_only_signs) and not text.startswith("#Life"):
+        return rows
+    if is_file:
+        return read_file(path)
+    return parse(text) if "\n" in text else resolve(text, WorldChoice(), RandomOptions()).pattern
+
+
+def known_cells(given: Known | None, rule: Rule) -> KnownCells | None:
+    """Read what `opened` has returned."""
+    if given is None:
+        return None
+    if isinstance(given, str | os.PathLike):
+        cells = _from_grid(str(given), rule.dimensions)
     else:
-        cells = _from_pattern(known, rule) if isinstance(known, Arrangement) else as_array(known)
+        cells = _from_pattern(given, rule) if isinstance(given, Arrangement) else as_array(given)
     if cells.ndim - rule.dimensions not in (0, 1) or not cells.size or cells.dtype.kind not in "biu":
         raise LifeError("the known cells must be a {}D grid of whole numbers, or a list of such grids", rule.dimensions)
-    if cells.min() < STABLE or cells.max() > rule.top_state:
-        raise LifeError("{} has no state {}", rule, int(cells.min() if cells.min() < STABLE else cells.max()))
+    if (least := int(cells.min())) < STABLE or cells.max() > rule.top_state:
+        raise LifeError("{} has no state {}", rule, least if least < STABLE else int(cells.max()))
     return cells.astype(np.int16).reshape(-1, *cells.shape[-rule.dimensions :])
-
-
-def _from_source(source: str, rule: Rule) -> KnownCells:
-    """The source is a file, the text itself, or a pattern's name."""
-    text, path = source, os.path.expanduser(source)  # noqa: PTH111, since `Path` raises on long text
-    if is_file := os.path.isfile(path):  # noqa: PTH113
-        with reading(path) as stream:
-            text = decoded(stream.read(16 * MOST_CELLS))
-    rows = _COMMENT.sub("", text).strip()
-    if "?" in rows or (rows and set("".join(rows.split())) <= {*_SIGNS, "/"}):
-        return _from_grid(rows, rule.dimensions)
-    if is_file:
-        return _from_pattern(read_file(Path(path)), rule)
-    return _from_pattern(parse(text) if "\n" in text else resolve(text, WorldChoice(), RandomOptions()).pattern, rule)
 
 
 def _from_grid(text: str, dimensions: int) -> KnownCells:

@@ -15,7 +15,7 @@ from lifeplus.find.arena import Arena, Mask, room_for
 from lifeplus.find.constraints import ConstraintJob, Question, searched_world
 from lifeplus.find.findings import Findings
 from lifeplus.find.job import check_range
-from lifeplus.find.known import UNKNOWN, check_cell_count, known_cells
+from lifeplus.find.known import UNKNOWN, check_cell_count, known_cells, opened
 from lifeplus.find.puzzle import Puzzle
 from lifeplus.find.symmetry import Group
 from lifeplus.jobs.job import with_options_of
@@ -56,6 +56,8 @@ class _Ancestry(Question):
         masks = [self._is_given if self.is_orphan else arena.mask_of(self.box)]
         for _ in range(self.generations):
             masks = [arena.read_by(masks[0]), *masks] if self.is_orphan else [*masks, arena.affected_by(masks[-1])]
+        if self.known is not None:  # A known cell may be one that does not matter.
+            masks[0] = arena.mask_of(self.box)
         masks[-1] = (masks[-1] | (self.target > 0)) & self._is_given
         puzzle = Puzzle(arena, masks[:-1], self.group, self.first_generation)
         puzzle.follow_rule(puzzle.constants(self.target.clip(0).astype(np.uint8)), masks[1:])
@@ -108,7 +110,7 @@ class ParentJob(ConstraintJob):
             target[arena.places_of(self.ignored.cells())] = UNKNOWN
         start = child.generation - generations
         self._generation = start if start >= 0 else start % world.rule.background_period
-        known = None if self.known is None else known_cells(self.known, world.rule)
+        known = known_cells(opened(self.known), world.rule)
         self._frame, self._ancestry = (
             frame,
             _Ancestry(
@@ -135,6 +137,8 @@ class ParentJob(ConstraintJob):
     def _box_round(self, frame: Box, generations: int) -> Box:
         if self.orphan and self.margin is not None:
             raise LifeError("a margin does not apply to an orphan, since all the cells round it are free")
+        if self.orphan and self.known is not None and generations > 1:
+            raise LifeError("for an orphan, cells can be known only in a search of one generation")
         if self.orphan:
             return room_for(self._world, frame.grown(generations))
         if self.margin is None:

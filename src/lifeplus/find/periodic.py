@@ -1,10 +1,9 @@
 """The search for a still life, an oscillator or a ship within a box."""
 
 import math
-import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,13 +16,13 @@ from lifeplus.find.arena import Arena, Mask, room_for
 from lifeplus.find.constraints import ConstraintJob, Question, searched_world
 from lifeplus.find.findings import Findings
 from lifeplus.find.job import check_range
-from lifeplus.find.known import KnownCells, check_cell_count, known_cells
+from lifeplus.find.known import KnownCells, check_cell_count, known_cells, opened
 from lifeplus.find.naming import description_of, object_details
 from lifeplus.find.puzzle import Puzzle
 from lifeplus.find.symmetry import Group, motions_of_box
 from lifeplus.jobs.job import with_options_of
 from lifeplus.objects import divisors
-from lifeplus.position import Position
+from lifeplus.position import Arrangement, Position
 from lifeplus.position.arrangement import as_point
 from lifeplus.storage import Listing, algebra
 from lifeplus.world import World, WorldChoice
@@ -75,7 +74,7 @@ class _Cycle(Question):
             puzzle.require_a_difference(puzzle.unknowns[period], start_after(shift))
         for among in self._low_sides(puzzle) or [box]:
             puzzle.formula.add([puzzle.has_a_cell(among)])
-        if self.known is None and os.environ.get("ENC") != "no":
+        if self.known is None:
             self._rule_out_images(puzzle)
         return puzzle
 
@@ -90,7 +89,9 @@ class _Cycle(Question):
         for motion in motions_of_box(arena, box):
             if self._allows([motion]):
                 images = arena.places_of(motion.of(arena.points))
-                touches = [puzzle.has_a_cell(np.isin(np.arange(arena.size), images[side])) for side in self._low_sides(puzzle)]
+                touches = [
+                    puzzle.has_a_cell(np.isin(np.arange(arena.size), images[side])) for side in self._low_sides(puzzle)
+                ]
                 condition = -puzzle.formula.any_of(-np.array([[ALWAYS, *touches]], np.int32).T)[0]
                 for phase in phases:
                     puzzle.prefer_to_image(phase, images, condition)
@@ -119,9 +120,11 @@ class _CycleJob(ConstraintJob):
 
     def _read_cycle(self, size: str | Sequence[int] | None, shift: str | Sequence[int] | None) -> None:
         check_range(self.period, Message("the period"), _LONGEST_PERIOD)
-        period, choice = int(self.period), WorldChoice.from_keywords(self.rule, None, self.edge, self.colours)
+        period, given = int(self.period), opened(self.known)
+        own_rule = given.rule.unmarked if isinstance(given, Arrangement) and given.rule else None
+        choice = WorldChoice.from_keywords(self.rule or own_rule, None, self.edge, self.colours)
         rule = replace(choice, sizes=None, edge=None).resolved().rule
-        known = None if self.known is None else known_cells(self.known, rule.unmarked)
+        known = known_cells(given, rule.unmarked)
         sides = _sides(size, known, choice)
         if choice.edge and not choice.sizes:
             choice = replace(choice, sizes=sides)
@@ -156,7 +159,6 @@ class _CycleJob(ConstraintJob):
 @dataclass
 class OscillatorJob(_CycleJob):
     size: str | Sequence[int] | None = None
-    _: KW_ONLY
 
     def _read_options(self) -> None:
         self._read_cycle(self.size, None)
@@ -166,7 +168,6 @@ class OscillatorJob(_CycleJob):
 class ShipJob(_CycleJob):
     shift: str | Sequence[int]
     size: str | Sequence[int] | None = None
-    _: KW_ONLY
 
     def _read_options(self) -> None:
         self._read_cycle(self.size, () if self.shift is None else self.shift)

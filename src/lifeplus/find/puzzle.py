@@ -98,7 +98,9 @@ class Puzzle:
         places = self._from_the_middle[self.masks[-1][self._from_the_middle]]
         own, image = self.unknowns[-1][:, places].T.ravel(), self.unknowns[generation][:, images[places]].T.ravel()
         _, firsts = np.unique(own, return_index=True)
-        keeps_symmetry = NEVER not in image and np.unique([own, image], axis=1).shape[1] == len(firsts) == len(np.unique(image))
+        keeps_symmetry = NEVER not in image and np.unique([own, image], axis=1).shape[1] == len(firsts) == len(
+            np.unique(image)
+        )
         if keeps_symmetry and (own != image).any():
             compared = np.sort(firsts)[:_DIGITS_COMPARED]
             self.formula.in_order(own[compared], image[compared], condition)

@@ -7,7 +7,6 @@ A thread will not do. While it solves, `pycryptosat` takes over Ctrl-C for the w
 its handler in place for good. A process can also be stopped at any moment, and its memory can be measured.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -40,7 +39,7 @@ class Solver:
     def __init__(self, formula: Formula, last_variable: int, cancelled: CancelFlag, most_bytes: int) -> None:
         self._unsent, self._last_variable = list(formula.blocks), last_variable
         self.add(np.array([formula.variables, -formula.variables, 0], np.int32))  # This declares every variable.
-        command = [sys.executable, "-P", solver_process.__file__, *os.environ.get("OPT", "").split()]
+        command = [sys.executable, "-P", solver_process.__file__]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
         )

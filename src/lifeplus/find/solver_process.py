@@ -1,23 +1,29 @@
 """The program that holds one SAT solver. `solver.py` runs it as a script, so it must not import the rest of lifeplus.
 
-A request is clauses to add, assumptions and a number of conflicts. The reply is the solver's answer, with a byte for
-each of the first variables if the answer is True.
+A request is clauses to add, assumptions, a number of conflicts and a number of variables. The reply is the solver's
+answer, with a byte for each of those variables if the answer is True.
 """
 
 import os
 import pickle
-import sys
+import threading
 from array import array
+from queue import SimpleQueue
+from typing import Any
+
+_OPTIONS = {"xor": "0", "maxnummatrices": "0", "sls": "0", "branchstr": "vsids"}
+"""Proofs are faster without Gaussian elimination, local search and changes of heuristic."""
 
 
-def main(options: list[str]) -> None:
+def main() -> None:
     from pycryptosat import Solver
 
-    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = SimpleQueue[Any](), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # The solver's own remarks must not be taken for a reply.
-    solver = Solver(options=dict(option.split("=") for option in options))
-    while requests.peek(1):
-        blocks, assumptions, conflicts, wanted = pickle.load(requests)
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    solver = Solver(options=_OPTIONS)
+    while True:
+        blocks, assumptions, conflicts, wanted = requests.get()
         while blocks:
             solver.add_clauses(array("i", blocks.pop(0)))
         answer, values = solver.solve(assumptions, confl_limit=conflicts)
@@ -25,5 +31,15 @@ def main(options: list[str]) -> None:
         replies.flush()
 
 
+def _listen(requests: SimpleQueue[Any]) -> None:
+    """Pass on the requests. If the search is killed, its pipe closes, and this process ends at once too."""
+    try:
+        with os.fdopen(0, "rb") as stream:
+            while True:
+                requests.put(pickle.load(stream))
+    finally:
+        os._exit(0)
+
+
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
