@@ -152,6 +152,18 @@ def test_only_a_proof_for_every_size_is_called_a_garden_of_eden(ask):
     assert ask("find", question=PARENT)["verdict"] == "found"
 
 
+def test_a_long_ship_opens_in_unbounded_space_and_a_failure_shows_its_longest_part(ask):
+    ask("world", size="8x8")
+    question = {"kind": "long-ship", "period": "3", "shift": "0 -1", "width": "12", "mirror": "even"}
+    report = ask("find", question=question)
+    (ship,) = patterns_of(report)
+    assert (ship.space.edge, report["partial"]) == (None, None)
+    assert Game().after(cells_of(ship), 3) == cells_of(ship.shifted(0, -1))
+    report = ask("find", question=question | {"width": "8"})
+    assert (report["verdict"], report["results"]) == ("none", [])
+    assert 0 < documents.from_document(report["partial"]["document"]).now.bounds.size[0] <= 8
+
+
 def test_a_pattern_opens_in_a_rule_in_which_it_flies_at_its_own_place(ask):
     ask("world", rule="B3/S23:T40,40")
     ask("draw", cells=[[x + 7, y - 9] for x, y in lp.load("r-pentomino").cells().tolist()], state=1)

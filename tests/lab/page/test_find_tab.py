@@ -58,6 +58,9 @@ def test_step_back_offers_a_parent_and_a_search_can_be_stopped(new_tab):
         tab.page.fill("#find [name=size]", size)
         tab.press("Enter")
         tab.expect_text(selector, text)
+        expect(tab.page.locator("#find-results li")).to_have_count(
+            int(size == "999x999")
+        )  # a refusal keeps the last result
     tab.click("step")
     tab.expect(generation=1)
     tab.page.click("#find-stop")

@@ -18,6 +18,9 @@ from lifeplus.find.job import FindJob, check_range
 from lifeplus.find.known import UNKNOWN
 from lifeplus.find.parents import ParentJob
 from lifeplus.find.periodic import OscillatorJob, ShipJob, parse_shift
+from lifeplus.find.rows.job import RowShipJob
+from lifeplus.find.rows.request import check_world
+from lifeplus.find.rows.strips import MOST_COLUMNS
 from lifeplus.find.rules.job import RuleJob
 from lifeplus.lab.workbench import Scene
 from lifeplus.lab.workbench.scene import without_metadata
@@ -37,10 +40,12 @@ Typed = Annotated[str, Field(max_length=100)]
 class Question(BaseModel, extra="forbid"):
     """The form's fields, as the user typed them. Each kind of search reads only its own."""
 
-    kind: Literal["ship", "oscillator", "still-life", "parent", "rule"]
+    kind: Literal["ship", "oscillator", "still-life", "long-ship", "parent", "rule"]
     period: Typed = ""
     shift: Typed = ""
     size: Typed = ""
+    width: Typed = ""
+    mirror: Typed = "any"
     margin: Typed = ""
     symmetry: Typed = ""
     generations: Typed = ""
@@ -73,7 +78,7 @@ def plan_for(question: Question, scene: Scene) -> Plan:
         return _rule(question, scene)
     if not has_circuit(rule := scene.world.rule.unmarked):
         raise LifeError("the rule {} cannot be searched: it has too many states or too many neighbours", rule)
-    return _parent(question, scene) if question.kind == "parent" else _in_a_box(question, scene)
+    return {"parent": _parent, "long-ship": _long_ship}.get(question.kind, _in_a_box)(question, scene)
 
 
 def _workers() -> int:
@@ -90,6 +95,11 @@ def _margin(question: Question) -> int:
     if (margin := parse_count(question.margin, Message("the margin"))) > _WIDEST_MARGIN:
         raise LifeError("{} must be at most {:,}", Message("the margin"), _WIDEST_MARGIN)
     return margin
+
+
+def _shift(question: Question, dimensions: int) -> Point:
+    """Blanks may stand for the commas."""
+    return parse_shift(",".join(question.shift.replace(",", " ").split()), dimensions)
 
 
 def _check_size(box: Box, generations: int) -> None:
@@ -121,7 +131,7 @@ def _in_a_box(question: Question, scene: Scene) -> Plan:
     if scene.unknown:
         options["known"] = _known_cells(drawing, scene.unknown, box.shifted(offset))
     if question.kind == "ship":
-        shift = parse_shift(",".join(question.shift.replace(",", " ").split()), space.dimensions)
+        shift = _shift(question, space.dimensions)
         return Plan(partial(ShipJob, period, shift, box.size, **options), space, offset, question.all)
     return Plan(partial(OscillatorJob, period, box.size, **options), space, offset, question.all)
 
@@ -157,6 +167,24 @@ def _known_cells(drawing: Position, unknown: frozenset[Point], box: Box) -> np.n
     places = np.array([*unknown]) - box.min
     cells[tuple(places.T[::-1])] = UNKNOWN
     return cells
+
+
+def _long_ship(question: Question, scene: Scene) -> Plan:
+    """The ship may have any length, so it is sought in unbounded space and opens there."""
+    world = scene.world.without_edges
+    check_world(World(world.rule.unmarked, world.space))
+    period = _number(question.period, Message("the period"), _LONGEST_PERIOD)
+    job = partial(
+        RowShipJob,
+        period,
+        _shift(question, 2),
+        width=_number(question.width, Message("the width"), 2 * MOST_COLUMNS),
+        rule=world,
+        symmetry=None if question.mirror == "any" else question.mirror,
+        all=question.all,
+        workers=_workers(),
+    )
+    return Plan(job, world.space, lists_all=question.all)
 
 
 def _parent(question: Question, scene: Scene) -> Plan:

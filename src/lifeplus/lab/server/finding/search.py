@@ -9,11 +9,12 @@ from lifeplus.base.quantities import counted
 from lifeplus.find import Findings, Result
 from lifeplus.find.job import FindJob
 from lifeplus.jobs.job import OutOfTimeError
-from lifeplus.lab.server.finding.cards import card, in_both_languages
+from lifeplus.lab.server.finding.cards import card, in_both_languages, partial_card
 from lifeplus.lab.server.finding.questions import Plan
 from lifeplus.lab.server.status import Json
 
 MOST_RESULTS = 20
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class Search:
@@ -63,9 +64,12 @@ class Search:
             self._job = job
             if self._is_stopped:
                 job.cancel()
+            due = 0.0
             with suppress(OutOfTimeError):
                 for _ in job.work():
-                    take(job.results())
+                    if perf_counter() > due:
+                        take(job.results())
+                        due = perf_counter() + _SECONDS_BETWEEN_LOOKS
             self._job = None
             take(findings := job.results())
         return findings
@@ -97,5 +101,5 @@ class Search:
             "bounds": findings and in_both_languages(findings.bounds),
             "tried": in_both_languages(counted(findings.tried, findings.item)) if findings and findings.tried else None,
             "results": self._cards[skip:],
-            "partial": None,
+            "partial": partial_card(findings.partial, findings.world) if findings and findings.partial else None,
         }

@@ -17,7 +17,7 @@ const FIELDS = {
   ship: { period: "4", shift: "1, 1", size: "5x5", margin: "1", symmetry: "none", all: false },
   oscillator: { period: "2", size: "5x5", margin: "1", symmetry: "none", all: false },
   "still-life": { size: "4x4", symmetry: "none", all: false },
-  "long-ship": { period: "3", distance: "1", width: "12", mirror: "even", all: false },
+  "long-ship": { period: "3", shift: "1, 0", width: "12", mirror: "any", all: false },
   parent: { generations: "1", margin: "2" },
   rule: { behaviour: "ship", longest_period: "12", family: "isotropic", all: true },
 };

@@ -16,6 +16,8 @@ import { showTab } from "./tabs.js";
 
 /** A later form of what is stored needs another name. */
 const STORED = "findReport.1";
+/** The autosave shares the tab's storage, and matters more. */
+const LONGEST_STORED = 1_000_000;
 const MILLISECONDS_BETWEEN_REPORTS = 500;
 
 const unknownTool = tool("unknown", "A");
@@ -34,7 +36,7 @@ function interrupted(last) {
 /** @param {Report | null} later */
 function take(later) {
   report = later;
-  keepInTab(STORED, report);
+  keepInTab(STORED, JSON.stringify(report).length < LONGEST_STORED ? report : null);
   render();
 }
 
@@ -68,8 +70,8 @@ async function search() {
   if (number !== latest) return;
   if (document.activeElement === find("#find-stop")) find("#find-start").focus();
   refusal = reply.error ? reply : lab.online ? null : { error: say("findIsOffline") };
-  const reached = report?.results.length || report?.partial ? interrupted(report) : null;
-  take(reply.answer ?? reached ?? (refusal ? null : before));
+  // A search that never began, perhaps because of a typing mistake, leaves the last results in place.
+  take(reply.answer ?? (report?.bounds ? interrupted(report) : before));
   for (const selector of ["#find-results > :first-child", refusal ? "#find-error" : "#find-verdict"]) {
     findAll(selector)[0]?.scrollIntoView({ block: "nearest" });
   }
@@ -80,6 +82,7 @@ async function tryExample({ document, question }) {
   const reply = await send("open_link", { document, settings: { follow: false } });
   if (!reply.status || reply.error) return;
   fillForm(question);
+  find("#find").scrollTop = 0;
   await search();
 }
 
