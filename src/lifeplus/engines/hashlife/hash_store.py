@@ -18,6 +18,7 @@ from lifeplus.storage.tree import LEAF_LEVELS, Tree
 from lifeplus.world import World
 
 _MOST_BITS = 31
+_QUADRUPLES_BELOW_BITS = 25  # this saves rehashing, and the items take no memory until they are written
 _GROWS_FREELY_TO = 1 << 30  # in bytes; a larger store tries one garbage collection in each jump before it grows
 _WORK_PER_TURN = 100_000  # in results, which take a few hundredths of a second
 _WORK_WORTH_A_THREAD = 2000  # a turn gets one more thread for each this many results in the turn before
@@ -50,7 +51,9 @@ class HashStore:
             [store["leaves"] for store in self._stores], self._kind.words, queued, has_results=False
         )
         self._tables = self._nodes, self._leaves
-        self._frames, self._batch = _NO_FRAMES, 1
+        self._frames = _NO_FRAMES
+        self._batch = self._need = 0
+        """`make_room` sets the next turn's batch size, and how many unused items a thread needs in each table."""
         self._stop = np.zeros(2 * _CACHE_LINE_WORDS, np.int64)  # the flag is in the middle, alone in its cache line
         self._claims = np.zeros((threads + 1, CLAIMS), np.int64)
         """Each thread of a turn has one list, and they share the next list."""
@@ -104,7 +107,7 @@ class HashStore:
         if any(map(operator.gt, shape, self._frames.shape)):
             self._frames = np.zeros(shape, np.uint32)
         self._frames[0, 0] = 0  # no node has level 0, so that frame is free
-        set_fields(self._store, exponent=exponent, frames=self._frames.ctypes.data)
+        self._store["exponent"], self._store["frames"] = exponent, self._frames.ctypes.data
         result = self._turn(self._stores[:threads]) if self._core.widen(self._store) else _UNFINISHED
         for table in self._tables:
             table.take_back()
@@ -116,13 +119,14 @@ class HashStore:
 
     def _turn(self, stores: list[np.void]) -> int:
         """Run one turn on a thread for each store. Return the root's result, or _UNFINISHED if no thread found it."""
-        self._stop[:] = self._claims[: len(stores) + (len(stores) > 1)] = 0
+        threads = len(stores)
+        self._stop[_CACHE_LINE_WORDS] = self._claims[: threads + (threads > 1)] = 0
         self._frames[:, 0, 0] = self._store["root"]
         for store, frames in zip(stores, self._frames, strict=False):
-            set_fields(store, frames=frames.ctypes.data, batch=self._batch, work=_WORK_PER_TURN)
-            store["exponent"] = self._store["exponent"]
-            store["shared_batch"] = min(self._batch, 1 + _SHARED_BATCH // len(stores))
-            store["shared_claims"] = self._claims[len(stores)].ctypes.data
+            store["frames"], store["batch"], store["work"] = frames.ctypes.data, self._batch, _WORK_PER_TURN
+            if threads > 1:
+                store["exponent"], store["shared_claims"] = self._store["exponent"], self._claims[threads].ctypes.data
+                store["shared_batch"] = min(self._batch, 1 + _SHARED_BATCH // threads)
         results: list[int] = call_together(self._take_turn, [[store] for store in stores])
         self.results_in_last_turn = sum(_WORK_PER_TURN - int(store["work"]) for store in stores)
         return max(results)
@@ -133,23 +137,19 @@ class HashStore:
         return int(self._frames[store["thread"], 0, 1]) if is_done else _UNFINISHED
 
     @property
-    def _need(self) -> int:
-        """How many unused items a thread needs in each table, for one batch and for the way down to it."""
-        return (self._batch + int(self._store["level"])) * self._core.parts
-
-    @property
     def share_of_jump(self) -> float:
         """Roughly what fraction of an unfinished jump is done. Empty parts take no time."""
         return float(self._store["share"])
 
     def make_room(self) -> bool:
-        """Grow the tables or collect garbage, if they are nearly full.
+        """Prepare for a turn, by growing the tables or collecting garbage if they are nearly full.
 
         Returns False if the current jump cannot fit in memory. That jump is then abandoned.
         """
-        frame_words = self._core.frame_words * int(self._store["level"])
+        level = int(self._store["level"])
+        frame_words = self._core.frame_words * level
         self._batch = min(1 + len(self._nodes.items) // (_ROOM_PER_FRAME_WORD * frame_words), _MOST_BATCH)
-        need = self._need
+        need = self._need = (self._batch + level) * self._core.parts
         if all(table.spare > need for table in self._tables):
             return True
         with uninterrupted():
@@ -184,7 +184,7 @@ class HashStore:
 
     def _grow(self, table: TableMemory, need: int) -> bool:
         """Enlarge a table as far as is useful and fits in memory, and return whether it has `need` spare items."""
-        wished = max(table.bits + 1 + (table.bits < 18), table.bits_for(table.count + need))
+        wished = max(table.bits + 1 + (table.bits < _QUADRUPLES_BELOW_BITS), table.bits_for(table.count + need))
         for bits in range(wished, table.bits, -1):
             total = self._bytes() - table.bytes_at(table.bits) + table.bytes_at(bits)
             if bits <= _MOST_BITS and memory.fits(total):

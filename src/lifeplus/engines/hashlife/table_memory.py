@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.engines.hashlife import tables
-from lifeplus.engines.jit.records import aligned_zeros, set_fields
+from lifeplus.engines.jit.records import set_fields
 from lifeplus.engines.jit.threads import call_together
 
 _LOAD = 0.625
@@ -36,7 +36,7 @@ class TableMemory:
 
     def bytes_at(self, bits: int) -> int:
         """Return the table's size with 2^bits slots, including the marks and numbers that a collection needs."""
-        return (8 << bits) + int(_LOAD * (1 << bits)) * (4 * len(self.items[0]) + 5)
+        return (4 << bits) + int(_LOAD * (1 << bits)) * (4 * len(self.items[0]) + 5)
 
     def bits_for(self, count: int) -> int:
         return max(_LEAST_BITS, int(count / _LOAD).bit_length())
@@ -81,7 +81,7 @@ class TableMemory:
         Memory that has not been written costs nothing, so the old slots are freed before the items are copied.
         """
         self.end_ranges()
-        self._slots = aligned_zeros((1 << bits,), np.int64)
+        self._slots = np.zeros(1 << bits, np.uint32)
         threads = max(1, min(len(self._records), self.count // _ITEMS_WORTH_A_THREAD))
         shares = [
             (self._records[k], self.count * k // threads, self.count * (k + 1) // threads) for k in range(threads)

@@ -7,8 +7,8 @@ A node consists of 32-bit words: its four or eight children in reading order, an
 circuit, a leaf has the layout of a `Tree`'s leaf, with its planes one after another. Under a decision tree, a leaf is
 4x4 bytes. An item is a node or a leaf, and its key is all of it except the result.
 
-A table uses open addressing. A slot is 0 if it is empty, and otherwise holds a 32-bit hash above an item's index. A
-search starts at a bucket of four slots, which lie in one cache line and are examined without a branch.
+A table uses open addressing. The high bits of a 32-bit hash choose a bucket of four slots, which are examined without
+a branch. A slot is a 32-bit word. It is 0 if empty, and otherwise holds the hash's low bits above an item's index.
 
 Each thread has its own range of items. It writes a new item there before it claims a slot, so any thread that sees the
 slot sees a complete item. An item that never got a slot is cleared before the slots are rebuilt.
@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
 from lifeplus.engines.jit.intrinsics import (
-    load_acquire,
+    load_word_acquire,
     longs_at,
     prefetch,
     store_if_zero,
@@ -113,12 +113,24 @@ def _first_slot(table: Record, tag: int) -> int:
 
 
 @inlined
+def _slot_mask(table: Record) -> int:
+    """Return the greatest position of a slot. An item's index fits in the same bits."""
+    return int(LOW_HALF >> table["shift"])
+
+
+@inlined
+def _stamp(table: Record, tag: int) -> int:
+    """Return what a slot holds above the index: the bits of the hash that did not choose the slot."""
+    return int(tag << 32 - table["shift"] & LOW_HALF)
+
+
+@inlined
 def _likely_slot(table: Record, tag: int) -> int:
-    """Return the first slot of a hash's bucket that has that hash or is empty, or else the bucket's last slot."""
+    """Return the first slot of a hash's bucket that has its stamp or is empty, or else the bucket's last slot."""
     first, likely = _first_slot(table, tag), 1 << _BUCKET - 1
     for k in range(_BUCKET - 1):
-        slot = longs_at(table["slots"])[first + k]
-        likely |= ((slot >> 32 & LOW_HALF == tag) | (slot == 0)) << k
+        slot = word_at(table["slots"], first + k)
+        likely |= ((slot ^ _stamp(table, tag) <= _slot_mask(table)) | (slot == 0)) << k
     return int(first + trailing_zeros(likely))
 
 
@@ -129,8 +141,8 @@ def _claim_slot(table: Record, at: int, slot: int) -> bool:
     A thread that works alone uses a plain write, because an atomic one would delay its other reads.
     """
     if table["is_shared"]:
-        return bool(store_if_zero(table["slots"] + 8 * at, slot))
-    longs_at(table["slots"])[at] = slot
+        return bool(store_if_zero(table["slots"] + 4 * at, slot))
+    words_at(table["slots"])[at] = slot
     return True
 
 
@@ -142,7 +154,7 @@ def enqueue(table: Record, tail: int, key_longs: int, target: int) -> int:
     """
     tag, is_occupied = _hash_of(tail, key_longs), _differ(tail, table["items"], key_longs)
     words_at(tail)[2 * key_longs], longs_at(tail)[key_longs + 1], words_at(target)[0] = tag, target, 0
-    prefetch(table["slots"] + 8 * _first_slot(table, tag))
+    prefetch(table["slots"] + 4 * _first_slot(table, tag))
     return tail + 8 * (key_longs + LONGS_AFTER_KEY) * is_occupied
 
 
@@ -151,20 +163,20 @@ def _interned(table: Record, key: int, key_longs: int, longs: int) -> int:
     """Return the index of the item whose key is in the entry at the address `key`, adding the item if it is new."""
     tag, at = word_at(key, 2 * key_longs), word_at(key, 2 * key_longs + 1)
     while True:
-        slot = load_acquire(table["slots"] + 8 * at)
-        index = slot & LOW_HALF if slot else table["next"]
+        slot = load_word_acquire(table["slots"] + 4 * at)
+        index = slot & _slot_mask(table) if slot else table["next"]
         item = table["items"] + 8 * longs * index
         if not slot:
             longs_at(item)[longs - 1] = 0  # a new node has no result
             for k in range(0, key_longs, 2):
                 longs_at(item)[k], longs_at(item)[k + 1] = longs_at(key)[k], longs_at(key)[k + 1]
-            if _claim_slot(table, at, tag << 32 | index):
+            if _claim_slot(table, at, _stamp(table, tag) | index):
                 table["next"] += 1
                 return int(index)
-        elif slot >> 32 & LOW_HALF == tag and not _differ(key, item, key_longs):
+        elif slot ^ _stamp(table, tag) == index and not _differ(key, item, key_longs):
             return int(index)
         else:
-            at = at + 1 & LOW_HALF >> table["shift"]
+            at = at + 1 & _slot_mask(table)
 
 
 @inlined
@@ -173,7 +185,7 @@ def _look_up(table: Record, tail: int, key_longs: int, longs: int) -> None:
     entry = table["queue"]
     while entry < tail:
         at = words_at(entry)[2 * key_longs + 1] = _likely_slot(table, word_at(entry, 2 * key_longs))
-        item = table["items"] + 8 * longs * (longs_at(table["slots"])[at] & LOW_HALF)
+        item = table["items"] + 8 * longs * (word_at(table["slots"], at) & _slot_mask(table))
         prefetch(item)
         prefetch(item + 8 * longs - 1)
         entry += 8 * (key_longs + LONGS_AFTER_KEY)
@@ -210,15 +222,15 @@ def rehash(table: Record, first: int, stop: int, tags: NDArray[np.int64]) -> Non
 
     Each slot is prefetched REHASH_LEAD iterations before it is written, and its hash waits in `tags` meanwhile.
     """
-    key_longs, mask = table["key"], LOW_HALF >> table["shift"]
+    key_longs = table["key"]
     for index in range(first, stop + REHASH_LEAD):
         tag = tags[index % REHASH_LEAD]
         if index >= first + REHASH_LEAD and tag >= 0:
-            at, slot = _likely_slot(table, tag), tag << 32 | index - REHASH_LEAD
-            while load_acquire(table["slots"] + 8 * at) or not _claim_slot(table, at, slot):
-                at = at + 1 & mask
+            at, slot = _likely_slot(table, tag), _stamp(table, tag) | index - REHASH_LEAD
+            while load_word_acquire(table["slots"] + 4 * at) or not _claim_slot(table, at, slot):
+                at = at + 1 & _slot_mask(table)
         if index < stop:
             item = item_at(table, index)
             tag = _hash_of(item, key_longs) if _differ(item, table["items"], key_longs) else -1
             tags[index % REHASH_LEAD] = tag
-            prefetch(table["slots"] + 8 * _first_slot(table, tag))
+            prefetch(table["slots"] + 4 * _first_slot(table, tag))

@@ -108,6 +108,12 @@ def load_acquire(builder: Any, address: Any) -> Any:
     return builder.load_atomic(_long_at(builder, address), "acquire", 8)
 
 
+@_operation(lambda _: int64(int64))
+def load_word_acquire(builder: Any, address: Any) -> Any:
+    """Like `load_acquire`, for an unsigned 32-bit word."""
+    return builder.zext(builder.load_atomic(builder.inttoptr(address, _I32.as_pointer()), "acquire", 4), _I64)
+
+
 @_operation(lambda *_: types.void(int64, int64))
 def store_release(builder: Any, address: Any, word: Any) -> None:
     builder.store_atomic(word, _long_at(builder, address), "release", 8)
@@ -115,8 +121,9 @@ def store_release(builder: Any, address: Any, word: Any) -> None:
 
 @_operation(lambda *_: types.boolean(int64, int64))
 def store_if_zero(builder: Any, address: Any, word: Any) -> Any:
-    """Atomically store a word, with release ordering, if the address holds 0. Return whether it was stored."""
-    exchange = builder.cmpxchg(_long_at(builder, address), _I64(0), word, "release", "monotonic")
+    """Atomically store a 32-bit word, with release ordering, if the address holds 0. Return whether it was stored."""
+    place = builder.inttoptr(address, _I32.as_pointer())
+    exchange = builder.cmpxchg(place, _I32(0), builder.trunc(word, _I32), "release", "monotonic")
     return builder.extract_value(exchange, 1)
 
 
