@@ -62,6 +62,17 @@ def test_a_start_that_is_late_empty_or_wide_is_played_too():
     assert lp.outcomes([]) == []
 
 
+def test_each_pattern_of_a_mixed_list_ends_as_it_does_alone():
+    sizes = (16, 16), (3, 3), (70, 9), (5, 130)
+    patterns = [lp.Pattern.random(size, 0.4, seed) for seed in range(3) for size in sizes]
+    patterns[2:2] = [lp.load("glider"), lp.parse("b3o$o3bo$2ob2o!", rule="B36/S125"), lp.Pattern.random((8, 8), 0)]
+    patterns[9:9] = [lp.load("bays-4555-glider"), lp.load("pentadecathlon") | lp.load("pulsar").shifted(5000, 0)]
+    for pattern, outcome in zip(patterns, lp.outcomes(patterns, workers=1), strict=True):
+        universe = lp.Universe(pattern)
+        assert replace(outcome, objects=None) == universe.run(seconds=60, max_population=10**6)
+        assert list(outcome.objects.items()) == list(universe.objects().items())
+
+
 def test_a_gun_and_an_explosion_end_at_a_limit():
     gun, chaos = lp.outcomes([lp.load("gosper-glider-gun"), lp.parse("2o$obo$bo!", rule="B2/S")])
     assert (gun.kind, gun.reason, [code[:5] for code in gun.objects]) == ("limit", "growth", ["yl30_"])

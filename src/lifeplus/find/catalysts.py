@@ -30,7 +30,7 @@ from lifeplus.jobs.workers import CancelFlag
 from lifeplus.objects import PeriodicObject, name_of_object, periodic_object
 from lifeplus.position import Arrangement, Position, checked_pattern, engine_list, without_marks
 from lifeplus.search.common_world import in_common_world
-from lifeplus.search.endings import outcome_of
+from lifeplus.search.endings import outcomes_of
 from lifeplus.simulation import Outcome
 from lifeplus.simulation.apgcodes import object_of
 from lifeplus.simulation.simulation import position_after
@@ -166,8 +166,9 @@ class _Search:
         unchanged = without_last[last["recovered"] + _REST - 1].listed()
         if algebra.equal(CellList(*rest[-1].listed()), CellList.union(unchanged, self._cells_of(last))):
             return None
-        outcome = outcome_of(start, cancelled, _WORK_FOR_AN_OUTCOME)
-        details = {"catalysts": catalysts, "outcome": outcome.as_json()}
+        if not (outcomes := outcomes_of([start], range(1), cancelled, _WORK_FOR_AN_OUTCOME)):
+            return None  # The search was cancelled.
+        details = {"catalysts": catalysts, "outcome": outcomes[0].as_json()}
         return Hit(key_of(start.rule, start.storage.listed()), start.storage, details)
 
 

@@ -22,7 +22,7 @@ class AshCensus:
         self._spec, self._player = spec, SoupPlayer(spec.world.in_one_colour.rule, spec.volume, LIMIT)
 
     def add(self, tally: Tally, numbers: range, least_lifespan: int, cancelled: CancelFlag) -> None:
-        soups, done = self._player.packed(self._spec.soups(numbers)), 0
+        soups, done = self._player.soups_of_array(self._spec.soups(numbers)), 0
         while done < len(soups) and not cancelled[0]:
             lifespans = np.full(MOST_LONGEST, max(least_lifespan, tally.least_lifespan), np.int64)
             results = self._player.play(soups[done:], lifespans, cancelled)

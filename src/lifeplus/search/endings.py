@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
 from lifeplus.base.budget import Limits
 from lifeplus.base.errors import LifeError, quoted
-from lifeplus.engines.driver import Snapshot
 from lifeplus.identification import classified
 from lifeplus.jobs.series import Series, performed_in_order
 from lifeplus.jobs.workers import CancelFlag, Threads
@@ -43,24 +44,28 @@ def checked_patterns(patterns: Iterable[Arrangement]) -> list[Arrangement]:
     return [checked_pattern(pattern) for pattern in patterns]
 
 
-def outcomes_of(starts: Sequence[Position], numbers: range, cancelled: CancelFlag) -> list[Outcome]:
-    """Return the outcomes of the starts with those numbers. This is a task for the job runner."""
-    if not numbers and starts and small_games.can_play(starts[0].world):
-        small_games.player_for(starts[0].rule)
-    return [outcome_of(starts[number], cancelled) for number in numbers if not cancelled[0]]
+def outcomes_of(
+    starts: Sequence[Position], numbers: range, cancelled: CancelFlag, work: float = _WORK
+) -> list[Outcome]:
+    """Return the outcomes of the starts with those numbers. This is a task for the job runner.
 
-
-def outcome_of(start: Position, cancelled: CancelFlag, work: float = _WORK) -> Outcome:
-    """Play one position with the census's compiled code. If that cannot finish the game, identify the position.
-
-    With less `work` than the default, what a growing pattern makes is not counted.
+    The census's compiled code plays the games that it can finish, and the others are identified. With less `work` than
+    the default, what a growing pattern makes is not counted.
     """
-    start = without_marks(start)
+    if not numbers and starts and small_games.can_play(starts[0].world):
+        with small_games.lent_player(starts[0].rule):
+            return []
+    found = list[Outcome]()
+    for world, group in groupby(map(without_marks, starts[numbers.start : numbers.stop]), attrgetter("world")):
+        games = list(group)
+        quick = zip(games, small_games.outcomes_of(world, games, cancelled), strict=True)
+        found += [outcome or _identified(start, cancelled, work) for start, outcome in quick if not cancelled[0]]
+    return found
+
+
+def _identified(start: Position, cancelled: CancelFlag, work: float) -> Outcome:
     if not start.population:
         return Outcome("extinct", start.generation, objects={})
-    is_small = small_games.can_play(start.world) and small_games.fits(start.storage)
-    if is_small and (game := small_games.played(start.rule, Snapshot.of(start))):
-        return replace(game.outcome, objects=commonest_first(game.player.objects(game.result)))
     report = classified(start, Limits(work, is_cancelled=lambda: bool(cancelled[0])))
     if report.proved or report.kind == "unknown":
         return replace(report.outcome, objects=report.objects)

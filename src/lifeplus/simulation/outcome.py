@@ -38,10 +38,10 @@ class Outcome:
     """The count of each apgcode that is left, commonest first. Only `outcomes` and `collisions` count them."""
 
     @classmethod
-    def repeating(cls, since: int, period: int, shift: Point) -> "Outcome":
+    def repeating(cls, since: int, period: int, shift: Point, objects: dict[str, int] | None = None) -> "Outcome":
         """Return the outcome of a game that comes back after `period`, moved by a `shift` that may be zero."""
         kind = "moving" if any(shift) else "still" if period == 1 else "periodic"
-        return cls(kind, since, period, shift if any(shift) else None)
+        return cls(kind, since, period, shift if any(shift) else None, objects=objects)
 
     def as_json(self) -> dict[str, object]:
         """Return the fields. `objects` is left out unless they were counted."""

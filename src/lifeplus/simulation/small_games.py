@@ -6,25 +6,29 @@ as long on such games without it. It finds the same ending as `CycleDetector` do
 
 import math
 import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.base import clock
-from lifeplus.base.box import Box, Point
 from lifeplus.compiler.step import has_circuit
 from lifeplus.engines import jit
 from lifeplus.engines.driver import Snapshot
 from lifeplus.objects import can_be_split
+from lifeplus.position import Position, engine_cells
 from lifeplus.simulation.cycle_detection import Ending
 from lifeplus.simulation.outcome import Outcome
-from lifeplus.storage import BitPlanes, Cells, States
+from lifeplus.storage import BitPlanes, Cells, bits
 from lifeplus.world import Rule, World
 from lifeplus.world.rules.stepping import Conditions
 
 if TYPE_CHECKING:
-    from lifeplus.objects.compiled.player import SoupPlayer
+    from lifeplus.objects.compiled.player import Results, SoupPlayer
 
 MOST_POPULATION = 10**8
 """No small game ever has more cells than this."""
@@ -34,8 +38,10 @@ _WORK_SHARE = 0.02  # the share of a census's limit of work; a game that never e
 _SECONDS_TO_COMPILE = 8
 _LEAST_GAMES = 4  # one slow game does not show that more will follow
 _PLAYERS_KEPT = 8
+_ALL_LIFESPANS = np.zeros(0, np.int64)  # A player that keeps no longest lifespans measures every one.
 
-_thread = threading.local()
+_idle_players: deque["SoupPlayer"] = deque(maxlen=_PLAYERS_KEPT)
+_lending = threading.Lock()
 
 
 class _Usage:
@@ -50,8 +56,8 @@ def is_small(world: World, start: Snapshot) -> bool:
     It never does while work is being counted, since the count must not depend on what the process has done before.
     """
     bounds, is_plain = start.cells.bounds, isinstance(world.rule.stepping, Conditions) and start.cells.planes == 1
-    is_quick = bounds and bounds.volume <= _MOST_VOLUME and is_plain and not clock.current().counts_work
-    return bool(is_quick and can_play(world) and fits(start.cells))
+    is_compact = bounds and bounds.is_near and bounds.volume <= _MOST_VOLUME
+    return bool(is_compact and is_plain and not clock.current().counts_work and can_play(world))
 
 
 @lru_cache(maxsize=8)
@@ -62,15 +68,6 @@ def can_play(world: World) -> bool:
     return is_plain and not world.space.edge and not jit.refusal()
 
 
-def fits(cells: Cells) -> bool:
-    """Whether the compiled code has room for a game that starts with these cells."""
-    bounds = cells.bounds
-    is_compact = (
-        bounds and bounds.is_near and bounds.volume <= _MOST_SPARSE_VOLUME and max(bounds.size) <= _LONGEST_SIDE
-    )
-    return bool(is_compact and cells.population <= _MOST_VOLUME)
-
-
 def played_slowly(seconds: float) -> None:
     """Record that a small game took that long without the compiled code."""
     _Usage.games += 1
@@ -79,54 +76,72 @@ def played_slowly(seconds: float) -> None:
 
 def ending_of(world: World, start: Snapshot) -> Ending | None:
     """Return the ending of a small game. Return None if it does not end soon, or the code is not yet worth loading."""
-    if not (_is_worth_loading() and (game := played(world.rule, start))):
+    if not (_is_worth_loading() and (planes := _as_planes(start.cells))):
         return None
-    stop = (game.outcome.since or 0) + (game.outcome.period or 0)
-    cells = game.player.ash_at(game.result, stop - start.generation).shifted(game.corner)
-    return Ending(game.outcome, Snapshot(stop, cells))
+    with lent_player(world.rule) as player:
+        results = player.play(player.soups_of_planes([planes]), _ALL_LIFESPANS, np.zeros(1, np.uint8))
+        (outcome,) = _outcomes(player, results, [start.generation], [None])
+        if not outcome:
+            return None
+        stop = (outcome.since or 0) + (outcome.period or 0)
+        cells = player.ash_at(results[0], stop - start.generation).shifted(planes.box.min)
+    return Ending(outcome, Snapshot(stop, cells))
 
 
-class SmallGame(NamedTuple):
-    """A game that has ended. Its player holds the ash until this thread plays another game in the same rule."""
+def outcomes_of(world: World, starts: Sequence[Position], cancelled: NDArray[np.uint8]) -> list[Outcome | None]:
+    """Return the outcome of each game in one world, with its objects.
 
-    outcome: Outcome
-    player: "SoupPlayer"
-    result: np.void
-    corner: Point
-    """Where the player's origin is."""
+    A game gives None if the compiled code cannot play it, if it does not end soon, or if the work is cancelled.
+    """
+    planes = [_as_planes(engine_cells(start)) for start in starts] if can_play(world) else [None] * len(starts)
+    generations = [start.generation for start, cells in zip(starts, planes, strict=True) if cells]
+    outcomes = list[Outcome | None]()
+    if generations:
+        with lent_player(world.rule) as player:
+            soups = player.soups_of_planes([cells for cells in planes if cells])
+            while (done := len(outcomes)) < len(soups) and not cancelled[0]:
+                results = player.play(soups[done:], _ALL_LIFESPANS, cancelled)
+                outcomes += _outcomes(player, results, generations[done : done + len(results)], player.objects(results))
+    in_turn = iter(outcomes)
+    return [next(in_turn, None) if cells else None for cells in planes]
 
 
-def played(rule: Rule, start: Snapshot) -> SmallGame | None:
-    """Play a game that `fits`, in a world that the code `can_play`. Return None if it does not end soon."""
-    player, (states, box) = player_for(rule), _as_array(start.cells)
-    soup = player.packed(states[np.newaxis], start.cells.planes)
-    (result,) = player.play(soup, np.zeros(1, np.int64), np.zeros(1, np.uint8))
-    outcome = _outcome(player, result, start.generation) if result["lifespan"] >= 0 else None
-    return SmallGame(outcome, player, result, box.min) if outcome else None
+def _as_planes(cells: Cells) -> BitPlanes | None:
+    """Return the cells in a box round them, or None if the compiled code has no room for a game that starts so.
 
-
-def _as_array(cells: Cells) -> tuple[States, Box]:
-    """Return the states in a box round the cells. On so few cells, this is quicker than `BitPlanes.window`."""
-    if isinstance(cells, BitPlanes) and cells.box.volume <= _MOST_VOLUME and max(cells.box.size) <= _LONGEST_SIDE:
-        return cells.to_array(), cells.box
-    box, (points, states) = cells.bounds, cells.listed()
-    assert box
-    array = np.zeros(box.size[::-1], np.uint8)
+    On so few cells, this is quicker than `BitPlanes.window`.
+    """
+    if (
+        isinstance(cells, BitPlanes)
+        and math.prod(size := cells.box.size) <= _MOST_VOLUME
+        and max(size) <= _LONGEST_SIDE
+    ):
+        return cells
+    box = cells.bounds
+    if not (box and box.is_near and box.volume <= _MOST_SPARSE_VOLUME and max(box.size) <= _LONGEST_SIDE):
+        return None
+    if cells.population > _MOST_VOLUME:
+        return None
+    (points, states), array = cells.listed(), np.zeros(box.size[::-1], np.uint8)
     array[tuple((points - box.min).T[::-1])] = states
-    return array, box
+    return BitPlanes(np.array([bits.packed(array >> plane & 1) for plane in range(cells.planes)]), box)
 
 
-def _outcome(player: "SoupPlayer", result: np.void, first_generation: int) -> Outcome | None:
-    lifespan = int(result["lifespan"])
-    periods, velocities = player.periods_and_velocities(result)
-    if len(velocities) != 1:
-        return Outcome("settled" if velocities else "extinct", first_generation + lifespan)
-    period = math.lcm(*periods)
-    shift = tuple(round(period * speed) for speed in velocities.pop())
-    sooner = [period // factor for factor in range(2, max(periods) + 1) if period % factor == 0]
-    if sooner and player.has_same_shape_at(result, sooner):
-        return None  # its objects change places, so the whole repeats sooner than they do
-    return Outcome.repeating(first_generation + lifespan, period, shift)
+def _outcomes(
+    player: "SoupPlayer", results: "Results", generations: Sequence[int], objects: Sequence[dict[str, int] | None]
+) -> Iterator[Outcome | None]:
+    """Yield the outcome of each of the player's results, for games that started at those generations."""
+    from lifeplus.objects.compiled.ash_detection import NO_PERIOD, NOT_ASH, UNKNOWN_PERIOD
+
+    listed = 0
+    for (groups, lifespan, period, _), first, left in zip(results.tolist(), generations, objects, strict=True):
+        if groups == NOT_ASH or period == UNKNOWN_PERIOD:
+            yield None
+        elif period == NO_PERIOD or not groups:
+            yield Outcome("settled" if groups else "extinct", first + lifespan, objects=left)
+        else:
+            yield Outcome.repeating(first + lifespan, period, player.shift_of(player.found[listed], period), left)
+        listed += groups
 
 
 def _is_worth_loading() -> bool:
@@ -147,11 +162,18 @@ def _is_compiled() -> bool:
     return True
 
 
-def player_for(rule: Rule) -> "SoupPlayer":
-    """Return this thread's player. The first call for a rule compiles or loads the code."""
-    if not hasattr(_thread, "players"):
-        from lifeplus.objects.compiled.player import SoupPlayer
+@contextmanager
+def lent_player(rule: Rule) -> Iterator["SoupPlayer"]:
+    """Lend a player that no other thread is using. The first call for a rule compiles or loads the code.
 
-        _thread.players = lru_cache(maxsize=_PLAYERS_KEPT)(SoupPlayer)
-    player: SoupPlayer = _thread.players(rule, _MOST_VOLUME, _MOST_GENERATIONS, _WORK_SHARE)
-    return player
+    Players are kept between calls, because a new one has to learn the common objects again.
+    """
+    from lifeplus.objects.compiled.player import SoupPlayer
+
+    with _lending:
+        if player := next((idle for idle in reversed(_idle_players) if idle.rule == rule), None):
+            _idle_players.remove(player)
+    player = player or SoupPlayer(rule, _MOST_VOLUME, _MOST_GENERATIONS, _WORK_SHARE)
+    yield player
+    with _lending:
+        _idle_players.append(player)

@@ -75,7 +75,7 @@ class TileWindow(ABC):
             (whole - (whole >> self.margin), self.margin - self.layers),
         ]
 
-    def _side_by_side(self, b: Builder, west: ir.Value, centre: ir.Value, east: ir.Value) -> ir.Value:
+    def side_by_side(self, b: Builder, west: ir.Value, centre: ir.Value, east: ir.Value) -> ir.Value:
         sides = b.or_(b.bits_shifted(west, 1, WIDTH - self.margin), b.bits_shifted(east, -1, WIDTH + self.margin))
         return b.or_(sides, b.bits_shifted(centre, -1, self.margin))
 
@@ -104,7 +104,7 @@ class _Window2D(TileWindow):
 
     def gather(self, b: Builder, block: Addresses, span: Span, run: ir.Value) -> None:
         def rows(tiles: Addresses, first: int, count: int) -> ir.Value:
-            return self._side_by_side(b, *(b.read(tile, first, I32, count) for tile in tiles))
+            return self.side_by_side(b, *(b.read(tile, first, I32, count) for tile in tiles))
 
         beside, short = [b.element(tile, span.first, I32) for tile in block[3:6]], self.layers // 2 + 2 * self.margin
         for row in range(0, short, _LANES):
@@ -170,7 +170,7 @@ class _Window3D(TileWindow):
             low, high = b.greatest(first, I64(start)), b.least(stop, I64(start + self.layers))
             with b.if_then(b.icmp_signed("<", low, high)), b.loop(low, high) as layer:
                 at = b.mul(b.sub(layer.counter, I64(start)), I64(height))
-                whole = self._side_by_side(b, *(sheet(tiles[x], tiles[x + 3], tiles[x + 6], at) for x in range(3)))
+                whole = self.side_by_side(b, *(sheet(tiles[x], tiles[x + 3], tiles[x + 6], at) for x in range(3)))
                 b.write(run, b.mul(b.sub(layer.counter, first), I64(rows)), whole, I32)
 
     def store(self, b: Builder, span: Span, runs: Addresses, sources: Addresses, targets: Addresses) -> list[ir.Value]:

@@ -52,14 +52,14 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
         with b.loop(first.counter, stop, carried=[I64(0), *first.carried]) as storing:
             (tile, span), (at, report) = tile_at(storing.counter), storing.carried
             planes = runs.planes(stepped, at), planes_of(source, tile), planes_of(target, tile)
-            report = _write_reports(b, window, b.mul(tile, I64(block)), window.store(b, span, *planes), report)
+            report = write_reports(b, window, b.mul(tile, I64(block)), window.store(b, span, *planes), report)
             storing.carried[:] = b.add(at, window.rows_for(b, span)), report
         first.carried[0] = storing.carried[1]
     b.write(reports, 0, b.ptrtoint(first.carried[0], I64))
     return NativeKernel(b.finished())
 
 
-def _write_reports(
+def write_reports(
     b: Builder, window: TileWindow, index: ir.Value, columns: list[ir.Value], report: ir.Value
 ) -> ir.Value:
     """Write a report for each neighbour that has changed layers, and return the address after the last report.

@@ -1,15 +1,20 @@
 """The memory of a fixed number of tiles, and the kernel that steps them."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeplus.base import clock
-from lifeplus.compiler import circuit_for
-from lifeplus.compiler.llvm.runs import axes_for, scratch_rows
+from lifeplus.compiler import Circuit, circuit_for
+from lifeplus.compiler.llvm.machine import NativeKernel
+from lifeplus.compiler.llvm.runs import Axes, axes_for, scratch_rows
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
 from lifeplus.compiler.llvm.tiles import tile_kernel
 from lifeplus.engines.jit.records import Record, aligned_zeros, point_at, set_fields
 from lifeplus.world import Rule
+
+_KernelMaker = Callable[[Circuit, Axes], NativeKernel]
 
 
 class TileMemory:
@@ -18,11 +23,11 @@ class TileMemory:
     That record is valid only while this object exists.
     """
 
-    def __init__(self, links: Record, rule: Rule, capacity: int) -> None:
+    def __init__(self, links: Record, rule: Rule, capacity: int, kernel_for: _KernelMaker = tile_kernel) -> None:
         circuit, dimensions = circuit_for(rule), rule.dimensions
         self.window, self._scratch_rows = WINDOWS[dimensions], scratch_rows(circuit)
         with clock.compiling():
-            self.kernel = tile_kernel(circuit, axes_for(rule))
+            self.kernel = kernel_for(circuit, axes_for(rule))
         block, tile = 3**dimensions, (rule.planes, *self.window.shape[:0:-1])
         self.rows = aligned_zeros((2, capacity + 3, *tile), np.uint32)[:, 1:]
         self.places, self.queues = np.zeros((capacity, 3), np.int64), np.zeros((2, capacity + 1), np.uint32)

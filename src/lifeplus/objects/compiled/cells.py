@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.blocks import LANES, block_kernel
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import call, longs_at, mixed, words_at
+from lifeplus.engines.jit.intrinsics import call, least, longs_at, mixed, words_at
 from lifeplus.engines.jit.records import Record, integers, point_at
 from lifeplus.storage import CellList
 from lifeplus.world.grids import block
@@ -71,6 +71,15 @@ def digest(cells: int, count: int, move: int) -> int:
     for k in range(count):
         total += np.uint64(mixed(longs_at(cells)[k] + move))
     return int(np.int64(total))
+
+
+@inner
+def first_place(cells: int, count: int) -> int:
+    """Return the place of the first cell in reading order."""
+    first = longs_at(cells)[0]
+    for k in range(count):
+        first = least(first, longs_at(cells)[k])
+    return int(first & ~STATE)
 
 
 @inner

@@ -20,11 +20,12 @@ from lifeplus.engines.jit.intrinsics import (
 from lifeplus.engines.jit.records import Record, integers, point_at
 from lifeplus.engines.tiles.tile_links import queue_of
 from lifeplus.objects.compiled.cells import ORIGIN, STATE, TOO_MANY, along, digest
-from lifeplus.objects.compiled.grid_cells import holds_more, list_rows, toggle
+from lifeplus.objects.compiled.grid_cells import NOW, holds_more, list_rows, toggle
 from lifeplus.objects.compiled.object_cache import (
     NO_OBJECT,
     ever_within_reach,
     group_at,
+    group_population,
     list_group,
     looked_up,
     path_at,
@@ -32,8 +33,10 @@ from lifeplus.objects.compiled.object_cache import (
 )
 
 _MOST_SHIPS, _LARGEST_SHIP = 256, 32
-_TALLEST_SHIP, _FULLEST_TILE = 12, 14  # others are so seldom a lone ship that looking does not pay
-_SHIP = integers("group", "place", "population")
+# Taller changes, or more cells in a tile and the two beside it, are so seldom a lone ship that looking does not pay.
+_TALLEST_SHIP, _MOST_NEARBY = 12, 14
+_SHIP = integers("group", "place")
+SHIP_WORDS = len(_SHIP)
 _ship_at = records_of(_SHIP)
 
 DISTANT_SHIPS = integers("ships", "count", "stride", "spare")
@@ -47,45 +50,60 @@ class ShipMemory:
 
 
 @inner
-def move_on(distant: Record, cache: Record) -> int:
-    """Move the ships on by a stride. Return their population, counted as the grid counts it."""
-    population = 0
+def move_on(distant: Record, cache: Record) -> None:
+    """Move the ships on by a stride."""
     for k in range(distant["count"]):
         ship = _ship_at(distant["ships"], k)
         group = group_at(cache["groups"], ship["group"])
         ship["place"] += distant["stride"] // group["period"] * group["move"]
-        population += ship["population"]
+
+
+@inner
+def ship_population(distant: Record, cache: Record, generation: int) -> int:
+    """Return the ships' population, so many generations into the stride."""
+    population = 0
+    for k in range(distant["count"]):
+        population += group_population(cache, _ship_at(distant["ships"], k)["group"], generation)
     return population
 
 
 @inner
-def list_ships(distant: Record, cache: Record, cells: int, count: int) -> int:
-    """Append the ships' cells to a list of `count` cells. Return its new length, or TOO_MANY."""
+def list_ships(distant: Record, cache: Record, generation: int, cells: int, count: int) -> int:
+    """Append the ships' cells, so many generations into the stride, to a list. Return its new length, or TOO_MANY."""
     for k in range(distant["count"]):
         ship = _ship_at(distant["ships"], k)
-        if not 0 <= count <= cache["stepper"]["most_cells"] - ship["population"]:
+        if not 0 <= count <= cache["stepper"]["most_cells"] - group_population(cache, ship["group"], generation):
             return TOO_MANY
-        count += list_group(cache, ship["group"], ship["place"], 0, cells + 8 * count)
+        count += list_group(cache, ship["group"], ship["place"], generation, cells + 8 * count)
     return count
 
 
 @inner
-def exchange(distant: Record, grid: Record, cache: Record) -> None:
-    """Put back the ships that are no longer alone, and take off those that are. This follows `count_population`."""
+def put_back(distant: Record, grid: Record, cache: Record) -> None:
+    """Put the ships that are no longer alone back on the grid. This follows `count_population`."""
     for k in range(distant["count"] - 1, -1, -1):
         ship, last = _ship_at(distant["ships"], k), _ship_at(distant["ships"], distant["count"] - 1)
         if not _is_alone(distant, grid, cache, ship["group"], ship["place"], 0):
             toggle(grid, distant["spare"], list_group(cache, ship["group"], ship["place"], 0, distant["spare"]))
-            ship["group"], ship["place"], ship["population"] = last["group"], last["place"], last["population"]
+            ship["group"], ship["place"] = last["group"], last["place"]
             distant["count"] -= 1
-    links = grid["links"]
+
+
+@inner
+def take_off(distant: Record, grid: Record, cache: Record) -> None:
+    """Take ships that are alone off the grid. This follows `count_population`."""
+    links, populations = grid["links"], longs_at(grid["populations"])
     for turn in range(links["awake"]):
         tile = word_at(queue_of(links, links["visits"]), turn)
         changes = longs_at(links["changes"])[tile]
         first, stop = trailing_zeros(changes) - links["margin"], 64 - leading_zeros(changes) - links["margin"]
-        if stop - first <= _TALLEST_SHIP and 0 < longs_at(grid["populations"])[tile] <= _FULLEST_TILE:
+        west, east = word_at(links["neighbours"], 9 * tile + 3), word_at(links["neighbours"], 9 * tile + 5)
+        is_sparse = (populations[tile] > 0) & (
+            populations[west] + populations[tile] + populations[east] <= _MOST_NEARBY
+        )
+        if is_sparse & (stop - first <= _TALLEST_SHIP):
             rows = greatest(first - 1, 0), least(stop + 1, grid["height"])
-            count = list_rows(grid, tile, rows[0], rows[1], distant["spare"], _LARGEST_SHIP)
+            count = list_rows(grid, tile, NOW, rows[0], rows[1], distant["spare"], _LARGEST_SHIP)
             if 0 < count <= _LARGEST_SHIP and distant["count"] < _MOST_SHIPS:
                 _take_off_if_free(distant, grid, cache, count)
 
@@ -112,7 +130,7 @@ def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) 
         is_free &= not ever_within_reach(cache, number, place, other["group"], other["place"])
     if is_free:
         ship = _ship_at(distant["ships"], distant["count"])
-        ship["group"], ship["place"], ship["population"] = number, place, population
+        ship["group"], ship["place"] = number, place
         distant["count"] += 1
         toggle(grid, cells, count)
 

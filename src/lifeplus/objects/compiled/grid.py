@@ -1,19 +1,25 @@
 """Unbounded 2D or 3D space, in which one short game is played after another.
 
-The tiles are kept between games, so most games create none. A game's own tiles are those that it has woken.
+The tiles are kept between games, so most games create none. A game's own tiles are those that it has woken. In 2D
+the tiles are stepped by the kernel in `compiler/llvm/bands.py`, which describes `windows`.
 """
 
 import numpy as np
 
+from lifeplus.compiler.llvm.bands import TASK_BYTES_PER_TILE, band_kernel
+from lifeplus.compiler.llvm.tile_windows import WINDOWS
+from lifeplus.compiler.llvm.tiles import tile_kernel
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, unaligned_long, words_at
-from lifeplus.engines.jit.records import Record, integers, point_at
+from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, records_of, unaligned_long, words_at
+from lifeplus.engines.jit.records import Record, aligned_zeros, integers, point_at
 from lifeplus.engines.tiles.tile_links import LINKS, enqueue, queue_of, rows_of, slot_of, tile_at, visit
 from lifeplus.engines.tiles.tile_memory import TileMemory
 from lifeplus.objects.compiled.cells import TOO_MANY, moves
 from lifeplus.storage.tile_set import SHAPES, WIDTH
 from lifeplus.world.rules import Rule
 
+HEIGHT, MARGIN = SHAPES[2][1], WINDOWS[2].margin
+"""These are of a 2D tile."""
 _TILES_KEPT = 1024
 _SOUP_SIDE = 16
 _UNUSED, _COUNTED, _STALE = range(3)
@@ -22,26 +28,55 @@ GRID = integers(
     *("height", "depth", "planes"),  # of a tile; a 2D tile has a depth of 1
     *("inset_x", "inset_y", "inset_z"),  # the origin's place in its tile, which centres the usual soup in few tiles
     "row_moves",  # from a tile's first cell to each of its rows
+    "occupied_rows",  # scratch memory, with a word for each row of a tile
     "stages",  # [tile]: whether it is the game's, and if so whether its population is up to date
     "populations",  # [tile]; a cell counts once for each bit of its state
     *("own", "own_count", "most_own"),
     *("stale", "stale_count"),
+    "most_awake",  # in 24x24 squares
     "population",
     *("left", "right", "top", "bottom"),  # the places of the outermost tiles that have had cells
+    "windows",
     links=LINKS,
 )
+SOUP = integers(
+    "bits",  # the address of each plane of the box in reading order, followed by one spare word
+    *("width", "height", "depth", "planes"),
+    "row_bits",  # from the start of one row to the start of the next
+)
+soup_at = records_of(SOUP)
 
 
 class GridMemory:
-    def __init__(self, grid: Record, rule: Rule, most_tiles: int) -> None:
+    def __init__(self, grid: Record, rule: Rule, most_tiles: int, most_awake: int) -> None:
         capacity, shape = most_tiles + _TILES_KEPT, (*SHAPES[rule.dimensions], 1)[:3]
-        self._tiles = TileMemory(grid["links"], rule, capacity)
+        is_2d = rule.dimensions == 2
+        self._tiles = TileMemory(grid["links"], rule, capacity, band_kernel if is_2d else tile_kernel)
+        if is_2d:
+            grid["links"]["buffer_bytes"] = 0  # The band kernel steps in place, so one buffer serves as both.
+            self.windows = aligned_zeros((capacity + 1, MARGIN, rule.planes, HEIGHT), np.uint32)[1:]
+            self._tasks = aligned_zeros((most_awake, TASK_BYTES_PER_TILE), np.uint8)
+            self._tiles.scratch.view(np.int64)[:2] = self.windows.ctypes.data, self._tasks.ctypes.data
         self.stages, self.populations, self.own, self.stale = np.zeros((4, capacity), np.int64)
         self.row_moves = moves(np.array([(0, y, z) for z in range(shape[2]) for y in range(shape[1])]))
+        self.occupied_rows = np.zeros_like(self.row_moves)
         point_at(grid, self)
+        grid["most_awake"] = most_awake
         grid["height"], grid["depth"], grid["planes"], grid["most_own"] = *shape[1:], rule.planes, most_tiles
         for name, side in zip(("inset_x", "inset_y", "inset_z"), shape, strict=True):
             grid[name] = -_SOUP_SIDE % side // 2
+
+
+@inner
+def window_of(grid: Record, tile: int, generation: int) -> int:
+    """Return the address of a 2D tile's window, so many generations after the start of the last visit."""
+    return int(grid["windows"] + (tile * MARGIN + generation) * grid["links"]["tile_bytes"])
+
+
+@inner
+def _erase(address: int, size: int) -> None:
+    for word in range(size >> 3):
+        longs_at(address)[word] = 0
 
 
 @inner
@@ -51,9 +86,11 @@ def clear(grid: Record) -> None:
     for k in range(grid["own_count"]):
         tile = longs_at(grid["own"])[k]
         longs_at(grid["stages"])[tile] = longs_at(grid["populations"])[tile] = longs_at(links["changes"])[tile] = 0
-        for parity in range(2):
-            for word in range(links["tile_bytes"] >> 3):
-                longs_at(rows_of(links, tile, parity))[word] = 0
+        _erase(rows_of(links, tile, 0), links["tile_bytes"])
+        if grid["depth"] == 1:
+            _erase(window_of(grid, tile, 0), MARGIN * links["tile_bytes"])
+        else:
+            _erase(rows_of(links, tile, 1), links["tile_bytes"])
     if links["used"] > _TILES_KEPT:
         for tile in range(links["used"] - 1, 0, -1):  # the latest first, so that no probe meets a gap
             place = longs_at(links["places"] + 24 * tile)
@@ -73,9 +110,10 @@ def wake_tile(grid: Record, x: int, y: int, z: int, layers: int) -> int:
 
 
 @inner
-def load(grid: Record, bits: int, width: int, height: int, depth: int, planes: int) -> None:
-    """Start a game. `bits` has each plane of the box in reading order, followed by one spare word."""
+def load(grid: Record, soup: Record) -> None:
+    """Start a game."""
     clear(grid)
+    width, height, depth = soup["width"], soup["height"], soup["depth"]
     links, tall, deep, margin = grid["links"], grid["height"], grid["depth"], grid["links"]["margin"]
     for z in range((depth - 1 + grid["inset_z"] + margin * (deep > 1)) // deep + 1):
         for y in range((height - 1 + grid["inset_y"] + margin) // tall + 1):
@@ -86,9 +124,9 @@ def load(grid: Record, bits: int, width: int, height: int, depth: int, planes: i
                 mask = (1 << greatest(least(left + WIDTH, width) - first, 0)) - 1
                 for sheet in range(greatest(front, 0), least(front + deep, depth)):
                     for row in range(greatest(top, 0), least(top + tall, height)):
-                        for plane in range(planes):
-                            at = ((plane * depth + sheet) * height + row) * width + first
-                            cells = unaligned_long(bits + (at >> 3)) >> (at & 7) & mask
+                        for plane in range(soup["planes"]):
+                            at = ((plane * depth + sheet) * height + row) * soup["row_bits"] + first
+                            cells = unaligned_long(soup["bits"] + (at >> 3)) >> (at & 7) & mask
                             rows[(plane * deep + sheet - front) * tall + row - top] = cells << first - left
 
 
@@ -96,24 +134,27 @@ def load(grid: Record, bits: int, width: int, height: int, depth: int, planes: i
 def take_stock(grid: Record) -> int:
     """Mark each waking tile as the game's own and as stale. Return how many 24x24 squares are awake."""
     links, stages, squares = grid["links"], longs_at(grid["stages"]), 0
-    queue, own, stale = words_at(queue_of(links, links["visits"])), grid["own_count"], grid["stale_count"]
+    queue, changes = words_at(queue_of(links, links["visits"])), longs_at(links["changes"])
+    own_tiles, stale_tiles = longs_at(grid["own"]), longs_at(grid["stale"])
+    own, stale = grid["own_count"], grid["stale_count"]
     for turn in range(links["awake"]):
         tile = queue[turn]
-        longs_at(grid["own"])[own] = longs_at(grid["stale"])[stale] = tile
-        own, stale = own + (stages[tile] == _UNUSED), stale + (stages[tile] != _STALE)
-        stages[tile], changes = _STALE, longs_at(links["changes"])[tile]
-        squares += (changes & 0xFFFFFFFF != 0) + (changes >> WIDTH != 0)
+        stage, layers = stages[tile], changes[tile]
+        own_tiles[own], stale_tiles[stale], stages[tile] = tile, tile, _STALE
+        own, stale = own + (stage == _UNUSED), stale + (stage != _STALE)
+        squares += (layers & 0xFFFFFFFF != 0) + (layers >> WIDTH != 0)
     grid["own_count"], grid["stale_count"] = own, stale
     return squares
 
 
 @inner
-def advance(grid: Record, generations: int, most_awake: int) -> int:
+def advance(grid: Record, generations: int) -> int:
     """Step by a whole number of visits. Return how many squares were visited, or TOO_MANY."""
     links, work = grid["links"], 0
     while generations and links["awake"]:
         awake = take_stock(grid)
-        if awake > most_awake or grid["own_count"] + links["block_size"] * (links["awake"] + 1) > grid["most_own"]:
+        may_need = grid["own_count"] + links["block_size"] * (links["awake"] + 1)
+        if awake > grid["most_awake"] or may_need > grid["most_own"]:
             return TOO_MANY
         visit(links)
         generations, work = generations - links["margin"], work + awake

@@ -7,9 +7,9 @@ A group's key is the digest of its cells, after they are moved so that the first
 import numpy as np
 
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import greatest, least, longs_at, records_of, word_at, words_at
+from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, records_of, word_at, words_at
 from lifeplus.engines.jit.records import Record, integers, point_at
-from lifeplus.objects.compiled.cells import ORIGIN, STATE, STEPPER, Longs, along, copy, digest, step
+from lifeplus.objects.compiled.cells import AXIS, ORIGIN, STATE, STEPPER, Longs, along, copy, digest, first_place, step
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN, MOST_PERIOD, REACH
 
 NO_OBJECT = 0
@@ -23,6 +23,7 @@ CACHE = integers(
     "groups",
     "paths",  # [group, axis]
     "starts",  # [phase]: where its cells start, which is where those of the previous phase end
+    "populations",  # [phase]; a cell counts once for each bit of its state, as on the grid
     "cells",
     *("most_groups", "groups_used", "phases_used", "overflowed"),
     stepper=STEPPER,
@@ -33,6 +34,7 @@ _GROUP = integers(
     "period",  # 0 if it did not come back
     "move",  # what a period adds to each cell
     "first_phase",
+    "radius",  # two groups never come within reach if their first cells are farther apart than both radii together
 )
 # A group always stays in a box that moves at its velocity. A path is that box along one axis.
 _PATH = np.dtype([("velocity", np.float64), ("low", np.float64), ("high", np.float64)])
@@ -44,6 +46,7 @@ class CacheMemory:
         self._cache, self.slots = cache, np.zeros(_LAST_SLOT + 1, np.uint32)
         self.groups, self.paths = np.zeros(_MOST_GROUPS, _GROUP), np.zeros((_MOST_GROUPS, 3), _PATH)
         self.starts, self.cells = np.zeros(_MOST_PHASES, np.int64), np.zeros(_MOST_CELLS, np.int64)
+        self.populations = np.zeros(_MOST_PHASES, np.uint32)
         point_at(cache, self)
         cache["most_groups"] = _MOST_GROUPS
 
@@ -92,10 +95,7 @@ def watch(cache: Record, number: int, cells: int, count: int, most_period: int) 
         if population <= 0:
             return
         if population == count:
-            leading = longs_at(now)[0]
-            for k in range(count):
-                leading = least(leading, longs_at(now)[k])
-            move = (leading & ~STATE) - ORIGIN
+            move = first_place(now, count) - ORIGIN
             if digest(now, count, -move) == group["digest"]:
                 group["period"], group["move"], group["first_phase"] = period, move, first
                 cache["phases_used"] += period
@@ -107,14 +107,28 @@ def watch(cache: Record, number: int, cells: int, count: int, most_period: int) 
 def _measure(cache: Record, number: int) -> None:
     group = group_at(cache["groups"], number)
     starts = longs_at(cache["starts"] + 8 * group["first_phase"])
+    populations, cells = words_at(cache["populations"] + 4 * group["first_phase"]), longs_at(cache["cells"])
+    for generation in range(group["period"]):
+        populations[generation] = 0
+        for k in range(starts[generation], starts[generation + 1]):
+            populations[generation] += bit_count(cells[k] & STATE)
+    group["radius"] = AXIS if group["move"] else 0
     for axis in range(3):
         velocity, low, high = along(ORIGIN + group["move"], axis) / group["period"], np.inf, -np.inf
         for generation in range(group["period"]):
             for k in range(starts[generation], starts[generation + 1]):
-                steady = along(longs_at(cache["cells"])[k], axis) - generation * velocity
+                steady = along(cells[k], axis) - generation * velocity
                 low, high = least(low, steady), greatest(high, steady)
         path = path_at(cache["paths"], 3 * number + axis)
         path["velocity"], path["low"], path["high"] = velocity, low, high
+        group["radius"] = greatest(group["radius"], np.int64(greatest(-low, high) + REACH / 2))
+
+
+@inner
+def group_population(cache: Record, number: int, generation: int) -> int:
+    """Return a group's population some generations after or before its first phase."""
+    group = group_at(cache["groups"], number)
+    return int(word_at(cache["populations"], group["first_phase"] + generation % group["period"]))
 
 
 @inner

@@ -3,13 +3,28 @@
 from numba import from_dtype, int64
 
 from lifeplus.engines.jit.compiling import compiled_as, inner
-from lifeplus.engines.jit.intrinsics import bit_count, bytes_at, greatest, least, longs_at, records_of
+from lifeplus.engines.jit.intrinsics import bytes_at, greatest, least, longs_at, records_of
 from lifeplus.engines.jit.records import Record, integers
-from lifeplus.objects.compiled.ash_detection import DETECTOR, NOT_ASH, find_ash, is_ash_at, list_ash
-from lifeplus.objects.compiled.cells import STATE, TOO_MANY, copy, sort, step
-from lifeplus.objects.compiled.distant_ships import DISTANT_SHIPS, exchange, list_ships, move_on
-from lifeplus.objects.compiled.grid import GRID, advance, count_population, load, take_stock
-from lifeplus.objects.compiled.grid_cells import list_cells
+from lifeplus.objects.compiled.ash_detection import (
+    DETECTOR,
+    NOT_ASH,
+    are_groups_at,
+    ash_period,
+    ash_population,
+    find_ash,
+)
+from lifeplus.objects.compiled.cells import TOO_MANY, copy, sort, step
+from lifeplus.objects.compiled.checkpoints import CHECKPOINTS, SAMPLES_APART, forget_all, restore, save
+from lifeplus.objects.compiled.distant_ships import (
+    DISTANT_SHIPS,
+    list_ships,
+    move_on,
+    put_back,
+    ship_population,
+    take_off,
+)
+from lifeplus.objects.compiled.grid import GRID, MARGIN, advance, count_population, load, soup_at, take_stock
+from lifeplus.objects.compiled.grid_cells import NOW, list_cells, population_during_visit
 from lifeplus.objects.limits import MOST_PERIOD
 
 LAGS = 48
@@ -20,32 +35,38 @@ _LATE = 1024  # samples, after which the ash test is now and then made unprompte
 RESULT = integers(
     "groups",  # how many the soup left, or NOT_ASH
     "lifespan",  # this is -1 if it is too short to matter
+    "period",  # what `ash_period` gives, if there is a lifespan
     "generation",  # the last generation whose population is in the samples
 )
 PLAYER = integers(
-    *("width", "height", "depth", "planes", "soup_bytes"),  # the size of each soup
-    *("stride", "most_samples", "most_awake"),
+    *("stride", "most_samples"),
     "most_work",  # visits to 24x24 squares, or in a volume cells stepped
     "cells",
     *("earlier", "earlier_count"),  # while playing, the last sample before the least of the lifespans
     "samples",  # the population at each stride, after LAGS entries that are -1
     "streaks",  # [LAGS - lag]: how many samples in a row have equalled the one that lag earlier
     "found",  # the groups of each soup in turn, with room for three times as many as the stepper has cells
-    *("lifespans", "lifespans_kept"),  # the longest so far, in rising order
+    *("lifespans", "lifespans_kept"),  # the longest so far, in rising order; if none is kept, all are measured
     "cancelled",  # the address of a byte
     grid=GRID,
     distant=DISTANT_SHIPS,
     detector=DETECTOR,
+    checkpoints=CHECKPOINTS,
 )
 _result_at = records_of(RESULT)
 
 
 @inner
-def _start(player: Record, soup: int) -> None:
-    load(player["grid"], soup, player["width"], player["height"], player["depth"], player["planes"])
+def _start(player: Record, soup: Record, latest: int) -> int:
+    """Go to the last checkpoint that is no later than that sample, or else to the soup itself. Return the sample."""
+    sample = restore(player["checkpoints"], player["grid"], player["distant"], latest)
+    if not sample:
+        load(player["grid"], soup)
+        forget_all(player["checkpoints"])
+        player["distant"]["count"] = 0
     take_stock(player["grid"])
     count_population(player["grid"])
-    player["distant"]["count"] = 0
+    return sample
 
 
 @inner
@@ -53,20 +74,25 @@ def _stride(player: Record) -> tuple[int, int]:
     """Step by a stride. Return the population or TOO_MANY, and the work done."""
     grid, cache, is_2d = player["grid"], player["detector"]["cache"], player["grid"]["depth"] == 1
     if is_2d:
-        exchange(player["distant"], grid, cache)
-    work = advance(grid, player["stride"], player["most_awake"])
-    population = count_population(grid) + move_on(player["distant"], cache)
+        put_back(player["distant"], grid, cache)
+        take_off(player["distant"], grid, cache)
+    work = advance(grid, player["stride"])
+    move_on(player["distant"], cache)
+    population = count_population(grid) + ship_population(player["distant"], cache, 0)
     if work == TOO_MANY or (not is_2d and population > cache["stepper"]["most_cells"]):
         return TOO_MANY, 0
     return population, work if is_2d else population * player["stride"]
 
 
 @inner
-def _list(player: Record, target: int) -> int:
-    """Write all the cells, with those of distant ships. Return their count, or TOO_MANY."""
-    cache = player["detector"]["cache"]
-    count = list_cells(player["grid"], target, cache["stepper"]["most_cells"])
-    return list_ships(player["distant"], cache, target, count)
+def _list(player: Record, generation: int, target: int) -> int:
+    """Write all the cells, with those of distant ships. Return their count, or TOO_MANY.
+
+    The generation is NOW, or else counts from the start of a 2D stride and lies within the last visit.
+    """
+    cache, of_visit = player["detector"]["cache"], NOW if generation == NOW else generation % MARGIN
+    count = list_cells(player["grid"], of_visit, target, cache["stepper"]["most_cells"])
+    return list_ships(player["distant"], cache, greatest(generation, 0), target, count)
 
 
 @inner
@@ -83,13 +109,13 @@ def _least_lag(player: Record, age: int, population: int) -> int:
 @inner
 def _last_sample_too_early(player: Record) -> int:
     """Return the last sample at which a soup that is already ash cannot be among the longest-lived."""
-    return int((longs_at(player["lifespans"])[0] - 1) // player["stride"])
+    return int((longs_at(player["lifespans"])[0] - 1) // player["stride"]) if player["lifespans_kept"] else -1
 
 
 @inner
-def _play(player: Record, soup: int) -> tuple[int, int]:
+def _play(player: Record, soup: Record) -> tuple[int, int]:
     """Play one soup. Return how many groups the detector then holds, or NOT_ASH, and the number of samples."""
-    _start(player, soup)
+    _start(player, soup, 0)
     spent, age, spent_out, player["earlier_count"] = 0, 0, False, TOO_MANY
     while not spent_out:
         population, work = _stride(player)
@@ -97,7 +123,9 @@ def _play(player: Record, soup: int) -> tuple[int, int]:
             return (NOT_ASH, age) if population else (0, age + 1)
         spent, age = spent + work, age + 1
         if age == _last_sample_too_early(player):
-            player["earlier_count"] = _list(player, player["earlier"])
+            player["earlier_count"] = _list(player, NOW, player["earlier"])
+        if age >= _last_sample_too_early(player) and age % SAMPLES_APART == 0:
+            save(player["checkpoints"], player["grid"], player["distant"], age)
         spent_out = (spent > player["most_work"]) | (age == player["most_samples"])
         lag = _least_lag(player, age, population)
         # Tests that fail come at doubling intervals. A growing pattern is not worth a late one.
@@ -105,7 +133,7 @@ def _play(player: Record, soup: int) -> tuple[int, int]:
         is_due, is_late = (waited > 0) & (waited & waited - 1 == 0), spent_out | (age >= _LATE) & (age & age - 1 == 0)
         is_late &= 4 * population < 5 * longs_at(player["samples"])[LAGS + least(age >> 1, age - 1)]
         if is_due | is_late:
-            count, thorough = _list(player, player["cells"]), is_late | (waited >= _PATIENCE)
+            count, thorough = _list(player, NOW, player["cells"]), is_late | (waited >= _PATIENCE)
             if count == TOO_MANY:
                 break
             most_period = MOST_PERIOD if thorough else lag * player["stride"]
@@ -116,36 +144,53 @@ def _play(player: Record, soup: int) -> tuple[int, int]:
 
 
 @inner
-def _last_sample_unlike_ash(player: Record, groups: int, age: int) -> int:
-    detector = player["detector"]
-    for sample in range(age - 1, 0, -1):
-        population = 0
-        for k in range(list_ash(detector, groups, (sample - age) * player["stride"], detector["ash"])):
-            population += bit_count(longs_at(detector["ash"])[k] & STATE)
-        if population != longs_at(player["samples"])[LAGS + sample - 1]:
-            return sample
+def _lifespan(player: Record, soup: Record, groups: int, age: int) -> int:
+    """Play the end of the game again, and return the first generation that equals the present ash wound back.
+
+    The search begins at the last sample whose population is not that of the ash.
+    """
+    detector, stride, samples = player["detector"], player["stride"], longs_at(player["samples"])
+    unlike = age - 1
+    while unlike > 0 and samples[LAGS + unlike - 1] == ash_population(detector, groups, (unlike - age) * stride):
+        unlike -= 1
+    for _ in range(_start(player, soup, unlike), unlike):
+        _stride(player)
+    if player["grid"]["depth"] == 1:
+        return int(age * stride + _first_like_ash_2d(player, groups, (unlike - age) * stride))
+    return int(age * stride + _first_like_ash_3d(player, groups, (unlike - age) * stride))
+
+
+@inner
+def _first_like_ash_2d(player: Record, groups: int, now: int) -> int:
+    """Play on from a sample until the cells equal the ash. Generations count from the ash, so `now` is negative."""
+    grid, distant, detector = player["grid"], player["distant"], player["detector"]
+    while now < 0:
+        put_back(distant, grid, detector["cache"])
+        for generation in range(player["stride"]):
+            if generation % MARGIN == 0:
+                advance(grid, MARGIN)
+            population = population_during_visit(grid, generation % MARGIN)
+            population += ship_population(distant, detector["cache"], generation)
+            if population == ash_population(detector, groups, now):
+                count = _list(player, generation, player["cells"])
+                if are_groups_at(detector, 0, groups, now, player["cells"], count):
+                    return now
+            now += 1
+        move_on(distant, detector["cache"])
+        count_population(grid)
     return 0
 
 
 @inner
-def _lifespan(player: Record, soup: int, groups: int, age: int) -> int:
-    """Play the soup again, and return the first generation that equals the present ash wound back."""
-    detector, stride, earlier = player["detector"], player["stride"], player["earlier"]
-    unlike, end, stepper = _last_sample_unlike_ash(player, groups, age), age * stride, detector["cache"]["stepper"]
-    _start(player, soup)
-    known, count = 0, _list(player, earlier)
-    for sample in range(1, age):
-        _stride(player)
-        listed = _list(player, player["cells"]) if sample >= unlike else TOO_MANY
-        if listed != TOO_MANY:
-            if is_ash_at(detector, groups, sample * stride - end, player["cells"], listed):
-                break
-            known, count = sample * stride, copy(player["cells"], listed, 0, earlier)
-    while known < end and count != TOO_MANY:
-        if is_ash_at(detector, groups, known - end, earlier, count):
-            return known
-        known, count = known + 1, step(stepper, earlier, count, earlier, stepper["most_cells"])
-    return int(end)
+def _first_like_ash_3d(player: Record, groups: int, now: int) -> int:
+    """Do the same in 3D, where a visit does not keep its generations."""
+    detector, cells, stepper = player["detector"], player["cells"], player["detector"]["cache"]["stepper"]
+    count = _list(player, NOW, cells)
+    while now < 0 and count != TOO_MANY:
+        if are_groups_at(detector, 0, groups, now, cells, count):
+            return now
+        now, count = now + 1, step(stepper, cells, count, cells, stepper["most_cells"])
+    return 0
 
 
 @compiled_as(int64(from_dtype(PLAYER), int64, int64, int64))
@@ -162,15 +207,16 @@ def play_soups(player: Record, soups: int, count: int, results: int) -> int:
             return number
         for k in range(LAGS):
             longs_at(player["streaks"])[k] = 0
-        soup, result = soups + number * player["soup_bytes"], _result_at(results, number)
+        soup, result = soup_at(soups, number), _result_at(results, number)
         groups, age = _play(player, soup)
         result["groups"], result["lifespan"], result["generation"] = groups, -1, age * player["stride"]
         if groups == NOT_ASH:
             return number + 1
         listed += copy(detector["groups"], groups, 0, player["found"] + 8 * listed)
         back = (_last_sample_too_early(player) - age) * player["stride"]
-        if back < 0 and not is_ash_at(detector, groups, back, player["earlier"], player["earlier_count"]):
-            result["lifespan"] = _lifespan(player, soup, groups, age)
-            lifespans[0] = greatest(lifespans[0], result["lifespan"])
-            sort(player["lifespans"], player["lifespans_kept"])
+        if back < 0 and not are_groups_at(detector, 0, groups, back, player["earlier"], player["earlier_count"]):
+            result["lifespan"], result["period"] = _lifespan(player, soup, groups, age), ash_period(detector, groups)
+            if player["lifespans_kept"]:
+                lifespans[0] = greatest(lifespans[0], result["lifespan"])
+                sort(player["lifespans"], player["lifespans_kept"])
     return count

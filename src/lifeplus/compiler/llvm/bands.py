@@ -1,0 +1,194 @@
+"""The kernel for the 2D tiles of a small game. It takes more memory than the kernel in `tiles.py`, and less time.
+
+    visit(cells, cells, neighbours, changes, tiles, count, 4, reports, scratch)
+
+A band is 8 rows of a tile. A visit steps only the bands that a change can reach, and writes them back to `cells`. A
+band's window is its rows with a margin on the left and on the right. The window is kept for every generation of the
+band's last visit, and a sleeping band repeats those generations. So a band can always read the row above it and the
+row below it, and needs no margin there.
+
+`scratch` holds two addresses. The first is of the windows, which are indexed [tile, generation, plane, row] and are
+zero before a tile's first visit. The second is of TASK_BYTES_PER_TILE bytes for each tile, which the kernel uses during
+one call. `tile_windows` describes the other layouts.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, reduce
+
+from llvmlite import ir
+
+from lifeplus.compiler.circuit import Circuit, Y
+from lifeplus.compiler.llvm.builder import I8, I32, I64, POINTER, Builder, filled
+from lifeplus.compiler.llvm.machine import NativeKernel
+from lifeplus.compiler.llvm.runs import Axes
+from lifeplus.compiler.llvm.tile_windows import WINDOWS
+from lifeplus.compiler.llvm.tiles import write_reports
+
+_WINDOW = WINDOWS[2]
+_BAND_ROWS = 8
+_BANDS = _WINDOW.tile_rows // _BAND_ROWS
+_BAND, _PAIR = ir.VectorType(I32, _BAND_ROWS), ir.VectorType(I32, 2 * _BAND_ROWS)
+# A task is a vector that describes one band. These lanes hold indexes: into `cells`, into `windows` for the band and
+# for the bands above and below it, and into the bytes of the marks.
+_CELLS, _OWN, _ABOVE, _BELOW, _MARK = range(5)
+_TASK_BYTES = 4 * _BAND_ROWS
+_NORTH, _WEST, _MIDDLE, _EAST, _SOUTH = 1, 3, 4, 5, 7  # places among a tile's neighbours
+_TURN = 0  # the place of a neighbour that is not needed, where the tile's place in the queue is put
+
+# A tile's marks are a word for each column of tiles, with a bit for each changed row that the column's windows cover.
+_MARKS = ir.VectorType(I64, 4)
+_MARK_BYTES = 8 * _MARKS.count
+
+TASK_BYTES_PER_TILE = _MARK_BYTES + (_BANDS + 1) * _TASK_BYTES
+
+
+@lru_cache(maxsize=64)
+def band_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
+    b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64, I64, POINTER, POINTER])
+    cells, _, neighbours, changes, tiles, count, _, reports, scratch = b.function.args
+    windows, marks = (b.read(scratch, k, POINTER) for k in range(2))
+    bands, tasks = _Bands(b, circuit, axes, cells, windows), b.element(marks, count, _MARKS)
+    with b.loop(I64(0), count, carried=[I64(0)]) as turn:
+        tile, [length] = b.zext(b.read(tiles, turn.counter, I32), I64), turn.carried
+        around = b.element(neighbours, b.mul(tile, I64(9)), I32)
+        written = bands.write_tasks(around, turn.counter, b.read(changes, tile), b.element(tasks, length, I8))
+        turn.carried[0] = b.add(length, written)
+        bands.gather(around)
+        b.write(marks, turn.counter, filled(_MARKS, 0), _MARKS)
+    (length,) = turn.carried
+    end = b.element(tasks, length, I8)
+    b.write(end, 0, b.read(end, -1, _BAND), _BAND)  # The last task is repeated, in case it has no partner.
+    for generation in range(_WINDOW.margin):
+        with _each_pair(b, tasks, length) as pair:
+            planes = bands.stepped(pair, generation)
+            if generation + 1 < _WINDOW.margin:
+                bands.write_windows(pair, generation + 1, planes)
+            else:
+                _write_marks(b, pair, marks, bands.write_cells(pair, planes))
+    with b.loop(I64(0), count, carried=[b.element(reports, 1)]) as turn:
+        index = b.mul(b.zext(b.read(tiles, turn.counter, I32), I64), I64(9))
+        columns = [b.read(b.element(marks, turn.counter, _MARKS), column) for column in range(3)]
+        turn.carried[0] = write_reports(b, _WINDOW, index, columns, turn.carried[0])
+    b.write(reports, 0, b.ptrtoint(turn.carried[0], I64))
+    return NativeKernel(b.finished())
+
+
+class _Pair:
+    """Two bands that are stepped as one vector."""
+
+    def __init__(self, b: Builder, tasks: ir.Value) -> None:
+        self._b = b
+        self._tasks = [
+            [b.zext(b.read(tasks, first + lane, I32), I64) for lane in range(_MARK + 1)] for first in (0, _BAND_ROWS)
+        ]
+
+    def read(self, rows: ir.Value, lane: int, offset: int = 0) -> ir.Value:
+        """Load both bands from `rows`, at the indexes in that lane of the tasks."""
+        b = self._b
+        return b.concatenated(
+            [b.read(b.element(rows, task[lane], I32), offset, I32, _BAND_ROWS) for task in self._tasks]
+        )
+
+    def read_beside(self, rows: ir.Value, direction: int) -> ir.Value:
+        """Load the windows of both bands, with each row replaced by the row above it (-1) or below it (1)."""
+        b, lane = self._b, _ABOVE if direction < 0 else _BELOW
+        edges = [b.read(b.element(rows, task[lane], I32), 0, I32) for task in self._tasks]
+        is_outside = [not 0 <= row % _BAND_ROWS + direction < _BAND_ROWS for row in range(_PAIR.count)]
+        order = [row + _PAIR.count * outside for row, outside in enumerate(is_outside)]
+        outer = b.concatenated([b.spread(edge, _BAND_ROWS) for edge in edges])
+        return b.lanes(order, self.read(rows, _OWN, direction), outer)
+
+    def halves(self, lane: int, value: ir.Value) -> Iterator[tuple[ir.Value, ir.Value]]:
+        """Yield each band's index in that lane, and its half of the value."""
+        for first, task in zip((0, _BAND_ROWS), self._tasks, strict=True):
+            yield task[lane], self._b.lanes(range(first, first + _BAND_ROWS), value)
+
+    def write(self, rows: ir.Value, lane: int, value: ir.Value) -> None:
+        for index, half in self.halves(lane, value):
+            self._b.write(rows, index, half, I32)
+
+
+@contextmanager
+def _each_pair(b: Builder, tasks: ir.Value, length: ir.Value) -> Iterator[_Pair]:
+    with b.loop(I64(0), length, 2 * _TASK_BYTES) as turn:
+        yield _Pair(b, b.element(tasks, turn.counter, I8))
+
+
+class _Bands:
+    """Emits the code that reads and writes cells and windows."""
+
+    def __init__(self, b: Builder, circuit: Circuit, axes: Axes, cells: ir.Value, windows: ir.Value) -> None:
+        self._b, self._circuit, self._axes, self._windows = b, circuit, axes, windows
+        self._tile_rows = circuit.planes * _WINDOW.tile_rows
+        self._planes = [b.element(cells, plane * _WINDOW.tile_rows, I32) for plane in range(circuit.planes)]
+
+    def _window(self, generation: int, plane: int) -> ir.Value:
+        return self._b.element(self._windows, generation * self._tile_rows + plane * _WINDOW.tile_rows, I32)
+
+    def write_tasks(self, around: ir.Value, turn: ir.Value, changes: ir.Value, tasks: ir.Value) -> ir.Value:
+        """Write a task for each band of a tile that its changes can reach, and return how many bytes those take.
+
+        To avoid branches, the task of a sleeping band is written too, and the next one overwrites it.
+        """
+        b, octets = self._b, ir.VectorType(I8, 8)
+        seen = b.bitcast(b.or_(changes, b.lshr(changes, I64(_BAND_ROWS))), octets)  # byte k is what band k sees
+        is_awake = b.bitcast(b.zext(b.icmp_unsigned("!=", seen, filled(octets, 0)), octets), I64)
+        ends = b.mul(is_awake, I64(_TASK_BYTES * 0x0101010101010101))  # byte k is where the task after band k starts
+        numbers, written = b.insert_element(b.read(around, 0, _BAND), b.trunc(turn, I32), I32(_TURN)), I64(0)
+        scales = _task([self._tile_rows, *[self._tile_rows * _WINDOW.margin] * 3, _MARK_BYTES])
+        for band in range(_BANDS):
+            above, below = _MIDDLE if band else _NORTH, _MIDDLE if band + 1 < _BANDS else _SOUTH
+            first, height = band * _BAND_ROWS, _WINDOW.tile_rows
+            starts = b.mul(b.lanes([_MIDDLE, _MIDDLE, above, below, *[_TURN] * 4], numbers), scales)
+            rows = _task([first, first, (first - 1) % height, (first + _BAND_ROWS) % height, band])
+            b.write(tasks, written, b.add(starts, rows), I8)
+            written = b.and_(b.lshr(ends, I64(8 * band)), I64(0xFF))
+        return written
+
+    def gather(self, around: ir.Value) -> None:
+        """Write generation 0 of a tile's windows. This changes nothing in a sleeping band."""
+        b = self._b
+        starts = [b.mul(b.zext(b.read(around, k, I32), I64), I64(self._tile_rows)) for k in (_WEST, _MIDDLE, _EAST)]
+        tiles = [b.element(self._planes[0], start, I32) for start in starts]
+        window = b.element(self._windows, b.mul(starts[1], I64(_WINDOW.margin)), I32)
+        for row in range(0, self._tile_rows, _BAND_ROWS):
+            b.write(window, row, _WINDOW.side_by_side(b, *(b.read(tile, row, I32, _BAND_ROWS) for tile in tiles)), I32)
+
+    def stepped(self, pair: _Pair, generation: int) -> list[ir.Value]:
+        """Return the planes of the next generation of two windows."""
+        b = self._b
+
+        def plane_at(plane: int, layer: int) -> ir.Value:
+            rows = self._window(generation, plane)
+            return pair.read_beside(rows, layer) if layer else pair.read(rows, _OWN)
+
+        return b.outputs(
+            self._circuit, _PAIR, plane_at, lambda rows, shift: b.bits_shifted(rows, shift.sign, 1), self._axes.index(Y)
+        )
+
+    def write_windows(self, pair: _Pair, generation: int, planes: Sequence[ir.Value]) -> None:
+        for plane, rows in enumerate(planes):
+            pair.write(self._window(generation, plane), _OWN, rows)
+
+    def write_cells(self, pair: _Pair, planes: Sequence[ir.Value]) -> ir.Value:
+        """Write two windows to the cells, without their margins. Return the cells that changed."""
+        b, changed = self._b, []
+        for cells, window in zip(self._planes, planes, strict=True):
+            rows = b.and_(b.bits_shifted(window, 1, _WINDOW.margin), filled(_PAIR, _WINDOW.row_parts[1]))
+            changed.append(b.xor(rows, pair.read(cells, _CELLS)))
+            pair.write(cells, _CELLS, rows)
+        return reduce(b.or_, changed)
+
+
+def _task(lanes: list[int]) -> ir.Constant:
+    return ir.Constant(_BAND, [I32(lane) for lane in lanes + [0] * (_BAND_ROWS - len(lanes))])
+
+
+def _write_marks(b: Builder, pair: _Pair, marks: ir.Value, changed: ir.Value) -> None:
+    west, whole, east = _WINDOW.row_parts
+    for index, rows in pair.halves(_MARK, changed):
+        comparisons = (b.and_(rows, filled(_BAND, west)), 0), (rows, 0), (rows, whole - east)
+        for column, (value, bound) in enumerate(comparisons):
+            is_changed = b.icmp_signed(">", value, filled(_BAND, bound))
+            b.write(b.element(marks, index, I8), 8 * column, b.bitcast(is_changed, I8), I8)
