@@ -1,6 +1,7 @@
 """The soup search."""
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,17 +13,34 @@ from lifeplus import census
 SOUPS = 40_000
 
 
-def searching(world: str, soups: int, workers: int) -> Trial:
+def searching(world: str, soups: int, workers: int, seed: str = "lifeplus") -> Trial:
     """The seconds a soup of a whole search, from starting its workers to the last write to its database."""
 
     def work() -> None:
         with tempfile.TemporaryDirectory() as folder:
-            census(soups, world, seed="lifeplus", db=Path(folder, "census.db"), workers=workers)
+            census(soups, world, seed=seed, db=Path(folder, "census.db"), workers=workers)
 
     return lambda: timed(work) / soups
 
 
+def _beside_apgsearch() -> Row:
+    """Both programs play the same soups. The time that apgsearch takes to start and end is subtracted from its own."""
+    work, seed = f"Life, {SOUPS:,} soups with a full census, beside apgsearch, one thread", "yardstick"
+    if not shutil.which("apgluxe"):
+        return Row(work, "`apgluxe` is not installed", None, "", at_least=2)
+
+    def apgsearch(soups: int) -> Trial:
+        # With `-t 1 -v 0` it neither sends its census to Catagolue nor fetches other people's to verify.
+        return lambda: process(["apgluxe", "-n", soups, "-s", seed, "-t", 1, "-v", 0]).seconds
+
+    ours, whole, start = best_of(3, searching("Life", SOUPS, 1, seed), apgsearch(SOUPS + 1), apgsearch(1))
+    theirs = (whole - start) / SOUPS
+    measured = f"{1 / ours:,.0f} soups a second; apgsearch {1 / theirs:,.0f}"
+    return Row(work, measured, theirs / ours, "times apgsearch", at_least=2)
+
+
 def rows() -> Iterator[Row]:
+    yield _beside_apgsearch()
     numpy, one, two = best_of(3, seconds_per_cell((2048, 2048), 3), *(searching("Life", SOUPS, n) for n in (1, 2)))
     measured, unit = f"{1 / one:,.0f} soups a second; baseline {rate(numpy)}", "soups per million cells of the baseline"
     yield Row(f"Life, {SOUPS:,} soups with a full census, one worker", measured, 1e6 * numpy / one, unit, at_least=4.5)

@@ -57,20 +57,20 @@ def test_a_rule_that_strobes_is_played_from_an_odd_generation():
 
 def test_a_start_that_is_late_empty_or_wide_is_played_too():
     late, block = lp.load("diehard").advanced(100), lp.parse("2o$2o!")
-    found = lp.outcomes([late, block - block, block | block.shifted(10**6, 0)])
-    assert [(one.since, one.objects) for one in found] == [(130, {}), (0, {}), (0, {BLOCK: 2})]
+    found = lp.outcomes([late, block - block, lp.Pattern.random((8, 8), 0), block | block.shifted(10**6, 0)])
+    assert [(one.since, one.objects) for one in found] == [(130, {}), (0, {}), (0, {}), (0, {BLOCK: 2})]
     assert lp.outcomes([]) == []
 
 
 def test_each_pattern_of_a_mixed_list_ends_as_it_does_alone():
     sizes = (16, 16), (3, 3), (70, 9), (5, 130)
     patterns = [lp.Pattern.random(size, 0.4, seed) for seed in range(3) for size in sizes]
-    patterns[2:2] = [lp.load("glider"), lp.parse("b3o$o3bo$2ob2o!", rule="B36/S125"), lp.Pattern.random((8, 8), 0)]
+    patterns[2:2] = [lp.load("glider"), lp.parse("b3o$o3bo$2ob2o!", rule="B36/S125")]
     patterns[9:9] = [lp.load("bays-4555-glider"), lp.load("pentadecathlon") | lp.load("pulsar").shifted(5000, 0)]
     for pattern, outcome in zip(patterns, lp.outcomes(patterns, workers=1), strict=True):
-        universe = lp.Universe(pattern)
-        assert replace(outcome, objects=None) == universe.run(seconds=60, max_population=10**6)
-        assert list(outcome.objects.items()) == list(universe.objects().items())
+        report = lp.identify(pattern)
+        assert outcome == replace(report.outcome, objects=report.objects)
+        assert list(outcome.objects) == list(report.objects)
 
 
 def test_a_gun_and_an_explosion_end_at_a_limit():

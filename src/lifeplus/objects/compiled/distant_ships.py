@@ -36,7 +36,7 @@ _MOST_SHIPS, _LARGEST_SHIP = 256, 32
 # Taller changes, or more cells in a tile and the two beside it, are so seldom a lone ship that looking does not pay.
 _TALLEST_SHIP, _MOST_NEARBY = 12, 14
 _SHIP = integers("group", "place")
-SHIP_WORDS = len(_SHIP)
+SHIP_WORDS = _SHIP.itemsize // 8
 _ship_at = records_of(_SHIP)
 
 DISTANT_SHIPS = integers("ships", "count", "stride", "spare")

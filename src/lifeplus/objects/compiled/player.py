@@ -32,7 +32,8 @@ _MOST_TILES, _MOST_AWAKE = 50_000, {2: 2000, 3: 50_000}
 _MOST_WORK, _STRIDES = {2: 6_000_000, 3: 3_000_000}, {2: 24, 3: 12}
 _LARGE_SOUP = 8192  # cells
 
-Soups = Results = NDArray[np.void]
+Soups = NDArray[np.void]
+Results = NDArray[np.void]
 
 
 class SoupPlayer:
@@ -142,7 +143,7 @@ class SoupPlayer:
 
 def _ranges(starts: Longs, sizes: Longs) -> Longs:
     """Return the numbers of several ranges, one range after another."""
-    return (starts + sizes - np.cumsum(sizes)).repeat(sizes) + np.arange(sizes.sum())
+    return np.asarray(np.repeat(starts + sizes - np.cumsum(sizes), sizes) + np.arange(sizes.sum()))
 
 
 @lru_cache(maxsize=1 << 14)
