@@ -200,7 +200,7 @@ def test_a_search_that_is_stopped_before_it_begins_is_unfinished(ask):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"size": "1000x1000"}, "at most 40,000 cells"),
+        ({"size": "1000x1000"}, "at most 16,000 cells"),
         ({"size": "5x5x5"}, "2 sides, such as 5x5"),
         ({"period": "10^99"}, "the period must be at most 60"),
         ({"period": "soon"}, "the period must be a whole number"),

@@ -28,7 +28,7 @@ from lifeplus.position import Arrangement, Position, without_marks
 from lifeplus.world import Space, World
 from lifeplus.world.space import parse_size
 
-_MOST_CELLS = 40_000
+_MOST_CELLS = 16_000
 """The most cells in all the generations of a search. Building a formula cannot be stopped, so it must be quick."""
 _LONGEST_PERIOD, _WIDEST_MARGIN = 60, 100
 _CLEARANCE = 2  # Cells that stay so far from every edge play as they do in unbounded space.
