@@ -63,6 +63,12 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def write(self, array: ir.Value, index: ir.Value | int, value: ir.Value, kind: ir.Type = I64) -> None:
         self.store(value, self.element(array, index, kind), align=1)
 
+    def prefetch(self, address: ir.Value) -> None:
+        """Start bringing an address into the cache."""
+        kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
+        # The three flags ask for a read, into every level of the cache, of data and not of code.
+        self.call(self.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), [address, I32(0), I32(3), I32(1)])
+
     def lanes(self, order: Sequence[int], first: ir.Value, second: ir.Value | None = None) -> ir.Value:
         """Shuffle lanes into a new vector. `order` indexes the lanes of `first`, followed by those of `second`."""
         mask = ir.Constant(ir.VectorType(I32, len(order)), [I32(lane) for lane in order])

@@ -21,6 +21,8 @@ from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.compiler.llvm.runs import MOST_ROWS, Axes, RunBuffers
 from lifeplus.compiler.llvm.tile_windows import WINDOWS, Span, TileWindow
 
+_ROWS_PER_CACHE_LINE = 16
+
 
 @lru_cache(maxsize=64)
 def tile_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
@@ -30,27 +32,41 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
     # A 3D window is stepped alone, so that the layers at its ends are skipped as they become invalid.
     group = MOST_ROWS // window.rows if window.layer_rows == 1 else 1
     runs = RunBuffers(b, circuit, axes, I32, scratch)
+    spans = [b.alloca(I64, group) for _ in Span._fields]  # finding a group's spans first overlaps their loads
 
     def planes_of(buffer: ir.Value, tile: ir.Value) -> list[ir.Value]:
         first = b.element(buffer, b.mul(tile, I64(circuit.planes * window.tile_rows)), I32)
         return [b.element(first, plane * window.tile_rows, I32) for plane in range(circuit.planes)]
 
-    def tile_at(turn: ir.Value) -> tuple[ir.Value, Span]:
-        tile = b.zext(b.read(tiles, turn, I32), I64)
-        return tile, window.span(b, b.read(changes, tile))
+    def tile_at(turn: ir.Value) -> ir.Value:
+        return b.zext(b.read(tiles, turn, I32), I64)
+
+    def span_at(turn: ir.Value) -> Span:
+        return Span(*(b.read(ends, b.urem(turn, I64(group))) for ends in spans))
+
+    def prefetch(tile: ir.Value) -> None:
+        b.prefetch(b.element(changes, tile))
+        b.prefetch(b.element(neighbours, b.mul(tile, I64(block)), I32))
+        for plane, row in product(planes_of(source, tile), range(0, window.tile_rows, _ROWS_PER_CACHE_LINE)):
+            b.prefetch(b.element(plane, row, I32))
 
     with b.loop(I64(0), count, group, carried=[b.element(reports, 1)]) as first:
         stop = b.least(b.add(first.counter, I64(group)), count)
+        with b.loop(first.counter, stop) as planning:
+            for ends, end in zip(spans, window.span(b, b.read(changes, tile_at(planning.counter))), strict=True):
+                b.write(ends, b.urem(planning.counter, I64(group)), end)
         with b.loop(first.counter, stop, carried=[I64(0)]) as gathering:
-            (tile, span), [at] = tile_at(gathering.counter), gathering.carried
+            tile, span, [at] = tile_at(gathering.counter), span_at(gathering.counter), gathering.carried
             around = b.element(neighbours, b.mul(tile, I64(block)), I32)
             members = [planes_of(source, b.zext(b.read(around, k, I32), I64)) for k in range(block)]
             for run, *plane in zip(runs.planes(runs.first, at), *members, strict=True):
                 window.gather(b, plane, span, run)
+            if group > 1:  # the next group arrives in the cache while this one is stepped
+                prefetch(tile_at(b.least(b.add(gathering.counter, I64(group)), b.sub(count, I64(1)))))
             gathering.carried[0] = b.add(at, window.rows_for(b, span))
         stepped = runs.stepped(gathering.carried[0], generations)
         with b.loop(first.counter, stop, carried=[I64(0), *first.carried]) as storing:
-            (tile, span), (at, report) = tile_at(storing.counter), storing.carried
+            tile, span, (at, report) = tile_at(storing.counter), span_at(storing.counter), storing.carried
             planes = runs.planes(stepped, at), planes_of(source, tile), planes_of(target, tile)
             report = write_reports(b, window, b.mul(tile, I64(block)), window.store(b, span, *planes), report)
             storing.carried[:] = b.add(at, window.rows_for(b, span)), report
