@@ -1,5 +1,10 @@
-"""Flat Life on boards and on the plane."""
+"""2D soups on boards and on the plane.
 
+python-lifelib does not offer lifelib's tile engine, `upattern`. That peer is therefore a program on PATH:
+`lifelib-tiles FILE GENERATIONS` steps a file in Life, and prints the seconds of stepping and the population.
+"""
+
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,13 +15,24 @@ from bench.measuring import LIFEPLUS, Row, Stepping, agree, best_of, process, ti
 from bench.yardstick import check_population, per_cell, rate, seconds_per_cell
 
 SMALL, LARGE = (2048, 2048), (32768, 32768)
-PLANE_SOUPS = ("Life", 1024, 4), ("Life", 16384, 6.5), ("Day & Night", 1024, 4)
+PLANE_SOUPS = ("Life", 1024, 4), ("Life", 16384, 8), ("Day & Night", 1024, 4)
+PLANE_SEED = 7
+LIFELIB_TILES = "lifelib-tiles"
+EXPLOSIONS = (  # the rule, the side of the soup, and the generations
+    ("B2/S0", 768, 1800),
+    ("B13/S012", 48, 2000),
+    ("B245/S3", 200, 2500),
+    ("B23/S23/C5", 400, 1200),
+    ("B345/S34", 2048, 2000),
+)
 
 
 def rows() -> Iterator[Row]:
     yield from _tori()
     for rule, generations, at_least in PLANE_SOUPS:
         yield beside_golly(SMALL, rule, generations, "QuickLife", at_least)
+    yield _beside_lifelib_tiles(16384)
+    yield from (_auto_on_an_explosion(*explosion) for explosion in EXPLOSIONS)
     yield _playing_to_the_end()
 
 
@@ -44,7 +60,7 @@ def beside_golly(
     work = f"{size[0]}x{size[1]} soup on the plane, {rule}, {generations:,} generations"
     if not golly.INSTALLED:
         return Row(work, golly.MISSING, None, "", at_least)
-    soup = lp.Universe(lp.Pattern.random(size, seed=1), rule).pattern
+    soup = lp.Universe(lp.Pattern.random(size, seed=PLANE_SEED), rule).pattern
     with tempfile.TemporaryDirectory() as folder:
         soup.save(file := Path(folder, "soup.rle"))
         ours, theirs = Stepping(soup, generations), golly.GollyStepping(file, generations, algorithm)
@@ -52,6 +68,36 @@ def beside_golly(
     agree(work, ours.population, theirs.population)
     measured = f"{our_time:.3f} s; {algorithm} {their_time:.3f} s"
     return Row(work, measured, their_time / our_time, "times bgolly", at_least)
+
+
+def _beside_lifelib_tiles(generations: int) -> Row:
+    work, at_least = f"2048x2048 soup on the plane, Life, {generations:,} generations", 2.2
+    if not shutil.which(LIFELIB_TILES):
+        return Row(work, f"{LIFELIB_TILES} is not on PATH", None, "", at_least)
+    soup = lp.Pattern.random(SMALL, seed=PLANE_SEED)
+    ours = Stepping(soup, generations)
+
+    def theirs() -> float:
+        seconds, population = process([LIFELIB_TILES, file, generations]).output.split()
+        agree(work, ours.population, int(population))
+        return float(seconds)
+
+    with tempfile.TemporaryDirectory() as folder:
+        soup.save(file := Path(folder, "soup.rle"))
+        our_time, their_time = best_of(5, ours, theirs)
+    return Row(
+        work, f"{our_time:.3f} s; lifelib {their_time:.3f} s", their_time / our_time, "times its tiles", at_least
+    )
+
+
+def _auto_on_an_explosion(rule: str, side: int, generations: int) -> Row:
+    work = f"`auto` on a {side}x{side} soup that explodes in {rule}, {generations:,} generations"
+    soup = lp.Pattern.random((side, side), seed=PLANE_SEED)
+    auto, dense = (Stepping(soup, generations, rule=rule, engine=engine) for engine in ("auto", "dense"))
+    auto_time, dense_time = best_of(5, auto, dense)
+    agree(work, auto.population, dense.population)
+    measured = f"{auto_time:.3f} s; dense {dense_time:.3f} s"
+    return Row(work, measured, auto_time / dense_time, "times `dense`", at_most=1.15)
 
 
 def _playing_to_the_end() -> Row:

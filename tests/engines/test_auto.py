@@ -122,3 +122,18 @@ def test_a_loop_of_single_steps_keeps_to_the_engine_that_is_cheapest_to_call(cou
         universe.step()
         engines.add(universe.engine)
     assert (engines - {"sparse"}, universe.population) == ({"integers"}, 72)
+
+
+@pytest.mark.parametrize(("earlier_population", "expected"), [(250_000, DENSE), (1_000_000, TILES)])
+def test_a_game_that_grows_is_not_judged_by_the_pace_that_it_had_when_smaller(earlier_population, expected):
+    forecasts = {DENSE: Forecast(0.001, 1e-4), TILES: Forecast(0.002, 1.3e-4)}
+    now = measured(TILES, forecasts, 1000, seconds=0.04, generations=500, age=1000, population=10**6)
+    assert next_plan(now, PlannerState(Trend(earlier_population, 500)))[0] == expected
+
+
+@pytest.mark.parametrize(("rule", "expected"), [("B1357/S1357", "dense"), ("B3/S12345", "tiles")])
+def test_a_growing_game_stays_on_tiles_only_if_its_inside_settles(counted_time, rule, expected):
+    universe = lp.Universe(lp.Pattern.random((64, 64), seed=1), rule)
+    for _ in range(2):
+        universe.step(750)
+    assert universe.engine == expected

@@ -34,8 +34,10 @@ class EnginePrices(NamedTuple):
     tile_loaded_3d: float = 5e-6
     tile_2d: float = 13e-9  # for one generation of a tile that is awake
     tile_3d: float = 70e-9
+    tile_further_plane_2d: float = 0  # for each plane after the first
     tile_gate_2d: float = 0.4e-9
     tile_gate_3d: float = 3e-9
+    tiles_growing: float = 1  # the factor by which new tiles and new grids slow a game that grows
 
     bytes_start: float = 500e-6
     bytes_cell_loaded: float = 1e-9

@@ -13,7 +13,7 @@ from lifeplus.storage import Cells
 from lifeplus.world import Edge, World
 from lifeplus.world.rules.stepping import RunningSums, Stepping
 
-SECONDS = work.EnginePrices()
+SECONDS = work.EnginePrices(tile_further_plane_2d=8e-9, tiles_growing=1.85)
 """What the engines' operations take in real time. To tune a forecast, give its field a new value here.
 
 Only `auto` reads this, and only in real time. Under a budget it chooses by the fixed prices, which are the defaults.
@@ -41,6 +41,7 @@ class Workload(NamedTuple):
     """About how many cells lie near one that differs from four generations before, if that was measured."""
     threads: int = 1
     """The number of threads that the game may use."""
+    is_growing: bool = False
 
     @property
     def prices(self) -> work.EnginePrices:

@@ -11,6 +11,7 @@ from lifeplus.engines.auto.planning import FARTHEST_HORIZON, Measurements, Plan,
 from lifeplus.engines.auto.stand_ins import StandIn
 from lifeplus.engines.cuda import Cuda, DeviceError
 from lifeplus.engines.driver import Driver, Snapshot
+from lifeplus.engines.tiles.engine import Tiles
 from lifeplus.storage import BitPlanes, Cells, bits
 from lifeplus.world import World
 
@@ -97,7 +98,9 @@ class AutoDriver(Driver):
 
     def _review(self, most: int) -> None:
         started = clock.now()
-        forecasts = dict(self._forecasts(self._active_area() if most >= 4 else None))
+        trend = self._state.trend.seen(self.generation - self._first_generation, self.now().cells.population)
+        self._state = self._state._replace(trend=trend)  # the forecasts depend on it
+        forecasts = dict(self._forecasts(self._active_area(most)))
         if self._warm:
             cost = clock.now() - started
             early = max(2 * self._seconds, _STEPPING_PER_EARLY_REVIEW * cost)
@@ -137,12 +140,13 @@ class AutoDriver(Driver):
     ) -> Iterator[tuple[Plan, Forecast]]:
         world = stand_in.world if stand_in else self.world
         threads = min(self.threads, clock.current().most_threads)
+        workload = Workload(world, cells, active_area, threads, self._state.trend.is_growing)
         for engine in ENGINES.values():
             too_far = not engine.jumps and cells.bounds and not cells.bounds.is_near
             if too_far or engine in self._given_up or engine.refusal(world) or (engine is Sparse and stand_in):
                 continue
             clock.spend(work.PER_FORECAST)
-            if forecast := engine.forecast(Workload(world, cells, active_area, threads)):
+            if forecast := engine.forecast(workload):
                 # Forecasts are for one thread. Until the processor is timed, a GPU must pay against all its threads.
                 loading = engine.loading() * (threads if engine is Cuda and not self._pace else 1)
                 yield Plan(engine, stand_in), forecast._replace(start=forecast.start + loading)
@@ -163,13 +167,16 @@ class AutoDriver(Driver):
         if self.now().cells.population:
             self.engine_name = plan.engine.name
 
-    def _active_area(self) -> int | None:
-        """Step four generations, and return the area of the blocks in which a cell then differs.
+    def _active_area(self, most: int) -> int | None:
+        """Return the area of the blocks in which a cell changes, which tells how many tiles would be awake.
 
-        This tells how many tiles would be awake. The result is None unless the dense engine is in unbounded space.
+        In unbounded space, the dense engine finds out by stepping four generations, if `most` allows. The tiles engine
+        is asked only in a game that grows, since its measured pace is enough in others. Otherwise the result is None.
         """
+        if isinstance(self.engine, Tiles) and self._state.trend.is_growing:
+            return self.engine.active_area()
         before = self.now().cells
-        if any(self.world.space.sizes) or not isinstance(self.engine, Dense) or not self._warm:
+        if any(self.world.space.sizes) or not isinstance(self.engine, Dense) or not self._warm or most < 4:
             return None
         assert isinstance(before, BitPlanes)
         before, goal = before.detached(), self.generation + 4

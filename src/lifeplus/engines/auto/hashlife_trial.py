@@ -7,6 +7,7 @@ _SHARE_ALLOWED = 0.12
 _LEAST_SECONDS = 0.01
 _PATIENCE_AFTER_A_WIN = 3  # the other engines' pace is forecast before a jump, but the game may grow during it
 _SIGNIFICANT_POPULATION = 10**5  # smaller games flare up and die down, and are cheap to hand over anyway
+_LEAST_GROWTH = 0.1  # a smaller power may be only the flicker of ash
 _OLDEST = 10**6  # the age is capped at this multiple of the generations ahead, or it might not fit a float
 
 
@@ -60,6 +61,10 @@ class Trend(NamedTuple):
     population: int
     age: int = 1
     power: float = 0
+
+    @property
+    def is_growing(self) -> bool:
+        return self.power >= _LEAST_GROWTH
 
     def seen(self, age: int, population: int) -> "Trend":
         """Return the trend, updated with the population at a later age."""

@@ -82,7 +82,9 @@ def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | Non
     learnt = PlannerState(
         earlier.trend.seen(measured.age, measured.population), earlier.trial, _forecast_errors(measured, earlier)
     )
-    best = min(costs, key=costs.__getitem__, default=None)
+    is_outgrown = measured.current in costs and learnt.trend.is_growing
+    ranking = _costs_by_forecast(measured, horizon) if is_outgrown else costs
+    best = min(ranking, key=ranking.__getitem__, default=None)
     # Only HashLife has no cost, because its pace cannot be forecast.
     hashlife = next((plan for plan in measured.forecasts if plan not in costs), None)
     if hashlife is None or best is None:
@@ -112,6 +114,13 @@ def _costs(
     }
     if measured.current in costs and measured.pace:
         costs[measured.current] = horizon * measured.pace * _WORTH_CHANGING
+    return costs
+
+
+def _costs_by_forecast(measured: Measurements, horizon: int) -> dict[Plan, float]:
+    """Return the costs for a game that grows. Whatever was measured is out of date, since the game was smaller."""
+    costs = _costs(measured._replace(pace=0), {}, horizon)
+    costs[measured.current] -= measured.forecasts[measured.current].start
     return costs
 
 

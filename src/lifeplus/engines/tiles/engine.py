@@ -41,8 +41,8 @@ class Tiles(NumbaEngine):
             return None
         awake = tiles if workload.active_area is None else workload.active_area / volume
         prices = workload.prices
-        start = _price_to_load(tiles, dimensions, prices)
-        return Forecast(start, awake * _pace_of_a_tile(workload.world, prices), 2 * prices.tiles_call)
+        pace = awake * _pace_of_a_tile(workload.world, prices) * (prices.tiles_growing if workload.is_growing else 1)
+        return Forecast(_price_to_load(tiles, dimensions, prices), pace, 2 * prices.tiles_call)
 
     def advance(self, most: int) -> None:
         if self._grid.is_full:
@@ -57,6 +57,10 @@ class Tiles(NumbaEngine):
         tiles_stepped = covered * (awake + grid.awake) / 2 if awake and made else 0
         clock.spend(work.ENGINES.tiles_call + tiles_stepped * self._pace)
 
+    def active_area(self) -> int:
+        """Return the area of the tiles that the last visit changed."""
+        return self._grid.count_changed() * math.prod(SHAPES[self.world.rule.dimensions])
+
     def view(self) -> Cells:
         tiles = self._grid.tiles(later=self._behind)
         if self._behind:  # every tile is stepped, awake or not
@@ -70,5 +74,6 @@ def _price_to_load(tiles: int, dimensions: int, prices: work.EnginePrices = work
 
 def _pace_of_a_tile(world: World, prices: work.EnginePrices = work.ENGINES) -> float:
     if world.rule.dimensions == 2:
-        return prices.tile_2d + circuit_of(world).gates * prices.tile_gate_2d
+        further_planes = (world.rule.planes - 1) * prices.tile_further_plane_2d
+        return prices.tile_2d + further_planes + circuit_of(world).gates * prices.tile_gate_2d
     return prices.tile_3d + circuit_of(world).gates * prices.tile_gate_3d

@@ -57,6 +57,12 @@ class TileGrid:
     def awake(self) -> int:
         return int(self._links["awake"])
 
+    def count_changed(self) -> int:
+        """Return how many tiles the last visit changed. Unlike `awake`, this is known even when the grid is full."""
+        used = self._links["used"]
+        earlier, later = (buffer[:used].reshape(used, -1).view(np.uint64) for buffer in self._memory.rows)
+        return int(np.count_nonzero((earlier != later).any(axis=1)))
+
     def visit(self, most: int, threads: int) -> int:
         """Visit the tiles that are awake at least once and at most `most` times, and return the number of visits."""
         links, own, awake = self._links, self._memory, self.awake
