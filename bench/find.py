@@ -1,19 +1,43 @@
 """The searches of `lifeplus find`, on one core."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from time import perf_counter
 
 import lifeplus as lp
-from bench.measuring import Row, agree
+from bench.measuring import LIFEPLUS, Row, agree, run_process
 from lifeplus import find
 
 QUEEN_BEE = "4bo$2bobo$bobo$o2bo$bobo$2bobo$4bo!"
+GARDEN_OF_EDEN = "bob3obo$2bobobo2bo$ob3o2b2o$bob5obo$o2bo2b4o$4o2bo2bo$ob5obo$b2o2b3obo$o2bobobo$2bob3obo!"
+SOUP_SEEDS = range(101, 106)
 
 
 def rows() -> Iterator[Row]:
+    yield from _parents()
     yield from map(_synthesis, ["tub", "long boat"])
     yield _catalysts()
+
+
+def _parents() -> Iterator[Row]:
+    """These time the whole command. A random soup seldom has a parent, so each soup is first stepped once."""
+    times = []
+    for seed in SOUP_SEEDS:
+        child = lp.Pattern.random("32x32", seed=seed).advanced(1)
+        seconds, found = _find_parent(child.to_text())
+        agree("a parent's child", lp.parse(found["results"][0]["rle"]).advanced(1), child)
+        times.append(seconds)
+    measured = f"the slowest of {len(times)}; the fastest took {min(times):.1f} s"
+    yield Row("`find parent` of a 32x32 soup's generation 1", measured, max(times), "s", at_most=2)
+    seconds, found = _find_parent(GARDEN_OF_EDEN, "--orphan")
+    agree("the Garden of Eden", found["status"], "none")
+    yield Row("`find parent --orphan` of a 10x10 Garden of Eden", "the whole command", seconds, "s", at_most=2)
+
+
+def _find_parent(*arguments: str) -> tuple[float, dict]:
+    process = run_process([*LIFEPLUS, "find", "parent", *arguments, "--workers", "1", "--json"])
+    return process.seconds, json.loads(process.output)
 
 
 def _synthesis(name: str) -> Row:
