@@ -6,7 +6,7 @@ from functools import partial
 from time import perf_counter
 
 import lifeplus as lp
-from bench.measuring import LIFEPLUS, Row, agree, run_process
+from bench.measuring import LIFEPLUS, Row, agree, process
 from lifeplus import find
 
 QUEEN_BEE = "4bo$2bobo$bobo$o2bo$bobo$2bobo$4bo!"
@@ -36,8 +36,8 @@ def _parents() -> Iterator[Row]:
 
 
 def _find_parent(*arguments: str) -> tuple[float, dict]:
-    process = run_process([*LIFEPLUS, "find", "parent", *arguments, "--workers", "1", "--json"])
-    return process.seconds, json.loads(process.output)
+    run = process([*LIFEPLUS, "find", "parent", *arguments, "--workers", "1", "--json"])
+    return run.seconds, json.loads(run.output)
 
 
 def _synthesis(name: str) -> Row:

@@ -174,7 +174,9 @@ def test_life_plus_in_colours():
 def test_no_result_is_lost_by_ruling_out_shifts_phases_and_mirror_images(world, period, shift, size, symmetry):
     """With known cells, the formula rules out none of those."""
     plain, known = (periodic(world, period, shift, size, all=True, symmetry=symmetry, known=one) for one in (None, "?"))
-    assert sorted(str(one.details["apgcode"]) for one in plain.results) == sorted(str(one.details["apgcode"]) for one in known.results)
+    assert sorted(str(one.details["apgcode"]) for one in plain.results) == sorted(
+        str(one.details["apgcode"]) for one in known.results
+    )
     assert plain.results
 
 

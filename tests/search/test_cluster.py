@@ -47,7 +47,11 @@ def undisturbed(command, cache={}):  # noqa: B006
 
 
 def test_directed_searches_find_the_same_on_a_cluster(command, cluster):
-    for search in ("parent", "glider", "--all", "--margin", 0), ("synthesis", "tub"), ("catalyst", "b2o$2o$bo!", "-g", 12):
+    for search in (
+        ("parent", "glider", "--all", "--margin", 0),
+        ("synthesis", "tub"),
+        ("catalyst", "b2o$2o$bo!", "-g", 12),
+    ):
         there = command("find", *search, "--json", "--scheduler", cluster.address).json
         here = command("find", *search, "--json").json
         assert there["results"] == here["results"] != []

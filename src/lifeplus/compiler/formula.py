@@ -7,7 +7,7 @@ cell, so that Python does no work for each clause.
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -22,6 +22,7 @@ Template = Sequence[Sequence[int]]
 ALWAYS, NEVER = 1, -1
 MOST_LITERALS = 100_000_000
 _BYTES_PER_LITERAL = 32  # in a solver that has begun to simplify the formula
+_MOST_TO_COUNT = 2_000_000  # the number of literals, times the limit on how many are true
 _LITERALS_AT_ONCE = 1 << 20
 
 
@@ -93,6 +94,12 @@ class Formula:
         """Allow only so many of the literals to be true."""
         if len(literals) <= most:
             return
+        if len(literals) * most > _MOST_TO_COUNT:
+            raise LifeError(
+                "a limit on population of {:,} is too high for {:,} cells; leave it out, or lower it",
+                most,
+                len(literals),
+            )
         counts = literals[np.newaxis]
         while counts.shape[1] > 1:
             counts = np.pad(counts, ((0, 0), (0, counts.shape[1] % 2)), constant_values=NEVER)
@@ -111,7 +118,6 @@ def flattened(clauses: ArrayLike) -> Literals:
     return np.asarray(rows[is_kept])
 
 
-@lru_cache(maxsize=64)
 def _sum_template(a: int, b: int, total: int) -> Template:
     """The columns are the rows of two counts and then those of their sum. The arguments are the numbers of rows."""
     clauses = []
@@ -123,7 +129,7 @@ def _sum_template(a: int, b: int, total: int) -> Template:
     return clauses
 
 
-@cache
+@lru_cache(maxsize=64)
 def template_of(table: tuple[bool, ...]) -> Template:
     """Return clauses that make the last column a function of the others. Column k + 1 is bit k of the table's index."""
     inputs = len(table).bit_length() - 1

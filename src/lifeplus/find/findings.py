@@ -93,6 +93,10 @@ class Findings:
             return shown[0].pattern if shown else None
         if len(shown) < len(self.results):
             note("The stamp collection has only the first {}.", counted(len(shown), "result"))
+        if self.world.space.edge:
+            note("The results were taken off their board for the stamp collection, and may behave differently there.")
+        if shown[0].pattern.generation % self.world.rule.background_period:
+            note("The results are of an odd generation, which the stamp collection does not record.")
         return replace(stamp([one.pattern for one in shown], [one.description for one in shown]), name=self.title)
 
     def __repr__(self) -> str:

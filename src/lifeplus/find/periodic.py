@@ -29,6 +29,7 @@ from lifeplus.world import World, WorldChoice
 from lifeplus.world.space import parse_size
 
 _LONGEST_PERIOD = 256
+_PHASES_COMPARED = 8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,7 +86,7 @@ class _Cycle(Question):
         """A result's mirror image is a result too if it touches the right sides. So is an oscillator's next phase."""
         arena, box, rule = self.arena, self.box, self.world.rule
         is_any_phase_first = not any(self.shift) and self.max_population is None
-        phases = range(self.period - 1, -1, -rule.background_period)[: None if is_any_phase_first else 1]
+        phases = range(self.period - 1, -1, -rule.background_period)[: _PHASES_COMPARED if is_any_phase_first else 1]
         for motion in motions_of_box(arena, box):
             if self._allows([motion]):
                 images = arena.places_of(motion.of(arena.points))
