@@ -11,7 +11,7 @@ from lifeplus import find
 
 QUEEN_BEE = "4bo$2bobo$bobo$o2bo$bobo$2bobo$4bo!"
 GARDEN_OF_EDEN = "bob3obo$2bobobo2bo$ob3o2b2o$bob5obo$o2bo2b4o$4o2bo2bo$ob5obo$b2o2b3obo$o2bobobo$2bob3obo!"
-SOUP_SEEDS = range(101, 106)
+SOUP_SEEDS = range(201, 206)
 
 
 def rows() -> Iterator[Row]:

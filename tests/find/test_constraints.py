@@ -74,7 +74,7 @@ REFERENCES = {
     "two colours": lambda: Reference.of(game({3}, {2, 3}, colours=2)),
     "four colours": lambda: Reference.of(game({2}, {0}, colours=4), is_symmetric=False),
     "small torus": lambda: Reference.of(game(range(3, 9), (), (3, 3), "wrap")),
-    "tube": lambda: Reference.of(game({2, 3}, {0}, (4, None), "wrap")),
+    "tube": lambda: Reference.of(game({2}, {0}, (6, None), "wrap")),
     "walls": lambda: Reference.of(game({2, 7}, {0, 1, 2, 5, 8}, (3, 3), "absorb")),
     "klein bottle": lambda: Reference.of(game({3}, {2, 3}, (4, 3), "wrap", KleinBottle)),
     "mirrors": lambda: Reference.of(game({1}, {1}, (3, 3), "reflect")),
