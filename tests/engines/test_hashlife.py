@@ -68,6 +68,19 @@ def test_a_larger_limit_does_not_stop_a_game_sooner(limit, larger):
     assert last_generation(larger) >= last_generation(limit) > 100
 
 
+def test_batches_do_not_repeat_work_and_progress_rises_during_a_jump(monkeypatch):
+    monkeypatch.setattr(hash_store, "_WORK_PER_TURN", 200)
+    engine = lp.Universe(lp.Pattern.random((96, 96), seed=4), engine="hashlife", threads=1)._driver.engine
+    results, progress = 0, []
+    while engine.generation < 1024:
+        engine.advance(1024 - engine.generation)
+        results += engine._store.results_in_last_turn
+        progress.append(engine.progress)
+    assert results < 1.05 * engine._store._nodes.count
+    assert progress == sorted(progress)
+    assert len({generation for generation in progress if 512 < generation < 1024}) > 10
+
+
 def test_a_gun_at_ten_to_the_thirty(command):
     result = command("run", "gosper-glider-gun", "-g", "3e30", "--json", "-o", "far.mc.gz").json
     assert (result["engine"], result["population"]) == ("hashlife", 36 + 5 * 10**29)
