@@ -8,9 +8,10 @@ import pytest
 import lifeplus as lp
 from lifeplus.analysis.collisions import GLIDER, ships_among, shots_at
 from lifeplus.analysis.growth import emitter_in
+from lifeplus.analysis.growth.emitters import change_of
 from lifeplus.logic.parts import GOSPER_GUN
 from lifeplus.logic.waypoints import Waypoint
-from lifeplus.objects import periodic_object, split
+from lifeplus.objects import Recurrence, periodic_object, split
 from lifeplus.position import Arrangement
 from lifeplus.simulation import Simulation, advanced
 from lifeplus.storage import CellList
@@ -98,7 +99,10 @@ def test_streams_are_the_ships_that_leave_and_no_others(name):
 def test_a_puffers_streams_leave_out_what_its_engine_destroys():
     start = Simulation(lp.load("glider-producing-switch-engine")).position
     puffer = emitter_in(start, now := advanced(start, 4096))
-    assert len(puffer.rows(split(now.world, now.storage).objects)) > sum(puffer.products.values())
+    present, motion = split(now.world, now.storage), Recurrence(puffer.period, puffer.shift)
+    change = change_of(present, present.objects, advanced(now, puffer.period).storage, motion)
+    assert change.is_complete
+    assert len(change.rows) > len(change.rows) - len(change.lost) == sum(puffer.products.values())
     assert Counter(row.newest.periodic.apgcode for row in puffer.streams(4096)) == puffer.products
 
 

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import lifeplus as lp
-from lifeplus.analysis.growth import Emitter, emitters, soups
+from lifeplus.analysis.growth import soups
+from lifeplus.objects import Recurrence
 from lifeplus.search import growing_soups
 from tests.search.test_search import GOING, spec, tally_of
 
@@ -92,9 +93,8 @@ def test_the_count_is_the_same_whenever_the_board_is_looked_at(monkeypatch):
 
 
 def test_a_gun_whose_ships_are_out_of_step_has_one_code_in_every_phase(monkeypatch):
-    monkeypatch.setattr(soups, "emitter_in", lambda _, now: Emitter(now, 7, (0, 0, 0), {}))
-    for module in soups, emitters:
-        monkeypatch.setattr(module, "MEDIUM_PERIOD", 6)  # these patches only save time
+    monkeypatch.setattr(soups, "motions_of", lambda *_: [Recurrence(7, (0, 0, 0))])
+    monkeypatch.setattr(soups, "MEDIUM_PERIOD", 6)  # these patches only save time
     gun, codes = lp.load("plate-gun"), set()
     for age in 70, 72, 74:
         board = soups._SplitSoup(gun, gun.advanced(age))

@@ -13,4 +13,4 @@ ENGINES: dict[str, type[Engine]] = {
     engine.name: engine for engine in (Sparse, Integers, Dense, Tiles, Bytes, HashLife, Cuda)
 }
 
-__all__ = ["ENGINES", "Bytes", "Dense", "Engine", "Forecast", "HashLife", "Integers", "Sparse", "Workload"]
+__all__ = ["ENGINES", "Bytes", "Dense", "Engine", "Forecast", "HashLife", "Integers", "Sparse", "Tiles", "Workload"]

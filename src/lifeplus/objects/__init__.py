@@ -13,7 +13,7 @@ group       Any cells or boxes that some step of the work takes together. The wo
 from lifeplus.objects.ash import GAPS, Ash, ash_of
 from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_space, split_fully
 from lifeplus.objects.graphs import groups_of_boxes
-from lifeplus.objects.history import successors
+from lifeplus.objects.history import later_cells, stepper_for, successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.names import name_of_object
 from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object, shape_key, symmetries
@@ -52,6 +52,7 @@ __all__ = [
     "divisors",
     "groups_of_boxes",
     "in_unbounded_space",
+    "later_cells",
     "living_objects",
     "name_of_object",
     "near",
@@ -61,6 +62,7 @@ __all__ = [
     "shape_key",
     "split",
     "split_fully",
+    "stepper_for",
     "successors",
     "symmetries",
 ]

@@ -14,7 +14,7 @@ from lifeplus.base.box import Point
 from lifeplus.base.errors import LifeError
 from lifeplus.objects.components import Components, components_of
 from lifeplus.objects.graphs import Labels, cluster_labels
-from lifeplus.objects.history import history, successors
+from lifeplus.objects.history import history
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.periodic import PeriodicObject, bounded_object
 from lifeplus.objects.seams import centring_offset, on_board, rolled
@@ -26,7 +26,7 @@ PERIODS = BRIEF_PERIOD, MEDIUM_PERIOD, _ = 4, 32, 160
 """Short periods are tried on the whole board, and longer ones only around what is left."""
 MAX_CELLS = 300_000
 _MOST_WORK = 600_000  # cells times generations; a longer period is not tried if it would take more
-_FEW_CELLS = 2000
+_LITTLE_WORK = 1000  # cells times the period; with less, picking out the clusters to study would not pay
 _NEAR_LEVEL = 5  # cells within about 2^5 of each other count as near
 
 
@@ -121,7 +121,7 @@ def split(world: World, cells: Cells, periods: Sequence[int] = PERIODS) -> Split
         again = on_board(space, Split(close, rest).cells())
         if period != periods[0] and again.population * 2 * period > _MOST_WORK:
             break
-        found, rest = _objects_among(world, again, period)
+        found, rest = _objects_among(world, again, period, rest.points)
         # An object that was found earlier is kept unless a new one includes it, even if it is about to be hit.
         spared, rest = _present(space, close, rest)
         objects = far + found + spared
@@ -149,47 +149,59 @@ def _places(objects: Sequence[PlacedObject], dimensions: int) -> Points:
     return np.array([one.place for one in objects], np.int64).reshape(-1, dimensions)
 
 
-def _objects_among(world: World, cells: CellList, most_period: int) -> Split:
-    """Find the objects up to that period. Among many cells, one cluster of each shape is split and then copied."""
+def _objects_among(world: World, cells: CellList, most_period: int, unknown: Points) -> Split:
+    """Find the objects up to that period, in the clusters that hold any of the `unknown` cells.
+
+    Among many cells, one cluster of each shape is split and then copied. The clusters are those of all the generations
+    together, so none ever comes within reach of another.
+    """
     generations, space = history(world, cells, 2 * most_period), world.space
     if generations is None:
         return Split([], cells)
-    originals = _originals_of(space, generations) if cells.population > _FEW_CELLS else np.arange(cells.population)
-    is_original = originals == np.arange(cells.population)
-    if is_original.all():
+    if cells.population * most_period <= _LITTLE_WORK:
         return _by_components(world, generations)
-    studied = CellList(cells.points[is_original], cells.states[is_original])
-    found, rest = _by_components(world, [studied, *successors(world, studied, len(generations) - 1)])
-    index, order = PointIndex(cells.points), np.argsort(originals, kind="stable")
-    firsts = index.rows_of(space.wrapped(_places(found, space.dimensions)))
-    starts, stops = np.searchsorted(originals[order], [firsts, firsts + 1])
+    every = np.concatenate([one.points for one in generations])
+    labels, index = cluster_labels(space, every), PointIndex(cells.points)
+    at_edge = labels[~(space.holds(every - 1) & space.holds(every + 1))] if space.edge else labels[:0]
+    first_labels = labels[: cells.population]
+    originals = _originals_of(cells, first_labels, set(at_edge.tolist()))
+    is_unknown = np.isin(first_labels, first_labels[index.rows_of(unknown)])
+    is_studied = np.isin(labels, first_labels[originals[is_unknown]])
+    chosen = np.split(is_studied, np.cumsum([one.population for one in generations[:-1]]))
+    studied = [CellList(one.points[own], one.states[own]) for one, own in zip(generations, chosen, strict=True)]
+    found, rest = _by_components(world, studied)
+
+    order = np.argsort(originals, kind="stable")
+    places = _places(found, space.dimensions)
+    firsts = index.rows_of(space.wrapped(places))
+    starts, stops = np.searchsorted(originals[order], [firsts, firsts + 1]).tolist()
+    copies = (cells.points[order[start:stop]] for start, stop in zip(starts, stops, strict=True))
     objects = [
-        PlacedObject(periodic, tuple(copy))
-        for (periodic, place), first, start, stop in zip(found, firsts, starts, stops, strict=True)
-        for copy in (cells.points[order[start:stop]] - cells.points[first] + place).tolist()
+        PlacedObject(one.periodic, tuple(place))
+        for one, own, offset in zip(found, copies, places - cells.points[firsts], strict=True)
+        for place in (own + offset).tolist()
     ]
-    is_left = np.isin(originals, index.rows_of(rest.points))
+    is_left = ~is_studied[originals] | np.isin(originals, index.rows_of(rest.points))
     return Split(objects, CellList(cells.points[is_left], cells.states[is_left]))
 
 
-def _originals_of(space: Space, history: Sequence[CellList]) -> Labels:
-    """For each cell of the first generation, return the row of the same cell in the first cluster of that shape.
+def _originals_of(cells: CellList, labels: Labels, at_edge: set[int]) -> Labels:
+    """For each cell, return the row of the same cell in the first cluster of that shape.
 
     Most of a large board's ash is the same few clusters over and over, and only one of each shape needs studying.
-    The clusters are those of all the generations together, so none ever comes within reach of another. A cluster
-    that comes to an edge is its own original.
+    A cluster that comes to an edge is its own original.
     """
-    cells, every = history[0], np.concatenate([one.points for one in history])
-    labels = cluster_labels(space, every)
-    at_edge = set(labels[~(space.holds(every - 1) & space.holds(every + 1))].tolist())
-    order = np.argsort(labels[: cells.population], kind="stable")
+    order = np.argsort(labels, kind="stable")
     points, labels = cells.points[order], labels[order]
     ends = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
     shapes = np.column_stack([points - np.repeat(points[ends[:-1]], np.diff(ends), axis=0), cells.states[order]])
-    originals, first_rows = np.arange(cells.population), dict[bytes, Labels]()
-    for start, stop in pairwise(ends.tolist()):
-        if labels[start] not in at_edge:
-            originals[order[start:stop]] = first_rows.setdefault(shapes[start:stop].tobytes(), order[start:stop])
+    first_starts = dict[bytes, int]()
+    starts = [
+        start if label in at_edge else first_starts.setdefault(shapes[start:stop].tobytes(), start)
+        for (start, stop), label in zip(pairwise(ends.tolist()), labels[ends[:-1]].tolist(), strict=True)
+    ]
+    originals = np.empty_like(order)
+    originals[order] = order[np.arange(len(order)) + np.repeat(starts - ends[:-1], np.diff(ends))]
     return originals
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lifeplus.analysis.growth import census_with_emitters
 from lifeplus.base.budget import Limits, OverBudgetError, counting
 from lifeplus.catalogue.soup_ids import SoupSpec
+from lifeplus.engines import Tiles
 from lifeplus.objects import can_be_split
 from lifeplus.position import Arrangement, Position
 from lifeplus.search.tally import GROWING, LIMIT, UNSETTLED, Tally
@@ -19,6 +20,8 @@ _WORK = 20  # in the units of `base/work.py`
 _FIRST_TRY = 2048  # generations
 _SAMPLES = 16  # how often the population is counted in each doubling of the age
 _MOST_CELLS = 1 << 16  # the most that a soup may gain
+
+_MOST_CELLS_FOR_TILES = 5000  # with more, it pays to let `auto` look for a quicker engine
 
 
 def count_unending(tally: Tally, spec: SoupSpec, number: int, cancelled: NDArray[np.uint8]) -> None:
@@ -35,7 +38,8 @@ def growing_census(soup: Position, cancelled: NDArray[np.uint8]) -> Counter[str]
     if not can_be_split(soup.world.rule):
         return None
     try:
-        with counting(Limits(_WORK, is_cancelled=lambda: bool(cancelled[0]))):
+        with counting(Limits(_WORK, is_cancelled=lambda: bool(cancelled[0]))) as budget:
+            budget.loaded(Tiles.name)  # a census loads it only once, so no soup should avoid it for that cost
             return _played(soup)
     except OverBudgetError:
         return None
@@ -43,13 +47,15 @@ def growing_census(soup: Position, cancelled: NDArray[np.uint8]) -> Counter[str]
 
 def _played(soup: Position) -> Counter[str] | None:
     """Play the soup, and try to count it each time that its age has doubled."""
-    simulation = Simulation(soup)
+    simulation = Simulation(soup, engine="auto" if Tiles.refusal(soup.world) else Tiles.name)
     start = simulation.position
     simulation.step(_SAMPLES)
     while (age := 2 * simulation.generation) <= LIMIT:
-        populations = [simulation.population]
-        for _ in range(_SAMPLES):
-            simulation.step(age // (2 * _SAMPLES))
+        if simulation.population > _MOST_CELLS_FOR_TILES:
+            simulation = Simulation(simulation.position)
+        populations, samples = [simulation.population], _SAMPLES if age >= _FIRST_TRY else 1
+        for _ in range(samples):
+            simulation.step(age // (2 * samples))
             populations.append(simulation.population)
             if populations[-1] > _MOST_CELLS + start.population:
                 return None

@@ -6,8 +6,7 @@ from hashlib import md5
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.objects import divisors, successors
-from lifeplus.storage import CellList
+from lifeplus.objects import divisors
 from lifeplus.world import World
 
 YL_PREFIX = "yl"
@@ -18,8 +17,10 @@ YL_NAMES = {
 _MOST_CUTS = 256
 
 
-def yl_code(world: World, cells: CellList, period: int, rows: Iterable[NDArray[np.int64]] = ()) -> str | None:
-    """Return the code of an emitter at an even generation. It and all its products come back after `period`.
+def yl_code(world: World, populations: NDArray[np.int64], rows: Iterable[NDArray[np.int64]] = ()) -> str | None:
+    """Return the code of an emitter, from its populations at the start and throughout three periods.
+
+    The start must be an even generation. The emitter and all its products must come back after a period.
 
     The code is `ylP_Q_N_HASH`. P is the least time over which the population's gain is periodic with period P, and Q is
     the least period of that gain. Take the gain over Q generations from each of P generations in a row. N is the sum of
@@ -28,7 +29,7 @@ def yl_code(world: World, cells: CellList, period: int, rows: Iterable[NDArray[n
     Where a row of products is out of step with the emitter, the gains depend on where the row is cut off. The code is
     then the least over all cuts. Each of `rows` has the `Row.populations` of the products that would come next.
     """
-    populations = np.array([cells.population, *(later.population for later in successors(world, cells, 3 * period))])
+    period = len(populations) // 3
     cuts = np.zeros((1, period), np.int64)
     for row in rows:
         longer = np.unique(np.cumsum(row - row[:, :1], axis=0), axis=0)

@@ -71,14 +71,15 @@ def _growth_of(samples: Sequence[Position], budget: Budget) -> Growth | None:
         return Growth("replicator", period)
     if age >= _AGE_TO_JUDGE_FAST_GROWTH[start.dimensions] and (fast := _fast_growth(samples, gains)):
         return fast
+    latest = gains[-1:] if age < _AGE_OF_LONG_METHUSELAHS else gains
+    if age >= _AGE_TO_JUDGE_LINEAR_GROWTH and _all_within(latest, _LINEAR_GAIN) and can_be_split(start.rule):
+        with budget.sub_budget():
+            if linear := _linear_growth(start, samples[-2], samples[-1]):
+                return linear
     if age == _AGE_TO_LOOK_FOR_TEETH:
         with budget.sub_budget(_WORK_FOR_TEETH):
             if is_sawtooth(start):
                 return Growth("sawtooth")
-    latest = gains[-1:] if age < _AGE_OF_LONG_METHUSELAHS else gains
-    if age >= _AGE_TO_JUDGE_LINEAR_GROWTH and _all_within(latest, _LINEAR_GAIN) and can_be_split(start.rule):
-        with budget.sub_budget():
-            return _linear_growth(start, samples[-2], samples[-1])
     return None
 
 

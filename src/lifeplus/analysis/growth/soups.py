@@ -7,18 +7,42 @@ unbroken row with a like object from every later period. So the count does not d
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import count, takewhile
+from itertools import compress, takewhile
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeplus.analysis.growth.codes import yl_code
-from lifeplus.analysis.growth.emitters import Row, cells_key, emitter_in
+from lifeplus.analysis.growth.emitters import (
+    LONGEST_PRODUCT,
+    Change,
+    Row,
+    change_of,
+    changing_cells,
+    motions_of,
+)
+from lifeplus.base.box import Box
 from lifeplus.engines import HashLife
-from lifeplus.objects import BRIEF_PERIOD, MEDIUM_PERIOD, Ash, PlacedObject, ash_of, census, groups_of_boxes, split
-from lifeplus.position import Position, engine_cells, engine_list, with_engine_cells
-from lifeplus.simulation import Simulation, advanced
-from lifeplus.storage import CellList, Listing, algebra
+from lifeplus.objects import (
+    BRIEF_PERIOD,
+    MEDIUM_PERIOD,
+    Ash,
+    PlacedObject,
+    Split,
+    ash_of,
+    census,
+    groups_of_boxes,
+    later_cells,
+    shape_key,
+    split,
+    stepper_for,
+)
+from lifeplus.objects.limits import MOST_PERIOD
+from lifeplus.position import Position, engine_cells, with_engine_cells
+from lifeplus.simulation import Simulation
+from lifeplus.storage import CellList, Listing, algebra, among, box_around, inside
+from lifeplus.world import World
 
 # These are part of what a census means.
 _MOST_CELLS_OF_A_SLOW_OBJECT = 400
@@ -28,11 +52,17 @@ _FAR_AHEAD = 1 << 20  # generations
 
 class _CountedEmitter(NamedTuple):
     code: str
-    alone: Position
-    """The emitter with nothing else but its parts."""
-    parts: list[PlacedObject]
+    populations: NDArray[np.int64]
+    """Its population with nothing else but its parts, now and throughout three periods."""
+    parts: set[PlacedObject]
     """The objects near the emitter that it needs, or that it has made."""
     products: list[PlacedObject]
+
+    def population_at(self, generation: int) -> int:
+        period = len(self.populations) // 3
+        periods, phase = divmod(generation, period)
+        first, second = self.populations[[phase, phase + period]].tolist()
+        return int(first + periods * (second - first))
 
 
 def census_with_emitters(soup: Position, now: Position) -> Counter[str] | None:
@@ -49,7 +79,8 @@ class _SplitSoup:
     def __init__(self, soup: Position, now: Position) -> None:
         self._soup, self._now, self._world = soup, now, now.world
         objects, self._active = split(self._world, engine_cells(now), (BRIEF_PERIOD, MEDIUM_PERIOD))
-        self._objects = {cells_key(one.at()): one for one in objects}
+        shapes = {periodic: shape_key(periodic.phases[0]) for periodic in {one.periodic for one in objects}}
+        self._objects = {(shapes[one.periodic], one.place): one for one in objects}
         self._places = np.array([one.place for one in objects], np.int64).reshape(-1, now.dimensions)
 
     def census(self) -> Counter[str] | None:
@@ -75,45 +106,67 @@ class _SplitSoup:
         parts = {part for one in emitters for part in one.parts}
         products = {product for one in emitters for product in one.products} - parts
         others = [one for one in self._objects.values() if one not in parts and one not in products]
-        ash = ash_of(self._world, _together(others, *slow)) if others or slow else Ash(self._world, [])
-        if not (emitters and ash and self._stay_apart(emitters, Ash(self._world, [*ash.objects, *products]))):
+        if not emitters:
+            return None
+        as_split = Ash(self._world, others)
+        is_ash = not slow and as_split.never_interacts()
+        ash = as_split if is_ash else ash_of(self._world, _together(others, *slow))
+        if not (ash and self._stay_apart(emitters, Ash(self._world, [*ash.objects, *products]))):
             return None
         return Counter(census(ash.objects)) + Counter(one.code for one in emitters)
 
     def _objects_around(self, active: Listing) -> list[PlacedObject]:
-        low, high = active.points.min(axis=0) - _GAPS[0], active.points.max(axis=0) + _GAPS[0]
-        close = ((low <= self._places) & (self._places <= high)).all(axis=1)
-        return [one for one, is_close in zip(self._objects.values(), close, strict=True) if is_close]
+        box = box_around(active.points)
+        return self._objects_in(box and box.grown(_GAPS[0]))
+
+    def _objects_in(self, box: Box | None) -> list[PlacedObject]:
+        """Return the objects whose first cells lie in the box."""
+        return list(compress(self._objects.values(), inside(self._places, box))) if box else []
 
     def _is_slow_object(self, active: Listing) -> bool:
         """Whether the cells are an oscillator or a ship, whose period is longer than the splitting looked for."""
-        is_small = len(active.points) <= _MOST_CELLS_OF_A_SLOW_OBJECT
-        return is_small and ash_of(self._world, _together(self._objects_around(active), active)) is not None
+        if len(active.points) > _MOST_CELLS_OF_A_SLOW_OBJECT:
+            return False
+        cells = _together(self._objects_around(active), active)
+        populations = stepper_for(self._world, cells, 2 * MOST_PERIOD).populations(2 * MOST_PERIOD)
+        first, second = ((half.min(), half.max()) for half in np.split(populations, 2))
+        return first == second and ash_of(self._world, cells) is not None
 
     def _emitter_at(self, active: Listing) -> _CountedEmitter | None:
-        around = self._objects_around(active)
-        if not (emitter := emitter_in(self._soup, with_engine_cells(self._now, _together(around, active)))):
-            return None
-        period, rows = emitter.period, emitter.rows(around)
+        present = Split(self._objects_around(active), CellList(*active))
+        cells = present.cells()
+        now = with_engine_cells(self._now, cells)
+        changing = changing_cells(now)
+        for motion in motions_of(self._soup, now, changing[among(changing, active.points)], present.objects):
+            later = later_cells(self._world, cells, motion.period)
+            models = self._objects_in(later.bounds and later.bounds.shifted([-distance for distance in motion.shift]))
+            change = change_of(present, models, later, motion)
+            if change.is_complete and _makes_products(change):
+                return self._counted(present, change.rows)
+        return None
+
+    def _counted(self, present: Split, rows: Sequence[Row]) -> _CountedEmitter | None:
+        period = rows[0].period
         members = [self._members_of(row) for row in rows]
         products = [product for some in members for product in some]
         # Ash that merely lies close must go, since an oscillator would change the code.
-        later, made = advanced(emitter.now, 2 * period), set(products)
-        parts = [one for one in around if one in made or not _is_bystander(one, emitter.now, later)]
-        cells, kept = _together(parts, active), set(parts)
+        doubtful = set(present.objects).difference(products)
+        kept = set(present.objects) - _bystanders(self._world, present, doubtful, 2 * period)
+        cells = _together(kept, present.rest.listed())
         full_period = math.lcm(period, *(row.newest.periodic.period for row in rows))
         out_of_step = (
             row.populations(len(kept.intersection(some)), full_period)
             for row, some in zip(rows, members, strict=True)
             if period % row.newest.periodic.period
         )
-        code = yl_code(self._world, cells, full_period, out_of_step)
-        return _CountedEmitter(code, with_engine_cells(self._now, cells), parts, products) if code else None
+        later = stepper_for(self._world, cells, 3 * full_period).populations(3 * full_period)
+        populations = np.append(cells.population, later)
+        code = yl_code(self._world, populations, out_of_step)
+        return _CountedEmitter(code, populations, kept, products) if code else None
 
     def _members_of(self, row: Row) -> list[PlacedObject]:
         """Return the objects of a row that are in the soup, from the youngest back to the first one missing."""
-        expected = (cells_key(row.made_earlier(periods)) for periods in count(1))
-        return [self._objects[key] for key in takewhile(self._objects.__contains__, expected)]
+        return [self._objects[key] for key in takewhile(self._objects.__contains__, row.keys())]
 
     def _stay_apart(self, emitters: Sequence[_CountedEmitter], ash: Ash) -> bool:
         """Whether, far ahead, the population is the sum of those of the ash and of each emitter alone.
@@ -121,22 +174,36 @@ class _SplitSoup:
         It is not if a ship is yet to hit something, or if two trails are yet to cross.
         """
         engine, span = ("auto", self._now.generation) if HashLife.refusal(self._world) else ("hashlife", _FAR_AHEAD)
-
-        def population(position: Position) -> int:
-            simulation = Simulation(position, engine=engine)
-            simulation.step(span)
-            return simulation.population
-
-        return sum(population(one.alone) for one in emitters) + ash.population_at(span) == population(self._now)
+        simulation = Simulation(self._now, engine=engine)
+        simulation.step(span)
+        return ash.population_at(span) + sum(one.population_at(span) for one in emitters) == simulation.population
 
 
-def _is_bystander(one: PlacedObject, now: Position, later: Position) -> bool:
-    """Whether the object and the other cells of `now`, each played alone, add up to the generation `later`."""
-    generations = later.generation - now.generation
-    others = engine_list(advanced(now - with_engine_cells(now, CellList(*one.at())), generations))
-    own = one.at(generations)
-    do_not_overlap = others.population + len(own.points) == later.population
-    return do_not_overlap and algebra.equal(CellList.union(others.listed(), own), engine_list(later))
+def _makes_products(change: Change) -> bool:
+    """Whether some kinds of object are gained and none is lost. What a gun gains must be ships."""
+    gained = Counter(census(row.newest for row in change.rows))
+    gained.subtract(census(change.lost))
+    if min(gained.values(), default=0) < 0:
+        return False
+    rows = [row for row in change.rows if gained[row.newest.periodic.apgcode]]
+    return bool(rows) and all(
+        row.newest.periodic.period <= LONGEST_PRODUCT and any(row.shift + row.newest.periodic.shift) for row in rows
+    )
+
+
+def _bystanders(world: World, present: Split, doubtful: set[PlacedObject], generations: int) -> set[PlacedObject]:
+    """Return those doubtful objects that, like the other cells, evolve alone as they do together."""
+    if not doubtful:
+        return set()
+    together = CellList(*later_cells(world, present.cells(), generations).listed())
+
+    def is_bystander(one: PlacedObject) -> bool:
+        others = Split([other for other in present.objects if other != one], present.rest).cells()
+        later, own = later_cells(world, others, generations), one.at(generations)
+        do_not_overlap = later.population + len(own.points) == together.population
+        return do_not_overlap and algebra.equal(CellList.union(later.listed(), own), together)
+
+    return set(filter(is_bystander, doubtful))
 
 
 def _together(objects: Iterable[PlacedObject], *others: Listing) -> CellList:

@@ -9,7 +9,7 @@ from lifeplus.objects.components import components_of
 from lifeplus.objects.graphs import cluster_labels
 from lifeplus.objects.history import history
 from lifeplus.position import Position, engine_list
-from lifeplus.simulation import Simulation, advanced, each_generation
+from lifeplus.simulation import advanced, each_generation
 from lifeplus.storage import Cells, Points, algebra
 
 _MOST_CELLS = 20_000
@@ -31,7 +31,7 @@ def wickstretcher_motion(start: Position, earlier: Position, now: Position) -> R
     if len(wick) - len(shorter) < least_growth or not is_clear_of_tail:
         return None
     motion = _head_motion(now, wick, _heading(shorter, wick), reach, (now.generation - start.generation) // 4)
-    return motion if motion and keeps_pace(Simulation(now), motion.period) else None
+    return motion if motion and keeps_pace(now, motion.period) else None
 
 
 def _largest_component(position: Position, least: float) -> Points | None:

@@ -43,19 +43,19 @@ class TileGrid:
     def _load(self, rule: Rule, start: TileSet, reports: NDArray[np.int64], capacity: int) -> bool:
         """Load the cells into new memory of that capacity, and return whether enough room is left to grow."""
         memory.require(capacity * bytes_per_tile(rule), Message("a grid of {:,} tiles", capacity))
-        self._links, count = new_record(LINKS), len(start.places)
-        own = self._memory = TileMemory(self._links, rule, capacity)
+        self.links, count = new_record(LINKS), len(start.places)
+        own = self._memory = TileMemory(self.links, rule, capacity)
         own.rows[0, 1 : count + 1], own.places[1 : count + 1, : rule.dimensions] = start.rows, start.places
-        is_linked = visits.link(self._links, count + 1, reports.ctypes.data)
-        return is_linked and bool(self._links["used"] <= _FULLEST_START * capacity)
+        is_linked = visits.link(self.links, count + 1, reports.ctypes.data)
+        return is_linked and bool(self.links["used"] <= _FULLEST_START * capacity)
 
     @property
     def is_full(self) -> bool:
-        return bool(self._links["is_full"])
+        return bool(self.links["is_full"])
 
     @property
     def awake(self) -> int:
-        return int(self._links["awake"])
+        return int(self.links["awake"])
 
     def count_changed(self) -> int:
         """Return how many tiles the last visit changed. Unlike `awake`, this is known even when the grid is full."""
@@ -65,7 +65,7 @@ class TileGrid:
 
     def visit(self, most: int, threads: int) -> int:
         """Visit the tiles that are awake at least once and at most `most` times, and return the number of visits."""
-        links, own, awake = self._links, self._memory, self.awake
+        links, own, awake = self.links, self._memory, self.awake
         if not awake:
             return most
         crowd = 2 * self._tiles_per_thread if threads > 1 else len(own.places)
@@ -83,7 +83,7 @@ class TileGrid:
     ) -> range:
         """Step the tiles on threads. Return the index at which each thread's tiles, and so its reports, start."""
         own = self._memory
-        shared = [part.ctypes.data for part in (own.rows[self._links["visits"] % 2], target, own.neighbours, changes)]
+        shared = [part.ctypes.data for part in (own.rows[self.links["visits"] % 2], target, own.neighbours, changes)]
         share = -(-len(tiles) // max(1, min(threads, len(tiles) // self._tiles_per_thread)))
 
         def step(at: int) -> None:
@@ -101,8 +101,8 @@ class TileGrid:
 
         `later` must be less than a visit, and must be 0 if the grid is full.
         """
-        own, used = self._memory, self._links["used"]
-        rows = own.rows[self._links["visits"] % 2, :used]
+        own, used = self._memory, self.links["used"]
+        rows = own.rows[self.links["visits"] % 2, :used]
         if later:
             rows = np.empty_like(rows)
             self._step(np.arange(used, dtype=np.uint32), np.full(used, -1), rows, later, threads=1)
