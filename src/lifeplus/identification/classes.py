@@ -13,6 +13,7 @@ from lifeplus.base.budget import Budget, Limits, OverBudgetError, counting
 from lifeplus.base.errors import LifeError, note
 from lifeplus.base.quantities import MAX_COUNT
 from lifeplus.identification.finding_roles import SHORT_PERIOD, ship_to_fire, shown_roles
+from lifeplus.identification.long_periods import far_ending
 from lifeplus.identification.report import Report, fate_of
 from lifeplus.identification.roles import Role
 from lifeplus.identification.syntheses import Fate, Synthesis
@@ -35,6 +36,7 @@ from lifeplus.position import (
     Position,
     engine_cells,
     population_without_marks,
+    with_engine_cells,
     without_marks,
     without_trails,
 )
@@ -46,7 +48,8 @@ from lifeplus.world import Rule, World
 
 _LEAST_METHUSELAH = 100  # generations
 _KINDS = {"still": "still-life", "periodic": "oscillator", "moving": "spaceship"}
-_WORK_FOR_A_PURPOSE = 10
+_WORK_FOR_A_PURPOSE, _WORK_FOR_A_LONG_PERIOD = 10, 15
+_WORK_BEFORE_LEAPING = 1  # most patterns are known by then, and never pay for the search for a long period
 _FEW_CELLS = 300  # a pattern this small is first tried as one object
 _FEW_CELLS_TO_TRACE = 2000  # more cells are mostly copies of a few objects, which `ash_of` splits quicker
 
@@ -118,14 +121,26 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
         outcome = Outcome.repeating(start.generation, periodic.period, periodic.shift)
         return _ended(start, rule, outcome, periodic, _objects(start, periodic))
     most_cells = min(max(10**7 if rule.dimensions == 3 else 10**12, 4 * start.population), MAX_COUNT)
+    has_leapt, far = False, None
     while (outcome := simulation.run(watch.due - simulation.generation, None, most_cells)).reason == "generations":
         if found := watch.look(simulation.position):
             report = Report(rule, found.kind, False, outcome, found.period, found.shift, products=found.products)
             return replace(report, _emitter=found.emitter)
+        if not has_leapt and budget.now() > _WORK_BEFORE_LEAPING:
+            has_leapt = True
+            with budget.sub_budget(_WORK_FOR_A_LONG_PERIOD):
+                far = far_ending(start, simulation.position)
+            if far:
+                outcome = far.outcome
+                break
     if outcome.kind == "limit":
         return Report(rule, "unknown", False, outcome)
     try:
-        last = simulation.position
+        last = (
+            with_engine_cells(replace(start, generation=far.stop.generation), far.stop.cells)
+            if far
+            else simulation.position
+        )
         if start.space.edge:
             return _ended_on_board(start, rule, outcome, last)
         whole = object_of(last, outcome.period, bounded_object) if outcome.period else None

@@ -178,9 +178,12 @@ class CycleDetector:
         """Return the ending, if comparing cells confirms that `now` repeats the generation `sampled`."""
         if sampled is None or sampled >= now.generation:
             return None
-        if not (found := _least_period(driver, now, now.generation - sampled)):
-            return None
-        period, shift = found
+        found = _least_period(driver, now, now.generation - sampled)
+        return found and self.dated(driver, found, sampled)
+
+    def dated(self, driver: Driver, cycle: Recurrence, sampled: int) -> Ending | None:
+        """Return the ending of a game that has entered the cycle by the generation `sampled`, or None if it has not."""
+        period, shift = cycle
 
         def repeats(seen: Snapshot, later: Snapshot) -> bool:
             return algebra.equal(seen.cells.shifted(shift) if any(shift) else seen.cells, later.cells)
