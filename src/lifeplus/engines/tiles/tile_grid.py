@@ -59,7 +59,7 @@ class TileGrid:
 
     def count_changed(self) -> int:
         """Return how many tiles the last visit changed. Unlike `awake`, this is known even when the grid is full."""
-        used = self._links["used"]
+        used = self.links["used"]
         earlier, later = (buffer[:used].reshape(used, -1).view(np.uint64) for buffer in self._memory.rows)
         return int(np.count_nonzero((earlier != later).any(axis=1)))
 
