@@ -39,7 +39,7 @@ from lifeplus.world import Rule, World
 _METHOD = 1
 """Raise this when a stored case comes to mean other cells."""
 _CONFLICTS_BEFORE_ANY_SPLIT = 200_000
-"""About ten seconds. Splitting can double the work, so a search of middling length is better left whole."""
+"""Ten or twenty seconds. Splitting can double the work, so a search of middling length is better left whole."""
 _CONFLICTS_IN_A_CASE, _LAST_STAGE_TO_GROW = 40_000, 4
 """A case may take that many conflicts times the number of its stage, up to a limit."""
 _CASES_IN_A_PART = 4  # A part ends when it has used the conflicts of so many cases.

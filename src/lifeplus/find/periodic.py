@@ -83,16 +83,15 @@ class _Cycle(Question):
         return [puzzle.masks[0] & (self.arena.points[:, axis] == self.box.min[axis]) for axis in self._pinned_axes]
 
     def _rule_out_images(self, puzzle: Puzzle) -> None:
-        """A result's mirror image is a result too if it touches the right sides. So is an oscillator's next phase."""
+        """A result's mirror image is a result too if it touches the pinned sides. So is an oscillator's next phase."""
         arena, box, rule = self.arena, self.box, self.world.rule
         is_any_phase_first = not any(self.shift) and self.max_population is None
         phases = range(self.period - 1, -1, -rule.background_period)[: _PHASES_COMPARED if is_any_phase_first else 1]
         for motion in motions_of_box(arena, box):
             if self._allows([motion]):
                 images = arena.places_of(motion.of(arena.points))
-                touches = [
-                    puzzle.has_a_cell(np.isin(np.arange(arena.size), images[side])) for side in self._low_sides(puzzle)
-                ]
+                sides = [np.isin(np.arange(arena.size), images[side]) for side in self._low_sides(puzzle)]
+                touches = [puzzle.has_a_cell(side) for side in sides]
                 condition = -puzzle.formula.any_of(-np.array([[ALWAYS, *touches]], np.int32).T)[0]
                 for phase in phases:
                     puzzle.prefer_to_image(phase, images, condition)

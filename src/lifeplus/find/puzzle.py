@@ -98,9 +98,9 @@ class Puzzle:
         places = self._from_the_middle[self.masks[-1][self._from_the_middle]]
         own, image = self.unknowns[-1][:, places].T.ravel(), self.unknowns[generation][:, images[places]].T.ravel()
         _, firsts = np.unique(own, return_index=True)
-        keeps_symmetry = NEVER not in image and np.unique([own, image], axis=1).shape[1] == len(firsts) == len(
-            np.unique(image)
-        )
+        pairs = np.unique([own, image], axis=1)
+        # The image must lie within the mask, and its cells must share their variables in the same way.
+        keeps_symmetry = NEVER not in image and pairs.shape[1] == len(firsts) == len(np.unique(image))
         if keeps_symmetry and (own != image).any():
             compared = np.sort(firsts)[:_DIGITS_COMPARED]
             self.formula.in_order(own[compared], image[compared], condition)
@@ -180,6 +180,5 @@ class Copies:
             places = places[places.all(axis=1), : len(first.points)]
             found.append(np.zeros((len(places), arena.size), np.uint8))
             np.put_along_axis(found[-1], places, first.states[np.newaxis], axis=1)
-        return np.array(list({row.tobytes(): row for row in np.concatenate(found)}.values()), np.uint8).reshape(
-            -1, arena.size
-        )
+        distinct = {row.tobytes(): row for row in np.concatenate(found)}
+        return np.array([*distinct.values()], np.uint8).reshape(-1, arena.size)
