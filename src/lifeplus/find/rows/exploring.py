@@ -14,16 +14,17 @@ Each step removes only rows that no ship can have there. Checking the options ag
 table of dead ends that were met before, were both measured to cost more than they save.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from lifeplus.engines.jit.compiling import compiled, inlined, inner
-from lifeplus.engines.jit.intrinsics import greatest, longs_at, records_of
+from lifeplus.engines.jit.intrinsics import bytes_at, greatest, longs_at, records_of
 from lifeplus.engines.jit.records import Record, integers, new_record, point_at, set_fields
 from lifeplus.find.rows.branches import AT_LIMIT, HEAD, OPEN, SHIP, Branches, branch_type, limit_of
 from lifeplus.find.rows.strips import Paths, Strip
 from lifeplus.find.rows.tables import has_row_below, list_rows_below, results_word, tables_for
+from lifeplus.jobs.workers import CancelFlag
 
 _MOST_GIVEN = 64  # A branch's turn ends when it has given so many branches or ships.
 _HEAD_BYTES = HEAD.itemsize
@@ -42,17 +43,10 @@ stack, and the other fields are addresses in it. Placing this row writes its lis
 """
 _SEARCH = integers(
     "phases", "cut", "limit", "rows_in_a_turn", "places", "allowed", "stack",
-    "branch_bytes", "given", "given_count", "longest", "longest_length", "tried",
+    "branch_bytes", "given", "given_count", "longest", "longest_length", "tried", "cancelled",
 )  # fmt: skip
+"""`allowed` has a set of rows for each place. `given` has the branches that the turns give back."""
 _place_at, _head_at, _row_at = records_of(_PLACE), records_of(HEAD), records_of(np.dtype([("row", np.uint16)]))
-
-
-class Explored(NamedTuple):
-    branches: Branches
-    """What is left of the branches, and the ships that were met."""
-    longest: Paths
-    """The first of the longest paths."""
-    tried: int
 
 
 class Explorer:
@@ -63,7 +57,7 @@ class Explorer:
     """
 
     def __init__(self, rule: bytes, strip: Strip, branches: Branches, cut: int, rows_in_a_turn: int) -> None:
-        self._tables, self._branches, self._done = tables_for(rule, strip), np.ascontiguousarray(branches), 0
+        self._tables, self._branches = tables_for(rule, strip), np.ascontiguousarray(branches)
         limit, phases = limit_of(branches), strip.phases
         numbers = np.arange(limit + phases)
         later = strip.later(numbers)
@@ -82,16 +76,21 @@ class Explorer:
         point_at(self._search, self)
 
     @property
-    def is_done(self) -> bool:
-        return self._done == len(self._branches)
+    def tried(self) -> int:
+        return int(self._search["tried"])
 
-    def take_turns(self) -> Explored:
-        """Work for a few milliseconds, and no further than the first turn that meets a ship."""
-        search, waiting = self._search, self._branches[self._done :]
-        set_fields(search, given_count=0, longest_length=0, tried=0)
-        self._done += _take_turns(search, self._tables.record, waiting.ctypes.data, len(waiting))
-        given, longest = self.given[: search["given_count"]], self.longest[: search["longest_length"]]
-        return Explored(given.copy(), longest.copy(), int(search["tried"]))
+    @property
+    def longest_path(self) -> Paths:
+        """The first of the longest paths so far."""
+        return self.longest[: self._search["longest_length"]]
+
+    def turns(self, cancelled: CancelFlag) -> Iterator[Branches]:
+        """Yield what is left of the branches, and the ships, in portions. A turn that meets a ship ends its portion."""
+        search, waiting = self._search, self._branches
+        while len(waiting) and not cancelled[0]:
+            set_fields(search, given_count=0, cancelled=cancelled.ctypes.data)
+            waiting = waiting[_take_turns(search, self._tables.record, waiting.ctypes.data, len(waiting)) :]
+            yield self.given[: search["given_count"]].copy()
 
 
 @inlined
@@ -187,9 +186,10 @@ def _take_turn(search: Record, tables: Record, branch: int) -> bool:
     if not _place_root(search, tables, path, root):
         return False
     cut, most_given = greatest(search["cut"], root), search["given_count"] + _MOST_GIVEN
+    # While `is_resuming`, the rows placed so far are those of the branch's path, and smaller candidates are skipped.
     n, tried, is_resuming, met_ship = root, 0, True, False
     _place_at(places, n)["next_candidate"] = _place_at(places, n)["candidates"]
-    while n >= root:
+    while n >= root and not bytes_at(search["cancelled"])[0]:
         here = _place_at(places, n)
         if here["next_candidate"] == here["candidates_end"]:
             n -= 1
@@ -226,9 +226,7 @@ def _take_turn(search: Record, tables: Record, branch: int) -> bool:
 def _take_turns(search: Record, tables: Record, branches: int, count: int) -> int:
     """Give turns to the first of so many branches, while `given` surely has room. Return how many had a turn."""
     done, met_ship = 0, False
-    while done < count and not met_ship:
-        if search["given_count"] > 2 * _MOST_GIVEN or search["tried"] > 4 * search["rows_in_a_turn"]:
-            break
+    while done < count and not met_ship and search["given_count"] <= 2 * _MOST_GIVEN:
         met_ship = _take_turn(search, tables, branches + done * search["branch_bytes"])
         done += 1
     return done

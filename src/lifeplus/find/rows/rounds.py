@@ -86,15 +86,15 @@ class Round:
             return Harvest([], 0)
         branches = self.only(numbers).branches
         explorer = Explorer(self.request.table, self.strip, branches, self.cut, self.rows_in_a_turn)
-        hits, tried, left, longest = list[Hit](), 0, [branches[:0]], np.zeros(0, np.uint16)
-        while not (explorer.is_done or cancelled[0] or (hits and not self.request.wants_all)):
-            explored = explorer.take_turns()
-            is_ship = explored.branches["status"] == SHIP
+        hits, left = list[Hit](), [branches[:0]]
+        for given in explorer.turns(cancelled):
+            is_ship = given["status"] == SHIP
+            left.append(given[~is_ship])
             if is_ship.any():
-                hits += self._hits(explored.branches[is_ship])
-            left.append(explored.branches[~is_ship])
-            tried, longest = tried + explored.tried, max(longest, explored.longest, key=len)
-        return Harvest(hits, tried, [np.concatenate(left), longest])
+                hits += self._hits(given[is_ship])
+            if hits and not self.request.wants_all:
+                break
+        return Harvest(hits, explorer.tried, [np.concatenate(left), explorer.longest_path])
 
     def _hits(self, ships: Branches) -> list[Hit]:
         has_period = (self.strip.full_period_from(ships["path"]) <= limit_of(ships)).all(axis=1)
@@ -110,4 +110,4 @@ class Round:
 def _compile() -> None:
     strip = Strip(2, 1, 1, Symmetry.NONE)
     cut, branches = first_frontier(strip)
-    Explorer(bytes(512), strip, branches, cut, 1).take_turns()
+    next(Explorer(bytes(512), strip, branches, cut, 1).turns(np.zeros(1, np.uint8)))
