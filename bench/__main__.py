@@ -21,6 +21,7 @@ SECTIONS = (
     "search",
     "collisions",
     "find",
+    "ships",
     "rules",
     "identify",
     "logic",

@@ -49,6 +49,7 @@ def undisturbed(command, cache={}):  # noqa: B006
 def test_directed_searches_find_the_same_on_a_cluster(command, cluster):
     for search in (
         ("parent", "glider", "--all", "--margin", 0),
+        ("ship", "--period", 4, "--shift", "0,1", "--width", 13, "--symmetry", "mirror"),
         ("synthesis", "tub"),
         ("catalyst", "b2o$2o$bo!", "-g", 12),
     ):

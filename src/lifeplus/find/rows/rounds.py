@@ -27,7 +27,7 @@ from lifeplus.jobs.workers import CancelFlag
 MOST_OPEN = 4096
 """No branch is split while so many are open."""
 _LOOKAHEAD = 16  # The limit lies at least so many rows of each phase beyond the cut.
-_SMALL_FRONTIER, _LARGE_FRONTIER = 64, 256
+_SMALL_FRONTIER, _LARGE_FRONTIER = 256, 1024
 _SHORTEST_TURN, _LONGEST_TURN = 1 << 16, 1 << 21  # A million rows take about a tenth of a second.
 
 
