@@ -10,10 +10,11 @@ from random import Random
 import pytest
 from llvmlite import binding
 
+import lifeplus as lp
 from lifeplus.base import memory
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.compiler import circuit_for
-from lifeplus.compiler.llvm import blocks, leaves, machine, rows, runs, tiles
+from lifeplus.compiler.llvm import blocks, leaves, machine, rows, runs, sums, tiles
 from lifeplus.engines.dense import board
 from lifeplus.engines.engine import circuit_of
 from lifeplus.jobs.workers import Batch, perform
@@ -34,7 +35,7 @@ def pretend(monkeypatch):
     real()
 
     def forget_kernels():
-        for cache in *PRINTERS, rows.row_kernel, board.board_for:
+        for cache in *PRINTERS, rows.row_kernel, sums.sums_kernel, board.board_for:
             cache.cache_clear()
 
     def pretend(name, features):
@@ -62,6 +63,12 @@ def test_older_x86_processors(pretend, features):
     assert census() == expected
     for game in Game(), Game(size=(None,) * 3), Game(size=(577, 7), edge="reflect", colours=2):
         check_against_oracle(Random(1), game, 9)
+    soup = lp.Pattern.random((100, 20), 0.4, seed=1)
+    for rule in "R5,C0,M1,S34..58,B34..45,NM", "R9,C3,M1,S40..110,B40..80,NM":
+        universes = [lp.Universe(soup, rule, engine=engine) for engine in ("bytes", "sparse")]
+        for universe in universes:
+            universe.step(2)
+        assert universes[0].pattern == universes[1].pattern
 
 
 def test_every_kernel_compiles_for_arm(pretend, monkeypatch):

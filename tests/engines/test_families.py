@@ -12,6 +12,7 @@ from bench import golly
 from lifeplus import formats
 from lifeplus.engines import ENGINES
 from lifeplus.world.rules import table_compiler
+from lifeplus.world.rules.larger_than_life import LargerThanLife
 from lifeplus.world.rules.stepping import TransitionList
 from tests.support import family_oracle as oracle
 from tests.support.games import GLIDER, cells_of, pattern_of
@@ -205,6 +206,36 @@ def test_a_ship_is_followed_far_beyond_the_first_box():
         universe.step(6 * 300)
         assert universe.pattern.normalized() == bug.rotated(turns).normalized()
         assert max(map(abs, np.subtract(universe.bounds.min, bug.rotated(turns).bounds.min))) == 5 * 300
+
+
+def rule_that_copies(dx, dy):
+    """Each cell takes the state of the cell at (dx, dy). At range 1 the rule is a table, and otherwise it is sums."""
+    reach = max(abs(dx), abs(dy))
+    if reach == 1:
+        source = "abcdefgh"[oracle.MOORE.index((dx, dy))]
+        variables = {name: [0, 1] for name in "abcdefghi"}
+        return rule_of_table("Copy", 2, "Moore", "none", variables, [f"iabcdefgh{source}"])
+    offsets = range(-reach, reach + 1)
+    weights = "".join(str(int((x, y) == (dx, dy))) for y in offsets for x in offsets)
+    return LargerThanLife.parse(f"R{reach},C0,S1,B1,NW{weights}")
+
+
+@pytest.mark.parametrize("reach", [1, 5, 40, 64, 70])
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_lone_cells_wake_the_tiles_and_rows_that_they_reach(reach, sign):
+    """The cells cross both seams of the torus, and the border between two blocks of 4096 columns."""
+    width, height, speed = 4200, 150, sign * reach
+    starts = [(-2100, -75), (2099, 74), (1900, 0), (1930 - 9 * speed, 31), (2099 - 20 * speed, -20)]
+
+    def cells_at(generation):
+        moved = ((x + generation * speed, y + generation * speed) for x, y in starts)
+        return {((x + 2100) % width - 2100, (y + 75) % height - 75): 1 for x, y in moved}
+
+    rule = rule_that_copies(-speed, -speed)
+    universe = lp.Universe(pattern_of(cells_at(0)), rule, (width, height), "wrap", engine="bytes")
+    for generations in 1, 2, 77:
+        universe.step(generations)
+        assert cells_of(universe.pattern) == cells_at(universe.generation)
 
 
 @pytest.mark.parametrize("rule", ["R7,C0,M1,S100..200,B75..170,NM:T4200,600", "LifeHistory:T4200,600"])

@@ -3,8 +3,9 @@
     step(source, target, stride, width, height, parity, scratch, changed)
 
 steps a rectangle. `source` and `target` are the addresses of its first cell, and `parity` is that cell's x + y modulo
-2. `changed` gets a word for each row, with a bit for each run of LANES cells in which the target was changed. The
-kernel may read LANES + reach cells beyond any side of the rectangle.
+2. A tile is a run of LANES cells. `changed` gets a word for each row, with a bit for each tile that is within
+`reach % LANES` columns of a cell that was changed in the target. The lowest bit is for the tile before the rectangle.
+The kernel may read LANES + reach cells beyond any side of the rectangle.
 
 The kernel first fills the scratch memory with a table of running sums. The sums run down the columns, or down the
 columns and along the rows, or down both diagonals. The sum over a neighbourhood is then a few terms of that table, one
@@ -24,8 +25,9 @@ from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.world.rules.stepping import RunningSums
 
 LANES = 64
-_TERMS_WORTH_A_SCAN = 10
+_TERMS_WORTH_A_SCAN = 8
 _MOST_TERMS_UNROLLED = 40
+_SHIFTED_BITS = 128  # a processor moves lanes cheaply only within blocks of this size
 _BYTE = ir.IntType(8)
 _CELLS = ir.VectorType(_BYTE, LANES)
 
@@ -43,6 +45,8 @@ class SumsPlan(NamedTuple):
     """The width of an entry in the table. It is enough to tell apart all the sums of a neighbourhood."""
     recurrence: Recurrence
     scans_rows: bool
+    added_centre: int
+    """What is added to the cell's own weight, to fill the hole at the centre. The transitions allow for that."""
     terms: tuple[NDArray[np.int64], ...]
     """For each parity, the entries to add up, as rows (x, y, weight) counted from the neighbourhood's corner."""
 
@@ -74,15 +78,19 @@ def _terms(weights: NDArray[np.int32], recurrence: Recurrence, scans_rows: bool)
 @lru_cache(maxsize=16)
 def sums_plan(sums: RunningSums) -> SumsPlan:
     """Return the plan whose table needs the fewest additions for each cell."""
+    reach, square = len(sums.weights[0]) // 2, [weights.copy() for weights in sums.weights]
+    added_centre = int(square[0][reach, reach - 1] - square[0][reach, reach])
+    for weights in square:
+        weights[reach, reach] += added_centre
     tables = (_DOWN_COLUMNS, False), (_DOWN_COLUMNS, True), (_DOWN_DIAGONALS, False)
-    ways = [(own, scans, tuple(_terms(weights, own, scans) for weights in sums.weights)) for own, scans in tables]
+    ways = [(own, scans, tuple(_terms(weights, own, scans) for weights in square)) for own, scans in tables]
     costs = [len(own) + scans * _TERMS_WORTH_A_SCAN + sum(map(len, terms)) for own, scans, terms in ways]
     recurrence, scans_rows, terms = ways[costs.index(min(costs))]
     ends = [sums.weights[0].astype(np.int64) * value for value in (min(sums.values), max(sums.values))]
     listed = [end for transition in sums.transitions for own in transition.sums for end in (own.start, own[-1])]
     spread = max(np.maximum(*ends).sum(), 0, *listed) - min(np.minimum(*ends).sum(), 0, *listed)
     bits = next(bits for bits in (8, 16, 32, 64) if spread < 1 << bits)
-    return SumsPlan(len(sums.weights[0]) // 2, bits, recurrence, scans_rows, terms)
+    return SumsPlan(reach, bits, recurrence, scans_rows, added_centre, terms)
 
 
 @lru_cache(maxsize=16)
@@ -96,6 +104,8 @@ class _SumsPrinter:
         self.b = Builder(ir.Module(), "step", [POINTER, POINTER, I64, I64, I64, I64, POINTER, POINTER])
         self.number = ir.IntType(self.plan.bits)
         self.numbers = ir.VectorType(self.number, LANES)
+        self.small_numbers = _CELLS if max(map(abs, sums.values)) <= 1 else self.numbers
+        """The type of the cells' values, and of their sums within a tile. It is narrow if those cannot overflow."""
 
     def function(self) -> ir.Function:
         self._fill_table()
@@ -110,8 +120,9 @@ class _SumsPrinter:
             row = b.element(table, b.mul(b.add(rows.counter, I64(_TOP)), I64(self.plan.table_stride)), self.number)
             with b.loop(I64(0), b.add(width, I64(2 * reach + 1)), LANES, [filled(self.numbers, 0)]) as run:
                 values = self._values(b.read(cells, run.counter, _BYTE, LANES))
+                values = b.sext(self._scanned(values) if self.plan.scans_rows else values, self.numbers)
                 if self.plan.scans_rows:
-                    values = b.add(self._scanned(values), run.carried[0])
+                    values = b.add(values, run.carried[0])
                     run.carried[0] = b.lanes([LANES - 1] * LANES, values)
                 for dx, dy, sign in self.plan.recurrence:
                     other = b.read(row, b.add(run.counter, I64(dx + dy * self.plan.table_stride)), self.number, LANES)
@@ -119,17 +130,23 @@ class _SumsPrinter:
                 b.write(row, run.counter, values, self.number)
 
     def _values(self, cells: ir.Value) -> ir.Value:
-        values = filled(self.numbers, 0)
+        if self.sums.values == (0, 1):
+            return cells
+        values = filled(self.small_numbers, 0)
         for state, value in enumerate(self.sums.values):
             if value:
-                values = self.b.select(self._is(cells, state), filled(self.numbers, value), values)
+                values = self.b.select(self._is(cells, state), filled(self.small_numbers, value), values)
         return values
 
     def _scanned(self, values: ir.Value) -> ir.Value:
-        """Return the running sums along the lanes of a vector."""
+        """Return the running sums along the lanes of a vector. Blocks are summed first, and then joined in pairs."""
+        block = _SHIFTED_BITS // values.type.element.width
         for distance in (1 << k for k in range(LANES.bit_length() - 1)):
-            order = [lane - distance if lane >= distance else LANES for lane in range(LANES)]
-            values = self.b.add(values, self.b.lanes(order, values, filled(self.numbers, 0)))
+            if distance < block:
+                order = [lane - distance if lane % block >= distance else LANES for lane in range(LANES)]
+            else:
+                order = [lane - lane % distance - 1 if lane & distance else LANES for lane in range(LANES)]
+            values = self.b.add(values, self.b.lanes(order, values, filled(values.type, 0)))
         return values
 
     def _step_rows(self) -> None:
@@ -143,15 +160,32 @@ class _SumsPrinter:
                 if odd:
                     is_odd = b.add(_LANE_NUMBERS, b.spread(b.trunc(b.add(parity, rows.counter), _BYTE), LANES))
                     total = b.select(self._is(b.and_(is_odd, filled(_CELLS, 1)), 1), odd[0], total)
-                at, left = b.add(first, run.counter), b.sub(width, run.counter)
-                count = b.trunc(b.least(left, I64(LANES)), _BYTE)
-                is_within = b.icmp_unsigned("<", _LANE_NUMBERS, b.spread(count, LANES))
-                before = b.read(target, at, _BYTE, LANES)
-                after = b.select(is_within, self._next_states(b.read(source, at, _BYTE, LANES), total), before)
+                at = b.add(first, run.counter)
+                cells, before = b.read(source, at, _BYTE, LANES), b.read(target, at, _BYTE, LANES)
+                after = self._clipped(self._next_states(cells, total), before, b.sub(width, run.counter))
                 b.write(target, at, after, _BYTE)
-                differs = b.icmp_unsigned("!=", b.bitcast(b.icmp_unsigned("!=", before, after), I64), I64(0))
-                run.carried[0] = b.or_(run.carried[0], b.shl(b.zext(differs, I64), b.udiv(run.counter, I64(LANES))))
+                marks = self._marks(b.bitcast(b.icmp_unsigned("!=", before, after), I64))
+                run.carried[0] = b.or_(run.carried[0], b.shl(marks, b.udiv(run.counter, I64(LANES))))
             b.write(changed, rows.counter, run.carried[0])
+
+    def _clipped(self, after: ir.Value, before: ir.Value, count: ir.Value) -> ir.Value:
+        """Return the first `count` lanes of `after`, and the rest of `before`. Only a row's last tile has any rest."""
+        b, whole_block = self.b, self.b.block
+        with b.if_then(b.icmp_signed("<", count, I64(LANES)), likely=False):
+            is_within = b.icmp_signed("<", _LANE_NUMBERS, b.spread(b.trunc(count, _BYTE), LANES))
+            mixed, mixed_block = b.select(is_within, after, before), b.block
+        result = b.phi(_CELLS)
+        result.add_incoming(after, whole_block)
+        result.add_incoming(mixed, mixed_block)
+        return result
+
+    def _marks(self, differing: ir.Value) -> ir.Value:
+        """Given the changed cells of a tile, return the bits of `changed` for the tile and the two beside it."""
+        b, spill, marks = self.b, self.plan.reach % LANES, I64(0)
+        for bit, near in enumerate([~(-1 << spill), -1, -1 << LANES - spill if spill else 0]):
+            is_marked = b.icmp_unsigned("!=", b.and_(differing, I64(near)), I64(0))
+            marks = b.or_(marks, b.shl(b.zext(is_marked, I64), I64(bit)))
+        return marks
 
     def _sum(self, corner: ir.Value, terms: NDArray[np.int64]) -> ir.Value:
         b, total = self.b, filled(self.numbers, 0)
@@ -178,18 +212,20 @@ class _SumsPrinter:
             ends_empty = b.or_(self._is(cells, 0), self._is(cells, len(self.sums.values) - 1))
             later = b.select(ends_empty, later, b.add(cells, filled(_CELLS, 1)))
         for state, sums, next_state in self.sums.transitions:
-            applies = b.and_(self._is(cells, state), self._is_among(total, sums))
+            own = self.plan.added_centre * self.sums.values[state]
+            applies = b.and_(self._is(cells, state), self._is_among(total, sums, own))
             later = b.select(applies, filled(_CELLS, next_state), later)
         return later
 
     def _is(self, cells: ir.Value, state: int) -> ir.Value:
         return self.b.icmp_unsigned("==", cells, filled(_CELLS, state))
 
-    def _is_among(self, total: ir.Value, listed: tuple[range, ...]) -> ir.Value:
-        b, found = self.b, filled(ir.VectorType(ir.IntType(1), LANES), 0)
+    def _is_among(self, total: ir.Value, listed: tuple[range, ...], added: int) -> ir.Value:
+        """Compare `total - added` with the ranges. Each is moved to start at the least signed number, for one test."""
+        b, found, least = self.b, filled(ir.VectorType(ir.IntType(1), LANES), 0), -1 << self.plan.bits - 1
         for sums in listed:
-            beyond = b.sub(total, filled(self.numbers, sums.start % (1 << self.plan.bits)))
-            found = b.or_(found, b.icmp_unsigned("<=", beyond, filled(self.numbers, len(sums) - 1)))
+            moved = b.add(total, filled(self.numbers, (least - sums.start - added) % (1 << self.plan.bits)))
+            found = b.or_(found, b.icmp_signed("<=", moved, filled(self.numbers, least + len(sums) - 1)))
         return found
 
 

@@ -16,6 +16,7 @@ from lifeplus.world.rules.stepping import DecisionTree, RunningSums, TransitionL
 
 _WORK_PER_CALL = 5 * 10**7  # in cells
 _WORK_PER_THREAD = 10**6  # with less work, waking a thread costs more than it saves
+_TABLE_BAND = 32  # the rows that are dealt to a thread together, under a decision tree or a list of transitions
 _SLAB_CELLS = 1 << 22
 _MOST_GENERATIONS = 1 << 62
 
@@ -32,21 +33,27 @@ class ByteBoard:
         self._left, self._top = LANES * (reach // LANES + 1), reach + 1
         tiles, rows = bits.words_for(box.size[0] + 2 * self._left) + 1, box.size[1] + 2 * self._top
         self._cells = np.zeros((2, rows, LANES * tiles), np.uint8)
+        self._due_rows = np.zeros((2, bits.words_for(rows)), np.uint64)
         self._changed = np.zeros((3, rows, bits.words_for(tiles) + 2), np.uint64)
         self._masks = np.zeros((2, 0 if isinstance(world.rule.stepping, RunningSums) else rows, tiles), np.uint64)
         self._scratches: list[NDArray[np.uint8]] = []
-        self._ghosts = self._ghost_runs()
+        runs = self._listed_ghost_runs()
+        source_rows = runs[:, 1] // (LANES * tiles)
+        self._ghost_runs = runs[np.argsort(source_rows, kind="stable")]
+        self._first_runs = np.r_[0, np.bincount(source_rows, minlength=rows).cumsum()]
         self._record = new_record(generations.BOARD)
         set_fields(
             self._record,
             cells=self._cells.ctypes.data,
+            due_rows=self._due_rows.ctypes.data,
             changed=self._changed.ctypes.data,
             masks=self._masks.ctypes.data,
-            ghosts=self._ghosts.ctypes.data,
+            ghost_runs=self._ghost_runs.ctypes.data,
+            first_runs=self._first_runs.ctypes.data,
             rows=rows,
+            row_words=self._due_rows.shape[1],
             tiles=tiles,
             blocks=self._changed.shape[2],
-            ghost_runs=len(self._ghosts),
             left=self._left,
             top=self._top,
             width=box.size[0],
@@ -72,6 +79,7 @@ class ByteBoard:
         table = lookup_table(stepping) if isinstance(stepping, DecisionTree) else stepping.matches
         self._owned, self._scratch_bytes = (table, offsets), 0
         fields = {
+            "band": _TABLE_BAND,
             "table": table.ctypes.data,
             "offsets": offsets.ctypes.data,
             "levels": len(offsets),
@@ -83,10 +91,10 @@ class ByteBoard:
             fields |= {"next_states": stepping.next_states.ctypes.data, "sorts_neighbours": stepping.sorts_neighbours}
         return fields
 
-    def _ghost_runs(self) -> NDArray[np.int64]:
+    def _listed_ghost_runs(self) -> NDArray[np.int64]:
         """Return the runs of ghosts to copy, as rows (first ghost, first source, length) of offsets in a buffer.
 
-        The order matters, because a later run may copy the ghosts of an earlier one.
+        Among the runs whose sources share a row the order matters, because a run may copy the ghosts of an earlier one.
         """
         space, reach, stride = self._world.space, self._world.rule.reach, self._cells.shape[2]
         (width, height), first = self._box.size, self._top * stride + self._left
@@ -120,12 +128,14 @@ class ByteBoard:
             self._cells[0, top : top + height, LANES * left :][:, :width] = slab.to_array()
             if self._masks.size:
                 self._masks[0, top : top + height, left : left + words.shape[1]] = words
-            tiles = bits.packed(np.pad(words > 0, ((0, 0), (LANES + left, 0))).astype(np.uint8))
+            occupied = np.pad(words > 0, ((0, 0), (LANES + left, 1))).astype(np.uint8)
+            tiles = bits.packed(occupied | np.roll(occupied, 1, axis=1) | np.roll(occupied, -1, axis=1))
             self._changed[0, top : top + height, : tiles.shape[1]] = tiles
-        generations.copy_ghosts(self._record, 0)
+        self._due_rows[1] = bits.packed(self._changed[0].any(axis=1).astype(np.uint8))
+        generations.note_changes(self._record, 0)
         # The second generation must step the same tiles again, because the painted cells were not made by a step.
         painted = self._changed[0].any(axis=1)
-        self._changed[1:, painted] = self._changed[0, painted]
+        self._changed[1, painted] = self._changed[0, painted]
         if self._masks.size:
             self._masks[1, painted] = self._masks[0, painted]
 
@@ -134,11 +144,11 @@ class ByteBoard:
         return bool(self._record["is_near_an_open_side"])
 
     def step(self, most: int, threads: int) -> tuple[int, int, int]:
-        """Step at most `most` generations. Return how many were taken, the work, and the number of rows scanned.
+        """Step at most `most` generations. Return how many were taken, the work, and the rows that they had in all.
 
         The work is in cells. Under a list of transitions a cell counts once more for each word of the list.
         """
-        record, band = self._record, max(int(self._record["band"]), 1)
+        record, band = self._record, int(self._record["band"])
         threads = max(1, min(threads, int(record["last_work"]) // _WORK_PER_THREAD, self._box.size[1] // band))
         self._scratches += [np.zeros(self._scratch_bytes, np.uint8) for _ in range(threads - len(self._scratches))]
         scratches = [scratch.ctypes.data for scratch in self._scratches]
