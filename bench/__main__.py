@@ -19,6 +19,7 @@ SECTIONS = (
     "families",
     "formats",
     "search",
+    "growing",
     "collisions",
     "find",
     "ships",

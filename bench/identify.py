@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import lifeplus as lp
+from bench import golly
 from bench.measuring import Row, best_of, timed
 from lifeplus import catalogue
 from lifeplus.sources import pattern_of
@@ -17,6 +18,12 @@ def _seconds(entry: catalogue.Entry) -> float:
     return best_of(2, lambda: timed(identify))[0]
 
 
+def _identify_demonoid() -> None:
+    report = lp.identify(lp.load(golly.PATTERNS / "HashLife" / "demonoid-c512-hashlife-friendly.mc.gz"))
+    if (report.kind, report.period, report.shift) != ("spaceship", 2**21, (4096, -4096)):
+        raise RuntimeError(f"the Demonoid: {report}")
+
+
 def rows() -> Iterator[Row]:
     for work, groups, unit, at_most in (
         ("still lifes and oscillators", ("still-life", "oscillator"), "ms", 50),
@@ -28,3 +35,5 @@ def rows() -> Iterator[Row]:
         slowest = max(times, key=times.get)
         result = times[slowest] * (1000 if unit == "ms" else 1)
         yield Row(f"The slowest of {len(times)} {work}", f"`{slowest}`", result, unit, at_most=at_most)
+    seconds = timed(_identify_demonoid) if golly.INSTALLED else None
+    yield Row("Golly's c/512 Demonoid, of period 2,097,152", "106,639 cells", seconds, "s", at_most=30)

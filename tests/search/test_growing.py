@@ -11,6 +11,7 @@ import pytest
 
 import lifeplus as lp
 from lifeplus.analysis.growth import soups
+from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.objects import Recurrence
 from lifeplus.search import growing_soups
 from tests.search.test_search import GOING, spec, tally_of
@@ -109,6 +110,21 @@ def test_a_soup_of_life_with_a_switch_engine():
     assert tally.objects.samples[BLOCK_LAYING] == tally.objects.samples["xp2_7"] == [117_932]
 
 
+def test_a_puffer_of_a_few_cells_is_not_mistaken_for_a_shorter_period():
+    tally = tally_of(spec("B36i7c/S2-n3-y5i", "growth", symmetry="D2_+1"), 8)
+    assert tally.objects.totals == {"yl8_1_3_9b676ee3dba46d9782e5629491332de0": 1, "xp2_7": 4, "xs4_33": 4}
+
+
+def test_a_soup_whose_growth_comes_to_an_end_is_played_in_full(gun, monkeypatch):
+    """A ship comes from afar and wrecks the gun, after the player has first given up."""
+    start = gun | at("o2bo$4bo$o3bo$b4o!", -3300, 2)
+    monkeypatch.setattr(SoupSpec, "soups", lambda _, numbers: start.to_array()[np.newaxis][: len(numbers)])
+    tally, (outcome,) = tally_of(spec(), 0), lp.outcomes([start])
+    assert outcome.since > 6400
+    assert (tally.endings.totals, tally.longest) == ({"settled": 1}, [(0, outcome.since)])
+    assert tally.objects.totals == outcome.objects
+
+
 def test_a_replicator_stays_unsettled():
     tally = tally_of(spec("HighLife"), 460)
     assert (tally.endings.totals, tally.objects.totals) == ({"unsettled": 1}, {})
@@ -120,23 +136,26 @@ def test_work_and_cancelling_end_it(gun, monkeypatch):
     assert census_of(gun) is None
 
 
-def as_version_1(path):
-    """The database as that release would have left it, were there no other objects in the soups that grow."""
+def as_version(version, path):
+    """The database as that release could have left it, were there no other objects in the soups that grow."""
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript("""
-            PRAGMA user_version = 1; DROP TABLE rule; ALTER TABLE search DROP COLUMN emitters_from;
+        if version == 1:
+            connection.executescript("DROP TABLE rule; ALTER TABLE search DROP COLUMN emitters_from")
+        connection.executescript(f"""
+            PRAGMA user_version = {version};
             DELETE FROM counts WHERE name LIKE 'yl%'; DELETE FROM samples WHERE name LIKE 'yl%';
             UPDATE counts SET name = 'unsettled' WHERE name = 'growing';
             UPDATE samples SET name = 'unsettled' WHERE name = 'growing';
         """)
 
 
-def test_an_old_census_with_few_unsettled_soups_is_recounted(command):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_old_census_with_few_unsettled_soups_is_recounted(version, command):
     search = "search", "-r", MORLEY, "--seed", "lifeplus", "--workers", 1, "--json", "--db", "a.db", "--soups", 180
     fresh = command(*search, "--html", "a.html").json
     assert (fresh["endings"]["growing"], sum(yl_codes(fresh["objects"]).values())) == (2, 2)
     assert "yl170_1_8_" in Path("a.html").read_text()
-    as_version_1("a.db")
+    as_version(version, "a.db")
     opened = command(*search)
     assert opened.json == fresh
     assert command(*search).json == fresh
@@ -145,7 +164,7 @@ def test_an_old_census_with_few_unsettled_soups_is_recounted(command):
 def test_an_old_census_with_many_says_where_the_counting_changes(command, caplog):
     search = "search", "-r", MORLEY, "--seed", "lifeplus", "--workers", 1, "--db", "a.db", "--soups"
     command(*search, 160)
-    as_version_1("a.db")
+    as_version(1, "a.db")
     with closing(sqlite3.connect("a.db")) as connection, connection:
         connection.execute("UPDATE counts SET count = 9 WHERE name = 'unsettled'")
     for _ in range(2):

@@ -12,7 +12,7 @@ group       Any cells or boxes that some step of the work takes together. The wo
 
 from lifeplus.objects.ash import GAPS, Ash, ash_of
 from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_space, split_fully
-from lifeplus.objects.graphs import groups_of_boxes
+from lifeplus.objects.graphs import groups_of_boxes, runs_of
 from lifeplus.objects.history import later_cells, stepper_for, successors
 from lifeplus.objects.limits import can_be_split
 from lifeplus.objects.names import name_of_object
@@ -59,6 +59,7 @@ __all__ = [
     "objects_in",
     "periodic_object",
     "recurrences",
+    "runs_of",
     "shape_key",
     "split",
     "split_fully",

@@ -14,7 +14,7 @@ import numpy as np
 
 from lifeplus.base import clock, work
 from lifeplus.objects import limits
-from lifeplus.objects.graphs import groups_of_boxes, rows_by_label
+from lifeplus.objects.graphs import groups_of_boxes, rows_by_label, runs_of
 from lifeplus.objects.history import successors
 from lifeplus.objects.paths import Paths
 from lifeplus.objects.periodic import PeriodicObject, periodic_object
@@ -45,13 +45,11 @@ def regrouped(world: World, first: Split, gap: int) -> Split | None:
     """
     objects, rest = first
     each = [one.at() for one in objects]
-    # Cells in a row that are within the gap of one another make one box, so that a dense soup has few boxes.
-    steps = np.diff(rest.points, axis=0, prepend=rest.points[:1] - 1)
-    starts = steps[:, 1:].any(axis=1) | (steps[:, 0] > gap)
-    low = np.vstack([*(own.points.min(axis=0) for own in each), rest.points[starts]])
-    high = np.vstack([*(own.points.max(axis=0) for own in each), rest.points[np.roll(starts, -1)]])
+    firsts, lasts, runs = runs_of(rest.points, gap)
+    low = np.vstack([*(own.points.min(axis=0) for own in each), firsts])
+    high = np.vstack([*(own.points.max(axis=0) for own in each), lasts])
     labels = groups_of_boxes(low, high, gap)
-    of_objects, of_rest = labels[: len(objects)], labels[len(objects) :][np.cumsum(starts) - 1]
+    of_objects, of_rest = labels[: len(objects)], labels[len(objects) :][runs]
     doubtful = np.unique(of_rest) if rest.population else np.flatnonzero(np.bincount(labels) > 1)
     found = [objects[k] for k in np.flatnonzero(~np.isin(of_objects, doubtful))]
     for label in doubtful:

@@ -94,6 +94,16 @@ def groups_of_boxes(low: NDArray[Any], high: NDArray[Any], gap: int) -> Labels:
     return labels
 
 
+def runs_of(points: Points, gap: int) -> tuple[Points, Points, Labels]:
+    """Join the cells of a row that are within the gap of one another, so that `groups_of_boxes` gets few boxes.
+
+    The points must be in reading order. Return each run's first cell, its last cell, and the run of each point.
+    """
+    steps = np.diff(points, axis=0, prepend=points[:1] - 1)
+    starts = steps[:, 1:].any(axis=1) | (steps[:, 0] > gap)
+    return points[starts], points[np.roll(starts, -1)], np.cumsum(starts) - 1
+
+
 def cluster_labels(space: Space, points: Points, near: Sequence[Point] | None = None) -> Labels:
     """Label each point with its cluster. Clusters continue across seams.
 

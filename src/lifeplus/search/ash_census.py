@@ -9,8 +9,8 @@ from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.jobs.workers import CancelFlag
 from lifeplus.objects.compiled.ash_detection import NOT_ASH
 from lifeplus.objects.compiled.cells import Longs
-from lifeplus.search.growing_soups import count_unending, grew_linearly
-from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, UNSETTLED, Tally
+from lifeplus.search.growing_soups import add_unending, census_of_soup, grew_linearly
+from lifeplus.search.tally import EXTINCT, LIMIT, MOST_LONGEST, MOST_SAMPLES, SETTLED, Tally
 
 
 class AshCensus:
@@ -25,18 +25,23 @@ class AshCensus:
         soups, done = self._player.soups_of_array(self._spec.soups(numbers)), 0
         while done < len(soups) and not cancelled[0]:
             lifespans = np.full(MOST_LONGEST, max(least_lifespan, tally.least_lifespan), np.int64)
-            results = self._player.play(soups[done:], lifespans, cancelled)
-            self._record(tally, numbers.start + done, results, cancelled)
+            results = self._player.play(soups[done:], lifespans, cancelled, stops_at_growth=True)
+            self._record(tally, numbers.start + done, results)
             done += len(results)
+            if not len(results) or results[-1]["groups"] != NOT_ASH:  # The player stops after a soup that is not ash.
+                continue
+            number, is_unfinished = numbers[done - 1], self._player.saw_growth
+            is_growing = is_unfinished or grew_linearly(self._player.populations(results[-1]))
+            objects = census_of_soup(self._spec, number, cancelled) if is_growing else None
+            if is_unfinished and not objects:  # Something may yet stop the growth, so the soup is played in full.
+                results = self._player.play(soups[done - 1 : done], lifespans, cancelled)
+                self._record(tally, number, results)
+            if len(results) and results[-1]["groups"] == NOT_ASH:
+                add_unending(tally, number, objects)
 
-    def _record(self, tally: Tally, first: int, results: NDArray[np.void], cancelled: CancelFlag) -> None:
-        """Count the player's results, of which the first is for the soup with that number."""
+    def _record(self, tally: Tally, first: int, results: NDArray[np.void]) -> None:
+        """Count those of the player's results that are ash. The first result is for the soup with that number."""
         numbers, groups_left = first + np.arange(len(results)), results["groups"]
-        if len(results) and groups_left[-1] == NOT_ASH:  # The player stops after a soup that does not become ash.
-            if grew_linearly(self._player.populations(results[-1])):
-                count_unending(tally, self._spec, int(numbers[-1]), cancelled)
-            else:
-                tally.endings.add(UNSETTLED, 1, [int(numbers[-1])])
         for ending, chosen in (EXTINCT, groups_left == 0), (SETTLED, groups_left > 0):
             tally.endings.add(ending, int(chosen.sum()), numbers[chosen][:MOST_SAMPLES].tolist())
         measured = results["lifespan"] >= 0

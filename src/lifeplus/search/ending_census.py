@@ -13,7 +13,7 @@ from lifeplus.engines.dense.board import BitBoard
 from lifeplus.jobs.workers import CancelFlag
 from lifeplus.objects import ash_of, census
 from lifeplus.search import cycles
-from lifeplus.search.growing_soups import count_unending
+from lifeplus.search.growing_soups import add_unending, census_of_soup
 from lifeplus.search.tally import EXTINCT, LIMIT, SETTLED, UNSETTLED, Tally, repeating
 from lifeplus.simulation import Outcome, Simulation
 from lifeplus.storage.bits import packed
@@ -89,7 +89,7 @@ class SimulationCensus:
                     tally.objects.add(code, count, [number])
                 _record(tally, number, SETTLED, outcome.since or 0, least_lifespan)
             else:
-                count_unending(tally, self._spec, number, cancelled)
+                add_unending(tally, number, census_of_soup(self._spec, number, cancelled))
 
     def _played(self, number: int, cancelled: CancelFlag) -> tuple[Simulation, Outcome]:
         """Play a soup by counted work, since real time would decide when its population is checked."""

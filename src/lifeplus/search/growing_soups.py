@@ -24,10 +24,14 @@ _MOST_CELLS = 1 << 16  # the most that a soup may gain
 _MOST_CELLS_FOR_TILES = 5000  # with more, it pays to let `auto` look for a quicker engine
 
 
-def count_unending(tally: Tally, spec: SoupSpec, number: int, cancelled: NDArray[np.uint8]) -> None:
-    """Count a soup that did not become ash, as growing or as unsettled. Colours are left out."""
+def census_of_soup(spec: SoupSpec, number: int, cancelled: NDArray[np.uint8]) -> Counter[str] | None:
+    """Return the `growing_census` of a numbered soup. Colours are left out."""
     cells = np.minimum(spec.soups(range(number, number + 1))[0], 1)
-    objects = growing_census(Position.of(Arrangement.from_array(cells), world=spec.world.in_one_colour), cancelled)
+    return growing_census(Position.of(Arrangement.from_array(cells), world=spec.world.in_one_colour), cancelled)
+
+
+def add_unending(tally: Tally, number: int, objects: Counter[str] | None) -> None:
+    """Count a soup that did not become ash. It is growing if it has a census, and otherwise unsettled."""
     tally.endings.add(GROWING if objects else UNSETTLED, 1, [number])
     for code, total in (objects or {}).items():
         tally.objects.add(code, total, [number])

@@ -2,7 +2,7 @@
 
 Version 1 had no table `rule`, and other apgcodes under hexagonal rules, packed spheres and dying states. It also left
 soups with guns and puffers as unsettled. Version 2 has the tables of version 3, but its Larger than Life rules play
-birth on 0 literally without saying so.
+birth on 0 literally without saying so. It also left a few soups with guns and puffers as unsettled.
 """
 
 from dataclasses import replace
@@ -17,7 +17,7 @@ from lifeplus.jobs.database import Database
 from lifeplus.jobs.workers import Batch, Workers
 from lifeplus.search import tables
 from lifeplus.search.playing import play_soups
-from lifeplus.search.tally import UNSETTLED, Counts, Tally
+from lifeplus.search.tally import MOST_SAMPLES, UNSETTLED, Counts, Tally
 from lifeplus.world import Rule
 from lifeplus.world.rules.larger_than_life import played_literally
 
@@ -48,6 +48,8 @@ def _from_version_2(database: Database) -> None:
     spec = tables.read_spec(database)
     literal = replace(spec, world=replace(spec.world, rule=played_literally(spec.world.rule)))
     database.execute("UPDATE search SET first_soup = ?", literal.soup_id(0))
+    if 0 < tables.read_tally(database).endings.totals[UNSETTLED] <= MOST_SAMPLES and not spec.world.space.edge:
+        database.execute("UPDATE search SET emitters_from = soups")  # so `recount_unsettled` plays them again
 
 
 _STEPS = {1: _from_version_1, 2: _from_version_2}
@@ -68,7 +70,7 @@ def _replace_counts(database: Database, objects: Counts, endings: Counts) -> Non
 
 
 def recount_unsettled(database: Database, spec: SoupSpec, workers: Workers) -> None:
-    """Look for guns and puffers in the soups that version 1 left as unsettled, if the samples name them all."""
+    """Look for guns and puffers in the soups that an older version left as unsettled, if the samples name them all."""
     if not (head := tables.read_head(database)).emitters_from:
         return
     with database.transaction():

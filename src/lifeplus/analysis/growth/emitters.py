@@ -166,10 +166,15 @@ def emitter_in(start: Position, now: Position) -> Emitter | None:
     for period, shift in motions_of(start, now, mechanism, around.objects):
         products = _products(now, mechanism, period, shift)
         if products and (any(shift) or all(map(is_ship, products))):
-            # The body of a slide gun repeats far sooner than its population does.
-            sooner = _returns(now, mechanism, (one for one in divisors(period) if _PERIODS_TRIED * one < period))
-            return None if any(not any(back.shift) for back in sooner) else Emitter(now, period, shift, products)
+            is_sliding = not any(shift) and _is_back_far_sooner(now, mechanism, period)
+            return None if is_sliding else Emitter(now, period, shift, products)
     return None
+
+
+def _is_back_far_sooner(now: Position, mechanism: Points, period: int) -> bool:
+    """Whether the mechanism repeats in place many times in one period of the population, as a slide gun's does."""
+    sooner = (divisor for divisor in divisors(period) if _PERIODS_TRIED * divisor < period)
+    return any(not any(shift) for _, shift in _returns(now, mechanism, sooner))
 
 
 def _split_around(position: Position, places: Points, level: int = 5) -> Split:

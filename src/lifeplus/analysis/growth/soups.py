@@ -34,6 +34,7 @@ from lifeplus.objects import (
     census,
     groups_of_boxes,
     later_cells,
+    runs_of,
     shape_key,
     split,
     stepper_for,
@@ -87,7 +88,8 @@ class _SplitSoup:
         """Group the active cells by each gap in turn, until every group is an emitter or an object."""
         (points, states), groups_before = self._active.listed(), 0
         for gap in _GAPS if len(points) else ():
-            labels = groups_of_boxes(points, points, gap)
+            firsts, lasts, runs = runs_of(points, gap)
+            labels = groups_of_boxes(firsts, lasts, gap)[runs]
             groups = [Listing(points[labels == label], states[labels == label]) for label in np.unique(labels)]
             if len(groups) != groups_before and (found := self._census_of(groups)):
                 return found

@@ -57,13 +57,21 @@ class SoupPlayer:
         player["stride"], player["most_samples"] = self.stride, most_generations // self.stride
         player["most_work"] = int(work_share * scale * _MOST_WORK[rule.dimensions])
 
-    def play(self, soups: Soups, lifespans: Longs, cancelled: NDArray[np.uint8]) -> Results:
+    @property
+    def saw_growth(self) -> bool:
+        """Whether the last soup was given up early because it grew periodically. It might yet become ash."""
+        return bool(self._player["saw_growth"])
+
+    def play(
+        self, soups: Soups, lifespans: Longs, cancelled: NDArray[np.uint8], stops_at_growth: bool = False
+    ) -> Results:
         """Play the first few of the soups, which must be the last that were prepared. `PLAYER` describes `lifespans`.
 
         The groups are in `found` and the cache until the next call. There is at least one result, unless cancelled.
         """
         player, results, played = self._player, np.zeros(len(soups), RESULT), 0
         player["lifespans_kept"], player["cancelled"] = len(lifespans), cancelled.ctypes.data
+        player["stops_at_growth"], player["saw_growth"] = stops_at_growth, False
         while len(soups) and not (played or cancelled[0]):
             if self._cache["overflowed"]:
                 self.cache.forget()

@@ -31,6 +31,7 @@ LAGS = 48
 """The population is sampled a stride apart, and the ash test is made when it repeats within so many samples."""
 _PATIENCE = 16  # samples of a repeating population, after which the ash test is thorough
 _LATE = 1024  # samples, after which the ash test is now and then made unprompted
+_FIRST_LOOK_FOR_GROWTH, _GAINS_COMPARED = 256, 24  # samples
 
 RESULT = integers(
     "groups",  # how many the soup left, or NOT_ASH
@@ -47,6 +48,7 @@ PLAYER = integers(
     "streaks",  # [LAGS - lag]: how many samples in a row have equalled the one that lag earlier
     "found",  # the groups of each soup in turn, with room for three times as many as the stepper has cells
     *("lifespans", "lifespans_kept"),  # the longest so far, in rising order; if none is kept, all are measured
+    *("stops_at_growth", "saw_growth"),  # whether to give up on a soup that grows periodically, and whether it did
     "cancelled",  # the address of a byte
     grid=GRID,
     distant=DISTANT_SHIPS,
@@ -107,6 +109,21 @@ def _least_lag(player: Record, age: int, population: int) -> int:
 
 
 @inner
+def _grows_periodically(player: Record, age: int) -> bool:
+    """Whether the latest samples have each gained as much over some lag as over the lag before that."""
+    samples, last = longs_at(player["samples"]), LAGS + age - 1
+    for lag in range(1, (age - _GAINS_COMPARED) // 2):
+        at = last
+        while at > last - _GAINS_COMPARED and (
+            0 < samples[at] - samples[at - lag] == samples[at - lag] - samples[at - 2 * lag]
+        ):
+            at -= 1
+        if at == last - _GAINS_COMPARED:
+            return True
+    return False
+
+
+@inner
 def _last_sample_too_early(player: Record) -> int:
     """Return the last sample at which a soup that is already ash cannot be among the longest-lived."""
     return int((longs_at(player["lifespans"])[0] - 1) // player["stride"]) if player["lifespans_kept"] else -1
@@ -128,6 +145,10 @@ def _play(player: Record, soup: Record) -> tuple[int, int]:
             save(player["checkpoints"], player["grid"], player["distant"], age)
         spent_out = (spent > player["most_work"]) | (age == player["most_samples"])
         lag = _least_lag(player, age, population)
+        if age >= _FIRST_LOOK_FOR_GROWTH and age & age - 1 == 0 and player["stops_at_growth"]:
+            player["saw_growth"] = _grows_periodically(player, age)
+            if player["saw_growth"]:
+                break
         # Tests that fail come at doubling intervals. A growing pattern is not worth a late one.
         waited = longs_at(player["streaks"])[LAGS - lag] - lag - 1 if lag <= LAGS else 0
         is_due, is_late = (waited > 0) & (waited & waited - 1 == 0), spent_out | (age >= _LATE) & (age & age - 1 == 0)
