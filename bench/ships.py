@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tracemalloc
 from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -70,42 +71,48 @@ class Ratios(NamedTuple):
 
 def rows() -> Iterator[Row]:
     TRIVIAL.search()  # This loads the compiled code.
-    idle_bytes = TRIVIAL.command().peak_bytes
     for title, tasks in ("in Life", IN_LIFE), ("in other rules", IN_OTHER_RULES):
-        measured = [_measured(task, idle_bytes) for task in tasks]
+        measured = [*map(_measured, tasks)]
         yield from (row for row, _ in measured)
-        yield from _means(title, [ratios for _, ratios in measured if ratios], idle_bytes)
+        yield from _means(title, [ratios for _, ratios in measured if ratios])
 
 
-def _measured(task: Task, idle_bytes: int) -> tuple[Row, Ratios | None]:
+def _traced(task: Task) -> tuple[float, int]:
+    """Return a search's time, and the most memory that Python and NumPy held for it. Tracing slows a short search."""
+    tracemalloc.start()
+    seconds = timed(task.search)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return seconds, peak
+
+
+def _cost(seconds: float, size: int) -> str:
+    return f"{seconds:.3g} s and {size / MEGABYTE:.0f} MB"
+
+
+def _measured(task: Task) -> tuple[Row, Ratios | None]:
     """The search's time includes its tables, and checking and naming the ship. qfind's is that of its whole process."""
     command, work = task.command(), f"`find ship`: {task}"
     findings = json.loads(command.output)
     if task == COPPERHEAD:
         agree(work, findings["results"][0]["name"], "copperhead")
-    whole = f"the whole command {command.seconds:.2f} s and {command.peak_bytes / MEGABYTE:.0f} MB"
+    whole = f"{findings['status']}; the whole command {_cost(command.seconds, command.peak_bytes)}"
     if shutil.which("qfind") is None:
-        return Row(work, f"{findings['status']}; {whole}; qfind is not installed", None, "times qfind"), None
-    peer = task.qfind()
+        return Row(work, f"{whole}; qfind is not installed", None, "times qfind"), None
+    (ours, held), peer = _traced(task), task.qfind()
     agree(work, findings["status"], "none" if "0 spaceships found" in peer.output else "found")
-    if peer.seconds < 1:
+    theirs, peak = peer.seconds, max(peer.peak_bytes, MEGABYTE)  # A very short process may end before it is measured.
+    if theirs < 1:
         ours, theirs = best_of(3, lambda: timed(task.search), lambda: task.qfind().seconds)
-    else:
-        ours, theirs = timed(task.search), peer.seconds
-    times = (
-        f"{findings['status']} in {ours:.3f} s; {whole}; qfind {theirs:.3f} s and {peer.peak_bytes / MEGABYTE:.0f} MB"
-    )
-    added, peak = max(command.peak_bytes - idle_bytes, MEGABYTE), max(peer.peak_bytes, MEGABYTE)
-    ratios = Ratios(theirs / ours, theirs / command.seconds, command.peak_bytes / peak, added / peak)
-    return Row(work, times, ratios.speed, "times qfind"), ratios
+    ratios = Ratios(theirs / ours, theirs / command.seconds, command.peak_bytes / peak, held / peak)
+    measured = f"{whole}; its search {_cost(ours, held)}; qfind {_cost(theirs, peak)}"
+    return Row(work, measured, ratios.speed, "times qfind"), ratios
 
 
-def _means(title: str, ratios: Sequence[Ratios], idle_bytes: int) -> Iterator[Row]:
-    speed, command_speed, memory, search_memory = (
-        map(geometric_mean, zip(*ratios, strict=True)) if ratios else [None] * 4
-    )
+def _means(title: str, ratios: Sequence[Ratios]) -> Iterator[Row]:
+    means = map(geometric_mean, zip(*ratios, strict=True)) if ratios else [None] * len(Ratios._fields)
+    speed, command_speed, memory, search_memory = means
     yield Row(f"Speed of the searches {title}", "geometric mean", speed, "times qfind", at_least=1)
     yield Row(f"Speed of the whole commands {title}", "geometric mean", command_speed, "times qfind")
+    yield Row(f"Memory of the searches {title}", "geometric mean", search_memory, "times qfind", at_most=2)
     yield Row(f"Memory of the whole commands {title}", "geometric mean", memory, "times qfind", at_most=2)
-    beyond = f"geometric mean, beyond the {idle_bytes / MEGABYTE:.0f} MB of a trivial search"
-    yield Row(f"Memory of the searches {title}", beyond, search_memory, "times qfind", at_most=2)

@@ -152,8 +152,8 @@ def test_all_agrees_with_the_search_in_a_box(seed, period, shift):
     assert {shape for shape in in_box if max(y for _, y in shape) < 4} <= by_rows
 
 
-@pytest.mark.parametrize(("seed", "width", "symmetry"), [(429, 9, "odd"), (3926, 5, "none")])
-def test_a_ship_is_not_lost_where_it_looks_like_one_of_a_shorter_period(seed, width, symmetry):
+@pytest.mark.parametrize(("seed", "width", "symmetry"), [(3926, 4, "none"), (17195, 7, "odd"), (23783, 8, "even")])
+def test_a_ship_is_not_lost_where_it_looks_like_one_of_a_shorter_period(seed, width, symmetry, short_sighted):
     rule, table = random_rule(seed)
     (ship,) = find.ship(4, "0,-2", width=width, symmetry=symmetry, rule=rule).patterns
     assert game_of(table).ending(cells_of(ship), 4) == ("moving", 0, 4, (0, -2))
@@ -244,7 +244,9 @@ def test_a_search_that_is_stopped_again_and_again_ends_as_if_it_had_not_been(tmp
 
 
 def test_the_front_of_a_partial_result_flies():
-    partial = find.ship(5, "0,-2", width=13, symmetry="mirror").partial
+    found = find.ship(5, "0,-2", width=13, symmetry="mirror")
+    partial = found.partial
+    assert "The longest partial result" in found.as_html()
     front = partial.bounds.size[1] - 8
     later = Game().after(cells_of(partial), 5)
     assert front > 0

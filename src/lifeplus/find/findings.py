@@ -85,7 +85,8 @@ class Findings:
         """Return what `--html` writes."""
         title = f"{self.title} in {self.world_title}"
         sentences = [as_sentence(self.summary), f"The bounds: {self.bounds}."]
-        return html_report(title, sentences, "reports/findings.html", results=self.results, most_shown=MOST_SHOWN)
+        shown = {"results": self.results, "partial": self.partial, "most_shown": MOST_SHOWN}
+        return html_report(title, sentences, "reports/findings.html", **shown)
 
     def as_pattern(self) -> Pattern | None:
         """Return what `-o` writes: the only result, or a stamp collection of the best ones."""

@@ -43,13 +43,13 @@ def split(branches: Branches, most: int) -> Branches:
     The order is kept.
     """
     places = np.arange(limit_of(branches))
-    lengths = ((branches["path"] != 0) * (places + 1)).max(axis=1)
+    lengths = len(places) - (branches["path"][:, ::-1] != 0).argmax(axis=1)
     added = np.maximum(lengths - branches["root"], 0)
     added[added.cumsum() + len(branches) > most + added] = 0
     parts, firsts = branches.repeat(added + 1), (added + 1).cumsum() - (added + 1)
-    turns = np.arange(len(parts)) - firsts.repeat(added + 1)  # It counts from 0 within each branch.
-    parts["root"] += added.repeat(added + 1) - turns
-    changed_at = np.where(turns > 0, parts["root"], len(places))[:, None]
+    ranks = np.arange(len(parts)) - firsts.repeat(added + 1)  # The parts of each branch are numbered from 0.
+    parts["root"] += added.repeat(added + 1) - ranks
+    changed_at = np.where(ranks > 0, parts["root"], len(places))[:, None]
     parts["path"] += places == changed_at
     parts["path"] *= places <= changed_at
     return parts
