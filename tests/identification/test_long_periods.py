@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import lifeplus as lp
+from lifeplus.base import clock
 from lifeplus.base.budget import counting
 from lifeplus.identification import classes
 from lifeplus.identification.long_periods import far_ending
@@ -49,6 +50,12 @@ def test_a_report_is_the_same_whichever_way_the_period_is_found(monkeypatch):
     monkeypatch.setattr(classes, "far_ending", lambda *given: found.append(far_ending(*given)) or found[-1])
     assert lp.identify(start) == played
     assert found[0].outcome.period == 30
+
+
+def test_a_fruitless_search_takes_no_work_from_the_rest(monkeypatch):
+    monkeypatch.setattr(classes, "_WORK_BEFORE_LEAPING", 0)
+    monkeypatch.setattr(classes, "far_ending", lambda *_: clock.spend(1000))
+    assert lp.identify(lp.load("diehard")).lifespan == 130
 
 
 @pytest.mark.slow

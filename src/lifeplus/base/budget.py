@@ -86,6 +86,17 @@ class Budget(clock.Clock):
         finally:
             self._end_of_sub_budget = math.inf
 
+    @contextmanager
+    def extra_budget(self, most: float) -> Iterator[None]:
+        """Like `sub_budget`, but the block's work is forgotten afterwards, so a wrong guess costs the rest nothing."""
+        spent, limits = self._spent, self._limits
+        self._limits = limits._replace(work=math.inf)
+        try:
+            with self.sub_budget(min(most, limits.work)):
+                yield
+        finally:
+            self._spent, self._limits = spent, limits
+
 
 @contextmanager
 def counting(limits: Limits = NO_LIMITS) -> Iterator[Budget]:

@@ -128,7 +128,7 @@ def _played(start: Position, rule: Rule, budget: Budget) -> Report:
             return replace(report, _emitter=found.emitter)
         if not has_leapt and budget.now() > _WORK_BEFORE_LEAPING:
             has_leapt = True
-            with budget.sub_budget(_WORK_FOR_A_LONG_PERIOD):
+            with budget.extra_budget(_WORK_FOR_A_LONG_PERIOD):
                 far = far_ending(start, simulation.position)
             if far:
                 outcome = far.outcome

@@ -181,7 +181,7 @@ class Rule(ABC):
 
     @property
     def uncoloured(self) -> "Rule":
-        return self.with_colours(1)
+        return self if self.colours == 1 else self.with_colours(1)
 
     def check_reflection(self) -> None:
         """Raise RuleError unless the rule says what becomes of a birth beyond a reflecting wall."""
