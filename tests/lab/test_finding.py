@@ -20,6 +20,7 @@ from tests.support.oracle import Game
 
 GLIDER = {"kind": "ship", "period": "4", "shift": "1, 1", "size": "5x5"}
 PARENT = {"kind": "parent", "generations": "1", "margin": "2"}
+OSCILLATOR = {"kind": "oscillator", "period": "2", "margin": "1"}
 ENDLESS = {"kind": "oscillator", "period": "19", "size": "12x12"}
 
 
@@ -63,7 +64,8 @@ def test_none_comes_with_its_bounds_in_both_languages(ask):
     report = ask("find", question=GLIDER | {"size": "3x3"})
     assert (report["verdict"], report["results"]) == ("none", [])
     assert "box of 3x3" in report["bounds"]["en"]
-    assert not re.search("[a-z]{2}", report["bounds"]["ru"])
+    assert not re.search("[a-z]{2}", report["bounds"]["ru"] + report["world"]["ru"])
+    assert report["world"]["en"] == "Life (B3/S23)"
 
 
 def test_a_short_list_is_whole_and_one_undo_goes_back_from_any_of_its_cards(ask):
@@ -82,6 +84,15 @@ def test_a_short_list_is_whole_and_one_undo_goes_back_from_any_of_its_cards(ask)
     ask("undo")
     ask("undo")
     assert ask.scene is drawing
+
+
+def test_an_opened_result_is_kept_when_the_next_search_opens_another(ask):
+    for question, replaces_work in (GLIDER, False), (PARENT, True):
+        before, (card,) = ask.scene, ask("find", question=question)["results"]
+        answers = [ask("open_found", document=card["document"], play=False)["replacedWork"] for _ in range(2)]
+        assert (answers, ask.scene.is_edited) == ([replaces_work, False], True)
+    ask("undo")
+    assert (ask.scene is before, before.now.population) == (True, 5)
 
 
 def test_a_long_list_is_shown_as_it_grows_and_then_stopped(ask, beside):
@@ -121,6 +132,48 @@ def test_a_drawing_is_completed_across_the_seam_of_a_torus(ask):
     ask("draw_unknown", cells=[[-4, 0], [-4, 1]], on=True)
     (block,) = patterns_of(ask("find", question={"kind": "still-life"}))
     assert set(cells_of(block)) == {(3, 0), (3, 1), (-4, 0), (-4, 1)}
+
+
+@pytest.mark.parametrize("world", ["B3/S23:T9000,9000", "B3/S23:T9000+7,9000"])
+def test_the_seam_of_a_torus_makes_no_difference_to_size_or_symmetry(ask, world):
+    ask("world", rule=world)
+    ask("draw", cells=[[4499, 70], [-4500, 70]], state=1)
+    ask("draw_unknown", cells=[[-4499, 70]], on=True)
+    (blinker,) = patterns_of(ask("find", question=OSCILLATOR | {"symmetry": "mirrors"}))
+    assert set(cells_of(blinker)) == {(4499, 70), (-4500, 70), (-4499, 70)}
+
+
+def test_a_drawing_that_the_seam_does_not_cut_keeps_its_inner_gap(ask):
+    ask("world", rule="B3/S23:T16,16")
+    ask("draw_unknown", cells=[[-6, 0], [5, 0]], on=True)
+    assert "box of 12x1" in ask("find", question={"kind": "still-life"})["bounds"]["en"]
+
+
+@pytest.mark.parametrize("side", [8, 16])
+def test_a_glider_across_the_seam_is_completed_and_has_its_rules_found(ask, side):
+    glider = [((x + side - 1) % side - side // 2, y) for x, y in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]]
+    ask("world", rule=f"B3/S23:T{side},{side}")
+    ask("draw", cells=glider, state=1)
+    ask("draw_unknown", cells=glider[:1], on=True)
+    for question in GLIDER | {"margin": "1"}, {"kind": "rule", "longest_period": "4"}:
+        (found,) = patterns_of(ask("find", question=question))
+        assert set(map(tuple, ask.scene.world.space.wrapped(found.cells()).tolist())) == set(glider)
+        assert found.space.edge or lp.identify(found).kind == "spaceship"
+
+
+@pytest.mark.parametrize("world", ["B3/S23:P6,6", "B3/S23:T4,4"])
+def test_a_ship_that_has_no_room_on_the_board_opens_in_unbounded_space(ask, world):
+    ask("world", rule=world)
+    (glider,) = patterns_of(ask("find", question=GLIDER))
+    assert (glider.space.edge, glider.population) == (None, 5)
+
+
+def test_a_drawing_on_a_background_that_has_strobed_on_is_completed_in_that_phase(ask):
+    ask("open_text", text="x = 2, y = 1, rule = B013/S23\n2o!")
+    ask.advance(1)
+    ask("draw_unknown", cells=ask.scene.now.cells()[:1].tolist(), on=True)
+    (found,) = patterns_of(ask("find", question=OSCILLATOR))
+    assert (found, found.generation) == (ask.scene.now, 1)
 
 
 @pytest.mark.parametrize(
@@ -202,10 +255,11 @@ def test_a_search_that_is_stopped_before_it_begins_is_unfinished(ask):
     [
         ({"size": "1000x1000"}, "at most 16,000 cells"),
         ({"size": "5x5x5"}, "2 sides, such as 5x5"),
-        ({"period": "10^99"}, "the period must be at most 60"),
-        ({"period": "soon"}, "the period must be a whole number"),
+        ({"size": "big"}, "2 sides, such as 5x5"),
+        ({"period": "10^99"}, "the period must be a whole number from 1 to 60"),
+        ({"period": "soon"}, "the period must be a whole number from 1 to 60"),
         ({"shift": "0, 0"}, "cannot be zero"),
-        ({"shift": "1"}, "needs 2 coordinates"),
+        ({"shift": "1"}, "needs 2 numbers, such as 1, 0"),
         ({"db": "a.db"}, "not permitted"),
         (PARENT, "the board is empty"),
     ],

@@ -63,5 +63,20 @@ def test_step_back_offers_a_parent_and_a_search_can_be_stopped(new_tab):
         )  # a refusal keeps the last result
     tab.click("step")
     tab.expect(generation=1)
-    tab.page.click("#find-stop")
-    expect_verdict(tab, "Unfinished")
+    verdict_at_once = "(stop) => (stop.click(), document.querySelector('#find-report').dataset.verdict)"
+    assert tab.page.locator("#find-stop").evaluate(verdict_at_once) == "unfinished"
+
+
+def test_a_proof_is_marked_when_it_no_longer_answers_the_form_or_the_board(new_tab):
+    tab, mark = new_tab, new_tab.page.locator("#find-earlier")
+    tab.open_text("x = 3, y = 3, rule = B3/S\n3o$3o$3o!")
+    tab.show("find")
+    tab.page.select_option("#find-kind", "parent")
+    tab.page.click("#find-start")
+    expect_verdict(tab, "Garden of Eden")
+    for generations in "21":
+        tab.page.fill("#find [name=generations]", generations)
+        expect(mark).to_be_visible(visible=generations == "2")
+    tab.open_text("3o!")
+    expect(mark).to_be_visible()
+    tab.expect_text("#find-bounds", "B3/S.")

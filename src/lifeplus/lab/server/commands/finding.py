@@ -1,5 +1,6 @@
 """Commands of the Find tab. A tab runs one search at a time, and a new search stops the last."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -8,6 +9,7 @@ from pydantic import Field
 from lifeplus.lab.server.commands.tab import BackgroundJob, Tab, command
 from lifeplus.lab.server.finding.questions import Question, plan_for
 from lifeplus.lab.server.finding.search import Search
+from lifeplus.lab.server.status import Json
 from lifeplus.lab.workbench import documents
 
 
@@ -15,7 +17,7 @@ from lifeplus.lab.workbench import documents
 def find(tab: Tab, question: Question, is_still: bool = False) -> BackgroundJob:
     """Search with the board's present world and cells. `is_still` asks for pictures that do not play."""
     stop_finding(tab)
-    tab.search = None
+    tab.search = tab.last_result = None
     tab.search = Search(plan_for(question, tab.bench.scene), is_still, tab.turn_to_search)
     return tab.search.run
 
@@ -32,8 +34,13 @@ def stop_finding(tab: Tab) -> None:
 
 
 @command
-def open_found(tab: Tab, document: str, play: bool) -> None:
-    """Open a result. Results that are opened one after another are one step of undo, which goes back to the drawing."""
-    scene, found = tab.bench.scene, documents.from_document(document)
-    tab.bench.open(found, play, amends=scene.drawing == tab.found_drawing and not scene.is_edited)
-    tab.found_drawing = found.drawing
+def open_found(tab: Tab, document: str, play: bool) -> Json:
+    """Open a result. It may have taken long to find, so it counts as the user's own work.
+
+    Results of one search that are opened one after another are one step of undo, which goes back to the drawing.
+    """
+    scene, found = tab.bench.scene, replace(documents.from_document(document), is_edited=True)
+    amends = scene.segment.serial == tab.last_result and not scene.unknown
+    tab.bench.open(found, play, amends)
+    tab.last_result = found.segment.serial
+    return {"replacedWork": scene.is_edited and not amends}

@@ -50,8 +50,8 @@ class Tab:
         self.analysis = Analysis()
         self.search: Search | None = None
         self.turn_to_search = threading.Lock()
-        self.found_drawing: int | None = None
-        """The number of the drawing that the last result of a search opened as."""
+        self.last_result: int | None = None
+        """The serial number of the segment as which a result of the present search was last opened."""
         self.rule_files: tuple[str, ...] = ()
         """The texts of the rule files that this tab has used, with the latest first."""
 

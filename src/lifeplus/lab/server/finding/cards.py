@@ -25,11 +25,10 @@ def in_both_languages(message: str) -> dict[str, str]:
 
 def card(result: Result, plan: Plan, is_still: bool) -> Json:
     """A card holds all that it needs, so it still opens after the connection that found it has gone."""
-    position = on_the_board(result.pattern, plan)
     return {
         "words": in_both_languages(result.description),
-        "document": documents.to_document(Scene.of(position)),
-        "picture": _picture(Position.of(position, world=result.pattern.world), plan, is_still),
+        "document": documents.to_document(Scene.of(on_the_board(result.pattern, plan))),
+        "picture": _picture(Position.of(result.pattern), plan, is_still),
         "plays": plan.generations is None,
         "moves": any(result.details.get("shift", ())),
     }

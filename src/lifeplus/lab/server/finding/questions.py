@@ -1,6 +1,7 @@
 """Turning the Find tab's form, and what is on the board, into a search of the library."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -14,7 +15,7 @@ from lifeplus.base.quantities import parse_count
 from lifeplus.compiler.step import has_circuit
 from lifeplus.engines.jit.threads import available_threads
 from lifeplus.find.arena import room_for
-from lifeplus.find.job import FindJob, check_range
+from lifeplus.find.job import FindJob
 from lifeplus.find.known import UNKNOWN
 from lifeplus.find.parents import ParentJob
 from lifeplus.find.periodic import OscillatorJob, ShipJob, parse_shift
@@ -22,14 +23,16 @@ from lifeplus.find.rows.job import RowShipJob
 from lifeplus.find.rows.request import check_world
 from lifeplus.find.rows.strips import MOST_COLUMNS
 from lifeplus.find.rules.job import RuleJob
+from lifeplus.lab.server.finding.drawing import MOST_CELLS, Drawing
 from lifeplus.lab.workbench import Scene
 from lifeplus.lab.workbench.scene import without_metadata
-from lifeplus.position import Arrangement, Position, without_marks
+from lifeplus.objects import seams
+from lifeplus.pattern import Pattern
+from lifeplus.position import Arrangement, Placement, Position, without_marks
+from lifeplus.storage import CellList
 from lifeplus.world import Space, World
 from lifeplus.world.space import parse_size
 
-_MOST_CELLS = 16_000
-"""The most cells in all the generations of a search. Building a formula cannot be stopped, so it must be quick."""
 _LONGEST_PERIOD, _WIDEST_MARGIN = 60, 100
 _CLEARANCE = 2  # Cells that stay so far from every edge play as they do in unbounded space.
 _EMPTY_BOARD = Message("the board is empty; first draw or open a pattern")
@@ -62,7 +65,7 @@ class Plan:
     make_job: Callable[[], FindJob]
     """A job must be made on the thread that runs it."""
     space: Space
-    """The space of the board, on which the results open."""
+    """The space in which the results open. It is the board's, unless they need more room."""
     offset: Point | None = None
     """How far each result is moved, to lie where the drawing does."""
     lists_all: bool = False
@@ -70,6 +73,8 @@ class Plan:
     """For a parent, the number of generations after which it becomes the drawing."""
     make_proof: Callable[[], FindJob] | None = None
     """If no parent is found, this search asks whether there is one of any size."""
+    phase: int = 0
+    """The generation of a result that is the drawing. It is 1 if the drawing's background has strobed on."""
 
 
 def plan_for(question: Question, scene: Scene) -> Plan:
@@ -86,28 +91,35 @@ def _workers() -> int:
     return max(1, available_threads() // 2)
 
 
-def _number(text: str, name: Message, most: int) -> int:
-    check_range(number := parse_count(text, name), name, most)
-    return number
+def _number(text: str, name: Message, most: int, least: int = 1) -> int:
+    with suppress(LifeError):
+        if least <= (number := parse_count(text, name)) <= most:
+            return number
+    raise LifeError("{} must be a whole number from {} to {}", name, least, most)
 
 
 def _margin(question: Question) -> int:
-    if (margin := parse_count(question.margin, Message("the margin"))) > _WIDEST_MARGIN:
-        raise LifeError("{} must be at most {:,}", Message("the margin"), _WIDEST_MARGIN)
-    return margin
+    return _number(question.margin, Message("the margin"), _WIDEST_MARGIN, least=0)
 
 
 def _shift(question: Question, dimensions: int) -> Point:
     """Blanks may stand for the commas."""
-    return parse_shift(",".join(question.shift.replace(",", " ").split()), dimensions)
+    if len(numbers := question.shift.replace(",", " ").split()) != dimensions:
+        raise LifeError("the shift needs {} numbers, such as {}", dimensions, "1" + ", 0" * (dimensions - 1))
+    return parse_shift(",".join(numbers), dimensions)
+
+
+def _is_clear(space: Space, box: Box) -> bool:
+    clearance = space.clearance(box)
+    return clearance is None or clearance >= _CLEARANCE
 
 
 def _check_size(box: Box, generations: int) -> None:
-    if box.volume * generations > _MOST_CELLS:
+    if box.volume * generations > MOST_CELLS:
         raise LifeError(
             "the box of {} is too large: the lab searches at most {:,} cells, counted in each generation",
             format_size(box.size),
-            _MOST_CELLS,
+            MOST_CELLS,
         )
 
 
@@ -115,40 +127,40 @@ def _in_a_box(question: Question, scene: Scene) -> Plan:
     """Plan the search for a still life, an oscillator or a ship. The library's box is always centred on the origin."""
     is_still, space = question.kind == "still-life", scene.world.space
     period = 1 if is_still else _number(question.period, Message("the period"), _LONGEST_PERIOD)
-    drawing = without_marks(scene.now)
-    room = _room_round_drawing(question, drawing, scene.unknown_bounds) or _empty_box(question, space)
-    clearance = space.clearance(room)
-    is_clear = clearance is None or clearance >= _CLEARANCE
-    world = scene.world.without_edges if is_clear else scene.world
+    shift = _shift(question, space.dimensions) if question.kind == "ship" else None
+    drawing = Drawing.of(scene, scene.unknown) if scene.unknown else None
+    if drawing and drawing.bounds:
+        room = drawing.bounds.grown(0 if is_still else _margin(question))
+    else:
+        room = _empty_box(question, space)
+    if _is_clear(space, room):
+        world = scene.world.without_edges
+    elif shift and any(shift[axis] for axis in space.limits):  # The board has no room for this ship to fly.
+        world = scene.world.without_edges
+        space = world.space
+    else:
+        world = scene.world
+        room = room_for(world, room) if drawing else room
     box, offset = _centred(room, world.space)
     _check_size(box, period)
+    phase = scene.now.generation % world.rule.background_period if drawing else 0
     options: dict[str, Any] = {
         "rule": world,
         "symmetry": question.symmetry or None,
+        "known": drawing and _known_cells(drawing, box.shifted(offset), phase),
         "all": question.all,
         "workers": _workers(),
     }
-    if scene.unknown:
-        options["known"] = _known_cells(drawing, scene.unknown, box.shifted(offset))
-    if question.kind == "ship":
-        shift = _shift(question, space.dimensions)
-        return Plan(partial(ShipJob, period, shift, box.size, **options), space, offset, question.all)
-    return Plan(partial(OscillatorJob, period, box.size, **options), space, offset, question.all)
-
-
-def _room_round_drawing(question: Question, drawing: Position, unknown: Box | None) -> Box | None:
-    """Return the box in which the drawing may change, or None if it has no unknown cells and so is not used."""
-    if not (whole := unknown and hull(unknown, drawing.bounds)):
-        return None
-    room = whole if question.kind == "still-life" else whole.grown(_margin(question))
-    return room.overlap(drawing.space.spanned(room))
+    job = partial(ShipJob, period, shift) if shift else partial(OscillatorJob, period)
+    offset = subtracted(offset, drawing.moved) if drawing else offset
+    return Plan(partial(job, box.size, **options), space, offset, question.all, phase=phase)
 
 
 def _empty_box(question: Question, space: Space) -> Box:
-    sides = parse_size(question.size)
-    if len(sides) != space.dimensions or not all(sides):
-        raise LifeError("the box needs {} sides, such as {}", space.dimensions, format_size([5] * space.dimensions))
-    return Box.centred([*filter(None, sides)])
+    with suppress(LifeError):
+        if len(sides := parse_size(question.size)) == space.dimensions and all(sides):
+            return Box.centred([*filter(None, sides)])
+    raise LifeError("the box needs {} sides, such as {}", space.dimensions, format_size([5] * space.dimensions))
 
 
 def _centred(room: Box, space: Space) -> tuple[Box, Point]:
@@ -162,11 +174,11 @@ def _centred(room: Box, space: Space) -> tuple[Box, Point]:
     return Box.centred(sides), tuple(offset)
 
 
-def _known_cells(drawing: Position, unknown: frozenset[Point], box: Box) -> np.ndarray:
-    cells = drawing.to_array(box).astype(np.int16)
-    places = np.array([*unknown]) - box.min
-    cells[tuple(places.T[::-1])] = UNKNOWN
-    return cells
+def _known_cells(drawing: Drawing, box: Box, phase: int) -> np.ndarray:
+    """Return a grid for each generation up to the drawing's phase. Nothing is known of the earlier ones."""
+    cells = drawing.position.to_array(box).astype(np.int16)
+    cells[tuple((drawing.unknown - box.min).T[::-1])] = UNKNOWN
+    return np.array([*[np.full_like(cells, UNKNOWN)] * phase, cells])
 
 
 def _long_ship(question: Question, scene: Scene) -> Plan:
@@ -201,20 +213,26 @@ def _parent(question: Question, scene: Scene) -> Plan:
 
 def _rule(question: Question, scene: Scene) -> Plan:
     """The library searches in unbounded space, with the pattern's corner at the origin."""
-    drawing = without_metadata(without_marks(scene.now))
-    if not drawing.bounds:
+    drawing, world = Drawing.of(scene, frozenset()), scene.world
+    if not (bounds := drawing.bounds):
         raise LifeError(_EMPTY_BOARD)
     longest = _number(question.longest_period, Message("the period"), _LONGEST_PERIOD)
-    _check_size(drawing.bounds, 1)
-    source = replace(drawing.normalized(), generation=0)
+    _check_size(bounds, 1)
+    source = replace(drawing.position.normalized(), generation=0)
     job = partial(
         RuleJob, source, question.behaviour, longest, family=question.family, all=question.all, workers=_workers()
     )
-    return Plan(job, drawing.space, drawing.bounds.min, question.all)
+    space = world.space if _is_clear(world.space, bounds) else world.without_edges.space
+    return Plan(job, space, subtracted(bounds.min, drawing.moved), question.all)
 
 
-def on_the_board(result: Arrangement, plan: Plan) -> Position:
+def on_the_board(result: Pattern, plan: Plan) -> Position:
     """Return a result in its own rule, at its place on the board."""
     assert result.rule
-    moved = result.shifted(plan.offset) if plan.offset else result
-    return Position.of(moved, frame=None, world=World(result.rule, plan.space))
+    shown = result.advanced(plan.phase) if plan.phase else result
+    cells = (shown.shifted(plan.offset) if plan.offset else shown).storage
+    if plan.space.is_torus:
+        cells = seams.on_board(plan.space, CellList(*cells.listed()))
+    return Position.of(
+        shown, storage=cells, frame=None, placement=Placement.FIXED, world=World(result.rule, plan.space)
+    )

@@ -98,6 +98,7 @@ class Search:
             "verdict": verdict,
             "seconds": perf_counter() - self._started,
             "title": findings and in_both_languages(findings.title),
+            "world": findings and in_both_languages(findings.world_title),
             "bounds": findings and in_both_languages(findings.bounds),
             "tried": in_both_languages(counted(findings.tried, findings.item)) if findings and findings.tried else None,
             "results": self._cards[skip:],

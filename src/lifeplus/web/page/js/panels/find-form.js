@@ -47,6 +47,13 @@ export function question() {
   return { kind, ...Object.fromEntries(names.map((name) => [name, chosen[name]])) };
 }
 
+/** Returns a text that changes whenever pressing Find would ask something else. */
+export function subject() {
+  const { world, unknown, revision, generation } = lab.status ?? {};
+  const usesDrawing = ["parent", "rule"].includes(kindChoice.value) || (takesUnknownCells() && unknown);
+  return JSON.stringify([question(), world, usesDrawing ? [unknown, revision, generation] : null]);
+}
+
 /** Chooses a kind of search, and gives its fields those values, or else their first values. @param {Question} wanted */
 export function fillForm({ kind, ...own }) {
   kindChoice.value = String(kind);

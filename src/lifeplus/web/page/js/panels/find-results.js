@@ -3,7 +3,7 @@ import { card, find, make, pictureUrl } from "../dom.js";
 import { toast } from "../messages.js";
 import { send } from "../net/connection.js";
 import { figure, language, say } from "../preferences.js";
-import { lab, reducedMotion } from "../state.js";
+import { reducedMotion } from "../state.js";
 import { closePanelOnPhones } from "./tabs.js";
 
 /** @import {Words} from "../types.js" */
@@ -18,6 +18,7 @@ import { closePanelOnPhones } from "./tabs.js";
  * @typedef {object} Report
  * @property {string} verdict One of those that `lab/server/finding/search.py` lists.
  * @property {Words | null} title
+ * @property {Words | null} world The rule that was searched. The board may have another by now.
  * @property {Words | null} bounds
  * @property {Words | null} tried How much has been tried, with its unit.
  * @property {number} seconds
@@ -26,21 +27,21 @@ import { closePanelOnPhones } from "./tabs.js";
  */
 
 const WATCHING_SPEED = 5;
-const APGCODE = /^\w+_[\w-]+$/;
+const APGCODE = /\w_\w/;
 
 /** Cards are kept, so that their pictures do not start again and the focus stays. @type {Map<string, HTMLElement>} */
 let cards = new Map();
 
 /** @param {Found} found */
 async function open({ document, plays, moves }) {
-  const hadWork = lab.status?.isEdited;
   const settings = { speed: WATCHING_SPEED, follow: moves };
   closePanelOnPhones();
-  const { status } = await send("open_found", { document, play: plays && !reducedMotion, settings });
-  if (status && hadWork) toast(say("drawingIsKept"), { offer: { label: say("undo"), accept: () => send("undo") } });
+  const { answer } = await send("open_found", { document, play: plays && !reducedMotion, settings });
+  const offer = { label: say("undo"), accept: () => send("undo") };
+  if (answer?.replacedWork) toast(say("drawingIsKept"), { offer });
 }
 
-/** A card's title is the first part of the result's description that is not an apgcode. @param {Found} found */
+/** A card's title is the first part of the result's description that holds no apgcode. @param {Found} found */
 function cardOf(found) {
   const words = found.words[language()];
   const parts = words.split(words.includes("; ") ? "; " : ", ");
@@ -76,11 +77,12 @@ export function showReport(report) {
   find("#find-progress").hidden = !isRunning;
   showCards(report ? [...report.results, ...(report.partial ? [report.partial] : [])] : []);
   if (!report) return;
-  const { verdict, title, bounds, tried, seconds, results } = report;
+  const { verdict, title, world, bounds, tried, seconds, results } = report;
   const soFar = { seconds: figure(Math.floor(seconds)), tried: tried?.[language()] };
   find("#find-report").dataset.verdict = verdict;
   write("#find-progress small", say(tried ? "triedSoFar" : "secondsSoFar", soFar));
   write("#find-verdict strong", say(`verdict-${verdict}`, { n: results.length }));
   write("#find-verdict span", say(`verdict-${verdict}-about`));
-  write("#find-bounds", title && bounds ? say("bounds", { title: title[language()], bounds: bounds[language()] }) : "");
+  const words = { title: title?.[language()], world: world?.[language()], bounds: bounds?.[language()] };
+  write("#find-bounds", bounds ? say("bounds", words) : "");
 }

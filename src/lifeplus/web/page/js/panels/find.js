@@ -4,9 +4,9 @@ import { card, find, findAll } from "../dom.js";
 import { send, showError, translated } from "../net/connection.js";
 import { keepInTab, recalled } from "../net/tab-storage.js";
 import { language, say } from "../preferences.js";
-import { adjust, announce, isSolid, lab, on, reducedMotion, settings } from "../state.js";
+import { adjust, announce, isSolid, lab, on, reducedMotion, settings, watch } from "../state.js";
 import { movesInATurn } from "../turns.js";
-import { fillForm, question, takesUnknownCells } from "./find-form.js";
+import { fillForm, question, subject, takesUnknownCells } from "./find-form.js";
 import { showReport } from "./find-results.js";
 import { showTab } from "./tabs.js";
 
@@ -19,6 +19,7 @@ const STORED = "findReport.1";
 /** The autosave shares the tab's storage, and matters more. */
 const LONGEST_STORED = 1_000_000;
 const MILLISECONDS_BETWEEN_REPORTS = 500;
+const PROOFS = ["none", "garden", "ancestor"];
 
 const unknownTool = tool("unknown", "A");
 /** @type {Report | null} */
@@ -27,6 +28,11 @@ let report = interrupted(recalled(STORED));
 let refusal = null;
 /** The number of the latest search. The answers to earlier searches are not shown. */
 let latest = 0;
+/** The subject of the search that the report answers. */
+let answered = "";
+
+/** Whether a proof is shown that the user could take for an answer about the present form and board. */
+const isOutdated = () => PROOFS.includes(report?.verdict ?? "") && answered !== subject();
 
 /** A search ends when its connection does, so one that was running is then unfinished. @param {Report | null} last */
 function interrupted(last) {
@@ -44,6 +50,7 @@ function render() {
   const cause = refusal?.error ? translated(refusal.error, refusal) : "";
   find("#find-error").textContent = cause && cause[0].toUpperCase() + cause.slice(1);
   find("#find-stop").hidden = report?.verdict !== "running";
+  find("#find-earlier").hidden = !isOutdated();
   showReport(report);
 }
 
@@ -59,22 +66,30 @@ async function follow(number) {
 }
 
 async function search() {
-  const [number, asked, before] = [++latest, question(), interrupted(report)];
-  const nothingYet = { title: null, bounds: null, tried: null, seconds: 0, results: [], partial: null };
+  const [number, asked, before] = [++latest, subject(), interrupted(report)];
+  const nothingYet = { title: null, world: null, bounds: null, tried: null, seconds: 0, results: [], partial: null };
   refusal = null;
   take({ verdict: "running", ...nothingYet });
   find("#find-report").scrollIntoView({ block: "nearest" });
-  const replied = send("find", { question: asked, is_still: reducedMotion }, true);
+  const replied = send("find", { question: question(), is_still: reducedMotion }, true);
   follow(number);
   const reply = await replied;
   if (number !== latest) return;
   if (document.activeElement === find("#find-stop")) find("#find-start").focus();
   refusal = reply.error ? reply : lab.online ? null : { error: say("findIsOffline") };
+  if (reply.answer) answered = asked;
   // A search that never began, perhaps because of a typing mistake, leaves the last results in place.
   take(reply.answer ?? (report?.bounds ? interrupted(report) : before));
   for (const selector of ["#find-results > :first-child", refusal ? "#find-error" : "#find-verdict"]) {
     findAll(selector)[0]?.scrollIntoView({ block: "nearest" });
   }
+}
+
+/** The server may take some seconds to stop, so the page does not wait for its last report. */
+function stop() {
+  send("stop_finding");
+  find("#find-start").focus();
+  take(interrupted(report));
 }
 
 /** @param {FindExample} example */
@@ -124,7 +139,9 @@ find("#find-form").addEventListener("submit", (event) => {
   event.preventDefault();
   search();
 });
-find("#find-stop").addEventListener("click", () => send("stop_finding"));
+find("#find-stop").addEventListener("click", stop);
+find("#find-form").addEventListener("input", render);
+watch(isOutdated, render);
 on(["look"], () => {
   const cardOf = (/** @type {FindExample} */ one) =>
     card("", one.title[language()], [one.about[language()]], () => tryExample(one));
