@@ -77,16 +77,28 @@ class ClausePrinter(NamedTuple):
         """Count the live cells at the offsets from each place. Each row and sheet is summed once, and then shared."""
         if not (axes := len(offsets[0])):
             return np.asarray(alive[np.newaxis, places])
-        layers = defaultdict(list)
+        layers, stride = defaultdict(list), self.strides[axes - 1]
         for along in -1, 1, 0:
             if shape := tuple(offset[:-1] for offset in sorted(offsets) if offset[-1] == along):
-                layers[shape].append(along * self.strides[axes - 1])
+                layers[shape].append(along * stride)
         parts: list[Literals] = []
         for shape, steps in layers.items():
             needed, columns = np.unique(np.add.outer(steps, places), return_inverse=True)
-            counts = self._count(alive, shape, needed, most)
-            parts += [counts[:, own] for own in columns.reshape(len(steps), -1)]
+            counts, columns = self._count(alive, shape, needed, most), columns.reshape(len(steps), -1)
+            if len(steps) == 3 and len(self.strides) == 3:
+                return self._sum_of_three(counts, columns, places // stride % 2 == 0, most)
+            parts += [counts[:, own] for own in columns]
         return reduce(lambda a, b: self.formula.sum_of(a, b, most), parts)
+
+    def _sum_of_three(self, counts: Literals, columns: Places, is_even: NDArray[np.bool_], most: int) -> Literals:
+        """Add the counts before, after and at each place, which are at the given columns.
+
+        An even place and the next place have two counts in common, and share the sum of those two.
+        """
+        before, after, own = columns
+        pairs, rows = np.unique(np.where(is_even, [own, after], [before, own]), axis=1, return_inverse=True)
+        shared = self.formula.sum_of(counts[:, pairs[0]], counts[:, pairs[1]], most)
+        return self.formula.sum_of(shared[:, rows.ravel()], counts[:, np.where(is_even, before, after)], most)
 
     def _values(self, roots: Sequence[Node], planes: Literals, places: Places) -> Literals:
         """Return each root's literal at each place. A gate gets a variable at just the places where it is needed."""

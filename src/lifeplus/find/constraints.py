@@ -87,6 +87,11 @@ class Question(ABC):
     def _pinned_axes(self) -> Sequence[int]:
         return ()
 
+    @property
+    def _keeps_best(self) -> bool:
+        """Whether the solver keeps to its best partial solution. If not, some parents take three times as long."""
+        return True
+
     @cached_property
     def group(self) -> Group:
         """The first way to lay the symmetry that agrees with all else, or failing that with all but the known cells."""
@@ -141,7 +146,8 @@ class Question(ABC):
             for number in numbers:
                 if cancelled[0] or (hits and not self.wants_all):
                     break
-                with closing(Solver(self.puzzle.formula, self.puzzle.last_unknown, cancelled, most_bytes)) as solver:
+                solver = Solver(self.puzzle.formula, self.puzzle.last_unknown, self._keeps_best, cancelled, most_bytes)
+                with closing(solver):
                     part = self._part(solver, stage, cases[number])
                 hits, tried, left = hits + part.hits, tried + part.tried, [*left, *part.left]
         return Harvest(hits, tried, left)

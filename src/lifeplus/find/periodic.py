@@ -48,6 +48,11 @@ class _Cycle(Question):
     def _allows(self, group: Group) -> bool:
         return all(np.array_equal(self.shift @ matrix, self.shift) for matrix, _ in group)
 
+    @property
+    def _keeps_best(self) -> bool:
+        """In 3D most searches end in a proof, which is about a third faster without this."""
+        return len(self.shift) < 3
+
     @cached_property
     def _pinned_axes(self) -> Sequence[int]:
         """A result that can slide along an axis is sought only where it touches the low side of the box."""

@@ -36,10 +36,12 @@ class CancelledError(Exception):
 class Solver:
     """Only the variables up to `last_variable` are reported. Close the solver after use."""
 
-    def __init__(self, formula: Formula, last_variable: int, cancelled: CancelFlag, most_bytes: int) -> None:
+    def __init__(
+        self, formula: Formula, last_variable: int, keeps_best: bool, cancelled: CancelFlag, most_bytes: int
+    ) -> None:
         self._unsent, self._last_variable = list(formula.blocks), last_variable
         self.add(np.array([formula.variables, -formula.variables, 0], np.int32))  # This declares every variable.
-        command = [sys.executable, "-P", solver_process.__file__]
+        command = [sys.executable, "-P", solver_process.__file__, *([solver_process.KEEP_BEST] if keeps_best else [])]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
         )

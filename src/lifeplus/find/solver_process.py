@@ -6,15 +6,16 @@ answer, with a byte for each of those variables if the answer is True.
 
 import os
 import pickle
+import sys
 import threading
 from array import array
 from queue import SimpleQueue
 from typing import Any
 
-_OPTIONS = {"xor": "0", "maxnummatrices": "0", "sls": "0", "branchstr": "vsids", "target": "2", "rephase": "0"}
-"""Proofs are faster without Gaussian elimination, local search and changes of heuristic. The last two options make the
-solver keep to its best partial solution. Without them, one parent of a soup in five took three times as long.
-"""
+_OPTIONS = {"xor": "0", "maxnummatrices": "0", "sls": "0", "branchstr": "vsids", "rephase": "0"}
+"""Proofs are faster without Gaussian elimination, local search and changes of heuristic."""
+KEEP_BEST = "--keep-best"
+"""This argument makes the solver keep to its best partial solution."""
 
 
 def main() -> None:
@@ -23,7 +24,7 @@ def main() -> None:
     requests, replies = SimpleQueue[Any](), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # The solver's own remarks must not be taken for a reply.
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    solver = Solver(options=_OPTIONS)
+    solver = Solver(options=_OPTIONS | {"target": "2" if KEEP_BEST in sys.argv else "0"})
     while True:
         blocks, assumptions, conflicts, wanted = requests.get()
         while blocks:
