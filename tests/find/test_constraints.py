@@ -287,6 +287,14 @@ def test_known_objects_are_named(period, shift, size, options, name):
     assert found.results[0].description.startswith(name)
 
 
+def test_a_parent_is_named_if_it_is_known():
+    found = find.parent(lp.load("block"), max_population=4, margin=0, all=True)
+    assert {one.description for one in found.results} == {
+        "block, xs4_33, 4 cells, 1 generation earlier",
+        "3 cells, 1 generation earlier",
+    }
+
+
 @pytest.mark.parametrize(
     ("symmetry", "size", "image"),
     [

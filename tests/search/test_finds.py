@@ -12,12 +12,12 @@ import pytest
 import lifeplus as lp
 from lifeplus.formats.apgcode import period_of
 from lifeplus.world.rules import parse_rule
-from tests.support import DATA
 from tests.support.oracle import Game, difference
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/ships-3d.md").read_text("utf-8")
 ROW = r"`(3xq\S+)` \| `(\S+)` \| ([^|]+) \| (\d+) \| (\d+) \|"
 SHIPS, CALM = re.findall(ROW, PAGE), re.findall(r"png\) " + ROW, PAGE)
+LISTED = re.findall(r"(?m)^(\w+) (\S+) (\S+)$", (Path(lp.__file__).parent / "objects/ships_3d.txt").read_text("utf-8"))
 SOUP = "soup:survey:{},size=7x7x7,density=0.4,symmetry=mixed@{}"
 
 
@@ -64,9 +64,26 @@ def clusters(cells, reach):
 
 @cache
 def collected_shapes():
-    ships = [line.split() for line in (DATA / "xlockmore-ships.txt").read_text().splitlines()]
+    ships = [(rule, code) for source, rule, code in LISTED if source == "xlockmore"]
     assert len(ships) == 67
     return {shape(phase) for rule, code in ships for phase in phases(code, rule)}
+
+
+def test_the_ships_that_are_named_as_listed_in_the_manual_are_those_of_the_page():
+    listed = {(code, rule) for source, rule, code in LISTED if source == "manual"}
+    assert listed == set(re.findall(r"`(3xq\S+)` \| `(D3\S+)`", PAGE))
+
+
+@pytest.mark.parametrize(
+    ("code", "rule", "name"),
+    [
+        ("3xq2_66-f66", "D3:B5/S8/N123", "a ship listed in xlockmore"),
+        ("3xq2_032-3e3-23", "D3:B5,11,14/S6,7,9,11/N123", "a ship listed in the manual"),
+        ("3xq4_66-996", "4555", "Bays 4555 glider"),
+    ],
+)
+def test_a_listed_ship_is_named(code, rule, name):
+    assert lp.identify(lp.parse(code), rule=rule).name == name
 
 
 def test_ten_ships_are_in_rules_whose_large_soups_settle():

@@ -16,6 +16,7 @@ from lifeplus.find.constraints import ConstraintJob, Question, searched_world
 from lifeplus.find.findings import Findings
 from lifeplus.find.job import check_range
 from lifeplus.find.known import UNKNOWN, check_cell_count, known_cells, opened
+from lifeplus.find.naming import description_of, parent_details, period_of
 from lifeplus.find.puzzle import Puzzle
 from lifeplus.find.symmetry import Group
 from lifeplus.jobs.job import with_options_of
@@ -71,7 +72,12 @@ class _Ancestry(Question):
         return [[game[0].storage.listed()]]
 
     def _details(self, start: Position) -> dict[str, Any]:
-        return {"population": start.population}
+        return parent_details(start, self._period_of_child)
+
+    @cached_property
+    def _period_of_child(self) -> int | None:
+        cells = self.arena.cells_of(self.target.clip(0).astype(np.uint8))
+        return period_of(Position(cells, world=self.world, generation=self.first_generation + self.generations))
 
 
 @dataclass
@@ -161,9 +167,8 @@ class ParentJob(ConstraintJob):
         return Message("Parents"), self._bounds(*bounds)
 
     def _description(self, details: Mapping[str, Any]) -> Message:
-        return Message(
-            "{}, {} earlier", counted(details["population"], "cell"), counted(self._ancestry.generations, "generation")
-        )
+        what = description_of(self._world.rule, details)
+        return Message("{}, {} earlier", what, counted(self._ancestry.generations, "generation"))
 
 
 @with_options_of(ParentJob)

@@ -54,6 +54,8 @@ def _is_a_phase_of(entry: Entry, start: Position) -> bool:
     if entry.world.rule != start.rule:
         return False
     known = pattern_of(entry)
+    if not entry.period and known.population != start.population:
+        return False
     first, own = engine_list(known), canonical(engine_list(start).listed(), start.grid)
     return any(
         phase.population == own.population and algebra.equal(canonical(phase.listed(), start.grid), own)

@@ -17,7 +17,7 @@ from lifeplus.identification.statistics import Statistics, statistics_of
 from lifeplus.identification.streams import Stream, streams_of
 from lifeplus.identification.syntheses import Fate, Synthesis, synthesis_shown
 from lifeplus.identification.words import census_text, speed_in_words
-from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_object
+from lifeplus.objects import clear_of_seams, in_unbounded_space, name_of_listed_ship, name_of_object
 from lifeplus.position import Arrangement, Position
 from lifeplus.simulation import Outcome
 from lifeplus.world import Rule
@@ -116,9 +116,10 @@ class Report:
 
     @cached_property
     def name(self) -> str | None:
-        """The name of a well-known object, or of one of the catalogue's patterns."""
+        """The name of a well-known object or of one of the catalogue's patterns, or the list that has a 3D ship."""
         known = self.apgcode and name_of_object(self.rule, self.apgcode)
-        return known or (catalogue_title(self._shape, self.kind, self.period) if self._start else None)
+        known = known or (catalogue_title(self._shape, self.kind, self.period) if self._start else None)
+        return known or name_of_listed_ship(self.apgcode)
 
     @property
     def speed(self) -> str | None:

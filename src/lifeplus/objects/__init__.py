@@ -15,7 +15,7 @@ from lifeplus.objects.boards import can_be_listed, clear_of_seams, in_unbounded_
 from lifeplus.objects.graphs import groups_of_boxes, runs_of
 from lifeplus.objects.history import later_cells, stepper_for, successors
 from lifeplus.objects.limits import can_be_split
-from lifeplus.objects.names import name_of_object
+from lifeplus.objects.names import name_of_listed_ship, name_of_object
 from lifeplus.objects.periodic import PeriodicObject, bounded_object, periodic_object, shape_key, symmetries
 from lifeplus.objects.recurrence import Recurrence, divisors, recurrences
 from lifeplus.objects.splitting import (
@@ -54,6 +54,7 @@ __all__ = [
     "in_unbounded_space",
     "later_cells",
     "living_objects",
+    "name_of_listed_ship",
     "name_of_object",
     "near",
     "objects_in",

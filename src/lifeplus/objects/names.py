@@ -1,4 +1,4 @@
-"""The names that objects have in Conway's Life."""
+"""The names that objects have in Conway's Life, and the list of known 3D ships."""
 
 import re
 import tomllib
@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from lifeplus.base.errors import Term
+from lifeplus.base.errors import Message, Term
 from lifeplus.base.russian import translations
 from lifeplus.world import LIFE, Rule
 
@@ -48,3 +48,17 @@ def name_of_object(rule: Rule, apgcode: str) -> str | None:
     is_like_life = rule.reach == 1 and rule.neighbourhood == LIFE.neighbourhood and rule.unmarked.states == 2
     name = names().get(apgcode) if is_like_life else None
     return name and Term(name, "objects", apgcode, 0)
+
+
+@cache
+def _sources_of_ships() -> dict[str, str]:
+    lines = Path(__file__).with_name("ships_3d.txt").read_text("utf-8").splitlines()
+    ships = (line.split() for line in lines if not line.startswith("#"))
+    return {apgcode: source for source, _, apgcode in ships}
+
+
+def name_of_listed_ship(apgcode: str | None) -> Message | None:
+    """Say which list has this 3D ship, if one does. Like a name in Life, this holds in any rule."""
+    if not (source := _sources_of_ships().get(apgcode or "")):
+        return None
+    return Message("a ship listed in xlockmore" if source == "xlockmore" else "a ship listed in the manual")

@@ -17,7 +17,7 @@ from lifeplus.find.rules.transitions import Range, Transitions
 from lifeplus.formats import to_text
 from lifeplus.identification.naming import catalogue_title
 from lifeplus.identification.words import speed_in_words
-from lifeplus.objects import PeriodicObject, name_of_object
+from lifeplus.objects import PeriodicObject, name_of_listed_ship, name_of_object
 from lifeplus.pattern import Pattern
 from lifeplus.position import Position
 from lifeplus.storage import Listing
@@ -81,7 +81,7 @@ class _Reader:
         code = self._code_of(min(self._replayer.phases(one_record[0]), key=self._rank_of_phase), period, shift)
         known = (rule for rule, words in self._catalogue_rules.items() if rules.holds(*words))
         titles = filter(None, (self._title_in(rule, period, any(shift)) for rule in known))
-        name = name_of_object(self._empty_rule, code) or next(titles, None)
+        name = name_of_object(self._empty_rule, code) or next(titles, None) or name_of_listed_ship(code)
         details = {"min_rule": least, "max_rule": greatest, "period": period, "shift": list(shift)}
         details |= {"apgcode": code, "name": name}
         pattern = Pattern.of(self._in_rule(self._transitions.rule(*rules[:2])))
