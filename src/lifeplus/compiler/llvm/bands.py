@@ -1,20 +1,21 @@
 """The kernel for the 2D tiles of a small game. It takes more memory than the kernel in `tiles.py`, and less time.
 
-    visit(cells, cells, neighbours, changes, tiles, count, 4, reports, scratch)
+    visit(cells, windows, neighbours, changes, tiles, count, queue, reports, scratch)
 
 A band is 8 rows of a tile. A visit steps only the bands that a change can reach, and writes them back to `cells`. A
 band's window is its rows with a margin on the left and on the right. The window is kept for every generation of the
 band's last visit, and a sleeping band repeats those generations. So a band can always read the row above it and the
 row below it, and needs no margin there.
 
-`scratch` holds two addresses. The first is of the windows, which are indexed [tile, generation, plane, row] and are
-zero before a tile's first visit. The second is of TASK_BYTES_PER_TILE bytes for each tile, which the kernel uses during
-one call. `tile_windows` describes the other layouts.
+`windows` is indexed [tile, generation, plane, row], and is zero before a tile's first visit. `scratch` has
+SCRATCH_BYTES for each of `count` + 2 tiles. `tile_windows` describes the other layouts.
+
+The kernel itself updates `changes`, puts the tiles of the next visit in `queue`, and leaves their number in the first
+word of `scratch`. It writes reports only if some tile that should wake does not exist yet.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial, reduce
 
 from llvmlite import ir
 
@@ -23,7 +24,7 @@ from lifeplus.compiler.llvm.builder import I8, I32, I64, POINTER, Builder, fille
 from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.compiler.llvm.runs import Axes
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
-from lifeplus.compiler.llvm.tiles import write_reports
+from lifeplus.compiler.llvm.tiles import changes_seen, write_reports
 
 _WINDOW = WINDOWS[2]
 _BAND_ROWS = 8
@@ -39,39 +40,73 @@ _TURN = 0  # the place of a neighbour that is not needed, where the tile's place
 # A tile's marks are a word for each column of tiles, with a bit for each changed row that the column's windows cover.
 _MARKS = ir.VectorType(I64, 4)
 _MARK_BYTES = 8 * _MARKS.count
+_NEVER_QUEUED = I64(1 << 62)  # the changes of tile 0 during a visit, which no real tile has
+_AHEAD = 12  # tasks; a large game does not fit the processor's cache, so windows are fetched this early
 
-TASK_BYTES_PER_TILE = _MARK_BYTES + (_BANDS + 1) * _TASK_BYTES
+SCRATCH_BYTES = _MARK_BYTES + (_BANDS + 1) * _TASK_BYTES
 
 
 @lru_cache(maxsize=64)
 def band_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
-    b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64, I64, POINTER, POINTER])
-    cells, _, neighbours, changes, tiles, count, _, reports, scratch = b.function.args
-    windows, marks = (b.read(scratch, k, POINTER) for k in range(2))
-    bands, tasks = _Bands(b, circuit, axes, cells, windows), b.element(marks, count, _MARKS)
+    b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64] + [POINTER] * 3)
+    cells, windows, neighbours, changes, tiles, count, queue, reports, scratch = b.function.args
+    bands, marks, tasks = _Bands(b, circuit, axes, cells, windows), scratch, b.element(scratch, count, _MARKS)
     with b.loop(I64(0), count, carried=[I64(0)]) as turn:
         tile, [length] = b.zext(b.read(tiles, turn.counter, I32), I64), turn.carried
         around = b.element(neighbours, b.mul(tile, I64(9)), I32)
         written = bands.write_tasks(around, turn.counter, b.read(changes, tile), b.element(tasks, length, I8))
         turn.carried[0] = b.add(length, written)
         bands.gather(around)
+        b.write(changes, tile, I64(0))
         b.write(marks, turn.counter, filled(_MARKS, 0), _MARKS)
-    (length,) = turn.carried
-    end = b.element(tasks, length, I8)
-    b.write(end, 0, b.read(end, -1, _BAND), _BAND)  # The last task is repeated, in case it has no partner.
-    for generation in range(_WINDOW.margin):
-        with _each_pair(b, tasks, length) as pair:
-            planes = bands.stepped(pair, generation)
-            if generation + 1 < _WINDOW.margin:
-                bands.write_windows(pair, generation + 1, planes)
-            else:
-                _write_marks(b, pair, marks, bands.write_cells(pair, planes))
-    with b.loop(I64(0), count, carried=[b.element(reports, 1)]) as turn:
-        index = b.mul(b.zext(b.read(tiles, turn.counter, I32), I64), I64(9))
+    bands.step(tasks, turn.carried[0], marks)
+    b.write(changes, 0, _NEVER_QUEUED)
+    with b.loop(I64(0), count, carried=[I64(0), b.element(reports, 1)]) as turn:
+        index, (awake, report) = b.mul(b.zext(b.read(tiles, turn.counter, I32), I64), I64(9)), turn.carried
         columns = [b.read(b.element(marks, turn.counter, _MARKS), column) for column in range(3)]
-        turn.carried[0] = write_reports(b, _WINDOW, index, columns, turn.carried[0])
-    b.write(reports, 0, b.ptrtoint(turn.carried[0], I64))
+        awake = _wake(b, changes, queue, awake, b.element(neighbours, index, I32), columns)
+        lacks_tile = b.icmp_unsigned("!=", b.read(changes, 0), _NEVER_QUEUED)
+        b.write(changes, 0, _NEVER_QUEUED)
+        turn.carried[:] = awake, _updated_if(b, lacks_tile, report, partial(write_reports, b, _WINDOW, index, columns))
+    b.write(changes, 0, I64(0))
+    b.write(scratch, 0, turn.carried[0])
+    b.write(reports, 0, b.ptrtoint(turn.carried[1], I64))
     return NativeKernel(b.finished())
+
+
+def _wake(
+    b: Builder, changes: ir.Value, queue: ir.Value, awake: ir.Value, around: ir.Value, columns: list[ir.Value]
+) -> ir.Value:
+    """Add a tile's marks to the changes of the tiles round it, queue those that wake, and return the queue's length.
+
+    Only the rows of tiles above and below are skipped by a branch. The processor could not predict one for each tile.
+    """
+    seen = list(changes_seen(b, _WINDOW, columns))
+
+    def wake_row(middle: int, awake: ir.Value) -> ir.Value:
+        for k in range(middle - 1, middle + 2):
+            tile = b.zext(b.read(around, k, I32), I64)
+            before = b.read(changes, tile)
+            b.write(changes, tile, b.or_(before, seen[k]))
+            b.write(queue, awake, b.trunc(tile, I32), I32)
+            is_changed = b.zext(b.icmp_unsigned("!=", seen[k], I64(0)), I64)
+            awake = b.add(awake, b.zext(b.icmp_unsigned("<", before, is_changed), I64))  # 1 if it slept and now wakes
+        return awake
+
+    awake = _updated_if(b, b.icmp_unsigned("!=", seen[_NORTH], I64(0)), awake, partial(wake_row, _NORTH))
+    awake = wake_row(_MIDDLE, awake)
+    return _updated_if(b, b.icmp_unsigned("!=", seen[_SOUTH], I64(0)), awake, partial(wake_row, _SOUTH))
+
+
+def _updated_if(b: Builder, condition: ir.Value, value: ir.Value, update: Callable[[ir.Value], ir.Value]) -> ir.Value:
+    """Emit a branch that runs `update` only under a condition, and return the value that results in either case."""
+    before = b.block
+    with b.if_then(condition):
+        updated, inside = update(value), b.block
+    result = b.phi(value.type)
+    result.add_incoming(value, before)
+    result.add_incoming(updated, inside)
+    return result
 
 
 class _Pair:
@@ -107,12 +142,6 @@ class _Pair:
     def write(self, rows: ir.Value, lane: int, value: ir.Value) -> None:
         for index, half in self.halves(lane, value):
             self._b.write(rows, index, half, I32)
-
-
-@contextmanager
-def _each_pair(b: Builder, tasks: ir.Value, length: ir.Value) -> Iterator[_Pair]:
-    with b.loop(I64(0), length, 2 * _TASK_BYTES) as turn:
-        yield _Pair(b, b.element(tasks, turn.counter, I8))
 
 
 class _Bands:
@@ -155,7 +184,25 @@ class _Bands:
         for row in range(0, self._tile_rows, _BAND_ROWS):
             b.write(window, row, _WINDOW.side_by_side(b, *(b.read(tile, row, I32, _BAND_ROWS) for tile in tiles)), I32)
 
-    def stepped(self, pair: _Pair, generation: int) -> list[ir.Value]:
+    def step(self, tasks: ir.Value, length: ir.Value, marks: ir.Value) -> None:
+        """Step the bands of so many bytes of tasks through a whole visit."""
+        b = self._b
+        end = b.element(tasks, length, I8)
+        b.write(end, 0, b.read(end, -1, _BAND), _BAND)  # The last task is repeated, in case it has no partner.
+        for generation in range(_WINDOW.margin):
+            with b.loop(I64(0), length, 2 * _TASK_BYTES) as turn:
+                first = b.element(tasks, turn.counter, I8)
+                pair, later = _Pair(b, first), b.zext(b.read(first, _AHEAD * _BAND.count + _OWN, I32), I64)
+                for plane in range(self._circuit.planes):
+                    b.prefetch(b.element(self._window(generation, plane), later, I32))
+                planes = self._stepped(pair, generation)
+                if generation + 1 < _WINDOW.margin:
+                    for plane, rows in enumerate(planes):
+                        pair.write(self._window(generation + 1, plane), _OWN, rows)
+                else:
+                    _write_marks(b, pair, marks, self._write_cells(pair, planes))
+
+    def _stepped(self, pair: _Pair, generation: int) -> list[ir.Value]:
         """Return the planes of the next generation of two windows."""
         b = self._b
 
@@ -167,11 +214,7 @@ class _Bands:
             self._circuit, _PAIR, plane_at, lambda rows, shift: b.bits_shifted(rows, shift.sign, 1), self._axes.index(Y)
         )
 
-    def write_windows(self, pair: _Pair, generation: int, planes: Sequence[ir.Value]) -> None:
-        for plane, rows in enumerate(planes):
-            pair.write(self._window(generation, plane), _OWN, rows)
-
-    def write_cells(self, pair: _Pair, planes: Sequence[ir.Value]) -> ir.Value:
+    def _write_cells(self, pair: _Pair, planes: Sequence[ir.Value]) -> ir.Value:
         """Write two windows to the cells, without their margins. Return the cells that changed."""
         b, changed = self._b, []
         for cells, window in zip(self._planes, planes, strict=True):

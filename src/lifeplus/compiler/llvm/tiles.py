@@ -10,6 +10,7 @@ the number of active layers.
 The first word of `reports` is the address at which the reports end. `tile_windows` describes the other layouts.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
@@ -75,6 +76,13 @@ def tile_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
     return NativeKernel(b.finished())
 
 
+def changes_seen(b: Builder, window: TileWindow, columns: list[ir.Value]) -> Iterator[ir.Value]:
+    """Yield for each neighbour of a tile the changed layers that its window covers, as layers of that window."""
+    for (seen, distance), layers in product(window.shifts(), columns):
+        layers = b.and_(layers, I64(seen)) if distance > window.margin else layers
+        yield b.shl(layers, I64(distance)) if distance > 0 else b.lshr(layers, I64(-distance))
+
+
 def write_reports(
     b: Builder, window: TileWindow, index: ir.Value, columns: list[ir.Value], report: ir.Value
 ) -> ir.Value:
@@ -82,9 +90,7 @@ def write_reports(
 
     To avoid a branch, an empty report is written too, and the next one overwrites it.
     """
-    for k, ((seen, distance), layers) in enumerate(product(window.shifts(), columns)):
-        layers = b.and_(layers, I64(seen)) if distance > window.margin else layers
-        layers = b.shl(layers, I64(distance)) if distance > 0 else b.lshr(layers, I64(-distance))
+    for k, layers in enumerate(changes_seen(b, window, columns)):
         b.write(report, 0, b.add(index, I64(k)))
         b.write(report, 1, layers)
         report = b.select(b.icmp_unsigned("!=", layers, I64(0)), b.element(report, 2), report)

@@ -21,18 +21,21 @@ def _dispatcher(function: F, **options: object) -> F:
     return cast(F, numba.njit(**options)(function))
 
 
-def compiled(function: F) -> F:
+def compiled(function: F, **options: object) -> F:
     """Compile a function on first use, to run without the GIL. Its code, with all that it calls, is cached on disk."""
-    dispatcher = _dispatcher(function, nogil=True, **_OPTIONS)
+    dispatcher = _dispatcher(function, nogil=True, **_OPTIONS, **options)
     numba_internals.cache_on_disk(dispatcher)
     return dispatcher
 
 
-def compiled_as(signature: object) -> Callable[[F], F]:
-    """Like `compiled`, but compile at once and for one signature only, as a recursive function requires."""
+def compiled_as(signature: object, is_compact: bool = False) -> Callable[[F], F]:
+    """Like `compiled`, but compile at once and for one signature only, as a recursive function requires.
+
+    In compact code no loop is unrolled. It compiles sooner, and is faster where most loops are short.
+    """
 
     def decorate(function: F) -> F:
-        dispatcher = compiled(function)
+        dispatcher = compiled(function, **(numba_internals.COMPACT if is_compact else {}))
         numba_internals.compile_now(dispatcher, signature)
         return dispatcher
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import binding
 from numba.core import caching, codegen, compiler, config, serialize, sigutils, typeinfer
 from numba.core.types.misc import unliteral
 
@@ -18,10 +19,28 @@ _NEEDLESS_PASSES = "inline_closure_likes", "nopython_rewrites", "dead_branch_pru
 
 
 class _LinkedOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A code library that only links, and leaves optimisation and machine code to the outermost caller.
+    """A code library that leaves linking, optimisation and machine code to the outermost caller.
 
-    Numba's own library does both for each function with all that it calls, and so repeats the work at every depth.
+    Numba's own library does all three for each function with all that it calls, and so repeats the work at every depth.
     """
+
+    def __init__(self, generator: Any, name: str) -> None:
+        super().__init__(generator, name)
+        self._callees: dict[_LinkedOnly, None] = {}  # direct or not; each comes after all that it calls
+
+    def add_linking_library(self, library: Any) -> None:
+        if isinstance(library, _LinkedOnly):
+            self._callees |= library._callees | {library: None}
+        else:
+            super().add_linking_library(library)
+
+    def _get_module_for_linking(self) -> Any:
+        """Return this function with all that it calls. LLVM links a function in only after one of its callers."""
+        module, *callees = map(codegen.JITCodeLibrary._get_module_for_linking, (self, *reversed(self._callees)))
+        module = module.clone()
+        for callee in callees:
+            module.link_in(callee, preserve=True)
+        return module
 
     def _optimize_functions(self, _: object) -> None:
         pass
@@ -55,6 +74,26 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 NO_PYTHON_CALLERS = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
+
+
+class _CompactLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A code library that does not unroll loops."""
+
+    def _optimize_final_module(self) -> None:
+        tuning = binding.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_unrolling, tuning.loop_interleaving, tuning.loop_vectorization = False, False, True
+        passes = binding.create_pass_builder(self._codegen._tm, tuning)
+        passes.getModulePassManager().run(self._final_module, passes)
+
+
+class _CompactCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _CompactLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+COMPACT = {"pipeline_class": _CompactCompiler}
 
 
 class _Cache(caching.NullCache):  # type: ignore[misc]

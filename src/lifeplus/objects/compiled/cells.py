@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.blocks import LANES, block_kernel
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import call, least, longs_at, mixed, words_at
+from lifeplus.engines.jit.intrinsics import call, greatest, least, longs_at, mixed, words_at
 from lifeplus.engines.jit.records import Record, integers, point_at
 from lifeplus.storage import CellList
 from lifeplus.world.grids import block
@@ -92,16 +92,19 @@ def copy(source: int, count: int, move: int, target: int) -> int:
 
 @inner
 def sort(address: int, count: int) -> None:
-    """Sort in place by Shell's method, which needs no extra memory."""
-    cells, gap = longs_at(address), count
+    """Sort in place. A comb sort, which has no branches to mispredict, leaves little for an insertion sort to do."""
+    cells, gap = longs_at(address), count * 3 >> 2
     while gap > 1:
-        gap = gap >> 2 | 1
-        for k in range(gap, count):
-            cell, at = cells[k], k
-            while at >= gap and cells[at - gap] > cell:
-                cells[at] = cells[at - gap]
-                at -= gap
-            cells[at] = cell
+        for k in range(count - gap):
+            one, other = cells[k], cells[k + gap]
+            cells[k], cells[k + gap] = least(one, other), greatest(one, other)
+        gap = gap * 3 >> 2
+    for k in range(count):
+        cell, at = cells[k], k
+        while at and cells[at - 1] > cell:
+            cells[at] = cells[at - 1]
+            at -= 1
+        cells[at] = cell
 
 
 @inner

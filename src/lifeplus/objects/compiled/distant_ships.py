@@ -31,10 +31,13 @@ from lifeplus.objects.compiled.object_cache import (
     path_at,
     watch,
 )
+from lifeplus.objects.limits import REACH
 
 _MOST_SHIPS, _LARGEST_SHIP = 256, 32
 # Taller changes, or more cells in a tile and the two beside it, are so seldom a lone ship that looking does not pay.
 _TALLEST_SHIP, _MOST_NEARBY = 12, 14
+_NEAR = 16  # A group that has other cells so near is not even looked up.
+_GAP = REACH + 1  # 1 is for rounding
 _SHIP = integers("group", "place")
 SHIP_WORDS = _SHIP.itemsize // 8
 _ship_at = records_of(_SHIP)
@@ -116,7 +119,7 @@ def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) 
         population += bit_count(longs_at(cells)[k] & STATE)
     place = longs_at(cells)[0] & ~STATE
     x, y = along(place, 0), along(place, 1)
-    if holds_more(grid, x - stride, y - stride, x + stride, y + stride, population):
+    if holds_more(grid, x - _NEAR, y - _NEAR, x + _NEAR, y + _NEAR, population):
         return
     number = looked_up(cache, digest(cells, count, ORIGIN - place))
     group = group_at(cache["groups"], number)
@@ -137,12 +140,13 @@ def _take_off_if_free(distant: Record, grid: Record, cache: Record, count: int) 
 
 @inner
 def _is_alone(distant: Record, grid: Record, cache: Record, number: int, place: int, own_population: int) -> bool:
-    """Whether every other cell is more than a stride plus two cells from the ship's track in the next stride."""
+    """Whether every other cell is more than a stride plus two cells from where the ship will be after a stride.
+
+    No ship is faster than light, so light that could reach the ship sooner could reach it then too.
+    """
     across, down = path_at(cache["paths"], 3 * number), path_at(cache["paths"], 3 * number + 1)
     stride = distant["stride"]
-    x, y, margin = along(place, 0), along(place, 1), stride + 3  # 1 of them for rounding
-    left = x + np.int64(across["low"] + least(across["velocity"] * stride, 0.0)) - margin
-    right = x + np.int64(across["high"] + greatest(across["velocity"] * stride, 0.0)) + margin
-    top = y + np.int64(down["low"] + least(down["velocity"] * stride, 0.0)) - margin
-    bottom = y + np.int64(down["high"] + greatest(down["velocity"] * stride, 0.0)) + margin
+    x, y = along(place, 0) + across["velocity"] * stride, along(place, 1) + down["velocity"] * stride
+    left, right = np.int64(x + across["low"]) - stride - _GAP, np.int64(x + across["high"]) + stride + _GAP
+    top, bottom = np.int64(y + down["low"]) - stride - _GAP, np.int64(y + down["high"]) + stride + _GAP
     return not holds_more(grid, left, top, right, bottom, own_population)

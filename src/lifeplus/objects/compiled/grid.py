@@ -1,18 +1,27 @@
 """Unbounded 2D or 3D space, in which one short game is played after another.
 
 The tiles are kept between games, so most games create none. A game's own tiles are those that it has woken. In 2D
-the tiles are stepped by the kernel in `compiler/llvm/bands.py`, which describes `windows`.
+the tiles are stepped by the kernel in `compiler/llvm/bands.py`, which describes `windows` and `scratch`.
 """
 
 import numpy as np
 
-from lifeplus.compiler.llvm.bands import TASK_BYTES_PER_TILE, band_kernel
+from lifeplus.compiler.llvm.bands import SCRATCH_BYTES, band_kernel
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
 from lifeplus.compiler.llvm.tiles import tile_kernel
 from lifeplus.engines.jit.compiling import inner
-from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, records_of, unaligned_long, words_at
+from lifeplus.engines.jit.intrinsics import (
+    bit_count,
+    call,
+    greatest,
+    least,
+    longs_at,
+    records_of,
+    unaligned_long,
+    words_at,
+)
 from lifeplus.engines.jit.records import Record, aligned_zeros, integers, point_at
-from lifeplus.engines.tiles.tile_links import LINKS, enqueue, queue_of, rows_of, slot_of, tile_at, visit
+from lifeplus.engines.tiles.tile_links import LINKS, enqueue, queue_of, rows_of, slot_of, tile_at, visit, wake
 from lifeplus.engines.tiles.tile_memory import TileMemory
 from lifeplus.objects.compiled.cells import TOO_MANY, moves
 from lifeplus.storage.tile_set import SHAPES, WIDTH
@@ -36,7 +45,7 @@ GRID = integers(
     "most_awake",  # in 24x24 squares
     "population",
     *("left", "right", "top", "bottom"),  # the places of the outermost tiles that have had cells
-    "windows",
+    *("windows", "scratch"),
     links=LINKS,
 )
 SOUP = integers(
@@ -55,8 +64,7 @@ class GridMemory:
         if is_2d:
             grid["links"]["buffer_bytes"] = 0  # The band kernel steps in place, so one buffer serves as both.
             self.windows = aligned_zeros((capacity + 1, MARGIN, rule.planes, HEIGHT), np.uint32)[1:]
-            self._tasks = aligned_zeros((most_awake, TASK_BYTES_PER_TILE), np.uint8)
-            self._tiles.scratch.view(np.int64)[:2] = self.windows.ctypes.data, self._tasks.ctypes.data
+            self.scratch = aligned_zeros((most_awake + 2, SCRATCH_BYTES), np.uint8)
         self.stages, self.populations, self.own, self.stale = np.zeros((4, capacity), np.int64)
         self.row_moves = moves(np.array([(0, y, z) for z in range(shape[2]) for y in range(shape[1])]))
         self.occupied_rows = np.zeros_like(self.row_moves)
@@ -148,6 +156,17 @@ def take_stock(grid: Record) -> int:
 
 
 @inner
+def _visit_bands(grid: Record) -> None:
+    """Do in 2D what `tile_links.visit` does. Here `wake` has only to create the tiles that were missing."""
+    links, visits = grid["links"], grid["links"]["visits"]
+    queues = queue_of(links, visits), links["awake"], queue_of(links, visits + 1)
+    tables = links["rows"], grid["windows"], links["neighbours"], links["changes"]
+    call(links["kernel"], (*tables, *queues, links["reports"], grid["scratch"]))
+    links["visits"], links["awake"] = visits + 1, longs_at(grid["scratch"])[0]
+    wake(links, links["reports"])
+
+
+@inner
 def advance(grid: Record, generations: int) -> int:
     """Step by a whole number of visits. Return how many squares were visited, or TOO_MANY."""
     links, work = grid["links"], 0
@@ -156,7 +175,10 @@ def advance(grid: Record, generations: int) -> int:
         may_need = grid["own_count"] + links["block_size"] * (links["awake"] + 1)
         if awake > grid["most_awake"] or may_need > grid["most_own"]:
             return TOO_MANY
-        visit(links)
+        if grid["depth"] == 1:
+            _visit_bands(grid)
+        else:
+            visit(links)
         generations, work = generations - links["margin"], work + awake
     return work
 

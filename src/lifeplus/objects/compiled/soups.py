@@ -214,7 +214,7 @@ def _first_like_ash_3d(player: Record, groups: int, now: int) -> int:
     return 0
 
 
-@compiled_as(int64(from_dtype(PLAYER), int64, int64, int64))
+@compiled_as(int64(from_dtype(PLAYER), int64, int64, int64), is_compact=True)
 def play_soups(player: Record, soups: int, count: int, results: int) -> int:
     """Play soups, and return how many were played. A lifespan is measured only if it may be among the longest.
 
