@@ -2,11 +2,13 @@
 
 import pickle
 from collections.abc import Callable
-from types import SimpleNamespace
+from functools import cache
+from types import BuiltinFunctionType, SimpleNamespace
 from typing import Any
 
 from llvmlite import binding
-from numba.core import caching, codegen, compiler, config, serialize, sigutils, typeinfer
+from numba.core import caching, codegen, compiler, config, errors, serialize, sigutils, typeinfer
+from numba.core.types.functions import BaseFunction
 from numba.core.types.misc import unliteral
 
 from lifeplus.engines.jit.code_cache import CodeCache
@@ -60,10 +62,38 @@ class _LinkedOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda *_: None)  # only a function that Python calls has an environment
 
 
+_find_signature = BaseFunction.get_call_type
+
+
+@cache
+def _signature_or_refusal(function: Any, context: Any, arguments: tuple[Any, ...]) -> Any:
+    try:
+        return _find_signature(function, context, arguments, {})
+    except errors.TypingError as error:
+        return str(error)
+
+
+def _remembered_signature(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
+    """Find a call's signature as Numba does, but only once for each operator and types.
+
+    Numba tries dozens of templates whenever it meets an operator, and that takes a tenth of its time.
+    """
+    if keywords or not isinstance(function.typing_key, BuiltinFunctionType):
+        return _find_signature(function, context, arguments, keywords)
+    if isinstance(found := _signature_or_refusal(function, context, tuple(arguments)), str):
+        raise errors.TypingError(found)
+    return found
+
+
 class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _LinkedOnly(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+        # Numba compiles under one lock, so no other code is compiled while its method is replaced.
+        before, BaseFunction.get_call_type = BaseFunction.get_call_type, _remembered_signature
+        try:
+            return super().compile_extra(function)
+        finally:
+            BaseFunction.get_call_type = before
 
     def define_pipelines(self) -> list[Any]:
         """Leave out the passes for closures and array expressions, which this project's compiled code never uses."""
