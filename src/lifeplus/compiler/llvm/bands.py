@@ -30,9 +30,9 @@ _WINDOW = WINDOWS[2]
 _BAND_ROWS = 8
 _BANDS = _WINDOW.tile_rows // _BAND_ROWS
 _BAND, _PAIR = ir.VectorType(I32, _BAND_ROWS), ir.VectorType(I32, 2 * _BAND_ROWS)
-# A task is a vector that describes one band. These lanes hold indexes: into `cells`, into `windows` for the band and
-# for the bands above and below it, and into the bytes of the marks.
-_CELLS, _OWN, _ABOVE, _BELOW, _MARK = range(5)
+# A task is a vector that describes one band. These lanes hold indexes: into `cells` for the band and for those to its
+# left and right, into `windows` for the band and for those above and below it, and into the bytes of the marks.
+_LANES = _LEFT, _CELLS, _RIGHT, _OWN, _ABOVE, _BELOW, _MARK = range(7)
 _TASK_BYTES = 4 * _BAND_ROWS
 _NORTH, _WEST, _MIDDLE, _EAST, _SOUTH = 1, 3, 4, 5, 7  # places among a tile's neighbours
 _TURN = 0  # the place of a neighbour that is not needed, where the tile's place in the queue is put
@@ -56,7 +56,6 @@ def band_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
         around = b.element(neighbours, b.mul(tile, I64(9)), I32)
         written = bands.write_tasks(around, turn.counter, b.read(changes, tile), b.element(tasks, length, I8))
         turn.carried[0] = b.add(length, written)
-        bands.gather(around)
         b.write(changes, tile, I64(0))
         b.write(marks, turn.counter, filled(_MARKS, 0), _MARKS)
     bands.step(tasks, turn.carried[0], marks)
@@ -114,9 +113,13 @@ class _Pair:
 
     def __init__(self, b: Builder, tasks: ir.Value) -> None:
         self._b = b
-        self._tasks = [
-            [b.zext(b.read(tasks, first + lane, I32), I64) for lane in range(_MARK + 1)] for first in (0, _BAND_ROWS)
-        ]
+        self._tasks = [[b.zext(b.read(tasks, first + lane, I32), I64) for lane in _LANES] for first in (0, _BAND.count)]
+        self._later = b.element(tasks, _AHEAD, _BAND)
+
+    def prefetch(self, rows: ir.Value, lane: int) -> None:
+        """Start to fetch what a later pair will need from `rows`."""
+        b = self._b
+        b.prefetch(b.element(rows, b.zext(b.read(self._later, lane, I32), I64), I32))
 
     def read(self, rows: ir.Value, lane: int, offset: int = 0) -> ir.Value:
         """Load both bands from `rows`, at the indexes in that lane of the tasks."""
@@ -165,42 +168,38 @@ class _Bands:
         is_awake = b.bitcast(b.zext(b.icmp_unsigned("!=", seen, filled(octets, 0)), octets), I64)
         ends = b.mul(is_awake, I64(_TASK_BYTES * 0x0101010101010101))  # byte k is where the task after band k starts
         numbers, written = b.insert_element(b.read(around, 0, _BAND), b.trunc(turn, I32), I32(_TURN)), I64(0)
-        scales = _task([self._tile_rows, *[self._tile_rows * _WINDOW.margin] * 3, _MARK_BYTES])
+        scales = _task([*[self._tile_rows] * 3, *[self._tile_rows * _WINDOW.margin] * 3, _MARK_BYTES])
         for band in range(_BANDS):
             above, below = _MIDDLE if band else _NORTH, _MIDDLE if band + 1 < _BANDS else _SOUTH
             first, height = band * _BAND_ROWS, _WINDOW.tile_rows
-            starts = b.mul(b.lanes([_MIDDLE, _MIDDLE, above, below, *[_TURN] * 4], numbers), scales)
-            rows = _task([first, first, (first - 1) % height, (first + _BAND_ROWS) % height, band])
+            starts = b.mul(b.lanes([_WEST, _MIDDLE, _EAST, _MIDDLE, above, below, _TURN, _TURN], numbers), scales)
+            rows = _task([*[first] * 4, (first - 1) % height, (first + _BAND_ROWS) % height, band])
             b.write(tasks, written, b.add(starts, rows), I8)
             written = b.and_(b.lshr(ends, I64(8 * band)), I64(0xFF))
         return written
-
-    def gather(self, around: ir.Value) -> None:
-        """Write generation 0 of a tile's windows. This changes nothing in a sleeping band."""
-        b = self._b
-        starts = [b.mul(b.zext(b.read(around, k, I32), I64), I64(self._tile_rows)) for k in (_WEST, _MIDDLE, _EAST)]
-        tiles = [b.element(self._planes[0], start, I32) for start in starts]
-        window = b.element(self._windows, b.mul(starts[1], I64(_WINDOW.margin)), I32)
-        for row in range(0, self._tile_rows, _BAND_ROWS):
-            b.write(window, row, _WINDOW.side_by_side(b, *(b.read(tile, row, I32, _BAND_ROWS) for tile in tiles)), I32)
 
     def step(self, tasks: ir.Value, length: ir.Value, marks: ir.Value) -> None:
         """Step the bands of so many bytes of tasks through a whole visit."""
         b = self._b
         end = b.element(tasks, length, I8)
         b.write(end, 0, b.read(end, -1, _BAND), _BAND)  # The last task is repeated, in case it has no partner.
-        for generation in range(_WINDOW.margin):
+        for generation in range(_WINDOW.margin + 1):
             with b.loop(I64(0), length, 2 * _TASK_BYTES) as turn:
-                first = b.element(tasks, turn.counter, I8)
-                pair, later = _Pair(b, first), b.zext(b.read(first, _AHEAD * _BAND.count + _OWN, I32), I64)
-                for plane in range(self._circuit.planes):
-                    b.prefetch(b.element(self._window(generation, plane), later, I32))
-                planes = self._stepped(pair, generation)
-                if generation + 1 < _WINDOW.margin:
+                pair = _Pair(b, b.element(tasks, turn.counter, I8))
+                planes = self._stepped(pair, generation - 1) if generation else self._gathered(pair)
+                if generation < _WINDOW.margin:
                     for plane, rows in enumerate(planes):
-                        pair.write(self._window(generation + 1, plane), _OWN, rows)
+                        pair.prefetch(self._window(generation, plane), _OWN)
+                        pair.write(self._window(generation, plane), _OWN, rows)
                 else:
                     _write_marks(b, pair, marks, self._write_cells(pair, planes))
+
+    def _gathered(self, pair: _Pair) -> list[ir.Value]:
+        """Return the planes of two windows at the start of the visit."""
+        for cells in self._planes:
+            pair.prefetch(cells, _CELLS)
+        beside = [[pair.read(cells, lane) for lane in (_LEFT, _CELLS, _RIGHT)] for cells in self._planes]
+        return [_WINDOW.side_by_side(self._b, *rows) for rows in beside]
 
     def _stepped(self, pair: _Pair, generation: int) -> list[ir.Value]:
         """Return the planes of the next generation of two windows."""
@@ -208,7 +207,10 @@ class _Bands:
 
         def plane_at(plane: int, layer: int) -> ir.Value:
             rows = self._window(generation, plane)
-            return pair.read_beside(rows, layer) if layer else pair.read(rows, _OWN)
+            if layer:
+                return pair.read_beside(rows, layer)
+            pair.prefetch(rows, _OWN)
+            return pair.read(rows, _OWN)
 
         return b.outputs(
             self._circuit, _PAIR, plane_at, lambda rows, shift: b.bits_shifted(rows, shift.sign, 1), self._axes.index(Y)
