@@ -4,10 +4,11 @@ A record is passed as one pointer. An array is passed as several numbers, which 
 """
 
 import math
+import mmap
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 T = TypeVar("T", bound=np.generic)
 Record = Any
@@ -33,6 +34,12 @@ def point_at(record: Record, owner: object) -> None:
     for name, value in vars(owner).items():
         if isinstance(value, np.ndarray) and name in record.dtype.names:
             record[name] = value.ctypes.data
+
+
+def seldom_used_zeros(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
+    """Return an array that takes only as much memory as is written. NumPy's large arrays take 2 MB at a time."""
+    room = mmap.mmap(-1, math.prod(shape) * np.dtype(kind).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(room, kind).reshape(shape)
 
 
 def aligned_zeros(shape: tuple[int, ...], kind: type[T]) -> NDArray[T]:

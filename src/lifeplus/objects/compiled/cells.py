@@ -11,7 +11,7 @@ from lifeplus.compiler import Circuit
 from lifeplus.compiler.llvm.blocks import LANES, block_kernel
 from lifeplus.engines.jit.compiling import inner
 from lifeplus.engines.jit.intrinsics import call, greatest, least, longs_at, mixed, words_at
-from lifeplus.engines.jit.records import Record, integers, point_at
+from lifeplus.engines.jit.records import Record, integers, point_at, seldom_used_zeros
 from lifeplus.storage import CellList
 from lifeplus.world.grids import block
 
@@ -41,7 +41,7 @@ class StepperMemory:
     def __init__(self, stepper: Record, circuit: Circuit, most_cells: int) -> None:
         self._kernel, self.around = block_kernel(circuit), moves(np.array(block(circuit.dimensions)))
         room = most_cells * len(self.around) + 2 * LANES
-        self.slots, self.blocks = np.zeros(4 * room, np.uint32), np.zeros((circuit.planes, room), np.uint32)
+        self.slots, self.blocks = seldom_used_zeros((4 * room,), np.uint32), np.zeros((circuit.planes, room), np.uint32)
         self.places, self.states = np.zeros(room, np.int64), np.zeros(room, np.uint32)
         point_at(stepper, self)
         stepper["kernel"], stepper["planes"] = self._kernel.address, circuit.planes

@@ -1,7 +1,7 @@
 """The last few saved states of a game, from which its end can be played again.
 
 A checkpoint holds the distant ships, and then the rows of the game's own tiles, in the order in which the game first
-woke them. A state that is too large is not saved.
+woke them. A large game is neither saved nor restored, since going back wakes all its tiles at once.
 """
 
 import numpy as np
@@ -34,9 +34,14 @@ def forget_all(checkpoints: Record) -> None:
 
 
 @inner
+def _is_small(grid: Record, distant: Record) -> bool:
+    return 8 * SHIP_WORDS * distant["count"] + grid["links"]["tile_bytes"] * grid["own_count"] <= 8 * _MOST_WORDS
+
+
+@inner
 def save(checkpoints: Record, grid: Record, distant: Record, sample: int) -> None:
     links, slot, tile_words = grid["links"], sample // SAMPLES_APART % _KEPT, grid["links"]["tile_bytes"] >> 3
-    if SHIP_WORDS * distant["count"] + tile_words * grid["own_count"] <= _MOST_WORDS:
+    if _is_small(grid, distant):
         head, at = _head_at(checkpoints["heads"], slot), checkpoints["words"] + 8 * _MOST_WORDS * slot
         head["sample"], head["ships"], head["tiles"] = sample, distant["count"], grid["own_count"]
         at += 8 * copy(distant["ships"], SHIP_WORDS * distant["count"], 0, at)
@@ -48,7 +53,7 @@ def save(checkpoints: Record, grid: Record, distant: Record, sample: int) -> Non
 def restore(checkpoints: Record, grid: Record, distant: Record, latest: int) -> int:
     """Go back to the last checkpoint that is no later than that sample. Return its sample, or 0 if there is none."""
     links, slot, sample = grid["links"], 0, 0
-    for other in range(_KEPT):
+    for other in range(_KEPT if _is_small(grid, distant) else 0):
         if sample < _head_at(checkpoints["heads"], other)["sample"] <= latest:
             slot, sample = other, _head_at(checkpoints["heads"], other)["sample"]
     if sample:

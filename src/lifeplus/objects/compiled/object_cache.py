@@ -8,7 +8,7 @@ import numpy as np
 
 from lifeplus.engines.jit.compiling import inner
 from lifeplus.engines.jit.intrinsics import bit_count, greatest, least, longs_at, records_of, word_at, words_at
-from lifeplus.engines.jit.records import Record, integers, point_at
+from lifeplus.engines.jit.records import Record, integers, point_at, seldom_used_zeros
 from lifeplus.objects.compiled.cells import AXIS, ORIGIN, STATE, STEPPER, Longs, along, copy, digest, first_place, step
 from lifeplus.objects.limits import MOST_CELLS_IN_PHASES, MOST_GROWTH_FACTOR, MOST_GROWTH_MARGIN, MOST_PERIOD, REACH
 
@@ -44,8 +44,8 @@ group_at, path_at = records_of(_GROUP), records_of(_PATH)
 class CacheMemory:
     def __init__(self, cache: Record) -> None:
         self._cache, self.slots = cache, np.zeros(_LAST_SLOT + 1, np.uint32)
-        self.groups, self.paths = np.zeros(_MOST_GROUPS, _GROUP), np.zeros((_MOST_GROUPS, 3), _PATH)
-        self.starts, self.cells = np.zeros(_MOST_PHASES, np.int64), np.zeros(_MOST_CELLS, np.int64)
+        self.groups, self.paths = np.zeros(_MOST_GROUPS, _GROUP), seldom_used_zeros((_MOST_GROUPS, 3), _PATH)
+        self.starts, self.cells = np.zeros(_MOST_PHASES, np.int64), seldom_used_zeros((_MOST_CELLS,), np.int64)
         self.populations = np.zeros(_MOST_PHASES, np.uint32)
         point_at(cache, self)
         cache["most_groups"] = _MOST_GROUPS
