@@ -13,7 +13,7 @@ from lifeplus.storage import Cells
 from lifeplus.world import Edge, World
 from lifeplus.world.rules.stepping import RunningSums, Stepping
 
-SECONDS = work.EnginePrices(tile_further_plane_2d=8e-9, tiles_growing=1.85)
+SECONDS = work.EnginePrices(tile_further_plane_2d=8e-9, tiles_growing=1.85, bytes_cell_loaded=3e-9, bytes_row=0.1e-9)
 """What the engines' operations take in real time. To tune a forecast, give its field a new value here.
 
 Only `auto` reads this, and only in real time. Under a budget it chooses by the fixed prices, which are the defaults.

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from lifeplus.base.box import Box
 from lifeplus.compiler.llvm.sums import LANES, sums_kernel, sums_plan
-from lifeplus.compiler.tree_lookup import lookup_table
+from lifeplus.compiler.tree_lookup import lookup_table, merged_tree
 from lifeplus.engines.bytes import generations
 from lifeplus.engines.halo import ghost_ring, source_layers
 from lifeplus.engines.jit.records import new_record, set_fields
@@ -89,6 +89,10 @@ class ByteBoard:
             self._scratch_bytes = generations.MATCH_CACHE_BYTES
             _, fields["states"], fields["words"] = stepping.matches.shape
             fields |= {"next_states": stepping.next_states.ctypes.data, "sorts_neighbours": stepping.sorts_neighbours}
+        elif merged := merged_tree(stepping):
+            terms = merged.terms @ [(1, 0), (self._cells.shape[2], 0), (0, 1)]
+            self._owned, self._scratch_bytes = (table, offsets, merged, terms), generations.MERGED_INDEX_BYTES
+            fields |= {"merged_table": merged.table.ctypes.data, "merged_terms": terms.ctypes.data}
         return fields
 
     def _listed_ghost_runs(self) -> NDArray[np.int64]:

@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 from numba import from_dtype, int64, types
 
+from lifeplus.compiler.tree_lookup import MERGED_LEVELS
 from lifeplus.engines.jit.compiling import compiled_as, inlined, inner
 from lifeplus.engines.jit.intrinsics import (
     bit_count,
@@ -43,11 +44,14 @@ BOARD = integers(
     *("left", "top", "width", "height", "reach", "parity", "is_open_in_x", "is_open_in_y"),  # of the box
     *("kernel", "most_tiles"),  # for running sums: the address, and the most tiles in a row of one call
     *("table", "offsets", "levels", "has_corners"),  # for a decision tree or a list of transitions
+    *("merged_table", "merged_terms"),  # for a tree that has a `MergedTree`; each term is an offset and a weight
     *("next_states", "states", "words", "sorts_neighbours"),  # for a list of transitions, whose `matches` is the table
     *("steps", "work", "last_work", "is_near_an_open_side"),
 )
 TOUCHED = 2
 MATCH_CACHE_BYTES = 1 << 20
+MERGED_INDEX_BYTES = 4 * 64 * MERGED_LEVELS
+_CELLS_WORTH_MERGING = 16  # with fewer cells to step, computing the indices of a whole tile costs more than it saves
 
 
 @inlined
@@ -121,10 +125,35 @@ def _look_up(board: Record, levels: int, source: int, target: int, wanted: int) 
     later, changed = bytes_at(target), 0
     while wanted:
         x = trailing_zeros(wanted)
-        wanted ^= 1 << x
+        wanted &= wanted - 1
         cells, at = bytes_at(source + x), 0
         for level in range(levels):
             at = table[at + np.int64(cells[offsets[level]])]
+        changed |= np.int64(later[x] != at) << x
+        later[x] = at
+    return changed
+
+
+@inlined
+def _look_up_merged(board: Record, source: int, target: int, wanted: int, scratch: int) -> int:
+    """Do what `_look_up` does, in three lookups for each cell.
+
+    The indices of the whole tile are first written to the scratch, by a loop that the compiler vectorises. The masks
+    change no weight. They tell the compiler that the weights are small, so that it uses quicker multiplications.
+    """
+    for level in range(MERGED_LEVELS):
+        terms = longs_at(board["merged_terms"] + 16 * MERGED_LEVELS * level)
+        indices = words_at(scratch + 4 * 64 * level)
+        first, second, third = bytes_at(source + terms[0]), bytes_at(source + terms[2]), bytes_at(source + terms[4])
+        first_weight, second_weight, third_weight = terms[1] & 0x7FFF, terms[3] & 0x7FFF, terms[5] & 1
+        for x in range(64):
+            indices[x] = first[x] * first_weight + second[x] * second_weight + third[x] * third_weight
+    table, later, changed = words_at(board["merged_table"]), bytes_at(target), 0
+    while wanted:
+        x, at = trailing_zeros(wanted), 0
+        wanted &= wanted - 1
+        for level in range(MERGED_LEVELS):
+            at = table[np.uint32(at + words_at(scratch)[64 * level + x])]
         changed |= np.int64(later[x] != at) << x
         later[x] = at
     return changed
@@ -203,6 +232,8 @@ def _step_row_by_table(board: Record, y: int, scratch: int) -> int:
             if board["next_states"]:
                 different = _match(board, source, target, wanted, scratch)
                 work += bit_count(wanted) * board["words"]  # at worst
+            elif board["merged_table"] and bit_count(wanted) >= _CELLS_WORTH_MERGING:
+                different = _look_up_merged(board, source, target, wanted, scratch)
             elif board["levels"] == 5:  # the compiler unrolls the lookups of the two common neighbourhoods
                 different = _look_up(board, 5, source, target, wanted)
             elif board["levels"] == 9:
