@@ -3,20 +3,22 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import accumulate, combinations, permutations, product
 from math import gcd
 from pathlib import Path
 
 import pytest
 
 import lifeplus as lp
+from lifeplus import find
 from lifeplus.formats.apgcode import period_of
 from lifeplus.world.rules import parse_rule
 from tests.support.oracle import Game, difference
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/ships-3d.md").read_text("utf-8")
-ROW = r"`(3xq\S+)` \| `(\S+)` \| ([^|]+) \| (\d+) \| (\d+) \|"
+ROW = r"`(3xq\S+)` \| `(\S+)` \| ([^|]+) \| (\d+) \| `?([^|`]+)`? \|"
 SHIPS, CALM = re.findall(ROW, PAGE), re.findall(r"png\) " + ROW, PAGE)
+SOUGHT = [(code, rule, origin) for code, rule, *_, origin in SHIPS if not origin.isdigit()]
 LISTED = re.findall(r"(?m)^(\w+) (\S+) (\S+)$", (Path(lp.__file__).parent / "objects/ships_3d.txt").read_text("utf-8"))
 SOUP = "soup:survey:{},size=7x7x7,density=0.4,symmetry=mixed@{}"
 
@@ -62,6 +64,10 @@ def clusters(cells, reach):
     return found
 
 
+def keywords_of(options):
+    return {name: int(value) if value.isdigit() else value for name, value in re.findall(r"--(\w+) (\S+)", options)}
+
+
 @cache
 def collected_shapes():
     ships = [(rule, code) for source, rule, code in LISTED if source == "xlockmore"]
@@ -92,8 +98,8 @@ def test_ten_ships_are_in_rules_whose_large_soups_settle():
         assert lp.Universe(lp.Pattern.random("40x40x40", density, 1), rule).run(300, None).kind != "limit"
 
 
-@pytest.mark.parametrize(("code", "rule", "speed", "population", "soup"), SHIPS, ids=[code for code, *_ in SHIPS])
-def test_a_ship(code, rule, speed, population, soup):
+@pytest.mark.parametrize(("code", "rule", "speed", "population", "origin"), SHIPS, ids=[code for code, *_ in SHIPS])
+def test_a_ship(code, rule, speed, population, origin):
     game, every, period = game_of(rule), phases(code, rule), period_of(code)
     *ending, shift = game.ending(every[0], period)
     assert (ending, min(map(len, every))) == (["moving", 0, period], int(population))
@@ -113,13 +119,17 @@ def test_a_ship(code, rule, speed, population, soup):
         alone = [{cell: 1 for part in half for cell in part} for half in halves]
         assert not all(shape(game.after(half, period) or [(0, 0, 0)]) == shape(half) for half in alone)
 
-    cells = cells_of(SOUP.format(soup, rule))
-    for _ in range(40):
-        cells = game.after(cells, 5)
-        if any(shape(cluster) in own for cluster in clusters(cells, 4)):
-            break
-    else:
-        pytest.fail("the soup does not make it")
+    if origin.isdigit():
+        later = accumulate([5] * 40, game.after, initial=cells_of(SOUP.format(origin, rule)))
+        assert any(shape(cluster) in own for cells in later for cluster in clusters(cells, 4))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rule", "options"), sorted({(rule, options) for _, rule, options in SOUGHT}))
+def test_a_directed_search_finds_its_ships(rule, options):
+    found = find.ship(rule=rule, all=True, workers=1, **keywords_of(options))
+    codes = {code for code, *search in SOUGHT if search == [rule, options]}
+    assert codes <= {one.details["apgcode"] for one in found.results}
 
 
 def test_the_gun():
