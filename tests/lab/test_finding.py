@@ -14,6 +14,7 @@ from PIL import Image
 import lifeplus as lp
 from lifeplus.lab.server.finding.examples import examples
 from lifeplus.lab.workbench import documents
+from lifeplus.simulation import advanced
 from tests.lab.commanding import Commands
 from tests.support.games import cells_of
 from tests.support.oracle import Game
@@ -221,15 +222,26 @@ def test_a_pattern_opens_in_a_rule_in_which_it_flies_at_its_own_place(ask):
     ask("world", rule="B3/S23:T40,40")
     ask("draw", cells=[[x + 7, y - 9] for x, y in lp.load("r-pentomino").cells().tolist()], state=1)
     (found,) = patterns_of(ask("find", question={"kind": "rule", "longest_period": "4", "family": "isotropic"}))
-    assert (found, found.space) == (ask.scene.now, ask.scene.world.space)
+    assert (cells_of(found), found.space.edge) == (cells_of(ask.scene.now), None)
     assert lp.identify(found.normalized()).kind == "spaceship"
+
+
+@pytest.mark.slow
+def test_a_pattern_oscillates_in_each_of_its_rules_though_the_board_is_too_small_for_that(ask):
+    ask("world", rule="B3/S23:P7,7")
+    ask("draw", cells=[[0, -1], [1, -1], [-1, 0], [0, 0], [0, 1]], state=1)
+    question = {"kind": "rule", "behaviour": "oscillator", "longest_period": "12", "family": "isotropic", "all": True}
+    found = patterns_of(ask("find", question=question))
+    assert len(found) == 20
+    assert all(any(advanced(one, period) == one for period in range(1, 13)) for one in found)
 
 
 @pytest.mark.parametrize("rule", ["Bosco's rule", "Langton's ant"])
 def test_a_rule_that_cannot_be_searched_is_refused_in_plain_words(ask, rule):
     ask("world", rule=rule)
-    with pytest.raises(lp.LifeError, match="too many states or too many neighbours"):
-        ask("find", question=GLIDER)
+    for question in GLIDER, {"kind": "rule"}:
+        with pytest.raises(lp.LifeError, match="too many states or too many neighbours"):
+            ask("find", question=question)
 
 
 def test_a_search_leaves_the_board_free_and_a_new_one_stops_it(ask, beside):

@@ -48,7 +48,7 @@ def test_step_back_offers_a_parent_and_a_search_can_be_stopped(new_tab):
     tab.open_text("b2o$2o$bo!")
     child = tab.pattern()
     tab.press("b")
-    tab.page.click("#toasts button:has-text('Find a parent')")
+    tab.page.click("#toasts .message:not(.error) button:has-text('Find a parent')")
     tab.page.click("#find-results button")
     assert tab.pattern().advanced(1) == child
 

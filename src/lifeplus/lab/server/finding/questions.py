@@ -79,11 +79,9 @@ class Plan:
 
 def plan_for(question: Question, scene: Scene) -> Plan:
     """Refuse at once a question that is wrong or too large. The library checks the rest when the job is made."""
-    if question.kind == "rule":
-        return _rule(question, scene)
     if not has_circuit(rule := scene.world.rule.unmarked):
         raise LifeError("the rule {} cannot be searched: it has too many states or too many neighbours", rule)
-    return {"parent": _parent, "long-ship": _long_ship}.get(question.kind, _in_a_box)(question, scene)
+    return {"parent": _parent, "long-ship": _long_ship, "rule": _rule}.get(question.kind, _in_a_box)(question, scene)
 
 
 def _workers() -> int:
@@ -212,8 +210,8 @@ def _parent(question: Question, scene: Scene) -> Plan:
 
 
 def _rule(question: Question, scene: Scene) -> Plan:
-    """The library searches in unbounded space, with the pattern's corner at the origin."""
-    drawing, world = Drawing.of(scene, frozenset()), scene.world
+    """The library searches in unbounded space, so the results open there. It puts the corner at the origin."""
+    drawing = Drawing.of(scene, frozenset())
     if not (bounds := drawing.bounds):
         raise LifeError(_EMPTY_BOARD)
     longest = _number(question.longest_period, Message("the period"), _LONGEST_PERIOD)
@@ -222,8 +220,7 @@ def _rule(question: Question, scene: Scene) -> Plan:
     job = partial(
         RuleJob, source, question.behaviour, longest, family=question.family, all=question.all, workers=_workers()
     )
-    space = world.space if _is_clear(world.space, bounds) else world.without_edges.space
-    return Plan(job, space, subtracted(bounds.min, drawing.moved), question.all)
+    return Plan(job, scene.world.without_edges.space, subtracted(bounds.min, drawing.moved), question.all)
 
 
 def on_the_board(result: Pattern, plan: Plan) -> Position:

@@ -1,6 +1,7 @@
 /** The Find tab: starting and stopping a search, its examples, and the offer of a parent. */
 import { editable, tool } from "../board-actions.js";
 import { card, find, findAll } from "../dom.js";
+import { toast } from "../messages.js";
 import { send, showError, translated } from "../net/connection.js";
 import { keepInTab, recalled } from "../net/tab-storage.js";
 import { language, say } from "../preferences.js";
@@ -110,9 +111,10 @@ function findParent() {
 /** Steps back. If there is no earlier generation, and the objects cannot be wound back, this offers to find a parent. */
 async function stepBack() {
   const reply = await send("step", { by: -movesInATurn() }, true);
+  if (!reply.error) return;
   const { game, generation, firstGeneration } = reply.status ?? {};
-  const offer = !game && generation === firstGeneration ? { label: say("findParent"), accept: findParent } : undefined;
-  if (reply.error) showError(reply, offer);
+  if (game || generation !== firstGeneration) showError(reply);
+  else toast(say("nothingEarlier"), { offer: { label: say("findParent"), accept: findParent } });
 }
 
 /** Makes the selection unknown. With no selection it takes up the tool that marks cells, or puts it down. */

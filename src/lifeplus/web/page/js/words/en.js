@@ -375,6 +375,7 @@ export const en = {
   usesBox: "To complete a drawing instead of an empty box, paint the cells that the search may choose.",
   usesDrawing: "The search chooses the cells marked “?” ({n}). All others start as you drew them.",
   unknownInChild: "If some cells do not matter, mark them “?”. The parent may leave anything there.",
+  nothingEarlier: "This is the first generation. A search may find a pattern that turns into it.",
   findParent: "Find a parent",
   findExamples: "Examples to try",
   findIsOffline: "a search needs the connection to lifeplus.",
