@@ -1,21 +1,25 @@
 """The kernel for the 2D tiles of a small game. It takes more memory than the kernel in `tiles.py`, and less time.
 
-    visit(cells, windows, neighbours, changes, tiles, count, queue, reports, scratch)
+    visit(cells, windows, neighbours, changes, queue, count, most_visits, woken, most_woken, reports, scratch)
 
 A band is 8 rows of a tile. A visit steps only the bands that a change can reach, and writes them back to `cells`. A
 band's window is its rows with a margin on the left and on the right. The window is kept for every generation of the
 band's last visit, and a sleeping band repeats those generations. So a band can always read the row above it and the
 row below it, and needs no margin there.
 
-`windows` is indexed [tile, generation, plane, row], and is zero before a tile's first visit. `scratch` has
-SCRATCH_BYTES for each of `count` + 2 tiles. `tile_windows` describes the other layouts.
+The kernel makes visit after visit, and updates `changes` and `queue` itself. It lists in `woken` every tile that is
+awake at some time. It stops early if all tiles sleep, if more than `most_woken` are listed, or if some tile that should
+wake does not exist yet. Only in the last case does it write reports.
 
-The kernel itself updates `changes`, puts the tiles of the next visit in `queue`, and leaves their number in the first
-word of `scratch`. It writes reports only if some tile that should wake does not exist yet.
+`windows` is indexed [tile, generation, plane, row], and is zero before a tile's first visit. `scratch` has
+SCRATCH_BYTES for each tile of a visit and for two more, and afterwards starts with the words that TOTALS names.
+`tile_windows` describes the other layouts.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, partial, reduce
+from typing import NamedTuple
 
 from llvmlite import ir
 
@@ -40,72 +44,110 @@ _TURN = 0  # the place of a neighbour that is not needed, where the tile's place
 # A tile's marks are a word for each column of tiles, with a bit for each changed row that the column's windows cover.
 _MARKS = ir.VectorType(I64, 4)
 _MARK_BYTES = 8 * _MARKS.count
-_NEVER_QUEUED = I64(1 << 62)  # the changes of tile 0 during a visit, which no real tile has
-_AHEAD = 12  # tasks; a large game does not fit the processor's cache, so windows are fetched this early
+_LISTED = I64(-1 << 63)  # While the kernel runs, this bit is in the changes of each tile in `woken`, and of tile 0.
 
+SQUARES = (1 << 32) - 1, (1 << 56) - (1 << 24)
+"""The bits of a tile's changes that wake its upper and its lower 24x24 square. Work is counted in such squares."""
 SCRATCH_BYTES = _MARK_BYTES + (_BANDS + 1) * _TASK_BYTES
+TOTALS = "visits", "squares", "awake", "woken"
+"""The visits made, the awake 24x24 squares in all of them, and the new lengths of `queue` and `woken`."""
 
 
 @lru_cache(maxsize=64)
 def band_kernel(circuit: Circuit, axes: Axes) -> NativeKernel:
-    b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64] + [POINTER] * 3)
-    cells, windows, neighbours, changes, tiles, count, queue, reports, scratch = b.function.args
-    bands, marks, tasks = _Bands(b, circuit, axes, cells, windows), scratch, b.element(scratch, count, _MARKS)
-    with b.loop(I64(0), count, carried=[I64(0)]) as turn:
-        tile, [length] = b.zext(b.read(tiles, turn.counter, I32), I64), turn.carried
-        around = b.element(neighbours, b.mul(tile, I64(9)), I32)
-        written = bands.write_tasks(around, turn.counter, b.read(changes, tile), b.element(tasks, length, I8))
-        turn.carried[0] = b.add(length, written)
-        b.write(changes, tile, I64(0))
-        b.write(marks, turn.counter, filled(_MARKS, 0), _MARKS)
-    bands.step(tasks, turn.carried[0], marks)
-    b.write(changes, 0, _NEVER_QUEUED)
-    with b.loop(I64(0), count, carried=[I64(0), b.element(reports, 1)]) as turn:
-        index, (awake, report) = b.mul(b.zext(b.read(tiles, turn.counter, I32), I64), I64(9)), turn.carried
-        columns = [b.read(b.element(marks, turn.counter, _MARKS), column) for column in range(3)]
-        awake = _wake(b, changes, queue, awake, b.element(neighbours, index, I32), columns)
-        lacks_tile = b.icmp_unsigned("!=", b.read(changes, 0), _NEVER_QUEUED)
-        b.write(changes, 0, _NEVER_QUEUED)
-        turn.carried[:] = awake, _updated_if(b, lacks_tile, report, partial(write_reports, b, _WINDOW, index, columns))
+    b = Builder(ir.Module(), "visit", [POINTER] * 5 + [I64, I64, POINTER, I64, POINTER, POINTER])
+    cells, windows, neighbours, changes, queue, count, most_visits, woken, most_woken, reports, scratch = (
+        b.function.args
+    )
+    bands, tiles = _Bands(b, circuit, axes, cells, windows), _Tiles(b, neighbours, changes, queue, woken, scratch)
+    b.write(changes, 0, _LISTED)
+    b.write(reports, 0, b.ptrtoint(b.element(reports, 1), I64))
+    with b.loop(I64(0), count) as turn:
+        b.write(woken, turn.counter, b.read(queue, turn.counter, I32), I32)
+    with b.loop(I64(0), most_visits, carried=[I64(0), I64(0), count, count]) as visit:
+        visits, squares, awake, listed = visit.carried
+        squares = b.add(squares, tiles.step(bands, awake))
+        listed = tiles.each_marked(awake, listed, tiles.wake_neighbours)
+        with b.if_then(lacks_tile := b.icmp_unsigned("!=", b.read(changes, 0), _LISTED), likely=False):
+            end = tiles.each_marked(awake, b.element(reports, 1), partial(write_reports, b, _WINDOW))
+            b.write(reports, 0, b.ptrtoint(end, I64))
+        awake = tiles.queue_changed(listed)
+        visit.carried[:] = b.add(visits, I64(1)), squares, awake, listed
+        visit.ends_if.extend([lacks_tile, b.icmp_signed("==", awake, I64(0)), b.icmp_signed(">", listed, most_woken)])
+    with b.loop(I64(0), listed) as turn:
+        tile = _tile_in(b, woken, turn.counter)
+        b.write(changes, tile, b.xor(b.read(changes, tile), _LISTED))
     b.write(changes, 0, I64(0))
-    b.write(scratch, 0, turn.carried[0])
-    b.write(reports, 0, b.ptrtoint(turn.carried[1], I64))
+    for k, total in enumerate(visit.carried):
+        b.write(scratch, k, total)
     return NativeKernel(b.finished())
 
 
-def _wake(
-    b: Builder, changes: ir.Value, queue: ir.Value, awake: ir.Value, around: ir.Value, columns: list[ir.Value]
-) -> ir.Value:
-    """Add a tile's marks to the changes of the tiles round it, queue those that wake, and return the queue's length.
-
-    Only the rows of tiles above and below are skipped by a branch. The processor could not predict one for each tile.
-    """
-    seen = list(changes_seen(b, _WINDOW, columns))
-
-    def wake_row(middle: int, awake: ir.Value) -> ir.Value:
-        for k in range(middle - 1, middle + 2):
-            tile = b.zext(b.read(around, k, I32), I64)
-            before = b.read(changes, tile)
-            b.write(changes, tile, b.or_(before, seen[k]))
-            b.write(queue, awake, b.trunc(tile, I32), I32)
-            is_changed = b.zext(b.icmp_unsigned("!=", seen[k], I64(0)), I64)
-            awake = b.add(awake, b.zext(b.icmp_unsigned("<", before, is_changed), I64))  # 1 if it slept and now wakes
-        return awake
-
-    awake = _updated_if(b, b.icmp_unsigned("!=", seen[_NORTH], I64(0)), awake, partial(wake_row, _NORTH))
-    awake = wake_row(_MIDDLE, awake)
-    return _updated_if(b, b.icmp_unsigned("!=", seen[_SOUTH], I64(0)), awake, partial(wake_row, _SOUTH))
+def _tile_in(b: Builder, tiles: ir.Value, index: ir.Value | int) -> ir.Value:
+    return b.zext(b.read(tiles, index, I32), I64)
 
 
-def _updated_if(b: Builder, condition: ir.Value, value: ir.Value, update: Callable[[ir.Value], ir.Value]) -> ir.Value:
-    """Emit a branch that runs `update` only under a condition, and return the value that results in either case."""
-    before = b.block
-    with b.if_then(condition):
-        updated, inside = update(value), b.block
-    result = b.phi(value.type)
-    result.add_incoming(value, before)
-    result.add_incoming(updated, inside)
-    return result
+def _one_if_any(b: Builder, bits: ir.Value) -> ir.Value:
+    return b.zext(b.icmp_unsigned("!=", bits, I64(0)), I64)
+
+
+class _Tiles(NamedTuple):
+    """Emits the loops over tiles."""
+
+    b: Builder
+    neighbours: ir.Value
+    changes: ir.Value
+    queue: ir.Value
+    woken: ir.Value
+    marks: ir.Value
+    """The marks of the queued tiles, which are followed by the tasks."""
+
+    def step(self, bands: "_Bands", awake: ir.Value) -> ir.Value:
+        """Visit the queued tiles, and return how many of their squares were awake."""
+        b, tasks = self.b, self.b.element(self.marks, awake, _MARKS)
+        with b.loop(I64(0), awake, carried=[I64(0), I64(0)]) as turn:
+            tile, (length, squares) = _tile_in(b, self.queue, turn.counter), turn.carried
+            around, changes = b.element(self.neighbours, b.mul(tile, I64(9)), I32), b.read(self.changes, tile)
+            written = bands.write_tasks(around, turn.counter, changes, b.element(tasks, length, I8))
+            upper, lower = (_one_if_any(b, b.and_(changes, I64(rows))) for rows in SQUARES)
+            turn.carried[:] = b.add(length, written), b.add(squares, b.add(upper, lower))
+            b.write(self.changes, tile, _LISTED)
+            b.write(self.marks, turn.counter, filled(_MARKS, 0), _MARKS)
+        bands.step(tasks, turn.carried[0], self.marks)
+        return turn.carried[1]
+
+    def each_marked(self, awake: ir.Value, start: ir.Value, update: Callable[..., ir.Value]) -> ir.Value:
+        """Update a value for each visited tile, from its index in `neighbours` and its marks. Return the last value."""
+        b = self.b
+        with b.loop(I64(0), awake, carried=[start]) as turn:
+            index = b.mul(_tile_in(b, self.queue, turn.counter), I64(9))
+            columns = [b.read(b.element(self.marks, turn.counter, _MARKS), column) for column in range(3)]
+            turn.carried[0] = update(index, columns, turn.carried[0])
+        return turn.carried[0]
+
+    def wake_neighbours(self, index: ir.Value, columns: list[ir.Value], listed: ir.Value) -> ir.Value:
+        """Add a tile's marks to the changes of the tiles round it, and return the new length of `woken`."""
+        b = self.b
+        for k, seen in enumerate(changes_seen(b, _WINDOW, columns)):
+            tile, before = _tile_in(b, b.element(self.neighbours, index, I32), k), (listed, b.block)
+            b.write(self.changes, tile, changes := b.or_(b.read(self.changes, tile), seen))
+            with b.if_then(b.icmp_signed(">", changes, I64(0)), likely=False):  # It has changes, and is not listed.
+                b.write(self.changes, tile, b.or_(changes, _LISTED))
+                b.write(self.woken, listed, b.trunc(tile, I32), I32)
+                inside = b.add(listed, I64(1)), b.block
+            listed = b.phi(I64)
+            listed.add_incoming(*before)
+            listed.add_incoming(*inside)
+        return listed
+
+    def queue_changed(self, listed: ir.Value) -> ir.Value:
+        """Queue the listed tiles that have changes, and return their number. To avoid a branch, all are written."""
+        b = self.b
+        with b.loop(I64(0), listed, carried=[I64(0)]) as turn:
+            tile, [awake] = _tile_in(b, self.woken, turn.counter), turn.carried
+            b.write(self.queue, awake, b.trunc(tile, I32), I32)
+            turn.carried[0] = b.add(awake, _one_if_any(b, b.xor(b.read(self.changes, tile), _LISTED)))
+        return turn.carried[0]
 
 
 class _Pair:
@@ -114,28 +156,20 @@ class _Pair:
     def __init__(self, b: Builder, tasks: ir.Value) -> None:
         self._b = b
         self._tasks = [[b.zext(b.read(tasks, first + lane, I32), I64) for lane in _LANES] for first in (0, _BAND.count)]
-        self._later = b.element(tasks, _AHEAD, _BAND)
 
-    def prefetch(self, rows: ir.Value, lane: int) -> None:
-        """Start to fetch what a later pair will need from `rows`."""
-        b = self._b
-        b.prefetch(b.element(rows, b.zext(b.read(self._later, lane, I32), I64), I32))
-
-    def read(self, rows: ir.Value, lane: int, offset: int = 0) -> ir.Value:
+    def read(self, rows: ir.Value, lane: int) -> ir.Value:
         """Load both bands from `rows`, at the indexes in that lane of the tasks."""
         b = self._b
-        return b.concatenated(
-            [b.read(b.element(rows, task[lane], I32), offset, I32, _BAND_ROWS) for task in self._tasks]
-        )
+        return b.concatenated([b.read(rows, task[lane], I32, _BAND_ROWS) for task in self._tasks])
 
     def read_beside(self, rows: ir.Value, direction: int) -> ir.Value:
         """Load the windows of both bands, with each row replaced by the row above it (-1) or below it (1)."""
         b, lane = self._b, _ABOVE if direction < 0 else _BELOW
-        edges = [b.read(b.element(rows, task[lane], I32), 0, I32) for task in self._tasks]
+        edges = [b.read(rows, task[lane], I32) for task in self._tasks]
         is_outside = [not 0 <= row % _BAND_ROWS + direction < _BAND_ROWS for row in range(_PAIR.count)]
-        order = [row + _PAIR.count * outside for row, outside in enumerate(is_outside)]
+        order = [row + (_PAIR.count if outside else direction) for row, outside in enumerate(is_outside)]
         outer = b.concatenated([b.spread(edge, _BAND_ROWS) for edge in edges])
-        return b.lanes(order, self.read(rows, _OWN, direction), outer)
+        return b.lanes(order, self.read(rows, _OWN), outer)
 
     def halves(self, lane: int, value: ir.Value) -> Iterator[tuple[ir.Value, ir.Value]]:
         """Yield each band's index in that lane, and its half of the value."""
@@ -155,8 +189,11 @@ class _Bands:
         self._tile_rows = circuit.planes * _WINDOW.tile_rows
         self._planes = [b.element(cells, plane * _WINDOW.tile_rows, I32) for plane in range(circuit.planes)]
 
-    def _window(self, generation: int, plane: int) -> ir.Value:
-        return self._b.element(self._windows, generation * self._tile_rows + plane * _WINDOW.tile_rows, I32)
+    def _window(self, generation: ir.Value, plane: int) -> ir.Value:
+        b = self._b
+        return b.element(
+            b.element(self._windows, plane * _WINDOW.tile_rows, I32), b.mul(generation, I64(self._tile_rows)), I32
+        )
 
     def write_tasks(self, around: ir.Value, turn: ir.Value, changes: ir.Value, tasks: ir.Value) -> ir.Value:
         """Write a task for each band of a tile that its changes can reach, and return how many bytes those take.
@@ -183,34 +220,35 @@ class _Bands:
         b = self._b
         end = b.element(tasks, length, I8)
         b.write(end, 0, b.read(end, -1, _BAND), _BAND)  # The last task is repeated, in case it has no partner.
-        for generation in range(_WINDOW.margin + 1):
+
+        @contextmanager
+        def each_pair() -> Iterator[_Pair]:
             with b.loop(I64(0), length, 2 * _TASK_BYTES) as turn:
-                pair = _Pair(b, b.element(tasks, turn.counter, I8))
-                planes = self._stepped(pair, generation - 1) if generation else self._gathered(pair)
-                if generation < _WINDOW.margin:
-                    for plane, rows in enumerate(planes):
-                        pair.prefetch(self._window(generation, plane), _OWN)
-                        pair.write(self._window(generation, plane), _OWN, rows)
-                else:
-                    _write_marks(b, pair, marks, self._write_cells(pair, planes))
+                yield _Pair(b, b.element(tasks, turn.counter, I8))
+
+        with each_pair() as pair:
+            self._write_windows(pair, I64(0), self._gathered(pair))
+        with b.loop(I64(0), last := I64(_WINDOW.margin - 1)) as generation, each_pair() as pair:
+            self._write_windows(pair, b.add(generation.counter, I64(1)), self._stepped(pair, generation.counter))
+        with each_pair() as pair:
+            _write_marks(b, pair, marks, self._write_cells(pair, self._stepped(pair, last)))
+
+    def _write_windows(self, pair: _Pair, generation: ir.Value, planes: Sequence[ir.Value]) -> None:
+        for plane, rows in enumerate(planes):
+            pair.write(self._window(generation, plane), _OWN, rows)
 
     def _gathered(self, pair: _Pair) -> list[ir.Value]:
         """Return the planes of two windows at the start of the visit."""
-        for cells in self._planes:
-            pair.prefetch(cells, _CELLS)
         beside = [[pair.read(cells, lane) for lane in (_LEFT, _CELLS, _RIGHT)] for cells in self._planes]
         return [_WINDOW.side_by_side(self._b, *rows) for rows in beside]
 
-    def _stepped(self, pair: _Pair, generation: int) -> list[ir.Value]:
+    def _stepped(self, pair: _Pair, generation: ir.Value) -> list[ir.Value]:
         """Return the planes of the next generation of two windows."""
         b = self._b
 
         def plane_at(plane: int, layer: int) -> ir.Value:
             rows = self._window(generation, plane)
-            if layer:
-                return pair.read_beside(rows, layer)
-            pair.prefetch(rows, _OWN)
-            return pair.read(rows, _OWN)
+            return pair.read_beside(rows, layer) if layer else pair.read(rows, _OWN)
 
         return b.outputs(
             self._circuit, _PAIR, plane_at, lambda rows, shift: b.bits_shifted(rows, shift.sign, 1), self._axes.index(Y)

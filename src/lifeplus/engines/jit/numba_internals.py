@@ -89,11 +89,12 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _LinkedOnly(self.state.targetctx.codegen(), function.__qualname__)
         # Numba compiles under one lock, so no other code is compiled while its method is replaced.
-        before, BaseFunction.get_call_type = BaseFunction.get_call_type, _remembered_signature
+        functions: Any = BaseFunction
+        before, functions.get_call_type = functions.get_call_type, _remembered_signature
         try:
             return super().compile_extra(function)
         finally:
-            BaseFunction.get_call_type = before
+            functions.get_call_type = before
 
     def define_pipelines(self) -> list[Any]:
         """Leave out the passes for closures and array expressions, which this project's compiled code never uses."""

@@ -35,7 +35,7 @@ def forget_all(checkpoints: Record) -> None:
 
 @inner
 def _is_small(grid: Record, distant: Record) -> bool:
-    return 8 * SHIP_WORDS * distant["count"] + grid["links"]["tile_bytes"] * grid["own_count"] <= 8 * _MOST_WORDS
+    return int(SHIP_WORDS * distant["count"] + (grid["links"]["tile_bytes"] >> 3) * grid["own_count"]) <= _MOST_WORDS
 
 
 @inner

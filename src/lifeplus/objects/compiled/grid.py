@@ -6,7 +6,7 @@ the tiles are stepped by the kernel in `compiler/llvm/bands.py`, which describes
 
 import numpy as np
 
-from lifeplus.compiler.llvm.bands import SCRATCH_BYTES, band_kernel
+from lifeplus.compiler.llvm.bands import SCRATCH_BYTES, SQUARES, TOTALS, band_kernel
 from lifeplus.compiler.llvm.tile_windows import WINDOWS
 from lifeplus.compiler.llvm.tiles import tile_kernel
 from lifeplus.engines.jit.compiling import inner
@@ -32,6 +32,7 @@ HEIGHT, MARGIN = SHAPES[2][1], WINDOWS[2].margin
 _TILES_KEPT = 1024
 _SOUP_SIDE = 16
 _UNUSED, _COUNTED, _STALE = range(3)
+_UPPER, _LOWER = SQUARES
 
 GRID = integers(
     *("height", "depth", "planes"),  # of a tile; a 2D tile has a depth of 1
@@ -53,7 +54,7 @@ SOUP = integers(
     *("width", "height", "depth", "planes"),
     "row_bits",  # from the start of one row to the start of the next
 )
-soup_at = records_of(SOUP)
+soup_at, _totals_at = records_of(SOUP), records_of(integers(*TOTALS))
 
 
 class GridMemory:
@@ -62,7 +63,7 @@ class GridMemory:
         is_2d = rule.dimensions == 2
         self._tiles = TileMemory(grid["links"], rule, capacity, band_kernel if is_2d else tile_kernel)
         if is_2d:
-            grid["links"]["buffer_bytes"] = 0  # The band kernel steps in place, so one buffer serves as both.
+            grid["links"]["buffer_bytes"] = 0  # The band kernel steps in place, and `visits` stays 0.
             self.windows = aligned_zeros((capacity + 1, MARGIN, rule.planes, HEIGHT), np.uint32)[1:]
             self.scratch = aligned_zeros((most_awake + 2, SCRATCH_BYTES), np.uint8)
         self.stages, self.populations, self.own, self.stale = np.zeros((4, capacity), np.int64)
@@ -139,62 +140,71 @@ def load(grid: Record, soup: Record) -> None:
 
 
 @inner
-def take_stock(grid: Record) -> int:
-    """Mark each waking tile as the game's own and as stale. Return how many 24x24 squares are awake."""
-    links, stages, squares = grid["links"], longs_at(grid["stages"]), 0
-    queue, changes = words_at(queue_of(links, links["visits"])), longs_at(links["changes"])
+def _mark(grid: Record, tiles: int, count: int) -> int:
+    """Mark some tiles as the game's own and as stale. Return how many of their 24x24 squares are awake."""
+    stages, changes, squares = longs_at(grid["stages"]), longs_at(grid["links"]["changes"]), 0
     own_tiles, stale_tiles = longs_at(grid["own"]), longs_at(grid["stale"])
     own, stale = grid["own_count"], grid["stale_count"]
-    for turn in range(links["awake"]):
-        tile = queue[turn]
+    for turn in range(count):
+        tile = words_at(tiles)[turn]
         stage, layers = stages[tile], changes[tile]
         own_tiles[own], stale_tiles[stale], stages[tile] = tile, tile, _STALE
         own, stale = own + (stage == _UNUSED), stale + (stage != _STALE)
-        squares += (layers & 0xFFFFFFFF != 0) + (layers >> WIDTH != 0)
+        squares += (layers & _UPPER != 0) + (layers & _LOWER != 0)
     grid["own_count"], grid["stale_count"] = own, stale
     return squares
 
 
 @inner
-def _visit_bands(grid: Record) -> None:
-    """Do in 2D what `tile_links.visit` does. Here `wake` has only to create the tiles that were missing."""
-    links, visits = grid["links"], grid["links"]["visits"]
-    queues = queue_of(links, visits), links["awake"], queue_of(links, visits + 1)
-    tables = links["rows"], grid["windows"], links["neighbours"], links["changes"]
-    call(links["kernel"], (*tables, *queues, links["reports"], grid["scratch"]))
-    links["visits"], links["awake"] = visits + 1, longs_at(grid["scratch"])[0]
-    wake(links, links["reports"])
+def take_stock(grid: Record) -> int:
+    """Mark the tiles that are awake. Return how many 24x24 squares are."""
+    return _mark(grid, queue_of(grid["links"], grid["links"]["visits"]), grid["links"]["awake"])
+
+
+@inner
+def _visit_bands(grid: Record, most_visits: int) -> tuple[int, int]:
+    """Make some visits in 2D, and return their number and their squares. The kernel stops well short of the limits."""
+    links, totals = grid["links"], _totals_at(grid["scratch"], 0)
+    most_woken = least(grid["most_awake"] >> 1, (grid["most_own"] - grid["own_count"]) // (links["block_size"] + 1) - 1)
+    tables, woken = (links["rows"], grid["windows"], links["neighbours"], links["changes"]), queue_of(links, 1)
+    lists = queue_of(links, 0), links["awake"], most_visits, woken, most_woken
+    call(links["kernel"], (*tables, *lists, links["reports"], grid["scratch"]))
+    links["awake"] = totals["awake"]
+    _mark(grid, woken, totals["woken"])
+    wake(links, links["reports"])  # This only creates the tiles that were missing.
+    return totals["visits"], totals["squares"]
 
 
 @inner
 def advance(grid: Record, generations: int) -> int:
     """Step by a whole number of visits. Return how many squares were visited, or TOO_MANY."""
-    links, work = grid["links"], 0
-    while generations and links["awake"]:
-        awake = take_stock(grid)
+    links, visits_left, work = grid["links"], generations // grid["links"]["margin"], 0
+    while visits_left and links["awake"]:
+        visits, squares = 1, take_stock(grid)
         may_need = grid["own_count"] + links["block_size"] * (links["awake"] + 1)
-        if awake > grid["most_awake"] or may_need > grid["most_own"]:
+        if squares > grid["most_awake"] or may_need > grid["most_own"]:
             return TOO_MANY
         if grid["depth"] == 1:
-            _visit_bands(grid)
+            visits, squares = _visit_bands(grid, visits_left)
         else:
             visit(links)
-        generations, work = generations - links["margin"], work + awake
+        visits_left, work = visits_left - visits, work + squares
     return work
 
 
 @inner
 def count_population(grid: Record) -> int:
-    links, populations = grid["links"], longs_at(grid["populations"])
+    links, populations, stages = grid["links"], longs_at(grid["populations"]), longs_at(grid["stages"])
+    rows, size, places, stale = rows_of(links, 0, links["visits"]), links["tile_bytes"], links["places"], grid["stale"]
+    population, left, right, top, bottom = grid["population"], grid["left"], grid["right"], grid["top"], grid["bottom"]
     for k in range(grid["stale_count"]):
-        tile, count = longs_at(grid["stale"])[k], 0
-        words, place = longs_at(rows_of(links, tile, links["visits"])), longs_at(links["places"] + 24 * tile)
-        for word in range(links["tile_bytes"] >> 3):
-            count += bit_count(words[word])
-        grid["population"] += count - populations[tile]
-        populations[tile], longs_at(grid["stages"])[tile] = count, _COUNTED
-        x, y = place[0] * (count > 0), place[1] * (count > 0)
-        grid["left"], grid["right"] = least(grid["left"], x), greatest(grid["right"], x)
-        grid["top"], grid["bottom"] = least(grid["top"], y), greatest(grid["bottom"], y)
+        tile, count = longs_at(stale)[k], 0
+        for word in range(size >> 3):
+            count += bit_count(longs_at(rows + tile * size)[word])
+        population += count - populations[tile]
+        populations[tile], stages[tile], has_cells = count, _COUNTED, -count >> 63  # all ones or 0, without a branch
+        x, y = longs_at(places)[3 * tile] & has_cells, longs_at(places)[3 * tile + 1] & has_cells
+        left, right, top, bottom = least(left, x), greatest(right, x), least(top, y), greatest(bottom, y)
+    grid["population"], grid["left"], grid["right"], grid["top"], grid["bottom"] = population, left, right, top, bottom
     grid["stale_count"] = 0
     return int(grid["population"])
