@@ -22,6 +22,7 @@ from functools import cache, partial
 from inspect import signature
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 import numpy as np
 
@@ -31,6 +32,7 @@ from lifeplus.base.errors import notes_collected
 from lifeplus.base.quantities import parse_bytes, parse_count
 from lifeplus.lab.server import guide
 from lifeplus.lab.server.commands import COMMANDS, Tab
+from lifeplus.lab.server.finding.questions import Question
 from lifeplus.lab.server.frames import frame
 from lifeplus.lab.server.status import Record, status
 from lifeplus.lab.workbench import Scene, Workbench, active_game, documents, editing
@@ -216,13 +218,22 @@ def _cell(random: Random) -> list[int]:
     return [_number(random) for _ in range(random.choice([2, 2, 2, 2, 3]))]
 
 
+def _question(random: Random) -> dict[str, str]:
+    """The Find tab's form, with one field damaged."""
+    form = dict.fromkeys(["period", "margin", "generations", "longest_period"], "2")
+    form |= {"shift": "1, 0", "size": "4x4", "width": "4", "mirror": "odd", "symmetry": "C2"}
+    name, kinds = random.choice([*form]), get_args(Question.model_fields["kind"].annotation)
+    return form | {name: damaged(random, [form[name]]), "kind": random.choice(kinds)}
+
+
 _FIELDS: dict[str, Callable[[Random], object]] = {
     **dict.fromkeys(
-        ["level", "seed", "state", "gesture", "turns", "colours", "role", "count", "seen", "radius"], _number
+        ["level", "seed", "state", "gesture", "turns", "colours", "role", "count", "seen", "radius", "skip"], _number
     ),
     **dict.fromkeys(["corner", "centre", "cell"], _cell),
     **dict.fromkeys(["play", "pause_at_end", "clip", "on", "anyway"], lambda random: False),
-    "afresh": lambda random: random.random() < 0.5,
+    **dict.fromkeys(["afresh", "is_still"], lambda random: random.random() < 0.5),
+    "question": _question,
     **dict.fromkeys(["birth", "survival", "orders"], lambda random: random.sample(range(4), random.randint(0, 3))),
     **dict.fromkeys(["name", "ship"], lambda random: damaged(random, [*NAMES, "a"])),
     "by": lambda random: random.choice([_number, _cell])(random),

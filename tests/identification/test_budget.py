@@ -75,10 +75,12 @@ def test_tuning_changes_a_forecast_in_real_time_only(engine, monkeypatch):
     start = lp.Universe(lp.load("acorn")).pattern
     workload = Workload(start.world, start.storage)
     before = engine.forecast(workload)
+    with budget.counting():
+        counted = engine.forecast(workload)
     retune(monkeypatch, 1)
     assert all(new != old for new, old in zip(engine.forecast(workload), before, strict=True) if old)
     with budget.counting():
-        assert engine.forecast(workload) == before
+        assert engine.forecast(workload) == counted
 
 
 @pytest.mark.parametrize(

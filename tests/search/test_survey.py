@@ -148,7 +148,7 @@ def test_finds_past_the_limit_of_pictures_are_listed(monkeypatch):
         (["--to", "4555"], "same neighbours"),
         (["--to", "23/3/3"], "number of states"),
         (["--to", "WireWorld"], "birth and survival"),
-        (["--to", "B3/S23:T8,8"], "unbounded"),
+        (["--to", "B3/S23:T8,8"], "no board"),
         (["--from", "Immigration"], "one colour"),
         (["--from", "B2a/S", "--to", "B2345678/S012345678"], "--sample"),
         (["--sample", 0], "1 or more"),

@@ -153,8 +153,8 @@ def test_splitting_one_cluster_of_each_shape_equals_splitting_them_all(rule, col
     universe = lp.Universe(lp.Pattern.random(size, 0.3, seed=1, colours=colours), rule, colours=colours)
     universe.step(300 if rule == "Life" else 60)
     cells, results = (universe.pattern | universe.pattern.shifted([1000] * len(size))).storage, []
-    for few_cells in 0, 10**9:
-        monkeypatch.setattr(splitting, "_FEW_CELLS", few_cells)
+    for little_work in 0, 10**9:
+        monkeypatch.setattr(splitting, "_LITTLE_WORK", little_work)
         objects, rest = splitting.split(universe.world, cells, (4,))
         results.append((sorted((one.place, one.periodic.apgcode) for one in objects), lp.Pattern(rest)))
     assert results[0] == results[1]
