@@ -100,6 +100,7 @@ def test_a_random_table_is_played_as_its_first_matching_line_says(neighbourhood,
     table, cells = (neighbourhood, symmetry, variables, lines), soup(random, 3, 7, 6)
     as_tree = rule_of_table("Tree", 4, *table)
     check(cells, as_tree, oracle.table(*table))
+    check(soup(random, 3, 20, 3), as_tree, oracle.table(*table), (20, 3), "wrap")  # busy rows use the merged tree
     monkeypatch.setattr(table_compiler, "MAX_TREE_ENTRIES", 0)
     as_list = rule_of_table("List", 4, *table)
     assert isinstance(as_list.stepping, TransitionList)
@@ -197,6 +198,43 @@ def test_every_neighbourhood_gives_golly_5s_population(engine):
     for universe in universes.values():
         universe.step(10)
     assert {rule: universe.population for rule, universe in universes.items()} == known
+
+
+@pytest.mark.parametrize("edge", ["wrap", "absorb"])
+@pytest.mark.parametrize(
+    ("reach", "states", "size", "least_birth"),
+    [
+        (12, 2, (4300, 70), 1),
+        (13, 5, (131, 60), 1),
+        (12, 3, (70, 30), 0),
+        (70, 2, (333, 300), 1),
+        (130, 2, (270, 600), 1),
+    ],
+)
+def test_a_large_square_neighbourhood_is_summed_exactly(reach, states, size, least_birth, edge):
+    """The limits of birth and survival are the median sum, so that an error of 1 in the sums changes some cells."""
+
+    def sums(cells):
+        padded = np.pad(cells == 1, reach, "wrap" if edge == "wrap" else "constant")
+        for _ in "xy":
+            running = np.pad(padded.cumsum(axis=0), ((1, 0), (0, 0)))
+            padded = (running[2 * reach + 1 :] - running[: -2 * reach - 1]).T
+        return padded
+
+    def as_pattern(cells):
+        return lp.Pattern.from_cells(np.argwhere(cells)[:, ::-1] - np.array(size) // 2, cells[cells > 0])
+
+    cells = np.random.default_rng(reach).integers(states, size=size[::-1])
+    median = int(np.median(sums(cells)))
+    rule = f"R{reach},C{states},M1,S{median}..{2 * median},B{least_birth}..{median},NM"
+    universe = lp.Universe(as_pattern(cells), rule, size, edge, engine="bytes")
+    for _ in range(4):
+        total = sums(cells)
+        lives = np.where(cells, (cells == 1) & (total >= median) & (total <= 2 * median), total <= median)
+        cells = np.where(lives & (total >= least_birth), 1, np.where(cells, (cells + 1) % states, 0))
+        universe.step()
+        assert np.array_equal(universe.pattern.cells(), as_pattern(cells).cells())
+        assert np.array_equal(universe.pattern.states(), as_pattern(cells).states())
 
 
 def test_a_ship_is_followed_far_beyond_the_first_box():

@@ -11,8 +11,12 @@ The kernel first fills the scratch memory with a table of running sums. The sums
 columns and along the rows, or down both diagonals. The sum over a neighbourhood is then a few terms of that table, one
 for each place at which the weights change. The running sums overflow, and start from whatever lay at the table's edges.
 Neither matters, because only their differences are used.
+
+If the neighbourhood is a large square of equal weights, the table is only one row, which slides down the rectangle. It
+holds the running sums along the strip of rows that are within reach. The rectangle's margins then cost little.
 """
 
+from contextlib import AbstractContextManager
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -20,13 +24,15 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, filled
+from lifeplus.compiler.llvm.builder import I32, I64, POINTER, Builder, Turn, filled
 from lifeplus.compiler.llvm.machine import NativeKernel
 from lifeplus.world.rules.stepping import RunningSums
 
 LANES = 64
 _TERMS_WORTH_A_SCAN = 8
 _MOST_TERMS_UNROLLED = 40
+_LEAST_REACH_TO_SLIDE = 12  # a narrow row would be read back so soon after it was written that the processor waits
+_MOST_TILES = 60  # a word of `changed` must also have room for the tiles beside the rectangle
 _SHIFTED_BITS = 128  # a processor moves lanes cheaply only within blocks of this size
 _BYTE = ir.IntType(8)
 _CELLS = ir.VectorType(_BYTE, LANES)
@@ -44,6 +50,7 @@ class SumsPlan(NamedTuple):
     bits: int
     """The width of an entry in the table. It is enough to tell apart all the sums of a neighbourhood."""
     recurrence: Recurrence
+    """This is empty if the table is one row that slides."""
     scans_rows: bool
     added_centre: int
     """What is added to the cell's own weight, to fill the hole at the centre. The transitions allow for that."""
@@ -57,7 +64,7 @@ class SumsPlan(NamedTuple):
 
     @property
     def most_width(self) -> int:
-        return LANES * max(8, self.reach // 16)
+        return LANES * (max(8, self.reach // 16) if self.recurrence else _MOST_TILES)
 
     @property
     def table_stride(self) -> int:
@@ -65,7 +72,8 @@ class SumsPlan(NamedTuple):
 
     @property
     def scratch_bytes(self) -> int:
-        return (self.most_rows + 2 * self.reach + _TOP + 1) * self.table_stride * self.bits // 8
+        rows = self.most_rows + 2 * self.reach + _TOP if self.recurrence else 0
+        return (rows + 1) * self.table_stride * self.bits // 8
 
 
 def _terms(weights: NDArray[np.int32], recurrence: Recurrence, scans_rows: bool) -> NDArray[np.int64]:
@@ -82,10 +90,12 @@ def sums_plan(sums: RunningSums) -> SumsPlan:
     added_centre = int(square[0][reach, reach - 1] - square[0][reach, reach])
     for weights in square:
         weights[reach, reach] += added_centre
-    tables = (_DOWN_COLUMNS, False), (_DOWN_COLUMNS, True), (_DOWN_DIAGONALS, False)
+    tables: list[tuple[Recurrence, bool]] = [(_DOWN_COLUMNS, False), (_DOWN_COLUMNS, True), (_DOWN_DIAGONALS, False)]
     ways = [(own, scans, tuple(_terms(weights, own, scans) for weights in square)) for own, scans in tables]
     costs = [len(own) + scans * _TERMS_WORTH_A_SCAN + sum(map(len, terms)) for own, scans, terms in ways]
     recurrence, scans_rows, terms = ways[costs.index(min(costs))]
+    if reach >= _LEAST_REACH_TO_SLIDE and len(square) == 1 and (weight := square[0].min()) == square[0].max():
+        recurrence, scans_rows, terms = (), True, (np.array([(0, 0, -weight), (2 * reach + 1, 0, weight)], np.int64),)
     ends = [sums.weights[0].astype(np.int64) * value for value in (min(sums.values), max(sums.values))]
     listed = [end for transition in sums.transitions for own in transition.sums for end in (own.start, own[-1])]
     spread = max(np.maximum(*ends).sum(), 0, *listed) - min(np.minimum(*ends).sum(), 0, *listed)
@@ -104,32 +114,59 @@ class _SumsPrinter:
         self.b = Builder(ir.Module(), "step", [POINTER, POINTER, I64, I64, I64, I64, POINTER, POINTER])
         self.number = ir.IntType(self.plan.bits)
         self.numbers = ir.VectorType(self.number, LANES)
-        self.small_numbers = _CELLS if max(map(abs, sums.values)) <= 1 else self.numbers
+        self.small_numbers = _CELLS if set(sums.values) <= {0, 1} else self.numbers
         """The type of the cells' values, and of their sums within a tile. It is narrow if those cannot overflow."""
 
     def function(self) -> ir.Function:
-        self._fill_table()
+        if self.plan.recurrence:
+            self._fill_table()
+        else:
+            self._start_strip()
         self._step_rows()
         return self.b.finished()
 
     def _fill_table(self) -> None:
         b, reach = self.b, self.plan.reach
-        source, _, stride, width, height, _, table, _ = b.function.args
+        *_, height, _, table, _ = b.function.args
         with b.loop(I64(0), b.add(height, I64(2 * reach))) as rows:
-            cells = b.element(source, b.sub(b.mul(b.sub(rows.counter, I64(reach)), stride), I64(reach + 1)), _BYTE)
             row = b.element(table, b.mul(b.add(rows.counter, I64(_TOP)), I64(self.plan.table_stride)), self.number)
-            with b.loop(I64(0), b.add(width, I64(2 * reach + 1)), LANES, [filled(self.numbers, 0)]) as run:
-                values = self._values(b.read(cells, run.counter, _BYTE, LANES))
-                values = b.sext(self._scanned(values) if self.plan.scans_rows else values, self.numbers)
-                if self.plan.scans_rows:
-                    values = b.add(values, run.carried[0])
-                    run.carried[0] = b.lanes([LANES - 1] * LANES, values)
+            with self._along_table_row() as run:
+                values = self._values(run.counter, b.sub(rows.counter, I64(reach)))
+                values = self._running(values, run) if self.plan.scans_rows else b.sext(values, self.numbers)
                 for dx, dy, sign in self.plan.recurrence:
                     other = b.read(row, b.add(run.counter, I64(dx + dy * self.plan.table_stride)), self.number, LANES)
                     values = b.add(values, other) if sign > 0 else b.sub(values, other)
                 b.write(row, run.counter, values, self.number)
 
-    def _values(self, cells: ir.Value) -> ir.Value:
+    def _start_strip(self) -> None:
+        """Fill the sliding row as it would be for the row above the rectangle."""
+        b, reach, table = self.b, self.plan.reach, self.b.function.args[6]
+        with self._along_table_row() as run:
+            with b.loop(I64(-reach - 1), I64(reach), carried=[filled(self.numbers, 0)]) as rows:
+                rows.carried[0] = b.add(rows.carried[0], b.sext(self._values(run.counter, rows.counter), self.numbers))
+            b.write(table, run.counter, self._running(rows.carried[0], run), self.number)
+
+    def _slide_strip(self, y: ir.Value) -> None:
+        b, reach, table = self.b, self.plan.reach, self.b.function.args[6]
+        with self._along_table_row() as run:
+            entering, leaving = (self._values(run.counter, b.add(y, I64(dy))) for dy in (reach, -reach - 1))
+            gain = self._running(b.sub(entering, leaving), run)
+            b.write(table, run.counter, b.add(b.read(table, run.counter, self.number, LANES), gain), self.number)
+
+    def _along_table_row(self) -> AbstractContextManager[Turn]:
+        b, width = self.b, self.b.function.args[3]
+        return b.loop(I64(0), b.add(width, I64(2 * self.plan.reach + 1)), LANES, [filled(self.numbers, 0)])
+
+    def _running(self, values: ir.Value, run: Turn) -> ir.Value:
+        """Return the running sums along a row of the table. The loop carries the sum of the earlier tiles."""
+        sums = self.b.add(self.b.sext(self._scanned(values), self.numbers), run.carried[0])
+        run.carried[0] = self.b.lanes([LANES - 1] * LANES, sums)
+        return sums
+
+    def _values(self, column: ir.Value, y: ir.Value) -> ir.Value:
+        """Return the values of the cells of a tile. It starts at a column of the table, in a row of the rectangle."""
+        b, (source, _, stride, *_) = self.b, self.b.function.args
+        cells = b.read(source, b.add(b.mul(y, stride), b.sub(column, I64(self.plan.reach + 1))), _BYTE, LANES)
         if self.sums.values == (0, 1):
             return cells
         values = filled(self.small_numbers, 0)
@@ -153,9 +190,12 @@ class _SumsPrinter:
         b = self.b
         source, target, stride, width, height, parity, table, changed = b.function.args
         with b.loop(I64(0), height) as rows:
+            if not self.plan.recurrence:
+                self._slide_strip(rows.counter)
             first = b.mul(rows.counter, stride)
+            table_row = b.mul(rows.counter, I64(self.plan.table_stride if self.plan.recurrence else 0))
             with b.loop(I64(0), width, LANES, [I64(0)]) as run:
-                corner = b.add(b.mul(rows.counter, I64(self.plan.table_stride)), run.counter)
+                corner = b.add(table_row, run.counter)
                 total, *odd = (self._sum(b.element(table, corner, self.number), terms) for terms in self.plan.terms)
                 if odd:
                     is_odd = b.add(_LANE_NUMBERS, b.spread(b.trunc(b.add(parity, rows.counter), _BYTE), LANES))

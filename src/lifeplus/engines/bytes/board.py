@@ -33,6 +33,7 @@ class ByteBoard:
         self._left, self._top = LANES * (reach // LANES + 1), reach + 1
         tiles, rows = bits.words_for(box.size[0] + 2 * self._left) + 1, box.size[1] + 2 * self._top
         self._cells = np.zeros((2, rows, LANES * tiles), np.uint8)
+        self._tiles = self._cells.reshape(2, rows, tiles, LANES)
         self._due_rows = np.zeros((2, bits.words_for(rows)), np.uint64)
         self._changed = np.zeros((3, rows, bits.words_for(tiles) + 2), np.uint64)
         self._masks = np.zeros((2, 0 if isinstance(world.rule.stepping, RunningSums) else rows, tiles), np.uint64)
@@ -129,7 +130,9 @@ class ByteBoard:
             slab = BitPlanes.window(cells, Box((corner, y), (bounds.max[0], min(y + depth - 1, bounds.max[1]))))
             (width, height), top = slab.box.size, self._top + y - self._box.min[1]
             words = bits.packed(np.ones((height, width), np.uint8)) if everywhere else bits.occupied(slab.words)
-            self._cells[0, top : top + height, LANES * left :][:, :width] = slab.to_array()
+            ys, xs = np.nonzero(words)
+            states = bits.unpacked(slab.words[:, ys, xs], LANES * len(xs))
+            self._tiles[0, top + ys, left + xs] = states.reshape(-1, LANES)
             if self._masks.size:
                 self._masks[0, top : top + height, left : left + words.shape[1]] = words
             occupied = np.pad(words > 0, ((0, 0), (LANES + left, 1))).astype(np.uint8)
@@ -177,7 +180,9 @@ class ByteBoard:
         (left, top), (width, height) = area.shifted([-at for at in corner]).min, area.size
         words, depth = bits.blank(area, self._world.rule.planes), max(1, _SLAB_CELLS // width)
         for y in range(0, height, depth):
-            states = self._cells[now, top + y : top + min(y + depth, height), left : left + width]
+            marks = touched[np.newaxis, top + y : top + min(y + depth, height), 1:]
+            ys, xs = np.nonzero(bits.unpacked(marks, bits.words_for(left + width))[:, left // LANES :])
+            states = self._tiles[now, top + y + ys, left // LANES + xs].ravel()
             for plane, own in enumerate(words):
-                own[y : y + depth] = bits.packed(states & 1 << plane)
+                own[y + ys, xs] = bits.packed(states & 1 << plane)
         return BitPlanes(words, area)
