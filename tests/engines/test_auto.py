@@ -8,6 +8,7 @@ from lifeplus.engines.auto.hashlife_trial import Trend
 from lifeplus.engines.auto.planning import Measurements, Plan, PlannerState, next_plan
 
 SPARSE, DENSE, TILES, HASHLIFE = (Plan(ENGINES[name]) for name in ("sparse", "dense", "tiles", "hashlife"))
+BYTES = Plan(ENGINES["bytes"])
 NEW = PlannerState(Trend(100))
 SLOW_OR_COMPILED = {SPARSE: Forecast(0, 1e-4), TILES: Forecast(0.5, 1e-6)}
 STEADY_OR_UNKNOWN = {TILES: Forecast(0, 1e-3), HASHLIFE: Forecast(0.01, None)}
@@ -53,6 +54,14 @@ def test_on_a_slow_machine_hashlife_is_not_left_for_an_engine_that_only_promises
 @pytest.mark.parametrize(("wanted", "expected"), [(100, TILES), (10**9, HASHLIFE)])
 def test_hashlife_is_tried_at_once_only_where_the_others_would_take_long(wanted, expected):
     assert next_plan(measured(TILES, STEADY_OR_UNKNOWN, wanted), NEW)[0] == expected
+
+
+@pytest.mark.parametrize(("wanted", "expected"), [(100, BYTES), (1000, HASHLIFE)])
+def test_a_huge_pattern_with_no_circuit_goes_to_hashlife_once_if_the_handover_is_a_small_part(wanted, expected):
+    forecasts = {BYTES: Forecast(0.5, 0.024), HASHLIFE: Forecast(0.9, None)}
+    assert next_plan(measured(SPARSE, forecasts, wanted), NEW)[0] == expected
+    plan, learnt = next_plan(measured(HASHLIFE, forecasts, wanted, seconds=2, generations=8), NEW)
+    assert [plan, next_plan(measured(BYTES, forecasts, wanted), learnt)[0]] == [BYTES, BYTES]
 
 
 def test_a_failed_trial_ends_and_the_next_waits_for_the_others_to_play():

@@ -71,7 +71,7 @@ class AutoDriver(Driver):
 
     def _advance_towards(self, goal: int) -> None:
         try:
-            if self._seconds >= self._review_after or self.generation == self._edges_matter_at:
+            if self._is_review_due(goal - self.generation) or self.generation == self._edges_matter_at:
                 self._review(goal - self.generation)
             self._step_until_review(goal - self.generation)
         except MemoryError as error:
@@ -80,6 +80,11 @@ class AutoDriver(Driver):
                 raise
             self._adopt(min(others, key=lambda plan: others[plan].generation or 0))
             self._step_until_review(goal - self.generation)
+
+    def _is_review_due(self, most: int) -> bool:
+        """A review can hardly pay if the run is about to end, so it then waits twice as long."""
+        horizon = min(max(most + self.expected, self._played_earlier), FARTHEST_HORIZON)
+        return self._seconds >= self._review_after * (2 if horizon * self._pace < self._review_after else 1)
 
     def _step_until_review(self, most: int) -> None:
         if not (self.engine.jumps or isinstance(self.engine, Sparse)):  # these two return soon, however far the goal is

@@ -38,6 +38,13 @@ class HashLifeTrial(NamedTuple):
         """Return whether the allowance covers two handovers and more than all the earlier trials lost."""
         return self._allowance(others_need) > self.lost_in_earlier_trials + 2 * handover
 
+    def is_worth_starting_early(self, others_need: float, handover: float) -> bool:
+        """Return whether this is the first trial, and two handovers are a small part of the whole run.
+
+        This is for rules that have no circuit. Their large patterns are mostly machines, on which HashLife wins.
+        """
+        return not self.lost_in_earlier_trials and 2 * handover < _SHARE_ALLOWED * others_need
+
     def after_hashlife(self, seconds: float, others_would_take: float) -> "HashLifeTrial":
         balance = others_would_take - seconds - self.overrun
         return self._replace(saved=self.saved + max(balance, 0), overrun=max(-balance, 0))

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from lifeplus.engines import Engine, Forecast
+from lifeplus.engines import Bytes, Engine, Forecast
 from lifeplus.engines.auto.hashlife_trial import HashLifeTrial, Trend
 from lifeplus.engines.auto.stand_ins import StandIn
 
@@ -98,7 +98,8 @@ def next_plan(measured: Measurements, earlier: PlannerState) -> tuple[Plan | Non
         trial = learnt.trial.after_others(measured.seconds)
         handover = measured.forecasts[hashlife].start / learnt.trend.discount(horizon)
         can_win = horizon * measured.calls * measured.forecasts[hashlife].call < costs[best]
-        is_tried = can_win and trial.is_worth_starting(costs[best], handover)
+        is_early = best.engine is Bytes and trial.is_worth_starting_early(costs[best], handover)
+        is_tried = can_win and (is_early or trial.is_worth_starting(costs[best], handover))
     return hashlife if is_tried else best, learnt._replace(trial=trial)
 
 
