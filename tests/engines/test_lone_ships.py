@@ -62,3 +62,11 @@ def test_a_lone_ship_needs_no_tiles_along_its_way(monkeypatch):
     glider = lp.parse(GLIDER)
     assert after(glider, "B3/S23", "tiles", 400_000) == glider.shifted(100_000, 100_000)
     assert len(grids) == 1
+
+
+@pytest.mark.parametrize("distance", [3000, 8192, 9000])
+def test_a_ship_that_has_flown_far_from_every_tile_still_hits_a_block(distance):
+    pattern, generations = lp.parse(GLIDER) | lp.parse(BLOCK).shifted(distance, distance), 4 * distance + 200
+    last = after(pattern, "B3/S23", "tiles", generations)
+    assert last == after(pattern, "B3/S23", "hashlife", generations)
+    assert last.population != pattern.population

@@ -21,7 +21,7 @@ from lifeplus.compiler.llvm.builder import I32, I64, Builder, filled
 from lifeplus.storage.tile_set import SHAPES, WIDTH
 
 _WHOLE_ROW = (1 << WIDTH) - 1
-_LANES = 8
+_LANES = 16
 Addresses = Sequence[ir.Value]
 
 
@@ -92,52 +92,32 @@ class TileWindow(ABC):
 
 
 class _Window2D(TileWindow):
-    """A 2D window. It handles half of a tile's rows, and then the other half only if the span is tall.
-
-    The processor predicts that one branch better than the end of a loop.
-    """
+    """A 2D window. Whatever the span, it handles three vectors of rows, which is quicker than branching."""
 
     margin, layer_rows = 4, 1
 
-    def _is_tall(self, b: Builder, span: Span) -> ir.Value:
-        return b.icmp_signed(">", b.sub(span.stop, span.first), I64(self.layers // 2))
-
     def gather(self, b: Builder, block: Addresses, span: Span, run: ir.Value) -> None:
-        def rows(tiles: Addresses, first: int, count: int) -> ir.Value:
+        def rows(tiles: Addresses, first: ir.Value | int, count: int) -> ir.Value:
             return self.side_by_side(b, *(b.read(tile, first, I32, count) for tile in tiles))
 
-        beside, short = [b.element(tile, span.first, I32) for tile in block[3:6]], self.layers // 2 + 2 * self.margin
-        for row in range(0, short, _LANES):
-            b.write(run, row, rows(beside, row - self.margin, _LANES), I32)
-        with b.if_then(self._is_tall(b, span)):
-            for row in range(short, self.rows, _LANES):
-                b.write(run, row, rows(beside, row - self.margin, _LANES), I32)
+        top = b.sub(span.first, I64(self.margin))
+        for aligned in range(0, self.layers, _LANES):
+            row = b.greatest(I64(aligned), top)  # rows above the top would overwrite the previous window
+            b.write(run, b.sub(row, top), rows(block[3:6], row, _LANES), I32)
         # Unless the span starts at row 0, the northern margin is not needed and is written beyond the window.
         north_at = b.select(b.icmp_signed("==", span.first, I64(0)), I64(0), I64(self.rows))
         b.write(run, north_at, rows(block[:3], self.layers - self.margin, self.margin), I32)
-        b.write(run, b.sub(I64(self.layers + self.margin), span.first), rows(block[6:], 0, self.margin), I32)
+        b.write(run, b.sub(I64(self.layers), top), rows(block[6:], 0, self.margin), I32)
 
     def store(self, b: Builder, span: Span, runs: Addresses, sources: Addresses, targets: Addresses) -> list[ir.Value]:
-        half, planes = I64(self.layers // 2), list(zip(runs, sources, targets, strict=True))
-        short, before = self._store_half(b, span, b.least(span.first, half), planes), b.block
-        with b.if_then(self._is_tall(b, span)):
-            tall, inside = [*map(b.or_, short, self._store_half(b, span, half, planes))], b.block
-        report = [b.phi(I64) for _ in short]
-        for word, if_short, if_tall in zip(report, short, tall, strict=True):
-            word.add_incoming(if_short, before)
-            word.add_incoming(if_tall, inside)
-        return report
-
-    def _store_half(self, b: Builder, span: Span, start: ir.Value, planes: Sequence[Addresses]) -> list[ir.Value]:
         kind, report = ir.VectorType(I32, _LANES), [I64(0)] * 3
-        first, stop = (b.spread(b.trunc(b.sub(end, start), I32), _LANES) for end in span)
-        offsets = b.add(b.sub(start, span.first), I64(self.margin)), start, start
-        planes = [[b.element(rows, at, I32) for rows, at in zip(plane, offsets, strict=True)] for plane in planes]
-        for row in range(0, self.layers // 2, _LANES):
-            numbers = ir.Constant(kind, [I32(row + lane) for lane in range(_LANES)])
-            is_stepped = b.and_(b.icmp_signed(">=", numbers, first), b.icmp_signed("<", numbers, stop))
-            stepped, changes = b.and_(b.sext(is_stepped, kind), filled(kind, _WHOLE_ROW)), []
-            for run, source, target in planes:
+        in_span = b.sub(b.shl(I64(1), span.stop), b.shl(I64(1), span.first))  # a bit for each row
+        runs = [b.element(run, b.sub(I64(self.margin), span.first), I32) for run in runs]
+        for row in range(0, self.layers, _LANES):
+            flags = b.trunc(b.lshr(in_span, I64(row)), ir.IntType(_LANES))
+            is_stepped = b.bitcast(flags, ir.VectorType(ir.IntType(1), _LANES))
+            stepped, changes = b.select(is_stepped, filled(kind, _WHOLE_ROW), filled(kind, 0)), []
+            for run, source, target in zip(runs, sources, targets, strict=True):
                 old, new = (b.read(rows, row, I32, _LANES) for rows in (source, run))
                 changes.append(b.and_(b.xor(old, b.bits_shifted(new, 1, self.margin)), stepped))
                 b.write(target, row, b.xor(old, changes[-1]), I32)
@@ -145,7 +125,7 @@ class _Window2D(TileWindow):
             for column, part in enumerate(self.row_parts):
                 seen = change if part == _WHOLE_ROW else b.and_(change, filled(kind, part))
                 report[column] = b.or_(report[column], b.shl(b.lanes_set(seen), I64(row)))
-        return [b.shl(word, start) for word in report]
+        return report
 
 
 class _Window3D(TileWindow):

@@ -133,4 +133,4 @@ def _toggle(links: Record, ship: Record, now: int) -> None:
                 links["awake"] = enqueue(longs_at(links["changes"]), queue, links["awake"], tile, 1 << layer)
         tile = tile_at(links, x // _WIDTH, y // _HEIGHT, 0)
         words_at(rows_of(links, tile, links["visits"]))[y % _HEIGHT] ^= 1 << x % _WIDTH
-        cells &= cells - 1
+        cells ^= 1 << trailing_zeros(cells)
