@@ -239,6 +239,13 @@ def test_an_orphans_surroundings_are_free():
     assert sorted(ref.kind([cells_of(one)]) for one in found.patterns) == sorted(expected)
 
 
+def test_an_orphan_on_a_board_is_not_passed_off_as_a_garden_of_eden():
+    cross = lp.parse("obo$bo$obo!")
+    on_torus, on_plane = (find.parent(cross, orphan=True, size=size) for size in ("3x3", None))
+    assert (on_torus.status, on_plane.status) == ("none", "found")
+    assert on_torus.bounds == on_plane.bounds + "; only on the 3x3 torus"
+
+
 def test_a_garden_of_eden_is_proved_and_needs_its_whole_frame():
     garden = lp.parse(GARDEN_OF_EDEN)
     assert find.parent(garden, orphan=True).status == "none"
@@ -315,6 +322,14 @@ def test_a_symmetry_is_as_in_the_soups(symmetry, size, image):
     assert check_cycles(reference("von neumann"), 1, (0, 0), size, is_symmetric, symmetry=symmetry)
 
 
+@pytest.mark.parametrize(
+    ("symmetry", "size", "usable"), [("D2_+1", "2x2", "2x1"), ("C4_1", "4x5", "3x3"), ("D2_+1", "2x3", None)]
+)
+def test_the_bounds_say_how_much_of_the_box_a_symmetry_leaves(symmetry, size, usable):
+    lost = find.oscillator(1, size, symmetry=symmetry).bounds.partition("; this symmetry leaves only ")[2]
+    assert lost == (f"{usable} of the box" if usable else "")
+
+
 def test_a_mirror_turns_to_fit_a_ships_direction():
     for shift, size, spelled in ((1, 0), (2, 4), "(x, 3-y)"), ((0, 1), (4, 2), "(3-x, y)"):
         found = find.ship(1, shift, size, rule="B2/S0", symmetry="D2_+2")
@@ -381,7 +396,7 @@ def test_an_edge_makes_the_box_a_board():
         (lambda: find.oscillator(2, "4x4x4"), "is 2D"),
         (lambda: find.oscillator(2, "9x9", rule="B3/S23:T8,8"), "does not fit"),
         (lambda: find.oscillator(3, "4x4", rule="B0/S"), "even"),
-        (lambda: find.oscillator(2, "4x4", rule="R2,C0,S2-3,B3,NM"), "compiles to a circuit"),
+        (lambda: find.oscillator(2, "4x4", rule="R2,C0,S2-3,B3,NM"), "too many neighbours"),
         (lambda: find.oscillator(9, "1000000000x1000000000"), "too large"),
         (lambda: find.oscillator(2, "4x5", symmetry="diagonal"), "does not fit"),
         (lambda: find.oscillator(2, "4x4", symmetry="mixed"), "one of none, mirror"),
@@ -396,8 +411,8 @@ def test_an_edge_makes_the_box_a_board():
         (lambda: find.ship(4, "1", "4x4"), "2 coordinates"),
         (lambda: find.ship(4, "5,0", "4x4"), "at most the period"),
         (lambda: find.ship(4, "1,1", rule="B3/S23:T8,8"), "is an oscillator"),
-        (lambda: find.ship(4, "1,1", "5x5", symmetry="half-turn"), "does not fit"),
-        (lambda: find.parent(lp.load("glider"), symmetry="mirror"), "does not fit"),
+        (lambda: find.ship(4, "1,1", "5x5", symmetry="half-turn"), "does not fit the ship's direction"),
+        (lambda: find.parent(lp.load("glider"), symmetry="mirror"), "does not fit the pattern"),
         (lambda: find.parent(lp.load("glider"), orphan=True, margin=1), "margin"),
         (lambda: find.parent(lp.load("glider"), margin=10**12), "too large"),
         (lambda: find.parent(lp.parse("x = 2, y = 1, rule = LifeHistory\nAF!")), "boundary"),

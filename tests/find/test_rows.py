@@ -214,8 +214,10 @@ def test_a_steady_background_of_live_cells_is_searched_like_an_empty_one():
 
 
 def test_a_width_beyond_the_search_without_symmetry_never_gives_none(caplog):
-    assert find.ship(3, "0,2", width=13).status == "unfinished"
-    assert "without symmetry that are more than 12 wide" in caplog.text
+    found = find.ship(3, "0,2", width=13)
+    assert found.status == "unfinished"
+    assert "without a mirror cannot be tried beyond a width of 12" in found.bounds
+    assert "more time will not help" in caplog.text
 
 
 def test_the_findings_do_not_depend_on_the_workers(short_sighted):
@@ -310,7 +312,7 @@ def test_the_command_shows_the_longest_partial_result(command, caplog, monkeypat
         *(({"rule": rule}, "two states") for rule in ("B2/S34H", "4555", "345/2/4", "WireWorld")),
         ({"colours": 2}, "two states"),
         ({"rule": "W110"}, "isotropic"),
-        ({"rule": "B03/S23"}, "background that flashes"),
+        ({"rule": "B03/S23"}, "background that strobes"),
         ({"rule": "B3/S23:T20,20"}, "unbounded space"),
     ],
 )

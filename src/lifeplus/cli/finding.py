@@ -50,7 +50,10 @@ def _find(context: Context) -> None:
 def _shared_options(
     rule: options.Rule = None,
     rules: options.Rules = None,
-    memory: options.Memory = None,
+    memory: Annotated[
+        str | None,
+        Option("--memory", metavar="AMOUNT", help="The memory for the search, such as 4GB. Default: half of free."),
+    ] = None,
     seconds: options.JobSeconds = None,
     db: options.Db = None,
     workers: options.Workers = None,
@@ -129,13 +132,16 @@ def ship(
         int | None,
         options.count("--width", help="In place of --size: a ship of any length along an axis.", metavar="W"),
     ] = None,
-    symmetry: Symmetry = None,
+    symmetry: Annotated[
+        str | None,
+        Option("--symmetry", metavar="NAME", help="As for soups. With --width: mirror, gutter, glide or none."),
+    ] = None,
     max_population: MaxPopulation = None,
     known: Known = None,
     all: All = False,
     colours: options.Colours = None,
 ) -> int:
-    """Find a spaceship of a given speed."""
+    """Find a spaceship of a given speed. Give either --size or --width."""
     from lifeplus.find.ships import ship_job
 
     _source_options(context).apply()

@@ -21,8 +21,8 @@ from lifeplus.base.errors import LifeError, Message, listed, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.engines.board_batch import BoardBatch
 from lifeplus.find.findings import Findings, Result
-from lifeplus.find.job import FindJob, Harvest, Hit, Stage, check_range, key_of
-from lifeplus.find.screens import Frames, Screen, check_can_screen, game_from
+from lifeplus.find.job import FindJob, Harvest, Hit, Stage, check_range, check_searchable, key_of
+from lifeplus.find.screens import Frames, Screen, game_from
 from lifeplus.formats import to_text
 from lifeplus.identification.words import census_text
 from lifeplus.jobs.job import with_options_of
@@ -188,7 +188,7 @@ class CatalystJob(FindJob):
         check_range(self.generations, Message("the number of generations"), _MOST_GENERATIONS)
         check_range(self.recovery, Message("the time to recover"), _MOST_RECOVERY)
         source, *stills = map(without_marks, in_common_world([checked_pattern(self.source), *self._given()], self.rule))
-        check_can_screen(source.rule)
+        check_searchable(source.rule)
         self._set_world(source.world)
         self._check_size(source)
         self._stills = {still.apgcode: still for still in map(_still_life, stills, range(1, len(stills) + 1))}

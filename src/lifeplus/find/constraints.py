@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from hashlib import blake2b
 from itertools import count, product
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -22,14 +22,14 @@ from lifeplus.base.box import Box, format_size
 from lifeplus.base.errors import LifeError, Message, listed, note
 from lifeplus.base.quantities import counted, whole_number
 from lifeplus.compiler.clauses import Places
-from lifeplus.compiler.step import has_circuit
 from lifeplus.engines.jit.threads import available_threads
 from lifeplus.find.arena import Arena
-from lifeplus.find.job import FindJob, Harvest, Hit, Stage
+from lifeplus.find.job import FindJob, Harvest, Hit, Stage, check_searchable
 from lifeplus.find.known import ALIVE, UNKNOWN, Known, KnownCells
 from lifeplus.find.puzzle import Copies, Puzzle
 from lifeplus.find.solver import CancelledError, Solver
-from lifeplus.find.symmetry import Group, in_words, motions_of_world, placements
+from lifeplus.find.symmetry import Group, in_words, motions_of_world, placements, usable_size
+from lifeplus.jobs.job import OutOfTimeError, Progress
 from lifeplus.jobs.series import Series
 from lifeplus.jobs.workers import CancelFlag
 from lifeplus.position import Position
@@ -49,6 +49,9 @@ _CONFLICTS_FOR_A_RESULT = 100  # what each result is counted as
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Question(ABC):
     """All that a worker needs to build the formula and to check its solutions."""
+
+    _subject: ClassVar[Message]
+    """What `_allows` compares a symmetry with, in words."""
 
     world: World
     box: Box
@@ -95,10 +98,10 @@ class Question(ABC):
     @cached_property
     def group(self) -> Group:
         """The first way to lay the symmetry that agrees with all else, or failing that with all but the known cells."""
-        if not (allowed := [group for group in placements(self.symmetry, self.arena, self.box) if self._allows(group)]):
-            raise LifeError(
-                "the symmetry {} does not fit the rule, the board, the box and what is asked for", self.symmetry
-            )
+        if not (groups := list(placements(self.symmetry, self.arena, self.box))):
+            raise LifeError("the symmetry {} does not fit the rule, or the shape of the box or board", self.symmetry)
+        if not (allowed := list(filter(self._allows, groups))):
+            raise LifeError("the symmetry {} does not fit {}", self.symmetry, self._subject)
         return next(filter(self._agrees_with_known, allowed), allowed[0])
 
     def _agrees_with_known(self, group: Group) -> bool:
@@ -235,6 +238,14 @@ class ConstraintJob(FindJob):
                 return
             yield Stage(partial(self._asked.solve, stage, cases, memory.limit()), len(cases))
 
+    def work(self) -> Iterator[Progress]:
+        try:
+            yield from super().work()
+        except (KeyboardInterrupt, OutOfTimeError):
+            if self.db:
+                note("The parts that were under way will start again. Each can take a minute or two.")
+            raise
+
     def _store(self, series: Series, found: Harvest) -> None:
         super()._store(series, found)
         for hit in found.hits:
@@ -247,8 +258,11 @@ class ConstraintJob(FindJob):
         """Add the bounds that follow from the shared options."""
         asked, bounds = self._asked, [*own]
         if len(asked.group) > 1:
-            spelled = in_words(asked.group, asked.box)
-            bounds.append(Message("the symmetry {}, with {} counted from the box's corner", asked.symmetry, spelled))
+            cell, images = in_words(asked.group, asked.box)
+            words = "the symmetry {}, which takes the cell {} to {}, counted from the box's corner"
+            bounds.append(Message(words, asked.symmetry, cell, images))
+            if (usable := usable_size(asked.group, asked.box)) != asked.box.size:
+                bounds.append(Message("this symmetry leaves only {} of the box", format_size(usable)))
         if asked.max_population:
             bounds.append(Message("at most {} at the start", counted(asked.max_population, "cell")))
         if asked.known is not None:
@@ -260,8 +274,7 @@ def searched_world(world: World) -> World:
     """Return the world without marks, which change no live cell. Refuse a rule that has no circuit."""
     if (rule := world.rule.unmarked) is not world.rule:
         note("The search is in {}, without marks.", rule)
-    if not has_circuit(rule):
-        raise LifeError("this search needs a rule that compiles to a circuit and has no boundary cells, not {}", rule)
+    check_searchable(rule)
     return World(rule, world.space)
 
 

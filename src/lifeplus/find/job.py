@@ -13,6 +13,7 @@ import numpy as np
 from lifeplus.base import memory
 from lifeplus.base.errors import LifeError, MemoryLimitError, Message, note
 from lifeplus.base.quantities import whole_number
+from lifeplus.compiler.step import has_circuit
 from lifeplus.find.findings import Findings, Result
 from lifeplus.formats import check_destination
 from lifeplus.formats.files import PathLike
@@ -215,6 +216,16 @@ def key_of(rule: Rule, cells: Listing) -> bytes:
     side = int(images.max()) + 1
     codes = np.sort(images @ side ** np.arange(rule.dimensions) * 256 + cells.states)
     return blake2b(repr((side, min(codes.tolist()))).encode(), digest_size=16).digest()
+
+
+def check_searchable(rule: Rule) -> None:
+    """Every search plays the rule as a circuit. Marks must have been dropped, so any that are left change the game."""
+    if rule.stepping.fills_space:
+        raise LifeError("the rule {} cannot be searched: it gives birth in empty space", rule)
+    if not has_circuit(rule.unmarked):
+        raise LifeError("the rule {} cannot be searched: it has too many states or too many neighbours", rule)
+    if rule.unmarked is not rule:
+        raise LifeError("a pattern with boundary cells cannot be searched; name the plain rule to drop them")
 
 
 def check_range(number: int, name: Message, most: int) -> None:

@@ -12,9 +12,9 @@ from lifeplus.base.box import Box, format_size, hull
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import counted, whole_number
 from lifeplus.find.arena import Arena, Mask, room_for
-from lifeplus.find.constraints import ConstraintJob, Question, searched_world
+from lifeplus.find.constraints import ConstraintJob, Question
 from lifeplus.find.findings import Findings
-from lifeplus.find.job import check_range
+from lifeplus.find.job import check_range, check_searchable
 from lifeplus.find.known import UNKNOWN, check_cell_count, known_cells, opened
 from lifeplus.find.naming import description_of, parent_details, period_of
 from lifeplus.find.puzzle import Puzzle
@@ -30,6 +30,8 @@ _SPARE_MARGIN = 1  # The usual margin is this much more than the number of gener
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Ancestry(Question):
+    _subject = Message("the pattern")
+
     generations: int
     first_generation: int
     room: Box
@@ -98,11 +100,8 @@ class ParentJob(ConstraintJob):
             WorldChoice.from_keywords(self.rule, self.size, self.edge, self.colours),
         )
         child = without_marks(placed_in(checked_pattern(self.source), choice))
-        if child.rule.unmarked is not child.rule:
-            raise LifeError(
-                "this search needs a rule that compiles to a circuit and has no boundary cells, not {}", child.rule
-            )
-        world = searched_world(child.world)
+        check_searchable(child.rule)
+        world = child.world
         self._set_world(world)
         frame = self._frame_of(child)
         box = self._box_round(frame, generations)
@@ -157,7 +156,7 @@ class ParentJob(ConstraintJob):
             what = Message(
                 "any cells that after {} match the pattern within its frame of {}", back, format_size(self._frame.size)
             )
-            bounds = [what]
+            bounds = [what, Message("only on the {}", space.__str__())] if space.edge else [what]
         else:
             where = Message("within the box of {} from {} to {}", format_size(box.size), *box)
             bounds = [Message("after {}, the pattern and nothing else", back)]

@@ -36,6 +36,8 @@ _PHASES_COMPARED = 8
 class _Cycle(Question):
     """Generation `period` is generation 0 after the shift. The box holds all the generations before it."""
 
+    _subject = Message("the ship's direction")
+
     period: int
     shift: Point
 
@@ -212,7 +214,7 @@ def parse_shift(shift: str | Sequence[int], dimensions: int) -> Point:
         numbers = [number.strip() for number in shift.strip("() ").split(",")]
         if not all(re.fullmatch("[-+]?[0-9]{1,18}", number) for number in numbers):
             raise LifeError("a shift looks like 1,0 or 1,1,0, not {}", quoted(shift))
-        given = [*map(int, numbers)]
+        given = tuple(map(int, numbers))
     if not any(point := as_point(given, dimensions, Message("a shift"))):
         raise LifeError("a ship's shift cannot be zero; search for an oscillator")
     return point

@@ -7,17 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeplus.base.errors import LifeError
-from lifeplus.compiler.step import has_circuit
 from lifeplus.engines.board_batch import BoardBatch
 from lifeplus.engines.small_patterns import each_generation
 from lifeplus.storage import Cells, Listing, Points, States
 from lifeplus.world import Edge, Rule, Space, World
-
-
-def check_can_screen(rule: Rule) -> None:
-    if not has_circuit(rule) or rule.unmarked is not rule:
-        raise LifeError("this search needs a rule that compiles to a circuit and has no boundary cells, not {}", rule)
 
 
 def game_from(rule: Rule, start: Cells, generations: int) -> Iterator[Cells]:

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from lifeplus.base.box import AXES, Box
+from lifeplus.base.box import AXES, Box, Point
 from lifeplus.base.errors import LifeError, quoted
 from lifeplus.catalogue import soup_groups, soup_symmetries
 from lifeplus.find.arena import Arena, Motion
@@ -106,8 +106,17 @@ def _group_of_soup(sources: np.ndarray, matrices: Points, nothing: int) -> tuple
     return np.array([matrix for matrix in matrices if layout(matrix) == own]), centre
 
 
-def in_words(group: Group, box: Box) -> str:
-    """Spell enough motions to make the group, as in `(x, 7-y)`. Coordinates count from the corner of the box."""
+def usable_size(group: Group, box: Box) -> Point:
+    """Return the size of the part of the box whose images all lie in the box."""
+    corners = np.array([motion.of(np.array(list(product(*zip(*box, strict=True))))) for motion in group])
+    return tuple((corners.max(axis=1).min(axis=0) - corners.min(axis=1).max(axis=0) + 1).clip(0).tolist())
+
+
+def in_words(group: Group, box: Box) -> tuple[str, str]:
+    """Spell a cell and enough of its images to make the group, as in `(x, y)` and `(x, 7-y)`.
+
+    Coordinates count from the corner of the box.
+    """
     made, spelled = {group[0].matrix.tobytes(): group[0].matrix}, []
     for motion in group:
         if motion.matrix.tobytes() not in made:
@@ -116,9 +125,10 @@ def in_words(group: Group, box: Box) -> str:
             made[motion.matrix.tobytes()], count = motion.matrix, 0
             while count < (count := len(made)):
                 made |= {(a @ b).tobytes(): a @ b for a, b in product(made.values(), repeat=2)}
-    return " = ".join([f"({', '.join(AXES[: len(box.min)])})", *spelled])
+    return f"({', '.join(AXES[: len(box.min)])})", ", ".join(spelled)
 
 
 def _coordinate(factors: list[int], constant: int) -> str:
     terms = [f"{'+' if factor > 0 else '-'}{axis}" for factor, axis in zip(factors, AXES, strict=False) if factor]
-    return "".join([str(constant) if constant else "", *terms]).removeprefix("+")
+    terms.insert(0 if constant > 0 else len(terms), f"{constant:+}" if constant else "")
+    return "".join(terms).removeprefix("+")

@@ -23,8 +23,8 @@ from lifeplus.base.defaults import SYNTHESIS_GENERATIONS
 from lifeplus.base.errors import LifeError, Message, note, notes_collected
 from lifeplus.base.quantities import counted
 from lifeplus.find.findings import Findings, Result
-from lifeplus.find.job import FindJob, Harvest, Hit, Stage, check_range, key_of
-from lifeplus.find.screens import Frames, Screen, check_can_screen, game_from
+from lifeplus.find.job import FindJob, Harvest, Hit, Stage, check_range, check_searchable, key_of
+from lifeplus.find.screens import Frames, Screen, game_from
 from lifeplus.formats import parse
 from lifeplus.formats.apgcode import is_ship
 from lifeplus.identification.words import census_text
@@ -211,7 +211,7 @@ class SynthesisJob(FindJob):
         check_range(self.generations, Message("the number of generations"), _MOST_GENERATIONS)
         given = [checked_pattern(one) for one in ([self.target] if self.ship is None else [self.target, self.ship])]
         start, *fired = map(without_marks, in_common_world(given, self.rule))
-        check_can_screen(start.rule)
+        check_searchable(start.rule)
         self._set_world(start.world)
         if not (target := object_of(start, _LONGEST_PERIOD, periodic_object)):
             raise LifeError("the target must be a still life, an oscillator or a spaceship in {}", start.rule)

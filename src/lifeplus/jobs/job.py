@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 
 from lifeplus.base.errors import LifeError
@@ -102,7 +103,7 @@ class Job(ABC, Generic[Results]):
 
     def __post_init__(self) -> None:
         self._check_files()
-        seconds, self._is_out_of_time = as_seconds(self.seconds), False
+        deadline, self._is_out_of_time = monotonic() + as_seconds(self.seconds), False
         self._read_options()
         if self.workers is not None and self.scheduler is not None:
             raise LifeError("give workers for this machine or a scheduler for a cluster, not both")
@@ -111,7 +112,7 @@ class Job(ABC, Generic[Results]):
             opened.callback(self._pool.close)
             self._database = opened.enter_context(closing(Database(self.db, self.schema)))
             self._database.begin(self._start, self._resume)
-            if seconds < threading.TIMEOUT_MAX:
+            if (seconds := deadline - monotonic()) < threading.TIMEOUT_MAX:
                 alarm = threading.Timer(seconds, self.cancel)
                 alarm.daemon = True
                 alarm.start()

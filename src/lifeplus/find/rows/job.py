@@ -19,7 +19,6 @@ from lifeplus.find.periodic import parse_shift
 from lifeplus.find.rows.branches import AT_LIMIT, OPEN, branch_type, limit_of, split
 from lifeplus.find.rows.ledger import IN_TURN, TABLES, Ledger, Standing
 from lifeplus.find.rows.request import Request, check_world, refusal, symmetry_named
-from lifeplus.find.rows.strips import MOST_COLUMNS
 from lifeplus.jobs.job import Progress
 from lifeplus.jobs.series import Series
 from lifeplus.jobs.workers import Batch
@@ -146,7 +145,7 @@ class RowShipJob(FindJob):
                 memory.require(needed, Message("the search by rows"))
         if not (self._request.is_covered or self._has_enough()):
             self._is_complete = False
-            note("The search by rows cannot try ships without symmetry that are more than {} wide.", MOST_COLUMNS)
+            note("The search has tried all that it can, so more time will not help. For a proof, give a symmetry.")
 
     def _news(self) -> Message | None:
         if (pattern := self._partial()) is None:

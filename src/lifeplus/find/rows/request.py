@@ -65,7 +65,7 @@ class Request:
         if self.symmetry is Symmetry.GLIDE and not self._can_glide:
             raise LifeError("a glide symmetry needs an even period and an even shift")
         if self._strip(self.symmetry or Symmetry.EVEN, self.width).columns > MOST_COLUMNS:
-            raise refusal(Message("takes a width of at most {}, or {} with a mirror", MOST_COLUMNS, 2 * MOST_COLUMNS))
+            raise LifeError("the width can be at most {}, or {} with a mirror", MOST_COLUMNS, 2 * MOST_COLUMNS)
         if not self.strips:
             raise LifeError("a width of {} is too small for that symmetry", self.width)
 
@@ -118,6 +118,8 @@ class Request:
             Message("every phase within one strip that is {} wide, at any length", counted(self.width, "cell")),
             symmetry,
         ]
+        if not self.is_covered:
+            bounds.append(Message("ships without a mirror cannot be tried beyond a width of {}", MOST_COLUMNS))
         if self.wants_all or len(self.strips[0].primes) > 1:
             bounds.append(Message("ships that follow each other with a gap do not count as one"))
         if self.wants_all:
@@ -156,6 +158,6 @@ def check_world(world: World) -> None:
     if len(rule.symmetries) < len(SQUARES.symmetries):
         raise refusal(Message("needs an isotropic rule, not {}", rule))
     if rule.strobes:
-        raise refusal(Message("cannot follow a background that flashes, as under {}", rule))
+        raise refusal(Message("cannot follow a background that strobes, as under {}", rule))
     if world.space.edge:
         raise refusal(Message("needs unbounded space"))

@@ -186,7 +186,7 @@ class RuleJob(FindJob):
             self._database.execute(statement)
         self._database.execute("INSERT INTO latest_stage VALUES (0, 0, ?)", self._first_ranges().tobytes())
         if not self._whole.symmetry_allows_a_shift:
-            note("A pattern never loses its symmetry in these rules, and this symmetry forbids such a shift.")
+            note("A pattern never loses its symmetry in these rules, and with this symmetry it cannot move as asked.")
 
     def _first_ranges(self) -> NDArray[np.void]:
         """If one neighbour at a corner gives birth, every pattern grows without end. So those rules are left out."""

@@ -12,10 +12,9 @@ from pydantic import BaseModel, Field
 from lifeplus.base.box import Box, Point, format_size, hull, subtracted
 from lifeplus.base.errors import LifeError, Message
 from lifeplus.base.quantities import parse_count
-from lifeplus.compiler.step import has_circuit
 from lifeplus.engines.jit.threads import available_threads
 from lifeplus.find.arena import room_for
-from lifeplus.find.job import FindJob
+from lifeplus.find.job import FindJob, check_searchable
 from lifeplus.find.known import UNKNOWN
 from lifeplus.find.parents import ParentJob
 from lifeplus.find.periodic import OscillatorJob, ShipJob, parse_shift
@@ -79,8 +78,7 @@ class Plan:
 
 def plan_for(question: Question, scene: Scene) -> Plan:
     """Refuse at once a question that is wrong or too large. The library checks the rest when the job is made."""
-    if not has_circuit(rule := scene.world.rule.unmarked):
-        raise LifeError("the rule {} cannot be searched: it has too many states or too many neighbours", rule)
+    check_searchable(scene.world.rule.unmarked)
     return {"parent": _parent, "long-ship": _long_ship, "rule": _rule}.get(question.kind, _in_a_box)(question, scene)
 
 
