@@ -56,6 +56,12 @@ def test_split_and_resumed_searches_find_what_a_whole_one_does(request, tmp_path
         find.oscillator(2, "5x4", all=True, known="o", db=tmp_path / "a.db")
 
 
+def test_a_hard_search_tries_symmetric_results_first(monkeypatch):
+    monkeypatch.setattr(constraints, "_CONFLICTS_BEFORE_ANY_SPLIT", 100)
+    found = find.ship(4, "1,1,0", "4x4x4", rule="4555", workers=1)
+    assert (codes(found), found.tried) == (["3xq4_66-996"], 2)
+
+
 @pytest.mark.usefixtures("_short_parts")
 def test_a_split_search_proves_none():
     found = find.oscillator(3, "4x4")

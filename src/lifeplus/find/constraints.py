@@ -4,12 +4,15 @@ A *case* gives values to the first few of the puzzle's `branches`, and is spelle
 part, which is the empty case, and an easy search ends there. A case that takes too many conflicts is split in two. A
 part works through the halves with one solver, which keeps what it has learnt, and hands the cases that it has no time
 for to the next stage. So no part is long, and its results do not depend on the machine or on the other parts.
+
+A *guess* is a case that is spelled as a symmetry. It is far easier than the whole search, so the guesses lead the
+second stage. The other cases cover a guess too, so what it leaves unfinished is dropped.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from hashlib import blake2b
 from itertools import count, product
@@ -44,6 +47,7 @@ _CONFLICTS_IN_A_CASE, _LAST_STAGE_TO_GROW = 40_000, 4
 """A case may take that many conflicts times the number of its stage, up to a limit."""
 _CASES_IN_A_PART = 4  # A part ends when it has used the conflicts of so many cases.
 _CONFLICTS_FOR_A_RESULT = 100  # what each result is counted as
+_GUESSES = "mirror", "diagonal", "half-turn"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -149,11 +153,20 @@ class Question(ABC):
             for number in numbers:
                 if cancelled[0] or (hits and not self.wants_all):
                     break
-                solver = Solver(self.puzzle.formula, self.puzzle.last_unknown, self._keeps_best, cancelled, most_bytes)
-                with closing(solver):
-                    part = self._part(solver, stage, cases[number])
-                hits, tried, left = hits + part.hits, tried + part.tried, [*left, *part.left]
-        return Harvest(hits, tried, left)
+                is_guess = (case := cases[number]) in _GUESSES
+                asked = replace(self, symmetry=case) if is_guess else self
+                formula, last_unknown = asked.puzzle.formula, asked.puzzle.last_unknown
+                with closing(Solver(formula, last_unknown, self._keeps_best, cancelled, most_bytes)) as solver:
+                    part = asked._part(solver, stage, "" if is_guess else case)
+                hits, tried = hits + part.hits, tried + part.tried
+                left += [] if is_guess else part.left
+        return Harvest(hits, tried, [*self._guesses(), *left] if left and not stage else left)
+
+    def _guesses(self) -> list[str]:
+        """Guesses help only a search that has no symmetry yet, and that ends at its first result."""
+        if self.wants_all or len(self.group) > 1:
+            return []
+        return [name for name in _GUESSES if any(map(self._allows, placements(name, self.arena, self.box)))]
 
     def _part(self, solver: Solver, stage: int, first_case: str) -> Harvest:
         conflicts = _CONFLICTS_IN_A_CASE * min(stage, _LAST_STAGE_TO_GROW) or _CONFLICTS_BEFORE_ANY_SPLIT
