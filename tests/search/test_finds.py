@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import accumulate, combinations, permutations, product
+from itertools import accumulate, combinations, combinations_with_replacement, permutations, product
 from math import gcd
 from pathlib import Path
 
@@ -130,6 +130,22 @@ def test_a_directed_search_finds_its_ships(rule, options):
     found = find.ship(rule=rule, all=True, workers=1, **keywords_of(options))
     codes = {code for code, *search in SOUGHT if search == [rule, options]}
     assert codes <= {one.details["apgcode"] for one in found.results}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rule", "column"), [("4555", 4), ("5766", 5)])
+def test_the_small_ships_with_a_mirror_are_all_listed(rule, column):
+    """The page's other rows take minutes."""
+    for row in (line.split("|") for line in PAGE.splitlines() if "`Cs` or" in line):
+        size, last, found = row[1].strip(), int(row[3].split()[-1]), set()
+        for period in range(1, last + 1):
+            for shift in filter(any, combinations_with_replacement(range(period + 1), 3)):
+                fits = ["Cs"] * (0 in shift) + ["Cs_d"] * (len(set(shift)) < 3)
+                searches = [find.ship(period, shift, size, rule=rule, symmetry=one, all=True) for one in fits]
+                found |= {one.details["apgcode"] for search in searches for one in search.results}
+        assert found == set(re.findall("`(.*?)`", row[column]))
+        for code in found:
+            assert game_of(rule).ending(cells_of(code), period_of(code))[:3] == ("moving", 0, period_of(code))
 
 
 def test_the_gun():
