@@ -6,7 +6,7 @@ from functools import partial
 from time import perf_counter
 
 import lifeplus as lp
-from bench.measuring import LIFEPLUS, Row, agree, process
+from bench.measuring import LIFEPLUS, Row, agree, best_of, process, timed
 from lifeplus import find
 
 QUEEN_BEE = "4bo$2bobo$bobo$o2bo$bobo$2bobo$4bo!"
@@ -50,9 +50,7 @@ def _synthesis(name: str) -> Row:
 
 def _catalysts() -> Row:
     search = partial(find.catalyst, lp.parse(QUEEN_BEE), "block,eater-1", workers=1)
-    search(most=1)  # This loads the compiled code.
-    started = perf_counter()
-    found = search()
-    seconds = perf_counter() - started
+    found = search()  # This loads the compiled code.
+    (seconds,) = best_of(3, lambda: timed(search))
     measured = f"{found.tried:,} placements and {len(found.results):,} results in {seconds:.1f} s"
     return Row("`find catalyst` for the queen bee", measured, found.tried / seconds, "a second", at_least=20_000)

@@ -5,9 +5,9 @@ contact, on a board that is centred on the still life. The board is so wide that
 still life in time, so the answer is exact. A second catalyst is sought in the course that the first one gives.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from lifeplus.analysis.collisions.encounters import Course, orientations
 from lifeplus.base import memory
+from lifeplus.base.box import Point
 from lifeplus.base.defaults import CATALYST_GENERATIONS, CATALYST_RECOVERY
 from lifeplus.base.errors import LifeError, Message, listed, quoted
 from lifeplus.base.quantities import counted
@@ -94,14 +95,15 @@ class _Search:
         history = list(game_from(world.rule, start, self.generations + self.recovery + _REST))
         lists = [cells.listed() for cells in history[: self.generations + 1]]
         course, frames = Course(world, lists), Frames.of(lists)
-        earliest, hits, tried = max((one["contact"] for one in placed), default=0), [], 0
+        earliest, starts, results, tried = max((one["contact"] for one in placed), default=0), [], [], 0
+        screen_of = lru_cache(1)(partial(Screen, world.rule))  # The orientations of a still life often share a size.
         for shape in shapes:
             places, _, contacts = course.first_contacts(shape.still)
             crowding = (start.points[:, np.newaxis] - shape.zone).reshape(-1, start.dimensions)
             is_wanted = (contacts >= earliest) & ~among(places, crowding)
             places, contacts = places[is_wanted], contacts[is_wanted]
             tried += len(places)
-            for row, recovered in self._screened(shape, frames, places, contacts, cancelled):
+            for row, recovered in self._screened(screen_of, shape, frames, places, contacts, cancelled):
                 catalyst = {
                     "apgcode": shape.still.apgcode,
                     "shape": next(number for number, one in enumerate(self.shapes) if one is shape),
@@ -109,9 +111,11 @@ class _Search:
                     "contact": int(contacts[row]),
                     "recovered": recovered,
                 }
-                if not cancelled[0] and (hit := self._replayed([*placed, catalyst], history, cancelled)):
-                    hits.append(hit)
-        return Harvest(hits, tried)
+                if not cancelled[0] and (whole := self._replayed([*placed, catalyst], history)):
+                    starts.append(whole)
+                    results.append([*placed, catalyst])
+        outcomes = outcomes_of(starts, range(len(starts)), cancelled, _WORK_FOR_AN_OUTCOME)  # fewer if it is cancelled
+        return Harvest([*map(_hit, starts, results, outcomes)], tried)
 
     def _cells_of(self, catalyst: Mapping[str, Any]) -> Listing:
         points, states = self.shapes[catalyst["shape"]].still.phases[0]
@@ -121,12 +125,18 @@ class _Search:
         return CellList.union(engine_list(self.source).listed(), *map(self._cells_of, catalysts))
 
     def _screened(
-        self, shape: _Shape, frames: Frames, places: Points, contacts: NDArray[np.int64], cancelled: CancelFlag
+        self,
+        screen_of: Callable[[Point], Screen],
+        shape: _Shape,
+        frames: Frames,
+        places: Points,
+        contacts: NDArray[np.int64],
+        cancelled: CancelFlag,
     ) -> Iterator[tuple[int, int]]:
         """Yield the row of each place at which the still life recovers, and the generation at which it does."""
         span, rule = self.recovery + _REST - 1, self.source.rule
         origin = span - shape.zone.min(axis=0)  # where the still life's first cell is on each board
-        screen = Screen(rule, (origin + shape.zone.max(axis=0) + span + 1).tolist())
+        screen = screen_of(tuple((origin + shape.zone.max(axis=0) + span + 1).tolist()))
         batch, zone = screen.batch, tuple((shape.zone + origin).T[::-1])
         digits = (shape.states >> np.arange(rule.planes)[:, np.newaxis] & 1).astype(np.uint8)[..., np.newaxis] * 255
         for first in range(0, len(places), batch.count):
@@ -146,9 +156,7 @@ class _Search:
             for board in np.flatnonzero(rests[:, : len(places[rows])].any(axis=0)).tolist():
                 yield first + board, int(contacts[first + board] + 1 + rests[:, board].argmax())
 
-    def _replayed(
-        self, catalysts: list[Mapping[str, Any]], without_last: Sequence[Cells], cancelled: CancelFlag
-    ) -> Hit | None:
+    def _replayed(self, catalysts: list[Mapping[str, Any]], without_last: Sequence[Cells]) -> Position | None:
         """Play the whole pattern from its start, in unbounded space, and return it if it is a result.
 
         The last catalyst must be whole at both ends of its rest, and the others at some time meanwhile. After that rest
@@ -166,10 +174,12 @@ class _Search:
         unchanged = without_last[last["recovered"] + _REST - 1].listed()
         if algebra.equal(CellList(*rest[-1].listed()), CellList.union(unchanged, self._cells_of(last))):
             return None
-        if not (outcomes := outcomes_of([start], range(1), cancelled, _WORK_FOR_AN_OUTCOME)):
-            return None  # The search was cancelled.
-        details = {"catalysts": catalysts, "outcome": outcomes[0].as_json()}
-        return Hit(key_of(start.rule, start.storage.listed()), start.storage, details)
+        return start
+
+
+def _hit(start: Position, catalysts: Sequence[Mapping[str, Any]], outcome: Outcome) -> Hit:
+    details = {"catalysts": catalysts, "outcome": outcome.as_json()}
+    return Hit(key_of(start.rule, start.storage.listed()), start.storage, details)
 
 
 @dataclass
