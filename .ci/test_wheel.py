@@ -184,3 +184,9 @@ def test_a_search_a_survey_and_the_lab_on_the_newest_python(installed_on_the_new
         assert finished(search)[0] == finished(searching[0](*SEARCH))[0]
         survey = start("survey", "--from", "B3/S23", "--to", "B3/S23", "--soups", "50", "--db", "survey.db", "--json")
         assert "xq4_153" in finished(survey)[0]["ships"]
+
+
+def test_the_sat_solver_on_the_newest_python(installed_on_the_newest_python, tmp_path):
+    with user(installed_on_the_newest_python, tmp_path) as start:
+        found, _ = finished(start("find", "ship", "--period", "4", "--shift", "1,1", "--size", "4x4", "--json"))
+        assert found["results"][0]["apgcode"] == "xq4_153"

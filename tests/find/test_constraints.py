@@ -239,6 +239,13 @@ def test_an_orphans_surroundings_are_free():
     assert sorted(ref.kind([cells_of(one)]) for one in found.patterns) == sorted(expected)
 
 
+def test_z3_agrees_with_brute_force(monkeypatch):
+    monkeypatch.setattr("lifeplus.find.solver._USES_Z3", True)
+    assert check_cycles(reference("life"), 2, (0, 0), (3, 3)) == 1
+    check_parents(reference("life"), 1, (3, 3))
+    assert find.parent(lp.parse(GARDEN_OF_EDEN), orphan=True).status == "none"
+
+
 def test_an_orphan_on_a_board_is_not_passed_off_as_a_garden_of_eden():
     cross = lp.parse("obo$bo$obo!")
     on_torus, on_plane = (find.parent(cross, orphan=True, size=size) for size in ("3x3", None))

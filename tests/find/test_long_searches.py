@@ -29,6 +29,12 @@ def _short_parts(monkeypatch):
     monkeypatch.setattr(constraints, "_CONFLICTS_IN_A_CASE", 100)
 
 
+@pytest.fixture(params=["the installed solver", "Z3"])
+def _each_solver(request, monkeypatch):
+    if request.param == "Z3":
+        monkeypatch.setattr("lifeplus.find.solver._USES_Z3", True)
+
+
 def codes(found):
     return [result.details["apgcode"] for result in found.results]
 
@@ -41,6 +47,7 @@ def solvers(process=None):
     return found
 
 
+@pytest.mark.usefixtures("_each_solver")
 def test_split_and_resumed_searches_find_what_a_whole_one_does(request, tmp_path):
     whole = find.oscillator(2, "5x4", all=True)
     request.getfixturevalue("_short_parts")
@@ -62,7 +69,7 @@ def test_a_hard_search_tries_symmetric_results_first(monkeypatch):
     assert (codes(found), found.tried) == (["3xq4_66-996"], 2)
 
 
-@pytest.mark.usefixtures("_short_parts")
+@pytest.mark.usefixtures("_short_parts", "_each_solver")
 def test_a_split_search_proves_none():
     found = find.oscillator(3, "4x4")
     assert (found.status, found.tried > 1) == ("none", True)

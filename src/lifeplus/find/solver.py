@@ -2,6 +2,7 @@
 
 The solver is CryptoMiniSat. It is incremental, it counts its work in conflicts and not in seconds, and `pycryptosat`
 has wheels for every system under a free licence. Kissat and CaDiCaL are faster on some searches and slower on others.
+Those wheels end at Python 3.13, so later versions get Z3, whose wheels fit any Python. It is about half as fast.
 
 A thread will not do. While it solves, `pycryptosat` takes over Ctrl-C for the whole process, and two threads can leave
 its handler in place for good. A process can also be stopped at any moment, and its memory can be measured.
@@ -13,6 +14,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 
 import numpy as np
 import psutil
@@ -24,6 +26,7 @@ from lifeplus.compiler.formula import Formula, Literals
 from lifeplus.find import solver_process
 from lifeplus.jobs.workers import CancelFlag
 
+_USES_Z3 = find_spec("pycryptosat") is None
 _SECONDS_BETWEEN_LOOKS = 0.05
 _bytes_in_use: dict[int, int] = {}
 """The memory of each solver that this process runs, by its process's id. The limit is for all of them together."""
@@ -41,7 +44,8 @@ class Solver:
     ) -> None:
         self._unsent, self._last_variable = list(formula.blocks), last_variable
         self.add(np.array([formula.variables, -formula.variables, 0], np.int32))  # This declares every variable.
-        command = [sys.executable, "-P", solver_process.__file__, *([solver_process.KEEP_BEST] if keeps_best else [])]
+        flags = [solver_process.KEEP_BEST] * keeps_best + [solver_process.USE_Z3] * _USES_Z3
+        command = [sys.executable, "-P", solver_process.__file__, *flags]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
         )
