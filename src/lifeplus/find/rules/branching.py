@@ -2,39 +2,41 @@
 
 A branch ends when the pattern is back, or can no longer come back: it has died, outgrown the box, entered another
 cycle, gained a symmetry, or strayed too far. The rules that share a branch are a range, so the results are disjoint.
-
-A *phase* is one generation. A *draft* is the generation after a phase, with only those cells that the decisions so far
-make alive. Both are stored as one word for each row, at index `z * stride + y`, with a bit for each x. A phase has its
-corner at (2, 2), or at (2, 2, 2) in 3D, with empty cells round it. Its draft has the same coordinates.
+`phases.py` defines a phase and a draft.
 """
 
 import numpy as np
 
 from lifeplus.engines.jit.compiling import compiled, inlined, inner
 from lifeplus.engines.jit.intrinsics import (
-    bit_count,
     bytes_at,
     greatest,
-    leading_zeros,
     least,
     longs_at,
     records_of,
-    trailing_zeros,
 )
 from lifeplus.engines.jit.records import Record, integers
+from lifeplus.find.rules.phases import (
+    DRAFT,
+    MARGIN,
+    are_equal,
+    digest_of,
+    has_new_symmetry,
+    has_strayed,
+    measure,
+    phase_at,
+    repeats,
+    row_of,
+    rows_of,
+    store,
+)
 from lifeplus.find.rules.transitions import FOUND, RANGE, SURVIVAL
 
 DEAD, LIVE, OPEN = 0, 1, 2
 """What a transition makes of a cell."""
 TRANSITIONS = 2 * SURVIVAL
-MARGIN = 2
 _ENDED = -1
-_RECENT = 12  # A phase is compared with so many before it. A longer cycle is found by Brent's method.
 
-PHASE = integers("x", "y", "z", "width", "height", "depth", "population", "digest")
-"""A phase's corner is counted from the corner of the first phase."""
-DRAFT = integers("generation", "rows", "open_cells", "open_count")
-"""`generation` is that of its phase. An open cell has a byte each for its transition, x, y and z."""
 DECISION = integers("transition", "draft")
 """A transition is first decided as DEAD, and then as LIVE."""
 SEARCH = integers(
@@ -53,7 +55,7 @@ SEARCH = integers(
     *("tried", "cancelled"),
 )
 
-_phase_at, _draft_at, _decision_at = records_of(PHASE), records_of(DRAFT), records_of(DECISION)
+_draft_at, _decision_at = records_of(DRAFT), records_of(DECISION)
 _range_at, _found_at = records_of(RANGE), records_of(FOUND)
 
 
@@ -65,8 +67,8 @@ def explore(search: Record, birth: int, survival: int, greatest_birth: int, grea
         outcomes[condition] = _outcome(birth >> condition, greatest_birth >> condition)
         outcomes[SURVIVAL + condition] = _outcome(survival >> condition, greatest_survival >> condition)
     search.decision_count = search.found_count = search.left_count = search.work = 0
-    start = _phase_at(search.phases, 0)
-    start.digest = _digest(search, 0)
+    start = phase_at(search.phases, 0)
+    start.digest = digest_of(search, 0)
     draft = _new_draft(search, 0)
     while draft != _ENDED and not bytes_at(search.cancelled)[0]:
         draft = _advance(search, draft)
@@ -86,11 +88,6 @@ def _byte(address: int, k: int) -> int:
 
 
 @inlined
-def _rows_of(search: Record, generation: int) -> int:
-    return int(search.phase_rows + 8 * generation * search.rows_per_phase)
-
-
-@inlined
 def _window(rows: int, row: int, x: int) -> int:
     """Return the 9 cells round a cell, in reading order from the lowest bit."""
     words = longs_at(rows)
@@ -100,8 +97,8 @@ def _window(rows: int, row: int, x: int) -> int:
 @inner
 def _new_draft(search: Record, generation: int) -> int:
     """Step a phase as far as the decisions allow, and list its open cells. Return the number of the draft."""
-    phase, draft = _phase_at(search.phases, generation), _draft_at(search.drafts, search.decision_count)
-    rows, stride, reach_z, last_x = _rows_of(search, generation), search.stride, search.reach_z, phase.width + 2
+    phase, draft = phase_at(search.phases, generation), _draft_at(search.drafts, search.decision_count)
+    rows, stride, reach_z, last_x = rows_of(search, generation), search.stride, search.reach_z, phase.width + 2
     windows, outcomes, open_cells = search.windows, search.outcomes, longs_at(draft.open_cells)
     count = 0
     for z in range(reach_z, phase.depth + 3 * reach_z):
@@ -130,8 +127,8 @@ def _advance(search: Record, number: int) -> int:
     """Finish a draft by making its open transitions DEAD. Return the next draft, or _ENDED if the branch ends."""
     draft = _draft_at(search.drafts, number)
     generation = draft.generation + 1
-    phase = _phase_at(search.phases, generation)
-    _measure(search, draft, phase)
+    phase = phase_at(search.phases, generation)
+    measure(search, draft, phase)
     if phase.width > search.width or phase.height > search.height or phase.depth > search.depth:
         return _ENDED
     if phase.population > search.most_population:
@@ -148,12 +145,12 @@ def _advance(search: Record, number: int) -> int:
             search.decision_count += 1
     if not phase.population:
         return _ENDED
-    _store(search, draft, phase)
-    if _are_equal(search, generation, 0):
+    store(search, draft, phase)
+    if are_equal(search, generation, 0):
         if generation >= search.least_period and _is_wanted(search, phase.x, phase.y, phase.z):
             _add_result(search, generation, phase.x, phase.y, phase.z)
         return _ENDED
-    if _repeats(search, generation) or _has_strayed(search, generation) or _has_new_symmetry(search, generation):
+    if repeats(search, generation) or has_strayed(search, generation) or has_new_symmetry(search, generation):
         return _ENDED
     return _new_draft(search, generation)
 
@@ -193,138 +190,13 @@ def _toggle_cells(search: Record, decision: Record) -> None:
         rows[(cell >> 24) * stride + (cell >> 16 & 255)] ^= int(cell & 255 == transition) << (cell >> 8 & 255)
 
 
-@inlined
-def _measure(search: Record, draft: Record, phase: Record) -> None:
-    """Give a phase the corner, size and population of a draft. An empty draft has a far corner and sides of -64."""
-    earlier, rows = _phase_at(search.phases, draft.generation), longs_at(draft.rows)
-    xs = ys = zs = population = 0  # The first three have a bit for every coordinate at which there is a cell.
-    for z in range(search.reach_z, earlier.depth + 3 * search.reach_z):
-        for y in range(1, earlier.height + 3):
-            row = rows[z * search.stride + y]
-            xs |= row
-            ys |= int(row != 0) << y
-            zs |= int(row != 0) << z
-            population += bit_count(row)
-    phase.x, phase.width = earlier.x + trailing_zeros(xs) - MARGIN, _span(xs)
-    phase.y, phase.height = earlier.y + trailing_zeros(ys) - MARGIN, _span(ys)
-    phase.z, phase.depth = earlier.z + trailing_zeros(zs) - MARGIN * search.reach_z, _span(zs)
-    phase.population = population
-
-
-@inlined
-def _span(bits: int) -> int:
-    return int(64 - leading_zeros(bits) - trailing_zeros(bits))
-
-
-@inlined
-def _store(search: Record, draft: Record, phase: Record) -> None:
-    """Copy a draft into the rows of its measured phase."""
-    earlier, source = _phase_at(search.phases, draft.generation), longs_at(draft.rows)
-    rows, stride, margin_z = longs_at(_rows_of(search, draft.generation + 1)), search.stride, MARGIN * search.reach_z
-    move, move_x = (phase.z - earlier.z) * stride + phase.y - earlier.y, phase.x - earlier.x
-    height = phase.height
-    for z in range(margin_z, margin_z + phase.depth):
-        first = z * stride + MARGIN
-        for row in range(first, first + height):
-            rows[row] = source[row + move] << 1 >> move_x + 1  # `move_x` may be -1
-        rows[first + height] = rows[first + height + 1] = 0
-    for row in range((margin_z + phase.depth) * stride, (2 * margin_z + phase.depth) * stride):
-        rows[row] = 0
-    phase.digest = _digest(search, draft.generation + 1)
-
-
-@inlined
-def _digest(search: Record, generation: int) -> int:
-    phase, digest = _phase_at(search.phases, generation), 0
-    for z in range(phase.depth):
-        for y in range(phase.height):
-            digest = digest << 7 ^ digest >> 50 ^ _row_of(search, generation, y, z)
-    return digest
-
-
-@inlined
-def _row_of(search: Record, generation: int, y: int, z: int) -> int:
-    """Return a row of a phase, with all coordinates counted from the phase's corner. A row outside it is empty."""
-    phase = _phase_at(search.phases, generation)
-    if not (0 <= y < phase.height and 0 <= z < phase.depth):
-        return 0
-    row = (z + MARGIN * search.reach_z) * search.stride + y + MARGIN
-    return int(longs_at(_rows_of(search, generation))[row] >> MARGIN)
-
-
-@inlined
-def _are_equal(search: Record, generation: int, other: int) -> bool:
-    """Whether two phases differ only by a shift."""
-    phase, earlier = _phase_at(search.phases, generation), _phase_at(search.phases, other)
-    if phase.digest != earlier.digest or phase.population != earlier.population:
-        return False
-    for z in range(phase.depth):
-        for y in range(phase.height):
-            if _row_of(search, generation, y, z) != _row_of(search, other, y, z):
-                return False
-    return True
-
-
-@inlined
-def _repeats(search: Record, generation: int) -> bool:
-    for other in range(greatest(generation - _RECENT, 1), generation):
-        if _are_equal(search, generation, other):
-            return True
-    return generation > _RECENT and _are_equal(search, generation, 1 << 63 - leading_zeros(generation - 1))
-
-
-@inlined
-def _has_strayed(search: Record, generation: int) -> bool:
-    """Whether no wanted shift can be reached in time, even at the speed of light."""
-    start, phase = _phase_at(search.phases, 0), _phase_at(search.phases, generation)
-    shifts, time = longs_at(search.shifts), search.most_period - generation
-    for k in range(search.shift_count):
-        if (
-            -time <= shifts[3 * k] - phase.x <= phase.width - start.width + time
-            and -time <= shifts[3 * k + 1] - phase.y <= phase.height - start.height + time
-            and -time <= shifts[3 * k + 2] - phase.z <= phase.depth - start.depth + time
-        ):
-            return False
-    return bool(search.shift_count > 0)
-
-
-@inlined
-def _has_new_symmetry(search: Record, generation: int) -> bool:
-    """A pattern never loses a symmetry, so a phase that is more symmetric than the first cannot lead back to it."""
-    for k in range(search.matrix_count):  # noqa: SIM110  # compiled code has no generators
-        if _is_symmetric(search, generation, search.matrices + 8 * 9 * k):
-            return True
-    return False
-
-
-@inlined
-def _is_symmetric(search: Record, generation: int, matrix: int) -> bool:
-    """Whether a matrix maps a phase onto itself, about the centre of its box. Half cells make the centre whole."""
-    phase, entries = _phase_at(search.phases, generation), longs_at(matrix)
-    last_x, last_y, last_z = phase.width - 1, phase.height - 1, phase.depth - 1
-    for z in range(phase.depth):
-        for y in range(phase.height):
-            row = _row_of(search, generation, y, z)
-            while row:
-                u, v, w = 2 * trailing_zeros(row) - last_x, 2 * y - last_y, 2 * z - last_z
-                to_x = u * entries[0] + v * entries[3] + w * entries[6] + last_x
-                to_y = u * entries[1] + v * entries[4] + w * entries[7] + last_y
-                to_z = u * entries[2] + v * entries[5] + w * entries[8] + last_z
-                if (to_x | to_y | to_z) & 1 or not 0 <= to_x <= 2 * last_x:
-                    return False
-                if not _row_of(search, generation, to_y >> 1, to_z >> 1) >> (to_x >> 1) & 1:
-                    return False
-                row &= row - 1
-    return True
-
-
 @inner
 def _close_cycles(search: Record, draft: Record, known: Record) -> None:
     """In the last generation, try the first phase at each place that covers the draft. This is quicker than branching.
 
     `known` holds the draft's measures.
     """
-    start, phase = _phase_at(search.phases, 0), _phase_at(search.phases, draft.generation)
+    start, phase = phase_at(search.phases, 0), phase_at(search.phases, draft.generation)
     if not 0 <= start.population - known.population <= draft.open_count:
         return
     outcomes, open_cells = bytes_at(search.outcomes), longs_at(draft.open_cells)
@@ -349,13 +221,13 @@ def _places(earlier: int, earlier_side: int, known: int, known_side: int, side: 
 @inlined
 def _moved_start(search: Record, y: int, z: int, move_x: int, move_y: int, move_z: int) -> int:
     """Return a row of the first phase, moved and in the coordinates of a draft."""
-    return _row_of(search, 0, y - MARGIN - move_y, z - MARGIN * search.reach_z - move_z) << MARGIN + move_x
+    return row_of(search, 0, y - MARGIN - move_y, z - MARGIN * search.reach_z - move_z) << MARGIN + move_x
 
 
 @inlined
 def _covers(search: Record, draft: Record, move_x: int, move_y: int, move_z: int) -> bool:
     """Whether the moved first phase has every cell of the draft."""
-    phase, rows = _phase_at(search.phases, draft.generation), longs_at(draft.rows)
+    phase, rows = phase_at(search.phases, draft.generation), longs_at(draft.rows)
     for z in range(search.reach_z, phase.depth + 3 * search.reach_z):
         for y in range(1, phase.height + 3):
             if rows[z * search.stride + y] & ~_moved_start(search, y, z, move_x, move_y, move_z):

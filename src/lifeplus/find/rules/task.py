@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from lifeplus.engines.jit.records import Record, new_record, point_at, set_fields
 from lifeplus.find.rules import branching, replaying
-from lifeplus.find.rules.branching import DECISION, DRAFT, MARGIN, PHASE, TRANSITIONS
+from lifeplus.find.rules.branching import DECISION, TRANSITIONS
+from lifeplus.find.rules.phases import DRAFT, MARGIN, PHASE
 from lifeplus.find.rules.question import Question
 from lifeplus.find.rules.transitions import FOUND, RANGE
 from lifeplus.jobs.workers import CancelFlag
