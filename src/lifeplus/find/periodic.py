@@ -207,8 +207,8 @@ def _box_in(world: World, sides: Point) -> Box:
     return box
 
 
-def parse_shift(shift: str | Sequence[int], dimensions: int) -> Point:
-    """Read `1,0`, `(1, 1, 0)` or a tuple. A ship's shift is not zero."""
+def parse_shift(shift: str | Sequence[int], dimensions: int, period: int) -> Point:
+    """Read `1,0`, `(1, 1, 0)` or a tuple. Refuse a shift that no ship of that period can have."""
     given: object = shift
     if isinstance(shift, str):
         numbers = [number.strip() for number in shift.strip("() ").split(",")]
@@ -217,13 +217,13 @@ def parse_shift(shift: str | Sequence[int], dimensions: int) -> Point:
         given = tuple(map(int, numbers))
     if not any(point := as_point(given, dimensions, Message("a shift"))):
         raise LifeError("a ship's shift cannot be zero; search for an oscillator")
+    if max(map(abs, point)) > period:
+        raise LifeError("no ship moves more than one cell in a generation, so the shift can be at most the period")
     return point
 
 
 def _checked_shift(world: World, period: int, shift: str | Sequence[int]) -> Point:
-    point = parse_shift(shift, world.rule.dimensions)
-    if max(map(abs, point)) > period:
-        raise LifeError("no ship moves more than one cell in a generation, so the shift can be at most the period")
+    point = parse_shift(shift, world.rule.dimensions, period)
     if any(point[axis] for axis in world.space.limits):
         raise LifeError("a ship needs unbounded space along its way; on a torus it comes back, and is an oscillator")
     return point

@@ -95,6 +95,9 @@ class Database:
     def damaged(self, reason: object) -> LifeError:
         return LifeError("{} is damaged: {}", self.quoted_path, reason)
 
+    def in_use(self) -> LifeError:
+        return LifeError("another search is adding to {}", self.quoted_path)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Commit the block's changes at its end, or roll them back after an error."""

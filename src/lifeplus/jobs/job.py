@@ -139,7 +139,7 @@ class Job(ABC, Generic[Results]):
                 raise OutOfTimeError
             with self._database.transaction():
                 if self._stored_items(series.subject) != numbers.start:
-                    raise LifeError("another search is adding to {}", self._database.quoted_path)
+                    raise self._database.in_use()
                 self._store(series, found)
             yield series, found
 

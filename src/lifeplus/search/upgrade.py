@@ -8,7 +8,7 @@ birth on 0 literally without saying so. It also left a few soups with guns and p
 from dataclasses import replace
 from functools import partial
 
-from lifeplus.base.errors import FormatError, LifeError, Message, note, quoted
+from lifeplus.base.errors import FormatError, Message, note, quoted
 from lifeplus.base.quantities import counted
 from lifeplus.catalogue.soup_ids import SoupSpec
 from lifeplus.formats import old_apgcodes
@@ -85,7 +85,7 @@ def recount_unsettled(database: Database, spec: SoupSpec, workers: Workers) -> N
         tally.endings.merge(recounted.endings)
     with database.transaction():
         if tables.read_head(database) != head:
-            raise LifeError("another search is adding to {}", database.quoted_path)
+            raise database.in_use()
         _replace_counts(database, tally.objects, tally.endings)
         database.execute("UPDATE search SET emitters_from = 0")
     note(

@@ -74,7 +74,7 @@ class RowShipJob(FindJob):
         world = searched_world(WorldChoice.from_keywords(self.rule, None, None, self.colours).resolved())
         check_world(world)
         self._set_world(world)
-        shift, symmetry = parse_shift(self.shift, 2), symmetry_named(self.symmetry, width)
+        shift, symmetry = parse_shift(self.shift, 2, self.period), symmetry_named(self.symmetry, width)
         self._request = Request(world, int(self.period), shift, width, symmetry, bool(self.all))
 
     def _question(self) -> dict[str, object]:
@@ -127,7 +127,7 @@ class RowShipJob(FindJob):
 
     def _check_alone(self) -> None:
         if self._ledger.standing() != self._standing:
-            raise LifeError("another search is adding to {}", self._database.quoted_path)
+            raise self._database.in_use()
 
     def _store(self, series: Series, found: Harvest) -> None:
         self._check_alone()

@@ -58,8 +58,6 @@ class Request:
     def __post_init__(self) -> None:
         if all(self.shift):
             raise refusal(Message("finds only ships that move along one axis"))
-        if self._distance > self.period:
-            raise LifeError("no ship moves more than one cell in a generation, so the shift can be at most the period")
         if self._distance == self.period:
             raise refusal(Message("cannot find ships that move at the speed of light"))
         if self.symmetry is Symmetry.GLIDE and not self._can_glide:

@@ -169,9 +169,7 @@ class RuleJob(FindJob):
             return [(0,) * self._source.dimensions]
         if self.shift is None:
             return []
-        shift = parse_shift(self.shift, self._source.dimensions)
-        if max(map(abs, shift)) > most_period:
-            raise LifeError("no ship moves more than one cell in a generation, so the shift can be at most the period")
+        shift = parse_shift(self.shift, self._source.dimensions, most_period)
         return sorted({turned(shift, matrix) for matrix in self._source.rule.neighbourhood.symmetries}, reverse=True)
 
     def _question(self) -> dict[str, object]:
@@ -215,7 +213,7 @@ class RuleJob(FindJob):
     def _stage_after(self, done: _LatestStage) -> _LatestStage | None:
         """Take the next stage's ranges from the stack. When the stack is empty, go on to the next question."""
         if self._latest_stage().stage != done.stage:
-            raise LifeError("another search is adding to {}", self._database.quoted_path)
+            raise self._database.in_use()
         question, waiting = done.question, self._records("waiting_ranges", RANGE)
         if not len(waiting):
             question, waiting = question + 1, self._first_ranges()

@@ -98,11 +98,11 @@ def _margin(question: Question) -> int:
     return _number(question.margin, Message("the margin"), _WIDEST_MARGIN, least=0)
 
 
-def _shift(question: Question, dimensions: int) -> Point:
+def _shift(question: Question, dimensions: int, period: int) -> Point:
     """Blanks may stand for the commas."""
     if len(numbers := question.shift.replace(",", " ").split()) != dimensions:
         raise LifeError("the shift needs {} numbers, such as {}", dimensions, "1" + ", 0" * (dimensions - 1))
-    return parse_shift(",".join(numbers), dimensions)
+    return parse_shift(",".join(numbers), dimensions, period)
 
 
 def _is_clear(space: Space, box: Box) -> bool:
@@ -123,7 +123,7 @@ def _in_a_box(question: Question, scene: Scene) -> Plan:
     """Plan the search for a still life, an oscillator or a ship. The library's box is always centred on the origin."""
     is_still, space = question.kind == "still-life", scene.world.space
     period = 1 if is_still else _number(question.period, Message("the period"), _LONGEST_PERIOD)
-    shift = _shift(question, space.dimensions) if question.kind == "ship" else None
+    shift = _shift(question, space.dimensions, period) if question.kind == "ship" else None
     drawing = Drawing.of(scene, scene.unknown) if scene.unknown else None
     if drawing and drawing.bounds:
         room = drawing.bounds.grown(0 if is_still else _margin(question))
@@ -185,7 +185,7 @@ def _long_ship(question: Question, scene: Scene) -> Plan:
     job = partial(
         RowShipJob,
         period,
-        _shift(question, 2),
+        _shift(question, 2, period),
         width=_number(question.width, Message("the width"), 2 * MOST_COLUMNS),
         rule=world,
         symmetry=None if question.mirror == "any" else question.mirror,
