@@ -28,7 +28,7 @@ class Motion(NamedTuple):
 
 
 def room_for(world: World, box: Box) -> Box:
-    """Return the least box of the world that holds all the cells for which the points of `box` stand."""
+    """Return the least box of the world that holds the cells of `box`, after any wrapping round the edges."""
     whole = hull(*world.space.boxes_under(box))
     room = whole and whole.overlap(world.space.spanned(whole))
     assert room
@@ -109,7 +109,7 @@ class Arena:
 
 
 def _rim(box: Box, depth: int) -> Points:
-    """Return the points that lie so far within the sides of a box. Of a long side, only the ends are taken."""
+    """Return the points at that distance inside the sides of a box. A long side gives only its ends."""
     ranges = [
         sorted({*range(low, high + 1)[:32], *range(low, high + 1)[-32:]})
         for low, high in zip(*box.grown(-depth), strict=True)

@@ -5,8 +5,8 @@ part, which is the empty case, and an easy search ends there. A case that takes 
 part works through the halves with one solver, which keeps what it has learnt, and hands the cases that it has no time
 for to the next stage. So no part is long, and its results do not depend on the machine or on the other parts.
 
-A *guess* is a case that is spelled as a symmetry. It is far easier than the whole search, so the guesses lead the
-second stage. The other cases cover a guess too, so what it leaves unfinished is dropped.
+A *guess* is a case that names a symmetry, and seeks only the results that have it. That is far easier than the whole
+search, so the second stage starts with the guesses. An unfinished guess is dropped, since the other cases cover it.
 """
 
 from abc import ABC, abstractmethod
@@ -40,9 +40,9 @@ from lifeplus.storage import Listing
 from lifeplus.world import Rule, World
 
 _METHOD = 1
-"""Raise this when a stored case comes to mean other cells."""
+"""Increase this number if the meaning of a stored case changes."""
 _CONFLICTS_BEFORE_ANY_SPLIT = 200_000
-"""Ten or twenty seconds. Splitting can double the work, so a search of middling length is better left whole."""
+"""These take ten or twenty seconds. Splitting can double the work, so a shorter search is left whole."""
 _CONFLICTS_IN_A_CASE, _LAST_STAGE_TO_GROW = 40_000, 4
 """A case may take that many conflicts times the number of its stage, up to a limit."""
 _CASES_IN_A_PART = 4  # A part ends when it has used the conflicts of so many cases.
@@ -55,11 +55,11 @@ class Question(ABC):
     """All that a worker needs to build the formula and to check its solutions."""
 
     _subject: ClassVar[Message]
-    """What `_allows` compares a symmetry with, in words."""
+    """The words for what a symmetry must fit, such as the ship's direction. An error message uses them."""
 
     world: World
     box: Box
-    """It holds the first generation."""
+    """The box that holds the first generation."""
     symmetry: str
     max_population: int | None
     known: KnownCells | None
@@ -73,7 +73,7 @@ class Question(ABC):
 
     @abstractmethod
     def _allows(self, group: Group) -> bool:
-        """Whether what is asked for can have that symmetry."""
+        """Whether a result of this search can have that symmetry."""
 
     @abstractmethod
     def _bare_puzzle(self) -> Puzzle:
@@ -101,7 +101,7 @@ class Question(ABC):
 
     @cached_property
     def group(self) -> Group:
-        """The first way to lay the symmetry that agrees with all else, or failing that with all but the known cells."""
+        """The motions of the symmetry. If it fits the box in several ways, prefer one that fits the known cells."""
         if not (groups := list(placements(self.symmetry, self.arena, self.box))):
             raise LifeError("the symmetry {} does not fit the rule, or the shape of the box or board", self.symmetry)
         if not (allowed := list(filter(self._allows, groups))):
@@ -147,7 +147,7 @@ class Question(ABC):
     def solve(
         self, stage: int, cases: Sequence[str], most_bytes: int, numbers: range, cancelled: CancelFlag
     ) -> Harvest:
-        """The task of a stage, whose parts are the cases."""
+        """Solve the cases with those numbers. This is the task that a worker runs."""
         hits, tried, left = list[Hit](), 0, list[str]()
         with suppress(CancelledError):
             for number in numbers:
@@ -163,7 +163,7 @@ class Question(ABC):
         return Harvest(hits, tried, [*self._guesses(), *left] if left and not stage else left)
 
     def _guesses(self) -> list[str]:
-        """Guesses help only a search that has no symmetry yet, and that ends at its first result."""
+        """Return the symmetries to guess. A search that has a symmetry, or lists every result, makes no guesses."""
         if self.wants_all or len(self.group) > 1:
             return []
         return [name for name in _GUESSES if any(map(self._allows, placements(name, self.arena, self.box)))]

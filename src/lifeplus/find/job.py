@@ -34,7 +34,7 @@ _TABLES = (
 )
 """`cells` is JSON, with the coordinates and then the state of each cell. That is much quicker to read than RLE."""
 _LEFTOVERS = "CREATE TABLE leftovers (stage INTEGER NOT NULL, value TEXT NOT NULL)"
-"""Version 2 added this table, of what each stage leaves for the next."""
+"""This table holds what each stage leaves for the next. Version 1 lacks it."""
 _BYTES_PER_RESULT = 3000
 
 
@@ -219,7 +219,7 @@ def key_of(rule: Rule, cells: Listing) -> bytes:
 
 
 def check_searchable(rule: Rule) -> None:
-    """Every search plays the rule as a circuit. Marks must have been dropped, so any that are left change the game."""
+    """Refuse a rule that has no circuit. The caller drops harmless marks, so any marks here are boundary cells."""
     if rule.stepping.fills_space:
         raise LifeError("the rule {} cannot be searched: it gives birth in empty space", rule)
     if not has_circuit(rule.unmarked):

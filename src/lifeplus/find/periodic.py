@@ -52,7 +52,7 @@ class _Cycle(Question):
 
     @property
     def _keeps_best(self) -> bool:
-        """In 3D most searches end in a proof, which is about a third faster without this."""
+        """In 3D most searches end in a proof, which is about a third faster if no best solution is kept."""
         return len(self.shift) < 3
 
     @cached_property
@@ -66,7 +66,7 @@ class _Cycle(Question):
 
     @cached_property
     def _shorter_cycles(self) -> list[tuple[int, Point]]:
-        """The periods and shifts that add up to this one."""
+        """The shorter periods, with their shifts, that give this period and shift when they are repeated."""
         repeats = divisors(math.gcd(self.period // self.world.rule.background_period, *self.shift))[1:]
         return [(self.period // times, tuple(along // times for along in self.shift)) for times in repeats]
 

@@ -1,4 +1,4 @@
-"""Some generations of a game, of which little is known, as a formula for the solver."""
+"""A puzzle is the formula for a few generations of a game whose cells are mostly unknown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -90,7 +90,7 @@ class Puzzle:
         return self._has_a_cell[key]
 
     def prefer_to_image(self, generation: int, images: Places, condition: int) -> None:
-        """Of a solution and its image, keep only the one whose last generation comes first in a fixed order.
+        """Require a solution's last generation to sort no later than its image, so that only one of the two is kept.
 
         The image has at each place the cell that `generation` has at `images[place]`. It must be a solution too
         whenever the condition is true. A proof that there is no solution then need not be repeated for each image.
@@ -154,7 +154,7 @@ class Copies:
         return self.arena.world.space.wrapped(points @ self.matrices + self.shifts[:, np.newaxis])
 
     def key(self, phases: Sequence[Listing]) -> bytes:
-        """Return bytes that are equal for two results just if one is a copy of the other."""
+        """Return a key. Two results have the same key if and only if one is a copy of the other."""
         least, space = [], self.arena.world.space
         for points, states in (phase for phase in phases if len(phase.points)):
             images = self._images(points)

@@ -2,9 +2,9 @@
 
 The solver is CryptoMiniSat. It is incremental, it counts its work in conflicts and not in seconds, and `pycryptosat`
 has wheels for every system under a free licence. Kissat and CaDiCaL are faster on some searches and slower on others.
-Those wheels end at Python 3.13, so later versions get Z3, whose wheels fit any Python. It is about half as fast.
+`pycryptosat` has no wheels after Python 3.13, so later versions use Z3, which is about half as fast.
 
-A thread will not do. While it solves, `pycryptosat` takes over Ctrl-C for the whole process, and two threads can leave
+A thread is unsafe. While it solves, `pycryptosat` takes over Ctrl-C for the whole process, and two threads can leave
 its handler in place for good. A process can also be stopped at any moment, and its memory can be measured.
 """
 

@@ -49,7 +49,7 @@ def motions_of_box(arena: Arena, box: Box) -> Group:
 
 
 def placements(name: str, arena: Arena, box: Box) -> Iterator[Group]:
-    """Yield the ways to lay a named symmetry about the middle of a box. The soups' own orientation comes first."""
+    """Yield the ways to place a named symmetry about the middle of a box. The soups' own orientation comes first."""
     rule, is_own = arena.world.rule, name in soup_groups.groups(arena.world.rule.dimensions)
     matrices, centre = _own_group(name, rule) if is_own else _catagolue_group(name, rule)
     middle, points, seen = np.add(*box) / 2, arena.points[arena.mask_of(box)], set()
@@ -94,7 +94,7 @@ def _catagolue_group(name: str, rule: Rule) -> tuple[Points, np.ndarray]:
 
 
 def _group_of_soup(sources: np.ndarray, matrices: Points, nothing: int) -> tuple[Points, np.ndarray]:
-    """Return the matrices that keep a soup, and a point that they keep. The soup says which cell each cell copies."""
+    """Return the matrices of a soup's symmetry, and its centre. `sources` says which cell each cell copies."""
     points, copied = np.argwhere(sources != nothing)[:, :0:-1], sources[sources != nothing]
     centre = points.mean(axis=0)
 

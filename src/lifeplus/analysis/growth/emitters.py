@@ -228,7 +228,7 @@ def _likely_periods(now: Position, objects: Iterable[PlacedObject], longest: int
 def _returns(now: Position, mechanism: Points, periods: Iterable[int]) -> Iterator[Recurrence]:
     """Yield those of the periods after which all the cells of the mechanism are alive again, with their shifts.
 
-    One cell in the middle is the anchor, and its nearest fellows are probes. A shift is tried in full only if it takes
+    One cell in the middle is the anchor, and the nearest cells are probes. A shift is tried in full only if it takes
     the anchor and all the probes to live cells.
     """
     anchor = mechanism[len(mechanism) // 2]

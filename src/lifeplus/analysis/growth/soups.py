@@ -54,7 +54,7 @@ _FAR_AHEAD = 1 << 20  # generations
 class _CountedEmitter(NamedTuple):
     code: str
     populations: NDArray[np.int64]
-    """Its population with nothing else but its parts, now and throughout three periods."""
+    """The population of the emitter and its parts alone, now and throughout three periods."""
     parts: set[PlacedObject]
     """The objects near the emitter that it needs, or that it has made."""
     products: list[PlacedObject]
@@ -194,7 +194,7 @@ def _makes_products(change: Change) -> bool:
 
 
 def _bystanders(world: World, present: Split, doubtful: set[PlacedObject], generations: int) -> set[PlacedObject]:
-    """Return those doubtful objects that, like the other cells, evolve alone as they do together."""
+    """Return the doubtful objects that evolve independently of the other cells."""
     if not doubtful:
         return set()
     together = CellList(*later_cells(world, present.cells(), generations).listed())

@@ -39,7 +39,7 @@ class HashLifeTrial(NamedTuple):
         return self._allowance(others_need) > self.lost_in_earlier_trials + 2 * handover
 
     def is_worth_starting_early(self, others_need: float, handover: float) -> bool:
-        """Return whether this is the first trial, and two handovers are a small part of the whole run.
+        """Return whether this is the first trial, and changing engine twice costs little beside the whole run.
 
         This is for rules that have no circuit. Their large patterns are mostly machines, on which HashLife wins.
         """

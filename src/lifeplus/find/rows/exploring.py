@@ -81,7 +81,7 @@ class Explorer:
 
     @property
     def longest_path(self) -> Paths:
-        """The first of the longest paths so far."""
+        """The longest path so far. If several are equally long, it is the first."""
         return self.longest[: self._search["longest_length"]]
 
     def turns(self, cancelled: CancelFlag) -> Iterator[Branches]:
@@ -145,7 +145,7 @@ def _place_row(search: Record, tables: Record, n: int, row: int) -> bool:
 def _place_root(search: Record, tables: Record, path: int, root: int) -> bool:
     """Place the rows before a branch's root. Return whether the path may go on.
 
-    Only the last P rows leave anything to know of later places. Each is first made the only option at its own place.
+    Only the last P rows affect later places. Each is first made the only option at its own place.
     """
     places, first, latest_live = search["places"], root - search["phases"], 0
     for n in range(root):

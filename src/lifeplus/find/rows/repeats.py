@@ -27,14 +27,14 @@ class _States(NamedTuple):
 
 
 def repeat_themselves(strip: Strip, paths: Paths, checked: int) -> NDArray[np.bool_]:
-    """Return which paths are twice in one state. It is known that none is within its first `checked` rows."""
+    """Return which paths reach the same state twice. No path does so within its first `checked` rows."""
     repeats = np.zeros(len(paths), np.bool_)
     _mark_own_repeats(_States.of(strip, paths), checked, repeats)
     return repeats
 
 
 def repeat_any(strip: Strip, paths: Paths) -> NDArray[np.bool_]:
-    """Return which of some sorted paths come to a state that a shorter path, or an earlier one as long, was in.
+    """Return which sorted paths reach a state that a shorter path, or an earlier path of equal length, has reached.
 
     Dropping those never loses the first of the shortest ships, since the other path would lead to an earlier ship.
     """

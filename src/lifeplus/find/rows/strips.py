@@ -74,7 +74,7 @@ class Strip:
 
     @property
     def kinds_of_place(self) -> int:
-        """Two places are bound to the places round them alike, if they are a multiple of this far apart."""
+        """The links between places repeat with this period along the sequence."""
         return 1 if math.gcd(self.period, self.shift) == 1 else self.phases
 
     @cached_property

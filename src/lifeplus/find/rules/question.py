@@ -44,8 +44,8 @@ class Question:
     def new_symmetries(self) -> list[NDArray[np.int64]]:
         """Some symmetries that the pattern lacks, for the search to look for in each phase.
 
-        Every phase has the pattern's own symmetries, so of two that differ only by one of those, one is enough. Only
-        those whose square the pattern has are taken, since most others imply one of those.
+        Every phase has the pattern's own symmetries. So if two symmetries differ only by one of these, one is enough.
+        A symmetry is taken only if doing it twice keeps the pattern, since most other symmetries imply such a one.
         """
         own = {matrix.tobytes() for matrix in self._own_symmetries}
         seen, chosen = set(own), []

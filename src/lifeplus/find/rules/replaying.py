@@ -44,7 +44,7 @@ def all_work(replay: Record, results: int, count: int) -> bool:
 
 @compiled
 def step(replay: Record, result: Record, generation: int) -> None:
-    """Put a generation of a result that works into `cells`. Ask for the generations in order, from 0."""
+    """Write one generation of a valid result to `cells`. Ask for the generations in order, from 0."""
     if generation:
         _step(replay, result)
     else:

@@ -31,7 +31,7 @@ class RangeResults(Sequence[Result]):
     source: Position
     question: Question
     records: NDArray[np.void]
-    """Their type is `FOUND`."""
+    """The records have the type `FOUND`."""
 
     def __len__(self) -> int:
         return len(self.records)

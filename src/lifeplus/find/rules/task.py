@@ -128,7 +128,7 @@ class Replayer:
             raise RuntimeError("the search found a range of rules in which the pattern does not work")
 
     def phases(self, result: Record) -> Iterator[bytes]:
-        """Yield each phase of a result that works, as bytes that are equal for phases that differ only by a shift."""
+        """Yield each phase of a valid result, as bytes that are equal for phases that differ only by a shift."""
         for generation in range(result["period"]):
             replaying.step(self._record, result, generation)
             yield np.sort(self.cells[: self._record["population"]]).tobytes()

@@ -70,7 +70,7 @@ class Workbench:
             self.scene = change(self.scene)
 
     def open(self, scene: Scene, playing: bool = False, amends: bool = False) -> None:
-        """Show another scene. If it `amends` the present one, Undo skips that one."""
+        """Show another scene. With `amends`, Undo will skip the scene that is replaced."""
         with self.lock:
             self._set_playing(playing and not scene.game)
             (self.amend if amends else self.edit)(lambda _: scene)

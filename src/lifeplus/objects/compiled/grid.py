@@ -28,7 +28,7 @@ from lifeplus.storage.tile_set import SHAPES, WIDTH
 from lifeplus.world.rules import Rule
 
 HEIGHT, MARGIN = SHAPES[2][1], WINDOWS[2].margin
-"""These are of a 2D tile."""
+"""These sizes are those of a 2D tile."""
 _TILES_KEPT = 1024
 _SOUP_SIDE = 16
 _UNUSED, _COUNTED, _STALE = range(3)
@@ -157,7 +157,7 @@ def _mark(grid: Record, tiles: int, count: int) -> int:
 
 @inner
 def take_stock(grid: Record) -> int:
-    """Mark the tiles that are awake. Return how many 24x24 squares are."""
+    """Mark the tiles that are awake. Return how many 24x24 squares are awake."""
     return _mark(grid, queue_of(grid["links"], grid["links"]["visits"]), grid["links"]["awake"])
 
 

@@ -204,7 +204,7 @@ def _first_like_ash_2d(player: Record, groups: int, now: int) -> int:
 
 @inner
 def _first_like_ash_3d(player: Record, groups: int, now: int) -> int:
-    """Do the same in 3D, where a visit does not keep its generations."""
+    """Play on in 3D until the cells equal the ash. A 3D visit does not keep its generations."""
     detector, cells, stepper = player["detector"], player["cells"], player["detector"]["cache"]["stepper"]
     count = _list(player, NOW, cells)
     while now < 0 and count != TOO_MANY:
